@@ -1,0 +1,1 @@
+//! Source files, spans and rendered errors for dagsel.

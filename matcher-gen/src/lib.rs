@@ -1,0 +1,1 @@
+//! Compiles dagsel pattern files into byte-coded tables.

@@ -1,0 +1,1 @@
+//! The target-independent passes and analyses of dagsel.

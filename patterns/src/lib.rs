@@ -1,0 +1,1 @@
+//! The prelude and the shipped pattern files of dagsel.

@@ -1,0 +1,1 @@
+//! The selection DAG, the table format and the interpreter of dagsel.

@@ -1,0 +1,1 @@
+//! A TableGen front end: text in, records out.

@@ -1,0 +1,1 @@
+//! The shipped targets of dagsel: tables, calling conventions and printers.

@@ -1,0 +1,1 @@
+//! The simulator and the prover of dagsel.
