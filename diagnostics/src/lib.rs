@@ -1,1 +1,20 @@
 //! Source files, spans and rendered errors for dagsel.
+//!
+//! ```
+//! use dagsel_diagnostics::{Diagnostic, Sources};
+//!
+//! let mut sources = Sources::default();
+//! let file = sources.add("toy.td", "def A : Clas;\n");
+//! let error = Diagnostic::error("unknown class `Clas`")
+//!     .label(sources.span_at(file, 1, 9), "not declared");
+//! assert!(error.render(&sources).contains("toy.td:1:9"));
+//! ```
+#![warn(missing_docs)]
+
+mod diagnostic;
+mod sources;
+mod text;
+
+pub use diagnostic::Diagnostic;
+pub use sources::{FileId, Sources, Span};
+pub use text::{DecodeError, decode, nearest};
