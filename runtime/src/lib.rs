@@ -1,1 +1,13 @@
-//! The selection DAG, the table format and the interpreter of dagsel.
+//! The part of dagsel that a compiler links: the selection DAG, the evaluator, the table format
+//! and the interpreter. It needs only `alloc`, and knows no target.
+#![no_std]
+
+extern crate alloc;
+
+pub mod description;
+pub mod eval;
+pub mod facts;
+mod id;
+pub mod ir;
+pub mod machine;
+pub mod term;

@@ -1,0 +1,244 @@
+//! What a table says about its target beyond matching: names, operands and semantics.
+//!
+//! The interpreter reads none of this. Printers, verifiers, the simulator and the prover do.
+//!
+//! A register holds untyped bits, as many as its class has. A narrower value lies in the low bits
+//! with anything above them, except that an `i1` fills the register: with zeros or ones where
+//! [`Description::true_is_all_ones`] is set, and else with 0 or 1.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Index;
+
+use serde::{Deserialize, Serialize};
+
+use crate::ir::{Effects, Op, Type};
+use crate::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
+use crate::term::{TermId, Terms};
+
+macro_rules! described {
+    ($($id:ident indexes $list:ident of $item:ident;)*) => {$(
+        crate::dense_id! {
+            #[doc = concat!("An index into [`Description::", stringify!($list), "`].")]
+            #[derive(Serialize, Deserialize)]
+            $id
+        }
+
+        impl Index<$id> for Description {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$list[id.index()]
+            }
+        }
+    )*};
+}
+
+described! {
+    ProcessorId indexes processors of Processor;
+    ClassId indexes classes of RegisterClass;
+    RegisterId indexes registers of Register;
+    FormId indexes forms of Form;
+    InstructionId indexes instructions of Instruction;
+    RuleId indexes rules of RuleSource;
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Description {
+    /// The name that the pattern file's `Target` has.
+    pub target: String,
+    pub true_is_all_ones: bool,
+    /// The target-independent passes that the pattern file turns on.
+    pub passes: Vec<PassSetting>,
+    pub processors: Vec<Processor>,
+    pub classes: Vec<RegisterClass>,
+    pub registers: Vec<Register>,
+    /// The declared operations; see [`Op::declared`].
+    pub operations: Vec<Operation>,
+    pub forms: Vec<Form>,
+    pub instructions: Vec<Instruction>,
+    pub rules: Vec<RuleSource>,
+}
+
+impl Description {
+    pub fn processor(&self, name: &str) -> Option<ProcessorId> {
+        self.processors
+            .iter()
+            .position(|processor| processor.name == name)
+            .map(ProcessorId::new)
+    }
+
+    /// The name of a generic or a declared operation.
+    pub fn op_name(&self, op: Op) -> &str {
+        let declared = || Some(self.operations.get(op.declared_index()?)?.name.as_str());
+        op.name().or_else(declared).unwrap_or("undeclared")
+    }
+
+    /// Whether some register class holds values of `ty`.
+    pub fn is_legal(&self, ty: Type) -> bool {
+        self.classes.iter().any(|class| class.types.contains(&ty))
+    }
+
+    /// An instruction's fields: its outputs, then its inputs with each form spread into its outputs.
+    pub fn fields(&self, instruction: InstructionId) -> impl Iterator<Item = &Field> + Clone {
+        let instruction = &self[instruction];
+        instruction.outputs.iter().chain(
+            instruction
+                .inputs
+                .iter()
+                .flat_map(|input| self.spread(input)),
+        )
+    }
+
+    /// The outputs of the form that an input has, or else the input itself.
+    pub fn spread<'a>(&'a self, input: &'a Field) -> &'a [Field] {
+        match input.kind {
+            FieldKind::Form(form) => &self[form].outputs,
+            _ => core::slice::from_ref(input),
+        }
+    }
+
+    /// All operands of a selected instruction, one for each of its [fields](Description::fields).
+    pub fn operands(
+        &self,
+        code: &MachineFunction,
+        instruction: &MachineInstruction,
+    ) -> Vec<Operand> {
+        match instruction.opcode {
+            Opcode::Target(id) => code
+                .with_defaults(instruction, self.fields(id).map(|field| field.default))
+                .collect(),
+            Opcode::Generic(_) => code.operands(instruction).to_vec(),
+        }
+    }
+}
+
+/// A `Pass` record of the pattern file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PassSetting {
+    pub name: String,
+    pub arguments: Vec<i64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Processor {
+    pub name: String,
+    /// All that it has, implied ones included.
+    pub features: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RegisterClass {
+    pub name: String,
+    /// The class is as wide as the widest of these.
+    pub types: Vec<Type>,
+}
+
+impl RegisterClass {
+    pub fn size_in_bits(&self) -> u32 {
+        self.types
+            .iter()
+            .map(|ty| ty.size_in_bits())
+            .max()
+            .unwrap_or(0)
+    }
+}
+
+/// A physical register that rules can name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Register {
+    pub name: String,
+    pub ty: Type,
+    /// Its value throughout a function. There are no variables.
+    pub semantics: Option<Semantics>,
+}
+
+/// An operation that the pattern file declares.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Operation {
+    pub name: String,
+    /// Calls to this function are the operation.
+    pub symbol: Option<String>,
+    pub effects: Effects,
+    pub operand_count: u32,
+    /// Variable `n` is operand `n`. Without semantics it is a function that nothing is known about.
+    pub semantics: Option<Semantics>,
+}
+
+/// A `ComplexPattern`: one way to write an operand as several fields.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Form {
+    pub name: String,
+    /// The type of the value that it stands for.
+    pub ty: Type,
+    pub outputs: Vec<Field>,
+    /// That value. Variable `n` is output `n`.
+    pub semantics: Option<Semantics>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Instruction {
+    pub name: String,
+    /// What a printer calls it. Several instructions may share one.
+    pub mnemonic: String,
+    /// A hint to the target's printer, which dagsel does not interpret.
+    pub format: String,
+    pub outputs: Vec<Field>,
+    pub inputs: Vec<Field>,
+    /// The processors that have it, in order.
+    pub processors: Vec<ProcessorId>,
+    pub cost: u32,
+    /// The strongest effect in its semantics.
+    pub effects: Effects,
+    /// Variable `n` is input `n`. For a form, that is the form's value, read as the input's type.
+    pub semantics: Option<Semantics>,
+    /// One result, an `i1`, that holds for operands that the hardware can encode together.
+    /// Variable `n` is field `n` of [`Description::fields`], and only immediates are read.
+    pub guard: Option<Semantics>,
+}
+
+/// An operand in the declaration of an instruction or a form.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Field {
+    pub name: String,
+    pub kind: FieldKind,
+    /// How the semantics reads or writes it.
+    pub ty: Type,
+    /// Its value unless a rule names it. A table keeps these in a section of their own.
+    #[serde(skip)]
+    pub default: Option<Operand>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FieldKind {
+    Register(ClassId),
+    /// A constant, or the address of a global or a stack slot.
+    Immediate,
+    /// Whichever of the two the rule gives.
+    RegisterOrImmediate(ClassId),
+    Block,
+    /// Only among an instruction's inputs.
+    Form(FormId),
+}
+
+/// What something computes.
+///
+/// First the `effects` happen, in order; then the `results` are computed. A term is evaluated at
+/// its first use and at most once. `select` evaluates only the side that it picks.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Semantics {
+    pub terms: Terms,
+    pub effects: Vec<TermId>,
+    /// One for each output.
+    pub results: Vec<TermId>,
+}
+
+/// Where a rule of the table was written.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RuleSource {
+    /// The record's name, or the left side of an anonymous rule.
+    pub name: String,
+    /// The file's name without its folders, so that a table is the same on every machine.
+    pub file: String,
+    pub line: u32,
+}

@@ -1,0 +1,341 @@
+//! Builds a function front to back, folding constants and sharing equal pure nodes.
+//!
+//! Blocks are started in an order in which every value is made before it is used, such as reverse
+//! postorder. A node is shared only within its block or from the entry block, where dominance
+//! needs no proof. The builder checks no types: that is the verifier's job.
+
+use alloc::vec::Vec;
+use core::hash::Hasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxHasher;
+
+use super::{
+    Access, BlockId, Effects, Flags, Function, Node, NodeId, Op, OpClass, Signature, SlotId,
+    StackSlot, Type,
+};
+use crate::eval;
+
+/// A node without its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NewNode {
+    pub op: Op,
+    pub ty: Type,
+    pub flags: Flags,
+    /// Read only for a declared operation. A generic one's effects follow from its payload.
+    pub effects: Effects,
+    pub payload: u64,
+}
+
+impl NewNode {
+    pub const fn new(op: Op, ty: Type) -> NewNode {
+        NewNode {
+            op,
+            ty,
+            flags: Flags::NONE,
+            effects: Effects::Pure,
+            payload: 0,
+        }
+    }
+
+    #[must_use]
+    pub const fn flags(self, flags: Flags) -> NewNode {
+        NewNode { flags, ..self }
+    }
+
+    #[must_use]
+    pub const fn payload(self, payload: u64) -> NewNode {
+        NewNode { payload, ..self }
+    }
+
+    #[must_use]
+    pub const fn access(self, access: Access) -> NewNode {
+        self.payload(access.to_payload())
+    }
+}
+
+const NOT_STARTED: u32 = u32::MAX;
+
+/// Makes a [`Function`].
+///
+/// ```
+/// use dagsel_runtime::ir::{Builder, Op, Signature, Type};
+///
+/// let mut builder = Builder::new(Signature { results: vec![Type::I32], ..Signature::default() });
+/// let entry = builder.new_block();
+/// builder.start_block(entry);
+/// let two = builder.constant(Type::I32, 2);
+/// let four = builder.node(Op::ADD, Type::I32, &[two, two]);
+/// builder.node(Op::RET, Type::VOID, &[four]);
+/// assert_eq!(builder.finish().constant(four), Some(4));
+/// ```
+#[derive(Debug)]
+pub struct Builder {
+    pub(crate) function: Function,
+    shared: HashTable<NodeId>,
+    /// For each label from `new_block`, its position among the started blocks.
+    positions: Vec<u32>,
+    current: BlockId,
+    line: u32,
+}
+
+impl Builder {
+    pub fn new(signature: Signature) -> Builder {
+        let line = signature.line;
+        let function = Function {
+            signature,
+            ..Function::default()
+        };
+        Builder {
+            function,
+            shared: HashTable::new(),
+            positions: Vec::new(),
+            current: BlockId(0),
+            line,
+        }
+    }
+
+    /// A builder for a new version of `old`. It has the same signature and slots, and the ids of
+    /// `old`'s blocks are its first labels.
+    pub fn replacing(old: &Function) -> Builder {
+        let mut builder = Builder::new(old.signature.clone());
+        builder.function.slots.clone_from(&old.slots);
+        builder.function.nodes.reserve(old.nodes.len());
+        builder.function.operands.reserve(old.operands.len());
+        builder.shared = HashTable::with_capacity(old.nodes.len());
+        builder.positions.resize(old.block_count(), NOT_STARTED);
+        builder
+    }
+
+    /// What is built so far. Until `finish`, `bb` nodes and phis hold labels, not positions.
+    #[inline]
+    pub fn function(&self) -> &Function {
+        &self.function
+    }
+
+    /// Sets the input line of the nodes that follow.
+    #[inline]
+    pub fn set_line(&mut self, line: u32) {
+        self.line = line;
+    }
+
+    pub fn new_slot(&mut self, slot: StackSlot) -> SlotId {
+        self.function.slots.push(slot);
+        SlotId::new(self.function.slots.len() - 1)
+    }
+
+    /// A label for a block, which may be started later, or never if nothing names it.
+    pub fn new_block(&mut self) -> BlockId {
+        self.positions.push(NOT_STARTED);
+        BlockId::new(self.positions.len() - 1)
+    }
+
+    /// Ends the current block and starts `label`. The first block started is the entry.
+    pub fn start_block(&mut self, label: BlockId) {
+        self.positions[label.index()] = self.function.block_starts.len() as u32;
+        self.function
+            .block_starts
+            .push(self.function.nodes.len() as u32);
+        self.current = label;
+    }
+
+    /// The label of the block that nodes go into.
+    pub fn current_block(&self) -> BlockId {
+        self.current
+    }
+
+    /// The low bits of `bits` as a value of `ty`, in every lane of a vector.
+    pub fn constant(&mut self, ty: Type, bits: u128) -> NodeId {
+        if ty.is_vector() {
+            let lane = self.constant(ty.element(), bits);
+            return self.node(
+                Op::BUILD_VECTOR,
+                ty,
+                &alloc::vec![lane; ty.lanes() as usize],
+            );
+        }
+        let bits = bits & ty.mask();
+        if let Ok(payload) = u64::try_from(bits) {
+            return self.intern(NewNode::new(Op::CONSTANT, ty).payload(payload), &[]);
+        }
+        // A payload has 64 bits, so a wider value is a pair.
+        let halves = [bits, bits >> 64].map(|half| self.constant(Type::I64, half));
+        let pair = self.intern(NewNode::new(Op::BUILD_PAIR, Type::I128), &halves);
+        if ty == Type::I128 {
+            pair
+        } else {
+            self.intern(NewNode::new(Op::TRUNC, ty), &[pair])
+        }
+    }
+
+    /// The operand that names `label` in a terminator.
+    pub fn target(&mut self, label: BlockId) -> NodeId {
+        self.intern(
+            NewNode::new(Op::BB, Type::VOID).payload(label.0.into()),
+            &[],
+        )
+    }
+
+    /// A node with no flags and no payload.
+    #[inline]
+    pub fn node(&mut self, op: Op, ty: Type, operands: &[NodeId]) -> NodeId {
+        self.add(NewNode::new(op, ty), operands)
+    }
+
+    /// Adds a node, or gives an existing one that has its value. Phis come from [`Builder::phi`].
+    #[inline]
+    pub fn add(&mut self, mut node: NewNode, operands: &[NodeId]) -> NodeId {
+        if let Some(folded) = self.fold(node, operands) {
+            return folded;
+        }
+        if node.op.class() != OpClass::Declared {
+            node.effects = node.op.effects(node.payload);
+        }
+        match node.effects {
+            Effects::Pure => self.intern(node, operands),
+            _ => self.push(node, operands),
+        }
+    }
+
+    /// A phi without inputs. A block's phis come before its other nodes.
+    pub fn phi(&mut self, ty: Type) -> NodeId {
+        self.push(NewNode::new(Op::PHI, ty), &[])
+    }
+
+    /// Gives a phi its inputs, once: for each distinct predecessor, its label and a value.
+    pub fn set_phi_inputs(
+        &mut self,
+        phi: NodeId,
+        inputs: impl IntoIterator<Item = (BlockId, NodeId)>,
+    ) {
+        let Function {
+            nodes,
+            operands,
+            phi_blocks,
+            ..
+        } = &mut self.function;
+        let (first_operand, first_block) = (operands.len(), phi_blocks.len());
+        for (label, value) in inputs {
+            phi_blocks.push(label);
+            operands.push(value);
+            nodes[value.index()].uses += 1;
+        }
+        let phi = &mut nodes[phi.index()];
+        phi.first_operand = first_operand as u32;
+        phi.operand_count = (operands.len() - first_operand) as u32;
+        phi.payload = first_block as u64;
+    }
+
+    /// The function, with its blocks numbered in the order in which they were started.
+    pub fn finish(mut self) -> Function {
+        let position = |label: usize| self.positions.get(label).copied().unwrap_or(NOT_STARTED);
+        if (0..self.positions.len()).any(|label| position(label) != label as u32) {
+            for block in &mut self.function.phi_blocks {
+                *block = BlockId(position(block.index()));
+            }
+            for node in self
+                .function
+                .nodes
+                .iter_mut()
+                .filter(|node| node.op == Op::BB)
+            {
+                node.payload = position(node.payload as usize).into();
+            }
+        }
+        self.function
+    }
+
+    #[inline]
+    fn fold(&mut self, node: NewNode, operands: &[NodeId]) -> Option<NodeId> {
+        let function = &self.function;
+        let last = function.constant(*operands.last()?)?;
+        let first = &function[operands[0]];
+        if node.op == Op::EXTRACTELT && first.op == Op::BUILD_VECTOR {
+            return function.operand(operands[0], usize::try_from(last).ok()?);
+        }
+        let mut values = [0; 3];
+        for (value, operand) in values.get_mut(..operands.len())?.iter_mut().zip(operands) {
+            *value = function.constant(*operand)?.into();
+        }
+        // An overflow node stays whole, because its second result may be wanted.
+        if node.ty.is_vector() || node.op.class() == OpClass::Overflow {
+            return None;
+        }
+        let value = eval::scalar(node.op, node.ty, first.ty, values).ok()?;
+        Some(self.constant(node.ty, value))
+    }
+
+    fn intern(&mut self, mut node: NewNode, operands: &[NodeId]) -> NodeId {
+        let hash = identity_hash(node, operands);
+        let function = &self.function;
+        let found = self.shared.find_entry(hash, |candidate| {
+            let Node {
+                op, ty, payload, ..
+            } = function[*candidate];
+            (op, ty, payload) == (node.op, node.ty, node.payload)
+                && function.operands(*candidate) == operands
+        });
+        if let Ok(entry) = found {
+            let existing = *entry.get();
+            let starts = &function.block_starts;
+            let in_this_block = starts.last().is_none_or(|start| existing.0 >= *start);
+            // A constant is made where it is used, so that it holds no register in between.
+            if in_this_block || (existing.0 < starts[1] && node.op != Op::CONSTANT) {
+                let flags = &mut self.function.nodes[existing.index()].flags;
+                *flags = *flags & node.flags;
+                return existing;
+            }
+            entry.remove();
+        }
+        node.effects = Effects::Pure;
+        let id = self.push(node, operands);
+        let function = &self.function;
+        self.shared.insert_unique(hash, id, |id| {
+            identity_hash(function.template(*id), function.operands(*id))
+        });
+        id
+    }
+
+    #[inline]
+    fn push(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
+        let NewNode {
+            op,
+            ty,
+            flags,
+            effects,
+            payload,
+        } = node;
+        let function = &mut self.function;
+        let (first_operand, operand_count) =
+            (function.operands.len() as u32, operands.len() as u32);
+        for operand in operands {
+            function.nodes[operand.index()].uses += 1;
+            function.operands.push(*operand);
+        }
+        let line = self.line;
+        function.nodes.push(Node {
+            op,
+            ty,
+            flags,
+            effects,
+            payload,
+            line,
+            uses: 0,
+            first_operand,
+            operand_count,
+        });
+        NodeId::new(function.nodes.len() - 1)
+    }
+}
+
+/// Flags are left out: nodes that differ only in them are shared.
+#[inline]
+fn identity_hash(node: NewNode, operands: &[NodeId]) -> u64 {
+    let mut hasher = FxHasher::default();
+    hasher.write_u32(u32::from(node.op.0) << 16 | u32::from(node.ty.code()));
+    hasher.write_u64(node.payload);
+    operands
+        .iter()
+        .for_each(|operand| hasher.write_u32(operand.0));
+    hasher.finish()
+}

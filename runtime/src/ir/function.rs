@@ -1,0 +1,195 @@
+//! A function: one arena of nodes, cut into blocks.
+//!
+//! A block is a run of nodes that starts with its phis and ends with its terminator. Block 0 is
+//! the entry. An operand comes before its user and dominates it, except that a phi's operand need
+//! only dominate the end of its predecessor. So one pass in either direction visits a function in
+//! dependency order, and nothing here recurses.
+
+use alloc::vec::Vec;
+use core::ops::{Index, Range};
+
+use super::{Access, Effects, Flags, NewNode, Op, Signature, Type};
+
+crate::dense_id! {
+    /// A node, and the value that is its first result.
+    NodeId
+}
+
+crate::dense_id! {
+    /// A block of a function.
+    BlockId
+}
+
+crate::dense_id! {
+    /// An index into [`Function::slots`].
+    SlotId
+}
+
+/// Consecutive nodes.
+pub type NodeRange = core::iter::Map<Range<u32>, fn(u32) -> NodeId>;
+
+/// One operation in a graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node {
+    pub op: Op,
+    /// The type of the first result.
+    pub ty: Type,
+    pub flags: Flags,
+    pub effects: Effects,
+    /// A constant's bits, an [`Access`] or an id; see the operation.
+    pub payload: u64,
+    /// The line of the input that it comes from, 0 if there is none.
+    pub line: u32,
+    /// How many operands refer to it.
+    pub uses: u32,
+    pub(super) first_operand: u32,
+    pub(super) operand_count: u32,
+}
+
+impl Node {
+    /// The memory operand of a node whose operation accesses memory.
+    #[inline]
+    pub fn access(&self) -> Access {
+        Access::from_payload(self.payload)
+    }
+}
+
+/// Private memory that a function owns. Sizes are in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StackSlot {
+    pub size: u64,
+    pub align: u64,
+}
+
+/// A function, as a [`Builder`](super::Builder) makes it. Passes build a new one rather than edit it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Function {
+    pub signature: Signature,
+    pub slots: Vec<StackSlot>,
+    pub(crate) nodes: Vec<Node>,
+    pub(super) operands: Vec<NodeId>,
+    /// A phi's payload is where its predecessors start in this list.
+    pub(super) phi_blocks: Vec<BlockId>,
+    pub(super) block_starts: Vec<u32>,
+}
+
+impl Function {
+    #[inline]
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// All nodes, block after block.
+    pub fn nodes(&self) -> NodeRange {
+        (0..self.nodes.len() as u32).map(NodeId)
+    }
+
+    #[inline]
+    pub fn block_count(&self) -> usize {
+        self.block_starts.len()
+    }
+
+    pub fn blocks(&self) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator + use<> {
+        (0..self.block_starts.len() as u32).map(BlockId)
+    }
+
+    /// The numbers of a block's nodes.
+    #[inline]
+    pub fn block_range(&self, block: BlockId) -> Range<u32> {
+        let end = self.block_starts.get(block.index() + 1);
+        self.block_starts[block.index()]..end.copied().unwrap_or(self.nodes.len() as u32)
+    }
+
+    pub fn block_nodes(&self, block: BlockId) -> NodeRange {
+        self.block_range(block).map(NodeId)
+    }
+
+    pub fn block_of(&self, node: NodeId) -> BlockId {
+        BlockId::new(self.block_starts.partition_point(|start| *start <= node.0) - 1)
+    }
+
+    #[inline]
+    pub fn operands(&self, node: NodeId) -> &[NodeId] {
+        let node = &self[node];
+        &self.operands[node.first_operand as usize..][..node.operand_count as usize]
+    }
+
+    /// The operand at `index`, if the node has so many.
+    #[inline]
+    pub fn operand(&self, node: NodeId, index: usize) -> Option<NodeId> {
+        let node = &self[node];
+        (index < node.operand_count as usize)
+            .then(|| self.operands[node.first_operand as usize + index])
+    }
+
+    /// The predecessor that each operand of a phi comes from.
+    pub fn phi_blocks(&self, phi: NodeId) -> &[BlockId] {
+        let phi = &self[phi];
+        &self.phi_blocks[phi.payload as usize..][..phi.operand_count as usize]
+    }
+
+    /// The blocks that a block's terminator names, in order and with repeats.
+    pub fn successors(&self, block: BlockId) -> impl DoubleEndedIterator<Item = BlockId> + Clone {
+        let operands = self
+            .block_nodes(block)
+            .next_back()
+            .map_or(&[][..], |last| self.operands(last));
+        let targets = operands
+            .iter()
+            .filter(|operand| self[**operand].op == Op::BB);
+        targets.map(|target| BlockId(self[*target].payload as u32))
+    }
+
+    /// The bits of a node that is a constant.
+    #[inline]
+    pub fn constant(&self, node: NodeId) -> Option<u64> {
+        let node = &self[node];
+        (node.op == Op::CONSTANT).then_some(node.payload)
+    }
+
+    /// Everything about a node but its operands, to build one like it.
+    #[inline]
+    pub fn template(&self, node: NodeId) -> NewNode {
+        let Node {
+            op,
+            ty,
+            flags,
+            effects,
+            payload,
+            ..
+        } = self[node];
+        NewNode {
+            op,
+            ty,
+            flags,
+            effects,
+            payload,
+        }
+    }
+
+    /// For each node, how many operands of live nodes refer to it. A node is live if it is
+    /// ordered, or if its count here is not zero.
+    pub fn live_uses(&self) -> Vec<u32> {
+        let mut uses = alloc::vec![0; self.nodes.len()];
+        let is_ordered = |node: &NodeId| self[*node].effects == Effects::Ordered;
+        let mut pending: Vec<NodeId> = self.nodes().filter(is_ordered).collect();
+        while let Some(node) = pending.pop() {
+            for operand in self.operands(node) {
+                uses[operand.index()] += 1;
+                if uses[operand.index()] == 1 && !is_ordered(operand) {
+                    pending.push(*operand);
+                }
+            }
+        }
+        uses
+    }
+}
+
+impl Index<NodeId> for Function {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, node: NodeId) -> &Node {
+        &self.nodes[node.index()]
+    }
+}

@@ -1,0 +1,137 @@
+//! What surrounds the graphs: signatures, global variables and the names of called functions.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Function, Space, Type};
+
+crate::dense_id! {
+    /// An index into [`Module::globals`].
+    GlobalId
+}
+
+crate::dense_id! {
+    /// An index into [`Module::symbols`].
+    SymbolId
+}
+
+/// The contents of one input file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Module {
+    pub functions: Vec<Function>,
+    pub globals: Vec<Global>,
+    /// The names that `call` nodes refer to, defined in this module or not.
+    pub symbols: Vec<String>,
+}
+
+impl Module {
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        self.functions
+            .iter()
+            .find(|function| function.signature.name == name)
+    }
+}
+
+/// A variable at program scope.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Global {
+    pub name: String,
+    pub space: Space,
+    /// In bytes, as is `align`.
+    pub size: u64,
+    pub align: u64,
+    /// The first bytes of its initial value. The rest is zero.
+    pub data: Vec<u8>,
+    pub relocations: Vec<Relocation>,
+}
+
+/// A pointer within a global's initial value: `target`'s address is added to the bytes there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Relocation {
+    pub offset: u64,
+    /// The integer type of the pointer.
+    pub ty: Type,
+    pub target: GlobalId,
+}
+
+/// How a function is called.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Signature {
+    pub name: String,
+    pub kind: FunctionKind,
+    pub parameters: Vec<Parameter>,
+    /// The operands of `ret`. An aggregate has one for each of its fields.
+    pub results: Vec<Type>,
+    /// The line of the input where the function starts, 0 if there is none.
+    pub line: u32,
+}
+
+impl Signature {
+    /// Each part with the index of its parameter, in the order that `arg` nodes and calls use.
+    pub fn parts(&self) -> impl Iterator<Item = (usize, Part)> + Clone {
+        let parameters = self.parameters.iter().enumerate();
+        parameters
+            .flat_map(|(index, parameter)| parameter.parts.iter().map(move |part| (index, *part)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FunctionKind {
+    /// Called by other functions.
+    #[default]
+    Plain,
+    /// Launched over a grid of work-items.
+    Kernel,
+    Shader(ShaderStage),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShaderStage {
+    Vertex,
+    Geometry,
+    Pixel,
+    Compute,
+}
+
+/// A parameter as the source language sees it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    pub name: String,
+    pub kind: ParameterKind,
+    /// The bytes that it takes in a kernel's argument block, padding included.
+    pub size: u32,
+    pub align: u32,
+    /// The values that the function receives: one, or one for each field of an aggregate.
+    pub parts: Vec<Part>,
+}
+
+impl Parameter {
+    /// A parameter of one part, with the size and the alignment that OpenCL gives its type.
+    pub fn new(name: String, kind: ParameterKind, ty: Type) -> Parameter {
+        let size = ty.size_in_bytes().next_power_of_two();
+        Parameter {
+            name,
+            kind,
+            size,
+            align: size,
+            parts: alloc::vec![Part { offset: 0, ty }],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParameterKind {
+    Value,
+    /// The address of a buffer.
+    Pointer(Space),
+    /// `size` bytes passed by value. The one part is the address of the function's own copy.
+    Indirect(Space),
+}
+
+/// One value within a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    /// In bytes from the start of the parameter.
+    pub offset: u32,
+    pub ty: Type,
+}

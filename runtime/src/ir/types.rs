@@ -1,0 +1,232 @@
+//! Value types, packed into 16 bits. Pointers are integers.
+
+use core::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The type of a value: an integer, a float, a vector of either, a host's opaque type, or void.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Type(u16);
+
+const WIDTH_MASK: u16 = 0xff;
+const FLOAT_BIT: u16 = 1 << 8;
+const LANES_SHIFT: u16 = 9;
+const OPAQUE_BIT: u16 = 1 << 15;
+
+impl Type {
+    /// The widest integer.
+    pub const MAX_WIDTH: u32 = 128;
+    /// The longest vector.
+    pub const MAX_LANES: u32 = 64;
+
+    /// The type of a node that has no result.
+    pub const VOID: Type = Type(0);
+    pub const I1: Type = Type(1);
+    pub const I8: Type = Type(8);
+    pub const I16: Type = Type(16);
+    pub const I32: Type = Type(32);
+    pub const I64: Type = Type(64);
+    pub const I128: Type = Type(128);
+    pub const F16: Type = Type(FLOAT_BIT | 16);
+    pub const F32: Type = Type(FLOAT_BIT | 32);
+    pub const F64: Type = Type(FLOAT_BIT | 64);
+
+    /// The integer of `width` bits, from 1 to [`Type::MAX_WIDTH`].
+    pub const fn int(width: u32) -> Option<Type> {
+        match width {
+            1..=Self::MAX_WIDTH => Some(Type(width as u16)),
+            _ => None,
+        }
+    }
+
+    /// The IEEE float of 16, 32 or 64 bits.
+    pub const fn float(width: u32) -> Option<Type> {
+        match width {
+            16 | 32 | 64 => Some(Type(FLOAT_BIT | width as u16)),
+            _ => None,
+        }
+    }
+
+    /// A type that a host declares. dagsel only compares it with others.
+    pub const fn opaque(number: u8) -> Type {
+        Type(OPAQUE_BIT | number as u16)
+    }
+
+    /// A vector of this type's element, up to [`Type::MAX_LANES`]. One lane is the element itself.
+    pub const fn with_lanes(self, lanes: u32) -> Option<Type> {
+        match lanes {
+            1 => Some(self.element()),
+            2..=Self::MAX_LANES if self.width() > 0 => {
+                Some(Type(self.element().0 | (lanes as u16 - 1) << LANES_SHIFT))
+            }
+            _ => None,
+        }
+    }
+
+    /// As many lanes as this type has, of the scalar `element`.
+    pub const fn with_element(self, element: Type) -> Type {
+        Type(element.element().0 | (self.lanes() as u16 - 1) << LANES_SHIFT)
+    }
+
+    /// The integer type of the same shape and size.
+    pub const fn to_int(self) -> Type {
+        Type(self.0 & !FLOAT_BIT)
+    }
+
+    /// The type of one lane.
+    #[inline]
+    pub const fn element(self) -> Type {
+        Type(self.0 & (OPAQUE_BIT | FLOAT_BIT | WIDTH_MASK))
+    }
+
+    /// The number of lanes, 1 for a scalar.
+    #[inline]
+    pub const fn lanes(self) -> u32 {
+        ((self.0 & !OPAQUE_BIT) >> LANES_SHIFT) as u32 + 1
+    }
+
+    /// The bits in one lane, 0 for void and opaque types.
+    #[inline]
+    pub const fn width(self) -> u32 {
+        if self.is_opaque() {
+            0
+        } else {
+            (self.0 & WIDTH_MASK) as u32
+        }
+    }
+
+    /// The bits in all lanes.
+    pub const fn size_in_bits(self) -> u32 {
+        self.width() * self.lanes()
+    }
+
+    /// The bytes that a load or a store touches.
+    pub const fn size_in_bytes(self) -> u32 {
+        self.size_in_bits().div_ceil(8)
+    }
+
+    /// One lane with all its bits set.
+    #[inline]
+    pub const fn mask(self) -> u128 {
+        match self.width() {
+            width @ 0..128 => (1 << width) - 1,
+            _ => u128::MAX,
+        }
+    }
+
+    /// The bits of one lane, read as a signed number.
+    #[inline]
+    pub const fn signed(self, bits: u128) -> i128 {
+        let unused = 128u32.wrapping_sub(self.width()) % 128;
+        (bits << unused) as i128 >> unused
+    }
+
+    /// Whether this is an integer or a vector of integers.
+    pub const fn is_int(self) -> bool {
+        self.width() > 0 && !self.is_float()
+    }
+
+    /// Whether this is a float or a vector of floats.
+    #[inline]
+    pub const fn is_float(self) -> bool {
+        self.0 & FLOAT_BIT != 0
+    }
+
+    #[inline]
+    pub const fn is_vector(self) -> bool {
+        self.lanes() > 1
+    }
+
+    #[inline]
+    pub const fn is_opaque(self) -> bool {
+        self.0 & OPAQUE_BIT != 0
+    }
+
+    /// The number that stands for this type in a table.
+    #[inline]
+    pub const fn code(self) -> u16 {
+        self.0
+    }
+
+    /// The inverse of [`Type::code`], for the codes that name a type.
+    pub fn from_code(code: u16) -> Option<Type> {
+        let candidate = Type(code);
+        let element = match (
+            candidate.is_opaque(),
+            candidate.is_float(),
+            candidate.width(),
+        ) {
+            (true, ..) => Type::opaque(code as u8),
+            (_, true, width) => Type::float(width)?,
+            (_, false, 0) => Type::VOID,
+            (_, false, width) => Type::int(width)?,
+        };
+        element
+            .with_lanes(candidate.lanes())
+            .filter(|ty| *ty == candidate)
+    }
+
+    /// The inverse of `Display`: `i32`, `f16`, `v4f32`, `opaque3`, `void`.
+    pub fn from_name(name: &str) -> Option<Type> {
+        if name == "void" {
+            return Some(Type::VOID);
+        }
+        if let Some(number) = name.strip_prefix("opaque") {
+            return number.parse().ok().map(Type::opaque);
+        }
+        let (prefix, scalar) = name.split_at(name.find(['i', 'f'])?);
+        let lanes = match prefix {
+            "" => 1,
+            _ => prefix.strip_prefix('v')?.parse().ok()?,
+        };
+        let width = scalar[1..].parse().ok()?;
+        let element = if scalar.starts_with('f') {
+            Type::float(width)
+        } else {
+            Type::int(width)
+        };
+        element?.with_lanes(lanes)
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if *self == Type::VOID {
+            return f.write_str("void");
+        }
+        if self.is_opaque() {
+            return write!(f, "opaque{}", self.0 & WIDTH_MASK);
+        }
+        if self.is_vector() {
+            write!(f, "v{}", self.lanes())?;
+        }
+        write!(
+            f,
+            "{}{}",
+            if self.is_float() { 'f' } else { 'i' },
+            self.width()
+        )
+    }
+}
+
+impl fmt::Debug for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::string::ToString;
+
+    use super::*;
+
+    #[test]
+    fn every_type_survives_its_name_and_its_code() {
+        let types = (0..=u16::MAX).filter_map(Type::from_code);
+        assert_eq!(types.clone().count(), 1 + 256 + (128 + 3) * 64);
+        for ty in types {
+            assert_eq!(Type::from_name(&ty.to_string()), Some(ty));
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Selected code: target instructions over virtual registers, in SSA form.
+//!
+//! Blocks are those of the input. An instruction stores its results first and then its other
+//! operands, without the default operands that no rule overrode.
+
+use alloc::vec::Vec;
+
+use crate::description::{InstructionId, RegisterId, RuleId};
+use crate::ir::{BlockId, GlobalId, NodeId, Op, SlotId, Type};
+
+crate::dense_id! {
+    /// A virtual register.
+    VirtualRegister
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operand {
+    Virtual(VirtualRegister),
+    Physical(RegisterId),
+    /// The bits of a constant, zero-extended.
+    Immediate(u64),
+    Block(BlockId),
+    /// The address of a global.
+    Global(GlobalId),
+    /// The address of a stack slot.
+    Slot(SlotId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Opcode {
+    Target(InstructionId),
+    /// A structural node that no rule matched. After the result, if any, its operands are:
+    /// for `arg` the index of the part, for `phi` a register and a block for each predecessor,
+    /// and for `br`, `brcond`, `ret` and `unreachable` those of the node.
+    Generic(Op),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MachineInstruction {
+    pub opcode: Opcode,
+    /// The root of the tile that it was selected for.
+    pub node: NodeId,
+    pub rule: Option<RuleId>,
+    /// Bit `n` says that the instruction's `n`th default operand is stored.
+    pub overridden: u64,
+    pub(crate) result_count: u8,
+    pub(crate) first_operand: u32,
+    pub(crate) operand_count: u32,
+}
+
+impl MachineInstruction {
+    /// An instruction that no rule made, to give to [`MachineFunction::push`].
+    pub fn new(opcode: Opcode, node: NodeId) -> MachineInstruction {
+        MachineInstruction {
+            opcode,
+            node,
+            rule: None,
+            overridden: 0,
+            result_count: 0,
+            first_operand: 0,
+            operand_count: 0,
+        }
+    }
+}
+
+/// The selected code of one function.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct MachineFunction {
+    pub(crate) instructions: Vec<MachineInstruction>,
+    pub(crate) operands: Vec<Operand>,
+    pub(crate) block_starts: Vec<u32>,
+    pub(crate) register_types: Vec<Type>,
+}
+
+impl MachineFunction {
+    pub fn blocks(&self) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator + use<> {
+        (0..self.block_starts.len() as u32).map(BlockId)
+    }
+
+    /// All instructions, block after block.
+    pub fn instructions(&self) -> &[MachineInstruction] {
+        &self.instructions
+    }
+
+    pub fn block(&self, block: BlockId) -> &[MachineInstruction] {
+        let end = self
+            .block_starts
+            .get(block.index() + 1)
+            .map_or(self.instructions.len(), |end| *end as usize);
+        &self.instructions[self.block_starts[block.index()] as usize..end]
+    }
+
+    /// The stored operands, results first.
+    pub fn operands(&self, instruction: &MachineInstruction) -> &[Operand] {
+        &self.operands[instruction.first_operand as usize..][..instruction.operand_count as usize]
+    }
+
+    /// The registers that an instruction defines.
+    pub fn results(&self, instruction: &MachineInstruction) -> &[Operand] {
+        &self.operands(instruction)[..instruction.result_count.into()]
+    }
+
+    /// The stored operands after the results.
+    pub fn inputs(&self, instruction: &MachineInstruction) -> &[Operand] {
+        &self.operands(instruction)[instruction.result_count.into()..]
+    }
+
+    /// All operands, given for each field of the instruction its default, if it has one.
+    pub fn with_defaults(
+        &self,
+        instruction: &MachineInstruction,
+        defaults: impl Iterator<Item = Option<Operand>>,
+    ) -> impl Iterator<Item = Operand> {
+        let mut stored = self.operands(instruction).iter().copied();
+        let mut overridden = instruction.overridden;
+        defaults.map_while(move |default| {
+            let Some(default) = default else {
+                return stored.next();
+            };
+            let is_stored = overridden & 1 != 0;
+            overridden >>= 1;
+            if is_stored {
+                stored.next()
+            } else {
+                Some(default)
+            }
+        })
+    }
+
+    pub fn register_count(&self) -> usize {
+        self.register_types.len()
+    }
+
+    /// The type of the value that a register was made for.
+    pub fn register_type(&self, register: VirtualRegister) -> Type {
+        self.register_types[register.index()]
+    }
+
+    pub fn new_register(&mut self, ty: Type) -> VirtualRegister {
+        self.register_types.push(ty);
+        VirtualRegister::new(self.register_types.len() - 1)
+    }
+
+    /// Starts the next block.
+    pub fn start_block(&mut self) {
+        self.block_starts.push(self.instructions.len() as u32);
+    }
+
+    /// Appends an instruction to the last block.
+    pub fn push(
+        &mut self,
+        instruction: MachineInstruction,
+        results: &[Operand],
+        inputs: &[Operand],
+    ) {
+        self.instructions.push(MachineInstruction {
+            result_count: results.len() as u8,
+            first_operand: self.operands.len() as u32,
+            operand_count: (results.len() + inputs.len()) as u32,
+            ..instruction
+        });
+        self.operands.extend_from_slice(results);
+        self.operands.extend_from_slice(inputs);
+    }
+}
