@@ -1,0 +1,66 @@
+//! The two ways in which clang compiles the corpus.
+//!
+//! They differ in pointer size, address-space numbers and work-item intrinsics.
+
+use std::path::PathBuf;
+use std::{fmt, fs};
+
+use anyhow::Result;
+
+use super::cache::hash;
+use crate::piglit::Program;
+use crate::setup;
+use crate::tool::Tool;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flavour {
+    /// 32-bit pointers.
+    R600,
+    /// 64-bit pointers.
+    Nvptx,
+}
+
+/// A build of libclc, which defines OpenCL's built-in functions.
+pub struct Library {
+    path: PathBuf,
+    pub hash: u64,
+}
+
+impl Flavour {
+    pub const ALL: [Self; 2] = [Self::R600, Self::Nvptx];
+
+    pub(super) fn library(self) -> Result<Library> {
+        let file = match self {
+            Self::R600 => "cypress-r600--.bc",
+            Self::Nvptx => "nvptx64--nvidiacl.bc",
+        };
+        let path = setup::package_file("libclc-22", file)?;
+        let hash = hash(fs::read(&path)?);
+        Ok(Library { path, hash })
+    }
+
+    /// The command that prints the IR of `program`, linked with `library`.
+    pub(super) fn clang(self, library: &Library, program: &Program) -> Tool {
+        let target: &[_] = match self {
+            Self::R600 => &["-target", "r600--", "-mcpu=cypress"],
+            Self::Nvptx => &["-target", "nvptx64--nvidiacl"],
+        };
+        Tool::new("clang-22")
+            .args(["-x", "cl", "-O2", "-cl-std=CL1.2"])
+            .args(target)
+            .args(&program.build_options)
+            .args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"])
+            .arg(&library.path)
+            .args(["-S", "-emit-llvm", "-o", "-"])
+            .arg(&program.source)
+    }
+}
+
+impl fmt::Display for Flavour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::R600 => "r600",
+            Self::Nvptx => "nvptx",
+        })
+    }
+}

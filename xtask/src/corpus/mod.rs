@@ -1,0 +1,175 @@
+//! piglit's programs as LLVM IR, and what LLVM's own R600 back end makes of them.
+//!
+//! Everything is made when it is first asked for, and kept in `target/corpus` or `$DAGSEL_CORPUS`:
+//!
+//! ```text
+//! r600/NAME.ll, nvptx/NAME.ll   as clang and opt write it, in each flavour
+//! prepared/CPU/NAME.ll          the r600 flavour as LLVM's selector receives it
+//! llvm-mir/CPU/NAME.mir         LLVM's selection
+//! llvm-object/CPU/NAME.o        that selection, finished
+//! ```
+
+mod cache;
+mod flavour;
+
+use std::fs;
+use std::hash::Hash;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+pub use cache::{Artifact, write_whole};
+pub use flavour::Flavour;
+
+use crate::failure::{Kind, attempt};
+use crate::piglit::{self, Program};
+use crate::tool::Tool;
+use crate::{llc, workspace};
+use cache::Cache;
+use flavour::Library;
+
+pub struct Corpus {
+    cache: Cache,
+    /// The versions of LLVM's tools, which are an input of every file.
+    versions: String,
+    r600_library: Library,
+    nvptx_library: Library,
+}
+
+/// A piglit program that compiles and links.
+pub struct Compiled {
+    pub program: Program,
+    pub ir: Artifact,
+}
+
+impl Corpus {
+    pub fn open() -> Result<Self> {
+        let root = match std::env::var_os("DAGSEL_CORPUS") {
+            Some(folder) => std::path::absolute(folder)?,
+            None => workspace::root().join("target/corpus"),
+        };
+        let version = |tool| {
+            let text = Tool::new(tool).arg("--version").text()?;
+            Ok(text.lines().next().unwrap_or_default().to_owned())
+        };
+        let versions = ["clang-22", "opt-22", "llc-22"].map(version);
+        Ok(Self {
+            cache: Cache::new(root),
+            versions: versions.into_iter().collect::<Result<_>>()?,
+            r600_library: Flavour::R600.library()?,
+            nvptx_library: Flavour::Nvptx.library()?,
+        })
+    }
+
+    /// The file `name`, made again whenever `inputs` or LLVM's version change.
+    pub fn cached(
+        &self,
+        name: &str,
+        inputs: impl Hash,
+        make: impl FnOnce() -> Result<Vec<u8>>,
+    ) -> Result<Artifact> {
+        self.cache.get(name, (&self.versions, inputs), make)
+    }
+
+    /// The programs whose name `wanted` accepts and that compile and link in `flavour`.
+    pub fn compile(
+        &self,
+        flavour: Flavour,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Compiled>> {
+        let compile = |program| {
+            let ir = attempt(self.ir(flavour, &program))?.ok();
+            Ok(ir.map(|ir| Compiled { program, ir }))
+        };
+        let programs = piglit::programs(wanted)?.into_par_iter().with_max_len(1);
+        programs
+            .map(compile)
+            .filter_map(Result::transpose)
+            .collect()
+    }
+
+    fn ir(&self, flavour: Flavour, program: &Program) -> Result<Artifact> {
+        let library = match flavour {
+            Flavour::R600 => &self.r600_library,
+            Flavour::Nvptx => &self.nvptx_library,
+        };
+        let clang = flavour.clang(library, program);
+        let opt = Tool::new("opt-22")
+            .args(["-S", "-passes=internalize,always-inline,globaldce"])
+            .arg(format!(
+                "-internalize-public-api-list={}",
+                program.kernels().join(",")
+            ));
+        let source = fs::read(&program.source)
+            .with_context(|| format!("cannot read {}", program.source.display()))?;
+        let inputs = (clang.to_string(), opt.to_string(), library.hash, source);
+        self.cached(&format!("{flavour}/{}.ll", program.name), inputs, || {
+            let ir = opt.input(clang.run()?).text()?;
+            match undefined_function(&ir) {
+                Some(name) => Err(clang.failure(Kind::Refused, format!("nothing defines {name}")))?,
+                None => Ok(ir.into_bytes()),
+            }
+        })
+    }
+
+    /// The program after llc's IR passes, which is what LLVM's selector receives.
+    pub fn prepared(&self, compiled: &Compiled, cpu: &str) -> Result<Artifact> {
+        let llc = llc::prepare(&compiled.ir.path, cpu);
+        let name = format!("prepared/{cpu}/{}.ll", compiled.program.name);
+        self.cached(&name, (llc.to_string(), &compiled.ir), || {
+            Ok(llc::embedded_ir(&llc.text()?).into_bytes())
+        })
+    }
+
+    /// LLVM's selection of the program, whether or not llc can finish it.
+    pub fn llvm_mir(&self, compiled: &Compiled, cpu: &str) -> Result<Artifact> {
+        let llc = llc::select(&compiled.ir.path, cpu);
+        let name = format!("llvm-mir/{cpu}/{}.mir", compiled.program.name);
+        self.cached(&name, (llc.to_string(), &compiled.ir), || llc.run())
+    }
+
+    /// The object that llc makes from its own selection.
+    pub fn llvm_object(&self, compiled: &Compiled, cpu: &str) -> Result<Artifact> {
+        let mir = self.llvm_mir(compiled, cpu)?;
+        let llc = llc::finish(&mir.path, cpu);
+        let name = format!("llvm-object/{cpu}/{}.o", compiled.program.name);
+        self.cached(&name, (llc.to_string(), &mir), || llc.run())
+    }
+}
+
+/// The first function that `ir` only declares, intrinsics aside.
+fn undefined_function(ir: &str) -> Option<&str> {
+    let declarations = ir.lines().filter(|line| line.starts_with("declare "));
+    let mut names = declarations.filter_map(|line| line.split_once('@')?.1.split('(').next());
+    names.find(|name| !name.starts_with("llvm."))
+}
+
+/// `cargo xtask corpus`: fills the cache and prints what it holds.
+pub fn fill(with_llc: bool) -> Result<()> {
+    let corpus = Corpus::open()?;
+    for flavour in Flavour::ALL {
+        let compiled = corpus.compile(flavour, |_| true)?;
+        let programs = || compiled.iter().map(|compiled| &compiled.program);
+        println!(
+            "{}: {} programs, {} kernels, {} cases",
+            corpus.cache.root().join(flavour.to_string()).display(),
+            compiled.len(),
+            programs().map(|p| p.kernels().len()).sum::<usize>(),
+            programs().map(|p| p.cases.len()).sum::<usize>(),
+        );
+    }
+    if with_llc {
+        let compiled = corpus.compile(Flavour::R600, |_| true)?;
+        for cpu in llc::COMPUTE_CPUS {
+            let finishes = |compiled| {
+                attempt(corpus.prepared(compiled, cpu))?.ok();
+                Ok(usize::from(
+                    attempt(corpus.llvm_object(compiled, cpu))?.is_ok(),
+                ))
+            };
+            let each = compiled.par_iter().with_max_len(1).map(finishes);
+            println!("llc compiles {} for {cpu}", each.sum::<Result<usize>>()?);
+        }
+    }
+    Ok(())
+}

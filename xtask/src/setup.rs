@@ -1,0 +1,100 @@
+//! `cargo xtask setup`: installs the outside tools that are missing, and touches nothing else.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::failure::attempt;
+use crate::tool::Tool;
+use crate::workspace;
+
+const DEBIAN_PACKAGES: &[&str] = &[
+    "llvm-22",
+    "llvm-22-dev",
+    "clang-22",
+    "libclc-22",
+    "libclc-22-dev",
+    "piglit",
+    "z3",
+    "cvc5",
+    "valgrind",
+];
+
+/// The release of `z3-solver`, in which z3's authors ship a far newer program than Debian's.
+/// It is pinned because a solver's verdicts under a resource limit change between releases.
+const Z3_RELEASE: &str = "5.5.0.0";
+
+pub fn run() -> Result<()> {
+    install_packages(DEBIAN_PACKAGES)?;
+    if !has_pinned_z3() {
+        install_z3()?;
+    }
+    eprintln!("The outside tools are installed.");
+    Ok(())
+}
+
+/// Fails unless the `z3` that our commands find is the pinned one.
+pub fn require_pinned_z3() -> Result<()> {
+    ensure!(
+        has_pinned_z3(),
+        "z3-solver {Z3_RELEASE} is not installed; run `cargo xtask setup`"
+    );
+    Ok(())
+}
+
+/// The file or folder of an installed Debian package whose path ends in `suffix`.
+pub fn package_file(package: &str, suffix: &str) -> Result<PathBuf> {
+    let files = attempt(Tool::new("dpkg").args(["-L", package]).text())?.unwrap_or_default();
+    let mut paths = files.lines().map(PathBuf::from);
+    paths.find(|path| path.ends_with(suffix)).with_context(|| {
+        format!("`{suffix}` of the package {package} is not installed; run `cargo xtask setup`")
+    })
+}
+
+fn install_packages(packages: &[&str]) -> Result<()> {
+    let mut missing = Vec::new();
+    for package in packages {
+        let query = Tool::new("dpkg-query").args(["-W", "-f=${db:Status-Status}", package]);
+        let output = query.output().context("setup needs a Debian system")?;
+        if output.stdout != b"installed" {
+            missing.push(package);
+        }
+    }
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let apt_get = as_root(Tool::new("env").args(["DEBIAN_FRONTEND=noninteractive", "apt-get"]))?;
+    apt_get.clone().arg("update").run_in_view()?;
+    let install = apt_get.args(["install", "-y", "--no-install-recommends"]);
+    install.args(missing).run_in_view()
+}
+
+fn as_root(tool: Tool) -> Result<Tool> {
+    let is_root = Tool::new("id").arg("-u").text()?.trim() == "0";
+    Ok(if is_root {
+        tool
+    } else {
+        tool.under(Tool::new("sudo"))
+    })
+}
+
+fn has_pinned_z3() -> bool {
+    let version = Tool::new("z3").arg("--version").text().unwrap_or_default();
+    // The program leaves out the release's fourth number.
+    let printed = version.split_whitespace().nth(2);
+    printed == Z3_RELEASE.rsplit_once('.').map(|(version, _)| version)
+}
+
+fn install_z3() -> Result<()> {
+    let pip = Tool::new("python3").args(["-m", "pip"]);
+    if pip.clone().arg("--version").run().is_err() {
+        install_packages(&["python3-pip"])?;
+    }
+    pip.args(["install", "--upgrade", "--no-deps", "--only-binary=:all:"])
+        .arg("--target")
+        .arg(workspace::tools())
+        .arg(format!("z3-solver=={Z3_RELEASE}"))
+        .run_in_view()?;
+    ensure!(has_pinned_z3(), "the z3 that pip installed does not run");
+    Ok(())
+}

@@ -1,0 +1,280 @@
+//! Runs a program with a time limit, from the root of the checkout.
+//!
+//! A program that fails gives a [`Failure`]. One that is not installed gives a plain error, which
+//! no list of expected failures can excuse.
+
+use std::ffi::{OsStr, OsString};
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use wait_timeout::ChildExt;
+
+use crate::failure::{Failure, Kind};
+use crate::workspace;
+
+/// Far above what any one program takes, even on a busy machine: it only ends hangs.
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(600);
+
+/// A command line. `Display` gives it as a shell would take it.
+#[derive(Clone)]
+pub struct Tool {
+    program: OsString,
+    args: Vec<OsString>,
+    env: Vec<(&'static str, &'static str)>,
+    input: Vec<u8>,
+    time_limit: Duration,
+}
+
+/// What a program left behind, whether or not it succeeded.
+pub struct Output {
+    pub status: ExitStatus,
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+}
+
+impl Tool {
+    pub fn new(program: impl AsRef<OsStr>) -> Self {
+        Self {
+            program: program.as_ref().into(),
+            args: Vec::new(),
+            env: Vec::new(),
+            input: Vec::new(),
+            time_limit: DEFAULT_TIME_LIMIT,
+        }
+    }
+
+    pub fn arg(self, arg: impl AsRef<OsStr>) -> Self {
+        self.args([arg])
+    }
+
+    pub fn args(mut self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {
+        let args = args.into_iter().map(|arg| arg.as_ref().into());
+        self.args.extend(args);
+        self
+    }
+
+    pub fn env(mut self, name: &'static str, value: &'static str) -> Self {
+        self.env.push((name, value));
+        self
+    }
+
+    /// Sets what the program reads on standard input.
+    pub fn input(self, input: Vec<u8>) -> Self {
+        Self { input, ..self }
+    }
+
+    pub fn time_limit(self, time_limit: Duration) -> Self {
+        Self { time_limit, ..self }
+    }
+
+    /// This command as the last arguments of `wrapper`, such as a profiler.
+    pub fn under(self, wrapper: Tool) -> Self {
+        let Tool { program, args, .. } = wrapper.arg(&self.program).args(&self.args);
+        Self {
+            program,
+            args,
+            ..self
+        }
+    }
+
+    /// Runs the program, which must succeed, and returns its standard output.
+    pub fn run(&self) -> Result<Vec<u8>> {
+        let output = self.output()?;
+        self.check(&output)?;
+        Ok(output.stdout)
+    }
+
+    /// [`Tool::run`], for a program that prints text.
+    pub fn text(&self) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.run()?).into_owned())
+    }
+
+    /// Runs the program to its end, whatever its exit code.
+    pub fn output(&self) -> Result<Output> {
+        // Files, unlike pipes, cannot fill up while we wait.
+        let mut stdin = tempfile::tempfile()?;
+        stdin.write_all(&self.input)?;
+        stdin.rewind()?;
+        let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        let mut child = self
+            .command()?
+            .stdin(stdin)
+            .stdout(stdout.try_clone()?)
+            .stderr(stderr.try_clone()?)
+            .spawn()
+            .map_err(|error| self.cannot_start(error))?;
+        let Some(status) = child.wait_timeout(self.time_limit)? else {
+            child.kill()?;
+            child.wait()?;
+            let cause = format!("still running after {} s", self.time_limit.as_secs());
+            return Err(self.failure(Kind::TimedOut, cause).into());
+        };
+        Ok(Output {
+            status,
+            stdout: read_back(stdout)?,
+            stderr: String::from_utf8_lossy(&read_back(stderr)?).into_owned(),
+        })
+    }
+
+    /// Runs the program, which must succeed, on our own terminal and without a time limit.
+    pub fn run_in_view(&self) -> Result<()> {
+        eprintln!("$ {self}");
+        let status = self.command()?.stdin(Stdio::null()).status();
+        let status = status.map_err(|error| self.cannot_start(error))?;
+        ensure!(status.success(), "`{self}` ended with {status}");
+        Ok(())
+    }
+
+    /// The failure that `output` shows, if any.
+    pub fn check(&self, output: &Output) -> Result<(), Failure> {
+        if output.status.success() {
+            return Ok(());
+        }
+        Err(match (output.status.code(), headline(&output.stderr)) {
+            (Some(1), Some(message)) => self.failure(Kind::Refused, message),
+            (_, Some(message)) => self.failure(Kind::Crashed, message),
+            (_, None) => self.failure(Kind::Crashed, output.status.to_string()),
+        })
+    }
+
+    /// A failure of this command.
+    pub fn failure(&self, kind: Kind, cause: impl Into<String>) -> Failure {
+        let tool = Path::new(&self.program).file_name().unwrap_or_default();
+        Failure {
+            kind,
+            tool: tool.to_string_lossy().into_owned(),
+            cause: cause.into(),
+            detail: String::new(),
+            command: self.to_string(),
+        }
+    }
+
+    fn command(&self) -> Result<Command> {
+        let inherited = std::env::var_os("PATH").unwrap_or_default();
+        let ours = std::iter::once(workspace::tools().join("bin"));
+        let path = std::env::join_paths(ours.chain(std::env::split_paths(&inherited)))?;
+        let mut command = Command::new(&self.program);
+        command
+            .args(&self.args)
+            .envs(self.env.iter().copied())
+            .env("PATH", path)
+            // LLVM would spend seconds on naming the frames of each crash.
+            .env("LLVM_DISABLE_SYMBOLIZATION", "1")
+            .current_dir(workspace::root());
+        Ok(command)
+    }
+
+    fn cannot_start(&self, error: io::Error) -> anyhow::Error {
+        let program = self.program.display();
+        match error.kind() {
+            io::ErrorKind::NotFound => {
+                anyhow!("`{program}` is not installed; run `cargo xtask setup`")
+            }
+            _ => anyhow!("cannot start `{program}`: {error}"),
+        }
+    }
+}
+
+impl fmt::Display for Tool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (name, value) in &self.env {
+            write!(f, "{name}={value} ")?;
+        }
+        let words = std::iter::once(&self.program).chain(&self.args);
+        let words: Vec<_> = words.map(|word| quoted(&word.to_string_lossy())).collect();
+        f.write_str(&words.join(" "))
+    }
+}
+
+fn quoted(word: &str) -> String {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "-_./=,:+".contains(c);
+    if !word.is_empty() && word.chars().all(plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+fn read_back(mut file: File) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)
+        .context("cannot read a program's output")?;
+    Ok(bytes)
+}
+
+/// The line of `stderr` that says what went wrong, without the file name before it.
+fn headline(stderr: &str) -> Option<String> {
+    let lines = || stderr.lines().map(str::trim).filter(|l| !l.is_empty());
+    let mut panic = lines().skip_while(|line| !line.contains("panicked at "));
+    if let Some((_, place)) = panic.next().and_then(|l| l.split_once("panicked at ")) {
+        let message = panic.next().unwrap_or_default();
+        return Some(format!("panicked at {place} {message}"));
+    }
+    let message = lines().find_map(|line| {
+        let mut markers = ["error: ", "LLVM ERROR: "].iter();
+        markers.find_map(|marker| Some(line.split_once(marker)?.1.to_owned()))
+    });
+    // An LLVM tool that dies of a signal prints only a stack, whose last pass is the culprit.
+    let crashed_pass = || {
+        let pass = |line: &str| {
+            let name = line.split_once("Running pass '")?.1.split('\'').next()?;
+            Some(format!("crashed in the pass '{name}'"))
+        };
+        lines().rev().find_map(pass)
+    };
+    let first_line = || lines().next().map(str::to_owned);
+    message.or_else(crashed_pass).or_else(first_line)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::failure::attempt;
+
+    #[test]
+    fn headlines() {
+        let check = |stderr, expected| assert_eq!(headline(stderr).as_deref(), expected);
+        check("", None);
+        check("warning: w\na.ll:3:1: error: bad\n  ^\n", Some("bad"));
+        check("LLVM ERROR: Cannot select\n", Some("Cannot select"));
+        check(
+            "\nthread 'main' (7) panicked at a.rs:1:2:\nno error: here\n",
+            Some("panicked at a.rs:1:2: no error: here"),
+        );
+        check(
+            "Stack dump:\n1. Running pass 'Outer' on module\n2. Running pass 'Inner' on f\n",
+            Some("crashed in the pass 'Inner'"),
+        );
+    }
+
+    #[test]
+    fn a_missing_tool_is_not_a_verdict() {
+        let error = attempt(Tool::new("no-such-tool").run()).unwrap_err();
+        assert!(error.to_string().contains("cargo xtask setup"));
+    }
+
+    #[test]
+    fn commands_print_as_a_shell_takes_them() {
+        let tool = Tool::new("a").args(["-o=x", "u8[4]", "it's"]).env("N", "1");
+        assert_eq!(tool.to_string(), r"N=1 a -o=x 'u8[4]' 'it'\''s'");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn exits_are_told_apart() {
+        let kind = |tool: Tool| attempt(tool.run()).unwrap().err().map(|f| f.kind);
+        let shell = |script| Tool::new("sh").args(["-c", script]);
+        assert_eq!(kind(shell("true")), None);
+        assert_eq!(kind(shell("echo no >&2; exit 1")), Some(Kind::Refused));
+        assert_eq!(kind(shell("exit 1")), Some(Kind::Crashed));
+        assert_eq!(kind(shell("echo no >&2; exit 101")), Some(Kind::Crashed));
+        let hang = shell("exec sleep 60").time_limit(Duration::from_millis(10));
+        assert_eq!(kind(hang), Some(Kind::TimedOut));
+    }
+}
