@@ -1,1 +1,102 @@
 //! A TableGen front end: text in, records out.
+//!
+//! [`evaluate`] accepts the language of LLVM 22 and gives the records that `llvm-tblgen` would.
+//! [`Records`] is all that a back end needs. This one derives an encoder's table:
+//!
+//! ```
+//! use dagsel_diagnostics::Sources;
+//! use dagsel_tablegen::{DirectoryLoader, evaluate};
+//!
+//! let text = r#"
+//!     def ins;
+//!     def GPR;
+//!     class Inst<bits<4> opcode, bit wide> {
+//!       bits<8> Encoding = { opcode, 0b000, wide };
+//!       dag Operands = (ins GPR:$a, GPR:$b);
+//!     }
+//!     multiclass Sized<bits<4> opcode> {
+//!       def _32 : Inst<opcode, 0>;
+//!       def _64 : Inst<opcode, 1>;
+//!     }
+//!     defm ADD : Sized<5>;
+//! "#;
+//! let mut sources = Sources::default();
+//! let root = sources.add("isa.td", text);
+//! let records = evaluate(&mut sources, root, &mut DirectoryLoader::new(vec![]), &[]).unwrap();
+//!
+//! let mut table = Vec::new();
+//! for inst in records.derived_from("Inst") {
+//!     let encoding = inst.field("Encoding").and_then(|it| it.as_int()).unwrap();
+//!     let operands = inst.field("Operands").and_then(|it| it.as_dag()).unwrap();
+//!     let names: Vec<_> = operands.args().filter_map(|arg| arg.name).collect();
+//!     table.push(format!("{encoding:#x} {} {}", inst.name(), names.join(", ")));
+//! }
+//! assert_eq!(table, ["0x50 ADD_32 a, b", "0x51 ADD_64 a, b"]);
+//! ```
+#![warn(missing_docs)]
+
+// `syntax` reads text. `elaborate` visits each piece of syntax once and builds typed values in the
+// `store`. `eval` folds those values as their variables become known. `records` is the public view.
+mod elaborate;
+mod eval;
+mod json;
+pub mod limits;
+mod loader;
+mod records;
+mod store;
+mod syntax;
+
+use dagsel_diagnostics::{Diagnostic, FileId, Sources, Span};
+
+pub use loader::{DirectoryLoader, Loader};
+pub use records::{Dag, DagArg, Record, Records, Value};
+pub use store::RecordId;
+
+/// Boxed so that the result of every evaluation step fits in registers.
+type Fallible<T> = Result<T, Box<Diagnostic>>;
+
+fn error(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
+    Box::new(Diagnostic::error(message).label(span, ""))
+}
+
+fn unknown<'a>(
+    what: &str,
+    name: &str,
+    span: Span,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Box<Diagnostic> {
+    let error = error(span, format!("unknown {what} `{name}`"));
+    match dagsel_diagnostics::nearest(name, known) {
+        Some(meant) => Box::new(error.help(format!("did you mean `{meant}`?"))),
+        None => error,
+    }
+}
+
+/// Evaluates the file `root`, adding the files that it includes to `sources`.
+///
+/// `defines` are the preprocessor macros that are defined at the start.
+///
+/// # Errors
+///
+/// Every failed `assert` up to the first error of another kind, which ends evaluation. The output
+/// of `dump` statements comes along, as warnings.
+pub fn evaluate(
+    sources: &mut Sources,
+    root: FileId,
+    loader: &mut dyn Loader,
+    defines: &[String],
+) -> Result<Records, Vec<Diagnostic>> {
+    // All recursion is bounded by `limits`, which this stack is sized for, whatever the caller's.
+    stacker::grow(limits::STACK_BYTES, || {
+        let program =
+            syntax::preprocess(sources, root, loader, defines).map_err(|error| vec![*error])?;
+        let mut evaluator = eval::Evaluator::default();
+        let outcome = elaborate::program(&program, &mut evaluator);
+        let (store, mut reports) = evaluator.finish();
+        reports.extend(outcome.err().map(|error| *error));
+        if reports.iter().any(Diagnostic::is_error) {
+            return Err(reports);
+        }
+        Ok(Records::new(store, reports))
+    })
+}

@@ -1,0 +1,143 @@
+//! Gives syntax its meaning: looks names up, checks types, and hands values and records to the
+//! evaluator.
+//!
+//! Each piece of syntax is visited exactly once, in order. What depends on a template argument or
+//! a loop variable stays an expression until the evaluator substitutes it.
+
+mod assign;
+mod operator;
+mod record;
+mod scope;
+mod statement;
+mod suffix;
+mod value;
+
+use dagsel_diagnostics::{Diagnostic, Span};
+use rustc_hash::FxHashMap;
+
+use crate::eval::{Context, Entry, Evaluator, Term};
+use crate::store::{Head, Op, Place, RecordId, Symbol, TypeId, ValueId};
+use crate::syntax::{Node, Nodes, Program, Rule};
+use crate::{Fallible, error};
+
+pub(crate) fn program(program: &Program, eval: &mut Evaluator) -> Fallible<()> {
+    let mut elaborator = Elaborator {
+        program,
+        eval,
+        scopes: Vec::new(),
+        record: None,
+        lets: Vec::new(),
+        bodies: Vec::new(),
+        loop_depth: 0,
+        multiclass: None,
+        multiclasses: FxHashMap::default(),
+        type_aliases: FxHashMap::default(),
+    };
+    program
+        .statements()
+        .try_for_each(|statement| elaborator.statement(statement?))
+}
+
+struct Elaborator<'a> {
+    program: &'a Program,
+    eval: &'a mut Evaluator,
+    /// Innermost last; empty at the top level.
+    scopes: Vec<scope::Scope>,
+    /// The class or def being written.
+    record: Option<RecordId>,
+    /// The bindings of the enclosing `let ... in` statements.
+    lets: Vec<assign::Let>,
+    /// The entries so far of the enclosing multiclass, loops and `if`s, innermost last.
+    bodies: Vec<Vec<Entry>>,
+    loop_depth: usize,
+    multiclass: Option<RecordId>,
+    multiclasses: FxHashMap<Symbol, (RecordId, Vec<Entry>)>,
+    type_aliases: FxHashMap<Symbol, TypeId>,
+}
+
+/// Takes children from a node in the order that the grammar gives them.
+trait Children<'p> {
+    fn required(&mut self) -> Node<'p>;
+    fn optional(&mut self, rule: Rule) -> Option<Node<'p>>;
+}
+
+impl<'p> Children<'p> for Nodes<'p> {
+    fn required(&mut self) -> Node<'p> {
+        self.next().expect("the grammar requires this child")
+    }
+
+    fn optional(&mut self, rule: Rule) -> Option<Node<'p>> {
+        self.peek()
+            .filter(|it| it.as_rule() == rule)
+            .and_then(|_| self.next())
+    }
+}
+
+impl Elaborator<'_> {
+    fn span(&self, node: &Node) -> Span {
+        self.program.span(node)
+    }
+
+    fn place(&mut self, node: &Node) -> Place {
+        self.eval.store.place(self.program.span(node))
+    }
+
+    fn error(&self, node: &Node, message: impl Into<String>) -> Box<Diagnostic> {
+        error(self.span(node), message)
+    }
+
+    fn mismatch(&self, node: &Node, expected: &str, found: ValueId) -> Box<Diagnostic> {
+        self.error(
+            node,
+            format!(
+                "expected {expected}, found {}",
+                self.eval.store.describe(found)
+            ),
+        )
+    }
+
+    fn type_mismatch(&self, node: &Node, expected: TypeId, found: ValueId) -> Box<Diagnostic> {
+        self.mismatch(
+            node,
+            &format!("`{}`", self.eval.store.show_type(expected)),
+            found,
+        )
+    }
+
+    fn type_of(&self, value: ValueId) -> TypeId {
+        self.eval.store[value].ty
+    }
+
+    fn build(
+        &mut self,
+        head: Head,
+        ty: TypeId,
+        place: Place,
+        operands: &[ValueId],
+    ) -> Fallible<ValueId> {
+        let context = Context {
+            record: self.record,
+            is_final: false,
+        };
+        self.eval.build(
+            Term {
+                head,
+                ty,
+                place,
+                operands,
+            },
+            context,
+        )
+    }
+
+    fn apply(
+        &mut self,
+        op: Op,
+        ty: TypeId,
+        place: Place,
+        operands: &[ValueId],
+    ) -> Fallible<ValueId> {
+        let parameter = if op == Op::Cast { ty } else { TypeId::UNSET };
+        self.build(Head::Op(op, parameter), ty, place, operands)
+    }
+}

@@ -1,0 +1,216 @@
+//! What a name means: a local variable, a field, a template parameter, a def, a global or a type.
+
+use dagsel_diagnostics::Diagnostic;
+use rustc_hash::FxHashMap;
+
+use super::value::Mode;
+use super::{Children, Elaborator};
+use crate::store::{Head, Op, RecordId, RecordKind, Symbol, TypeId, ValueId};
+use crate::syntax::{Node, Rule};
+use crate::{Fallible, limits};
+
+#[derive(Default)]
+pub(super) struct Scope {
+    /// Local variables, template parameters and `NAME`. They hide the record's fields.
+    pub variables: FxHashMap<Symbol, ValueId>,
+    /// The record whose fields are in scope.
+    pub record: Option<RecordId>,
+    /// The variables are those of `!foreach`, `!filter` or `!foldl`.
+    pub is_operator: bool,
+}
+
+fn is_keyword(word: &str) -> bool {
+    matches!(
+        word,
+        "assert"
+            | "bit"
+            | "bits"
+            | "class"
+            | "code"
+            | "dag"
+            | "def"
+            | "defm"
+            | "defset"
+            | "deftype"
+            | "defvar"
+            | "dump"
+            | "else"
+            | "false"
+            | "field"
+            | "foreach"
+            | "if"
+            | "in"
+            | "int"
+            | "let"
+            | "list"
+            | "multiclass"
+            | "string"
+            | "then"
+            | "true"
+    )
+}
+
+impl Elaborator<'_> {
+    pub(super) fn scoped<T>(
+        &mut self,
+        scope: Scope,
+        inside: impl FnOnce(&mut Self) -> Fallible<T>,
+    ) -> Fallible<T> {
+        self.scopes.push(scope);
+        let result = inside(self);
+        self.scopes.pop();
+        result
+    }
+
+    pub(super) fn identifier(&mut self, node: &Node) -> Fallible<Symbol> {
+        match node.as_str() {
+            word if is_keyword(word) => {
+                Err(self.error(node, format!("expected a name, found the keyword `{word}`")))
+            }
+            word => Ok(self.eval.store.symbol(word)),
+        }
+    }
+
+    pub(super) fn variable(&mut self, name: Symbol, ty: TypeId) -> ValueId {
+        self.eval.store.leaf(Head::Variable(name), ty)
+    }
+
+    pub(super) fn name_value(&mut self, node: &Node, mode: Mode) -> Fallible<ValueId> {
+        let name = self.identifier(node)?;
+        let store = &mut self.eval.store;
+        for scope in self.scopes.iter().rev() {
+            if let Some(&value) = scope.variables.get(&name) {
+                return Ok(value);
+            }
+            if let Some(field) = scope.record.and_then(|record| store[record].field(name)) {
+                return Ok(store.leaf(Head::Variable(name), field.ty));
+            }
+        }
+        if mode == Mode::Name {
+            return Ok(store.leaf(Head::String(name), TypeId::STRING));
+        }
+        if let Some(&def) = store.defs_by_name.get(&name) {
+            return Ok(store.def(def));
+        }
+        if let Some(&value) = self.eval.globals.get(&name) {
+            return Ok(value);
+        }
+        // A def may name itself. The cast resolves when the def is finished.
+        if let Some(record) = self.record.map(|it| &store[it])
+            && record.kind == RecordKind::Def
+            && store.as_symbol(record.name) == Some(name)
+        {
+            let (name, ty) = (record.name, record.ty);
+            let place = self.place(node);
+            return self.apply(Op::Cast, ty, place, &[name]);
+        }
+        Err(self.unknown_name(node, name))
+    }
+
+    fn unknown_name(&self, node: &Node, name: Symbol) -> Box<Diagnostic> {
+        let store = &self.eval.store;
+        if store.classes.contains_key(&name) {
+            let name = node.as_str();
+            let error = self.error(node, format!("`{name}` is a class, not a value"));
+            return Box::new(error.help(format!("`{name}<...>` makes a record of it")));
+        }
+        let records = self.scopes.iter().filter_map(|scope| scope.record);
+        let fields = records
+            .flat_map(|record| &store[record].fields)
+            .map(|field| &field.name);
+        let known = (self.scopes.iter().flat_map(|scope| scope.variables.keys()))
+            .chain(fields)
+            .chain(store.defs_by_name.keys())
+            .chain(self.eval.globals.keys());
+        store.unknown("name", name, self.span(node), known.copied())
+    }
+
+    /// Declares the variable of a `defvar` in the innermost scope.
+    pub(super) fn declare(&mut self, node: &Node, value: ValueId) -> Fallible<()> {
+        let name = self.identifier(node)?;
+        let Some(scope) = self.scopes.last_mut() else {
+            return self.declare_global(node, value);
+        };
+        let is_field = (scope.record).is_some_and(|it| self.eval.store[it].field(name).is_some());
+        if is_field || scope.variables.insert(name, value).is_some() {
+            return Err(self.already_defined(node));
+        }
+        Ok(())
+    }
+
+    pub(super) fn declare_global(&mut self, node: &Node, value: ValueId) -> Fallible<()> {
+        let name = self.identifier(node)?;
+        let is_def = self.eval.store.defs_by_name.contains_key(&name);
+        if is_def || self.eval.globals.insert(name, value).is_some() {
+            return Err(self.already_defined(node));
+        }
+        Ok(())
+    }
+
+    pub(super) fn already_defined(&self, name: &Node) -> Box<Diagnostic> {
+        self.error(name, format!("`{}` is already defined", name.as_str()))
+    }
+
+    pub(super) fn class_named(&mut self, node: &Node) -> Fallible<RecordId> {
+        let name = self.identifier(node)?;
+        let store = &self.eval.store;
+        store.classes.get(&name).copied().ok_or_else(|| {
+            if self.multiclasses.contains_key(&name) {
+                let error = self.error(
+                    node,
+                    format!("`{}` is a multiclass, not a class", node.as_str()),
+                );
+                return Box::new(error.help(
+                    "`defm` instantiates multiclasses, which come before any class in its list",
+                ));
+            }
+            store.unknown(
+                "class",
+                name,
+                self.span(node),
+                store.classes.keys().copied(),
+            )
+        })
+    }
+
+    pub(super) fn ty(&mut self, node: Node) -> Fallible<TypeId> {
+        let inner = || node.clone().into_inner().required();
+        match (node.as_rule(), node.as_str()) {
+            (Rule::element, _) => self.ty(inner()),
+            (Rule::bits_type, _) => match inner().as_str().parse() {
+                Ok(width @ 0..=limits::BITS) => Ok(self.eval.store.bits_type(width)),
+                _ => Err(self.error(
+                    &node,
+                    format!("the width of `bits` is from 0 to {}", limits::BITS),
+                )),
+            },
+            (Rule::list_type, _) => {
+                let element = self.ty(inner())?;
+                self.list_type(element, &node)
+            }
+            (_, "bit") => Ok(TypeId::BIT),
+            (_, "int") => Ok(TypeId::INT),
+            (_, "string" | "code") => Ok(TypeId::STRING),
+            (_, "dag") => Ok(TypeId::DAG),
+            _ => {
+                let name = self.identifier(&node)?;
+                if let Some(&ty) = self.type_aliases.get(&name) {
+                    return Ok(ty);
+                }
+                let class = self.class_named(&node)?;
+                Ok(self.eval.store.record_type(&[class]))
+            }
+        }
+    }
+
+    pub(super) fn list_type(&mut self, element: TypeId, node: &Node) -> Fallible<TypeId> {
+        let levels = std::iter::successors(Some(element), |&it| self.eval.store.element_type(it));
+        if levels.count() > limits::NESTING {
+            return Err(self.error(
+                node,
+                format!("list types nest more than {} deep", limits::NESTING),
+            ));
+        }
+        Ok(self.eval.store.list_type(element))
+    }
+}
