@@ -1,1 +1,4 @@
 //! The simulator and the prover of dagsel.
+
+pub mod evaluate;
+pub mod value;

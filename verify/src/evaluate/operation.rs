@@ -1,0 +1,159 @@
+//! The operations that only compute, on whole values.
+
+use dagsel_runtime::eval::{self, NoValue};
+use dagsel_runtime::ir::{Flags, Op, OpClass, Type};
+
+use super::{Environment, Fault, NoEffects};
+use crate::value::{Lane, Value};
+
+/// Whether [`pure_operation`] computes `op`.
+#[inline]
+pub fn is_arithmetic(op: Op) -> bool {
+    use OpClass::{Compare, Convert, Lanewise, Overflow, Reshape};
+    matches!(
+        op.class(),
+        Lanewise | Overflow | Compare | Convert | Reshape
+    )
+}
+
+/// The first result of an arithmetic operation, which has type `ty`.
+pub fn pure_operation(
+    op: Op,
+    flags: Flags,
+    ty: Type,
+    operands: &[Value],
+    environment: &mut dyn Environment,
+) -> Result<Value, Fault> {
+    let position = |index: &Value, vector: &Value| {
+        let index = u32::try_from(index.bits()?).ok()?;
+        (index < vector.ty().lanes()).then_some(index)
+    };
+    Ok(match (op, operands) {
+        (Op::FREEZE, [value]) => value.frozen(|| environment.any_bits()),
+        (Op::BITCONVERT, [value]) => value.bitcast(ty, 0),
+        (Op::ANYEXT, [value]) => Value::from_fn(ty, |lane| {
+            Some(value.lane(lane)? | environment.any_bits() & !value.ty().mask())
+        }),
+        (Op::BUILD_VECTOR, _) => Value::from_fn(ty, |lane| operands.get(lane as usize)?.bits()),
+        (Op::EXTRACTELT, [vector, index]) => {
+            Value::from_fn(ty, |_| vector.lane(position(index, vector)?))
+        }
+        (Op::INSERTELT, [vector, element, index]) => Value::from_fn(ty, |lane| {
+            let is_replaced = lane == position(index, vector)?;
+            if is_replaced { element } else { vector }.lane(lane)
+        }),
+        (Op::SELECT, [condition, on_true, on_false]) => Value::from_fn(ty, |lane| {
+            let holds = condition.lane(lane)? != 0;
+            let picked = if holds { on_true } else { on_false }.lane(lane)?;
+            // Fast-math flags speak of the picked side alone.
+            if ty.is_float() {
+                eval::scalar_with_flags(Op::FREEZE, flags, ty, ty, [picked, 0, 0]).ok()
+            } else {
+                Some(picked)
+            }
+        }),
+        _ if op.arity() != Some(operands.len()) || operands.is_empty() => {
+            return Err(ill_typed(op, ty));
+        }
+        _ => {
+            let mut fault = None;
+            let value = Value::from_fn(ty, |lane| {
+                one_lane(op, flags, ty, operands, lane).unwrap_or_else(|reason| {
+                    fault = Some(reason);
+                    None
+                })
+            });
+            return fault.map_or(Ok(value), Err);
+        }
+    })
+}
+
+#[inline]
+fn one_lane(op: Op, flags: Flags, ty: Type, operands: &[Value], lane: u32) -> Result<Lane, Fault> {
+    let undefined = |reason: &str| Err(Fault::Undefined(reason.to_owned()));
+    let mut values = [0; 3];
+    let mut is_poison = false;
+    for (value, operand) in values.iter_mut().zip(operands) {
+        match operand.lane(lane) {
+            Some(bits) => *value = bits,
+            None => is_poison = true,
+        }
+    }
+    if matches!(op, Op::SDIV | Op::UDIV | Op::SREM | Op::UREM) {
+        match operands[1].lane(lane) {
+            None => return undefined("the divisor is poison"),
+            Some(0) => return undefined("division by zero"),
+            Some(_) => {}
+        }
+    }
+    if is_poison {
+        return Ok(None);
+    }
+    match eval::scalar_with_flags(op, flags, ty, operands[0].ty(), values) {
+        Ok(bits) => Ok(Some(bits)),
+        Err(NoValue::Poison) => Ok(None),
+        Err(NoValue::Undefined) => undefined("the signed division overflows"),
+        Err(NoValue::NotScalar) => Err(ill_typed(op, ty)),
+    }
+}
+
+#[cold]
+fn ill_typed(op: Op, ty: Type) -> Fault {
+    Fault::Unmodelled(format!("`{op:?}` gives no {ty} from these operands"))
+}
+
+/// The second result of an [`OpClass::Overflow`] operation.
+pub fn overflow_flag(op: Op, a: &Value, b: &Value) -> Value {
+    Value::from_fn(a.ty().with_element(Type::I1), |lane| {
+        Some(eval::overflows(op, a.ty(), a.lane(lane)?, b.lane(lane)?).into())
+    })
+}
+
+/// What an [`OpClass::Atomic`] operation leaves in memory, given what was there and its operands
+/// after the address.
+pub fn atomic_update(op: Op, old: &Value, operands: &[Value]) -> Result<Value, Fault> {
+    let ty = old.ty();
+    let [operand, rest @ ..] = operands else {
+        return Err(ill_typed(op, ty));
+    };
+    let by_lane = |update: &dyn Fn(u128, u128) -> Lane| {
+        Value::from_fn(ty, |lane| update(old.lane(lane)?, operand.lane(lane)?))
+    };
+    let arithmetic = match (op, rest) {
+        (Op::ATOMIC_SWAP, _) => return Ok(operand.clone()),
+        (Op::ATOMIC_CMP_SWAP, [new]) => {
+            return Ok(by_lane(&|old, expected| {
+                if old == expected {
+                    new.bits()
+                } else {
+                    Some(old)
+                }
+            }));
+        }
+        (Op::ATOMIC_LOAD_NAND, _) => return Ok(by_lane(&|old, bits| Some(!(old & bits)))),
+        (Op::ATOMIC_LOAD_UINC_WRAP, _) => {
+            return Ok(by_lane(&|old, limit| {
+                Some(if old >= limit { 0 } else { old + 1 })
+            }));
+        }
+        (Op::ATOMIC_LOAD_UDEC_WRAP, _) => {
+            return Ok(by_lane(&|old, limit| Some(old.wrapping_sub(1).min(limit))));
+        }
+        (Op::ATOMIC_LOAD_ADD, _) => Op::ADD,
+        (Op::ATOMIC_LOAD_SUB, _) => Op::SUB,
+        (Op::ATOMIC_LOAD_AND, _) => Op::AND,
+        (Op::ATOMIC_LOAD_OR, _) => Op::OR,
+        (Op::ATOMIC_LOAD_XOR, _) => Op::XOR,
+        (Op::ATOMIC_LOAD_MIN, _) => Op::SMIN,
+        (Op::ATOMIC_LOAD_MAX, _) => Op::SMAX,
+        (Op::ATOMIC_LOAD_UMIN, _) => Op::UMIN,
+        (Op::ATOMIC_LOAD_UMAX, _) => Op::UMAX,
+        (Op::ATOMIC_LOAD_FADD, _) => Op::FADD,
+        (Op::ATOMIC_LOAD_FSUB, _) => Op::FSUB,
+        (Op::ATOMIC_LOAD_FMIN, _) => Op::FMINNUM,
+        (Op::ATOMIC_LOAD_FMAX, _) => Op::FMAXNUM,
+        _ => return Err(ill_typed(op, ty)),
+    };
+    let operands = [old.clone(), operand.clone()];
+    pure_operation(arithmetic, Flags::NONE, ty, &operands, &mut NoEffects)
+}
