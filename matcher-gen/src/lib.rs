@@ -1,1 +1,3 @@
 //! Compiles dagsel pattern files into byte-coded tables.
+
+pub mod rules;

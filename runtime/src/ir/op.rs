@@ -329,6 +329,15 @@ impl Op {
         self.info().is_some_and(|info| info.commutative)
     }
 
+    /// Whether, on scalars, this has one result that [`eval::scalar`](crate::eval::scalar) gives.
+    pub fn is_scalar_function(self) -> bool {
+        self == Op::BITCONVERT
+            || matches!(
+                self.class(),
+                OpClass::Lanewise | OpClass::Compare | OpClass::Convert
+            )
+    }
+
     /// Whether the payload is an [`Access`].
     #[inline]
     pub fn accesses_memory(self) -> bool {

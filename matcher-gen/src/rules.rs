@@ -1,0 +1,174 @@
+//! Typed rules: what a pattern file means, once fragments are inlined and every term has one type.
+//!
+//! The table is made from these, and the prover reads the same ones.
+
+use dagsel_diagnostics::Span;
+use dagsel_runtime::description::{Description, FormId, ProcessorId, RuleId};
+use dagsel_runtime::ir::{Op, Type};
+use dagsel_runtime::term::{TermId, TermKind, Terms};
+
+/// A whole pattern file.
+#[derive(Clone, Debug, Default)]
+pub struct RuleSet {
+    pub description: Description,
+    /// In order of instantiation. A written rule gives one for each type and each fragment.
+    pub rules: Vec<Rule>,
+    /// Indexed by [`HookId`](dagsel_runtime::term::HookId).
+    pub hooks: Vec<Hook>,
+    pub covers: Vec<Cover>,
+    /// The declared operations whose first two operands may be swapped.
+    pub commutative: Vec<Op>,
+    /// Where each instruction of the description is defined.
+    pub instruction_spans: Vec<Span>,
+}
+
+impl RuleSet {
+    pub fn is_commutative(&self, op: Op) -> bool {
+        op.is_commutative() || self.commutative.contains(&op)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RuleKind {
+    Pat,
+    Combine,
+    Expand,
+    /// One way to match a form. Its results are the form's outputs.
+    Alternative(FormId),
+}
+
+/// One rule at one type.
+///
+/// The terms that `left` reaches are the left side. A guard or a right side that has one of those
+/// as an operand means the node that it matched. All other terms belong to guards and the right.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub kind: RuleKind,
+    /// The written rule that this is an instance of. Its name is in the description.
+    pub source: RuleId,
+    pub span: Span,
+    /// The `defm` statements that led to it, innermost first.
+    pub instantiations: Vec<Span>,
+    /// Those on which it applies, in order.
+    pub processors: Vec<ProcessorId>,
+    pub rank: Rank,
+    pub terms: Terms,
+    /// Each has exactly one term, on the left side.
+    pub variables: Vec<Variable>,
+    /// Made of variables, constants, operations, later results, and forms whose operands are
+    /// [outputs](VariableKind::Output). Only an alternative's root can be a plain variable.
+    pub left: TermId,
+    /// Terms of type `i1` that must all hold.
+    pub guards: Vec<TermId>,
+    /// Right-side terms that are done first, in order, whether or not a result uses them.
+    pub effects: Vec<TermId>,
+    /// One for each result of the left side; none if a guard says that those are unused.
+    ///
+    /// An instruction's operand for a form is either a [`TermKind::Form`] of that form, or a value
+    /// that is matched against the form's alternatives. In a `Pat`, a result or an instruction's
+    /// operand may have any type of its register class.
+    pub results: Vec<TermId>,
+}
+
+impl Rule {
+    /// For each term, whether it is part of the left side.
+    pub fn left_terms(&self) -> Vec<bool> {
+        let mut is_left = vec![false; self.terms.len()];
+        is_left[self.left.index()] = true;
+        for (id, term) in self.terms.iter().rev() {
+            if is_left[id.index()] {
+                for operand in &term.operands {
+                    is_left[operand.index()] = true;
+                }
+            }
+        }
+        is_left
+    }
+
+    /// For each term, whether its bits are known while matching.
+    pub fn constant_terms(&self) -> Vec<bool> {
+        let is_left = self.left_terms();
+        let mut is_constant = vec![false; self.terms.len()];
+        for (id, term) in self.terms.iter() {
+            is_constant[id.index()] = match term.kind {
+                TermKind::Variable(number) => self.variables[number as usize].kind.is_constant(),
+                TermKind::Constant(_) | TermKind::Fact(_) | TermKind::Rust(_) => true,
+                TermKind::Operation(op, _) => {
+                    !is_left[id.index()]
+                        && op.is_scalar_function()
+                        && !term.ty.is_vector()
+                        && (term.operands.iter()).all(|operand| is_constant[operand.index()])
+                }
+                _ => false,
+            };
+        }
+        is_constant
+    }
+}
+
+/// Which of two matching rules wins: the higher complexity, then the lower cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rank {
+    pub complexity: i64,
+    pub cost: u64,
+}
+
+impl Rank {
+    /// Sorts the winner first.
+    pub fn key(self) -> impl Ord {
+        (std::cmp::Reverse(self.complexity), self.cost)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Variable {
+    /// Without the `$`. Not unique, since fragments have names of their own.
+    pub name: String,
+    pub ty: Type,
+    pub kind: VariableKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum VariableKind {
+    /// Any node.
+    Value,
+    /// A node of this leaf operation: a constant, a block, or the address of a global or a slot.
+    Leaf(Op),
+    /// An output of a form that the left side spells out.
+    Output { is_immediate: bool },
+}
+
+impl VariableKind {
+    /// Whether guards can read its bits.
+    pub fn is_constant(self) -> bool {
+        matches!(
+            self,
+            VariableKind::Leaf(Op::CONSTANT) | VariableKind::Output { is_immediate: true }
+        )
+    }
+}
+
+/// A block of Rust, already checked to be the body of a block expression.
+#[derive(Clone, Debug)]
+pub struct Hook {
+    pub code: String,
+    /// One for each operand of the term.
+    pub parameters: Vec<HookParameter>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HookParameter {
+    pub name: String,
+    /// A `u64` if so, and else a `NodeId`.
+    pub is_constant: bool,
+}
+
+/// A `Covers` record.
+#[derive(Clone, Debug)]
+pub struct Cover {
+    pub operations: Vec<Op>,
+    pub types: Vec<Type>,
+    pub processors: Vec<ProcessorId>,
+    pub span: Span,
+}

@@ -1,0 +1,29 @@
+// The kinds of rule.
+
+class Rule<dag left, dag right> : Conditional {
+  dag Left = left;
+  dag Right = right;
+  // An `i1` term over the left side's constants and facts.
+  dag Guard = ?;
+  int AddedComplexity = 0;
+}
+
+// Selects instructions.
+class Pat<dag left, dag right> : Rule<left, right>;
+
+// Improves the graph.
+class Combine<dag left, dag right> : Rule<left, right>;
+
+// Stands in for a node that no `Pat` selects.
+class Expand<dag left, dag right> : Rule<left, right>;
+
+// One way to match an operand form. `outputs` is `(outs ...)`, with a term for each field.
+class Alternative<ComplexPattern form, dag left, dag outputs> : Rule<left, outputs> {
+  ComplexPattern Form = form;
+}
+
+// A promise that each of these operations can be selected at each of these types.
+class Covers<list<SDPatternOperator> operations, list<ValueType> types> : Conditional {
+  list<SDPatternOperator> Operations = operations;
+  list<ValueType> CoveredTypes = types;
+}
