@@ -11,3 +11,4 @@ mod id;
 pub mod ir;
 pub mod machine;
 pub mod term;
+pub mod text;

@@ -128,6 +128,17 @@ impl Function {
         &self.phi_blocks[phi.payload as usize..][..phi.operand_count as usize]
     }
 
+    /// Each operand of a phi, after the predecessor that it comes from.
+    pub fn phi_inputs(&self, phi: NodeId) -> impl Iterator<Item = (BlockId, NodeId)> + Clone {
+        let values = self.operands(phi).iter().copied();
+        self.phi_blocks(phi).iter().copied().zip(values)
+    }
+
+    /// The last node of a block, which must not be empty.
+    pub fn terminator(&self, block: BlockId) -> NodeId {
+        NodeId(self.block_range(block).end - 1)
+    }
+
     /// The blocks that a block's terminator names, in order and with repeats.
     pub fn successors(&self, block: BlockId) -> impl DoubleEndedIterator<Item = BlockId> + Clone {
         let operands = self

@@ -1,14 +1,17 @@
 //! The bundled selection DAG: functions of blocks, with phis and a graph of nodes per block.
 
 mod builder;
+mod cfg;
 mod flags;
 mod function;
 mod memory;
 mod module;
 mod op;
 mod types;
+mod verify;
 
 pub use builder::{Builder, NewNode};
+pub use cfg::{Cfg, Dominators};
 pub use flags::{Effects, Flags};
 pub use function::{BlockId, Function, Node, NodeId, NodeRange, SlotId, StackSlot};
 pub use memory::{Access, Space, Spaces};
@@ -18,3 +21,5 @@ pub use module::{
 };
 pub use op::{Op, OpClass};
 pub use types::Type;
+pub(crate) use verify::check_node;
+pub use verify::{VerifyError, verify, verify_module};

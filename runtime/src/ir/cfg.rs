@@ -1,0 +1,150 @@
+//! The control-flow graph of a function, and its dominator tree.
+//!
+//! Every branch target must be a block of the function.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::{BlockId, Function};
+
+const UNREACHED: u32 = u32::MAX;
+
+/// Predecessors, and the blocks that the entry reaches.
+#[derive(Clone, Debug)]
+pub struct Cfg {
+    predecessors: Vec<Vec<BlockId>>,
+    order: Vec<BlockId>,
+    /// Each block's position in `order`.
+    ranks: Vec<u32>,
+}
+
+impl Cfg {
+    pub fn new(function: &Function) -> Cfg {
+        Cfg::with_edges(function.block_count(), |block| function.successors(block))
+    }
+
+    /// The graph of `count` blocks with these edges.
+    pub fn with_edges<I>(count: usize, successors: impl Fn(BlockId) -> I) -> Cfg
+    where
+        I: DoubleEndedIterator<Item = BlockId>,
+    {
+        let mut predecessors = vec![Vec::new(); count];
+        for block in (0..count).map(BlockId::new) {
+            for successor in successors(block) {
+                let list = &mut predecessors[successor.index()];
+                if list.last() != Some(&block) {
+                    list.push(block);
+                }
+            }
+        }
+        let mut ranks = vec![UNREACHED; count];
+        let mut order = Vec::with_capacity(count);
+        let mut path = Vec::new();
+        if count > 0 {
+            ranks[0] = 0;
+            path.push((BlockId(0), successors(BlockId(0))));
+        }
+        // The last successor is visited first, so that it comes last in the reversed order.
+        while let Some((block, rest)) = path.last_mut() {
+            match rest.rfind(|next| ranks[next.index()] == UNREACHED) {
+                Some(next) => {
+                    ranks[next.index()] = 0;
+                    path.push((next, successors(next)));
+                }
+                None => {
+                    order.push(*block);
+                    path.pop();
+                }
+            }
+        }
+        order.reverse();
+        for (rank, block) in order.iter().enumerate() {
+            ranks[block.index()] = rank as u32;
+        }
+        Cfg {
+            predecessors,
+            order,
+            ranks,
+        }
+    }
+
+    /// The distinct blocks that branch to `block`, reachable or not, in ascending order.
+    pub fn predecessors(&self, block: BlockId) -> &[BlockId] {
+        &self.predecessors[block.index()]
+    }
+
+    /// The reachable blocks, each after those that dominate it.
+    pub fn reverse_postorder(&self) -> &[BlockId] {
+        &self.order
+    }
+
+    pub fn is_reachable(&self, block: BlockId) -> bool {
+        self.ranks[block.index()] != UNREACHED
+    }
+
+    /// For each rank, the rank of the immediate dominator, by Cooper, Harvey and Kennedy's iteration.
+    fn immediate_dominators(&self) -> Vec<u32> {
+        let mut parents = vec![UNREACHED; self.order.len()];
+        if let Some(entry) = parents.first_mut() {
+            *entry = 0;
+        }
+        let mut changed = true;
+        while core::mem::take(&mut changed) {
+            for (rank, block) in self.order.iter().enumerate().skip(1) {
+                let meet = |mut a: u32, mut b: u32| {
+                    while a != b {
+                        let deeper = if a > b { &mut a } else { &mut b };
+                        *deeper = parents[*deeper as usize];
+                    }
+                    a
+                };
+                // Deepest first, so that many exits to one block share one walk up the tree.
+                let parent = (self.predecessors(*block).iter().rev())
+                    .map(|predecessor| self.ranks[predecessor.index()])
+                    .filter(|rank| parents.get(*rank as usize).is_some_and(|p| *p != UNREACHED))
+                    .reduce(meet)
+                    .unwrap_or(UNREACHED);
+                changed |= core::mem::replace(&mut parents[rank], parent) != parent;
+            }
+        }
+        parents
+    }
+}
+
+/// Answers questions of dominance in constant time.
+#[derive(Clone, Debug)]
+pub struct Dominators {
+    /// For each reachable block, its number in a preorder of the tree and its subtree's size.
+    subtrees: Vec<Option<(u32, u32)>>,
+}
+
+impl Dominators {
+    pub fn new(cfg: &Cfg) -> Dominators {
+        let parents = cfg.immediate_dominators();
+        let mut sizes = vec![1; parents.len()];
+        for rank in (1..parents.len()).rev() {
+            sizes[parents[rank] as usize] += sizes[rank];
+        }
+        let mut next_child = vec![1; parents.len()];
+        let mut subtrees = vec![None; cfg.ranks.len()];
+        for (rank, block) in cfg.order.iter().enumerate() {
+            let mut first = 0;
+            if rank > 0 {
+                first = next_child[parents[rank] as usize];
+                next_child[parents[rank] as usize] += sizes[rank];
+            }
+            next_child[rank] = first + 1;
+            subtrees[block.index()] = Some((first, sizes[rank]));
+        }
+        Dominators { subtrees }
+    }
+
+    /// Whether every path from the entry to `below` passes through `above`, which may be `below`.
+    pub fn dominates(&self, above: BlockId, below: BlockId) -> bool {
+        match (self.subtrees[above.index()], self.subtrees[below.index()]) {
+            (_, None) => true,
+            (None, _) => false,
+            (Some((first, size)), Some((number, _))) => (first..first + size).contains(&number),
+        }
+    }
+}

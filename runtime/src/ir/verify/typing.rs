@@ -1,0 +1,335 @@
+//! The typing rule of each generic operation. A declared operation may have any types.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::ir::{Access, Function, NewNode, NodeId, Op, OpClass, Space, Type};
+
+type Checked = Result<(), String>;
+
+/// Checks one node, which need not be in `function` yet, against its operands, which are.
+pub(crate) fn check_node(function: &Function, node: NewNode, operands: &[NodeId]) -> Checked {
+    let NewNode { op, ty, .. } = node;
+    let typing = Typing {
+        function,
+        node,
+        operands,
+    };
+    if let Some(arity) = op.arity() {
+        typing.count(arity)?;
+    }
+    for (index, operand) in operands.iter().enumerate() {
+        let is_target = match op {
+            Op::BR => true,
+            Op::BRCOND => index > 0,
+            Op::SWITCH => index % 2 == 1,
+            _ => false,
+        };
+        let operand = &function[*operand];
+        match is_target {
+            true => typing.operand_must(index, "a block", operand.op == Op::BB),
+            false => typing.operand_must(index, "a value", operand.ty != Type::VOID),
+        }?;
+    }
+    match op.class() {
+        OpClass::Leaf => typing.leaf(),
+        OpClass::Structure => typing.structure(),
+        OpClass::Lanewise | OpClass::Overflow => typing.lanewise(),
+        OpClass::Compare => typing.compare(),
+        OpClass::Convert => typing.convert(),
+        OpClass::Reshape => typing.reshape(),
+        OpClass::Load | OpClass::Store | OpClass::Atomic | OpClass::Bulk => typing.memory(),
+        OpClass::WorkItem => {
+            let is_dimension = |node: &NodeId| function.constant(*node).is_some_and(|n| n < 3);
+            typing.result_must("a scalar integer", is_scalar_int(ty))?;
+            typing.operands_from(0, Type::I32)?;
+            typing.operand_must(0, "0, 1 or 2", operands.iter().all(is_dimension))
+        }
+        OpClass::Effect if op == Op::CALL => Ok(()),
+        OpClass::Effect => typing.result(Type::VOID),
+        OpClass::Terminator => typing.terminator(),
+        OpClass::Declared if op.declared_index().is_some() => Ok(()),
+        OpClass::Declared => Err(format!("no operation has the number {}", op.0)),
+    }
+}
+
+pub(super) fn is_scalar_int(ty: Type) -> bool {
+    ty.is_int() && !ty.is_vector()
+}
+
+struct Typing<'a> {
+    function: &'a Function,
+    node: NewNode,
+    operands: &'a [NodeId],
+}
+
+impl Typing<'_> {
+    fn leaf(&self) -> Checked {
+        let NewNode { ty, payload, .. } = self.node;
+        match self.node.op {
+            Op::CONSTANT => {
+                self.result_must("a scalar", ty.width() > 0 && !ty.is_vector())?;
+                self.require("has bits beyond its type", u128::from(payload) <= ty.mask())
+            }
+            Op::ARG => match self.function.signature.parts().nth(payload as usize) {
+                Some((_, part)) => self.result(part.ty),
+                None => self.require("is past the last parameter", false),
+            },
+            Op::BB => self.result(Type::VOID),
+            Op::FRAME_ADDRESS if payload >= self.function.slots.len() as u64 => {
+                self.require("is past the last slot", false)
+            }
+            _ => self.result_must("a scalar integer", is_scalar_int(ty)),
+        }
+    }
+
+    fn structure(&self) -> Checked {
+        let NewNode { ty, payload, .. } = self.node;
+        self.result_must("a value", ty != Type::VOID)?;
+        if self.node.op == Op::PHI {
+            return self.operands_from(0, ty);
+        }
+        let source = &self.function[self.operands[0]];
+        let has_result = match source.op.class() {
+            OpClass::Overflow => {
+                self.result(source.ty.with_element(Type::I1))?;
+                payload == 1
+            }
+            class => payload > 0 && (class == OpClass::Declared || source.op == Op::CALL),
+        };
+        self.require("asks for a later result that its operand lacks", has_result)
+    }
+
+    fn lanewise(&self) -> Checked {
+        let NewNode { op, ty, .. } = self.node;
+        match op {
+            Op::SELECT | Op::FREEZE => {}
+            _ if (Op::FADD..=Op::FPOW).contains(&op) => {
+                self.result_must("a float", ty.is_float())?
+            }
+            _ => self.result_must("an integer", ty.is_int())?,
+        }
+        match op {
+            Op::SELECT if self.ty(0) == Type::I1 => self.operands_from(1, ty),
+            Op::SELECT => (self.operand(0, ty.with_element(Type::I1)))
+                .and_then(|()| self.operands_from(1, ty)),
+            Op::FLDEXP => (self.operand(0, ty)).and(self.operand(1, ty.with_element(Type::I32))),
+            Op::BSWAP if !ty.width().is_multiple_of(8) => self.result_must("whole bytes", false),
+            _ => self.operands_from(0, ty),
+        }
+    }
+
+    fn compare(&self) -> Checked {
+        let (op, compared) = (self.node.op, self.ty(0));
+        match op {
+            _ if op <= Op::SETGE => self.operand_must(0, "an integer", compared.is_int()),
+            _ if op <= Op::SETUGE => self.operand_must(0, "a number", compared.width() > 0),
+            _ => self.operand_must(0, "a float", compared.is_float()),
+        }?;
+        self.result(compared.with_element(Type::I1))?;
+        if op == Op::IS_FPCLASS {
+            self.operand(1, Type::I32)?;
+            return self.operand_must(1, "a constant", self.constant(1).is_some());
+        }
+        self.operand(1, compared)
+    }
+
+    fn convert(&self) -> Checked {
+        let (op, to, from) = (self.node.op, self.node.ty, self.ty(0));
+        let to_float = matches!(op, Op::SINT_TO_FP | Op::UINT_TO_FP);
+        let from_float = (Op::FPROUND..=Op::FP_TO_UINT_SAT).contains(&op);
+        match from_float {
+            true => self.operand_must(0, "a float", from.is_float()),
+            false => self.operand_must(0, "an integer", from.is_int()),
+        }?;
+        match to_float || matches!(op, Op::FPROUND | Op::FPEXTEND) {
+            true => self.result_must("a float", to.is_float()),
+            false => self.result_must("an integer", to.is_int()),
+        }?;
+        self.operands_from(1, from)?;
+        let (relation, holds) = match op {
+            _ if to.lanes() != from.lanes() => ("as many lanes as", false),
+            Op::TRUNC | Op::FPROUND => ("fewer bits than", to.width() < from.width()),
+            Op::ZEXT | Op::SEXT | Op::ANYEXT | Op::FPEXTEND => {
+                ("more bits than", to.width() > from.width())
+            }
+            Op::BUILD_PAIR => ("twice the bits of", to.width() == 2 * from.width()),
+            Op::LOW_HALF | Op::HIGH_HALF => ("half the bits of", 2 * to.width() == from.width()),
+            _ => return Ok(()),
+        };
+        match holds {
+            true => Ok(()),
+            false => self.result_must(&format!("a type with {relation} {from}"), false),
+        }
+    }
+
+    fn reshape(&self) -> Checked {
+        let ty = self.node.ty;
+        match self.node.op {
+            Op::BITCONVERT => {
+                let same_size = ty.width() > 0 && ty.size_in_bits() == self.ty(0).size_in_bits();
+                self.result_must("as many bits as it takes", same_size)
+            }
+            Op::BUILD_VECTOR => {
+                self.result_must("a vector", ty.is_vector())?;
+                self.count(ty.lanes() as usize)?;
+                self.operands_from(0, ty.element())
+            }
+            op => {
+                let vector = self.ty(0);
+                self.operand_must(0, "a vector", vector.is_vector())?;
+                self.operand(self.operands.len() - 1, Type::I32)?;
+                match op {
+                    Op::EXTRACTELT => self.result(vector.element()),
+                    _ => self.result(vector).and(self.operand(1, vector.element())),
+                }
+            }
+        }
+    }
+
+    fn memory(&self) -> Checked {
+        let NewNode { op, ty, .. } = self.node;
+        let access = Access::from_payload(self.node.payload);
+        let is_space = |access: Access| Space::from_code(access.space.code()).is_some();
+        let source = Access::source_from_payload(self.node.payload);
+        self.require("has no address space", is_space(access) && is_space(source))?;
+        let writes_constant = op.class() != OpClass::Load && access.space.is_read_only();
+        self.require("writes to a read-only space", !writes_constant)?;
+        let integer =
+            |index| self.operand_must(index, "a scalar integer", is_scalar_int(self.ty(index)));
+        let is_data = |data: Type| match op.narrow_access_size() {
+            Some(size) => is_scalar_int(data) && data.width() > 8 * size,
+            None => data != Type::VOID,
+        };
+        let data = match op.narrow_access_size() {
+            Some(_) => "a scalar integer wider than the memory",
+            None => "a value",
+        };
+        integer(usize::from(op.class() == OpClass::Store))?;
+        match op.class() {
+            OpClass::Load => self.result_must(data, is_data(ty)),
+            OpClass::Store => {
+                self.result(Type::VOID)
+                    .and(self.operand_must(0, data, is_data(self.ty(0))))
+            }
+            OpClass::Bulk if op == Op::MEMSET => {
+                (self.result(Type::VOID).and(self.operand(1, Type::I8))).and(integer(2))
+            }
+            OpClass::Bulk => self.result(Type::VOID).and(integer(1)).and(integer(2)),
+            _ => {
+                match op {
+                    Op::ATOMIC_SWAP | Op::ATOMIC_CMP_SWAP => Ok(()),
+                    _ if op >= Op::ATOMIC_LOAD_FADD => self.result_must("a float", ty.is_float()),
+                    _ => self.result_must("an integer", ty.is_int()),
+                }?;
+                self.operands_from(1, ty)
+            }
+        }
+    }
+
+    fn terminator(&self) -> Checked {
+        self.result(Type::VOID)?;
+        match self.node.op {
+            Op::BRCOND => self.operand(0, Type::I1),
+            Op::RET => {
+                let results = &self.function.signature.results;
+                self.count(results.len())?;
+                (results.iter().enumerate()).try_for_each(|(index, ty)| self.operand(index, *ty))
+            }
+            Op::SWITCH => self.switch(),
+            op => self.require(
+                "belongs only in an instruction's semantics",
+                op != Op::BR_IF,
+            ),
+        }
+    }
+
+    fn switch(&self) -> Checked {
+        let count = self.operands.len();
+        let in_pairs = count >= 2 && count.is_multiple_of(2);
+        self.require(
+            "takes a value, a default block, and a constant and a block for each case",
+            in_pairs,
+        )?;
+        self.operand_must(0, "a scalar integer", is_scalar_int(self.ty(0)))?;
+        let mut cases = Vec::new();
+        for index in (2..count).step_by(2) {
+            self.operand(index, self.ty(0))?;
+            self.operand_must(index, "a constant", self.constant(index).is_some())?;
+            cases.push(self.constant(index));
+        }
+        cases.sort_unstable();
+        self.require(
+            "has a case twice",
+            cases.windows(2).all(|pair| pair[0] != pair[1]),
+        )
+    }
+
+    fn ty(&self, index: usize) -> Type {
+        self.function[self.operands[index]].ty
+    }
+
+    fn constant(&self, index: usize) -> Option<u64> {
+        self.function.constant(self.operands[index])
+    }
+
+    fn require(&self, fault: &str, holds: bool) -> Checked {
+        match holds {
+            true => Ok(()),
+            false => Err(format!("`{:?}` {fault}", self.node.op)),
+        }
+    }
+
+    fn count(&self, wanted: usize) -> Checked {
+        let (given, plural) = (self.operands.len(), if wanted == 1 { "" } else { "s" });
+        match given == wanted {
+            true => Ok(()),
+            false => self.require(
+                &format!("takes {wanted} operand{plural}, not {given}"),
+                false,
+            ),
+        }
+    }
+
+    fn result_must(&self, wanted: &str, holds: bool) -> Checked {
+        match holds {
+            true => Ok(()),
+            false => self.require(&format!("must give {wanted}, not {}", self.node.ty), false),
+        }
+    }
+
+    fn result(&self, wanted: Type) -> Checked {
+        match self.node.ty == wanted {
+            true => Ok(()),
+            false => self.result_must(&format!("{wanted}"), false),
+        }
+    }
+
+    fn operand_must(&self, index: usize, wanted: &str, holds: bool) -> Checked {
+        if holds {
+            return Ok(());
+        }
+        let operand = &self.function[self.operands[index]];
+        let found = match operand.op {
+            Op::BB => "a block".into(),
+            Op::CONSTANT if operand.ty.is_int() => format!("{} {}", operand.ty, operand.payload),
+            _ => format!("{}", operand.ty),
+        };
+        let (number, op) = (index + 1, self.node.op);
+        Err(format!(
+            "operand {number} of `{op:?}` must be {wanted}, but is {found}"
+        ))
+    }
+
+    fn operand(&self, index: usize, wanted: Type) -> Checked {
+        match self.ty(index) == wanted {
+            true => Ok(()),
+            false => self.operand_must(index, &format!("{wanted}"), false),
+        }
+    }
+
+    fn operands_from(&self, first: usize, wanted: Type) -> Checked {
+        (first..self.operands.len()).try_for_each(|index| self.operand(index, wanted))
+    }
+}

@@ -1,0 +1,271 @@
+//! Writes `.dag` text. An ill-formed function prints too, so that its fault can be seen.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use hashbrown::HashSet;
+use rustc_hash::FxBuildHasher;
+
+use super::lexer::is_word_character;
+use super::{FUNCTION_KINDS, VERSION, literal};
+use crate::description::Operation;
+use crate::ir::{
+    Access, Function, Global, Module, NodeId, Op, Parameter, ParameterKind, Part, Type,
+};
+
+/// A whole file. `declared` are the operations of a pattern file, if there is one.
+pub fn print(module: &Module, declared: &[Operation]) -> String {
+    let globals = module.globals.iter().map(|item| global(module, item));
+    let functions = module.functions.iter();
+    let items = globals.chain(functions.map(|item| print_function(item, module, declared)));
+    joined([format!("dag {VERSION}\n")].into_iter().chain(items), "\n")
+}
+
+/// One function. `module` only names its globals and callees, and need not hold it.
+pub fn print_function(function: &Function, module: &Module, declared: &[Operation]) -> String {
+    let signature = &function.signature;
+    let kind = FUNCTION_KINDS.iter().find(|kind| kind.0 == signature.kind);
+    let mut printer = Printer {
+        function,
+        module,
+        declared,
+        names: Vec::new(),
+    };
+    let (parameter_names, has_line) = printer.name_values();
+    let parameters = signature.parameters.iter().zip(parameter_names);
+    let mut text = format!(
+        "{} {}({})",
+        kind.map_or("function", |kind| kind.1),
+        name('@', &signature.name),
+        joined(parameters.map(|(item, name)| parameter(item, name)), ", "),
+    );
+    if !signature.results.is_empty() {
+        text += " -> ";
+        text += &joined(signature.results.iter().map(Type::to_string), ", ");
+    }
+    text += " {\n";
+    for slot in &function.slots {
+        text += &format!("  slot size {} align {}\n", slot.size, slot.align);
+    }
+    for block in function.blocks() {
+        if function.block_count() > 1 {
+            text += &format!("b{}:\n", block.0);
+        }
+        for node in function
+            .block_nodes(block)
+            .filter(|node| has_line[node.index()])
+        {
+            text += &format!("  {}\n", printer.statement(node));
+        }
+    }
+    text + "}\n"
+}
+
+fn joined(items: impl Iterator<Item = String>, separator: &str) -> String {
+    items.collect::<Vec<_>>().join(separator)
+}
+
+fn name(sigil: char, name: &str) -> String {
+    if !name.is_empty() && name.chars().all(is_word_character) {
+        return format!("{sigil}{name}");
+    }
+    let escaped = name
+        .chars()
+        .map(|c| match c.is_control() || c == '"' || c == '\\' {
+            true => format!("\\{:02x}", u32::from(c)),
+            false => c.to_string(),
+        });
+    format!("{sigil}\"{}\"", joined(escaped, ""))
+}
+
+fn global_name(module: &Module, index: usize) -> String {
+    (module.globals.get(index)).map_or(format!("#{index}"), |global| name('@', &global.name))
+}
+
+fn global(module: &Module, global: &Global) -> String {
+    let Global {
+        space, size, align, ..
+    } = global;
+    let mut text = format!(
+        "global {} {space} size {size} align {align}\n",
+        name('@', &global.name)
+    );
+    let word = |bytes: &[u8]| joined(bytes.iter().map(|byte| format!("{byte:02x}")), "");
+    for row in global.data.chunks(32) {
+        text += &format!("  data {}\n", joined(row.chunks(4).map(word), " "));
+    }
+    for relocation in &global.relocations {
+        let target = global_name(module, relocation.target.index());
+        text += &format!(
+            "  relocation {}: {} {target}\n",
+            relocation.offset, relocation.ty
+        );
+    }
+    text
+}
+
+fn parameter(parameter: &Parameter, name: Option<String>) -> String {
+    let mut text = name.map(|name| name + ": ").unwrap_or_default();
+    let mut implied = None;
+    if let [Part { offset: 0, ty }] = parameter.parts[..] {
+        let plain = Parameter::new(String::new(), parameter.kind, ty);
+        implied = Some((plain.size, plain.align));
+        text += &ty.to_string();
+    } else {
+        let parts = parameter
+            .parts
+            .iter()
+            .map(|part| format!("{}: {}", part.offset, part.ty));
+        text += &format!("{{{}}}", joined(parts, ", "));
+    }
+    match parameter.kind {
+        ParameterKind::Value => {}
+        ParameterKind::Pointer(space) => text += &format!(" pointer {space}"),
+        ParameterKind::Indirect(space) => text += &format!(" byval {space}"),
+    }
+    if implied != Some((parameter.size, parameter.align)) {
+        text += &format!(" size {} align {}", parameter.size, parameter.align);
+    }
+    text
+}
+
+struct Printer<'a> {
+    function: &'a Function,
+    module: &'a Module,
+    declared: &'a [Operation],
+    /// What users call each node. A constant that is written in place has no name.
+    names: Vec<Option<String>>,
+}
+
+impl Printer<'_> {
+    /// Gives the names of the parameters, and which nodes have a line of their own.
+    fn name_values(&mut self) -> (Vec<Option<String>>, Vec<bool>) {
+        let function = self.function;
+        let parameters = &function.signature.parameters;
+        let mut taken = HashSet::with_hasher(FxBuildHasher);
+        let parameter_names: Vec<_> = (parameters.iter())
+            .map(|parameter| (!parameter.name.is_empty()).then(|| name('%', &parameter.name)))
+            .map(|name| name.filter(|name| taken.insert(name.clone())))
+            .collect();
+        let part_names: Vec<_> = (function.signature.parts())
+            .map(|(index, _)| {
+                parameter_names[index]
+                    .as_ref()
+                    .filter(|_| parameters[index].parts.len() == 1)
+            })
+            .collect();
+
+        // A constant that another block uses needs a line, to say where it is made.
+        let mut has_line: Vec<_> = (function.nodes())
+            .map(|node| !matches!(function[node].op, Op::CONSTANT | Op::BB))
+            .collect();
+        for block in function.blocks() {
+            for node in function.block_nodes(block) {
+                for (index, operand) in function.operands(node).iter().enumerate() {
+                    let user = match function[node].op {
+                        Op::PHI => function.phi_blocks(node)[index],
+                        _ => block,
+                    };
+                    has_line[operand.index()] |= function[*operand].op == Op::CONSTANT
+                        && function.block_of(*operand) != user;
+                }
+            }
+        }
+
+        let mut numbers = (0..)
+            .map(|n| format!("%{n}"))
+            .filter(|name| !taken.contains(name));
+        for (id, has_line) in function.nodes().zip(&mut has_line) {
+            let node = &function[id];
+            let part = part_names.get(node.payload as usize).copied().flatten();
+            self.names.push(match (node.op, part) {
+                (Op::BB, _) => Some(format!("b{}", node.payload)),
+                (Op::ARG, Some(name)) => {
+                    *has_line = false;
+                    Some(name.clone())
+                }
+                _ if *has_line && node.ty != Type::VOID => numbers.next(),
+                _ => None,
+            });
+        }
+        (parameter_names, has_line)
+    }
+
+    fn statement(&self, id: NodeId) -> String {
+        let node = self.function.template(id);
+        let declared = || Some(self.declared.get(node.op.declared_index()?)?.name.clone());
+        let mut words = alloc::vec![declared().unwrap_or_else(|| format!("{:?}", node.op))];
+        words.extend(node.flags.names().map(String::from));
+        if let Some(name) = &self.names[id.index()] {
+            words.insert(0, format!("{name} ="));
+            words.push(node.ty.to_string());
+        }
+        let index = node.payload as usize;
+        let symbol = self.module.symbols.get(index);
+        match (node.op, symbol) {
+            (Op::CONSTANT, _) => words.push(literal::write(node.payload.into(), node.ty)),
+            (Op::GLOBAL_ADDRESS, _) => words.push(global_name(self.module, index)),
+            (Op::CALL, Some(symbol)) => words.push(name('@', symbol)),
+            (Op::CALL | Op::ARG | Op::FRAME_ADDRESS | Op::RESULT, _) => {
+                words.push(format!("#{index}"))
+            }
+            (op, _) if op.declared_index().is_some() && index != 0 => {
+                words.push(format!("#{index}"))
+            }
+            _ => {}
+        }
+        let operands = self.function.operands(id);
+        if !operands.is_empty() {
+            words.push(self.operands(id));
+        }
+        let first = operands
+            .first()
+            .map_or(Type::VOID, |first| self.function[*first].ty);
+        let implied = literal::implied_alignment(node, first);
+        if node.op.accesses_memory() {
+            words.push(access(Access::from_payload(node.payload), implied));
+        }
+        if matches!(node.op, Op::MEMCPY | Op::MEMMOVE) {
+            words.push(access(Access::source_from_payload(node.payload), implied));
+        }
+        words.join(" ")
+    }
+
+    fn operands(&self, id: NodeId) -> String {
+        let function = self.function;
+        let (node, operands) = (function.template(id), function.operands(id));
+        let is_named = |operand: &&NodeId| {
+            self.names[operand.index()].is_some() && function[**operand].op != Op::BB
+        };
+        let sibling = operands
+            .iter()
+            .find(is_named)
+            .map(|operand| function[*operand].ty);
+        let texts = operands.iter().enumerate().map(|(index, operand)| {
+            let (ty, bits) = (function[*operand].ty, function[*operand].payload.into());
+            let text = match &self.names[operand.index()] {
+                Some(name) => name.clone(),
+                None if ty == literal::implied_type(&function.signature, node, index, sibling) => {
+                    literal::write(bits, ty)
+                }
+                None => format!("{ty} {}", literal::write(bits, ty)),
+            };
+            match node.op {
+                Op::PHI => format!("[b{}: {text}]", function.phi_blocks(id)[index].0),
+                _ => text,
+            }
+        });
+        joined(texts, ", ")
+    }
+}
+
+fn access(access: Access, implied_alignment: u64) -> String {
+    let words = [
+        Some(access.space.to_string()),
+        (access.align() != implied_alignment).then(|| format!("align {}", access.align())),
+        access.volatile.then(|| "volatile".into()),
+        access.atomic.then(|| "atomic".into()),
+    ];
+    format!("[{}]", joined(words.into_iter().flatten(), ", "))
+}

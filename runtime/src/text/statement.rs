@@ -1,0 +1,141 @@
+//! The syntax of one line of a function's body. Names of values and blocks are resolved later.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use super::lexer::{Kind, Parsed, Token, Tokens};
+use super::literal;
+use super::parse::Scope;
+use crate::ir::{Access, Flags, NewNode, Op, OpClass, Space, Type};
+
+pub(super) struct Statement<'a> {
+    pub result: Option<Token<'a>>,
+    pub operation: Token<'a>,
+    /// Its payload lacks the accesses, whose alignment may depend on the operands.
+    pub node: NewNode,
+    pub operands: Vec<Operand<'a>>,
+    /// For a phi, the label of each operand.
+    pub sources: Vec<Token<'a>>,
+    /// Each with its alignment, if that is stated.
+    pub accesses: Vec<(Access, Option<u64>)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Operand<'a> {
+    Value(Token<'a>),
+    Constant(Option<Type>, Token<'a>),
+    Label(Token<'a>),
+}
+
+pub(super) fn statement<'a>(
+    tokens: &mut Tokens<'a>,
+    scope: &mut Scope<'a>,
+) -> Parsed<Statement<'a>> {
+    let result = tokens.eat_kind(Kind::Value);
+    if result.is_some() {
+        tokens.expect("=")?;
+    }
+    let operation = tokens.expect_kind(Kind::Word, "an operation")?;
+    let Some(&op) = scope.ops.get(operation.text).filter(|op| **op != Op::BB) else {
+        return Err(operation.error(format!("there is no operation `{}`", operation.text)));
+    };
+    let mut node = NewNode::new(op, Type::VOID);
+    if let Some(index) = op.declared_index() {
+        node.effects = scope.declared[index].effects;
+    }
+    while let Some(flag) = Flags::from_name(tokens.peek().text)
+        && op.class() != OpClass::Terminator
+    {
+        node.flags |= flag;
+        tokens.take();
+    }
+    if result.is_some() {
+        node.ty = tokens.ty()?;
+    }
+    node.payload = payload(tokens, scope, op)?;
+
+    let (mut operands, mut sources, mut accesses) = (Vec::new(), Vec::new(), Vec::new());
+    let mut more = tokens.peek().kind != Kind::LineEnd;
+    while more {
+        if op == Op::PHI {
+            tokens.expect("[")?;
+            sources.push(tokens.expect_kind(Kind::Word, "a label")?);
+            tokens.expect(":")?;
+        }
+        operands.push(operand(tokens, op)?);
+        if op == Op::PHI {
+            tokens.expect("]")?;
+        }
+        more = tokens.eat(",");
+    }
+    if op.accesses_memory() {
+        accesses.push(access(tokens)?);
+    }
+    if matches!(op, Op::MEMCPY | Op::MEMMOVE) {
+        accesses.push(access(tokens)?);
+    }
+    tokens.end_line()?;
+    Ok(Statement {
+        result,
+        operation,
+        node,
+        operands,
+        sources,
+        accesses,
+    })
+}
+
+fn payload<'a>(tokens: &mut Tokens<'a>, scope: &mut Scope<'a>, op: Op) -> Parsed<u64> {
+    let is_numbered = matches!(op, Op::ARG | Op::FRAME_ADDRESS | Op::RESULT)
+        || (op.class() == OpClass::Declared && tokens.peek().text == "#");
+    Ok(match op {
+        Op::GLOBAL_ADDRESS => scope
+            .global(tokens.expect_kind(Kind::Symbol, "a global")?)?
+            .0
+            .into(),
+        Op::CALL => scope
+            .symbol(tokens.expect_kind(Kind::Symbol, "a function")?)?
+            .0
+            .into(),
+        _ if is_numbered => tokens.expect("#").and_then(|()| tokens.number())?,
+        _ => 0,
+    })
+}
+
+fn operand<'a>(tokens: &mut Tokens<'a>, op: Op) -> Parsed<Operand<'a>> {
+    let is_number = |token: Token| token.kind == Kind::Word && literal::is_number(token.text);
+    let token = tokens.take();
+    Ok(match (token.kind, Type::from_name(token.text)) {
+        (Kind::Value, _) => Operand::Value(token),
+        (Kind::Word, Some(ty)) if is_number(tokens.peek()) => {
+            Operand::Constant(Some(ty), tokens.take())
+        }
+        _ if is_number(token) => Operand::Constant(None, token),
+        (Kind::Word, _) if op.class() == OpClass::Terminator => Operand::Label(token),
+        _ => return Err(token.unexpected("a `%value` or a constant")),
+    })
+}
+
+fn access(tokens: &mut Tokens) -> Parsed<(Access, Option<u64>)> {
+    if !tokens.eat("[") {
+        return Err(tokens.peek().unexpected("an access such as `[global]`"));
+    }
+    let space: Space = tokens.space()?;
+    let (mut access, mut align) = (Access::new(space, 1), None);
+    while tokens.eat(",") {
+        if tokens.eat("volatile") {
+            access.volatile = true;
+        } else if tokens.eat("atomic") {
+            access.atomic = true;
+        } else {
+            let wanted = "`align`, `volatile` or `atomic`";
+            align = Some(
+                tokens
+                    .alignment()?
+                    .ok_or_else(|| tokens.peek().unexpected(wanted))?,
+            );
+        }
+    }
+    tokens.expect("]")?;
+    Ok((access, align))
+}
