@@ -9,6 +9,7 @@ pub mod eval;
 pub mod facts;
 mod id;
 pub mod ir;
+pub mod layout;
 pub mod machine;
 pub mod term;
 pub mod text;
