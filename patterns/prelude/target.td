@@ -38,7 +38,7 @@ class RegisterClass<list<ValueType> types> : DAGOperand {
 }
 
 // A physical register that right sides can name, with the value that it has throughout a function.
-class Register<ValueType type, dag semantics = ?> {
+class Register<ValueType type, dag semantics = (ops)> {
   ValueType Type = type;
   dag Semantics = semantics;
 }
@@ -72,7 +72,7 @@ def brtarget : DAGOperand;
 
 // An operand form: one value, written as several fields. `semantics` gives the value from the
 // fields, and each `Alternative` is one way to find them.
-class ComplexPattern<ValueType type, dag outputs, dag semantics = ?>
+class ComplexPattern<ValueType type, dag outputs, dag semantics = (ops)>
     : DAGOperand, SDPatternOperator {
   ValueType Type = type;
   dag Outputs = outputs;

@@ -3,7 +3,7 @@
 // Anything that can head a term.
 class SDPatternOperator;
 
-// Heads of operand lists.
+// Heads of operand lists. Where a term is optional, `(ops)` and `?` both mean that there is none.
 def ops;
 def ins;
 def outs;
@@ -84,13 +84,13 @@ foreach number = 0...15 in
 //===- Fragments ------------------------------------------------------------------------------===//
 
 // A named term with operands. With several terms or a guard, it serves left sides only.
-class PatFrags<dag operands, list<dag> fragments, dag guard = ?> : SDPatternOperator {
+class PatFrags<dag operands, list<dag> fragments, dag guard = (ops)> : SDPatternOperator {
   dag Operands = operands;
   list<dag> Fragments = fragments;
   dag Guard = guard;
 }
 
-class PatFrag<dag operands, dag fragment, dag guard = ?> : PatFrags<operands, [fragment], guard>;
+class PatFrag<dag operands, dag fragment, dag guard = (ops)> : PatFrags<operands, [fragment], guard>;
 
 // A fragment without operands, written as a leaf: `name:$x`.
-class PatLeaf<dag fragment, dag guard = ?> : PatFrag<(ops), fragment, guard>;
+class PatLeaf<dag fragment, dag guard = (ops)> : PatFrag<(ops), fragment, guard>;
