@@ -8,6 +8,8 @@ use std::fmt;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use crate::llc;
+
 /// How something failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
@@ -34,6 +36,11 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// Whether a list of exceptions may hold this. llc may crash or hang; dagsel may not.
+    pub fn is_excusable(&self) -> bool {
+        matches!(self.kind, Kind::Refused | Kind::Wrong) || self.tool == llc::PROGRAM
+    }
+
     #[must_use]
     pub fn with_detail(self, detail: impl Into<String>) -> Self {
         let detail = detail.into();

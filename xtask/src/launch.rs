@@ -1,9 +1,11 @@
 //! The JSON that `dagsel run --batch` reads and writes.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 /// One launch of a kernel. `global` has an entry per dimension.
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 pub struct Launch {
     pub kernel: String,
     pub global: Vec<u64>,
@@ -15,15 +17,22 @@ pub struct Launch {
     pub args: Vec<String>,
 }
 
-/// What came of a launch: an error, or else the arguments.
+/// A file of launches. It stays on disk so that a printed command can be run again.
+pub struct Batch {
+    pub path: PathBuf,
+    pub launches: usize,
+}
+
+/// What came of a launch.
 #[derive(Deserialize)]
-pub struct Reply {
-    pub args: Option<Buffers>,
-    pub error: Option<String>,
+#[serde(untagged)]
+pub enum Reply {
+    Failed { error: String },
+    Finished { args: Buffers },
 }
 
 /// The arguments after a launch.
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Buffers(Vec<Option<Vec<u64>>>);
 
 impl Buffers {

@@ -1,19 +1,23 @@
 //! LLVM's R600 back end, cut before and after its selector. Every command prints its result.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Result;
-use object::{Object, ObjectSection};
+use object::{Object, ObjectSection, ObjectSymbol};
 
 use crate::tool::Tool;
+
+pub const PROGRAM: &str = "llc-22";
 
 /// The processors that piglit's programs are selected for: one VLIW5 and one VLIW4.
 pub const COMPUTE_CPUS: [&str; 2] = ["cypress", "cayman"];
 
 fn llc(input: &Path, cpu: &str) -> Tool {
-    Tool::new("llc-22")
+    Tool::new(PROGRAM)
         .args(["-mtriple=r600", &format!("-mcpu={cpu}"), "-o", "-"])
         .arg(input)
+        .time_limit(Duration::from_secs(300))
 }
 
 /// Runs the IR passes. [`embedded_ir`] of the result is what the selector would receive.
@@ -38,10 +42,24 @@ pub fn embedded_ir(mir: &str) -> String {
     lines.flat_map(|line| [line, "\n"]).collect()
 }
 
-/// The bytes of code in an object.
-pub fn text_size(object: &[u8]) -> Result<u64> {
-    let file = object::File::parse(object)?;
-    Ok(file.section_by_name(".text").map_or(0, |text| text.size()))
+/// What matters of an object file.
+pub struct Code {
+    /// The size of `.text`.
+    pub bytes: u64,
+    /// The symbols that it defines.
+    pub symbols: Vec<String>,
+}
+
+impl Code {
+    pub fn read(object: &[u8]) -> Result<Self> {
+        let file = object::File::parse(object)?;
+        let defined = file.symbols().filter(|symbol| !symbol.is_undefined());
+        let names = defined.map(|symbol| Ok(symbol.name()?.to_owned()));
+        Ok(Self {
+            bytes: file.section_by_name(".text").map_or(0, |text| text.size()),
+            symbols: names.collect::<Result<_>>()?,
+        })
+    }
 }
 
 #[cfg(test)]

@@ -1,11 +1,16 @@
 //! The workspace's automation. `docs/testing.md` describes each command.
 
+mod bench;
+mod conformance;
 mod corpus;
+mod dagsel;
 mod failure;
 mod launch;
 mod llc;
+mod parallel;
 mod piglit;
 mod setup;
+mod suite;
 mod tool;
 mod workspace;
 
@@ -20,17 +25,19 @@ enum Command {
     /// Install the outside tools that conformance and bench need.
     Setup,
     /// Compile piglit's programs ahead of need, and count them.
-    Corpus {
-        /// Also put each program through llc.
-        #[arg(long)]
-        llc: bool,
-    },
+    Corpus,
+    /// Check dagsel against outside tools and outside tests.
+    Conformance(conformance::Options),
+    /// Measure dagsel beside LLVM.
+    Bench(bench::Options),
 }
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Setup => setup::run(),
-        Command::Corpus { llc } => corpus::fill(llc),
+        Command::Corpus => corpus::fill(),
+        Command::Conformance(options) => conformance::run(options),
+        Command::Bench(options) => bench::run(options),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

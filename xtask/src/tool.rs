@@ -25,7 +25,6 @@ const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(600);
 pub struct Tool {
     program: OsString,
     args: Vec<OsString>,
-    env: Vec<(&'static str, &'static str)>,
     input: Vec<u8>,
     time_limit: Duration,
 }
@@ -42,7 +41,6 @@ impl Tool {
         Self {
             program: program.as_ref().into(),
             args: Vec::new(),
-            env: Vec::new(),
             input: Vec::new(),
             time_limit: DEFAULT_TIME_LIMIT,
         }
@@ -55,11 +53,6 @@ impl Tool {
     pub fn args(mut self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {
         let args = args.into_iter().map(|arg| arg.as_ref().into());
         self.args.extend(args);
-        self
-    }
-
-    pub fn env(mut self, name: &'static str, value: &'static str) -> Self {
-        self.env.push((name, value));
         self
     }
 
@@ -154,6 +147,11 @@ impl Tool {
         }
     }
 
+    /// An orderly error that this command reported as part of its output.
+    pub fn refusal(&self, message: &str) -> Failure {
+        self.failure(Kind::Refused, headline(message).unwrap_or_default())
+    }
+
     fn command(&self) -> Result<Command> {
         let inherited = std::env::var_os("PATH").unwrap_or_default();
         let ours = std::iter::once(workspace::tools().join("bin"));
@@ -161,7 +159,6 @@ impl Tool {
         let mut command = Command::new(&self.program);
         command
             .args(&self.args)
-            .envs(self.env.iter().copied())
             .env("PATH", path)
             // LLVM would spend seconds on naming the frames of each crash.
             .env("LLVM_DISABLE_SYMBOLIZATION", "1")
@@ -182,9 +179,6 @@ impl Tool {
 
 impl fmt::Display for Tool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (name, value) in &self.env {
-            write!(f, "{name}={value} ")?;
-        }
         let words = std::iter::once(&self.program).chain(&self.args);
         let words: Vec<_> = words.map(|word| quoted(&word.to_string_lossy())).collect();
         f.write_str(&words.join(" "))
@@ -261,8 +255,8 @@ mod tests {
 
     #[test]
     fn commands_print_as_a_shell_takes_them() {
-        let tool = Tool::new("a").args(["-o=x", "u8[4]", "it's"]).env("N", "1");
-        assert_eq!(tool.to_string(), r"N=1 a -o=x 'u8[4]' 'it'\''s'");
+        let tool = Tool::new("a").args(["-o=x", "u8[4]", "it's"]);
+        assert_eq!(tool.to_string(), r"a -o=x 'u8[4]' 'it'\''s'");
     }
 
     #[cfg(unix)]

@@ -7,6 +7,7 @@
 //! prepared/CPU/NAME.ll          the r600 flavour as LLVM's selector receives it
 //! llvm-mir/CPU/NAME.mir         LLVM's selection
 //! llvm-object/CPU/NAME.o        that selection, finished
+//! cases/NAME.json               the program's cases, for `dagsel run --batch`
 //! ```
 
 mod cache;
@@ -16,15 +17,15 @@ use std::fs;
 use std::hash::Hash;
 
 use anyhow::{Context, Result};
-use rayon::prelude::*;
 
 pub use cache::{Artifact, write_whole};
 pub use flavour::Flavour;
 
-use crate::failure::{Kind, attempt};
-use crate::piglit::{self, Program};
+use crate::failure::{Kind, Verdict, attempt};
+use crate::launch::{Batch, Launch};
+use crate::piglit::{self, Case, Program};
 use crate::tool::Tool;
-use crate::{llc, workspace};
+use crate::{llc, parallel, workspace};
 use cache::Cache;
 use flavour::Library;
 
@@ -52,7 +53,7 @@ impl Corpus {
             let text = Tool::new(tool).arg("--version").text()?;
             Ok(text.lines().next().unwrap_or_default().to_owned())
         };
-        let versions = ["clang-22", "opt-22", "llc-22"].map(version);
+        let versions = ["clang-22", "opt-22", llc::PROGRAM].map(version);
         Ok(Self {
             cache: Cache::new(root),
             versions: versions.into_iter().collect::<Result<_>>()?,
@@ -77,15 +78,15 @@ impl Corpus {
         flavour: Flavour,
         wanted: impl Fn(&str) -> bool,
     ) -> Result<Vec<Compiled>> {
-        let compile = |program| {
-            let ir = attempt(self.ir(flavour, &program))?.ok();
-            Ok(ir.map(|ir| Compiled { program, ir }))
+        let programs = piglit::programs(wanted)?;
+        let irs = parallel::map(&programs, |program| attempt(self.ir(flavour, program)))?;
+        let compiled = |(program, ir): (_, Verdict<_>)| {
+            Some(Compiled {
+                program,
+                ir: ir.ok()?,
+            })
         };
-        let programs = piglit::programs(wanted)?.into_par_iter().with_max_len(1);
-        programs
-            .map(compile)
-            .filter_map(Result::transpose)
-            .collect()
+        Ok(programs.into_iter().zip(irs).filter_map(compiled).collect())
     }
 
     fn ir(&self, flavour: Flavour, program: &Program) -> Result<Artifact> {
@@ -110,6 +111,50 @@ impl Corpus {
                 None => Ok(ir.into_bytes()),
             }
         })
+    }
+
+    /// A file of launches, for `dagsel run --batch`.
+    pub fn batch(&self, name: &str, launches: &[Launch]) -> Result<Batch> {
+        let json = || Ok(serde_json::to_vec(launches)?);
+        let file = self.cached(&format!("cases/{name}.json"), launches, json)?;
+        Ok(Batch {
+            path: file.path,
+            launches: launches.len(),
+        })
+    }
+
+    /// The launches of a program's cases, in their order.
+    pub fn cases(&self, program: &Program) -> Result<Batch> {
+        let launches: Vec<_> = program.cases.iter().map(Case::launch).collect();
+        self.batch(&program.name, &launches)
+    }
+
+    /// The programs whose name `wanted` accepts and that llc takes all the way to an object.
+    pub fn compiled_by_llc(
+        &self,
+        cpu: &str,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Compiled>> {
+        let programs = self.compile(Flavour::R600, wanted)?;
+        let objects = parallel::map(&programs, |compiled| {
+            attempt(
+                self.prepared(compiled, cpu)
+                    .and_then(|_| self.llvm_object(compiled, cpu)),
+            )
+        })?;
+        let finished = programs
+            .into_iter()
+            .zip(objects)
+            .filter(|(_, object)| object.is_ok());
+        Ok(finished.map(|(compiled, _)| compiled).collect())
+    }
+
+    /// The forms in which dagsel must take a program of the r600 flavour, each with its name.
+    /// The prepared form is absent where llc's IR passes fail.
+    pub fn forms(&self, compiled: &Compiled, cpu: &str) -> Result<Vec<(&'static str, Artifact)>> {
+        let mut forms = vec![("clang", compiled.ir.clone())];
+        forms.extend(attempt(self.prepared(compiled, cpu))?.map(|ir| ("prepared", ir)));
+        Ok(forms)
     }
 
     /// The program after llc's IR passes, which is what LLVM's selector receives.
@@ -145,10 +190,11 @@ fn undefined_function(ir: &str) -> Option<&str> {
 }
 
 /// `cargo xtask corpus`: fills the cache and prints what it holds.
-pub fn fill(with_llc: bool) -> Result<()> {
+pub fn fill() -> Result<()> {
     let corpus = Corpus::open()?;
     for flavour in Flavour::ALL {
         let compiled = corpus.compile(flavour, |_| true)?;
+        parallel::map(&compiled, |compiled| corpus.cases(&compiled.program))?;
         let programs = || compiled.iter().map(|compiled| &compiled.program);
         println!(
             "{}: {} programs, {} kernels, {} cases",
@@ -158,18 +204,9 @@ pub fn fill(with_llc: bool) -> Result<()> {
             programs().map(|p| p.cases.len()).sum::<usize>(),
         );
     }
-    if with_llc {
-        let compiled = corpus.compile(Flavour::R600, |_| true)?;
-        for cpu in llc::COMPUTE_CPUS {
-            let finishes = |compiled| {
-                attempt(corpus.prepared(compiled, cpu))?.ok();
-                Ok(usize::from(
-                    attempt(corpus.llvm_object(compiled, cpu))?.is_ok(),
-                ))
-            };
-            let each = compiled.par_iter().with_max_len(1).map(finishes);
-            println!("llc compiles {} for {cpu}", each.sum::<Result<usize>>()?);
-        }
+    for cpu in llc::COMPUTE_CPUS {
+        let programs = corpus.compiled_by_llc(cpu, |_| true)?;
+        println!("llc compiles {} programs for {cpu}", programs.len());
     }
     Ok(())
 }

@@ -1,0 +1,88 @@
+//! `cargo xtask bench`: figures, each beside LLVM's where it has one. Nothing here asserts.
+
+mod callgrind;
+mod size;
+mod speed;
+
+use std::time::Instant;
+
+use anyhow::Result;
+
+use crate::dagsel::{self, Proofs};
+use crate::suite::{self, Harness, Suite};
+use crate::{setup, workspace};
+
+/// The processor that code is selected for.
+const CPU: &str = "cypress";
+
+const SUITES: &[Suite<()>] = &[
+    Suite {
+        name: "size",
+        about: "bytes of code for piglit's programs, as a ratio to LLVM's",
+        run: size::run,
+    },
+    Suite {
+        name: "speed",
+        about: "instructions executed while selecting, beside llc's",
+        run: speed::run,
+    },
+    Suite {
+        name: "table",
+        about: "bytes of each target's table",
+        run: table,
+    },
+    Suite {
+        name: "prove",
+        about: "time to prove each target's rules without the cache",
+        run: prove,
+    },
+];
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The benchmarks to run [default: all]
+    #[arg(value_name = "SUITE", value_parser = suite::names(SUITES))]
+    suites: Vec<String>,
+    /// Measure only the inputs whose name contains this text.
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+}
+
+pub fn run(options: Options) -> Result<()> {
+    suite::run(SUITES, &options.suites, &Harness::new(options.filter)?, Ok)
+}
+
+fn ratio(numerator: u64, denominator: u64) -> f64 {
+    numerator as f64 / denominator as f64
+}
+
+fn table(harness: &Harness) -> Result<()> {
+    /// The size of `MatcherTable` in LLVM 22's `R600GenDAGISel.inc`, which no package installs.
+    const LLVM_R600_BYTES: u64 = 29_785;
+
+    for patterns in harness.targets()? {
+        let bytes = harness.dagsel.table(&patterns)?.bytes;
+        let target = workspace::stem(&patterns);
+        println!(
+            "{target}: select {}, combine {}, expand {}, total {}",
+            bytes.select, bytes.combine, bytes.expand, bytes.total
+        );
+        if target == "r600" {
+            let share = ratio(bytes.select, LLVM_R600_BYTES);
+            println!("{target}: select is {share:.3} of LLVM's {LLVM_R600_BYTES}");
+        }
+    }
+    Ok(())
+}
+
+fn prove(harness: &Harness) -> Result<()> {
+    setup::require_pinned_z3()?;
+    let cores = std::thread::available_parallelism()?;
+    for patterns in harness.targets()? {
+        let start = Instant::now();
+        let proofs: Proofs = dagsel::json(&harness.dagsel.prove(&patterns))?;
+        let (target, seconds) = (workspace::stem(&patterns), start.elapsed().as_secs_f64());
+        println!("{target}: {seconds:.1} s on {cores} cores; {proofs}");
+    }
+    Ok(())
+}

@@ -1,0 +1,139 @@
+//! The suites that simulate piglit's cases. A case is named `PROGRAM/N`, counting from 0.
+//!
+//! `run` checks the reader and the simulator (before selection), then the rules (after it). Our
+//! rules and our instruction semantics could share a mistake, so `llvm-model` runs LLVM's
+//! selection on those semantics.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{Check, Report};
+use crate::corpus::{Compiled, Flavour};
+use crate::dagsel::simulate;
+use crate::failure::{Kind, Verdict};
+use crate::piglit::{Case, Program};
+use crate::suite::Harness;
+use crate::tool::Tool;
+use crate::{llc, parallel};
+
+/// The share of each flavour's cases that must pass before selection.
+const GENERIC_FLOOR_PERCENT: usize = 95;
+
+pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
+    let mut reports = Vec::new();
+    for flavour in Flavour::ALL {
+        let programs = harness
+            .corpus
+            .compile(flavour, |name| harness.wants(name))?;
+        let unselected = parallel::map(&programs, |compiled| {
+            Run::new(harness, &compiled.program, &compiled.ir.path, "generic")
+        })?;
+        let runs: Vec<_> = programs.iter().zip(&unselected).collect();
+        let checks = runs.iter().flat_map(|(compiled, run)| {
+            checks(compiled.program.name.clone(), run.verdicts.clone())
+        });
+        let report = Report::new(format!("run-generic-{flavour}"), checks.collect());
+        reports.push(report.with_floor(GENERIC_FLOOR_PERCENT));
+        if flavour == Flavour::R600 {
+            let checks = parallel::flat_map(&runs, |(compiled, unselected)| {
+                check_selected(harness, compiled, unselected)
+            })?;
+            reports.push(Report::new("run-selected", checks));
+        }
+    }
+    Ok(reports)
+}
+
+pub fn run_llvms(harness: &Harness) -> Result<Vec<Report>> {
+    let mut all = Vec::new();
+    for cpu in llc::COMPUTE_CPUS {
+        let programs = harness
+            .corpus
+            .compiled_by_llc(cpu, |name| harness.wants(name))?;
+        all.extend(parallel::flat_map(&programs, |compiled| {
+            let mir = harness.corpus.llvm_mir(compiled, cpu)?;
+            let run = Run::new(harness, &compiled.program, &mir.path, cpu)?;
+            Ok(checks(
+                format!("{cpu}/{}", compiled.program.name),
+                run.verdicts,
+            ))
+        })?);
+    }
+    Ok(vec![Report::new("llvm-model", all)])
+}
+
+fn check_selected(harness: &Harness, compiled: &Compiled, unselected: &Run) -> Result<Vec<Check>> {
+    let mut all = Vec::new();
+    for cpu in llc::COMPUTE_CPUS {
+        for (form, ir) in harness.corpus.forms(compiled, cpu)? {
+            let selected = Run::new(harness, &compiled.program, &ir.path, cpu)?;
+            let pairs = unselected.verdicts.iter().zip(selected.verdicts);
+            let verdicts = pairs.map(|(before, after)| agreement(before, after, &selected.command));
+            all.extend(checks(
+                format!("{cpu}/{form}/{}", compiled.program.name),
+                verdicts,
+            ));
+        }
+    }
+    Ok(all)
+}
+
+/// Whether selection left a case's verdict as it was.
+fn agreement(before: &Verdict, after: Verdict, command: &Tool) -> Verdict {
+    match (before, after) {
+        (Err(_), Ok(())) => Err(command.failure(Kind::Wrong, "passes, but fails on generic")),
+        (Err(before), Err(after)) if before.kind == after.kind && after.is_excusable() => Ok(()),
+        (_, after) => after,
+    }
+}
+
+fn checks(prefix: String, verdicts: impl IntoIterator<Item = Verdict>) -> Vec<Check> {
+    let check = |(index, verdict)| Check {
+        name: format!("{prefix}/{index}"),
+        verdict,
+    };
+    verdicts.into_iter().enumerate().map(check).collect()
+}
+
+/// A program's cases, simulated and held against what piglit expects.
+struct Run {
+    command: Tool,
+    verdicts: Vec<Verdict>,
+}
+
+impl Run {
+    fn new(harness: &Harness, program: &Program, file: &Path, cpu: &str) -> Result<Self> {
+        let batch = harness.corpus.cases(program)?;
+        let command = harness.dagsel.run(file, cpu, &batch);
+        let verdict = |(case, buffers): (&Case, Verdict<_>)| {
+            let Some(difference) = case.difference(&buffers?) else {
+                return Ok(());
+            };
+            let failure = command.failure(Kind::Wrong, "not the expected values");
+            Err(failure.with_detail(format!("{}: {difference}", case.kernel)))
+        };
+        let results = program.cases.iter().zip(simulate(&command, &batch)?);
+        let verdicts = results.map(verdict).collect();
+        Ok(Self { command, verdicts })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Kind::{Crashed, Refused, Wrong};
+    use super::*;
+
+    #[test]
+    fn selection_must_keep_the_verdict() {
+        let tool = Tool::new("dagsel");
+        let verdict = |kind: Option<Kind>| kind.map_or(Ok(()), |kind| Err(tool.failure(kind, "")));
+        let agrees = |before, after| agreement(&verdict(before), verdict(after), &tool).is_ok();
+        assert!(agrees(None, None));
+        assert!(agrees(Some(Wrong), Some(Wrong)));
+        assert!(!agrees(None, Some(Wrong)));
+        assert!(!agrees(Some(Wrong), None));
+        assert!(!agrees(Some(Wrong), Some(Refused)));
+        assert!(!agrees(Some(Crashed), Some(Crashed)));
+    }
+}

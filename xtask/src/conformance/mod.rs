@@ -1,0 +1,68 @@
+//! `cargo xtask conformance`: the checks that need an outside tool.
+//!
+//! A suite only runs its checks and names them. Whether the failures among them are acceptable
+//! is decided in one place, against the lists under `conformance/`.
+
+mod cases;
+mod exceptions;
+mod objects;
+mod proofs;
+mod report;
+
+use anyhow::{Result, ensure};
+
+pub use report::{Check, Report};
+
+use crate::suite::{self, Harness, Suite};
+
+const SUITES: &[Suite<Vec<Report>>] = &[
+    Suite {
+        name: "objects",
+        about: "llc finishes our selection of piglit's programs and of the example shaders",
+        run: objects::run,
+    },
+    Suite {
+        name: "run",
+        about: "piglit's cases pass in the simulator, before and after selection",
+        run: cases::run_ours,
+    },
+    Suite {
+        name: "llvm-model",
+        about: "piglit's cases pass when LLVM's selection runs on our instruction semantics",
+        run: cases::run_llvms,
+    },
+    Suite {
+        name: "proofs",
+        about: "no shipped rule is refuted, and nine in ten are proved",
+        run: proofs::run,
+    },
+];
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The suites to run [default: all]
+    #[arg(value_name = "SUITE", value_parser = suite::names(SUITES))]
+    suites: Vec<String>,
+    /// Run only the inputs whose name contains this text.
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Show every failure, the listed ones too, rather than a few of each cause.
+    #[arg(long)]
+    all: bool,
+}
+
+pub fn run(options: Options) -> Result<()> {
+    let harness = Harness::new(options.filter)?;
+    let mut checks = 0;
+    suite::run(SUITES, &options.suites, &harness, |reports| {
+        let mut faults = Vec::new();
+        for report in reports {
+            checks += report.checks.len();
+            faults.extend(report.judge(harness.is_complete(), options.all)?);
+        }
+        ensure!(faults.is_empty(), faults.join("; "));
+        Ok(())
+    })?;
+    ensure!(checks > 0, "the filter matches nothing");
+    Ok(())
+}

@@ -1,0 +1,140 @@
+//! The program under test. It is driven as a user drives it, so that xtask builds even when the
+//! checked-in tables do not.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::failure::{Kind, Verdict, attempt};
+use crate::launch::{Batch, Buffers, Reply};
+use crate::tool::Tool;
+use crate::workspace;
+
+/// For selecting or simulating one program.
+const TIME_LIMIT: Duration = Duration::from_secs(120);
+/// For proving all of a target's rules.
+const PROOF_TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
+
+pub struct Dagsel {
+    path: PathBuf,
+}
+
+/// What `dagsel prove --json` prints.
+#[derive(Deserialize)]
+pub struct Proofs {
+    pub proved: usize,
+    pub by_definition: usize,
+    pub tested: usize,
+    pub unmodelled: usize,
+    pub refuted: usize,
+    pub rules: Vec<RuleVerdict>,
+}
+
+impl fmt::Display for Proofs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} proved, {} by definition, {} tested, {} unmodelled, {} refuted",
+            self.proved, self.by_definition, self.tested, self.unmodelled, self.refuted
+        )
+    }
+}
+
+#[derive(Deserialize)]
+pub struct RuleVerdict {
+    pub name: String,
+    pub place: String,
+    pub verdict: String,
+    pub reason: Option<String>,
+}
+
+/// What `dagsel table --json` prints.
+#[derive(Deserialize)]
+pub struct Table {
+    pub bytes: TableBytes,
+}
+
+#[derive(Deserialize)]
+pub struct TableBytes {
+    pub select: u64,
+    pub combine: u64,
+    pub expand: u64,
+    pub total: u64,
+}
+
+impl Dagsel {
+    /// The program that `$DAGSEL` names, or else a fresh release build.
+    pub fn build() -> Result<Self> {
+        if let Some(path) = std::env::var_os("DAGSEL") {
+            let path = std::path::absolute(path)?;
+            return Ok(Self { path });
+        }
+        Tool::new(env!("CARGO"))
+            .args(["build", "--release", "--package=dagsel"])
+            .arg("--target-dir=target")
+            .run_in_view()?;
+        let path = workspace::root().join("target/release/dagsel");
+        Ok(Self { path })
+    }
+
+    pub fn command(&self, subcommand: &str) -> Tool {
+        Tool::new(&self.path).arg(subcommand).time_limit(TIME_LIMIT)
+    }
+
+    /// The command that prints the selection of `ir` as MIR.
+    pub fn select(&self, ir: &Path, cpu: &str) -> Tool {
+        let select = self.command("select").arg(ir);
+        select.args(["--cpu", cpu, "--emit", "mir"])
+    }
+
+    /// The command that runs a batch; see [`simulate`].
+    pub fn run(&self, file: &Path, cpu: &str, batch: &Batch) -> Tool {
+        let run = self.command("run").arg(file).args(["--cpu", cpu]);
+        run.arg("--batch").arg(&batch.path)
+    }
+
+    /// The command that proves every rule of a pattern file anew; see [`Proofs`].
+    pub fn prove(&self, patterns: &Path) -> Tool {
+        let prove = self.command("prove").arg(patterns);
+        prove
+            .args(["--json", "--no-cache"])
+            .time_limit(PROOF_TIME_LIMIT)
+    }
+
+    pub fn table(&self, patterns: &Path) -> Result<Table> {
+        json(&self.command("table").arg(patterns).arg("--json"))
+    }
+}
+
+/// Runs a command for its JSON, which it may print and still exit with 1 for a failed check.
+pub fn json<T: DeserializeOwned>(tool: &Tool) -> Result<T> {
+    let output = tool.output()?;
+    let parsed = serde_json::from_slice(&output.stdout);
+    if parsed.is_err() || output.status.code() != Some(1) {
+        tool.check(&output)?;
+    }
+    Ok(parsed.map_err(|error| tool.failure(Kind::Crashed, format!("bad JSON: {error}")))?)
+}
+
+/// The buffers after each launch of `batch`. If `run` fails as a whole, each launch fails with it.
+pub fn simulate(run: &Tool, batch: &Batch) -> Result<Vec<Verdict<Buffers>>> {
+    let replies = attempt(json::<Vec<Reply>>(run))?.and_then(|replies| {
+        if replies.len() == batch.launches {
+            Ok(replies)
+        } else {
+            Err(run.failure(Kind::Crashed, "not one reply for each launch"))
+        }
+    });
+    let verdict = |reply| match reply {
+        Reply::Finished { args } => Ok(args),
+        Reply::Failed { error } => Err(run.refusal(&error)),
+    };
+    Ok(match replies {
+        Ok(replies) => replies.into_iter().map(verdict).collect(),
+        Err(failure) => vec![Err(failure); batch.launches],
+    })
+}
