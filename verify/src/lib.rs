@@ -1,4 +1,5 @@
 //! The simulator and the prover of dagsel.
 
 pub mod evaluate;
+pub mod simulate;
 pub mod value;

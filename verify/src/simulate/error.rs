@@ -1,0 +1,53 @@
+//! Why a launch did not finish.
+
+use std::fmt;
+
+/// An instruction and the work-item that ran it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub function: String,
+    /// The name of the instruction or the operation.
+    pub instruction: String,
+    /// The line of the input that it comes from, 0 if there is none.
+    pub line: u32,
+    /// The work-item's position in the grid, without the offset.
+    pub work_item: [u32; 3],
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [x, y, z] = self.work_item;
+        write!(f, "`{}` in `{}`", self.instruction, self.function)?;
+        if self.line != 0 {
+            write!(f, " at line {}", self.line)?;
+        }
+        write!(f, ", work-item ({x}, {y}, {z})")
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    pub message: String,
+    /// Absent if the launch itself is wrong, and nothing ran.
+    pub place: Option<Place>,
+}
+
+impl From<String> for Error {
+    fn from(message: String) -> Error {
+        Error {
+            message,
+            place: None,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.place {
+            Some(place) => write!(f, "{}: {place}", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

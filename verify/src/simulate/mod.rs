@@ -1,0 +1,86 @@
+//! Runs a function over a grid of work-items, before or after selection.
+//!
+//! Work-groups run one after another, and so do the work-items of a group from one barrier to the
+//! next, so a run always gives the same result. What a target instruction does comes from its
+//! `Semantics` alone.
+
+mod argument;
+mod error;
+mod grid;
+mod load;
+mod memory;
+mod schedule;
+mod selected;
+mod unselected;
+mod work_item;
+
+use dagsel_runtime::description::{Description, ProcessorId};
+use dagsel_runtime::ir::{Function, Module};
+use dagsel_runtime::layout::Layout;
+use dagsel_runtime::machine::MachineFunction;
+
+pub use argument::{Argument, Buffer, Element};
+pub use error::{Error, Place};
+pub use grid::Grid;
+
+use crate::value::Value;
+
+/// One run of a function.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    pub grid: Grid,
+    /// One for each parameter.
+    pub arguments: Vec<Argument>,
+    /// How many instructions the work-items of one group may run between them.
+    pub step_limit: u64,
+}
+
+impl Launch {
+    pub const DEFAULT_STEP_LIMIT: u64 = 10_000_000;
+
+    /// A launch of one work-item.
+    pub fn new(arguments: Vec<Argument>) -> Launch {
+        Launch {
+            grid: Grid::default(),
+            arguments,
+            step_limit: Launch::DEFAULT_STEP_LIMIT,
+        }
+    }
+}
+
+/// What a launch leaves behind.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// For each argument, its contents if it is a buffer outside local memory.
+    pub buffers: Vec<Option<Buffer>>,
+    /// What the first work-item returned.
+    pub results: Vec<Value>,
+}
+
+/// Selected code, with all that gives it meaning.
+#[derive(Clone, Copy, Debug)]
+pub struct Selected<'a> {
+    pub description: &'a Description,
+    pub processor: ProcessorId,
+    /// The function that `code` was selected from, after legalization.
+    pub function: &'a Function,
+    pub code: &'a MachineFunction,
+    pub layout: &'a Layout,
+}
+
+/// Runs `function` as it stands. `module` has its globals and its callees.
+pub fn run(module: &Module, function: &Function, launch: &Launch) -> Result<Outcome, Error> {
+    let image = load::load(module, function, &Layout::default(), launch)?;
+    schedule::run(&unselected::Program::new(module, function), image, launch)
+}
+
+/// Runs selected code. `module` has its globals.
+pub fn run_selected(
+    module: &Module,
+    selected: Selected<'_>,
+    launch: &Launch,
+) -> Result<Outcome, Error> {
+    let mut image = load::load(module, selected.function, selected.layout, launch)?;
+    image.memory.allow_whole_words();
+    schedule::run(&selected, image, launch)
+}

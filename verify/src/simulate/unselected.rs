@@ -1,0 +1,207 @@
+//! Runs the nodes of a function in their order. The function must have passed the verifier.
+
+use dagsel_runtime::ir::{BlockId, Function, Module, NodeId, Op, OpClass, Space};
+
+use super::Place;
+use super::schedule::{Code, Step};
+use super::work_item::{Transfer, WorkItem};
+use crate::evaluate::{Fault, is_arithmetic, overflow_flag, pure_operation};
+use crate::value::Value;
+
+const MAX_CALL_DEPTH: usize = 1024;
+
+#[derive(Debug)]
+pub(super) struct Program<'a> {
+    module: &'a Module,
+    entry: &'a Function,
+    /// The function that each symbol names.
+    callees: Vec<Option<&'a Function>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Thread<'a> {
+    frame: Frame<'a>,
+    callers: Vec<Frame<'a>>,
+    operands: Vec<Value>,
+}
+
+#[derive(Debug)]
+struct Frame<'a> {
+    function: &'a Function,
+    block: BlockId,
+    node: NodeId,
+    arguments: Vec<Value>,
+    slots: Vec<u64>,
+    /// The first result of each node.
+    values: Vec<Value>,
+    /// The other results of the nodes that have them.
+    later_results: Vec<(NodeId, Vec<Value>)>,
+}
+
+impl<'a> Program<'a> {
+    pub fn new(module: &'a Module, entry: &'a Function) -> Program<'a> {
+        let callees = module.symbols.iter().map(|name| module.function(name));
+        Program {
+            module,
+            entry,
+            callees: callees.collect(),
+        }
+    }
+
+    fn call(&self, thread: &mut Thread<'a>, item: &mut WorkItem<'_>) -> Result<(), Fault> {
+        let symbol = thread.frame.function[thread.frame.node].payload as usize;
+        let callee = self.callees[symbol].ok_or_else(|| {
+            Fault::Unmodelled(format!("`{}` has no body", self.module.symbols[symbol]))
+        })?;
+        if thread.callers.len() == MAX_CALL_DEPTH {
+            return Err(Fault::Unmodelled(format!(
+                "calls nest more than {MAX_CALL_DEPTH} deep"
+            )));
+        }
+        let frame = Frame::new(callee, thread.operands.clone(), item)?;
+        (thread.callers).push(std::mem::replace(&mut thread.frame, frame));
+        Ok(())
+    }
+}
+
+impl<'a> Code for Program<'a> {
+    type Thread = Thread<'a>;
+
+    fn start(&self, item: &mut WorkItem<'_>) -> Result<Thread<'a>, Fault> {
+        Ok(Thread {
+            frame: Frame::new(self.entry, item.image.arguments.clone(), item)?,
+            callers: Vec::new(),
+            operands: Vec::new(),
+        })
+    }
+
+    fn step(&self, thread: &mut Thread<'a>, item: &mut WorkItem<'_>) -> Result<Step, Fault> {
+        let frame = &mut thread.frame;
+        let operands = frame.function.operands(frame.node).iter();
+        thread.operands.clear();
+        (thread.operands).extend(operands.map(|operand| frame.values[operand.index()].clone()));
+        if frame.function[frame.node].op == Op::CALL {
+            self.call(thread, item)?;
+            return Ok(Step::Continued);
+        }
+        let value = frame.compute(&thread.operands, item)?;
+        match item.transfer.take() {
+            None => frame.finish_node(value),
+            Some(Transfer::Jump(block)) => frame.jump(block)?,
+            Some(Transfer::Barrier) => return Ok(Step::AtBarrier),
+            Some(Transfer::Return(results)) => {
+                let Some(caller) = thread.callers.pop() else {
+                    return Ok(Step::Returned(results));
+                };
+                let private = item.image.memory.arena(Space::PRIVATE);
+                private.free(std::mem::replace(frame, caller).slots.len());
+                let mut results = results.into_iter();
+                let first = results.next().unwrap_or(Value::VOID);
+                frame.set_later_results(results.collect());
+                frame.finish_node(first);
+            }
+        }
+        Ok(Step::Continued)
+    }
+
+    fn pass_barrier(&self, thread: &mut Thread<'a>) {
+        thread.frame.finish_node(Value::VOID);
+    }
+
+    fn is_at_same_instruction(&self, a: &Thread<'a>, b: &Thread<'a>) -> bool {
+        let path = |thread: &Thread<'_>| {
+            let frames = thread.callers.iter().chain([&thread.frame]);
+            frames.map(|frame| frame.node).collect::<Vec<_>>()
+        };
+        path(a) == path(b)
+    }
+
+    fn place(&self, thread: &Thread<'a>, work_item: [u32; 3]) -> Place {
+        let Frame { function, node, .. } = thread.frame;
+        Place {
+            function: function.signature.name.clone(),
+            instruction: format!("{:?}", function[node].op),
+            line: function[node].line,
+            work_item,
+        }
+    }
+}
+
+impl<'a> Frame<'a> {
+    fn new(
+        function: &'a Function,
+        arguments: Vec<Value>,
+        item: &mut WorkItem<'_>,
+    ) -> Result<Frame<'a>, Fault> {
+        let slots = function.slots.iter().map(|slot| item.allocate_slot(*slot));
+        Ok(Frame {
+            function,
+            block: BlockId(0),
+            node: NodeId(0),
+            arguments,
+            slots: slots.collect::<Result<_, _>>()?,
+            values: vec![Value::VOID; function.node_count()],
+            later_results: Vec::new(),
+        })
+    }
+
+    /// The first result of the current node.
+    fn compute(&mut self, operands: &[Value], item: &mut WorkItem<'_>) -> Result<Value, Fault> {
+        let node = &self.function[self.node];
+        let index = node.payload as usize;
+        let missing = |what| Fault::Undefined(format!("there is no {what} {index}"));
+        Ok(match node.op {
+            Op::CONSTANT | Op::BB => Value::new(node.ty, node.payload.into()),
+            Op::GLOBAL_ADDRESS => Value::new(node.ty, item.image.globals[index].into()),
+            Op::FRAME_ADDRESS => Value::new(node.ty, self.slots[index].into()),
+            Op::ARG => (self.arguments.get(index).cloned()).ok_or_else(|| missing("argument"))?,
+            Op::RESULT => {
+                let of = self.function.operands(self.node)[0];
+                let results = self.later_results.iter().rfind(|(node, _)| *node == of);
+                let result = results.and_then(|(_, results)| results.get(index - 1));
+                result.cloned().ok_or_else(|| missing("result"))?
+            }
+            op if is_arithmetic(op) => {
+                if let (OpClass::Overflow, [a, b]) = (op.class(), operands) {
+                    self.set_later_results(vec![overflow_flag(op, a, b)]);
+                }
+                pure_operation(op, node.flags, node.ty, operands, item)?
+            }
+            op => item.execute(op, node.payload, node.ty, operands)?,
+        })
+    }
+
+    fn set_later_results(&mut self, results: Vec<Value>) {
+        if !results.is_empty() {
+            self.later_results.retain(|(node, _)| *node != self.node);
+            self.later_results.push((self.node, results));
+        }
+    }
+
+    fn finish_node(&mut self, value: Value) {
+        self.values[self.node.index()] = value;
+        self.node.0 += 1;
+    }
+
+    /// Enters a block. Its phis all read their inputs before any of them changes.
+    fn jump(&mut self, block: BlockId) -> Result<(), Fault> {
+        let function = self.function;
+        let input = |phi| {
+            let edge = function
+                .phi_blocks(phi)
+                .iter()
+                .position(|it| *it == self.block)?;
+            Some(self.values[function.operands(phi)[edge].index()].clone())
+        };
+        let phis = (function.block_nodes(block)).take_while(|node| function[*node].op == Op::PHI);
+        let inputs: Option<Vec<_>> = phis.map(input).collect();
+        let inputs = inputs.ok_or_else(no_phi_input)?;
+        (self.block, self.node) = (block, NodeId(function.block_range(block).start));
+        inputs.into_iter().for_each(|value| self.finish_node(value));
+        Ok(())
+    }
+}
+
+pub(super) fn no_phi_input() -> Fault {
+    Fault::Undefined("a phi of the next block has no input from this one".into())
+}

@@ -1,0 +1,179 @@
+//! What a running work-item can do besides compute. Nodes and instruction semantics share it.
+
+use dagsel_runtime::description::RegisterId;
+use dagsel_runtime::ir::{Access, BlockId, Op, OpClass, Space, StackSlot, Type};
+use dagsel_runtime::term::Qualifiers;
+
+use super::grid::{Grid, Position};
+use super::load::Image;
+use crate::evaluate::{Environment, Fault, atomic_update};
+use crate::value::Value;
+
+/// Stands for bits that may be anything. It is not zero, so that code which counts on them fails.
+pub(super) const UNSPECIFIED_BITS: u128 = u128::from_le_bytes([0xa5; 16]);
+
+/// Where control goes, if not to the next instruction.
+#[derive(Debug)]
+pub(super) enum Transfer {
+    Jump(BlockId),
+    Barrier,
+    Return(Vec<Value>),
+}
+
+#[derive(Debug)]
+pub(super) struct WorkItem<'a> {
+    pub image: &'a mut Image,
+    pub grid: &'a Grid,
+    pub position: Position,
+    /// What the work-item has written to each physical register.
+    pub registers: &'a mut Vec<Option<Value>>,
+    /// What the current instruction has asked for.
+    pub transfer: Option<Transfer>,
+}
+
+impl WorkItem<'_> {
+    /// Makes room for a stack slot, and gives its address.
+    pub fn allocate_slot(&mut self, slot: StackSlot) -> Result<u64, Fault> {
+        let (memory, name) = (&mut self.image.memory, "a stack slot".into());
+        (memory.allocate(Space::PRIVATE, name, slot.size, slot.align)).map_err(Fault::Undefined)
+    }
+
+    /// Performs a generic operation that is not arithmetic. `payload` is as a node has it.
+    pub fn execute(
+        &mut self,
+        op: Op,
+        payload: u64,
+        ty: Type,
+        operands: &[Value],
+    ) -> Result<Value, Fault> {
+        let space = Access::from_payload(payload).space;
+        let narrow = op.narrow_access_size().and_then(|size| Type::int(8 * size));
+        match (op.class(), operands) {
+            (OpClass::Load, [address]) => {
+                let loaded = self.load(space, address, narrow.unwrap_or(ty))?;
+                return Ok(match op {
+                    Op::LOAD => loaded,
+                    Op::ZEXTLOADI8 | Op::ZEXTLOADI16 => Value::from_fn(ty, |_| loaded.bits()),
+                    _ => Value::from_fn(ty, |_| Some(loaded.ty().signed(loaded.bits()?) as u128)),
+                });
+            }
+            (OpClass::Store, [value, address]) => match narrow {
+                Some(narrow) => self.store(space, address, &value.bitcast(narrow, 0))?,
+                None => self.store(space, address, value)?,
+            },
+            (OpClass::Atomic, [address, operands @ ..]) => {
+                let old = self.load(space, address, ty)?;
+                self.store(space, address, &atomic_update(op, &old, operands)?)?;
+                return Ok(old);
+            }
+            (OpClass::Bulk, [destination, source, length]) => {
+                self.bulk(op, payload, destination, source, length)?;
+            }
+            (OpClass::WorkItem, _) => return Ok(Value::new(ty, self.ask(op, operands)?.into())),
+            _ => self.control(op, operands)?,
+        }
+        Ok(Value::VOID)
+    }
+
+    fn load(&mut self, space: Space, address: &Value, ty: Type) -> Result<Value, Fault> {
+        let address = defined(address, "address")?;
+        let bytes = (self.image.memory).read(space, address, ty.size_in_bytes().into())?;
+        Ok(Value::from_bytes(ty, |at| bytes[at]))
+    }
+
+    fn store(&mut self, space: Space, address: &Value, value: &Value) -> Result<(), Fault> {
+        let (address, size) = (defined(address, "address")?, value.ty().size_in_bytes());
+        let bytes = self.image.memory.write(space, address, size.into())?;
+        for (byte, new) in bytes.iter_mut().zip(value.bytes()) {
+            *byte = new;
+        }
+        Ok(())
+    }
+
+    fn bulk(
+        &mut self,
+        op: Op,
+        payload: u64,
+        destination: &Value,
+        source: &Value,
+        length: &Value,
+    ) -> Result<(), Fault> {
+        let length = defined(length, "length")?;
+        if length == 0 {
+            return Ok(());
+        }
+        let memory = &mut self.image.memory;
+        let space = Access::from_payload(payload).space;
+        let destination = defined(destination, "address")?;
+        if op == Op::MEMSET {
+            let byte = source.bits().map(|bits| bits as u8);
+            memory.write(space, destination, length)?.fill(byte);
+        } else {
+            let source_space = Access::source_from_payload(payload).space;
+            let source = defined(source, "address")?;
+            let bytes = memory.read(source_space, source, length)?.to_vec();
+            (memory.write(space, destination, length)?).copy_from_slice(&bytes);
+        }
+        Ok(())
+    }
+
+    fn ask(&self, op: Op, operands: &[Value]) -> Result<u32, Fault> {
+        let dimension = match operands {
+            _ if op == Op::IMPLICIT_ARGS => return Ok(self.image.implicit_args),
+            [dimension] => defined(dimension, "dimension")?,
+            _ => 0,
+        };
+        let answer = self.grid.answer(op, dimension as usize, self.position);
+        answer.ok_or_else(|| Fault::Undefined(format!("a grid has no dimension {dimension}")))
+    }
+
+    fn control(&mut self, op: Op, operands: &[Value]) -> Result<(), Fault> {
+        let holds = |condition| defined(condition, "branch condition").map(|bits| bits != 0);
+        let jump = |block| defined(block, "target").map(|id| Transfer::Jump(BlockId(id as u32)));
+        let transfer = match (op, operands) {
+            // Work-items take turns, so every write is seen at once.
+            (Op::FENCE, _) => return Ok(()),
+            (Op::BARRIER, _) => Transfer::Barrier,
+            (Op::RET, _) => Transfer::Return(operands.to_vec()),
+            (Op::BR_IF, [condition, _]) if !holds(condition)? => return Ok(()),
+            (Op::BRCOND, [condition, block, _]) if holds(condition)? => jump(block)?,
+            (Op::BR | Op::BR_IF | Op::BRCOND, [.., block]) => jump(block)?,
+            (Op::SWITCH, [value, default, cases @ ..]) => {
+                holds(value)?;
+                let case = cases.chunks_exact(2).find(|case| case[0] == *value);
+                jump(case.map_or(default, |case| &case[1]))?
+            }
+            (Op::UNREACHABLE, _) => return Err(Fault::Undefined("unreachable code ran".into())),
+            _ => return Err(Fault::Unmodelled("nothing says what this does".into())),
+        };
+        self.transfer.get_or_insert(transfer);
+        Ok(())
+    }
+}
+
+impl Environment for WorkItem<'_> {
+    fn perform(
+        &mut self,
+        op: Op,
+        qualifiers: Qualifiers,
+        ty: Type,
+        operands: &[Value],
+    ) -> Result<Value, Fault> {
+        let mut spaces = qualifiers.spaces.iter();
+        let access = Access::new(spaces.next().unwrap_or(Space::GENERIC), 1);
+        self.execute(op, Access::copy_payload(access, access), ty, operands)
+    }
+
+    fn register(&mut self, register: RegisterId) -> Option<Value> {
+        self.registers.get(register.index())?.clone()
+    }
+
+    fn any_bits(&mut self) -> u128 {
+        UNSPECIFIED_BITS
+    }
+}
+
+fn defined(value: &Value, role: &str) -> Result<u64, Fault> {
+    let bits = value.bits().map(|bits| bits.try_into().unwrap_or(u64::MAX));
+    bits.ok_or_else(|| Fault::Undefined(format!("the {role} is poison")))
+}
