@@ -1,0 +1,205 @@
+//! A parsed file, with names turned into ids and whatever selection ignores left out.
+
+use dagsel_diagnostics::Span;
+use dagsel_runtime::dense_id;
+use dagsel_runtime::ir::{Flags, FunctionKind, Op};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Result;
+use crate::flavour::Flavour;
+use crate::types::{TypeId, Types};
+
+dense_id! {
+    /// An `@name`: an index into [`Unit::items`].
+    ItemId
+}
+
+dense_id! {
+    /// A `%name` of one function: a parameter, a result or a block.
+    LocalId
+}
+
+#[derive(Debug, Default)]
+pub struct Unit {
+    pub types: Types,
+    pub items: Vec<Item>,
+    /// The functions that have a body, in the file's order.
+    pub functions: Vec<(ItemId, Result<Function>)>,
+    pub triple: Option<String>,
+    pub data_layout: Option<(String, Span)>,
+    /// The flavour that a calling convention or an intrinsic gives away.
+    pub implied_flavour: Option<Flavour>,
+    pub is_opencl: bool,
+    /// The address spaces that some `addrspacecast` leads to.
+    pub cast_targets: FxHashSet<u32>,
+    /// The ulps of each metadata node that `!fpmath` could name.
+    pub accuracies: FxHashMap<u32, f64>,
+}
+
+#[derive(Debug, Default)]
+pub struct Item {
+    pub name: String,
+    pub definition: Definition,
+    pub is_called: bool,
+    /// Marked as a kernel by metadata, as NVPTX did before it had a calling convention for that.
+    pub is_annotated_kernel: bool,
+}
+
+#[derive(Debug, Default)]
+pub enum Definition {
+    #[default]
+    Missing,
+    Variable(Variable),
+    /// A function without a body.
+    Declaration,
+    Function,
+    /// An `alias` or an `ifunc`.
+    Alias,
+}
+
+#[derive(Debug)]
+pub struct Variable {
+    pub ty: TypeId,
+    pub address_space: u32,
+    pub is_constant: bool,
+    pub align: Option<u64>,
+    pub initializer: Option<Operand>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub kind: FunctionKind,
+    pub result: TypeId,
+    pub parameters: Vec<Parameter>,
+    /// The entry comes first. Each block ends with its only terminator.
+    pub blocks: Vec<Block>,
+    pub local_count: usize,
+    pub line: u32,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Parameter {
+    pub name: String,
+    pub local: LocalId,
+    pub ty: TypeId,
+    pub by_value: Option<ByValue>,
+    pub span: Span,
+}
+
+/// What a `byval` or `byref` pointer points to.
+#[derive(Clone, Copy, Debug)]
+pub struct ByValue {
+    pub ty: TypeId,
+    pub align: Option<u64>,
+    /// `byval`, where the callee may write to a copy.
+    pub is_copied: bool,
+}
+
+#[derive(Debug)]
+pub struct Block {
+    pub label: LocalId,
+    pub instructions: Vec<Instruction>,
+}
+
+#[derive(Debug)]
+pub struct Instruction {
+    pub result: Option<LocalId>,
+    pub operation: Operation,
+    /// The number of its `!fpmath` node.
+    pub fpmath: Option<u32>,
+    pub line: u32,
+}
+
+/// The right side of an instruction, or a constant expression.
+#[derive(Debug)]
+pub struct Operation {
+    pub opcode: Opcode,
+    pub flags: Flags,
+    /// The type of the result.
+    pub ty: TypeId,
+    /// In the order of the text. Blocks are operands of type `label`.
+    pub operands: Vec<Operand>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Opcode {
+    /// Arithmetic, a comparison or a conversion that is one node with the same operands.
+    Plain(Op),
+    /// `fcmp true` and `fcmp false`.
+    Always(bool),
+    /// A cast from or to a pointer, which at most changes the width.
+    PointerCast,
+    BitCast,
+    Select,
+    Freeze,
+    /// A value and a block for each input.
+    Phi,
+    ExtractElement,
+    InsertElement,
+    ShuffleVector,
+    ExtractValue(Vec<u64>),
+    InsertValue(Vec<u64>),
+    GetElementPtr(TypeId),
+    /// The operand, if there is one, counts the elements.
+    Alloca(TypeId, Option<u64>),
+    Load(Memory),
+    Store(Memory),
+    Atomic(Op, Memory),
+    Fence,
+    Call(ItemId, Vec<Argument>),
+    Terminator(Op),
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Memory {
+    pub align: Option<u64>,
+    pub volatile: bool,
+    pub atomic: bool,
+}
+
+/// The attributes of a parameter or of a call's operand.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Argument {
+    pub align: Option<u64>,
+    pub by_value: Option<ByValue>,
+}
+
+#[derive(Debug)]
+pub struct Operand {
+    pub ty: TypeId,
+    pub value: Value,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Value {
+    Local(LocalId),
+    Global(ItemId),
+    /// An integer or a float, not yet cut to its type's width.
+    Bits(u128),
+    /// `zeroinitializer` and `null`.
+    Zero,
+    /// `undef` and `poison`, whose fixed value is zero.
+    Undefined,
+    /// The elements of a vector or an array, or the fields of a structure.
+    Elements(Vec<Operand>),
+    Bytes(Vec<u8>),
+    Splat(Box<Operand>),
+    Expression(Box<Operation>),
+    /// Well-formed, but an error if it is used.
+    Unsupported,
+}
+
+impl Operand {
+    /// The bits of an operand that is written as a scalar literal.
+    pub fn literal(&self) -> Option<u128> {
+        match self.value {
+            Value::Bits(bits) => Some(bits),
+            Value::Zero | Value::Undefined => Some(0),
+            _ => None,
+        }
+    }
+}

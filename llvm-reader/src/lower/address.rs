@@ -1,0 +1,104 @@
+//! `getelementptr`, as a sum with its constant last, where an addressing mode looks for it.
+
+use dagsel_runtime::ir::{Flags, NodeId, Op, Type};
+
+use super::function::Lowering;
+use crate::ast::{Operand, Operation, Value};
+use crate::layout::Layouts;
+use crate::types::{Shape, TypeId};
+use crate::{Result, error};
+
+/// What a list of indices adds to a pointer.
+pub struct Offset<'a> {
+    /// It wraps, like the pointer.
+    pub constant: u128,
+    /// Each index that is not a literal, with the bytes between its elements.
+    pub scaled: Vec<(&'a Operand, u64)>,
+}
+
+impl<'a> Offset<'a> {
+    pub fn of(layouts: &Layouts, pointee: TypeId, indices: &'a [Operand]) -> Result<Offset<'a>> {
+        let mut offset = Offset {
+            constant: 0,
+            scaled: Vec::new(),
+        };
+        let mut ty = pointee;
+        for (position, index) in indices.iter().enumerate() {
+            let index_type = layouts.value_type(index.ty, index.span)?;
+            if !index_type.is_int() {
+                return Err(error("an index must be an integer", index.span));
+            }
+            let literal = match &index.value {
+                Value::Splat(lane) => lane.literal(),
+                _ => index.literal(),
+            };
+            ty = match layouts.types.shape(ty) {
+                _ if position == 0 => ty,
+                Shape::Array(_, element) | Shape::Vector(_, element) => *element,
+                _ => {
+                    let field = literal.and_then(|it| layouts.member(ty, u64::try_from(it).ok()?));
+                    let field = field.ok_or_else(|| {
+                        error(
+                            format!("`{}` has no such field", layouts.types.show(ty)),
+                            index.span,
+                        )
+                    })?;
+                    offset.constant = offset.constant.wrapping_add(field.offset.into());
+                    ty = field.ty;
+                    continue;
+                }
+            };
+            let stride = layouts.of(ty, index.span)?.size;
+            match literal {
+                Some(bits) => {
+                    let bytes = (index_type.signed(bits) as u128).wrapping_mul(stride.into());
+                    offset.constant = offset.constant.wrapping_add(bytes);
+                }
+                None if stride == 0 => {}
+                None => offset.scaled.push((index, stride)),
+            }
+        }
+        Ok(offset)
+    }
+}
+
+impl Lowering<'_> {
+    pub fn element_pointer(&mut self, pointee: TypeId, operation: &Operation) -> Result<NodeId> {
+        let ty = self.layouts.value_type(operation.ty, operation.span)?;
+        let offset = Offset::of(self.layouts, pointee, &operation.operands[1..])?;
+        // A sum that does not wrap unsigned does not in any order, but a signed one may.
+        let sum_flags = operation.flags & Flags::NUW;
+        let base = self.node(&operation.operands[0])?;
+        let mut address = self.splat(base, ty.lanes());
+        for (index, stride) in offset.scaled {
+            let index = self.node(index)?;
+            let index = self.splat(index, ty.lanes());
+            let index = self.resize(index, ty, Op::SEXT);
+            let bytes = self.scale(index, stride, ty, operation.flags);
+            address = self.arithmetic(Op::ADD, ty, sum_flags, &[address, bytes]);
+        }
+        Ok(self.displace(address, offset.constant, sum_flags))
+    }
+
+    fn scale(&mut self, index: NodeId, stride: u64, ty: Type, flags: Flags) -> NodeId {
+        let (op, factor) = match stride {
+            1 => return index,
+            _ if stride.is_power_of_two() && stride.ilog2() < ty.width() => {
+                (Op::SHL, stride.ilog2().into())
+            }
+            _ => (Op::MUL, stride),
+        };
+        let factor = self.builder.constant(ty, factor.into());
+        self.arithmetic(op, ty, flags, &[index, factor])
+    }
+
+    /// The address `bytes` further on.
+    pub fn displace(&mut self, address: NodeId, bytes: u128, flags: Flags) -> NodeId {
+        let ty = self.type_of(address);
+        if bytes & ty.mask() == 0 {
+            return address;
+        }
+        let bytes = self.builder.constant(ty, bytes);
+        self.arithmetic(Op::ADD, ty, flags, &[address, bytes])
+    }
+}

@@ -1,0 +1,98 @@
+//! Calls that stay calls: of the file's own functions, and of those that mean nothing here.
+
+use dagsel_runtime::ir::{Access, NewNode, NodeId, Op, Space, StackSlot, Type};
+
+use super::Callee;
+use super::function::{Lowering, Parts};
+use crate::ast::{Argument, ByValue, Definition, Function, ItemId, Memory, Operand, Operation};
+use crate::{Result, error};
+
+impl Lowering<'_> {
+    pub fn call(
+        &mut self,
+        item: ItemId,
+        arguments: &[Argument],
+        call: &Operation,
+    ) -> Result<Parts> {
+        let callee = &self.context.unit.items[item.index()];
+        let fault = match self.context.callees[item.index()] {
+            Callee::Known(meaning) => match self.known_call(meaning, arguments, call)? {
+                Some(parts) if self.has_type(&parts, call)? => return Ok(parts),
+                _ => "does not have the types that it is called with",
+            },
+            Callee::Defined(Ok(function)) if !fits(function, call) => {
+                "does not have the types that it is called with"
+            }
+            Callee::Defined(_) | Callee::External => return self.plain_call(item, arguments, call),
+            Callee::NoFunction => match callee.definition {
+                Definition::Missing => "is not declared",
+                Definition::Alias => "is an alias, which is not supported",
+                _ => "is not a function",
+            },
+        };
+        Err(error(format!("`@{}` {fault}", callee.name), call.span))
+    }
+
+    fn has_type(&self, parts: &Parts, call: &Operation) -> Result<bool> {
+        let wanted = self.layouts.parts(call.ty, call.span)?;
+        let found = parts.nodes().iter().map(|node| self.type_of(*node));
+        Ok(found.eq(wanted.iter().map(|(_, ty)| *ty)))
+    }
+
+    fn plain_call(
+        &mut self,
+        item: ItemId,
+        arguments: &[Argument],
+        call: &Operation,
+    ) -> Result<Parts> {
+        let mut operands = Vec::new();
+        for (operand, argument) in call.operands.iter().zip(arguments) {
+            match argument.by_value {
+                Some(by_value) if by_value.is_copied => {
+                    operands.push(self.copy(operand, by_value)?)
+                }
+                _ => operands.extend_from_slice(self.parts(operand)?.nodes()),
+            }
+        }
+        let results = self.layouts.parts(call.ty, call.span)?;
+        let ty = results.first().map_or(Type::VOID, |(_, ty)| *ty);
+        let symbol = self.tables.symbol(item);
+        let first = self.builder.add(
+            NewNode::new(Op::CALL, ty).payload(symbol.0.into()),
+            &operands,
+        );
+        let result = |((_, ty), index)| match index {
+            0 => first,
+            _ => self
+                .builder
+                .add(NewNode::new(Op::RESULT, ty).payload(index), &[first]),
+        };
+        Ok(results.into_iter().zip(0..).map(result).collect())
+    }
+
+    /// The address of a new copy of a `byval` argument, which the callee is free to change.
+    fn copy(&mut self, pointer: &Operand, by_value: ByValue) -> Result<NodeId> {
+        let layout = self.layouts.of(by_value.ty, pointer.span)?;
+        let slot = StackSlot {
+            size: layout.size,
+            align: by_value.align.unwrap_or(layout.align),
+        };
+        let (source, from) = self.access(pointer, Memory::default(), slot.align)?;
+        let ty = self.type_of(source);
+        let (copy, size) = (
+            self.slot_address(slot, ty),
+            self.builder.constant(ty, slot.size.into()),
+        );
+        let payload = Access::copy_payload(Access::new(Space::PRIVATE, slot.align), from);
+        self.effect(
+            NewNode::new(Op::MEMCPY, Type::VOID).payload(payload),
+            &[copy, source, size],
+        );
+        Ok(copy)
+    }
+}
+
+fn fits(function: &Function, call: &Operation) -> bool {
+    let parameters = function.parameters.iter().map(|parameter| parameter.ty);
+    function.result == call.ty && parameters.eq(call.operands.iter().map(|operand| operand.ty))
+}

@@ -1,0 +1,160 @@
+//! Blocks, phis and terminators.
+//!
+//! Blocks are lowered in reverse postorder, so a value comes before its uses; those that the entry
+//! does not reach are dropped. A phi's input is lowered at the end of the block that it comes from.
+
+use dagsel_runtime::ir::{BlockId, NodeId, Op, Type};
+
+use super::function::{Lowering, Parts};
+use crate::ast::{Block, Instruction, LocalId, Opcode, Operand, Operation, Value};
+use crate::types::TypeId;
+use crate::{Result, error};
+
+/// For each local name that is a label, its block's position in the text.
+struct Labels(Vec<Option<BlockId>>);
+
+impl Labels {
+    fn block(&self, operand: &Operand) -> Result<BlockId> {
+        let block = match operand.value {
+            Value::Local(local) => self.0[local.index()],
+            _ => None,
+        };
+        block.ok_or_else(|| error("no block has this name", operand.span))
+    }
+}
+
+/// A phi's input, waiting for the end of the block that it comes from.
+struct Outgoing<'a> {
+    phi: LocalId,
+    value: &'a Operand,
+    line: u32,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn blocks(&mut self) -> Result<()> {
+        let blocks = &self.source.blocks;
+        let mut labels = Labels(vec![None; self.source.local_count]);
+        for block in blocks {
+            labels.0[block.label.index()] = Some(self.builder.new_block());
+        }
+        let order = reverse_postorder(blocks, &labels)?;
+        let outgoing = outgoing_inputs(blocks, &order, &labels)?;
+
+        let mut phis = Vec::new();
+        let mut inputs = Vec::new();
+        for id in order {
+            self.builder.start_block(id);
+            if id == BlockId(0) {
+                self.define_parameters()?;
+            }
+            for instruction in &blocks[id.index()].instructions {
+                let operation = &instruction.operation;
+                if let Opcode::Terminator(op) = operation.opcode {
+                    for input in &outgoing[id.index()] {
+                        self.builder.set_line(input.line);
+                        inputs.push((input.phi, id, self.parts(input.value)?));
+                    }
+                    self.builder.set_line(instruction.line);
+                    self.terminator(op, operation, &labels)?;
+                } else {
+                    let parts = self.instruction(instruction)?;
+                    if let Opcode::Phi = operation.opcode {
+                        phis.extend(instruction.result.map(|local| (local, parts)));
+                    }
+                }
+            }
+        }
+        self.connect_phis(&phis, inputs);
+        Ok(())
+    }
+
+    fn instruction(&mut self, instruction: &Instruction) -> Result<Parts> {
+        let accuracies = &self.context.unit.accuracies;
+        let accuracy = instruction.fpmath.and_then(|node| accuracies.get(&node));
+        self.accuracy = accuracy.copied().unwrap_or(0.0);
+        self.builder.set_line(instruction.line);
+        let parts = self.operation(&instruction.operation)?;
+        if let Some(local) = instruction.result {
+            self.define(local, instruction.operation.ty, parts.clone());
+        }
+        Ok(parts)
+    }
+
+    fn connect_phis(
+        &mut self,
+        phis: &[(LocalId, Parts)],
+        mut inputs: Vec<(LocalId, BlockId, Parts)>,
+    ) {
+        inputs.sort_by_key(|(phi, ..)| *phi);
+        // LLVM lists a predecessor once for each of its edges.
+        inputs.dedup_by_key(|(phi, block, _)| (*phi, *block));
+        for (local, parts) in phis {
+            let own = &inputs[inputs.partition_point(|(phi, ..)| phi < local)..];
+            for (index, phi) in parts.nodes().iter().enumerate() {
+                let own = own.iter().take_while(|(phi, ..)| phi == local);
+                let values = own.map(|(_, block, value)| (*block, value.nodes()[index]));
+                self.builder.set_phi_inputs(*phi, values);
+            }
+        }
+    }
+
+    fn terminator(&mut self, op: Op, operation: &Operation, labels: &Labels) -> Result<()> {
+        let mut operands: Vec<NodeId> = Vec::new();
+        for operand in &operation.operands {
+            if operand.ty == TypeId::LABEL {
+                operands.push(self.builder.target(labels.block(operand)?));
+            } else {
+                operands.extend_from_slice(self.parts(operand)?.nodes());
+            }
+        }
+        self.builder.node(op, Type::VOID, &operands);
+        Ok(())
+    }
+}
+
+/// The blocks that the entry reaches. Of two successors, the one that is first in the text comes
+/// first where the order is free.
+fn reverse_postorder(blocks: &[Block], labels: &Labels) -> Result<Vec<BlockId>> {
+    let mut order = Vec::new();
+    let mut is_seen = vec![false; blocks.len()];
+    let mut pending = vec![(BlockId(0), false)];
+    while let Some((id, is_done)) = pending.pop() {
+        if is_done {
+            order.push(id);
+        } else if !std::mem::replace(&mut is_seen[id.index()], true) {
+            pending.push((id, true));
+            let first_successor = pending.len();
+            let terminator = blocks[id.index()].instructions.last();
+            let operands = terminator
+                .into_iter()
+                .flat_map(|last| &last.operation.operands);
+            for target in operands.filter(|operand| operand.ty == TypeId::LABEL) {
+                pending.push((labels.block(target)?, false));
+            }
+            pending[first_successor..].sort_unstable();
+        }
+    }
+    order.reverse();
+    Ok(order)
+}
+
+/// For each block, the values that it hands to phis.
+fn outgoing_inputs<'a>(
+    blocks: &'a [Block],
+    reachable: &[BlockId],
+    labels: &Labels,
+) -> Result<Vec<Vec<Outgoing<'a>>>> {
+    let mut outgoing: Vec<Vec<Outgoing>> = blocks.iter().map(|_| Vec::new()).collect();
+    for instruction in reachable
+        .iter()
+        .flat_map(|id| &blocks[id.index()].instructions)
+    {
+        if let (Opcode::Phi, Some(phi)) = (&instruction.operation.opcode, instruction.result) {
+            for [value, block] in instruction.operation.operands.as_chunks().0 {
+                let line = instruction.line;
+                outgoing[labels.block(block)?.index()].push(Outgoing { phi, value, line });
+            }
+        }
+    }
+    Ok(outgoing)
+}

@@ -1,0 +1,272 @@
+//! The state of one function's lowering: its signature, and the nodes that its names stand for.
+
+use std::rc::Rc;
+
+use dagsel_diagnostics::Span;
+use dagsel_runtime::ir::{
+    self, Builder, FunctionKind, NewNode, NodeId, Op, ParameterKind, Part, Signature, Type,
+};
+
+use super::spaces::PointerSpaces;
+use super::{Context, Tables};
+use crate::ast::{self, ItemId, LocalId, Operand, Value};
+use crate::layout::Layouts;
+use crate::types::TypeId;
+use crate::{Result, error};
+
+/// The nodes of a value: one for a scalar or a vector, and one for each of those in an aggregate.
+#[derive(Clone, Debug)]
+pub enum Parts {
+    One(NodeId),
+    Many(Rc<[NodeId]>),
+}
+
+impl Parts {
+    pub fn none() -> Parts {
+        Parts::Many(Rc::default())
+    }
+
+    pub fn nodes(&self) -> &[NodeId] {
+        match self {
+            Parts::One(node) => std::slice::from_ref(node),
+            Parts::Many(nodes) => nodes,
+        }
+    }
+}
+
+impl FromIterator<NodeId> for Parts {
+    fn from_iter<I: IntoIterator<Item = NodeId>>(nodes: I) -> Parts {
+        let mut nodes = nodes.into_iter().fuse();
+        match (nodes.next(), nodes.next()) {
+            (Some(only), None) => Parts::One(only),
+            (first, second) => Parts::Many(first.into_iter().chain(second).chain(nodes).collect()),
+        }
+    }
+}
+
+pub struct Lowering<'a> {
+    pub context: &'a Context<'a>,
+    pub layouts: &'a Layouts<'a>,
+    pub tables: &'a mut Tables,
+    pub source: &'a ast::Function,
+    pub builder: Builder,
+    pub spaces: PointerSpaces<'a>,
+    /// Whether OpenCL's or a shading language's accuracy is enough.
+    pub is_approximate: bool,
+    /// The ulps that the current instruction's `!fpmath` allows.
+    pub accuracy: f64,
+    values: Vec<Option<(TypeId, Parts)>>,
+}
+
+pub fn lower<'a>(
+    context: &'a Context<'a>,
+    tables: &'a mut Tables,
+    item: ItemId,
+    source: &'a ast::Function,
+) -> Result<ir::Function> {
+    let item = &context.unit.items[item.index()];
+    let kind = if item.is_annotated_kernel {
+        FunctionKind::Kernel
+    } else {
+        source.kind
+    };
+    let is_entry = kind != FunctionKind::Plain || !(item.is_called || context.unit.is_opencl);
+    let spaces = PointerSpaces::infer(context, source, is_entry);
+    let results = context.layouts.parts(source.result, source.span)?;
+    let parameters = source
+        .parameters
+        .iter()
+        .map(|it| parameter(&context.layouts, &spaces, it));
+    let signature = Signature {
+        name: item.name.clone(),
+        kind,
+        parameters: parameters.collect::<Result<_>>()?,
+        results: results.into_iter().map(|(_, ty)| ty).collect(),
+        line: source.line,
+    };
+    let mut lowering = Lowering {
+        context,
+        layouts: &context.layouts,
+        tables,
+        source,
+        builder: Builder::new(signature),
+        spaces,
+        is_approximate: context.unit.is_opencl || matches!(kind, FunctionKind::Shader(_)),
+        accuracy: 0.0,
+        values: vec![None; source.local_count],
+    };
+    lowering.blocks()?;
+    Ok(lowering.builder.finish())
+}
+
+fn parameter(
+    layouts: &Layouts,
+    spaces: &PointerSpaces,
+    source: &ast::Parameter,
+) -> Result<ir::Parameter> {
+    let (ty, span) = (source.ty, source.span);
+    let is_pointer =
+        layouts.types.address_space(ty).is_some() && layouts.types.vector(ty).is_none();
+    let space = || spaces.of_local(source.local, ty, span);
+    let (kind, passed, align) = match source.by_value {
+        Some(by_value) => (
+            ParameterKind::Indirect(space()?),
+            by_value.ty,
+            by_value.align,
+        ),
+        None if is_pointer => (ParameterKind::Pointer(space()?), ty, None),
+        None => (ParameterKind::Value, ty, None),
+    };
+    let layout = layouts.of(passed, span)?;
+    let narrow =
+        |bytes| u32::try_from(bytes).map_err(|_| error("this parameter is too large", span));
+    let part = |(offset, ty)| {
+        Ok(Part {
+            offset: narrow(offset)?,
+            ty,
+        })
+    };
+    Ok(ir::Parameter {
+        name: source.name.clone(),
+        kind,
+        size: narrow(layout.size)?,
+        align: narrow(align.unwrap_or(layout.align))?,
+        parts: layouts
+            .parts(ty, span)?
+            .into_iter()
+            .map(part)
+            .collect::<Result<_>>()?,
+    })
+}
+
+impl Lowering<'_> {
+    pub fn define_parameters(&mut self) -> Result<()> {
+        let mut indices = 0..;
+        for parameter in &self.source.parameters {
+            let parts = self.layouts.parts(parameter.ty, parameter.span)?;
+            let nodes = parts.into_iter().zip(&mut indices).map(|((_, ty), index)| {
+                self.builder
+                    .add(NewNode::new(Op::ARG, ty).payload(index), &[])
+            });
+            let nodes = nodes.collect();
+            self.define(parameter.local, parameter.ty, nodes);
+        }
+        Ok(())
+    }
+
+    /// `parts` must be those of `ty`.
+    pub fn define(&mut self, local: LocalId, ty: TypeId, parts: Parts) {
+        self.values[local.index()] = Some((ty, parts));
+    }
+
+    pub fn type_of(&self, node: NodeId) -> Type {
+        self.builder.function()[node].ty
+    }
+
+    /// The node of an operand that is no aggregate.
+    pub fn node(&mut self, operand: &Operand) -> Result<NodeId> {
+        self.layouts.value_type(operand.ty, operand.span)?;
+        Ok(self.parts(operand)?.nodes()[0])
+    }
+
+    pub fn nodes(&mut self, operands: &[Operand]) -> Result<Vec<NodeId>> {
+        operands.iter().map(|operand| self.node(operand)).collect()
+    }
+
+    /// The parts of several operands, one after the other.
+    pub fn flatten(&mut self, operands: &[Operand]) -> Result<Vec<NodeId>> {
+        let mut nodes = Vec::with_capacity(operands.len());
+        for operand in operands {
+            nodes.extend_from_slice(self.parts(operand)?.nodes());
+        }
+        Ok(nodes)
+    }
+
+    pub fn parts(&mut self, operand: &Operand) -> Result<Parts> {
+        let (ty, span) = (operand.ty, operand.span);
+        match (&operand.value, self.layouts.of(ty, span)?.value) {
+            (Value::Local(local), _) => self.local(*local, ty, span),
+            (Value::Expression(operation), _) => self.operation(operation),
+            (Value::Global(item), _) => {
+                let global = self.tables.globals.id(self.context, *item, operand)?;
+                let node = NewNode::new(Op::GLOBAL_ADDRESS, self.layouts.value_type(ty, span)?);
+                Ok(Parts::One(
+                    self.builder.add(node.payload(global.0.into()), &[]),
+                ))
+            }
+            (Value::Bits(bits), Some(ty)) => Ok(Parts::One(self.builder.constant(ty, *bits))),
+            (Value::Zero | Value::Undefined, Some(ty)) => {
+                Ok(Parts::One(self.builder.constant(ty, 0)))
+            }
+            (Value::Splat(lane), Some(ty)) => {
+                let lane = self.node(lane)?;
+                Ok(Parts::One(self.splat(lane, ty.lanes())))
+            }
+            (Value::Elements(lanes), Some(ty)) => {
+                let lanes = self.nodes(lanes)?;
+                Ok(Parts::One(self.build_vector(ty, &lanes)))
+            }
+            (Value::Zero | Value::Undefined | Value::Bytes(_) | Value::Elements(_), None) => {
+                self.aggregate(operand)
+            }
+            _ => Err(error("this constant is not supported", span)),
+        }
+    }
+
+    fn aggregate(&mut self, operand: &Operand) -> Result<Parts> {
+        let parts = self.layouts.parts(operand.ty, operand.span)?;
+        Ok(match &operand.value {
+            Value::Elements(members) => self.flatten(members)?.into_iter().collect(),
+            Value::Bytes(bytes) => bytes
+                .iter()
+                .map(|byte| self.builder.constant(Type::I8, (*byte).into()))
+                .collect(),
+            _ => parts
+                .iter()
+                .map(|(_, ty)| self.builder.constant(*ty, 0))
+                .collect(),
+        })
+    }
+
+    fn local(&mut self, local: LocalId, ty: TypeId, span: Span) -> Result<Parts> {
+        let Some((defined, parts)) = &self.values[local.index()] else {
+            return Err(error(
+                "no value of this name is defined before this use",
+                span,
+            ));
+        };
+        if *defined != ty {
+            let (defined, ty) = (
+                self.layouts.types.show(*defined),
+                self.layouts.types.show(ty),
+            );
+            return Err(error(
+                format!("this has type `{defined}`, but is used as `{ty}`"),
+                span,
+            ));
+        }
+        Ok(parts
+            .clone()
+            .nodes()
+            .iter()
+            .map(|node| self.remade(*node))
+            .collect())
+    }
+
+    /// The node itself, but a constant is made anew in each block that uses it.
+    pub fn remade(&mut self, node: NodeId) -> NodeId {
+        match self.builder.function().constant(node) {
+            Some(bits) => self.builder.constant(self.type_of(node), bits.into()),
+            None => node,
+        }
+    }
+
+    /// An integer at another width. `extend` is `zext` or `sext`.
+    pub fn resize(&mut self, node: NodeId, ty: Type, extend: Op) -> NodeId {
+        match self.type_of(node) {
+            from if from == ty => node,
+            from if from.width() > ty.width() => self.builder.node(Op::TRUNC, ty, &[node]),
+            _ => self.builder.node(extend, ty, &[node]),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Stack slots, loads, stores and atomics. An aggregate is moved part by part.
+
+use dagsel_diagnostics::Span;
+use dagsel_runtime::ir::{Access, BlockId, Flags, NewNode, NodeId, Op, StackSlot, Type};
+
+use super::function::{Lowering, Parts};
+use crate::ast::{Memory, Operand, Operation};
+use crate::types::TypeId;
+use crate::{MAX_SIZE, Result, error};
+
+impl Lowering<'_> {
+    pub fn alloca(
+        &mut self,
+        allocated: TypeId,
+        align: Option<u64>,
+        operation: &Operation,
+    ) -> Result<NodeId> {
+        let span = operation.span;
+        if self.builder.current_block() != BlockId(0) {
+            return Err(error(
+                "an `alloca` outside the entry block is not supported",
+                span,
+            ));
+        }
+        let count = operation.operands.first().map_or(Some(1), Operand::literal);
+        let count =
+            count.ok_or_else(|| error("an `alloca` of variable size is not supported", span))?;
+        let layout = self.layouts.of(allocated, span)?;
+        let size = count.saturating_mul(layout.size.into());
+        if size > MAX_SIZE.into() {
+            return Err(error(
+                format!("an `alloca` may take at most {MAX_SIZE} bytes"),
+                span,
+            ));
+        }
+        let slot = StackSlot {
+            size: size as u64,
+            align: align.unwrap_or(layout.align),
+        };
+        Ok(self.slot_address(slot, self.layouts.value_type(operation.ty, span)?))
+    }
+
+    pub fn slot_address(&mut self, slot: StackSlot, ty: Type) -> NodeId {
+        let slot = self.builder.new_slot(slot);
+        self.builder.add(
+            NewNode::new(Op::FRAME_ADDRESS, ty).payload(slot.0.into()),
+            &[],
+        )
+    }
+
+    /// The address in `pointer`, and how an instruction touches it.
+    pub fn access(
+        &mut self,
+        pointer: &Operand,
+        memory: Memory,
+        align: u64,
+    ) -> Result<(NodeId, Access)> {
+        let access = Access {
+            volatile: memory.volatile,
+            atomic: memory.atomic,
+            ..Access::new(self.spaces.of(pointer)?, memory.align.unwrap_or(align))
+        };
+        Ok((self.node(pointer)?, access))
+    }
+
+    /// For each part of a `ty` at `pointer`: its type, its address and its access.
+    fn places(
+        &mut self,
+        ty: TypeId,
+        span: Span,
+        pointer: &Operand,
+        memory: Memory,
+    ) -> Result<Vec<(Type, NodeId, Access)>> {
+        let (start, access) = self.access(pointer, memory, self.layouts.of(ty, span)?.align)?;
+        let parts = self.layouts.parts(ty, span)?;
+        let place = |(offset, ty): (u64, Type)| {
+            (
+                ty,
+                self.displace(start, offset.into(), Flags::NUW),
+                access.at_offset(offset),
+            )
+        };
+        Ok(parts.into_iter().map(place).collect())
+    }
+
+    pub fn load(&mut self, memory: Memory, operation: &Operation) -> Result<Parts> {
+        let places = self.places(operation.ty, operation.span, &operation.operands[0], memory)?;
+        let load = |(ty, address, access)| {
+            self.builder
+                .add(NewNode::new(Op::LOAD, ty).access(access), &[address])
+        };
+        Ok(places.into_iter().map(load).collect())
+    }
+
+    pub fn store(&mut self, memory: Memory, operands: &[Operand]) -> Result<Parts> {
+        let value = &operands[0];
+        let parts = self.parts(value)?;
+        let places = self.places(value.ty, value.span, &operands[1], memory)?;
+        for (part, (_, address, access)) in parts.nodes().iter().zip(places) {
+            self.builder.add(
+                NewNode::new(Op::STORE, Type::VOID).access(access),
+                &[*part, address],
+            );
+        }
+        Ok(Parts::none())
+    }
+
+    /// The old value, and after a `cmpxchg` also whether that was the expected one.
+    pub fn atomic(&mut self, op: Op, memory: Memory, operands: &[Operand]) -> Result<Parts> {
+        let values = self.nodes(&operands[1..])?;
+        let old = self.atomic_node(op, memory, &operands[0], &values)?;
+        if op != Op::ATOMIC_CMP_SWAP {
+            return Ok(Parts::One(old));
+        }
+        let is_exchanged = self.builder.node(Op::SETEQ, Type::I1, &[old, values[0]]);
+        Ok([old, is_exchanged].into_iter().collect())
+    }
+
+    /// `values` is not empty.
+    pub fn atomic_node(
+        &mut self,
+        op: Op,
+        memory: Memory,
+        pointer: &Operand,
+        values: &[NodeId],
+    ) -> Result<NodeId> {
+        let ty = self.type_of(values[0]);
+        let (address, access) = self.access(pointer, memory, ty.size_in_bytes().into())?;
+        Ok(self.builder.add(
+            NewNode::new(op, ty).access(access),
+            &[&[address], values].concat(),
+        ))
+    }
+}

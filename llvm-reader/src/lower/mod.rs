@@ -1,0 +1,186 @@
+//! Turns a parsed file into a module of selection DAGs.
+//!
+//! Pointers become integers and aggregates lists of parts. Lowering checks what it relies on, and
+//! leaves the other typing rules and dominance to the runtime's verifier.
+
+mod address;
+mod builtin;
+mod call;
+mod control;
+mod function;
+mod globals;
+mod intrinsic;
+mod meaning;
+mod memory;
+mod operation;
+mod spaces;
+mod vector;
+
+use dagsel_diagnostics::{Sources, Span};
+use dagsel_runtime::ir::{self, Module, Op, Space, SymbolId, verify};
+
+use crate::ast::{self, Definition, ItemId, Unit};
+use crate::data_layout::DataLayout;
+use crate::flavour::Flavour;
+use crate::layout::Layouts;
+use crate::{Error, Options, Reading, Refusal, Result, error};
+
+use globals::Globals;
+use meaning::Meaning;
+
+/// What all the functions of a file share.
+struct Context<'a> {
+    unit: &'a Unit,
+    layouts: Layouts<'a>,
+    flavour: Flavour,
+    /// What a generic pointer points to, unless its origin says more.
+    generic_space: Space,
+    /// For each item, what a call of it does.
+    callees: Vec<Callee<'a>>,
+}
+
+#[derive(Clone, Copy)]
+enum Callee<'a> {
+    Defined(&'a Result<ast::Function>),
+    Known(Meaning),
+    External,
+    NoFunction,
+}
+
+/// The parts of the module that grow as functions are lowered.
+struct Tables {
+    globals: Globals,
+    symbols: Vec<ItemId>,
+    symbol_ids: Vec<Option<SymbolId>>,
+}
+
+impl Tables {
+    fn symbol(&mut self, item: ItemId) -> SymbolId {
+        *self.symbol_ids[item.index()].get_or_insert_with(|| {
+            self.symbols.push(item);
+            SymbolId::new(self.symbols.len() - 1)
+        })
+    }
+}
+
+pub fn lower(unit: &Unit, sources: &Sources, options: Options) -> Result<Reading> {
+    let context = Context::new(unit, options)?;
+    let mut tables = Tables {
+        globals: Globals::default(),
+        symbols: Vec::new(),
+        symbol_ids: vec![None; unit.items.len()],
+    };
+    let mut results = Vec::new();
+    for (item, parsed) in &unit.functions {
+        results.push(parsed.as_ref().map_err(Error::clone).and_then(|parsed| {
+            let function = function::lower(&context, &mut tables, *item, parsed)?;
+            verify(&function).map_err(|fault| {
+                error(fault.message, statement(sources, parsed.span, fault.line))
+            })?;
+            Ok(function)
+        }));
+    }
+    refuse_callers(unit, &tables.symbols, &mut results);
+
+    let name = |item: &ItemId| unit.items[item.index()].name.clone();
+    let mut module = Module {
+        functions: Vec::new(),
+        globals: tables.globals.finish(),
+        symbols: tables.symbols.iter().map(name).collect(),
+    };
+    let mut refused = Vec::new();
+    for ((item, _), result) in unit.functions.iter().zip(results) {
+        match result {
+            Ok(function) => module.functions.push(function),
+            Err(error) => refused.push(Refusal {
+                name: name(item),
+                diagnostic: *error,
+            }),
+        }
+    }
+    Ok(Reading { module, refused })
+}
+
+/// A line without its indentation, in the file of `near`.
+fn statement(sources: &Sources, near: Span, line: u32) -> Span {
+    let line = sources.span_at(near.file, line, 1);
+    let text = sources.text(near.file)[line.range()].trim_start();
+    Span {
+        start: line.end - text.len() as u32,
+        ..line
+    }
+}
+
+/// Passes each error on to all that call its function, to which it would else look external.
+fn refuse_callers(unit: &Unit, symbols: &[ItemId], results: &mut [Result<ir::Function>]) {
+    let mut pending: Vec<usize> = (0..results.len())
+        .filter(|it| results[*it].is_err())
+        .collect();
+    if pending.is_empty() {
+        return;
+    }
+    let mut callers = vec![Vec::new(); unit.items.len()];
+    for (caller, result) in results.iter().enumerate() {
+        let nodes = result
+            .iter()
+            .flat_map(|function| function.nodes().map(|node| function[node]));
+        for call in nodes.filter(|node| node.op == Op::CALL) {
+            callers[symbols[call.payload as usize].index()].push(caller);
+        }
+    }
+    while let Some(callee) = pending.pop() {
+        for caller in &callers[unit.functions[callee].0.index()] {
+            if results[*caller].is_ok() {
+                results[*caller] = results[callee].clone();
+                pending.push(*caller);
+            }
+        }
+    }
+}
+
+impl<'a> Context<'a> {
+    fn new(unit: &'a Unit, options: Options) -> Result<Context<'a>> {
+        let triple = unit.triple.as_deref();
+        let flavour = triple.map(Flavour::of_triple).or(unit.implied_flavour);
+        let flavour = flavour.unwrap_or(Flavour::Other);
+        let (layout, span) = match &unit.data_layout {
+            Some((text, span)) => (text.as_str(), *span),
+            None => (
+                flavour.default_layout(triple, options.pointer_width),
+                Span::default(),
+            ),
+        };
+        let data = DataLayout::parse(layout).map_err(|message| error(message, span))?;
+
+        let mut callees: Vec<Callee> = unit.items.iter().map(Callee::by_name).collect();
+        for (item, function) in &unit.functions {
+            callees[item.index()] = Callee::Defined(function);
+        }
+        Ok(Context {
+            unit,
+            layouts: Layouts::new(&unit.types, data),
+            flavour,
+            generic_space: spaces::generic_space(unit, flavour),
+            callees,
+        })
+    }
+
+    fn space(&self, number: u32, span: Span) -> Result<Space> {
+        let space = self.flavour.space(number);
+        space.ok_or_else(|| error(format!("address space {number} is not supported"), span))
+    }
+}
+
+impl Callee<'_> {
+    fn by_name(item: &ast::Item) -> Self {
+        // An intrinsic needs no declaration.
+        let meaning = match item.definition {
+            Definition::Declaration | Definition::Missing if item.name.starts_with("llvm.") => {
+                intrinsic::meaning(&item.name)
+            }
+            Definition::Declaration => builtin::meaning(&item.name),
+            _ => return Callee::NoFunction,
+        };
+        meaning.map_or(Callee::External, Callee::Known)
+    }
+}

@@ -1,0 +1,150 @@
+//! One operation to its nodes, and the flags that those nodes get.
+
+use dagsel_runtime::ir::{Flags, NewNode, NodeId, Op, Type};
+
+use super::function::{Lowering, Parts};
+use crate::ast::{Opcode, Operand, Operation};
+use crate::{Result, error};
+
+/// The error in ulps that the `relaxed` flag stands for.
+const DIVISION_ULPS: f64 = 2.5;
+const ROOT_ULPS: f64 = 3.0;
+
+impl Lowering<'_> {
+    /// Gives the parts of the operation's type.
+    pub fn operation(&mut self, operation: &Operation) -> Result<Parts> {
+        let Operation {
+            ty, flags, span, ..
+        } = *operation;
+        let operands = &operation.operands[..];
+        let value_type = || self.layouts.value_type(ty, span);
+        let node = match &operation.opcode {
+            Opcode::Plain(op) => {
+                let (ty, first) = (value_type()?, self.node(&operands[0])?);
+                match operands.get(1) {
+                    Some(second) => {
+                        let second = self.node(second)?;
+                        self.arithmetic(*op, ty, flags, &[first, second])
+                    }
+                    None => self.arithmetic(*op, ty, flags, &[first]),
+                }
+            }
+            Opcode::Always(truth) => self.builder.constant(value_type()?, (*truth).into()),
+            Opcode::PointerCast => {
+                let (ty, node) = (value_type()?, self.node(&operands[0])?);
+                self.resize(node, ty, Op::ZEXT)
+            }
+            Opcode::BitCast => {
+                let (ty, node) = (value_type()?, self.node(&operands[0])?);
+                self.bit_cast(node, ty, operation)?
+            }
+            Opcode::ExtractElement => self.extract_element(operands)?,
+            Opcode::InsertElement => self.insert_element(operands)?,
+            Opcode::ShuffleVector => self.shuffle(value_type()?, operands)?,
+            Opcode::GetElementPtr(pointee) => self.element_pointer(*pointee, operation)?,
+            Opcode::Alloca(allocated, align) => self.alloca(*allocated, *align, operation)?,
+            Opcode::Select => return self.select(flags, operands),
+            Opcode::Freeze => return self.freeze(&operands[0]),
+            Opcode::Phi => {
+                let parts = self.layouts.parts(ty, span)?;
+                return Ok(parts.iter().map(|(_, ty)| self.builder.phi(*ty)).collect());
+            }
+            Opcode::ExtractValue(indices) | Opcode::InsertValue(indices) => {
+                return self.member_access(indices, operation);
+            }
+            Opcode::Load(memory) => return self.load(*memory, operation),
+            Opcode::Store(memory) => return self.store(*memory, operands),
+            Opcode::Atomic(op, memory) => return self.atomic(*op, *memory, operands),
+            Opcode::Call(callee, arguments) => return self.call(*callee, arguments, operation),
+            Opcode::Fence => return Ok(self.effect(NewNode::new(Op::FENCE, Type::VOID), &[])),
+            Opcode::Terminator(_) => return Err(error("a terminator is not a value", span)),
+        };
+        Ok(Parts::One(node))
+    }
+
+    /// A node that has no result.
+    pub fn effect(&mut self, node: NewNode, operands: &[NodeId]) -> Parts {
+        self.builder.add(node, operands);
+        Parts::none()
+    }
+
+    /// A node with `flags`, and with `relaxed` where they, the metadata or the language allow it.
+    pub fn arithmetic(&mut self, op: Op, ty: Type, flags: Flags, operands: &[NodeId]) -> NodeId {
+        // OpenCL wants division and square root correctly rounded in every type but `float`.
+        let by_language = self.is_approximate && ty.element() == Type::F32;
+        let is_relaxed = match op {
+            Op::FDIV if flags.contains(Flags::ARCP) => true,
+            Op::FDIV | Op::FSQRT => {
+                let ulps = if op == Op::FDIV {
+                    DIVISION_ULPS
+                } else {
+                    ROOT_ULPS
+                };
+                by_language || flags.contains(Flags::AFN) || self.accuracy >= ulps
+            }
+            _ => (Op::FSIN..=Op::FPOW).contains(&op) && flags.contains(Flags::AFN),
+        };
+        let flags = if is_relaxed {
+            flags | Flags::RELAXED
+        } else {
+            flags
+        };
+        self.builder
+            .add(NewNode::new(op, ty).flags(flags), operands)
+    }
+
+    fn bit_cast(&mut self, node: NodeId, ty: Type, operation: &Operation) -> Result<NodeId> {
+        match self.type_of(node) {
+            from if from == ty => Ok(node),
+            from if from.size_in_bits() == ty.size_in_bits() => {
+                Ok(self.builder.node(Op::BITCONVERT, ty, &[node]))
+            }
+            _ => Err(error(
+                "a `bitcast` cannot change the number of bits",
+                operation.span,
+            )),
+        }
+    }
+
+    fn select(&mut self, flags: Flags, operands: &[Operand]) -> Result<Parts> {
+        let condition = self.node(&operands[0])?;
+        let (if_true, if_false) = (self.parts(&operands[1])?, self.parts(&operands[2])?);
+        let pairs = if_true.nodes().iter().zip(if_false.nodes());
+        let choose = |(a, b): (&NodeId, &NodeId)| {
+            self.arithmetic(Op::SELECT, self.type_of(*a), flags, &[condition, *a, *b])
+        };
+        Ok(pairs.map(choose).collect())
+    }
+
+    fn freeze(&mut self, operand: &Operand) -> Result<Parts> {
+        let parts = self.parts(operand)?;
+        let freeze = |part: &NodeId| self.builder.node(Op::FREEZE, self.type_of(*part), &[*part]);
+        Ok(parts.nodes().iter().map(freeze).collect())
+    }
+
+    /// `extractvalue` and `insertvalue` only rearrange parts.
+    fn member_access(&mut self, indices: &[u64], operation: &Operation) -> Result<Parts> {
+        let aggregate = &operation.operands[0];
+        let whole = self.parts(aggregate)?;
+        let (mut ty, mut start) = (aggregate.ty, 0);
+        for index in indices {
+            let member = self.layouts.member(ty, *index);
+            let member = member.ok_or_else(|| error("there is no such member", operation.span))?;
+            (ty, start) = (member.ty, start + member.first_part as usize);
+        }
+        let (before, rest) = whole.nodes().split_at(start);
+        let (member, after) =
+            rest.split_at(self.layouts.of(ty, aggregate.span)?.part_count as usize);
+        Ok(match operation.operands.get(1) {
+            Some(inserted) => {
+                let inserted = self.parts(inserted)?;
+                [before, inserted.nodes(), after]
+                    .into_iter()
+                    .flatten()
+                    .copied()
+                    .collect()
+            }
+            None => member.iter().copied().collect(),
+        })
+    }
+}

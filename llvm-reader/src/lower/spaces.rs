@@ -1,0 +1,182 @@
+//! Which address space each pointer points into.
+//!
+//! A pointer's type says so, unless it is generic. NVPTX also calls private memory generic, and IR
+//! that is written for no GPU has no other pointers, so these are traced to where they come from.
+
+use dagsel_diagnostics::Span;
+use dagsel_runtime::ir::Space;
+
+use super::Context;
+use crate::ast::{
+    Definition, Function, LocalId, Opcode, Operand, Operation, Unit, Value, Variable,
+};
+use crate::flavour::Flavour;
+use crate::types::TypeId;
+use crate::{Result, error};
+
+/// What a generic pointer of unknown origin points to. In OpenCL, only a cast or a variable makes
+/// one that is not private.
+pub fn generic_space(unit: &Unit, flavour: Flavour) -> Space {
+    let variables = unit.items.iter().filter_map(|item| match &item.definition {
+        Definition::Variable(variable) if !item.name.starts_with("llvm.") => {
+            Some(variable.address_space)
+        }
+        _ => None,
+    });
+    let mut sources = variables.chain(unit.cast_targets.iter().copied());
+    let is_generic = |number| flavour.space(number) == Some(Space::GENERIC);
+    if flavour == Flavour::Nvptx && unit.is_opencl && !sources.any(is_generic) {
+        Space::PRIVATE
+    } else {
+        Space::GENERIC
+    }
+}
+
+/// Where a variable lives. One in the generic space goes where a GPU would put it.
+pub fn variable_space(context: &Context, variable: &Variable) -> Result<Space> {
+    Ok(
+        match context.space(variable.address_space, variable.span)? {
+            Space::GENERIC if variable.is_constant => Space::CONSTANT,
+            Space::GENERIC => Space::GLOBAL,
+            space => space,
+        },
+    )
+}
+
+enum Origin {
+    /// Null or undefined, which is never accessed.
+    Nowhere,
+    In(Space),
+    Like(LocalId),
+}
+
+pub struct PointerSpaces<'a> {
+    context: &'a Context<'a>,
+    /// For each generic pointer, the one space of all its origins, or else the generic space.
+    inferred: Vec<Option<Space>>,
+}
+
+impl<'a> PointerSpaces<'a> {
+    /// The generic pointers that an entry point is given point to global memory.
+    pub fn infer(context: &'a Context<'a>, function: &Function, is_entry: bool) -> Self {
+        let mut this = PointerSpaces {
+            context,
+            inferred: vec![None; function.local_count],
+        };
+        let mut pending = Vec::new();
+        for parameter in &function.parameters {
+            let space = match parameter.by_value {
+                Some(by_value) if by_value.is_copied => Space::PRIVATE,
+                _ if is_entry => Space::GLOBAL,
+                _ => Space::GENERIC,
+            };
+            pending.push((parameter.local, space));
+        }
+        let mut derived = Vec::new();
+        for instruction in function.blocks.iter().flat_map(|block| &block.instructions) {
+            let operation = &instruction.operation;
+            let (Some(local), Some(Space::GENERIC)) =
+                (instruction.result, this.stated(operation.ty))
+            else {
+                continue;
+            };
+            let mut add = |origin| match origin {
+                Origin::Nowhere => {}
+                Origin::In(space) => pending.push((local, space)),
+                Origin::Like(source) => derived.push((source, local)),
+            };
+            match (&operation.opcode, sources(operation)) {
+                (Opcode::Alloca(..), _) => add(Origin::In(Space::PRIVATE)),
+                (_, []) => add(Origin::In(Space::GENERIC)),
+                (_, sources) => {
+                    let values = sources.iter().filter(|source| source.ty != TypeId::LABEL);
+                    values.for_each(|source| add(this.origin(source)));
+                }
+            }
+        }
+        derived.sort_unstable();
+        // Each pointer changes at most twice: to a space, and then to the generic one.
+        while let Some((local, space)) = pending.pop() {
+            let known = &mut this.inferred[local.index()];
+            let merged = if known.is_none_or(|it| it == space) {
+                space
+            } else {
+                Space::GENERIC
+            };
+            if known.replace(merged) != Some(merged) {
+                let users = &derived[derived.partition_point(|(source, _)| *source < local)..];
+                let users = users.iter().take_while(|(source, _)| *source == local);
+                pending.extend(users.map(|(_, user)| (*user, merged)));
+            }
+        }
+        this
+    }
+
+    fn stated(&self, ty: TypeId) -> Option<Space> {
+        self.context
+            .flavour
+            .space(self.context.unit.types.address_space(ty)?)
+    }
+
+    fn origin(&self, pointer: &Operand) -> Origin {
+        let space = match (self.stated(pointer.ty), &pointer.value) {
+            (Some(Space::GENERIC), Value::Local(local)) => return Origin::Like(*local),
+            (Some(Space::GENERIC), Value::Zero | Value::Undefined) => return Origin::Nowhere,
+            (Some(Space::GENERIC), Value::Expression(operation)) => match sources(operation) {
+                [source] => return self.origin(source),
+                _ => None,
+            },
+            (Some(Space::GENERIC), Value::Global(item)) => {
+                match &self.context.unit.items[item.index()].definition {
+                    Definition::Variable(variable) => variable_space(self.context, variable).ok(),
+                    _ => None,
+                }
+            }
+            (stated, _) => stated,
+        };
+        Origin::In(space.unwrap_or(Space::GENERIC))
+    }
+
+    pub fn of(&self, pointer: &Operand) -> Result<Space> {
+        let traced = match self.origin(pointer) {
+            Origin::Nowhere => None,
+            Origin::In(space) => Some(space),
+            Origin::Like(local) => self.inferred[local.index()],
+        };
+        self.refine(pointer.ty, traced, pointer.span)
+    }
+
+    pub fn of_local(&self, local: LocalId, ty: TypeId, span: Span) -> Result<Space> {
+        self.refine(ty, self.inferred[local.index()], span)
+    }
+
+    fn refine(&self, ty: TypeId, traced: Option<Space>, span: Span) -> Result<Space> {
+        let types = &self.context.unit.types;
+        let number = types.address_space(ty).ok_or_else(|| {
+            error(
+                format!(
+                    "expected a pointer, found a value of type `{}`",
+                    types.show(ty)
+                ),
+                span,
+            )
+        })?;
+        Ok(match (self.context.space(number, span)?, traced) {
+            (Space::GENERIC, None | Some(Space::GENERIC)) => self.context.generic_space,
+            (Space::GENERIC, Some(traced)) => traced,
+            (stated, _) => stated,
+        })
+    }
+}
+
+/// The operands that an operation takes its pointer from.
+fn sources(operation: &Operation) -> &[Operand] {
+    match operation.opcode {
+        Opcode::GetElementPtr(_) | Opcode::PointerCast | Opcode::BitCast | Opcode::Freeze => {
+            &operation.operands[..1]
+        }
+        Opcode::Select => &operation.operands[1..],
+        Opcode::Phi => &operation.operands,
+        _ => &[],
+    }
+}

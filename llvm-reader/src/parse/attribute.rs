@@ -1,0 +1,136 @@
+//! Flags, linkage, calling conventions and attributes. Few of them matter to selection.
+
+use dagsel_runtime::ir::{Flags, FunctionKind, ShaderStage};
+
+use super::Parser;
+use super::constant::starts_constant;
+use super::types::starts_type;
+use crate::ast::{Argument, ByValue};
+use crate::flavour::Flavour;
+use crate::lexer::Kind;
+use crate::{Result, error};
+
+const FAST: Flags = Flags(
+    Flags::NNAN.0
+        | Flags::NINF.0
+        | Flags::NSZ.0
+        | Flags::ARCP.0
+        | Flags::CONTRACT.0
+        | Flags::AFN.0
+        | Flags::REASSOC.0,
+);
+
+/// The largest alignment that LLVM allows.
+const MAX_ALIGN: u64 = 1 << 32;
+
+impl Parser<'_> {
+    /// The flags after an opcode. A `getelementptr` that cannot wrap as a signed sum gets `nsw`.
+    pub(super) fn flags(&mut self) -> Result<Flags> {
+        let mut flags = Flags::NONE;
+        loop {
+            flags |= match self.word() {
+                "nsw" | "inbounds" | "nusw" => Flags::NSW,
+                "nuw" => Flags::NUW,
+                "exact" => Flags::EXACT,
+                "disjoint" => Flags::DISJOINT,
+                "nneg" => Flags::NNEG,
+                "nnan" => Flags::NNAN,
+                "ninf" => Flags::NINF,
+                "nsz" => Flags::NSZ,
+                "arcp" => Flags::ARCP,
+                "contract" => Flags::CONTRACT,
+                "afn" => Flags::AFN,
+                "reassoc" => Flags::REASSOC,
+                "fast" => FAST,
+                "samesign" => Flags::NONE,
+                "inrange" => {
+                    self.skip_attribute()?;
+                    continue;
+                }
+                _ => return Ok(flags),
+            };
+            self.advance();
+        }
+    }
+
+    /// The number after `align`.
+    pub(super) fn alignment(&mut self) -> Result<u64> {
+        let start = self.token.start;
+        let align: u64 = self.number()?;
+        if !align.is_power_of_two() || align > MAX_ALIGN {
+            let message = "an alignment must be a power of two, up to 2^32";
+            return Err(error(message, self.span_from(start)));
+        }
+        Ok(align)
+    }
+
+    /// Everything between `define` or `call` and the result's type.
+    pub(super) fn convention(&mut self) -> Result<FunctionKind> {
+        let mut kind = FunctionKind::Plain;
+        while self.at_attribute() {
+            let word = self.word();
+            self.unit.implied_flavour =
+                self.unit.implied_flavour.or_else(|| Flavour::of_name(word));
+            kind = match word {
+                "amdgpu_kernel" | "ptx_kernel" | "spir_kernel" => FunctionKind::Kernel,
+                "amdgpu_vs" => FunctionKind::Shader(ShaderStage::Vertex),
+                "amdgpu_gs" => FunctionKind::Shader(ShaderStage::Geometry),
+                "amdgpu_ps" => FunctionKind::Shader(ShaderStage::Pixel),
+                "amdgpu_cs" => FunctionKind::Shader(ShaderStage::Compute),
+                "amdgpu_hs" | "amdgpu_es" | "amdgpu_ls" => {
+                    let message = format!("the calling convention `{word}` is not supported");
+                    return Err(error(message, self.span_of(&self.token)));
+                }
+                _ => kind,
+            };
+            self.skip_attribute()?;
+        }
+        Ok(kind)
+    }
+
+    /// The attributes between a type and its parameter or argument.
+    pub(super) fn argument_attributes(&mut self) -> Result<Argument> {
+        let (mut align, mut pointee) = (None, None);
+        while self.at_attribute() {
+            match self.word() {
+                "align" => {
+                    self.advance();
+                    let has_brackets = self.eat(b'(');
+                    align = Some(self.alignment()?);
+                    if has_brackets {
+                        self.expect(b')')?;
+                    }
+                }
+                word @ ("byval" | "byref") => {
+                    self.advance();
+                    self.expect(b'(')?;
+                    pointee = Some((self.ty()?, word == "byval"));
+                    self.expect(b')')?;
+                }
+                _ => self.skip_attribute()?,
+            }
+        }
+        let by_value = pointee.map(|(ty, is_copied)| ByValue {
+            ty,
+            align,
+            is_copied,
+        });
+        Ok(Argument { align, by_value })
+    }
+
+    pub(super) fn at_attribute(&self) -> bool {
+        match self.token.kind {
+            Kind::Word => !starts_type(self.token.text) && !starts_constant(self.token.text),
+            kind => kind == Kind::String,
+        }
+    }
+
+    /// Skips `word`, `word(...)`, `align 4`, `cc 10`, `#0` or `"key"="value"`.
+    pub(super) fn skip_attribute(&mut self) -> Result<()> {
+        let name = self.advance().text;
+        if self.at(b'(') || self.eat(b'=') || matches!(name, "align" | "cc") {
+            self.skip_group()?;
+        }
+        Ok(())
+    }
+}

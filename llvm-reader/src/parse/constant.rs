@@ -1,0 +1,202 @@
+//! Operands: names, literals, aggregates and constant expressions.
+
+use dagsel_runtime::eval::{float_from_f64, float_to_f64};
+use dagsel_runtime::ir::Type;
+
+use super::Parser;
+use super::instruction::{Form, is_pure_opcode};
+use crate::ast::{Operand, Value};
+use crate::lexer::Kind;
+use crate::types::{Shape, TypeId};
+use crate::{Error, Result, error};
+
+/// Constants that are followed by one token or one bracket, and that no node can stand for.
+const UNSUPPORTED: [&str; 4] = ["blockaddress", "dso_local_equivalent", "no_cfi", "ptrauth"];
+
+/// Whether a constant can start with this word.
+pub fn starts_constant(word: &str) -> bool {
+    is_number(word)
+        || matches!(
+            word,
+            "zeroinitializer" | "null" | "none" | "undef" | "poison"
+        )
+        || matches!(word, "true" | "false" | "splat")
+        || is_pure_opcode(word)
+        || UNSUPPORTED.contains(&word)
+}
+
+fn is_number(word: &str) -> bool {
+    matches!(
+        word.as_bytes(),
+        [b'0'..=b'9' | b'-' | b'+', ..] | [b'u' | b's', b'0', b'x', ..]
+    )
+}
+
+impl Parser<'_> {
+    /// A type and a value of it.
+    pub(super) fn typed_operand(&mut self) -> Result<Operand> {
+        let ty = self.ty()?;
+        self.operand(ty)
+    }
+
+    pub(super) fn operand(&mut self, ty: TypeId) -> Result<Operand> {
+        let start = self.token.start;
+        let value = match self.token.kind {
+            Kind::Local => {
+                let name = self.advance();
+                Value::Local(self.locals.id(&name))
+            }
+            Kind::Global => {
+                let name = self.advance();
+                Value::Global(self.item_id(&name))
+            }
+            Kind::Word if is_number(self.token.text) => self.number_literal(ty)?,
+            _ => self.nested(|parser| parser.constant(ty))?,
+        };
+        Ok(Operand {
+            ty,
+            value,
+            span: self.span_from(start),
+        })
+    }
+
+    fn constant(&mut self, ty: TypeId) -> Result<Value> {
+        let start = self.token.start;
+        let (value, fits) = match (self.token.kind, self.word()) {
+            (Kind::Bytes, _) => {
+                let bytes = self.advance().unescaped().into_owned();
+                let shape = Shape::Array(bytes.len() as u64, TypeId::I8);
+                (Value::Bytes(bytes), *self.unit.types.shape(ty) == shape)
+            }
+            (Kind::Punctuation(b'[' | b'{' | b'<'), _) => {
+                let elements = self.elements()?;
+                let written = elements
+                    .iter()
+                    .map(|element| Some(element.ty))
+                    .chain([None]);
+                let mut members = written.zip(0..);
+                let fits = members.all(|(it, index)| it == self.unit.types.member(ty, index));
+                (Value::Elements(elements), fits)
+            }
+            (_, "zeroinitializer" | "null" | "none") => {
+                self.advance();
+                (Value::Zero, true)
+            }
+            (_, "undef" | "poison") => {
+                self.advance();
+                (Value::Undefined, true)
+            }
+            (_, word @ ("true" | "false")) => {
+                self.advance();
+                (Value::Bits((word == "true").into()), ty == TypeId::I1)
+            }
+            (_, "splat") => {
+                self.advance();
+                self.expect(b'(')?;
+                let lane = self.typed_operand()?;
+                self.expect(b')')?;
+                let fits = self
+                    .unit
+                    .types
+                    .vector(ty)
+                    .is_some_and(|(_, it)| it == lane.ty);
+                (Value::Splat(Box::new(lane)), fits)
+            }
+            (_, word) if is_pure_opcode(word) => {
+                let operation = self.operation(Form::Constant)?;
+                let fits = operation.ty == ty;
+                (Value::Expression(Box::new(operation)), fits)
+            }
+            (_, word) if UNSUPPORTED.contains(&word) => {
+                self.advance();
+                self.skip_group()?;
+                (Value::Unsupported, true)
+            }
+            _ => return Err(self.expected("a value")),
+        };
+        match self.unit.types.shape(ty) {
+            // Such a type is an error where it is used, and the constant cannot be judged.
+            Shape::Other(_) | Shape::Named(_) => Ok(Value::Unsupported),
+            _ if fits => Ok(value),
+            _ => Err(self.misfit(ty, start)),
+        }
+    }
+
+    fn misfit(&self, ty: TypeId, start: usize) -> Error {
+        let message = format!(
+            "this is not a constant of type `{}`",
+            self.unit.types.show(ty)
+        );
+        error(message, self.span_from(start))
+    }
+
+    fn elements(&mut self) -> Result<Vec<Operand>> {
+        let is_angled = self.eat(b'<');
+        if self.eat(b'{') {
+            let fields = self.list(b'}', Self::typed_operand)?;
+            if is_angled {
+                self.expect(b'>')?;
+            }
+            Ok(fields)
+        } else if is_angled {
+            self.list(b'>', Self::typed_operand)
+        } else {
+            self.expect(b'[')?;
+            self.list(b']', Self::typed_operand)
+        }
+    }
+
+    fn number_literal(&mut self, ty: TypeId) -> Result<Value> {
+        let token = self.advance();
+        let bits = match self.unit.types.shape(ty) {
+            Shape::Scalar(scalar) if scalar.is_float() => float_bits(token.text, *scalar),
+            Shape::Scalar(scalar) => integer_bits(token.text, *scalar),
+            Shape::Other(_) => return Ok(Value::Unsupported),
+            _ => None,
+        };
+        bits.map(Value::Bits)
+            .ok_or_else(|| self.misfit(ty, token.start))
+    }
+}
+
+/// The bits of a literal that fits `ty` as a signed or as an unsigned number.
+fn integer_bits(text: &str, ty: Type) -> Option<u128> {
+    if let Some(digits) = text.strip_prefix('-') {
+        let magnitude: u128 = digits.parse().ok()?;
+        return (magnitude <= ty.mask() / 2 + 1).then(|| magnitude.wrapping_neg() & ty.mask());
+    }
+    let bits = match text.strip_prefix("u0x") {
+        Some(digits) => u128::from_str_radix(digits, 16),
+        None => text.parse(),
+    };
+    bits.ok().filter(|bits| *bits <= ty.mask())
+}
+
+/// The bits of a literal that `ty` holds exactly. LLVM writes a `float` as the equal `double`.
+pub fn float_bits(text: &str, ty: Type) -> Option<u128> {
+    if let Some(digits) = text.strip_prefix("0xH") {
+        return u16::from_str_radix(digits, 16)
+            .ok()
+            .filter(|_| ty == Type::F16)
+            .map(u128::from);
+    }
+    let value = match text.strip_prefix("0x") {
+        Some(digits) => f64::from_bits(u64::from_str_radix(digits, 16).ok()?),
+        None => text.parse().ok()?,
+    };
+    let double = u128::from(value.to_bits());
+    if ty == Type::F64 {
+        return Some(double);
+    }
+    if value.is_nan() {
+        // A conversion would lose the sign and the payload.
+        let fraction_width = if ty == Type::F32 { 23 } else { 10 };
+        let dropped = 52 - fraction_width;
+        let exponent = ty.mask() >> 1 >> fraction_width << fraction_width;
+        let bits =
+            double >> 63 << (ty.width() - 1) | exponent | (double & ((1 << 52) - 1)) >> dropped;
+        return (double.trailing_zeros() >= dropped).then_some(bits);
+    }
+    let bits = float_from_f64(ty, value);
+    (float_to_f64(ty, bits) == value).then_some(bits)
+}

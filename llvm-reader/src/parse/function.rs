@@ -1,0 +1,208 @@
+//! Function definitions: their parameters, blocks and local names.
+
+use std::borrow::Cow;
+
+use dagsel_diagnostics::Span;
+use rustc_hash::FxHashMap;
+
+use super::Parser;
+use super::instruction::Form;
+use crate::ast::{Block, Definition, Function, Instruction, LocalId, Opcode, Parameter};
+use crate::lexer::{Kind, Token};
+use crate::types::TypeId;
+use crate::{Result, error};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Name<'a> {
+    Number(u32),
+    Text(Cow<'a, [u8]>),
+}
+
+impl<'a> Name<'a> {
+    fn of(token: &Token<'a>) -> Name<'a> {
+        match token.text.parse() {
+            Ok(number) if !token.is_quoted => Name::Number(number),
+            _ => Name::Text(token.unescaped()),
+        }
+    }
+}
+
+/// The `%names` of the function that is being parsed.
+#[derive(Debug, Default)]
+pub struct Locals<'a> {
+    ids: FxHashMap<Name<'a>, LocalId>,
+    is_defined: Vec<bool>,
+    /// The number that the next value or block without a name gets.
+    next_number: u32,
+}
+
+impl<'a> Locals<'a> {
+    pub fn id(&mut self, token: &Token<'a>) -> LocalId {
+        self.intern(Name::of(token))
+    }
+
+    fn intern(&mut self, name: Name<'a>) -> LocalId {
+        *self.ids.entry(name).or_insert_with(|| {
+            self.is_defined.push(false);
+            LocalId::new(self.is_defined.len() - 1)
+        })
+    }
+
+    fn define(&mut self, token: Option<&Token<'a>>, span: Span) -> Result<LocalId> {
+        let name = token.map_or(Name::Number(self.next_number), Name::of);
+        if let Name::Number(number) = name {
+            self.next_number = number.saturating_add(1);
+        }
+        let id = self.intern(name);
+        if std::mem::replace(&mut self.is_defined[id.index()], true) {
+            return Err(error("this name is defined twice", span));
+        }
+        Ok(id)
+    }
+}
+
+impl<'a> Parser<'a> {
+    /// A `define`. If it cannot be read but has an end, the error is its alone.
+    pub(super) fn function_item(&mut self) -> Result<()> {
+        let line = self.advance().line;
+        let start = (self.lexer.clone(), self.token);
+        let name = self.find_function_name()?;
+        let id = self.define(&name, Definition::Function)?;
+        (self.lexer, self.token) = start;
+        self.locals = Locals::default();
+        let function = match self.function(line) {
+            Err(error) if !self.skip_to_function_end() => return Err(error),
+            function => function,
+        };
+        self.unit.functions.push((id, function));
+        Ok(())
+    }
+
+    fn skip_to_function_end(&mut self) -> bool {
+        while self.token.kind != Kind::End && !matches!(self.word(), "define" | "declare") {
+            let token = self.advance();
+            if token.kind == Kind::Punctuation(b'}') && token.starts_line {
+                return true;
+            }
+        }
+        self.token.kind != Kind::End
+    }
+
+    fn function(&mut self, line: u32) -> Result<Function> {
+        let kind = self.convention()?;
+        let result = self.ty()?;
+        let name = self.expect_kind(Kind::Global, "a function's name")?;
+        self.expect(b'(')?;
+        let parameters = self.list(b')', Self::parameter)?;
+        while !self.eat(b'{') {
+            if self.token.starts_line && !self.at_attribute() || self.word() == "define" {
+                return Err(self.expected("`{`"));
+            }
+            self.skip_group()?;
+        }
+        let mut blocks = vec![self.block()?];
+        while !self.eat(b'}') {
+            if self.eat_word("uselistorder") {
+                self.skip_line()?;
+            } else {
+                blocks.push(self.block()?);
+            }
+        }
+        let local_count = self.locals.is_defined.len();
+        let span = self.span_of(&name);
+        Ok(Function {
+            kind,
+            result,
+            parameters,
+            blocks,
+            local_count,
+            line,
+            span,
+        })
+    }
+
+    fn optional(&mut self, kind: Kind) -> Option<Token<'a>> {
+        (self.token.kind == kind).then(|| self.advance())
+    }
+
+    fn parameter(&mut self) -> Result<Parameter> {
+        if self.word() == "..." {
+            let message = "a function with a body cannot take a variable number of arguments";
+            return Err(error(message, self.span_of(&self.token)));
+        }
+        let start = self.token.start;
+        let ty = self.ty()?;
+        let by_value = self.argument_attributes()?.by_value;
+        let token = self.optional(Kind::Local);
+        let name = match &token {
+            Some(token) => String::from_utf8_lossy(&token.unescaped()).into_owned(),
+            None => self.locals.next_number.to_string(),
+        };
+        let span = self.span_from(start);
+        let local = self.locals.define(token.as_ref(), span)?;
+        Ok(Parameter {
+            name,
+            local,
+            ty,
+            by_value,
+            span,
+        })
+    }
+
+    fn block(&mut self) -> Result<Block> {
+        let span = self.span_of(&self.token);
+        let name = self.optional(Kind::Label);
+        let label = self.locals.define(name.as_ref(), span)?;
+        let mut instructions = Vec::new();
+        loop {
+            // A debug record, such as `#dbg_value(...)`.
+            while self.optional(Kind::Hash).is_some() {
+                self.skip_group()?;
+            }
+            if self.token.kind == Kind::Label || self.at(b'}') {
+                return Err(self.expected("a terminator such as `br` or `ret`"));
+            }
+            let instruction = self.instruction()?;
+            let is_last = matches!(instruction.operation.opcode, Opcode::Terminator(_));
+            instructions.push(instruction);
+            if is_last {
+                return Ok(Block {
+                    label,
+                    instructions,
+                });
+            }
+        }
+    }
+
+    fn instruction(&mut self) -> Result<Instruction> {
+        let (line, span) = (self.token.line, self.span_of(&self.token));
+        let name = self.optional(Kind::Local);
+        if name.is_some() {
+            self.expect(b'=')?;
+        }
+        let operation = self.operation(Form::Instruction)?;
+        let result = match (operation.ty, name) {
+            (TypeId::VOID, None) => None,
+            (TypeId::VOID, Some(_)) => {
+                return Err(error("this instruction has no result to name", span));
+            }
+            _ => Some(self.locals.define(name.as_ref(), span)?),
+        };
+        let mut fpmath = None;
+        while self.optional(Kind::AttachmentComma).is_some() {
+            let kind = self.advance().text;
+            let node = self.expect_kind(Kind::Metadata, "a metadata node")?.text;
+            match node.parse() {
+                Ok(number) if kind == "fpmath" => fpmath = Some(number),
+                Ok(_) => {}
+                Err(_) => self.skip_group()?,
+            }
+        }
+        Ok(Instruction {
+            result,
+            operation,
+            fpmath,
+            line,
+        })
+    }
+}

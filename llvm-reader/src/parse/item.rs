@@ -1,0 +1,187 @@
+//! What stands at the top level of a file.
+
+use dagsel_runtime::ir::Type;
+
+use super::Parser;
+use super::constant::float_bits;
+use crate::ast::{Definition, ItemId, Variable};
+use crate::lexer::{Kind, Token};
+use crate::{Result, error};
+
+impl<'a> Parser<'a> {
+    pub(super) fn item(&mut self) -> Result<()> {
+        match (self.token.kind, self.word()) {
+            (_, "define") => self.function_item(),
+            (_, "declare") => self.declaration(),
+            (_, "target") => self.target(),
+            (Kind::Local, _) => self.type_definition(),
+            (Kind::Global, _) => self.variable(),
+            (Kind::Metadata, _) => self.metadata(),
+            (_, word) if self.at(b'^') || is_ignored(word) => {
+                self.advance();
+                self.skip_line()
+            }
+            (_, "BC") if self.token.start == 0 => {
+                let found = error("this is LLVM bitcode, not text", self.span_from(0));
+                Err(Box::new(found.help("turn it into text with `llvm-dis`")))
+            }
+            _ => Err(self.expected("a definition or a declaration")),
+        }
+    }
+
+    pub(super) fn define(&mut self, name: &Token<'a>, definition: Definition) -> Result<ItemId> {
+        let (id, span) = (self.item_id(name), self.span_of(name));
+        let item = &mut self.unit.items[id.index()];
+        if !matches!(item.definition, Definition::Missing) {
+            return Err(error(format!("`@{}` is defined twice", item.name), span));
+        }
+        item.definition = definition;
+        Ok(id)
+    }
+
+    /// Skips to the `@name` on this line, and leaves it as the next token.
+    pub(super) fn find_function_name(&mut self) -> Result<Token<'a>> {
+        while self.token.kind != Kind::Global {
+            if self.token.kind == Kind::End || matches!(self.word(), "define" | "declare") {
+                return Err(self.expected("a function's name"));
+            }
+            self.skip_group()?;
+        }
+        Ok(self.token)
+    }
+
+    fn declaration(&mut self) -> Result<()> {
+        self.advance();
+        let name = self.find_function_name()?;
+        self.define(&name, Definition::Declaration)?;
+        self.advance();
+        if !self.at(b'(') {
+            return Err(self.expected("`(`"));
+        }
+        self.skip_line()
+    }
+
+    fn target(&mut self) -> Result<()> {
+        self.advance();
+        let is_triple = self.eat_word("triple");
+        if !is_triple {
+            self.expect_word("datalayout")?;
+        }
+        self.expect(b'=')?;
+        let string = self.expect_kind(Kind::String, "a string")?;
+        let text = Some(string.text.to_owned()).filter(|text| !text.is_empty());
+        if is_triple {
+            self.unit.triple = text;
+        } else {
+            self.unit.data_layout = text.map(|text| (text, self.span_of(&string)));
+        }
+        Ok(())
+    }
+
+    fn type_definition(&mut self) -> Result<()> {
+        let name = self.advance();
+        self.expect(b'=')?;
+        self.expect_word("type")?;
+        if self.eat_word("opaque") {
+            return Ok(());
+        }
+        let (named, body) = (self.named_type(&name), self.ty()?);
+        if !self.unit.types.define(named, body) {
+            return Err(error(
+                format!("`%{}` is defined twice", name.text),
+                self.span_of(&name),
+            ));
+        }
+        Ok(())
+    }
+
+    fn variable(&mut self) -> Result<()> {
+        let name = self.advance();
+        self.expect(b'=')?;
+        let (mut address_space, mut is_external) = (0, false);
+        while !matches!(self.word(), "global" | "constant") {
+            match self.word() {
+                "addrspace" => address_space = self.address_space()?,
+                "alias" | "ifunc" => {
+                    self.define(&name, Definition::Alias)?;
+                    return self.skip_line();
+                }
+                word if self.at_attribute() => {
+                    is_external |= matches!(word, "external" | "extern_weak");
+                    self.skip_attribute()?;
+                }
+                _ => return Err(self.expected("`global` or `constant`")),
+            }
+        }
+        let is_constant = self.advance().text == "constant";
+        let ty = self.ty()?;
+        let initializer = if is_external {
+            None
+        } else {
+            Some(self.operand(ty)?)
+        };
+        let mut align = None;
+        while !self.at_line_end() {
+            if self.eat_word("align") {
+                align = Some(self.alignment()?);
+            } else {
+                self.skip_group()?;
+            }
+        }
+        let span = self.span_of(&name);
+        let variable = Variable {
+            ty,
+            address_space,
+            is_constant,
+            align,
+            initializer,
+            span,
+        };
+        self.define(&name, Definition::Variable(variable)).map(drop)
+    }
+
+    /// Keeps the mark of OpenCL, `!{float 2.5}` and `!{ptr @f, !"kernel", i32 1}`.
+    fn metadata(&mut self) -> Result<()> {
+        let name = self.advance().text;
+        self.unit.is_opencl |= name == "opencl.ocl.version";
+        self.expect(b'=')?;
+        self.eat_word("distinct");
+        if !self
+            .expect_kind(Kind::Metadata, "a metadata node")?
+            .text
+            .is_empty()
+        {
+            return self.skip_line();
+        }
+        self.expect(b'{')?;
+        if self.eat_word("float")
+            && let (Ok(number), Some(bits)) = (name.parse(), float_bits(self.word(), Type::F64))
+        {
+            self.unit
+                .accuracies
+                .insert(number, f64::from_bits(bits as u64));
+        }
+        let mut function = None;
+        while !self.eat(b'}') {
+            match (self.token.kind, self.token.text, function) {
+                (Kind::Global, ..) => function = Some(self.token),
+                (Kind::String, "kernel", Some(name)) => {
+                    let id = self.item_id(&name);
+                    self.unit.items[id.index()].is_annotated_kernel = true;
+                }
+                _ => {}
+            }
+            self.skip_group()?;
+        }
+        Ok(())
+    }
+}
+
+/// Whether this word starts a line that says nothing about the code. `$name` is a comdat.
+fn is_ignored(word: &str) -> bool {
+    word.starts_with('$')
+        || matches!(
+            word,
+            "source_filename" | "attributes" | "module" | "uselistorder" | "uselistorder_bb"
+        )
+}

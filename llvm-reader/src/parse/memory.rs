@@ -1,0 +1,132 @@
+//! The instructions that allocate or touch memory. Orderings and scopes are not kept.
+
+use dagsel_runtime::ir::Op;
+
+use super::Parser;
+use super::instruction::Parsed;
+use crate::ast::{Memory, Opcode};
+use crate::types::{Shape, TypeId};
+use crate::{Result, error};
+
+fn atomic_operation(word: &str) -> Option<Op> {
+    Some(match word {
+        "xchg" => Op::ATOMIC_SWAP,
+        "add" => Op::ATOMIC_LOAD_ADD,
+        "sub" => Op::ATOMIC_LOAD_SUB,
+        "and" => Op::ATOMIC_LOAD_AND,
+        "nand" => Op::ATOMIC_LOAD_NAND,
+        "or" => Op::ATOMIC_LOAD_OR,
+        "xor" => Op::ATOMIC_LOAD_XOR,
+        "min" => Op::ATOMIC_LOAD_MIN,
+        "max" => Op::ATOMIC_LOAD_MAX,
+        "umin" => Op::ATOMIC_LOAD_UMIN,
+        "umax" => Op::ATOMIC_LOAD_UMAX,
+        "uinc_wrap" => Op::ATOMIC_LOAD_UINC_WRAP,
+        "udec_wrap" => Op::ATOMIC_LOAD_UDEC_WRAP,
+        "fadd" => Op::ATOMIC_LOAD_FADD,
+        "fsub" => Op::ATOMIC_LOAD_FSUB,
+        "fmin" => Op::ATOMIC_LOAD_FMIN,
+        "fmax" => Op::ATOMIC_LOAD_FMAX,
+        _ => return None,
+    })
+}
+
+impl Parser<'_> {
+    pub(super) fn alloca(&mut self) -> Result<Parsed> {
+        let allocated = self.ty()?;
+        let (mut align, mut space, mut count) = (None, 0, Vec::new());
+        while self.eat(b',') {
+            if self.eat_word("align") {
+                align = Some(self.alignment()?);
+            } else if self.word() == "addrspace" {
+                space = self.address_space()?;
+            } else {
+                count = self.typed_operands(1)?;
+            }
+        }
+        let ty = self.unit.types.intern(Shape::Pointer(space));
+        Ok((Opcode::Alloca(allocated, align), ty, count))
+    }
+
+    pub(super) fn load(&mut self) -> Result<Parsed> {
+        let memory = self.qualifiers();
+        let ty = self.ty()?;
+        self.expect(b',')?;
+        let operands = self.typed_operands(1)?;
+        Ok((Opcode::Load(self.with_alignment(memory)?), ty, operands))
+    }
+
+    pub(super) fn store(&mut self) -> Result<Parsed> {
+        let memory = self.qualifiers();
+        let operands = self.typed_operands(2)?;
+        Ok((
+            Opcode::Store(self.with_alignment(memory)?),
+            TypeId::VOID,
+            operands,
+        ))
+    }
+
+    pub(super) fn read_modify_write(&mut self) -> Result<Parsed> {
+        let memory = self.qualifiers();
+        let op = atomic_operation(self.word()).ok_or_else(|| {
+            let message = format!("`atomicrmw {:.40}` is not supported", self.word());
+            error(message, self.span_of(&self.token))
+        })?;
+        self.advance();
+        let operands = self.typed_operands(2)?;
+        Ok((
+            Opcode::Atomic(op, self.with_alignment(memory)?),
+            operands[1].ty,
+            operands,
+        ))
+    }
+
+    pub(super) fn compare_exchange(&mut self) -> Result<Parsed> {
+        self.eat_word("weak");
+        let memory = self.qualifiers();
+        let operands = self.typed_operands(3)?;
+        let fields = vec![operands[1].ty, TypeId::I1];
+        let ty = self.unit.types.intern(Shape::Struct {
+            fields,
+            packed: false,
+        });
+        Ok((
+            Opcode::Atomic(Op::ATOMIC_CMP_SWAP, self.with_alignment(memory)?),
+            ty,
+            operands,
+        ))
+    }
+
+    pub(super) fn fence(&mut self) -> Result<Parsed> {
+        self.skip_orderings()?;
+        Ok((Opcode::Fence, TypeId::VOID, Vec::new()))
+    }
+
+    fn qualifiers(&mut self) -> Memory {
+        Memory {
+            atomic: self.eat_word("atomic"),
+            volatile: self.eat_word("volatile"),
+            align: None,
+        }
+    }
+
+    /// Reads what follows the operands.
+    fn with_alignment(&mut self, mut memory: Memory) -> Result<Memory> {
+        self.skip_orderings()?;
+        if self.eat(b',') {
+            self.expect_word("align")?;
+            memory.align = Some(self.alignment()?);
+        }
+        Ok(memory)
+    }
+
+    fn skip_orderings(&mut self) -> Result<()> {
+        while matches!(
+            self.word(),
+            "syncscope" | "unordered" | "monotonic" | "acquire" | "release" | "acq_rel" | "seq_cst"
+        ) {
+            self.skip_attribute()?;
+        }
+        Ok(())
+    }
+}

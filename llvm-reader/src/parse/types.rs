@@ -1,0 +1,154 @@
+//! Types. A typed pointer, as older versions of LLVM write it, is read as an opaque one.
+
+use dagsel_runtime::ir::Type;
+
+use super::Parser;
+use crate::Result;
+use crate::lexer::{Kind, Token};
+use crate::types::{Shape, TypeId};
+
+const UNSUPPORTED: [&str; 8] = [
+    "bfloat",
+    "fp128",
+    "x86_fp80",
+    "ppc_fp128",
+    "x86_mmx",
+    "x86_amx",
+    "token",
+    "target",
+];
+
+/// Whether a type can start with this word.
+pub fn starts_type(word: &str) -> bool {
+    matches!(
+        word,
+        "void" | "label" | "metadata" | "half" | "float" | "double" | "ptr"
+    ) || integer_width(word).is_some()
+        || UNSUPPORTED.contains(&word)
+}
+
+fn integer_width(word: &str) -> Option<u32> {
+    word.strip_prefix('i')?.parse().ok()
+}
+
+impl Parser<'_> {
+    /// A type. A function type, which only a call spells out, gives its result's type.
+    pub(super) fn ty(&mut self) -> Result<TypeId> {
+        let mut ty = match self.token.kind {
+            Kind::Word => self.keyword_type()?,
+            Kind::Local => {
+                let name = self.advance();
+                self.named_type(&name)
+            }
+            _ => self.nested(Self::bracketed_type)?,
+        };
+        loop {
+            if self.at(b'(') {
+                self.skip_group()?;
+            } else if self.at(b'*') || self.word() == "addrspace" {
+                let space = self.address_space()?;
+                self.expect(b'*')?;
+                ty = self.unit.types.intern(Shape::Pointer(space));
+            } else {
+                return Ok(ty);
+            }
+        }
+    }
+
+    pub(super) fn named_type(&mut self, name: &Token) -> TypeId {
+        let name = String::from_utf8_lossy(&name.unescaped()).into_owned();
+        self.unit.types.intern(Shape::Named(name))
+    }
+
+    /// An optional `addrspace(N)`.
+    pub(super) fn address_space(&mut self) -> Result<u32> {
+        if !self.eat_word("addrspace") {
+            return Ok(0);
+        }
+        self.expect(b'(')?;
+        let space = self.number()?;
+        self.expect(b')')?;
+        Ok(space)
+    }
+
+    fn keyword_type(&mut self) -> Result<TypeId> {
+        let ty = match self.token.text {
+            "i32" => TypeId::I32,
+            "i64" => TypeId::I64,
+            "i8" => TypeId::I8,
+            "i1" => TypeId::I1,
+            "half" => TypeId::HALF,
+            "float" => TypeId::FLOAT,
+            "double" => TypeId::DOUBLE,
+            "void" => TypeId::VOID,
+            "label" => TypeId::LABEL,
+            "metadata" => TypeId::METADATA,
+            "ptr" => {
+                self.advance();
+                let space = self.address_space()?;
+                return Ok(self.unit.types.intern(Shape::Pointer(space)));
+            }
+            word => match integer_width(word).and_then(Type::int) {
+                Some(ty) => self.unit.types.intern(Shape::Scalar(ty)),
+                None if starts_type(word) => {
+                    let start = self.advance().start;
+                    if word == "target" {
+                        self.skip_group()?;
+                    }
+                    return Ok(self.unsupported_type(start));
+                }
+                None => return Err(self.expected("a type")),
+            },
+        };
+        self.advance();
+        Ok(ty)
+    }
+
+    fn unsupported_type(&mut self, start: usize) -> TypeId {
+        let text = self.text[start..self.previous_end].to_owned();
+        self.unit.types.intern(Shape::Other(text))
+    }
+
+    fn bracketed_type(&mut self) -> Result<TypeId> {
+        let start = self.token.start;
+        let is_angled = self.eat(b'<');
+        let is_scalable = is_angled && self.eat_word("vscale") && self.eat_word("x");
+        let shape = if self.eat(b'{') {
+            Shape::Struct {
+                fields: self.list(b'}', Self::member_type)?,
+                packed: is_angled,
+            }
+        } else if is_angled || self.eat(b'[') {
+            let length = self.number()?;
+            self.expect_word("x")?;
+            let element = self.member_type()?;
+            if is_angled {
+                Shape::Vector(length, element)
+            } else {
+                self.expect(b']')?;
+                Shape::Array(length, element)
+            }
+        } else {
+            return Err(self.expected("a type"));
+        };
+        if is_angled {
+            self.expect(b'>')?;
+        }
+        Ok(if is_scalable {
+            self.unsupported_type(start)
+        } else {
+            self.unit.types.intern(shape)
+        })
+    }
+
+    fn member_type(&mut self) -> Result<TypeId> {
+        let start = self.token.start;
+        match self.ty()? {
+            TypeId::VOID => Err(crate::error(
+                "nothing can hold a `void`",
+                self.span_from(start),
+            )),
+            ty => Ok(ty),
+        }
+    }
+}
