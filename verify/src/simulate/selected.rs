@@ -147,6 +147,9 @@ impl<'a> Selected<'a> {
                 .ok_or_else(|| Fault::Undefined(format!("there is no argument {index}")));
         }
         let ty = self.result_type(instruction);
+        if let (Op::FREEZE, [source]) = (op, inputs) {
+            return self.fetch(*source, ty, thread, item);
+        }
         let mut operands = Vec::with_capacity(inputs.len());
         for (index, input) in inputs.iter().enumerate() {
             let returned = self.function.signature.results.get(index).copied();
@@ -154,7 +157,7 @@ impl<'a> Selected<'a> {
                 (Op::RET, _) => returned,
                 (Op::BRCOND, 0) => Some(Type::I1),
                 (Op::BUILD_VECTOR, _) | (Op::INSERTELT, 1) => Some(ty.element()),
-                (Op::BITCONVERT | Op::INSERTELT, 0) => Some(ty),
+                (Op::INSERTELT, 0) => Some(ty),
                 _ => None,
             };
             let read_as = read_as.or(self.type_of(*input)).unwrap_or(Type::I64);
@@ -178,8 +181,7 @@ impl<'a> Selected<'a> {
             let mut edges = self.code.inputs(phi).chunks_exact(2);
             let edge = edges.find(|edge| edge[1] == Operand::Block(thread.block));
             let input = edge.ok_or_else(no_phi_input)?[0];
-            let ty = self.type_of(input).unwrap_or(self.result_type(phi));
-            values.push((phi, self.read(input, ty, thread, item)?));
+            values.push((phi, self.fetch(input, self.result_type(phi), thread, item)?));
         }
         (thread.block, thread.index) = (to, values.len());
         for (phi, value) in values {
@@ -210,17 +212,26 @@ impl<'a> Selected<'a> {
         thread: &Thread,
         item: &mut WorkItem<'_>,
     ) -> Result<Value, Fault> {
-        let evaluator = Evaluator::new(self.description);
+        let value = self.fetch(operand, ty, thread, item)?;
+        Ok(Evaluator::new(self.description).read_as(value, ty, item))
+    }
+
+    /// What a register holds, as it was written, or a constant of type `ty`.
+    fn fetch(
+        &self,
+        operand: Operand,
+        ty: Type,
+        thread: &Thread,
+        item: &mut WorkItem<'_>,
+    ) -> Result<Value, Fault> {
         let bits = match operand {
             Operand::Virtual(register) => {
-                let value = thread.registers[register.index()].clone().ok_or_else(|| {
+                return thread.registers[register.index()].clone().ok_or_else(|| {
                     Fault::Undefined(format!("read of the undefined register %{}", register.0))
-                })?;
-                return Ok(evaluator.read_as(value, ty, item));
+                });
             }
             Operand::Physical(register) => {
-                let value = evaluator.register(register, item)?;
-                return Ok(evaluator.read_as(value, ty, item));
+                return Evaluator::new(self.description).register(register, item);
             }
             Operand::Immediate(bits) => bits,
             Operand::Block(block) => block.0.into(),
