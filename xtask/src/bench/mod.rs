@@ -57,7 +57,7 @@ fn ratio(numerator: u64, denominator: u64) -> f64 {
 }
 
 fn table(harness: &Harness) -> Result<()> {
-    /// The size of `MatcherTable` in LLVM 22's `R600GenDAGISel.inc`, which no package installs.
+    /// The size of LLVM's generated R600 matcher table, whose source no package installs.
     const LLVM_R600_BYTES: u64 = 29_785;
 
     for patterns in harness.targets()? {

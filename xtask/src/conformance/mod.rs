@@ -8,6 +8,7 @@ mod exceptions;
 mod objects;
 mod proofs;
 mod report;
+mod stress;
 
 use anyhow::{Result, ensure};
 
@@ -30,6 +31,11 @@ const SUITES: &[Suite<Vec<Report>>] = &[
         name: "llvm-model",
         about: "piglit's cases pass when LLVM's selection runs on our instruction semantics",
         run: cases::run_llvms,
+    },
+    Suite {
+        name: "stress",
+        about: "random functions are refused, or select and compute the same",
+        run: stress::run,
     },
     Suite {
         name: "proofs",

@@ -163,10 +163,10 @@ impl Report {
 }
 
 /// Failures in groups of one cause, the largest first, with at most `shown` examples of each.
-fn by_cause(failures: &Failures, shown: usize) -> String {
+pub(super) fn by_cause(failures: &Failures, shown: usize) -> String {
     let mut groups = BTreeMap::<_, Failures>::new();
     for &(name, failure) in failures {
-        let key = (&failure.tool, without_numbers(&failure.cause));
+        let key = (&failure.tool, gist(&failure.cause));
         groups.entry(key).or_default().push((name, failure));
     }
     let mut groups: Vec<_> = groups.into_values().collect();
@@ -194,7 +194,7 @@ fn by_cause(failures: &Failures, shown: usize) -> String {
 
 /// The words of a message, less the numbers and value names that differ between its occurrences.
 /// A type such as `i32` stays.
-fn without_numbers(message: &str) -> Vec<&str> {
+fn gist(message: &str) -> Vec<&str> {
     let words = message.split(|c: char| !c.is_alphanumeric() && !"%@_.".contains(c));
     let telling = |word: &&str| word.starts_with(char::is_alphabetic);
     words.filter(telling).collect()

@@ -1,0 +1,142 @@
+//! The `stress` suite. A random function gets a clear refusal, or else it selects and computes
+//! what it computed before. Seeds are fixed, so a run repeats.
+
+mod kernel;
+mod random;
+mod tame;
+mod types;
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use fastrand::Rng;
+
+use super::report::by_cause;
+use super::{Check, Report};
+use crate::corpus::write_whole;
+use crate::dagsel::simulate;
+use crate::failure::{Failure, Kind, Verdict, attempt};
+use crate::launch::Batch;
+use crate::suite::Harness;
+use crate::tool::Tool;
+use crate::{llc, parallel, workspace};
+use kernel::Kernel;
+
+const LAUNCHES_PER_KERNEL: usize = 12;
+
+/// A source of functions.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    /// `llvm-stress` as it is. With its undefined behaviour, it can only be selected, not run.
+    Raw,
+    Tamed,
+    Random,
+}
+
+/// Each source, with its name and its number of seeds.
+const SOURCES: [(Source, &str, u64); 3] = [
+    (Source::Raw, "raw", 100),
+    (Source::Tamed, "tamed", 200),
+    (Source::Random, "random", 1000),
+];
+
+/// What came of one function on one processor.
+struct Trial {
+    check: Check,
+    /// Why dagsel refused the function, if it did.
+    refusal: Option<Failure>,
+}
+
+pub fn run(harness: &Harness) -> Result<Vec<Report>> {
+    let mut checks = Vec::new();
+    for (source, label, seeds) in SOURCES {
+        let functions = (0..seeds).map(|seed| (format!("{label}-{seed:03}"), seed));
+        let functions: Vec<_> = functions.filter(|(name, _)| harness.wants(name)).collect();
+        let trials = parallel::flat_map(&functions, |(name, seed)| {
+            trials(harness, source, name, *seed)
+        })?;
+        let refused = print_refusals(label, &trials);
+        let vacuous = source != Source::Raw && harness.is_complete() && refused * 2 > trials.len();
+        ensure!(
+            !vacuous,
+            "most {label} kernels are refused, which leaves too little to compare"
+        );
+        checks.extend(trials.into_iter().map(|trial| trial.check));
+    }
+    Ok(vec![Report::new("stress", checks)])
+}
+
+fn trials(harness: &Harness, source: Source, name: &str, seed: u64) -> Result<Vec<Trial>> {
+    let size = format!("-size={}", 16 + seed % 64);
+    let llvm_stress = Tool::new("llvm-stress-22").args([format!("-seed={seed}"), size]);
+    let kernel = match source {
+        Source::Raw => None,
+        Source::Tamed => Some(tame::tame(&llvm_stress.text()?)),
+        Source::Random => Some(random::kernel(seed)),
+    };
+    let ir = workspace::scratch().join(format!("stress/{name}.ll"));
+    let text = kernel
+        .as_ref()
+        .map_or_else(|| llvm_stress.text(), |kernel| Ok(kernel.to_ir()))?;
+    write_whole(&ir, text.as_bytes())?;
+    // Ill-formed IR would be refused, and so pass unseen.
+    Tool::new("llvm-as-22")
+        .arg("-disable-output")
+        .arg(&ir)
+        .run()?;
+
+    let trial = |cpu| {
+        let (verdict, refusal) = match (attempt(harness.dagsel.select(&ir, cpu).run())?, &kernel) {
+            (Err(failure), _) if failure.kind == Kind::Refused => (Ok(()), Some(failure)),
+            (Ok(_), Some(kernel)) => (compare(harness, kernel, &ir, cpu, seed)?, None),
+            (selected, _) => (selected.map(drop), None),
+        };
+        let name = format!("{cpu}/{name}");
+        Ok(Trial {
+            check: Check { name, verdict },
+            refusal,
+        })
+    };
+    llc::COMPUTE_CPUS.into_iter().map(trial).collect()
+}
+
+/// Runs a kernel before and after selection, on the same random inputs.
+fn compare(harness: &Harness, kernel: &Kernel, ir: &Path, cpu: &str, seed: u64) -> Result<Verdict> {
+    let mut rng = Rng::with_seed(seed);
+    let launches: Vec<_> = (0..LAUNCHES_PER_KERNEL)
+        .map(|_| kernel.launch(&mut rng))
+        .collect();
+    let batch = Batch {
+        path: ir.with_extension("json"),
+        launches: launches.len(),
+    };
+    write_whole(&batch.path, &serde_json::to_vec(&launches)?)?;
+    let [generic, selected] = ["generic", cpu].map(|cpu| harness.dagsel.run(ir, cpu, &batch));
+    let results = simulate(&generic, &batch)?
+        .into_iter()
+        .zip(simulate(&selected, &batch)?);
+    Ok(results
+        .enumerate()
+        .try_for_each(|(launch, (expected, actual))| {
+            let Some(difference) = kernel.difference(&expected?, &actual?) else {
+                return Ok(());
+            };
+            let failure = selected.failure(Kind::Wrong, "differs from generic");
+            Err(failure.with_detail(format!("launch {launch}: {difference}")))
+        }))
+}
+
+/// Prints the reasons for refusal, and returns the number of refusals.
+fn print_refusals(label: &str, trials: &[Trial]) -> usize {
+    let named = trials
+        .iter()
+        .filter_map(|trial| Some((trial.check.name.as_str(), trial.refusal.as_ref()?)));
+    let refusals: Vec<_> = named.collect();
+    println!(
+        "{label}: {} of {} are refused",
+        refusals.len(),
+        trials.len()
+    );
+    print!("{}", by_cause(&refusals, 1));
+    refusals.len()
+}
