@@ -1,0 +1,65 @@
+//! `dagsel run`: simulates one launch, or a batch of them.
+
+mod batch;
+mod program;
+mod reply;
+
+use std::path::PathBuf;
+
+use dagsel_diagnostics::Sources;
+use dagsel_verify::simulate::{Argument, Grid, Launch};
+
+use self::program::Program;
+use self::reply::Reply;
+use crate::{Result, input, output};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A `.ll` or `.dag` file; `-` is standard input
+    file: PathBuf,
+    /// The processor to select for; `generic` runs the input unselected
+    #[arg(long)]
+    cpu: String,
+    /// The function to run
+    #[arg(long, value_name = "K", required_unless_present = "batch")]
+    kernel: Option<String>,
+    /// The number of work-items [default: one work-group]
+    #[arg(long, value_name = "X[,Y,Z]", value_delimiter = ',', action = clap::ArgAction::Set)]
+    global: Vec<u32>,
+    /// The size of a work-group [default: the most that divides the grid, up to 256 work-items]
+    #[arg(long, value_name = "X[,Y,Z]", value_delimiter = ',', action = clap::ArgAction::Set)]
+    local: Vec<u32>,
+    /// The global offset
+    #[arg(long, value_name = "X[,Y,Z]", value_delimiter = ',', action = clap::ArgAction::Set)]
+    offset: Vec<u32>,
+    /// An argument: `u32:7`, a vector `f32:1,2`, a buffer `f32[]:1,2,3`, a zeroed one `u8[64]`, `null`
+    #[arg(long = "arg", value_name = "A")]
+    arguments: Vec<Argument>,
+    /// Run each launch of a JSON array of {kernel, global, local, offset, args}
+    #[arg(long, value_name = "CASES.json", conflicts_with_all = ["kernel", "global", "local", "offset", "arguments"])]
+    batch: Option<PathBuf>,
+    /// How many instructions one work-group may run
+    #[arg(long, value_name = "N", default_value_t = Launch::DEFAULT_STEP_LIMIT)]
+    step_limit: u64,
+}
+
+pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
+    let file = input::read_text(&options.file, sources)?;
+    let cases = match &options.batch {
+        Some(path) => Some(batch::read(input::read_text(path, sources)?, sources)?),
+        None => None,
+    };
+    let mut program = Program::read(file, sources, &options.cpu)?;
+    let json = if let Some(cases) = cases {
+        batch::run(&cases, &mut program, options.step_limit)
+    } else {
+        let launch = Launch {
+            grid: Grid::new(&options.global, &options.local, &options.offset)?,
+            arguments: options.arguments,
+            step_limit: options.step_limit,
+        };
+        let outcome = program.run(&options.kernel.unwrap_or_default(), &launch);
+        Reply::finished(&outcome.map_err(|error| program.diagnose(error))?).to_string()
+    };
+    output::print(json + "\n")
+}
