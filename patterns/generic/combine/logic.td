@@ -1,0 +1,55 @@
+// `and`, `or` and `xor`.
+
+//===- Identities -----------------------------------------------------------------------------===//
+
+let AddedComplexity = 4 in {
+  def : Combine<(and Logical:$x, $x), (results $x)>;
+  def : Combine<(or  Logical:$x, $x), (results $x)>;
+  def : Combine<(xor Logical:$x, $x), (results 0)>;
+  def : Combine<(xor Logical:$x, 0),  (results $x)>;
+
+  // These take in 0 and -1 as well.
+  def : CombineIf<(and Logical:$x, $y), (results 0),  (is_disjoint (maybe_ones $x), (maybe_ones $y))>;
+  def : CombineIf<(and Logical:$x, $y), (results $x), (is_subset (maybe_ones $x), (known_ones $y))>;
+  def : CombineIf<(or  Logical:$x, $y), (results $y), (is_subset (maybe_ones $x), (known_ones $y))>;
+  def : Combine<(or Logical:$x, 0), (results $x)>;
+}
+
+def : Combine<(and Logical:$x, (not $x)),     (results 0)>;
+def : Combine<(or  Logical:$x, (not $x)),     (results -1)>;
+def : Combine<(and Logical:$x, (or $x, $y)),  (results $x)>;
+def : Combine<(or  Logical:$x, (and $x, $y)), (results $x)>;
+def : Combine<(xor Logical:$x, (xor $x, $y)), (results $y)>;
+
+foreach op = [and, or, xor] in
+  def : Combine<(op (op Logical:$x, imm:$b), imm:$c), (op $x, (op $b, $c))>;
+
+//===- One operation for two ------------------------------------------------------------------===//
+
+def sole_not : Of1<(Sole<xor> $x, -1)>;
+
+def : Combine<(and (sole_not Logical:$x), (sole_not $y)), (not (or $x, $y))>;
+def : Combine<(or  (sole_not Logical:$x), (sole_not $y)), (not (and $x, $y))>;
+
+def : Combine<(or (Sole<and> i32:$x, imm:$b), (Sole<and> $x, imm:$c)), (and $x, (or $b, $c))>;
+
+foreach op = [and, or, xor] in
+  def : Combine<(op (Sole<and> i32:$x, imm:$m), (Sole<and> $y, $m)), (and (op $x, $y), $m)>;
+
+//===- Bits that a mask discards need not be computed -----------------------------------------===//
+
+foreach op = [or, xor] in {
+  def : CombineIf<(and (op i32:$x, $y), imm:$m), (and $x, $m), (is_disjoint (maybe_ones $y), $m)>;
+  def : CombineIf<(and (Sole<op> (and i32:$x, imm:$kept), $y), imm:$m), (and (op $x, $y), $m), (is_subset $m, $kept)>;
+}
+
+// The bits up to the highest of `$x`, which are all that can carry into it.
+def up_to_highest : Of1<(srl -1, (ctlz $x))>;
+
+foreach op = [add, mul] in
+  def : CombineIf<(and (Sole<op> (and i32:$x, imm:$kept), $y), imm:$m), (and (op $x, $y), $m),
+                  (is_subset (up_to_highest $m), $kept)>;
+def : CombineIf<(and (add i32:$x, $y), imm:$m), (and $x, $m), (is_disjoint (maybe_ones $y), (up_to_highest $m))>;
+
+def : CombineIf<(and (Sole<sra> i32:$x, imm:$n), imm:$m), (and (srl $x, $n), $m), (is_subset $m, (srl -1, $n))>;
+def : CombineIf<(and (sra (shl i32:$x, imm:$n), $n), imm:$m), (and $x, $m), (is_subset $m, (srl -1, $n))>;

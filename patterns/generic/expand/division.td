@@ -1,0 +1,50 @@
+// Division by a variable, from a rough floating-point reciprocal.
+
+// One step of Newton's method on `$z`, which is at most 2^width / `$y` and stays so.
+def refine_inverse : PatFrag<(ops $z, $y), (add $z, (mulhu $z, (mul $z, (ineg $y))))>;
+
+// The scale is short of 2^width by one part in 2^20, which outweighs every rounding error. Each step
+// doubles the number of correct bits, and the result is short by less than 2.
+def inverse32 : Of1<(refine_inverse (fp_to_uint (fmul (reciprocal (f32 (uint_to_fp $x))), "0x4f7ffff0")), $x)>;
+def inverse64 : Of1<(refine_inverse
+                      (refine_inverse (fp_to_uint (fmul (reciprocal (f32 (uint_to_fp $x))), "0x5f7ffff0")), $x),
+                      $x)>;
+
+// The estimated quotient is short by at most 2.
+multiclass DivideWith<ValueType type, PatFrag inverse> {
+  defvar estimate = (seq (mulhu $a, (inverse $b)):$quotient,
+                         (sub $a, (mul $quotient, $b)):$rest,
+                         (setuge $rest, $b):$short,
+                         (select $short, (sub $rest, $b), $rest):$less,
+                         (setuge $less, $b):$still_short);
+  def : Expand<(udiv type:$a, $b),
+               !con(estimate, (seq (add (add $quotient, (zext $short)), (zext $still_short))))>;
+  def : Expand<(urem type:$a, $b), !con(estimate, (seq (select $still_short, (sub $less, $b), $less)))>;
+}
+
+defm : DivideWith<i32, inverse32>;
+defm : DivideWith<i64, inverse64>;
+
+// (a + 1/2) / b is further from any integer than the rough quotient is from it.
+def is_small_dividend : Of1<(known_at_most $x, 0x3ffff)>;
+
+def : ExpandIf<(udiv i32:$a, $b),
+               (fp_to_uint (fmul (fadd (f32 (uint_to_fp $a)), "0.5"), (reciprocal (uint_to_fp $b)))),
+               (is_small_dividend $a)>;
+def : ExpandIf<(urem i32:$a, $b), (sub $a, (mul (udiv $a, $b), $b)), (is_small_dividend $a)>;
+
+// The same, away from zero.
+def is_small_signed : Of1<(setugt (sign_bits $x), 14)>;
+
+def : ExpandIf<(sdiv i32:$a, $b),
+               (seq (f32 (sint_to_fp $a)):$dividend,
+                    (fp_to_sint (fmul (fadd $dividend, (fcopysign "0.5", $dividend)), (reciprocal (sint_to_fp $b))))),
+               (is_small_signed $a)>;
+def : ExpandIf<(srem i32:$a, $b), (sub $a, (mul (sdiv $a, $b), $b)), (is_small_signed $a)>;
+
+foreach op = [udiv, urem] in
+  def : ExpandIf<(op i64:$a, $b), (zext (op (lo32 $a), (lo32 $b))),
+                 (and (known_at_most $a, 0xffffffff), (known_at_most $b, 0xffffffff))>;
+
+def : Expand<(sdiv Wide:$a, $b), (negate_if (udiv (abs $a), (abs $b)), (sign_mask (xor $a, $b)))>;
+def : Expand<(srem Wide:$a, $b), (negate_if (urem (abs $a), (abs $b)), (sign_mask $a))>;

@@ -1,0 +1,56 @@
+// Floating-point operations in terms of simpler ones.
+
+def : Expand<(fsub Float:$x, $y),        (With<fadd, [same_flags]> $x, (fneg $y))>;
+def : Expand<(fmuladd Float:$x, $y, $z), (fadd (fmul $x, $y), $z)>;
+def : Expand<(fcanonicalize Float:$x),   (fmul $x, "1.0")>;
+
+//===- Signs ----------------------------------------------------------------------------------===//
+
+def : Expand<(fneg f32:$x),           (float_of (xor (bits_of $x), F32Sign))>;
+def : Expand<(fabs f32:$x),           (float_of (magnitude_of $x))>;
+def : Expand<(fcopysign f32:$x, $y),  (float_of (or (magnitude_of $x), (and (bits_of $y), F32Sign)))>;
+def : Expand<(select $c, f32:$x, $y), (float_of (select $c, (bits_of $x), (bits_of $y)))>;
+
+//===- Minimum and maximum --------------------------------------------------------------------===//
+
+// Equal numbers differ at most in the sign of a zero, which `merge` settles.
+multiclass Extremum<SDNode of_numbers, SDNode of_all, dag first_wins, SDNode merge> {
+  defvar ordered = (select (setoeq $x, $y), (float_of (merge (bits_of $x), (bits_of $y))),
+                           (select first_wins, $x, $y));
+  def : Expand<(of_numbers f32:$x, $y), (select (setoeq $y, $y), ordered, $x)>;
+  def : Expand<(of_all f32:$x, $y),     (select (seto $x, $y), (of_numbers $x, $y), "nan")>;
+}
+
+defm : Extremum<fminnum, fminimum, (setogt $y, $x), or>;
+defm : Extremum<fmaxnum, fmaximum, (setogt $x, $y), and>;
+
+//===- Rounding -------------------------------------------------------------------------------===//
+
+def : Expand<(fceil Float:$x),  (fneg (ffloor (fneg $x)))>;
+def : Expand<(ftrunc Float:$x), (fcopysign (ffloor (fabs $x)), $x)>;
+def : Expand<(ffloor Float:$x), (select (setogt (froundeven:$near $x), $x), (fadd $near, "-1.0"), $near)>;
+
+// Adding 0.5 itself would carry the float just below 0.5 up to 1.
+def : Expand<(fround f32:$x), (ftrunc (fadd $x, (fcopysign "0x3effffff", $x)))>;
+
+// From 2^23 on, every float is an integer.
+def : Expand<(froundeven f32:$x),
+             (select (setogt "8388608.0", (fabs $x)),
+                     (fcopysign (fadd (fadd (fabs $x), "8388608.0"), "-8388608.0"), $x), $x)>;
+
+//===- Approximations, where the node permits them --------------------------------------------===//
+
+def rough_fdiv : Rough<fdiv, (ops $x, $y)>;
+def rough_exp2 : Of1<(With<fexp2, [same_flags]> $x)>;
+def rough_log2 : Of1<(With<flog2, [same_flags]> $x)>;
+
+def : Expand<(rough_fdiv f32:$x, $y),      (fmul $x, (reciprocal $y))>;
+def : Expand<(With<fsqrt, [afn]> f32:$x),  (With<fsqrt, [relaxed]> $x)>;
+
+def : Expand<(Rough<fexp,   (ops $x)> f32:$x), (rough_exp2 (fmul $x, "1.44269504"))>;
+def : Expand<(Rough<fexp10, (ops $x)> f32:$x), (rough_exp2 (fmul $x, "3.32192809"))>;
+def : Expand<(Rough<flog,   (ops $x)> f32:$x), (fmul (rough_log2 $x), "0.693147181")>;
+def : Expand<(Rough<flog10, (ops $x)> f32:$x), (fmul (rough_log2 $x), "0.301029996")>;
+
+def : Expand<(Rough<fpow, (ops $x, $y)> f32:$x, $y), (rough_exp2 (fmul $y, (rough_log2 $x)))>;
+def : Expand<(With<frem, [afn]> f32:$x, $y),         (fsub $x, (fmul (ftrunc (rough_divide $x, $y)), $y))>;

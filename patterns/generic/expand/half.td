@@ -1,0 +1,77 @@
+// `f16`, computed in `f32`. A half becomes the `bitconvert` of an `i16`. An `f32` has over twice as
+// many digits, so rounding a sum, product, quotient or root twice does no harm.
+
+def half_bits : Of1<(i16 (bitconvert (f16 $x)))>;
+def widened   : Of1<(f32 (fpextend (f16 $x)))>;
+
+def : Expand<(half_bits (bitconvert i16:$x)), (results $x)>;
+
+def : Expand<(widened $x),            (fp16_to_fp (any32 (half_bits $x)))>;
+def : Expand<(f16 (fpround f32:$x)),  (bitconvert (i16 (trunc (fp_to_fp16 $x))))>;
+
+//===- On the bits ----------------------------------------------------------------------------===//
+
+def : Expand<(fneg f16:$x),           (bitconvert (xor (half_bits $x), 0x8000))>;
+def : Expand<(fabs f16:$x),           (bitconvert (and (half_bits $x), 0x7fff))>;
+def : Expand<(fcopysign f16:$x, $y),  (bitconvert (or (and (half_bits $x), 0x7fff), (and (half_bits $y), 0x8000)))>;
+def : Expand<(select $c, f16:$x, $y), (bitconvert (select $c, (half_bits $x), (half_bits $y)))>;
+def : Expand<(freeze f16:$x),         (bitconvert (freeze (half_bits $x)))>;
+
+//===- Through f32 ----------------------------------------------------------------------------===//
+
+foreach op = [fsqrt, ffloor, fceil, ftrunc, fround, froundeven, fcanonicalize] in
+  def : Expand<(op f16:$x), (fpround (op (widened $x)))>;
+foreach op = [fadd, fsub, fmul, fdiv, frem, fminnum, fmaxnum, fminimum, fmaximum] in
+  def : Expand<(op f16:$x, $y), (fpround (op (widened $x), (widened $y)))>;
+foreach compare = [setoeq, setune, setogt, setoge, setone, setueq, setugt, setuge, seto, setuo] in
+  def : Expand<(compare f16:$x, $y), (compare (widened $x), (widened $y))>;
+
+def : Expand<(fldexp f16:$x, $n),      (fpround (fldexp (widened $x), $n))>;
+def : Expand<(fmuladd f16:$x, $y, $z), (fadd (fmul $x, $y), $z)>;
+
+foreach op = [fsqrt, fsin, fcos, fexp, fexp2, fexp10, flog, flog2, flog10] in
+  def : Expand<(Rough<op, (ops $x)> f16:$x), (fpround (With<op, [same_flags]> (widened $x)))>;
+foreach op = [fdiv, fpow] in
+  def : Expand<(Rough<op, (ops $x, $y)> f16:$x, $y),
+               (fpround (With<op, [same_flags]> (widened $x), (widened $y)))>;
+
+// The product is exact, but the sum is not. Rounding it to an odd number keeps it off the ties of
+// the second rounding. `$error` is what the sum lost, by Knuth's two-sum.
+def : Expand<(fma f16:$x, $y, $z),
+             (seq (fmul (widened $x), (widened $y)):$product,
+                  (fadd $product, (widened $z)):$sum,
+                  (fsub $sum, $product):$added,
+                  (fadd (fsub $product, (fsub $sum, $added)), (fsub (widened $z), $added)):$error,
+                  (add (bits_of $sum), (sign_mask (xor (bits_of $sum), (bits_of $error)))):$toward_zero,
+                  (fpround (select (setone $error, "0.0"), (float_of (or $toward_zero, 1)), $sum)))>;
+
+// An integer that an `f32` cannot hold is infinite as a half.
+def HalfPartner : TypeSet<[i1, i8, i16, i32, i64]>;
+
+foreach convert = [sint_to_fp, uint_to_fp] in
+  def : Expand<(f16 (convert HalfPartner:$x)), (fpround (f32 (convert $x)))>;
+foreach convert = [fp_to_sint, fp_to_uint, fp_to_sint_sat, fp_to_uint_sat] in
+  def : Expand<(HalfPartner (convert f16:$x)), (convert (widened $x))>;
+
+//===- The conversions, for hardware without them ---------------------------------------------===//
+
+// The difference of the two exponent biases, in place in an `f32`.
+defvar HalfRebias = !shl(!sub(127, 15), 23);
+
+def : Expand<(fp16_to_fp $x),
+             (seq (and $x, 0x7fff):$size,
+                  (add (shl $size, 13), HalfRebias):$normal,
+                  (bits_of (fmul (sint_to_fp $size), "0x33800000")):$subnormal, // 2^-24
+                  (select (setugt $size, 0x7bff), (or $normal, F32Infinity),
+                          (select (setugt $size, 0x3ff), $normal, $subnormal)):$unsigned,
+                  (float_of (or $unsigned, (and (shl $x, 16), F32Sign))))>;
+
+// Beside 0.5, the last place of an `f32` is that of a subnormal half, so the addition rounds it.
+def : Expand<(fp_to_fp16 $x),
+             (seq (magnitude_of $x):$size,
+                  (add (sub $size, !sub(HalfRebias, 0xfff)), (and (srl $size, 13), 1)):$rounded,
+                  (umin (srl $rounded, 13), 0x7c00):$normal,
+                  (sub (bits_of (fadd (fabs $x), "0.5")), 0x3f000000):$subnormal,
+                  (select (setugt $size, 0x387fffff), $normal, $subnormal):$unsigned,
+                  (select (setugt $size, F32Infinity), 0x7e00,
+                          (or $unsigned, (and (srl (bits_of $x), 16), 0x8000))))>;

@@ -1,0 +1,31 @@
+// Accesses at types that no register holds, and atomics in terms of others.
+
+// These rules keep each access whole, so they suit volatile and atomic ones too.
+class Any<SDNode access> : With<access, [maybe_volatile]>;
+
+multiclass NarrowAccess<ValueType type, SDNode zextload, SDNode sextload, SDNode truncstore> {
+  def : Expand<(type (Any<load> Pointer:$p)),    (trunc (i32 (zextload $p)))>;
+  def : Expand<(i32 (Any<sextload> Pointer:$p)), (sext (type (trunc (i32 (zextload $p)))))>;
+  def : Expand<(Any<store> type:$x, Pointer:$p), (truncstore (any32 $x), $p)>;
+}
+
+defm : NarrowAccess<i8,  zextloadi8,  sextloadi8,  truncstorei8>;
+defm : NarrowAccess<i16, zextloadi16, sextloadi16, truncstorei16>;
+
+multiclass AccessAsInteger<ValueType type, ValueType integer> {
+  def : Expand<(type (Any<load> Pointer:$p)),    (bitconvert (integer (load $p)))>;
+  def : Expand<(Any<store> type:$x, Pointer:$p), (store (integer (bitconvert $x)), $p)>;
+}
+
+defm : AccessAsInteger<f16, i16>;
+defm : AccessAsInteger<f32, i32>;
+
+//===- Atomics --------------------------------------------------------------------------------===//
+
+def : Expand<(Any<atomic_load_sub> Pointer:$p, Wide:$x),   (atomic_load_add $p, (ineg $x))>;
+def : Expand<(Any<atomic_load_fsub> Pointer:$p, Float:$x), (atomic_load_fadd $p, (fneg $x))>;
+def : Expand<(Any<atomic_swap> Pointer:$p, f32:$x),        (float_of (atomic_swap $p, (bits_of $x)))>;
+
+// A counter whose limit is all ones wraps as any integer does.
+def : Expand<(Wide (Any<atomic_load_uinc_wrap> Pointer:$p, -1)), (atomic_load_add $p, 1)>;
+def : Expand<(Wide (Any<atomic_load_udec_wrap> Pointer:$p, -1)), (atomic_load_add $p, -1)>;
