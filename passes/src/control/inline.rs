@@ -1,0 +1,177 @@
+//! Replaces every call with the callee's body, except calls that are declared operations.
+//!
+//! Callees are walked from the top down on an explicit stack, so the work is that of the output.
+//! A caller has already copied its `byval` arguments, so they and `sret` are plain addresses.
+//! Nothing recurses, so all copies of one callee can share its stack slots.
+
+use std::collections::HashMap;
+use std::mem;
+
+use dagsel_runtime::ir::{BlockId, Builder, Function, Module, NodeId, Op, Signature, Type};
+
+use super::bind;
+use crate::rebuild::Rebuild;
+use crate::{Error, Settings};
+
+/// A function that is being copied.
+struct Frame<'a> {
+    walk: Rebuild<'a>,
+    /// The results of the calls that it has made.
+    results: HashMap<NodeId, Vec<NodeId>>,
+}
+
+/// A call that is being replaced.
+struct Call<'a> {
+    caller: Frame<'a>,
+    node: NodeId,
+    arguments: Vec<NodeId>,
+    first_slot: u64,
+    continuation: BlockId,
+    returns: Vec<(BlockId, Vec<NodeId>)>,
+}
+
+struct Callee<'a> {
+    function: &'a Function,
+    first_slot: Option<u64>,
+    is_active: bool,
+}
+
+pub fn run(
+    module: &Module,
+    root: &Function,
+    settings: &Settings,
+) -> Result<Option<Function>, Error> {
+    let inlined_name = |function, node| {
+        let name = bind::callee(module, function, node)?;
+        bind::operation(settings.description, name)
+            .is_none()
+            .then_some(name)
+    };
+    if root.nodes().all(|node| inlined_name(root, node).is_none()) {
+        return Ok(None);
+    }
+    let mut callees = HashMap::new();
+    for function in &module.functions {
+        let name = function.signature.name.as_str();
+        let is_active = name == root.signature.name;
+        callees.insert(
+            name,
+            Callee {
+                function,
+                first_slot: None,
+                is_active,
+            },
+        );
+    }
+    let mut frame = Frame::new(Rebuild::new(root));
+    let mut calls: Vec<Call> = Vec::new();
+    let mut size = 0;
+    loop {
+        let old = frame.walk.old;
+        let Some(node) = frame.walk.next_node() else {
+            let Some(call) = calls.pop() else {
+                return Ok(Some(frame.walk.finish()));
+            };
+            callees
+                .entry(&old.signature.name)
+                .and_modify(|callee| callee.is_active = false);
+            frame = call.resume(frame.walk);
+            continue;
+        };
+        let Some(name) = inlined_name(old, node) else {
+            frame.copy(node, calls.last_mut());
+            continue;
+        };
+        let refuse = |why: &str| Error::at(old, node, format!("cannot inline `@{name}`: {why}"));
+        let undefined = "the input does not define it, and the target has no such operation";
+        let callee = callees.get_mut(name).ok_or_else(|| refuse(undefined))?;
+        if mem::replace(&mut callee.is_active, true) {
+            return Err(refuse("it is recursive"));
+        }
+        size += callee.function.node_count();
+        if size > settings.inline_limit {
+            let (root, limit) = (&root.signature.name, settings.inline_limit);
+            return Err(refuse(&format!(
+                "`@{root}` would grow by more than {limit} nodes"
+            )));
+        }
+        let arguments = frame.walk.operands(node);
+        let mut new = mem::replace(&mut frame.walk.new, Builder::new(Signature::default()));
+        let first_slot = *callee.first_slot.get_or_insert_with(|| {
+            let first = new.function().slots.len() as u64;
+            for slot in &callee.function.slots {
+                new.new_slot(*slot);
+            }
+            first
+        });
+        let continuation = new.new_block();
+        let caller = mem::replace(
+            &mut frame,
+            Frame::new(Rebuild::within(callee.function, new)),
+        );
+        calls.push(Call {
+            caller,
+            node,
+            arguments,
+            first_slot,
+            continuation,
+            returns: Vec::new(),
+        });
+    }
+}
+
+impl<'a> Frame<'a> {
+    fn new(walk: Rebuild<'a>) -> Frame<'a> {
+        Frame {
+            walk,
+            results: HashMap::new(),
+        }
+    }
+
+    /// Copies a node of the function that `call` calls, or of the root.
+    fn copy(&mut self, node: NodeId, call: Option<&mut Call>) {
+        let (template, walk) = (self.walk.old.template(node), &mut self.walk);
+        let value = match (template.op, call) {
+            (Op::RESULT, _) => match self.results.get(&walk.old.operands(node)[0]) {
+                Some(results) => results[template.payload as usize],
+                None => return walk.copy(node),
+            },
+            (Op::ARG, Some(call)) => call.arguments[template.payload as usize],
+            (Op::FRAME_ADDRESS, Some(call)) => walk
+                .new
+                .add(template.payload(template.payload + call.first_slot), &[]),
+            (Op::RET, Some(call)) => {
+                call.returns
+                    .push((walk.new.current_block(), walk.operands(node)));
+                let target = walk.new.target(call.continuation);
+                walk.new.node(Op::BR, Type::VOID, &[target])
+            }
+            _ => return walk.copy(node),
+        };
+        walk.define(node, value);
+    }
+}
+
+impl<'a> Call<'a> {
+    /// Goes back to the caller, once the callee's walk has ended.
+    fn resume(mut self, callee: Rebuild) -> Frame<'a> {
+        let types = &callee.old.signature.results;
+        let mut new = callee.into_builder();
+        new.start_block(self.continuation);
+        let results: Vec<_> = types.iter().map(|ty| new.phi(*ty)).collect();
+        for (index, phi) in results.iter().enumerate() {
+            new.set_phi_inputs(
+                *phi,
+                self.returns
+                    .iter()
+                    .map(|(from, values)| (*from, values[index])),
+            );
+        }
+        if let Some(first) = results.first() {
+            self.caller.walk.define(self.node, *first);
+        }
+        self.caller.results.insert(self.node, results);
+        self.caller.walk.new = new;
+        self.caller
+    }
+}

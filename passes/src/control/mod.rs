@@ -1,0 +1,6 @@
+//! Passes over calls and branches.
+
+pub mod bind;
+pub mod flatten;
+pub mod inline;
+pub mod switch;

@@ -1,0 +1,46 @@
+//! Why a function cannot be compiled.
+
+use std::fmt;
+
+use dagsel_runtime::ir::{Function, NodeId};
+
+/// A fault of the input or of the pattern file, with its place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    /// The function's name, empty if the fault is the pattern file's.
+    pub function: String,
+    /// The line of the input, 0 if there is none.
+    pub line: u32,
+    pub message: String,
+}
+
+impl Error {
+    /// An error at the line that `node` comes from.
+    pub fn at(function: &Function, node: NodeId, message: impl Into<String>) -> Error {
+        Error {
+            function: function.signature.name.clone(),
+            line: function[node].line,
+            message: message.into(),
+        }
+    }
+
+    pub(crate) fn in_patterns(message: String) -> Error {
+        Error {
+            function: String::new(),
+            line: 0,
+            message,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.function.as_str(), self.line) {
+            ("", 0) => f.write_str(&self.message),
+            (name, 0) => write!(f, "in `@{name}`: {}", self.message),
+            (name, line) => write!(f, "in `@{name}`, line {line}: {}", self.message),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,52 @@
+//! Passes over loads, stores and stack slots.
+
+pub mod bulk;
+pub mod split;
+
+use dagsel_runtime::ir::{Access, Builder, Function, NewNode, NodeId, Op, Type};
+
+use crate::bits::Bits;
+
+/// An address, and how the memory there is accessed.
+#[derive(Clone, Copy)]
+struct Place {
+    address: NodeId,
+    access: Access,
+}
+
+impl Place {
+    fn at(self, new: &mut Builder, offset: u64) -> Place {
+        let address = match (offset, base_and_offset(new.function(), self.address)) {
+            (0, _) => self.address,
+            (_, (base, known)) => new.offset_by(Op::ADD, base, known.wrapping_add(offset)),
+        };
+        Place {
+            address,
+            access: self.access.at_offset(offset),
+        }
+    }
+
+    fn load(self, new: &mut Builder, ty: Type) -> NodeId {
+        new.add(
+            NewNode::new(Op::LOAD, ty).access(self.access),
+            &[self.address],
+        )
+    }
+
+    fn store(self, new: &mut Builder, value: NodeId) -> NodeId {
+        new.add(
+            NewNode::new(Op::STORE, Type::VOID).access(self.access),
+            &[value, self.address],
+        )
+    }
+}
+
+/// An address as a value plus a constant.
+fn base_and_offset(function: &Function, address: NodeId) -> (NodeId, u64) {
+    match (function[address].op, function.operands(address)) {
+        (Op::ADD, &[base, offset]) => function
+            .constant(offset)
+            .map_or((address, 0), |offset| (base, offset)),
+        _ => (address, 0),
+    }
+}

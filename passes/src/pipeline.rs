@@ -1,0 +1,89 @@
+//! The order of the passes.
+
+use std::borrow::Cow;
+
+use dagsel_runtime::description::Description;
+use dagsel_runtime::ir::{Function, Module, Type, verify};
+
+use crate::control::{bind, flatten, inline, switch};
+use crate::memory::{bulk, split};
+use crate::rebuild::tidy;
+use crate::types::{halve, phis, promote, scalarize};
+use crate::{Error, Pass, Settings};
+
+/// A target's calling convention: it lowers arguments, globals and frames. It may make values and
+/// accesses of any type.
+pub type Abi<'a> = &'a dyn Fn(&Module, Function) -> Result<Function, Error>;
+
+/// Each round flattens one level of nested joins. The bound keeps the whole linear.
+const FLATTENING_ROUNDS: usize = 8;
+
+/// Runs the passes that `description` turns on, and `abi`: all that comes before the rules.
+/// `module` must be well-formed.
+pub fn prepare(
+    module: &Module,
+    function: &Function,
+    description: &Description,
+    abi: Option<Abi>,
+) -> Result<Function, Error> {
+    let settings = &Settings::new(description)?;
+    let mut work = Work {
+        function: Cow::Borrowed(function),
+        settings,
+    };
+    if settings.has(Pass::Inline) {
+        work.replace(inline::run(module, function, settings)?);
+    }
+    work.replace(bind::run(module, &work.function, description)?);
+    work.lower_control();
+    work.lower_types();
+    if let Some(abi) = abi {
+        work.function = Cow::Owned(abi(module, tidy(&work.function))?);
+        work.lower_types();
+    }
+    Ok(tidy(&work.function))
+}
+
+/// A function on its way through the passes.
+struct Work<'a> {
+    function: Cow<'a, Function>,
+    settings: &'a Settings<'a>,
+}
+
+impl Work<'_> {
+    fn lower_control(&mut self) {
+        let settings = self.settings;
+        self.run(Pass::ExpandBulk, |old| bulk::run(old, settings));
+        for _ in 0..FLATTENING_ROUNDS {
+            if !self.run(Pass::Simplify, |old| {
+                flatten::run(old, settings.speculation_limit)
+            }) {
+                break;
+            }
+        }
+        self.run(Pass::LowerSwitch, switch::run);
+    }
+
+    fn lower_types(&mut self) {
+        let settings = self.settings;
+        self.run(Pass::Scalarize, scalarize::run);
+        self.run(Pass::SplitAccesses, |old| split::run(old, settings));
+        self.run(Pass::PromoteWidths, promote::run);
+        if !settings.is_legal(Type::I128) {
+            self.run(Pass::PromoteWidths, halve::run);
+        }
+        self.run(Pass::SplitPhis, |old| phis::run(old, settings));
+    }
+
+    /// Runs `step` if `pass` is on, and says whether it found anything to do.
+    fn run(&mut self, pass: Pass, step: impl FnOnce(&Function) -> Option<Function>) -> bool {
+        self.settings.has(pass) && self.replace(step(&self.function))
+    }
+
+    fn replace(&mut self, new: Option<Function>) -> bool {
+        let Some(new) = new else { return false };
+        debug_assert_eq!(verify(&new), Ok(()), "a pass made an ill-formed function");
+        self.function = Cow::Owned(new);
+        true
+    }
+}

@@ -1,0 +1,367 @@
+//! The walk that every pass shares: it reads one function and builds its replacement.
+//!
+//! A pass asks for the next node, and either copies it or defines its value anew. The walk does
+//! the rest, and tidies as it goes:
+//!
+//! - It visits only live nodes, and only blocks that an emitted branch reaches. So a block's
+//!   dominators are always visited before it.
+//! - It folds branches on constants, joins a block to its only predecessor, and drops a phi whose
+//!   inputs agree.
+//! - It makes each constant in the block that uses it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use dagsel_runtime::ir::{BlockId, Builder, Cfg, Effects, Function, NodeId, Op, OpClass, Type};
+
+use crate::bits::Bits;
+
+/// Gives the type of the phis that replace a phi of some type: a lane, a part or a wider type.
+pub type PhiPart<'a> = &'a dyn Fn(Type) -> Type;
+
+/// Stands for a value that is not made yet.
+const UNDEFINED: NodeId = NodeId(u32::MAX);
+
+pub struct Rebuild<'a> {
+    pub old: &'a Function,
+    pub new: Builder,
+    pub cfg: Cfg,
+    uses: Vec<u32>,
+    values: Vec<NodeId>,
+    phi_part: PhiPart<'a>,
+    /// For each old block, the values that it gives to the phis that are kept, by phi.
+    outgoing: Vec<Vec<(NodeId, NodeId)>>,
+    blocks: Vec<Block>,
+    /// Blocks that are reached but not yet visited.
+    waiting: BinaryHeap<Reverse<BlockId>>,
+    current: BlockId,
+    remaining: Range<u32>,
+}
+
+/// What becomes of an old block.
+#[derive(Clone, Default)]
+struct Block {
+    label: Option<BlockId>,
+    /// The old phis that are kept.
+    kept: Vec<NodeId>,
+    /// The new phis.
+    phis: Vec<NodeId>,
+    /// The label of each new predecessor, with a value for each new phi.
+    edges: Vec<(BlockId, Vec<NodeId>)>,
+}
+
+/// `function`, with only the tidying that every pass does.
+pub fn tidy(function: &Function) -> Function {
+    Rebuild::new(function).map(|_, _| None)
+}
+
+/// Whether any node, live or not, is `wanted`. A pass asks this to skip needless work.
+pub fn any_node(function: &Function, wanted: impl Fn(Op, Type) -> bool) -> bool {
+    function
+        .nodes()
+        .any(|node| wanted(function[node].op, function[node].ty))
+}
+
+impl<'a> Rebuild<'a> {
+    pub fn new(old: &'a Function) -> Rebuild<'a> {
+        let mut new = Builder::replacing(old);
+        new.start_block(BlockId(0));
+        Rebuild::within(old, new)
+    }
+
+    /// A walk whose entry block continues the current block of `new`.
+    pub fn within(old: &'a Function, new: Builder) -> Rebuild<'a> {
+        let uses = old.live_uses();
+        let mut blocks = vec![Block::default(); old.block_count()];
+        let mut outgoing = vec![Vec::new(); old.block_count()];
+        for block in old.blocks() {
+            for phi in phis(old, block) {
+                if uses[phi.index()] > 0 && only_input(old, phi).is_none() {
+                    blocks[block.index()].kept.push(phi);
+                    for (source, value) in old.phi_inputs(phi) {
+                        outgoing[source.index()].push((phi, value));
+                    }
+                }
+            }
+        }
+        Rebuild {
+            old,
+            new,
+            cfg: Cfg::new(old),
+            uses,
+            values: vec![UNDEFINED; old.node_count()],
+            phi_part: &|ty| ty,
+            outgoing,
+            blocks,
+            waiting: BinaryHeap::new(),
+            current: BlockId(0),
+            remaining: old.block_range(BlockId(0)),
+        }
+    }
+
+    #[must_use]
+    pub fn splitting_phis(self, phi_part: PhiPart<'a>) -> Rebuild<'a> {
+        Rebuild { phi_part, ..self }
+    }
+
+    /// Gives each node the value that `replace` makes for it, or else copies it.
+    pub fn map(mut self, mut replace: impl FnMut(&mut Self, NodeId) -> Option<NodeId>) -> Function {
+        while let Some(node) = self.next_node() {
+            match replace(&mut self, node) {
+                Some(value) => self.define(node, value),
+                None => self.copy(node),
+            }
+        }
+        self.finish()
+    }
+
+    /// The next old node that needs a replacement. It is neither a phi, a constant nor a label.
+    pub fn next_node(&mut self) -> Option<NodeId> {
+        loop {
+            match self.remaining.next().map(NodeId) {
+                Some(node) if self.needs_replacement(node) => {
+                    self.new.set_line(self.old[node].line);
+                    return Some(node);
+                }
+                Some(_) => {}
+                None => {
+                    let Reverse(block) = self.waiting.pop()?;
+                    self.start(block);
+                }
+            }
+        }
+    }
+
+    pub fn needs_replacement(&self, node: NodeId) -> bool {
+        (self.uses[node.index()] > 0 || self.old[node].effects == Effects::Ordered)
+            && !matches!(self.old[node].op, Op::PHI | Op::CONSTANT | Op::BB)
+    }
+
+    /// The old block that is being visited.
+    pub fn block(&self) -> BlockId {
+        self.current
+    }
+
+    pub fn define(&mut self, old: NodeId, new: NodeId) {
+        self.values[old.index()] = new;
+    }
+
+    /// The new value of an old node.
+    pub fn value(&mut self, old: NodeId) -> NodeId {
+        let node = match self.values[old.index()] {
+            UNDEFINED => self.old[old],
+            new if self.new.function()[new].op == Op::CONSTANT => self.new.function()[new],
+            new => return new,
+        };
+        assert_eq!(node.op, Op::CONSTANT, "a value is used before it is made");
+        self.new.constant(node.ty, node.payload.into())
+    }
+
+    pub fn operand(&mut self, node: NodeId, index: usize) -> NodeId {
+        self.value(self.old.operands(node)[index])
+    }
+
+    pub fn operands(&mut self, node: NodeId) -> Vec<NodeId> {
+        let operands = self.old.operands(node).iter();
+        operands.map(|operand| self.value(*operand)).collect()
+    }
+
+    pub fn copy(&mut self, node: NodeId) {
+        let template = self.old.template(node);
+        let copy = match *self.old.operands(node) {
+            _ if template.op.class() == OpClass::Terminator => return self.copy_terminator(node),
+            [a] => {
+                let operands = [self.value(a)];
+                self.new.add(template, &operands)
+            }
+            [a, b] => {
+                let operands = [self.value(a), self.value(b)];
+                self.new.add(template, &operands)
+            }
+            _ => {
+                let operands = self.operands(node);
+                self.new.add(template, &operands)
+            }
+        };
+        self.define(node, copy);
+    }
+
+    fn copy_terminator(&mut self, node: NodeId) {
+        if let Some(target) = self.only_successor(node) {
+            return self.jump(target);
+        }
+        let old = self.old;
+        let operands = old
+            .operands(node)
+            .iter()
+            .map(|operand| match old[*operand].op {
+                Op::BB => self.edge(named_block(old, *operand)),
+                _ => self.value(*operand),
+            });
+        let operands: Vec<_> = operands.collect();
+        self.new.add(old.template(node), &operands);
+    }
+
+    /// Where the current block's terminator goes, if only one block is possible.
+    pub fn only_successor(&mut self, terminator: NodeId) -> Option<BlockId> {
+        let (old, operands) = (self.old, self.old.operands(terminator));
+        if matches!(old[terminator].op, Op::BRCOND | Op::SWITCH) {
+            let tested = self.value(operands[0]);
+            if let Some(bits) = self.new.function().constant(tested) {
+                let taken = match old[terminator].op {
+                    Op::BRCOND => operands[2 - bits as usize],
+                    _ => (operands[2..].chunks(2))
+                        .find(|case| old[case[0]].payload == bits)
+                        .map_or(operands[1], |case| case[1]),
+                };
+                return Some(named_block(old, taken));
+            }
+        }
+        let mut possible = old
+            .successors(self.current)
+            .filter(|to| !is_dead_end(old, *to));
+        let first = possible
+            .next()
+            .or_else(|| old.successors(self.current).next())?;
+        possible.all(|other| other == first).then_some(first)
+    }
+
+    /// The old values that `source` gives to the phis of `target` that are kept.
+    pub fn phi_inputs(&self, source: BlockId, target: BlockId) -> Vec<NodeId> {
+        let outgoing = &self.outgoing[source.index()];
+        let start = self.old.block_range(target).start;
+        let first = outgoing.partition_point(|(phi, _)| phi.0 < start);
+        let inputs = &outgoing[first..][..self.blocks[target.index()].kept.len()];
+        inputs.iter().map(|(_, value)| *value).collect()
+    }
+
+    fn new_phi_inputs(&mut self, target: BlockId) -> Vec<NodeId> {
+        let inputs = self.phi_inputs(self.current, target).into_iter();
+        inputs.map(|input| self.value(input)).collect()
+    }
+
+    /// The operand that names the old block `target`, for a terminator that is made next.
+    pub fn edge(&mut self, target: BlockId) -> NodeId {
+        let inputs = self.new_phi_inputs(target);
+        self.edge_with(target, inputs)
+    }
+
+    fn edge_with(&mut self, target: BlockId, inputs: Vec<NodeId>) -> NodeId {
+        let (block, source) = (&mut self.blocks[target.index()], self.new.current_block());
+        if block.edges.last().is_none_or(|edge| edge.0 != source) {
+            let mut parts = Vec::with_capacity(inputs.len());
+            for input in inputs {
+                let part = (self.phi_part)(self.new.type_of(input));
+                parts.extend(self.new.take_apart(input, part));
+            }
+            block.edges.push((source, parts));
+        }
+        let label = *block.label.get_or_insert_with(|| {
+            self.waiting.push(Reverse(target));
+            self.new.new_block()
+        });
+        self.new.target(label)
+    }
+
+    /// Ends the current old block by going to its successor `target`.
+    pub fn jump(&mut self, target: BlockId) {
+        let inputs = self.new_phi_inputs(target);
+        self.jump_with(target, inputs, 1);
+    }
+
+    /// Like `jump`, in place of so many of `target`'s predecessors, with new values for its phis.
+    pub fn jump_with(&mut self, target: BlockId, inputs: Vec<NodeId>, predecessors: usize) {
+        let is_reached = self.blocks[target.index()].label.is_some();
+        if self.cfg.predecessors(target).len() == predecessors && !is_reached {
+            return self.enter(target, inputs);
+        }
+        let operand = self.edge_with(target, inputs);
+        self.new.node(Op::BR, Type::VOID, &[operand]);
+    }
+
+    fn start(&mut self, old_block: BlockId) {
+        let block = &mut self.blocks[old_block.index()];
+        (self.new).start_block(block.label.expect("a block waits only once it has a label"));
+        let mut wholes = Vec::new();
+        for phi in &block.kept {
+            let (ty, first) = (self.old[*phi].ty, block.phis.len());
+            let part = (self.phi_part)(ty);
+            self.new.set_line(self.old[*phi].line);
+            (block.phis).extend((0..crate::bits::part_count(ty, part)).map(|_| self.new.phi(part)));
+            wholes.push((ty, first..block.phis.len()));
+        }
+        let values = (wholes.into_iter())
+            .map(|(ty, parts)| self.new.put_together(ty, &block.phis[parts]))
+            .collect();
+        self.enter(old_block, values);
+    }
+
+    /// Goes on with `block`, whose kept phis have these values.
+    fn enter(&mut self, block: BlockId, values: Vec<NodeId>) {
+        for (phi, value) in self.blocks[block.index()].kept.iter().zip(values) {
+            self.values[phi.index()] = value;
+        }
+        for phi in phis(self.old, block).filter(|phi| self.uses[phi.index()] > 0) {
+            match only_input(self.old, phi) {
+                Some(input) if self.values[input.index()] != UNDEFINED => {
+                    self.values[phi.index()] = self.values[input.index()];
+                }
+                Some(constant) => {
+                    let value = self.new.add(self.old.template(constant), &[]);
+                    self.values[phi.index()] = value;
+                }
+                None => {}
+            }
+        }
+        (self.current, self.remaining) = (block, self.old.block_range(block));
+    }
+
+    /// Gives the new phis their inputs, once the walk has ended.
+    pub fn into_builder(mut self) -> Builder {
+        for block in &self.blocks {
+            for (index, phi) in block.phis.iter().enumerate() {
+                let inputs = block
+                    .edges
+                    .iter()
+                    .map(|(source, values)| (*source, values[index]));
+                self.new.set_phi_inputs(*phi, inputs);
+            }
+        }
+        self.new
+    }
+
+    pub fn finish(self) -> Function {
+        self.into_builder().finish()
+    }
+}
+
+pub fn phis(function: &Function, block: BlockId) -> impl Iterator<Item = NodeId> {
+    function
+        .block_nodes(block)
+        .take_while(|node| function[*node].op == Op::PHI)
+}
+
+/// The block that a `bb` node names.
+pub fn named_block(function: &Function, label: NodeId) -> BlockId {
+    BlockId(function[label].payload as u32)
+}
+
+/// Whether a block holds nothing but `unreachable`, so that no branch to it is ever taken.
+pub fn is_dead_end(function: &Function, block: BlockId) -> bool {
+    function[NodeId(function.block_range(block).start)].op == Op::UNREACHABLE
+}
+
+/// The one value that a phi can have, if there is one.
+fn only_input(function: &Function, phi: NodeId) -> Option<NodeId> {
+    let mut inputs = function
+        .operands(phi)
+        .iter()
+        .copied()
+        .filter(|input| *input != phi);
+    let first = inputs.next()?;
+    let constant = function.constant(first);
+    let is_same =
+        |other| other == first || (constant.is_some() && function.constant(other) == constant);
+    inputs.all(is_same).then_some(first)
+}

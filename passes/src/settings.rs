@@ -1,0 +1,131 @@
+//! What a pattern file tells the passes: which of them run, and what the target can hold.
+
+use dagsel_runtime::description::{Description, PassSetting};
+use dagsel_runtime::ir::{Space, Type};
+
+use crate::Error;
+
+/// A pass that a pattern file can turn on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pass {
+    Inline,
+    Simplify,
+    LowerSwitch,
+    ExpandBulk,
+    Scalarize,
+    SplitAccesses,
+    PromoteWidths,
+    SplitPhis,
+}
+
+impl Pass {
+    /// Each pass with its name in pattern files.
+    pub const NAMED: [(Pass, &str); 8] = [
+        (Pass::Inline, "inline"),
+        (Pass::Simplify, "simplify"),
+        (Pass::LowerSwitch, "lower-switch"),
+        (Pass::ExpandBulk, "expand-bulk"),
+        (Pass::Scalarize, "scalarize"),
+        (Pass::SplitAccesses, "split-accesses"),
+        (Pass::PromoteWidths, "promote-widths"),
+        (Pass::SplitPhis, "split-phis"),
+    ];
+}
+
+/// The bytes of a word, which every address space is taken to access at once.
+pub(crate) const WORD: u32 = 4;
+
+/// The `Pass` records of a pattern file, checked.
+#[derive(Clone, Debug)]
+pub struct Settings<'a> {
+    pub(crate) description: &'a Description,
+    enabled: Vec<Pass>,
+    /// The most nodes that inlining may add to one function.
+    pub(crate) inline_limit: usize,
+    /// The most operations of one block that may run when the source would skip them.
+    pub(crate) speculation_limit: usize,
+    widest_accesses: Vec<(Space, u32)>,
+}
+
+impl<'a> Settings<'a> {
+    pub fn new(description: &'a Description) -> Result<Settings<'a>, Error> {
+        let mut settings = Settings {
+            description,
+            enabled: Vec::new(),
+            inline_limit: 1_000_000,
+            speculation_limit: 16,
+            widest_accesses: Vec::new(),
+        };
+        for setting in &description.passes {
+            settings.read(setting).map_err(Error::in_patterns)?;
+        }
+        Ok(settings)
+    }
+
+    fn read(&mut self, PassSetting { name, arguments }: &PassSetting) -> Result<(), String> {
+        let Some(&(pass, _)) = Pass::NAMED.iter().find(|known| known.1 == name) else {
+            let known = Pass::NAMED.map(|known| known.1).join(", ");
+            return Err(format!("there is no pass `{name}`; the passes are {known}"));
+        };
+        self.enabled.push(pass);
+        let takes = |what| format!("the pass `{name}` takes {what}, not {arguments:?}");
+        match (pass, &arguments[..]) {
+            (_, []) => {}
+            (Pass::Inline, &[limit @ (0..)]) => self.inline_limit = limit as usize,
+            (Pass::Simplify, &[limit @ (0..)]) => self.speculation_limit = limit as usize,
+            (Pass::Inline | Pass::Simplify, _) => return Err(takes("one count")),
+            (Pass::SplitAccesses, _) => {
+                let read = |pair: &[i64]| match *pair {
+                    [space, bytes @ 4..=256] => {
+                        Some((Space::from_code(space.try_into().ok()?)?, bytes as u32))
+                    }
+                    _ => None,
+                };
+                let wanted = "pairs of an address space and a size from 4 to 256";
+                let pairs: Option<Vec<_>> = arguments.chunks(2).map(read).collect();
+                self.widest_accesses
+                    .extend(pairs.ok_or_else(|| takes(wanted))?);
+            }
+            _ => return Err(takes("no arguments")),
+        }
+        Ok(())
+    }
+
+    pub fn has(&self, pass: Pass) -> bool {
+        self.enabled.contains(&pass)
+    }
+
+    pub(crate) fn is_legal(&self, ty: Type) -> bool {
+        self.description.is_legal(ty)
+    }
+
+    /// The type of the largest access to `space` that has at most `size` bytes and needs at most
+    /// `align`. It is made of `element` if registers can hold that, and else of integers.
+    pub(crate) fn access_type(&self, space: Space, size: u64, align: u64, element: Type) -> Type {
+        let widest = self.widest_accesses.iter().find(|known| known.0 == space);
+        let size = size.min(widest.map_or(WORD, |known| known.1).into()) as u32;
+        let unit = 1 << u64::from(size).min(align).ilog2();
+        let fallback = match unit {
+            1 => Type::I8,
+            2 => Type::I16,
+            _ => Type::I32,
+        };
+        let fits = |ty: &Type| {
+            let (lane, whole) = (ty.width() / 8, ty.size_in_bytes());
+            [element, fallback].contains(&ty.element())
+                && (fallback.size_in_bytes()..=unit).contains(&lane)
+                && whole <= size
+                && (lane >= WORD || !ty.is_vector())
+        };
+        let held = self
+            .description
+            .classes
+            .iter()
+            .flat_map(|class| &class.types);
+        let best = held
+            .copied()
+            .filter(fits)
+            .max_by_key(|ty| (ty.size_in_bytes(), ty.element() == element));
+        best.unwrap_or(fallback)
+    }
+}
