@@ -4,6 +4,7 @@
 
 extern crate alloc;
 
+pub mod analysis;
 pub mod description;
 pub mod eval;
 pub mod facts;

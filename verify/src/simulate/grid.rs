@@ -3,7 +3,7 @@
 use dagsel_runtime::ir::Op;
 
 const MAX_WORK_ITEMS: u128 = 1 << 24;
-const MAX_GROUP_SIZE: u128 = 4096;
+const MAX_GROUP_SIZE: u128 = dagsel_runtime::analysis::MAX_GROUP_SIZE as u128;
 const DEFAULT_GROUP_SIZE: u32 = 256;
 
 /// The shape of a launch. The default has one work-item.
