@@ -24,7 +24,7 @@ impl Error {
         }
     }
 
-    pub(crate) fn in_patterns(message: String) -> Error {
+    pub fn in_patterns(message: String) -> Error {
         Error {
             function: String::new(),
             line: 0,

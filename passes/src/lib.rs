@@ -14,4 +14,5 @@ mod settings;
 mod types;
 
 pub use error::Error;
+pub use rebuild::Rebuild;
 pub use settings::{Pass, Settings};

@@ -1,0 +1,49 @@
+// Branches stay unstructured here. llc turns them into the hardware's nested clauses.
+
+def R600_Predicate_Bit : RegisterClass<[i1]>;
+
+// MIR names the comparison by its opcode in LLVM 22. The last operand pushes the active mask.
+class Predicate<SDNode holds, int opcode> : Instruction {
+  let Mnemonic = "PRED_X";
+  let OutOperandList = (outs R600_Predicate_Bit:$dst);
+  let InOperandList = (ins R600_Reg32:$x);
+  let Semantics = [(set $dst, (holds $x, 0))];
+  let Format = "{x}, " # opcode # ", 16";
+}
+
+def PRED_SETE_INT  : Predicate<seteq, 548>;
+def PRED_SETNE_INT : Predicate<setne, 554>;
+
+def JUMP : Instruction {
+  let InOperandList = (ins brtarget:$target);
+  let Semantics = [(br $target)];
+  let Format = "{target}";
+}
+
+def JUMP_COND : Instruction {
+  let InOperandList = (ins brtarget:$target, R600_Predicate_Bit:$predicate);
+  let Semantics = [(br_if $predicate, $target)];
+  let Format = "{target}, killed {predicate}";
+}
+
+def RETURN : Instruction {
+  let Semantics = [(ret)];
+}
+
+def GROUP_BARRIER : Instruction {
+  let Requires = [FeatureEvergreen];
+  let Semantics = [(barrier)];
+}
+
+class Branch<dag condition, Instruction predicate>
+    : Pat<(brcond condition, bb:$taken, bb:$other), (seq (JUMP_COND $taken, (predicate $x)), (JUMP $other))>;
+
+def : Branch<(i1 $x),           PRED_SETNE_INT>;
+def : Branch<(not i1:$x),       PRED_SETE_INT>;
+def : Branch<(setne i32:$x, 0), PRED_SETNE_INT>;
+def : Branch<(seteq i32:$x, 0), PRED_SETE_INT>;
+
+def : Pat<(br bb:$target), (JUMP $target)>;
+def : Pat<(ret), (RETURN)>;
+def : Pat<(unreachable), (RETURN)>;
+def : Pat<(barrier), (GROUP_BARRIER)>;

@@ -1,0 +1,46 @@
+// Global stores and private memory count in words. Their `Expand` rules divide an address by four
+// term by term, so that neighbouring accesses share the work.
+
+def whole_words : ImmLeaf<i32, (seteq (and $imm, 3), 0)>;
+def word_shift  : ImmLeaf<i32, (setult (sub $imm, 2), 30)>;
+
+// A term of an address may be negative.
+def words_in : PatFrag<(ops i32:$bytes), (sra $bytes, 2)>;
+
+class WordAddress<dag bytes, dag words> {
+  dag Bytes = bytes;
+  dag Words = words;
+}
+
+defvar ScaledBytes = (shl i32:$index, word_shift:$scale);
+defvar ScaledWords = (shl $index, (sub $scale, 2));
+
+defvar WordAddresses = [
+  WordAddress<(i32 $base),                                       (words_in $base)>,
+  WordAddress<(plus i32:$base, whole_words:$offset),             (add (words_in $base), (words_in $offset))>,
+  WordAddress<ScaledBytes,                                       ScaledWords>,
+  WordAddress<(plus ScaledBytes, whole_words:$offset),           (add ScaledWords, (words_in $offset))>,
+  WordAddress<(add $base, ScaledBytes),                          (add (words_in $base), ScaledWords)>,
+  WordAddress<(plus (add $base, ScaledBytes), whole_words:$offset),
+              (add (add (words_in $base), ScaledWords), (words_in $offset))>,
+];
+
+def byte_address : PatFrag<(ops i32:$words), (shl $words, 2)>;
+
+// An operation on memory. `types` are those of its results and then of its operands.
+class WordAccess<string name, int results, list<ValueType> types, SDNodeProperty access, dag operands, dag meaning>
+    : SDNode<name, SDTypeProfile<results, !sub(!size(types), results),
+                                 !foreach(n, !range(types), SDTCisVT<n, types[n]>)>,
+             [SDNPHasChain, access]> {
+  let Operands = operands;
+  let Semantics = meaning;
+}
+
+// Turns aligned stores of either type into `op`, which takes the integer one and a count of words.
+multiclass StoreByWords<AddressSpace space, ValueType int_type, ValueType float_type, SDNode op> {
+  defvar aligned_store = With<store, [space, Aligned<4>, maybe_volatile]>;
+  foreach address = WordAddresses in {
+    def : Expand<(aligned_store int_type:$value, address.Bytes), (op $value, address.Words)>;
+    def : Expand<(aligned_store float_type:$value, address.Bytes), (op (bitconvert $value), address.Words)>;
+  }
+}

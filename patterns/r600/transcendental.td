@@ -1,0 +1,78 @@
+// The approximate float instructions. Their semantics are the functions that they approximate, so
+// only an intrinsic, or an operation whose flags permit an error, selects one.
+
+defvar Tau = (f32 "6.2831855");
+
+def reciprocal_root : PatFrag<(ops f32:$x), (fdiv "1.0", (fsqrt $x))>;
+
+def finite : PatFrag<(ops f32:$x), (select (setoeq (fabs $x), "inf"), (fcopysign "0x7f7fffff", $x), $x)>;
+
+foreach encoding = TransUnit in
+  let Requires = encoding.Requires, Unless = encoding.Unless, Cost = 4 in {
+    def RECIP_IEEE        # encoding.Suffix : FloatOp1<(fdiv "1.0", $a)>;
+    def RECIPSQRT_IEEE    # encoding.Suffix : FloatOp1<(reciprocal_root $a)>;
+    def RECIPSQRT_CLAMPED # encoding.Suffix : FloatOp1<(finite (reciprocal_root $a))>;
+    def EXP_IEEE          # encoding.Suffix : FloatOp1<(fexp2 $a)>;
+    def LOG_IEEE          # encoding.Suffix : FloatOp1<(flog2 $a)>;
+  }
+
+def approximate_root : PatFrag<(ops f32:$x), (With<fsqrt, [relaxed]> $x)>;
+def approximate_rsq  : PatFrag<(ops $x), (reciprocal (approximate_root $x))>;
+
+def rsq_clamped : Intrinsic<"rsq_clamped", "llvm.r600.recipsqrt.clamped.f32", [f32, f32],
+                            (finite (reciprocal_root $a))>;
+
+defm : Unary<reciprocal,              f32, Encodings<"RECIP_IEEE", TransUnit>.All>;
+defm : Unary<approximate_rsq,         f32, Encodings<"RECIPSQRT_IEEE", TransUnit>.All>;
+defm : Unary<rsq_clamped,             f32, Encodings<"RECIPSQRT_CLAMPED", TransUnit>.All>;
+defm : Unary<With<fexp2, [relaxed]>,  f32, Encodings<"EXP_IEEE", TransUnit>.All>;
+defm : Unary<With<flog2, [relaxed]>,  f32, Encodings<"LOG_IEEE", TransUnit>.All>;
+
+// Unlike a product with `$x`, this is right at zero and at infinity.
+foreach encoding = TransUnit in
+  def : Pat<(approximate_root $x), (!cast<Instruction>("RECIP_IEEE" # encoding.Suffix)
+                                       (!cast<Instruction>("RECIPSQRT_IEEE" # encoding.Suffix) $x))>;
+
+// The legacy product makes any power of 1, and anything to the power of 0, come out as 1.
+def : Expand<(With<fpow, [relaxed]> f32:$x, $y),
+             (With<fexp2, [relaxed]> (fmul_legacy $y, (With<flog2, [relaxed]> $x)))> {
+  let AddedComplexity = 1;
+}
+
+// GCN's name for one of these.
+multiclass Alias<string symbol, dag meaning> {
+  def NAME : Intrinsic<NAME, symbol, [f32, f32], meaning>;
+  def : Expand<(!cast<SDNode>(NAME) $a), meaning>;
+}
+
+defm amdgcn_rsq_clamp : Alias<"llvm.amdgcn.rsq.clamp.f32", (rsq_clamped $a)>;
+
+//===- Sine and cosine ------------------------------------------------------------------------===//
+
+// R600 takes an angle in radians, within [-pi, pi]. The others take turns, within [-0.5, 0.5].
+def OnR700 : Encoding<"_r700", [FeatureR700], [FeatureEvergreen]>;
+
+def turns : PatFrag<(ops f32:$radians), (fadd (fract (fmuladd $radians, "0.15915494", "0.5")), "-0.5")>;
+
+multiclass Wave<SDNode function> {
+  def _turns : SDNode<function.Opcode # "_turns", SDTypeProfile<1, 1, [SDTCisVT<0, f32>, SDTCisVT<1, f32>]>> {
+    let Operands = (ops $x);
+    let Semantics = (function (fmul $x, Tau));
+  }
+  defvar of_turns = !cast<SDNode>(NAME # "_turns");
+
+  let Unless = [FeatureR700], Cost = 4 in
+    def _r600 : FloatOp1<(function $a)>;
+  def : Pat<(of_turns $x), (!cast<Instruction>(NAME # "_r600") (MUL_IEEE $x, Tau))>;
+
+  foreach encoding = [OnR700, UntilCayman, OnCayman] in {
+    let Requires = encoding.Requires, Unless = encoding.Unless, Cost = 4 in
+      def NAME # encoding.Suffix : FloatOp1<(function (fmul $a, Tau))>;
+    def : Pat<(of_turns $x), (!cast<Instruction>(NAME # encoding.Suffix) $x)>;
+  }
+
+  def : Expand<(With<function, [relaxed]> f32:$x), (of_turns (turns $x))>;
+}
+
+defm SIN : Wave<fsin>;
+defm COS : Wave<fcos>;

@@ -1,0 +1,10 @@
+//! AMD's R600 family, with the conventions of LLVM's back end, so that `llc` can finish the code.
+
+mod abi;
+mod mir;
+mod origin;
+mod stubs;
+pub mod syntax;
+
+pub use abi::lower;
+pub use mir::mir;

@@ -1,0 +1,131 @@
+//! The LLVM IR that heads a MIR file: the program's constants, and an empty body for each function
+//! to carry its calling convention.
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Display, Write};
+
+use dagsel_runtime::ir::{FunctionKind, Global, Module, ShaderStage};
+use dagsel_runtime::machine::Operand;
+
+use crate::Selected;
+
+pub fn write(out: &mut String, module: &Module, functions: &[Selected]) -> fmt::Result {
+    writeln!(out, "--- |\n  target triple = \"r600--\"")?;
+    for index in used_globals(module, functions) {
+        write_global(out, module, &module.globals[index])?;
+    }
+    for selected in functions {
+        let signature = &selected.function.signature;
+        let convention = match signature.kind {
+            FunctionKind::Plain => "ccc",
+            FunctionKind::Kernel => "amdgpu_kernel",
+            FunctionKind::Shader(ShaderStage::Vertex) => "amdgpu_vs",
+            FunctionKind::Shader(ShaderStage::Geometry) => "amdgpu_gs",
+            FunctionKind::Shader(ShaderStage::Pixel) => "amdgpu_ps",
+            FunctionKind::Shader(ShaderStage::Compute) => "amdgpu_cs",
+        };
+        write!(
+            out,
+            "  define {convention} void {}()",
+            Name(&signature.name)
+        )?;
+        if selected.layout.local.size > 0 {
+            write!(
+                out,
+                " \"amdgpu-lds-size\"=\"{}\"",
+                selected.layout.local.size
+            )?;
+        }
+        writeln!(out, " {{ ret void }}")?;
+    }
+    writeln!(out, "...")
+}
+
+fn used_globals(module: &Module, functions: &[Selected]) -> BTreeSet<usize> {
+    let operands = functions.iter().flat_map(|Selected { code, .. }| {
+        code.instructions().iter().flat_map(|it| code.inputs(it))
+    });
+    let mut pending: Vec<_> = operands
+        .filter_map(|operand| match operand {
+            Operand::Global(global) => Some(global.index()),
+            _ => None,
+        })
+        .collect();
+    let mut used = BTreeSet::new();
+    while let Some(index) = pending.pop() {
+        if used.insert(index) {
+            let relocations = &module.globals[index].relocations;
+            pending.extend(relocations.iter().map(|it| it.target.index()));
+        }
+    }
+    used
+}
+
+/// A packed structure of the runs of bytes and the pointers between them.
+fn write_global(out: &mut String, module: &Module, global: &Global) -> fmt::Result {
+    const POINTER: &str = "ptr addrspace(4)";
+    let mut relocations = global.relocations.clone();
+    relocations.sort_by_key(|relocation| relocation.offset);
+    let mut data = global.data.clone();
+    let pointers_end = relocations.last().map_or(0, |last| last.offset + 4);
+    data.resize(data.len().max(pointers_end as usize), 0);
+
+    let bytes = |bytes: &[u8]| {
+        (
+            format!("[{} x i8]", bytes.len()),
+            format!("c{}", Quoted(bytes)),
+        )
+    };
+    let (mut fields, mut done) = (Vec::new(), 0);
+    for relocation in relocations {
+        let at = relocation.offset as usize;
+        let addend = i32::from_le_bytes(std::array::from_fn(|byte| data[at + byte]));
+        let target = Name(&module.globals[relocation.target.index()].name);
+        fields.push(bytes(&data[done.min(at)..at]));
+        fields.push((
+            POINTER.into(),
+            format!("getelementptr (i8, {POINTER} {target}, i32 {addend})"),
+        ));
+        done = at + 4;
+    }
+    fields.push(bytes(&data[done..]));
+    if let zeros @ 1.. = global.size.saturating_sub(data.len() as u64) {
+        fields.push((format!("[{zeros} x i8]"), "zeroinitializer".into()));
+    }
+
+    let types: Vec<_> = fields.iter().map(|(ty, _)| ty.as_str()).collect();
+    let values: Vec<_> = (fields.iter().map(|(ty, value)| format!("{ty} {value}"))).collect();
+    writeln!(
+        out,
+        "  {} = internal addrspace(4) constant <{{ {} }}> <{{ {} }}>, align {}",
+        Name(&global.name),
+        types.join(", "),
+        values.join(", "),
+        global.align.max(1)
+    )
+}
+
+/// The name of a function or a variable, as IR and MIR write it.
+pub struct Name<'a>(pub &'a str);
+
+impl Display for Name<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "@{}", Quoted(self.0.as_bytes()))
+    }
+}
+
+struct Quoted<'a>(&'a [u8]);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_char('"')?;
+        for byte in self.0 {
+            if matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\') {
+                f.write_char(char::from(*byte))?;
+            } else {
+                write!(f, "\\{byte:02X}")?;
+            }
+        }
+        f.write_char('"')
+    }
+}

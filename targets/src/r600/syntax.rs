@@ -1,0 +1,128 @@
+//! How an instruction's fields are spelled in LLVM's MIR.
+//!
+//! An instruction's `Format` is its operand list, with these between braces:
+//!
+//! | | |
+//! |---|---|
+//! | `{x}` | the field `x`; for a source, its register |
+//! | `{x_f}` | the output `f` of the form `x` |
+//! | `{sel x}` | the place in the constant file that the source `x` reads, or -1 |
+//! | `{literal}` | the literal that any source reads, or 0 |
+//! | `{export N}` | the opcode `N`, or `N + 1` on the last export of its `type` |
+
+use dagsel_runtime::description::{Description, InstructionId};
+use dagsel_runtime::machine::Operand;
+
+/// A piece of a format. Numbers are positions in [`Description::fields`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Piece<'a> {
+    Text(&'a str),
+    Field(usize),
+    /// The register of the source whose `file` is this field. Its `value` is the next.
+    Source(usize),
+    Select(usize),
+    Literal,
+    Export {
+        opcode: u32,
+        type_field: usize,
+    },
+}
+
+/// The pieces of an instruction's format, or what is wrong with it.
+pub fn parse(description: &Description, id: InstructionId) -> Result<Vec<Piece<'_>>, String> {
+    let instruction = &description[id];
+    let mut names: Vec<String> = instruction
+        .outputs
+        .iter()
+        .map(|it| it.name.clone())
+        .collect();
+    for input in &instruction.inputs {
+        names.extend(description.spread(input).iter().map(|field| {
+            if std::ptr::eq(field, input) {
+                input.name.clone()
+            } else {
+                format!("{}_{}", input.name, field.name)
+            }
+        }));
+    }
+    let field = |name: &str| names.iter().position(|known| known == name);
+    let source = |name: &str| {
+        field(&format!("{name}_file")).filter(|it| field(&format!("{name}_value")) == Some(it + 1))
+    };
+    let placeholder = |text: &str| match text.split_once(' ') {
+        None if text == "literal" => Some(Piece::Literal),
+        None => (field(text).map(Piece::Field)).or_else(|| source(text).map(Piece::Source)),
+        Some(("sel", name)) => source(name).map(Piece::Select),
+        Some(("export", opcode)) => Some(Piece::Export {
+            opcode: opcode.parse().ok()?,
+            type_field: field("type")?,
+        }),
+        Some(_) => None,
+    };
+
+    let mut parts = instruction.format.split('{');
+    let mut pieces = Vec::from_iter(parts.next().map(Piece::Text));
+    for part in parts {
+        let parsed = part.split_once('}');
+        let parsed = parsed.and_then(|(name, text)| Some([placeholder(name)?, Piece::Text(text)]));
+        pieces.extend(
+            parsed.ok_or_else(|| {
+                format!("the format of `{}` has a bad `{{{part}`", instruction.name)
+            })?,
+        );
+    }
+    Ok(pieces)
+}
+
+/// The values of a source's `file`, as `patterns/r600/sources.td` numbers them.
+pub mod file {
+    pub const DIRECT: u64 = 0;
+    pub const LITERAL: u64 = 1;
+    pub const ARGUMENTS: u64 = 2;
+    pub const BUFFERS: u64 = 3;
+}
+
+/// The constants that have a register's number.
+pub const INLINE_CONSTANTS: [(u64, &str); 4] = [
+    (0, "$zero"),
+    (1, "$one_int"),
+    (0x3f00_0000, "$half"),
+    (0x3f80_0000, "$one"),
+];
+
+/// The `sel` of the constant file's first word. Each further word adds one.
+pub const FIRST_SELECT: u64 = 2048;
+
+/// What a source's `file` and `value` say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Register(Operand),
+    Inline(&'static str),
+    Literal(Operand),
+    /// The constant file, at this `sel`.
+    Constant(u64),
+}
+
+impl Source {
+    /// The source whose fields start at `first`, if they make sense.
+    pub fn read(operands: &[Operand], first: usize) -> Option<Source> {
+        let &[Operand::Immediate(file), value, ..] = operands.get(first..)? else {
+            return None;
+        };
+        match (file, value) {
+            (file::DIRECT, Operand::Virtual(_) | Operand::Physical(_)) => {
+                Some(Source::Register(value))
+            }
+            (file::DIRECT, Operand::Immediate(bits)) => (INLINE_CONSTANTS.iter())
+                .find(|(inline, _)| *inline == bits)
+                .map(|(_, name)| Source::Inline(name)),
+            (file::LITERAL, Operand::Immediate(_) | Operand::Global(_)) => {
+                Some(Source::Literal(value))
+            }
+            (file::ARGUMENTS | file::BUFFERS, Operand::Immediate(address)) => {
+                Some(Source::Constant(FIRST_SELECT + address / 4))
+            }
+            _ => None,
+        }
+    }
+}
