@@ -3,6 +3,7 @@
 mod commands;
 mod input;
 mod output;
+mod patterns;
 
 use std::process::ExitCode;
 

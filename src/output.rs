@@ -1,6 +1,8 @@
 //! Writes results.
 
+use std::fs::File;
 use std::io::{self, ErrorKind, Write};
+use std::path::Path;
 
 use crate::Result;
 
@@ -16,4 +18,18 @@ pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Writes a file whole, or leaves it as it was.
+pub fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        // Created like any other file, since a temporary one is private to its owner.
+        let create = |path: &Path| File::create_new(path);
+        let mut file = tempfile::Builder::new().make_in(folder, create)?;
+        file.write_all(bytes.as_ref())?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write().map_err(|error| format!("cannot write {}: {error}", path.display()).into())
 }

@@ -2,7 +2,7 @@
 //!
 //! The table is made from these, and the prover reads the same ones.
 
-use dagsel_diagnostics::Span;
+use dagsel_diagnostics::{Diagnostic, Span};
 use dagsel_runtime::description::{Description, FormId, ProcessorId, RuleId};
 use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::term::{TermId, TermKind, Terms};
@@ -20,6 +20,8 @@ pub struct RuleSet {
     pub commutative: Vec<Op>,
     /// Where each instruction of the description is defined.
     pub instruction_spans: Vec<Span>,
+    /// What is odd about the file, and the output of its `dump` statements.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl RuleSet {
@@ -35,6 +37,18 @@ pub enum RuleKind {
     Expand,
     /// One way to match a form. Its results are the form's outputs.
     Alternative(FormId),
+}
+
+impl RuleKind {
+    /// The name of its class.
+    pub fn name(self) -> &'static str {
+        match self {
+            RuleKind::Pat => "Pat",
+            RuleKind::Combine => "Combine",
+            RuleKind::Expand => "Expand",
+            RuleKind::Alternative(_) => "Alternative",
+        }
+    }
 }
 
 /// One rule at one type.

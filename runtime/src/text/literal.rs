@@ -50,7 +50,7 @@ pub(super) fn is_number(word: &str) -> bool {
 }
 
 /// The bits that `word` means in one lane of `ty`, if it fits.
-pub(super) fn read(word: &str, ty: Type) -> Option<u128> {
+pub fn read(word: &str, ty: Type) -> Option<u128> {
     let ty = ty.element();
     let bits = match (word.strip_prefix("0x"), ty) {
         _ if ty.width() == 0 => return None,
@@ -66,7 +66,8 @@ pub(super) fn read(word: &str, ty: Type) -> Option<u128> {
     (bits <= ty.mask()).then_some(bits)
 }
 
-pub(super) fn write(bits: u128, ty: Type) -> String {
+/// The inverse of reading a constant.
+pub fn write(bits: u128, ty: Type) -> String {
     match ty {
         Type::I1 => format!("{bits}"),
         _ if ty.is_float() && float_to_f64(ty, bits).is_nan() => format!("{bits:#x}"),

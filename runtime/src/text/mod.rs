@@ -21,6 +21,7 @@ mod statement;
 use alloc::string::String;
 use core::fmt;
 
+pub use literal::{read as read_constant, write as write_constant};
 pub use parse::parse;
 pub use print::{print, print_function};
 

@@ -1,0 +1,39 @@
+//! Why a record has no meaning.
+
+use dagsel_diagnostics::{Diagnostic, Span};
+
+pub(super) type Fallible<T> = Result<T, Failure>;
+
+#[derive(Debug)]
+pub(super) enum Failure {
+    Error(Box<Diagnostic>),
+    /// It uses a record whose own error is reported.
+    Inherited,
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(error: Diagnostic) -> Failure {
+        Failure::Error(Box::new(error))
+    }
+}
+
+pub(super) fn error(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(message).label(span, "")
+}
+
+pub(super) fn fail<T>(span: Span, message: impl Into<String>) -> Fallible<T> {
+    Err(error(span, message).into())
+}
+
+pub(super) fn fail_with_help<T>(
+    span: Span,
+    message: impl Into<String>,
+    help: impl Into<String>,
+) -> Fallible<T> {
+    Err(error(span, message).help(help).into())
+}
+
+/// `1 operand`, `2 operands`.
+pub(super) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

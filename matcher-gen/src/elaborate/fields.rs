@@ -1,0 +1,106 @@
+//! Typed access to a record's fields. Any of them may have been left `?`.
+
+use dagsel_diagnostics::Span;
+use dagsel_tablegen::{Dag, Record, Value};
+
+use super::failure::{Fallible, fail};
+
+pub(super) trait Fields<'r>: Copy {
+    fn place_of(self, field: &str) -> Span;
+
+    fn get<T>(self, field: &str, read: impl FnOnce(Value<'r>) -> Option<T>) -> Fallible<T>;
+
+    fn list<T>(self, field: &str, read: impl Fn(Value<'r>) -> Option<T>) -> Fallible<Vec<T>> {
+        self.get(field, |value| value.as_list()?.map(read).collect())
+    }
+
+    fn text(self, field: &str) -> Fallible<&'r str> {
+        self.get(field, Value::as_str)
+    }
+
+    fn dag(self, field: &str) -> Fallible<Dag<'r>> {
+        self.get(field, Value::as_dag)
+    }
+
+    fn record(self, field: &str) -> Fallible<Record<'r>> {
+        self.get(field, Value::as_record)
+    }
+
+    fn records(self, field: &str) -> Fallible<Vec<Record<'r>>> {
+        self.list(field, Value::as_record)
+    }
+
+    fn number<T: TryFrom<i64>>(self, field: &str) -> Fallible<T> {
+        let number = self.get(field, Value::as_int)?;
+        T::try_from(number).or_else(|_| {
+            let message = format!("{number} is out of range for `{field}`");
+            fail(self.place_of(field), message)
+        })
+    }
+
+    /// A term that may be absent, which is written `?` or `(ops)`.
+    fn optional_term(self, field: &str) -> Option<Dag<'r>>;
+}
+
+impl<'r> Fields<'r> for Record<'r> {
+    fn place_of(self, field: &str) -> Span {
+        self.field_span(field).unwrap_or(self.span())
+    }
+
+    fn get<T>(self, field: &str, read: impl FnOnce(Value<'r>) -> Option<T>) -> Fallible<T> {
+        match self.field(field).and_then(read) {
+            Some(value) => Ok(value),
+            None => fail(self.span(), format!("`{field}` needs a value")),
+        }
+    }
+
+    fn optional_term(self, field: &str) -> Option<Dag<'r>> {
+        let term = self.field(field)?.as_dag()?;
+        (term.args().len() > 0 || !is_headed_by(term, "ops")).then_some(term)
+    }
+}
+
+pub(super) fn is_headed_by(dag: Dag, name: &str) -> bool {
+    (dag.operator().as_record()).is_some_and(|head| head.name() == name)
+}
+
+/// A value as it would be written, with anonymous records spelled out where that is short.
+pub(super) fn spelling(value: Value) -> String {
+    match (value.as_record(), value.as_dag()) {
+        (Some(record), _) => record_spelling(record),
+        (_, Some(dag)) => dag_spelling(dag),
+        _ => value.to_string(),
+    }
+}
+
+pub(super) fn dag_spelling(dag: Dag) -> String {
+    let named = |value: Value, name: Option<&str>| match name {
+        Some(name) if value.is_unset() => format!("${name}"),
+        Some(name) => format!("{}:${name}", spelling(value)),
+        None => spelling(value),
+    };
+    let head = named(dag.operator(), dag.operator_name());
+    let operands: Vec<_> = dag.args().map(|it| named(it.value, it.name)).collect();
+    if operands.is_empty() {
+        format!("({head})")
+    } else {
+        format!("({head} {})", operands.join(", "))
+    }
+}
+
+pub(super) fn record_spelling(record: Record) -> String {
+    if !record.is_anonymous() {
+        return record.name().to_owned();
+    }
+    let class = record.superclasses().last().unwrap_or_default();
+    let names = |field| {
+        let names = record.records(field).unwrap_or_default().into_iter();
+        names.map(record_spelling).collect::<Vec<_>>().join(", ")
+    };
+    match (class, record.record("Operator"), record.field("Bytes")) {
+        ("With", Ok(op), _) => format!("With<{}, [{}]>", record_spelling(op), names("Qualifiers")),
+        ("Aligned", _, Some(bytes)) => format!("Aligned<{bytes}>"),
+        ("TypeSet", ..) => format!("TypeSet<[{}]>", names("Members")),
+        _ => format!("{class}<...>"),
+    }
+}

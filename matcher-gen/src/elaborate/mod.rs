@@ -1,0 +1,136 @@
+//! Records to typed rules.
+//!
+//! TableGen finishes a record before another can name it, so one pass in that order sees each
+//! definition before its uses. A record with an error is reported once, and its users are skipped.
+
+mod check;
+mod draft;
+mod expand;
+mod failure;
+mod fields;
+mod infer;
+mod instructions;
+pub mod limits;
+mod operations;
+mod rule;
+mod target;
+mod types;
+mod vocabulary;
+
+use dagsel_diagnostics::{Diagnostic, FileId, Sources, Span};
+use dagsel_runtime::ir::Op;
+use dagsel_tablegen::{Record, RecordId, Records};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::failure::{Failure, Fallible};
+use self::fields::Fields;
+use self::types::Universe;
+use self::vocabulary::Meaning;
+use crate::rules::{RuleKind, RuleSet};
+
+/// What is known so far.
+struct Context<'r> {
+    sources: &'r Sources,
+    universe: Universe,
+    meanings: FxHashMap<RecordId, Meaning<'r>>,
+    /// The record that is being defined.
+    current: Option<Record<'r>>,
+    /// The features of each processor.
+    features: Vec<FxHashSet<RecordId>>,
+    declared_operations: FxHashMap<&'r str, Op>,
+    set: RuleSet,
+    errors: Vec<Diagnostic>,
+    reported: FxHashSet<(String, Option<Span>)>,
+}
+
+pub(crate) fn elaborate(
+    records: &Records,
+    sources: &Sources,
+    root: FileId,
+) -> Result<RuleSet, Vec<Diagnostic>> {
+    stacker::grow(limits::STACK_BYTES, || {
+        let mut context = Context {
+            sources,
+            universe: Universe::new(&[], &[]),
+            meanings: FxHashMap::default(),
+            current: None,
+            features: Vec::new(),
+            declared_operations: FxHashMap::default(),
+            set: RuleSet::default(),
+            errors: Vec::new(),
+            reported: FxHashSet::default(),
+        };
+        context.set.warnings.extend_from_slice(records.notes());
+        if context.describe_target(records, Span::new(root, 0..0)) {
+            records.defs().for_each(|record| context.define(record));
+        }
+        if context.errors.is_empty() {
+            Ok(context.set)
+        } else {
+            Err(context.errors)
+        }
+    })
+}
+
+impl<'r> Context<'r> {
+    fn define(&mut self, record: Record<'r>) {
+        self.current = Some(record);
+        let meaning = self.definition(record);
+        if let Some(meaning) = self
+            .report(record, meaning)
+            .unwrap_or(Some(Meaning::Broken))
+        {
+            self.meanings.insert(record.id(), meaning);
+        }
+    }
+
+    fn definition(&mut self, record: Record<'r>) -> Fallible<Option<Meaning<'r>>> {
+        // A subclass comes after its superclasses, and decides.
+        let classes: Vec<_> = record.superclasses().collect();
+        for &class in classes.iter().rev() {
+            let meaning = match class {
+                "Pat" => return self.rule(record, RuleKind::Pat).map(|()| None),
+                "Combine" => return self.rule(record, RuleKind::Combine).map(|()| None),
+                "Expand" => return self.rule(record, RuleKind::Expand).map(|()| None),
+                "Alternative" => return self.alternative(record).map(|()| None),
+                "Covers" => return self.cover(record).map(|()| None),
+                "Pass" => return self.pass(record).map(|()| None),
+                "TypeSet" => self.type_set(record)?,
+                "SDNode" => self.operation(record)?,
+                "With" => vocabulary::with(record)?,
+                "PatFrags" => vocabulary::fragment(record)?,
+                "Result" => Meaning::Result(record.number("Index")?),
+                "Register" => self.register(record)?,
+                "Operand" => self.immediate(record)?,
+                "RegisterOrImmediate" => self.register_or_immediate(record)?,
+                "ComplexPattern" => self.form(record)?,
+                "Instruction" => self.instruction(record)?,
+                "DAGOperand" if record.name() == "brtarget" => instructions::block(),
+                _ => continue,
+            };
+            return Ok(Some(meaning));
+        }
+        Ok(vocabulary::keyword(record.name()))
+    }
+
+    /// Keeps the error, if any. The uses of a multiclass report a fault of its text only once.
+    fn report<T>(&mut self, record: Record, outcome: Fallible<T>) -> Option<T> {
+        let mut error = match outcome {
+            Ok(value) => return Some(value),
+            Err(Failure::Inherited) => return None,
+            Err(Failure::Error(error)) => *error,
+        };
+        if !(self.reported).insert((error.message().to_owned(), error.span())) {
+            return None;
+        }
+        let line = |span: Span| (span.file, self.sources.line_column(span).0);
+        if !(error.labels()).any(|(span, _)| line(span) == line(record.span())) {
+            error = error.label(record.span(), "in this definition");
+        }
+        for instantiation in record.instantiations() {
+            error = error.label(instantiation, "instantiated here");
+        }
+        self.errors.push(error);
+        None
+    }
+}

@@ -1,0 +1,218 @@
+//! `SDNode` records: the type profile of each operation, and the operations that a file declares.
+
+use std::rc::Rc;
+
+use dagsel_runtime::description::{Operation, Semantics};
+use dagsel_runtime::ir::{Effects, Op, OpClass, Type};
+use dagsel_tablegen::Record;
+
+use super::expand::{Expander, Side};
+use super::failure::{Fallible, count, fail, fail_with_help};
+use super::fields::Fields;
+use super::infer::Bound;
+use super::types::{Relation, TypeSet};
+use super::vocabulary::{Meaning, named_operands};
+use super::{Context, limits};
+
+/// An operation with its type profile, whose slots are the results and then the operands.
+pub(super) struct Signature {
+    pub op: Op,
+    pub results: usize,
+    /// `None` if it takes any number.
+    pub operands: Option<usize>,
+    pub constraints: Vec<Constraint>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Constraint {
+    Among(usize, TypeSet, Bound),
+    Block(usize),
+    Same(usize, usize),
+    Related(Relation, usize, usize),
+}
+
+impl<'r> Context<'r> {
+    pub fn operation(&mut self, record: Record<'r>) -> Fallible<Meaning<'r>> {
+        let (name, span) = (record.text("Opcode")?, record.span());
+        let known = Op::from_name(name).or(self.declared_operations.get(name).copied());
+        let index = self.set.description.operations.len();
+        if known.is_none() && index == Op::MAX_DECLARED {
+            return fail(span, format!("more than {index} operations are declared"));
+        }
+        let signature = self.signature(known.unwrap_or(Op::declared(index)), record)?;
+        match known {
+            Some(_) => self.check_alias(record, &signature)?,
+            None => self.declare(record, name, &signature)?,
+        }
+        Ok(Meaning::Operation(Rc::new(signature)))
+    }
+
+    fn signature(&self, op: Op, record: Record<'r>) -> Fallible<Signature> {
+        let profile = record.record("TypeProfile")?;
+        let results: usize = profile.number("NumResults")?;
+        if results > limits::RESULTS {
+            let message = format!("an operation has at most {} results", limits::RESULTS);
+            return fail(profile.span(), message);
+        }
+        let operands = match profile.number::<i64>("NumOperands")? {
+            -1 => None,
+            _ => Some(profile.number::<u16>("NumOperands")?.into()),
+        };
+        let slots = results + operands.unwrap_or(0);
+        let constraints = (profile.records("Constraints")?.into_iter())
+            .map(|constraint| self.constraint(constraint, slots, profile))
+            .collect::<Fallible<_>>()?;
+        Ok(Signature {
+            op,
+            results,
+            operands,
+            constraints,
+        })
+    }
+
+    fn constraint(&self, record: Record<'r>, slots: usize, of: Record) -> Fallible<Constraint> {
+        let slot = |field| match record.number(field)? {
+            slot if slot < slots => Ok(slot),
+            slot => fail_with_help(
+                of.span(),
+                format!(
+                    "a constraint names {slot}, but there are only {slots} results and operands"
+                ),
+                "results are numbered from 0, and operands after them",
+            ),
+        };
+        let (index, universe) = (slot("Index")?, &self.universe);
+        let among = |types, bound| Ok(Constraint::Among(index, types, bound));
+        let related = |relation| Ok(Constraint::Related(relation, index, slot("Other")?));
+        for class in record.superclasses() {
+            return match class {
+                "SDTCisVT" => among(
+                    self.types(record.record("Allowed")?, of.span())?,
+                    Bound::Listed,
+                ),
+                "SDTCisInt" => among(universe.integers, Bound::Open),
+                "SDTCisFP" => among(universe.floats, Bound::Open),
+                "SDTCisVec" => among(universe.vectors, Bound::Open),
+                "SDTCisPtrTy" => among(universe.set(&[Type::I32, Type::I64]), Bound::Address),
+                "SDTCisBlock" => Ok(Constraint::Block(index)),
+                "SDTCisSameAs" => Ok(Constraint::Same(index, slot("Other")?)),
+                "SDTCisSameSizeAs" => related(Relation::SameSize),
+                "SDTCisSameNumEltsAs" => related(Relation::SameLanes),
+                "SDTCisEltOfVec" => related(Relation::ElementOf),
+                "SDTCisOpSmallerThanOp" => related(Relation::Narrower),
+                "SDTCisHalfOf" => related(Relation::HalfOf),
+                "SDTCisMaskOf" => related(Relation::MaskOf),
+                _ => continue,
+            };
+        }
+        fail(record.span(), "unknown kind of type constraint")
+    }
+
+    /// A further record for an operation may narrow its types, and change nothing else.
+    fn check_alias(&self, record: Record<'r>, signature: &Signature) -> Fallible<()> {
+        let (op, span) = (signature.op, record.span());
+        let name = self.set.description.op_name(op);
+        let is_structural = matches!(op.class(), OpClass::Structure | OpClass::Bulk);
+        if is_structural || [Op::ARG, Op::CALL, Op::SWITCH].contains(&op) {
+            return fail(span, format!("rules cannot match `{name}`"));
+        }
+        let (results, operands) = match op.declared_index() {
+            Some(index) => {
+                let count = self.set.description.operations[index].operand_count;
+                (signature.results, Some(count as usize))
+            }
+            None => match op.class() {
+                OpClass::Store | OpClass::Effect | OpClass::Terminator => (0, op.arity()),
+                OpClass::Overflow => (2, op.arity()),
+                _ => (1, op.arity()),
+            },
+        };
+        let is_redefined =
+            record.optional_term("Semantics").is_some() || record.text("Symbol").is_ok();
+        if is_redefined || (results, operands) != (signature.results, signature.operands) {
+            return fail_with_help(
+                span,
+                format!("`{name}` is already an operation, and this one differs"),
+                "give a new operation a name of its own",
+            );
+        }
+        Ok(())
+    }
+
+    fn declare(&mut self, record: Record<'r>, name: &'r str, it: &Signature) -> Fallible<()> {
+        let Some(operand_count) = it.operands else {
+            return fail(
+                record.span(),
+                "a declared operation has a fixed number of operands",
+            );
+        };
+        let properties = record.records("Properties")?;
+        let has = |property| properties.iter().any(|it| it.name() == property);
+        let effects = match (has("SDNPMayStore"), has("SDNPMayLoad"), has("SDNPHasChain")) {
+            (false, false, false) => Effects::Pure,
+            (false, true, _) => Effects::Reads,
+            _ => Effects::Ordered,
+        };
+        if has("SDNPCommutative") {
+            if operand_count < 2 {
+                return fail(record.span(), "a commutative operation needs two operands");
+            }
+            self.set.commutative.push(it.op);
+        }
+        let semantics = self.operation_semantics(record, it, operand_count)?;
+        if semantics
+            .as_ref()
+            .is_some_and(|it| self.effects_of(it) > effects)
+        {
+            return fail_with_help(
+                record.span(),
+                format!("the semantics of `{name}` has an effect that its properties lack"),
+                "add `SDNPHasChain`, with `SDNPMayLoad` or `SDNPMayStore`",
+            );
+        }
+        self.declared_operations.insert(name, it.op);
+        self.set.description.operations.push(Operation {
+            name: name.to_owned(),
+            symbol: record.text("Symbol").ok().map(str::to_owned),
+            effects,
+            operand_count: operand_count as u32,
+            semantics,
+        });
+        Ok(())
+    }
+
+    fn operation_semantics(
+        &self,
+        record: Record<'r>,
+        signature: &Signature,
+        operand_count: usize,
+    ) -> Fallible<Option<Semantics>> {
+        let Some(term) = record.optional_term("Semantics") else {
+            return Ok(None);
+        };
+        let declared = record.optional_term("Operands").map(named_operands);
+        let declared = declared.transpose()?.unwrap_or_default();
+        if declared.len() != operand_count {
+            return fail_with_help(
+                record.span(),
+                format!("`Operands` must name {}", count(operand_count, "operand")),
+                "write `let Operands = (ops $a, $b);`",
+            );
+        }
+        let mut expander = Expander::new(self, Side::Semantics);
+        let mut operands = Vec::new();
+        for (number, operand) in declared.iter().enumerate() {
+            let name = operand.name.unwrap_or_default();
+            operands.push(expander.input(number, name, self.universe.all, operand.span)?);
+            expander.argument(*operand)?;
+        }
+        let types = expander.apply_profile(signature, &operands, term.span())?;
+        let root = expander.dag(term)?;
+        let results = expander.results(root, signature.results, term.span())?;
+        for (&result, ty) in results.iter().zip(types) {
+            let found = expander.draft.type_of(result)?;
+            expander.draft.solver.unify(ty, found, term.span())?;
+        }
+        Ok(Some(expander.draft.into_semantics(&results, &[])?.0))
+    }
+}

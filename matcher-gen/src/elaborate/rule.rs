@@ -1,0 +1,309 @@
+//! Instantiates a written rule: once for each choice of fragments and of types.
+
+use std::path::Path;
+
+use dagsel_diagnostics::{Diagnostic, Span};
+use dagsel_runtime::description::{FieldKind, InstructionId, ProcessorId, RuleId, RuleSource};
+use dagsel_runtime::term::{HookId, Qualifiers, Term, TermId, TermKind};
+use dagsel_tablegen::{Dag, Record};
+
+use super::check::check;
+use super::draft::Kind;
+use super::expand::{Choices, Expander, RustBlock, Side};
+use super::failure::{Fallible, fail, fail_with_help};
+use super::fields::{Fields, dag_spelling, is_headed_by};
+use super::types::Relation;
+use super::vocabulary::Meaning;
+use super::{Context, limits};
+use crate::rules::{Hook, HookParameter, Rank, Rule, RuleKind, VariableKind};
+
+#[derive(Clone, Copy)]
+struct Written<'r> {
+    record: Record<'r>,
+    kind: RuleKind,
+    left: Dag<'r>,
+    right: Right<'r>,
+}
+
+#[derive(Clone, Copy)]
+enum Right<'r> {
+    Term(Dag<'r>),
+    /// The left side is the `Pattern` of this instruction.
+    Instruction(InstructionId),
+}
+
+impl<'r> Context<'r> {
+    pub fn rule(&mut self, record: Record<'r>, kind: RuleKind) -> Fallible<()> {
+        self.instantiate(Written {
+            record,
+            kind,
+            left: record.dag("Left")?,
+            right: Right::Term(record.dag("Right")?),
+        })
+    }
+
+    pub fn alternative(&mut self, record: Record<'r>) -> Fallible<()> {
+        match self.meaning(record.record("Form")?, record.span())? {
+            Meaning::Operand(field) if let FieldKind::Form(form) = field.kind => {
+                self.rule(record, RuleKind::Alternative(form))
+            }
+            _ => fail(record.span(), "`Form` must be a `ComplexPattern`"),
+        }
+    }
+
+    pub fn pattern(
+        &mut self,
+        record: Record<'r>,
+        id: InstructionId,
+        left: Dag<'r>,
+    ) -> Fallible<()> {
+        self.instantiate(Written {
+            record,
+            kind: RuleKind::Pat,
+            left,
+            right: Right::Instruction(id),
+        })
+    }
+
+    fn instantiate(&mut self, written: Written<'r>) -> Fallible<()> {
+        let mut hooks = std::mem::take(&mut self.set.hooks);
+        let instances = self.instances(written, &mut hooks);
+        self.set.hooks = hooks;
+        let (record, mut instances) = (written.record, instances?);
+        instances.retain(|rule| !rule.processors.is_empty());
+        if instances.is_empty() {
+            if record.instantiations().len() == 0 && !self.features.is_empty() {
+                let warning = Diagnostic::warning("no processor can use this rule")
+                    .label(record.span(), "")
+                    .note("a processor must meet its `Requires` and `Unless`, and have each instruction that it emits");
+                self.set.warnings.push(warning);
+            }
+            return Ok(());
+        }
+        self.set.rules.append(&mut instances);
+        let file = Path::new(self.sources.name(record.span().file)).file_name();
+        self.set.description.rules.push(RuleSource {
+            name: match record.is_anonymous() {
+                true => dag_spelling(written.left),
+                false => record.name().to_owned(),
+            },
+            file: file.unwrap_or_default().to_string_lossy().into_owned(),
+            line: self.sources.line_column(record.span()).0,
+        });
+        Ok(())
+    }
+
+    fn instances(&self, written: Written<'r>, hooks: &mut Vec<Hook>) -> Fallible<Vec<Rule>> {
+        let (record, span) = (written.record, written.record.span());
+        let processors = self.processors_of(record)?;
+        let added_complexity = record.number::<i32>("AddedComplexity")?.into();
+        let (mut instances, mut terms) = (Vec::new(), 0);
+        let mut next_choices = Some(Choices::default());
+        while let Some(choices) = next_choices {
+            let mut expander = Expander::new(self, Side::Left);
+            expander.choices = choices;
+            let left = self.left_side(&mut expander, written)?;
+            let results = self.right_side(&mut expander, written, left)?;
+            let draft = &expander.draft;
+            let roots = [&[left], &results[..]].concat();
+            let left_nodes = draft.nodes.iter().filter(|node| node.is_left);
+            let left_types: Vec<_> = left_nodes.flat_map(|node| node.types.clone()).collect();
+            draft
+                .solver
+                .clone()
+                .solve_each(&left_types, span, |solver| {
+                    terms += draft.nodes.len();
+                    if instances.len() == limits::INSTANCES || terms > limits::TERMS_OF_INSTANCES {
+                        return too_many_instances(span);
+                    }
+                    let typed = draft.typed(solver, &roots)?;
+                    let mut rule = Rule {
+                        kind: written.kind,
+                        source: RuleId::new(self.set.description.rules.len()),
+                        span,
+                        instantiations: record.instantiations().collect(),
+                        processors: processors.clone(),
+                        rank: Rank::default(),
+                        left: typed.term(left),
+                        guards: typed.terms_of(&draft.guards),
+                        effects: typed.terms_of(&draft.effects),
+                        results: typed.terms_of(&results),
+                        terms: typed.terms,
+                        variables: typed.variables,
+                    };
+                    check(&rule, &typed.spans, &self.set.description)?;
+                    number_hooks(&mut rule, &expander.blocks, hooks);
+                    rule.rank = self.rank(&rule, added_complexity);
+                    rule.processors
+                        .retain(|&it| self.has_instructions(it, &rule.terms));
+                    instances.push(rule);
+                    Ok(())
+                })?;
+            next_choices = expander.choices.advance();
+        }
+        Ok(instances)
+    }
+
+    fn left_side(&self, expander: &mut Expander<'_, 'r>, written: Written<'r>) -> Fallible<TermId> {
+        let span = written.left.span();
+        let left = match written.right {
+            Right::Term(_) => expander.dag(written.left)?,
+            Right::Instruction(id) => {
+                let (term, assigned) =
+                    expander.entry(written.left, &self.set.description[id].outputs)?;
+                if !assigned.iter().enumerate().all(|(index, it)| index == it.0) {
+                    return fail(span, "a `Pattern` sets its outputs in their order");
+                }
+                term
+            }
+        };
+        let draft = &mut expander.draft;
+        if expander.unused.is_some_and(|term| term != left) {
+            return fail(span, "only the root of a left side can have `no_use`");
+        }
+        let is_matched = draft.reached_from([&left]);
+        if is_matched.iter().filter(|it| **it).count() > limits::LEFT_TERMS {
+            return fail(
+                span,
+                format!("a left side has at most {} terms", limits::LEFT_TERMS),
+            );
+        }
+        for (node, is_matched) in draft.nodes.iter().zip(is_matched) {
+            if node.is_left && !is_matched && node.kind != Kind::Alias {
+                return fail_with_help(
+                    node.span,
+                    "the left side never matches this",
+                    "on a left side, each term of a fragment must use all of its operands",
+                );
+            }
+        }
+        if let RuleKind::Alternative(form) = written.kind {
+            let (ty, wanted) = (draft.type_of(left)?, self.set.description[form].ty);
+            (draft.solver).restrict(ty, self.universe.sharing_register_with(wanted), span)?;
+            draft.solver.prefer(ty, wanted);
+        }
+        Ok(left)
+    }
+
+    fn right_side(
+        &self,
+        expander: &mut Expander<'_, 'r>,
+        written: Written<'r>,
+        left: TermId,
+    ) -> Fallible<Vec<TermId>> {
+        let (root, span) = match written.right {
+            Right::Instruction(id) => {
+                let span = written.left.span();
+                (expander.instruction_of_pattern(id, span)?, span)
+            }
+            Right::Term(right) => {
+                if let Some(guard) = written.record.optional_term("Guard") {
+                    expander.guard(guard)?;
+                }
+                expander.side = Side::Right;
+                match written.kind {
+                    RuleKind::Alternative(form) => return expander.outputs(form, right),
+                    _ if is_headed_by(right, "outs") => {
+                        return fail(right.span(), "only an `Alternative` gives `outs`");
+                    }
+                    _ => (expander.dag(right)?, right.span()),
+                }
+            }
+        };
+        let expected = match expander.unused {
+            Some(_) => Vec::new(),
+            None => expander.draft.node(left).types.clone(),
+        };
+        let results = expander.results(root, expected.len(), span)?;
+        for (&result, wanted) in results.iter().zip(expected) {
+            let found = expander.draft.type_of(result)?;
+            let solver = &mut expander.draft.solver;
+            if written.kind == RuleKind::Pat {
+                solver.relate(Relation::SharesRegister, [found, wanted], span);
+                solver.prefer_same(wanted, found);
+            } else {
+                solver.unify(wanted, found, span)?;
+            }
+        }
+        Ok(results)
+    }
+
+    fn rank(&self, rule: &Rule, added_complexity: i64) -> Rank {
+        let mut rank = Rank {
+            complexity: added_complexity + rule.guards.len() as i64,
+            cost: 0,
+        };
+        for ((_, term), is_left) in rule.terms.iter().zip(rule.left_terms()) {
+            rank.complexity += match term.kind {
+                TermKind::Instruction(id) => {
+                    rank.cost += u64::from(self.set.description[id].cost);
+                    0
+                }
+                _ if !is_left => 0,
+                TermKind::Operation(_, qualifiers) if qualifiers != Qualifiers::default() => 2,
+                TermKind::Variable(number) => {
+                    matches!(rule.variables[number as usize].kind, VariableKind::Leaf(_)).into()
+                }
+                TermKind::Form(_) => 0,
+                _ => 1,
+            };
+        }
+        rank
+    }
+
+    fn has_instructions(
+        &self,
+        processor: ProcessorId,
+        terms: &dagsel_runtime::term::Terms,
+    ) -> bool {
+        terms.iter().all(|(_, term)| match term.kind {
+            TermKind::Instruction(id) => self.set.description[id].processors.contains(&processor),
+            _ => true,
+        })
+    }
+}
+
+fn too_many_instances<T>(span: Span) -> Fallible<T> {
+    let (rules, terms) = (limits::INSTANCES, limits::TERMS_OF_INSTANCES);
+    fail_with_help(
+        span,
+        format!("this stands for more than {rules} rules or {terms} terms"),
+        "each `PatFrags` and each set of types multiplies a rule; a `ComplexPattern` does not",
+    )
+}
+
+/// Renumbers a rule's Rust blocks as hooks of the whole file. Equal ones become one hook.
+fn number_hooks(rule: &mut Rule, blocks: &[RustBlock], hooks: &mut Vec<Hook>) {
+    if blocks.is_empty() {
+        return;
+    }
+    let is_constant = rule.constant_terms();
+    let renumber = |(_, term): (TermId, &Term)| {
+        let TermKind::Rust(block) = term.kind else {
+            return term.clone();
+        };
+        let block = &blocks[block.index()];
+        let parameters: Vec<_> = (block.parameters.iter().zip(&term.operands))
+            .map(|(&name, operand)| HookParameter {
+                name: name.to_owned(),
+                is_constant: is_constant[operand.index()],
+            })
+            .collect();
+        let known =
+            (hooks.iter()).position(|it| it.code == block.code && it.parameters == parameters);
+        let index = known.unwrap_or_else(|| {
+            let (code, span) = (block.code.to_owned(), block.span);
+            hooks.push(Hook {
+                code,
+                parameters,
+                span,
+            });
+            hooks.len() - 1
+        });
+        Term {
+            kind: TermKind::Rust(HookId::new(index)),
+            ..term.clone()
+        }
+    };
+    rule.terms = rule.terms.iter().map(renumber).collect();
+}

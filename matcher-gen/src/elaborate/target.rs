@@ -1,0 +1,177 @@
+//! The records that describe a target as a whole: its types, classes, processors and promises.
+
+use std::rc::Rc;
+
+use dagsel_diagnostics::{Diagnostic, Span};
+use dagsel_runtime::description::{
+    ClassId, FieldKind, PassSetting, Processor, ProcessorId, RegisterClass,
+};
+use dagsel_runtime::ir::Type;
+use dagsel_tablegen::{Record, Records, Value};
+use rustc_hash::FxHashSet;
+
+use super::failure::{Fallible, error, fail, fail_with_help};
+use super::fields::{Fields, record_spelling};
+use super::instructions::unnamed_field;
+use super::types::Universe;
+use super::vocabulary::Meaning;
+use super::{Context, limits};
+use crate::rules::Cover;
+
+impl<'r> Context<'r> {
+    /// Reads what does not depend on the order of records. Says whether rules can be read.
+    pub fn describe_target(&mut self, records: &'r Records, start: Span) -> bool {
+        if !records.has_class("SDPatternOperator") {
+            let error = error(start, "this file does not include the prelude");
+            self.errors.push(error.help("add `include \"dagsel.td\"`"));
+            return false;
+        }
+        self.name_target(records, start);
+        for record in records.derived_from("Processor") {
+            let outcome = self.processor(record);
+            self.report(record, outcome);
+        }
+        if records.derived_from("Processor").next().is_none() {
+            let error = error(start, "the target has no processor");
+            (self.errors).push(error.help("add `def : Processor<\"name\", []>;`"));
+        }
+        let errors = self.errors.len();
+        self.types_and_classes(records);
+        self.errors.len() == errors
+    }
+
+    fn name_target(&mut self, records: &'r Records, start: Span) {
+        let mut targets = records.derived_from("Target");
+        let Some(target) = targets.next() else {
+            let error = error(start, "there is no `Target`");
+            (self.errors).push(error.help("add `def MyTarget : Target<\"name\">;`"));
+            return;
+        };
+        self.errors.extend(targets.map(|other| {
+            Diagnostic::error("a pattern file has only one `Target`")
+                .label(other.span(), "another")
+                .label(target.span(), "the first")
+        }));
+        let name = self.report(target, target.text("Name"));
+        let all_ones = self.report(target, target.get("TrueIsAllOnes", Value::as_int));
+        self.set.description.target = name.unwrap_or_default().to_owned();
+        self.set.description.true_is_all_ones = all_ones == Some(1);
+    }
+
+    fn processor(&mut self, record: Record<'r>) -> Fallible<()> {
+        let name = record.text("Name")?;
+        if self.set.description.processor(name).is_some() {
+            return fail(record.span(), format!("two processors are named `{name}`"));
+        }
+        let (mut features, mut names) = (FxHashSet::default(), Vec::new());
+        let mut open = record.records("Features")?;
+        while let Some(feature) = open.pop() {
+            if features.insert(feature.id()) {
+                names.push(feature.text("Name")?.to_owned());
+                open.extend(feature.records("Implies")?);
+            }
+        }
+        names.sort();
+        self.features.push(features);
+        self.set.description.processors.push(Processor {
+            name: name.to_owned(),
+            features: names,
+        });
+        Ok(())
+    }
+
+    fn types_and_classes(&mut self, records: &'r Records) {
+        let mut declared = Vec::new();
+        for record in records.derived_from("ValueType") {
+            let ty = if declared.len() < limits::TYPES {
+                value_type(record)
+            } else {
+                let message = format!("there are more than {} value types", limits::TYPES);
+                self.errors.push(error(record.span(), message));
+                return;
+            };
+            declared.extend(self.report(record, ty).map(|ty| (record, ty)));
+        }
+        for record in records.derived_from("RegisterClass") {
+            let outcome = self.register_class(record);
+            self.report(record, outcome);
+        }
+        let types: Vec<_> = declared.iter().map(|(_, ty)| *ty).collect();
+        self.universe = Universe::new(&types, &self.set.description.classes);
+        for (record, ty) in declared {
+            let meaning = Meaning::Types(self.universe.only(ty));
+            self.meanings.insert(record.id(), meaning);
+        }
+    }
+
+    fn register_class(&mut self, record: Record<'r>) -> Fallible<()> {
+        let types = value_types(record, "RegTypes")?;
+        let Some(&first) = types.first() else {
+            return fail(record.span(), "a register class needs at least one type");
+        };
+        let classes = &mut self.set.description.classes;
+        let field = unnamed_field(FieldKind::Register(ClassId::new(classes.len())), first);
+        classes.push(RegisterClass {
+            name: record.name().to_owned(),
+            types,
+        });
+        (self.meanings).insert(record.id(), Meaning::Operand(Rc::new(field)));
+        Ok(())
+    }
+
+    /// The processors that meet the `Requires` and `Unless` of a record.
+    pub fn processors_of(&self, record: Record<'r>) -> Fallible<Vec<ProcessorId>> {
+        let (required, excluded) = (record.records("Requires")?, record.records("Unless")?);
+        let processors = self.features.iter().enumerate().filter(|(_, features)| {
+            let has = |feature: &Record| features.contains(&feature.id());
+            required.iter().all(has) && !excluded.iter().any(has)
+        });
+        Ok(processors.map(|it| ProcessorId::new(it.0)).collect())
+    }
+
+    pub fn pass(&mut self, record: Record<'r>) -> Fallible<()> {
+        self.set.description.passes.push(PassSetting {
+            name: record.text("Name")?.to_owned(),
+            arguments: record.list("Arguments", Value::as_int)?,
+        });
+        Ok(())
+    }
+
+    pub fn cover(&mut self, record: Record<'r>) -> Fallible<()> {
+        let span = record.span();
+        let op = |operator| match self.meaning(operator, span)? {
+            Meaning::Operation(signature) => Ok(signature.op),
+            _ => {
+                let name = record_spelling(operator);
+                fail(
+                    span,
+                    format!("`Covers` takes operations, and `{name}` is none"),
+                )
+            }
+        };
+        let operators = record.records("Operations")?.into_iter();
+        self.set.covers.push(Cover {
+            operations: operators.map(op).collect::<Fallible<_>>()?,
+            types: value_types(record, "CoveredTypes")?,
+            processors: self.processors_of(record)?,
+            span,
+        });
+        Ok(())
+    }
+}
+
+pub(super) fn value_type(record: Record) -> Fallible<Type> {
+    let name = record.text("Name")?;
+    match Type::from_name(name) {
+        Some(ty) if ty != Type::VOID => Ok(ty),
+        _ => fail_with_help(
+            record.span(),
+            format!("`{name}` is not the name of a type"),
+            "there are `i1` to `i128`, `f16`, `f32`, `f64`, and vectors of up to 64 lanes such as `v4f32`",
+        ),
+    }
+}
+
+fn value_types(record: Record, field: &str) -> Fallible<Vec<Type>> {
+    record.records(field)?.into_iter().map(value_type).collect()
+}

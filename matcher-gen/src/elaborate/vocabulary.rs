@@ -1,0 +1,155 @@
+//! What each record means where a term names it.
+
+use std::rc::Rc;
+
+use dagsel_diagnostics::Span;
+use dagsel_runtime::description::{Field, InstructionId, RegisterId};
+use dagsel_runtime::ir::{Flags, Space};
+use dagsel_runtime::term::{Fact, Qualifiers};
+use dagsel_tablegen::{Dag, DagArg, Record, Value};
+
+use super::Context;
+use super::failure::{Failure, Fallible, fail, fail_with_help};
+use super::fields::{Fields, record_spelling};
+use super::operations::Signature;
+use super::types::TypeSet;
+
+#[derive(Clone)]
+pub(super) enum Meaning<'r> {
+    Types(TypeSet),
+    /// A register class, a kind of immediate or a form, as a field without a name.
+    Operand(Rc<Field>),
+    Operation(Rc<Signature>),
+    With(Record<'r>, Conditions),
+    Fragment(Rc<Fragment<'r>>),
+    Instruction(InstructionId),
+    Register(RegisterId),
+    Fact(Fact),
+    Result(u8),
+    Seq,
+    Results,
+    Rust,
+    BitWidth,
+    Node,
+    /// It has an error, which is reported.
+    Broken,
+}
+
+/// The qualifiers of a `With`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Conditions {
+    pub qualifiers: Qualifiers,
+    pub no_use: bool,
+}
+
+pub(super) struct Fragment<'r> {
+    pub record: Record<'r>,
+    pub operands: Vec<DagArg<'r>>,
+    pub terms: Vec<Dag<'r>>,
+    pub guard: Option<Dag<'r>>,
+}
+
+impl<'r> Context<'r> {
+    /// The meaning of a record that the text at `span` uses.
+    pub fn meaning(&self, record: Record<'r>, span: Span) -> Fallible<&Meaning<'r>> {
+        let name = || record_spelling(record);
+        match self.meanings.get(&record.id()) {
+            Some(Meaning::Broken) => Err(Failure::Inherited),
+            Some(meaning) => Ok(meaning),
+            None if record.name() == "set" => fail_with_help(
+                span,
+                "`set` is not a term",
+                "it heads an entry of an instruction's `Semantics` or `Pattern`",
+            ),
+            None if Some(record) == self.current => {
+                fail(span, format!("`{}` is defined in terms of itself", name()))
+            }
+            None => fail(span, format!("`{}` cannot be used here", name())),
+        }
+    }
+
+    /// The members of a `ValueType` or a `TypeSet`.
+    pub fn types(&self, record: Record<'r>, span: Span) -> Fallible<TypeSet> {
+        match self.meaning(record, span)? {
+            Meaning::Types(types) => Ok(*types),
+            _ => fail(span, format!("`{}` is not a type", record.name())),
+        }
+    }
+
+    pub fn type_set(&self, record: Record<'r>) -> Fallible<Meaning<'r>> {
+        let members = record.records("Members")?.into_iter();
+        let types: TypeSet = members
+            .map(|member| self.types(member, record.span()))
+            .collect::<Fallible<_>>()?;
+        if types.is_empty() {
+            return fail(record.span(), "a `TypeSet` needs at least one type");
+        }
+        Ok(Meaning::Types(types))
+    }
+}
+
+/// The meaning of a record that the prelude defines by name alone.
+pub(super) fn keyword<'r>(name: &str) -> Option<Meaning<'r>> {
+    Some(match name {
+        "seq" => Meaning::Seq,
+        "results" => Meaning::Results,
+        "rust" => Meaning::Rust,
+        "bit_width" => Meaning::BitWidth,
+        "node" => Meaning::Node,
+        _ => Meaning::Fact(Fact::NAMED.iter().find(|(_, known)| *known == name)?.0),
+    })
+}
+
+pub(super) fn with(record: Record<'_>) -> Fallible<Meaning<'_>> {
+    let mut conditions = Conditions::default();
+    let qualifiers = &mut conditions.qualifiers;
+    for qualifier in record.records("Qualifiers")? {
+        match qualifier.name() {
+            "same_flags" => qualifiers.same_flags = true,
+            "one_use" => qualifiers.one_use = true,
+            "maybe_volatile" => qualifiers.maybe_volatile = true,
+            "no_use" => conditions.no_use = true,
+            name if let Some(flag) = Flags::from_name(name) => qualifiers.flags |= flag,
+            _ if qualifier.is_a("Aligned") => {
+                let bytes: u32 = qualifier.number("Bytes")?;
+                if !bytes.is_power_of_two() {
+                    return fail(qualifier.span(), "an alignment must be a power of two");
+                }
+                qualifiers.align = qualifiers.align.max(Some(bytes));
+            }
+            _ if let Some(space) = qualifier.text("Name").ok().and_then(Space::from_name) => {
+                qualifiers.spaces = qualifiers.spaces.with(space);
+            }
+            name => return fail(record.span(), format!("unknown qualifier `{name}`")),
+        }
+    }
+    Ok(Meaning::With(record.record("Operator")?, conditions))
+}
+
+pub(super) fn fragment(record: Record<'_>) -> Fallible<Meaning<'_>> {
+    let terms = record.list("Fragments", Value::as_dag)?;
+    if terms.is_empty() {
+        return fail(record.span(), "a fragment needs at least one term");
+    }
+    Ok(Meaning::Fragment(Rc::new(Fragment {
+        record,
+        operands: named_operands(record.dag("Operands")?)?,
+        terms,
+        guard: record.optional_term("Guard"),
+    })))
+}
+
+/// The entries of a list such as `(ops $a, $b)`, each of which has a name of its own.
+pub(super) fn named_operands(list: Dag<'_>) -> Fallible<Vec<DagArg<'_>>> {
+    let mut names = rustc_hash::FxHashSet::default();
+    for operand in list.args() {
+        match operand.name {
+            None => return fail(operand.span, "this operand needs a name, such as `$a`"),
+            Some(name) if !names.insert(name) => {
+                return fail(operand.span, format!("two operands are named `${name}`"));
+            }
+            Some(_) => {}
+        }
+    }
+    Ok(list.args().collect())
+}

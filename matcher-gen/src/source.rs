@@ -1,0 +1,69 @@
+//! Reads a pattern file and whatever it includes.
+
+use std::path::PathBuf;
+
+use dagsel_diagnostics::{Diagnostic, FileId, Sources};
+use dagsel_tablegen::{DirectoryLoader, Loader, Records};
+
+use crate::elaborate::elaborate;
+use crate::rules::RuleSet;
+
+/// What the name of a built-in file starts with in [`Sources`]. No such file is on disk.
+pub const BUILT_IN: &str = "<dagsel>/";
+
+/// How to read a pattern file.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Searched after the folder of the including file, and before the built-in files.
+    pub include_directories: Vec<PathBuf>,
+    /// The macros that `#ifdef` finds defined.
+    pub defines: Vec<String>,
+}
+
+/// The typed rules of the pattern file `root`. The files that it includes are added to `sources`.
+pub fn read(
+    sources: &mut Sources,
+    root: FileId,
+    options: &Options,
+) -> Result<RuleSet, Vec<Diagnostic>> {
+    let records = records(sources, root, options)?;
+    elaborate(&records, sources, root)
+}
+
+/// The records of the TableGen file `root`, which need not be a pattern file.
+pub fn records(
+    sources: &mut Sources,
+    root: FileId,
+    options: &Options,
+) -> Result<Records, Vec<Diagnostic>> {
+    let mut loader = PatternLoader(DirectoryLoader::new(options.include_directories.clone()));
+    dagsel_tablegen::evaluate(sources, root, &mut loader, &options.defines)
+}
+
+struct PatternLoader(DirectoryLoader);
+
+impl Loader for PatternLoader {
+    fn load(&mut self, name: &str, from: Option<&str>) -> Result<Option<(String, String)>, String> {
+        let beside = from
+            .and_then(|from| from.strip_prefix(BUILT_IN))
+            .and_then(|from| built_in(&format!("{from}/../{name}")));
+        match beside {
+            Some(found) => Ok(Some(found)),
+            None => Ok(self.0.load(name, from)?.or_else(|| built_in(name))),
+        }
+    }
+}
+
+fn built_in(path: &str) -> Option<(String, String)> {
+    let mut parts = Vec::new();
+    for part in path.split('/') {
+        match part {
+            "." => {}
+            ".." => _ = parts.pop()?,
+            _ => parts.push(part),
+        }
+    }
+    let name = parts.join("/");
+    let text = dagsel_patterns::file(&name)?;
+    Some((format!("{BUILT_IN}{name}"), text.to_owned()))
+}
