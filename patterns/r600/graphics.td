@@ -62,14 +62,14 @@ class Settings<SDPatternOperator kind> {
 }
 
 multiclass Texture<string intrinsic, ValueType type> {
-  def _intrinsic : External<intrinsic, 1, !listconcat([v4f32, type], !listsplat(i32, !size(SettingNames)))>;
+  def _intrinsic : External<intrinsic, 1, !listconcat([type, type], !listsplat(i32, !size(SettingNames)))>;
   defvar op = !cast<SDNode>(NAME # "_intrinsic");
   defvar operands = !con((ops type:$at), Settings<i32>.Operands);
 
   def NAME : Instruction {
     let OutOperandList = (outs R600_Reg128:$dst);
     let InOperandList = !con((ins R600_Reg128:$at), !dag(ins, !listsplat(i32imm, !size(SettingNames)), SettingNames));
-    let Semantics = [(set v4f32:$dst, !setdagop(operands, op))];
+    let Semantics = [(set type:$dst, !setdagop(operands, op))];
     let Format = "{at}, 0, 1, 2, 3, {dx}, {dy}, {dz}, 0, 1, 2, 3, {resource}, {sampler}, {nx}, {ny}, {nz}, {nw}";
   }
 

@@ -113,14 +113,16 @@ define amdgpu_ps void @txbc(<4 x float> inreg %a) {
 
 ; expect TEX_LD: all
 define amdgpu_ps void @txf(<4 x i32> inreg %a) {
-  %r = call <4 x float> @llvm.r600.txf(<4 x i32> %a, i32 0, i32 0, i32 0, i32 16, i32 0, i32 1, i32 1, i32 1, i32 1)
+  %x = call <4 x i32> @llvm.r600.txf(<4 x i32> %a, i32 0, i32 0, i32 0, i32 16, i32 0, i32 1, i32 1, i32 1, i32 1)
+  %r = bitcast <4 x i32> %x to <4 x float>
   call void @llvm.r600.store.swizzle(<4 x float> %r, i32 0, i32 0)
   ret void
 }
 
 ; expect TEX_GET_TEXTURE_RESINFO: all
 define amdgpu_ps void @txq(<4 x i32> inreg %a) {
-  %r = call <4 x float> @llvm.r600.txq(<4 x i32> %a, i32 0, i32 0, i32 0, i32 16, i32 0, i32 1, i32 1, i32 1, i32 1)
+  %x = call <4 x i32> @llvm.r600.txq(<4 x i32> %a, i32 0, i32 0, i32 0, i32 16, i32 0, i32 1, i32 1, i32 1, i32 1)
+  %r = bitcast <4 x i32> %x to <4 x float>
   call void @llvm.r600.store.swizzle(<4 x float> %r, i32 0, i32 0)
   ret void
 }
