@@ -54,11 +54,10 @@ multiclass Stored<ComplexPattern form, SDPatternOperator wrap, Types types, dag 
                     !con((outs Buffers, $place), modifiers)>;
 }
 
-def unmodified : PatFrag<(ops $x), (seq $x)>;
-def fnegabs    : PatFrag<(ops $x), (fneg (fabs $x))>;
+def fnegabs : Of1<(fneg (fabs $x))>;
 
 multiclass Unmodified<ComplexPattern form, ValueType type, dag off> {
-  defm : Stored<form, unmodified, Word, off>;
+  defm : Stored<form, Word, Word, off>;
   def : Alternative<form, (i32 imm:$c), !con((outs (file_of $c), $c), off)>;
   def : Alternative<form, (f32 imm:$c), !con((outs (file_of (bits_of $c)), (bits_of $c)), off)>;
   def : Alternative<form, (type $x), !con((outs Direct, $x), off)>;
