@@ -173,7 +173,7 @@ impl<'r> Context<'r> {
                 return fail_with_help(
                     node.span,
                     "the left side never matches this",
-                    "on a left side, each term of a fragment must use all of its operands",
+                    "the root must use each operand of a fragment, and each entry of a `seq`",
                 );
             }
         }

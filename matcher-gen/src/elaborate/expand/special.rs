@@ -12,7 +12,6 @@ use crate::elaborate::limits;
 
 impl<'r> Expander<'_, 'r> {
     pub(super) fn seq(&mut self, call: Call<'_, 'r>) -> Fallible<TermId> {
-        self.expect_computed(call)?;
         let Some((&last, first)) = call.arguments.split_last() else {
             return fail(call.span, "`seq` needs at least one term");
         };
