@@ -13,8 +13,8 @@ use crate::failure::{Verdict, attempt};
 use crate::suite::Harness;
 use crate::{llc, parallel};
 
-/// llc takes half a minute a program under callgrind, so this many stand for all: evenly spaced
-/// in the order of their names, not picked.
+/// llc is slow under callgrind, so this many programs stand for all. They are evenly spaced in
+/// the order of their names, not picked.
 const SAMPLE_SIZE: usize = 10;
 
 /// A pair of figures, or of the globs for the functions that they are counted in.
