@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -71,6 +71,11 @@ impl Dagsel {
     pub fn build() -> Result<Self> {
         if let Some(path) = std::env::var_os("DAGSEL") {
             let path = std::path::absolute(path)?;
+            ensure!(
+                path.is_file(),
+                "$DAGSEL is {}, which is no file",
+                path.display()
+            );
             return Ok(Self { path });
         }
         Tool::new(env!("CARGO"))
@@ -82,7 +87,8 @@ impl Dagsel {
     }
 
     pub fn command(&self, subcommand: &str) -> Tool {
-        Tool::new(&self.path).arg(subcommand).time_limit(TIME_LIMIT)
+        let dagsel = Tool::new(&self.path).arg(subcommand);
+        dagsel.time_limit(TIME_LIMIT).limit_memory()
     }
 
     /// The command that prints the selection of `ir` as MIR.

@@ -1,4 +1,4 @@
-//! LLVM's R600 back end, cut before and after its selector. Every command prints its result.
+//! LLVM's R600 back end, cut after its selector. Every command prints its result.
 
 use std::path::Path;
 use std::time::Duration;
@@ -17,15 +17,12 @@ fn llc(input: &Path, cpu: &str) -> Tool {
     Tool::new(PROGRAM)
         .args(["-mtriple=r600", &format!("-mcpu={cpu}"), "-o", "-"])
         .arg(input)
+        .limit_memory()
         .time_limit(Duration::from_secs(300))
 }
 
-/// Runs the IR passes. [`embedded_ir`] of the result is what the selector would receive.
-pub fn prepare(ir: &Path, cpu: &str) -> Tool {
-    llc(ir, cpu).arg("-stop-before=amdgpu-isel")
-}
-
-/// Runs the IR passes and the selector, and gives MIR.
+/// Runs the IR passes and the selector, and gives MIR. Its [`embedded_ir`] is what the selector
+/// received.
 pub fn select(ir: &Path, cpu: &str) -> Tool {
     llc(ir, cpu).arg("-stop-after=finalize-isel")
 }

@@ -20,6 +20,9 @@ use crate::workspace;
 /// Far above what any one program takes, even on a busy machine: it only ends hangs.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(600);
 
+/// llc grows without bound on a few of piglit's programs, and would take the machine with it.
+const MEMORY_LIMIT_BYTES: u64 = 2 << 30;
+
 /// A command line. `Display` gives it as a shell would take it.
 #[derive(Clone)]
 pub struct Tool {
@@ -27,6 +30,7 @@ pub struct Tool {
     args: Vec<OsString>,
     input: Vec<u8>,
     time_limit: Duration,
+    limits_memory: bool,
 }
 
 /// What a program left behind, whether or not it succeeded.
@@ -43,6 +47,7 @@ impl Tool {
             args: Vec::new(),
             input: Vec::new(),
             time_limit: DEFAULT_TIME_LIMIT,
+            limits_memory: false,
         }
     }
 
@@ -65,14 +70,15 @@ impl Tool {
         Self { time_limit, ..self }
     }
 
-    /// This command as the last arguments of `wrapper`, such as a profiler.
+    /// Makes allocation fail past [`MEMORY_LIMIT_BYTES`]. The program must be known to exist.
+    pub fn limit_memory(mut self) -> Self {
+        self.limits_memory = true;
+        self
+    }
+
+    /// This command as the last arguments of `wrapper`, such as a profiler, whose limits hold.
     pub fn under(self, wrapper: Tool) -> Self {
-        let Tool { program, args, .. } = wrapper.arg(&self.program).args(&self.args);
-        Self {
-            program,
-            args,
-            ..self
-        }
+        wrapper.arg(self.program).args(self.args).input(self.input)
     }
 
     /// Runs the program, which must succeed, and returns its standard output.
@@ -157,6 +163,12 @@ impl Tool {
         let ours = std::iter::once(workspace::tools().join("bin"));
         let path = std::env::join_paths(ours.chain(std::env::split_paths(&inherited)))?;
         let mut command = Command::new(&self.program);
+        if self.limits_memory {
+            command = Command::new("prlimit");
+            command
+                .arg(format!("--data={MEMORY_LIMIT_BYTES}"))
+                .arg(&self.program);
+        }
         command
             .args(&self.args)
             .env("PATH", path)

@@ -150,7 +150,7 @@ impl Corpus {
     }
 
     /// The forms in which dagsel must take a program of the r600 flavour, each with its name.
-    /// The prepared form is absent where llc's IR passes fail.
+    /// The prepared form is absent where LLVM's selection fails.
     pub fn forms(&self, compiled: &Compiled, cpu: &str) -> Result<Vec<(&'static str, Artifact)>> {
         let mut forms = vec![("clang", compiled.ir.clone())];
         forms.extend(attempt(self.prepared(compiled, cpu))?.map(|ir| ("prepared", ir)));
@@ -159,10 +159,10 @@ impl Corpus {
 
     /// The program after llc's IR passes, which is what LLVM's selector receives.
     pub fn prepared(&self, compiled: &Compiled, cpu: &str) -> Result<Artifact> {
-        let llc = llc::prepare(&compiled.ir.path, cpu);
+        let mir = self.llvm_mir(compiled, cpu)?;
         let name = format!("prepared/{cpu}/{}.ll", compiled.program.name);
-        self.cached(&name, (llc.to_string(), &compiled.ir), || {
-            Ok(llc::embedded_ir(&llc.text()?).into_bytes())
+        self.cached(&name, &mir, || {
+            Ok(llc::embedded_ir(&fs::read_to_string(&mir.path)?).into_bytes())
         })
     }
 
