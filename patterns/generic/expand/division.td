@@ -10,16 +10,16 @@ def inverse64 : Of1<(refine_inverse
                       (refine_inverse (fp_to_uint (fmul (reciprocal (f32 (uint_to_fp $x))), "0x5f7ffff0")), $x),
                       $x)>;
 
+// `$x` less `$y`, unless that wraps.
+def reduce_once : Of2<(umin $x, (sub $x, $y))>;
+
 // The estimated quotient is short by at most 2.
 multiclass DivideWith<ValueType type, PatFrag inverse> {
-  defvar estimate = (seq (mulhu $a, (inverse $b)):$quotient,
-                         (sub $a, (mul $quotient, $b)):$rest,
-                         (setuge $rest, $b):$short,
-                         (select $short, (sub $rest, $b), $rest):$less,
-                         (setuge $less, $b):$still_short);
   def : Expand<(udiv type:$a, $b),
-               !con(estimate, (seq (add (add $quotient, (zext $short)), (zext $still_short))))>;
-  def : Expand<(urem type:$a, $b), !con(estimate, (seq (select $still_short, (sub $less, $b), $less)))>;
+               (seq (mulhu $a, (inverse $b)):$estimate,
+                    (sub $a, (mul $estimate, $b)):$rest,
+                    (add (add $estimate, (zext (setuge $rest, $b))), (zext (setuge (reduce_once $rest, $b), $b))))>;
+  def : Expand<(urem type:$a, $b), (reduce_once (reduce_once (sub $a, (mul (mulhu $a, (inverse $b)), $b)), $b), $b)>;
 }
 
 defm : DivideWith<i32, inverse32>;
