@@ -26,7 +26,7 @@ use dagsel_diagnostics::{Diagnostic, FileId, Sources, Span};
 use dagsel_runtime::ir::Module;
 
 /// How deep types and constants may nest. It bounds every recursion in the reader.
-const MAX_DEPTH: u32 = 64;
+const MAX_DEPTH: u32 = 32;
 /// How many scalars and vectors an aggregate value may be flattened to.
 const MAX_PARTS: u64 = 1024;
 /// The bytes that a type or a stack slot may take.

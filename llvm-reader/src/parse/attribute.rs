@@ -120,6 +120,7 @@ impl Parser<'_> {
 
     pub(super) fn at_attribute(&self) -> bool {
         match self.token.kind {
+            Kind::Word if self.at_boundary() => false,
             Kind::Word => !starts_type(self.token.text) && !starts_constant(self.token.text),
             kind => kind == Kind::String,
         }

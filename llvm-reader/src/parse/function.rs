@@ -68,20 +68,27 @@ impl<'a> Parser<'a> {
         let start = (self.lexer.clone(), self.token);
         let name = self.find_function_name()?;
         let id = self.define(&name, Definition::Function)?;
-        (self.lexer, self.token) = start;
+        (self.lexer, self.token) = start.clone();
         self.locals = Locals::default();
-        let function = match self.function(line) {
-            Err(error) if !self.skip_to_function_end() => return Err(error),
-            function => function,
-        };
+        let function = self.function(line);
+        if let Err(error) = &function {
+            (self.lexer, self.token) = start;
+            if !self.skip_function() {
+                return Err(error.clone());
+            }
+        }
         self.unit.functions.push((id, function));
         Ok(())
     }
 
-    fn skip_to_function_end(&mut self) -> bool {
-        while self.token.kind != Kind::End && !matches!(self.word(), "define" | "declare") {
+    /// Skips a function whose braces may not match. False if the file ends first.
+    fn skip_function(&mut self) -> bool {
+        let mut open = 0i64;
+        while !self.at_boundary() {
             let token = self.advance();
-            if token.kind == Kind::Punctuation(b'}') && token.starts_line {
+            let closes = token.kind == Kind::Punctuation(b'}');
+            open += i64::from(token.kind == Kind::Punctuation(b'{')) - i64::from(closes);
+            if closes && self.at_line_end() && (open == 0 || token.starts_line) {
                 return true;
             }
         }
@@ -95,14 +102,16 @@ impl<'a> Parser<'a> {
         self.expect(b'(')?;
         let parameters = self.list(b')', Self::parameter)?;
         while !self.eat(b'{') {
-            if self.token.starts_line && !self.at_attribute() || self.word() == "define" {
+            if self.at_boundary() || self.token.kind == Kind::Local {
                 return Err(self.expected("`{`"));
             }
             self.skip_group()?;
         }
         let mut blocks = vec![self.block()?];
         while !self.eat(b'}') {
-            if self.eat_word("uselistorder") {
+            if self.at_boundary() {
+                return Err(self.expected("`}`"));
+            } else if self.eat_word("uselistorder") {
                 self.skip_line()?;
             } else {
                 blocks.push(self.block()?);
@@ -159,7 +168,7 @@ impl<'a> Parser<'a> {
             while self.optional(Kind::Hash).is_some() {
                 self.skip_group()?;
             }
-            if self.token.kind == Kind::Label || self.at(b'}') {
+            if self.token.kind == Kind::Label || self.at(b'}') || self.at_boundary() {
                 return Err(self.expected("a terminator such as `br` or `ret`"));
             }
             let instruction = self.instruction()?;

@@ -39,10 +39,10 @@ impl<'a> Parser<'a> {
         Ok(id)
     }
 
-    /// Skips to the `@name` on this line, and leaves it as the next token.
+    /// Skips to the `@name` of a function, and leaves it as the next token.
     pub(super) fn find_function_name(&mut self) -> Result<Token<'a>> {
         while self.token.kind != Kind::Global {
-            if self.token.kind == Kind::End || matches!(self.word(), "define" | "declare") {
+            if self.at_boundary() {
                 return Err(self.expected("a function's name"));
             }
             self.skip_group()?;

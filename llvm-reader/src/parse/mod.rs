@@ -182,13 +182,12 @@ impl<'a> Parser<'a> {
         let mut open = 0usize;
         loop {
             match self.token.kind {
-                Kind::Punctuation(b'(' | b'[' | b'{') => open += 1,
-                Kind::Punctuation(b')' | b']' | b'}') if open > 0 => open -= 1,
-                Kind::Word if open > 0 && self.token.starts_line && self.token.text == "define" => {
+                Kind::Punctuation(b'(' | b'[' | b'{' | b'<') => open += 1,
+                Kind::Punctuation(b')' | b']' | b'}' | b'>') if open > 0 => open -= 1,
+                _ if open > 0 && self.at_boundary() => {
                     return Err(error("this bracket is never closed", start));
                 }
-                Kind::End if open > 0 => return Err(error("this bracket is never closed", start)),
-                Kind::Punctuation(b')' | b']' | b'}') | Kind::Invalid | Kind::End => {
+                Kind::Punctuation(b')' | b']' | b'}' | b'>') | Kind::Invalid | Kind::End => {
                     return Err(self.expected("more of this line"));
                 }
                 _ => {}
@@ -198,6 +197,11 @@ impl<'a> Parser<'a> {
                 return Ok(());
             }
         }
+    }
+
+    /// Whether the next token is one that nothing which is still open can reach past.
+    fn at_boundary(&self) -> bool {
+        self.token.kind == Kind::End || matches!(self.word(), "define" | "declare")
     }
 
     fn at_line_end(&self) -> bool {

@@ -18,6 +18,8 @@ const UNSUPPORTED: [&str; 8] = [
     "target",
 ];
 
+const GLOBAL_SPACE: u32 = 1;
+
 /// Whether a type can start with this word.
 pub fn starts_type(word: &str) -> bool {
     matches!(
@@ -94,6 +96,10 @@ impl Parser<'_> {
                     let start = self.advance().start;
                     if word == "target" {
                         self.skip_group()?;
+                    }
+                    // An image, a sampler or the like, which older versions write as a pointer.
+                    if self.text[start..].starts_with("target(\"spirv.") {
+                        return Ok(self.unit.types.intern(Shape::Pointer(GLOBAL_SPACE)));
                     }
                     return Ok(self.unsupported_type(start));
                 }
