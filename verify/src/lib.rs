@@ -1,5 +1,6 @@
 //! The simulator and the prover of dagsel.
 
 pub mod evaluate;
+pub mod random;
 pub mod simulate;
 pub mod value;

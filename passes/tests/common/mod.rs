@@ -1,0 +1,34 @@
+//! A target like R600, as far as the passes can tell.
+
+use dagsel_passes::Pass;
+use dagsel_runtime::description::{Description, PassSetting, RegisterClass};
+use dagsel_runtime::ir::{Space, Type};
+
+pub fn target(passes: &[Pass]) -> Description {
+    let types = ["i1", "i32", "f32", "v2i32", "v4i32", "v2f32", "v4f32"];
+    let setting = |(pass, name): (Pass, &str)| PassSetting {
+        name: name.into(),
+        arguments: match pass {
+            Pass::SplitAccesses => [Space::GLOBAL, Space::CONSTANT, Space::PARAM]
+                .iter()
+                .flat_map(|space| [space.code().into(), 16])
+                .collect(),
+            _ => Vec::new(),
+        },
+    };
+    let enabled = Pass::NAMED
+        .into_iter()
+        .filter(|(pass, _)| passes.contains(pass));
+    Description {
+        passes: enabled.map(setting).collect(),
+        classes: vec![RegisterClass {
+            name: "Any".into(),
+            types: types.into_iter().filter_map(Type::from_name).collect(),
+        }],
+        ..Description::default()
+    }
+}
+
+pub fn all_passes() -> Vec<Pass> {
+    Pass::NAMED.map(|(pass, _)| pass).to_vec()
+}
