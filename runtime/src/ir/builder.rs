@@ -52,6 +52,14 @@ impl NewNode {
     pub const fn access(self, access: Access) -> NewNode {
         self.payload(access.to_payload())
     }
+
+    #[inline]
+    pub(crate) fn with_generic_effects(mut self) -> NewNode {
+        if self.op.class() != OpClass::Declared {
+            self.effects = self.op.effects(self.payload);
+        }
+        self
+    }
 }
 
 const NOT_STARTED: u32 = u32::MAX;
@@ -77,6 +85,8 @@ pub struct Builder {
     positions: Vec<u32>,
     current: BlockId,
     line: u32,
+    /// The last shared node that lost a flag.
+    weakened: Option<NodeId>,
 }
 
 impl Builder {
@@ -91,6 +101,7 @@ impl Builder {
             shared: HashTable::new(),
             positions: Vec::new(),
             current: BlockId(0),
+            weakened: None,
             line,
         }
     }
@@ -184,13 +195,11 @@ impl Builder {
 
     /// Adds a node, or gives an existing one that has its value. Phis come from [`Builder::phi`].
     #[inline]
-    pub fn add(&mut self, mut node: NewNode, operands: &[NodeId]) -> NodeId {
+    pub fn add(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
         if let Some(folded) = self.fold(node, operands) {
             return folded;
         }
-        if node.op.class() != OpClass::Declared {
-            node.effects = node.op.effects(node.payload);
-        }
+        let node = node.with_generic_effects();
         match node.effects {
             Effects::Pure => self.intern(node, operands),
             _ => self.push(node, operands),
@@ -246,6 +255,35 @@ impl Builder {
     }
 
     #[inline]
+    pub(crate) fn take_weakened(&mut self) -> Option<NodeId> {
+        self.weakened.take()
+    }
+
+    /// Removes the last node, and leaves the use counts of its operands as they are.
+    pub(crate) fn withdraw_last(&mut self) {
+        let function = &mut self.function;
+        let last = NodeId::new(function.nodes.len() - 1);
+        let hash = identity_hash(function.template(last), function.operands(last));
+        if let Ok(entry) = self.shared.find_entry(hash, |id| *id == last) {
+            entry.remove();
+        }
+        function.operands.truncate(function[last].first_operand as usize);
+        function.nodes.pop();
+    }
+
+    /// Undoes each [`Builder::push`] from `first` on.
+    pub(crate) fn drop_unshared_from(&mut self, first: NodeId) {
+        let Function { nodes, operands, .. } = &mut self.function;
+        let Some(first_operand) = nodes.get(first.index()).map(|node| node.first_operand) else {
+            return;
+        };
+        for operand in operands.drain(first_operand as usize..) {
+            nodes[operand.index()].uses -= 1;
+        }
+        nodes.truncate(first.index());
+    }
+
+    #[inline]
     fn fold(&mut self, node: NewNode, operands: &[NodeId]) -> Option<NodeId> {
         let function = &self.function;
         let last = function.constant(*operands.last()?)?;
@@ -282,7 +320,10 @@ impl Builder {
             // A constant is made where it is used, so that it holds no register in between.
             if in_this_block || (existing.0 < starts[1] && node.op != Op::CONSTANT) {
                 let flags = &mut self.function.nodes[existing.index()].flags;
-                *flags = *flags & node.flags;
+                if !node.flags.contains(*flags) {
+                    *flags = *flags & node.flags;
+                    self.weakened = Some(existing);
+                }
                 return existing;
             }
             entry.remove();
@@ -296,8 +337,9 @@ impl Builder {
         id
     }
 
+    /// Appends a node without folding or sharing it.
     #[inline]
-    fn push(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
+    pub(crate) fn push(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
         let NewNode {
             op,
             ty,
@@ -309,7 +351,8 @@ impl Builder {
         let (first_operand, operand_count) =
             (function.operands.len() as u32, operands.len() as u32);
         for operand in operands {
-            function.nodes[operand.index()].uses += 1;
+            let uses = &mut function.nodes[operand.index()].uses;
+            *uses = uses.saturating_add(1);
             function.operands.push(*operand);
         }
         let line = self.line;

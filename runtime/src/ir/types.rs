@@ -148,6 +148,15 @@ impl Type {
         self.0
     }
 
+    /// The type of a code in a table. One that names no type reads as void.
+    #[inline]
+    pub(crate) fn from_table(code: u64) -> Type {
+        match code {
+            0..=128 => Type(code as u16),
+            _ => Type::from_code(code as u16).unwrap_or(Type::VOID),
+        }
+    }
+
     /// The inverse of [`Type::code`], for the codes that name a type.
     pub fn from_code(code: u16) -> Option<Type> {
         let candidate = Type(code);

@@ -1,0 +1,175 @@
+//! What the interpreter asks of a host's IR.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use crate::facts::Facts;
+use crate::ir::{
+    BlockId, Builder, Effects, Flags, Function, NewNode, NodeId, Op, Signature, Type,
+};
+use crate::term::Fact;
+
+/// A read-only view of one function, which is all that `Pat` rules need.
+///
+/// Nodes are numbered from 0, block after block. A block starts with its phis and ends with its
+/// terminator. An operand has a lower number than its user, unless the user is a phi. Operands and
+/// payloads are as [`Op`] describes them.
+pub trait Graph {
+    fn node_count(&self) -> usize;
+
+    fn op(&self, node: NodeId) -> Op;
+
+    /// The type of the first result.
+    fn ty(&self, node: NodeId) -> Type;
+
+    fn operand_count(&self, node: NodeId) -> usize;
+
+    fn operand(&self, node: NodeId, index: usize) -> NodeId;
+
+    /// A constant's bits, an [`Access`](crate::ir::Access) or an id. Otherwise 0.
+    fn payload(&self, node: NodeId) -> u64;
+
+    /// The numbers of a block's nodes, or `None` after the last block. By default there is one.
+    fn block(&self, block: BlockId) -> Option<Range<u32>> {
+        (block.0 == 0).then(|| 0..self.node_count() as u32)
+    }
+
+    /// The predecessor that an operand of a phi comes from.
+    fn phi_block(&self, _phi: NodeId, _index: usize) -> BlockId {
+        BlockId(0)
+    }
+
+    fn flags(&self, _node: NodeId) -> Flags {
+        Flags::NONE
+    }
+
+    /// A host must answer this for a declared operation that is not pure.
+    fn effects(&self, node: NodeId) -> Effects {
+        self.op(node).effects(self.payload(node))
+    }
+
+    /// At least the number of operands that refer to the node. By default no load is folded.
+    fn use_count(&self, _node: NodeId) -> u32 {
+        u32::MAX
+    }
+
+    /// What an analysis knows; see [`Facts`].
+    fn fact(&self, _fact: Fact, _node: NodeId) -> Option<u64> {
+        None
+    }
+}
+
+/// A function of the bundled DAG, with the analyses that guards read.
+#[derive(Clone, Copy)]
+pub struct Analysed<'a> {
+    pub function: &'a Function,
+    pub facts: &'a dyn Facts,
+}
+
+impl Graph for Analysed<'_> {
+    #[inline]
+    fn node_count(&self) -> usize {
+        self.function.node_count()
+    }
+
+    #[inline]
+    fn op(&self, node: NodeId) -> Op {
+        self.function[node].op
+    }
+
+    #[inline]
+    fn ty(&self, node: NodeId) -> Type {
+        self.function[node].ty
+    }
+
+    #[inline]
+    fn operand_count(&self, node: NodeId) -> usize {
+        self.function.operands(node).len()
+    }
+
+    #[inline]
+    fn operand(&self, node: NodeId, index: usize) -> NodeId {
+        self.function.operands(node)[index]
+    }
+
+    #[inline]
+    fn payload(&self, node: NodeId) -> u64 {
+        self.function[node].payload
+    }
+
+    #[inline]
+    fn block(&self, block: BlockId) -> Option<Range<u32>> {
+        (block.index() < self.function.block_count()).then(|| self.function.block_range(block))
+    }
+
+    fn phi_block(&self, phi: NodeId, index: usize) -> BlockId {
+        self.function.phi_blocks(phi)[index]
+    }
+
+    #[inline]
+    fn flags(&self, node: NodeId) -> Flags {
+        self.function[node].flags
+    }
+
+    #[inline]
+    fn effects(&self, node: NodeId) -> Effects {
+        self.function[node].effects
+    }
+
+    #[inline]
+    fn use_count(&self, node: NodeId) -> u32 {
+        self.function[node].uses
+    }
+
+    fn fact(&self, fact: Fact, node: NodeId) -> Option<u64> {
+        self.facts.fact(self.function, fact, node)
+    }
+}
+
+/// Each block with the numbers of its nodes.
+pub(crate) fn blocks(graph: &impl Graph) -> impl Iterator<Item = (BlockId, Range<u32>)> {
+    (0..).map_while(|number| Some((BlockId(number), graph.block(BlockId(number))?)))
+}
+
+/// Copies a host's function into the bundled DAG, where `Combine` and `Expand` rules can apply.
+///
+/// The line of each new node is one more than the number of the host's node, so that errors and
+/// selected instructions can be traced back.
+pub fn import(graph: &impl Graph, signature: Signature) -> Function {
+    let mut builder = Builder::new(signature);
+    let mut copies = Vec::with_capacity(graph.node_count());
+    let mut operands = Vec::new();
+    for (_, nodes) in blocks(graph) {
+        let label = builder.new_block();
+        builder.start_block(label);
+        for node in nodes.map(NodeId) {
+            builder.set_line(node.0 + 1);
+            if graph.op(node) == Op::PHI {
+                copies.push(builder.phi(graph.ty(node)));
+                continue;
+            }
+            operands.clear();
+            operands.extend(
+                (0..graph.operand_count(node)).map(|index| copies[graph.operand(node, index).index()]),
+            );
+            let copy = NewNode {
+                op: graph.op(node),
+                ty: graph.ty(node),
+                flags: graph.flags(node),
+                effects: graph.effects(node),
+                payload: graph.payload(node),
+            };
+            copies.push(builder.add(copy, &operands));
+        }
+    }
+    for phi in (0..copies.len()).map(NodeId::new) {
+        if graph.op(phi) == Op::PHI {
+            let inputs = (0..graph.operand_count(phi)).map(|index| {
+                let value = copies[graph.operand(phi, index).index()];
+                (graph.phi_block(phi, index), value)
+            });
+            builder.set_phi_inputs(copies[phi.index()], inputs);
+        }
+    }
+    builder.finish()
+}

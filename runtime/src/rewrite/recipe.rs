@@ -1,0 +1,107 @@
+//! The right side of a `Combine` or an `Expand`, as a table holds it.
+//!
+//! A `Rewrite` step has the recipe's position among the expressions, the slot of the left side's
+//! first access (or any slot, if the recipe makes none), a count, and the slots that
+//! the recipe captures. Those are its first values, and each node that it makes is the next one.
+//! The recipe has the [`Uses`] of each capture, the number of nodes, the nodes, a count, and the
+//! values that are its results.
+
+use alloc::vec::Vec;
+
+use crate::ir::{Access, Effects, Flags, NewNode, Op, OpClass, Space, Type};
+use crate::table::code::Reader;
+
+/// Bits of the byte after a node's type. Its low two are the effects of a declared operation.
+pub const HAS_FLAGS: u8 = 1 << 2;
+pub const SAME_FLAGS: u8 = 1 << 3;
+
+/// In place of a space: that of the access that the rule matched.
+pub const INHERITED: u8 = u8::MAX;
+/// Set in the log of an alignment: the lesser of this and that access's.
+pub const AT_MOST: u8 = 0x80;
+
+/// How often a value is used: four times its operand uses, plus the results that it is.
+#[derive(Clone, Copy, Debug)]
+pub struct Uses(pub u64);
+
+impl Uses {
+    pub fn new(as_operand: u64, as_result: u64) -> Uses {
+        Uses(as_operand << 2 | as_result.min(3))
+    }
+
+    /// The count, once each result has taken over the uses of the root.
+    pub(super) fn given(self, root_uses: u32) -> u32 {
+        let as_result = root_uses.saturating_mul(self.0 as u32 & 3);
+        as_result.saturating_add((self.0 >> 2) as u32)
+    }
+}
+
+/// What new nodes may copy from the left side.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Matched {
+    pub flags: Flags,
+    pub access: Access,
+}
+
+/// A node of a recipe.
+#[derive(Clone, Copy, Debug)]
+pub enum Ingredient {
+    Constant(Type, u128),
+    Node(NewNode),
+}
+
+/// Reads the next node: its uses, operation and type, and then either a constant's bits, or its
+/// options, any flags, a result's index or an access's space and alignment, a count and operands.
+///
+/// `None` means that the table is damaged.
+pub fn read_node(
+    code: &mut Reader,
+    matched: Matched,
+    operands: &mut Vec<usize>,
+) -> Option<(Ingredient, Uses)> {
+    let uses = Uses(code.number());
+    let (op, ty) = (Op(code.number() as u16), Type::from_table(code.number()));
+    operands.clear();
+    if op == Op::CONSTANT {
+        let is_scalar = ty.width() > 0 && !ty.is_vector();
+        return is_scalar.then(|| (Ingredient::Constant(ty, code.wide_number()), uses));
+    }
+    let mut node = NewNode::new(op, ty);
+    let options = code.byte();
+    node.effects = match options & 3 {
+        0 => Effects::Pure,
+        1 => Effects::Reads,
+        _ => Effects::Ordered,
+    };
+    if options & HAS_FLAGS != 0 {
+        node.flags = Flags(code.number() as u16);
+    }
+    if options & SAME_FLAGS != 0 {
+        node.flags |= matched.flags;
+    }
+    if op == Op::RESULT {
+        node.payload = code.byte().into();
+    } else if op.accesses_memory() {
+        node = node.access(read_access(code, matched.access)?);
+    }
+    operands.extend((0..code.byte()).map(|_| code.number() as usize));
+    let can_be_made = op.class() != OpClass::Leaf && op != Op::PHI;
+    let has_its_operands = op.arity().is_none_or(|arity| arity == operands.len());
+    (can_be_made && has_its_operands).then_some((Ingredient::Node(node), uses))
+}
+
+fn read_access(code: &mut Reader, matched: Access) -> Option<Access> {
+    let space = match code.byte() {
+        INHERITED => matched.space,
+        code => Space::from_code(code)?,
+    };
+    let align_log2 = match code.byte() {
+        ceiling @ AT_MOST.. => matched.align_log2.min(ceiling - AT_MOST),
+        exact => exact,
+    };
+    Some(Access {
+        space,
+        align_log2,
+        ..matched
+    })
+}

@@ -1,0 +1,48 @@
+//! Use counts of a function that is still being built.
+//!
+//! A node's count includes the users that are still to come, so `one_use` means the same as in a
+//! finished function. A node whose count is 0, and that is not ordered, does not count as a user.
+
+use alloc::vec::Vec;
+
+use crate::ir::{Effects, Function, NodeId, Op};
+
+impl Function {
+    /// Adds uses to a node that already counts as a user of its operands.
+    #[inline]
+    pub(super) fn hold(&mut self, node: NodeId, uses: u32) {
+        let count = &mut self.nodes[node.index()].uses;
+        *count = count.saturating_add(uses);
+    }
+
+    /// Adds uses to a node that may have died. Its operands must be live.
+    #[inline]
+    pub(super) fn revive(&mut self, node: NodeId, uses: u32) {
+        if self[node].uses == 0 && self[node].effects != Effects::Ordered {
+            for index in 0..self.operands(node).len() {
+                self.hold(self.operands(node)[index], 1);
+            }
+        }
+        self.hold(node, uses);
+    }
+
+    /// Takes one use from each of `pending`, and from the operands of those that die of it.
+    #[inline]
+    pub(super) fn release(&mut self, pending: &mut Vec<NodeId>) {
+        while let Some(id) = pending.pop() {
+            let node = &mut self.nodes[id.index()];
+            let dies = node.uses == 1 && node.effects != Effects::Ordered && node.op != Op::PHI;
+            node.uses = node.uses.saturating_sub(1);
+            if dies {
+                pending.extend_from_slice(self.operands(id));
+            }
+        }
+    }
+
+    pub(super) fn count_only_live_uses(&mut self) {
+        let live_uses = self.live_uses();
+        for (node, uses) in self.nodes.iter_mut().zip(live_uses) {
+            node.uses = uses;
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! The table: a checked header, and sections that are read in place.
+//!
+//! No bytes can make the interpreter panic or loop, so loading checks only the version, the
+//! checksum and the sections' lengths. The layout is in `docs/table-format.md`.
+
+pub mod code;
+mod details;
+
+use core::fmt;
+
+use crate::description::ProcessorId;
+use crate::graph::Graph;
+use crate::ir::Op;
+use code::Reader;
+
+pub const MAGIC: [u8; 6] = *b"dagsel";
+pub const VERSION: u16 = 1;
+
+/// A compiled Rust block. Each argument is a constant's bits or a node's number.
+pub type Hook = fn(&dyn Graph, &[u64]) -> u64;
+
+/// The rules of a target, for all its processors.
+#[derive(Clone, Copy, Debug)]
+pub struct Table<'a> {
+    bytes: &'a [u8],
+    pub(crate) counts: Counts,
+    pub(crate) hooks: &'a [Hook],
+    /// Each processor's name, after its length.
+    names: &'a [u8],
+    /// For each processor, a bit for each condition.
+    conditions: &'a [u8],
+    defaults: &'a [u8],
+    programs: [Program<'a>; 3],
+    description: &'a [u8],
+}
+
+/// How many ids of each kind the code may name.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Counts {
+    pub processors: u32,
+    pub instructions: u32,
+    pub registers: u32,
+    pub rules: u32,
+    pub hooks: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Select,
+    Combine,
+    Expand,
+}
+
+impl Phase {
+    /// In the order of their sections.
+    pub const ALL: [Phase; 3] = [Phase::Select, Phase::Combine, Phase::Expand];
+
+    pub fn name(self) -> &'static str {
+        ["select", "combine", "expand"][self as usize]
+    }
+}
+
+/// The code of one phase.
+#[derive(Clone, Copy, Debug)]
+pub struct Program<'a> {
+    size: usize,
+    form_count: usize,
+    entry_count: usize,
+    entry_width: usize,
+    /// Starts with the entries: where the code of each form, then of each operation, is. 0 is none.
+    pub code: &'a [u8],
+    pub expressions: &'a [u8],
+}
+
+impl<'a> Program<'a> {
+    fn read(section: &'a [u8]) -> Option<Program<'a>> {
+        let mut reader = Reader::new(section, 0);
+        let [form_count, entry_count, entry_width] =
+            [(); 3].map(|()| reader.number() as u32 as usize);
+        let (expressions, code) = (next_section(&mut reader)?, next_section(&mut reader)?);
+        let fits = entry_count.checked_mul(entry_width)? <= code.len() && form_count <= entry_count;
+        (fits && (1..=4).contains(&entry_width)).then_some(Program {
+            size: section.len(),
+            form_count,
+            entry_count,
+            entry_width,
+            code,
+            expressions,
+        })
+    }
+
+    #[inline(always)]
+    fn entry(&self, index: usize) -> Option<usize> {
+        let position = (index < self.entry_count)
+            .then(|| code::fixed(self.code, index * self.entry_width, self.entry_width))?;
+        (position != 0).then_some(position as usize)
+    }
+
+    /// Where the rules for a root operation start.
+    #[inline(always)]
+    pub fn root(&self, op: Op) -> Option<usize> {
+        self.entry(self.form_count + usize::from(op.0))
+    }
+
+    /// Where a form starts, with a byte that says how many slots it takes.
+    #[inline(always)]
+    pub fn form(&self, form: usize) -> Option<usize> {
+        self.entry(form)
+    }
+
+    pub fn form_count(&self) -> usize {
+        self.form_count
+    }
+
+    /// The operations that are the root of some rule.
+    pub fn roots(&self) -> impl Iterator<Item = Op> {
+        let ops = (0..=u16::MAX).map(Op);
+        ops.take(self.entry_count - self.form_count)
+            .filter(|op| self.root(*op).is_some())
+    }
+}
+
+fn next_section<'a>(reader: &mut Reader<'a>) -> Option<&'a [u8]> {
+    if reader.is_at_end() {
+        return None;
+    }
+    let length = reader.number();
+    reader.take(length)
+}
+
+impl<'a> Table<'a> {
+    /// Checks a table's bytes. Nothing is copied.
+    pub fn new(bytes: &'a [u8]) -> Result<Table<'a>, TableError> {
+        let rest = bytes.strip_prefix(&MAGIC).ok_or(TableError::NotATable)?;
+        let (version, rest) = rest.split_first_chunk().ok_or(TableError::Damaged)?;
+        let version = u16::from_le_bytes(*version);
+        if version != VERSION {
+            return Err(TableError::Version(version));
+        }
+        let (checksum, body) = rest.split_first_chunk().ok_or(TableError::Damaged)?;
+        if u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
+            return Err(TableError::Damaged);
+        }
+        Self::read(bytes, body).ok_or(TableError::Damaged)
+    }
+
+    fn read(bytes: &'a [u8], body: &'a [u8]) -> Option<Table<'a>> {
+        let reader = &mut Reader::new(body, 0);
+        let [processors, instructions, registers, rules, hooks] =
+            [(); 5].map(|()| reader.number() as u32);
+        let table = Table {
+            bytes,
+            counts: Counts {
+                processors,
+                instructions,
+                registers,
+                rules,
+                hooks,
+            },
+            hooks: &[],
+            names: next_section(reader)?,
+            conditions: next_section(reader)?,
+            defaults: next_section(reader)?,
+            programs: [
+                Program::read(next_section(reader)?)?,
+                Program::read(next_section(reader)?)?,
+                Program::read(next_section(reader)?)?,
+            ],
+            description: next_section(reader)?,
+        };
+        (reader.is_at_end() && table.processors().count() == processors as usize).then_some(table)
+    }
+
+    /// Gives the table its Rust blocks, as a generated module does.
+    #[must_use]
+    pub fn with_hooks(self, hooks: &'a [Hook]) -> Table<'a> {
+        Table { hooks, ..self }
+    }
+
+    pub fn as_bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    #[inline]
+    pub fn program(&self, phase: Phase) -> &Program<'a> {
+        &self.programs[phase as usize]
+    }
+
+    /// The bytes that a phase needs. Selection also counts default operands and processor sets.
+    pub fn size(&self, phase: Phase) -> usize {
+        let shared = match phase {
+            Phase::Select => self.conditions.len() + self.defaults.len(),
+            _ => 0,
+        };
+        self.program(phase).size + shared
+    }
+
+    /// The processors' names, in the order of their ids.
+    pub fn processors(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let mut reader = Reader::new(self.names, 0);
+        core::iter::from_fn(move || str::from_utf8(next_section(&mut reader)?).ok())
+    }
+
+    /// A bit for each condition of a [`Step::Processor`](code::Step::Processor).
+    pub fn conditions(&self, processor: ProcessorId) -> &'a [u8] {
+        let length = self.conditions.len() / (self.counts.processors as usize).max(1);
+        let row = self.conditions.chunks(length.max(1)).nth(processor.index());
+        row.unwrap_or_default()
+    }
+}
+
+/// Why bytes cannot be used as a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TableError {
+    NotATable,
+    /// It has this format version, which this dagsel does not read.
+    Version(u16),
+    Damaged,
+    /// Its names and semantics were left out.
+    Stripped,
+    UnknownProcessor,
+    /// It has Rust blocks, and was not loaded through its generated module.
+    MissingHooks,
+}
+
+impl fmt::Display for TableError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            TableError::NotATable => "this is not a dagsel table",
+            TableError::Version(found) => {
+                return write!(
+                    f,
+                    "the table has format version {found}, and this dagsel reads version {VERSION}"
+                );
+            }
+            TableError::Damaged => "the table is truncated or damaged",
+            TableError::Stripped => "the table was made without its names and semantics",
+            TableError::UnknownProcessor => "the table has no such processor",
+            TableError::MissingHooks => {
+                "the rules have Rust blocks, which work only in a table generated as Rust"
+            }
+        })
+    }
+}
+
+impl core::error::Error for TableError {}
