@@ -4,9 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::facts::Facts;
-use crate::ir::{
-    BlockId, Builder, Effects, Flags, Function, NewNode, NodeId, Op, Signature, Type,
-};
+use crate::ir::{BlockId, Builder, Effects, Flags, Function, NewNode, NodeId, Op, Signature, Type};
 use crate::term::Fact;
 
 /// A read-only view of one function, which is all that `Pat` rules need.
@@ -150,7 +148,8 @@ pub fn import(graph: &impl Graph, signature: Signature) -> Function {
             }
             operands.clear();
             operands.extend(
-                (0..graph.operand_count(node)).map(|index| copies[graph.operand(node, index).index()]),
+                (0..graph.operand_count(node))
+                    .map(|index| copies[graph.operand(node, index).index()]),
             );
             let copy = NewNode {
                 op: graph.op(node),

@@ -267,13 +267,17 @@ impl Builder {
         if let Ok(entry) = self.shared.find_entry(hash, |id| *id == last) {
             entry.remove();
         }
-        function.operands.truncate(function[last].first_operand as usize);
+        function
+            .operands
+            .truncate(function[last].first_operand as usize);
         function.nodes.pop();
     }
 
     /// Undoes each [`Builder::push`] from `first` on.
     pub(crate) fn drop_unshared_from(&mut self, first: NodeId) {
-        let Function { nodes, operands, .. } = &mut self.function;
+        let Function {
+            nodes, operands, ..
+        } = &mut self.function;
         let Some(first_operand) = nodes.get(first.index()).map(|node| node.first_operand) else {
             return;
         };

@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::state::{Matcher, Piece, Slot, Slots};
 use super::Search;
+use super::state::{Matcher, Piece, Slot, Slots};
 use crate::eval;
 use crate::graph::Graph;
 use crate::ir::{Access, Flags, Op, Type};
@@ -162,7 +162,10 @@ impl Evaluation<'_> {
             u128::from(answer.unwrap_or(otherwise))
         };
         Some(match fact {
-            Fact::UseCount => slot.node().map_or(1, |node| self.graph.use_count(node)).into(),
+            Fact::UseCount => slot
+                .node()
+                .map_or(1, |node| self.graph.use_count(node))
+                .into(),
             Fact::Alignment => Access::from_payload(slot.bits).align().min(1 << 30).into(),
             Fact::KnownZeros if is_constant => !u128::from(slot.bits) & slot.ty.mask(),
             Fact::KnownOnes if is_constant => slot.bits.into(),
@@ -181,7 +184,9 @@ impl Evaluation<'_> {
     #[inline(never)]
     fn hook(&mut self, depth: usize) -> Option<u128> {
         let hook = self.hooks.get(self.code.number() as usize);
-        let arguments: Vec<_> = (0..self.code.byte()).map(|_| self.tree(depth + 1)).collect();
+        let arguments: Vec<_> = (0..self.code.byte())
+            .map(|_| self.tree(depth + 1))
+            .collect();
         let arguments = arguments.into_iter().map(|value| Some(value? as u64));
         Some(hook?(self.graph, &arguments.collect::<Option<Vec<_>>>()?).into())
     }

@@ -152,7 +152,10 @@ impl Matcher {
                     let node = self.slots[user].node;
                     let fits = node != Slot::NO_NODE && graph.operand_count(node) == count;
                     for index in 0..if fits { count } else { 0 } {
-                        self.add_slot(&mut frame, Slot::of(graph, graph.operand(node, index), user));
+                        self.add_slot(
+                            &mut frame,
+                            Slot::of(graph, graph.operand(node, index), user),
+                        );
                     }
                     fits
                 }
@@ -172,7 +175,8 @@ impl Matcher {
                 Step::Physical => {
                     let register = code.number();
                     register < table.counts.registers.into()
-                        && self.add_slot(&mut frame, Slot::made(Slot::PHYSICAL, Type::VOID, register))
+                        && self
+                            .add_slot(&mut frame, Slot::made(Slot::PHYSICAL, Type::VOID, register))
                 }
                 Step::Rule => {
                     rule = code.number() as u32;
@@ -213,17 +217,21 @@ impl Matcher {
                 }
                 Step::Bind => {
                     let first = self.pieces.len().checked_sub(code.byte().into());
-                    first.filter(|first| *first >= piece_count).is_some_and(|first| {
-                        for index in first..self.pieces.len() {
-                            self.add_slot(&mut frame, Slot::holding(graph, self.pieces[index]));
-                        }
-                        self.pieces.truncate(first);
-                        true
-                    })
+                    first
+                        .filter(|first| *first >= piece_count)
+                        .is_some_and(|first| {
+                            for index in first..self.pieces.len() {
+                                self.add_slot(&mut frame, Slot::holding(graph, self.pieces[index]));
+                            }
+                            self.pieces.truncate(first);
+                            true
+                        })
                 }
                 Step::Override => {
                     let mask = code.number();
-                    (self.drafts.last_mut()).map(|draft| draft.overridden = mask).is_some()
+                    (self.drafts.last_mut())
+                        .map(|draft| draft.overridden = mask)
+                        .is_some()
                 }
                 Step::End => self.end().map(|top| frame.top = top).is_some(),
                 step @ (Step::Accept | Step::Rewrite) => {
@@ -320,7 +328,9 @@ impl Matcher {
     pub fn define(&mut self, slot: u8, ty: Type) -> bool {
         self.pieces.push(Piece::Definition(slot, ty));
         let draft = self.drafts.last_mut();
-        draft.map(|it| it.result_count = it.result_count.wrapping_add(1)).is_some()
+        draft
+            .map(|it| it.result_count = it.result_count.wrapping_add(1))
+            .is_some()
     }
 
     /// Gives the first slot after the instruction's results.
@@ -334,7 +344,12 @@ impl Matcher {
 
     /// Reads a list of references into pieces, and gives their number.
     #[inline(always)]
-    fn push_operands<G, F>(&mut self, search: &Search<G, F>, base: u8, code: &mut Reader) -> Option<u8> {
+    fn push_operands<G, F>(
+        &mut self,
+        search: &Search<G, F>,
+        base: u8,
+        code: &mut Reader,
+    ) -> Option<u8> {
         let count = code.byte();
         for _ in 0..count {
             let reference = code.number();
@@ -346,7 +361,9 @@ impl Matcher {
                 Reference::Value if slot.node == search.root => return None,
                 Reference::Value => slot.value()?,
                 Reference::Immediate => slot.immediate()?,
-                Reference::Physical if number >= search.table.counts.registers.into() => return None,
+                Reference::Physical if number >= search.table.counts.registers.into() => {
+                    return None;
+                }
                 Reference::Physical => Piece::Fixed(Operand::Physical(RegisterId(number as u32))),
             };
             self.pieces.push(piece);

@@ -72,35 +72,40 @@ impl Slot {
         (self.node != Slot::NO_NODE).then_some(self.node)
     }
 
-    /// The slot as a register operand. A computed constant has no register.
+    /// The slot as a register operand. A computed constant has no register, and an output of a
+    /// form, which has no type, stays what it was.
     #[inline(always)]
     pub fn value(&self) -> Option<Piece> {
         match (self.node(), self.op) {
             (Some(node), _) => Some(Piece::Node(node)),
             (_, Slot::TEMPORARY) => Some(Piece::Temporary(self.bits as u8)),
-            (_, Slot::PHYSICAL) => Some(Piece::Fixed(Operand::Physical(RegisterId(self.bits as u32)))),
+            _ if self.ty == Type::VOID => self.immediate(),
             _ => None,
         }
     }
 
-    /// The slot as an operand that needs no register, if it can be one.
+    /// The slot as an operand that needs no virtual register.
     #[inline(always)]
     pub fn immediate(&self) -> Option<Piece> {
+        let id = self.bits as u32;
         Some(Piece::Fixed(match self.op {
             Op::CONSTANT => Operand::Immediate(self.bits),
-            Op::BB => Operand::Block(BlockId(self.bits as u32)),
-            Op::GLOBAL_ADDRESS => Operand::Global(GlobalId(self.bits as u32)),
-            Op::FRAME_ADDRESS => Operand::Slot(SlotId(self.bits as u32)),
-            _ => return self.value(),
+            Op::BB => Operand::Block(BlockId(id)),
+            Op::GLOBAL_ADDRESS => Operand::Global(GlobalId(id)),
+            Op::FRAME_ADDRESS => Operand::Slot(SlotId(id)),
+            Slot::PHYSICAL => Operand::Physical(RegisterId(id)),
+            _ => return None,
         }))
     }
 
     /// Equal constants are one value, even where the graph has several nodes for them.
     #[inline(always)]
     pub fn is_same_as(&self, other: &Slot) -> bool {
-        self.node == other.node
-            || (self.op == Op::CONSTANT
-                && (self.op, self.ty, self.bits) == (other.op, other.ty, other.bits))
+        if self.op == Op::CONSTANT || self.node == Slot::NO_NODE {
+            (self.op, self.ty, self.bits) == (other.op, other.ty, other.bits)
+        } else {
+            self.node == other.node
+        }
     }
 }
 

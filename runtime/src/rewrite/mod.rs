@@ -65,7 +65,11 @@ impl Selector<'_> {
         if combines {
             function = Sweep::run(self, Stage::Early, &function, facts, scratch)?;
         }
-        for _ in 0..if combines || expands { MAX_LATE_SWEEPS } else { 0 } {
+        for _ in 0..if combines || expands {
+            MAX_LATE_SWEEPS
+        } else {
+            0
+        } {
             let before = scratch.rewrites.len();
             function = Sweep::run(self, Stage::Late, &function, facts, scratch)?;
             if scratch.rewrites.len() == before {

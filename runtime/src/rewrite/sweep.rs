@@ -127,11 +127,15 @@ impl<'a> Sweep<'a> {
             }
         }
         for phi in phis {
-            let inputs = || old.phi_inputs(phi).map(|(block, it)| (block, copies[it.index()].node));
+            let inputs = || {
+                old.phi_inputs(phi)
+                    .map(|(block, it)| (block, copies[it.index()].node))
+            };
             if inputs().any(|(_, value)| value >= self.next_node()) {
                 return Err(RewriteError::DamagedTable);
             }
-            self.builder.set_phi_inputs(copies[phi.index()].node, inputs());
+            self.builder
+                .set_phi_inputs(copies[phi.index()].node, inputs());
         }
         Ok(self.builder.finish())
     }
@@ -206,7 +210,8 @@ impl<'a> Sweep<'a> {
 
     fn make_next(&mut self) -> Option<Fallible<Option<Value>>> {
         let task = self.tasks.last_mut()?;
-        let (ingredient, uses) = recipe::read_node(&mut task.code, task.matched, &mut self.references)?;
+        let (ingredient, uses) =
+            recipe::read_node(&mut task.code, task.matched, &mut self.references)?;
         let uses = uses.given(task.root_uses);
         let values = &self.values[task.first_value..];
         match ingredient {
@@ -220,7 +225,10 @@ impl<'a> Sweep<'a> {
                 for reference in &self.references {
                     self.operands.push(values.get(*reference)?.node);
                 }
-                let first = self.references.first().map_or(Value::NONE, |it| values[*it]);
+                let first = self
+                    .references
+                    .first()
+                    .map_or(Value::NONE, |it| values[*it]);
                 Some(self.make(node, first, uses))
             }
         }
@@ -266,7 +274,9 @@ impl<'a> Sweep<'a> {
             found = self.search(Phase::Combine, root, true);
         }
         let found = self.search(Phase::Expand, root, false)?;
-        self.search(Phase::Select, root, false).is_none().then_some(found)
+        self.search(Phase::Select, root, false)
+            .is_none()
+            .then_some(found)
     }
 
     /// Searches for `Pat` rules with a matcher of its own, so that the other keeps its match.
@@ -363,7 +373,8 @@ impl<'a> Sweep<'a> {
     }
 
     fn try_next_node(&mut self, task: &mut Task) -> Option<bool> {
-        let (ingredient, uses) = recipe::read_node(&mut task.code, task.matched, &mut self.references)?;
+        let (ingredient, uses) =
+            recipe::read_node(&mut task.code, task.matched, &mut self.references)?;
         let node = match ingredient {
             Ingredient::Constant(ty, bits) => NewNode::new(Op::CONSTANT, ty).payload(bits as u64),
             Ingredient::Node(node) => node,
@@ -373,7 +384,9 @@ impl<'a> Sweep<'a> {
             let value = self.values[task.first_value..].get(*reference)?;
             self.operands.push(value.node);
         }
-        let id = self.builder.push(node.with_generic_effects(), &self.operands);
+        let id = self
+            .builder
+            .push(node.with_generic_effects(), &self.operands);
         self.operands.clear();
         self.values.push(Value::of(id));
         self.builder.function.hold(id, uses.given(1));

@@ -75,14 +75,20 @@ impl Unselectable {
             Op::CONSTANT => 2,
             op => u8::from(WRAPPERS.contains(&op)),
         };
-        self.nodes.iter().copied().min_by_key(rank).unwrap_or_default()
+        self.nodes
+            .iter()
+            .copied()
+            .min_by_key(rank)
+            .unwrap_or_default()
     }
 }
 
 impl fmt::Display for Unselectable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("no rule selects node")?;
-        self.nodes.iter().try_for_each(|node| write!(f, " {}", node.0))
+        self.nodes
+            .iter()
+            .try_for_each(|node| write!(f, " {}", node.0))
     }
 }
 
@@ -148,7 +154,9 @@ impl<'t> Selector<'t> {
                 if !must_happen && !scratch.is_needed[root.index()] {
                     continue;
                 }
-                let search = self.search(Phase::Select, graph, root, |node| chain.can_sink(node, root));
+                let search = self.search(Phase::Select, graph, root, |node| {
+                    chain.can_sink(node, root)
+                });
                 let first_piece = scratch.matcher.pieces.len();
                 let (rule, result_count) = match scratch.matcher.find(&search, false) {
                     Some(found) => {
@@ -181,7 +189,9 @@ impl Scratch {
         self.is_needed.resize(graph.node_count(), false);
         // The sweep meets the value of a back edge before it meets the phi.
         for (_, nodes) in blocks(graph) {
-            let phis = nodes.map(NodeId).take_while(|node| graph.op(*node) == Op::PHI);
+            let phis = nodes
+                .map(NodeId)
+                .take_while(|node| graph.op(*node) == Op::PHI);
             for phi in phis.filter(|phi| graph.use_count(*phi) != 0) {
                 for index in 0..graph.operand_count(phi) {
                     self.is_needed[graph.operand(phi, index).index()] = true;
@@ -191,7 +201,13 @@ impl Scratch {
     }
 
     #[inline(always)]
-    fn add_tile(&mut self, root: NodeId, rule: Option<RuleId>, first_piece: usize, result_count: u8) {
+    fn add_tile(
+        &mut self,
+        root: NodeId,
+        rule: Option<RuleId>,
+        first_piece: usize,
+        result_count: u8,
+    ) {
         let Matcher { pieces, drafts, .. } = &self.matcher;
         for piece in pieces.get(first_piece..).unwrap_or_default() {
             if let Piece::Node(node) = piece {
@@ -212,7 +228,14 @@ impl Scratch {
 pub(crate) fn is_structural(op: Op) -> bool {
     matches!(
         op,
-        Op::ARG | Op::PHI | Op::RESULT | Op::FREEZE | Op::BR | Op::BRCOND | Op::RET | Op::UNREACHABLE
+        Op::ARG
+            | Op::PHI
+            | Op::RESULT
+            | Op::FREEZE
+            | Op::BR
+            | Op::BRCOND
+            | Op::RET
+            | Op::UNREACHABLE
     )
 }
 

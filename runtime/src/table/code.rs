@@ -314,6 +314,7 @@ impl Cases<'_> {
 
     /// Each key, with where its case starts.
     pub fn iter(self) -> impl Iterator<Item = (u64, usize)> {
-        (0..self.count.min(self.bytes.len())).map(move |index| (self.key(index), self.target(index)))
+        (0..self.count.min(self.bytes.len()))
+            .map(move |index| (self.key(index), self.target(index)))
     }
 }

@@ -83,12 +83,22 @@ impl Table<'_> {
                         }
                 })
         };
-        [processors.len(), instructions.len(), registers.len(), rules.len()]
-            == [counts.processors, counts.instructions, counts.registers, counts.rules]
-                .map(|count| count as usize)
+        [
+            processors.len(),
+            instructions.len(),
+            registers.len(),
+            rules.len(),
+        ] == [
+            counts.processors,
+            counts.instructions,
+            counts.registers,
+            counts.rules,
+        ]
+        .map(|count| count as usize)
             && registers.iter().flat_map(|it| &it.semantics).all(meaning)
             && operations.iter().flat_map(|it| &it.semantics).all(meaning)
-            && (forms.iter()).all(|it| it.outputs.iter().all(field) && it.semantics.iter().all(meaning))
+            && (forms.iter())
+                .all(|it| it.outputs.iter().all(field) && it.semantics.iter().all(meaning))
             && instructions.iter().all(|it| {
                 it.outputs.iter().chain(&it.inputs).all(field)
                     && it.semantics.iter().chain(&it.guard).all(meaning)
