@@ -10,6 +10,7 @@ fn run(source: &str, global: &[u32], local: &[u32], arguments: &[&str]) -> Strin
         grid: Grid::new(global, local, &[]).unwrap(),
         arguments: arguments.iter().map(|it| it.parse().unwrap()).collect(),
         step_limit: 50_000,
+        track_poison: true,
     };
     let outcome = match simulate::run(&module, module.functions.last().unwrap(), &launch) {
         Ok(outcome) => outcome,
@@ -151,6 +152,29 @@ fn a_value_needs_only_the_right_size() {
 fn poison_is_stored_and_shown() {
     let body = "%wide = shl i32 1, 32\n store %wide, %out [global]";
     assert_eq!(run_body(body), "poison 0");
+}
+
+#[test]
+fn without_tracking_poison_a_broken_promise_wraps_and_lost_bits_can_be_masked_off() {
+    let source = "
+        function @f(%x: i8, %y: f32) -> i8, i8 {
+          %sum = add nsw i8 %x, %x
+          %index = fp_to_sint i8 %y
+          %masked = and i8 %index, 0
+          ret %sum, %masked
+        }";
+    let module = text::parse(source, &[]).unwrap();
+    let results = |track_poison| {
+        let arguments = ["i8:127", "f32:inf"].map(|it| it.parse().unwrap());
+        let launch = Launch {
+            track_poison,
+            ..Launch::new(arguments.to_vec())
+        };
+        let outcome = simulate::run(&module, &module.functions[0], &launch);
+        format!("{:?}", outcome.unwrap().results)
+    };
+    assert_eq!(results(true), "[i8 poison, i8 poison]");
+    assert_eq!(results(false), "[i8 0xfe, i8 0x0]");
 }
 
 #[test]

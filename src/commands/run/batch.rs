@@ -26,9 +26,10 @@ pub fn read(file: FileId, sources: &Sources) -> Result<Vec<Case>, Diagnostic> {
     })
 }
 
-/// A JSON array, with the reply to each case on a line of its own.
-pub fn run(cases: &[Case], program: &mut Program<'_>, step_limit: u64) -> String {
-    let reply = |case: &Case| match case.run(program, step_limit) {
+/// A JSON array, with the reply to each case on a line of its own. A case has the limits of
+/// `settings`.
+pub fn run(cases: &[Case], program: &mut Program<'_>, settings: &Launch) -> String {
+    let reply = |case: &Case| match case.run(program, settings) {
         Ok(outcome) => Reply::finished(&outcome).to_string(),
         Err(error) => Reply::Failed { error }.to_string(),
     };
@@ -37,7 +38,7 @@ pub fn run(cases: &[Case], program: &mut Program<'_>, step_limit: u64) -> String
 }
 
 impl Case {
-    fn run(&self, program: &mut Program<'_>, step_limit: u64) -> Result<Outcome, String> {
+    fn run(&self, program: &mut Program<'_>, settings: &Launch) -> Result<Outcome, String> {
         let [local, offset] =
             [&self.local, &self.offset].map(|list| list.as_deref().unwrap_or(&[]));
         let arguments = self.args.iter().enumerate().map(|(index, text)| {
@@ -46,7 +47,7 @@ impl Case {
         let launch = Launch {
             grid: Grid::new(&self.global, local, offset)?,
             arguments: arguments.collect::<Result<_, _>>()?,
-            step_limit,
+            ..*settings
         };
         let outcome = program.run(&self.kernel, &launch);
         outcome.map_err(|error| program.summarize(error))

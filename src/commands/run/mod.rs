@@ -41,6 +41,9 @@ pub struct Options {
     /// How many instructions one work-group may run
     #[arg(long, value_name = "N", default_value_t = Launch::DEFAULT_STEP_LIMIT)]
     step_limit: u64,
+    /// With `--cpu generic`, follow poison: fail where it is used, and list the results that hold it
+    #[arg(long)]
+    track_poison: bool,
 }
 
 pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
@@ -50,14 +53,15 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
         None => None,
     };
     let mut program = Program::read(file, sources, &options.cpu)?;
+    let launch = Launch {
+        grid: Grid::new(&options.global, &options.local, &options.offset)?,
+        arguments: options.arguments,
+        step_limit: options.step_limit,
+        track_poison: options.track_poison,
+    };
     let json = if let Some(cases) = cases {
-        batch::run(&cases, &mut program, options.step_limit)
+        batch::run(&cases, &mut program, &launch)
     } else {
-        let launch = Launch {
-            grid: Grid::new(&options.global, &options.local, &options.offset)?,
-            arguments: options.arguments,
-            step_limit: options.step_limit,
-        };
         let outcome = program.run(&options.kernel.unwrap_or_default(), &launch);
         Reply::finished(&outcome.map_err(|error| program.diagnose(error))?).to_string()
     };

@@ -33,17 +33,22 @@ pub struct Launch {
     pub arguments: Vec<Argument>,
     /// How many instructions the work-items of one group may run between them.
     pub step_limit: u64,
+    /// Whether unselected code keeps poison, so that to branch on it or to use it as an address is
+    /// an error. Otherwise it runs as a machine would: flags are ignored, and where an operation
+    /// has no defined result, it gives unspecified bits.
+    pub track_poison: bool,
 }
 
 impl Launch {
-    pub const DEFAULT_STEP_LIMIT: u64 = 10_000_000;
+    pub const DEFAULT_STEP_LIMIT: u64 = 25_000_000;
 
-    /// A launch of one work-item.
+    /// A launch of one work-item that tracks poison.
     pub fn new(arguments: Vec<Argument>) -> Launch {
         Launch {
             grid: Grid::default(),
             arguments,
             step_limit: Launch::DEFAULT_STEP_LIMIT,
+            track_poison: true,
         }
     }
 }
@@ -71,7 +76,8 @@ pub struct Selected<'a> {
 /// Runs `function` as it stands. `module` has its globals and its callees.
 pub fn run(module: &Module, function: &Function, launch: &Launch) -> Result<Outcome, Error> {
     let image = load::load(module, function, &Layout::default(), launch)?;
-    schedule::run(&unselected::Program::new(module, function), image, launch)
+    let program = unselected::Program::new(module, function, launch.track_poison);
+    schedule::run(&program, image, launch)
 }
 
 /// Runs selected code. `module` has its globals.

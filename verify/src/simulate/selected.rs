@@ -8,7 +8,7 @@ use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand};
 
 use super::schedule::{Code, Step};
 use super::unselected::no_phi_input;
-use super::work_item::{Transfer, UNSPECIFIED_BITS, WorkItem};
+use super::work_item::{Transfer, WorkItem, without_poison};
 use super::{Place, Selected};
 use crate::evaluate::{Evaluator, Fault, pure_operation};
 use crate::value::Value;
@@ -242,10 +242,8 @@ impl<'a> Selected<'a> {
     }
 }
 
-fn write(register: Operand, mut value: Value, thread: &mut Thread, item: &mut WorkItem<'_>) {
-    if value.has_poison() {
-        value = value.frozen(|| UNSPECIFIED_BITS);
-    }
+fn write(register: Operand, value: Value, thread: &mut Thread, item: &mut WorkItem<'_>) {
+    let value = without_poison(value);
     match register {
         Operand::Virtual(register) => thread.registers[register.index()] = Some(value),
         Operand::Physical(register) => {

@@ -1,10 +1,10 @@
 //! Runs the nodes of a function in their order. The function must have passed the verifier.
 
-use dagsel_runtime::ir::{BlockId, Function, Module, NodeId, Op, OpClass, Space};
+use dagsel_runtime::ir::{BlockId, Flags, Function, Module, NodeId, Op, OpClass, Space};
 
 use super::Place;
 use super::schedule::{Code, Step};
-use super::work_item::{Transfer, WorkItem};
+use super::work_item::{Transfer, WorkItem, without_poison};
 use crate::evaluate::{Fault, is_arithmetic, overflow_flag, pure_operation};
 use crate::value::Value;
 
@@ -16,6 +16,7 @@ pub(super) struct Program<'a> {
     entry: &'a Function,
     /// The function that each symbol names.
     callees: Vec<Option<&'a Function>>,
+    track_poison: bool,
 }
 
 #[derive(Debug)]
@@ -39,12 +40,13 @@ struct Frame<'a> {
 }
 
 impl<'a> Program<'a> {
-    pub fn new(module: &'a Module, entry: &'a Function) -> Program<'a> {
+    pub fn new(module: &'a Module, entry: &'a Function, track_poison: bool) -> Program<'a> {
         let callees = module.symbols.iter().map(|name| module.function(name));
         Program {
             module,
             entry,
             callees: callees.collect(),
+            track_poison,
         }
     }
 
@@ -84,7 +86,7 @@ impl<'a> Code for Program<'a> {
             self.call(thread, item)?;
             return Ok(Step::Continued);
         }
-        let value = frame.compute(&thread.operands, item)?;
+        let value = frame.compute(&thread.operands, self.track_poison, item)?;
         match item.transfer.take() {
             None => frame.finish_node(value),
             Some(Transfer::Jump(block)) => frame.jump(block)?,
@@ -146,7 +148,12 @@ impl<'a> Frame<'a> {
     }
 
     /// The first result of the current node.
-    fn compute(&mut self, operands: &[Value], item: &mut WorkItem<'_>) -> Result<Value, Fault> {
+    fn compute(
+        &mut self,
+        operands: &[Value],
+        track_poison: bool,
+        item: &mut WorkItem<'_>,
+    ) -> Result<Value, Fault> {
         let node = &self.function[self.node];
         let index = node.payload as usize;
         let missing = |what| Fault::Undefined(format!("there is no {what} {index}"));
@@ -165,7 +172,11 @@ impl<'a> Frame<'a> {
                 if let (OpClass::Overflow, [a, b]) = (op.class(), operands) {
                     self.set_later_results(vec![overflow_flag(op, a, b)]);
                 }
-                pure_operation(op, node.flags, node.ty, operands, item)?
+                if track_poison {
+                    pure_operation(op, node.flags, node.ty, operands, item)?
+                } else {
+                    without_poison(pure_operation(op, Flags::NONE, node.ty, operands, item)?)
+                }
             }
             op => item.execute(op, node.payload, node.ty, operands)?,
         })

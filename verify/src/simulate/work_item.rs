@@ -12,6 +12,15 @@ use crate::value::Value;
 /// Stands for bits that may be anything. It is not zero, so that code which counts on them fails.
 pub(super) const UNSPECIFIED_BITS: u128 = u128::from_le_bytes([0xa5; 16]);
 
+/// A value as a machine holds it.
+pub(super) fn without_poison(value: Value) -> Value {
+    if value.has_poison() {
+        value.frozen(|| UNSPECIFIED_BITS)
+    } else {
+        value
+    }
+}
+
 /// Where control goes, if not to the next instruction.
 #[derive(Debug)]
 pub(super) enum Transfer {
