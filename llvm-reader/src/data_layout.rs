@@ -75,22 +75,26 @@ impl DataLayout {
         stated.unwrap_or(DEFAULT_POINTER)
     }
 
-    pub fn align(&self, ty: Type) -> u64 {
-        let bits = ty.size_in_bits();
-        let natural = u64::from(ty.size_in_bytes().next_power_of_two());
-        let stated = if ty.is_vector() {
-            find(&self.vectors, bits)
-        } else if ty.is_float() {
-            find(&self.floats, bits)
-        } else {
-            let widths = self.integers.iter().map(|(width, _)| *width);
-            let next_wider = widths.clone().filter(|width| *width >= bits).min();
-            next_wider
-                .or(widths.max())
-                .and_then(|width| find(&self.integers, width))
-        };
-        stated.unwrap_or(natural)
+    pub fn scalar_align(&self, ty: Type) -> u64 {
+        if ty.is_float() {
+            return find(&self.floats, ty.width()).unwrap_or(natural_align(ty));
+        }
+        let widths = self.integers.iter().map(|(width, _)| *width);
+        let next_wider = widths.clone().filter(|width| *width >= ty.width()).min();
+        let stated = next_wider
+            .or(widths.max())
+            .and_then(|width| find(&self.integers, width));
+        stated.unwrap_or(natural_align(ty))
     }
+
+    /// `ty` is a scalar if the vector has one lane.
+    pub fn vector_align(&self, ty: Type) -> u64 {
+        find(&self.vectors, ty.size_in_bits()).unwrap_or(natural_align(ty))
+    }
+}
+
+fn natural_align(ty: Type) -> u64 {
+    ty.size_in_bytes().next_power_of_two().into()
 }
 
 fn find<T: Copy>(entries: &[(u32, T)], key: u32) -> Option<T> {

@@ -13,7 +13,8 @@ pub enum Flavour {
 
 /// The OpenCL rule that a vector is aligned to its size rounded up to a power of two is LLVM's
 /// default, so these layouts need not spell it out.
-const R600_LAYOUT: &str = "p:32:32-i64:64-A5";
+const NVPTX_LAYOUT: &str = "p:32:32-i64:64-i128:128";
+const NVPTX64_LAYOUT: &str = "p6:32:32-i64:64-i128:128";
 const LAYOUT_32: &str = "p:32:32-i64:64";
 const LAYOUT_64: &str = "p:64:64-i64:64";
 
@@ -43,8 +44,10 @@ impl Flavour {
     /// The data layout of a file that states none.
     pub fn default_layout(self, triple: Option<&str>, pointer_width: u32) -> &'static str {
         match (triple.map(architecture), self) {
-            (Some("r600"), _) | (None, Flavour::Amd) => R600_LAYOUT,
-            (Some("nvptx" | "spir" | "spirv32"), _) => LAYOUT_32,
+            (Some("r600"), _) | (None, Flavour::Amd) => LAYOUT_32,
+            (Some("spir" | "spirv32"), _) => LAYOUT_32,
+            (Some("nvptx"), _) => NVPTX_LAYOUT,
+            (Some("nvptx64"), _) | (None, Flavour::Nvptx) => NVPTX64_LAYOUT,
             (None, _) if pointer_width == 32 => LAYOUT_32,
             _ => LAYOUT_64,
         }

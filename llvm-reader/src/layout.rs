@@ -85,7 +85,7 @@ impl<'a> Layouts<'a> {
                 align: 1,
                 ..Layout::default()
             },
-            Shape::Scalar(value) => first_class(*value, self.data.align(*value)),
+            Shape::Scalar(value) => first_class(*value, self.data.scalar_align(*value)),
             Shape::Pointer(space) => match self.data.pointer(*space) {
                 (Type::VOID, _) => return Err(Fault::Unsupported(ty)),
                 (value, align) => first_class(value, align),
@@ -94,7 +94,7 @@ impl<'a> Layouts<'a> {
                 let lane = member(element)?.value.filter(|lane| !lane.is_vector());
                 let value = lane.and_then(|lane| lane.with_lanes(u32::try_from(*length).ok()?));
                 let value = value.ok_or(Fault::Unsupported(ty))?;
-                first_class(value, self.data.align(value))
+                first_class(value, self.data.vector_align(value))
             }
             Shape::Array(length, element) => {
                 let element = member(element)?;

@@ -81,7 +81,7 @@ pub struct Lexer<'a> {
     text: &'a str,
     at: usize,
     line: u32,
-    last_token_line: u32,
+    is_at_line_start: bool,
 }
 
 impl<'a> Lexer<'a> {
@@ -97,7 +97,7 @@ impl<'a> Lexer<'a> {
             text: &text[..end.unwrap_or(text.len())],
             at,
             line: 1,
-            last_token_line: 0,
+            is_at_line_start: true,
         }
     }
 
@@ -108,12 +108,11 @@ impl<'a> Lexer<'a> {
             kind: Kind::End,
             text: "",
             is_quoted: false,
-            starts_line: self.line != self.last_token_line,
+            starts_line: std::mem::take(&mut self.is_at_line_start),
             start: self.at,
             end: self.at,
             line: self.line,
         };
-        self.last_token_line = self.line;
         let Some(first) = self.byte(0) else {
             return token;
         };
@@ -161,14 +160,15 @@ impl<'a> Lexer<'a> {
     fn skip_blanks(&mut self) {
         loop {
             match self.byte(0) {
-                Some(b' ' | b'\t' | b'\r') => self.at += 1,
-                Some(b'\n') => {
+                Some(b' ' | b'\t') => self.at += 1,
+                Some(ending @ (b'\n' | b'\r')) => {
                     self.at += 1;
-                    self.line = self.line.saturating_add(1);
+                    self.line = self.line.saturating_add((ending == b'\n').into());
+                    self.is_at_line_start = true;
                 }
                 Some(b';') => {
                     let rest = &self.text[self.at..];
-                    self.at += rest.find('\n').unwrap_or(rest.len());
+                    self.at += rest.find(['\n', '\r']).unwrap_or(rest.len());
                 }
                 _ => return,
             }

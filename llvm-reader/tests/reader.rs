@@ -84,6 +84,38 @@ fn a_file_reads_the_same_however_it_is_saved() {
 }
 
 #[test]
+fn a_lone_carriage_return_ends_a_comment_and_a_line() {
+    let module = read_text("; Note\rdeclare void @g()\rdefine void @f() {\rret void\r}\r");
+    assert!(module.unwrap().function("f").is_some());
+}
+
+/// The sizes are those that LLVM 22 gives.
+#[test]
+fn types_are_padded_as_the_data_layout_says() {
+    let cases = [
+        ("", "{ i8, i64 }", 12),
+        ("-i64:64", "{ i8, i64 }", 16),
+        ("-i64:64", "{ i8, i128 }", 24),
+        ("-i64:64", "{ i8, <1 x i128> }", 32),
+        ("", "[2 x i24]", 8),
+        ("", "<3 x i16>", 8),
+        ("-v64:32", "{ i8, <2 x float> }", 12),
+        ("-a:32", "{ i8, { i8 } }", 8),
+        ("-p3:16:16", "<{ i8, ptr, ptr addrspace(3) }>", 11),
+    ];
+    for (layout, ty, size) in cases {
+        let source = format!(
+            "target datalayout = \"e{layout}\"\ndefine void @f() {{ alloca {ty} ret void }}"
+        );
+        assert_eq!(
+            read_text(&source).unwrap().functions[0].slots[0].size,
+            size,
+            "{ty}"
+        );
+    }
+}
+
+#[test]
 fn a_refused_function_takes_only_its_callers_with_it() {
     let reading = read_with(
         "define void @outer() { call void @middle() ret void }
