@@ -21,28 +21,31 @@ use crate::{llc, parallel};
 const GENERIC_FLOOR_PERCENT: usize = 95;
 
 pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
-    let mut reports = Vec::new();
+    let (mut generic, mut selected) = (Vec::new(), Vec::new());
     for flavour in Flavour::ALL {
         let programs = harness
             .corpus
             .compile(flavour, |name| harness.wants(name))?;
-        let unselected = parallel::map(&programs, |compiled| {
-            Run::new(harness, &compiled.program, &compiled.ir.path, "generic")
+        let results = parallel::map(&programs, |compiled| {
+            let run = Run::new(harness, &compiled.program, &compiled.ir.path, "generic")?;
+            let selected = match flavour {
+                Flavour::R600 => check_selected(harness, compiled, &run)?,
+                Flavour::Nvptx => Vec::new(),
+            };
+            let name = format!("{flavour}/{}", compiled.program.name);
+            Ok((checks(name, run.verdicts), selected))
         })?;
-        let runs: Vec<_> = programs.iter().zip(&unselected).collect();
-        let checks = runs.iter().flat_map(|(compiled, run)| {
-            checks(compiled.program.name.clone(), run.verdicts.clone())
-        });
-        let report = Report::new(format!("run-generic-{flavour}"), checks.collect());
-        reports.push(report.with_floor(GENERIC_FLOOR_PERCENT));
-        if flavour == Flavour::R600 {
-            let checks = parallel::flat_map(&runs, |(compiled, unselected)| {
-                check_selected(harness, compiled, unselected)
-            })?;
-            reports.push(Report::new("run-selected", checks));
+        for (before, after) in results {
+            generic.extend(before);
+            selected.extend(after);
         }
     }
-    Ok(reports)
+    let floor =
+        |report: Report, flavour| report.with_floor(format!("{flavour}/"), GENERIC_FLOOR_PERCENT);
+    let generic = Flavour::ALL
+        .into_iter()
+        .fold(Report::new("run-generic", generic), floor);
+    Ok(vec![generic, Report::new("run-selected", selected)])
 }
 
 pub fn run_llvms(harness: &Harness) -> Result<Vec<Report>> {
@@ -79,11 +82,17 @@ fn check_selected(harness: &Harness, compiled: &Compiled, unselected: &Run) -> R
     Ok(all)
 }
 
-/// Whether selection left a case's verdict as it was.
+/// Whether selection left a case's verdict as it was. A case that fails must fail in the same
+/// values, or one wrong expectation of piglit's would hide a miscompile of the rest.
 fn agreement(before: &Verdict, after: Verdict, command: &Tool) -> Verdict {
     match (before, after) {
         (Err(_), Ok(())) => Err(command.failure(Kind::Wrong, "passes, but fails on generic")),
-        (Err(before), Err(after)) if before.kind == after.kind && after.is_excusable() => Ok(()),
+        (Err(before), Err(after))
+            if (before.kind, &before.detail) == (after.kind, &after.detail)
+                && after.is_excusable() =>
+        {
+            Ok(())
+        }
         (_, after) => after,
     }
 }
@@ -135,5 +144,7 @@ mod tests {
         assert!(!agrees(Some(Wrong), None));
         assert!(!agrees(Some(Wrong), Some(Refused)));
         assert!(!agrees(Some(Crashed), Some(Crashed)));
+        let wrong = |detail| Err(tool.failure(Wrong, "").with_detail(detail));
+        assert!(agreement(&wrong("[1]"), wrong("[1] and 2 more"), &tool).is_err());
     }
 }

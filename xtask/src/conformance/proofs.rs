@@ -30,7 +30,7 @@ fn prove(harness: &Harness, patterns: &Path) -> Result<Report> {
     ensure!(proofs.refuted == 0, "`{command}` refutes rules");
     let checks = proofs.rules.into_iter().map(|rule| check(rule, &command));
     let list = format!("unproved-{}", workspace::stem(patterns));
-    Ok(Report::new(list, checks.collect()).with_floor(PROVED_FLOOR_PERCENT))
+    Ok(Report::new(list, checks.collect()).with_floor("", PROVED_FLOOR_PERCENT))
 }
 
 fn check(rule: RuleVerdict, command: &Tool) -> Check {

@@ -28,8 +28,14 @@ pub struct Report {
     /// The exceptions are in `conformance/LIST.txt`. Without that file there are none.
     list: String,
     pub checks: Vec<Check>,
-    /// The share of the checks that must pass, whatever is listed.
-    floor_percent: usize,
+    floors: Vec<Floor>,
+}
+
+/// The share of some checks that must pass, whatever is listed.
+struct Floor {
+    /// How their names start.
+    prefix: String,
+    percent: usize,
 }
 
 type Failures<'a> = Vec<(&'a str, &'a Failure)>;
@@ -49,15 +55,15 @@ impl Report {
         Self {
             list: list.into(),
             checks,
-            floor_percent: 0,
+            floors: Vec::new(),
         }
     }
 
-    pub fn with_floor(self, floor_percent: usize) -> Self {
-        Self {
-            floor_percent,
-            ..self
-        }
+    /// Requires that `percent` of the checks whose name starts with `prefix` pass.
+    pub fn with_floor(mut self, prefix: impl Into<String>, percent: usize) -> Self {
+        let prefix = prefix.into();
+        self.floors.push(Floor { prefix, percent });
+        self
     }
 
     /// Prints the report and returns its faults. `complete` says that no check was filtered out.
@@ -144,8 +150,16 @@ impl Report {
         if complete && self.checks.is_empty() {
             faults.push("nothing was checked".to_owned());
         }
-        if complete && standing.passed * 100 < self.checks.len() * self.floor_percent {
-            faults.push(format!("fewer than {}% pass", self.floor_percent));
+        for Floor { prefix, percent } in self.floors.iter().filter(|_| complete) {
+            let checks = || {
+                self.checks
+                    .iter()
+                    .filter(|check| check.name.starts_with(prefix))
+            };
+            let passed = checks().filter(|check| check.verdict.is_ok()).count();
+            if passed * 100 < checks().count() * percent {
+                faults.push(format!("fewer than {percent}% of `{prefix}*` pass"));
+            }
         }
         faults
     }
@@ -216,7 +230,7 @@ mod tests {
             name: name.into(),
             verdict,
         });
-        let report = Report::new("list", checks.into()).with_floor(floor);
+        let report = Report::new("list", checks.into()).with_floor("", floor);
         let exceptions = exceptions::parse(list).unwrap();
         report.faults(&report.standing(&exceptions), complete)
     }
@@ -246,7 +260,7 @@ mod tests {
     fn no_list_lowers_the_floor() {
         let check = |floor| faults("dagsel", Kind::Wrong, "b: why", floor, true);
         assert!(check(50).is_empty());
-        assert_eq!(check(51), ["fewer than 51% pass"]);
+        assert_eq!(check(51), ["fewer than 51% of `*` pass"]);
     }
 
     #[test]

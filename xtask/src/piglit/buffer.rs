@@ -94,18 +94,26 @@ impl Buffer {
         format!("u{bits}{brackets}:{}", values.collect::<Vec<_>>().join(","))
     }
 
-    /// Says where `actual`, scalars of this buffer's size, first departs from it.
+    /// Says where `actual`, scalars of this buffer's size, departs from it.
     pub fn difference(&self, actual: &[u64]) -> Option<String> {
         let slots = self.length * self.stride();
         if actual.len() < slots {
             return Some(format!("has {} values, not {slots}", actual.len()));
         }
-        actual[..slots].iter().enumerate().find_map(|(slot, &got)| {
-            let wanted = self.value_at(slot)?;
-            (!self.scalar.accepts(wanted, got, self.tolerance)).then(|| {
-                let (wanted, got) = (self.scalar.show(wanted), self.scalar.show(got));
-                format!("[{slot}] is {got}, not {wanted}")
-            })
+        let mut departures = actual[..slots]
+            .iter()
+            .enumerate()
+            .filter_map(|(slot, &got)| {
+                let wanted = self.value_at(slot)?;
+                (!self.scalar.accepts(wanted, got, self.tolerance)).then(|| {
+                    let (wanted, got) = (self.scalar.show(wanted), self.scalar.show(got));
+                    format!("[{slot}] is {got}, not {wanted}")
+                })
+            });
+        let first = departures.next()?;
+        Some(match departures.count() {
+            0 => first,
+            others => format!("{first}, and {others} more differ"),
         })
     }
 
@@ -157,6 +165,7 @@ mod tests {
         assert_eq!(buffer.difference(&[11, 19, minus_30, 99]), None);
         let difference = |actual: &[u64]| buffer.difference(actual).unwrap();
         assert_eq!(difference(&[10, 20, 30, 0]), "[2] is 30, not -30");
+        assert_eq!(difference(&[0; 4]), "[0] is 0, not 10, and 2 more differ");
         assert_eq!(difference(&[10, 20]), "has 2 values, not 4");
     }
 }
