@@ -18,7 +18,7 @@ const LAUNCH_SIZES: [Op; 3] = [Op::NUM_GROUPS, Op::GLOBAL_SIZE, Op::LOCAL_SIZE];
 const FIRST_ARGUMENT: u32 = 36;
 /// One constant buffer.
 const PARAM_BYTES: u64 = 64 << 10;
-const LOCAL_BYTES: u32 = 32 << 10;
+pub(super) const LOCAL_BYTES: u32 = 32 << 10;
 /// Private memory is one channel of these.
 const REGISTERS: u32 = 128;
 /// T0 and T1 hold the ids, and llc starts a frame after them.
@@ -85,7 +85,7 @@ fn check_supported(module: &Module, function: &Function, node: NodeId) -> Result
     Ok(())
 }
 
-fn argument_layout(function: &Function) -> Result<Layout, Error> {
+pub(super) fn argument_layout(function: &Function) -> Result<Layout, Error> {
     let signature = &function.signature;
     let refuse = |message: String| Error {
         function: signature.name.clone(),

@@ -3,6 +3,7 @@
 mod abi;
 mod mir;
 mod origin;
+pub mod read;
 mod stubs;
 pub mod syntax;
 
