@@ -136,7 +136,8 @@ pub fn simulate(run: &Tool, batch: &Batch) -> Result<Vec<Verdict<Buffers>>> {
         }
     });
     let verdict = |reply| match reply {
-        Reply::Finished { args } => Ok(args),
+        Reply::Finished { args, poison } if poison.is_empty() => Ok(args),
+        Reply::Finished { .. } => Err(run.failure(Kind::Wrong, "a result is poison")),
         Reply::Failed { error } => Err(run.refusal(&error)),
     };
     Ok(match replies {

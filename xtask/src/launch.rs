@@ -27,8 +27,15 @@ pub struct Batch {
 #[derive(Deserialize)]
 #[serde(untagged)]
 pub enum Reply {
-    Failed { error: String },
-    Finished { args: Buffers },
+    Failed {
+        error: String,
+    },
+    Finished {
+        args: Buffers,
+        /// The places in `args` that hold poison, if it is tracked.
+        #[serde(default)]
+        poison: Vec<String>,
+    },
 }
 
 /// The arguments after a launch.
