@@ -6,8 +6,8 @@ use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::{Function, Module, Type, verify};
 
 use crate::control::{bind, flatten, inline, switch};
-use crate::memory::{bulk, split};
-use crate::rebuild::tidy;
+use crate::memory::{bulk, slots, split};
+use crate::rebuild::{drop_needless_phis, tidy};
 use crate::types::{halve, phis, promote, scalarize};
 use crate::{Error, Pass, Settings};
 
@@ -15,8 +15,9 @@ use crate::{Error, Pass, Settings};
 /// accesses of any type.
 pub type Abi<'a> = &'a dyn Fn(&Module, Function) -> Result<Function, Error>;
 
-/// Each round flattens one level of nested joins. The bound keeps the whole linear.
-const FLATTENING_ROUNDS: usize = 8;
+/// Each round undoes one level of nested joins, and of slots that point to slots. The bound keeps
+/// the whole linear.
+const SIMPLIFYING_ROUNDS: usize = 8;
 
 /// Runs the passes that `description` turns on, and `abi`: all that comes before the rules.
 /// `module` must be well-formed.
@@ -54,10 +55,14 @@ impl Work<'_> {
     fn lower_control(&mut self) {
         let settings = self.settings;
         self.run(Pass::ExpandBulk, |old| bulk::run(old, settings));
-        for _ in 0..FLATTENING_ROUNDS {
-            if !self.run(Pass::Simplify, |old| {
-                flatten::run(old, settings.speculation_limit)
-            }) {
+        let limit = settings.speculation_limit;
+        for _ in 0..SIMPLIFYING_ROUNDS {
+            let changes = [
+                self.run(Pass::Simplify, slots::run),
+                self.run(Pass::Simplify, drop_needless_phis),
+                self.run(Pass::Simplify, |old| flatten::run(old, limit)),
+            ];
+            if !changes.contains(&true) {
                 break;
             }
         }

@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use dagsel_runtime::ir::{BlockId, Builder, Cfg, Effects, Function, NodeId, Op, OpClass, Type};
 
-use crate::bits::Bits;
+use crate::bits::{Bits, part_count};
 
 /// Gives the type of the phis that replace a phi of some type: a lane, a part or a wider type.
 pub type PhiPart<'a> = &'a dyn Fn(Type) -> Type;
@@ -27,6 +27,8 @@ pub struct Rebuild<'a> {
     pub old: &'a Function,
     pub new: Builder,
     pub cfg: Cfg,
+    /// New values that a pass may change as it goes. They get phis where paths meet.
+    pub(crate) variables: Vec<NodeId>,
     uses: Vec<u32>,
     values: Vec<NodeId>,
     phi_part: PhiPart<'a>,
@@ -45,15 +47,22 @@ struct Block {
     label: Option<BlockId>,
     /// The old phis that are kept.
     kept: Vec<NodeId>,
-    /// The new phis.
-    phis: Vec<NodeId>,
-    /// The label of each new predecessor, with a value for each new phi.
+    /// The new phis, each with its position among an edge's values.
+    phis: Vec<(NodeId, usize)>,
+    /// The label of each new predecessor, with the parts of the kept phis and then the variables.
     edges: Vec<(BlockId, Vec<NodeId>)>,
 }
 
 /// `function`, with only the tidying that every pass does.
 pub fn tidy(function: &Function) -> Function {
     Rebuild::new(function).map(|_, _| None)
+}
+
+/// Tidies `function` if some phi has only one value.
+pub fn drop_needless_phis(function: &Function) -> Option<Function> {
+    let mut all = function.blocks().flat_map(|block| phis(function, block));
+    all.any(|phi| only_input(function, phi).is_some())
+        .then(|| tidy(function))
 }
 
 /// Whether any node, live or not, is `wanted`. A pass asks this to skip needless work.
@@ -89,6 +98,7 @@ impl<'a> Rebuild<'a> {
             old,
             new,
             cfg: Cfg::new(old),
+            variables: Vec::new(),
             uses,
             values: vec![UNDEFINED; old.node_count()],
             phi_part: &|ty| ty,
@@ -133,9 +143,12 @@ impl<'a> Rebuild<'a> {
         }
     }
 
+    pub fn is_live(&self, node: NodeId) -> bool {
+        self.uses[node.index()] > 0 || self.old[node].effects == Effects::Ordered
+    }
+
     pub fn needs_replacement(&self, node: NodeId) -> bool {
-        (self.uses[node.index()] > 0 || self.old[node].effects == Effects::Ordered)
-            && !matches!(self.old[node].op, Op::PHI | Op::CONSTANT | Op::BB)
+        self.is_live(node) && !matches!(self.old[node].op, Op::PHI | Op::CONSTANT | Op::BB)
     }
 
     /// The old block that is being visited.
@@ -255,6 +268,7 @@ impl<'a> Rebuild<'a> {
                 let part = (self.phi_part)(self.new.type_of(input));
                 parts.extend(self.new.take_apart(input, part));
             }
+            parts.extend(&self.variables);
             block.edges.push((source, parts));
         }
         let label = *block.label.get_or_insert_with(|| {
@@ -283,17 +297,29 @@ impl<'a> Rebuild<'a> {
     fn start(&mut self, old_block: BlockId) {
         let block = &mut self.blocks[old_block.index()];
         (self.new).start_block(block.label.expect("a block waits only once it has a label"));
-        let mut wholes = Vec::new();
-        for phi in &block.kept {
-            let (ty, first) = (self.old[*phi].ty, block.phis.len());
-            let part = (self.phi_part)(ty);
-            self.new.set_line(self.old[*phi].line);
-            (block.phis).extend((0..crate::bits::part_count(ty, part)).map(|_| self.new.phi(part)));
-            wholes.push((ty, first..block.phis.len()));
+        self.new
+            .set_line(self.old[NodeId(self.old.block_range(old_block).start)].line);
+        let (first, others) = block
+            .edges
+            .split_first()
+            .expect("an edge has reached the block");
+        let is_complete = block.edges.len() == self.cfg.predecessors(old_block).len();
+        let mut parts = first.1.clone();
+        for (index, part) in parts.iter_mut().enumerate() {
+            if !is_complete || others.iter().any(|edge| edge.1[index] != *part) {
+                *part = self.new.phi(self.new.type_of(*part));
+                block.phis.push((*part, index));
+            }
         }
-        let values = (wholes.into_iter())
-            .map(|(ty, parts)| self.new.put_together(ty, &block.phis[parts]))
-            .collect();
+        self.variables = parts.split_off(parts.len() - self.variables.len());
+        let mut parts = parts.as_slice();
+        let whole = |phi: &NodeId| {
+            let (ty, own) = (self.old[*phi].ty, parts);
+            let count = part_count(ty, (self.phi_part)(ty)) as usize;
+            parts = &parts[count..];
+            self.new.put_together(ty, &own[..count])
+        };
+        let values = block.kept.iter().map(whole).collect();
         self.enter(old_block, values);
     }
 
@@ -320,12 +346,12 @@ impl<'a> Rebuild<'a> {
     /// Gives the new phis their inputs, once the walk has ended.
     pub fn into_builder(mut self) -> Builder {
         for block in &self.blocks {
-            for (index, phi) in block.phis.iter().enumerate() {
+            for &(phi, index) in &block.phis {
                 let inputs = block
                     .edges
                     .iter()
                     .map(|(source, values)| (*source, values[index]));
-                self.new.set_phi_inputs(*phi, inputs);
+                self.new.set_phi_inputs(phi, inputs);
             }
         }
         self.new

@@ -39,7 +39,7 @@ pub fn run(
         let (wanted, given) = (declared.operand_count, operands.len());
         if wanted as usize != given {
             let message = format!(
-                "`@{name}` has {wanted} operands on this target, but the call passes {given}"
+                "the call passes {given} operands, but this target's `@{name}` takes {wanted}"
             );
             return Err(Error::at(old, node, message));
         }

@@ -1,6 +1,7 @@
 //! Passes over loads, stores and stack slots.
 
 pub mod bulk;
+pub mod slots;
 pub mod split;
 
 use dagsel_runtime::ir::{Access, Builder, Function, NewNode, NodeId, Op, Type};

@@ -30,18 +30,16 @@ impl Generator<'_> {
             ));
         }
         let is_kernel = self.builder.function().signature.kind == FunctionKind::Kernel;
-        let (data, length) = (
-            self.regions[0].1,
-            self.builder.constant(Type::I32, REGION_SIZE.into()),
-        );
-        for &(space, address) in &self.regions {
+        let half = self.builder.constant(Type::I32, (REGION_SIZE / 2).into());
+        for (space, start) in self.regions.clone() {
             if space == Space::PRIVATE || (space == Space::LOCAL && is_kernel) {
-                let sides =
-                    Access::copy_payload(Access::new(space, 16), Access::new(Space::GLOBAL, 16));
-                self.builder.add(
-                    NewNode::new(Op::MEMCPY, Type::VOID).payload(sides),
-                    &[address, data, length],
-                );
+                let sides = [space, Space::GLOBAL].map(|space| Access::new(space, 16));
+                let copy = NewNode::new(Op::MEMCPY, Type::VOID)
+                    .payload(Access::copy_payload(sides[0], sides[1]));
+                // Two short copies need no loop, which would keep a slot in memory.
+                for to in [start, self.binary(Op::ADD, start, half)] {
+                    self.builder.add(copy, &[to, self.regions[0].1, half]);
+                }
             }
         }
     }
@@ -70,7 +68,12 @@ impl Generator<'_> {
         );
         // A few places are used often, so that accesses meet.
         let most = (REGION_SIZE.checked_sub(size)? / align).min(7);
-        let index = self.index(most as u32);
+        let index = match space == Space::PRIVATE && !self.one_in(8) {
+            true => self
+                .builder
+                .constant(Type::I32, self.random.u64(..=most).into()),
+            false => self.index(most as u32),
+        };
         let offset = self.with_constant(Op::MUL, index, align.into());
         Some((
             self.binary(Op::ADD, base, offset),

@@ -1,0 +1,133 @@
+//! Keeps stack slots in values, where every use is a plain load or store at a constant offset.
+//!
+//! A slot is cut into *cells* wherever a lane of an access starts or ends, so each access covers
+//! whole cells. The walk carries each cell's value from block to block. Slots are taken in order
+//! while that costs no more than a constant times the function's size.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use dagsel_runtime::ir::{Function, NodeId, Op, Type};
+
+use crate::bits::{Bits, int};
+use crate::rebuild::{Rebuild, any_node};
+
+/// The most cells times blocks for each node of the function.
+const BUDGET_PER_NODE: usize = 32;
+
+/// A slot's number, and an offset in bytes.
+type Position = (usize, u64);
+
+pub fn run(old: &Function) -> Option<Function> {
+    any_node(old, |op, _| op == Op::FRAME_ADDRESS).then_some(())?;
+    let mut walk = Rebuild::new(old);
+    let (positions, cuts) = analyse(&walk);
+    let mut budget = BUDGET_PER_NODE * old.node_count() / old.block_count();
+    let mut cells: Vec<(Position, Type)> = Vec::new();
+    for (slot, cuts) in cuts.iter().enumerate() {
+        let Some(cuts) = cuts.as_ref().filter(|cuts| cuts.len() <= budget) else {
+            continue;
+        };
+        budget -= cuts.len();
+        let mut covered = 0;
+        for ((&start, &lane), &end) in cuts.iter().zip(cuts.keys().skip(1)) {
+            covered = covered.max(start + u64::from(lane.size_in_bytes()));
+            if start < covered {
+                let width = 8 * (end - start) as u32;
+                cells.push((
+                    (slot, start),
+                    if lane.width() == width {
+                        lane
+                    } else {
+                        int(width)
+                    },
+                ));
+            }
+        }
+    }
+    cells.first()?;
+
+    walk.variables = cells
+        .iter()
+        .map(|(_, ty)| walk.new.constant(*ty, 0))
+        .collect();
+    Some(walk.map(|walk, node| {
+        let (address, ty) = plain_access(old, node)?;
+        let (slot, start) = positions[address.index()]?;
+        let index = |offset| cells.partition_point(|(position, _)| *position < (slot, offset));
+        let covered: Range<usize> =
+            index(start)..index(start.checked_add(ty.size_in_bytes().into())?);
+        if covered.is_empty() {
+            return None;
+        }
+        if old[node].op == Op::LOAD {
+            return Some(walk.new.slice(&walk.variables[covered], 0, ty));
+        }
+        let value = walk.operand(node, 0);
+        let lanes = walk.new.lanes(value);
+        for cell in covered {
+            let ((_, offset), ty) = cells[cell];
+            walk.variables[cell] = walk.new.slice(&lanes, 8 * (offset - start) as u32, ty);
+        }
+        Some(value)
+    }))
+}
+
+/// The address and the type of a plain load or store of bits.
+fn plain_access(function: &Function, node: NodeId) -> Option<(NodeId, Type)> {
+    let (address, ty) = match (function[node].op, function.operands(node)) {
+        (Op::LOAD, &[address]) => (address, function[node].ty),
+        (Op::STORE, &[value, address]) => (address, function[value].ty),
+        _ => return None,
+    };
+    let is_bytes = ty.width().is_multiple_of(8) || !ty.is_vector();
+    (function[node].access().is_plain() && !ty.is_opaque() && is_bytes).then_some((address, ty))
+}
+
+/// The offsets at which a slot is cut, each with the widest lane that starts there, or void.
+type Cuts = BTreeMap<u64, Type>;
+
+/// Where each node points, and the cuts of each slot that has no other kind of use.
+fn analyse(walk: &Rebuild) -> (Vec<Option<Position>>, Vec<Option<Cuts>>) {
+    let old = walk.old;
+    let mut positions: Vec<Option<Position>> = vec![None; old.node_count()];
+    for node in old.nodes() {
+        positions[node.index()] = match (old[node].op, old.operands(node)) {
+            (Op::FRAME_ADDRESS, _) => Some((old[node].payload as usize, 0)),
+            (Op::ADD, &[base, offset]) => {
+                (positions[base.index()].zip(old.constant(offset))).map(|((slot, known), more)| {
+                    (slot, known.wrapping_add(more) & old[node].ty.mask() as u64)
+                })
+            }
+            _ => None,
+        };
+    }
+    let mut cuts = vec![Some(Cuts::new()); old.slots.len()];
+    for node in old
+        .nodes()
+        .filter(|node| walk.is_live(*node) && positions[node.index()].is_none())
+    {
+        let operands = old.operands(node);
+        for (index, operand) in operands.iter().enumerate() {
+            let Some((slot, start)) = positions[operand.index()] else {
+                continue;
+            };
+            let access = plain_access(old, node).filter(|(_, ty)| {
+                index + 1 == operands.len()
+                    && start.saturating_add(ty.size_in_bytes().into())
+                        < old.slots[slot].size.saturating_add(1)
+            });
+            let (Some((_, ty)), Some(cuts)) = (access, &mut cuts[slot]) else {
+                cuts[slot] = None;
+                continue;
+            };
+            let (lane, size) = (ty.element(), u64::from(ty.element().size_in_bytes()));
+            for offset in (0..ty.lanes().into()).map(|number: u64| start + number * size) {
+                let widest = cuts.entry(offset).or_insert(lane);
+                *widest = std::cmp::max_by_key(*widest, lane, |ty| ty.width());
+                cuts.entry(offset + size).or_insert(Type::VOID);
+            }
+        }
+    }
+    (positions, cuts)
+}
