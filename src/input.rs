@@ -3,15 +3,15 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use dagsel_diagnostics::{Diagnostic, FileId, Sources, decode};
+use dagsel_diagnostics::{Diagnostic, FileId, Sources, Span, decode};
 use dagsel_llvm_reader::{Options, Reading, read_each};
 use dagsel_runtime::description::Operation;
 use dagsel_runtime::text;
 
 use crate::Result;
 
-/// Adds a text file to `sources`. The path `-` is standard input.
-pub fn read_text(path: &Path, sources: &mut Sources) -> Result<FileId> {
+/// A file's name and contents. The path `-` is standard input.
+pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
     let (name, bytes) = if path == "-" {
         let mut bytes = Vec::new();
         let read = io::stdin().read_to_end(&mut bytes);
@@ -19,10 +19,39 @@ pub fn read_text(path: &Path, sources: &mut Sources) -> Result<FileId> {
     } else {
         (path.display().to_string(), std::fs::read(path))
     };
-    let cannot_read = |error: &dyn std::error::Error| format!("cannot read {name}: {error}");
-    let bytes = bytes.map_err(|error| cannot_read(&error))?;
-    let text = decode(bytes).map_err(|error| cannot_read(&error))?;
+    let bytes = bytes.map_err(|error| format!("cannot read {name}: {error}"))?;
+    Ok((name, bytes))
+}
+
+pub fn add_text(name: String, bytes: Vec<u8>, sources: &mut Sources) -> Result<FileId> {
+    let text = decode(bytes).map_err(|error| format!("cannot read {name}: {error}"))?;
     Ok(sources.add(name, text))
+}
+
+pub fn read_text(path: &Path, sources: &mut Sources) -> Result<FileId> {
+    let (name, bytes) = read_bytes(path)?;
+    add_text(name, bytes, sources)
+}
+
+/// The first word of a line, counted from 1.
+pub fn line_span(file: FileId, line: u32, sources: &Sources) -> Span {
+    let text = &sources.text(file)[sources.span_at(file, line, 1).range().start..];
+    let indent = text
+        .chars()
+        .take_while(|it| matches!(it, ' ' | '\t'))
+        .count();
+    sources.span_at(file, line, indent as u32 + 1)
+}
+
+/// A fault of compilation, with the line of `file` that it is about.
+pub fn diagnose(error: dagsel_passes::Error, file: FileId, sources: &Sources) -> Diagnostic {
+    let function = format!("in `@{}`", error.function.escape_debug());
+    let diagnostic = Diagnostic::error(error.message);
+    match error.line {
+        0 if error.function.is_empty() => diagnostic,
+        0 => diagnostic.note(function),
+        line => diagnostic.label(line_span(file, line, sources), function),
+    }
 }
 
 /// Reads LLVM IR, or a `.dag` file, which may use the `declared` operations.

@@ -4,6 +4,7 @@ mod commands;
 mod input;
 mod output;
 mod patterns;
+mod processor;
 
 use std::process::ExitCode;
 

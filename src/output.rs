@@ -20,6 +20,14 @@ pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
     }
 }
 
+/// Writes to the file if there is one, and else to standard output.
+pub fn write(path: Option<&Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
+    match path {
+        Some(path) if path != "-" => write_file(path, bytes),
+        _ => print(bytes),
+    }
+}
+
 /// Writes a file whole, or leaves it as it was.
 pub fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     let write = || -> io::Result<()> {

@@ -1,10 +1,12 @@
 //! The arguments of the commands that read a pattern file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use dagsel_diagnostics::{Diagnostic, Sources};
+use dagsel_diagnostics::{Diagnostic, FileId, Sources};
 use dagsel_matcher_gen::rules::RuleSet;
+use dagsel_matcher_gen::table::{Details, encode};
 use dagsel_matcher_gen::{Options, Records};
+use dagsel_runtime::table::{Table, TableError};
 
 use crate::{Result, input};
 
@@ -12,6 +14,12 @@ use crate::{Result, input};
 pub struct PatternFile {
     /// A TableGen file, or `-` for standard input
     pub file: PathBuf,
+    #[command(flatten)]
+    search: Search,
+}
+
+#[derive(clap::Args)]
+pub struct Search {
     /// Look for included files here too
     #[arg(short = 'I', value_name = "DIR")]
     include_directories: Vec<PathBuf>,
@@ -24,17 +32,40 @@ impl PatternFile {
     /// Reads the typed rules, and prints their warnings.
     pub fn rules(&self, sources: &mut Sources) -> Result<RuleSet> {
         let root = input::read_text(&self.file, sources)?;
-        let rules = dagsel_matcher_gen::read(sources, root, &self.options())?;
-        warn(&rules.warnings, sources);
-        Ok(rules)
+        self.search.rules(root, sources)
+    }
+
+    pub fn table(&self, sources: &mut Sources) -> Result<Vec<u8>> {
+        self.search.table(&self.file, sources)
     }
 
     /// Reads the records, and prints the output of `dump` statements.
     pub fn records(&self, sources: &mut Sources) -> Result<Records> {
         let root = input::read_text(&self.file, sources)?;
-        let records = dagsel_matcher_gen::records(sources, root, &self.options())?;
+        let records = dagsel_matcher_gen::records(sources, root, &self.search.options())?;
         warn(records.notes(), sources);
         Ok(records)
+    }
+}
+
+impl Search {
+    /// The bytes of a binary table, or of the table that a pattern file compiles into.
+    pub fn table(&self, path: &Path, sources: &mut Sources) -> Result<Vec<u8>> {
+        let (name, bytes) = input::read_bytes(path)?;
+        match Table::new(&bytes).and_then(|table| table.description()) {
+            Ok(_) => Ok(bytes),
+            Err(TableError::NotATable) => {
+                let root = input::add_text(name, bytes, sources)?;
+                Ok(encode(&self.rules(root, sources)?, Details::Keep)?)
+            }
+            Err(error) => Err(format!("cannot read {name}: {error}").into()),
+        }
+    }
+
+    fn rules(&self, root: FileId, sources: &mut Sources) -> Result<RuleSet> {
+        let rules = dagsel_matcher_gen::read(sources, root, &self.options())?;
+        warn(&rules.warnings, sources);
+        Ok(rules)
     }
 
     fn options(&self) -> Options {

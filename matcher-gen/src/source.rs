@@ -1,5 +1,6 @@
 //! Reads a pattern file and whatever it includes.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use dagsel_diagnostics::{Diagnostic, FileId, Sources};
@@ -66,4 +67,10 @@ fn built_in(path: &str) -> Option<(String, String)> {
     let name = parts.join("/");
     let text = dagsel_patterns::file(&name)?;
     Some((format!("{BUILT_IN}{name}"), text.to_owned()))
+}
+
+/// The files that were read and are not built in, each once.
+pub fn files_on_disk(sources: &Sources) -> BTreeSet<&str> {
+    let names = sources.files().map(|file| sources.name(file));
+    names.filter(|name| !name.starts_with('<')).collect()
 }

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use dagsel_runtime::ir::{Function, NodeId};
+use dagsel_runtime::description::{Description, ProcessorId};
+use dagsel_runtime::ir::{Function, Module, NodeId};
+use dagsel_runtime::rewrite::RewriteError;
+use dagsel_runtime::text::describe_node;
 
 /// A fault of the input or of the pattern file, with its place.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +24,44 @@ impl Error {
             function: function.signature.name.clone(),
             line: function[node].line,
             message: message.into(),
+        }
+    }
+
+    pub(crate) fn unselectable(
+        module: &Module,
+        function: &Function,
+        node: NodeId,
+        description: &Description,
+        processor: ProcessorId,
+    ) -> Error {
+        let shown = describe_node(function, node, module, &description.operations);
+        let processor = &description[processor].name;
+        Error::at(
+            function,
+            node,
+            format!("cannot select `{shown}` for {processor}"),
+        )
+    }
+
+    pub(crate) fn in_rewriting(
+        function: String,
+        error: RewriteError,
+        description: &Description,
+    ) -> Error {
+        let RewriteError::Loop { rules, line } = error else {
+            return Error::in_patterns(error.to_string());
+        };
+        let names = rules.iter().map(|rule| {
+            let rule = &description[*rule];
+            format!("`{}` ({}:{})", rule.name, rule.file, rule.line)
+        });
+        Error {
+            function,
+            line,
+            message: format!(
+                "these rules rewrite without end: {}",
+                names.collect::<Vec<_>>().join(", ")
+            ),
         }
     }
 

@@ -2,8 +2,12 @@
 
 use std::borrow::Cow;
 
+use dagsel_runtime::analysis::Analysis;
 use dagsel_runtime::description::Description;
+use dagsel_runtime::graph::Analysed;
 use dagsel_runtime::ir::{Function, Module, Type, verify};
+use dagsel_runtime::machine::MachineFunction;
+use dagsel_runtime::select::{Scratch, Selector};
 
 use crate::control::{bind, flatten, inline, switch};
 use crate::memory::{bulk, slots, split};
@@ -18,6 +22,56 @@ pub type Abi<'a> = &'a dyn Fn(&Module, Function) -> Result<Function, Error>;
 /// Each round undoes one level of nested joins, and of slots that point to slots. The bound keeps
 /// the whole linear.
 const SIMPLIFYING_ROUNDS: usize = 8;
+
+/// A function after the passes and the rules.
+#[derive(Clone, Debug)]
+pub struct Selection {
+    /// The graph that `code` was selected from.
+    pub function: Function,
+    pub code: MachineFunction,
+}
+
+/// Takes a function through the passes, rewriting and selection.
+#[inline(never)]
+pub fn run(
+    module: &Module,
+    function: &Function,
+    (selector, description): (&Selector, &Description),
+    abi: Option<Abi>,
+    scratch: &mut Scratch,
+) -> Result<Selection, Error> {
+    let function = prepare(module, function, description, abi)?;
+    let function = rewrite(function, selector, description, scratch)?;
+    let graph = Analysed {
+        function: &function,
+        facts: &Analysis::default(),
+    };
+    match selector.select_function(&graph, scratch) {
+        Ok(code) => Ok(Selection { function, code }),
+        Err(failure) => {
+            let (node, processor) = (failure.culprit(&graph), selector.processor());
+            Err(Error::unselectable(
+                module,
+                &function,
+                node,
+                description,
+                processor,
+            ))
+        }
+    }
+}
+
+/// Applies the `Combine` and `Expand` rules.
+pub fn rewrite(
+    function: Function,
+    selector: &Selector,
+    description: &Description,
+    scratch: &mut Scratch,
+) -> Result<Function, Error> {
+    let name = function.signature.name.clone();
+    let rewritten = selector.rewrite(function, &Analysis::default(), scratch);
+    rewritten.map_err(|error| Error::in_rewriting(name, error, description))
+}
 
 /// Runs the passes that `description` turns on, and `abi`: all that comes before the rules.
 /// `module` must be well-formed.

@@ -7,7 +7,7 @@ use crate::term::Fact;
 /// about scalars of up to 64 bits.
 ///
 /// While rules rewrite a function, it is still being built: it grows between questions, and its
-/// phis have no inputs yet.
+/// phis have no inputs yet. An answer may not rest on a node's flags, which sharing can take away.
 pub trait Facts {
     /// `None` if nothing is known.
     fn fact(&self, function: &Function, fact: Fact, node: NodeId) -> Option<u64>;

@@ -2,17 +2,17 @@
 //!
 //! Nothing here chooses an instruction. That is the business of the pattern files.
 
+mod compiler;
+pub mod print;
 pub mod r600;
 mod verify;
 
-use std::cell::Cell;
-
-use dagsel_passes::{Error, pipeline};
 use dagsel_runtime::description::Description;
-use dagsel_runtime::ir::{Function, Module};
+use dagsel_runtime::ir::{Function, FunctionKind, Module};
 use dagsel_runtime::layout::Layout;
 use dagsel_runtime::machine::MachineFunction;
 
+pub use compiler::{Compiled, Compiler, shipped_table, shipped_tables};
 pub use verify::verify;
 
 /// The conventions that go with the name of a pattern file's `Target`.
@@ -55,23 +55,11 @@ impl Target {
         }
     }
 
-    /// Runs the passes that `description` turns on, and the calling convention.
-    pub fn prepare(
-        self,
-        description: &Description,
-        module: &Module,
-        function: &Function,
-    ) -> Result<Prepared, Error> {
-        let layout = Cell::default();
-        let r600 = |module: &Module, function: Function| {
-            let lowered = r600::lower(module, &function)?;
-            layout.set(lowered.layout);
-            Ok(lowered.function)
-        };
-        let abi = (self == Target::R600).then_some(&r600 as pipeline::Abi);
-        Ok(Prepared {
-            function: pipeline::prepare(module, function, description, abi)?,
-            layout: layout.take(),
-        })
+    /// For each function of a module, whether it is selected on its own. R600 has no calls, so
+    /// beside a kernel or a shader a plain function exists only to be inlined.
+    pub fn entry_points(self, module: &Module) -> impl Iterator<Item = bool> {
+        let is_launched = |function: &Function| function.signature.kind != FunctionKind::Plain;
+        let takes_all = self == Target::Default || !module.functions.iter().any(is_launched);
+        (module.functions.iter()).map(move |function| takes_all || is_launched(function))
     }
 }

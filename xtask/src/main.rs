@@ -5,6 +5,7 @@ mod conformance;
 mod corpus;
 mod dagsel;
 mod failure;
+mod generate;
 mod launch;
 mod llc;
 mod parallel;
@@ -22,6 +23,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Command {
+    /// Compile the shipped pattern files into their checked-in tables.
+    Gen(generate::Options),
     /// Install the outside tools that conformance and bench need.
     Setup,
     /// Compile piglit's programs ahead of need, and count them.
@@ -34,6 +37,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
+        Command::Gen(options) => generate::run(options),
         Command::Setup => setup::run(),
         Command::Corpus => corpus::fill(),
         Command::Conformance(options) => conformance::run(options),

@@ -85,8 +85,6 @@ pub struct Builder {
     positions: Vec<u32>,
     current: BlockId,
     line: u32,
-    /// The last shared node that lost a flag.
-    weakened: Option<NodeId>,
 }
 
 impl Builder {
@@ -101,7 +99,6 @@ impl Builder {
             shared: HashTable::new(),
             positions: Vec::new(),
             current: BlockId(0),
-            weakened: None,
             line,
         }
     }
@@ -254,11 +251,6 @@ impl Builder {
         self.function
     }
 
-    #[inline]
-    pub(crate) fn take_weakened(&mut self) -> Option<NodeId> {
-        self.weakened.take()
-    }
-
     /// Removes the last node, and leaves the use counts of its operands as they are.
     pub(crate) fn withdraw_last(&mut self) {
         let function = &mut self.function;
@@ -324,10 +316,7 @@ impl Builder {
             // A constant is made where it is used, so that it holds no register in between.
             if in_this_block || (existing.0 < starts[1] && node.op != Op::CONSTANT) {
                 let flags = &mut self.function.nodes[existing.index()].flags;
-                if !node.flags.contains(*flags) {
-                    *flags = *flags & node.flags;
-                    self.weakened = Some(existing);
-                }
+                *flags = *flags & node.flags;
                 return existing;
             }
             entry.remove();

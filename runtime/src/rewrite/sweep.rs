@@ -160,9 +160,6 @@ impl<'a> Sweep<'a> {
             return Err(RewriteError::DamagedTable);
         }
         let id = self.builder.add(node, &self.operands);
-        if let Some(weakened) = self.builder.take_weakened() {
-            self.facts.forget_from(weakened);
-        }
         let function = &mut self.builder.function;
         let is_new = id >= next;
         if is_new {

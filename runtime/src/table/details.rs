@@ -28,8 +28,12 @@ impl Table<'_> {
         let mut reader = Reader::new(self.defaults, 0);
         let mut sets = Vec::new();
         for _ in 0..reader.number().min(self.defaults.len() as u64) {
-            let entries = (0..reader.byte()).map(|_| (reader.byte(), reader.wide_number()));
+            let count = reader.number().min(self.defaults.len() as u64);
+            let entries = (0..count).map(|_| (reader.number() as usize, reader.wide_number()));
             sets.push(entries.collect::<Vec<_>>());
+            if reader.is_at_end() {
+                return None;
+            }
         }
         if sets.is_empty() {
             return Some(());
@@ -44,7 +48,7 @@ impl Table<'_> {
                     }
                     _ => return None,
                 };
-                instruction.inputs.get_mut(usize::from(*input))?.default = Some(default);
+                instruction.inputs.get_mut(*input)?.default = Some(default);
             }
         }
         Some(())

@@ -23,7 +23,7 @@ use core::fmt;
 
 pub use literal::{read as read_constant, write as write_constant};
 pub use parse::parse;
-pub use print::{print, print_function};
+pub use print::{describe_node, name as write_name, print, print_function};
 
 use crate::ir::{FunctionKind, ShaderStage};
 

@@ -62,11 +62,57 @@ pub fn print_function(function: &Function, module: &Module, declared: &[Operatio
     text + "}\n"
 }
 
+/// A node on its own, with each operand as its type or its value: `add i32 (i32, 7)`.
+pub fn describe_node(
+    function: &Function,
+    id: NodeId,
+    module: &Module,
+    declared: &[Operation],
+) -> String {
+    let node = &function[id];
+    let declared = node
+        .op
+        .declared_index()
+        .and_then(|index| declared.get(index));
+    let op = declared.map(|it| it.name.as_str()).or(node.op.name());
+    let mut words = Vec::from([op.unwrap_or("undeclared").to_string()]);
+    words.extend(node.flags.names().map(String::from));
+    if node.op.accesses_memory() {
+        let access = node.access();
+        words.extend(access.volatile.then(|| "volatile".into()));
+        words.extend(access.atomic.then(|| "atomic".into()));
+        words.push(format!("{} align {}", access.space, access.align()));
+    }
+    words.extend((node.ty != Type::VOID).then(|| node.ty.to_string()));
+    words.extend(match node.op {
+        Op::CONSTANT => Some(super::write_constant(node.payload.into(), node.ty)),
+        Op::ARG | Op::RESULT | Op::BB | Op::FRAME_ADDRESS => Some(node.payload.to_string()),
+        Op::GLOBAL_ADDRESS => Some(global_name(module, node.payload as usize)),
+        Op::CALL => module
+            .symbols
+            .get(node.payload as usize)
+            .map(|it| name('@', it)),
+        _ => None,
+    });
+    let operands = function.operands(id).iter().map(|it| match &function[*it] {
+        it if it.op == Op::CONSTANT => format!(
+            "{} {}",
+            it.ty,
+            super::write_constant(it.payload.into(), it.ty)
+        ),
+        it if it.op == Op::BB => format!("b{}", it.payload),
+        it => it.ty.to_string(),
+    });
+    words.extend((operands.len() > 0).then(|| format!("({})", joined(operands, ", "))));
+    words.join(" ")
+}
+
 fn joined(items: impl Iterator<Item = String>, separator: &str) -> String {
     items.collect::<Vec<_>>().join(separator)
 }
 
-fn name(sigil: char, name: &str) -> String {
+/// A name after its sigil, quoted and escaped if it is not a plain word.
+pub fn name(sigil: char, name: &str) -> String {
     if !name.is_empty() && name.chars().all(is_word_character) {
         return format!("{sigil}{name}");
     }

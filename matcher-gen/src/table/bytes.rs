@@ -1,0 +1,82 @@
+//! Writes the numbers of a table.
+
+use dagsel_runtime::table::code::{Reference, Step};
+
+/// Code or a section that is being written.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Bytes(pub Vec<u8>);
+
+impl Bytes {
+    pub fn step(step: Step) -> Bytes {
+        Bytes(vec![step as u8])
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[must_use]
+    pub fn byte(mut self, byte: u8) -> Bytes {
+        self.0.push(byte);
+        self
+    }
+
+    /// LEB128.
+    #[must_use]
+    pub fn number(mut self, number: impl Into<u128>) -> Bytes {
+        let mut rest = number.into();
+        while rest >= 0x80 {
+            self.0.push(rest as u8 | 0x80);
+            rest >>= 7;
+        }
+        self.byte(rest as u8)
+    }
+
+    #[must_use]
+    pub fn index(self, index: usize) -> Bytes {
+        self.number(index as u64)
+    }
+
+    #[must_use]
+    pub fn reference(self, kind: Reference, number: u64) -> Bytes {
+        self.number(u128::from(number) << 2 | kind as u128)
+    }
+
+    #[must_use]
+    pub fn fixed(self, number: u64, width: usize) -> Bytes {
+        self.append(&number.to_le_bytes()[..width])
+    }
+
+    #[must_use]
+    pub fn append(mut self, bytes: &[u8]) -> Bytes {
+        self.0.extend_from_slice(bytes);
+        self
+    }
+
+    /// A length, and so many bytes.
+    #[must_use]
+    pub fn section(self, bytes: &[u8]) -> Bytes {
+        self.index(bytes.len()).append(bytes)
+    }
+}
+
+/// The bytes that [`Bytes::fixed`] needs for numbers up to `largest`.
+pub fn width_of(largest: u64) -> usize {
+    largest.max(1).ilog2() as usize / 8 + 1
+}
+
+/// Byte strings laid end to end, each once.
+#[derive(Debug, Default)]
+pub struct Pool {
+    pub bytes: Vec<u8>,
+    positions: rustc_hash::FxHashMap<Bytes, usize>,
+}
+
+impl Pool {
+    pub fn position(&mut self, item: Bytes) -> usize {
+        *self.positions.entry(item).or_insert_with_key(|item| {
+            self.bytes.extend_from_slice(&item.0);
+            self.bytes.len() - item.len()
+        })
+    }
+}

@@ -1,0 +1,251 @@
+//! The steps that draft a `Pat`'s instructions, and that return an alternative's outputs.
+
+use dagsel_runtime::description::{Field, FieldKind, FormId, InstructionId};
+use dagsel_runtime::ir::{OpClass, Type};
+use dagsel_runtime::machine::Operand;
+use dagsel_runtime::table::code::{Reference, Step};
+use dagsel_runtime::term::{TermId, TermKind};
+
+use super::bytes::Bytes;
+use super::expression::{Expressions, Input, fold};
+use super::left::required_op;
+use super::path::{Fallible, Path};
+
+/// What an instruction is given for one input.
+enum Argument {
+    Default(Operand),
+    Fields(Vec<(Reference, u64)>),
+    Call(FormId, TermId, u8),
+}
+
+fn with_references(step: Step, references: &[(Reference, u64)]) -> Bytes {
+    let head = Bytes::step(step).byte(references.len() as u8);
+    (references.iter()).fold(head, |code, (kind, number)| code.reference(*kind, *number))
+}
+
+impl Path<'_, '_> {
+    pub fn instructions(&mut self) -> Fallible<()> {
+        let rule = self.rule;
+        self.own(Bytes::step(Step::Rule).number(rule.source.0));
+        for effect in &rule.effects {
+            self.slot(*effect)?;
+        }
+        let results = rule.results.iter().map(|result| self.register(*result));
+        let results = results.collect::<Fallible<Vec<_>>>()?;
+        self.own(with_references(Step::Accept, &results));
+        Ok(())
+    }
+
+    pub fn outputs(&mut self, form: FormId) -> Fallible<()> {
+        let outputs = self.fields(
+            &self.context.set.description[form].outputs,
+            &self.rule.results,
+        )?;
+        self.own(with_references(Step::Return, &outputs));
+        Ok(())
+    }
+
+    fn fields(&mut self, fields: &[Field], terms: &[TermId]) -> Fallible<Vec<(Reference, u64)>> {
+        let pairs = fields.iter().zip(terms);
+        pairs
+            .map(|(field, term)| self.field(field, *term))
+            .collect()
+    }
+
+    fn field(&mut self, field: &Field, term: TermId) -> Fallible<(Reference, u64)> {
+        let is_leaf = required_op(self.rule, term).is_some_and(|op| op.class() == OpClass::Leaf);
+        let is_immediate = self.is_constant[term.index()] || is_leaf;
+        if !is_immediate || matches!(field.kind, FieldKind::Register(_)) {
+            return self.register(term);
+        }
+        Ok(match self.folded[term.index()] {
+            Some(bits) if bits < 1 << 62 => (Reference::Number, bits as u64),
+            _ => (Reference::Immediate, self.slot(term)?.into()),
+        })
+    }
+
+    fn register(&mut self, term: TermId) -> Fallible<(Reference, u64)> {
+        match self.rule.terms[term].kind {
+            TermKind::Register(register) => Ok((Reference::Physical, register.0.into())),
+            _ if self.is_constant[term.index()] && !self.is_left[term.index()] => {
+                Err(self.error("a constant term has no register; give it to an instruction"))
+            }
+            _ => Ok((Reference::Value, self.slot(term)?.into())),
+        }
+    }
+
+    /// Drafts or computes a term unless that is done, and gives its slot.
+    fn slot(&mut self, id: TermId) -> Fallible<u8> {
+        let term = &self.rule.terms[id];
+        let slot = match (self.slots[id.index()], term.kind) {
+            (Some(slot), _) => slot,
+            (_, TermKind::Instruction(instruction)) => self.draft(instruction, id)?,
+            (_, TermKind::Result(_)) if self.is_left[term.operands[0].index()] => {
+                return Err(
+                    self.error("a `Pat` can use only those results that its left side names")
+                );
+            }
+            (_, TermKind::Result(index)) => self.slot(term.operands[0])? + index,
+            (_, TermKind::Register(register)) => {
+                self.own(Bytes::step(Step::Physical).number(register.0));
+                self.take_slots(1)?
+            }
+            _ => self.slot_or_compute(id)?,
+        };
+        self.slots[id.index()] = Some(slot);
+        Ok(slot)
+    }
+
+    fn argument(&mut self, input: &Field, id: TermId) -> Fallible<Argument> {
+        let term = &self.rule.terms[id];
+        let given = match term.kind {
+            TermKind::Register(register) => Some(Operand::Physical(register)),
+            _ => self.folded[id.index()].map(|bits| Operand::Immediate(bits as u64)),
+        };
+        Ok(match (input.kind, input.default) {
+            (_, Some(default)) if given == Some(default) => Argument::Default(default),
+            (FieldKind::Form(form), _) if term.kind == TermKind::Form(form) => {
+                let outputs = &self.context.set.description[form].outputs;
+                Argument::Fields(self.fields(outputs, &term.operands)?)
+            }
+            (FieldKind::Form(form), _) => Argument::Call(form, id, self.slot(id)?),
+            _ => Argument::Fields(vec![self.field(input, id)?]),
+        })
+    }
+
+    /// Gives the slot of the instruction's first result.
+    fn draft(&mut self, id: InstructionId, term: TermId) -> Fallible<u8> {
+        let instruction = &self.context.set.description[id];
+        let operands = instruction
+            .inputs
+            .iter()
+            .zip(&self.rule.terms[term].operands);
+        let arguments = operands.map(|(input, operand)| self.argument(input, *operand));
+        let arguments = arguments.collect::<Fallible<Vec<_>>>()?;
+
+        self.own(Bytes::step(Step::Begin).number(id.0));
+        let first_result = self.take_slots(instruction.outputs.len())?;
+        for (index, output) in instruction.outputs.iter().enumerate() {
+            let ty = self.result_type(term, index).unwrap_or(output.ty);
+            let is_roots = ty == self.rule.terms[self.rule.left].ty;
+            self.own(Bytes::step(Step::Define).number(if is_roots { 0 } else { ty.code() }));
+        }
+        let slot_count = self.slot_count;
+        self.give(&arguments)?;
+        self.slot_count = slot_count;
+
+        let defaults = (instruction.inputs.iter().zip(&arguments))
+            .filter(|(input, _)| input.default.is_some());
+        let mut overridden = 0u64;
+        for (index, (_, argument)) in defaults.enumerate() {
+            if !matches!(argument, Argument::Default(_)) {
+                let bit = 1u64.checked_shl(index as u32);
+                overridden |= bit
+                    .ok_or_else(|| self.error("only the first 64 default operands can be named"))?;
+            }
+        }
+        if overridden != 0 {
+            self.own(Bytes::step(Step::Override).number(overridden));
+        }
+        self.check_encoding(id, &arguments)?;
+        self.own(Bytes::step(Step::End));
+        Ok(first_result)
+    }
+
+    fn result_type(&self, instruction: TermId, index: usize) -> Option<Type> {
+        let terms = &self.rule.terms;
+        if index == 0 {
+            return Some(terms[instruction].ty);
+        }
+        let mut later = terms.iter().map(|(_, term)| term);
+        let is_it = |kind, operands: &[TermId]| {
+            kind == TermKind::Result(index as u8) && operands == [instruction]
+        };
+        later
+            .find(|term| is_it(term.kind, &term.operands))
+            .map(|term| term.ty)
+    }
+
+    fn give(&mut self, arguments: &[Argument]) -> Fallible<()> {
+        let mut waiting = Vec::new();
+        for argument in arguments {
+            match argument {
+                Argument::Default(_) => {}
+                Argument::Fields(references) => waiting.extend(references),
+                Argument::Call(form, term, slot) => {
+                    self.push_references(&std::mem::take(&mut waiting));
+                    let step = if self.is_used_twice(*term) {
+                        Step::SharedForm
+                    } else {
+                        Step::Form
+                    };
+                    self.own(Bytes::step(step).number(form.0).byte(*slot));
+                    self.take_slots(self.context.form_slots[form.index()].into())?;
+                }
+            }
+        }
+        self.push_references(&waiting);
+        Ok(())
+    }
+
+    fn push_references(&mut self, references: &[(Reference, u64)]) {
+        for chunk in references.chunks(u8::MAX.into()) {
+            self.own(with_references(Step::Push, chunk));
+        }
+    }
+
+    /// Whether the right side uses a matched node more than once.
+    fn is_used_twice(&self, id: TermId) -> bool {
+        let users = (self.rule.terms.iter())
+            .filter(|(user, _)| !self.is_left[user.index()] && !self.is_constant[user.index()]);
+        let uses = users
+            .flat_map(|(_, user)| &user.operands)
+            .chain(&self.rule.results);
+        self.is_left[id.index()] && uses.filter(|used| **used == id).count() > 1
+    }
+
+    /// Adds the instruction's guard, with what this rule fixes folded in.
+    fn check_encoding(&mut self, id: InstructionId, arguments: &[Argument]) -> Fallible<()> {
+        let description = &self.context.set.description;
+        let Some(guard) = &description[id].guard else {
+            return Ok(());
+        };
+        let mut fields = vec![Input::Number(0); description[id].outputs.len()];
+        let mut stored = fields.len();
+        for (input, argument) in description[id].inputs.iter().zip(arguments) {
+            for (index, field) in description.spread(input).iter().enumerate() {
+                let read = Input::Field(stored, field.ty.mask());
+                fields.push(match argument {
+                    Argument::Default(Operand::Immediate(bits)) => Input::Number((*bits).into()),
+                    Argument::Default(_) => Input::Number(0),
+                    Argument::Fields(references) => match references[index] {
+                        (Reference::Number, bits) => Input::Number(bits.into()),
+                        _ => read,
+                    },
+                    Argument::Call(..) => read,
+                });
+                stored += usize::from(!matches!(argument, Argument::Default(_)));
+            }
+        }
+        let input = |id: TermId| match guard.terms[id].kind {
+            TermKind::Variable(number) => fields.get(number as usize).copied(),
+            _ => None,
+        };
+        let folded = fold(&guard.terms, input);
+        if folded[guard.results[0].index()] == Some(1) {
+            return Ok(());
+        }
+        let expressions = Expressions {
+            terms: &guard.terms,
+            folded: &folded,
+            input: &input,
+            is_constant: &|_| true,
+        };
+        let code = expressions.compile(guard.results[0]);
+        let code =
+            code.ok_or_else(|| self.error("an instruction's guard can read only its immediates"))?;
+        let position = self.context.pool.position(code);
+        self.own(Bytes::step(Step::Guard).index(position));
+        Ok(())
+    }
+}

@@ -1,0 +1,209 @@
+//! The steps that match a left side.
+//!
+//! Opening a node is followed by the tests on all its operands, so that the tree can switch on any
+//! of them. A type is tested only where a well-typed graph leaves it open.
+
+use dagsel_runtime::description::FormId;
+use dagsel_runtime::ir::{Effects, Flags, Op, OpClass, Space, Spaces, Type};
+use dagsel_runtime::table::code::Step;
+use dagsel_runtime::term::{Qualifiers, TermId, TermKind};
+
+use super::bytes::Bytes;
+use super::orders::Order;
+use super::path::{Action, Fallible, Key, Path};
+use crate::rules::{Rule, RuleKind, VariableKind};
+
+/// The operation that a left-side term's node must have.
+pub fn required_op(rule: &Rule, id: TermId) -> Option<Op> {
+    match rule.terms[id].kind {
+        TermKind::Variable(number) => match rule.variables[number as usize].kind {
+            VariableKind::Leaf(op) => Some(op),
+            _ => None,
+        },
+        TermKind::Constant(_) => Some(Op::CONSTANT),
+        TermKind::Operation(op, _) => Some(op),
+        TermKind::Result(_) => Some(Op::RESULT),
+        _ => None,
+    }
+}
+
+/// Whether an operand's type follows from those of its user and of the operands before it.
+fn has_implied_type(op: Op, ty: Type, index: usize) -> bool {
+    match (op, op.class()) {
+        (Op::SELECT, _) => index > 0 || !ty.is_vector(),
+        (Op::BUILD_PAIR | Op::LOW_HALF | Op::HIGH_HALF, _) => true,
+        (Op::BUILD_VECTOR | Op::INSERTELT | Op::BR | Op::BRCOND, _) => true,
+        (Op::EXTRACTELT, _) | (_, OpClass::Compare | OpClass::Atomic) => index > 0,
+        (_, OpClass::Lanewise | OpClass::Overflow | OpClass::WorkItem) => true,
+        _ => false,
+    }
+}
+
+impl Path<'_, '_> {
+    pub fn left_side(&mut self, orders: &[Order]) -> Fallible<()> {
+        let (rule, root) = (self.rule, self.rule.left);
+        let is_alternative = matches!(rule.kind, RuleKind::Alternative(_));
+        let root_op = required_op(rule, root);
+        if root_op.is_none() && !is_alternative {
+            return Err(self.error("a left side must start with an operation"));
+        }
+        self.slots[root.index()] = Some(0);
+        self.tests(root, 0, root_op.is_none());
+        if !is_alternative {
+            // The table's entries have tested it.
+            self.actions
+                .retain(|action| !matches!(action, Action::Test(Key::Op, ..)));
+        }
+        let mut pending = vec![root];
+        let (mut late_checks, mut forms) = (Vec::new(), Vec::new());
+        while let Some(id) = pending.pop() {
+            let slot = self.slot_or_compute(id)?;
+            match rule.terms[id].kind {
+                TermKind::Form(form) => {
+                    forms.push((form, id));
+                    continue;
+                }
+                TermKind::Operation(op, qualifiers) => {
+                    self.qualifiers(op, qualifiers, slot);
+                    if (id != root || is_alternative) && self.may_have_effects(op, qualifiers) {
+                        late_checks.push(Bytes::step(Step::Foldable).byte(slot));
+                    }
+                }
+                _ => {}
+            }
+            let fresh = self.open(id, slot, orders[id.index()], &mut late_checks)?;
+            pending.extend(fresh.into_iter().rev());
+        }
+        self.actions
+            .extend(late_checks.into_iter().map(Action::Shared));
+        forms
+            .into_iter()
+            .try_for_each(|(form, id)| self.bind_outputs(form, id))
+    }
+
+    fn tests(&mut self, id: TermId, slot: u8, type_is_implied: bool) {
+        let term = &self.rule.terms[id];
+        let op = required_op(self.rule, id);
+        if let Some(op) = op.filter(|op| *op != Op::BB) {
+            self.actions.push(Action::Test(Key::Op, slot, op.0.into()));
+        }
+        let follows_from_operands = op.is_some_and(|op| op.class() == OpClass::Compare);
+        if !type_is_implied && !follows_from_operands && term.ty != Type::VOID {
+            self.actions
+                .push(Action::Test(Key::Type, slot, term.ty.code().into()));
+        }
+        match term.kind {
+            TermKind::Constant(bits) => match u64::try_from(bits) {
+                Ok(bits) => self.actions.push(Action::Test(Key::Bits, slot, bits)),
+                // No node holds so wide a constant.
+                Err(_) => self.shared(Bytes::step(Step::Fail)),
+            },
+            TermKind::Result(index) => {
+                self.actions
+                    .push(Action::Test(Key::Bits, slot, index.into()))
+            }
+            _ => {}
+        }
+    }
+
+    /// Puts a node's operands in slots and tests them. Gives those that are met for the first time.
+    fn open(
+        &mut self,
+        id: TermId,
+        slot: u8,
+        order: Order,
+        late_checks: &mut Vec<Bytes>,
+    ) -> Fallible<Vec<TermId>> {
+        let term = &self.rule.terms[id];
+        let Some(op) = required_op(self.rule, id) else {
+            return Ok(Vec::new());
+        };
+        if term.operands.is_empty() && op.arity() == Some(0) {
+            return Ok(Vec::new());
+        }
+        let first = self.take_slots(term.operands.len())?;
+        self.shared(
+            Bytes::step(Step::Open)
+                .byte(slot)
+                .byte(term.operands.len() as u8),
+        );
+        let mut slots: Vec<u8> = (first..).take(term.operands.len()).collect();
+        match order {
+            Order::AsWritten => {}
+            Order::Swapped => slots.swap(0, 1),
+            Order::Both => {
+                self.own(Bytes::step(Step::Commute).byte(first));
+                slots[0] = self.take_slots(2)?;
+                slots[1] = slots[0] + 1;
+            }
+        }
+        let mut fresh = Vec::new();
+        for (index, (operand, slot)) in term.operands.iter().zip(slots).enumerate() {
+            if let Some(earlier) = self.slots[operand.index()] {
+                late_checks.push(
+                    Bytes::step(Step::Same)
+                        .byte(earlier.min(slot))
+                        .byte(earlier.max(slot)),
+                );
+                continue;
+            }
+            self.slots[operand.index()] = Some(slot);
+            self.tests(*operand, slot, has_implied_type(op, term.ty, index));
+            fresh.push(*operand);
+        }
+        Ok(fresh)
+    }
+
+    fn qualifiers(&mut self, op: Op, qualifiers: Qualifiers, slot: u8) {
+        // An atomic is ordered whether or not it is volatile.
+        let maybe_volatile = qualifiers.maybe_volatile || op.class() == OpClass::Atomic;
+        let limits = qualifiers.align.map_or(0, u32::ilog2) as u8 * 2 + u8::from(maybe_volatile);
+        if op.accesses_memory() && (qualifiers.spaces, limits) != (Spaces::NONE, 1) {
+            self.shared(
+                Bytes::step(Step::Access)
+                    .byte(slot)
+                    .number(qualifiers.spaces.0)
+                    .byte(limits),
+            );
+        }
+        if qualifiers.flags != Flags::NONE {
+            self.shared(
+                Bytes::step(Step::Flags)
+                    .byte(slot)
+                    .number(qualifiers.flags.0),
+            );
+        }
+        if qualifiers.one_use {
+            self.shared(Bytes::step(Step::OneUse).byte(slot));
+        }
+    }
+
+    fn may_have_effects(&self, op: Op, qualifiers: Qualifiers) -> bool {
+        let Qualifiers { spaces, .. } = qualifiers;
+        match op.declared_index() {
+            Some(index) => self.context.set.description.operations[index].effects != Effects::Pure,
+            None if op.class() == OpClass::Load => {
+                spaces == Spaces::NONE || !spaces.iter().all(Space::is_read_only)
+            }
+            None => op.effects(0) != Effects::Pure,
+        }
+    }
+
+    fn bind_outputs(&mut self, form: FormId, id: TermId) -> Fallible<()> {
+        if self.rule.kind != RuleKind::Pat {
+            return Err(self.error("only a `Pat` can match an operand form"));
+        }
+        let outputs = &self.rule.terms[id].operands;
+        let slot = self.slot_or_compute(id)?;
+        self.own(Bytes::step(Step::Form).number(form.0).byte(slot));
+        self.take_slots(self.context.form_slots[form.index()].into())?;
+        self.own(Bytes::step(Step::Bind).byte(outputs.len() as u8));
+        for output in outputs {
+            let slot = self.take_slots(1)?;
+            if let Some(earlier) = self.slots[output.index()].replace(slot) {
+                self.own(Bytes::step(Step::Same).byte(earlier).byte(slot));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,118 @@
+//! Typed rules to bytes.
+//!
+//! Each rule becomes a [`path`] of steps for each of a few [`orders`] of its operands. The paths
+//! of a root operation are merged into a [`tree`], which the [`layout`] turns into code.
+
+mod bytes;
+mod disassemble;
+mod expression;
+mod instructions;
+mod layout;
+mod left;
+mod orders;
+mod path;
+mod program;
+mod recipe;
+mod tree;
+
+use dagsel_diagnostics::Diagnostic;
+use dagsel_runtime::description::{Description, ProcessorId};
+use dagsel_runtime::machine::Operand;
+use dagsel_runtime::table::code::Reference;
+use dagsel_runtime::table::{MAGIC, Phase, VERSION};
+
+use crate::rules::RuleSet;
+use bytes::Bytes;
+pub use disassemble::disassemble;
+
+/// Whether a table has the names and semantics that printers and the simulator need.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Details {
+    #[default]
+    Keep,
+    Strip,
+}
+
+/// The table for a set of rules. The same rules give the same bytes on every machine.
+pub fn encode(set: &RuleSet, details: Details) -> Result<Vec<u8>, Vec<Diagnostic>> {
+    let description = &set.description;
+    let (mut conditions, mut errors) = (Vec::new(), Vec::new());
+    let programs =
+        Phase::ALL.map(|phase| program::compile(set, phase, &mut conditions, &mut errors));
+    if !errors.is_empty() {
+        errors.dedup_by_key(|error| error.span());
+        return Err(errors);
+    }
+    let counts = [
+        description.processors.len(),
+        description.instructions.len(),
+        description.registers.len(),
+        description.rules.len(),
+        set.hooks.len(),
+    ];
+    let names = (description.processors.iter()).fold(Bytes::default(), |names, processor| {
+        names.section(processor.name.as_bytes())
+    });
+    let details = match details {
+        Details::Keep => postcard::to_allocvec(description).expect("a description is plain data"),
+        Details::Strip => Vec::new(),
+    };
+    let sections = [
+        names,
+        condition_rows(description, &conditions),
+        defaults(description),
+    ];
+    let sections = sections.into_iter().chain(programs).chain([Bytes(details)]);
+    let body = counts.into_iter().fold(Bytes::default(), Bytes::index);
+    let body = sections
+        .fold(body, |body, section| body.section(&section.0))
+        .0;
+    let checksum = crc32fast::hash(&body);
+    Ok([
+        &MAGIC[..],
+        &VERSION.to_le_bytes(),
+        &checksum.to_le_bytes(),
+        &body,
+    ]
+    .concat())
+}
+
+fn condition_rows(description: &Description, conditions: &[Vec<ProcessorId>]) -> Bytes {
+    let rows = (0..description.processors.len()).flat_map(|processor| {
+        conditions.chunks(8).map(move |eight| {
+            let bits = eight
+                .iter()
+                .rev()
+                .map(|set| set.contains(&ProcessorId::new(processor)));
+            bits.fold(0, |byte, bit| byte << 1 | u8::from(bit))
+        })
+    });
+    Bytes(rows.collect())
+}
+
+/// The distinct sets of default operands, and then each instruction's set.
+fn defaults(description: &Description) -> Bytes {
+    let (mut sets, mut choices) = (Vec::new(), Bytes::default());
+    for instruction in &description.instructions {
+        let inputs = instruction.inputs.iter().enumerate();
+        let entries = inputs.filter_map(|(index, input)| match input.default? {
+            Operand::Immediate(bits) => Some((index, Reference::Number, bits)),
+            Operand::Physical(register) => Some((index, Reference::Physical, register.0.into())),
+            _ => None,
+        });
+        let count = Bytes::default().index(entries.clone().count());
+        let set = entries.fold(count, |set, (index, kind, number)| {
+            set.index(index).reference(kind, number)
+        });
+        let known = sets.iter().position(|known| *known == set);
+        choices = choices.index(known.unwrap_or(sets.len()));
+        sets.extend(known.is_none().then_some(set));
+    }
+    if sets.iter().all(|set| set.len() == 1) {
+        return Bytes::default();
+    }
+    let count = Bytes::default().index(sets.len());
+    sets.iter()
+        .chain([&choices])
+        .fold(count, |all, part| all.append(&part.0))
+}

@@ -1,0 +1,164 @@
+//! A rule as a straight run of steps, before rules are merged into a tree.
+
+use dagsel_diagnostics::Diagnostic;
+use dagsel_runtime::description::ProcessorId;
+use dagsel_runtime::table::code::{MAX_SLOTS, Step};
+use dagsel_runtime::term::TermId;
+
+use super::bytes::{Bytes, Pool};
+use super::expression::{Expressions, Input, fold};
+use crate::rules::{Rule, RuleKind, RuleSet};
+
+pub type Fallible<T> = Result<T, Box<Diagnostic>>;
+
+/// What a switch can tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    Op,
+    Type,
+    Bits,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    /// Tests commute with each other.
+    Test(Key, u8, u64),
+    /// Has one outcome, so rules that start with it can do it once.
+    Shared(Bytes),
+    /// Leaves a choice, which a rule must exhaust before the next rule starts, or is a right side.
+    Own(Bytes),
+}
+
+/// What the rules of one phase have in common.
+pub struct Context<'a> {
+    pub set: &'a RuleSet,
+    pub pool: Pool,
+    /// The distinct sets of processors that rules ask for.
+    pub conditions: &'a mut Vec<Vec<ProcessorId>>,
+    /// For each form, the slots that a call takes.
+    pub form_slots: Vec<u8>,
+    /// For each form, an alternative that takes any value on every processor.
+    pub plain_alternatives: Vec<Option<&'a Rule>>,
+}
+
+/// Writes the actions of one rule, with one order of its operands.
+pub struct Path<'p, 'a> {
+    pub context: &'p mut Context<'a>,
+    pub rule: &'a Rule,
+    pub actions: Vec<Action>,
+    /// For each term, where it is held.
+    pub slots: Vec<Option<u8>>,
+    pub slot_count: usize,
+    pub is_left: Vec<bool>,
+    pub is_constant: Vec<bool>,
+    pub folded: Vec<Option<u128>>,
+}
+
+impl<'p, 'a> Path<'p, 'a> {
+    pub fn new(context: &'p mut Context<'a>, rule: &'a Rule) -> Self {
+        let is_left = rule.left_terms();
+        Path {
+            context,
+            rule,
+            actions: Vec::new(),
+            slots: vec![None; rule.terms.len()],
+            slot_count: 1,
+            folded: fold(&rule.terms, |id| {
+                is_left[id.index()].then_some(Input::Slot(0))
+            }),
+            is_constant: rule.constant_terms(),
+            is_left,
+        }
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Box<Diagnostic> {
+        Box::new(Diagnostic::error(message).label(self.rule.span, "in this rule"))
+    }
+
+    pub fn shared(&mut self, step: Bytes) {
+        self.actions.push(Action::Shared(step));
+    }
+
+    pub fn own(&mut self, step: Bytes) {
+        self.actions.push(Action::Own(step));
+    }
+
+    /// Takes so many slots, and gives the first.
+    pub fn take_slots(&mut self, count: usize) -> Fallible<u8> {
+        self.slot_count += count;
+        if self.slot_count >= MAX_SLOTS {
+            return Err(self.error(format!(
+                "a rule can hold at most {} matched nodes, computed constants and instructions",
+                MAX_SLOTS - 1
+            )));
+        }
+        Ok((self.slot_count - count) as u8)
+    }
+
+    /// Where the expression for a constant term is.
+    pub fn expression(&mut self, term: TermId) -> Fallible<usize> {
+        let expressions = Expressions {
+            terms: &self.rule.terms,
+            folded: &self.folded,
+            input: &|id| self.slots[id.index()].map(Input::Slot),
+            is_constant: &|id| self.is_constant[id.index()],
+        };
+        let code = expressions.compile(term);
+        let code =
+            code.ok_or_else(|| self.error("a constant term reads a value that is not matched"))?;
+        Ok(self.context.pool.position(code))
+    }
+
+    /// The slot of a matched node, or of a constant term, which is computed now unless it was.
+    pub fn slot_or_compute(&mut self, term: TermId) -> Fallible<u8> {
+        if let Some(slot) = self.slots[term.index()] {
+            return Ok(slot);
+        }
+        let ty = self.rule.terms[term].ty;
+        if ty.width() > 64 {
+            return Err(
+                self.error("a constant that is computed for a right side has at most 64 bits")
+            );
+        }
+        let expression = self.expression(term)?;
+        self.own(
+            Bytes::step(Step::Compute)
+                .number(ty.code())
+                .index(expression),
+        );
+        let slot = self.take_slots(1)?;
+        self.slots[term.index()] = Some(slot);
+        Ok(slot)
+    }
+
+    /// Checks the processor and the guards.
+    pub fn conditions(&mut self) -> Fallible<()> {
+        let Context {
+            set, conditions, ..
+        } = &mut *self.context;
+        let processors = &self.rule.processors;
+        if processors.len() < set.description.processors.len() {
+            let known = conditions.iter().position(|known| known == processors);
+            let condition = known.unwrap_or_else(|| {
+                conditions.push(processors.clone());
+                conditions.len() - 1
+            });
+            self.shared(Bytes::step(Step::Processor).index(condition));
+        }
+        for guard in &self.rule.guards {
+            if self.folded[guard.index()] != Some(1) {
+                let expression = self.expression(*guard)?;
+                self.shared(Bytes::step(Step::Guard).index(expression));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn right_side(&mut self) -> Fallible<()> {
+        match self.rule.kind {
+            RuleKind::Pat => self.instructions(),
+            RuleKind::Alternative(form) => self.outputs(form),
+            RuleKind::Combine | RuleKind::Expand => self.recipe(),
+        }
+    }
+}

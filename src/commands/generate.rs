@@ -1,0 +1,74 @@
+//! `dagsel gen`.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use dagsel_diagnostics::Sources;
+use dagsel_matcher_gen::table::{Details, encode};
+use dagsel_matcher_gen::{files_on_disk, rust};
+
+use crate::patterns::PatternFile;
+use crate::{Result, output};
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    patterns: PatternFile,
+    /// A Rust module if it ends in `.rs`, and else a binary table [default: Rust, to standard output]
+    #[arg(short, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Also write a Makefile rule that lists the files that OUT depends on
+    #[arg(short, long, value_name = "DEPFILE", requires = "output")]
+    depfile: Option<PathBuf>,
+    /// Leave OUT untouched if it would not change
+    #[arg(long, requires = "output")]
+    write_if_changed: bool,
+    /// Leave out names and semantics, which only printers and the simulator need
+    #[arg(long)]
+    strip: bool,
+}
+
+pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
+    let set = options.patterns.rules(sources)?;
+    let table = encode(
+        &set,
+        if options.strip {
+            Details::Strip
+        } else {
+            Details::Keep
+        },
+    )?;
+    let Some(path) = options.output.as_deref() else {
+        return output::print(rust::module(&set, &table));
+    };
+    let bytes = match path.extension() {
+        Some(extension) if extension == "rs" => rust::module(&set, &table).into_bytes(),
+        _ if path == "-" && std::io::stdout().is_terminal() => {
+            return Err("a binary table is not written to a terminal"
+                .to_owned()
+                .into());
+        }
+        _ => table,
+    };
+    if !options.write_if_changed || std::fs::read(path).ok().as_ref() != Some(&bytes) {
+        output::write(Some(path), bytes)?;
+    }
+    match &options.depfile {
+        Some(depfile) => output::write_file(depfile, make_rule(path, sources)),
+        None => Ok(()),
+    }
+}
+
+fn make_rule(target: &Path, sources: &Sources) -> String {
+    let escape = |name: &str| {
+        name.replace('$', "$$")
+            .replace('#', "\\#")
+            .replace(' ', "\\ ")
+    };
+    let files: Vec<_> = files_on_disk(sources).into_iter().map(escape).collect();
+    format!(
+        "{}: {}\n",
+        escape(&target.to_string_lossy()),
+        files.join(" ")
+    )
+}

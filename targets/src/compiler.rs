@@ -1,0 +1,115 @@
+//! A table with its target's conventions: all that turns a function into checked code.
+
+use std::cell::Cell;
+
+use dagsel_passes::{Error, pipeline};
+use dagsel_runtime::description::Description;
+use dagsel_runtime::ir::{Function, Module};
+use dagsel_runtime::layout::Layout;
+use dagsel_runtime::machine::MachineFunction;
+use dagsel_runtime::select::{Scratch, Selector};
+use dagsel_runtime::table::{Table, TableError};
+
+use crate::{Selected, Target, r600, verify};
+
+/// `cargo xtask gen` writes these.
+const SHIPPED: [&[u8]; 1] = [include_bytes!("../tables/r600.bin")];
+
+pub fn shipped_tables() -> impl Iterator<Item = Table<'static>> {
+    SHIPPED
+        .into_iter()
+        .filter_map(|bytes| Table::new(bytes).ok())
+}
+
+/// The shipped table that has a processor.
+pub fn shipped_table(processor: &str) -> Option<Table<'static>> {
+    shipped_tables().find(|table| table.processors().any(|name| name == processor))
+}
+
+/// Selects for one processor. Threads can share it.
+#[derive(Clone, Debug)]
+pub struct Compiler<'t> {
+    pub selector: Selector<'t>,
+    pub description: Description,
+    pub target: Target,
+}
+
+/// A selected function.
+#[derive(Clone, Debug)]
+pub struct Compiled {
+    /// What `code` was selected from.
+    pub function: Function,
+    pub code: MachineFunction,
+    pub layout: Layout,
+}
+
+impl Compiled {
+    pub fn as_selected(&self) -> Selected<'_> {
+        Selected {
+            function: &self.function,
+            code: &self.code,
+            layout: &self.layout,
+        }
+    }
+}
+
+impl<'t> Compiler<'t> {
+    pub fn new(table: Table<'t>, processor: &str) -> Result<Compiler<'t>, TableError> {
+        let description = table.description()?;
+        Ok(Compiler {
+            selector: Selector::new(table, processor)?,
+            target: Target::of(&description),
+            description,
+        })
+    }
+
+    /// Runs the passes, the calling convention and the rules, and verifies the result.
+    pub fn compile(
+        &self,
+        module: &Module,
+        function: &Function,
+        scratch: &mut Scratch,
+    ) -> Result<Compiled, Error> {
+        let rules = (&self.selector, &self.description);
+        let (selection, layout) =
+            self.with_abi(|abi| pipeline::run(module, function, rules, abi, scratch))?;
+        let pipeline::Selection { function, code } = selection;
+        verify(
+            &self.description,
+            self.selector.processor(),
+            &function,
+            &code,
+        )?;
+        Ok(Compiled {
+            function,
+            code,
+            layout,
+        })
+    }
+
+    /// The graph that selection would be given.
+    pub fn legalize(
+        &self,
+        module: &Module,
+        function: &Function,
+        scratch: &mut Scratch,
+    ) -> Result<Function, Error> {
+        let (function, _) =
+            self.with_abi(|abi| pipeline::prepare(module, function, &self.description, abi))?;
+        pipeline::rewrite(function, &self.selector, &self.description, scratch)
+    }
+
+    fn with_abi<T>(
+        &self,
+        run: impl FnOnce(Option<pipeline::Abi>) -> Result<T, Error>,
+    ) -> Result<(T, Layout), Error> {
+        let layout = Cell::default();
+        let r600 = |module: &Module, function: Function| {
+            let lowered = r600::lower(module, &function)?;
+            layout.set(lowered.layout);
+            Ok(lowered.function)
+        };
+        let result = run((self.target == Target::R600).then_some(&r600))?;
+        Ok((result, layout.take()))
+    }
+}

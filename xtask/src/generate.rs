@@ -1,0 +1,59 @@
+//! `cargo xtask gen`: the checked-in tables of the shipped targets.
+
+use std::io::Write;
+
+use anyhow::{Result, ensure};
+use dagsel_matcher_gen::build::generate;
+use dagsel_runtime::table::{Phase, Table};
+
+use crate::workspace;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Write nothing, and fail if a table is out of date.
+    #[arg(long)]
+    check: bool,
+}
+
+pub fn run(options: Options) -> Result<()> {
+    let (root, folder) = (workspace::root(), workspace::root().join("targets/tables"));
+    for patterns in workspace::targets()? {
+        let name = workspace::stem(&patterns);
+        let generated = generate(root.join(&patterns), &Default::default())?;
+        generated
+            .warnings
+            .iter()
+            .for_each(|warning| eprintln!("{warning}"));
+        let path = folder.join(format!("{name}.bin"));
+        let old = std::fs::read(&path).unwrap_or_default();
+        if old != generated.table {
+            ensure!(
+                !options.check,
+                "the table of {name} is out of date; run `cargo xtask gen`"
+            );
+            let mut file = tempfile::Builder::new()
+                .make_in(&folder, |path| std::fs::File::create_new(path))?;
+            file.write_all(&generated.table)?;
+            file.persist(path)?;
+        }
+        let (new, old) = (figures(&generated.table), figures(&old));
+        let labels = ["rules", "select bytes", "combine bytes", "expand bytes"];
+        let parts = (labels.iter().zip(new).zip(old)).map(|((label, new), old)| {
+            match new as i64 - old as i64 {
+                0 => format!("{new} {label}"),
+                change => format!("{new} {label} ({change:+})"),
+            }
+        });
+        println!("{name}: {}", parts.collect::<Vec<_>>().join(", "));
+    }
+    Ok(())
+}
+
+/// The number of rules and each phase's size, or zeros for what is not a table.
+fn figures(bytes: &[u8]) -> [usize; 4] {
+    let read = Table::new(bytes).and_then(|table| {
+        let [select, combine, expand] = Phase::ALL.map(|phase| table.size(phase));
+        Ok([table.description()?.rules.len(), select, combine, expand])
+    });
+    read.unwrap_or_default()
+}
