@@ -81,7 +81,8 @@ def : Alternative<Source, (buffer_word imm:$place), (outs Buffers, $place)>;
 def : Alternative<Source, (i1 imm:$c), (outs (zext $c), (i32 (sext $c)))>;
 def : Alternative<Source, (i32 global_address:$global), (outs Literal, $global)>;
 
-def negated_inline : ImmLeaf<f32, (is_inline (bits_of (fneg $imm)))>;
+// The integer 1 is a denormal, which a modifier may flush.
+def negated_inline : ImmLeaf<f32, (and (is_inline (bits_of (fneg $imm)):$bits), (setne $bits, 1))>;
 def : Alternative<NegSource, (f32 negated_inline:$c), (outs Direct, (bits_of (fneg $c)), 1)>;
 def : Alternative<NegAbsSource, (f32 negated_inline:$c), (outs Direct, (bits_of (fneg $c)), 1, 0)>;
 
