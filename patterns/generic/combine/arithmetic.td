@@ -30,6 +30,8 @@ let AddedComplexity = 2 in {
 }
 
 def : Combine<(add (sole_plus Wide:$x, imm:$c), $y),     (add (add $x, $y), $c)>;
+def : Combine<(sub (Sole<add> Wide:$x, imm:$c), $y),     (add (sub $x, $y), $c)>;
+def : Combine<(sub $y, (Sole<add> Wide:$x, imm:$c)),     (sub (sub $y, $x), $c)>;
 def : Combine<(shl (sole_plus Wide:$x, imm:$c), imm:$n), (add (shl $x, $n), (shl $c, $n))>;
 def : Combine<(mul (sole_plus Wide:$x, imm:$b), imm:$c), (add (mul $x, $c), (mul $b, $c))>;
 
@@ -45,6 +47,21 @@ def : Combine<(shl (Sole<mul> Wide:$x, imm:$c), imm:$n), (mul $x, (shl $c, $n))>
 
 def : CombineIf<(mulhu i32:$x, $y), (results 0),
                 (setuge (add (ctlz (maybe_ones $x)), (ctlz (maybe_ones $y))), 32)>;
+
+// A mask is 0 or -1.
+def : Combine<(mul i32:$x, (sra $y, 31)), (ineg (select (is_negative $y), $x, 0))>;
+
+//===- Averages and distances -----------------------------------------------------------------===//
+
+foreach halve = [srl, sra] in {
+  defvar halves = (Sole<add> (halve Wide:$a, 1), (halve $b, 1));
+  def : Combine<(add halves, (and (and $a, 1), $b)), (add (and $a, $b), (halve (xor $a, $b), 1))>;
+  def : Combine<(add halves, (and (or $a, $b), 1)),  (sub (or $a, $b), (halve (xor $a, $b), 1))>;
+}
+
+def : Combine<(or (usubsat i32:$a, $b), (usubsat $b, $a)), (sub (umax $a, $b), (umin $a, $b))>;
+def : Combine<(select (Sole<setugt> i32:$a, $b), (Sole<sub> $a, $b), (Sole<sub> $b, $a)), (sub (umax $a, $b), (umin $a, $b))>;
+def : Combine<(select (Sole<setgt> i32:$a, $b), (Sole<sub> $a, $b), (Sole<sub> $b, $a)),  (sub (smax $a, $b), (smin $a, $b))>;
 
 //===- Extrema --------------------------------------------------------------------------------===//
 

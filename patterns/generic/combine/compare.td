@@ -61,8 +61,8 @@ multiclass Equality<SDNode compare, int if_equal> {
   def : Combine<(compare (Sole<xor> i32:$a, $b), 0), (compare $a, $b)>;
   def : Combine<(compare (Sole<sub> i32:$a, $b), 0), (compare $a, $b)>;
 
-  def : CombineIf<(compare (Sole<add> i32:$x, imm:$b), imm:$c), (compare $x, (sub $c, $b)), (setne $c, 0)>;
-  def : CombineIf<(compare (Sole<xor> i32:$x, imm:$b), imm:$c), (compare $x, (xor $c, $b)), (setne $c, 0)>;
+  def : Combine<(compare (Sole<add> i32:$x, imm:$b), imm:$c), (compare $x, (sub $c, $b))>;
+  def : Combine<(compare (Sole<xor> i32:$x, imm:$b), imm:$c), (compare $x, (xor $c, $b))>;
 
   // A value with one possible bit is that bit, or else zero.
   def : CombineIf<(compare i32:$x, imm:$c), (xor (setne $x, 0), !xor(if_equal, 1)),
@@ -71,6 +71,16 @@ multiclass Equality<SDNode compare, int if_equal> {
 
 defm : Equality<seteq, 1>;
 defm : Equality<setne, 0>;
+
+//===- Two tests in one -----------------------------------------------------------------------===//
+
+class MergeTests<SDNode both, SDNode compare, int constant, SDNode merge>
+    : Combine<(both (Sole<compare> i32:$a, constant), (Sole<compare> i32:$b, constant)), (compare (merge $a, $b), constant)>;
+
+def : MergeTests<and, seteq, 0,  or>;
+def : MergeTests<or,  setne, 0,  or>;
+def : MergeTests<and, seteq, -1, and>;
+def : MergeTests<or,  setne, -1, and>;
 
 //===- Of a truth value, or of a choice between constants -------------------------------------===//
 
@@ -87,3 +97,19 @@ def is_number : Of1<(setoeq $x, $x)>;
 
 def : CombineIf<(seto  Float:$x, imm:$c), (setoeq $x, $x), (is_number $c)>;
 def : CombineIf<(setuo Float:$x, imm:$c), (setune $x, $x), (is_number $c)>;
+
+// Magnitudes are ordered as their bits are, and a float comparison needs no mask. The bound is not
+// subnormal, so it does not matter whether the hardware flushes those.
+def unsigned_bits   : Of1<(i32 (and $x, 0x7fffffff))>;
+def size_of         : Of1<(fabs (float_of $x))>;
+def is_normal_bound : Of1<(setule (sub $x, 0x800000), 0x7f000000)>;
+
+def : Combine<(setugt (unsigned_bits $x), F32Infinity), (setune (float_of $x), (float_of $x))>;
+def : Combine<(setuge F32Infinity, (unsigned_bits $x)), (setoeq (float_of $x), (float_of $x))>;
+
+let Guard = (is_normal_bound $c) in {
+  def : Combine<(setugt imm:$c, (unsigned_bits $x)), (setogt (float_of $c), (size_of $x))>;
+  def : Combine<(setuge imm:$c, (unsigned_bits $x)), (setoge (float_of $c), (size_of $x))>;
+  def : Combine<(seteq (unsigned_bits $x), imm:$c),  (setoeq (size_of $x), (float_of $c))>;
+  def : Combine<(setne (unsigned_bits $x), imm:$c),  (setune (size_of $x), (float_of $c))>;
+}

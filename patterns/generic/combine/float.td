@@ -10,6 +10,9 @@ def : Combine<(fcopysign (fabs Float:$x), $y),   (fcopysign $x, $y)>;
 def : Combine<(fcopysign (fneg Float:$x), $y),   (fcopysign $x, $y)>;
 def : Combine<(fmul (fneg Float:$x), (fneg $y)), (With<fmul, [same_flags]> $x, $y)>;
 
+def : Combine<(float_of (Sole<and> $x, 0x7fffffff)), (fabs (float_of $x))>;
+def : Combine<(float_of (Sole<xor> $x, F32Sign)),    (fneg (float_of $x))>;
+
 //===- Identities -----------------------------------------------------------------------------===//
 
 def : Combine<(fadd Float:$x, "-0.0"),              (results $x)>;

@@ -36,6 +36,17 @@ def : Combine<(or (Sole<and> i32:$x, imm:$b), (Sole<and> $x, imm:$c)), (and $x, 
 foreach op = [and, or, xor] in
   def : Combine<(op (Sole<and> i32:$x, imm:$m), (Sole<and> $y, $m)), (and (op $x, $y), $m)>;
 
+//===- Truth values that were made numbers ----------------------------------------------------===//
+
+foreach extend = [zext, sext] in
+  foreach op = [and, or, xor] in
+    def : Combine<(op (i32 (extend i1:$a)), (extend i1:$b)), (extend (op $a, $b))>;
+
+def : Combine<(xor (i32 (zext i1:$c)), 1), (zext (not $c))>;
+def : Combine<(not (i32 (sext i1:$c))),    (sext (not $c))>;
+
+def : CombineIf<(and (i32 (zext i1:$c)), $x), (select $c, $x, 0), (known_at_most $x, 1)>;
+
 //===- Bits that a mask discards need not be computed -----------------------------------------===//
 
 foreach op = [or, xor] in {

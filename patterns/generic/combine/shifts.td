@@ -75,6 +75,12 @@ foreach op = [or, xor, add] in
   def : CombineIf<(op (Sole<shl> i32:$x, imm:$m), (Sole<srl> $y, imm:$n)), (fshr $x, $y, $n),
                   (seteq (add $m, $n), 32)>;
 
+def : Combine<(or (Sole<shl> i32:$x, $m), (Sole<srl> $y, (sub:$n 32, $m))), (fshr $x, $y, $n)>;
+def : Combine<(or (Sole<shl> i32:$x, (sub 32, $n)), (Sole<srl> $y, $n)),    (fshr $x, $y, $n)>;
+
+// Most shifters ignore the upper bits of an amount, so a mask there costs nothing.
+def : Combine<(xor (Sole<and> i32:$n, 31), 31), (and (not $n), 31)>;
+
 // The amount is taken modulo the width anyway.
 def : Combine<(fshl i32:$x, $y, (and $n, 31)), (fshl $x, $y, $n)>;
 def : Combine<(fshr i32:$x, $y, (and $n, 31)), (fshr $x, $y, $n)>;

@@ -27,14 +27,6 @@ def nearest_float : PatFrag<(ops $sign, $digits, $scale),
        (float_of (or $sign, (select (or (setugt $dropped, 31), (seteq $digits, 0)), 0,
                                     (umin $size, F32Infinity)))))>;
 
-//===- Scaling --------------------------------------------------------------------------------===//
-
-def : Expand<(fldexp f32:$x, $n),
-             (select (setugt F32Infinity, (magnitude_of $x)),
-                     (nearest_float (sign_of $x), (stored_digits $x),
-                                    (add (sub (stored_scale $x), 149), (smin (smax $n, -512), 512))),
-                     $x)>;
-
 //===- Division -------------------------------------------------------------------------------===//
 
 // Long division, eight bits at a time. Dividing by poison or by zero would be undefined, though the

@@ -38,6 +38,17 @@ def : Expand<(froundeven f32:$x),
              (select (setogt "8388608.0", (fabs $x)),
                      (fcopysign (fadd (fadd (fabs $x), "8388608.0"), "-8388608.0"), $x), $x)>;
 
+//===- Scaling --------------------------------------------------------------------------------===//
+
+def normal_exponent : Of1<(smin (smax $x, -126), 127)>;
+
+// The largest step comes last. If an earlier one has to round, that step leaves zero anyway.
+def : Expand<(fldexp f32:$x, $n),
+             (seq (sub $n, (normal_exponent $n)):$rest,
+                  (sub $rest, (normal_exponent $rest)):$first,
+                  (fmul (fmul (fmul $x, (power_of_two (normal_exponent $first))), (power_of_two (normal_exponent $rest))),
+                        (power_of_two (normal_exponent $n))))>;
+
 //===- Approximations, where the node permits them --------------------------------------------===//
 
 def rough_fdiv : Rough<fdiv, (ops $x, $y)>;

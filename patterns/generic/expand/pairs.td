@@ -44,9 +44,12 @@ def : Expand<(mul i64:$a, $b),
              (build_pair (mul (lo32 $a), (lo32 $b)),
                          (add (mulhu (lo32 $a), (lo32 $b)),
                               (add (mul (lo32 $a), (hi32 $b)), (mul (hi32 $a), (lo32 $b)))))>;
-def : ExpandIf<(mul i64:$a, $b),
-               (build_pair (mul (lo32 $a), (lo32 $b)), (mulhs (lo32 $a), (lo32 $b))),
-               (and (setugt (sign_bits $a), 32), (setugt (sign_bits $b), 32))>;
+
+def extended_word : Of1<(i64 (build_pair $x, (sra $x, 31)))>;
+def signed_product : Of2<(i64 (build_pair (mul $x, $y), (mulhs $x, $y)))>;
+
+def : Expand<(mul (extended_word $a), (extended_word $b)), (signed_product $a, $b)>;
+def : ExpandIf<(mul (extended_word $a), $b), (signed_product $a, (lo32 $b)), (setugt (sign_bits $b), 32)>;
 
 // A product of two words leaves room to add two more words.
 def : Expand<(mulhu i64:$a, $b),
