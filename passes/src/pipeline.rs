@@ -9,7 +9,7 @@ use dagsel_runtime::ir::{Function, Module, Type, verify};
 use dagsel_runtime::machine::MachineFunction;
 use dagsel_runtime::select::{Scratch, Selector};
 
-use crate::control::{bind, flatten, inline, switch};
+use crate::control::{bind, flatten, inline, rejoin, switch};
 use crate::memory::{bulk, slots, split};
 use crate::rebuild::{drop_needless_phis, tidy};
 use crate::types::{halve, phis, promote, scalarize};
@@ -114,6 +114,7 @@ impl Work<'_> {
             let changes = [
                 self.run(Pass::Simplify, slots::run),
                 self.run(Pass::Simplify, drop_needless_phis),
+                self.run(Pass::Simplify, rejoin::run),
                 self.run(Pass::Simplify, |old| flatten::run(old, limit)),
             ];
             if !changes.contains(&true) {

@@ -379,7 +379,7 @@ pub fn is_dead_end(function: &Function, block: BlockId) -> bool {
 }
 
 /// The one value that a phi can have, if there is one.
-fn only_input(function: &Function, phi: NodeId) -> Option<NodeId> {
+pub fn only_input(function: &Function, phi: NodeId) -> Option<NodeId> {
     let mut inputs = function
         .operands(phi)
         .iter()

@@ -3,4 +3,5 @@
 pub mod bind;
 pub mod flatten;
 pub mod inline;
+pub mod rejoin;
 pub mod switch;

@@ -13,7 +13,8 @@ impl Generator<'_> {
                 0 | 1 if depth > 0 => self.branch(depth - 1, true),
                 2 if depth > 0 => self.repeat(depth - 1),
                 3 => _ = self.call(),
-                4..9 => _ = self.access_memory(),
+                4 if depth > 0 => self.exclusive_branches(depth - 1),
+                5..10 => _ = self.access_memory(),
                 _ => self.compute(),
             }
         }
@@ -136,6 +137,45 @@ impl Generator<'_> {
             );
             self.values.push(phi);
         }
+    }
+
+    /// Two branches in a row, of which a flag lets exactly one run, as structurizers write `else`.
+    fn exclusive_branches(&mut self, depth: u32) {
+        let (ty, mut visible) = (self.any_type(), self.values.len());
+        let (mut condition, mut carried) = (self.operand(Type::I1), self.operand(ty));
+        for _ in 0..2 {
+            let (before, [arm, after]) = (
+                self.builder.current_block(),
+                [(); 2].map(|()| self.builder.new_block()),
+            );
+            let skipped = [self.builder.constant(Type::I1, 1), carried];
+            let operands = [
+                condition,
+                self.builder.target(arm),
+                self.builder.target(after),
+            ];
+            self.builder.node(Op::BRCOND, Type::VOID, &operands);
+            self.builder.start_block(arm);
+            self.values.push(carried);
+            self.statements(2, depth);
+            let taken = [self.builder.constant(Type::I1, 0), self.operand(ty)];
+            let last = self.builder.current_block();
+            self.jump(after);
+            self.values.truncate(visible);
+            self.builder.start_block(after);
+            [condition, carried] = [0, 1].map(|index| {
+                let phi = self.builder.phi(self.type_of(taken[index]));
+                self.builder
+                    .set_phi_inputs(phi, [(before, skipped[index]), (last, taken[index])]);
+                phi
+            });
+            // Sometimes the first phi is still wanted after the second branch.
+            if self.one_in(4) {
+                self.values.push(carried);
+                visible += 1;
+            }
+        }
+        self.values.push(carried);
     }
 
     /// A loop that runs up to four times.
