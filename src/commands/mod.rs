@@ -4,6 +4,7 @@ mod check;
 mod cpus;
 mod generate;
 mod prelude;
+mod prove;
 mod records;
 mod run;
 mod select;
@@ -27,6 +28,8 @@ pub enum Command {
     Table(table::Options),
     /// Check a pattern file
     Check(check::Options),
+    /// Prove that each rule of a pattern file keeps the meaning of what it matches
+    Prove(prove::Options),
     /// Print the records of a TableGen file, as `llvm-tblgen --dump-json` does
     Records(PatternFile),
     /// List the processors
@@ -45,6 +48,7 @@ impl Command {
             Command::Cpus(options) => cpus::run(options, sources),
             Command::Run(options) => run::run(options, sources),
             Command::Check(options) => check::run(options, sources),
+            Command::Prove(options) => prove::run(options, sources),
             Command::Records(file) => records::run(file, sources),
             Command::Prelude(options) => prelude::run(options),
         }

@@ -99,6 +99,10 @@ pub(super) fn record_spelling(record: Record) -> String {
     };
     match (class, record.record("Operator"), record.field("Bytes")) {
         ("With", Ok(op), _) => format!("With<{}, [{}]>", record_spelling(op), names("Qualifiers")),
+        (_, Ok(op), _) => format!("{class}<{}>", record_spelling(op)),
+        _ if let Ok([term, ..]) = record.list("Fragments", Value::as_dag).as_deref() => {
+            format!("{class}<{}>", dag_spelling(*term))
+        }
         ("Aligned", _, Some(bytes)) => format!("Aligned<{bytes}>"),
         ("TypeSet", ..) => format!("TypeSet<[{}]>", names("Members")),
         _ => format!("{class}<...>"),
