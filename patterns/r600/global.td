@@ -22,7 +22,7 @@ foreach size = [StoreSize<32, i32, f32, R600_TReg32_X>, StoreSize<64, v2i32, v2f
 
   // The last operand would end the program. llc always adds an instruction that does.
   let Unless = [FeatureCayman] in
-    def RAT_WRITE_CACHELESS_ # size.Width # _eg : Rat<size.Registers, [meaning], ", 0">;
+    def RAT_WRITE_CACHELESS_ # size.Width # _eg : Rat<size.Registers, [meaning], ", {any 0}">;
   let Requires = [FeatureCayman] in
     def RAT_STORE_DWORD # size.Width : Rat<size.Registers, [meaning]>;
 

@@ -187,7 +187,7 @@ impl Printer<'_> {
         let mut literal = Operand::Immediate(0);
         for piece in pieces {
             match *piece {
-                Piece::Text(verbatim) => text += verbatim,
+                Piece::Text(verbatim) | Piece::Any(verbatim) => text += verbatim,
                 Piece::Field(field) => text += &self.field(operands[field], kinds[field])?,
                 Piece::Source(first) => match source(first)? {
                     Source::Register(register) => text += &self.operand(register)?,

@@ -8,6 +8,7 @@
 //! | `{x_f}` | the output `f` of the form `x` |
 //! | `{sel x}` | the place in the constant file that the source `x` reads, or -1 |
 //! | `{literal}` | the literal that any source reads, or 0 |
+//! | `{any N}` | the number `N`, where LLVM may have another that computes the same |
 //! | `{export N}` | the opcode `N`, or `N + 1` on the last export of its `type` |
 
 use dagsel_runtime::description::{Description, InstructionId};
@@ -22,6 +23,7 @@ pub enum Piece<'a> {
     Source(usize),
     Select(usize),
     Literal,
+    Any(&'a str),
     Export {
         opcode: u32,
         type_field: usize,
@@ -29,7 +31,10 @@ pub enum Piece<'a> {
 }
 
 /// The pieces of an instruction's format, or what is wrong with it.
-pub fn parse(description: &Description, id: InstructionId) -> Result<Vec<Piece<'_>>, String> {
+pub fn parse<'a>(
+    description: &'a Description,
+    id: InstructionId,
+) -> Result<Vec<Piece<'a>>, String> {
     let instruction = &description[id];
     let mut names: Vec<String> = instruction
         .outputs
@@ -49,10 +54,11 @@ pub fn parse(description: &Description, id: InstructionId) -> Result<Vec<Piece<'
     let source = |name: &str| {
         field(&format!("{name}_file")).filter(|it| field(&format!("{name}_value")) == Some(it + 1))
     };
-    let placeholder = |text: &str| match text.split_once(' ') {
+    let placeholder = |text: &'a str| match text.split_once(' ') {
         None if text == "literal" => Some(Piece::Literal),
         None => (field(text).map(Piece::Field)).or_else(|| source(text).map(Piece::Source)),
         Some(("sel", name)) => source(name).map(Piece::Select),
+        Some(("any", number)) => Some(Piece::Any(number)),
         Some(("export", opcode)) => Some(Piece::Export {
             opcode: opcode.parse().ok()?,
             type_field: field("type")?,

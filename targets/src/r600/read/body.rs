@@ -2,14 +2,17 @@
 
 use std::collections::HashMap;
 
-use dagsel_runtime::description::{Description, RegisterId};
-use dagsel_runtime::ir::{BlockId, Builder, Function, GlobalId, Module, Op, Signature, Type};
+use dagsel_runtime::description::{Description, InstructionId, RegisterId};
+use dagsel_runtime::ir::{
+    BlockId, Builder, Function, GlobalId, Module, NodeId, Op, Signature, Type,
+};
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 
 use super::Fault;
 use super::document::Line;
-use super::template::{Templates, inline_constant};
+use super::template::{StrayModifiers, Templates, inline_constant};
 use crate::r600::stubs::Name;
+use crate::r600::syntax::file;
 
 /// The one physical register that LLVM's selection writes. It is read as a virtual one.
 const PREDICATE: &str = "$predicate_bit";
@@ -32,15 +35,13 @@ enum Item<'t> {
 
 /// The operands in a list, without the flags of registers, and without those that are implicit.
 pub fn operand_words(list: &str) -> impl Iterator<Item = &str> {
-    const FLAGS: [&str; 3] = ["killed ", "dead ", "renamable "];
-    let words = list.split(',').map(str::trim);
-    words
-        .filter(|word| !word.is_empty() && !word.starts_with("implicit"))
-        .map(|word| {
-            FLAGS
-                .iter()
-                .fold(word, |it, flag| it.trim_start_matches(flag))
+    let words = list.split(',').map(|word| {
+        let flags = ["killed", "dead", "renamable"].iter();
+        flags.fold(word.trim(), |word, flag| {
+            word.trim_start_matches(flag).trim_start()
         })
+    });
+    words.filter(|word| !word.is_empty() && !word.starts_with("implicit"))
 }
 
 fn parse_line(line: &str) -> Option<Item<'_>> {
@@ -160,7 +161,7 @@ impl<'a> Reader<'a> {
         if !results.iter().all(|it| matches!(it, Operand::Virtual(_))) {
             return Err("only a virtual register can be defined".into());
         }
-        let (inputs, output_count);
+        let (mut inputs, output_count);
         if let Some((op, operands)) = self.structural(mnemonic, operands)? {
             instruction.opcode = Opcode::Generic(op);
             (inputs, output_count) = (operands, 1);
@@ -169,6 +170,9 @@ impl<'a> Reader<'a> {
             instruction.opcode = Opcode::Target(found.id);
             instruction.overridden = u64::MAX;
             inputs = found.inputs(|word| self.operand(word))?;
+            for stray in &found.stray_modifiers {
+                self.move_modifiers_out(stray, &mut inputs, instruction.node)?;
+            }
             output_count = self.description[found.id].outputs.len();
         }
         if results.len() != output_count {
@@ -178,6 +182,26 @@ impl<'a> Reader<'a> {
             ));
         }
         self.code.push(instruction, &results, &inputs);
+        Ok(())
+    }
+
+    /// LLVM takes `neg` and `abs` to act on the sign bit of an integer source too. The pattern file
+    /// does not count on that, so they go to a `MOV` of their own.
+    fn move_modifiers_out(
+        &mut self,
+        stray: &StrayModifiers,
+        inputs: &mut [Operand],
+        node: NodeId,
+    ) -> Result<(), String> {
+        let mut instructions = self.description.instructions.iter();
+        let mov = instructions.position(|instruction| instruction.name == "MOV");
+        let mov = mov.ok_or("the pattern file has no instruction `MOV`")?;
+        let mov = MachineInstruction::new(Opcode::Target(InstructionId::new(mov)), node);
+        let moved = Operand::Virtual(self.code.new_register(Type::F32));
+        let source = &mut inputs[stray.input..][..2];
+        self.code
+            .push(mov, &[moved], &[source, &stray.neg_and_abs[..]].concat());
+        source.copy_from_slice(&[Operand::Immediate(file::DIRECT), moved]);
         Ok(())
     }
 

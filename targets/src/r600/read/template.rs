@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use dagsel_runtime::description::{Description, InstructionId};
 use dagsel_runtime::machine::Operand;
 
+use super::body::operand_words;
 use crate::r600::syntax::{self, FIRST_SELECT, INLINE_CONSTANTS, Piece, file};
 
 /// The words of one constant buffer.
@@ -20,6 +21,14 @@ pub struct Match<'a, 't> {
     pub id: InstructionId,
     description: &'a Description,
     words: Vec<(Piece<'a>, &'t str)>,
+    pub stray_modifiers: Vec<StrayModifiers>,
+}
+
+/// Float modifiers on the source of an integer instruction, which has no field for them.
+pub struct StrayModifiers {
+    /// Where the source's fields start among the inputs.
+    pub input: usize,
+    pub neg_and_abs: [Operand; 2],
 }
 
 impl<'a> Templates<'a> {
@@ -39,35 +48,50 @@ impl<'a> Templates<'a> {
     pub fn find<'t>(&self, mnemonic: &str, operands: &[&'t str]) -> Result<Match<'a, 't>, String> {
         let candidates = (self.by_mnemonic.get(mnemonic))
             .ok_or_else(|| format!("the pattern file has no instruction `{mnemonic}`"))?;
-        let found = candidates.iter().find_map(|(id, pieces)| {
-            Some(Match {
-                id: *id,
-                description: self.description,
-                words: match_pieces(pieces, operands)?,
-            })
-        });
+        let mut candidates = candidates.iter();
+        let found = candidates.find_map(|(id, pieces)| self.try_format(*id, pieces, operands));
         found.ok_or_else(|| format!("the pattern file has no `{mnemonic}` with these operands"))
     }
-}
 
-/// A placeholder stands for a whole operand, and the text between two for whole operands too.
-fn match_pieces<'a, 't>(
-    pieces: &[Piece<'a>],
-    operands: &[&'t str],
-) -> Option<Vec<(Piece<'a>, &'t str)>> {
-    let mut operands = operands.iter().copied();
-    let mut words = Vec::new();
-    for piece in pieces {
-        if let Piece::Text(text) = piece {
-            let mut fixed = super::body::operand_words(text);
-            fixed
-                .all(|word| operands.next() == Some(word))
-                .then_some(())?;
-        } else {
-            words.push((*piece, operands.next()?));
+    /// A placeholder stands for a whole operand, and the text between two for whole operands too.
+    fn try_format<'t>(
+        &self,
+        id: InstructionId,
+        pieces: &[Piece<'a>],
+        operands: &[&'t str],
+    ) -> Option<Match<'a, 't>> {
+        let mut found = Match {
+            id,
+            description: self.description,
+            words: Vec::new(),
+            stray_modifiers: Vec::new(),
+        };
+        let mut rest = operands;
+        for (index, piece) in pieces.iter().enumerate() {
+            let Piece::Text(text) = piece else {
+                found.words.push((*piece, *rest.split_off_first()?));
+                continue;
+            };
+            let fixed: Vec<_> = operand_words(text).collect();
+            let given = rest.split_off(..fixed.len())?;
+            if given == fixed {
+                continue;
+            }
+            // An integer source has zeros for `neg`, `rel` and any `abs`, just before its `sel`.
+            let (Some(Piece::Source(first)), Some(Piece::Select(_)), [neg, "0", abs @ ..]) =
+                (pieces[..index].last(), pieces.get(index + 1), given)
+            else {
+                return None;
+            };
+            let bit = |word: &str| ["0", "1"].iter().position(|bit| *bit == word);
+            let bits = [bit(neg)?, bit(abs.first().unwrap_or(&"0"))?];
+            found.stray_modifiers.push(StrayModifiers {
+                input: first.checked_sub(self.description[id].outputs.len())?,
+                neg_and_abs: bits.map(|bit| Operand::Immediate(bit as u64)),
+            });
         }
+        rest.is_empty().then_some(found)
     }
-    operands.next().is_none().then_some(words)
 }
 
 impl Match<'_, '_> {
