@@ -11,15 +11,18 @@ use dagsel_verify::simulate::{Argument, Grid, Launch};
 
 use self::program::Program;
 use self::reply::Reply;
+use crate::processor::TableOptions;
 use crate::{Result, input, output};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A `.ll` or `.dag` file; `-` is standard input
+    /// A `.ll` or `.dag` file, or LLVM's R600 MIR; `-` is standard input
     file: PathBuf,
     /// The processor to select for; `generic` runs the input unselected
     #[arg(long)]
     cpu: String,
+    #[command(flatten)]
+    table: TableOptions,
     /// The function to run
     #[arg(long, value_name = "K", required_unless_present = "batch")]
     kernel: Option<String>,
@@ -52,7 +55,12 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
         Some(path) => Some(batch::read(input::read_text(path, sources)?, sources)?),
         None => None,
     };
-    let mut program = Program::read(file, sources, &options.cpu)?;
+    let tables = options.table.load(sources)?;
+    let compiler = match options.cpu.as_str() {
+        "generic" => None,
+        cpu => Some(tables.compiler(cpu)?),
+    };
+    let mut program = Program::read(file, sources, compiler)?;
     let launch = Launch {
         grid: Grid::new(&options.global, &options.local, &options.offset)?,
         arguments: options.arguments,

@@ -1,9 +1,14 @@
-//! The functions of an input file, ready to be launched.
+//! The functions of an input file, each selected when it is first launched.
+
+use std::collections::HashMap;
 
 use dagsel_diagnostics::{Diagnostic, FileId, Sources, nearest};
-use dagsel_llvm_reader::Reading;
+use dagsel_llvm_reader::{Options, Reading};
 use dagsel_runtime::ir::Function;
-use dagsel_verify::simulate::{self, Launch, Outcome};
+use dagsel_runtime::select::Scratch;
+use dagsel_targets::r600::read as mir;
+use dagsel_targets::{Compiled, Compiler, Target};
+use dagsel_verify::simulate::{self, Launch, Outcome, Selected};
 
 use crate::{Result, input};
 
@@ -11,9 +16,13 @@ pub struct Program<'a> {
     sources: &'a Sources,
     file: FileId,
     reading: Reading,
+    /// Absent for the processor `generic`.
+    compiler: Option<Compiler<'a>>,
+    compiled: HashMap<String, Result<Compiled, Error>>,
 }
 
 /// Why a launch has no outcome.
+#[derive(Clone)]
 pub enum Error {
     /// The kernel did not get past a stage: "read" or "select".
     Refused(&'static str, Diagnostic),
@@ -21,20 +30,49 @@ pub enum Error {
 }
 
 impl<'a> Program<'a> {
-    pub fn read(file: FileId, sources: &'a Sources, cpu: &str) -> Result<Program<'a>> {
-        if cpu != "generic" {
-            return Err(format!("unknown processor `{cpu}`").into());
-        }
+    pub fn read(
+        file: FileId,
+        sources: &'a mut Sources,
+        compiler: Option<Compiler<'a>>,
+    ) -> Result<Program<'a>> {
+        let target = compiler.as_ref().map(|compiler| compiler.target);
+        let (name, text) = (sources.name(file).to_owned(), sources.text(file));
+        let ir = match (mir::is_mir(text), target) {
+            (false, _) => file,
+            (true, Some(Target::R600)) => sources.add(name, mir::embedded_ir(text)),
+            (true, _) => return Err(format!("{name} is MIR, which needs an R600 processor").into()),
+        };
+        let mut options = Options::default();
+        options.pointer_width =
+            (target.and_then(Target::pointer_width)).unwrap_or(options.pointer_width);
+        let declared = compiler.as_ref().map(|it| &it.description.operations[..]);
         Ok(Program {
+            reading: input::read_module(ir, sources, declared.unwrap_or_default(), options)?,
             sources,
             file,
-            reading: input::read_module(file, sources, &[], Default::default())?,
+            compiler,
+            compiled: HashMap::new(),
         })
     }
 
     pub fn run(&mut self, kernel: &str, launch: &Launch) -> Result<Outcome, Error> {
-        let function = self.function(kernel)?;
-        simulate::run(&self.reading.module, function, launch).map_err(Error::Simulated)
+        let module = &self.reading.module;
+        let Some(compiler) = &self.compiler else {
+            return simulate::run(module, self.function(kernel)?, launch).map_err(Error::Simulated);
+        };
+        if !self.compiled.contains_key(kernel) {
+            let compiled = self.compile(compiler, self.function(kernel)?);
+            self.compiled.insert(kernel.to_owned(), compiled);
+        }
+        let compiled = self.compiled[kernel].as_ref().map_err(Clone::clone)?;
+        let selected = Selected {
+            description: &compiler.description,
+            processor: compiler.selector.processor(),
+            function: &compiled.function,
+            code: &compiled.code,
+            layout: &compiled.layout,
+        };
+        simulate::run_selected(module, selected, launch).map_err(Error::Simulated)
     }
 
     fn function(&self, name: &str) -> Result<&Function, Error> {
@@ -51,6 +89,23 @@ impl<'a> Program<'a> {
         })
     }
 
+    fn compile(&self, compiler: &Compiler, function: &Function) -> Result<Compiled, Error> {
+        let (module, text) = (&self.reading.module, self.sources.text(self.file));
+        let (stage, compiled) = if mir::is_mir(text) {
+            (
+                "read",
+                mir::read_function(&compiler.description, module, function, text),
+            )
+        } else {
+            (
+                "select",
+                compiler.compile(module, function, &mut Scratch::default()),
+            )
+        };
+        compiled
+            .map_err(|error| Error::Refused(stage, input::diagnose(error, self.file, self.sources)))
+    }
+
     /// The error with the source line that it is about.
     pub fn diagnose(&self, error: Error) -> Diagnostic {
         let simulate::Error { message, place } = match error {
@@ -61,15 +116,10 @@ impl<'a> Program<'a> {
         match place {
             None => diagnostic,
             Some(place) if place.line == 0 => diagnostic.note(place.to_string()),
-            Some(place) => {
-                let line = self.sources.span_at(self.file, place.line, 1).range();
-                let text = &self.sources.text(self.file)[line];
-                let indent = text.chars().take_while(|it| it.is_whitespace()).count();
-                let span = self
-                    .sources
-                    .span_at(self.file, place.line, indent as u32 + 1);
-                diagnostic.label(span, simulate::Place { line: 0, ..place }.to_string())
-            }
+            Some(place) => diagnostic.label(
+                input::line_span(self.file, place.line, self.sources),
+                simulate::Place { line: 0, ..place }.to_string(),
+            ),
         }
     }
 

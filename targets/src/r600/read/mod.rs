@@ -10,12 +10,11 @@ mod template;
 use dagsel_passes::Error;
 use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::{Function, Module, SlotId};
-use dagsel_runtime::machine::MachineFunction;
 
 pub use document::{embedded_ir, is_mir};
 
 use super::abi::{LOCAL_BYTES, argument_layout};
-use crate::Prepared;
+use crate::Compiled;
 
 /// What is wrong, and on which line.
 type Fault = (u32, String);
@@ -27,7 +26,7 @@ pub fn read_function(
     module: &Module,
     function: &Function,
     text: &str,
-) -> Result<(Prepared, MachineFunction), Error> {
+) -> Result<Compiled, Error> {
     let signature = &function.signature;
     let error = |(line, message): Fault| Error {
         function: signature.name.clone(),
@@ -49,5 +48,9 @@ pub fn read_function(
     let templates = template::Templates::new(description).map_err(Error::in_patterns)?;
     let (function, code) =
         body::read(&templates, module, signature, document.section("body")).map_err(error)?;
-    Ok((Prepared { function, layout }, code))
+    Ok(Compiled {
+        function,
+        code,
+        layout,
+    })
 }
