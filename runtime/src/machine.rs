@@ -5,8 +5,9 @@
 
 use alloc::vec::Vec;
 
-use crate::description::{InstructionId, RegisterId, RuleId};
+use crate::description::{InstructionId, RegisterId};
 use crate::ir::{BlockId, GlobalId, NodeId, Op, SlotId, Type};
+use crate::table::Site;
 
 crate::dense_id! {
     /// A virtual register.
@@ -40,7 +41,8 @@ pub struct MachineInstruction {
     pub opcode: Opcode,
     /// The root of the tile that it was selected for.
     pub node: NodeId,
-    pub rule: Option<RuleId>,
+    /// Where its rule matched, if one did; see [`Program::rule`](crate::table::Program::rule).
+    pub site: Option<Site>,
     /// Bit `n` says that the instruction's `n`th default operand is stored.
     pub overridden: u64,
     pub(crate) result_count: u8,
@@ -54,7 +56,7 @@ impl MachineInstruction {
         MachineInstruction {
             opcode,
             node,
-            rule: None,
+            site: None,
             overridden: 0,
             result_count: 0,
             first_operand: 0,

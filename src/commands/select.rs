@@ -78,10 +78,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     };
     let text = match options.emit {
         Emit::Listing | Emit::Dag => print::listing(names, &functions),
-        Emit::Json => format!(
-            "{}\n",
-            print::json(names, compiler.selector.processor(), &functions)
-        ),
+        Emit::Json => format!("{}\n", print::json(names, &compiler.selector, &functions)),
         Emit::Dot => print::dot(names, &functions),
         Emit::Mir => {
             r600::mir(description, module, &functions).map_err(|error| input.diagnose(error))?

@@ -1,6 +1,6 @@
 //! Writes the numbers of a table.
 
-use dagsel_runtime::table::code::{Reference, Step};
+use dagsel_runtime::table::code::{ESCAPE, FIRST_PACKED, Reference, Step};
 
 /// Code or a section that is being written.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -9,6 +9,28 @@ pub struct Bytes(pub Vec<u8>);
 impl Bytes {
     pub fn step(step: Step) -> Bytes {
         Bytes(vec![step as u8])
+    }
+
+    /// A head with a small first operand.
+    pub fn small(head: u8, operand: impl Into<u128>) -> Bytes {
+        match operand.into() {
+            operand if head < FIRST_PACKED => Bytes(vec![head]).number(operand),
+            operand if operand < ESCAPE.into() => Bytes(vec![head | operand as u8]),
+            operand => Bytes(vec![head | ESCAPE]).number(operand),
+        }
+    }
+
+    /// A step whose first operand is a slot, a count or a condition.
+    pub fn on(step: Step, operand: impl Into<u128>) -> Bytes {
+        Bytes::small(step as u8, operand)
+    }
+
+    /// A step with a short first operand.
+    pub fn short(step: Step, operand: usize) -> Bytes {
+        match operand >> 8 {
+            high if high < ESCAPE.into() => Bytes(vec![step as u8 | high as u8, operand as u8]),
+            _ => Bytes(vec![step as u8 | ESCAPE]).index(operand),
+        }
     }
 
     pub fn len(&self) -> usize {

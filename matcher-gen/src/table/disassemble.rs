@@ -6,8 +6,8 @@ use std::fmt::Write;
 use dagsel_runtime::description::{Description, ProcessorId};
 use dagsel_runtime::ir::{Flags, Op, Spaces, Type};
 use dagsel_runtime::rewrite::recipe::{self, Ingredient, Matched};
-use dagsel_runtime::table::code::{Expression, MAX_EXPRESSION_DEPTH, Reader, Reference, Step};
-use dagsel_runtime::table::{Phase, Program, Table};
+use dagsel_runtime::table::code::{ESCAPE, Expression, MAX_EXPRESSION_DEPTH, Reference, Step};
+use dagsel_runtime::table::{Cases, Phase, Program, Reader, Site, Table};
 use dagsel_runtime::term::Fact;
 
 /// Lists every step that an entry of the table leads to.
@@ -25,6 +25,20 @@ pub fn disassemble(table: &Table, description: &Description) -> String {
     }
     text
 }
+
+/// The steps after which the code never goes straight on.
+const ENDS_A_RUN: [Step; 10] = [
+    Step::Fail,
+    Step::Jump,
+    Step::Return,
+    Step::Accept,
+    Step::Finish,
+    Step::Rewrite,
+    Step::SwitchOp,
+    Step::SwitchType,
+    Step::SwitchBits,
+    Step::TrySwitchOp,
+];
 
 struct Listing<'a> {
     table: &'a Table<'a>,
@@ -44,8 +58,8 @@ fn type_name(code: u64) -> String {
     Type::from_code(code as u16).map_or("?".into(), |ty| ty.to_string())
 }
 
-fn slot(code: &mut Reader) -> String {
-    format!("s{}", code.byte())
+fn slot(head: u8, code: &mut Reader) -> String {
+    format!("s{}", code.small(head))
 }
 
 fn list(items: impl Iterator<Item = String>) -> String {
@@ -66,14 +80,11 @@ impl Listing<'_> {
         }
         while let Some((position, labels)) = pending.pop_first() {
             let mut code = Reader::new(self.program.code, position);
-            let step = Step::from_byte(code.byte());
+            let head = code.byte();
+            let (step, rule) = (Step::from_byte(head), self.rule(Site(code.position as u32)));
             let mut targets = Vec::new();
-            let operands = self.operands(step, &mut code, &mut targets);
-            let ends = matches!(
-                step,
-                Step::Fail | Step::Jump | Step::Return | Step::Accept | Step::Rewrite
-            );
-            if !ends && !matches!(step, Step::SwitchOp | Step::SwitchType | Step::SwitchBits) {
+            let operands = self.operands(head, &mut code, &mut targets) + &rule;
+            if !ENDS_A_RUN.contains(&step) {
                 targets.push(code.position);
             }
             for target in targets {
@@ -82,7 +93,7 @@ impl Listing<'_> {
             labels
                 .iter()
                 .for_each(|label| _ = writeln!(text, "  {label}:"));
-            let line = format!("{position:8}  {:<10} {operands}", format!("{step:?}"));
+            let line = format!("{position:8}  {:<13} {operands}", format!("{step:?}"));
             let _ = writeln!(text, "{}", line.trim_end());
         }
     }
@@ -96,96 +107,108 @@ impl Listing<'_> {
 
     fn key(&self, step: Step, key: u64) -> String {
         match step {
-            Step::Op | Step::TryOp | Step::SwitchOp => self.op(key),
+            Step::Op | Step::SwitchOp | Step::TrySwitchOp => self.op(key),
             Step::Type | Step::SwitchType => type_name(key),
             _ => format!("{key:#x}"),
         }
     }
 
-    fn operands(&self, step: Step, code: &mut Reader, targets: &mut Vec<usize>) -> String {
-        let description = self.description;
+    fn rule(&self, site: Site) -> String {
+        let rule = self.program.rule(site).map(|rule| &self.description[rule]);
+        let text = rule.map(|rule| format!("  ; {}:{} {}", rule.file, rule.line, rule.name));
+        text.unwrap_or_default().replace(char::is_control, " ")
+    }
+
+    fn operands(&self, head: u8, code: &mut Reader, targets: &mut Vec<usize>) -> String {
+        let (description, step) = (self.description, Step::from_byte(head));
         let mut go = |target: usize| {
             targets.push(target);
             target.to_string()
         };
         match step {
-            Step::Fail | Step::End => String::new(),
-            Step::Try => format!("else {}", go(code.target())),
+            Step::Fail | Step::End | Step::Finish => String::new(),
+            Step::Try | Step::Jump => {
+                let distance = code.short(head);
+                go(code.ahead(distance))
+            }
             Step::TryOp => format!(
                 "{} {} else {}",
-                slot(code),
+                slot(head, code),
                 self.op(code.number()),
                 go(code.target())
             ),
-            Step::Jump => go(code.target()),
-            Step::SwitchOp | Step::SwitchType | Step::SwitchBits => {
-                let slot = slot(code);
-                let cases = code.switch().iter();
-                format!(
-                    "{slot} {}",
-                    list(cases.map(|(key, to)| format!("{}: {}", self.key(step, key), go(to))))
-                )
+            Step::TryProcessor => format!(
+                "{} else {}",
+                self.processors(code.small(head)),
+                go(code.target())
+            ),
+            Step::SwitchOp | Step::SwitchType | Step::SwitchBits | Step::TrySwitchOp => {
+                let slot = slot(head, code);
+                let other =
+                    (step == Step::TrySwitchOp).then(|| format!("else {}", go(code.target())));
+                let cases = code.cases().into_iter().flat_map(Cases::iter);
+                let cases = cases.map(|(key, to)| format!("{}: {}", self.key(step, key), go(to)));
+                format!("{slot} {}", list(cases.chain(other)))
             }
             Step::Op | Step::Type | Step::Bits => {
-                format!("{} {}", slot(code), self.key(step, code.number()))
+                format!("{} {}", slot(head, code), self.key(step, code.number()))
             }
-            Step::Same => format!("{} {}", slot(code), slot(code)),
+            Step::Same => format!("{} s{}", slot(head, code), code.number()),
+            Step::Arity => format!("{} {}", slot(head, code), code.number()),
             Step::Flags => format!(
                 "{} {}",
-                slot(code),
+                slot(head, code),
                 list(Flags(code.number() as u16).names().map(String::from))
             ),
             Step::Access => {
                 let (slot, spaces, limits) =
-                    (slot(code), Spaces(code.number() as u32), code.byte());
+                    (slot(head, code), Spaces(code.number() as u32), code.byte());
                 let spaces = spaces.iter().map(|space| space.to_string());
                 let align = (limits > 1).then(|| format!("align {}", 1u128 << (limits >> 1)));
                 let volatile = ["plain", "maybe volatile"][usize::from(limits & 1)].to_string();
                 format!("{slot} {}", list(spaces.chain(align).chain([volatile])))
             }
-            Step::OneUse | Step::Foldable | Step::Commute => slot(code),
-            Step::Processor => self.processors(code.number() as usize),
-            Step::Guard => self.expression(code.number()),
-            Step::Open => format!("{} {}", slot(code), code.byte()),
+            Step::IsConstant
+            | Step::IsI32
+            | Step::IsF32
+            | Step::OneUse
+            | Step::Foldable
+            | Step::Open
+            | Step::Commute => slot(head, code),
+            Step::Processor => self.processors(code.small(head)),
+            Step::Guard => self.expression(code.short(head)),
             Step::Compute => format!(
-                "{} {}",
-                type_name(code.number()),
-                self.expression(code.number())
+                "{}: {}",
+                self.expression(code.short(head)),
+                type_name(code.number())
             ),
             Step::Physical => name(&description.registers, code.number(), |it| &it.name),
-            Step::Rule => match description.rules.get(code.number() as usize) {
-                Some(rule) => format!("{}:{} {}", rule.file, rule.line, rule.name)
-                    .escape_debug()
-                    .to_string(),
-                None => "?".into(),
-            },
-            Step::Begin => name(&description.instructions, code.number(), |it| &it.name),
-            Step::Define => match code.number() {
-                0 => "like s0".into(),
-                ty => type_name(ty),
-            },
+            Step::Begin | Step::BeginLikeRoot => {
+                name(&description.instructions, code.short(head), |it| &it.name)
+            }
+            Step::Define => type_name(code.number()),
             Step::Push | Step::Return | Step::Accept => {
-                list((0..code.byte()).map(|_| self.reference(code.number())))
+                list((0..code.small(head) as u8).map(|_| self.reference(code.number())))
             }
             Step::Form | Step::SharedForm => {
                 format!(
                     "{} {}",
-                    name(&description.forms, code.number(), |it| &it.name),
-                    slot(code)
+                    slot(head, code),
+                    name(&description.forms, code.number(), |it| &it.name)
                 )
             }
-            Step::Bind => code.byte().to_string(),
+            Step::Bind => code.number().to_string(),
             Step::Override => format!("{:#b}", code.number()),
             Step::Rewrite => self.recipe(code),
         }
     }
 
-    fn processors(&self, condition: usize) -> String {
+    fn processors(&self, condition: u64) -> String {
         let has = |(index, _): &(usize, &str)| {
             let byte = self
                 .table
                 .conditions(ProcessorId::new(*index))
-                .get(condition / 8);
+                .get(condition as usize / 8);
             byte.is_some_and(|byte| byte >> (condition % 8) & 1 != 0)
         };
         list(
@@ -209,45 +232,64 @@ impl Listing<'_> {
 
     fn expression(&self, position: u64) -> String {
         let code = &mut Reader::new(self.program.expressions, position as usize);
-        let count = code.number().min(self.program.expressions.len() as u64);
-        let shared: String = (0..count)
-            .map(|index| format!("v{index} = {}; ", self.tree(code, 0)))
-            .collect();
-        shared + &self.tree(code, 0)
+        let mut text = String::new();
+        for index in 0.. {
+            if Expression::from_byte(code.clone().byte()) != Expression::Let {
+                break;
+            }
+            code.byte();
+            let _ = write!(text, "v{index} = {}; ", self.tree(code, 0));
+        }
+        text + &self.tree(code, 0)
     }
 
     fn tree(&self, code: &mut Reader, depth: usize) -> String {
-        let kind = Expression::from_byte(code.byte());
-        let lengths = |code: &mut Reader, count| (0..count).for_each(|_| _ = code.number());
-        let (head, arity) = match kind {
+        let head = code.byte();
+        let kind = Expression::from_byte(head);
+        let skip = |code: &mut Reader, count| (0..count).for_each(|_| _ = code.number());
+        let own_name = format!("{kind:?}").to_lowercase();
+        let (name, arity) = match kind {
             _ if depth > MAX_EXPRESSION_DEPTH => return "poison".into(),
-            Expression::Poison => return "poison".into(),
-            Expression::Number => return code.wide_number().to_string(),
-            Expression::Slot => return format!("#{}", slot(code)),
-            Expression::Node => return slot(code),
-            Expression::Field => return format!("operand{}", code.number()),
-            Expression::Shared => return format!("v{}", code.number()),
+            Expression::Poison => return own_name,
+            Expression::Number if head & ESCAPE == ESCAPE => return code.wide_number().to_string(),
+            Expression::Number => return code.small(head).to_string(),
+            Expression::Ones => return format!("(ones {})", code.small(head)),
+            Expression::Slot => return format!("#{}", slot(head, code)),
+            Expression::Node => return slot(head, code),
+            Expression::Field => return format!("operand{}", code.small(head)),
+            Expression::FieldIs => {
+                return format!("(equal operand{}, {})", code.small(head), code.number());
+            }
+            Expression::Shared => return format!("v{}", code.small(head)),
             Expression::Fact => {
-                let fact = name(&Fact::NAMED, code.byte().into(), |(_, name)| name);
-                return format!("({fact} {})", slot(code));
+                let slot = slot(head, code);
+                return format!(
+                    "({} {slot})",
+                    name(&Fact::NAMED, code.number(), |(_, name)| name)
+                );
             }
             Expression::Rust => (format!("rust{}", code.number()), code.byte().into()),
-            Expression::Equal => ("seteq".into(), 2),
-            Expression::Unequal => ("setne".into(), 2),
-            Expression::And | Expression::Or | Expression::Select => {
-                let skippable = 1 + usize::from(kind == Expression::Select);
-                lengths(code, skippable);
-                (format!("{kind:?}").to_lowercase(), skippable + 1)
+            Expression::Not => (own_name, 1),
+            Expression::And | Expression::Or => {
+                code.small(head);
+                (own_name, 2)
             }
-            Expression::Apply | Expression::ApplyFlagged => {
-                lengths(code, usize::from(kind == Expression::ApplyFlagged));
-                let op = code.number();
-                lengths(code, 2);
-                (self.op(op), Op(op as u16).arity().unwrap_or(0))
+            Expression::Select => {
+                skip(code, 2);
+                (own_name, 3)
             }
+            Expression::Apply | Expression::Convert => {
+                skip(code, if kind == Expression::Convert { 2 } else { 0 });
+                let (op, ty) = (code.number(), type_name(code.number()));
+                (
+                    format!("{}:{ty}", self.op(op)),
+                    Op(op as u16).arity().unwrap_or(0),
+                )
+            }
+            _ => (own_name, 2),
         };
         format!(
-            "({head} {})",
+            "({name} {})",
             list((0..arity).map(|_| self.tree(code, depth + 1)))
         )
     }
@@ -255,7 +297,9 @@ impl Listing<'_> {
     fn recipe(&self, step: &mut Reader) -> String {
         let code = &mut Reader::new(self.program.expressions, step.number() as usize);
         step.byte();
-        let mut values: Vec<_> = (0..step.byte()).map(|_| slot(step)).collect();
+        let mut values: Vec<_> = (0..step.byte())
+            .map(|_| format!("s{}", step.byte()))
+            .collect();
         values.iter().for_each(|_| _ = code.number());
         let (mut text, mut operands) = (String::new(), Vec::new());
         let named =

@@ -3,7 +3,7 @@
 use dagsel_runtime::eval;
 use dagsel_runtime::ir::{Flags, Op, Type};
 use dagsel_runtime::table::code::{Expression, MAX_EXPRESSION_DEPTH};
-use dagsel_runtime::term::{Fact, TermId, TermKind, Terms};
+use dagsel_runtime::term::{Fact, Term, TermId, TermKind, Terms};
 use rustc_hash::FxHashMap;
 
 use super::bytes::Bytes;
@@ -87,28 +87,27 @@ impl Expressions<'_> {
         let mut order: Vec<_> = users.keys().copied().collect();
         order.sort_unstable();
         let mut trees = FxHashMap::default();
-        let (mut shared, mut shared_count) = (Bytes::default(), 0);
+        let (mut shared, mut shared_count) = (Bytes::default(), 0u32);
         for id in order {
             let mut tree = self.tree(id, &trees)?;
             let is_reused = users[&id] > 1 && tree.code.len() > LONGEST_REPEATED;
             if is_reused || tree.depth >= MAX_EXPRESSION_DEPTH / 2 {
-                shared = shared.append(&tree.code.0);
+                shared = shared.byte(Expression::Let as u8).append(&tree.code.0);
                 tree = Tree {
-                    code: node(Expression::Shared).index(shared_count),
+                    code: small(Expression::Shared, shared_count),
                     depth: 0,
                 };
                 shared_count += 1;
             }
             trees.insert(id, tree);
         }
-        let header = Bytes::default().index(shared_count);
-        Some(header.append(&shared.0).append(&trees[&root].code.0))
+        Some(shared.append(&trees[&root].code.0))
     }
 
     /// The operands whose trees are part of a term's tree.
     fn children(&self, id: TermId) -> impl Iterator<Item = TermId> {
         let term = &self.terms[id];
-        let is_leaf = self.folded[id.index()].is_some() || (self.input)(id).is_some();
+        let is_leaf = self.leaf(id).is_some();
         term.operands
             .iter()
             .copied()
@@ -142,61 +141,109 @@ impl Expressions<'_> {
     fn tree(&self, id: TermId, trees: &FxHashMap<TermId, Tree>) -> Option<Tree> {
         let term = &self.terms[id];
         let children: Vec<&Tree> = self.children(id).map(|child| &trees[&child]).collect();
-        let input = self.folded[id.index()]
-            .map(Input::Number)
-            .or((self.input)(id));
-        let code = match (input, term.kind) {
-            (Some(Input::Number(bits)), _) => node(Expression::Number).number(bits),
-            (Some(Input::Slot(slot)), _) => node(Expression::Slot).byte(slot),
-            (Some(Input::Field(index, mask)), _) => {
-                let read = match mask <= term.ty.mask() {
-                    true => Bytes::default(),
-                    false => apply(Op::TRUNC, Flags::NONE, term.ty, Type::I64),
-                };
-                read.byte(Expression::Field as u8).index(index)
+        let code = match (self.leaf(id), term.kind) {
+            (Some(Input::Number(bits)), _) => number(bits),
+            (Some(Input::Slot(slot)), _) => small(Expression::Slot, slot),
+            (Some(Input::Field(index, mask)), _) if mask <= term.ty.mask() => {
+                small(Expression::Field, index as u64)
             }
-            (None, TermKind::Fact(fact)) => node(Expression::Fact)
-                .byte(Fact::NAMED.iter().position(|(known, _)| *known == fact)? as u8)
-                .byte(self.slot(term.operands[0])?),
+            (Some(Input::Field(index, _)), _) => {
+                masked(term.ty).append(&small(Expression::Field, index as u64).0)
+            }
+            (None, TermKind::Fact(fact)) => small(Expression::Fact, self.slot(term.operands[0])?)
+                .index(Fact::NAMED.iter().position(|(known, _)| *known == fact)?),
             (None, TermKind::Rust(hook)) => {
-                let call =
-                    apply(Op::TRUNC, Flags::NONE, term.ty, Type::I128).byte(Expression::Rust as u8);
-                let call = call
-                    .number(hook.0)
-                    .byte(term.operands.len().try_into().ok()?);
+                let call = masked(term.ty).byte(Expression::Rust as u8).number(hook.0);
+                let call = call.byte(term.operands.len().try_into().ok()?);
                 term.operands.iter().try_fold(call, |call, operand| {
                     match (self.is_constant)(*operand) {
                         true => Some(call.append(&trees[operand].code.0)),
-                        false => Some(call.byte(Expression::Node as u8).byte(self.slot(*operand)?)),
+                        false => {
+                            Some(call.append(&small(Expression::Node, self.slot(*operand)?).0))
+                        }
                     }
                 })?
             }
             (None, TermKind::Operation(op, qualifiers)) if op.is_scalar_function() => {
-                let length = |index: usize| children[index].code.len();
-                let operand_ty = self.terms[term.operands[0]].ty;
-                let head = match (op, term.ty) {
-                    (Op::AND, Type::I1) => node(Expression::And).index(length(1)),
-                    (Op::OR, Type::I1) => node(Expression::Or).index(length(1)),
-                    (Op::SELECT, _) => node(Expression::Select).index(length(1)).index(length(2)),
-                    (Op::SETEQ, _) => node(Expression::Equal),
-                    (Op::SETNE, _) => node(Expression::Unequal),
-                    _ => apply(op, qualifiers.flags, term.ty, operand_ty),
-                };
-                (children.iter()).fold(head, |code, child| code.append(&child.code.0))
+                self.operation(op, qualifiers.flags, term, &children)
             }
             _ => return None,
         };
         let depth = children.iter().map(|child| child.depth).max().unwrap_or(0) + 2;
         Some(Tree { code, depth })
     }
+
+    fn leaf(&self, id: TermId) -> Option<Input> {
+        self.folded[id.index()]
+            .map(Input::Number)
+            .or((self.input)(id))
+    }
+
+    /// Operations that need no type have nodes of their own, which are shorter and faster.
+    fn operation(&self, op: Op, flags: Flags, term: &Term, children: &[&Tree]) -> Bytes {
+        let with = |head: Bytes, order: &[usize]| {
+            (order.iter()).fold(head, |code, it| code.append(&children[*it].code.0))
+        };
+        let length = |index: usize| children[index].code.len() as u64;
+        let operand_ty = self.terms[term.operands[0]].ty;
+        let leaves = [0, 1].map(|index| self.leaf(*term.operands.get(index)?));
+        let (is_truth, is_int) = (term.ty == Type::I1, operand_ty.is_int());
+        match (op, leaves) {
+            _ if keeps_bits(op, flags) => with(Bytes::default(), &[0]),
+            (Op::SELECT, _) => with(
+                node(Expression::Select).number(length(1)).number(length(2)),
+                &[0, 1, 2],
+            ),
+            (Op::AND, _) if is_truth => with(small(Expression::And, length(1)), &[0, 1]),
+            (Op::OR, _) if is_truth => with(small(Expression::Or, length(1)), &[0, 1]),
+            (Op::XOR, [_, Some(Input::Number(1))]) if is_truth => with(node(Expression::Not), &[0]),
+            (Op::SETEQ, [Some(Input::Field(index, mask)), Some(Input::Number(bits))])
+                if mask <= operand_ty.mask() && bits <= mask =>
+            {
+                small(Expression::FieldIs, index as u64).number(bits)
+            }
+            (Op::AND, _) => with(node(Expression::BitAnd), &[0, 1]),
+            (Op::OR, _) if flags == Flags::NONE => with(node(Expression::BitOr), &[0, 1]),
+            (Op::XOR, _) => with(node(Expression::BitXor), &[0, 1]),
+            (Op::SETEQ, _) => with(node(Expression::Equal), &[0, 1]),
+            (Op::SETNE, _) => with(node(Expression::Unequal), &[0, 1]),
+            (Op::SETULT, _) if is_int => with(node(Expression::Below), &[0, 1]),
+            (Op::SETUGT, _) if is_int => with(node(Expression::Below), &[1, 0]),
+            (Op::SETUGE, _) if is_int => with(node(Expression::NotBelow), &[0, 1]),
+            (Op::SETULE, _) if is_int => with(node(Expression::NotBelow), &[1, 0]),
+            _ => {
+                let head = match flags == Flags::NONE && operand_ty == term.ty {
+                    true => node(Expression::Apply),
+                    false => node(Expression::Convert)
+                        .number(flags.0)
+                        .number(operand_ty.code()),
+                };
+                with(
+                    head.number(op.0).number(term.ty.code()),
+                    &[0, 1, 2][..children.len()],
+                )
+            }
+        }
+    }
 }
 
-fn apply(op: Op, flags: Flags, ty: Type, operand_ty: Type) -> Bytes {
-    let head = match flags {
-        Flags::NONE => node(Expression::Apply),
-        _ => node(Expression::ApplyFlagged).number(flags.0),
-    };
-    head.number(op.0)
-        .number(ty.code())
-        .number(operand_ty.code())
+/// Whether an operation gives the bits of its operand, which are kept zero-extended.
+pub fn keeps_bits(op: Op, flags: Flags) -> bool {
+    matches!(op, Op::ZEXT | Op::ANYEXT | Op::BITCONVERT) && flags == Flags::NONE
+}
+
+fn small(kind: Expression, operand: impl Into<u128>) -> Bytes {
+    Bytes::small(kind as u8, operand)
+}
+
+fn number(bits: u128) -> Bytes {
+    match bits.trailing_ones() {
+        width @ 8.. if width == bits.count_ones() => small(Expression::Ones, width),
+        _ => small(Expression::Number, bits),
+    }
+}
+
+/// The start of a tree that keeps the low bits of the tree after it.
+fn masked(ty: Type) -> Bytes {
+    node(Expression::BitAnd).append(&number(ty.mask()).0)
 }

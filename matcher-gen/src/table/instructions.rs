@@ -4,12 +4,12 @@ use dagsel_runtime::description::{Field, FieldKind, FormId, InstructionId};
 use dagsel_runtime::ir::{OpClass, Type};
 use dagsel_runtime::machine::Operand;
 use dagsel_runtime::table::code::{Reference, Step};
-use dagsel_runtime::term::{TermId, TermKind};
+use dagsel_runtime::term::{TermId, TermKind, Terms};
 
 use super::bytes::Bytes;
-use super::expression::{Expressions, Input, fold};
+use super::expression::{Expressions, Input, fold, keeps_bits};
 use super::left::required_op;
-use super::path::{Fallible, Path};
+use super::path::{Action, Fallible, Path};
 
 /// What an instruction is given for one input.
 enum Argument {
@@ -18,21 +18,40 @@ enum Argument {
     Call(FormId, TermId, u8),
 }
 
+/// The innermost right-side term that has the bits of a constant one.
+fn same_bits(terms: &Terms, is_left: &[bool], mut id: TermId) -> TermId {
+    while !is_left[id.index()]
+        && matches!(terms[id].kind, TermKind::Operation(op, it) if keeps_bits(op, it.flags))
+    {
+        id = terms[id].operands[0];
+    }
+    id
+}
+
 fn with_references(step: Step, references: &[(Reference, u64)]) -> Bytes {
-    let head = Bytes::step(step).byte(references.len() as u8);
+    let head = Bytes::on(step, references.len() as u64);
     (references.iter()).fold(head, |code, (kind, number)| code.reference(*kind, *number))
 }
 
 impl Path<'_, '_> {
     pub fn instructions(&mut self) -> Fallible<()> {
         let rule = self.rule;
-        self.own(Bytes::step(Step::Rule).number(rule.source.0));
         for effect in &rule.effects {
             self.slot(*effect)?;
         }
         let results = rule.results.iter().map(|result| self.register(*result));
         let results = results.collect::<Fallible<Vec<_>>>()?;
-        self.own(with_references(Step::Accept, &results));
+        let end = Action::Own(Bytes::step(Step::End));
+        let last_results = self
+            .last_results
+            .clone()
+            .map(|slot| (Reference::Value, slot as u64));
+        match self.actions.last_mut() {
+            Some(last) if *last == end && last_results.eq(results.iter().copied()) => {
+                *last = Action::Own(Bytes::step(Step::Finish));
+            }
+            _ => self.own_or_site(with_references(Step::Accept, &results)),
+        }
         Ok(())
     }
 
@@ -60,7 +79,11 @@ impl Path<'_, '_> {
         }
         Ok(match self.folded[term.index()] {
             Some(bits) if bits < 1 << 62 => (Reference::Number, bits as u64),
-            _ => (Reference::Immediate, self.slot(term)?.into()),
+            _ => (
+                Reference::Immediate,
+                self.slot(same_bits(&self.rule.terms, &self.is_left, term))?
+                    .into(),
+            ),
         })
     }
 
@@ -123,14 +146,23 @@ impl Path<'_, '_> {
         let arguments = operands.map(|(input, operand)| self.argument(input, *operand));
         let arguments = arguments.collect::<Fallible<Vec<_>>>()?;
 
-        self.own(Bytes::step(Step::Begin).number(id.0));
-        let first_result = self.take_slots(instruction.outputs.len())?;
-        for (index, output) in instruction.outputs.iter().enumerate() {
-            let ty = self.result_type(term, index).unwrap_or(output.ty);
-            let is_roots = ty == self.rule.terms[self.rule.left].ty;
-            self.own(Bytes::step(Step::Define).number(if is_roots { 0 } else { ty.code() }));
+        let outputs = instruction.outputs.iter().enumerate();
+        let types =
+            outputs.map(|(index, output)| self.result_type(term, index).unwrap_or(output.ty));
+        let types: Vec<_> = types.collect();
+        let (step, defined) = match types.split_first() {
+            Some((first, others)) if *first == self.rule.terms[self.rule.left].ty => {
+                (Step::BeginLikeRoot, others)
+            }
+            _ => (Step::Begin, &types[..]),
+        };
+        self.own_or_site(Bytes::short(step, id.index()));
+        for ty in defined {
+            self.own(Bytes::step(Step::Define).number(ty.code()));
         }
+        let first_result = self.take_slots(types.len())?;
         let slot_count = self.slot_count;
+        self.last_results = first_result.into()..slot_count;
         self.give(&arguments)?;
         self.slot_count = slot_count;
 
@@ -179,7 +211,7 @@ impl Path<'_, '_> {
                     } else {
                         Step::Form
                     };
-                    self.own(Bytes::step(step).number(form.0).byte(*slot));
+                    self.own(Bytes::on(step, *slot).number(form.0));
                     self.take_slots(self.context.form_slots[form.index()].into())?;
                 }
             }
@@ -245,7 +277,7 @@ impl Path<'_, '_> {
         let code =
             code.ok_or_else(|| self.error("an instruction's guard can read only its immediates"))?;
         let position = self.context.pool.position(code);
-        self.own(Bytes::step(Step::Guard).index(position));
+        self.own(Bytes::short(Step::Guard, position));
         Ok(())
     }
 }

@@ -3,27 +3,42 @@
 //! Code is written from its end to its start, so every distance is known when it is needed, and
 //! sizes are computed once. A position here is a distance from the end.
 
+use dagsel_runtime::description::RuleId;
+use dagsel_runtime::ir::{Op, Type};
+use dagsel_runtime::table::Site;
 use dagsel_runtime::table::code::Step;
 
 use super::bytes::{Bytes, width_of};
 use super::path::{Action, Key};
 use super::tree::{Branch, BranchId, Tree};
 
-/// An ending of up to so many bytes is repeated, since a jump would be as long.
-const LONGEST_REPEATED: usize = 3;
-
 pub struct Layout<'t> {
     tree: &'t Tree,
     reversed: Vec<u8>,
+    /// For each branch, its latest copy.
     positions: Vec<Option<usize>>,
+    sites: Vec<(usize, RuleId)>,
 }
 
 fn encode(action: &Action) -> Bytes {
-    match action {
-        Action::Shared(step) | Action::Own(step) => step.clone(),
+    let is = |value: u64, code: u16| value == u64::from(code);
+    match *action {
+        Action::Shared(ref step) | Action::Own(ref step) | Action::Site(_, ref step) => {
+            step.clone()
+        }
+        Action::Processor(condition) => Bytes::on(Step::Processor, condition),
+        Action::Commute(slot, _) => Bytes::on(Step::Commute, slot),
+        Action::Test(Key::Op, slot, op) if is(op, Op::CONSTANT.0) => {
+            Bytes::on(Step::IsConstant, slot)
+        }
+        Action::Test(Key::Type, slot, ty) if is(ty, Type::I32.code()) => {
+            Bytes::on(Step::IsI32, slot)
+        }
+        Action::Test(Key::Type, slot, ty) if is(ty, Type::F32.code()) => {
+            Bytes::on(Step::IsF32, slot)
+        }
         Action::Test(key, slot, value) => {
-            let step = [Step::Op, Step::Type, Step::Bits][*key as usize];
-            Bytes::step(step).byte(*slot).number(*value)
+            Bytes::on([Step::Op, Step::Type, Step::Bits][key as usize], slot).number(value)
         }
     }
 }
@@ -32,15 +47,19 @@ impl<'t> Layout<'t> {
     pub fn new(tree: &'t Tree) -> Self {
         Layout {
             tree,
-            // The interpreter loads eight bytes at a time.
-            reversed: vec![Step::Fail as u8; 7],
+            reversed: Vec::new(),
             positions: vec![None; tree.branches.len()],
+            sites: Vec::new(),
         }
     }
 
-    pub fn finish(mut self) -> Vec<u8> {
+    /// The code, and its sites in order.
+    pub fn finish(mut self) -> (Vec<u8>, Vec<(Site, RuleId)>) {
+        let length = self.front();
+        let sites =
+            (self.sites.iter().rev()).map(|(head, rule)| (Site((length - head + 1) as u32), *rule));
         self.reversed.reverse();
-        self.reversed
+        (self.reversed, sites.collect())
     }
 
     fn front(&self) -> usize {
@@ -58,34 +77,48 @@ impl<'t> Layout<'t> {
         self.positions[id.index()].unwrap_or_else(|| self.put_in_front(id))
     }
 
-    /// Makes the code start with a branch, or with a jump to it.
+    /// Whether a branch runs straight to its end within so many bytes.
+    fn ends_within(&self, mut id: BranchId, mut bytes: usize) -> bool {
+        while let Branch::Act(action, next) = &self.tree.branches[id.index()]
+            && let Some(left) = bytes.checked_sub(encode(action).len())
+        {
+            let Some(next) = next else { return true };
+            (id, bytes) = (*next, left);
+        }
+        false
+    }
+
+    /// Makes the code start with a branch, or with a jump to it where that is shorter.
     pub fn put_in_front(&mut self, first: BranchId) -> usize {
         let tree = self.tree;
         let mut run = Vec::new();
         let mut next = Some(first);
         while let Some(id) = next.take() {
-            match (&tree.branches[id.index()], self.positions[id.index()]) {
-                (_, Some(position)) if position == self.front() => {}
-                (Branch::Act(action, None), _) if encode(action).len() <= LONGEST_REPEATED => {
-                    run.push((id, action))
-                }
-                (_, Some(position)) => {
-                    self.prepend(&Bytes::step(Step::Jump).index(self.front() - position));
-                }
-                (Branch::Act(action, after), None) => {
+            let distance = self.positions[id.index()].map(|position| self.front() - position);
+            let jump = distance.map(|distance| Bytes::short(Step::Jump, distance));
+            match (&tree.branches[id.index()], jump) {
+                _ if distance == Some(0) => {}
+                (_, Some(jump)) if !self.ends_within(id, jump.len()) => _ = self.prepend(&jump),
+                (Branch::Act(action, after), _) => {
                     run.push((id, action));
                     next = *after;
                 }
-                (Branch::Try(alternatives), None) => {
+                (Branch::Try(alternatives), _) => {
                     self.positions[id.index()] = Some(self.alternatives(alternatives))
                 }
-                (Branch::Switch(key, slot, cases), None) => {
-                    self.positions[id.index()] = Some(self.switch(*key, *slot, cases));
+                (Branch::Switch(key, slot, cases), _) => {
+                    self.cases(cases);
+                    let step = [Step::SwitchOp, Step::SwitchType, Step::SwitchBits][*key as usize];
+                    self.positions[id.index()] = Some(self.prepend(&Bytes::on(step, *slot)));
                 }
             }
         }
         for (id, action) in run.into_iter().rev() {
-            self.positions[id.index()] = Some(self.prepend(&encode(action)));
+            let position = self.prepend(&encode(action));
+            self.positions[id.index()] = Some(position);
+            if let Action::Site(rule, _) = action {
+                self.sites.push((position, *rule));
+            }
         }
         self.front()
     }
@@ -94,19 +127,27 @@ impl<'t> Layout<'t> {
         let mut from_last = alternatives.iter().rev();
         let mut rest = from_last.next().map_or(0, |last| self.place(*last));
         for id in from_last {
-            let (head, body) = match self.tree.branches[id.index()] {
+            let is_new = self.positions[id.index()].is_none();
+            let head = match self.tree.branches[id.index()] {
                 Branch::Act(Action::Test(Key::Op, slot, op), Some(body)) => {
-                    (Bytes::step(Step::TryOp).byte(slot).number(op), body)
+                    Bytes::on(Step::TryOp, slot)
+                        .number(op)
+                        .index(self.put_in_front(body) - rest)
                 }
-                _ => (Bytes::step(Step::Try), *id),
+                Branch::Act(Action::Processor(condition), Some(body)) => {
+                    Bytes::on(Step::TryProcessor, condition).index(self.put_in_front(body) - rest)
+                }
+                Branch::Switch(Key::Op, slot, ref cases) if is_new => {
+                    Bytes::on(Step::TrySwitchOp, slot).index(self.cases(cases) - rest)
+                }
+                _ => Bytes::short(Step::Try, self.put_in_front(*id) - rest),
             };
-            let distance = self.put_in_front(body) - rest;
-            rest = self.prepend(&head.index(distance));
+            rest = self.prepend(&head);
         }
         rest
     }
 
-    fn switch(&mut self, key: Key, slot: u8, cases: &[(u64, BranchId)]) -> usize {
+    fn cases(&mut self, cases: &[(u64, BranchId)]) -> usize {
         let mut positions: Vec<_> = cases.iter().rev().map(|(_, id)| self.place(*id)).collect();
         positions.reverse();
         let distances = positions
@@ -114,16 +155,13 @@ impl<'t> Layout<'t> {
             .map(|position| (self.front() - position) as u64);
         let key_width = width_of(cases.last().map_or(0, |(value, _)| *value));
         let distance_width = width_of(distances.clone().max().unwrap_or(0));
-        let step = [Step::SwitchOp, Step::SwitchType, Step::SwitchBits][key as usize];
-        let head = Bytes::step(step).byte(slot).index(cases.len());
-        let head = head.byte((distance_width << 4 | key_width) as u8);
+        let code = Bytes::default()
+            .index(cases.len())
+            .byte((distance_width << 4 | key_width) as u8);
         let code = cases
             .iter()
-            .zip(distances)
-            .fold(head, |code, ((value, _), distance)| {
-                code.fixed(*value, key_width)
-                    .fixed(distance, distance_width)
-            });
+            .fold(code, |code, (value, _)| code.fixed(*value, key_width));
+        let code = distances.fold(code, |code, distance| code.fixed(distance, distance_width));
         self.prepend(&code)
     }
 }

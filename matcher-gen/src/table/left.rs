@@ -66,7 +66,7 @@ impl Path<'_, '_> {
                 TermKind::Operation(op, qualifiers) => {
                     self.qualifiers(op, qualifiers, slot);
                     if (id != root || is_alternative) && self.may_have_effects(op, qualifiers) {
-                        late_checks.push(Bytes::step(Step::Foldable).byte(slot));
+                        late_checks.push(Bytes::on(Step::Foldable, slot));
                     }
                 }
                 _ => {}
@@ -81,6 +81,13 @@ impl Path<'_, '_> {
             .try_for_each(|(form, id)| self.bind_outputs(form, id))
     }
 
+    /// A declared operation with semantics has one type for its result and for each operand.
+    fn has_one_type(&self, op: Op) -> bool {
+        let operations = &self.context.set.description.operations;
+        op.declared_index()
+            .is_some_and(|index| operations[index].semantics.is_some())
+    }
+
     fn tests(&mut self, id: TermId, slot: u8, type_is_implied: bool) {
         let term = &self.rule.terms[id];
         let op = required_op(self.rule, id);
@@ -88,6 +95,7 @@ impl Path<'_, '_> {
             self.actions.push(Action::Test(Key::Op, slot, op.0.into()));
         }
         let follows_from_operands = op.is_some_and(|op| op.class() == OpClass::Compare);
+        let type_is_implied = type_is_implied || op.is_some_and(|op| self.has_one_type(op));
         if !type_is_implied && !follows_from_operands && term.ty != Type::VOID {
             self.actions
                 .push(Action::Test(Key::Type, slot, term.ty.code().into()));
@@ -118,37 +126,37 @@ impl Path<'_, '_> {
         let Some(op) = required_op(self.rule, id) else {
             return Ok(Vec::new());
         };
-        if term.operands.is_empty() && op.arity() == Some(0) {
+        if term.operands.is_empty() && op != Op::RET {
             return Ok(Vec::new());
         }
         let first = self.take_slots(term.operands.len())?;
-        self.shared(
-            Bytes::step(Step::Open)
-                .byte(slot)
-                .byte(term.operands.len() as u8),
-        );
+        if op == Op::RET {
+            self.shared(Bytes::on(Step::Arity, slot).index(term.operands.len()));
+        }
+        self.shared(Bytes::on(Step::Open, slot));
         let mut slots: Vec<u8> = (first..).take(term.operands.len()).collect();
         match order {
             Order::AsWritten => {}
             Order::Swapped => slots.swap(0, 1),
             Order::Both => {
-                self.own(Bytes::step(Step::Commute).byte(first));
                 slots[0] = self.take_slots(2)?;
                 slots[1] = slots[0] + 1;
+                self.actions.push(Action::Commute(first, slots[0]));
             }
         }
         let mut fresh = Vec::new();
         for (index, (operand, slot)) in term.operands.iter().zip(slots).enumerate() {
             if let Some(earlier) = self.slots[operand.index()] {
-                late_checks.push(
-                    Bytes::step(Step::Same)
-                        .byte(earlier.min(slot))
-                        .byte(earlier.max(slot)),
-                );
+                late_checks
+                    .push(Bytes::on(Step::Same, earlier.min(slot)).number(earlier.max(slot)));
                 continue;
             }
             self.slots[operand.index()] = Some(slot);
-            self.tests(*operand, slot, has_implied_type(op, term.ty, index));
+            self.tests(
+                *operand,
+                slot,
+                self.has_one_type(op) || has_implied_type(op, term.ty, index),
+            );
             fresh.push(*operand);
         }
         Ok(fresh)
@@ -160,21 +168,16 @@ impl Path<'_, '_> {
         let limits = qualifiers.align.map_or(0, u32::ilog2) as u8 * 2 + u8::from(maybe_volatile);
         if op.accesses_memory() && (qualifiers.spaces, limits) != (Spaces::NONE, 1) {
             self.shared(
-                Bytes::step(Step::Access)
-                    .byte(slot)
+                Bytes::on(Step::Access, slot)
                     .number(qualifiers.spaces.0)
                     .byte(limits),
             );
         }
         if qualifiers.flags != Flags::NONE {
-            self.shared(
-                Bytes::step(Step::Flags)
-                    .byte(slot)
-                    .number(qualifiers.flags.0),
-            );
+            self.shared(Bytes::on(Step::Flags, slot).number(qualifiers.flags.0));
         }
         if qualifiers.one_use {
-            self.shared(Bytes::step(Step::OneUse).byte(slot));
+            self.shared(Bytes::on(Step::OneUse, slot));
         }
     }
 
@@ -195,13 +198,13 @@ impl Path<'_, '_> {
         }
         let outputs = &self.rule.terms[id].operands;
         let slot = self.slot_or_compute(id)?;
-        self.own(Bytes::step(Step::Form).number(form.0).byte(slot));
+        self.own(Bytes::on(Step::Form, slot).number(form.0));
         self.take_slots(self.context.form_slots[form.index()].into())?;
-        self.own(Bytes::step(Step::Bind).byte(outputs.len() as u8));
+        self.own(Bytes::on(Step::Bind, outputs.len() as u8));
         for output in outputs {
             let slot = self.take_slots(1)?;
             if let Some(earlier) = self.slots[output.index()].replace(slot) {
-                self.own(Bytes::step(Step::Same).byte(earlier).byte(slot));
+                self.own(Bytes::on(Step::Same, earlier).number(slot));
             }
         }
         Ok(())

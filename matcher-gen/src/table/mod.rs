@@ -47,22 +47,30 @@ pub fn encode(set: &RuleSet, details: Details) -> Result<Vec<u8>, Vec<Diagnostic
         description.processors.len(),
         description.instructions.len(),
         description.registers.len(),
-        description.rules.len(),
         set.hooks.len(),
     ];
     let names = (description.processors.iter()).fold(Bytes::default(), |names, processor| {
         names.section(processor.name.as_bytes())
     });
-    let details = match details {
-        Details::Keep => postcard::to_allocvec(description).expect("a description is plain data"),
-        Details::Strip => Vec::new(),
+    let optional = |section: Bytes| {
+        if details == Details::Keep {
+            section
+        } else {
+            Bytes::default()
+        }
     };
+    let programs = programs
+        .into_iter()
+        .flat_map(|it| [it.program, optional(it.sites)]);
+    let details = optional(Bytes(
+        postcard::to_allocvec(description).expect("a description is plain data"),
+    ));
     let sections = [
         names,
         condition_rows(description, &conditions),
         defaults(description),
     ];
-    let sections = sections.into_iter().chain(programs).chain([Bytes(details)]);
+    let sections = sections.into_iter().chain(programs).chain([details]);
     let body = counts.into_iter().fold(Bytes::default(), Bytes::index);
     let body = sections
         .fold(body, |body, section| body.section(&section.0))

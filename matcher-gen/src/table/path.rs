@@ -1,7 +1,7 @@
 //! A rule as a straight run of steps, before rules are merged into a tree.
 
 use dagsel_diagnostics::Diagnostic;
-use dagsel_runtime::description::ProcessorId;
+use dagsel_runtime::description::{ProcessorId, RuleId};
 use dagsel_runtime::table::code::{MAX_SLOTS, Step};
 use dagsel_runtime::term::TermId;
 
@@ -23,10 +23,15 @@ pub enum Key {
 pub enum Action {
     /// Tests commute with each other.
     Test(Key, u8, u64),
+    Processor(u32),
     /// Has one outcome, so rules that start with it can do it once.
     Shared(Bytes),
-    /// Leaves a choice, which a rule must exhaust before the next rule starts, or is a right side.
+    /// The first of two slots, and the first of their copies.
+    Commute(u8, u8),
+    /// Part of a right side or of a form's call, which a rule must exhaust before the next starts.
     Own(Bytes),
+    /// The step whose place in the code names the rule.
+    Site(RuleId, Bytes),
 }
 
 /// What the rules of one phase have in common.
@@ -49,6 +54,8 @@ pub struct Path<'p, 'a> {
     /// For each term, where it is held.
     pub slots: Vec<Option<u8>>,
     pub slot_count: usize,
+    /// The slots of the results of the last instruction.
+    pub last_results: std::ops::Range<usize>,
     pub is_left: Vec<bool>,
     pub is_constant: Vec<bool>,
     pub folded: Vec<Option<u128>>,
@@ -63,6 +70,7 @@ impl<'p, 'a> Path<'p, 'a> {
             actions: Vec::new(),
             slots: vec![None; rule.terms.len()],
             slot_count: 1,
+            last_results: 0..0,
             folded: fold(&rule.terms, |id| {
                 is_left[id.index()].then_some(Input::Slot(0))
             }),
@@ -81,6 +89,18 @@ impl<'p, 'a> Path<'p, 'a> {
 
     pub fn own(&mut self, step: Bytes) {
         self.actions.push(Action::Own(step));
+    }
+
+    /// Adds a step that is the rule's site, unless it has one.
+    pub fn own_or_site(&mut self, step: Bytes) {
+        let has_site = self
+            .actions
+            .iter()
+            .any(|action| matches!(action, Action::Site(..)));
+        self.actions.push(match has_site {
+            true => Action::Own(step),
+            false => Action::Site(self.rule.source, step),
+        });
     }
 
     /// Takes so many slots, and gives the first.
@@ -121,11 +141,7 @@ impl<'p, 'a> Path<'p, 'a> {
             );
         }
         let expression = self.expression(term)?;
-        self.own(
-            Bytes::step(Step::Compute)
-                .number(ty.code())
-                .index(expression),
-        );
+        self.own(Bytes::short(Step::Compute, expression).number(ty.code()));
         let slot = self.take_slots(1)?;
         self.slots[term.index()] = Some(slot);
         Ok(slot)
@@ -143,12 +159,12 @@ impl<'p, 'a> Path<'p, 'a> {
                 conditions.push(processors.clone());
                 conditions.len() - 1
             });
-            self.shared(Bytes::step(Step::Processor).index(condition));
+            self.actions.push(Action::Processor(condition as u32));
         }
         for guard in &self.rule.guards {
             if self.folded[guard.index()] != Some(1) {
                 let expression = self.expression(*guard)?;
-                self.shared(Bytes::step(Step::Guard).index(expression));
+                self.shared(Bytes::short(Step::Guard, expression));
             }
         }
         Ok(())

@@ -5,23 +5,38 @@ use std::collections::{BTreeMap, VecDeque};
 use dagsel_diagnostics::Diagnostic;
 use dagsel_runtime::description::{FormId, ProcessorId};
 use dagsel_runtime::table::Phase;
+use dagsel_runtime::table::code::Step;
 
 use super::bytes::{Bytes, Pool, width_of};
 use super::layout::Layout;
 use super::left::required_op;
 use super::orders::{is_plain, orders};
-use super::path::{Action, Context, Fallible, Path};
-use super::tree::Tree;
+use super::path::{Context, Fallible, Path};
+use super::tree::{Steps, Tree};
 use crate::rules::{Rule, RuleKind, RuleSet};
 
-type Paths = VecDeque<VecDeque<Action>>;
+type Paths<'a> = VecDeque<Steps<'a>>;
+
+pub struct Sections {
+    pub program: Bytes,
+    /// Which rule matches where.
+    pub sites: Bytes,
+}
+
+/// Where the interpreter can start, with an index in the list of its kind.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Entry {
+    Form(usize),
+    Generic(usize),
+    Declared(usize),
+}
 
 pub fn compile<'a>(
     set: &'a RuleSet,
     phase: Phase,
     conditions: &'a mut Vec<Vec<ProcessorId>>,
     errors: &mut Vec<Diagnostic>,
-) -> Bytes {
+) -> Sections {
     let (kind, form_count) = match phase {
         Phase::Select => (RuleKind::Pat, set.description.forms.len()),
         Phase::Combine => (RuleKind::Combine, 0),
@@ -34,9 +49,8 @@ pub fn compile<'a>(
         form_slots: Vec::new(),
         plain_alternatives: Vec::new(),
     };
-    // Forms have the first entries, and then each operation has one.
-    let mut entries = BTreeMap::<usize, Paths>::new();
-    let mut add = |context: &mut Context<'a>, entry: usize, rule| {
+    let mut entries = BTreeMap::<Entry, Paths>::new();
+    let mut add = |context: &mut Context<'a>, entry: Entry, rule| {
         add_paths(context, rule, entries.entry(entry).or_default()).unwrap_or_else(|error| {
             errors.push(*error);
             0
@@ -46,7 +60,7 @@ pub fn compile<'a>(
         let alternatives = ranked(set, RuleKind::Alternative(FormId::new(form)));
         let slots = alternatives
             .iter()
-            .map(|rule| add(&mut context, form, rule))
+            .map(|rule| add(&mut context, Entry::Form(form), rule))
             .max();
         context.form_slots.push(slots.unwrap_or(1));
         let processor_count = set.description.processors.len();
@@ -57,10 +71,13 @@ pub fn compile<'a>(
     }
     for rule in ranked(set, kind) {
         let root = required_op(rule, rule.left).unwrap_or_default();
-        add(&mut context, form_count + usize::from(root.0), rule);
+        let entry = root
+            .declared_index()
+            .map_or(Entry::Generic(root.0.into()), Entry::Declared);
+        add(&mut context, entry, rule);
     }
     entries.retain(|_, paths| !paths.is_empty());
-    section(&context, entries)
+    sections(&context, entries)
 }
 
 /// The winner first.
@@ -72,7 +89,7 @@ fn ranked(set: &RuleSet, kind: RuleKind) -> Vec<&Rule> {
 }
 
 /// Gives the most slots that any of the rule's paths takes.
-fn add_paths<'a>(context: &mut Context<'a>, rule: &'a Rule, paths: &mut Paths) -> Fallible<u8> {
+fn add_paths<'a>(context: &mut Context<'a>, rule: &'a Rule, paths: &mut Paths<'a>) -> Fallible<u8> {
     let mut slots = 0;
     for order in orders(context, rule) {
         let mut path = Path::new(context, rule);
@@ -80,51 +97,58 @@ fn add_paths<'a>(context: &mut Context<'a>, rule: &'a Rule, paths: &mut Paths) -
         path.conditions()?;
         path.right_side()?;
         slots = slots.max(path.slot_count as u8);
-        paths.push_back(path.actions.into());
+        paths.push_back(Steps {
+            actions: path.actions.into(),
+            processors: &rule.processors,
+        });
     }
     Ok(slots)
 }
 
-fn section(context: &Context, entries: BTreeMap<usize, Paths>) -> Bytes {
-    let form_count = context.form_slots.len();
-    let entry_count = entries
-        .keys()
-        .next_back()
-        .map_or(0, |last| last + 1)
-        .max(form_count);
+fn sections(context: &Context, entries: BTreeMap<Entry, Paths>) -> Sections {
     let mut tree = Tree::default();
     let roots: Vec<_> = (entries.into_iter())
         .map(|(entry, paths)| (entry, tree.merge(paths)))
         .collect();
-
     let mut layout = Layout::new(&tree);
-    let mut positions = vec![None; entry_count];
-    for (entry, root) in roots.into_iter().rev() {
-        positions[entry] = Some(match context.form_slots.get(entry) {
-            Some(slots) => {
-                layout.put_in_front(root);
-                layout.prepend(&Bytes(vec![*slots]))
-            }
-            None => layout.place(root),
-        });
-    }
-    let steps = layout.finish();
+    let starts = roots.into_iter().rev().map(|(entry, root)| match entry {
+        Entry::Form(form) => {
+            layout.put_in_front(root);
+            (
+                entry,
+                layout.prepend(&Bytes(vec![context.form_slots[form]])),
+            )
+        }
+        _ => (entry, layout.place(root)),
+    });
+    let starts: Vec<_> = starts.collect();
+    // No entry is at 0, which stands for none.
+    let length = layout.prepend(&Bytes::step(Step::Fail));
+    let (code, sites) = layout.finish();
 
-    let length = |width: usize| entry_count * width + steps.len();
-    let width = (1..4)
-        .find(|width| width_of(length(*width) as u64) <= *width)
-        .unwrap_or(4);
-    let code = positions.iter().fold(Bytes::default(), |code, position| {
-        code.fixed(
-            position.map_or(0, |position| length(width) - position) as u64,
-            width,
+    let width = width_of(length as u64);
+    let mut lists = [Vec::new(), Vec::new(), Vec::new()];
+    for (entry, from_end) in starts {
+        let (list, index) = match entry {
+            Entry::Form(index) => (&mut lists[0], index),
+            Entry::Generic(index) => (&mut lists[1], index),
+            Entry::Declared(index) => (&mut lists[2], index),
+        };
+        list.resize(list.len().max(index + 1), 0);
+        list[index] = (length - from_end) as u64;
+    }
+    let header = lists.iter().fold(Bytes(vec![width as u8]), |header, list| {
+        header.section(
+            &list
+                .iter()
+                .fold(Bytes::default(), |bytes, start| bytes.fixed(*start, width))
+                .0,
         )
     });
-    let header = Bytes::default()
-        .index(form_count)
-        .index(entry_count)
-        .index(width);
-    header
-        .section(&context.pool.bytes)
-        .section(&code.append(&steps).0)
+    Sections {
+        program: header.section(&context.pool.bytes).section(&code),
+        sites: (sites.iter()).fold(Bytes::default(), |bytes, (site, rule)| {
+            bytes.fixed(site.0.into(), 4).fixed(rule.0.into(), 4)
+        }),
+    }
 }

@@ -66,8 +66,7 @@ impl Path<'_, '_> {
         let step = Bytes::step(Step::Rewrite)
             .index(position)
             .byte(access.unwrap_or(0));
-        self.own(Bytes::step(Step::Rule).number(rule.source.0));
-        self.own(step.byte(slots.len() as u8).append(&slots));
+        self.own_or_site(step.byte(slots.len() as u8).append(&slots));
         Ok(())
     }
 

@@ -1,10 +1,11 @@
 //! Merges paths into a decision tree in which equal subtrees are one node.
 //!
 //! The first path that matches must stay the first. So a path joins an earlier one only by
-//! passing those that a test shows to match other inputs.
+//! passing those that match other inputs, or on other processors.
 
 use std::collections::{BTreeMap, VecDeque};
 
+use dagsel_runtime::description::ProcessorId;
 use rustc_hash::FxHashMap;
 
 use super::path::{Action, Key};
@@ -26,7 +27,13 @@ pub enum Branch {
     Switch(Key, u8, Vec<(u64, BranchId)>),
 }
 
-type Steps = VecDeque<Action>;
+/// What is left of a path.
+pub struct Steps<'a> {
+    pub actions: VecDeque<Action>,
+    pub processors: &'a [ProcessorId],
+}
+
+type Paths<'a> = VecDeque<Steps<'a>>;
 
 #[derive(Debug, Default)]
 pub struct Tree {
@@ -36,10 +43,13 @@ pub struct Tree {
 
 impl Tree {
     /// The branch that tries these paths in order. There is at least one.
-    pub fn merge(&mut self, mut paths: VecDeque<Steps>) -> BranchId {
+    pub fn merge(&mut self, mut paths: Paths) -> BranchId {
         let mut alternatives = Vec::new();
         while let Some(first) = paths.pop_front() {
-            alternatives.push(self.group(first, &mut paths));
+            alternatives.push(match best_test(&first, &paths) {
+                Some((key, slot)) => self.switch(key, slot, first, &mut paths),
+                None => self.group(first, &mut paths),
+            });
         }
         match alternatives[..] {
             [only] => only,
@@ -54,89 +64,133 @@ impl Tree {
         })
     }
 
-    /// The branch for `first`, and for those of `rest` that can share its first step.
-    fn group(&mut self, first: Steps, rest: &mut VecDeque<Steps>) -> BranchId {
-        let Some(Action::Shared(_) | Action::Test(..)) = first.front() else {
-            return self.chain(first);
-        };
-        if let Some((key, slot)) = best_test(&first, rest) {
-            let mut cases = BTreeMap::<u64, VecDeque<Steps>>::new();
-            let members = take_members(rest, |path| tested(path, key, slot).is_some());
-            for mut path in [first].into_iter().chain(members) {
-                if let Some((position, value)) = tested(&path, key, slot) {
-                    path.remove(position);
-                    cases.entry(value).or_default().push_back(path);
-                }
+    /// The branch for `first`, and for those of `rest` that have its test.
+    fn switch<'a>(
+        &mut self,
+        key: Key,
+        slot: u8,
+        first: Steps<'a>,
+        rest: &mut Paths<'a>,
+    ) -> BranchId {
+        let mut cases = BTreeMap::<u64, Paths>::new();
+        for mut path in take_members(first, rest, |_, path| path.tested(key, slot).is_some()) {
+            if let Some((position, value)) = path.tested(key, slot) {
+                path.actions.remove(position);
+                cases.entry(value).or_default().push_back(path);
             }
-            let cases: Vec<_> = (cases.into_iter())
-                .map(|(value, paths)| (value, self.merge(paths)))
-                .collect();
-            return self.intern(match cases[..] {
-                [(value, next)] => Branch::Act(Action::Test(key, slot, value), Some(next)),
-                _ => Branch::Switch(key, slot, cases),
-            });
         }
-        let mut members = take_members(rest, |path| path.front() == first.front());
-        if members.is_empty() {
-            return self.chain(first);
+        let cases: Vec<_> = (cases.into_iter())
+            .map(|(value, paths)| (value, self.merge(paths)))
+            .collect();
+        self.intern(match cases[..] {
+            [(value, next)] => Branch::Act(Action::Test(key, slot, value), Some(next)),
+            _ => Branch::Switch(key, slot, cases),
+        })
+    }
+
+    /// The branch for `first`, and for those of `rest` that can share its first step.
+    fn group<'a>(&mut self, first: Steps<'a>, rest: &mut Paths<'a>) -> BranchId {
+        let action = first.actions[0].clone();
+        let mut members = match action {
+            Action::Own(_) | Action::Site(..) => Paths::from([first]),
+            // A shared swap tries a later rule as written before an earlier one swapped.
+            Action::Commute(_, copies) => take_members(first, rest, |members, path| {
+                path.actions[0] == action
+                    && members.len() < MAX_PASSED
+                    && members
+                        .iter()
+                        .all(|earlier| earlier.excludes_swapped(path, copies))
+            }),
+            _ => take_members(first, rest, |_, path| path.actions[0] == action),
+        };
+        if members.len() == 1 {
+            let link = |next, action| Some(self.intern(Branch::Act(action, next)));
+            let chain = members[0].actions.drain(..).rev().fold(None, link);
+            return chain.expect("a path ends with a step of its own");
         }
-        members.push_front(first);
-        let action = members.iter_mut().filter_map(Steps::pop_front).last();
+        members
+            .iter_mut()
+            .for_each(|path| _ = path.actions.pop_front());
         let next = self.merge(members);
-        action.map_or(next, |action| self.intern(Branch::Act(action, Some(next))))
-    }
-
-    fn chain(&mut self, path: Steps) -> BranchId {
-        let link = |next, action| Some(self.intern(Branch::Act(action, next)));
-        path.into_iter()
-            .rev()
-            .fold(None, link)
-            .expect("a path ends with a step of its own")
+        self.intern(Branch::Act(action, Some(next)))
     }
 }
 
-fn leading_tests(path: &Steps) -> impl Iterator<Item = (Key, u8, u64)> + Clone {
-    path.iter().map_while(|action| match action {
-        Action::Test(key, slot, value) => Some((*key, *slot, *value)),
-        _ => None,
-    })
+type Test = (Key, u8, u64);
+
+impl Steps<'_> {
+    fn tests_after(&self, skipped: usize) -> impl Iterator<Item = Test> + Clone {
+        self.actions
+            .iter()
+            .skip(skipped)
+            .map_while(|action| match action {
+                Action::Test(key, slot, value) => Some((*key, *slot, *value)),
+                _ => None,
+            })
+    }
+
+    /// Where among its leading tests the path has this one, and for which value.
+    fn tested(&self, key: Key, slot: u8) -> Option<(usize, u64)> {
+        let mut tests = self.tests_after(0).enumerate();
+        tests.find_map(|(position, test)| {
+            ((test.0, test.1) == (key, slot)).then_some((position, test.2))
+        })
+    }
+
+    fn shares_processor(&self, other: &Steps) -> bool {
+        self.processors
+            .iter()
+            .any(|it| other.processors.contains(it))
+    }
+
+    /// Whether no input matches both.
+    fn excludes(&self, other: &Steps) -> bool {
+        conflict(self.tests_after(0), other.tests_after(0)) || !self.shares_processor(other)
+    }
+
+    /// For paths that start with one swap: whether no input matches them in different orders.
+    fn excludes_swapped(&self, other: &Steps, copies: u8) -> bool {
+        let swapped =
+            other
+                .tests_after(1)
+                .map(|(key, slot, value)| match slot.wrapping_sub(copies) {
+                    index @ (0 | 1) => (key, copies + 1 - index, value),
+                    _ => (key, slot, value),
+                });
+        conflict(self.tests_after(1), swapped) || !self.shares_processor(other)
+    }
 }
 
-/// Where among its leading tests a path has this one, and for which value.
-fn tested(path: &Steps, key: Key, slot: u8) -> Option<(usize, u64)> {
-    let mut tests = leading_tests(path).enumerate();
-    tests.find_map(|(position, test)| {
-        ((test.0, test.1) == (key, slot)).then_some((position, test.2))
-    })
+fn conflict(mut a: impl Iterator<Item = Test>, b: impl Iterator<Item = Test> + Clone) -> bool {
+    a.any(|a| b.clone().any(|b| (a.0, a.1) == (b.0, b.1) && a.2 != b.2))
 }
 
 /// The leading test of `first` that the longest run of the next paths has too. A constant's bits
 /// are tested after its operation, since they say little about any other node.
-fn best_test(first: &Steps, rest: &VecDeque<Steps>) -> Option<(Key, u8)> {
-    let tests = leading_tests(first).map(|(key, slot, _)| (key, slot));
+fn best_test(first: &Steps, rest: &Paths) -> Option<(Key, u8)> {
+    let tests = first.tests_after(0).map(|(key, slot, _)| (key, slot));
     let ready =
-        tests.filter(|(key, slot)| *key != Key::Bits || tested(first, Key::Op, *slot).is_none());
+        tests.filter(|(key, slot)| *key != Key::Bits || first.tested(Key::Op, *slot).is_none());
     ready.min_by_key(|(key, slot)| {
         let run = rest
             .iter()
             .take(MAX_PASSED)
-            .take_while(|path| tested(path, *key, *slot).is_some());
+            .take_while(|path| path.tested(*key, *slot).is_some());
         std::cmp::Reverse(run.count())
     })
 }
 
-fn are_exclusive(a: &Steps, b: &Steps) -> bool {
-    leading_tests(a)
-        .any(|(key, slot, value)| tested(b, key, slot).is_some_and(|(_, other)| other != value))
-}
-
-/// Removes the paths that belong to a group and can move ahead of those that do not.
-fn take_members(paths: &mut VecDeque<Steps>, belongs: impl Fn(&Steps) -> bool) -> VecDeque<Steps> {
-    let (mut members, mut passed) = (VecDeque::new(), Vec::new());
+/// Starts a group with `first`, and moves into it the paths that belong and can pass the others.
+fn take_members<'a>(
+    first: Steps<'a>,
+    paths: &mut Paths<'a>,
+    belongs: impl Fn(&Paths, &Steps) -> bool,
+) -> Paths<'a> {
+    let (mut members, mut passed) = (Paths::from([first]), Vec::new());
     while passed.len() < MAX_PASSED
         && let Some(path) = paths.pop_front()
     {
-        if belongs(&path) && passed.iter().all(|other| are_exclusive(&path, other)) {
+        if belongs(&members, &path) && passed.iter().all(|other| path.excludes(other)) {
             members.push_back(path);
         } else {
             passed.push(path);

@@ -4,17 +4,18 @@
 //! instructions as it goes, and going back to a choice drops them. Jumps lead forward, forms do
 //! not nest and backtracking is bounded, so it stops on any bytes.
 
+mod draft;
 mod expression;
 mod state;
 
-pub(crate) use state::{Draft, Matcher, Piece, Slot};
+pub(crate) use state::{Matcher, Piece, Slot};
 
-use crate::description::{InstructionId, RegisterId, RuleId};
+use crate::description::InstructionId;
 use crate::graph::Graph;
 use crate::ir::{Access, Effects, Flags, NodeId, Op, Spaces, Type};
-use crate::machine::{Opcode, Operand};
-use crate::table::code::{Reader, Reference, Step};
-use crate::table::{Phase, Program, Table};
+use crate::machine::Opcode;
+use crate::table::code::Step;
+use crate::table::{Program, Reader, Site, Table};
 use state::{Choice, Frame};
 
 /// After so many dead ends at one root, nothing matches. Twenty nested swaps take a quarter.
@@ -23,7 +24,6 @@ const MAX_BACKTRACKS: u32 = 1 << 22;
 /// What one search reads.
 pub(crate) struct Search<'a, G, F> {
     pub table: &'a Table<'a>,
-    pub phase: Phase,
     pub program: &'a Program<'a>,
     /// A bit for each set of processors: whether ours is in it.
     pub conditions: &'a [u8],
@@ -33,16 +33,22 @@ pub(crate) struct Search<'a, G, F> {
     pub can_sink: F,
 }
 
+impl<G, F> Search<'_, G, F> {
+    #[inline(always)]
+    fn has_processor(&self, condition: u64) -> bool {
+        let bits = self.conditions.get(condition as usize / 8);
+        bits.is_some_and(|bits| bits >> (condition % 8) & 1 != 0)
+    }
+}
+
 /// A rule that has matched.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Match {
-    pub phase: Phase,
-    pub rule: RuleId,
+    /// That of its last step, which is where a `Rewrite` has its operands.
+    pub site: Site,
     /// For a `Pat`, how many of the last pieces are its results.
     pub result_count: u8,
     pub folds_effect: bool,
-    /// For other rules, where the recipe is.
-    pub position: usize,
 }
 
 impl Matcher {
@@ -53,79 +59,95 @@ impl Matcher {
         search: &Search<G, impl Fn(NodeId) -> bool>,
         resume: bool,
     ) -> Option<Match> {
-        let mut start = search.program.code.len();
+        let Search {
+            graph, root, table, ..
+        } = *search;
+        let mut code = Reader::new(search.program.code, search.program.code.len());
         if !resume {
-            start = search.program.root(search.graph.op(search.root))?;
-            self.slots[0] = Slot::of(search.graph, search.root, 0);
+            code.position = search.program.root(graph.op(root))?;
+            self.slots[0] = Slot::of(graph, root, 0);
             self.choices.clear();
         }
-        self.run(search, start)
-    }
-
-    #[inline(always)]
-    fn run<G: Graph>(
-        &mut self,
-        search: &Search<G, impl Fn(NodeId) -> bool>,
-        start: usize,
-    ) -> Option<Match> {
-        let Search { graph, table, .. } = *search;
         let (piece_count, draft_count) = (self.pieces.len(), self.drafts.len());
-        let mut code = Reader::new(search.program.code, start);
         let mut frame = Frame {
             top: 1,
             ..Frame::default()
         };
-        let mut rule = 0;
         let mut backtracks = 0;
 
-        macro_rules! slot_number {
-            () => {
-                frame.base.wrapping_add(code.byte())
-            };
-        }
-        macro_rules! slot {
-            () => {
-                &self.slots[slot_number!()]
-            };
-        }
-        macro_rules! go_to {
-            ($target:expr) => {
-                $target.map(|target| code.position = target).is_some()
-            };
-        }
-
         loop {
-            let holds = match Step::from_byte(code.byte()) {
+            let head = code.byte();
+            let site = Site(code.position as u32);
+            macro_rules! slot_number {
+                () => {
+                    frame.base.wrapping_add(code.small(head) as u8)
+                };
+            }
+            macro_rules! slot {
+                () => {
+                    &self.slots[slot_number!()]
+                };
+            }
+            macro_rules! go_to {
+                ($target:expr) => {
+                    $target.map(|target| code.position = target).is_some()
+                };
+            }
+            macro_rules! switch {
+                ($key:expr) => {{
+                    let key = u64::from($key);
+                    go_to!(code.cases().and_then(|cases| cases.find(key)))
+                }};
+            }
+            macro_rules! try_if {
+                ($test:expr) => {
+                    match ($test, code.target()) {
+                        (true, other) => self.leave_choice(frame, other, false),
+                        (false, other) => go_to!(Some(other)),
+                    }
+                };
+            }
+            let found = |result_count| Match {
+                site,
+                result_count,
+                folds_effect: frame.folds_effect,
+            };
+
+            let holds = match Step::from_byte(head) {
                 Step::Fail => false,
-                Step::Try => self.leave_choice(frame, code.target(), false),
-                Step::TryOp => {
-                    let is_match = u64::from(slot!().op.0) == code.number();
-                    let other = code.target();
-                    if is_match {
-                        self.leave_choice(frame, other, false)
-                    } else {
-                        go_to!(Some(other))
+
+                Step::Try => {
+                    let distance = code.short(head);
+                    self.leave_choice(frame, code.ahead(distance), false)
+                }
+                Step::TryOp => try_if!(u64::from(slot!().op.0) == code.number()),
+                Step::TryProcessor => try_if!(search.has_processor(code.small(head))),
+                Step::TrySwitchOp => {
+                    let (op, other) = (slot!().op, code.target());
+                    match code.cases().and_then(|cases| cases.find(op.0.into())) {
+                        Some(case) => go_to!(Some(case)) && self.leave_choice(frame, other, false),
+                        None => go_to!(Some(other)),
                     }
                 }
-                Step::Jump => go_to!(Some(code.target())),
-                Step::SwitchOp => {
-                    let key = slot!().op.0.into();
-                    go_to!(code.switch().find(key))
+                Step::Jump => {
+                    let distance = code.short(head);
+                    go_to!(Some(code.ahead(distance)))
                 }
-                Step::SwitchType => {
-                    let key = slot!().ty.code().into();
-                    go_to!(code.switch().find(key))
-                }
-                Step::SwitchBits => {
-                    let key = slot!().bits;
-                    go_to!(code.switch().find(key))
-                }
+                Step::SwitchOp => switch!(slot!().op.0),
+                Step::SwitchType => switch!(slot!().ty.code()),
+                Step::SwitchBits => switch!(slot!().bits),
+
                 Step::Op => u64::from(slot!().op.0) == code.number(),
+                Step::IsConstant => slot!().op == Op::CONSTANT,
                 Step::Type => u64::from(slot!().ty.code()) == code.number(),
+                Step::IsI32 => slot!().ty == Type::I32,
+                Step::IsF32 => slot!().ty == Type::F32,
                 Step::Bits => slot!().bits == code.number(),
-                Step::Same => slot!().is_same_as(slot!()),
+                Step::Same => {
+                    slot!().is_same_as(&self.slots[frame.base.wrapping_add(code.number() as u8)])
+                }
                 Step::Flags => {
-                    let (node, flags) = (slot!().node(), Flags(code.number() as u16));
+                    let (node, flags) = (slot!().node(root), Flags(code.number() as u16));
                     node.is_some_and(|node| graph.flags(node).contains(flags))
                 }
                 Step::Access => {
@@ -135,29 +157,31 @@ impl Matcher {
                         && access.align_log2 >= limits >> 1
                         && (access.is_plain() || limits & 1 != 0)
                 }
-                Step::OneUse => (slot!().node()).is_some_and(|node| graph.use_count(node) == 1),
+                Step::Arity => {
+                    slot!()
+                        .node(root)
+                        .map(|node| graph.operand_count(node) as u64)
+                        == Some(code.number())
+                }
+                Step::OneUse => slot!().node(root).map(|node| graph.use_count(node)) == Some(1),
                 Step::Foldable => {
                     let effects = self.foldable_effects(search, slot_number!());
                     frame.folds_effect |= effects == Some(Effects::Ordered);
                     effects.is_some()
                 }
-                Step::Processor => {
-                    let condition = code.number() as usize;
-                    let bits = search.conditions.get(condition / 8);
-                    bits.is_some_and(|bits| bits >> (condition % 8) & 1 != 0)
-                }
-                Step::Guard => self.evaluate(search, frame.base, code.number()) == Some(1),
+                Step::Processor => search.has_processor(code.small(head)),
+                Step::Guard => self.evaluate(search, frame.base, code.short(head)) == Some(1),
+
                 Step::Open => {
-                    let (user, count) = (slot_number!(), usize::from(code.byte()));
-                    let node = self.slots[user].node;
-                    let fits = node != Slot::NO_NODE && graph.operand_count(node) == count;
-                    for index in 0..if fits { count } else { 0 } {
-                        self.add_slot(
-                            &mut frame,
-                            Slot::of(graph, graph.operand(node, index), user),
-                        );
-                    }
-                    fits
+                    let user = slot_number!();
+                    self.slots[user].node(root).is_some_and(|node| {
+                        (0..graph.operand_count(node)).all(|index| {
+                            self.add_slot(
+                                &mut frame,
+                                Slot::of(graph, graph.operand(node, index), user),
+                            )
+                        })
+                    })
                 }
                 Step::Commute => {
                     let first = slot_number!();
@@ -166,39 +190,41 @@ impl Matcher {
                     self.leave_choice(frame, code.position, true)
                 }
                 Step::Compute => {
+                    let value = self.evaluate(search, frame.base, code.short(head));
                     let ty = Type::from_table(code.number());
-                    let value = self.evaluate(search, frame.base, code.number());
                     value.is_some_and(|bits| {
                         self.add_slot(&mut frame, Slot::made(Op::CONSTANT, ty, bits as u64))
                     })
                 }
                 Step::Physical => {
-                    let register = code.number();
-                    register < table.counts.registers.into()
-                        && self
-                            .add_slot(&mut frame, Slot::made(Slot::PHYSICAL, Type::VOID, register))
+                    let register = Slot::made(Slot::PHYSICAL, Type::VOID, code.number());
+                    register.bits < table.counts.registers.into()
+                        && self.add_slot(&mut frame, register)
                 }
-                Step::Rule => {
-                    rule = code.number() as u32;
-                    true
-                }
-                Step::Begin => {
-                    let instruction = InstructionId(code.number() as u32);
-                    self.begin(Opcode::Target(instruction), frame.top);
+
+                step @ (Step::Begin | Step::BeginLikeRoot) => {
+                    let instruction = InstructionId(code.short(head) as u32);
+                    self.begin(Opcode::Target(instruction), site, frame.top);
                     instruction.0 < table.counts.instructions
+                        && (step == Step::Begin || self.add_result(&mut frame, self.slots[0].ty))
                 }
-                Step::Define => {
-                    let ty = match Type::from_table(code.number()) {
-                        Type::VOID => self.slots[0].ty,
-                        ty => ty,
-                    };
-                    let temporary = Slot::made(Slot::TEMPORARY, ty, frame.top.into());
-                    self.define(frame.top, ty) && self.add_slot(&mut frame, temporary)
-                }
-                Step::Push => self.push_operands(search, frame.base, &mut code).is_some(),
+                Step::Define => self.add_result(&mut frame, Type::from_table(code.number())),
+                Step::Push => self
+                    .push_operands(search, frame.base, head, &mut code)
+                    .is_some(),
+                Step::Override => self
+                    .drafts
+                    .last_mut()
+                    .map(|draft| draft.overridden = code.number())
+                    .is_some(),
+                Step::End => self
+                    .end()
+                    .map(|(first, count)| frame.top = first.wrapping_add(count))
+                    .is_some(),
+
                 step @ (Step::Form | Step::SharedForm) => {
-                    let start = search.program.form(code.number() as usize);
-                    let mut value = *slot!();
+                    let (mut value, start) =
+                        (*slot!(), search.program.form(code.number() as usize));
                     if step == Step::SharedForm {
                         value.user = Slot::NO_USER;
                     }
@@ -210,50 +236,32 @@ impl Matcher {
                     }
                 }
                 Step::Return => {
-                    let pushed = self.push_operands(search, frame.base, &mut code);
+                    let pushed = self.push_operands(search, frame.base, head, &mut code);
                     code.position = core::mem::take(&mut frame.caller) as usize;
                     (frame.base, frame.top) = (0, frame.limit);
                     pushed.is_some() && code.position != 0
                 }
-                Step::Bind => {
-                    let first = self.pieces.len().checked_sub(code.byte().into());
-                    first
-                        .filter(|first| *first >= piece_count)
-                        .is_some_and(|first| {
-                            for index in first..self.pieces.len() {
-                                self.add_slot(&mut frame, Slot::holding(graph, self.pieces[index]));
-                            }
-                            self.pieces.truncate(first);
-                            true
-                        })
-                }
-                Step::Override => {
-                    let mask = code.number();
-                    (self.drafts.last_mut())
-                        .map(|draft| draft.overridden = mask)
-                        .is_some()
-                }
-                Step::End => self.end().map(|top| frame.top = top).is_some(),
-                step @ (Step::Accept | Step::Rewrite) => {
-                    let results = match step {
-                        Step::Accept => self.push_operands(search, 0, &mut code),
-                        _ => Some(0),
-                    };
-                    if let Some(result_count) = results.filter(|_| rule < table.counts.rules) {
-                        return Some(Match {
-                            phase: search.phase,
-                            rule: RuleId(rule),
-                            result_count,
-                            folds_effect: frame.folds_effect,
-                            position: code.position,
+                Step::Bind => self.bind_outputs(graph, &mut frame, code.number(), piece_count),
+
+                Step::Rewrite => return Some(found(0)),
+                Step::Accept => match self.push_operands(search, 0, head, &mut code) {
+                    Some(count) => return Some(found(count)),
+                    None => false,
+                },
+                Step::Finish => match self.end() {
+                    Some((first, count)) => {
+                        (0..count).for_each(|it| {
+                            self.pieces.push(Piece::Temporary(first.wrapping_add(it)))
                         });
+                        return Some(found(count));
                     }
-                    false
-                }
+                    None => false,
+                },
             };
             if holds {
                 continue;
             }
+
             backtracks += 1;
             let Some(choice) = self.choices.pop().filter(|_| backtracks < MAX_BACKTRACKS) else {
                 self.pieces.truncate(piece_count);
@@ -289,6 +297,36 @@ impl Matcher {
         true
     }
 
+    #[inline(always)]
+    fn add_result(&mut self, frame: &mut Frame, ty: Type) -> bool {
+        let temporary = Slot::made(Slot::TEMPORARY, ty, frame.top.into());
+        self.define(frame.top, ty).is_some() && self.add_slot(frame, temporary)
+    }
+
+    /// Moves the last pieces into slots. Those before `floor` belong to other roots.
+    #[inline(always)]
+    fn bind_outputs(
+        &mut self,
+        graph: &impl Graph,
+        frame: &mut Frame,
+        count: u64,
+        floor: usize,
+    ) -> bool {
+        let Some(first) = self
+            .pieces
+            .len()
+            .checked_sub(count as usize)
+            .filter(|first| *first >= floor)
+        else {
+            return false;
+        };
+        for index in first..self.pieces.len() {
+            self.add_slot(frame, Slot::holding(graph, self.pieces[index]));
+        }
+        self.pieces.truncate(first);
+        true
+    }
+
     /// The effects of a slot's node, if the rule may do them itself. Then nothing else may reach
     /// the node, or they would happen twice.
     fn foldable_effects<G: Graph>(
@@ -296,78 +334,19 @@ impl Matcher {
         search: &Search<G, impl Fn(NodeId) -> bool>,
         mut slot: u8,
     ) -> Option<Effects> {
-        let node = self.slots[slot].node()?;
-        let effects = search.graph.effects(node);
-        if effects == Effects::Pure || node == search.root {
+        let Search { graph, root, .. } = *search;
+        let node = self.slots[slot].node(root)?;
+        let effects = graph.effects(node);
+        if effects == Effects::Pure || node == root {
             return Some(Effects::Pure);
         }
-        while self.slots[slot].node != search.root {
+        while self.slots[slot].node != root {
             let held = &self.slots[slot];
-            if held.user >= slot || search.graph.use_count(held.node()?) != 1 {
+            if held.user >= slot || graph.use_count(held.node(root)?) != 1 {
                 return None;
             }
             slot = held.user;
         }
         (search.can_sink)(node).then_some(effects)
-    }
-
-    #[inline(always)]
-    pub fn begin(&mut self, opcode: Opcode, first_slot: u8) {
-        self.drafts.push(Draft {
-            opcode,
-            overridden: 0,
-            first_piece: self.pieces.len() as u32,
-            end_piece: self.pieces.len() as u32,
-            result_count: 0,
-            first_slot,
-            choice_count: self.choices.len() as u32,
-        });
-    }
-
-    #[inline(always)]
-    pub fn define(&mut self, slot: u8, ty: Type) -> bool {
-        self.pieces.push(Piece::Definition(slot, ty));
-        let draft = self.drafts.last_mut();
-        draft
-            .map(|it| it.result_count = it.result_count.wrapping_add(1))
-            .is_some()
-    }
-
-    /// Gives the first slot after the instruction's results.
-    #[inline(always)]
-    pub fn end(&mut self) -> Option<u8> {
-        let draft = self.drafts.last_mut()?;
-        draft.end_piece = self.pieces.len() as u32;
-        self.choices.truncate(draft.choice_count as usize);
-        Some(draft.first_slot.wrapping_add(draft.result_count))
-    }
-
-    /// Reads a list of references into pieces, and gives their number.
-    #[inline(always)]
-    fn push_operands<G, F>(
-        &mut self,
-        search: &Search<G, F>,
-        base: u8,
-        code: &mut Reader,
-    ) -> Option<u8> {
-        let count = code.byte();
-        for _ in 0..count {
-            let reference = code.number();
-            let number = reference >> 2;
-            let slot = &self.slots[base.wrapping_add(number as u8)];
-            let piece = match Reference::from_byte(reference as u8 & 3) {
-                Reference::Number => Piece::Fixed(Operand::Immediate(number)),
-                // The root cannot be its own operand.
-                Reference::Value if slot.node == search.root => return None,
-                Reference::Value => slot.value()?,
-                Reference::Immediate => slot.immediate()?,
-                Reference::Physical if number >= search.table.counts.registers.into() => {
-                    return None;
-                }
-                Reference::Physical => Piece::Fixed(Operand::Physical(RegisterId(number as u32))),
-            };
-            self.pieces.push(piece);
-        }
-        Some(count)
     }
 }

@@ -8,6 +8,7 @@ use crate::description::RegisterId;
 use crate::graph::Graph;
 use crate::ir::{BlockId, GlobalId, NodeId, Op, SlotId, Type};
 use crate::machine::{Opcode, Operand};
+use crate::table::Site;
 use crate::table::code::MAX_SLOTS;
 
 /// A value that a rule has in hand: a node, or something that its right side made.
@@ -67,18 +68,19 @@ impl Slot {
         Slot::made(op, Type::VOID, bits)
     }
 
+    /// A node past the root is left over from another search, and may be gone.
     #[inline(always)]
-    pub fn node(&self) -> Option<NodeId> {
-        (self.node != Slot::NO_NODE).then_some(self.node)
+    pub fn node(&self, root: NodeId) -> Option<NodeId> {
+        (self.node <= root).then_some(self.node)
     }
 
-    /// The slot as a register operand. A computed constant has no register, and an output of a
-    /// form, which has no type, stays what it was.
+    /// The slot as a register operand, which the root and a computed constant cannot be. An
+    /// output of a form, which has no type, stays what it was.
     #[inline(always)]
-    pub fn value(&self) -> Option<Piece> {
-        match (self.node(), self.op) {
-            (Some(node), _) => Some(Piece::Node(node)),
-            (_, Slot::TEMPORARY) => Some(Piece::Temporary(self.bits as u8)),
+    pub fn value(&self, root: NodeId) -> Option<Piece> {
+        match self.op {
+            _ if self.node < root => Some(Piece::Node(self.node)),
+            Slot::TEMPORARY => Some(Piece::Temporary(self.bits as u8)),
             _ if self.ty == Type::VOID => self.immediate(),
             _ => None,
         }
@@ -150,6 +152,7 @@ pub(crate) enum Piece {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Draft {
     pub opcode: Opcode,
+    pub site: Site,
     pub overridden: u64,
     pub first_piece: u32,
     pub end_piece: u32,

@@ -15,7 +15,7 @@ use crate::description::RuleId;
 use crate::facts::Facts;
 use crate::ir::Function;
 use crate::select::{Scratch, Selector};
-use crate::table::Phase;
+use crate::table::{Phase, Site};
 use sweep::{Stage, Sweep};
 
 /// After expansion, sweeps go on until one changes nothing, or until there have been so many.
@@ -24,7 +24,9 @@ const MAX_LATE_SWEEPS: usize = 4;
 /// One application of a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rewrite {
-    pub rule: RuleId,
+    pub phase: Phase,
+    /// See [`Selector::rule_of_rewrite`].
+    pub site: Site,
     /// The input line of the node that it replaced.
     pub line: u32,
 }

@@ -9,7 +9,7 @@
 use alloc::vec::Vec;
 
 use crate::ir::{Access, Effects, Flags, NewNode, Op, OpClass, Space, Type};
-use crate::table::code::Reader;
+use crate::table::Reader;
 
 /// Bits of the byte after a node's type. Its low two are the effects of a declared operation.
 pub const HAS_FLAGS: u8 = 1 << 2;

@@ -7,10 +7,9 @@ use super::{Rewrite, RewriteError};
 use crate::facts::Facts;
 use crate::graph::Analysed;
 use crate::ir::{Access, Builder, Effects, Function, NewNode, NodeId, Op};
-use crate::matcher::{Match, Matcher, Slot};
+use crate::matcher::{Matcher, Slot};
 use crate::select::{Scratch, Selector, is_structural};
-use crate::table::Phase;
-use crate::table::code::Reader;
+use crate::table::{Phase, Reader, Site};
 
 /// One node may lead to so many rewrites, plus four for each node of the function.
 const MAX_REWRITES: usize = 100_000;
@@ -66,6 +65,13 @@ pub(super) struct Sweep<'a> {
     later_results: Vec<NodeId>,
     operands: Vec<NodeId>,
     references: Vec<usize>,
+}
+
+/// A rule that has matched.
+#[derive(Clone, Copy)]
+struct Found {
+    phase: Phase,
+    site: Site,
 }
 
 type Fallible<T> = Result<T, RewriteError>;
@@ -252,14 +258,16 @@ impl<'a> Sweep<'a> {
 
     fn loop_error(&self, line: u32) -> RewriteError {
         let recent = self.scratch.rewrites.iter().rev().take(MAX_REWRITES / 10);
-        let mut rules: Vec<_> = recent.map(|rewrite| rewrite.rule).collect();
+        let mut rules: Vec<_> = recent
+            .filter_map(|it| self.selector.rule_of_rewrite(it))
+            .collect();
         rules.sort_unstable();
         rules.dedup();
         RewriteError::Loop { rules, line }
     }
 
     #[inline]
-    fn find_rule(&mut self, root: NodeId) -> Option<Match> {
+    fn find_rule(&mut self, root: NodeId) -> Option<Found> {
         let mut found = self.search(Phase::Combine, root, false);
         if self.stage == Stage::Early {
             return found;
@@ -277,7 +285,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Searches for `Pat` rules with a matcher of its own, so that the other keeps its match.
-    fn search(&mut self, phase: Phase, root: NodeId, resume: bool) -> Option<Match> {
+    fn search(&mut self, phase: Phase, root: NodeId, resume: bool) -> Option<Found> {
         let function = &self.builder.function;
         let graph = Analysed {
             function,
@@ -291,13 +299,14 @@ impl<'a> Sweep<'a> {
         };
         matcher.pieces.clear();
         matcher.drafts.clear();
-        matcher.find(&search, resume)
+        let site = matcher.find(&search, resume)?.site;
+        Some(Found { phase, site })
     }
 
     /// Reads what follows a `Rewrite` step. Gives the task, and a reader of its captures.
-    fn open_recipe(&self, found: Match, root: NodeId) -> (Task<'a>, Reader<'a>) {
+    fn open_recipe(&self, found: Found, root: NodeId) -> (Task<'a>, Reader<'a>) {
         let program = self.selector.table().program(found.phase);
-        let mut step = Reader::new(program.code, found.position);
+        let mut step = Reader::new(program.code, found.site.0 as usize);
         let code = Reader::new(program.expressions, step.number() as usize);
         let source = &self.scratch.matcher.slots[step.byte()];
         let matched = Matched {
@@ -318,11 +327,12 @@ impl<'a> Sweep<'a> {
     }
 
     /// Replaces the root, which is the last node, by a task.
-    fn start_task(&mut self, found: Match, root: NodeId, root_uses: u32) -> Fallible<()> {
+    fn start_task(&mut self, found: Found, root: NodeId, root_uses: u32) -> Fallible<()> {
         let (mut task, mut captures) = self.open_recipe(found, root);
         let function = &self.builder.function;
         self.scratch.rewrites.push(Rewrite {
-            rule: found.rule,
+            phase: found.phase,
+            site: found.site,
             line: function[root].line,
         });
         self.operands.extend_from_slice(function.operands(root));
@@ -330,7 +340,7 @@ impl<'a> Sweep<'a> {
         self.facts.forget_from(root);
         for _ in 0..captures.byte() {
             let slot = self.scratch.matcher.slots[captures.byte()];
-            let node = match slot.node() {
+            let node = match slot.node(root) {
                 Some(node) if node < root => node,
                 None if slot.ty.width() > 0 => self.builder.constant(slot.ty, slot.bits.into()),
                 _ => return Err(RewriteError::DamagedTable),
@@ -346,7 +356,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Appends a recipe's nodes as they are written, asks for a `Pat` for each, and drops them.
-    fn makes_selectable_nodes(&mut self, found: Match, root: NodeId) -> Option<bool> {
+    fn makes_selectable_nodes(&mut self, found: Found, root: NodeId) -> Option<bool> {
         let (mut task, mut captures) = self.open_recipe(found, root);
         let first_new = self.next_node();
         let mut verdict = Some(true);
@@ -354,7 +364,7 @@ impl<'a> Sweep<'a> {
             task.code.number();
             let slot = self.scratch.matcher.slots[captures.byte()];
             let constant = NewNode::new(Op::CONSTANT, slot.ty).payload(slot.bits);
-            let node = slot.node().filter(|node| *node < root);
+            let node = slot.node(root).filter(|node| *node < root);
             let node = node.unwrap_or_else(|| self.builder.push(constant, &[]));
             self.values.push(Value::of(node));
         }

@@ -44,7 +44,10 @@ pub(super) fn function(graph: &impl Graph, scratch: &mut Scratch) -> MachineFunc
         {
             tiles = earlier;
             let first_draft = earlier.last().map_or(0, |other| other.end_draft);
-            for draft in &drafts[first_draft as usize..tile.end_draft as usize] {
+            let own_drafts = drafts
+                .get(first_draft as usize..tile.end_draft as usize)
+                .unwrap_or_default();
+            for draft in own_drafts {
                 let range = draft.first_piece as usize..draft.end_piece as usize;
                 let operands = pieces.get(range).unwrap_or_default();
                 let first_operand = emitter.code.operands.len();
@@ -52,13 +55,13 @@ pub(super) fn function(graph: &impl Graph, scratch: &mut Scratch) -> MachineFunc
                 emitter.code.instructions.push(MachineInstruction {
                     opcode: draft.opcode,
                     node: tile.root,
-                    rule: tile.rule,
+                    site: tile.has_rule.then_some(own_drafts[0].site),
                     overridden: draft.overridden,
                     result_count: operands.len().min(draft.result_count.into()) as u8,
                     first_operand: first_operand as u32,
                     operand_count: operands.len() as u32,
                 });
-                if tile.rule.is_none() && graph.op(tile.root) == Op::PHI {
+                if !tile.has_rule && graph.op(tile.root) == Op::PHI {
                     phis.push((first_operand, operands));
                 }
             }
@@ -108,7 +111,7 @@ impl Emitter<'_> {
     fn record_results(&mut self, graph: &impl Graph, tile: &Tile, pieces: &[Piece]) {
         let root = tile.root;
         let first_result = self.results.len() as u32;
-        if tile.rule.is_none() && graph.op(root) == Op::RESULT {
+        if !tile.has_rule && graph.op(root) == Op::RESULT {
             let result = self.result(graph.operand(root, 0), graph.payload(root) as usize);
             self.results.push(result);
         } else {

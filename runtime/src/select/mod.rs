@@ -12,10 +12,10 @@ use core::fmt;
 use crate::description::{ProcessorId, RuleId};
 use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, Effects, NodeId, Op};
-use crate::machine::{MachineFunction, Opcode, Operand};
+use crate::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 use crate::matcher::{Matcher, Piece, Search};
 use crate::rewrite::Rewrite;
-use crate::table::{Phase, Table, TableError};
+use crate::table::{Phase, Site, Table, TableError};
 
 /// A table, fixed to one processor. It is cheap to make, and threads can share it.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +44,7 @@ pub struct Scratch {
 #[derive(Clone, Copy, Debug)]
 struct Tile {
     root: NodeId,
-    rule: Option<RuleId>,
+    has_rule: bool,
     end_draft: u32,
     /// Its results are its last pieces.
     end_piece: u32,
@@ -116,6 +116,16 @@ impl<'t> Selector<'t> {
         self.processor
     }
 
+    /// The rule that selected an instruction, unless it is structural or the table was stripped.
+    pub fn rule_of(&self, instruction: &MachineInstruction) -> Option<RuleId> {
+        self.table.program(Phase::Select).rule(instruction.site?)
+    }
+
+    /// The rule of a rewrite, unless the table was stripped.
+    pub fn rule_of_rewrite(&self, rewrite: &Rewrite) -> Option<RuleId> {
+        self.table.program(rewrite.phase).rule(rewrite.site)
+    }
+
     #[inline(always)]
     pub(crate) fn search<'a, G, F>(
         &'a self,
@@ -126,7 +136,6 @@ impl<'t> Selector<'t> {
     ) -> Search<'a, G, F> {
         Search {
             table: &self.table,
-            phase,
             program: self.table.program(phase),
             conditions: self.conditions,
             graph,
@@ -158,18 +167,18 @@ impl<'t> Selector<'t> {
                     chain.can_sink(node, root)
                 });
                 let first_piece = scratch.matcher.pieces.len();
-                let (rule, result_count) = match scratch.matcher.find(&search, false) {
+                let (has_rule, result_count) = match scratch.matcher.find(&search, false) {
                     Some(found) => {
                         effect_is_folded |= found.folds_effect;
-                        (Some(found.rule), found.result_count)
+                        (true, found.result_count)
                     }
                     None => {
                         let result_count = pass_through(graph, root, &mut scratch.matcher);
                         failures.extend(result_count.is_none().then_some(root));
-                        (None, result_count.unwrap_or(0))
+                        (false, result_count.unwrap_or(0))
                     }
                 };
-                scratch.add_tile(root, rule, first_piece, result_count);
+                scratch.add_tile(root, has_rule, first_piece, result_count);
             }
         }
         if failures.is_empty() {
@@ -201,13 +210,7 @@ impl Scratch {
     }
 
     #[inline(always)]
-    fn add_tile(
-        &mut self,
-        root: NodeId,
-        rule: Option<RuleId>,
-        first_piece: usize,
-        result_count: u8,
-    ) {
+    fn add_tile(&mut self, root: NodeId, has_rule: bool, first_piece: usize, result_count: u8) {
         let Matcher { pieces, drafts, .. } = &self.matcher;
         for piece in pieces.get(first_piece..).unwrap_or_default() {
             if let Piece::Node(node) = piece {
@@ -216,7 +219,7 @@ impl Scratch {
         }
         self.tiles.push(Tile {
             root,
-            rule,
+            has_rule,
             end_draft: drafts.len() as u32,
             end_piece: pieces.len() as u32,
             result_count,
@@ -246,7 +249,7 @@ fn pass_through(graph: &impl Graph, node: NodeId, matcher: &mut Matcher) -> Opti
     let has_result = matches!(op, Op::ARG | Op::PHI);
     let is_alias = matches!(op, Op::RESULT | Op::FREEZE);
     if !is_alias {
-        matcher.begin(Opcode::Generic(op), 0);
+        matcher.begin(Opcode::Generic(op), Site::default(), 0);
     }
     if has_result {
         matcher.define(0, graph.ty(node));

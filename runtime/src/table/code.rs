@@ -1,21 +1,22 @@
-//! The byte code: its steps, its expressions, and how numbers are written.
+//! The byte code: the matcher's steps, and the nodes of expressions.
 //!
-//! In the comments, a `slot` and a `count` are one byte each, and other operands are LEB128.
-//! Distances are counted forward from the end of the step, so no path through the code loops.
+//! Each starts with a head byte. From 16 on, the head's low three bits hold the first operand if
+//! it is [small](super::Reader::small), or the top bits of a [short](super::Reader::short) one.
+//! Other operands are LEB128. Distances count forward from their own end, so no path loops.
 
-macro_rules! byte_enum {
-    ($(#[$attribute:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $byte:literal,)* }
+macro_rules! heads {
+    ($(#[$attribute:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $first:literal $(..= $last:literal)?,)* }
      else $default:ident) => {
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[repr(u8)]
-        pub enum $name { $($(#[$doc])* $variant = $byte,)* }
+        pub enum $name { $($(#[$doc])* $variant = $first,)* }
 
         impl $name {
             #[inline(always)]
             pub fn from_byte(byte: u8) -> $name {
                 match byte {
-                    $($byte => $name::$variant,)*
+                    $($first $(..= $last)? => $name::$variant,)*
                     _ => $name::$default,
                 }
             }
@@ -23,76 +24,98 @@ macro_rules! byte_enum {
     };
 }
 
-byte_enum! {
+/// The first head that holds an operand.
+pub const FIRST_PACKED: u8 = 16;
+/// In a head's low bits: the operand follows as LEB128.
+pub const ESCAPE: u8 = 7;
+
+heads! {
     /// What the matcher does next. A step that fails goes back to the latest choice.
+    ///
+    /// Slots, counts and conditions are small. A first operand of another kind is short.
     Step {
         Fail = 0,
-        /// `distance`: goes on, and leaves a choice to go there instead.
-        Try = 1,
-        /// `slot op distance`: a `Try` and an `Op`, which leaves no choice if the check fails.
-        TryOp = 2,
-        /// `distance`
-        Jump = 3,
-        /// `slot cases`: goes to the case for the slot's operation; see [`Reader::switch`].
-        SwitchOp = 4,
-        SwitchType = 5,
-        SwitchBits = 6,
-        /// `slot op`
-        Op = 7,
-        /// `slot type`
-        Type = 8,
-        /// `slot payload`
-        Bits = 9,
-        /// `slot slot`: both hold one value.
-        Same = 10,
-        /// `slot flags`: the node has all of them.
-        Flags = 11,
-        /// `slot spaces byte`: the byte is twice the log of the alignment, plus 1 for maybe volatile.
-        Access = 12,
-        /// `slot`
-        OneUse = 13,
+        /// `slot cases`: goes to the case for the slot's payload; see [`Cases`](super::Cases).
+        SwitchBits = 1,
         /// `slot`: the node can be done at the root instead of where it stands.
-        Foldable = 14,
-        /// `condition`: the processor is in this set.
-        Processor = 15,
-        /// `expression`: it is true.
-        Guard = 16,
-        /// `slot count`: the node has so many operands, which go into new slots.
-        Open = 17,
-        /// `slot`: copies it and the next into new slots, and leaves a choice to swap the copies.
-        Commute = 18,
-        /// `type expression`: a constant goes into a new slot.
-        Compute = 19,
+        Foldable = 2,
+        /// `slot count`: the node has so many operands.
+        Arity = 3,
         /// `register`: a physical register goes into a new slot.
-        Physical = 20,
-        /// `rule`: what follows is its right side.
-        Rule = 21,
-        /// `instruction`: starts one.
-        Begin = 22,
-        /// `type`: gives it a result, also put in a new slot. Void stands for the root's type.
-        Define = 23,
-        /// `count references`: gives it operands.
-        Push = 24,
-        /// `form slot`: gives it the form's outputs for the slot's value.
-        Form = 25,
-        /// Like `Form`, for a value that the rule uses again, so that no effect may be folded.
-        SharedForm = 26,
-        /// `count references`: ends an alternative of a form, with its outputs.
-        Return = 27,
+        Physical = 4,
+        /// `type`: gives the instruction a result, which also goes into a new slot.
+        Define = 5,
         /// `count`: moves so many outputs of a form into new slots.
-        Bind = 28,
-        /// `mask`: says which of its default operands it was given.
-        Override = 29,
+        Bind = 6,
+        /// `mask`: says which of its default operands the instruction was given.
+        Override = 7,
         /// Ends the instruction, and drops the choices and the slots of its forms.
-        End = 30,
+        End = 8,
+        /// An `End`, and an `Accept` of the instruction's results.
+        Finish = 9,
+        /// A `Combine` or an `Expand` has matched; see [`recipe`](crate::rewrite::recipe).
+        Rewrite = 10,
+        /// `distance`: goes on, and leaves a choice to go there instead.
+        Try = 16..=23,
+        /// `slot op distance`: a `Try` and an `Op`, which leaves no choice if the check fails.
+        TryOp = 24..=31,
+        /// `condition distance`: likewise with a `Processor`.
+        TryProcessor = 32..=39,
+        /// `slot distance cases`: likewise with a `SwitchOp`.
+        TrySwitchOp = 40..=47,
+        /// `distance`
+        Jump = 48..=55,
+        /// `slot cases`
+        SwitchOp = 56..=63,
+        SwitchType = 64..=71,
+        /// `slot op`
+        Op = 72..=79,
+        /// `slot`: short for an `Op`.
+        IsConstant = 80..=87,
+        /// `slot type`
+        Type = 88..=95,
+        /// `slot`: short for a `Type`.
+        IsI32 = 96..=103,
+        IsF32 = 104..=111,
+        /// `slot payload`
+        Bits = 112..=119,
+        /// `slot slot`: both hold one value.
+        Same = 120..=127,
+        /// `slot flags`: the node has all of them.
+        Flags = 128..=135,
+        /// `slot spaces limits`: the last is twice the log of the alignment, plus 1 if the access
+        /// may be volatile.
+        Access = 136..=143,
+        /// `slot`
+        OneUse = 144..=151,
+        /// `condition`: the processor is in this set.
+        Processor = 152..=159,
+        /// `expression`: it is true.
+        Guard = 160..=167,
+        /// `slot`: the node's operands go into new slots.
+        Open = 168..=175,
+        /// `slot`: copies it and the next into new slots, and leaves a choice to swap the copies.
+        Commute = 176..=183,
+        /// `expression type`: a constant goes into a new slot.
+        Compute = 184..=191,
+        /// `instruction`: starts one.
+        Begin = 192..=199,
+        /// `instruction`: a `Begin`, and a `Define` with the root's type.
+        BeginLikeRoot = 200..=207,
+        /// `count references`: gives the instruction operands.
+        Push = 208..=215,
+        /// `slot form`: gives it a form's outputs for the slot's value.
+        Form = 216..=223,
+        /// Like `Form`, for a value that the rule uses again, so that no effect may be folded.
+        SharedForm = 224..=231,
+        /// `count references`: ends an alternative of a form, with its outputs.
+        Return = 232..=239,
         /// `count references`: a `Pat` has matched, with these results.
-        Accept = 31,
-        /// A `Combine` or an `Expand` has matched. Its [recipe](crate::rewrite::recipe) follows.
-        Rewrite = 32,
+        Accept = 240..=247,
     } else Fail
 }
 
-byte_enum! {
+heads! {
     /// The low two bits of a reference to an operand. The others are its number.
     Reference {
         /// The register that will hold a slot's value.
@@ -106,215 +129,56 @@ byte_enum! {
     } else Value
 }
 
-byte_enum! {
-    /// A node of an expression, followed by its operands.
-    ///
-    /// An expression is a number `n`, then `n` trees whose values are shared, then its own tree.
+heads! {
+    /// A node of an expression, followed by its subtrees. First operands are small.
     Expression {
         Poison = 0,
-        /// `bits`
-        Number = 1,
-        /// `slot`: its bits.
-        Slot = 2,
-        /// `index`: that operand of the instruction that is being made.
-        Field = 3,
-        /// `index`: that shared value.
-        Shared = 4,
-        /// `fact slot`
-        Fact = 5,
-        /// `hook count`, then a tree for each argument.
-        Rust = 6,
-        /// `slot`: its node's number.
-        Node = 7,
-        /// `length a b`: `b`, which has that length, is skipped if `a` is false.
-        And = 8,
-        /// Likewise, if `a` is true.
-        Or = 9,
+        /// `value body`: the value becomes the next shared one.
+        Let = 1,
+        /// `a`, an `i1`.
+        Not = 2,
+        /// `a b`
+        Equal = 3,
+        Unequal = 4,
+        /// `a b`, unsigned.
+        Below = 5,
+        NotBelow = 6,
+        /// `a b`, bit by bit.
+        BitAnd = 7,
+        BitOr = 8,
+        BitXor = 9,
         /// `length length condition a b`, with the lengths of `a` and `b`.
         Select = 10,
-        /// `a b`
-        Equal = 11,
-        Unequal = 12,
-        /// `op type operand-type`, then a tree for each operand.
+        /// `hook count`, then a tree for each argument.
+        Rust = 11,
+        /// `slot`: its node's number.
+        Node = 12,
+        /// `op type`, then a tree for each operand, which have that type too.
         Apply = 13,
-        /// `flags`, then as `Apply`.
-        ApplyFlagged = 14,
+        /// `flags operand-type`, then as `Apply`.
+        Convert = 14,
+        /// `bits`
+        Number = 16..=23,
+        /// `slot`: its bits.
+        Slot = 24..=31,
+        /// `index`: that operand of the instruction that is being made.
+        Field = 32..=39,
+        /// `index bits`: whether that operand has these bits.
+        FieldIs = 40..=47,
+        /// `index`: that shared value.
+        Shared = 48..=55,
+        /// `slot fact`
+        Fact = 56..=63,
+        /// `length a b`: `b`, which has that length, is skipped if `a` is false.
+        And = 64..=71,
+        /// Likewise, if `a` is true.
+        Or = 72..=79,
+        /// `width`: so many low bits are set.
+        Ones = 80..=87,
     } else Poison
 }
 
-/// How deep an expression may nest.
+/// How deep an expression may nest, not counting the bodies of `Let`s.
 pub const MAX_EXPRESSION_DEPTH: usize = 128;
 /// How many matched nodes, computed constants and results one rule may hold.
 pub const MAX_SLOTS: usize = 256;
-
-/// A cursor in code. Past the end it reads zeros, which mean failure wherever they stand.
-#[derive(Clone, Copy, Debug)]
-pub struct Reader<'a> {
-    bytes: &'a [u8],
-    pub position: usize,
-}
-
-impl<'a> Reader<'a> {
-    #[inline(always)]
-    pub fn new(bytes: &'a [u8], position: usize) -> Self {
-        Reader { bytes, position }
-    }
-
-    #[inline(always)]
-    pub fn is_at_end(&self) -> bool {
-        self.position >= self.bytes.len()
-    }
-
-    #[inline(always)]
-    pub fn byte(&mut self) -> u8 {
-        match self.bytes.get(self.position) {
-            Some(byte) => {
-                self.position += 1;
-                *byte
-            }
-            None => 0,
-        }
-    }
-
-    #[inline(always)]
-    pub fn number(&mut self) -> u64 {
-        let first = self.byte();
-        if first < 0x80 {
-            return first.into();
-        }
-        let second = self.byte();
-        let low = u64::from(first & 0x7f) | u64::from(second & 0x7f) << 7;
-        if second < 0x80 {
-            return low;
-        }
-        let (high, position) = leb128(self.bytes, self.position);
-        self.position = position;
-        low | (high as u64) << 14
-    }
-
-    /// A number of up to 128 bits.
-    #[inline(always)]
-    pub fn wide_number(&mut self) -> u128 {
-        let first = self.byte();
-        if first < 0x80 {
-            return first.into();
-        }
-        let (high, position) = leb128(self.bytes, self.position);
-        self.position = position;
-        u128::from(first & 0x7f) | high << 7
-    }
-
-    /// Reads a distance, and gives the position that it leads to.
-    #[inline(always)]
-    pub fn target(&mut self) -> usize {
-        let distance = self.number();
-        self.position.saturating_add(distance as usize)
-    }
-
-    #[inline(always)]
-    pub fn skip(&mut self, length: u64) {
-        self.position = self.position.saturating_add(length as usize);
-    }
-
-    /// The next `length` bytes.
-    pub fn take(&mut self, length: u64) -> Option<&'a [u8]> {
-        let rest = self.bytes.get(self.position..)?;
-        let taken = rest.get(..usize::try_from(length).ok()?)?;
-        self.position += taken.len();
-        Some(taken)
-    }
-
-    /// Reads the cases of a switch: their number, a byte with the width of a key and, in its high
-    /// half, that of a distance, then a key and a distance for each, sorted by key.
-    #[inline(always)]
-    pub fn switch(&mut self) -> Cases<'a> {
-        let count = self.number() as u32 as usize;
-        let widths = usize::from(self.byte());
-        let (key_width, distance_width) = (widths & 0xf, widths >> 4);
-        let start = self.position;
-        self.skip(count as u64 * (key_width + distance_width) as u64);
-        Cases {
-            bytes: self.bytes,
-            start,
-            end: self.position,
-            count,
-            key_width,
-            distance_width,
-        }
-    }
-}
-
-fn leb128(bytes: &[u8], position: usize) -> (u128, usize) {
-    let mut reader = Reader::new(bytes, position);
-    let mut value = 0;
-    for shift in (0..128).step_by(7) {
-        let byte = reader.byte();
-        value |= u128::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            break;
-        }
-    }
-    (value, reader.position)
-}
-
-/// A little-endian number of 1 to 8 bytes. Code is padded, so that 8 can always be loaded.
-#[inline(always)]
-pub(crate) fn fixed(bytes: &[u8], position: usize, width: usize) -> u64 {
-    let word = bytes.get(position..).and_then(<[u8]>::first_chunk);
-    let unused = 64u32.wrapping_sub(8 * width as u32);
-    word.map_or(0, |word| {
-        u64::from_le_bytes(*word) & u64::MAX.wrapping_shr(unused)
-    })
-}
-
-/// The cases of a switch.
-#[derive(Clone, Copy, Debug)]
-pub struct Cases<'a> {
-    bytes: &'a [u8],
-    start: usize,
-    end: usize,
-    count: usize,
-    key_width: usize,
-    distance_width: usize,
-}
-
-impl Cases<'_> {
-    #[inline(always)]
-    fn key(&self, index: usize) -> u64 {
-        fixed(self.bytes, self.entry(index), self.key_width)
-    }
-
-    #[inline(always)]
-    fn target(&self, index: usize) -> usize {
-        let position = self.entry(index).wrapping_add(self.key_width);
-        let distance = fixed(self.bytes, position, self.distance_width);
-        self.end.saturating_add(distance as usize)
-    }
-
-    #[inline(always)]
-    fn entry(&self, index: usize) -> usize {
-        let offset = index.wrapping_mul(self.key_width + self.distance_width);
-        self.start.wrapping_add(offset)
-    }
-
-    /// Where the case for `key` starts.
-    #[inline(always)]
-    pub fn find(&self, key: u64) -> Option<usize> {
-        let (mut low, mut high) = (0, self.count);
-        while low < high {
-            let middle = low + (high - low) / 2;
-            match self.key(middle).cmp(&key) {
-                core::cmp::Ordering::Less => low = middle + 1,
-                core::cmp::Ordering::Equal => return Some(self.target(middle)),
-                core::cmp::Ordering::Greater => high = middle,
-            }
-        }
-        None
-    }
-
-    /// Each key, with where its case starts.
-    pub fn iter(self) -> impl Iterator<Item = (u64, usize)> {
-        (0..self.count.min(self.bytes.len()))
-            .map(move |index| (self.key(index), self.target(index)))
-    }
-}

@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::code::{Reader, Reference};
-use super::{Table, TableError};
+use super::code::Reference;
+use super::{Program, Reader, Table, TableError};
 use crate::description::{Description, Field, FieldKind, RegisterId, Semantics};
 use crate::machine::Operand;
 use crate::term::TermKind;
@@ -87,18 +87,11 @@ impl Table<'_> {
                         }
                 })
         };
-        [
-            processors.len(),
-            instructions.len(),
-            registers.len(),
-            rules.len(),
-        ] == [
-            counts.processors,
-            counts.instructions,
-            counts.registers,
-            counts.rules,
-        ]
-        .map(|count| count as usize)
+        let mut sites = self.programs.iter().flat_map(|program| program.sites);
+        [processors.len(), instructions.len(), registers.len()]
+            == [counts.processors, counts.instructions, counts.registers]
+                .map(|count| count as usize)
+            && sites.all(|entry| Program::site_entry(entry).1.index() < rules.len())
             && registers.iter().flat_map(|it| &it.semantics).all(meaning)
             && operations.iter().flat_map(|it| &it.semantics).all(meaning)
             && (forms.iter())

@@ -5,13 +5,15 @@
 
 pub mod code;
 mod details;
+mod program;
+mod reader;
 
 use core::fmt;
 
 use crate::description::ProcessorId;
 use crate::graph::Graph;
-use crate::ir::Op;
-use code::Reader;
+pub use program::{Phase, Program, Site};
+pub use reader::{Cases, Reader};
 
 pub const MAGIC: [u8; 6] = *b"dagsel";
 pub const VERSION: u16 = 1;
@@ -40,92 +42,7 @@ pub(crate) struct Counts {
     pub processors: u32,
     pub instructions: u32,
     pub registers: u32,
-    pub rules: u32,
     pub hooks: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
-    Select,
-    Combine,
-    Expand,
-}
-
-impl Phase {
-    /// In the order of their sections.
-    pub const ALL: [Phase; 3] = [Phase::Select, Phase::Combine, Phase::Expand];
-
-    pub fn name(self) -> &'static str {
-        ["select", "combine", "expand"][self as usize]
-    }
-}
-
-/// The code of one phase.
-#[derive(Clone, Copy, Debug)]
-pub struct Program<'a> {
-    size: usize,
-    form_count: usize,
-    entry_count: usize,
-    entry_width: usize,
-    /// Starts with the entries: where the code of each form, then of each operation, is. 0 is none.
-    pub code: &'a [u8],
-    pub expressions: &'a [u8],
-}
-
-impl<'a> Program<'a> {
-    fn read(section: &'a [u8]) -> Option<Program<'a>> {
-        let mut reader = Reader::new(section, 0);
-        let [form_count, entry_count, entry_width] =
-            [(); 3].map(|()| reader.number() as u32 as usize);
-        let (expressions, code) = (next_section(&mut reader)?, next_section(&mut reader)?);
-        let fits = entry_count.checked_mul(entry_width)? <= code.len() && form_count <= entry_count;
-        (fits && (1..=4).contains(&entry_width)).then_some(Program {
-            size: section.len(),
-            form_count,
-            entry_count,
-            entry_width,
-            code,
-            expressions,
-        })
-    }
-
-    #[inline(always)]
-    fn entry(&self, index: usize) -> Option<usize> {
-        let position = (index < self.entry_count)
-            .then(|| code::fixed(self.code, index * self.entry_width, self.entry_width))?;
-        (position != 0).then_some(position as usize)
-    }
-
-    /// Where the rules for a root operation start.
-    #[inline(always)]
-    pub fn root(&self, op: Op) -> Option<usize> {
-        self.entry(self.form_count + usize::from(op.0))
-    }
-
-    /// Where a form starts, with a byte that says how many slots it takes.
-    #[inline(always)]
-    pub fn form(&self, form: usize) -> Option<usize> {
-        self.entry(form)
-    }
-
-    pub fn form_count(&self) -> usize {
-        self.form_count
-    }
-
-    /// The operations that are the root of some rule.
-    pub fn roots(&self) -> impl Iterator<Item = Op> {
-        let ops = (0..=u16::MAX).map(Op);
-        ops.take(self.entry_count - self.form_count)
-            .filter(|op| self.root(*op).is_some())
-    }
-}
-
-fn next_section<'a>(reader: &mut Reader<'a>) -> Option<&'a [u8]> {
-    if reader.is_at_end() {
-        return None;
-    }
-    let length = reader.number();
-    reader.take(length)
 }
 
 impl<'a> Table<'a> {
@@ -146,27 +63,22 @@ impl<'a> Table<'a> {
 
     fn read(bytes: &'a [u8], body: &'a [u8]) -> Option<Table<'a>> {
         let reader = &mut Reader::new(body, 0);
-        let [processors, instructions, registers, rules, hooks] =
-            [(); 5].map(|()| reader.number() as u32);
+        let [processors, instructions, registers, hooks] = [(); 4].map(|()| reader.number() as u32);
+        let program = |reader: &mut Reader<'a>| Program::read(reader.section()?, reader.section()?);
         let table = Table {
             bytes,
             counts: Counts {
                 processors,
                 instructions,
                 registers,
-                rules,
                 hooks,
             },
             hooks: &[],
-            names: next_section(reader)?,
-            conditions: next_section(reader)?,
-            defaults: next_section(reader)?,
-            programs: [
-                Program::read(next_section(reader)?)?,
-                Program::read(next_section(reader)?)?,
-                Program::read(next_section(reader)?)?,
-            ],
-            description: next_section(reader)?,
+            names: reader.section()?,
+            conditions: reader.section()?,
+            defaults: reader.section()?,
+            programs: [program(reader)?, program(reader)?, program(reader)?],
+            description: reader.section()?,
         };
         (reader.is_at_end() && table.processors().count() == processors as usize).then_some(table)
     }
@@ -198,7 +110,7 @@ impl<'a> Table<'a> {
     /// The processors' names, in the order of their ids.
     pub fn processors(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let mut reader = Reader::new(self.names, 0);
-        core::iter::from_fn(move || str::from_utf8(next_section(&mut reader)?).ok())
+        core::iter::from_fn(move || str::from_utf8(reader.section()?).ok())
     }
 
     /// A bit for each condition of a [`Step::Processor`](code::Step::Processor).

@@ -1,29 +1,34 @@
 //! Selected code for programs.
 
-use dagsel_runtime::description::ProcessorId;
 use dagsel_runtime::machine::{MachineInstruction, Operand};
+use dagsel_runtime::select::Selector;
 use serde_json::{Value, json};
 
 use super::Names;
 use crate::Selected;
 
 /// Has every operand, defaults included. `docs/command-line.md` gives the shape.
-pub fn json(names: Names, processor: ProcessorId, functions: &[Selected]) -> Value {
+pub fn json(names: Names, selector: &Selector, functions: &[Selected]) -> Value {
     let functions = functions.iter().map(|selected| {
         let blocks = selected.code.blocks().map(|block| {
             let instructions = selected.code.block(block).iter();
-            Value::from_iter(instructions.map(|it| instruction(names, selected, it)))
+            Value::from_iter(instructions.map(|it| instruction(names, selector, selected, it)))
         });
         json!({ "name": selected.function.signature.name, "blocks": Value::from_iter(blocks) })
     });
     json!({
         "target": names.description.target,
-        "cpu": names.description[processor].name,
+        "cpu": names.description[selector.processor()].name,
         "functions": Value::from_iter(functions),
     })
 }
 
-fn instruction(names: Names, selected: &Selected, instruction: &MachineInstruction) -> Value {
+fn instruction(
+    names: Names,
+    selector: &Selector,
+    selected: &Selected,
+    instruction: &MachineInstruction,
+) -> Value {
     let Selected { function, code, .. } = selected;
     let operand = |operand: Operand| match operand {
         Operand::Virtual(it) => {
@@ -45,7 +50,9 @@ fn instruction(names: Names, selected: &Selected, instruction: &MachineInstructi
             }
             input
         });
-    let rule = instruction.rule.map(|rule| &names.description[rule]);
+    let rule = selector
+        .rule_of(instruction)
+        .map(|rule| &names.description[rule]);
     json!({
         "opcode": names.opcode(instruction),
         "results": Value::from_iter(code.results(instruction).iter().copied().map(operand)),
