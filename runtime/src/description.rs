@@ -127,6 +127,12 @@ pub struct Processor {
     pub features: Vec<String>,
 }
 
+impl Processor {
+    pub fn has(&self, feature: &str) -> bool {
+        self.features.iter().any(|it| it == feature)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RegisterClass {
     pub name: String,

@@ -104,10 +104,7 @@ impl<'a> Input<'a> {
         names: &[String],
     ) -> Result<Input<'a>> {
         let mut options = dagsel_llvm_reader::Options::default();
-        options.pointer_width = compiler
-            .target
-            .pointer_width()
-            .unwrap_or(options.pointer_width);
+        options.pointer_width = compiler.pointer_width().unwrap_or(options.pointer_width);
         let reading = input::read_module(file, sources, &compiler.description.operations, options)?;
         let is_named = |name: &String| names.is_empty() || names.contains(name);
         let refused = reading

@@ -3,17 +3,20 @@
 use std::cell::Cell;
 
 use dagsel_passes::{Error, pipeline};
-use dagsel_runtime::description::Description;
+use dagsel_runtime::description::{Description, Processor};
 use dagsel_runtime::ir::{Function, Module};
 use dagsel_runtime::layout::Layout;
 use dagsel_runtime::machine::MachineFunction;
 use dagsel_runtime::select::{Scratch, Selector};
 use dagsel_runtime::table::{Table, TableError};
 
-use crate::{Selected, Target, r600, verify};
+use crate::{Selected, Target, intel, r600, verify};
 
 /// `cargo xtask gen` writes these.
-const SHIPPED: [&[u8]; 1] = [include_bytes!("../tables/r600.bin")];
+const SHIPPED: [&[u8]; 2] = [
+    include_bytes!("../tables/r600.bin"),
+    include_bytes!("../tables/intel.bin"),
+];
 
 pub fn shipped_tables() -> impl Iterator<Item = Table<'static>> {
     SHIPPED
@@ -63,6 +66,19 @@ impl<'t> Compiler<'t> {
         })
     }
 
+    pub fn processor(&self) -> &Processor {
+        &self.description[self.selector.processor()]
+    }
+
+    /// The bits of an address, where the processor fixes them.
+    pub fn pointer_width(&self) -> Option<u32> {
+        match self.target {
+            Target::Default => None,
+            Target::R600 => Some(32),
+            Target::Intel => intel::pointer_width(self.processor()),
+        }
+    }
+
     /// Runs the passes, the calling convention and the rules, and verifies the result.
     pub fn compile(
         &self,
@@ -104,12 +120,16 @@ impl<'t> Compiler<'t> {
         run: impl FnOnce(Option<pipeline::Abi>) -> Result<T, Error>,
     ) -> Result<(T, Layout), Error> {
         let layout = Cell::default();
-        let r600 = |module: &Module, function: Function| {
-            let lowered = r600::lower(module, &function)?;
+        let lower = |module: &Module, function: Function| {
+            let lowered = match self.target {
+                Target::Default => return Ok(function),
+                Target::R600 => r600::lower(module, &function)?,
+                Target::Intel => intel::lower(module, &function, self.processor())?,
+            };
             layout.set(lowered.layout);
             Ok(lowered.function)
         };
-        let result = run((self.target == Target::R600).then_some(&r600))?;
+        let result = run((self.target != Target::Default).then_some(&lower))?;
         Ok((result, layout.take()))
     }
 }

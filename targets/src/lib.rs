@@ -3,6 +3,8 @@
 //! Nothing here chooses an instruction. That is the business of the pattern files.
 
 mod compiler;
+pub mod intel;
+mod placement;
 pub mod print;
 pub mod r600;
 mod verify;
@@ -21,6 +23,7 @@ pub enum Target {
     /// Arguments, globals and stack slots stay as the input has them.
     Default,
     R600,
+    Intel,
 }
 
 /// A function that is ready for the rules.
@@ -43,20 +46,13 @@ impl Target {
     pub fn of(description: &Description) -> Target {
         match description.target.as_str() {
             "r600" => Target::R600,
+            "intel" => Target::Intel,
             _ => Target::Default,
         }
     }
 
-    /// The bits of an address, where the target fixes them.
-    pub fn pointer_width(self) -> Option<u32> {
-        match self {
-            Target::Default => None,
-            Target::R600 => Some(32),
-        }
-    }
-
-    /// For each function of a module, whether it is selected on its own. R600 has no calls, so
-    /// beside a kernel or a shader a plain function exists only to be inlined.
+    /// For each function of a module, whether it is selected on its own. The GPUs have no calls,
+    /// so beside a kernel or a shader a plain function exists only to be inlined.
     pub fn entry_points(self, module: &Module) -> impl Iterator<Item = bool> {
         let is_launched = |function: &Function| function.signature.kind != FunctionKind::Plain;
         let takes_all = self == Target::Default || !module.functions.iter().any(is_launched);

@@ -44,7 +44,7 @@ impl<'a> Program<'a> {
         };
         let mut options = Options::default();
         options.pointer_width =
-            (target.and_then(Target::pointer_width)).unwrap_or(options.pointer_width);
+            (compiler.as_ref().and_then(Compiler::pointer_width)).unwrap_or(options.pointer_width);
         let declared = compiler.as_ref().map(|it| &it.description.operations[..]);
         Ok(Program {
             reading: input::read_module(ir, sources, declared.unwrap_or_default(), options)?,

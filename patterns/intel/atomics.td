@@ -1,0 +1,88 @@
+// Atomic messages, which have up to two operands and give the old value if anything wants it.
+
+// `old` and `lsc` are its names. `operands` are what a rule gives, and `meaning` what the hardware does.
+class AtomicOp<SDNode op, string old, string lsc, int count = 1, dag operands = (ops $a), string type = "u"> {
+  SDNode Op = op;
+  string Old = old;
+  string Lsc = lsc;
+  int Count = count;
+  dag Operands = operands;
+  string Sign = type;
+}
+
+defvar AtomicOps = [
+  AtomicOp<atomic_load_add,  "add",  "iadd">,
+  AtomicOp<atomic_load_sub,  "sub",  "isub">,
+  AtomicOp<atomic_load_add,  "inc",  "iinc", 0, (ops 1)>,
+  AtomicOp<atomic_load_add,  "dec",  "idec", 0, (ops -1)>,
+  AtomicOp<atomic_load_and,  "and",  "and">,
+  AtomicOp<atomic_load_or,   "or",   "or">,
+  AtomicOp<atomic_load_xor,  "xor",  "xor">,
+  AtomicOp<atomic_load_umin, "min",  "umin">,
+  AtomicOp<atomic_load_umax, "max",  "umax">,
+  AtomicOp<atomic_load_min,  "minsint", "smin", 1, (ops $a), "">,
+  AtomicOp<atomic_load_max,  "maxsint", "smax", 1, (ops $a), "">,
+  AtomicOp<atomic_swap,      "xchg", "store">,
+  AtomicOp<atomic_cmp_swap,  "cmpxchg", "icas", 2, (ops $a, $b)>];
+
+// `format` has `RESULT` where the old value goes.
+multiclass Atomic<AtomicOp op, Port port, Data data, string format, string result, string nowhere> {
+  defvar space = !head(port.Spaces);
+  defvar type = data.Type;
+  defvar pointer = port.PointerType;
+  defvar registers = data.Registers;
+  defvar addresses = !if(!eq(pointer, i64), Qword, Dword);
+  defvar names = Sources<op.Count>.Names;
+  defvar inputs = !con((ins addresses:$address), !dag(ins, !listsplat(registers, op.Count), names));
+  defvar operands = !con((ops pointer:$address), op.Operands);
+  defvar given = !dag(ops, ?, !listconcat(["address"], names));
+  defvar name = NAME # "_ATOMIC_" # !toupper(op.Lsc) # "_" # port.Name # "_" # data.Name;
+  defvar meaning = (type !setdagop(operands, With<op.Op, [space]>));
+
+  def NAME # "_ATOMIC_" # !toupper(op.Lsc) # "_" # port.Name # "_" # data.Name : Instruction {
+    let OutOperandList = (outs registers:$dst);
+    let InOperandList = inputs;
+    let Semantics = [(set $dst, meaning)];
+    let Format = !subst("RESULT", result, format);
+  }
+  def NAME # "_ATOMIC_" # !toupper(op.Lsc) # "_" # port.Name # "_" # data.Name # "_NULL" : Instruction {
+    let InOperandList = inputs;
+    let Semantics = [meaning];
+    let Format = !subst("RESULT", nowhere, format);
+  }
+
+  def : Pat<(type !setdagop(operands, With<op.Op, [space, maybe_volatile]>)), !setdagop(given, !cast<Instruction>(name))>;
+  def : Pat<(type !setdagop(operands, With<op.Op, [space, maybe_volatile, no_use]>)),
+            !setdagop(given, !cast<Instruction>(name # "_NULL"))>;
+}
+
+foreach op = AtomicOps in
+  foreach data = [OneDword, OneQword] in {
+    defvar type = op.Sign # !if(!eq(data, OneQword), "q", "d");
+
+    // The old messages take the new value before the expected one.
+    defvar a = "{a:raw " # type # "}";
+    defvar sources = ["%null.0 %null.0", a # " %null.0", "{b:raw " # type # "} " # a][op.Count];
+    defvar result = "{dst:raw " # type # "}";
+
+    let Unless = [HasLsc] in
+      if !eq(data, OneDword) then
+        foreach port = [LocalPort, Port32] in
+          defm HDC : Atomic<op, port, data,
+                            "dword_atomic." # op.Old # " {exec} " # port.Surface # " " # port.Base # " " # sources # " RESULT",
+                            result, "%null.0">;
+
+    let Requires = [Gen8], Unless = [HasLsc] in
+      defm HDC : Atomic<op, Port64, data,
+                        "svm_atomic." # op.Old # !if(!eq(data, OneQword), ".64", "") # " {exec 8} {address:raw uq}"
+                        # " RESULT " # sources, result, "%null.0">;
+
+    defvar whole = "{a:whole " # type # "}";
+    let Requires = [HasLsc] in
+      foreach port = !if(!eq(data, OneQword), [Port64], [LocalPort, Port32, Port64]) in
+        defm LSC : Atomic<op, port, data,
+                          "lsc_atomic_" # op.Lsc # "." # port.Unit # " {exec} RESULT:" # data.Lsc # " "
+                          # !subst("+" # port.Offset, "", LscAddress<port>.Text) # " "
+                          # ["%null %null", whole # " %null", whole # " {b:whole " # type # "}"][op.Count],
+                          "{dst:whole " # type # "}", "%null">;
+  }

@@ -1,0 +1,62 @@
+// Conversions, which are moves between operands of two types.
+
+multiclass Convert<SDNode op, ValueType to, ValueType from, list<string> types, RegisterClass result,
+                   DAGOperand source> {
+  def NAME : Alu<"mov", types, result, [source], (to (op (from $a)))>;
+  def : Pat<(to (op from:$a)), (!cast<Instruction>(NAME) $a)>;
+}
+
+// A float that an integer cannot hold gives the nearest one that it can, and a NaN gives 0.
+multiclass ToInteger<ValueType to, ValueType from, string signed, string float, RegisterClass result,
+                     DAGOperand source> {
+  def MOV_ # !toupper(signed) # _ # NAME
+      : Alu<"mov.sat", [signed, float], result, [source], (to (fp_to_sint_sat (from $a)))>;
+  def MOV_U # !toupper(signed) # _ # NAME
+      : Alu<"mov.sat", ["u" # signed, float], result, [source], (to (fp_to_uint_sat (from $a)))>;
+
+  foreach op = [fp_to_sint, fp_to_sint_sat] in
+    def : Pat<(to (op from:$a)), (!cast<Instruction>("MOV_" # !toupper(signed) # "_" # NAME) $a)>;
+  foreach op = [fp_to_uint, fp_to_uint_sat] in
+    def : Pat<(to (op from:$a)), (!cast<Instruction>("MOV_U" # !toupper(signed) # "_" # NAME) $a)>;
+}
+
+defm MOV_F_D  : Convert<sint_to_fp, f32, i32, ["f", "d"],  Dword, Signed>;
+defm MOV_F_UD : Convert<uint_to_fp, f32, i32, ["f", "ud"], Dword, Unsigned>;
+defm MOV_F_HF : Convert<fpextend,   f32, f16, ["f", "hf"], Dword, Dword>;
+defm MOV_HF_F : Convert<fpround,    f16, f32, ["hf", "f"], Dword, Real>;
+
+defm F : ToInteger<i32, f32, "d", "f", Dword, Real>;
+defm F : ToInteger<i16, f32, "w", "f", Dword, Real>;
+defm F : ToInteger<i8,  f32, "b", "f", Dword, Real>;
+
+// These become a choice between two constants.
+def : Combine<(f32 (sint_to_fp (zext32 i1:$p))), (uint_to_fp $p)>;
+def : Combine<(f32 (sint_to_fp (sext32 i1:$p))), (sint_to_fp $p)>;
+
+let Requires = [HasLong] in {
+  defm MOV_F_Q  : Convert<sint_to_fp, f32, i64, ["f", "q"],  Dword, Qword>;
+  defm MOV_F_UQ : Convert<uint_to_fp, f32, i64, ["f", "uq"], Dword, Qword>;
+  defm F : ToInteger<i64, f32, "q", "f", Qword, Real>;
+}
+
+let Requires = [HasDouble] in {
+  defm MOV_DF_F  : Convert<fpextend,   f64, f32, ["df", "f"],  Qword, Real>;
+  defm MOV_F_DF  : Convert<fpround,    f32, f64, ["f", "df"],  Dword, Double>;
+  defm MOV_DF_D  : Convert<sint_to_fp, f64, i32, ["df", "d"],  Qword, Dword>;
+  defm MOV_DF_UD : Convert<uint_to_fp, f64, i32, ["df", "ud"], Qword, Dword>;
+  defm DF : ToInteger<i32, f64, "d", "df", Dword, Double>;
+}
+
+let Requires = [HasDouble, HasLong] in {
+  defm MOV_DF_Q  : Convert<sint_to_fp, f64, i64, ["df", "q"],  Qword, Qword>;
+  defm MOV_DF_UQ : Convert<uint_to_fp, f64, i64, ["df", "uq"], Qword, Qword>;
+  defm DF : ToInteger<i64, f64, "q", "df", Qword, Double>;
+}
+
+// No move goes between a double and a byte.
+def : Expand<(f64 (sint_to_fp SubWord:$x)), (sint_to_fp (sext32 $x))>;
+def : Expand<(f64 (uint_to_fp SubWord:$x)), (sint_to_fp (zext32 $x))>;
+foreach convert = [fp_to_sint, fp_to_uint] in
+  def : Expand<(SubWord (convert f64:$x)), (trunc (i32 (fp_to_sint $x)))>;
+def : Expand<(Narrow (fp_to_sint_sat:$t f64:$x)), (trunc (clamp_signed (i32 (fp_to_sint_sat $x)), $t))>;
+def : Expand<(Narrow (fp_to_uint_sat:$t f64:$x)), (trunc (clamp_unsigned (i32 (fp_to_uint_sat $x)), $t))>;

@@ -1,0 +1,55 @@
+// Arithmetic on `f64`. Every generation can move one.
+
+multiclass DoubleOp<string head, list<DAGOperand> sources, dag meaning, list<dag> lefts = [meaning]> {
+  def NAME : Alu<head, ["df"], Qword, sources, (f64 meaning)>;
+  foreach left = lefts in
+    def : Pat<(f64 left), !dag(!cast<Instruction>(NAME), ?, Sources<!size(sources)>.Names)>;
+}
+
+let Requires = [HasDouble] in {
+  def MOV_DF : Alu<"mov", ["df"], Qword, [Double], (f64 $a)>;
+  def : Pat<(fneg f64:$a),        (MOV_DF (Double $a, 1, 0))>;
+  def : Pat<(fabs f64:$a),        (MOV_DF (Double $a, 0, 1))>;
+  def : Pat<(fneg (fabs f64:$a)), (MOV_DF (Double $a, 1, 1))>;
+
+  defm ADD_DF : DoubleOp<"add", [Double, Double], (fadd $a, $b)>;
+  defm MUL_DF : DoubleOp<"mul", [Double, Double], (fmul $a, $b)>;
+  defm MIN_DF : DoubleOp<"min", [Double, Double], (fminnum $a, $b)>;
+  defm MAX_DF : DoubleOp<"max", [Double, Double], (fmaxnum $a, $b)>;
+  defm MAD_DF : DoubleOp<"mad", [Double, Double, Double], (fma $a, $b, $c), [(fma $a, $b, $c), (fmuladd $a, $b, $c)]>;
+}
+
+// The finalizer makes a sequence of each.
+let Requires = [HasExactMath] in {
+  defm DIVM_DF  : DoubleOp<"divm",  [Qword, Qword], (fdiv $a, $b)>;
+  defm SQRTM_DF : DoubleOp<"sqrtm", [Qword],        (fsqrt $a)>;
+}
+
+//===- On the bits ----------------------------------------------------------------------------===//
+
+def double_of : Of1<(f64 (bitconvert (i64 $x)))>;
+def high_bits : Of1<(hi32 (long_bits $x))>;
+def with_high : Of2<(double_of (build_pair (lo32 (long_bits $x)), $y))>;
+
+def : Combine<(double_of (long_bits $x)), (results $x)>;
+
+def : Expand<(fneg f64:$x),           (with_high $x, (xor (high_bits $x), F32Sign))>;
+def : Expand<(fabs f64:$x),           (with_high $x, (and (high_bits $x), 0x7fffffff))>;
+def : Expand<(fcopysign f64:$x, $y),  (with_high $x, (or (and (high_bits $x), 0x7fffffff), (and (high_bits $y), F32Sign)))>;
+def : Expand<(select $c, f64:$x, $y), (double_of (select $c, (long_bits $x), (long_bits $y)))>;
+
+//===- Rounding, which has instructions for `f32` only ----------------------------------------===//
+
+// From 2^52 on, every double is an integer.
+def : Expand<(froundeven f64:$x),
+             (select (setogt "4503599627370496.0", (fabs $x)),
+                     (fcopysign (fadd (fadd (fabs $x), "4503599627370496.0"), "-4503599627370496.0"), $x), $x)>;
+def : Expand<(fround f64:$x), (ftrunc (fadd $x, (fcopysign "0x3fdfffffffffffff", $x)))>;
+
+// Rounding to an odd `f32` first keeps a double off the ties of the second rounding.
+def : Expand<(f16 (fpround f64:$x)),
+             (seq (f32 (fpround $x)):$near,
+                  (f64 (fpextend $near)):$back,
+                  (add (bits_of $near), (sext (setogt (fabs $back), (fabs $x)))):$toward_zero,
+                  (fpround (select (setone $back, $x), (float_of (or $toward_zero, 1)), $near)))>;
+def : Expand<(f64 (fpextend f16:$x)), (fpextend (widened $x))>;

@@ -1,0 +1,91 @@
+// Sums, extrema, averages and division of dwords.
+
+defm ADD : Direct<add, "add", "d", [Int, IntOrImm]>;
+
+// There is no subtraction.
+def : Pat<(sub i32:$a, $b),       (ADD $a, (Negated<IntOrImm> $b))>;
+def : Pat<(sub i32:$a, (abs $b)), (ADD $a, (IntOrImm $b, 0, 0, 0, 1, 1))>;
+def : PatIf<(sub (i32 imm:$c), $b), (ADD (Negated<Int> $b), $c), (setne $c, 0)>;
+
+def ADD3 : SignedAlu<"add3", [Int, Int, IntOrShort], (add (add $a, $b), $c)> {
+  let Requires = [HasTernary];
+}
+
+// A wide constant would take a move of its own.
+def is_worth_add3 : Of1<(or (setne (or (known_zeros (i32 $x)), (known_ones $x)), -1), (fits_signed_word (known_ones $x)))>;
+
+let Guard = (and (is_worth_add3 $b), (is_worth_add3 $c)) in {
+  def : Pat<(add (Sole<add> i32:$a, $b), $c), (ADD3 $a, $b, $c)>;
+  def : Pat<(add (Sole<sub> i32:$a, $b), $c), (ADD3 $a, (Negated<Int> $b), $c)>;
+  def : Pat<(sub (Sole<add> i32:$a, $b), $c), (ADD3 $a, (Negated<Int> $c), $b)>;
+  def : Pat<(sub (Sole<sub> i32:$a, $b), $c), (ADD3 $a, (Negated<Int> $b), (Negated<IntOrShort> $c))>;
+}
+
+//===- Saturation -----------------------------------------------------------------------------===//
+
+defm ADD_SAT_D  : Direct<saddsat, "add.sat", "d",  [Signed, SignedOrImm]>;
+defm ADD_SAT_UD : Direct<uaddsat, "add.sat", "ud", [Unsigned, UnsignedOrImm]>;
+
+// Negating the least number wraps, but inverting maps the range onto itself.
+def : Expand<(ssubsat i32:$a, $b), (not (saddsat (not $a), $b))> { let AddedComplexity = 1; }
+
+//===- Extrema: a `sel` that compares its own sources -----------------------------------------===//
+
+defm MIN_D  : Direct<smin, "min", "d",  [Signed, SignedOrImm]>;
+defm MAX_D  : Direct<smax, "max", "d",  [Signed, SignedOrImm]>;
+defm MIN_UD : Direct<umin, "min", "ud", [Unsigned, UnsignedOrImm]>;
+defm MAX_UD : Direct<umax, "max", "ud", [Unsigned, UnsignedOrImm]>;
+
+//===- Averages, whose sum has 33 bits --------------------------------------------------------===//
+
+def sext64 : Of1<(i64 (sext $x))>;
+
+class AverageOp<string name, PatFrag extend> : IntelOp<name, [i32], [i32, i32], [SDNPCommutative]> {
+  let Operands = (ops $a, $b);
+  let Semantics = (trunc (srl (add (add (extend $a), (extend $b)), 1), 1));
+}
+
+def savg : AverageOp<"savg", sext64>;
+def uavg : AverageOp<"uavg", zext64>;
+
+multiclass Average<SDNode average, string type, list<DAGOperand> sources, PatFrag extend, SDNode halve> {
+  defvar rounded_sum = (add (add (extend i32:$a), (extend i32:$b)), 1);
+  def NAME : Alu<"avg", [type], Dword, sources, (i32 (trunc (srl rounded_sum, 1)))>;
+  def : Binary<average, i32, !cast<Instruction>(NAME)>;
+
+  foreach shift = [srl, sra] in {
+    def : Combine<(i32 (trunc (shift rounded_sum, 1))), (average $a, $b)>;
+    def : Combine<(i32 (trunc (shift (add (extend i32:$a), (extend i32:$b)), 1))),
+                  (seq (freeze $a):$x, (freeze $b):$y, (add (and $x, $y), (halve (xor $x, $y), 1)))>;
+  }
+  def : Combine<(sub (or i32:$a, $b), (halve (xor $a, $b), 1)), (average $a, $b)>;
+}
+
+defm AVG_D  : Average<savg, "d",  [Signed, SignedOrImm],     sext64, sra>;
+defm AVG_UD : Average<uavg, "ud", [Unsigned, UnsignedOrImm], zext64, srl>;
+
+// A sum of narrow values cannot wrap, and its low bits do not depend on the kind of shift.
+def has_spare_bit : Of1<(setugt (sign_bits (i32 $x)), 2)>;
+
+def : PatIf<(sra (add (add i32:$a, $b), 1), 1), (AVG_D $a, $b), (and (has_spare_bit $a), (has_spare_bit $b))>;
+def : PatIf<(srl (add (add i32:$a, $b), 1), 1), (AVG_UD $a, $b), (and (known_nonnegative $a), (known_nonnegative $b))>;
+def : PatIf<(Narrow (trunc (srl (add (add i32:$a, $b), 1), 1))), (AVG_D $a, $b),
+            (and (has_spare_bit $a), (has_spare_bit $b))>;
+
+//===- Division -------------------------------------------------------------------------------===//
+
+// The hardware gives some result where LLVM's operation is undefined.
+def unspecified : PatFrag<(ops), (freeze (i32 (shl 1, 32)))>;
+def can_divide  : Of2<(and (setne (i32 $y), 0), (or (setne $y, -1), (setne (i32 $x), 0x80000000)))>;
+
+multiclass Division<string head, SDNode signed, SDNode unsigned> {
+  let Requires = [HasDivide] in {
+    def _D  : SignedAlu<head, [Dword, PlainOrImm], (select (can_divide $a, $b), (signed $a, $b), (unspecified))>;
+    def _UD : UnsignedAlu<head, [Dword, PlainOrImm], (select (setne $b, 0), (unsigned $a, $b), (unspecified))>;
+  }
+  def : Binary<signed, i32, !cast<Instruction>(NAME # "_D")>;
+  def : Binary<unsigned, i32, !cast<Instruction>(NAME # "_UD")>;
+}
+
+defm DIV : Division<"div", sdiv, udiv>;
+defm MOD : Division<"mod", srem, urem>;

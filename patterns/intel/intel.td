@@ -1,0 +1,43 @@
+// Intel's GPUs from Gen7 to Xe-HPC.
+//
+// Rules and semantics describe one lane. Each `Format` is the instruction in vISA. docs/intel.md
+// explains both, and what the semantics leave out.
+include "dagsel.td"
+
+def Intel : Target<"intel">;
+
+def : Pass<"inline">;
+def : Pass<"simplify">;
+def : Pass<"lower-switch">;
+def : Pass<"expand-bulk">;
+def : Pass<"scalarize">;
+def : Pass<"promote-widths">;
+def : Pass<"split-phis">;
+
+// A message moves four dwords a lane, in global, local, private and constant memory. An argument is
+// at most a qword.
+def : Pass<"split-accesses", [0, 16, 1, 16, 2, 16, 4, 16, 5, 8]>;
+
+#define GENERIC_F64
+#define GENERIC_ADDRESS64
+include "generic/generic.td"
+include "generic/masks.td"
+
+include "intel/processors.td"
+include "intel/registers.td"
+include "intel/sources.td"
+include "intel/alu.td"
+
+include "intel/integer.td"
+include "intel/multiply.td"
+include "intel/logic.td"
+include "intel/narrow.td"
+include "intel/long.td"
+include "intel/float.td"
+include "intel/double.td"
+include "intel/convert.td"
+include "intel/compare.td"
+
+include "intel/payload.td"
+include "intel/messages.td"
+include "intel/atomics.td"

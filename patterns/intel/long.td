@@ -1,0 +1,138 @@
+// 64-bit integers. Every generation can hold them and reach their halves. What it cannot compute,
+// the shared rules do with those halves.
+
+//===- Halves ---------------------------------------------------------------------------------===//
+
+def LOW_HALF  : View<(outs Dword:$dst), (ins Qword:$a), (lo32 $a), "{a:ud.0}">;
+def HIGH_HALF : View<(outs Dword:$dst), (ins Qword:$a), (hi32 $a), "{a:ud.1}">;
+
+def JOIN : Alu<"mov", ["d"], Qword, [IntOrImm, IntOrImm], (i64 (build_pair $a, $b))> {
+  let Format = "mov {exec} {dst:d.0} {a:d}; mov {exec} {dst:d.1} {b:d}";
+  let Cost = 2;
+}
+
+def : Unary<lo32, i64, LOW_HALF>;
+def : Unary<hi32, i64, HIGH_HALF>;
+def : Binary<build_pair, i32, JOIN>;
+
+def long_bits : Of1<(i64 (bitconvert (f64 $x)))>;
+
+def : Pat<(i64 imm:$c), (JOIN (lo32 $c), (hi32 $c))>;
+def : Pat<(f64 imm:$c), (JOIN (lo32 (long_bits $c)), (hi32 (long_bits $c)))>;
+
+def : Combine<(lo32 (build_pair i32:$low, $high)),      (results $low)>;
+def : Combine<(hi32 (build_pair i32:$low, $high)),      (results $high)>;
+def : Combine<(build_pair (lo32 i64:$x), (hi32 $x)),    (results $x)>;
+def : Combine<(i32 (trunc i64:$x)),                     (lo32 $x)>;
+def : Combine<(hi32 (zext64 i32:$x)),                   (results 0)>;
+def : Combine<(hi32 (sext64 i32:$x)),                   (sign_mask $x)>;
+foreach extend = [zext64, sext64] in
+  def : Combine<(lo32 (extend i32:$x)), (results $x)>;
+
+// A low half needs no 64-bit arithmetic.
+foreach op = [add, sub, mul, and, or, xor] in
+  def : Combine<(lo32 (Sole<op> i64:$a, $b)), (op (lo32 $a), (lo32 $b))>;
+def : CombineIf<(lo32 (Sole<shl> i64:$a, imm:$n)), (shl (lo32 $a), (lo32 $n)), (setult $n, 32)>;
+foreach shift = [srl, sra] in
+  def : Combine<(lo32 (shift i64:$a, 32)), (hi32 $a)>;
+
+// Nor does an extension, however it is written.
+def : Combine<(and i64:$x, 0xffffffff),       (zext64 (lo32 $x))>;
+def : Combine<(sra (shl i64:$x, 32), 32),     (sext64 (lo32 $x))>;
+def : CombineIf<(sra (shl i64:$x, 32), imm:$n), (shl (sext64 (lo32 $x)), (sub 32, $n)), (setult $n, 32)>;
+
+//===- Sources --------------------------------------------------------------------------------===//
+
+// A source with 32 `bits` is a dword, and so is an immediate.
+multiclass LongForm<DAGOperand values> {
+  def NAME : ComplexPattern<i64, (outs values:$value, i8imm:$bits, i1imm:$signed),
+                            (select (seteq $bits, 0), $value,
+                                    (select $signed, (sext64 (lo32 $value)), (zext64 (lo32 $value))))>;
+  defvar form = !cast<ComplexPattern>(NAME);
+  def : Alternative<form, (zext64 i32:$x), (outs $x, 32, 0)>;
+  def : Alternative<form, (sext64 i32:$x), (outs $x, 32, 1)>;
+  def : Alternative<form, (i64 $x),        (outs $x, 0, 0)>;
+}
+
+defm Long      : LongForm<AnyWord>;
+defm LongOrImm : LongForm<AnyWordOrConstant>;
+
+def dword_imm : ImmLeaf<i64, (setult (add $imm, 0x80000000), 0x180000000)>;
+def : Alternative<LongOrImm, (i64 dword_imm:$c), (outs $c, 32, (is_negative $c))>;
+
+//===- Arithmetic -----------------------------------------------------------------------------===//
+
+class LongAlu<string head, string type, list<DAGOperand> sources, dag meaning>
+    : Alu<head, [type], Qword, sources, (i64 meaning)>;
+
+multiclass LongShift<SDNode op, string head, string type, DAGOperand source> {
+  def NAME : LongAlu<head, type, [source, UnsignedOrImm], (op $a, (zext64 (and $b, 63)))> {
+    let Format = head # " {exec} {dst:" # type # "} {a:" # type # "} {b:ud}";
+  }
+  defvar instruction = !cast<Instruction>(NAME);
+  def : Pat<(op i64:$a, imm:$n),          (instruction $a, (lo32 $n))>;
+  def : Pat<(op i64:$a, (zext64 i32:$n)), (instruction $a, $n)>;
+  def : Pat<(op i64:$a, (and $n, 63)),    (instruction $a, (LOW_HALF $n))>;
+  def : Pat<(op i64:$a, $n),              (instruction $a, (LOW_HALF $n))>;
+}
+
+let Requires = [HasLong] in {
+  def MOV_Q : LongAlu<"mov", "q", [LongOrImm], (i64 $a)>;
+  def : Pat<(i64 dword_imm:$c), (MOV_Q $c)>;
+  def : Pat<(zext64 i32:$x),    (MOV_Q (LongOrImm $x, 32, 0))>;
+  def : Pat<(sext64 i32:$x),    (MOV_Q (LongOrImm $x, 32, 1))>;
+  foreach extend = [zext, sext] in
+    def : Expand<(i64 (extend SubWord:$x)), (extend (i32 (extend $x)))> { let AddedComplexity = 1; }
+
+  defm ADD_Q : Direct<add, "add", "q", [Long, LongOrImm], i64, Qword>;
+
+  def SUB_Q : LongAlu<"add", "q", [Qword, LongOrImm], (sub $b, $a)> {
+    let Format = "add {exec} {dst:q} (-){a:q} {b:q}";
+  }
+  def : Pat<(sub i64:$a, $b), (SUB_Q $b, $a)>;
+
+  def ABS_Q : LongAlu<"mov", "q", [Qword], (abs $a)> { let Format = "mov {exec} {dst:q} (abs){a:q}"; }
+  def : Unary<abs, i64, ABS_Q>;
+
+  defm SHL_Q : LongShift<shl, "shl", "q",  Long>;
+  defm SHR_Q : LongShift<srl, "shr", "uq", Qword>;
+  defm ASR_Q : LongShift<sra, "asr", "q",  Qword>;
+}
+
+let Requires = [HasLongLogic] in {
+  defm AND_Q : Direct<and, "and", "q", [Long, LongOrImm], i64, Qword>;
+  defm OR_Q  : Direct<or,  "or",  "q", [Long, LongOrImm], i64, Qword>;
+  defm XOR_Q : Direct<xor, "xor", "q", [Long, LongOrImm], i64, Qword>;
+
+  defm MIN_Q  : Direct<smin, "min", "q",  [Qword, Qword], i64, Qword>;
+  defm MAX_Q  : Direct<smax, "max", "q",  [Qword, Qword], i64, Qword>;
+  defm MIN_UQ : Direct<umin, "min", "uq", [Qword, Qword], i64, Qword>;
+  defm MAX_UQ : Direct<umax, "max", "uq", [Qword, Qword], i64, Qword>;
+}
+
+//===- Products -------------------------------------------------------------------------------===//
+
+class WideProductOp<string name, PatFrag extend> : IntelOp<name, [i64], [i32, i32], [SDNPCommutative]> {
+  let Operands = (ops $a, $b);
+  let Semantics = (mul (extend $a), (extend $b));
+}
+
+def umul_wide : WideProductOp<"umul_wide", zext64>;
+def smul_wide : WideProductOp<"smul_wide", sext64>;
+
+// Both factors fit in a dword, with the same signedness. Constants count, and so do vectors' lanes.
+multiclass WideProduct<SDNode product, list<string> types, PatFrag extend, SDNode high, dag fits> {
+  def NAME : Alu<"mul", types, Qword, [Dword, PlainOrImm], (mul (extend (i32 $a)), (extend $b))> {
+    let Requires = [HasLong];
+  }
+
+  def : ExpandIf<(mul i64:$a, $b), (product (lo32 $a), (lo32 $b)), fits> { let AddedComplexity = 2; }
+  def : Binary<product, i32, !cast<Instruction>(NAME)>;
+  def : Expand<(product $a, $b), (build_pair (mul $a, $b), (high $a, $b))>;
+  def : Combine<(lo32 (Sole<product> $a, $b)), (mul $a, $b)>;
+}
+
+defm MUL_UQ : WideProduct<umul_wide, ["uq", "ud"], zext64, mulhu,
+                          (and (known_at_most $a, 0xffffffff), (known_at_most $b, 0xffffffff))>;
+defm MUL_Q  : WideProduct<smul_wide, ["q", "d"], sext64, mulhs,
+                          (and (setugt (sign_bits $a), 32), (setugt (sign_bits $b), 32))>;

@@ -1,0 +1,190 @@
+// Loads, stores and barriers: messages to a data port, with an address for each lane.
+
+//===- The components of a message ------------------------------------------------------------===//
+
+multiclass Components<Types types, RegisterClass registers, int count> {
+  defvar names = Sources<count>.Names;
+
+  def COLLECT # NAME : Instruction {
+    let OutOperandList = (outs registers:$dst);
+    let InOperandList = !dag(ins, !listsplat(PlainOrImm, count), names);
+    let Semantics = [(set $dst, !dag(build_vector, ?, names))];
+    let Format = !interleave(!foreach(n, !range(count), "mov {exec wide} {dst:ud." # n # "} {" # names[n] # ":ud}"), "; ");
+    let Cost = count;
+  }
+  def COMPONENT # NAME : View<(outs Dword:$dst), (ins registers:$a, i32imm:$index), (extractelt $a, $index), "{a:ud.index}">;
+
+  def : Pat<(types !dag(build_vector, ?, names)), !dag(!cast<Instruction>("COLLECT" # NAME), ?, names)>;
+  def : PatIf<(extractelt types:$a, imm:$index), (!cast<Instruction>("COMPONENT" # NAME) $a, $index), (setult $index, count)>;
+}
+
+defm "2" : Components<Pair, Dwords2, 2>;
+defm "4" : Components<Quad, Dwords4, 4>;
+
+//===- Addresses ------------------------------------------------------------------------------===//
+
+def near_offset : ImmLeaf<Pointer, (setult $imm, 0x8000)>;
+
+// A payload of addresses, and a constant that the message adds to each.
+def Offsets : ComplexPattern<i32, (outs Dword:$value, i32imm:$offset), (add $value, $offset)>;
+def : Alternative<Offsets, (Sole<add> i32:$base, near_offset:$offset), (outs $base, $offset)>;
+def : Alternative<Offsets, (i32 $base), (outs $base, 0)>;
+
+def Addresses : ComplexPattern<i64, (outs Qword:$value, i64imm:$offset), (add $value, $offset)>;
+def : Alternative<Addresses, (Sole<add> i64:$base, near_offset:$offset), (outs $base, $offset)> {
+  let Requires = [HasLsc, HasLong];
+}
+def : Alternative<Addresses, (i64 $base), (outs $base, 0)>;
+
+// A way to reach one address space.
+class Port<string name, list<AddressSpace> spaces, ValueType pointer, DAGOperand address> {
+  string Name = name;
+  list<Qualifier> Spaces = spaces;
+  ValueType PointerType = pointer;
+  DAGOperand Address = address;
+  // Statements before the message, and how they and it name the addresses.
+  string Setup = "";
+  string Base = "{address:raw " # !if(!eq(pointer, i64), "uq", "ud") # "}";
+  string Offset = "{address_offset}";
+  // The old messages name a surface, and those of the load/store cache a unit and a kind of address.
+  string Surface = "";
+  string Unit = "ugm";
+  string Model = "flat";
+}
+
+def LocalPort : Port<"SLM", [Local], i32, Offsets> {
+  let Surface = "%slm";
+  let Unit = "slm";
+}
+
+// Each lane has a frame in the surface at binding-table entry 0.
+def PrivatePort : Port<"PRIVATE", [Private], i32, IntOrImm> {
+  let Setup = "add {exec} {tmp:ud} {frame} {address:d}; ";
+  let Base = "{tmp:raw ud}";
+  let Offset = "0";
+  let Surface = "{frames}";
+  let Model = "bti(0x0)";
+}
+
+// vISA's name for the stateless surface.
+def Port32 : Port<"A32", [Global, Constant], i32, Offsets> { let Surface = "%scratch"; }
+def Port64 : Port<"A64", [Global, Constant], i64, Addresses>;
+
+//===- Loads and stores -----------------------------------------------------------------------===//
+
+// What one lane moves, and what each family of messages calls it.
+class Data<string name, list<ValueType> types, RegisterClass registers, string surface, string svm, string lsc> {
+  string Name = name;
+  ValueType Type = !head(types);
+  Types AllTypes = TypeSet<types>;
+  RegisterClass Registers = registers;
+  string Surface = surface;
+  string Svm = svm;
+  string Lsc = lsc;
+  string Exec = !if(!or(!eq(registers, Dwords2), !eq(registers, Dwords4)), " {exec wide} ", " {exec} ");
+  string Element = !if(!eq(registers, Qword), "uq", "ud");
+}
+
+// A byte or a word has the low bits of a dword of the payload.
+def Byte    : Data<"B",  [i8],           Dword,   "_scaled.1",     "1.1", "d8c32">;
+def Word    : Data<"W",  [i16],          Dword,   "_scaled.2",     "1.2", "d16c32">;
+def OneDword   : Data<"D",  [i32, f32],     Dword,   "4_scaled.R",    "4.1", "d32">;
+def TwoDwords  : Data<"D2", [v2i32, v2f32], Dwords2, "4_scaled.RG",   "4.2", "d32x2">;
+def FourDwords : Data<"D4", [v4i32, v4f32], Dwords4, "4_scaled.RGBA", "4.4", "d32x4">;
+def OneQword   : Data<"Q",  [i64, f64],     Qword,   "",              "8.1", "d64">;
+
+multiclass Accesses<Port port, Data data, string read, string write> {
+  defvar space = !head(port.Spaces);
+  defvar type = data.Type;
+  defvar types = data.AllTypes;
+  defvar pointer = port.PointerType;
+  defvar address = port.Address;
+  defvar registers = data.Registers;
+  defvar suffix = "_" # port.Name # "_" # data.Name;
+
+  def NAME # _LOAD # suffix : Instruction {
+    let OutOperandList = (outs registers:$dst);
+    let InOperandList = (ins address:$address);
+    let Semantics = [(set type:$dst, (With<load, [space]> $address))];
+    let Format = port.Setup # read;
+  }
+  def NAME # _STORE # suffix : Instruction {
+    let InOperandList = (ins address:$address, registers:$data);
+    let Semantics = [(With<store, [space]> type:$data, $address)];
+    let Format = port.Setup # write;
+  }
+
+  def : Pat<(types (With<load, !listconcat(port.Spaces, [maybe_volatile])> pointer:$address)),
+            (!cast<Instruction>(NAME # "_LOAD" # suffix) $address)>;
+  def : Pat<(With<store, [space, maybe_volatile]> types:$data, pointer:$address),
+            (!cast<Instruction>(NAME # "_STORE" # suffix) $address, $data)>;
+}
+
+class LscAddress<Port port> {
+  string Text = port.Model # "[" # !subst(":raw", ":whole", port.Base) # "+" # port.Offset # "]:"
+              # !if(!eq(port.PointerType, i64), "a64", "a32");
+}
+
+foreach data = [Byte, Word, OneDword, TwoDwords, FourDwords, OneQword] in {
+  defvar element = data.Element;
+
+  // Untyped messages for dwords, and scattered ones for less.
+  let Unless = [HasLsc] in
+    if !ne(data, OneQword) then
+      foreach port = [LocalPort, PrivatePort, Port32] in {
+        defvar rest = data.Surface # !if(!or(!eq(data, Byte), !eq(data, Word)), " {exec} ", " {exec wide} ")
+                    # port.Surface # " " # port.Offset # ":ud " # port.Base;
+        defm HDC : Accesses<port, data, "gather" # rest # " {dst:raw ud}", "scatter" # rest # " {data:raw ud}">;
+      }
+
+  let Requires = [Gen8], Unless = [HasLsc] in {
+    defvar rest = data.Svm # data.Exec # "{address:raw uq}";
+    defvar type = !if(!or(!eq(data, Byte), !eq(data, Word)), "ub", element);
+    defm HDC : Accesses<Port64, data, "svm_gather." # rest # " {dst:raw " # type # "}",
+                        "svm_scatter." # rest # " {data:raw " # type # "}">;
+  }
+
+  let Requires = [HasLsc] in
+    foreach port = [LocalPort, PrivatePort, Port32, Port64] in {
+      defvar head = port.Unit # data.Exec;
+      defvar address = LscAddress<port>.Text;
+      defm LSC : Accesses<port, data, "lsc_load." # head # "{dst:whole " # element # "}:" # data.Lsc # " " # address,
+                          "lsc_store." # head # address # " {data:whole " # element # "}:" # data.Lsc>;
+    }
+}
+
+// A surface has no qwords.
+def : Expand<(i64 (Any<load> i32:$p)),
+             (seq (v2i32 (load $p)):$pair, (build_pair (extractelt $pair, 0), (extractelt $pair, 1)))>;
+def : Expand<(Any<store> i64:$x, i32:$p), (store (v2i32 (build_vector (lo32 $x), (hi32 $x))), $p)>;
+defm : AccessAsInteger<f64, i64>;
+
+// Sources extend, so loads need not.
+multiclass Extending<ValueType type, SDNode zextload, SDNode sextload, SDNode truncstore> {
+  let AddedComplexity = 1 in {
+    def : Expand<(i32 (Any<zextload> Pointer:$p)),    (zext (type (load $p)))>;
+    def : Expand<(i32 (Any<sextload> Pointer:$p)),    (sext (type (load $p)))>;
+    def : Expand<(Any<truncstore> i32:$x, Pointer:$p), (store (type (trunc $x)), $p)>;
+  }
+}
+
+defm : Extending<i8,  zextloadi8,  sextloadi8,  truncstorei8>;
+defm : Extending<i16, zextloadi16, sextloadi16, truncstorei16>;
+
+//===- Ordering -------------------------------------------------------------------------------===//
+
+multiclass Ordering<string fences> {
+  def _FENCE : Instruction {
+    let Pattern = [(fence)];
+    let Format = fences;
+  }
+  def _BARRIER : Instruction {
+    let Pattern = [(barrier)];
+    let Format = fences # "; barrier";
+  }
+}
+
+let Unless = [HasLsc] in
+  defm HDC : Ordering<"fence_local.E; fence_global.EL1">;
+let Requires = [HasLsc] in
+  defm LSC : Ordering<"lsc_fence.slm.none.group; lsc_fence.ugm.invalidate.tile">;

@@ -1,0 +1,74 @@
+// Products of dwords. The multiplier takes 32 bits by 16, and most generations need two steps for more.
+
+// The 16-bit source, which is the second.
+multiclass FactorForm<DAGOperand values> {
+  def NAME : ComplexPattern<i32, (outs values:$value, i8imm:$bits, i8imm:$at, i1imm:$signed),
+                            (region_of $value, $bits, $at, $signed)>;
+  defvar form = !cast<ComplexPattern>(NAME);
+  defm : ZeroExtended<form, (outs 0)>;
+  defm : SignExtended<form, (outs 1)>;
+  let AddedComplexity = -1 in {
+    def : AlternativeIf<form, (i32 $x), (outs $x, 16, 0, 0), (known_at_most $x, 0xffff)>;
+    def : AlternativeIf<form, (i32 $x), (outs $x, 16, 0, 1), (setugt (sign_bits $x), 16)>;
+  }
+}
+
+defm Factor      : FactorForm<Dword>;
+defm FactorOrImm : FactorForm<DwordOrConstant>;
+def : Alternative<FactorOrImm, (i32 short_imm:$c), (outs $c, 16, 0, (is_negative $c))>;
+
+def MUL_W : SignedAlu<"mul", [Int, FactorOrImm], (mul $a, $b)>;
+
+def MAD_W : SignedAlu<"mad", [Int, FactorOrImm, IntOrShort], (add (mul $a, $b), $c)> {
+  let Requires = [HasIntegerMad];
+}
+
+// Without `HasFullProduct`, the finalizer takes this through the accumulator.
+def MUL_D : SignedAlu<"mul", [Int, IntOrImm], (mul $a, $b)> {
+  let Requires = [Gen8];
+  let Cost = 2;
+}
+
+// The accumulator has eight lanes.
+def MUL_MACH : SignedAlu<"mul", [Dword, PlainOrImm], (mul $a, $b)> {
+  let Unless = [Gen8];
+  let Format = "mul {exec 8} acc0 {a:d} {b:uw}; mach {exec 8} null {a:d} {b:d}; mov {exec 8} {dst:d} acc0";
+  let Cost = 3;
+}
+
+def : Binary<mul, i32, MUL_W>;
+def : Binary<mul, i32, MUL_D>;
+def : Binary<mul, i32, MUL_MACH>;
+def : Pat<(add (Sole<mul> i32:$a, $b), $c), (MAD_W $a, $b, $c)>;
+
+// The low word of a product needs only the low words of its factors.
+def low_word : PatFrag<(ops $x), (FactorOrImm $x, 16, 0, 0)>;
+def : Pat<(mul Narrow:$a, $b),     (MUL_W (Int $a, 16, 0, 0, 0, 0), (low_word $b))>;
+def : Pat<(mul Narrow:$a, imm:$c), (MUL_W (Int $a, 16, 0, 0, 0, 0), (low_word (zext32 $c)))>;
+
+defm MULH_D  : Direct<mulhs, "mulh", "d",  [Dword, PlainOrImm]>;
+defm MULH_UD : Direct<mulhu, "mulh", "ud", [Dword, PlainOrImm]>;
+
+//===- Dot products of bytes ------------------------------------------------------------------===//
+
+class ByteOf<bit signed, int index>
+    : Of1<!if(signed, !if(!eq(index, 3), (sra (i32 $x), 24), (sra (shl (i32 $x), !sub(24, !mul(8, index))), 24)),
+              !cond(!eq(index, 0): (and (i32 $x), 0xff), !eq(index, 3): (srl (i32 $x), 24),
+                    true: (and (srl (i32 $x), !mul(8, index)), 0xff)))>;
+
+class ByteProduct<bit signed, int index> : Of2<(mul (ByteOf<signed, index> $x), (ByteOf<signed, index> $y))>;
+
+multiclass DotProduct<string type, bit signed> {
+  defvar products = !foreach(n, !range(4), (ByteProduct<signed, n> $b, $c));
+  defvar onto_a = !foldl((i32 $a), products, sum, product, (add sum, product));
+
+  def NAME : Alu<"dp4a", [type], Dword, [Dword, Dword, Dword], onto_a> { let Requires = [HasDp4a]; }
+  defvar instruction = !cast<Instruction>(NAME);
+
+  def : Pat<onto_a, (instruction $a, $b, $c)>;
+  def : Pat<(add !foldl(!head(products), !tail(products), sum, product, (add sum, product)), $a),
+            (instruction $a, $b, $c)>;
+}
+
+defm DP4A_D  : DotProduct<"d", true>;
+defm DP4A_UD : DotProduct<"ud", false>;

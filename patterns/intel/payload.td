@@ -1,0 +1,28 @@
+// What a thread starts with: its ids, the sizes of the grid, the arguments and the variables' addresses.
+
+foreach dimension = 0...2 in {
+  foreach op = [group_id, local_size, global_size, num_groups, global_offset] in
+    def : Pat<(i32 (op dimension)), (results LaunchRegister<op, dimension>.Named)>;
+  def : Pat<(i32 (local_id dimension)), (MOV (IntOrImm LaunchRegister<local_id, dimension>.Named, 16, 0, 0, 0, 0))>;
+}
+def : Pat<(work_dim), (results WORK_DIM)>;
+
+class Argument<int bytes> : PatFrag<(ops $address), (With<load, [Param, Aligned<bytes>]> $address)>;
+
+def ARGUMENT   : View<(outs Dword:$dst), (ins i32imm:$address), (i32 (Argument<4> $address)), "{address}">;
+def ARGUMENT_Q : View<(outs Qword:$dst), (ins i32imm:$address), (i64 (Argument<8> $address)), "{address}">;
+
+def : Pat<(Word32 (Argument<4> (i32 imm:$address))), (ARGUMENT $address)>;
+def : Pat<(Word64 (Argument<8> (i32 imm:$address))), (ARGUMENT_Q $address)>;
+
+// A narrow argument is a region of its dword.
+def argument_from : PatFrag<(ops i32:$address), (srl (Argument<4> (and $address, -4)), (shl (and $address, 3), 3))>;
+
+def : Combine<(i8  (Argument<1> (i32 imm:$address))), (trunc (i32 (argument_from $address)))>;
+def : Combine<(i16 (Argument<2> (i32 imm:$address))), (trunc (i32 (argument_from $address)))>;
+
+def ADDRESS   : View<(outs Dword:$dst), (ins i32imm:$variable), (i32 $variable), "{variable}">;
+def ADDRESS_Q : View<(outs Qword:$dst), (ins i64imm:$variable), (i64 $variable), "{variable}">;
+
+def : Pat<(i32 global_address:$variable), (ADDRESS $variable)>;
+def : Pat<(i64 global_address:$variable), (ADDRESS_Q $variable)>;

@@ -1,0 +1,105 @@
+//! The calling convention: where arguments, local variables and stack slots lie.
+//!
+//! A kernel's arguments are a block that the dispatcher loads into registers, and that rules read as
+//! the `param` space. Those of any other function stay `arg` nodes, with a value for each lane.
+//! Local and private memory are surfaces, so only the low 32 bits of an address there count.
+
+use dagsel_passes::{Error, Rebuild};
+use dagsel_runtime::description::Processor;
+use dagsel_runtime::ir::{Function, FunctionKind, Module, NodeId, Op, OpClass, Space, Type};
+
+use crate::Prepared;
+use crate::placement::{Placement, Room, computes_double};
+
+const ROOM: Room = Room {
+    first_argument: 0,
+    // Half of the smallest register file.
+    param: 2 << 10,
+    local: 64 << 10,
+    frame_start: 0,
+    frame: 64 << 10,
+};
+
+/// The bits of an address, if the processor takes only one size.
+pub fn pointer_width(processor: &Processor) -> Option<u32> {
+    (!processor.has("gen8")).then_some(32)
+}
+
+/// Applies the calling convention to a function without dead nodes.
+pub fn lower(
+    module: &Module,
+    function: &Function,
+    processor: &Processor,
+) -> Result<Prepared, Error> {
+    let is_kernel = function.signature.kind == FunctionKind::Kernel;
+    let layout = match is_kernel {
+        true => ROOM.argument_layout(function)?,
+        false => ROOM.empty_layout(),
+    };
+    let mut placement = Placement::new(module, function, ROOM, layout);
+    let mut rebuild = Rebuild::new(function);
+    while let Some(node) = rebuild.next_node() {
+        let old = function[node];
+        let lowered = check_supported(function, node, processor).and_then(|()| match old.op {
+            Op::ARG if is_kernel => placement.argument(&mut rebuild.new, node).map(Some),
+            Op::IMPLICIT_ARGS => {
+                let address = placement.layout.implicit_args.into();
+                Ok(Some(rebuild.new.constant(old.ty, address)))
+            }
+            _ => match surface_offset(function, node) {
+                Some(index) => Ok(Some(narrow_address(&mut rebuild, function, node, index))),
+                None => placement.address(&mut rebuild.new, node),
+            },
+        });
+        match lowered.map_err(|why| Error::at(function, node, why))? {
+            Some(value) => rebuild.define(node, value),
+            None => rebuild.copy(node),
+        }
+    }
+    Ok(Prepared {
+        function: rebuild.finish(),
+        layout: placement.layout,
+    })
+}
+
+/// Refuses what no rule could help with, in better words than "cannot select".
+fn check_supported(function: &Function, node: NodeId, processor: &Processor) -> Result<(), String> {
+    let name = &processor.name;
+    if computes_double(function, node) && !processor.has("fp64") {
+        return Err(format!("{name} has no arithmetic on `double`"));
+    }
+    let Some(index) = address_index(function, node) else {
+        return Ok(());
+    };
+    if function[node].access().space == Space::GENERIC {
+        return Err("the Intel target needs to know which address space this pointer is in".into());
+    }
+    let address = function.operands(node)[index];
+    if function[address].ty == Type::I64 && !processor.has("gen8") {
+        return Err(format!("{name} has 32-bit addresses; compile for `spir`"));
+    }
+    Ok(())
+}
+
+/// Which operand of a memory access is its address.
+fn address_index(function: &Function, node: NodeId) -> Option<usize> {
+    match function[node].op.class() {
+        OpClass::Load | OpClass::Atomic => Some(0),
+        OpClass::Store => Some(1),
+        _ => None,
+    }
+}
+
+/// The operand that is a 64-bit address in a surface, if there is one.
+fn surface_offset(function: &Function, node: NodeId) -> Option<usize> {
+    address_index(function, node).filter(|index| {
+        function[function.operands(node)[*index]].ty == Type::I64
+            && [Space::LOCAL, Space::PRIVATE, Space::PARAM].contains(&function[node].access().space)
+    })
+}
+
+fn narrow_address(rebuild: &mut Rebuild, old: &Function, node: NodeId, index: usize) -> NodeId {
+    let mut operands = rebuild.operands(node);
+    operands[index] = rebuild.new.node(Op::TRUNC, Type::I32, &[operands[index]]);
+    rebuild.new.add(old.template(node), &operands)
+}
