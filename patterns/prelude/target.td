@@ -77,7 +77,14 @@ class ComplexPattern<ValueType type, dag outputs, dag semantics = (ops)>
   ValueType Type = type;
   dag Outputs = outputs;
   dag Semantics = semantics;
+  // How a listing writes it: `(spell "[", $base, " + ", $offset, "]")`.
+  dag Listing = ?;
 }
+
+// `(spell a, b)` writes each piece: text, an output, or a term over the outputs that are immediates.
+def spell;
+// `(spell_by n, a, b)` writes piece `n`, counted from 0, if there is one.
+def spell_by;
 
 class Instruction : SDPatternOperator, Conditional {
   dag OutOperandList = (outs);

@@ -11,7 +11,12 @@ defvar FetchBuffers = [FetchBuffer<Global, 1>, FetchBuffer<Constant, 2>, FetchBu
 
 def fetch_offset : ImmLeaf<i32, (setult $imm, 0x8000)>;
 
-def FetchAddress : ComplexPattern<i32, (outs R600_TReg32_X:$base, i32imm:$offset), (add $base, $offset)>;
+class BaseAndOffset<RegisterClass registers>
+    : ComplexPattern<i32, (outs registers:$base, i32imm:$offset), (add $base, $offset)> {
+  let Listing = (spell "[", $base, (spell_by (seteq $offset, 0), (spell " + ", $offset)), "]");
+}
+
+def FetchAddress : BaseAndOffset<R600_TReg32_X>;
 def : Alternative<FetchAddress, (plus i32:$base, fetch_offset:$offset), (outs $base, $offset)>;
 def : Alternative<FetchAddress, (i32 fetch_offset:$offset), (outs ZERO, $offset)>;
 def : Alternative<FetchAddress, (i32 $base), (outs $base, 0)>;

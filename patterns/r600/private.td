@@ -2,7 +2,7 @@
 
 def register_number : ImmLeaf<i32, (setult $imm, 128)>;
 
-def RegisterIndex : ComplexPattern<i32, (outs R600_Reg32:$base, i32imm:$offset), (add $base, $offset)>;
+def RegisterIndex : BaseAndOffset<R600_Reg32>;
 def : Alternative<RegisterIndex, (plus i32:$base, register_number:$offset), (outs $base, $offset)>;
 def : Alternative<RegisterIndex, (i32 register_number:$offset), (outs INDIRECT_BASE_ADDR, $offset)>;
 def : Alternative<RegisterIndex, (i32 $base), (outs $base, 0)>;

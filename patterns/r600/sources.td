@@ -29,13 +29,31 @@ def float_source : PatFrag<(ops $file, $value), (float_of (read_source $file, $v
 def negated_if   : PatFrag<(ops $neg, $x), (select $neg, (fneg $x), $x)>;
 def absolute_if  : PatFrag<(ops $abs, $x), (select $abs, (fabs $x), $x)>;
 
+// A listing names a word of the constant file as AMD's tools do: `KC0[2].Y`.
+class Spelled<dag value> {
+  dag Text = (spell_by (setuge $file, Arguments), value,
+                       (spell "KC", (srl $value, 16), "[", (and (srl $value, 4), 0xfff), "].",
+                              (spell_by (and (srl $value, 2), 3), "X", "Y", "Z", "W")));
+}
+
+// `MOV` moves integers too, and few floats are as near to zero as their bits are.
+defvar FloatText = Spelled<(spell_by (setult (add $value, 0x800000), 0x1000000), f32:$value, i32:$value)>.Text;
+defvar NegText   = (spell_by $neg, "", "-");
+defvar AbsText   = (spell_by $abs, "", "|");
+
 // The modifiers are defined for float instructions only, and three sources leave no bit for `abs`.
 def Source : ComplexPattern<i32, (outs i8imm:$file, RegisterOrConstant:$value),
-                            (read_source $file, $value)>;
+                            (read_source $file, $value)> {
+  let Listing = Spelled<(spell $value)>.Text;
+}
 def NegSource : ComplexPattern<f32, (outs i8imm:$file, RegisterOrConstant:$value, i1imm:$neg),
-                               (negated_if $neg, (float_source $file, $value))>;
+                               (negated_if $neg, (float_source $file, $value))> {
+  let Listing = (spell NegText, FloatText);
+}
 def NegAbsSource : ComplexPattern<f32, (outs i8imm:$file, RegisterOrConstant:$value, i1imm:$neg, i1imm:$abs),
-                                  (negated_if $neg, (absolute_if $abs, (float_source $file, $value)))>;
+                                  (negated_if $neg, (absolute_if $abs, (float_source $file, $value)))> {
+  let Listing = (spell NegText, AbsText, FloatText, AbsText);
+}
 
 //===- Finding the fields ---------------------------------------------------------------------===//
 

@@ -180,6 +180,31 @@ pub struct Form {
     pub outputs: Vec<Field>,
     /// That value. Variable `n` is output `n`.
     pub semantics: Option<Semantics>,
+    pub listing: Option<Listing>,
+}
+
+/// How a listing writes a form.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    /// Each has one result, which it computes from immediates. Variable `n` is output `n`.
+    pub numbers: Vec<Semantics>,
+    pub pieces: Vec<ListingPiece>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ListingPiece {
+    /// It is written if each of these [`Listing::numbers`] has the value beside it.
+    pub conditions: Vec<(usize, u32)>,
+    pub shown: Shown,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Shown {
+    Text(String),
+    /// An output of the form. A constant there is read as this type.
+    Output(usize, Type),
+    /// One of [`Listing::numbers`].
+    Number(usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,6 +5,7 @@
 mod compiler;
 pub mod intel;
 mod placement;
+mod immediates;
 pub mod print;
 pub mod r600;
 mod verify;

@@ -6,10 +6,11 @@ use dagsel_passes::Error;
 use dagsel_runtime::description::{
     ClassId, Description, Field, FieldKind, InstructionId, ProcessorId, Semantics,
 };
-use dagsel_runtime::eval;
 use dagsel_runtime::ir::{Function, Op, Type};
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
-use dagsel_runtime::term::{TermId, TermKind};
+use dagsel_runtime::term::TermKind;
+
+use crate::immediates;
 
 /// Checks that `processor` has each instruction of `code`, that its operands are of the right kinds
 /// and classes and can be encoded together, and that each register is defined once.
@@ -159,41 +160,5 @@ impl Verifier<'_> {
 fn holds(guard: &Semantics, operands: &[Operand]) -> bool {
     let is_rust = |kind| matches!(kind, TermKind::Rust(_));
     guard.terms.iter().any(|(_, term)| is_rust(term.kind))
-        || (guard.results.iter()).all(|result| value(guard, *result, operands) == Some(1))
-}
-
-/// `None` for poison.
-fn value(guard: &Semantics, result: TermId, operands: &[Operand]) -> Option<u128> {
-    let mut values: Vec<Option<u128>> = Vec::with_capacity(guard.terms.len());
-    for (_, term) in guard.terms.iter() {
-        let mut inputs = [Some(0); 3];
-        for (input, operand) in inputs.iter_mut().zip(&term.operands) {
-            *input = values[operand.index()];
-        }
-        values.push(match (term.kind, inputs) {
-            (TermKind::Constant(bits), _) => Some(bits),
-            (TermKind::Variable(field), _) => operands.get(field as usize).map(number),
-            (TermKind::Operation(Op::AND, _), [Some(0), ..]) => Some(0),
-            (TermKind::Operation(Op::OR, _), [Some(1), ..]) if term.ty == Type::I1 => Some(1),
-            (TermKind::Operation(Op::SELECT, _), [Some(1), chosen, _] | [Some(0), _, chosen]) => {
-                chosen
-            }
-            (TermKind::Operation(op, _), [Some(a), Some(b), Some(c)]) => {
-                let operand_type = guard.terms[*term.operands.first()?].ty;
-                eval::scalar(op, term.ty, operand_type, [a, b, c]).ok()
-            }
-            _ => None,
-        });
-    }
-    values[result.index()]
-}
-
-/// What a guard reads in a field.
-fn number(operand: &Operand) -> u128 {
-    match *operand {
-        Operand::Immediate(bits) => bits.into(),
-        Operand::Global(global) => 1 << 32 | global.index() as u128,
-        Operand::Slot(slot) => 2 << 32 | slot.index() as u128,
-        _ => 0,
-    }
+        || immediates::evaluate(guard, operands).is_some_and(|(holds, _)| holds == 1)
 }

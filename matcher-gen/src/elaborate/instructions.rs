@@ -10,7 +10,7 @@ use dagsel_runtime::description::{
 use dagsel_runtime::ir::{Effects, Type};
 use dagsel_runtime::machine::Operand;
 use dagsel_runtime::term::{TermId, TermKind};
-use dagsel_tablegen::{Dag, Record, Value};
+use dagsel_tablegen::{Dag, DagArg, Record, Value};
 
 use super::draft::{Literal, Slot};
 use super::expand::{Expander, Side};
@@ -153,7 +153,7 @@ impl<'r> Context<'r> {
     }
 
     fn declared_fields(&self, list: Dag<'r>) -> Fallible<Vec<Declared<'r>>> {
-        let declare = |entry: dagsel_tablegen::DagArg<'r>| {
+        let declare = |entry: DagArg<'r>| {
             let (name, span) = (entry.name.unwrap_or_default(), entry.span);
             let meaning = entry.value.as_record().map(|it| self.meaning(it, span));
             let Some(Meaning::Operand(field)) = meaning.transpose()? else {
@@ -179,12 +179,15 @@ impl<'r> Context<'r> {
             return fail(output.span, "a form's outputs are registers and immediates");
         }
         let semantics = self.value_semantics(record, ty, &mut outputs)?;
+        let outputs: Vec<_> = outputs.into_iter().map(|it| it.field).collect();
+        let listing = self.listing(record, &outputs)?;
         let forms = &mut self.set.description.forms;
         forms.push(Form {
             name: record.name().to_owned(),
             ty,
-            outputs: outputs.into_iter().map(|it| it.field).collect(),
+            outputs,
             semantics,
+            listing,
         });
         Ok(operand(FieldKind::Form(FormId::new(forms.len() - 1)), ty))
     }
@@ -331,8 +334,25 @@ impl<'r> Context<'r> {
             })
         });
         let fields: Vec<_> = fields.collect();
+        let term = DagArg {
+            value: record.get("Guard", Some)?,
+            name: None,
+            span: guard.span(),
+        };
+        let only_i1 = self.universe.only(Type::I1);
+        (self.arithmetic(term, only_i1, &fields, first_number)).map(Some)
+    }
+
+    /// A term over the immediates among `fields`, which are numbered from `first_number`.
+    pub(super) fn arithmetic(
+        &self,
+        term: DagArg<'r>,
+        types: TypeSet,
+        fields: &[(String, &Field, Span)],
+        first_number: usize,
+    ) -> Fallible<Semantics> {
         let mut expander = Expander::new(self, Side::Semantics);
-        for (number, (name, field, span)) in (first_number..).zip(&fields) {
+        for (number, (name, field, span)) in (first_number..).zip(fields) {
             if let FieldKind::Immediate | FieldKind::RegisterOrImmediate(_) = field.kind {
                 let integers = self.universe.integers & self.universe.scalars;
                 let types = integers | self.universe.only(field.ty);
@@ -342,20 +362,17 @@ impl<'r> Context<'r> {
                 expander.draft.solver.prefer(ty, field.ty.to_int());
             }
         }
-        let holds = expander.dag(guard)?;
-        expander.restrict(holds, self.universe.only(Type::I1), guard.span())?;
-        let (semantics, _) = expander.draft.into_semantics(&[holds], &[])?;
+        let value = expander.argument(term)?;
+        expander.restrict(value, types, term.span)?;
+        let (semantics, _) = expander.draft.into_semantics(&[value], &[])?;
         let is_computable = semantics.terms.iter().all(|(_, term)| match term.kind {
             TermKind::Operation(op, _) => op.is_scalar_function() && !term.ty.is_vector(),
             kind => matches!(kind, TermKind::Variable(_) | TermKind::Constant(_)),
         });
         if !is_computable {
-            return fail(
-                guard.span(),
-                "an instruction's guard is arithmetic on its immediates",
-            );
+            return fail(term.span, "this must be arithmetic on immediates");
         }
-        Ok(Some(semantics))
+        Ok(semantics)
     }
 }
 

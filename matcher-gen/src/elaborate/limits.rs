@@ -14,6 +14,8 @@ pub const TERMS_OF_INSTANCES: usize = 4_000_000;
 pub const TYPES: usize = 255;
 /// How many results an operation or an instruction may have.
 pub const RESULTS: usize = 255;
+/// How many pieces the `Listing` of a form may have.
+pub const LISTING_PIECES: usize = 255;
 /// How many bytes a Rust block may have.
 pub const RUST_BYTES: usize = 4_096;
 

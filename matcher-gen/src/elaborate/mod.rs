@@ -11,6 +11,7 @@ mod fields;
 mod infer;
 mod instructions;
 pub mod limits;
+mod listing;
 mod operations;
 mod rule;
 mod target;

@@ -94,8 +94,10 @@ impl Table<'_> {
             && sites.all(|entry| Program::site_entry(entry).1.index() < rules.len())
             && registers.iter().flat_map(|it| &it.semantics).all(meaning)
             && operations.iter().flat_map(|it| &it.semantics).all(meaning)
-            && (forms.iter())
-                .all(|it| it.outputs.iter().all(field) && it.semantics.iter().all(meaning))
+            && forms.iter().all(|it| {
+                let numbers = it.listing.iter().flat_map(|listing| &listing.numbers);
+                it.outputs.iter().all(field) && it.semantics.iter().chain(numbers).all(meaning)
+            })
             && instructions.iter().all(|it| {
                 it.outputs.iter().chain(&it.inputs).all(field)
                     && it.semantics.iter().chain(&it.guard).all(meaning)

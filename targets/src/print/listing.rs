@@ -2,16 +2,16 @@
 
 use std::fmt::Write;
 
-use dagsel_runtime::description::{Field, FieldKind};
+use dagsel_runtime::description::{Field, FieldKind, Listing, Shown};
 use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 use dagsel_runtime::text::{write_constant, write_name};
 
 use super::Names;
-use crate::Selected;
+use crate::{Selected, immediates};
 
-/// Default operands appear only where a rule set them, and a form shows only the outputs that are
-/// not zero.
+/// Default operands appear only where a rule set them, and a form without a `Listing` shows only
+/// the outputs that are not zero.
 pub fn listing(names: Names, functions: &[Selected]) -> String {
     let mut out = String::new();
     for Selected { function, code, .. } in functions {
@@ -59,7 +59,10 @@ impl Names<'_> {
                 .take(self.description.spread(input).len())
                 .collect();
             match (input.kind, &fields[..]) {
-                (FieldKind::Form(_), _) => Some(self.form(&fields)),
+                (FieldKind::Form(form), _) => Some(match &self.description[form].listing {
+                    Some(listing) => self.spelled(listing, &fields),
+                    None => self.form(&fields),
+                }),
                 (_, [(_, operand)]) if input.default == Some(*operand) => None,
                 (_, [(field, operand)]) if input.default.is_some() => {
                     Some(self.named(*field, *operand))
@@ -70,6 +73,22 @@ impl Names<'_> {
             }
         });
         shown.collect()
+    }
+
+    fn spelled(self, listing: &Listing, outputs: &[(Option<&Field>, Operand)]) -> String {
+        let operands: Vec<_> = outputs.iter().map(|(_, operand)| *operand).collect();
+        let number = |index: usize| immediates::evaluate(listing.numbers.get(index)?, &operands);
+        let holds = |&(index, value): &(usize, u32)| {
+            number(index).is_some_and(|(bits, _)| bits == value.into())
+        };
+        let pieces = listing.pieces.iter();
+        let pieces = pieces.filter(|piece| piece.conditions.iter().all(holds));
+        let texts = pieces.filter_map(|piece| match &piece.shown {
+            Shown::Text(text) => Some(text.escape_debug().to_string()),
+            Shown::Output(index, ty) => Some(self.typed(*ty, *operands.get(*index)?)),
+            Shown::Number(index) => number(*index).map(|(bits, ty)| write_constant(bits, ty)),
+        });
+        texts.collect()
     }
 
     /// `%3`, or `%3[neg=1]`: the first output that can be a register, and then the others.
@@ -96,12 +115,14 @@ impl Names<'_> {
     }
 
     fn operand(self, field: Option<&Field>, operand: Operand) -> String {
+        self.typed(field.map_or(Type::I64, |field| field.ty), operand)
+    }
+
+    fn typed(self, ty: Type, operand: Operand) -> String {
         match operand {
             Operand::Virtual(register) => format!("%{}", register.0),
             Operand::Physical(register) => write_name('$', &self.description[register].name),
-            Operand::Immediate(bits) => {
-                write_constant(bits.into(), field.map_or(Type::I64, |field| field.ty))
-            }
+            Operand::Immediate(bits) => write_constant(bits.into(), ty),
             Operand::Block(block) => format!("b{}", block.0),
             Operand::Global(global) => write_name('@', &self.module.globals[global.index()].name),
             Operand::Slot(slot) => format!("slot{}", slot.0),
