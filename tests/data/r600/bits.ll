@@ -226,3 +226,10 @@ define i32 @cttz_of_nonzero(i32 %a) {
   %r = call i32 @llvm.cttz.i32(i32 %a, i1 true)
   ret i32 %r
 }
+
+; expect BFI_INT_eg: evergreen ni cayman
+define void @copysign_double(ptr addrspace(1) %out, double %a, double %b) {
+  %r = call double @llvm.copysign.f64(double %a, double %b)
+  store double %r, ptr addrspace(1) %out
+  ret void
+}
