@@ -11,6 +11,11 @@ defm : Binary<mul,   i32, Encodings<"MULLO_INT", TransUnit>.All>;
 defm : Binary<mulhs, i32, Encodings<"MULHI_INT", TransUnit>.All>;
 defm : Binary<mulhu, i32, Encodings<"MULHI_UINT", TransUnit>.All>;
 
+// Once its factors are pairs, it no longer shows that they are extended words.
+def : CombineIf<(mul i64:$a, $b), (signed_product (trunc $a), (trunc $b)),
+                (and (setugt (umin (sign_bits $a), (sign_bits $b)), 32),
+                     (not (and (known_nonnegative $a), (known_nonnegative $b))))>;
+
 //===- Factors of 24 bits, which any vector slot multiplies -----------------------------------===//
 
 def u24 : PatFrag<(ops i32:$x), (and $x, 0xffffff)>;

@@ -25,9 +25,11 @@ def BUILD_XY   : Sequence<R600_Reg64, ["x", "y"]>;
 def BUILD_XYZW : Sequence<R600_Reg128, ["x", "y", "z", "w"]>;
 
 // Operands of the instructions that read only some channels.
-def BUILD_X   : Sequence<R600_Reg128, ["x", "", "", ""]>;
-def BUILD_XW  : Sequence<R600_Reg128, ["x", "", "", "w"]>;
-def BUILD_XZW : Sequence<R600_Reg128, ["x", "", "z", "w"]>;
+let Requires = [FeatureEvergreen] in {
+  def BUILD_X   : Sequence<R600_Reg128, ["x", "", "", ""]>;
+  def BUILD_XW  : Sequence<R600_Reg128, ["x", "", "", "w"]>;
+  def BUILD_XZW : Sequence<R600_Reg128, ["x", "", "z", "w"]>;
+}
 
 def : Pat<(Pair (build_vector $x, $y)), (BUILD_XY $x, $y)>;
 def : Pat<(Quad (build_vector $x, $y, $z, $w)), (BUILD_XYZW $x, $y, $z, $w)>;

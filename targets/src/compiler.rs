@@ -123,7 +123,7 @@ impl<'t> Compiler<'t> {
         let lower = |module: &Module, function: Function| {
             let lowered = match self.target {
                 Target::Default => return Ok(function),
-                Target::R600 => r600::lower(module, &function)?,
+                Target::R600 => r600::lower(module, &function, self.processor())?,
                 Target::Intel => intel::lower(module, &function, self.processor())?,
             };
             layout.set(lowered.layout);

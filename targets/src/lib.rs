@@ -3,9 +3,9 @@
 //! Nothing here chooses an instruction. That is the business of the pattern files.
 
 mod compiler;
+mod immediates;
 pub mod intel;
 mod placement;
-mod immediates;
 pub mod print;
 pub mod r600;
 mod verify;

@@ -32,7 +32,10 @@ const FILES: [&str; 7] = [
 const GENERATIONS: [(&str, &[&str]); 6] = [
     ("r600", &["r600", "r630", "rs880", "rv670"]),
     ("r700", &["rv710", "rv730", "rv770"]),
-    ("evergreen", &["cedar", "cypress", "juniper", "redwood", "sumo"]),
+    (
+        "evergreen",
+        &["cedar", "cypress", "juniper", "redwood", "sumo"],
+    ),
     ("ni", &["barts", "caicos", "turks"]),
     ("cayman", &["cayman"]),
     ("fma", &["cypress", "cayman"]),
@@ -74,7 +77,11 @@ fn expectations(text: &str) -> Vec<Expectation> {
 fn select(file: &str, compiler: &Compiler, module: &Module, name: &str) -> Option<MachineFunction> {
     let function = module.functions.iter().find(|it| it.signature.name == name);
     let (function, scratch) = (function.unwrap(), &mut Scratch::default());
-    let Compiler { selector, description, .. } = compiler;
+    let Compiler {
+        selector,
+        description,
+        ..
+    } = compiler;
     if file.ends_with(".dag") {
         let facts = &Analysis::default();
         let code = selector.select_function(&Analysed { function, facts }, scratch);
@@ -114,7 +121,12 @@ fn instructions_are_selected_on_exactly_their_generations() {
                     Opcode::Generic(_) => None,
                 });
                 let names: BTreeSet<_> = names.collect();
-                for Expectation { instruction, processors, .. } in of_function {
+                for Expectation {
+                    instruction,
+                    processors,
+                    ..
+                } in of_function
+                {
                     if names.contains(instruction) != processors.contains(processor) {
                         faults.push(format!(
                             "{file}, @{function}, {instruction} on {processor}: got {names:?}"
@@ -144,7 +156,9 @@ fn every_instruction_is_expected_on_every_processor_that_has_it() {
     assert_eq!(BTreeSet::from_iter(names), processors("all"));
 
     let untested = description.instructions.iter().filter(|instruction| {
-        let of_it = expected.iter().filter(|it| it.instruction == instruction.name);
+        let of_it = expected
+            .iter()
+            .filter(|it| it.instruction == instruction.name);
         let tested = of_it.flat_map(|it| it.processors.iter().copied());
         let has_it = (instruction.processors.iter()).map(|it| description[*it].name.as_str());
         BTreeSet::from_iter(tested) != BTreeSet::from_iter(has_it)

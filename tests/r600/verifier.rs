@@ -32,22 +32,35 @@ fn verdict(processor: &str, name: &str, results: &[Operand], inputs: &[Operand])
     let id = InstructionId::new(instructions.position(|it| it.name == name).unwrap());
 
     let mut code = MachineFunction::default();
-    for ty in [Type::I32, Type::I32.with_lanes(4).unwrap(), Type::I32, Type::I32] {
+    for ty in [
+        Type::I32,
+        Type::I32.with_lanes(4).unwrap(),
+        Type::I32,
+        Type::I32,
+    ] {
         code.new_register(ty);
     }
     code.start_block();
     let argument = MachineInstruction::new(Opcode::Generic(Op::ARG), node);
     code.push(argument, &[WORD], &[Immediate(0)]);
     code.push(argument, &[QUAD], &[Immediate(1)]);
-    code.push(MachineInstruction::new(Opcode::Target(id), node), results, inputs);
+    code.push(
+        MachineInstruction::new(Opcode::Target(id), node),
+        results,
+        inputs,
+    );
 
     let processor = compiler.selector.processor();
     match verify(&compiler.description, processor, function, &code) {
         Ok(()) => "ok".into(),
         Err(error) => {
             assert_eq!(error.line, 2);
-            let start = format!("the selected `{name}` is ill-formed: ");
-            error.message.strip_prefix(&start).unwrap().into()
+            error
+                .message
+                .split_once(" is ill-formed: ")
+                .unwrap()
+                .1
+                .into()
         }
     }
 }
@@ -61,16 +74,25 @@ fn the_processor_must_have_the_instruction() {
     let count = |processor| verdict(processor, "BCNT_INT", &[RESULT], &[DIRECT, WORD]);
     assert_eq!(count("cypress"), "ok");
     assert_eq!(count("rv770"), "rv770 does not have it");
-    assert_eq!(on_cypress("RECIP_UINT_r600", &[DIRECT, WORD]), "cypress does not have it");
+    assert_eq!(
+        on_cypress("RECIP_UINT_r600", &[DIRECT, WORD]),
+        "cypress does not have it"
+    );
 }
 
 #[test]
 fn operands_must_be_of_their_kind() {
     let lane = |vector, lane| on_cypress("EXTRACT_SUBREG_V4", &[vector, lane]);
     assert_eq!(lane(QUAD, Immediate(1)), "ok");
-    assert_eq!(lane(Immediate(0), Immediate(1)), "`$vector` must be a register");
+    assert_eq!(
+        lane(Immediate(0), Immediate(1)),
+        "`$vector` must be a register"
+    );
     assert_eq!(lane(QUAD, WORD), "`$lane` must be a constant");
-    assert_eq!(lane(QUAD, Immediate(1 << 32)), "`$lane` is 0x100000000, which does not fit i32");
+    assert_eq!(
+        lane(QUAD, Immediate(1 << 32)),
+        "`$lane` is 0x100000000, which does not fit i32"
+    );
     assert_eq!(
         on_cypress("NOT_INT", &[DIRECT, Block(BlockId(0))]),
         "`$value` must be a register or a constant"
@@ -96,13 +118,22 @@ fn registers_must_be_of_their_class() {
 #[test]
 fn operands_are_counted() {
     assert_eq!(on_cypress("NOT_INT", &[DIRECT]), "it has 2 operands, not 3");
-    assert_eq!(verdict("cypress", "NOT_INT", &[], &[DIRECT, WORD]), "it has 0 results, not 1");
+    assert_eq!(
+        verdict("cypress", "NOT_INT", &[], &[DIRECT, WORD]),
+        "it has 0 results, not 1"
+    );
 }
 
 #[test]
 fn a_register_has_one_definition() {
-    assert_eq!(on_cypress("NOT_INT", &[DIRECT, UNDEFINED]), "%3 has 0 definitions");
-    assert_eq!(verdict("cypress", "NOT_INT", &[WORD], &[DIRECT, WORD]), "%0 has 2 definitions");
+    assert_eq!(
+        on_cypress("NOT_INT", &[DIRECT, UNDEFINED]),
+        "%3 has 0 definitions"
+    );
+    assert_eq!(
+        verdict("cypress", "NOT_INT", &[WORD], &[DIRECT, WORD]),
+        "%0 has 2 definitions"
+    );
 }
 
 #[test]

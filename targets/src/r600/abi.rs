@@ -4,14 +4,16 @@
 //! A shader's arguments stay `arg` nodes, because they arrive in registers.
 
 use dagsel_passes::{Error, Rebuild};
+use dagsel_runtime::description::Processor;
 use dagsel_runtime::ir::{
     Access, Function, FunctionKind, Module, NodeId, Op, OpClass, Space, Type,
 };
 use dagsel_runtime::layout::{LaunchWord, Layout};
 
+use super::limits;
 use super::origin::Origins;
 use crate::Prepared;
-use crate::placement::{Placement, Room, computes_double, load_param, refuse};
+use crate::placement::{Placement, Room, load_param, refuse};
 
 /// The `param` space starts with three words for each of these.
 const LAUNCH_SIZES: [Op; 3] = [Op::NUM_GROUPS, Op::GLOBAL_SIZE, Op::LOCAL_SIZE];
@@ -31,10 +33,12 @@ const ROOM: Room = Room {
 };
 
 /// Applies the calling convention to a function without dead nodes.
-pub fn lower(module: &Module, function: &Function) -> Result<Prepared, Error> {
-    for node in function.nodes() {
-        check_supported(module, function, node).map_err(|why| Error::at(function, node, why))?;
-    }
+pub fn lower(
+    module: &Module,
+    function: &Function,
+    processor: &Processor,
+) -> Result<Prepared, Error> {
+    limits::check(module, function, processor)?;
     let mut lowering = Lowering {
         old: function,
         origins: Origins::new(module, function),
@@ -52,33 +56,6 @@ pub fn lower(module: &Module, function: &Function) -> Result<Prepared, Error> {
         function: rebuild.finish(),
         layout: lowering.placement.layout,
     })
-}
-
-/// Refuses what no rule could help with, in better words than "cannot select".
-fn check_supported(module: &Module, function: &Function, node: NodeId) -> Result<(), String> {
-    let (op, operands) = (function[node].op, function.operands(node));
-    if computes_double(function, node) {
-        return Err("the R600 target has no arithmetic on `double`".into());
-    }
-    let address = match op.class() {
-        OpClass::Load | OpClass::Atomic => operands[0],
-        OpClass::Store => operands[1],
-        _ if matches!(op, Op::GLOBAL_ADDRESS | Op::FRAME_ADDRESS) => node,
-        _ => return Ok(()),
-    };
-    if function[address].ty != Type::I32 {
-        return Err("the R600 target has 32-bit addresses; compile for `r600--`".into());
-    }
-    if op == Op::GLOBAL_ADDRESS {
-        let global = &module.globals[function[node].payload as usize];
-        if !matches!(global.space, Space::LOCAL | Space::CONSTANT) {
-            return Err(format!(
-                "`@{}` is in the {} space, but the R600 target has only local and constant variables",
-                global.name, global.space
-            ));
-        }
-    }
-    Ok(())
 }
 
 pub(super) fn argument_layout(function: &Function) -> Result<Layout, Error> {

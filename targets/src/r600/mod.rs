@@ -1,6 +1,7 @@
 //! AMD's R600 family, with the conventions of LLVM's back end, so that `llc` can finish the code.
 
 mod abi;
+mod limits;
 mod mir;
 mod origin;
 pub mod read;

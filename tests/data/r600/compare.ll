@@ -195,6 +195,20 @@ done:
   ret float %r
 }
 
+; expect PRED_SETE_INT: all
+define i32 @loop_while_zero(i32 %a) {
+entry:
+  br label %again
+again:
+  %i = phi i32 [ 1, %entry ], [ %next, %again ]
+  %next = add i32 %i, %i
+  %bit = and i32 %i, %a
+  %c = icmp eq i32 %bit, 0
+  br i1 %c, label %again, label %done
+done:
+  ret i32 %next
+}
+
 ; expect RETURN: all
 define void @nothing() {
   ret void

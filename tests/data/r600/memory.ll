@@ -215,6 +215,7 @@ define void @store_local_16(ptr addrspace(3) %p, i16 %v) {
 }
 
 ; expect RAT_MSKOR: evergreen ni cayman
+; expect BUILD_XW: evergreen ni cayman
 define void @store_global_8(ptr addrspace(1) %p, i8 %v) {
   store i8 %v, ptr addrspace(1) %p
   ret void
@@ -277,6 +278,7 @@ define void @local_xchg_unused(ptr addrspace(3) %p, i32 %v) {
 }
 
 ; expect RAT_ATOMIC_ADD_NORET: evergreen ni cayman
+; expect BUILD_X: evergreen ni cayman
 define void @global_add(ptr addrspace(1) %p, i32 %v) {
   %r = atomicrmw add ptr addrspace(1) %p, i32 %v monotonic
   ret void
@@ -439,6 +441,7 @@ define void @local_umax_unused(ptr addrspace(3) %p, i32 %v) {
 }
 
 ; expect RAT_ATOMIC_CMPXCHG_INT_NORET: evergreen ni cayman
+; expect BUILD_XZW: evergreen ni cayman
 define void @global_cmpxchg(ptr addrspace(1) %p, i32 %a, i32 %b) {
   %r = cmpxchg ptr addrspace(1) %p, i32 %a, i32 %b monotonic monotonic
   ret void
@@ -455,4 +458,11 @@ define i32 @local_cmpxchg(ptr addrspace(3) %p, i32 %a, i32 %b) {
 define void @barrier() {
   call void @llvm.r600.group.barrier()
   ret void
+}
+
+; expect BUILD_XY: all
+define <2 x i32> @pair(i32 %a, i32 %b) {
+  %x = insertelement <2 x i32> poison, i32 %a, i32 0
+  %r = insertelement <2 x i32> %x, i32 %b, i32 1
+  ret <2 x i32> %r
 }

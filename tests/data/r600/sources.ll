@@ -1,31 +1,35 @@
 ; What an instruction reads for free, and where that ends.
 target triple = "r600--"
 
-define float @modifiers(float %a, float %b) {
+define amdgpu_kernel void @modifiers(ptr addrspace(3) %out, float %a, float %b) {
   %size = call float @llvm.fabs.f32(float %b)
   %difference = fsub float %a, %size
   %floor = call float @llvm.maxnum.f32(float %difference, float 0.0)
   %clamped = call float @llvm.minnum.f32(float %floor, float 1.0)
-  ret float %clamped
+  store float %clamped, ptr addrspace(3) %out
+  ret void
 }
 
 ; Three sources leave no bit for the absolute value.
-define float @three_sources(float %a, float %b) {
+define amdgpu_kernel void @three_sources(ptr addrspace(3) %out, float %a, float %b) {
   %size = call float @llvm.fabs.f32(float %a)
   %minus = fneg float %b
   %r = call float @llvm.fma.f32(float %size, float %minus, float -0.5)
-  ret float %r
+  store float %r, ptr addrspace(3) %out
+  ret void
 }
 
-define float @two_literals(float %a) {
+define amdgpu_kernel void @two_literals(ptr addrspace(3) %out, float %a) {
   %r = call float @llvm.fma.f32(float %a, float 2.5, float 7.0)
-  ret float %r
+  store float %r, ptr addrspace(3) %out
+  ret void
 }
 
 ; The constant file has two ports, each for an aligned pair of words.
-define float @three_ports(float %a, float %b, float %c, float %d) {
-  %r = call float @llvm.fma.f32(float %a, float %b, float %d)
-  ret float %r
+define amdgpu_kernel void @three_ports(ptr addrspace(3) %out, float %a, float %b, float %c, float %d, float %e) {
+  %r = call float @llvm.fma.f32(float %a, float %c, float %e)
+  store float %r, ptr addrspace(3) %out
+  ret void
 }
 
 define amdgpu_ps void @constant_buffer(<4 x float> inreg %a) {

@@ -1,0 +1,73 @@
+//! Refuses what no rule could help with, in better words than "cannot select".
+
+use dagsel_passes::Error;
+use dagsel_runtime::description::Processor;
+use dagsel_runtime::ir::{Function, Module, NodeId, Op, OpClass, Space, Type};
+
+use crate::placement::computes_double;
+
+pub fn check(module: &Module, function: &Function, processor: &Processor) -> Result<(), Error> {
+    let mut is_used = vec![false; function.node_count()];
+    for operand in function.nodes().flat_map(|node| function.operands(node)) {
+        is_used[operand.index()] = true;
+    }
+    function.nodes().try_for_each(|node| {
+        let fault = match function[node].op {
+            Op::GLOBAL_ADDRESS => variable_fault(module, function, node),
+            op if matches!(op.class(), OpClass::Load | OpClass::Store | OpClass::Atomic) => {
+                access_fault(function, node, is_used[node.index()], processor)
+            }
+            _ => computes_double(function, node)
+                .then(|| "the R600 target has no arithmetic on `double`".into()),
+        };
+        let fault = fault.or_else(|| has_wide_address(function, node).then(|| WIDE_ADDRESS.into()));
+        fault.map_or(Ok(()), |why| Err(Error::at(function, node, why)))
+    })
+}
+
+const WIDE_ADDRESS: &str = "the R600 target has 32-bit addresses; compile for `r600--`";
+
+fn has_wide_address(function: &Function, node: NodeId) -> bool {
+    let op = function[node].op;
+    let address = match op.class() {
+        OpClass::Load | OpClass::Atomic => function.operands(node)[0],
+        OpClass::Store => function.operands(node)[1],
+        _ if matches!(op, Op::GLOBAL_ADDRESS | Op::FRAME_ADDRESS) => node,
+        _ => return false,
+    };
+    function[address].ty != Type::I32
+}
+
+fn variable_fault(module: &Module, function: &Function, node: NodeId) -> Option<String> {
+    let global = &module.globals[function[node].payload as usize];
+    (!matches!(global.space, Space::LOCAL | Space::CONSTANT)).then(|| {
+        format!(
+            "`@{}` is in the {} space, but the R600 target has only local and constant variables",
+            global.name, global.space
+        )
+    })
+}
+
+fn access_fault(
+    function: &Function,
+    node: NodeId,
+    is_used: bool,
+    processor: &Processor,
+) -> Option<String> {
+    let access = &function[node];
+    let (space, class) = (access.access().space, access.op.class());
+    if matches!(space, Space::GLOBAL | Space::LOCAL) && !processor.has("evergreen") {
+        let name = &processor.name;
+        return Some(format!(
+            "{name} has no {space} memory; that takes Evergreen or later"
+        ));
+    }
+    let fault = match class {
+        OpClass::Atomic if access.ty.width() != 32 => "the R600 target's atomics have 32 bits",
+        OpClass::Atomic if is_used && space == Space::GLOBAL => {
+            "the R600 target cannot return the old value of an atomic in global memory"
+        }
+        _ => return None,
+    };
+    Some(fault.into())
+}
