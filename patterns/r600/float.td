@@ -53,7 +53,7 @@ def : Pat<(select (setoge f32:$a, $b), $a, $b), (MAX $a, $b)>;
 def : Pat<(select (setogt f32:$b, $a), $a, $b), (MIN $a, $b)>;
 
 // Negating a factor is free, and leaves the product next to its addition.
-def : Combine<(fadd (fneg (Sole<fmul> f32:$a, $b)), $c), (fadd (fmul (fneg $a), $b), $c)>;
+def : Combine<(fadd (Sole<fneg> (Sole<fmul> f32:$a, $b)), $c), (fadd (fmul (fneg $a), $b), $c)>;
 
 //===- Clamping -------------------------------------------------------------------------------===//
 

@@ -282,7 +282,11 @@ impl Builder {
     #[inline]
     fn fold(&mut self, node: NewNode, operands: &[NodeId]) -> Option<NodeId> {
         let function = &self.function;
-        let last = function.constant(*operands.last()?)?;
+        let last = *operands.last()?;
+        if node.op == Op::BITCONVERT && function[last].ty == node.ty {
+            return Some(last);
+        }
+        let last = function.constant(last)?;
         let first = &function[operands[0]];
         if node.op == Op::EXTRACTELT && first.op == Op::BUILD_VECTOR {
             return function.operand(operands[0], usize::try_from(last).ok()?);
@@ -307,7 +311,7 @@ impl Builder {
                 op, ty, payload, ..
             } = function[*candidate];
             (op, ty, payload) == (node.op, node.ty, node.payload)
-                && function.operands(*candidate) == operands
+                && identifying(op, function.operands(*candidate)).eq(identifying(op, operands))
         });
         if let Ok(entry) = found {
             let existing = *entry.get();
@@ -370,8 +374,12 @@ fn identity_hash(node: NewNode, operands: &[NodeId]) -> u64 {
     let mut hasher = FxHasher::default();
     hasher.write_u32(u32::from(node.op.0) << 16 | u32::from(node.ty.code()));
     hasher.write_u64(node.payload);
-    operands
-        .iter()
-        .for_each(|operand| hasher.write_u32(operand.0));
+    identifying(node.op, operands).for_each(|operand| hasher.write_u32(operand.0));
     hasher.finish()
+}
+
+/// The operands, with those that commute in order of their ids.
+fn identifying(op: Op, operands: &[NodeId]) -> impl Iterator<Item = NodeId> {
+    let swap = matches!(operands, [first, second, ..] if first > second && op.is_commutative());
+    (0..operands.len()).map(move |index| operands[index ^ usize::from(swap && index < 2)])
 }

@@ -115,7 +115,9 @@ impl Typing<'_> {
             Op::SELECT => (self.operand(0, ty.with_element(Type::I1)))
                 .and_then(|()| self.operands_from(1, ty)),
             Op::FLDEXP => (self.operand(0, ty)).and(self.operand(1, ty.with_element(Type::I32))),
-            Op::BSWAP if !ty.width().is_multiple_of(8) => self.result_must("whole bytes", false),
+            Op::BSWAP if !ty.width().is_multiple_of(16) => {
+                self.result_must("an even number of bytes", false)
+            }
             _ => self.operands_from(0, ty),
         }
     }
