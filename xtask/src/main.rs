@@ -10,6 +10,7 @@ mod launch;
 mod llc;
 mod parallel;
 mod piglit;
+mod sample;
 mod setup;
 mod suite;
 mod tool;

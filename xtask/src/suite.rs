@@ -7,6 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use crate::corpus::{Corpus, write_whole};
 use crate::dagsel::Dagsel;
+use crate::sample::{Sample, Scope};
 use crate::{llc, workspace};
 
 pub struct Suite<T> {
@@ -49,26 +50,26 @@ pub fn run<T>(
 pub struct Harness {
     pub dagsel: Dagsel,
     pub corpus: Corpus,
-    filter: Option<String>,
+    scope: Scope,
 }
 
 impl Harness {
-    pub fn new(filter: Option<String>) -> Result<Self> {
+    pub fn new(scope: Scope) -> Result<Self> {
         Ok(Self {
             corpus: Corpus::open()?,
             dagsel: Dagsel::build()?,
-            filter,
+            scope,
         })
     }
 
     /// Whether `--filter` lets the input of this name through.
     pub fn wants(&self, name: &str) -> bool {
-        self.filter.as_ref().is_none_or(|text| name.contains(text))
+        self.sample(1).has(name)
     }
 
-    /// Whether all inputs are run. Only then do totals and shares mean anything.
-    pub fn is_complete(&self) -> bool {
-        self.filter.is_none()
+    /// The inputs of a suite that runs one in `one_in`, a power of two, unless asked for others.
+    pub fn sample(&self, one_in: u32) -> Sample<'_> {
+        self.scope.sample(one_in)
     }
 
     /// The top pattern file of each shipped target that `--filter` lets through.

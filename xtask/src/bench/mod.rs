@@ -9,6 +9,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use crate::dagsel::{self, Proofs};
+use crate::sample::Scope;
 use crate::suite::{self, Harness, Suite};
 use crate::{setup, workspace};
 
@@ -49,7 +50,8 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> Result<()> {
-    suite::run(SUITES, &options.suites, &Harness::new(options.filter)?, Ok)
+    let scope = options.filter.map_or(Scope::All, Scope::Filter);
+    suite::run(SUITES, &options.suites, &Harness::new(scope)?, Ok)
 }
 
 fn ratio(numerator: u64, denominator: u64) -> f64 {

@@ -20,12 +20,15 @@ use crate::{llc, parallel};
 /// The share of each flavour's cases that must pass before selection.
 const GENERIC_FLOOR_PERCENT: usize = 95;
 
+/// A seed runs one in this many programs.
+const ONE_IN: u32 = 4;
+
 pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
     let (mut generic, mut selected) = (Vec::new(), Vec::new());
     for flavour in Flavour::ALL {
         let programs = harness
             .corpus
-            .compile(flavour, |name| harness.wants(name))?;
+            .compile(flavour, |name| harness.sample(ONE_IN).has(name))?;
         let results = parallel::map(&programs, |compiled| {
             let run = Run::new(harness, &compiled.program, &compiled.ir.path, "generic")?;
             let selected = match flavour {
@@ -45,7 +48,8 @@ pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
     let generic = Flavour::ALL
         .into_iter()
         .fold(Report::new("run-generic", generic), floor);
-    Ok(vec![generic, Report::new("run-selected", selected)])
+    let reports = [generic, Report::new("run-selected", selected)];
+    Ok(reports.map(|report| report.sampled(ONE_IN)).into())
 }
 
 pub fn run_llvms(harness: &Harness) -> Result<Vec<Report>> {
@@ -53,7 +57,7 @@ pub fn run_llvms(harness: &Harness) -> Result<Vec<Report>> {
     for cpu in llc::COMPUTE_CPUS {
         let programs = harness
             .corpus
-            .compiled_by_llc(cpu, |name| harness.wants(name))?;
+            .compiled_by_llc(cpu, |name| harness.sample(ONE_IN).has(name))?;
         all.extend(parallel::flat_map(&programs, |compiled| {
             let mir = harness.corpus.llvm_mir(compiled, cpu)?;
             let run = Run::new(harness, &compiled.program, &mir.path, cpu)?;
@@ -63,7 +67,7 @@ pub fn run_llvms(harness: &Harness) -> Result<Vec<Report>> {
             ))
         })?);
     }
-    Ok(vec![Report::new("llvm-model", all)])
+    Ok(vec![Report::new("llvm-model", all).sampled(ONE_IN)])
 }
 
 fn check_selected(harness: &Harness, compiled: &Compiled, unselected: &Run) -> Result<Vec<Check>> {

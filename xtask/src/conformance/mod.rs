@@ -14,6 +14,7 @@ use anyhow::{Result, ensure};
 
 pub use report::{Check, Report};
 
+use crate::sample::Scope;
 use crate::suite::{self, Harness, Suite};
 
 const SUITES: &[Suite<Vec<Report>>] = &[
@@ -49,22 +50,32 @@ pub struct Options {
     /// The suites to run [default: all]
     #[arg(value_name = "SUITE", value_parser = suite::names(SUITES))]
     suites: Vec<String>,
-    /// Run only the inputs whose name contains this text.
-    #[arg(long, value_name = "TEXT")]
+    /// Which sample of the slow suites to run.
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u32,
+    /// Run every input rather than a sample.
+    #[arg(long, conflicts_with = "seed")]
+    all: bool,
+    /// Run every input whose name contains this text, and no other.
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["seed", "all"])]
     filter: Option<String>,
     /// Show every failure, the listed ones too, rather than a few of each cause.
     #[arg(long)]
-    all: bool,
+    verbose: bool,
 }
 
 pub fn run(options: Options) -> Result<()> {
-    let harness = Harness::new(options.filter)?;
+    let harness = Harness::new(match options.filter {
+        Some(text) => Scope::Filter(text),
+        None if options.all => Scope::All,
+        None => Scope::Seed(options.seed),
+    })?;
     let mut checks = 0;
     suite::run(SUITES, &options.suites, &harness, |reports| {
         let mut faults = Vec::new();
         for report in reports {
             checks += report.checks.len();
-            faults.extend(report.judge(harness.is_complete(), options.all)?);
+            faults.extend(report.judge(&harness, options.verbose)?);
         }
         ensure!(faults.is_empty(), faults.join("; "));
         Ok(())

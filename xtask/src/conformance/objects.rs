@@ -13,16 +13,19 @@ use crate::{llc, parallel, workspace};
 /// The first two have no global stores, so only shaders can test them.
 const SHADER_CPUS: [&str; 4] = ["r600", "rv770", "cypress", "cayman"];
 
+/// A seed runs one in this many programs.
+const ONE_IN: u32 = 4;
+
 pub fn run(harness: &Harness) -> Result<Vec<Report>> {
     let programs = harness
         .corpus
-        .compile(Flavour::R600, |name| harness.wants(name))?;
+        .compile(Flavour::R600, |name| harness.sample(ONE_IN).has(name))?;
     let programs = parallel::flat_map(&programs, |compiled| check_program(harness, compiled))?;
     let mut shaders = workspace::files("examples/shaders/*.ll")?;
     shaders.retain(|path| harness.wants(&workspace::stem(path)));
     let shaders = parallel::flat_map(&shaders, |path| check_shader(harness, path))?;
     Ok(vec![
-        Report::new("objects", programs),
+        Report::new("objects", programs).sampled(ONE_IN),
         Report::new("shaders", shaders),
     ])
 }

@@ -13,9 +13,10 @@ use anyhow::{Context, Result};
 use super::exceptions::{self, Exception};
 use crate::corpus::write_whole;
 use crate::failure::{Failure, Verdict};
+use crate::suite::Harness;
 use crate::workspace;
 
-/// How many failures of one cause are shown without `--all`.
+/// How many failures of one cause are shown without `--verbose`.
 const SHOWN_PER_CAUSE: usize = 3;
 
 pub struct Check {
@@ -29,6 +30,8 @@ pub struct Report {
     list: String,
     pub checks: Vec<Check>,
     floors: Vec<Floor>,
+    /// The checks are those of `Harness::sample(one_in)`.
+    one_in: u32,
 }
 
 /// The share of some checks that must pass, whatever is listed.
@@ -56,7 +59,13 @@ impl Report {
             list: list.into(),
             checks,
             floors: Vec::new(),
+            one_in: 1,
         }
+    }
+
+    /// Says that the checks are those of a sample, which need not use the whole list.
+    pub fn sampled(self, one_in: u32) -> Self {
+        Self { one_in, ..self }
     }
 
     /// Requires that `percent` of the checks whose name starts with `prefix` pass.
@@ -66,8 +75,9 @@ impl Report {
         self
     }
 
-    /// Prints the report and returns its faults. `complete` says that no check was filtered out.
-    pub(super) fn judge(&self, complete: bool, show_all: bool) -> Result<Vec<String>> {
+    /// Prints the report and returns its faults.
+    pub(super) fn judge(&self, harness: &Harness, show_all: bool) -> Result<Vec<String>> {
+        let complete = harness.sample(self.one_in).is_complete();
         let file = format!("conformance/{}.txt", self.list);
         let path = workspace::root().join(&file);
         let text = if path.exists() {

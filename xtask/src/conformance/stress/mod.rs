@@ -24,6 +24,9 @@ use kernel::Kernel;
 
 const LAUNCHES_PER_KERNEL: usize = 12;
 
+/// A seed runs one in this many functions.
+const ONE_IN: u32 = 4;
+
 /// A source of functions.
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
@@ -48,22 +51,23 @@ struct Trial {
 }
 
 pub fn run(harness: &Harness) -> Result<Vec<Report>> {
-    let mut checks = Vec::new();
+    let (mut checks, sample) = (Vec::new(), harness.sample(ONE_IN));
     for (source, label, seeds) in SOURCES {
         let functions = (0..seeds).map(|seed| (format!("{label}-{seed:03}"), seed));
-        let functions: Vec<_> = functions.filter(|(name, _)| harness.wants(name)).collect();
+        let functions: Vec<_> = functions.filter(|(name, _)| sample.has(name)).collect();
         let trials = parallel::flat_map(&functions, |(name, seed)| {
             trials(harness, source, name, *seed)
         })?;
         let refused = print_refusals(label, &trials);
-        let vacuous = source != Source::Raw && harness.is_complete() && refused * 2 > trials.len();
+        let vacuous =
+            source != Source::Raw && harness.sample(1).is_complete() && refused * 2 > trials.len();
         ensure!(
             !vacuous,
             "most {label} kernels are refused, which leaves too little to compare"
         );
         checks.extend(trials.into_iter().map(|trial| trial.check));
     }
-    Ok(vec![Report::new("stress", checks)])
+    Ok(vec![Report::new("stress", checks).sampled(ONE_IN)])
 }
 
 fn trials(harness: &Harness, source: Source, name: &str, seed: u64) -> Result<Vec<Trial>> {
