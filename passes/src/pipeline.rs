@@ -12,7 +12,7 @@ use dagsel_runtime::select::{Scratch, Selector};
 use crate::control::{bind, flatten, inline, rejoin, switch};
 use crate::memory::{bulk, slots, split};
 use crate::rebuild::{drop_needless_phis, tidy};
-use crate::types::{halve, phis, promote, scalarize};
+use crate::types::{halve, phis, promote, results, scalarize};
 use crate::{Error, Pass, Settings};
 
 /// A target's calling convention: it lowers arguments, globals and frames. It may make values and
@@ -126,6 +126,7 @@ impl Work<'_> {
 
     fn lower_types(&mut self) {
         let settings = self.settings;
+        self.run(Pass::SplitResults, |old| results::run(old, settings));
         self.run(Pass::Scalarize, scalarize::run);
         self.run(Pass::SplitAccesses, |old| split::run(old, settings));
         self.run(Pass::PromoteWidths, promote::run);

@@ -12,6 +12,7 @@ pub enum Pass {
     Simplify,
     LowerSwitch,
     ExpandBulk,
+    SplitResults,
     Scalarize,
     SplitAccesses,
     PromoteWidths,
@@ -20,11 +21,12 @@ pub enum Pass {
 
 impl Pass {
     /// Each pass with its name in pattern files.
-    pub const NAMED: [(Pass, &str); 8] = [
+    pub const NAMED: [(Pass, &str); 9] = [
         (Pass::Inline, "inline"),
         (Pass::Simplify, "simplify"),
         (Pass::LowerSwitch, "lower-switch"),
         (Pass::ExpandBulk, "expand-bulk"),
+        (Pass::SplitResults, "split-results"),
         (Pass::Scalarize, "scalarize"),
         (Pass::SplitAccesses, "split-accesses"),
         (Pass::PromoteWidths, "promote-widths"),
@@ -97,6 +99,14 @@ impl<'a> Settings<'a> {
 
     pub(crate) fn is_legal(&self, ty: Type) -> bool {
         self.description.is_legal(ty)
+    }
+
+    /// Of the integers that a register holds, the narrowest with so many bits, or else the widest.
+    pub(crate) fn integer_for(&self, bits: u32) -> Option<Type> {
+        let integers = [Type::I8, Type::I16, Type::I32, Type::I64].into_iter();
+        let mut integers = integers.filter(|ty| self.is_legal(*ty));
+        let wider = integers.clone().find(|ty| ty.width() >= bits);
+        wider.or_else(|| integers.next_back())
     }
 
     /// The type of the largest access to `space` that has at most `size` bytes and needs at most

@@ -12,6 +12,7 @@ def : Pass<"inline">;
 def : Pass<"simplify">;
 def : Pass<"lower-switch">;
 def : Pass<"expand-bulk">;
+def : Pass<"split-results">;
 def : Pass<"scalarize">;
 def : Pass<"promote-widths">;
 def : Pass<"split-phis">;

@@ -7,4 +7,5 @@
 pub mod halve;
 pub mod phis;
 pub mod promote;
+pub mod results;
 pub mod scalarize;

@@ -9,14 +9,11 @@ use crate::Settings;
 use crate::rebuild::{Rebuild, any_node};
 
 pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
-    let integers = [Type::I8, Type::I16, Type::I32, Type::I64].into_iter();
-    let integers = integers.filter(|ty| settings.is_legal(*ty));
     let part = |ty: Type| {
         if ty.is_vector() || ty.is_opaque() || settings.is_legal(ty) {
             return ty;
         }
-        let wider = integers.clone().find(|part| part.width() >= ty.width());
-        wider.or_else(|| integers.clone().next_back()).unwrap_or(ty)
+        settings.integer_for(ty.width()).unwrap_or(ty)
     };
     any_node(old, |op, ty| op == Op::PHI && part(ty) != ty)
         .then(|| Rebuild::new(old).splitting_phis(&part).map(|_, _| None))

@@ -15,7 +15,7 @@ mod unselected;
 mod work_item;
 
 use dagsel_runtime::description::{Description, ProcessorId};
-use dagsel_runtime::ir::{Function, Module};
+use dagsel_runtime::ir::{Function, Module, Type};
 use dagsel_runtime::layout::Layout;
 use dagsel_runtime::machine::MachineFunction;
 
@@ -80,7 +80,7 @@ pub fn run(module: &Module, function: &Function, launch: &Launch) -> Result<Outc
     schedule::run(&program, image, launch)
 }
 
-/// Runs selected code. `module` has its globals.
+/// Runs selected code. `module` has its globals, and the function as it was before selection.
 pub fn run_selected(
     module: &Module,
     selected: Selected<'_>,
@@ -88,5 +88,24 @@ pub fn run_selected(
 ) -> Result<Outcome, Error> {
     let mut image = load::load(module, selected.function, selected.layout, launch)?;
     image.memory.allow_whole_words();
-    schedule::run(&selected, image, launch)
+    let mut outcome = schedule::run(&selected, image, launch)?;
+    if let Some(original) = module.function(&selected.function.signature.name) {
+        outcome.results = join_results(outcome.results, &original.signature.results);
+    }
+    Ok(outcome)
+}
+
+/// Results of these types, from the parts that legalization has cut them into.
+fn join_results(parts: Vec<Value>, types: &[Type]) -> Vec<Value> {
+    let mut parts = parts.into_iter().peekable();
+    let join = |ty: &Type| {
+        parts.next_if(|whole| whole.ty() == *ty).or_else(|| {
+            let mut bytes = Vec::new();
+            while bytes.len() < ty.size_in_bytes() as usize {
+                bytes.extend(parts.next()?.bytes());
+            }
+            Some(Value::from_bytes(*ty, |at| bytes[at]))
+        })
+    };
+    types.iter().map_while(join).collect()
 }
