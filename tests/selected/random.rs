@@ -1,0 +1,101 @@
+//! Seeded random kernels leave the same buffers before and after selection.
+
+use dagsel_runtime::ir::{Op, OpClass, Space, Type};
+use dagsel_runtime::select::Scratch;
+use dagsel_runtime::text;
+use dagsel_targets::{Compiler, shipped_table};
+use dagsel_verify::random::{Case, Options};
+use dagsel_verify::simulate::{self, Selected};
+
+/// Alternates between the processors. `DAGSEL_TEST_SCALE` multiplies `seeds`.
+fn check(seeds: u64, options: &Options) {
+    let compilers =
+        ["cypress", "cayman"].map(|cpu| Compiler::new(shipped_table(cpu).unwrap(), cpu).unwrap());
+    let scale = std::env::var("DAGSEL_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap());
+    for (seed, compiler) in (0..seeds * scale).zip(compilers.iter().cycle()) {
+        let case = Case::new(seed, options);
+        if let Err(fault) = compare(&case, compiler) {
+            panic!("{}seed {seed}: {fault}", text::print(&case.module, &[]));
+        }
+    }
+}
+
+fn compare(case: &Case, compiler: &Compiler) -> Result<(), Box<dyn std::error::Error>> {
+    let compiled = compiler.compile(&case.module, case.kernel(), &mut Scratch::default())?;
+    let selected = Selected {
+        description: &compiler.description,
+        processor: compiler.selector.processor(),
+        function: &compiled.function,
+        code: &compiled.code,
+        layout: &compiled.layout,
+    };
+    let before = simulate::run(&case.module, case.kernel(), &case.launch)?;
+    let after = simulate::run_selected(&case.module, selected, &case.launch)?;
+    let [before, after] = [before, after].map(|it| it.buffers.into_iter().flatten());
+    for (buffer, (before, after)) in before.zip(after).enumerate() {
+        let mut bytes = before.bytes.iter().zip(&after.bytes);
+        if let Some(byte) = bytes.position(|(before, after)| before != after) {
+            return Err(format!("byte {byte} of buffer {buffer} differs").into());
+        }
+    }
+    Ok(())
+}
+
+/// R600 gets no old value back from global memory, and has registers for three private regions.
+fn plain() -> Options {
+    let is_atomic = |op: &Op| op.class() == OpClass::Atomic;
+    Options {
+        excluded: Op::all_generic().filter(is_atomic).collect(),
+        callees: 0,
+        ..Options::default()
+    }
+}
+
+fn types(names: &[&str]) -> Vec<Type> {
+    let types = names.iter().map(|name| Type::from_name(name).unwrap());
+    types.collect()
+}
+
+#[test]
+fn opencl_types_in_every_space() {
+    check(40, &plain());
+}
+
+#[test]
+fn long_runs_of_words() {
+    let options = Options {
+        size: 80,
+        types: Vec::new(),
+        lanes: Vec::new(),
+        spaces: vec![Space::GLOBAL],
+        depth: 0,
+        ..plain()
+    };
+    check(100, &options);
+}
+
+#[test]
+fn halves_odd_widths_and_long_vectors() {
+    let options = Options {
+        types: types(&["i3", "i8", "i24", "i33", "i48", "f16", "f32"]),
+        lanes: vec![2, 3, 16],
+        size: 16,
+        ..plain()
+    };
+    check(20, &options);
+}
+
+#[test]
+fn calls_and_local_atomics() {
+    let options = Options {
+        spaces: vec![Space::LOCAL],
+        excluded: vec![
+            Op::ATOMIC_LOAD_NAND,
+            Op::ATOMIC_LOAD_UINC_WRAP,
+            Op::ATOMIC_LOAD_UDEC_WRAP,
+        ],
+        lanes: vec![2],
+        ..Options::default()
+    };
+    check(30, &options);
+}
