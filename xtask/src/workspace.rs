@@ -41,6 +41,7 @@ pub fn stem(path: &Path) -> String {
 pub fn targets() -> Result<Vec<PathBuf>> {
     let mut files = files("patterns/*/*.td")?;
     files.retain(|path| path.parent().and_then(Path::file_name) == path.file_stem());
+    files.retain(|path| !path.starts_with("patterns/generic"));
     ensure!(!files.is_empty(), "there is no patterns/NAME/NAME.td");
     Ok(files)
 }

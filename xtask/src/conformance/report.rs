@@ -216,9 +216,10 @@ pub(super) fn by_cause(failures: &Failures, shown: usize) -> String {
     text
 }
 
-/// The words of a message, less the numbers and value names that differ between its occurrences.
-/// A type such as `i32` stays.
+/// The words of a message, less the numbers, value names and place that differ between its
+/// occurrences. A type such as `i32` stays.
 fn gist(message: &str) -> Vec<&str> {
+    let message = message.split(" in `").next().unwrap_or(message);
     let words = message.split(|c: char| !c.is_alphanumeric() && !"%@_.".contains(c));
     let telling = |word: &&str| word.starts_with(char::is_alphabetic);
     words.filter(telling).collect()

@@ -12,6 +12,9 @@ use crate::piglit::Program;
 use crate::setup;
 use crate::tool::Tool;
 
+/// The processor that the r600 flavour is compiled for.
+pub const R600_CPU: &str = "cypress";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flavour {
     /// 32-bit pointers.
@@ -42,7 +45,7 @@ impl Flavour {
     /// The command that prints the IR of `program`, linked with `library`.
     pub(super) fn clang(self, library: &Library, program: &Program) -> Tool {
         let target: &[_] = match self {
-            Self::R600 => &["-target", "r600--", "-mcpu=cypress"],
+            Self::R600 => &["-target", "r600--", &format!("-mcpu={R600_CPU}")],
             Self::Nvptx => &["-target", "nvptx64--nvidiacl"],
         };
         Tool::new("clang-22")

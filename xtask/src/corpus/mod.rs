@@ -4,6 +4,7 @@
 //!
 //! ```text
 //! r600/NAME.ll, nvptx/NAME.ll   as clang and opt write it, in each flavour
+//! retargeted/CPU/NAME.ll        the r600 flavour, with its functions marked for another processor
 //! prepared/CPU/NAME.ll          the r600 flavour as LLVM's selector receives it
 //! llvm-mir/CPU/NAME.mir         LLVM's selection
 //! llvm-object/CPU/NAME.o        that selection, finished
@@ -168,9 +169,23 @@ impl Corpus {
 
     /// LLVM's selection of the program, whether or not llc can finish it.
     pub fn llvm_mir(&self, compiled: &Compiled, cpu: &str) -> Result<Artifact> {
-        let llc = llc::select(&compiled.ir.path, cpu);
+        let ir = self.retargeted(compiled, cpu)?;
+        let llc = llc::select(&ir.path, cpu);
         let name = format!("llvm-mir/{cpu}/{}.mir", compiled.program.name);
-        self.cached(&name, (llc.to_string(), &compiled.ir), || llc.run())
+        self.cached(&name, (llc.to_string(), &ir), || llc.run())
+    }
+
+    /// The program with `cpu` as its functions' processor, which in llc wins over `-mcpu`.
+    fn retargeted(&self, compiled: &Compiled, cpu: &str) -> Result<Artifact> {
+        if cpu == flavour::R600_CPU {
+            return Ok(compiled.ir.clone());
+        }
+        let [old, new] = [flavour::R600_CPU, cpu].map(|cpu| format!(r#""target-cpu"="{cpu}""#));
+        let name = format!("retargeted/{cpu}/{}.ll", compiled.program.name);
+        self.cached(&name, &compiled.ir, || {
+            let ir = fs::read_to_string(&compiled.ir.path)?;
+            Ok(ir.replace(&old, &new).into_bytes())
+        })
     }
 
     /// The object that llc makes from its own selection.
