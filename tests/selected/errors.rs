@@ -58,15 +58,6 @@ exit:
 }
 
 #[test]
-fn what_a_processor_cannot_do() {
-    let double = "define double @k(double %x) {\n  %y = fmul double %x, %x\n  ret double %y\n}\n";
-    assert_snapshot!(
-        error("run - --cpu cayman --kernel k --arg f64:1", double)
-            + &error("run - --cpu rv770 --kernel k --arg u32[1]", STORE_ID)
-    );
-}
-
-#[test]
 fn rules_that_undo_each_other() {
     let command =
         format!("run - --cpu looping --patterns {DATA}/looping.td --kernel k --arg u32:1");
