@@ -1,0 +1,56 @@
+//! Merging rules into a tree must not change what a guard sees, or what its failure leads to.
+
+use crate::{compile, parse, selected_names};
+
+#[test]
+fn a_false_guard_on_a_free_cast_falls_to_the_next_rule() {
+    let table = compile(
+        "def MOVE : Inst<(ins GPR:$x)>;
+         def LOW : Inst<(ins GPR:$x)>;
+         def : Pat<(and i32:$x, 255), (LOW $x)>;
+         def : Pat<(f32 (bitconvert i32:$x)), (MOVE $x)>;
+         def : Pat<(f32 (bitconvert i32:$x)), (results $x)> {
+           let Guard = (setlt (known_zeros $x), 0);
+         }",
+    );
+    let cast = |source| {
+        parse(&format!(
+            "function @f(%x: i32) -> f32 {{
+               %low = and i32 %x, 255
+               %y = bitconvert f32 {source}
+               ret %y
+             }}"
+        ))
+    };
+    assert_eq!(selected_names(&table, &cast("%x")), ["MOVE"]);
+    assert_eq!(selected_names(&table, &cast("%low")), ["LOW"]);
+}
+
+#[test]
+fn a_guard_reads_a_later_operand() {
+    let table = compile(
+        "def ADD : Inst<(ins GPR:$x, i32imm:$c)>;
+         def SHL : Inst<(ins GPR:$x, i32imm:$c)>;
+         def INSERT : Inst<(ins GPR:$x, i32imm:$shift, i32imm:$low)>;
+         def : Pat<(add i32:$x, imm:$c), (ADD $x, $c)>;
+         def : Pat<(shl i32:$x, imm:$c), (SHL $x, $c)>;
+         def : Pat<(add (shl i32:$x, imm:$shift), imm:$low), (INSERT $x, $shift, $low)> {
+           let Guard = (setult $low, (shl 1, $shift));
+         }",
+    );
+    for (operands, expected) in [
+        ("%high, 15", &["INSERT"][..]),
+        ("15, %high", &["INSERT"]),
+        ("%high, 16", &["SHL", "ADD"]),
+        ("16, %high", &["SHL", "ADD"]),
+    ] {
+        let function = parse(&format!(
+            "function @f(%x: i32) -> i32 {{
+               %high = shl i32 %x, 4
+               %y = add i32 {operands}
+               ret %y
+             }}"
+        ));
+        assert_eq!(selected_names(&table, &function), expected, "{operands}");
+    }
+}
