@@ -22,6 +22,8 @@ enum Json<'r> {
 
 fn object<S: Serializer>(mut entries: Vec<(&str, Json)>, serializer: S) -> Result<S::Ok, S::Error> {
     entries.sort_by_key(|&(key, _)| key);
+    // A def may be named like one of the `!` keys.
+    entries.dedup_by_key(|&mut (key, _)| key);
     let mut map = serializer.serialize_map(Some(entries.len()))?;
     for (key, value) in &entries {
         map.serialize_entry(key, value)?;

@@ -13,6 +13,7 @@ mod piglit;
 mod sample;
 mod setup;
 mod suite;
+mod tablegen;
 mod tool;
 mod workspace;
 

@@ -18,6 +18,7 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "z3",
     "cvc5",
     "valgrind",
+    "time",
 ];
 
 /// The release of `z3-solver`, in which z3's authors ship a far newer program than Debian's.

@@ -4,7 +4,7 @@ use dagsel_diagnostics::Span;
 
 use super::{Children, Elaborator};
 use crate::Fallible;
-use crate::store::{Head, Operands, Place, RecordId, Symbol, TypeId, ValueId};
+use crate::store::{Head, Op, Operands, Place, RecordId, Symbol, TypeId, ValueId, with_stack};
 use crate::syntax::{Node, Rule};
 
 /// `name = value` or `name{bits} = value`, in a `let` of either kind.
@@ -176,16 +176,20 @@ impl Elaborator<'_> {
             .parameters
             .iter()
             .map(|it| store.short_name(it));
-        (names.clone().position(|it| it == key.as_str()))
-            .ok_or_else(|| crate::unknown("parameter", key.as_str(), self.span(key), names))
+        let name = key.as_str().trim_matches('"');
+        (names.clone().position(|it| it == name))
+            .ok_or_else(|| crate::unknown("parameter", name, self.span(key), names))
     }
 
-    /// A default with a `?` in it counts as no default.
+    /// LLVM counts as no default one with a `?` in it, or one of a few unresolved operators.
     fn is_complete(&self, value: ValueId) -> bool {
         let store = &self.eval.store;
+        let are_parts_complete =
+            || with_stack(|| store.operands(value).iter().all(|&it| self.is_complete(it)));
         match store[value].head {
-            Head::Unset => false,
-            Head::Bits | Head::List => store.operands(value).iter().all(|&it| self.is_complete(it)),
+            Head::Unset | Head::Op(Op::Foldl | Op::IsA | Op::Exists | Op::Instances, _) => false,
+            Head::Bits | Head::List | Head::Op(Op::Cond, _) => are_parts_complete(),
+            Head::Op(op, _) if op.is_ternary() => are_parts_complete(),
             _ => true,
         }
     }

@@ -130,14 +130,16 @@ impl Elaborator<'_> {
             }
             None => self.generic(&mut call, parameter)?,
         };
+        if op.looks_at_expected_type() {
+            self.check_expected(&call, ty)?;
+        }
         match (op, operands.len()) {
             (Op::Substr, 2) => operands.push(self.eval.store.int(i64::MAX)),
             (Op::Find, 2) => operands.push(self.eval.store.int(0)),
             _ => {}
         }
         let head = Head::Op(op, parameter);
-        let is_associative = *Op::named(op.name()).expect("found above").1.end() == usize::MAX;
-        while is_associative && operands.len() > 2 {
+        while op.is_associative() && operands.len() > 2 {
             let pair = operands.len() - 2;
             operands[pair] = self.build(head, ty, place, &operands[pair..])?;
             operands.pop();
@@ -164,7 +166,7 @@ impl Elaborator<'_> {
             return Err(self.error(&written, format!("`{name}` takes no type")));
         }
         let ty = self.ty(written.clone())?;
-        if matches!(op, Op::GetDagOp | Op::Instances) && !self.eval.store.is_record_type(ty) {
+        if op == Op::GetDagOp && !self.eval.store.is_record_type(ty) {
             return Err(self.error(&written, format!("the type of `{name}` must be a class")));
         }
         Ok(ty)
@@ -241,6 +243,9 @@ impl Elaborator<'_> {
             Op::Head | Op::Tail | Op::ListFlatten => {
                 let list = self.operand(call, LIST)?;
                 let (ty, element) = (self.type_of(list), self.element_of(list));
+                if let Some([] | [ValueId::UNSET, ..]) = self.eval.store.as_list(list) {
+                    return Err(self.mismatch(&call.node, "a list with a first element", list));
+                }
                 let is_nested = self.eval.store.element_type(element).is_some();
                 let unwraps = call.op == Op::Head || (call.op == Op::ListFlatten && is_nested);
                 all(if unwraps { element } else { ty }, &[list])
@@ -256,10 +261,8 @@ impl Elaborator<'_> {
             }
             Op::ListSplat => {
                 let value = self.operand(call, TYPED)?;
-                all(
-                    self.list_type(self.type_of(value), &call.node)?,
-                    &[value, self.operand(call, INT)?],
-                )
+                let ty = self.list_type(self.type_of(value), &call.node)?;
+                all(ty, &[value, self.operand(call, INT)?])
             }
             Op::Interleave => {
                 let list = self.operand(call, LIST)?;
@@ -298,6 +301,22 @@ impl Elaborator<'_> {
             Op::Foldl => self.foldl(call),
             op => unreachable!("{op:?} has a signature or a syntax of its own"),
         }
+    }
+
+    /// Some operators must suit what is expected of the whole value, even if a suffix follows.
+    fn check_expected(&self, call: &Call, ty: TypeId) -> Fallible<()> {
+        let store = &self.eval.store;
+        let Some(expected) = call.expected.filter(|&it| !store.is_convertible(ty, it)) else {
+            return Ok(());
+        };
+        let (expected, ty) = (store.show_type(expected), store.show_type(ty));
+        Err(self.error(
+            &call.node,
+            format!(
+                "expected `{expected}`, but `{}` gives `{ty}`",
+                call.op.name()
+            ),
+        ))
     }
 
     fn element_of(&self, list: ValueId) -> TypeId {
@@ -341,6 +360,9 @@ impl Elaborator<'_> {
             },
         )?;
         let mut ty = self.type_of(sequence);
+        if ty != TypeId::DAG {
+            self.expected_element(call.expected, &call.node)?;
+        }
         let store = &self.eval.store;
         let hint = match call.op {
             Op::Foreach => call.expected.and_then(|it| store.element_type(it)),
@@ -395,15 +417,10 @@ impl Elaborator<'_> {
             .scopes
             .iter()
             .any(|it| it.is_operator && it.variables.contains_key(&name));
-        if is_field
-            || is_bound
-            || scope
-                .variables
-                .insert(name, self.variable(name, ty))
-                .is_some()
-        {
+        if is_field || is_bound {
             return Err(self.already_defined(&name_node));
         }
+        scope.variables.insert(name, self.variable(name, ty));
         Ok(self.eval.store.string(name_node.as_str()))
     }
 

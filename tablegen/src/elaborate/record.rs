@@ -18,6 +18,7 @@ impl Elaborator<'_> {
         if self.type_aliases.contains_key(&name) {
             return Err(self.already_defined(&name_node));
         }
+        let is_declared = self.eval.store.classes.contains_key(&name);
         let class = match self.eval.store.classes.get(&name) {
             None => self.template(RecordKind::Class, &name_node),
             Some(&declared) => {
@@ -41,6 +42,9 @@ impl Elaborator<'_> {
         self.record = Some(class);
         self.parameters(class, children.required())?;
         self.record_body(class, children)?;
+        if is_declared {
+            self.eval.complete_subclasses(class)?;
+        }
         self.scopes.pop();
         Ok(())
     }
@@ -62,7 +66,7 @@ impl Elaborator<'_> {
         }
         self.bodies.push(inherited);
         match children.next() {
-            Some(block) if !block.clone().into_inner().is_empty() => self.statements(block)?,
+            Some(block) if !block.clone().into_inner().is_empty() => self.block(block)?,
             None if has_parents => {}
             _ => return Err(self.error(&name_node, "a multiclass needs at least one statement")),
         }
@@ -211,13 +215,14 @@ impl Elaborator<'_> {
         for declaration in node.into_inner() {
             let (mut parameter, name, default) = self.declaration(declaration)?;
             parameter.name = self.qualified(template, name.as_str());
-            let variable = self.variable(parameter.name, parameter.ty);
-            self.declare(&name, variable)?;
+
             if let Some(node) = default {
                 let value = self.value(node.clone(), Some(parameter.ty))?;
                 parameter.value = (self.eval.coerce_for_field(value, parameter.ty))
                     .ok_or_else(|| self.type_mismatch(&node, parameter.ty, value))?;
             }
+            let variable = self.variable(parameter.name, parameter.ty);
+            self.declare(&name, variable)?;
             self.eval.store[template].parameters.push(parameter);
         }
         Ok(())

@@ -177,13 +177,16 @@ impl Elaborator<'_> {
         let inner = || node.clone().into_inner().required();
         match (node.as_rule(), node.as_str()) {
             (Rule::element, _) => self.ty(inner()),
-            (Rule::bits_type, _) => match inner().as_str().parse() {
-                Ok(width @ 0..=limits::BITS) => Ok(self.eval.store.bits_type(width)),
-                _ => Err(self.error(
-                    &node,
-                    format!("the width of `bits` is from 0 to {}", limits::BITS),
-                )),
-            },
+            (Rule::bits_type, _) => {
+                let width = self.integer(&inner())?;
+                match self.eval.store.as_number(width).map(usize::try_from) {
+                    Some(Ok(width @ 0..=limits::BITS)) => Ok(self.eval.store.bits_type(width)),
+                    _ => Err(self.error(
+                        &node,
+                        format!("the width of `bits` is from 0 to {}", limits::BITS),
+                    )),
+                }
+            }
             (Rule::list_type, _) => {
                 let element = self.ty(inner())?;
                 self.list_type(element, &node)

@@ -58,12 +58,16 @@ impl Elaborator<'_> {
         Ok(())
     }
 
-    /// A block, or a single statement.
-    pub(super) fn statements(&mut self, node: Node) -> Fallible<()> {
+    /// A single statement, or several in a scope of their own.
+    pub(super) fn block(&mut self, node: Node) -> Fallible<()> {
         match node.as_rule() {
-            Rule::block => node.into_inner().try_for_each(|it| self.statement(it)),
+            Rule::block => self.scoped(Scope::default(), |this| this.statements(node)),
             _ => self.statement(node),
         }
+    }
+
+    fn statements(&mut self, block: Node) -> Fallible<()> {
+        block.into_inner().try_for_each(|it| self.statement(it))
     }
 
     /// Hands an entry to the enclosing loop or multiclass, or else carries it out.
@@ -152,7 +156,7 @@ impl Elaborator<'_> {
             self.lets.push(binding);
         }
         let body = children.required();
-        self.scoped(Scope::default(), |this| this.statements(body))?;
+        self.block(body)?;
         self.lets.truncate(outer);
         Ok(())
     }
@@ -212,7 +216,7 @@ impl Elaborator<'_> {
     ) -> Fallible<()> {
         self.bodies.push(Vec::new());
         self.loop_depth += 1;
-        self.scoped(scope, |this| this.statements(body))?;
+        self.scoped(scope, |this| this.block(body))?;
         self.loop_depth -= 1;
         let body = self.bodies.pop().expect("pushed above");
         self.add(Entry::Loop(Loop {

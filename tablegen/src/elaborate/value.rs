@@ -134,9 +134,12 @@ impl Elaborator<'_> {
         self.build(Head::Instance(class), ty, place, &arguments)
     }
 
-    fn integer(&mut self, node: &Node) -> Fallible<ValueId> {
+    pub(super) fn integer(&mut self, node: &Node) -> Fallible<ValueId> {
         let text = node.as_str();
-        if let Some(digits) = text.strip_prefix("0b").filter(|it| it.len() <= 64) {
+        if let Some(digits) = text
+            .strip_prefix("0b")
+            .filter(|it| it.len() <= limits::BITS)
+        {
             let bits: Operands = digits
                 .bytes()
                 .rev()
@@ -157,7 +160,14 @@ impl Elaborator<'_> {
         let mut bits = Operands::new();
         for element in node.clone().into_inner() {
             let value = self.value(element.clone(), None)?;
-            match self.eval.store.width(self.type_of(value)) {
+            // Any other expression is one bit, whatever its type.
+            let is_spliced = matches!(self.eval.store[value].head, Head::Bits | Head::Variable(_));
+            match self
+                .eval
+                .store
+                .width(self.type_of(value))
+                .filter(|_| is_spliced)
+            {
                 Some(width) => {
                     bits.extend((0..width).rev().map(|it| self.eval.store.bit_of(value, it)))
                 }
@@ -179,16 +189,7 @@ impl Elaborator<'_> {
     }
 
     fn list(&mut self, node: Node, expected: Option<TypeId>) -> Fallible<ValueId> {
-        let store = &self.eval.store;
-        let expected_element = match expected {
-            None => None,
-            Some(ty) => Some(store.element_type(ty).ok_or_else(|| {
-                self.error(
-                    &node,
-                    format!("expected `{}`, found a list", store.show_type(ty)),
-                )
-            })?),
-        };
+        let expected_element = self.expected_element(expected, &node)?;
         let mut elements = Operands::new();
         let mut ty = None;
         let mut children = node.clone().into_inner();
@@ -218,6 +219,25 @@ impl Elaborator<'_> {
         let ty = self.list_type(element, &node)?;
         let list = self.eval.store.list(ty, &elements);
         self.eval.checked(list, Place::default())
+    }
+
+    /// The type that is expected of the elements of the list `node`.
+    pub(super) fn expected_element(
+        &self,
+        expected: Option<TypeId>,
+        node: &Node,
+    ) -> Fallible<Option<TypeId>> {
+        let Some(expected) = expected else {
+            return Ok(None);
+        };
+        let store = &self.eval.store;
+        match store.element_type(expected) {
+            None => Err(self.error(
+                node,
+                format!("expected `{}`, found a list", store.show_type(expected)),
+            )),
+            element => Ok(element),
+        }
     }
 
     /// The type that covers both `so_far` and `value`. A `?` fits any.

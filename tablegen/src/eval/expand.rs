@@ -56,7 +56,16 @@ impl Evaluator {
     pub fn run(&mut self, entry: Entry) -> Fallible<()> {
         match entry {
             Entry::Record(record) => self.define(record),
-            Entry::Check(check) => self.run_check(check, None),
+            Entry::Check(mut check) => {
+                if check.condition.is_none() {
+                    let context = Context {
+                        record: None,
+                        is_final: true,
+                    };
+                    check = self.resolve_check(check, &Bindings::new([]).env(context))?;
+                }
+                self.run_check(check, None)
+            }
             Entry::Loop(_) => {
                 let mut expansion = Expansion {
                     substitution: Vec::new(),
@@ -148,10 +157,7 @@ impl Evaluator {
     ) -> Fallible<()> {
         let Some(length) = self.store.as_list(list).map(<[_]>::len) else {
             if expansion.is_final {
-                let message = format!(
-                    "cannot loop over {}, which does not resolve",
-                    self.store.quote(list)
-                );
+                let message = format!("this loop has no list: {}", self.cause(list, None));
                 return Err(self.error(it.place, message));
             }
             let outer = expansion.output.replace(Vec::new());

@@ -124,9 +124,12 @@ impl Evaluator {
             Op::Div if b == 0 => return Err(self.error(term.place, "division by zero")),
             Op::Div => (a.checked_div(b))
                 .ok_or_else(|| self.error(term.place, format!("dividing {a} by {b} overflows")))?,
-            Op::Shl => a.wrapping_shl(b as u32),
-            Op::Sra => a.wrapping_shr(b as u32),
-            Op::Srl => (a as u64).wrapping_shr(b as u32) as i64,
+            Op::Shl | Op::Sra | Op::Srl if !(0..64).contains(&b) => {
+                return Err(self.error(term.place, format!("a shift is by 0 to 63 bits, not {b}")));
+            }
+            Op::Shl => a << b,
+            Op::Sra => a >> b,
+            Op::Srl => (a.cast_unsigned() >> b).cast_signed(),
             _ => unreachable!("{op:?} is not arithmetic"),
         };
         Ok(Some(self.store.int(result)))

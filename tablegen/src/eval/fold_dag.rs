@@ -37,12 +37,18 @@ impl Evaluator {
             Op::SetDagOp => known!(store.as_def(last).and(Some(0))),
             Op::SetDagOpName => known!(store.as_str(last).and(Some(1))),
             Op::SetDagArg => 2 + 2 * known!(self.find_arg(args, term)?),
-            Op::SetDagName if !self.is_name(last) => return Ok(None),
+
             Op::SetDagName => 3 + 2 * known!(self.find_arg(args, term)?),
             _ => unreachable!("{op:?} is not a dag operator"),
         };
         let mut operands = Operands::from_slice(store.operands(dag));
         operands[edited] = last;
+        match op {
+            Op::SetDagOp => operands[1] = ValueId::UNSET,
+            // LLVM does not wait for this name.
+            Op::SetDagName if !self.is_name(last) => operands[edited] = ValueId::UNSET,
+            _ => {}
+        }
         Ok(Some(self.dag(store[dag].place, &operands)))
     }
 

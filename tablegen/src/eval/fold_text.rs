@@ -2,8 +2,6 @@
 
 use std::cmp::Ordering;
 
-use regex_lite::{Regex, RegexBuilder};
-
 use super::fold::{Folded, known};
 use super::{Context, Evaluator, Term};
 use crate::Fallible;
@@ -141,7 +139,7 @@ impl Evaluator {
     fn compile(&mut self, pattern: Symbol, place: Place) -> Fallible<()> {
         if !self.regexes.contains_key(&pattern) {
             let text = self.store.text(pattern);
-            let regex = posix_regex(text).map_err(|reason| {
+            let regex = super::posix::regex(text).map_err(|reason| {
                 self.error(
                     place,
                     format!("`{text}` is not a regular expression: {reason}"),
@@ -151,53 +149,6 @@ impl Evaluator {
         }
         Ok(())
     }
-}
-
-/// Compiles a POSIX extended regular expression, in which a backslash only ever quotes the next
-/// character, and inside brackets not even that.
-fn posix_regex(pattern: &str) -> Result<Regex, String> {
-    let quoted = |it: char| regex_lite::escape(it.encode_utf8(&mut [0; 4]));
-    let mut translated = String::new();
-    let mut rest = pattern.chars();
-    while let Some(next) = rest.next() {
-        match next {
-            '\\' => translated += &quoted(rest.next().ok_or("it ends in a backslash")?),
-            '{' if !rest.as_str().starts_with(|it: char| it.is_ascii_digit()) => {
-                translated += r"\{"
-            }
-            '[' => {
-                translated.push('[');
-                if rest.as_str().starts_with('^') {
-                    translated.extend(rest.next());
-                }
-                let first = translated.len();
-                loop {
-                    match rest.next().ok_or("a `[` is not closed")? {
-                        ']' if translated.len() > first => break,
-                        '[' if rest.as_str().starts_with(':') => {
-                            let (name, after) = rest
-                                .as_str()
-                                .split_once(":]")
-                                .ok_or("a `[:` is not closed")?;
-                            translated += &format!("[{name}:]");
-                            rest = after.chars();
-                        }
-                        '-' => translated.push('-'),
-                        other => translated += &quoted(other),
-                    }
-                }
-                translated.push(']');
-            }
-            other => translated.push(other),
-        }
-    }
-    if translated.is_empty() {
-        return Err("it is empty".into());
-    }
-    let regex = RegexBuilder::new(&translated)
-        .dot_matches_new_line(true)
-        .build();
-    regex.map_err(|error| error.to_string())
 }
 
 /// Orders names as text, but a shorter run of digits before a longer one: `R9` before `R10`.

@@ -109,19 +109,41 @@ impl Evaluator {
             store[record].ancestors = store.superclasses(record).collect();
             store.account_for(size_of_val(&store[record].ancestors[..]));
         }
-        if parents
-            .iter()
-            .map(|&it| store[it].ancestors.len() + 1)
-            .sum::<usize>()
-            > limits::SUPERCLASSES
-        {
+        let counts = parents.iter().map(|&it| self.store[it].ancestors.len() + 1);
+        self.check_superclasses(counts.sum(), place)?;
+        self.check_memory(place)
+    }
+
+    /// Gives the superclasses of a class to those that derived from its forward declaration.
+    pub fn complete_subclasses(&mut self, class: RecordId) -> Fallible<()> {
+        let (gained, place) = (self.store[class].ancestors.clone(), self.store[class].place);
+        if gained.is_empty() {
+            return Ok(());
+        }
+        for subclass in self.store.classes.values().copied().collect::<Vec<_>>() {
+            let mut ancestors = Vec::new();
+            for &ancestor in &self.store[subclass].ancestors {
+                if ancestor == class {
+                    ancestors.extend(&gained);
+                }
+                ancestors.push(ancestor);
+            }
+            self.check_superclasses(ancestors.len(), place)?;
+            self.spend(1 + ancestors.len(), place)?;
+            self.store[subclass].ancestors = ancestors;
+        }
+        Ok(())
+    }
+
+    fn check_superclasses(&self, count: usize, place: Place) -> Fallible<()> {
+        if count > limits::SUPERCLASSES {
             let message = format!(
                 "a record has more than {} superclasses",
                 limits::SUPERCLASSES
             );
             return Err(self.error(place, message));
         }
-        self.check_memory(place)
+        Ok(())
     }
 
     /// `Class<arguments>` becomes an anonymous def once its arguments hold no variable. Equal
@@ -212,41 +234,14 @@ impl Evaluator {
         self.resolve_record(record, &env)
     }
 
-    fn check_resolved(&self, record: RecordId) -> Fallible<()> {
-        let (store, data) = (&self.store, &self.store[record]);
-        let is_bit_of_field = |bit: ValueId| {
-            matches!(store[bit].head, Head::BitOf(_))
-                && matches!(store[store.operands(bit)[0]].head, Head::Variable(name) if data.field(name).is_some())
-        };
-        for field in data
-            .fields
-            .iter()
-            .filter(|field| !field.is_marked && !store[field.value].is_concrete)
-        {
-            let mut unresolved = Some(field.value);
-            if store[field.value].head == Head::Bits {
-                let mut bits = store.operands(field.value).iter().copied();
-                unresolved = bits.find(|&bit| !store[bit].is_concrete && !is_bit_of_field(bit));
-            }
-            if let Some(value) = unresolved {
-                let (name, value) = (store.text(field.name), store.quote(value));
-                return Err(self.error(
-                    field.place,
-                    format!("field `{name}` has no value: {value} does not resolve"),
-                ));
-            }
-        }
-        Ok(())
-    }
-
     fn register(&mut self, record: RecordId) -> Fallible<()> {
         let (store, place) = (&self.store, self.store[record].place);
         let name = store.as_symbol(store[record].name).ok_or_else(|| {
             self.error(
                 place,
                 format!(
-                    "the name {} does not resolve",
-                    store.quote(store[record].name)
+                    "this name does not resolve: {}",
+                    self.cause(store[record].name, Some(record))
                 ),
             )
         })?;
@@ -258,12 +253,6 @@ impl Evaluator {
                 true => error,
                 false => Box::new(error.label(store.span(first), "first defined here")),
             });
-        }
-        if self.globals.contains_key(&name) {
-            return Err(self.error(
-                place,
-                format!("`{}` is already a global variable", store.text(name)),
-            ));
         }
         self.store[record].is_finished = true;
         self.store[record].fields.shrink_to_fit();
@@ -296,6 +285,13 @@ impl Evaluator {
         let store = &self.store;
         let message = || store.show_bare(check.message);
         let report = match check.condition.map(|it| (it, store.as_number(it))) {
+            None if store[check.message].ty != TypeId::STRING => {
+                let message = format!(
+                    "`dump` needs a string or a def, not {}",
+                    store.describe(check.message)
+                );
+                return Err(self.error(check.place, message));
+            }
             None => Diagnostic::warning(message().to_string()),
             Some((_, Some(0))) => Diagnostic::error(format!("assertion failed: {}", message())),
             Some((_, Some(_))) => return Ok(()),

@@ -10,7 +10,9 @@ mod fold_dag;
 mod fold_list;
 mod fold_text;
 mod instantiate;
+mod posix;
 mod resolve;
+mod unresolved;
 
 use dagsel_diagnostics::Diagnostic;
 use rustc_hash::FxHashMap;

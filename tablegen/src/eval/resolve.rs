@@ -56,6 +56,7 @@ impl Bindings {
         Env {
             bindings: self,
             context,
+            outer: None,
             hidden: None,
             keeps_unset_bits: false,
         }
@@ -66,18 +67,38 @@ impl Bindings {
 pub(super) struct Env<'a> {
     bindings: &'a Bindings,
     context: Context,
-    /// A variable that an operator such as `!foreach` binds, and the environment outside of it.
-    hidden: Option<(Symbol, &'a Env<'a>)>,
+    /// The environment around the operator or instance whose operand this one is for.
+    outer: Option<&'a Env<'a>>,
+    /// A variable that an operator such as `!foreach` binds.
+    hidden: Option<Symbol>,
     /// A bit that refers to an unset bit of a field stays that reference, for encoders to read.
     pub keeps_unset_bits: bool,
 }
 
 impl Env<'_> {
-    fn hiding(&self, name: Symbol) -> Env<'_> {
+    fn inner(&self) -> Env<'_> {
         Env {
-            hidden: Some((name, self)),
+            outer: Some(self),
+            hidden: None,
             keeps_unset_bits: false,
             ..*self
+        }
+    }
+
+    fn hiding(&self, name: Symbol) -> Env<'_> {
+        Env {
+            hidden: Some(name),
+            ..self.inner()
+        }
+    }
+
+    fn provisional(&self) -> Env<'_> {
+        Env {
+            context: Context {
+                is_final: false,
+                ..self.context
+            },
+            ..self.inner()
         }
     }
 }
@@ -118,6 +139,8 @@ impl Evaluator {
                 (Head::Op(Op::Foldl, _), 4) => {
                     self.resolve(operand, &env.hiding(bound(2)).hiding(bound(3)))?
                 }
+                // Arguments are final only inside the record that they make.
+                (Head::Instance(_), _) => self.resolve(operand, &env.provisional())?,
                 _ => self.resolve(operand, env)?,
             };
             is_changed |= resolved != operand;
@@ -152,8 +175,8 @@ impl Evaluator {
 
     fn look_up(&mut self, name: Symbol, env: &Env) -> Fallible<Option<ValueId>> {
         let mut env = env;
-        while let Some((hidden, outer)) = env.hidden {
-            if hidden == name {
+        while let Some(outer) = env.outer {
+            if env.hidden == Some(name) {
                 return Ok(None);
             }
             env = outer;

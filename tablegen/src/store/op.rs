@@ -97,3 +97,36 @@ operators! {
     ToUpper      "!toupper"      1..=1,
     Xor          "!xor"          2..=MANY,
 }
+
+impl Op {
+    /// Whether it takes any number of operands, which group to the right.
+    pub fn is_associative(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Add | And | Con | ListConcat | Mul | Or | StrConcat | Xor
+        )
+    }
+
+    /// Whether its result must suit the type that is expected where it starts. The others may
+    /// leave that to a suffix or a paste: `string s = !size(l) # "x"`.
+    pub fn looks_at_expected_type(self) -> bool {
+        use Op::*;
+        self.is_associative()
+            || matches!(
+                self,
+                Sub | Div | Shl | Sra | Srl | Eq | Ne | Lt | Le | Gt | Ge
+            )
+            || matches!(self, Find | Interleave | ListSplat | Match | Substr)
+            || matches!(self, GetDagArg | GetDagName | SetDagOp | SetDagOpName)
+    }
+
+    /// Whether it is one of those with three operands.
+    pub fn is_ternary(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Dag | Filter | Find | Foreach | If | Range | SetDagArg | SetDagName | Subst | Substr
+        )
+    }
+}

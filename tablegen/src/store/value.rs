@@ -275,7 +275,7 @@ impl Store {
     pub fn bit_of(&mut self, value: ValueId, index: usize) -> ValueId {
         match self[value].head {
             Head::Unset => value,
-            Head::Int(number) => ValueId::bit(number >> index.min(63) & 1 == 1),
+            Head::Int(number) => ValueId::bit(index < 64 && number >> index & 1 == 1),
             Head::Bits => *self.operands(value).get(index).unwrap_or(&ValueId::UNSET),
             _ if self[value].ty == TypeId::BIT => value,
             _ => self.value(

@@ -37,6 +37,11 @@ const SUITES: &[Suite<()>] = &[
         about: "time to prove each target's rules without the cache",
         run: prove,
     },
+    Suite {
+        name: "tablegen",
+        about: "time and memory to evaluate Intrinsics.td, beside llvm-tblgen's",
+        run: crate::tablegen::bench::run,
+    },
 ];
 
 #[derive(clap::Args)]

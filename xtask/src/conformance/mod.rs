@@ -16,8 +16,19 @@ pub use report::{Check, Report};
 
 use crate::sample::Scope;
 use crate::suite::{self, Harness, Suite};
+use crate::tablegen;
 
 const SUITES: &[Suite<Vec<Report>>] = &[
+    Suite {
+        name: "tablegen",
+        about: "llvm-tblgen gives the same records for its files, our patterns and our test cases",
+        run: tablegen::conformance::files,
+    },
+    Suite {
+        name: "tablegen-random",
+        about: "llvm-tblgen gives the same records for seeded random programs",
+        run: tablegen::conformance::random,
+    },
     Suite {
         name: "objects",
         about: "llc finishes our selection of piglit's programs and of the example shaders",

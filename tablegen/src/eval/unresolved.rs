@@ -1,0 +1,90 @@
+//! Why a value is still an expression when it has to be known.
+//!
+//! An operator that cannot fold only waits, since nothing may ever need its value. So a number
+//! that is too large for its field, or an index past a list's end, is found out here.
+
+use super::Evaluator;
+use crate::Fallible;
+use crate::store::{Head, Op, RecordData, RecordId, ValueId};
+
+impl Evaluator {
+    /// Fails unless every field of a def is known, is marked `field`, or is bits of other fields.
+    pub(super) fn check_resolved(&self, record: RecordId) -> Fallible<()> {
+        let data = &self.store[record];
+        for field in data.fields.iter().filter(|field| !field.is_marked) {
+            if let Some(value) = self.unresolved_part(field.value, data) {
+                let (name, cause) = (self.store.text(field.name), self.cause(value, Some(record)));
+                return Err(
+                    self.error(field.place, format!("field `{name}` has no value: {cause}"))
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn unresolved_part(&self, value: ValueId, record: &RecordData) -> Option<ValueId> {
+        let store = &self.store;
+        let is_bit_of_field = |bit: ValueId| {
+            let source = match store[bit].head {
+                Head::BitOf(_) => store.operands(bit)[0],
+                _ => bit,
+            };
+            matches!(store[source].head, Head::Variable(name) if record.field(name).is_some())
+        };
+        match store[value].head {
+            _ if store[value].is_concrete => None,
+            Head::Bits => (store.operands(value).iter().copied())
+                .find(|&bit| !store[bit].is_concrete && !is_bit_of_field(bit)),
+            _ => Some(value),
+        }
+    }
+
+    /// What is wrong with the innermost part that holds `value` up.
+    pub(super) fn cause(&self, value: ValueId, record: Option<RecordId>) -> String {
+        let store = &self.store;
+        let parts = std::iter::successors(Some(value), |&it| self.awaited(it));
+        let value = parts.last().unwrap_or(value);
+        let shown = store.quote(value);
+        match (store[value].head, store.operands(value)) {
+            (Head::Variable(name), _) => match record.and_then(|it| store[it].field(name)) {
+                Some(field) if field.value == ValueId::UNSET => format!("{shown} is unset"),
+                _ => format!("{shown} depends on itself"),
+            },
+            (Head::AnonymousName(_), _) => {
+                "an anonymous record's `NAME` is not known yet".to_owned()
+            }
+            (Head::Op(Op::Cast, ty), &[from]) => {
+                format!(
+                    "{} does not convert to `{}`",
+                    store.quote(from),
+                    store.show_type(ty)
+                )
+            }
+            (Head::Op(Op::Element | Op::Slice, _), &[list, index])
+                if let Some(list) = store.as_list(list) =>
+            {
+                format!(
+                    "{} is outside a list of length {}",
+                    store.quote(index),
+                    list.len()
+                )
+            }
+            (Head::Op(..), _) => format!("{shown} has an operand of the wrong type"),
+            _ => format!("{shown} is not known"),
+        }
+    }
+
+    /// The operand that an expression waits for.
+    fn awaited(&self, value: ValueId) -> Option<ValueId> {
+        let operands = self.store.operands(value);
+        let needed = match self.store[value].head {
+            Head::Op(Op::If, _) => &operands[..1],
+            Head::Op(Op::Foreach | Op::Filter | Op::Foldl, _) => &operands[1..2],
+            _ => operands,
+        };
+        needed
+            .iter()
+            .copied()
+            .find(|&it| !self.store[it].is_concrete)
+    }
+}

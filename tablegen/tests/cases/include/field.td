@@ -1,0 +1,1 @@
+int Spliced = 1;

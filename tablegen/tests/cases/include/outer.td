@@ -1,0 +1,2 @@
+include "nested/inner.td"
+def Outer : Inner;

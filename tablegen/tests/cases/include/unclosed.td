@@ -1,0 +1,1 @@
+#ifndef NEVER_CLOSED

@@ -1,0 +1,77 @@
+//! Time and peak memory on LLVM's largest installed file.
+
+use anyhow::{Context, Result};
+
+use super::{LLVM_TBLGEN, llvm_headers};
+use crate::suite::Harness;
+use crate::tool::Tool;
+use crate::workspace;
+
+/// The least of these runs counts: a busy machine only ever adds.
+const RUNS: usize = 11;
+
+#[derive(Clone, Copy)]
+struct Cost {
+    seconds: f64,
+    megabytes: f64,
+}
+
+pub fn run(harness: &Harness) -> Result<()> {
+    let headers = llvm_headers()?;
+    let file = headers.join("llvm/IR/Intrinsics.td");
+    let reading = |tool: Tool| tool.arg(&file).arg("-I").arg(&headers);
+    let llvm = |backend| reading(Tool::new(LLVM_TBLGEN).arg(backend));
+
+    // No def derives from the class, so this example only evaluates.
+    Tool::new(env!("CARGO"))
+        .args(["build", "--release", "--target-dir=target"])
+        .args(["--package=dagsel-tablegen", "--example=derived"])
+        .run_in_view()?;
+    let example = Tool::new(workspace::root().join("target/release/examples/derived"));
+    let evaluate = example.arg("NoClass").arg(&file).arg(&headers);
+    compare("evaluating", [evaluate, llvm("--null-backend")])?;
+    let records = reading(harness.dagsel.command("records"));
+    compare("printing JSON", [records, llvm("--dump-json")])
+}
+
+fn compare(task: &str, tools: [Tool; 2]) -> Result<()> {
+    let mut least = [measure(&tools[0])?, measure(&tools[1])?];
+    for _ in 1..RUNS {
+        for (least, tool) in least.iter_mut().zip(&tools) {
+            let cost = measure(tool)?;
+            least.seconds = least.seconds.min(cost.seconds);
+            least.megabytes = least.megabytes.min(cost.megabytes);
+        }
+    }
+    let [ours, llvm] = least;
+    println!(
+        "{task}: {:.2} s, {:.2} of LLVM's {:.2} s; {:.0} MB, {:.2} of LLVM's {:.0} MB",
+        ours.seconds,
+        ours.seconds / llvm.seconds,
+        llvm.seconds,
+        ours.megabytes,
+        ours.megabytes / llvm.megabytes,
+        llvm.megabytes,
+    );
+    Ok(())
+}
+
+/// Processor time and peak resident memory, as GNU time reports them.
+fn measure(tool: &Tool) -> Result<Cost> {
+    let timed = tool
+        .clone()
+        .under(Tool::new("time").arg("--format=%U %S %M"));
+    let output = timed.output()?;
+    timed.check(&output)?;
+    let mut figures = output
+        .stderr
+        .split_whitespace()
+        .rev()
+        .map(str::parse::<f64>);
+    let mut figure = || anyhow::Ok(figures.next().context("`time` printed too little")??);
+    let (kilobytes, system, user) = (figure()?, figure()?, figure()?);
+    Ok(Cost {
+        seconds: user + system,
+        megabytes: kilobytes / 1024.0,
+    })
+}

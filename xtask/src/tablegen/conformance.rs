@@ -1,0 +1,129 @@
+//! The suites that hold `dagsel records` to `llvm-tblgen --dump-json`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::compare::{Comparison, Outcome};
+use super::{llvm_headers, random};
+use crate::conformance::{Check, Report};
+use crate::corpus::write_whole;
+use crate::failure::{Verdict, attempt};
+use crate::suite::Harness;
+use crate::{parallel, workspace};
+
+/// How many of LLVM 22's installed `.td` files need no other file before them.
+const STANDALONE_LLVM_FILES: usize = 19;
+const CASES: &str = "tablegen/tests/cases";
+const RANDOM_PROGRAMS: u64 = 3000;
+
+/// LLVM's installed files, our pattern files, and the cases of the front end's tests.
+pub fn files(harness: &Harness) -> Result<Vec<Report>> {
+    Ok(vec![
+        llvm_files(harness)?,
+        pattern_files(harness)?,
+        cases(harness)?,
+    ])
+}
+
+/// Seeded random programs.
+pub fn random(harness: &Harness) -> Result<Vec<Report>> {
+    let names = (0..RANDOM_PROGRAMS).map(|seed| (seed, format!("random-{seed:05}")));
+    let programs: Vec<_> = names.filter(|(_, name)| harness.wants(name)).collect();
+    let outcomes = parallel::map(&programs, |(seed, name)| {
+        let file = save(name, &random::program(*seed))?;
+        let comparison = Comparison::new(&harness.dagsel, &file, Path::new("."));
+        Ok((name.clone(), attempt(comparison.outcome())?))
+    })?;
+    // Refusals agree too easily to be most of the test.
+    report("tablegen-random", outcomes, programs.len() / 2, harness).map(|report| vec![report])
+}
+
+fn llvm_files(harness: &Harness) -> Result<Report> {
+    let headers = llvm_headers()?;
+    let folder = glob::Pattern::escape(&headers.to_string_lossy());
+    let files: Vec<_> = glob::glob(&format!("{folder}/**/*.td"))?.collect::<Result<_, _>>()?;
+    let outcomes = outcomes(harness, files, &headers)?;
+    report("tablegen-llvm", outcomes, STANDALONE_LLVM_FILES, harness)
+}
+
+/// A file that only makes sense inside another is refused by both, and compared as part of it.
+fn pattern_files(harness: &Harness) -> Result<Report> {
+    let targets = workspace::targets()?;
+    let mut files = workspace::files("examples/**/*.td")?;
+    files.extend(targets);
+    files.push("patterns/dagsel.td".into());
+    files.retain(|file| harness.wants(&file.to_string_lossy()));
+    let checks = parallel::map(&files, |file| {
+        let comparison = Comparison::new(&harness.dagsel, file, Path::new("patterns"));
+        Ok(Check {
+            name: file.display().to_string(),
+            verdict: attempt(comparison.expect(Outcome::Accepted))?,
+        })
+    })?;
+    Ok(Report::new("tablegen-patterns", checks))
+}
+
+fn cases(harness: &Harness) -> Result<Report> {
+    let mut cases = Vec::new();
+    for (folder, expected) in [
+        ("accepted", Outcome::Accepted),
+        ("refused", Outcome::Refused),
+    ] {
+        for file in workspace::files(&format!("{CASES}/{folder}/*.td"))? {
+            let text = fs::read_to_string(workspace::root().join(&file))?.replace("\r\n", "\n");
+            for (number, program) in (1..).zip(text.split("\n\n")) {
+                let name = format!("{folder}-{}-{number}", workspace::stem(&file));
+                cases.push((name, format!("{program}\n"), expected));
+            }
+        }
+    }
+    cases.retain(|(name, ..)| harness.wants(name));
+    let includes = Path::new(CASES).join("include");
+    let checks = parallel::map(&cases, |(name, program, expected)| {
+        let comparison = Comparison::new(&harness.dagsel, &save(name, program)?, &includes);
+        Ok(Check {
+            name: name.clone(),
+            verdict: attempt(comparison.expect(*expected))?,
+        })
+    })?;
+    Ok(Report::new("tablegen-cases", checks))
+}
+
+type Outcomes = Vec<(String, Verdict<Outcome>)>;
+
+fn outcomes(harness: &Harness, mut files: Vec<PathBuf>, includes: &Path) -> Result<Outcomes> {
+    files.retain(|file| harness.wants(&file.to_string_lossy()));
+    parallel::map(&files, |file| {
+        let name = file.strip_prefix(includes)?.display().to_string();
+        Ok((
+            name,
+            attempt(Comparison::new(&harness.dagsel, file, includes).outcome())?,
+        ))
+    })
+}
+
+/// A report on inputs that may be refused, so long as `least` of them are not.
+fn report(list: &str, outcomes: Outcomes, least: usize, harness: &Harness) -> Result<Report> {
+    let is_refused = |(_, it): &&(_, Verdict<_>)| matches!(it, Ok(Outcome::Refused));
+    let (all, refused) = (outcomes.len(), outcomes.iter().filter(is_refused).count());
+    println!("{list}: both refuse {refused} of {all}");
+    let is_enough = all - refused >= least || !harness.is_complete();
+    ensure!(
+        is_enough,
+        "{list}: fewer than {least} have records to compare"
+    );
+    let checks = outcomes.into_iter().map(|(name, outcome)| Check {
+        name,
+        verdict: outcome.map(drop),
+    });
+    Ok(Report::new(list, checks.collect()))
+}
+
+/// Leaves a program where the command in a report can find it.
+fn save(name: &str, program: &str) -> Result<PathBuf> {
+    let file = workspace::scratch().join(format!("tablegen/{name}.td"));
+    write_whole(&file, program.as_bytes())?;
+    Ok(file)
+}
