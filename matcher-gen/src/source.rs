@@ -32,6 +32,29 @@ pub fn read(
 }
 
 /// The records of the TableGen file `root`, which need not be a pattern file.
+///
+/// Fields that dagsel does not read are kept, so an encoder can come from the selector's files:
+///
+/// ```
+/// use dagsel_matcher_gen::{Options, diagnostics::Sources, records};
+///
+/// let text = r#"
+///     include "dagsel.td"
+///     class Encoded<bits<2> opcode> : Instruction {
+///       bits<2> dst;
+///       bits<4> Word = { opcode, dst };
+///     }
+///     def CLEAR : Encoded<2>;
+/// "#;
+/// let mut sources = Sources::default();
+/// let root = sources.add("isa.td", text);
+/// let records = records(&mut sources, root, &Options::default()).unwrap();
+///
+/// let clear = records.derived_from("Instruction").next().unwrap();
+/// let bits: Vec<_> = clear.field("Word").unwrap().as_bits().unwrap().collect();
+/// assert_eq!(bits[1].as_field_bit(), Some(("dst", 1)));
+/// assert_eq!(bits[3].as_int(), Some(1));
+/// ```
 pub fn records(
     sources: &mut Sources,
     root: FileId,

@@ -48,7 +48,7 @@ fn llvm_files(harness: &Harness) -> Result<Report> {
     report("tablegen-llvm", outcomes, STANDALONE_LLVM_FILES, harness)
 }
 
-/// A file that only makes sense inside another is refused by both, and compared as part of it.
+/// The other pattern files are compared as parts of these.
 fn pattern_files(harness: &Harness) -> Result<Report> {
     let targets = workspace::targets()?;
     let mut files = workspace::files("examples/**/*.td")?;
