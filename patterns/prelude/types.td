@@ -52,3 +52,7 @@ class SDTypeProfile<int results, int operands, list<SDTypeConstraint> constraint
   int NumOperands = operands;
   list<SDTypeConstraint> Constraints = constraints;
 }
+
+// A profile with one type for each result, and then for each operand.
+class SDTFixed<int results, list<ValueType> types>
+    : SDTypeProfile<results, !sub(!size(types), results), !foreach(n, !range(types), SDTCisVT<n, types[n]>)>;

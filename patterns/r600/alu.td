@@ -59,8 +59,7 @@ multiclass Ternary<SDPatternOperator op, Types types, list<Instruction> instruct
 
 // An operation that a call to one of LLVM's intrinsics stands for.
 class Intrinsic<string name, string symbol, list<ValueType> types, dag meaning>
-    : SDNode<name, SDTypeProfile<1, !sub(!size(types), 1),
-                                 !foreach(n, !range(types), SDTCisVT<n, types[n]>)>> {
+    : SDNode<name, SDTFixed<1, types>> {
   let Symbol = symbol;
   let Operands = !dag(ops, ?, !foreach(n, !range(!sub(!size(types), 1)), SourceNames[n]));
   let Semantics = meaning;

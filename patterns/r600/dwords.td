@@ -29,9 +29,7 @@ def byte_address : PatFrag<(ops i32:$words), (shl $words, 2)>;
 
 // An operation on memory. `types` are those of its results and then of its operands.
 class WordAccess<string name, int results, list<ValueType> types, SDNodeProperty access, dag operands, dag meaning>
-    : SDNode<name, SDTypeProfile<results, !sub(!size(types), results),
-                                 !foreach(n, !range(types), SDTCisVT<n, types[n]>)>,
-             [SDNPHasChain, access]> {
+    : SDNode<name, SDTFixed<results, types>, [SDNPHasChain, access]> {
   let Operands = operands;
   let Semantics = meaning;
 }

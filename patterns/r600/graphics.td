@@ -2,9 +2,7 @@
 
 // An intrinsic that works on state outside the program, of which nothing is known.
 class External<string name, int results, list<ValueType> types, list<SDNodeProperty> properties = []>
-    : SDNode<!subst(".", "_", name),
-             SDTypeProfile<results, !sub(!size(types), results), !foreach(n, !range(types), SDTCisVT<n, types[n]>)>,
-             properties> {
+    : SDNode<!subst(".", "_", name), SDTFixed<results, types>, properties> {
   let Symbol = "llvm.r600." # name;
 }
 

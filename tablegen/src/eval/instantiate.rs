@@ -285,7 +285,7 @@ impl Evaluator {
         let store = &self.store;
         let message = || store.show_bare(check.message);
         let report = match check.condition.map(|it| (it, store.as_number(it))) {
-            None if store[check.message].ty != TypeId::STRING => {
+            None if store.as_str(check.message).is_none() => {
                 let message = format!(
                     "`dump` needs a string or a def, not {}",
                     store.describe(check.message)

@@ -124,6 +124,7 @@ impl Evaluator {
                 let renamed = self.look_up(name, env)?;
                 return Ok(renamed.unwrap_or_else(|| self.store.leaf(Head::String(name), node.ty)));
             }
+            Head::AnonymousName(name) => return Ok(self.look_up(name, env)?.unwrap_or(value)),
             Head::Bits => return self.resolve_bits(value, env),
             _ => {}
         }

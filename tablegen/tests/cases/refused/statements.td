@@ -71,3 +71,5 @@ foreach i = [1, 0] in assert i, "in a loop";
 dump missing;
 
 dump 1;
+
+dump !cast<string>([1]) # "unresolved";
