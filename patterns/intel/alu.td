@@ -3,6 +3,7 @@
 class Sources<int count> {
   list<string> Names = !foreach(n, !range(count), !substr("abcd", n, 1));
 }
+class SourcesOf<list<DAGOperand> sources> : Sources<!size(sources)>;
 
 // `types` has vISA's type for the destination, and then for the sources if theirs is another.
 class AluFormat<string head, list<string> types, int count> {
@@ -14,7 +15,7 @@ class AluFormat<string head, list<string> types, int count> {
 class Alu<string head, list<string> types, RegisterClass result, list<DAGOperand> sources, dag meaning,
           dag modifiers = (ins)> : Instruction {
   let OutOperandList = (outs result:$dst);
-  let InOperandList = !con(!dag(ins, sources, Sources<!size(sources)>.Names), modifiers);
+  let InOperandList = !con(!dag(ins, sources, SourcesOf<sources>.Names), modifiers);
   let Semantics = [(set $dst, meaning)];
   let Format = AluFormat<head, types, !size(sources)>.Text;
 }
@@ -36,12 +37,9 @@ multiclass Direct<SDNode op, string head, string type, list<DAGOperand> sources,
   def : Binary<op, value, !cast<Instruction>(NAME)>;
 }
 
-class ExactTypes<list<ValueType> types, int outputs>
-    : SDTypeProfile<outputs, !sub(!size(types), outputs), !foreach(n, !range(types), SDTCisVT<n, types[n]>)>;
-
 // An operation that LLVM IR lacks. A `.dag` file has its name, and IR calls `dagsel.intel.NAME`.
 class IntelOp<string name, list<ValueType> outputs, list<ValueType> inputs, list<SDNodeProperty> properties = []>
-    : SDNode<name, ExactTypes<!listconcat(outputs, inputs), !size(outputs)>, properties> {
+    : SDNode<name, SDTFixed<!size(outputs), !listconcat(outputs, inputs)>, properties> {
   let Symbol = "dagsel.intel." # name;
 }
 

@@ -3,7 +3,7 @@
 multiclass DoubleOp<string head, list<DAGOperand> sources, dag meaning, list<dag> lefts = [meaning]> {
   def NAME : Alu<head, ["df"], Qword, sources, (f64 meaning)>;
   foreach left = lefts in
-    def : Pat<(f64 left), !dag(!cast<Instruction>(NAME), ?, Sources<!size(sources)>.Names)>;
+    def : Pat<(f64 left), !dag(!cast<Instruction>(NAME), ?, SourcesOf<sources>.Names)>;
 }
 
 let Requires = [HasDouble] in {

@@ -22,7 +22,7 @@ multiclass FloatPat<dag left, dag right> {
 // An instruction that is the term `meaning` over its sources, and the rules for it.
 multiclass FloatOp<string head, list<DAGOperand> sources, dag meaning, list<dag> lefts = [meaning]> {
   def NAME : FloatAlu<head, sources, meaning>;
-  defvar operands = !dag(!cast<Instruction>(NAME), ?, Sources<!size(sources)>.Names);
+  defvar operands = !dag(!cast<Instruction>(NAME), ?, SourcesOf<sources>.Names);
   foreach left = lefts in
     defm : FloatPat<left, operands>;
 }

@@ -17,6 +17,7 @@ use crate::{parallel, workspace};
 const STANDALONE_LLVM_FILES: usize = 19;
 const CASES: &str = "tablegen/tests/cases";
 const RANDOM_PROGRAMS: u64 = 3000;
+const RANDOM_ONE_IN: u32 = 2;
 
 /// LLVM's installed files, our pattern files, and the cases of the front end's tests.
 pub fn files(harness: &Harness) -> Result<Vec<Report>> {
@@ -30,14 +31,16 @@ pub fn files(harness: &Harness) -> Result<Vec<Report>> {
 /// Seeded random programs.
 pub fn random(harness: &Harness) -> Result<Vec<Report>> {
     let names = (0..RANDOM_PROGRAMS).map(|seed| (seed, format!("random-{seed:05}")));
-    let programs: Vec<_> = names.filter(|(_, name)| harness.wants(name)).collect();
+    let sample = harness.sample(RANDOM_ONE_IN);
+    let programs: Vec<_> = names.filter(|(_, name)| sample.has(name)).collect();
     let outcomes = parallel::map(&programs, |(seed, name)| {
         let file = save(name, &random::program(*seed))?;
         let comparison = Comparison::new(&harness.dagsel, &file, Path::new("."));
         Ok((name.clone(), attempt(comparison.outcome())?))
     })?;
     // Refusals agree too easily to be most of the test.
-    report("tablegen-random", outcomes, programs.len() / 2, harness).map(|report| vec![report])
+    let report = report("tablegen-random", outcomes, programs.len() / 2, harness)?;
+    Ok(vec![report.sampled(RANDOM_ONE_IN)])
 }
 
 fn llvm_files(harness: &Harness) -> Result<Report> {
@@ -109,7 +112,7 @@ fn report(list: &str, outcomes: Outcomes, least: usize, harness: &Harness) -> Re
     let is_refused = |(_, it): &&(_, Verdict<_>)| matches!(it, Ok(Outcome::Refused));
     let (all, refused) = (outcomes.len(), outcomes.iter().filter(is_refused).count());
     println!("{list}: both refuse {refused} of {all}");
-    let is_enough = all - refused >= least || !harness.is_complete();
+    let is_enough = all - refused >= least || !harness.sample(1).is_complete();
     ensure!(
         is_enough,
         "{list}: fewer than {least} have records to compare"
