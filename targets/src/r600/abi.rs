@@ -20,6 +20,10 @@ const LAUNCH_SIZES: [Op; 3] = [Op::NUM_GROUPS, Op::GLOBAL_SIZE, Op::LOCAL_SIZE];
 pub(super) const LOCAL_BYTES: u32 = 32 << 10;
 /// Private memory is one channel of these.
 const REGISTERS: u32 = 128;
+/// llc keeps a pair of words only in the first registers, and cannot spill.
+const PAIR_REGISTERS: u32 = 64;
+/// How many of those a frame leaves free, if it can.
+const SPARE_PAIRS: u32 = 16;
 /// T0 and T1 hold the ids, and llc starts a frame after them.
 pub(super) const FRAME_START: u32 = 8;
 
@@ -39,10 +43,24 @@ pub fn lower(
     processor: &Processor,
 ) -> Result<Prepared, Error> {
     limits::check(module, function, processor)?;
+    let mut layout = argument_layout(function)?;
+    let lowered = lower_with(module, function, layout.clone())?;
+
+    let end = lowered.layout.frame.size;
+    let distance = (4 * SPARE_PAIRS).min((ROOM.frame - end).saturating_sub(4));
+    if end <= 4 * (PAIR_REGISTERS - SPARE_PAIRS) || distance == 0 {
+        return Ok(lowered);
+    }
+    layout.frame.size += distance;
+    // Other padding may keep it from fitting there.
+    lower_with(module, function, layout).or(Ok(lowered))
+}
+
+fn lower_with(module: &Module, function: &Function, layout: Layout) -> Result<Prepared, Error> {
     let mut lowering = Lowering {
         old: function,
         origins: Origins::new(module, function),
-        placement: Placement::new(module, function, ROOM, argument_layout(function)?),
+        placement: Placement::new(module, function, ROOM, layout),
     };
     let mut rebuild = Rebuild::new(function);
     while let Some(node) = rebuild.next_node() {

@@ -88,13 +88,19 @@ impl Printer<'_> {
 
         let name = serde_json::Value::from(function.signature.name.as_str());
         let mut out = format!("---\nname: {name}\ntracksRegLiveness: true\n");
-        if !self.live_ins.is_empty() {
+        // llc reserves the frame's registers from the last live-in X channel on.
+        let frame_start = layout.frame.addresses.first().map(|(_, address)| *address);
+        let below_frame = frame_start.filter(|it| *it > FRAME_START).map(|it| it / 4 - 1);
+        if !self.live_ins.is_empty() || below_frame.is_some() {
             out += "liveins:\n";
+        }
+        if let Some(register) = below_frame {
+            emit!(out, "  - {{ reg: '$t{register}_x' }}\n");
         }
         for (register, copy) in &self.live_ins {
             emit!(out, "  - {{ reg: '{register}', virtual-reg: '%{copy}' }}\n");
         }
-        if !layout.frame.addresses.is_empty() {
+        if frame_start.is_some() {
             let size = layout.frame.size - FRAME_START;
             emit!(out, "stack:\n  - {{ id: 0, size: {size}, alignment: 4 }}\n");
         }
