@@ -68,6 +68,11 @@ def : Pat<(xor (and i32:$mask, (xor $a, $b)), $b), (BFI_INT_eg $mask, $a, $b)>;
 def : Pat<(or (and i32:$a, imm:$mask), (and $b, imm:$rest)), (BFI_INT_eg $mask, $a, $b)> {
   let Guard = (seteq $mask, (not $rest));
 }
+def : Pat<(or (Sole<and> i32:$a, imm:$mask), $b), (BFI_INT_eg $mask, $a, $b)> {
+  let Guard = (is_disjoint (maybe_ones $b), $mask);
+}
+
+def : Pat<(and Bits:$x, (sole_not $mask)), (BFI_INT_eg $mask, 0, $x)>;
 
 // The majority of three bits is the second where the other two differ.
 def : Pat<(or (and i32:$a, $c), (and $b, (or $a, $c))), (BFI_INT_eg (XOR_INT $a, $c), $b, $c)>;

@@ -72,4 +72,13 @@ foreach encoding = Renumbered in {
   defm : Choose<!cast<Instruction>("CNDE" # encoding.Suffix), [(setoeq f32:$x, "0.0")], [(setune f32:$x, "0.0")]>;
   defm : Choose<!cast<Instruction>("CNDGT" # encoding.Suffix), [(setogt f32:$x, "0.0")], []>;
   defm : Choose<!cast<Instruction>("CNDGE" # encoding.Suffix), [(setoge f32:$x, "0.0")], []>;
+
+  // True is a NaN, which is not zero, and a float move can negate what it picks.
+  defvar move = !cast<Instruction>("CNDE" # encoding.Suffix);
+  def : Pat<(select i1:$c, (Sole<fneg>:$t f32:$x), $f), (move $c, $f, $t)>;
+  def : Pat<(select i1:$c, $t, (Sole<fneg>:$f f32:$x)), (move $c, $f, $t)>;
 }
+
+// The comparison is then part of the move.
+foreach order = [setogt, setoge] in
+  def : Combine<(select (Sole<order> "0.0", f32:$x), Word:$t, $f), (select (order (fneg $x), "0.0"), $t, $f)>;

@@ -37,3 +37,8 @@ defm : Unary<fp_to_fp16, f32, [FLT32_TO_FLT16]>;
 defm : Unary<fp16_to_fp, i32, [FLT16_TO_FLT32]>;
 
 def : Pat<(i32 (fp_to_sint (froundeven f32:$x))), (FLT_TO_INT_eg $x)>;
+
+def whole : PatFrags<(ops $x), [(ftrunc $x), (ffloor $x), (fceil $x)]>;
+
+def : Pat<(i32 (fp_to_sint (whole:$whole f32:$x))), (FLT_TO_INT_eg $whole)>;
+def : Pat<(i32 (fp_to_uint (whole:$whole f32:$x))), (FLT_TO_UINT_eg $whole)>;

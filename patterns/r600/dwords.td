@@ -15,15 +15,18 @@ class WordAddress<dag bytes, dag words> {
 defvar ScaledBytes = (shl i32:$index, word_shift:$scale);
 defvar ScaledWords = (shl $index, (sub $scale, 2));
 
-defvar WordAddresses = [
-  WordAddress<(i32 $base),                                       (words_in $base)>,
-  WordAddress<(plus i32:$base, whole_words:$offset),             (add (words_in $base), (words_in $offset))>,
-  WordAddress<ScaledBytes,                                       ScaledWords>,
-  WordAddress<(plus ScaledBytes, whole_words:$offset),           (add ScaledWords, (words_in $offset))>,
-  WordAddress<(add $base, ScaledBytes),                          (add (words_in $base), ScaledWords)>,
-  WordAddress<(plus (add $base, ScaledBytes), whole_words:$offset),
-              (add (add (words_in $base), ScaledWords), (words_in $offset))>,
-];
+// Beside a base, a shift is worth dividing only if it has no other user, or if none of it remains.
+defvar Indices = [WordAddress<(Sole<shl> i32:$index, word_shift:$scale), ScaledWords>,
+                  WordAddress<(shl i32:$index, 2), (i32 $index)>];
+
+defvar WithoutOffset = !listconcat(
+    [WordAddress<(i32 $base), (words_in $base)>, WordAddress<ScaledBytes, ScaledWords>],
+    !foreach(index, Indices, WordAddress<(add $base, index.Bytes), (add (words_in $base), index.Words)>));
+
+defvar WordAddresses = !listconcat(
+    WithoutOffset,
+    !foreach(rest, WithoutOffset,
+             WordAddress<(plus rest.Bytes, whole_words:$offset), (add rest.Words, (words_in $offset))>));
 
 def byte_address : PatFrag<(ops i32:$words), (shl $words, 2)>;
 

@@ -55,6 +55,12 @@ def : Pat<(select (setogt f32:$b, $a), $a, $b), (MIN $a, $b)>;
 // Negating a factor is free, and leaves the product next to its addition.
 def : Combine<(fadd (Sole<fneg> (Sole<fmul> f32:$a, $b)), $c), (fadd (fmul (fneg $a), $b), $c)>;
 
+//===- Magnitudes as integers -----------------------------------------------------------------===//
+
+// As a mask, it meets the combines for integers. What they leave needs no literal.
+def : Combine<(bits_of (fabs $x)), (magnitude_of $x)>;
+def : Pat<(magnitude_of $x), (MOV (NegAbsSource Direct, $x, 0, 1))>;
+
 //===- Clamping -------------------------------------------------------------------------------===//
 
 def saturate : PatFrag<(ops $x), (fminnum (fmaxnum $x, (f32 "0.0")), "1.0")>;

@@ -62,8 +62,19 @@ defm mul_u24 : Multiply24<"u24", u24, fits_u24, mulhu, MUL_UINT24_eg, MULADD_UIN
                       [MULHI_UINT24_eg, MULHI_UINT_cm24]>;
 defm mul_i24 : Multiply24<"i24", s24, fits_s24, mulhs, MUL_INT24_cm, MULADD_INT24_cm, [MULHI_INT_cm24]>;
 
-def : Pat<(add (Sole<shl> i32:$x, imm:$amount), $y), (MULADD_UINT24_eg $x, (shl 1, $amount), $y)> {
-  let Guard = (and (setult $amount, 24), (fits_u24 $x));
+// A shift is a product too, and one by 8 or more drops the upper bits anyway.
+defvar Shifted      = (Sole<shl> i32:$x, imm:$amount);
+defvar IsProduct24  = (and (setult $amount, 24), (or (setuge $amount, 8), (fits_u24 $x)));
+defvar ShiftedAndAdded = (MULADD_UINT24_eg $x, (shl 1, $amount), (i32 $y));
+
+def : Pat<(add Shifted, $y), ShiftedAndAdded> { let Guard = IsProduct24; }
+def : Pat<(or Shifted, $y), ShiftedAndAdded> {
+  let Guard = (and IsProduct24, (is_disjoint (shl (maybe_ones $x), $amount), (maybe_ones $y)));
+}
+
+// The low bits of a product depend only on the low bits of its factors.
+def : Pat<(and (Sole<mul> i32:$a, $b), imm:$mask), (AND_INT (MUL_UINT24_eg $a, $b), $mask)> {
+  let Guard = (setule $mask, 0xffffff);
 }
 
 //===- Division -------------------------------------------------------------------------------===//

@@ -112,4 +112,10 @@ let Guard = (is_normal_bound $c) in {
   def : Combine<(setuge imm:$c, (unsigned_bits $x)), (setoge (float_of $c), (size_of $x))>;
   def : Combine<(seteq (unsigned_bits $x), imm:$c),  (setoeq (size_of $x), (float_of $c))>;
   def : Combine<(setne (unsigned_bits $x), imm:$c),  (setune (size_of $x), (float_of $c))>;
+
+  // A NaN is above any bound, so these need the opposite test, which a choice takes for free.
+  def : Combine<(select (Sole<setugt> (unsigned_bits $x), imm:$c), Scalar:$t, $f),
+                (select (setoge (float_of $c), (size_of $x)), $f, $t)>;
+  def : Combine<(select (Sole<setuge> (unsigned_bits $x), imm:$c), Scalar:$t, $f),
+                (select (setogt (float_of $c), (size_of $x)), $f, $t)>;
 }

@@ -33,6 +33,8 @@ def : Combine<(or  (sole_not Logical:$x), (sole_not $y)), (not (and $x, $y))>;
 
 def : Combine<(or (Sole<and> i32:$x, imm:$b), (Sole<and> $x, imm:$c)), (and $x, (or $b, $c))>;
 
+def : Combine<(xor (and i32:$x, imm:$m), $x), (and $x, (not $m))>;
+
 foreach op = [and, or, xor] in
   def : Combine<(op (Sole<and> i32:$x, imm:$m), (Sole<and> $y, $m)), (and (op $x, $y), $m)>;
 
