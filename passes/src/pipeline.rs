@@ -10,7 +10,7 @@ use dagsel_runtime::machine::MachineFunction;
 use dagsel_runtime::select::{Scratch, Selector};
 
 use crate::control::{bind, flatten, inline, rejoin, switch};
-use crate::memory::{bulk, slots, split};
+use crate::memory::{bulk, realign, slots, split};
 use crate::rebuild::{drop_needless_phis, tidy};
 use crate::types::{halve, phis, promote, results, scalarize};
 use crate::{Error, Pass, Settings};
@@ -128,6 +128,7 @@ impl Work<'_> {
         let settings = self.settings;
         self.run(Pass::SplitResults, |old| results::run(old, settings));
         self.run(Pass::Scalarize, scalarize::run);
+        self.run(Pass::RealignLoads, |old| realign::run(old, settings));
         self.run(Pass::SplitAccesses, |old| split::run(old, settings));
         self.run(Pass::PromoteWidths, promote::run);
         if !settings.is_legal(Type::I128) {

@@ -14,6 +14,7 @@ pub enum Pass {
     ExpandBulk,
     SplitResults,
     Scalarize,
+    RealignLoads,
     SplitAccesses,
     PromoteWidths,
     SplitPhis,
@@ -21,13 +22,14 @@ pub enum Pass {
 
 impl Pass {
     /// Each pass with its name in pattern files.
-    pub const NAMED: [(Pass, &str); 9] = [
+    pub const NAMED: [(Pass, &str); 10] = [
         (Pass::Inline, "inline"),
         (Pass::Simplify, "simplify"),
         (Pass::LowerSwitch, "lower-switch"),
         (Pass::ExpandBulk, "expand-bulk"),
         (Pass::SplitResults, "split-results"),
         (Pass::Scalarize, "scalarize"),
+        (Pass::RealignLoads, "realign-loads"),
         (Pass::SplitAccesses, "split-accesses"),
         (Pass::PromoteWidths, "promote-widths"),
         (Pass::SplitPhis, "split-phis"),
@@ -46,6 +48,8 @@ pub struct Settings<'a> {
     pub(crate) inline_limit: usize,
     /// The most operations of one block that may run when the source would skip them.
     pub(crate) speculation_limit: usize,
+    /// The spaces in which any word may be read that holds a byte of an object.
+    pub(crate) realigned_spaces: Vec<Space>,
     widest_accesses: Vec<(Space, u32)>,
 }
 
@@ -56,6 +60,7 @@ impl<'a> Settings<'a> {
             enabled: Vec::new(),
             inline_limit: 1_000_000,
             speculation_limit: 16,
+            realigned_spaces: Vec::new(),
             widest_accesses: Vec::new(),
         };
         for setting in &description.passes {
@@ -71,16 +76,20 @@ impl<'a> Settings<'a> {
         };
         self.enabled.push(pass);
         let takes = |what| format!("the pass `{name}` takes {what}, not {arguments:?}");
+        let space = |code: i64| Space::from_code(code.try_into().ok()?);
         match (pass, &arguments[..]) {
             (_, []) => {}
             (Pass::Inline, &[limit @ (0..)]) => self.inline_limit = limit as usize,
             (Pass::Simplify, &[limit @ (0..)]) => self.speculation_limit = limit as usize,
             (Pass::Inline | Pass::Simplify, _) => return Err(takes("one count")),
+            (Pass::RealignLoads, _) => {
+                let spaces: Option<Vec<_>> = arguments.iter().copied().map(space).collect();
+                self.realigned_spaces
+                    .extend(spaces.ok_or_else(|| takes("address spaces"))?);
+            }
             (Pass::SplitAccesses, _) => {
                 let read = |pair: &[i64]| match *pair {
-                    [space, bytes @ 4..=256] => {
-                        Some((Space::from_code(space.try_into().ok()?)?, bytes as u32))
-                    }
+                    [code, bytes @ 4..=256] => Some((space(code)?, bytes as u32)),
                     _ => None,
                 };
                 let wanted = "pairs of an address space and a size from 4 to 256";

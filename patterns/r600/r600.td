@@ -17,6 +17,9 @@ def : Pass<"scalarize">;
 def : Pass<"promote-widths">;
 def : Pass<"split-phis">;
 
+// Global, local, private, constant and `param` memory all come in whole words.
+def : Pass<"realign-loads", [0, 1, 2, 4, 5]>;
+
 // Global memory (space 0) and the read-only spaces (4 to 21) move four words at once.
 def : Pass<"split-accesses",
            !listflatten(!foreach(space, !listconcat([0], !range(4, 22)), [space, 16]))>;

@@ -1,6 +1,7 @@
 //! Passes over loads, stores and stack slots.
 
 pub mod bulk;
+pub mod realign;
 pub mod slots;
 pub mod split;
 

@@ -13,6 +13,8 @@ pub fn target(passes: &[Pass]) -> Description {
                 .iter()
                 .flat_map(|space| [space.code().into(), 16])
                 .collect(),
+            // The simulator lets only selected code read past the end of a buffer.
+            Pass::RealignLoads => vec![Space::PARAM.code().into()],
             _ => Vec::new(),
         },
     };

@@ -90,7 +90,9 @@ impl Printer<'_> {
         let mut out = format!("---\nname: {name}\ntracksRegLiveness: true\n");
         // llc reserves the frame's registers from the last live-in X channel on.
         let frame_start = layout.frame.addresses.first().map(|(_, address)| *address);
-        let below_frame = frame_start.filter(|it| *it > FRAME_START).map(|it| it / 4 - 1);
+        let below_frame = frame_start
+            .filter(|it| *it > FRAME_START)
+            .map(|it| it / 4 - 1);
         if !self.live_ins.is_empty() || below_frame.is_some() {
             out += "liveins:\n";
         }

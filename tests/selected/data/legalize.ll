@@ -165,6 +165,18 @@ define void @unaligned(ptr addrspace(1) %p) {
   ret void
 }
 
+; run u8[9] u8[]:1,2,3,4,5,6,7,8,9 u32:0 => [1,2,3,4,5,6,7,8,9]
+; run u8[9] u8[]:1,2,3,4,5,6,7,8,9,10 u32:1 => [2,3,4,5,6,7,8,9,10]
+; run u8[9] u8[]:1,2,3,4,5,6,7,8,9,10,11 u32:2 => [3,4,5,6,7,8,9,10,11]
+; run u8[9] u8[]:1,2,3,4,5,6,7,8,9,10,11,12 u32:3 => [4,5,6,7,8,9,10,11,12]
+; emits 3 VTX_READ
+define void @realigned(ptr addrspace(1) %out, ptr addrspace(1) %in, i32 %offset) {
+  %from = getelementptr i8, ptr addrspace(1) %in, i32 %offset
+  %x = load <9 x i8>, ptr addrspace(1) %from, align 1
+  store <9 x i8> %x, ptr addrspace(1) %out, align 4
+  ret void
+}
+
 ; run u32:3 u32:2 => 123930375
 ; run u32:3 u32:1 => 117901063
 define i32 @private_array(i32 %word, i32 %row) {

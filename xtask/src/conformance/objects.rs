@@ -1,8 +1,9 @@
 //! The `objects` suite: llc must finish our MIR into an object that defines every kernel.
 
+use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
 use super::{Check, Report};
 use crate::corpus::{Compiled, Flavour};
@@ -15,11 +16,21 @@ const SHADER_CPUS: [&str; 4] = ["r600", "rv770", "cypress", "cayman"];
 
 /// A seed runs one in this many programs.
 const ONE_IN: u32 = 4;
+/// The programs that every seed runs.
+const STAPLES: &str = "conformance/staple-programs.txt";
 
 pub fn run(harness: &Harness) -> Result<Vec<Report>> {
-    let programs = harness
-        .corpus
-        .compile(Flavour::R600, |name| harness.sample(ONE_IN).has(name))?;
+    let staples = fs::read_to_string(workspace::root().join(STAPLES)).context(STAPLES)?;
+    let staples = staples.lines().map(str::trim);
+    let staples = staples.filter(|it| !it.is_empty() && !it.starts_with('#') && harness.wants(it));
+    let staples: Vec<_> = staples.collect();
+    let programs = harness.corpus.compile(Flavour::R600, |name| {
+        staples.contains(&name) || harness.sample(ONE_IN).has(name)
+    })?;
+    for name in &staples {
+        let is_there = programs.iter().any(|it| it.program.name == *name);
+        ensure!(is_there, "{STAPLES} names `{name}`, which the corpus lacks");
+    }
     let programs = parallel::flat_map(&programs, |compiled| check_program(harness, compiled))?;
     let mut shaders = workspace::files("examples/shaders/*.ll")?;
     shaders.retain(|path| harness.wants(&workspace::stem(path)));

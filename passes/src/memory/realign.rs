@@ -1,0 +1,56 @@
+//! Reads a misaligned value as the words that hold it, and shifts it into place.
+//!
+//! Every word that is read has a byte of the value in it.
+
+use dagsel_runtime::ir::{Access, Function, NodeId, Op, Type};
+
+use super::Place;
+use crate::Settings;
+use crate::bits::Bits;
+use crate::rebuild::Rebuild;
+use crate::settings::WORD;
+
+/// A load of fewer aligned pieces is cheaper piece by piece.
+const FEWEST_PIECES: u64 = 8;
+
+pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
+    old.nodes().find_map(|node| words_of(old, node, settings))?;
+    Some(Rebuild::new(old).map(|walk, node| {
+        let words = words_of(old, node, settings)?;
+        let (ty, address, new) = (old[node].ty, walk.operands(node)[0], &mut walk.new);
+        let access = Access::new(old[node].access().space, WORD.into());
+        let word_mask = new.type_of(address).mask() & !u128::from(WORD - 1);
+        let mut load = |offset: u32, ty: Type| {
+            let byte = new.offset_by(Op::ADD, address, offset.into());
+            let address = new.with_constant(Op::AND, byte, word_mask);
+            Place { address, access }.load(new, ty)
+        };
+        // The value reaches one word further, unless it happens to be aligned.
+        let (first, last) = (load(0, words), load(ty.size_in_bytes() - 1, Type::I32));
+        let mut loaded = new.lanes(first);
+        loaded.push(last);
+
+        let low_bits = new.resize(Op::ZEXT, address, Type::I32);
+        let shift = new.with_constant(Op::SHL, low_bits, 3);
+        // The load shows that its address is not poison, which later passes cannot see.
+        let shift = new.node(Op::FREEZE, Type::I32, &[shift]);
+        let shifted = (loaded.array_windows())
+            .map(|&[low, high]| new.node(Op::FSHR, Type::I32, &[high, low, shift]));
+        let shifted: Vec<_> = shifted.collect();
+        Some(new.slice(&shifted, 0, ty))
+    }))
+}
+
+/// For a load that is worth realigning, as many words as its value fills.
+fn words_of(function: &Function, node: NodeId, settings: &Settings) -> Option<Type> {
+    let load = Some(&function[node]).filter(|it| it.op == Op::LOAD)?;
+    let (access, size) = (load.access(), load.ty.size_in_bytes());
+    let is_worthwhile = access.is_plain()
+        && settings.realigned_spaces.contains(&access.space)
+        && access.align() < WORD.into()
+        && u64::from(size) >= FEWEST_PIECES * access.align()
+        && !load.ty.is_opaque();
+    Type::I32
+        .with_lanes(size.div_ceil(WORD))
+        .filter(|_| is_worthwhile)
+}
