@@ -27,7 +27,7 @@ defvar AtomicOps = [
 
 // `format` has `RESULT` where the old value goes.
 multiclass Atomic<AtomicOp op, Port port, Data data, string format, string result, string nowhere> {
-  defvar space = !head(port.Spaces);
+  defvar space = port.Space;
   defvar type = data.Type;
   defvar pointer = port.PointerType;
   defvar registers = data.Registers;

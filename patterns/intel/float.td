@@ -1,32 +1,5 @@
 // Arithmetic on `f32`.
 
-//===- Saturation -----------------------------------------------------------------------------===//
-
-// `.sat` keeps a result within [0, 1]. A NaN becomes 0.
-def Saturate     : OperandWithDefaultOps<i1, (ops 0)>;
-def saturated_if : PatFrag<(ops i1:$sat, f32:$x), (select $sat, (fminnum (fmaxnum $x, "0.0"), "1.0"), $x)>;
-
-// In the other order a NaN would become 1.
-def saturated : PatFrags<(ops $x), [(fminnum (fmaxnum $x, "0.0"), "1.0"),
-                                    (fmaxnum (With<fminnum, [nnan]> $x, "1.0"), "0.0")]>;
-
-class FloatAlu<string head, list<DAGOperand> sources, dag meaning>
-    : Alu<head # "{sat?.sat}", ["f"], Dword, sources, (saturated_if $sat, meaning), (ins Saturate:$sat)>;
-
-// A rule, and the same under saturation.
-multiclass FloatPat<dag left, dag right> {
-  def : Pat<(f32 left), right>;
-  def : Pat<(saturated (f32 left)), !con(right, !setdagop((ops 1:$sat), !getdagop(right)))>;
-}
-
-// An instruction that is the term `meaning` over its sources, and the rules for it.
-multiclass FloatOp<string head, list<DAGOperand> sources, dag meaning, list<dag> lefts = [meaning]> {
-  def NAME : FloatAlu<head, sources, meaning>;
-  defvar operands = !dag(!cast<Instruction>(NAME), ?, SourcesOf<sources>.Names);
-  foreach left = lefts in
-    defm : FloatPat<left, operands>;
-}
-
 //===- Arithmetic -----------------------------------------------------------------------------===//
 
 def MOV_F : FloatAlu<"mov", [RealOrImm], (f32 $a)>;
@@ -39,12 +12,30 @@ def : Pat<(fneg (fabs f32:$a)),  (MOV_F (RealOrImm $a, 1, 1))>;
 
 defm ADD_F : FloatOp<"add", [Real, RealOrImm], (fadd $a, $b)>;
 defm MUL_F : FloatOp<"mul", [Real, RealOrImm], (fmul $a, $b)>;
-defm MAD_F : FloatOp<"mad", [Real, Real, Real], (fma $a, $b, $c), [(fma $a, $b, $c), (fmuladd $a, $b, $c)]>;
+defm MAD_F : FloatOp<"mad", [Real, Real, Real], (fma $a, $b, $c)>;
+
+// Three sources are alive at once, so a host that is short of registers may prefer two instructions.
+#ifndef INTEL_NO_MAD
+defm : FloatPat<(fmuladd $a, $b, $c), (MAD_F $a, $b, $c)>;
+#endif
+
+defm ADD_F : Tested<fadd, "add", f32, "f", [Real, RealOrImm], FloatTests>;
+defm MUL_F : Tested<fmul, "mul", f32, "f", [Real, RealOrImm], FloatTests>;
+defm ADD_F : Update<fadd, "add", f32, "f", [Real, RealOrImm], (f32 "-0.0")>;
+
+def : Pat<(With<fadd, [nsz]> f32:$a, (Sole<select> $p, $b, "0.0")), (ADD_F_IF $a, $b, $p, $a)>;
 
 def MIN_F : FloatAlu<"min", [Real, RealOrImm], (fminnum $a, $b)>;
 def MAX_F : FloatAlu<"max", [Real, RealOrImm], (fmaxnum $a, $b)>;
 def : Binary<fminnum, f32, MIN_F>;
 def : Binary<fmaxnum, f32, MAX_F>;
+
+// Each is a `sel` that compares its own sources, but that passes over a NaN and orders the zeros.
+def loose_select : With<select, [nnan, nsz]>;
+foreach order = [setogt, setoge] in {
+  def : Pat<(loose_select (With<order, [nnan]> f32:$a, $b), $a, $b), (MAX_F $a, $b)>;
+  def : Pat<(loose_select (With<order, [nnan]> f32:$a, $b), $b, $a), (MIN_F $a, $b)>;
+}
 
 // It does not say where it rounds, so the product must permit contraction.
 let Requires = [HasLrp] in
@@ -54,6 +45,8 @@ let Requires = [HasLrp] in
 // Arithmetic gives only canonical results.
 foreach op = [fadd, fmul] in
   def : Combine<(fcanonicalize (op:$result Float:$a, $b)), (results $result)>;
+foreach op = [fma, fmuladd] in
+  def : Combine<(fcanonicalize (op:$result Float:$a, $b, $c)), (results $result)>;
 
 //===- Rounding -------------------------------------------------------------------------------===//
 
@@ -87,3 +80,14 @@ let Requires = [HasPow] in {
   defm DIV_F : FloatOp<"div", [Real, Real], (rough_divide $a, $b), [(rough_fdiv $a, $b)]>;
   defm POW   : FloatOp<"pow", [Real, Real], (Relaxed<fpow> $a, $b), [(Rough<fpow, (ops $x, $y)> $a, $b)]>;
 }
+
+let Unless = [HasPow] in
+  defm : FloatPat<(rough_fdiv $a, $b), (MUL_F $a, (INV $b))>;
+
+// The finalizer makes a sequence of each.
+let Requires = [HasExactMath], Cost = 16 in {
+  def DIVM_F  : Alu<"divm",  ["f"], Dword, [Dword, Dword], (fdiv (f32 $a), $b)>;
+  def SQRTM_F : Alu<"sqrtm", ["f"], Dword, [Dword],        (fsqrt (f32 $a))>;
+}
+def : Binary<fdiv, f32, DIVM_F>;
+def : Unary<fsqrt, f32, SQRTM_F>;

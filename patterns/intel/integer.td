@@ -1,14 +1,20 @@
 // Sums, extrema, averages and division of dwords.
 
 defm ADD : Direct<add, "add", "d", [Int, IntOrImm]>;
+defm ADD : Tested<add, "add", i32, "d", [Int, IntOrImm], !listconcat(ZeroTests, SignTests)>;
+defm ADD : Update<add, "add", i32, "d", [Int, IntOrImm], (i32 0)>;
 
 // There is no subtraction.
 def : Pat<(sub i32:$a, $b),       (ADD $a, (Negated<IntOrImm> $b))>;
 def : Pat<(sub i32:$a, (abs $b)), (ADD $a, (IntOrImm $b, 0, 0, 0, 1, 1))>;
 def : PatIf<(sub (i32 imm:$c), $b), (ADD (Negated<Int> $b), $c), (setne $c, 0)>;
 
+// An instruction with three sources reads no bytes.
+defvar NoBytes = (and (setne $a_bits, 8), (and (setne $b_bits, 8), (setne $c_bits, 8)));
+
 def ADD3 : SignedAlu<"add3", [Int, Int, IntOrShort], (add (add $a, $b), $c)> {
   let Requires = [HasTernary];
+  let Guard = NoBytes;
 }
 
 // A wide constant would take a move of its own.

@@ -47,7 +47,9 @@ def : CombineIf<(sra (shl i64:$x, 32), imm:$n), (shl (sext64 (lo32 $x)), (sub 32
 multiclass LongForm<DAGOperand values> {
   def NAME : ComplexPattern<i64, (outs values:$value, i8imm:$bits, i1imm:$signed),
                             (select (seteq $bits, 0), $value,
-                                    (select $signed, (sext64 (lo32 $value)), (zext64 (lo32 $value))))>;
+                                    (select $signed, (sext64 (lo32 $value)), (zext64 (lo32 $value))))> {
+    let Listing = (spell $value, (spell_by (seteq $bits, 0), (spell_by $signed, ".ud", ".d")));
+  }
   defvar form = !cast<ComplexPattern>(NAME);
   def : Alternative<form, (zext64 i32:$x), (outs $x, 32, 0)>;
   def : Alternative<form, (sext64 i32:$x), (outs $x, 32, 1)>;

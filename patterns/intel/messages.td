@@ -1,4 +1,4 @@
-// Loads, stores and barriers: messages to a data port, with an address for each lane.
+// Loads and stores: messages to a data port, with an address for each lane.
 
 //===- The components of a message ------------------------------------------------------------===//
 
@@ -26,20 +26,25 @@ defm "4" : Components<Quad, Dwords4, 4>;
 def near_offset : ImmLeaf<Pointer, (setult $imm, 0x8000)>;
 
 // A payload of addresses, and a constant that the message adds to each.
-def Offsets : ComplexPattern<i32, (outs Dword:$value, i32imm:$offset), (add $value, $offset)>;
+class AddressForm<ValueType type, RegisterClass registers, Operand offsets>
+    : ComplexPattern<type, (outs registers:$value, offsets:$offset), (add $value, $offset)> {
+  let Listing = (spell "[", $value, (spell_by (seteq $offset, 0), (spell " + ", $offset)), "]");
+}
+
+def Offsets : AddressForm<i32, Dword, i32imm>;
 def : Alternative<Offsets, (Sole<add> i32:$base, near_offset:$offset), (outs $base, $offset)>;
 def : Alternative<Offsets, (i32 $base), (outs $base, 0)>;
 
-def Addresses : ComplexPattern<i64, (outs Qword:$value, i64imm:$offset), (add $value, $offset)>;
+def Addresses : AddressForm<i64, Qword, i64imm>;
 def : Alternative<Addresses, (Sole<add> i64:$base, near_offset:$offset), (outs $base, $offset)> {
   let Requires = [HasLsc, HasLong];
 }
 def : Alternative<Addresses, (i64 $base), (outs $base, 0)>;
 
 // A way to reach one address space.
-class Port<string name, list<AddressSpace> spaces, ValueType pointer, DAGOperand address> {
+class Port<string name, AddressSpace space, ValueType pointer, DAGOperand address> {
   string Name = name;
-  list<Qualifier> Spaces = spaces;
+  AddressSpace Space = space;
   ValueType PointerType = pointer;
   DAGOperand Address = address;
   // Statements before the message, and how they and it name the addresses.
@@ -52,13 +57,13 @@ class Port<string name, list<AddressSpace> spaces, ValueType pointer, DAGOperand
   string Model = "flat";
 }
 
-def LocalPort : Port<"SLM", [Local], i32, Offsets> {
+def LocalPort : Port<"SLM", Local, i32, Offsets> {
   let Surface = "%slm";
   let Unit = "slm";
 }
 
 // Each lane has a frame in the surface at binding-table entry 0.
-def PrivatePort : Port<"PRIVATE", [Private], i32, IntOrImm> {
+def PrivatePort : Port<"PRIVATE", Private, i32, IntOrImm> {
   let Setup = "add {exec} {tmp:ud} {frame} {address:d}; ";
   let Base = "{tmp:raw ud}";
   let Offset = "0";
@@ -66,9 +71,13 @@ def PrivatePort : Port<"PRIVATE", [Private], i32, IntOrImm> {
   let Model = "bti(0x0)";
 }
 
-// vISA's name for the stateless surface.
-def Port32 : Port<"A32", [Global, Constant], i32, Offsets> { let Surface = "%scratch"; }
-def Port64 : Port<"A64", [Global, Constant], i64, Addresses>;
+// That is vISA's name for the stateless surface.
+let Surface = "%scratch" in {
+  def Port32         : Port<"A32",          Global,   i32, Offsets>;
+  def ConstantPort32 : Port<"CONSTANT_A32", Constant, i32, Offsets>;
+}
+def Port64         : Port<"A64",          Global,   i64, Addresses>;
+def ConstantPort64 : Port<"CONSTANT_A64", Constant, i64, Addresses>;
 
 //===- Loads and stores -----------------------------------------------------------------------===//
 
@@ -94,7 +103,7 @@ def FourDwords : Data<"D4", [v4i32, v4f32], Dwords4, "4_scaled.RGBA", "4.4", "d3
 def OneQword   : Data<"Q",  [i64, f64],     Qword,   "",              "8.1", "d64">;
 
 multiclass Accesses<Port port, Data data, string read, string write> {
-  defvar space = !head(port.Spaces);
+  defvar space = port.Space;
   defvar type = data.Type;
   defvar types = data.AllTypes;
   defvar pointer = port.PointerType;
@@ -108,16 +117,18 @@ multiclass Accesses<Port port, Data data, string read, string write> {
     let Semantics = [(set type:$dst, (With<load, [space]> $address))];
     let Format = port.Setup # read;
   }
-  def NAME # _STORE # suffix : Instruction {
-    let InOperandList = (ins address:$address, registers:$data);
-    let Semantics = [(With<store, [space]> type:$data, $address)];
-    let Format = port.Setup # write;
-  }
-
-  def : Pat<(types (With<load, !listconcat(port.Spaces, [maybe_volatile])> pointer:$address)),
+  def : Pat<(types (With<load, [space, maybe_volatile]> pointer:$address)),
             (!cast<Instruction>(NAME # "_LOAD" # suffix) $address)>;
-  def : Pat<(With<store, [space, maybe_volatile]> types:$data, pointer:$address),
-            (!cast<Instruction>(NAME # "_STORE" # suffix) $address, $data)>;
+
+  if !ne(space, Constant) then {
+    def NAME # _STORE # suffix : Instruction {
+      let InOperandList = (ins address:$address, registers:$data);
+      let Semantics = [(With<store, [space]> type:$data, $address)];
+      let Format = port.Setup # write;
+    }
+    def : Pat<(With<store, [space, maybe_volatile]> types:$data, pointer:$address),
+              (!cast<Instruction>(NAME # "_STORE" # suffix) $address, $data)>;
+  }
 }
 
 class LscAddress<Port port> {
@@ -131,7 +142,7 @@ foreach data = [Byte, Word, OneDword, TwoDwords, FourDwords, OneQword] in {
   // Untyped messages for dwords, and scattered ones for less.
   let Unless = [HasLsc] in
     if !ne(data, OneQword) then
-      foreach port = [LocalPort, PrivatePort, Port32] in {
+      foreach port = [LocalPort, PrivatePort, Port32, ConstantPort32] in {
         defvar rest = data.Surface # !if(!or(!eq(data, Byte), !eq(data, Word)), " {exec} ", " {exec wide} ")
                     # port.Surface # " " # port.Offset # ":ud " # port.Base;
         defm HDC : Accesses<port, data, "gather" # rest # " {dst:raw ud}", "scatter" # rest # " {data:raw ud}">;
@@ -140,12 +151,13 @@ foreach data = [Byte, Word, OneDword, TwoDwords, FourDwords, OneQword] in {
   let Requires = [Gen8], Unless = [HasLsc] in {
     defvar rest = data.Svm # data.Exec # "{address:raw uq}";
     defvar type = !if(!or(!eq(data, Byte), !eq(data, Word)), "ub", element);
-    defm HDC : Accesses<Port64, data, "svm_gather." # rest # " {dst:raw " # type # "}",
-                        "svm_scatter." # rest # " {data:raw " # type # "}">;
+    foreach port = [Port64, ConstantPort64] in
+      defm HDC : Accesses<port, data, "svm_gather." # rest # " {dst:raw " # type # "}",
+                          "svm_scatter." # rest # " {data:raw " # type # "}">;
   }
 
   let Requires = [HasLsc] in
-    foreach port = [LocalPort, PrivatePort, Port32, Port64] in {
+    foreach port = [LocalPort, PrivatePort, Port32, ConstantPort32, Port64, ConstantPort64] in {
       defvar head = port.Unit # data.Exec;
       defvar address = LscAddress<port>.Text;
       defm LSC : Accesses<port, data, "lsc_load." # head # "{dst:whole " # element # "}:" # data.Lsc # " " # address,
@@ -153,10 +165,30 @@ foreach data = [Byte, Word, OneDword, TwoDwords, FourDwords, OneQword] in {
     }
 }
 
-// A surface has no qwords.
-def : Expand<(i64 (Any<load> i32:$p)),
-             (seq (v2i32 (load $p)):$pair, (build_pair (extractelt $pair, 0), (extractelt $pair, 1)))>;
-def : Expand<(Any<store> i64:$x, i32:$p), (store (v2i32 (build_vector (lo32 $x), (hi32 $x))), $p)>;
+// Gen7's constant cache counts in dwords.
+def DWORD_GATHER : Instruction {
+  let Unless = [Gen8];
+  let OutOperandList = (outs Dword:$dst);
+  let InOperandList = (ins Dword:$index);
+  let Semantics = [(set i32:$dst, (With<load, [Constant]> (shl i32:$index, 2)))];
+}
+
+def constant_dword : With<load, [Constant, Aligned<4>, maybe_volatile]>;
+def : Pat<(Word32 (constant_dword i32:$address)),        (DWORD_GATHER (SHR $address, (i32 2)))> { let AddedComplexity = 1; }
+def : Pat<(Word32 (constant_dword (shl i32:$index, 2))), (DWORD_GATHER $index)>;
+
+// A surface has no qwords. Where the halves are computed apart, it is also cheaper to move them apart.
+multiclass AsTwoDwords<Types pointers> {
+  defvar loaded = (seq (v2i32 (load $p)):$pair, (i64 (build_pair (extractelt $pair, 0), (extractelt $pair, 1))));
+  defvar stored = (store (v2i32 (build_vector (lo32 $x), (hi32 $x))), $p);
+
+  def : Expand<(i64 (Any<load> pointers:$p)), loaded>;
+  def : Expand<(Any<store> i64:$x, pointers:$p), stored>;
+  def : Combine<(i64 (load pointers:$p)), loaded> { let Unless = [HasLong]; }
+  def : Combine<(store i64:$x, pointers:$p), stored> { let Unless = [HasLong]; }
+}
+
+defm : AsTwoDwords<Pointer>;
 defm : AccessAsInteger<f64, i64>;
 
 // Sources extend, so loads need not.
@@ -170,21 +202,3 @@ multiclass Extending<ValueType type, SDNode zextload, SDNode sextload, SDNode tr
 
 defm : Extending<i8,  zextloadi8,  sextloadi8,  truncstorei8>;
 defm : Extending<i16, zextloadi16, sextloadi16, truncstorei16>;
-
-//===- Ordering -------------------------------------------------------------------------------===//
-
-multiclass Ordering<string fences> {
-  def _FENCE : Instruction {
-    let Pattern = [(fence)];
-    let Format = fences;
-  }
-  def _BARRIER : Instruction {
-    let Pattern = [(barrier)];
-    let Format = fences # "; barrier";
-  }
-}
-
-let Unless = [HasLsc] in
-  defm HDC : Ordering<"fence_local.E; fence_global.EL1">;
-let Requires = [HasLsc] in
-  defm LSC : Ordering<"lsc_fence.slm.none.group; lsc_fence.ugm.invalidate.tile">;

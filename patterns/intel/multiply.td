@@ -1,38 +1,32 @@
 // Products of dwords. The multiplier takes 32 bits by 16, and most generations need two steps for more.
 
 // The 16-bit source, which is the second.
-multiclass FactorForm<DAGOperand values> {
-  def NAME : ComplexPattern<i32, (outs values:$value, i8imm:$bits, i8imm:$at, i1imm:$signed),
-                            (region_of $value, $bits, $at, $signed)>;
-  defvar form = !cast<ComplexPattern>(NAME);
-  defm : ZeroExtended<form, (outs 0)>;
-  defm : SignExtended<form, (outs 1)>;
-  let AddedComplexity = -1 in {
-    def : AlternativeIf<form, (i32 $x), (outs $x, 16, 0, 0), (known_at_most $x, 0xffff)>;
-    def : AlternativeIf<form, (i32 $x), (outs $x, 16, 0, 1), (setugt (sign_bits $x), 16)>;
-  }
+def Factor : Region<DwordOrConstant>;
+defm : ZeroExtended<Factor>;
+defm : SignExtended<Factor>;
+def : RegionIf<Factor, (i32 short_imm:$c), (outs $c, 16, 0, (is_negative $c))>;
+let AddedComplexity = -1 in {
+  def : RegionIf<Factor, (i32 $x), (outs $x, 16, 0, 0), (known_at_most $x, 0xffff)>;
+  def : RegionIf<Factor, (i32 $x), (outs $x, 16, 0, 1), (setugt (sign_bits $x), 16)>;
 }
 
-defm Factor      : FactorForm<Dword>;
-defm FactorOrImm : FactorForm<DwordOrConstant>;
-def : Alternative<FactorOrImm, (i32 short_imm:$c), (outs $c, 16, 0, (is_negative $c))>;
+def MUL_W : SignedAlu<"mul", [Int, Factor], (mul $a, $b)>;
 
-def MUL_W : SignedAlu<"mul", [Int, FactorOrImm], (mul $a, $b)>;
-
-def MAD_W : SignedAlu<"mad", [Int, FactorOrImm, IntOrShort], (add (mul $a, $b), $c)> {
+def MAD_W : SignedAlu<"mad", [Int, Factor, IntOrShort], (add (mul $a, $b), $c)> {
   let Requires = [HasIntegerMad];
+  let Guard = NoBytes;
 }
 
-// Without `HasFullProduct`, the finalizer takes this through the accumulator.
 def MUL_D : SignedAlu<"mul", [Int, IntOrImm], (mul $a, $b)> {
-  let Requires = [Gen8];
+  let Requires = [HasFullProduct];
   let Cost = 2;
 }
 
-// The accumulator has eight lanes.
+// `mul` leaves the product with the low word in the accumulator, `mach` adds that with the high
+// word, and a move fetches the result. The accumulator has eight lanes. vISA leaves all this to its
+// finalizer.
 def MUL_MACH : SignedAlu<"mul", [Dword, PlainOrImm], (mul $a, $b)> {
-  let Unless = [Gen8];
-  let Format = "mul {exec 8} acc0 {a:d} {b:uw}; mach {exec 8} null {a:d} {b:d}; mov {exec 8} {dst:d} acc0";
+  let Unless = [HasFullProduct];
   let Cost = 3;
 }
 
@@ -42,7 +36,7 @@ def : Binary<mul, i32, MUL_MACH>;
 def : Pat<(add (Sole<mul> i32:$a, $b), $c), (MAD_W $a, $b, $c)>;
 
 // The low word of a product needs only the low words of its factors.
-def low_word : PatFrag<(ops $x), (FactorOrImm $x, 16, 0, 0)>;
+def low_word : PatFrag<(ops $x), (Factor $x, 16, 0, 0)>;
 def : Pat<(mul Narrow:$a, $b),     (MUL_W (Int $a, 16, 0, 0, 0, 0), (low_word $b))>;
 def : Pat<(mul Narrow:$a, imm:$c), (MUL_W (Int $a, 16, 0, 0, 0, 0), (low_word (zext32 $c)))>;
 

@@ -56,3 +56,40 @@ defm B  : Saturating<i8,  "b",  -128,    0x7f,   saddsat, ssubsat>;
 defm UB : Saturating<i8,  "ub", 0,       0xff,   uaddsat, usubsat>;
 defm W  : Saturating<i16, "w",  -32768,  0x7fff, saddsat, ssubsat>;
 defm UW : Saturating<i16, "uw", 0,       0xffff, uaddsat, usubsat>;
+
+//===- Packing: a destination with a stride ---------------------------------------------------===//
+
+// A field of `$value`, moved to bit `place` of a dword that is otherwise zero.
+multiclass PartForm<ValueType type, int size, int place> {
+  def NAME : ComplexPattern<i32, (outs Dword:$value, i8imm:$bits, i8imm:$at, i1imm:$signed),
+                            (shl (region_of $value, $bits, $at, $signed), place)> {
+    let Listing = RegionText;
+  }
+  defvar form = !cast<ComplexPattern>(NAME);
+  defvar mask = !sub(!shl(1, size), 1);
+  defvar placed = Of1<!if(!eq(place, 0), (i32 $x), (shl (i32 $x), place))>;
+
+  def : Alternative<form, (placed (zext32 type:$x)), (outs $x, size, 0, 0)>;
+  def : Alternative<form, (placed (and $x, mask)),   (outs $x, size, 0, 0)>;
+  def : Alternative<form, (and i32:$x, !shl(mask, place)), (outs $x, size, place, 0)>;
+  if !ne(place, 0) then
+    def : AlternativeIf<form, (placed $x), (outs $x, size, 0, 0), (is_subset (placed (maybe_ones $x)), (placed mask))>;
+  def : AlternativeIf<form, (i32 $x), (outs $x, size, place, 0), (is_subset (maybe_ones $x), (placed mask))>;
+}
+
+multiclass Pack<ValueType type, int size, string name> {
+  defvar places = !range(!div(32, size));
+  defvar names = Sources<!size(places)>.Names;
+  foreach n = places in
+    defm _PART # n : PartForm<type, size, !mul(n, size)>;
+
+  defvar joined = !if(!eq(size, 8), (or (or (or $a, $b), $c), $d), (or $a, $b));
+  def NAME : Alu<"mov", [name], Dword, !foreach(n, places, !cast<DAGOperand>(NAME # "_PART" # n)), (i32 joined)> {
+    let Format = !interleave(!foreach(n, places, "mov {exec} {dst:" # name # "." # n # "} {" # names[n] # ":ud}"), "; ");
+    let Cost = !size(places);
+  }
+  def : Pat<(i32 joined), !dag(!cast<Instruction>(NAME), ?, Sources<!size(places)>.Names)> { let AddedComplexity = 4; }
+}
+
+defm PACK_B : Pack<i8,  8,  "ub">;
+defm PACK_W : Pack<i16, 16, "uw">;

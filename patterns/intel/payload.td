@@ -3,7 +3,8 @@
 foreach dimension = 0...2 in {
   foreach op = [group_id, local_size, global_size, num_groups, global_offset] in
     def : Pat<(i32 (op dimension)), (results LaunchRegister<op, dimension>.Named)>;
-  def : Pat<(i32 (local_id dimension)), (MOV (IntOrImm LaunchRegister<local_id, dimension>.Named, 16, 0, 0, 0, 0))>;
+  def : PatIf<(i32 (local_id:$id dimension)),
+              (MOV (IntOrImm LaunchRegister<local_id, dimension>.Named, 16, 0, 0, 0, 0)), (known_at_most $id, 0xffff)>;
 }
 def : Pat<(work_dim), (results WORK_DIM)>;
 

@@ -21,20 +21,22 @@ def HasIntegerMad  : Feature<"integer-mad">;
 def HasDp4a        : Feature<"dp4a">;
 def HasTernary     : Feature<"ternary">;     // `add3` and `bfn`
 def HasDpas        : Feature<"dpas">;
+def HasSampler     : Feature<"sampler">;
+def HasVme         : Feature<"vme">;         // motion estimation
 def HasLsc         : Feature<"lsc">;         // the load/store cache and its messages
 
-defvar AllWidths = [HasSimd8, HasSimd16, HasSimd32];
-defvar OldMath   = [HasDivide, HasPow];
+defvar AllWidths  = [HasSimd8, HasSimd16, HasSimd32];
+defvar UntilGen12 = [HasDivide, HasSampler, HasVme];
 defvar SinceGen11 = [Gen8, HasRotate, HasIntegerMad];
 defvar SinceXeHP  = !listconcat(SinceGen11, [HasDp4a, HasTernary, HasDpas, HasLsc]);
 
 foreach name = ["ivb", "hsw"] in
-  def : Processor<name, !listconcat([HasSimd8, HasSimd16, HasDouble, HasLrp], OldMath)>;
+  def : Processor<name, !listconcat([HasSimd8, HasSimd16, HasDouble, HasLrp, HasPow], UntilGen12)>;
 foreach name = ["bdw", "skl"] in
-  def : Processor<name, !listconcat(AllWidths, OldMath, [Gen8, HasDouble, HasExactMath, HasLong, HasLongLogic,
-                                                         HasFullProduct, HasLrp])>;
-def : Processor<"icllp", !listconcat(AllWidths, SinceGen11, OldMath)>;
-def : Processor<"tgllp", !listconcat(AllWidths, SinceGen11, [HasDivide, HasDp4a])>;
-def : Processor<"dg2",   !listconcat(AllWidths, SinceXeHP)>;
+  def : Processor<name, !listconcat(AllWidths, UntilGen12, [Gen8, HasDouble, HasExactMath, HasLong, HasLongLogic,
+                                                            HasFullProduct, HasLrp, HasPow])>;
+def : Processor<"icllp", !listconcat(AllWidths, SinceGen11, UntilGen12, [HasPow])>;
+def : Processor<"tgllp", !listconcat(AllWidths, SinceGen11, UntilGen12, [HasDp4a])>;
+def : Processor<"dg2",   !listconcat(AllWidths, SinceXeHP, [HasSampler])>;
 def : Processor<"pvc",   !listconcat([HasSimd16, HasSimd32, HasWideRegisters, HasDouble, HasExactMath, HasLong],
                                      SinceXeHP)>;

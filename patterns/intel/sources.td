@@ -1,6 +1,6 @@
 // How an instruction reads an operand: a region of a register, then modifiers.
 //
-// Only the last source of an instruction can be an immediate, so each form `X` has a twin `XOrImm`.
+// Only the last source of an instruction can be an immediate, so a form `X` has a twin `XOrImm`.
 
 //===- Regions --------------------------------------------------------------------------------===//
 
@@ -10,6 +10,10 @@ def region_of : PatFrag<(ops i32:$value, i8:$bits, i8:$at, i1:$signed),
           (seq (sub 32, (zext32 $bits)):$spare,
                (shl $value, (sub $spare, (zext32 $at))):$top,
                (select $signed, (sra $top, $spare), (srl $top, $spare))))>;
+
+// A listing writes the second byte, unsigned, as `%3.ub1`.
+defvar RegionText = (spell $value, (spell_by (seteq $bits, 0),
+  (spell ".", (spell_by $signed, "u"), (spell_by (seteq $bits, 8), "w", "b"), (udiv $at, (umax $bits, 1)))));
 
 // A field of `$bits` bits can start at bit `$at`.
 def is_region : PatFrag<(ops i32:$bits, i32:$at),
@@ -23,110 +27,121 @@ class AlternativeIf<ComplexPattern form, dag left, dag outputs, dag guard> : Alt
   let Guard = guard;
 }
 
-// `rest` fills the fields after `value`, `bits` and `at`.
-multiclass ZeroExtended<ComplexPattern form, dag rest> {
-  def : Alternative<form, (zext32 Narrow:$x), !con((outs $x, (bit_width $x), 0), rest)>;
-  def : AlternativeIf<form, (and i32:$x, imm:$m), !con((outs $x, (byte_of (ctpop $m)), 0), rest), (is_low_mask $m)>;
-  def : AlternativeIf<form, (and (srl i32:$x, imm:$at), imm:$m),
-                      !con((outs $x, (byte_of (ctpop $m)), (byte_of $at)), rest),
-                      (and (is_low_mask $m), (is_region (ctpop $m), $at))>;
-  def : AlternativeIf<form, (srl i32:$x, imm:$at), !con((outs $x, (byte_of (sub 32, $at)), (byte_of $at)), rest),
-                      (is_region (sub 32, $at), $at)>;
-  foreach dimension = 0...2 in
-    def : Alternative<form, (i32 (local_id dimension)),
-                      !con((outs LaunchRegister<local_id, dimension>.Named, 16, 0), rest)>;
+// A form that starts with a region. Its `modifiers` are off unless an alternative names them.
+class Region<DAGOperand values, dag modifiers = (outs), PatFrag modified = Of1<(i32 $x)>>
+    : ComplexPattern<i32, !con((outs values:$value, i8imm:$bits, i8imm:$at, i1imm:$signed), modifiers),
+                     !con((modified (region_of $value, $bits, $at, $signed)),
+                          !dag(modified, ?, !foreach(n, !range(!size(modifiers)), !getdagname(modifiers, n))))> {
+  dag Unmodified = !dag(outs, !listsplat(0, !size(modifiers)), ?);
+  let Listing = RegionText;
 }
 
-multiclass SignExtended<ComplexPattern form, dag rest> {
-  def : Alternative<form, (sext32 Narrow:$x), !con((outs $x, (bit_width $x), 0), rest)>;
-  def : AlternativeIf<form, (sra (shl i32:$x, imm:$up), imm:$down),
-                      !con((outs $x, (byte_of (sub 32, $down)), (byte_of (sub $down, $up))), rest),
-                      (is_region (sub 32, $down), (sub $down, $up))>;
-  def : AlternativeIf<form, (sra i32:$x, imm:$at), !con((outs $x, (byte_of (sub 32, $at)), (byte_of $at)), rest),
-                      (is_region (sub 32, $at), $at)>;
+class RegionIf<Region form, dag left, dag region, dag guard = (ops)>
+    : AlternativeIf<form, left, !con(region, form.Unmodified), guard>;
+
+multiclass ZeroExtended<Region form> {
+  def : RegionIf<form, (zext32 Narrow:$x), (outs $x, (bit_width $x), 0, 0)>;
+  def : RegionIf<form, (and i32:$x, imm:$m), (outs $x, (byte_of (ctpop $m)), 0, 0), (is_low_mask $m)>;
+  def : RegionIf<form, (and (srl i32:$x, imm:$at), imm:$m), (outs $x, (byte_of (ctpop $m)), (byte_of $at), 0),
+                 (and (is_low_mask $m), (is_region (ctpop $m), $at))>;
+  def : RegionIf<form, (srl i32:$x, imm:$at), (outs $x, (byte_of (sub 32, $at)), (byte_of $at), 0),
+                 (is_region (sub 32, $at), $at)>;
+  foreach dimension = 0...2 in
+    def : RegionIf<form, (i32 (local_id:$id dimension)), (outs LaunchRegister<local_id, dimension>.Named, 16, 0, 0),
+                   (known_at_most $id, 0xffff)>;
+}
+
+multiclass SignExtended<Region form> {
+  def : RegionIf<form, (sext32 Narrow:$x), (outs $x, (bit_width $x), 0, 1)>;
+  def : RegionIf<form, (sra (shl i32:$x, imm:$up), imm:$down),
+                 (outs $x, (byte_of (sub 32, $down)), (byte_of (sub $down, $up)), 1),
+                 (is_region (sub 32, $down), (sub $down, $up))>;
+  def : RegionIf<form, (sra i32:$x, imm:$at), (outs $x, (byte_of (sub 32, $at)), (byte_of $at), 1),
+                 (is_region (sub 32, $at), $at)>;
+}
+
+class Whole<Region form> : RegionIf<form, (i32 $x), (outs $x, 0, 0, 0)>;
+
+multiclass AnyRegion<Region form> {
+  defm : ZeroExtended<form>;
+  defm : SignExtended<form>;
+  def : Whole<form>;
 }
 
 //===- Integers -------------------------------------------------------------------------------===//
 
-def negated_if  : PatFrag<(ops i1:$neg, $x), (select $neg, (ineg $x), $x)>;
-def absolute_if : PatFrag<(ops i1:$abs, $x), (select $abs, (abs $x), $x)>;
-def inverted_if : PatFrag<(ops i1:$not, $x), (select $not, (not $x), $x)>;
+def int_modified : PatFrag<(ops i32:$x, i1:$neg, i1:$abs),
+                           (seq (select $abs, (abs $x), $x):$size, (select $neg, (ineg $size), $size))>;
+def inverted_if  : PatFrag<(ops $x, i1:$not), (select $not, (not $x), $x)>;
+
+defvar NegText = (spell_by $neg, "", "-");
+defvar AbsText = (spell_by $abs, "", "|");
 
 // Negation wraps at the width of the source, so only whole dwords take it, in operations that wrap.
 multiclass IntForm<DAGOperand values> {
-  def NAME : ComplexPattern<i32, (outs values:$value, i8imm:$bits, i8imm:$at, i1imm:$signed, i1imm:$neg, i1imm:$abs),
-                            (negated_if $neg, (absolute_if $abs, (region_of $value, $bits, $at, $signed)))>;
-  defvar form = !cast<ComplexPattern>(NAME);
-  defm : ZeroExtended<form, (outs 0, 0, 0)>;
-  defm : SignExtended<form, (outs 1, 0, 0)>;
+  def NAME : Region<values, (outs i1imm:$neg, i1imm:$abs), int_modified> {
+    let Listing = (spell NegText, AbsText, RegionText, AbsText);
+  }
+  defvar form = !cast<Region>(NAME);
+  defm : AnyRegion<form>;
   def : Alternative<form, (ineg i32:$x),       (outs $x, 0, 0, 0, 1, 0)>;
   def : Alternative<form, (abs i32:$x),        (outs $x, 0, 0, 0, 0, 1)>;
   def : Alternative<form, (ineg (abs i32:$x)), (outs $x, 0, 0, 0, 1, 1)>;
-  def : Alternative<form, (i32 $x),            (outs $x, 0, 0, 0, 0, 0)>;
 }
 
 // In logic, the bit that asks for negation inverts instead.
 multiclass LogicForm<DAGOperand values> {
-  def NAME : ComplexPattern<i32, (outs values:$value, i8imm:$bits, i8imm:$at, i1imm:$signed, i1imm:$not),
-                            (inverted_if $not, (region_of $value, $bits, $at, $signed))>;
-  defvar form = !cast<ComplexPattern>(NAME);
-  defm : ZeroExtended<form, (outs 0, 0)>;
-  defm : SignExtended<form, (outs 1, 0)>;
+  def NAME : Region<values, (outs i1imm:$not), inverted_if> {
+    let Listing = (spell (spell_by $not, "", "~"), RegionText);
+  }
+  defvar form = !cast<Region>(NAME);
+  defm : AnyRegion<form>;
   def : Alternative<form, (not i32:$x), (outs $x, 0, 0, 0, 1)> { let Requires = [Gen8]; }
-  def : Alternative<form, (i32 $x),     (outs $x, 0, 0, 0, 0)>;
 }
+
+defm Int        : IntForm<Dword>;
+defm IntOrImm   : IntForm<DwordOrConstant>;
+defm IntOrShort : IntForm<DwordOrConstant>;
+defm Logic      : LogicForm<Dword>;
+defm LogicOrImm : LogicForm<DwordOrConstant>;
 
 // Comparisons, saturation and the like see the exact number that a source stands for.
-multiclass SignedForm<DAGOperand values> {
-  def NAME : ComplexPattern<i32, (outs values:$value, i8imm:$bits, i8imm:$at, i1imm:$signed),
-                            (region_of $value, $bits, $at, $signed)>;
-  defvar form = !cast<ComplexPattern>(NAME);
-  defm : ZeroExtended<form, (outs 0)>;
-  defm : SignExtended<form, (outs 1)>;
-  def : Alternative<form, (i32 $x), (outs $x, 0, 0, 0)>;
+def Signed        : Region<Dword>;
+def SignedOrImm   : Region<DwordOrConstant>;
+def Unsigned      : Region<Dword>;
+def UnsignedOrImm : Region<DwordOrConstant>;
+
+foreach form = [Signed, SignedOrImm] in
+  defm : AnyRegion<form>;
+foreach form = [Unsigned, UnsignedOrImm] in {
+  defm : ZeroExtended<form>;
+  def : Whole<form>;
 }
 
-multiclass UnsignedForm<DAGOperand values> {
-  def NAME : ComplexPattern<i32, (outs values:$value, i8imm:$bits, i8imm:$at), (region_of $value, $bits, $at, 0)>;
-  defvar form = !cast<ComplexPattern>(NAME);
-  defm : ZeroExtended<form, (outs)>;
-  def : Alternative<form, (i32 $x), (outs $x, 0, 0)>;
-}
+foreach form = [IntOrImm, LogicOrImm, SignedOrImm, UnsignedOrImm] in
+  def : RegionIf<form, (i32 imm:$c), (outs $c, 0, 0, 0)>;
 
-defm Int           : IntForm<Dword>;
-defm IntOrImm      : IntForm<DwordOrConstant>;
-defm Logic         : LogicForm<Dword>;
-defm LogicOrImm    : LogicForm<DwordOrConstant>;
-defm Signed        : SignedForm<Dword>;
-defm SignedOrImm   : SignedForm<DwordOrConstant>;
-defm Unsigned      : UnsignedForm<Dword>;
-defm UnsignedOrImm : UnsignedForm<DwordOrConstant>;
+// An instruction with three sources has room for 16 bits of an immediate.
+def fits_signed_word : Of1<(setult (add (i32 $x), 0x8000), 0x10000)>;
+def short_imm        : ImmLeaf<i32, (setult (add $imm, 0x8000), 0x18000)>;
 
-def : Alternative<IntOrImm,      (i32 imm:$c), (outs $c, 0, 0, 0, 0, 0)>;
-def : Alternative<LogicOrImm,    (i32 imm:$c), (outs $c, 0, 0, 0, 0)>;
-def : Alternative<SignedOrImm,   (i32 imm:$c), (outs $c, 0, 0, 0)>;
-def : Alternative<UnsignedOrImm, (i32 imm:$c), (outs $c, 0, 0)>;
+def : RegionIf<IntOrShort, (i32 short_imm:$c), (outs $c, 0, 0, 0)>;
 
 // Neither regions nor modifiers.
 def PlainOrImm : ComplexPattern<i32, (outs DwordOrConstant:$value), (i32 $value)>;
 def : Alternative<PlainOrImm, (i32 imm:$c), (outs $c)>;
 def : Alternative<PlainOrImm, (i32 $x),     (outs $x)>;
 
-// An instruction with three sources has room for 16 bits of an immediate.
-def fits_signed_word : Of1<(setult (add (i32 $x), 0x8000), 0x10000)>;
-def short_imm        : ImmLeaf<i32, (or (fits_signed_word $imm), (setult $imm, 0x10000))>;
-
-defm IntOrShort : IntForm<DwordOrConstant>;
-def : Alternative<IntOrShort, (i32 short_imm:$c), (outs $c, 0, 0, 0, 0, 0)>;
-
 // `$x`, negated, as the fields of a source.
-class Negated<ComplexPattern form> : PatFrag<(ops $x), (form $x, 0, 0, 0, 1, 0)>;
+class Negated<Region form> : PatFrag<(ops $x), (form $x, 0, 0, 0, 1, 0)>;
 
 //===- Floats ---------------------------------------------------------------------------------===//
 
 multiclass FloatForm<ValueType type, DAGOperand values> {
   def NAME : ComplexPattern<type, (outs values:$value, i1imm:$neg, i1imm:$abs),
-                            (seq (select $abs, (fabs (type $value)), $value):$size, (select $neg, (fneg $size), $size))>;
+                            (seq (select $abs, (fabs (type $value)), $value):$size, (select $neg, (fneg $size), $size))> {
+    let Listing = (spell NegText, AbsText, $value, AbsText);
+  }
   defvar form = !cast<ComplexPattern>(NAME);
   def : Alternative<form, (fneg type:$x),        (outs $x, 1, 0)>;
   def : Alternative<form, (fabs type:$x),        (outs $x, 0, 1)>;
@@ -142,6 +157,8 @@ def : Alternative<RealOrImm, (f32 imm:$c), (outs $c, 0, 0)>;
 
 //===- Flags ----------------------------------------------------------------------------------===//
 
-def Predicate : ComplexPattern<i1, (outs Flags:$value, i1imm:$inverted), (xor $value, $inverted)>;
+def Predicate : ComplexPattern<i1, (outs Flags:$value, i1imm:$inverted), (xor $value, $inverted)> {
+  let Listing = (spell (spell_by $inverted, "", "!"), $value);
+}
 def : Alternative<Predicate, (not i1:$p), (outs $p, 1)>;
 def : Alternative<Predicate, (i1 $p),     (outs $p, 0)>;
