@@ -86,3 +86,36 @@ foreach op = AtomicOps in
                           # ["%null %null", whole # " %null", whole # " {b:whole " # type # "}"][op.Count],
                           "{dst:whole " # type # "}", "%null">;
   }
+
+//===- Under a predicate ----------------------------------------------------------------------===//
+
+// `atomic_add_if p, address, value, old` is in global memory. The lanes that `p` leaves out give `old`.
+multiclass PredicatedAtomic<AtomicOp op> {
+  defvar meaning = (select $p, (i32 (With<op.Op, [Global]> i32:$address, $a)), $old);
+  defvar name = "atomic_" # op.Old # "_if";
+
+  def _op : IntelOp<name, [i32], [i1, i32, i32, i32], SDNPWrites> {
+    let Operands = (ops $p, $address, $a, $old);
+    let Semantics = meaning;
+  }
+  defvar predicated = !cast<SDNode>(NAME # "_op");
+
+  def : Combine<(select $p, (Sole<predicated> $p, $address, $a, $unused), $old), (predicated $p, $address, $a, $old)>;
+
+  foreach family = ["HDC", "LSC"] in {
+    defvar plain = !cast<Instruction>(family # "_ATOMIC_" # !toupper(op.Lsc) # "_A32_D");
+    def "_" # family : Instruction {
+      let Requires = plain.Requires;
+      let Unless = plain.Unless;
+      let OutOperandList = plain.OutOperandList;
+      let InOperandList = !con((ins Predicate:$p), plain.InOperandList, (ins Dword:$old));
+      let Semantics = [(set $dst, meaning)];
+      let Format = "mov {exec} {dst:ud} {old:ud}; ({p}) " # plain.Format;
+    }
+    def : Pat<(predicated $p, $address, $a, $old), (!cast<Instruction>(NAME # "_" # family) $p, $address, $a, $old)>;
+  }
+}
+
+foreach op = AtomicOps in
+  if !eq(op.Count, 1) then
+    defm ATOMIC_ # !toupper(op.Lsc) # _IF : PredicatedAtomic<op>;

@@ -14,23 +14,18 @@ pub(crate) struct Room {
     /// The address of the first argument, from which alignment counts.
     pub first_argument: u32,
     pub param: u32,
+    /// The least address of a local variable.
+    pub local_start: u32,
     pub local: u32,
-    /// The address of the first stack slot.
+    /// The least address of a stack slot.
     pub frame_start: u32,
     pub frame: u32,
 }
 
 impl Room {
-    /// A layout with nothing placed.
-    pub fn empty_layout(self) -> Layout {
-        let mut layout = Layout::default();
-        layout.frame.size = self.frame_start;
-        layout
-    }
-
     /// A layout with the parameters, and the implicit arguments after them.
     pub fn argument_layout(self, function: &Function) -> Result<Layout, Error> {
-        let mut layout = self.empty_layout();
+        let mut layout = Layout::default();
         let mut end = 0u64;
         for parameter in &function.signature.parameters {
             let offset = end.next_multiple_of(parameter.align.max(1).into());
@@ -128,6 +123,7 @@ impl<'a> Placement<'a> {
 
     fn local(&mut self, id: GlobalId) -> Result<u32, String> {
         let (local, global) = (&mut self.layout.local, &self.module.globals[id.index()]);
+        local.size = local.size.max(self.room.local_start);
         let address = (local.address(id)).or_else(|| local.place(id, global.size, global.align));
         let (name, room) = (&global.name, self.room.local);
         address
@@ -138,6 +134,7 @@ impl<'a> Placement<'a> {
     /// Slots take whole words, since a target may write a part of one by rewriting all of it.
     fn slot(&mut self, id: SlotId, slot: StackSlot) -> Result<u32, String> {
         let frame = &mut self.layout.frame;
+        frame.size = frame.size.max(self.room.frame_start);
         let size = slot.size.saturating_add(3) & !3;
         let address = (frame.address(id)).or_else(|| frame.place(id, size, slot.align.max(4)));
         let room = self.room.frame - self.room.frame_start;

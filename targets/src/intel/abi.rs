@@ -5,7 +5,8 @@
 //! Local and private memory are surfaces, so only the low 32 bits of an address there count.
 
 use dagsel_passes::{Error, Rebuild};
-use dagsel_runtime::description::Processor;
+use dagsel_runtime::description::{Description, Processor};
+use dagsel_runtime::layout::Layout;
 use dagsel_runtime::ir::{Function, FunctionKind, Module, NodeId, Op, OpClass, Space, Type};
 
 use crate::Prepared;
@@ -15,10 +16,15 @@ const ROOM: Room = Room {
     first_argument: 0,
     // Half of the smallest register file.
     param: 2 << 10,
+    // No object lies at the null pointer.
+    local_start: 4,
     local: 64 << 10,
-    frame_start: 0,
+    frame_start: 4,
     frame: 64 << 10,
 };
+
+/// In a 64-bit address, it tells a stack slot from a local variable at the same offset.
+const PRIVATE_TAG: u64 = 1 << 61;
 
 /// The bits of an address, if the processor takes only one size.
 pub fn pointer_width(processor: &Processor) -> Option<u32> {
@@ -29,22 +35,28 @@ pub fn pointer_width(processor: &Processor) -> Option<u32> {
 pub fn lower(
     module: &Module,
     function: &Function,
+    description: &Description,
     processor: &Processor,
 ) -> Result<Prepared, Error> {
     let is_kernel = function.signature.kind == FunctionKind::Kernel;
     let layout = match is_kernel {
         true => ROOM.argument_layout(function)?,
-        false => ROOM.empty_layout(),
+        false => Layout::default(),
     };
     let mut placement = Placement::new(module, function, ROOM, layout);
     let mut rebuild = Rebuild::new(function);
     while let Some(node) = rebuild.next_node() {
         let old = function[node];
-        let lowered = check_supported(function, node, processor).and_then(|()| match old.op {
+        let lowered = check_supported(function, node, description, processor).and_then(|()| match old.op {
             Op::ARG if is_kernel => placement.argument(&mut rebuild.new, node).map(Some),
             Op::IMPLICIT_ARGS => {
                 let address = placement.layout.implicit_args.into();
                 Ok(Some(rebuild.new.constant(old.ty, address)))
+            }
+            Op::FRAME_ADDRESS if old.ty == Type::I64 => {
+                let (offset, new) = (placement.address(&mut rebuild.new, node)?, &mut rebuild.new);
+                let tag = new.constant(Type::I64, PRIVATE_TAG.into());
+                Ok(offset.map(|offset| new.node(Op::OR, Type::I64, &[offset, tag])))
             }
             _ => match surface_offset(function, node) {
                 Some(index) => Ok(Some(narrow_address(&mut rebuild, function, node, index))),
@@ -63,10 +75,16 @@ pub fn lower(
 }
 
 /// Refuses what no rule could help with, in better words than "cannot select".
-fn check_supported(function: &Function, node: NodeId, processor: &Processor) -> Result<(), String> {
+fn check_supported(function: &Function, node: NodeId, description: &Description, processor: &Processor) -> Result<(), String> {
     let name = &processor.name;
     if computes_double(function, node) && !processor.has("fp64") {
         return Err(format!("{name} has no arithmetic on `double`"));
+    }
+    if description.op_name(function[node].op) == "fenced_barrier" {
+        let spaces = function.operand(node, 0).and_then(|it| function.constant(it));
+        if !matches!(spaces, Some(1..=3)) {
+            return Err("a barrier orders local memory (1), global memory (2) or both (3)".into());
+        }
     }
     let Some(index) = address_index(function, node) else {
         return Ok(());

@@ -31,6 +31,7 @@ const ROOM: Room = Room {
     first_argument: 36,
     // One constant buffer.
     param: 64 << 10,
+    local_start: 0,
     local: LOCAL_BYTES,
     frame_start: FRAME_START,
     frame: 4 * REGISTERS,
@@ -89,12 +90,13 @@ pub(super) fn argument_layout(function: &Function) -> Result<Layout, Error> {
                 ),
             ));
         }
-        let mut layout = ROOM.empty_layout();
+        let mut layout = Layout::default();
         layout.frame.size = FRAME_START.max(4 * count);
         return Ok(layout);
     }
 
     let mut layout = ROOM.argument_layout(function)?;
+    layout.frame.size = FRAME_START;
     layout.launch_words = (0..9)
         .map(|word| LaunchWord {
             address: 4 * word,

@@ -1,0 +1,51 @@
+//! The shipped Intel target, on the functions of `tests/data/intel/`.
+
+mod behaviour;
+mod generations;
+
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use dagsel_diagnostics::Sources;
+use dagsel_passes::Error;
+use dagsel_runtime::ir::{Function, Module};
+use dagsel_runtime::select::Scratch;
+use dagsel_runtime::text;
+use dagsel_targets::{Compiled, Compiler, shipped_table};
+
+const PROCESSORS: [&str; 8] = ["ivb", "hsw", "bdw", "skl", "icllp", "tgllp", "dg2", "pvc"];
+
+const FILES: [&str; 9] = [
+    "external.dag",
+    "flags.dag",
+    "float.dag",
+    "integer.dag",
+    "logic.dag",
+    "long.dag",
+    "memory.dag",
+    "reader.ll",
+    "regions.dag",
+];
+
+static COMPILERS: LazyLock<[Compiler; 8]> = LazyLock::new(|| {
+    PROCESSORS.map(|name| Compiler::new(shipped_table(name).unwrap(), name).unwrap())
+});
+
+fn read_text(path: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
+}
+
+fn read(file: &str) -> Module {
+    let text = read_text(&format!("tests/data/intel/{file}"));
+    if file.ends_with(".dag") {
+        return text::parse(&text, &COMPILERS[0].description.operations).unwrap();
+    }
+    let mut sources = Sources::default();
+    let file = sources.add(file.to_owned(), text);
+    dagsel_llvm_reader::read(&sources, file).unwrap()
+}
+
+fn compile(compiler: &Compiler, module: &Module, function: &Function) -> Result<Compiled, Error> {
+    compiler.compile(module, function, &mut Scratch::default())
+}
