@@ -28,13 +28,20 @@ class Unary<SDPatternOperator op, Types types, Instruction instruction>
 class Binary<SDPatternOperator op, Types types, Instruction instruction>
     : Pat<(op types:$a, $b), (instruction $a, $b)>;
 
+// A constant goes last if the operation lets it, since only there it can be an immediate.
+multiclass Commuting<SDNode op, Types types, Instruction instruction> {
+  def : Binary<op, types, instruction>;
+  if !not(!empty(!filter(property, op.Properties, !eq(property, SDNPCommutative)))) then
+    def : Pat<(op types:$a, imm:$b), (instruction $a, $b)>;
+}
+
 class PatIf<dag left, dag right, dag guard> : Pat<left, right> { let Guard = guard; }
 
 // An instruction that is one operation on its two sources, and the rule for it.
 multiclass Direct<SDNode op, string head, string type, list<DAGOperand> sources, ValueType value = i32,
                   RegisterClass result = Dword> {
   def NAME : Alu<head, [type], result, sources, (value (op $a, $b))>;
-  def : Binary<op, value, !cast<Instruction>(NAME)>;
+  defm : Commuting<op, value, !cast<Instruction>(NAME)>;
 }
 
 // An operation that LLVM IR lacks. A `.dag` file has its name, and IR calls `dagsel.intel.NAME`.

@@ -100,8 +100,6 @@ multiclass PredicatedAtomic<AtomicOp op> {
   }
   defvar predicated = !cast<SDNode>(NAME # "_op");
 
-  def : Combine<(select $p, (Sole<predicated> $p, $address, $a, $unused), $old), (predicated $p, $address, $a, $old)>;
-
   foreach family = ["HDC", "LSC"] in {
     defvar plain = !cast<Instruction>(family # "_ATOMIC_" # !toupper(op.Lsc) # "_A32_D");
     def "_" # family : Instruction {
@@ -112,7 +110,8 @@ multiclass PredicatedAtomic<AtomicOp op> {
       let Semantics = [(set $dst, meaning)];
       let Format = "mov {exec} {dst:ud} {old:ud}; ({p}) " # plain.Format;
     }
-    def : Pat<(predicated $p, $address, $a, $old), (!cast<Instruction>(NAME # "_" # family) $p, $address, $a, $old)>;
+    foreach left = [(predicated $p, $address, $a, $old), (select $p, (predicated $p, $address, $a, $unused), $old)] in
+      def : Pat<left, (!cast<Instruction>(NAME # "_" # family) $p, $address, $a, $old)>;
   }
 }
 

@@ -1,7 +1,7 @@
 // `bfn`: any function of three bits, in one instruction.
 
 // Each bit of the result is bit a + 2b + 4c of the table.
-def table_bit : Of2<(i32 (sext (i1 (trunc (srl (i8 $x), $y)))))>;
+def table_bit : Of2<(i32 (sext (i1 (trunc (srl (i32 $x), $y)))))>;
 def blend     : PatFrag<(ops $mask, $one, $zero), (or (and $mask, $one), (and (not $mask), $zero))>;
 
 class TableRow<int first>
@@ -12,24 +12,23 @@ class TableRow<int first>
 def BFN : UnsignedAlu<"bfn.x{table:hex}", [Dword, Dword, Dword],
                       (blend $c, (TableRow<4> $table, $a, $b), (TableRow<0> $table, $a, $b))> {
   let Requires = [HasTernary];
-  let InOperandList = (ins Dword:$a, Dword:$b, Dword:$c, i8imm:$table);
+  let InOperandList = (ins Dword:$a, Dword:$b, Dword:$c, i32imm:$table);
 }
 
 // `bfn` has no modifiers, so an input's `not` goes into the table. A constant would take a move.
 def Input : ComplexPattern<i32, (outs Dword:$value, i1imm:$not), (inverted_if (i32 $value), $not)>;
-def is_variable : Of1<(setne (or (known_zeros (i32 $x)), (known_ones $x)), -1)>;
 def : Alternative<Input, (not i32:$x), (outs $x, 1)>;
 def : AlternativeIf<Input, (i32 $x), (outs $x, 0), (is_variable $x)>;
 
 // The table of a function is its value on these three.
-defvar ColumnA = (inverted_if (i8 0xaa), $not_a);
-defvar ColumnB = (inverted_if (i8 0xcc), $not_b);
-defvar ColumnC = (inverted_if (i8 0xf0), $not_c);
+defvar ColumnA = (inverted_if (i32 0xaa), $not_a);
+defvar ColumnB = (inverted_if (i32 0xcc), $not_b);
+defvar ColumnC = (inverted_if (i32 0xf0), $not_c);
 defvar InputA = (Input $a, $not_a);
 defvar InputB = (Input $b, $not_b);
 defvar InputC = (Input $c, $not_c);
 
-class Function3<dag left, dag table> : Pat<left, (BFN $a, $b, $c, table)>;
+class Function3<dag left, dag table> : Pat<left, (BFN $a, $b, $c, (and (i32 table), 0xff))>;
 
 foreach outer = Gates in
   foreach inner = Gates in {

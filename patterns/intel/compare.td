@@ -63,6 +63,18 @@ let Requires = [HasLongLogic] in {
   defm UQ : Orders<UnsignedOrders, i64, "uq", [Qword, Qword]>;
 }
 
+// A choice between flags takes four instructions, and this takes two.
+class OrderHalves<SDNode compare, SDNode strictly, SDNode unsigned>
+    : Expand<(compare i64:$a, $b), (or (strictly (hi32 $a), (hi32 $b)),
+                                       (and (seteq (hi32 $a), (hi32 $b)), (unsigned (lo32 $a), (lo32 $b))))> {
+  let AddedComplexity = 1;
+}
+
+def : OrderHalves<setgt,  setgt,  setugt>;
+def : OrderHalves<setge,  setgt,  setuge>;
+def : OrderHalves<setugt, setugt, setugt>;
+def : OrderHalves<setuge, setugt, setuge>;
+
 //===- Flags ----------------------------------------------------------------------------------===//
 
 class FlagAlu<string head, list<DAGOperand> sources, dag meaning> : Alu<head, [""], Flags, sources, meaning> {

@@ -38,6 +38,27 @@ def : Expand<(fabs f64:$x),           (with_high $x, (and (high_bits $x), 0x7fff
 def : Expand<(fcopysign f64:$x, $y),  (with_high $x, (or (and (high_bits $x), 0x7fffffff), (and (high_bits $y), F32Sign)))>;
 def : Expand<(select $c, f64:$x, $y), (double_of (select $c, (long_bits $x), (long_bits $y)))>;
 
+def : Expand<(is_fpclass f64:$x, $mask),
+             (seq (setogt "0x0010000000000000", (fabs $x)):$is_tiny,
+                  (or (shl (and (high_bits $x), 0xfffff), 3), (umin (lo32 (long_bits $x)), 1)):$fraction,
+                  (select (setogt "inf", (fabs $x)), (select $is_tiny, 0, 0x800000), F32Infinity):$exponent,
+                  (is_fpclass (float_of (or (or $fraction, $exponent), (and (high_bits $x), F32Sign))), $mask))>;
+
+//===- Extrema and scaling --------------------------------------------------------------------===//
+
+// The instructions put -0.0 below 0.0.
+def : Expand<(fminimum f64:$x, $y), (select (seto $x, $y), (fminnum $x, $y), "nan")>;
+def : Expand<(fmaximum f64:$x, $y), (select (seto $x, $y), (fmaxnum $x, $y), "nan")>;
+
+def double_exponent : Of1<(smin (smax (i32 $x), -1022), 1023)>;
+def double_power    : Of1<(double_of (build_pair (i32 0), (shl (add (double_exponent $x), 1023), 20)))>;
+
+// The largest step comes last. If an earlier one has to round, that step leaves zero anyway.
+def : Expand<(fldexp f64:$x, $n),
+             (seq (sub $n, (double_exponent $n)):$rest,
+                  (fmul (fmul (fmul $x, (double_power (sub $rest, (double_exponent $rest)))), (double_power $rest)),
+                        (double_power $n)))>;
+
 //===- Rounding, which has instructions for `f32` only ----------------------------------------===//
 
 // From 2^52 on, every double is an integer.

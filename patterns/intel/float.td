@@ -10,8 +10,8 @@ def : Pat<(fneg f32:$a),         (MOV_F (RealOrImm $a, 1, 0))>;
 def : Pat<(fabs f32:$a),         (MOV_F (RealOrImm $a, 0, 1))>;
 def : Pat<(fneg (fabs f32:$a)),  (MOV_F (RealOrImm $a, 1, 1))>;
 
-defm ADD_F : FloatOp<"add", [Real, RealOrImm], (fadd $a, $b)>;
-defm MUL_F : FloatOp<"mul", [Real, RealOrImm], (fmul $a, $b)>;
+defm ADD_F : FloatOp<"add", [Real, RealOrImm], (fadd $a, $b), [(fadd $a, $b), (fadd $a, imm:$b)]>;
+defm MUL_F : FloatOp<"mul", [Real, RealOrImm], (fmul $a, $b), [(fmul $a, $b), (fmul $a, imm:$b)]>;
 defm MAD_F : FloatOp<"mad", [Real, Real, Real], (fma $a, $b, $c)>;
 
 // Three sources are alive at once, so a host that is short of registers may prefer two instructions.
@@ -27,8 +27,8 @@ def : Pat<(With<fadd, [nsz]> f32:$a, (Sole<select> $p, $b, "0.0")), (ADD_F_IF $a
 
 def MIN_F : FloatAlu<"min", [Real, RealOrImm], (fminnum $a, $b)>;
 def MAX_F : FloatAlu<"max", [Real, RealOrImm], (fmaxnum $a, $b)>;
-def : Binary<fminnum, f32, MIN_F>;
-def : Binary<fmaxnum, f32, MAX_F>;
+defm : Commuting<fminnum, f32, MIN_F>;
+defm : Commuting<fmaxnum, f32, MAX_F>;
 
 // Each is a `sel` that compares its own sources, but that passes over a NaN and orders the zeros.
 def loose_select : With<select, [nnan, nsz]>;

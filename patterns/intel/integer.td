@@ -17,10 +17,12 @@ def ADD3 : SignedAlu<"add3", [Int, Int, IntOrShort], (add (add $a, $b), $c)> {
   let Guard = NoBytes;
 }
 
-// A wide constant would take a move of its own.
-def is_worth_add3 : Of1<(or (setne (or (known_zeros (i32 $x)), (known_ones $x)), -1), (fits_signed_word (known_ones $x)))>;
+// A byte or a wide constant would take a move of its own.
+def is_byte     : Of1<(or (seteq (maybe_ones (i32 $x)), 0xff), (seteq (sign_bits $x), 25))>;
+def is_variable : Of1<(setne (or (known_zeros (i32 $x)), (known_ones $x)), -1)>;
+def suits_add3  : Of1<(select (is_variable $x), (not (is_byte $x)), (fits_signed_word (known_ones $x)))>;
 
-let Guard = (and (is_worth_add3 $b), (is_worth_add3 $c)) in {
+let Guard = (and (suits_add3 $a), (and (suits_add3 $b), (suits_add3 $c))) in {
   def : Pat<(add (Sole<add> i32:$a, $b), $c), (ADD3 $a, $b, $c)>;
   def : Pat<(add (Sole<sub> i32:$a, $b), $c), (ADD3 $a, (Negated<Int> $b), $c)>;
   def : Pat<(sub (Sole<add> i32:$a, $b), $c), (ADD3 $a, (Negated<Int> $c), $b)>;
@@ -57,7 +59,8 @@ def uavg : AverageOp<"uavg", zext64>;
 multiclass Average<SDNode average, string type, list<DAGOperand> sources, PatFrag extend, SDNode halve> {
   defvar rounded_sum = (add (add (extend i32:$a), (extend i32:$b)), 1);
   def NAME : Alu<"avg", [type], Dword, sources, (i32 (trunc (srl rounded_sum, 1)))>;
-  def : Binary<average, i32, !cast<Instruction>(NAME)>;
+  defm : Commuting<average, i32, !cast<Instruction>(NAME)>;
+  def : Combine<(average imm:$a, imm:$b), average.Semantics>;
 
   foreach shift = [srl, sra] in {
     def : Combine<(i32 (trunc (shift rounded_sum, 1))), (average $a, $b)>;

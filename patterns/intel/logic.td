@@ -1,5 +1,8 @@
 // Logic, shifts and bit fields of dwords.
 
+def NOT : SignedAlu<"not", [Dword], (not (i32 $a))>;
+def : Unary<not, i32, NOT>;
+
 defvar Gates = [and, or, xor];
 
 foreach op = Gates in {
@@ -7,15 +10,12 @@ foreach op = Gates in {
   defm !toupper(op.Opcode) : Tested<op, op.Opcode, i32, "d", [Logic, LogicOrImm], ZeroTests>;
 }
 
-def NOT : SignedAlu<"not", [Dword], (not (i32 $a))>;
-def : Unary<not, i32, NOT>;
-
 //===- Shifts, which read five bits of the amount ---------------------------------------------===//
 
 def masked_amount : PatFrags<(ops $n), [(and $n, 31), (i32 $n)]>;
 
 multiclass Shift<SDNode op, string head, string type, DAGOperand source> {
-  def NAME : Alu<head, [type], Dword, [source, UnsignedOrImm], (op $a, (and $b, 31))>;
+  def NAME : Alu<head, [type], Dword, [source, IntOrImm], (op $a, (and $b, 31))>;
   def : Pat<(op i32:$a, (masked_amount $n)), (!cast<Instruction>(NAME) $a, $n)>;
 }
 
@@ -37,9 +37,13 @@ let Requires = [HasRotate] in {
   def : Pat<(rotl i16:$a, imm:$n), (ROL_W $a, $n)>;
 }
 
-// Two shifts are all that a funnel takes.
+// The shifts themselves wrap their amounts.
+class RotateBy<SDNode rotate, SDNode near, SDNode far>
+    : Expand<(rotate i32:$a, $n), (or (near $a, (wrapped $n)), (far $a, (wrapped (ineg $n))))>;
+
 let AddedComplexity = 1 in {
-  def : Expand<(rotl i32:$a, $n), (seq (freeze $a):$x, (freeze $n):$m, (or (shl $x, (wrapped $m)), (srl $x, (wrapped (ineg $m)))))>;
+  def : RotateBy<rotl, shl, srl>;
+  def : RotateBy<rotr, srl, shl>;
   def : Expand<(fshl i32:$a, $b, $n), (or (shl $a, (wrapped $n)), (srl (srl $b, 1), (wrapped (not $n))))>;
 }
 

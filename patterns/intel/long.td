@@ -129,7 +129,8 @@ multiclass WideProduct<SDNode product, list<string> types, PatFrag extend, SDNod
   }
 
   def : ExpandIf<(mul i64:$a, $b), (product (lo32 $a), (lo32 $b)), fits> { let AddedComplexity = 2; }
-  def : Binary<product, i32, !cast<Instruction>(NAME)>;
+  defm : Commuting<product, i32, !cast<Instruction>(NAME)>;
+  def : Combine<(product imm:$a, imm:$b), product.Semantics>;
   def : Expand<(product $a, $b), (build_pair (mul $a, $b), (high $a, $b))>;
   def : Combine<(lo32 (Sole<product> $a, $b)), (mul $a, $b)>;
 }

@@ -15,6 +15,7 @@ multiclass Components<Types types, RegisterClass registers, int count> {
   def COMPONENT # NAME : View<(outs Dword:$dst), (ins registers:$a, i32imm:$index), (extractelt $a, $index), "{a:ud.index}">;
 
   def : Pat<(types !dag(build_vector, ?, names)), !dag(!cast<Instruction>("COLLECT" # NAME), ?, names)>;
+  def : Combine<(types !dag(build_vector, !foreach(n, !range(count), (extractelt types:$v, n)), ?)), (results $v)>;
   def : PatIf<(extractelt types:$a, imm:$index), (!cast<Instruction>("COMPONENT" # NAME) $a, $index), (setult $index, count)>;
 }
 
@@ -178,17 +179,17 @@ def : Pat<(Word32 (constant_dword i32:$address)),        (DWORD_GATHER (SHR $add
 def : Pat<(Word32 (constant_dword (shl i32:$index, 2))), (DWORD_GATHER $index)>;
 
 // A surface has no qwords. Where the halves are computed apart, it is also cheaper to move them apart.
-multiclass AsTwoDwords<Types pointers> {
-  defvar loaded = (seq (v2i32 (load $p)):$pair, (i64 (build_pair (extractelt $pair, 0), (extractelt $pair, 1))));
-  defvar stored = (store (v2i32 (build_vector (lo32 $x), (hi32 $x))), $p);
+defvar LoadHalves  = (seq (v2i32 (load $p)):$pair, (i64 (build_pair (extractelt $pair, 0), (extractelt $pair, 1))));
+defvar StoreHalves = (store (v2i32 (build_vector (lo32 $x), (hi32 $x))), $p);
 
-  def : Expand<(i64 (Any<load> pointers:$p)), loaded>;
-  def : Expand<(Any<store> i64:$x, pointers:$p), stored>;
-  def : Combine<(i64 (load pointers:$p)), loaded> { let Unless = [HasLong]; }
-  def : Combine<(store i64:$x, pointers:$p), stored> { let Unless = [HasLong]; }
+def : Expand<(i64 (Any<load> i32:$p)),    LoadHalves>;
+def : Expand<(Any<store> i64:$x, i32:$p), StoreHalves>;
+
+let Unless = [HasLong] in {
+  def : Combine<(i64 (With<load, [Global, Constant, Local, Private]> Pointer:$p)), LoadHalves>;
+  def : Combine<(store i64:$x, Pointer:$p), StoreHalves>;
 }
 
-defm : AsTwoDwords<Pointer>;
 defm : AccessAsInteger<f64, i64>;
 
 // Sources extend, so loads need not.

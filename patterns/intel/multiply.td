@@ -33,7 +33,7 @@ def MUL_MACH : SignedAlu<"mul", [Dword, PlainOrImm], (mul $a, $b)> {
 def : Binary<mul, i32, MUL_W>;
 def : Binary<mul, i32, MUL_D>;
 def : Binary<mul, i32, MUL_MACH>;
-def : Pat<(add (Sole<mul> i32:$a, $b), $c), (MAD_W $a, $b, $c)>;
+def : PatIf<(add (Sole<mul> i32:$a, $b), $c), (MAD_W $a, $b, $c), (not (and (is_byte $a), (is_byte $b)))>;
 
 // The low word of a product needs only the low words of its factors.
 def low_word : PatFrag<(ops $x), (Factor $x, 16, 0, 0)>;

@@ -16,6 +16,8 @@ def ARGUMENT_Q : View<(outs Qword:$dst), (ins i32imm:$address), (i64 (Argument<8
 def : Pat<(Word32 (Argument<4> (i32 imm:$address))), (ARGUMENT $address)>;
 def : Pat<(Word64 (Argument<8> (i32 imm:$address))), (ARGUMENT_Q $address)>;
 
+def : Expand<(Pair (Argument<4> (i32 imm:$address))), (build_vector (Argument<4> $address), (Argument<4> (add $address, 4)))>;
+
 // A narrow argument is a region of its dword.
 def argument_from : PatFrag<(ops i32:$address), (srl (Argument<4> (and $address, -4)), (shl (and $address, 3), 3))>;
 

@@ -73,6 +73,10 @@ let Guard = !foldl((i1 1), !range(4), all, n, (and all, (seteq Component<n>.Term
   def : Combine<Call<write_region4, (ops $old, $new), constant_shape, (ops (Splat<4> 1))>.Term, (results $new)>;
 }
 
-// No register holds a vector of flags.
-def : Expand<(extractelt (v4i1 (build_vector $a, $b, $c, $d)), $n),
-             (select (setult $n, 2), (select (seteq $n, 0), $a, $b), (select (seteq $n, 2), $c, $d))>;
+// Choices stand in for a variable index.
+def pick4 : PatFrag<(ops $n, $a, $b, $c, $d),
+                    (select (setult (i32 $n), 2), (select (seteq $n, 0), $a, $b), (select (seteq $n, 2), $c, $d))>;
+
+def : Expand<(extractelt (v4i1 (build_vector $a, $b, $c, $d)), $n), (pick4 $n, $a, $b, $c, $d)>;
+def : Expand<(extractelt v4i32:$v, $n),
+             (pick4 $n, (extractelt $v, 0), (extractelt $v, 1), (extractelt $v, 2), (extractelt $v, 3))>;

@@ -124,7 +124,9 @@ impl<'t> Compiler<'t> {
             let lowered = match self.target {
                 Target::Default => return Ok(function),
                 Target::R600 => r600::lower(module, &function, self.processor())?,
-                Target::Intel => intel::lower(module, &function, &self.description, self.processor())?,
+                Target::Intel => {
+                    intel::lower(module, &function, &self.description, self.processor())?
+                }
             };
             layout.set(lowered.layout);
             Ok(lowered.function)

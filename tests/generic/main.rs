@@ -26,6 +26,18 @@ const CAYMAN: Machine = Machine {
     patterns: None,
 };
 
+/// Intel with 64-bit integers, and without them or integer division.
+const INTEL: [Machine; 2] = [
+    Machine {
+        cpu: "skl",
+        patterns: None,
+    },
+    Machine {
+        cpu: "dg2",
+        patterns: None,
+    },
+];
+
 const DIVISIONS: [Op; 4] = [Op::UDIV, Op::SDIV, Op::UREM, Op::SREM];
 
 fn forms_of(ops: &[Op]) -> impl Iterator<Item = Form> {
@@ -35,6 +47,13 @@ fn forms_of(ops: &[Op]) -> impl Iterator<Item = Form> {
 #[test]
 fn every_operation_at_every_type() {
     for machine in [MINIMAL, CYPRESS, CAYMAN] {
+        check(machine, Form::all(), 32);
+    }
+}
+
+#[test]
+fn every_operation_at_every_type_on_intel() {
+    for machine in INTEL {
         check(machine, Form::all(), 32);
     }
 }

@@ -74,5 +74,8 @@ fn the_manual_names_each_function_and_no_other() {
     let manual = read_text("docs/intel.md");
     let names = manual.split("`@").skip(1);
     let named: BTreeSet<_> = names.map(|it| it.split('`').next().unwrap()).collect();
-    assert_eq!(Vec::from_iter(named.symmetric_difference(&defined)), [&""; 0]);
+    assert_eq!(
+        Vec::from_iter(named.symmetric_difference(&defined)),
+        [&""; 0]
+    );
 }

@@ -7,10 +7,13 @@ use dagsel_targets::{Compiler, shipped_table};
 use dagsel_verify::random::{Case, Options};
 use dagsel_verify::simulate::{self, Selected};
 
+/// One of each set of features.
+const INTEL: [&str; 6] = ["hsw", "skl", "icllp", "tgllp", "dg2", "pvc"];
+
 /// Alternates between the processors. `DAGSEL_TEST_SCALE` multiplies `seeds`.
-fn check(seeds: u64, options: &Options) {
-    let compilers =
-        ["cypress", "cayman"].map(|cpu| Compiler::new(shipped_table(cpu).unwrap(), cpu).unwrap());
+fn check_on(processors: &[&str], seeds: u64, options: &Options) {
+    let compiler = |cpu: &&str| Compiler::new(shipped_table(cpu).unwrap(), cpu).unwrap();
+    let compilers: Vec<_> = processors.iter().map(compiler).collect();
     let scale = std::env::var("DAGSEL_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap());
     for (seed, compiler) in (0..seeds * scale).zip(compilers.iter().cycle()) {
         let case = Case::new(seed, options);
@@ -18,6 +21,11 @@ fn check(seeds: u64, options: &Options) {
             panic!("{}seed {seed}: {fault}", text::print(&case.module, &[]));
         }
     }
+}
+
+fn check(seeds: u64, options: &Options) {
+    check_on(&["cypress", "cayman"], seeds, options);
+    check_on(&INTEL, seeds, options);
 }
 
 fn compare(case: &Case, compiler: &Compiler) -> Result<(), Box<dyn std::error::Error>> {
@@ -98,4 +106,19 @@ fn calls_and_local_atomics() {
         ..Options::default()
     };
     check(30, &options);
+}
+
+#[test]
+fn doubles_and_atomics_on_intel() {
+    let options = Options {
+        types: types(&["i16", "i64", "f32", "f64"]),
+        excluded: vec![
+            Op::ATOMIC_LOAD_NAND,
+            Op::ATOMIC_LOAD_UINC_WRAP,
+            Op::ATOMIC_LOAD_UDEC_WRAP,
+        ],
+        lanes: vec![2],
+        ..Options::default()
+    };
+    check_on(&["skl", "pvc"], 30, &options);
 }

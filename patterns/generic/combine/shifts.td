@@ -46,6 +46,7 @@ foreach right = [srl, sra] in {
 
 def : Combine<(srl (Sole<and> i32:$x, imm:$m), imm:$n), (and (srl $x, $n), (srl $m, $n))>;
 
+def : CombineIf<(sra (and i32:$x, imm:$m), imm:$n),          (sra $x, $n), (is_subset (shl -1, $n), $m)>;
 def : CombineIf<(shl (and i32:$x, imm:$m), imm:$n),          (shl $x, $n), (is_subset (srl -1, $n), $m)>;
 def : CombineIf<(shl (sra (shl i32:$x, imm:$m), $m), imm:$n), (shl $x, $n), (setule $m, $n)>;
 

@@ -6,8 +6,8 @@
 
 use dagsel_passes::{Error, Rebuild};
 use dagsel_runtime::description::{Description, Processor};
-use dagsel_runtime::layout::Layout;
 use dagsel_runtime::ir::{Function, FunctionKind, Module, NodeId, Op, OpClass, Space, Type};
+use dagsel_runtime::layout::Layout;
 
 use crate::Prepared;
 use crate::placement::{Placement, Room, computes_double};
@@ -47,22 +47,24 @@ pub fn lower(
     let mut rebuild = Rebuild::new(function);
     while let Some(node) = rebuild.next_node() {
         let old = function[node];
-        let lowered = check_supported(function, node, description, processor).and_then(|()| match old.op {
-            Op::ARG if is_kernel => placement.argument(&mut rebuild.new, node).map(Some),
-            Op::IMPLICIT_ARGS => {
-                let address = placement.layout.implicit_args.into();
-                Ok(Some(rebuild.new.constant(old.ty, address)))
-            }
-            Op::FRAME_ADDRESS if old.ty == Type::I64 => {
-                let (offset, new) = (placement.address(&mut rebuild.new, node)?, &mut rebuild.new);
-                let tag = new.constant(Type::I64, PRIVATE_TAG.into());
-                Ok(offset.map(|offset| new.node(Op::OR, Type::I64, &[offset, tag])))
-            }
-            _ => match surface_offset(function, node) {
-                Some(index) => Ok(Some(narrow_address(&mut rebuild, function, node, index))),
-                None => placement.address(&mut rebuild.new, node),
-            },
-        });
+        let lowered =
+            check_supported(function, node, description, processor).and_then(|()| match old.op {
+                Op::ARG if is_kernel => placement.argument(&mut rebuild.new, node).map(Some),
+                Op::IMPLICIT_ARGS => {
+                    let address = placement.layout.implicit_args.into();
+                    Ok(Some(rebuild.new.constant(old.ty, address)))
+                }
+                Op::FRAME_ADDRESS if old.ty == Type::I64 => {
+                    let (offset, new) =
+                        (placement.address(&mut rebuild.new, node)?, &mut rebuild.new);
+                    let tag = new.constant(Type::I64, PRIVATE_TAG.into());
+                    Ok(offset.map(|offset| new.node(Op::OR, Type::I64, &[offset, tag])))
+                }
+                _ => match surface_offset(function, node) {
+                    Some(index) => Ok(Some(narrow_address(&mut rebuild, function, node, index))),
+                    None => placement.address(&mut rebuild.new, node),
+                },
+            });
         match lowered.map_err(|why| Error::at(function, node, why))? {
             Some(value) => rebuild.define(node, value),
             None => rebuild.copy(node),
@@ -75,13 +77,20 @@ pub fn lower(
 }
 
 /// Refuses what no rule could help with, in better words than "cannot select".
-fn check_supported(function: &Function, node: NodeId, description: &Description, processor: &Processor) -> Result<(), String> {
+fn check_supported(
+    function: &Function,
+    node: NodeId,
+    description: &Description,
+    processor: &Processor,
+) -> Result<(), String> {
     let name = &processor.name;
     if computes_double(function, node) && !processor.has("fp64") {
         return Err(format!("{name} has no arithmetic on `double`"));
     }
     if description.op_name(function[node].op) == "fenced_barrier" {
-        let spaces = function.operand(node, 0).and_then(|it| function.constant(it));
+        let spaces = function
+            .operand(node, 0)
+            .and_then(|it| function.constant(it));
         if !matches!(spaces, Some(1..=3)) {
             return Err("a barrier orders local memory (1), global memory (2) or both (3)".into());
         }

@@ -11,7 +11,7 @@ use anyhow::Result;
 use super::{Check, Report};
 use crate::corpus::{Compiled, Flavour};
 use crate::dagsel::simulate;
-use crate::failure::{Kind, Verdict};
+use crate::failure::{Failure, Kind, Verdict};
 use crate::piglit::{Case, Program};
 use crate::suite::Harness;
 use crate::tool::Tool;
@@ -23,8 +23,18 @@ const GENERIC_FLOOR_PERCENT: usize = 95;
 /// A seed runs one in this many programs.
 const ONE_IN: u32 = 4;
 
+/// The Intel processors that run a flavour. Gen7 has only 32-bit addresses.
+fn intel_cpus(flavour: Flavour) -> &'static [&'static str] {
+    match flavour {
+        Flavour::R600 => &["ivb", "hsw"],
+        Flavour::Nvptx => &["bdw", "skl", "icllp", "tgllp", "dg2", "pvc"],
+    }
+}
+
+const INTEL_WITHOUT_DOUBLE: [&str; 3] = ["icllp", "tgllp", "dg2"];
+
 pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
-    let (mut generic, mut selected) = (Vec::new(), Vec::new());
+    let (mut generic, mut selected, mut intel) = (Vec::new(), Vec::new(), Vec::new());
     for flavour in Flavour::ALL {
         let programs = harness
             .corpus
@@ -35,12 +45,14 @@ pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
                 Flavour::R600 => check_selected(harness, compiled, &run)?,
                 Flavour::Nvptx => Vec::new(),
             };
+            let intel = check_intel(harness, compiled, flavour, &run)?;
             let name = format!("{flavour}/{}", compiled.program.name);
-            Ok((checks(name, run.verdicts), selected))
+            Ok((checks(name, run.verdicts), selected, intel))
         })?;
-        for (before, after) in results {
+        for (before, after, on_intel) in results {
             generic.extend(before);
             selected.extend(after);
+            intel.extend(on_intel);
         }
     }
     let floor =
@@ -48,7 +60,11 @@ pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
     let generic = Flavour::ALL
         .into_iter()
         .fold(Report::new("run-generic", generic), floor);
-    let reports = [generic, Report::new("run-selected", selected)];
+    let reports = [
+        generic,
+        Report::new("run-selected", selected),
+        Report::new("run-intel", intel),
+    ];
     Ok(reports.map(|report| report.sampled(ONE_IN)).into())
 }
 
@@ -84,6 +100,33 @@ fn check_selected(harness: &Harness, compiled: &Compiled, unselected: &Run) -> R
         }
     }
     Ok(all)
+}
+
+/// A case that passes unselected must pass, or be refused for a `double` that the hardware lacks.
+fn check_intel(
+    harness: &Harness,
+    compiled: &Compiled,
+    flavour: Flavour,
+    unselected: &Run,
+) -> Result<Vec<Check>> {
+    let mut all = Vec::new();
+    for cpu in intel_cpus(flavour) {
+        let selected = Run::new(harness, &compiled.program, &compiled.ir.path, cpu)?;
+        let verdicts = selected.verdicts.into_iter().map(|verdict| match verdict {
+            Err(failure) if lacks_double(cpu, &failure) => Ok(()),
+            verdict => verdict,
+        });
+        let named = checks(format!("{cpu}/{}", compiled.program.name), verdicts);
+        let pairs = named.into_iter().zip(&unselected.verdicts);
+        all.extend(pairs.filter_map(|(check, before)| before.is_ok().then_some(check)));
+    }
+    Ok(all)
+}
+
+fn lacks_double(cpu: &str, failure: &Failure) -> bool {
+    INTEL_WITHOUT_DOUBLE.contains(&cpu)
+        && failure.kind == Kind::Refused
+        && failure.cause.contains("has no arithmetic on `double`")
 }
 
 /// Whether selection left a case's verdict as it was. A case that fails must fail in the same
