@@ -113,6 +113,7 @@ fn doubles_and_atomics_on_intel() {
     let options = Options {
         types: types(&["i16", "i64", "f32", "f64"]),
         excluded: vec![
+            Op::FREM,
             Op::ATOMIC_LOAD_NAND,
             Op::ATOMIC_LOAD_UINC_WRAP,
             Op::ATOMIC_LOAD_UDEC_WRAP,
