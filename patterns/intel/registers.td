@@ -5,7 +5,7 @@ def Dword  : RegisterClass<[i32, f32, i16, i8, f16]>;
 def Qword  : RegisterClass<[i64, f64]>;
 
 // Either of those, for a source that extends a dword to 64 bits.
-def AnyWord : RegisterClass<[i64, i32]>;
+def AnyWord : RegisterClass<!listconcat(Qword.RegTypes, Dword.RegTypes)>;
 
 // The data of a message: a run of consecutive registers for each component.
 def Dwords2 : RegisterClass<[v2i32, v2f32]>;
