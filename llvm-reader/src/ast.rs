@@ -34,6 +34,8 @@ pub struct Unit {
     pub cast_targets: FxHashSet<u32>,
     /// The ulps of each metadata node that `!fpmath` could name.
     pub accuracies: FxHashMap<u32, f64>,
+    /// The number of each metadata node that starts with an `i32`.
+    pub counts: FxHashMap<u32, u32>,
 }
 
 #[derive(Debug, Default)]
@@ -75,6 +77,8 @@ pub struct Function {
     /// The entry comes first. Each block ends with its only terminator.
     pub blocks: Vec<Block>,
     pub local_count: usize,
+    /// The number of its `!intel_reqd_sub_group_size` node.
+    pub sub_group_size: Option<u32>,
     pub line: u32,
     pub span: Span,
 }

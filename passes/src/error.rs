@@ -27,6 +27,15 @@ impl Error {
         }
     }
 
+    /// An error at the line where a function starts.
+    pub fn in_function(function: &Function, message: impl Into<String>) -> Error {
+        Error {
+            function: function.signature.name.clone(),
+            line: function.signature.line,
+            message: message.into(),
+        }
+    }
+
     pub(crate) fn unselectable(
         module: &Module,
         function: &Function,

@@ -7,6 +7,7 @@
 mod bits;
 mod control;
 mod error;
+mod lanes;
 mod memory;
 pub mod pipeline;
 mod rebuild;

@@ -13,7 +13,7 @@ use crate::control::{bind, flatten, inline, rejoin, switch};
 use crate::memory::{bulk, realign, slots, split};
 use crate::rebuild::{drop_needless_phis, tidy};
 use crate::types::{halve, phis, promote, results, scalarize};
-use crate::{Error, Pass, Settings};
+use crate::{Error, Pass, Settings, lanes};
 
 /// A target's calling convention: it lowers arguments, globals and frames. It may make values and
 /// accesses of any type.
@@ -42,12 +42,20 @@ pub fn run(
 ) -> Result<Selection, Error> {
     let function = prepare(module, function, description, abi)?;
     let function = rewrite(function, selector, description, scratch)?;
+    let settings = Settings::new(description)?;
+    let facts = match settings.has(Pass::LockStep) {
+        true => Analysis::in_lock_step(&function),
+        false => Analysis::default(),
+    };
     let graph = Analysed {
         function: &function,
-        facts: &Analysis::default(),
+        facts: &facts,
     };
     match selector.select_function(&graph, scratch) {
-        Ok(code) => Ok(Selection { function, code }),
+        Ok(code) => {
+            let code = lanes::after_selection(&function, code, selector, &settings, scratch)?;
+            Ok(Selection { function, code })
+        }
         Err(failure) => {
             let (node, processor) = (failure.culprit(&graph), selector.processor());
             Err(Error::unselectable(
@@ -61,13 +69,15 @@ pub fn run(
     }
 }
 
-/// Applies the `Combine` and `Expand` rules.
+/// Fixes what depends on the processor's lanes, and applies the `Combine` and `Expand` rules.
 pub fn rewrite(
     function: Function,
     selector: &Selector,
     description: &Description,
     scratch: &mut Scratch,
 ) -> Result<Function, Error> {
+    let settings = Settings::new(description)?;
+    let function = lanes::before_rules(function, selector.processor(), &settings)?;
     let name = function.signature.name.clone();
     let rewritten = selector.rewrite(function, &Analysis::default(), scratch);
     rewritten.map_err(|error| Error::in_rewriting(name, error, description))

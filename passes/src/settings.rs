@@ -18,11 +18,14 @@ pub enum Pass {
     SplitAccesses,
     PromoteWidths,
     SplitPhis,
+    LockStep,
+    RemovePhis,
+    NumberBlocks,
 }
 
 impl Pass {
     /// Each pass with its name in pattern files.
-    pub const NAMED: [(Pass, &str); 10] = [
+    pub const NAMED: [(Pass, &str); 13] = [
         (Pass::Inline, "inline"),
         (Pass::Simplify, "simplify"),
         (Pass::LowerSwitch, "lower-switch"),
@@ -33,6 +36,9 @@ impl Pass {
         (Pass::SplitAccesses, "split-accesses"),
         (Pass::PromoteWidths, "promote-widths"),
         (Pass::SplitPhis, "split-phis"),
+        (Pass::LockStep, "lock-step"),
+        (Pass::RemovePhis, "remove-phis"),
+        (Pass::NumberBlocks, "number-blocks"),
     ];
 }
 

@@ -283,6 +283,23 @@ def global_offset : SDNode<"global_offset", SDTWorkItem>;
 def work_dim      : SDNode<"work_dim", SDTypeProfile<1, 0, [SDTCisVT<0, i32>]>>;
 def implicit_args : SDNode<"implicit_args", SDTAddress>;
 
+//===- Sub-groups -----------------------------------------------------------------------------===//
+
+def lane_id   : SDNode<"lane_id", SDTypeProfile<1, 0, [SDTCisVT<0, i32>]>>;
+def simd_size : SDNode<"simd_size", SDTypeProfile<1, 0, [SDTCisVT<0, i32>]>>;
+
+// These read their first operand in all lanes that reach them together.
+class SubGroupOp<string name, ValueType type, int operands = 1>
+    : SDNode<name, SDTLanewise<operands, SDTCisVT<0, type>>, SDNPReads>;
+
+def shuffle  : SubGroupOp<"shuffle", i32, 2>; // a value, and the lane to take it from
+def any_lane : SubGroupOp<"any_lane", i1>;
+
+foreach fold = ["add", "smin", "smax", "umin", "umax"] in
+  def reduce_#fold : SubGroupOp<"reduce_" # fold, i32>;
+foreach fold = ["fadd", "fmin", "fmax"] in
+  def reduce_#fold : SubGroupOp<"reduce_" # fold, f32>;
+
 //===- Control flow ---------------------------------------------------------------------------===//
 
 def br          : SDNode<"br", SDTypeProfile<0, 1, [SDTCisBlock<0>]>, [SDNPHasChain]>;
@@ -291,5 +308,5 @@ def brcond      : SDNode<"brcond", SDTypeProfile<0, 3, [SDTCisVT<0, i1>, SDTCisB
 def ret         : SDNode<"ret", SDTypeProfile<0, -1, []>, [SDNPHasChain]>;
 def unreachable : SDNode<"unreachable", SDTNone, [SDNPHasChain]>;
 
-// For an instruction's `Semantics`: jumps if the condition holds, and else goes on.
+// Jumps if the condition holds, and else goes on. It is for `Semantics`, and `number-blocks` makes it.
 def br_if : SDNode<"br_if", SDTypeProfile<0, 2, [SDTCisVT<0, i1>, SDTCisBlock<1>]>, [SDNPHasChain]>;

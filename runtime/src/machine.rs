@@ -1,6 +1,6 @@
-//! Selected code: target instructions over virtual registers, in SSA form.
+//! Selected code: target instructions over virtual registers.
 //!
-//! Blocks are those of the input. An instruction stores its results first and then its other
+//! It is in SSA form and has the blocks of the input, until a pass for lanes changes that. An instruction stores its results first and then its other
 //! operands, without the default operands that no rule overrode.
 
 use alloc::vec::Vec;
@@ -72,6 +72,18 @@ pub struct MachineFunction {
     pub(crate) operands: Vec<Operand>,
     pub(crate) block_starts: Vec<u32>,
     pub(crate) register_types: Vec<Type>,
+    /// Absent if each work-item runs on its own.
+    pub lanes: Option<Lanes>,
+}
+
+/// How the work-items of a sub-group run as the lanes of one thread.
+///
+/// The thread always runs the earliest instruction that a lane waits at, for the lanes that do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lanes {
+    pub width: u32,
+    /// For each register, whether the thread keeps one value for all lanes, waiting ones included.
+    pub uniform: Vec<bool>,
 }
 
 impl MachineFunction {
@@ -136,6 +148,14 @@ impl MachineFunction {
     /// The type of the value that a register was made for.
     pub fn register_type(&self, register: VirtualRegister) -> Type {
         self.register_types[register.index()]
+    }
+
+    /// Whether an operand is a register that holds one value for all lanes.
+    pub fn is_uniform(&self, operand: Operand) -> bool {
+        match (operand, &self.lanes) {
+            (Operand::Virtual(register), Some(lanes)) => lanes.uniform[register.index()],
+            _ => false,
+        }
     }
 
     pub fn new_register(&mut self, ty: Type) -> VirtualRegister {

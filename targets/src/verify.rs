@@ -13,7 +13,8 @@ use dagsel_runtime::term::TermKind;
 use crate::immediates;
 
 /// Checks that `processor` has each instruction of `code`, that its operands are of the right kinds
-/// and classes and can be encoded together, and that each register is defined once.
+/// and classes and can be encoded together, and that each register is defined: once, unless the
+/// passes for lanes have made variables.
 pub fn verify(
     description: &Description,
     processor: ProcessorId,
@@ -73,6 +74,7 @@ impl Verifier<'_> {
         match operand {
             Operand::Virtual(register) => match self.definitions.get(register.index()) {
                 Some(1) => Ok(()),
+                Some(2..) if self.code.lanes.is_some() => Ok(()),
                 count => Err(format!(
                     "%{} has {} definitions",
                     register.index(),

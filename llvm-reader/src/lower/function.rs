@@ -82,6 +82,7 @@ pub fn lower<'a>(
         kind,
         parameters: parameters.collect::<Result<_>>()?,
         results: results.into_iter().map(|(_, ty)| ty).collect(),
+        simd: required_simd(context, source)?,
         line: source.line,
     };
     let mut lowering = Lowering {
@@ -97,6 +98,19 @@ pub fn lower<'a>(
     };
     lowering.blocks()?;
     Ok(lowering.builder.finish())
+}
+
+fn required_simd(context: &Context, source: &ast::Function) -> Result<Option<u32>> {
+    let Some(node) = source.sub_group_size else {
+        return Ok(None);
+    };
+    match context.unit.counts.get(&node) {
+        Some(width) if Signature::is_simd_width(*width) => Ok(Some(*width)),
+        _ => {
+            let message = "the required sub-group size must be a power of two up to 32";
+            Err(error(message, source.span))
+        }
+    }
 }
 
 fn parameter(

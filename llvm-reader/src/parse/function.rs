@@ -101,11 +101,16 @@ impl<'a> Parser<'a> {
         let name = self.expect_kind(Kind::Global, "a function's name")?;
         self.expect(b'(')?;
         let parameters = self.list(b')', Self::parameter)?;
+        let mut sub_group_size = None;
         while !self.eat(b'{') {
             if self.at_boundary() || self.token.kind == Kind::Local {
                 return Err(self.expected("`{`"));
             }
+            let skipped = self.token;
             self.skip_group()?;
+            if (skipped.kind, skipped.text) == (Kind::Metadata, "intel_reqd_sub_group_size") {
+                sub_group_size = self.token.text.parse().ok();
+            }
         }
         let mut blocks = vec![self.block()?];
         while !self.eat(b'}') {
@@ -125,6 +130,7 @@ impl<'a> Parser<'a> {
             parameters,
             blocks,
             local_count,
+            sub_group_size,
             line,
             span,
         })

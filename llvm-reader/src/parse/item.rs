@@ -140,7 +140,7 @@ impl<'a> Parser<'a> {
         self.define(&name, Definition::Variable(variable)).map(drop)
     }
 
-    /// Keeps the mark of OpenCL, `!{float 2.5}` and `!{ptr @f, !"kernel", i32 1}`.
+    /// Keeps the mark of OpenCL, `!{float 2.5}`, `!{i32 16}` and `!{ptr @f, !"kernel", i32 1}`.
     fn metadata(&mut self) -> Result<()> {
         let name = self.advance().text;
         self.unit.is_opencl |= name == "opencl.ocl.version";
@@ -160,6 +160,11 @@ impl<'a> Parser<'a> {
             self.unit
                 .accuracies
                 .insert(number, f64::from_bits(bits as u64));
+        }
+        if self.eat_word("i32")
+            && let (Ok(number), Ok(count)) = (name.parse(), self.word().parse())
+        {
+            self.unit.counts.insert(number, count);
         }
         let mut function = None;
         while !self.eat(b'}') {

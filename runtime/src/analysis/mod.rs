@@ -5,6 +5,7 @@
 
 mod known;
 mod transfer;
+pub mod uniformity;
 
 use alloc::vec::Vec;
 use core::cell::RefCell;
@@ -13,7 +14,8 @@ pub use known::Known;
 pub use transfer::{MAX_GROUP_SIZE, transfer};
 
 use crate::facts::Facts;
-use crate::ir::{Effects, Function, FunctionKind, NodeId, Op, OpClass};
+use self::uniformity::Role;
+use crate::ir::{Function, NodeId, Op};
 use crate::term::Fact;
 
 /// The facts of one function, which may still be growing.
@@ -24,6 +26,15 @@ pub struct Analysis {
 }
 
 impl Analysis {
+    /// For a finished function whose work-items run as [`Lanes`](crate::machine::Lanes). Unlike the
+    /// default, it finds uniform phis.
+    pub fn in_lock_step(function: &Function) -> Analysis {
+        Analysis {
+            known: RefCell::default(),
+            uniform: RefCell::new(uniformity::analyse(function)),
+        }
+    }
+
     pub fn known(&self, function: &Function, node: NodeId) -> Known {
         up_to(&self.known, node, |earlier, next| {
             known(function, earlier, next)
@@ -88,16 +99,9 @@ fn known(function: &Function, earlier: &[Known], id: NodeId) -> Known {
     }
 }
 
-/// A phi never counts as uniform, so neither does anything that depends on the path taken.
+/// Without the whole of the control flow, nothing that depends on the path taken is uniform.
 fn is_uniform(function: &Function, earlier: &[bool], id: NodeId) -> bool {
-    let node = &function[id];
-    match node.op {
-        Op::ARG => function.signature.kind == FunctionKind::Kernel,
-        Op::PHI | Op::LOCAL_ID | Op::FRAME_ADDRESS | Op::FREEZE | Op::ANYEXT => false,
-        op if op.class() == OpClass::Declared || node.effects != Effects::Pure => false,
-        _ => function
-            .operands(id)
-            .iter()
-            .all(|operand| earlier[operand.index()]),
-    }
+    let mut operands = function.operands(id).iter();
+    uniformity::role_of_node(function, id) == Role::Follows
+        && operands.all(|operand| earlier[operand.index()])
 }

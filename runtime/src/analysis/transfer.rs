@@ -2,7 +2,7 @@
 
 use super::Known;
 use super::known::low_bits;
-use crate::ir::{Op, OpClass, Type};
+use crate::ir::{Op, OpClass, Signature, Type};
 
 /// No work-group has more work-items than this.
 pub const MAX_GROUP_SIZE: u32 = 4096;
@@ -16,6 +16,7 @@ pub fn transfer(op: Op, ty: Type, operands: &[Known]) -> Known {
     match (op, operands) {
         (Op::LOCAL_ID, _) => out.at_most((MAX_GROUP_SIZE - 1).into()),
         (Op::LOCAL_SIZE, _) => out.at_most(MAX_GROUP_SIZE.into()),
+        (Op::LANE_ID, _) => out.at_most((Signature::MAX_SIMD - 1).into()),
         (Op::WORK_DIM, _) => out.at_most(3),
         (Op::SELECT, &[condition, yes, no]) => match condition.value() {
             Some(0) => no,

@@ -62,11 +62,21 @@ pub struct Signature {
     pub parameters: Vec<Parameter>,
     /// The operands of `ret`. An aggregate has one for each of its fields.
     pub results: Vec<Type>,
+    /// The size that its sub-groups must have, a power of two up to [`Signature::MAX_SIMD`].
+    pub simd: Option<u32>,
     /// The line of the input where the function starts, 0 if there is none.
     pub line: u32,
 }
 
 impl Signature {
+    pub const MAX_SIMD: u32 = 32;
+    /// The size of a sub-group where nothing asks for another.
+    pub const DEFAULT_SIMD: u32 = 16;
+
+    pub fn is_simd_width(width: u32) -> bool {
+        width.is_power_of_two() && width <= Signature::MAX_SIMD
+    }
+
     /// Each part with the index of its parameter, in the order that `arg` nodes and calls use.
     pub fn parts(&self) -> impl Iterator<Item = (usize, Part)> + Clone {
         let parameters = self.parameters.iter().enumerate();

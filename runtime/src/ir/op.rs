@@ -36,6 +36,8 @@ pub enum OpClass {
     Bulk,
     /// Asks where the work-item is in its launch.
     WorkItem,
+    /// Reads its first operand in the other work-items of the sub-group that reach it together.
+    SubGroup,
     /// `barrier`, `fence` and `call`.
     Effect,
     Terminator,
@@ -271,8 +273,26 @@ operations! {
     SWITCH = "switch", Terminator, ANY;
     RET = "ret", Terminator, ANY;
     UNREACHABLE = "unreachable", Terminator, 0;
-    /// Jumps if the `i1` is true, and else goes on. Only an instruction's semantics has it.
+    /// Jumps if the `i1` is true, and else goes on. It is for semantics and for `number-blocks`.
     BR_IF = "br_if", Terminator, 2;
+    /// The work-item's number within its sub-group.
+    LANE_ID = "lane_id", WorkItem, 0;
+    /// The lanes of a sub-group, though the last of a work-group may use fewer.
+    SIMD_SIZE = "simd_size", WorkItem, 0;
+    /// An `i32`, as the lane that the second operand names has it. Any bits if that lane is absent.
+    SHUFFLE = "shuffle", SubGroup, 2;
+    /// Whether an `i1` is true in some lane.
+    ANY_LANE = "any_lane", SubGroup, 1;
+    /// Folds an `i32` over the lanes; so do the next four.
+    REDUCE_ADD = "reduce_add", SubGroup, 1;
+    REDUCE_SMIN = "reduce_smin", SubGroup, 1;
+    REDUCE_SMAX = "reduce_smax", SubGroup, 1;
+    REDUCE_UMIN = "reduce_umin", SubGroup, 1;
+    REDUCE_UMAX = "reduce_umax", SubGroup, 1;
+    /// Folds an `f32` over the lanes, in any order; so do the next two.
+    REDUCE_FADD = "reduce_fadd", SubGroup, 1;
+    REDUCE_FMIN = "reduce_fmin", SubGroup, 1;
+    REDUCE_FMAX = "reduce_fmax", SubGroup, 1;
 }
 
 /// Leaves room for generic operations to be added without renumbering declared ones.
@@ -356,6 +376,22 @@ impl Op {
         }
     }
 
+    /// The operation with which this one folds the lanes of a sub-group.
+    pub fn reduced(self) -> Option<Op> {
+        Some(match self {
+            Op::ANY_LANE => Op::OR,
+            Op::REDUCE_ADD => Op::ADD,
+            Op::REDUCE_SMIN => Op::SMIN,
+            Op::REDUCE_SMAX => Op::SMAX,
+            Op::REDUCE_UMIN => Op::UMIN,
+            Op::REDUCE_UMAX => Op::UMAX,
+            Op::REDUCE_FADD => Op::FADD,
+            Op::REDUCE_FMIN => Op::FMINNUM,
+            Op::REDUCE_FMAX => Op::FMAXNUM,
+            _ => return None,
+        })
+    }
+
     /// The effects of a generic node with this payload. A declared operation states its own.
     #[inline]
     pub fn effects(self, payload: u64) -> Effects {
@@ -365,6 +401,8 @@ impl Op {
                 access if access.is_plain() => Effects::Reads,
                 _ => Effects::Ordered,
             },
+            // Like a load, it may be dropped, but neither shared nor moved to another block.
+            OpClass::SubGroup => Effects::Reads,
             OpClass::Store
             | OpClass::Atomic
             | OpClass::Bulk

@@ -30,6 +30,7 @@ pub(super) fn function(graph: &impl Graph, scratch: &mut Scratch) -> MachineFunc
             operands: Vec::with_capacity(pieces.len()),
             block_starts: Vec::new(),
             register_types: Vec::with_capacity(drafts.len()),
+            lanes: None,
         },
         temporaries: [VirtualRegister(u32::MAX); MAX_SLOTS],
         first_results: &mut scratch.first_results,

@@ -147,7 +147,13 @@ fn signature(tokens: &mut Tokens, kind: FunctionKind) -> Parsed<Signature> {
     while tokens.eat(if results.is_empty() { "->" } else { "," }) {
         results.push(tokens.ty()?);
     }
+    let mut simd = None;
+    if tokens.eat("simd") {
+        let width = |text: &str| text.parse().ok().filter(|it| Signature::is_simd_width(*it));
+        simd = Some(tokens.read("a power of two up to 32", width)?);
+    }
     Ok(Signature {
+        simd,
         name: name.name()?.into_owned(),
         kind,
         parameters,

@@ -44,6 +44,9 @@ pub fn print_function(function: &Function, module: &Module, declared: &[Operatio
         text += " -> ";
         text += &joined(signature.results.iter().map(Type::to_string), ", ");
     }
+    if let Some(width) = signature.simd {
+        text += &format!(" simd {width}");
+    }
     text += " {\n";
     for slot in &function.slots {
         text += &format!("  slot size {} align {}\n", slot.size, slot.align);

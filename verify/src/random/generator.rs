@@ -107,6 +107,7 @@ fn signature(random: &mut Rng, options: &Options, number: usize) -> Signature {
     }
     let result_count = if is_kernel { 0 } else { random.usize(..3) };
     Signature {
+        simd: None,
         name: if is_kernel {
             "random".into()
         } else {

@@ -1,6 +1,6 @@
 //! Runs a function over a grid of work-items, before or after selection.
 //!
-//! Work-groups run one after another, and so do the work-items of a group from one barrier to the
+//! Work-groups run one after another, and so do the sub-groups of a group from one barrier to the
 //! next, so a run always gives the same result. What a target instruction does comes from its
 //! `Semantics` alone.
 
@@ -11,6 +11,7 @@ mod load;
 mod memory;
 mod schedule;
 mod selected;
+mod sub_group;
 mod unselected;
 mod work_item;
 

@@ -2,9 +2,11 @@
 //!
 //! Registers hold bits and never poison: where semantics give poison, the bits are unspecified.
 
+use std::cmp::Ordering;
+
 use dagsel_runtime::description::{Field, FieldKind, InstructionId};
-use dagsel_runtime::ir::{BlockId, Flags, Op, OpClass, SlotId, Type};
-use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand};
+use dagsel_runtime::ir::{BlockId, Flags, Op, OpClass, Signature, SlotId, Type};
+use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, VirtualRegister};
 
 use super::schedule::{Code, Step};
 use super::unselected::no_phi_input;
@@ -20,10 +22,27 @@ pub(super) struct Thread {
     index: usize,
     registers: Vec<Option<Value>>,
     slots: Vec<u64>,
+    /// The uniform registers that the last step wrote.
+    shared: Vec<VirtualRegister>,
 }
 
 impl Code for Selected<'_> {
     type Thread = Thread;
+
+    fn simd(&self) -> u32 {
+        let width = self.code.lanes.as_ref().map(|lanes| lanes.width);
+        (width.or(self.function.signature.simd)).unwrap_or(Signature::DEFAULT_SIMD)
+    }
+
+    fn is_in_lock_step(&self) -> bool {
+        self.code.lanes.is_some()
+    }
+
+    fn share(&self, from: &Thread, to: &mut Thread) {
+        for register in &from.shared {
+            to.registers[register.index()].clone_from(&from.registers[register.index()]);
+        }
+    }
 
     fn start(&self, item: &mut WorkItem<'_>) -> Result<Thread, Fault> {
         let mut slots = Vec::new();
@@ -41,10 +60,12 @@ impl Code for Selected<'_> {
             index: 0,
             registers: vec![None; self.code.register_count()],
             slots,
+            shared: Vec::new(),
         })
     }
 
     fn step(&self, thread: &mut Thread, item: &mut WorkItem<'_>) -> Result<Step, Fault> {
+        thread.shared.clear();
         let Some(instruction) = self.current(thread) else {
             self.jump(thread, BlockId(thread.block.0 + 1), item)?;
             return Ok(Step::Continued);
@@ -53,11 +74,20 @@ impl Code for Selected<'_> {
             Opcode::Target(id) => self.target_instruction(id, instruction, thread, item)?,
             Opcode::Generic(op) => vec![self.structural(op, instruction, thread, item)?],
         };
-        for (register, value) in self.code.results(instruction).iter().zip(results) {
-            write(*register, value, thread, item);
+        let transfer = item.transfer.take();
+        if !matches!(transfer, Some(Transfer::Exchange(_))) {
+            for (register, value) in self.code.results(instruction).iter().zip(results) {
+                write(*register, value, thread, item);
+                if let Operand::Virtual(shared) = register
+                    && self.code.is_uniform(*register)
+                {
+                    thread.shared.push(*shared);
+                }
+            }
         }
-        match item.transfer.take() {
+        match transfer {
             None => thread.index += 1,
+            Some(Transfer::Exchange(offer)) => return Ok(Step::AtExchange(offer)),
             Some(Transfer::Jump(block)) => self.jump(thread, block, item)?,
             Some(Transfer::Barrier) => return Ok(Step::AtBarrier),
             Some(Transfer::Return(results)) => return Ok(Step::Returned(results)),
@@ -69,8 +99,8 @@ impl Code for Selected<'_> {
         thread.index += 1;
     }
 
-    fn is_at_same_instruction(&self, a: &Thread, b: &Thread) -> bool {
-        (a.block, a.index) == (b.block, b.index)
+    fn order(&self, a: &Thread, b: &Thread) -> Ordering {
+        (a.block, a.index).cmp(&(b.block, b.index))
     }
 
     fn place(&self, thread: &Thread, work_item: [u32; 3]) -> Place {

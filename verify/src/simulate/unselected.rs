@@ -1,6 +1,8 @@
 //! Runs the nodes of a function in their order. The function must have passed the verifier.
 
-use dagsel_runtime::ir::{BlockId, Flags, Function, Module, NodeId, Op, OpClass, Space};
+use std::cmp::Ordering;
+
+use dagsel_runtime::ir::{Signature, BlockId, Flags, Function, Module, NodeId, Op, OpClass, Space};
 
 use super::Place;
 use super::schedule::{Code, Step};
@@ -69,6 +71,10 @@ impl<'a> Program<'a> {
 impl<'a> Code for Program<'a> {
     type Thread = Thread<'a>;
 
+    fn simd(&self) -> u32 {
+        (self.entry.signature.simd).unwrap_or(Signature::DEFAULT_SIMD)
+    }
+
     fn start(&self, item: &mut WorkItem<'_>) -> Result<Thread<'a>, Fault> {
         Ok(Thread {
             frame: Frame::new(self.entry, item.image.arguments.clone(), item)?,
@@ -91,6 +97,7 @@ impl<'a> Code for Program<'a> {
             None => frame.finish_node(value),
             Some(Transfer::Jump(block)) => frame.jump(block)?,
             Some(Transfer::Barrier) => return Ok(Step::AtBarrier),
+            Some(Transfer::Exchange(offer)) => return Ok(Step::AtExchange(offer)),
             Some(Transfer::Return(results)) => {
                 let Some(caller) = thread.callers.pop() else {
                     return Ok(Step::Returned(results));
@@ -110,12 +117,12 @@ impl<'a> Code for Program<'a> {
         thread.frame.finish_node(Value::VOID);
     }
 
-    fn is_at_same_instruction(&self, a: &Thread<'a>, b: &Thread<'a>) -> bool {
+    fn order(&self, a: &Thread<'a>, b: &Thread<'a>) -> Ordering {
         let path = |thread: &Thread<'_>| {
             let frames = thread.callers.iter().chain([&thread.frame]);
             frames.map(|frame| frame.node).collect::<Vec<_>>()
         };
-        path(a) == path(b)
+        path(a).cmp(&path(b))
     }
 
     fn place(&self, thread: &Thread<'a>, work_item: [u32; 3]) -> Place {

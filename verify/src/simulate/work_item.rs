@@ -1,12 +1,12 @@
 //! What a running work-item can do besides compute. Nodes and instruction semantics share it.
 
 use dagsel_runtime::description::RegisterId;
-use dagsel_runtime::ir::{Access, BlockId, Op, OpClass, Space, StackSlot, Type};
+use dagsel_runtime::ir::{Access, BlockId, Flags, Op, OpClass, Space, StackSlot, Type};
 use dagsel_runtime::term::Qualifiers;
 
 use super::grid::{Grid, Position};
 use super::load::Image;
-use crate::evaluate::{Environment, Fault, atomic_update};
+use crate::evaluate::{Environment, Fault, atomic_update, pure_operation};
 use crate::value::Value;
 
 /// Stands for bits that may be anything. It is not zero, so that code which counts on them fails.
@@ -26,6 +26,8 @@ pub(super) fn without_poison(value: Value) -> Value {
 pub(super) enum Transfer {
     Jump(BlockId),
     Barrier,
+    /// Nowhere yet: the instruction runs again once the other lanes have offered a value too.
+    Exchange(Value),
     Return(Vec<Value>),
 }
 
@@ -34,6 +36,10 @@ pub(super) struct WorkItem<'a> {
     pub image: &'a mut Image,
     pub grid: &'a Grid,
     pub position: Position,
+    pub lane: u32,
+    pub simd: u32,
+    /// What each lane offered, if the current instruction runs after an exchange.
+    pub offers: Option<&'a [Option<Value>]>,
     /// What the work-item has written to each physical register.
     pub registers: &'a mut Vec<Option<Value>>,
     /// What the current instruction has asked for.
@@ -79,6 +85,7 @@ impl WorkItem<'_> {
                 self.bulk(op, payload, destination, source, length)?;
             }
             (OpClass::WorkItem, _) => return Ok(Value::new(ty, self.ask(op, operands)?.into())),
+            (OpClass::SubGroup, [offer, lane @ ..]) => return self.exchange(op, offer, lane),
             _ => self.control(op, operands)?,
         }
         Ok(Value::VOID)
@@ -126,9 +133,29 @@ impl WorkItem<'_> {
         Ok(())
     }
 
+    fn exchange(&mut self, op: Op, offer: &Value, lane: &[Value]) -> Result<Value, Fault> {
+        let ty = offer.ty();
+        let Some(offers) = self.offers else {
+            (self.transfer).get_or_insert(Transfer::Exchange(offer.clone()));
+            return Ok(Value::new(ty, 0));
+        };
+        let Some(fold) = op.reduced() else {
+            let lane = lane.first().and_then(Value::bits);
+            let offered = lane.and_then(|lane| offers.get(lane as usize)?.clone());
+            return Ok(offered.unwrap_or(Value::new(ty, UNSPECIFIED_BITS & ty.mask())));
+        };
+        let mut offered = offers.iter().flatten().cloned();
+        let first = offered.next().unwrap_or(Value::VOID);
+        offered.try_fold(first, |folded, next| {
+            pure_operation(fold, Flags::NONE, ty, &[folded, next], self)
+        })
+    }
+
     fn ask(&self, op: Op, operands: &[Value]) -> Result<u32, Fault> {
         let dimension = match operands {
             _ if op == Op::IMPLICIT_ARGS => return Ok(self.image.implicit_args),
+            _ if op == Op::LANE_ID => return Ok(self.lane),
+            _ if op == Op::SIMD_SIZE => return Ok(self.simd),
             [dimension] => defined(dimension, "dimension")?,
             _ => 0,
         };

@@ -28,10 +28,10 @@ impl<'r> Expander<'_, 'r> {
             let kind = Kind::Variable("_", VariableKind::Leaf(it.op));
             return self.push(kind, vec![], types, call.span);
         }
-        if it.op == Op::BR_IF && matches!(self.side, Side::Left | Side::Right) {
+        if it.op == Op::BR_IF && self.side == Side::Right {
             return fail_with_help(
                 call.span,
-                "only a semantics can use `br_if`",
+                "a right side cannot use `br_if`",
                 "rules use `brcond`",
             );
         }

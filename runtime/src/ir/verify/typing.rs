@@ -46,6 +46,14 @@ pub(crate) fn check_node(function: &Function, node: NewNode, operands: &[NodeId]
             typing.operands_from(0, Type::I32)?;
             typing.operand_must(0, "0, 1 or 2", operands.iter().all(is_dimension))
         }
+        OpClass::SubGroup => {
+            let wanted = match op {
+                Op::ANY_LANE => Type::I1,
+                _ if op >= Op::REDUCE_FADD => Type::F32,
+                _ => Type::I32,
+            };
+            typing.result(wanted).and(typing.operands_from(0, wanted))
+        }
         OpClass::Effect if op == Op::CALL => Ok(()),
         OpClass::Effect => typing.result(Type::VOID),
         OpClass::Terminator => typing.terminator(),

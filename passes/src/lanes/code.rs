@@ -1,0 +1,100 @@
+//! Selected code in a form that is easy to edit.
+
+use dagsel_runtime::ir::{BlockId, Op, Type};
+use dagsel_runtime::machine::{
+    Lanes, MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister,
+};
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub head: MachineInstruction,
+    pub results: Vec<Operand>,
+    pub inputs: Vec<Operand>,
+}
+
+impl Item {
+    pub fn new(code: &MachineFunction, instruction: &MachineInstruction) -> Item {
+        Item {
+            head: *instruction,
+            results: code.results(instruction).to_vec(),
+            inputs: code.inputs(instruction).to_vec(),
+        }
+    }
+
+    pub fn is(&self, op: Op) -> bool {
+        self.head.opcode == Opcode::Generic(op)
+    }
+
+    pub fn is_branch(&self) -> bool {
+        !self.is(Op::PHI) && self.inputs.iter().any(|it| matches!(it, Operand::Block(_)))
+    }
+
+    pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
+        self.results.iter_mut().chain(&mut self.inputs)
+    }
+}
+
+/// The virtual registers among some operands.
+pub fn registers(operands: &[Operand]) -> impl Iterator<Item = VirtualRegister> {
+    operands.iter().filter_map(|operand| match operand {
+        Operand::Virtual(register) => Some(*register),
+        _ => None,
+    })
+}
+
+#[derive(Debug)]
+pub struct Code {
+    pub blocks: Vec<Vec<Item>>,
+    /// For each register, as is `uniform`.
+    pub types: Vec<Type>,
+    pub uniform: Vec<bool>,
+}
+
+impl Code {
+    pub fn new(code: &MachineFunction, uniform: Vec<bool>) -> Code {
+        let items = |block| code.block(block).iter().map(|it| Item::new(code, it));
+        let registers = (0..code.register_count()).map(VirtualRegister::new);
+        Code {
+            blocks: code.blocks().map(|block| items(block).collect()).collect(),
+            types: registers.map(|it| code.register_type(it)).collect(),
+            uniform,
+        }
+    }
+
+    pub fn new_register(&mut self, ty: Type, is_uniform: bool) -> VirtualRegister {
+        self.types.push(ty);
+        self.uniform.push(is_uniform);
+        VirtualRegister::new(self.types.len() - 1)
+    }
+
+    pub fn drop_jumps_to_next_block(&mut self) {
+        for (next, items) in (1..).zip(&mut self.blocks) {
+            items.pop_if(|last| {
+                last.results.is_empty() && last.inputs == [Operand::Block(BlockId(next))]
+            });
+        }
+    }
+
+    /// Numbers the registers anew, in the order in which they are first named.
+    pub fn finish(self, width: u32) -> MachineFunction {
+        let mut code = MachineFunction::default();
+        let (mut numbers, mut uniform) = (vec![None; self.types.len()], Vec::new());
+        for items in self.blocks {
+            code.start_block();
+            for mut item in items {
+                for operand in item.operands_mut() {
+                    if let Operand::Virtual(register) = operand {
+                        let old = register.index();
+                        *register = *numbers[old].get_or_insert_with(|| {
+                            uniform.push(self.uniform[old]);
+                            code.new_register(self.types[old])
+                        });
+                    }
+                }
+                code.push(item.head, &item.results, &item.inputs);
+            }
+        }
+        code.lanes = Some(Lanes { width, uniform });
+        code
+    }
+}

@@ -1,0 +1,92 @@
+//! The passes for targets on which the work-items of a sub-group are the lanes of one thread.
+//!
+//! `lock-step` prepares the graph and marks the uniform registers of the selected code. The other
+//! two work on that code, and take it out of SSA form.
+
+mod code;
+mod loops;
+mod numbers;
+mod order;
+mod phis;
+mod uniform;
+
+use dagsel_runtime::description::{Processor, ProcessorId};
+use dagsel_runtime::ir::{Function, Op, Signature, verify};
+use dagsel_runtime::machine::MachineFunction;
+use dagsel_runtime::select::{Scratch, Selector};
+
+use self::code::Code;
+use crate::rebuild::{Rebuild, any_node};
+use crate::{Error, Pass, Settings};
+
+/// Fixes the width of a sub-group, and puts the blocks in the order in which lanes meet again.
+pub fn before_rules(
+    mut function: Function,
+    processor: ProcessorId,
+    settings: &Settings,
+) -> Result<Function, Error> {
+    if !settings.has(Pass::LockStep) {
+        if settings.has(Pass::RemovePhis) || settings.has(Pass::NumberBlocks) {
+            let message = "the passes `remove-phis` and `number-blocks` need `lock-step`";
+            return Err(Error::in_patterns(message.into()));
+        }
+        return Ok(function);
+    }
+    let width = width(&function, &settings.description[processor])?;
+    function.signature.simd = Some(width);
+    if any_node(&function, |op, _| op == Op::SIMD_SIZE) {
+        function = Rebuild::new(&function).map(|walk, node| {
+            let node = walk.old[node];
+            (node.op == Op::SIMD_SIZE).then(|| walk.new.constant(node.ty, width.into()))
+        });
+    }
+    let function = order::run(&function).unwrap_or(function);
+    debug_assert_eq!(verify(&function), Ok(()), "ordering the blocks broke them");
+    Ok(function)
+}
+
+/// A processor has the feature `simdN` for each width that it can run.
+fn width(function: &Function, processor: &Processor) -> Result<u32, Error> {
+    let features = processor.features.iter();
+    let widths = features.filter_map(|name| name.strip_prefix("simd")?.parse().ok());
+    let mut widths: Vec<u32> = widths.filter(|it| Signature::is_simd_width(*it)).collect();
+    widths.sort_unstable();
+    let name = &processor.name;
+    let nearest = (widths.iter()).min_by_key(|width| width.abs_diff(Signature::DEFAULT_SIMD));
+    match (function.signature.simd, nearest) {
+        (_, None) => Err(Error::in_patterns(format!(
+            "the pass `lock-step` needs {name} to have a feature such as `simd16`"
+        ))),
+        (None, Some(nearest)) => Ok(*nearest),
+        (Some(wanted), _) if widths.contains(&wanted) => Ok(wanted),
+        (Some(wanted), _) => {
+            let widths: Vec<_> = widths.iter().map(u32::to_string).collect();
+            let widths = widths.join(", ");
+            let message = format!("{name} has no SIMD{wanted}; its widths are {widths}");
+            Err(Error::in_function(function, message))
+        }
+    }
+}
+
+/// `code` is the selection of `function`, which came from [`before_rules`].
+pub fn after_selection(
+    function: &Function,
+    code: MachineFunction,
+    selector: &Selector,
+    settings: &Settings,
+    scratch: &mut Scratch,
+) -> Result<MachineFunction, Error> {
+    let (true, Some(width)) = (settings.has(Pass::LockStep), function.signature.simd) else {
+        return Ok(code);
+    };
+    let description = settings.description;
+    let mut code = Code::new(&code, uniform::registers(description, function, &code));
+    if settings.has(Pass::RemovePhis) {
+        phis::run(&mut code, function, description, selector.processor())?;
+    }
+    if settings.has(Pass::NumberBlocks) {
+        numbers::run(&mut code, function, (selector, description), scratch)?;
+    }
+    code.drop_jumps_to_next_block();
+    Ok(code.finish(width))
+}

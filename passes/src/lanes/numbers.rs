@@ -1,0 +1,182 @@
+//! Lowers branches for a processor whose lanes cannot jump on their own.
+//!
+//! Each lane keeps the number of its next block, and a branch only sets that. The thread goes
+//! through the blocks in order, and a lane skips each whose number is not its own. After a loop's
+//! last block, the thread jumps back if any lane wants the first.
+//!
+//! The pass writes these steps as small graphs, and the target's rules select them.
+
+use dagsel_runtime::description::Description;
+use dagsel_runtime::facts::NoFacts;
+use dagsel_runtime::graph::Analysed;
+use dagsel_runtime::ir::{BlockId, Builder, Function, Module, NewNode, NodeId, Op, Type};
+use dagsel_runtime::machine::{Operand, VirtualRegister};
+use dagsel_runtime::select::{Scratch, Selector};
+
+use super::code::{Code, Item};
+use crate::Error;
+use crate::bits::Bits;
+
+struct Numbering<'a> {
+    function: &'a Function,
+    selector: &'a Selector<'a>,
+    description: &'a Description,
+    scratch: &'a mut Scratch,
+    code: &'a mut Code,
+    /// The variable that holds the number of a lane's next block.
+    next: VirtualRegister,
+    /// The branch that the current steps are for.
+    node: NodeId,
+}
+
+/// Does nothing if rules have selected the branches.
+pub fn run(
+    code: &mut Code,
+    function: &Function,
+    (selector, description): (&Selector, &Description),
+    scratch: &mut Scratch,
+) -> Result<(), Error> {
+    let is_unselected = |item: &Item| item.is(Op::BR) || item.is(Op::BRCOND);
+    let items = || code.blocks.iter().flatten();
+    if !items().any(is_unselected) {
+        return Ok(());
+    }
+    if items().any(|it| it.is(Op::PHI) || (it.is_branch() && !is_unselected(it))) {
+        let message = "the pass `number-blocks` needs `remove-phis`, and rules for all branches or none";
+        return Err(Error::in_patterns(message.into()));
+    }
+    // A block that jumps back comes after the last block of each loop.
+    let header = |block: BlockId| function.successors(block).find(|to| *to <= block);
+    let numbers = function.blocks().scan(0, |next, block| {
+        let number = BlockId(*next);
+        *next += 1 + u32::from(header(block).is_some());
+        Some(number)
+    });
+    let numbers: Vec<_> = numbers.collect();
+    let old_blocks = std::mem::take(&mut code.blocks);
+    let mut numbering = Numbering {
+        function,
+        selector,
+        description,
+        scratch,
+        next: code.new_register(Type::I32, false),
+        code,
+        node: NodeId(0),
+    };
+    for (block, mut items) in function.blocks().zip(old_blocks) {
+        numbering.node = function.terminator(block);
+        numbering.code.blocks.push(Vec::new());
+        let branch = items.pop_if(|it| is_unselected(it));
+        // All lanes run the entry and the exit.
+        if branch.is_some() && block != BlockId(0) {
+            numbering.skip_unless_wanted(numbers[block.index()])?;
+        }
+        numbering.current_block().append(&mut items);
+        if let Some(branch) = branch {
+            numbering.choose_next(&branch, &numbers)?;
+        }
+        if let Some(header) = header(block) {
+            numbering.code.blocks.push(Vec::new());
+            numbering.repeat_if_wanted(numbers[header.index()])?;
+        }
+    }
+    Ok(())
+}
+
+fn branch_if(builder: &mut Builder, condition: NodeId, block: BlockId) -> Option<NodeId> {
+    let target = builder.target(block);
+    builder.node(Op::BR_IF, Type::VOID, &[condition, target]);
+    None
+}
+
+impl Numbering<'_> {
+    fn current_block(&mut self) -> &mut Vec<Item> {
+        self.code.blocks.last_mut().expect("a block is started")
+    }
+
+    fn skip_unless_wanted(&mut self, block: BlockId) -> Result<(), Error> {
+        self.select(Operand::Virtual(self.next), Type::I32, |new, next| {
+            let is_wanted = new.with_constant(Op::SETEQ, next, block.0.into());
+            let is_skipped = new.with_constant(Op::XOR, is_wanted, 1);
+            branch_if(new, is_skipped, BlockId(block.0 + 1))
+        })
+    }
+
+    fn repeat_if_wanted(&mut self, header: BlockId) -> Result<(), Error> {
+        self.select(Operand::Virtual(self.next), Type::I32, |new, next| {
+            let is_wanted = new.with_constant(Op::SETEQ, next, header.0.into());
+            let is_repeated = new.node(Op::ANY_LANE, Type::I1, &[is_wanted]);
+            branch_if(new, is_repeated, header)
+        })
+    }
+
+    fn choose_next(&mut self, branch: &Item, numbers: &[BlockId]) -> Result<(), Error> {
+        self.select(branch.inputs[0], Type::I1, |new, condition| {
+            let targets = branch.inputs.iter().filter_map(|input| match input {
+                Operand::Block(block) => Some(numbers[block.index()].0.into()),
+                _ => None,
+            });
+            let targets: Vec<_> = targets.map(|it| new.constant(Type::I32, it)).collect();
+            match targets[..] {
+                [taken, other] => Some(new.select(condition, taken, other)),
+                _ => targets.first().copied(),
+            }
+        })
+    }
+
+    /// Appends the selection of a graph with one input. Its result is the lane's next block.
+    fn select(
+        &mut self,
+        input: Operand,
+        ty: Type,
+        build: impl FnOnce(&mut Builder, NodeId) -> Option<NodeId>,
+    ) -> Result<(), Error> {
+        let mut builder = Builder::new(self.function.signature.clone());
+        let entry = builder.new_block();
+        builder.start_block(entry);
+        let argument = builder.add(NewNode::new(Op::ARG, ty), &[]);
+        if let Some(result) = build(&mut builder, argument) {
+            builder.node(Op::RET, Type::VOID, &[result]);
+        }
+        let function = &builder.finish();
+        let graph = Analysed {
+            function,
+            facts: &NoFacts,
+        };
+        let selected = self.selector.select_function(&graph, self.scratch);
+        let selected = selected.map_err(|failure| {
+            let (node, processor) = (failure.culprit(&graph), self.selector.processor());
+            let module = Module::default();
+            Error::unselectable(&module, function, node, self.description, processor)
+        })?;
+
+        let mut items: Vec<_> = (selected.instructions().iter())
+            .map(|it| Item::new(&selected, it))
+            .collect();
+        let mut renamed = vec![None; selected.register_count()];
+        items.retain(|item| {
+            let outside = match (&item.results[..], &item.inputs[..]) {
+                ([Operand::Virtual(it)], _) if item.is(Op::ARG) => (it, input),
+                (_, [Operand::Virtual(it)]) if item.is(Op::RET) => {
+                    (it, Operand::Virtual(self.next))
+                }
+                _ => return true,
+            };
+            renamed[outside.0.index()] = Some(outside.1);
+            false
+        });
+        for item in &mut items {
+            item.head.node = self.node;
+            for operand in item.operands_mut() {
+                if let Operand::Virtual(register) = *operand {
+                    *operand = *renamed[register.index()].get_or_insert_with(|| {
+                        let ty = selected.register_type(register);
+                        Operand::Virtual(self.code.new_register(ty, false))
+                    });
+                }
+            }
+        }
+        self.current_block().append(&mut items);
+        Ok(())
+    }
+}

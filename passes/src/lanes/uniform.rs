@@ -1,0 +1,169 @@
+//! Finds the registers of selected code that one value can stand for in all lanes.
+//!
+//! It looks at the instructions and not at the graph that they came from, because a rule may
+//! compute a uniform node with an instruction that has no form for one lane, and the reverse.
+
+use std::ops::Range;
+
+use dagsel_runtime::analysis::uniformity::{self, Flow, Role, role_of_operation};
+use dagsel_runtime::description::{Description, InstructionId, Semantics};
+use dagsel_runtime::ir::{BlockId, Function, FunctionKind, Op, OpClass, Space};
+use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
+use dagsel_runtime::term::TermKind;
+
+use super::code;
+
+/// For each register of `code`, which is in SSA form, whether it is uniform.
+pub fn registers(
+    description: &Description,
+    function: &Function,
+    code: &MachineFunction,
+) -> Vec<bool> {
+    let mut flow = Instructions {
+        description,
+        function,
+        code,
+        definitions: vec![0; code.register_count()],
+        steps: Vec::new(),
+    };
+    for (step, instruction) in code.instructions().iter().enumerate() {
+        let operands = flow.deciding_operands(instruction);
+        let role = match flow.role_of(instruction) {
+            role if !operands.iter().any(|it| flow.is_varying_leaf(*it)) => role,
+            _ => Role::Varies,
+        };
+        flow.steps.push((role, operands));
+        for register in code::registers(code.results(instruction)) {
+            flow.definitions[register.index()] = step;
+        }
+    }
+    let uniform = uniformity::analyse(&flow);
+    flow.definitions.iter().map(|step| uniform[*step]).collect()
+}
+
+struct Instructions<'a> {
+    description: &'a Description,
+    function: &'a Function,
+    code: &'a MachineFunction,
+    /// For each register, the instruction that defines it.
+    definitions: Vec<usize>,
+    /// For each instruction, its role and its deciding operands.
+    steps: Vec<(Role, Vec<Operand>)>,
+}
+
+impl Instructions<'_> {
+    fn role_of(&self, instruction: &MachineInstruction) -> Role {
+        // A vector is the payload of a message, which has room for every lane.
+        let mut results = code::registers(self.code.results(instruction));
+        if results.any(|it| self.code.register_type(it).is_vector()) {
+            return Role::Varies;
+        }
+        match instruction.opcode {
+            Opcode::Generic(Op::ARG) if self.function.signature.kind != FunctionKind::Kernel => {
+                Role::Varies
+            }
+            Opcode::Generic(op) => role_of_operation(op),
+            Opcode::Target(id) => self.role_in(self.description[id].semantics.as_ref()),
+        }
+    }
+
+    /// The role of whatever has these semantics.
+    fn role_in(&self, semantics: Option<&Semantics>) -> Role {
+        let Some(semantics) = semantics else {
+            return Role::Varies;
+        };
+        let mut role = Role::Follows;
+        for (_, term) in semantics.terms.iter() {
+            let own = match term.kind {
+                TermKind::Operation(op, qualifiers) if op.accesses_memory() => {
+                    match qualifiers.spaces.iter().eq([Space::PARAM]) {
+                        true => Role::Follows,
+                        false => Role::Varies,
+                    }
+                }
+                TermKind::Operation(op, _) => match op.declared_index() {
+                    Some(index) => {
+                        self.role_in(self.description.operations[index].semantics.as_ref())
+                    }
+                    None => role_of_operation(op),
+                },
+                TermKind::Instruction(_) | TermKind::Register(_) | TermKind::Rust(_) => {
+                    Role::Varies
+                }
+                _ => Role::Follows,
+            };
+            match own {
+                Role::Follows => {}
+                Role::Agrees => role = Role::Agrees,
+                _ => return Role::Varies,
+            }
+        }
+        role
+    }
+
+    /// The operands of an instruction, but for the one that it only offers to other lanes.
+    fn deciding_operands(&self, instruction: &MachineInstruction) -> Vec<Operand> {
+        let Opcode::Target(id) = instruction.opcode else {
+            return self.code.inputs(instruction).to_vec();
+        };
+        let (declared, offered) = (&self.description[id], self.offered_input(id));
+        let owners = declared.inputs.iter().enumerate();
+        let owners = owners.flat_map(|(n, it)| self.description.spread(it).iter().map(move |_| n));
+        let operands = self.description.operands(self.code, instruction);
+        let inputs = operands.into_iter().skip(declared.outputs.len());
+        let deciding = owners.zip(inputs).filter(|(owner, _)| Some(*owner) != offered);
+        deciding.map(|(_, operand)| operand).collect()
+    }
+
+    fn offered_input(&self, id: InstructionId) -> Option<usize> {
+        let terms = &self.description[id].semantics.as_ref()?.terms;
+        let is_exchange =
+            |kind| matches!(kind, TermKind::Operation(op, _) if op.class() == OpClass::SubGroup);
+        let (_, exchange) = terms.iter().find(|(_, term)| is_exchange(term.kind))?;
+        let offered = *exchange.operands.first()?;
+        let uses = terms.iter().flat_map(|(_, term)| &term.operands);
+        match terms[offered].kind {
+            TermKind::Variable(input) if uses.filter(|it| **it == offered).count() == 1 => {
+                Some(input as usize)
+            }
+            _ => None,
+        }
+    }
+
+    fn is_varying_leaf(&self, operand: Operand) -> bool {
+        match operand {
+            Operand::Slot(_) => true,
+            Operand::Physical(register) => {
+                self.role_in(self.description[register].semantics.as_ref()) != Role::Follows
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Flow for Instructions<'_> {
+    fn blocks(&self) -> impl Iterator<Item = Range<usize>> {
+        self.code.blocks().scan(0, |end, block| {
+            let start = *end;
+            *end += self.code.block(block).len();
+            Some(start..*end)
+        })
+    }
+
+    fn successors(&self, block: usize) -> impl Iterator<Item = usize> {
+        Function::successors(self.function, BlockId::new(block)).map(BlockId::index)
+    }
+
+    fn role(&self, step: usize) -> Role {
+        self.steps[step].0
+    }
+
+    fn is_branch(&self, step: usize) -> bool {
+        let (opcode, operands) = (self.code.instructions()[step].opcode, &self.steps[step].1);
+        opcode != Opcode::Generic(Op::PHI) && operands.iter().any(|it| matches!(it, Operand::Block(_)))
+    }
+
+    fn inputs(&self, step: usize) -> impl Iterator<Item = usize> {
+        code::registers(&self.steps[step].1).map(|it| self.definitions[it.index()])
+    }
+}

@@ -1,0 +1,239 @@
+//! Which values are the same in all lanes that run together, under divergent control flow.
+//!
+//! A thread runs the earliest block that one of its [`Lanes`](crate::machine::Lanes) waits at. So
+//! one sweep over the blocks finds where lanes that have parted may meet again. A phi there is not
+//! uniform, and nor is anything that changes in a loop that lanes leave at different times.
+//!
+//! That needs loops that are runs of blocks, entered at the first and repeated from the last. In
+//! any other function, nothing that depends on the path taken is uniform.
+
+use alloc::collections::BTreeSet;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use crate::ir::{BlockId, Effects, Function, FunctionKind, NodeId, Op, OpClass};
+
+/// Each sweep follows one more back edge. The bound keeps the whole linear.
+const MAX_SWEEPS: usize = 16;
+
+/// How the uniformity of a step comes about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It never is uniform.
+    Varies,
+    /// It is uniform if its inputs are.
+    Follows,
+    /// The same, if all lanes come by one edge.
+    Phi,
+    /// It is uniform if its inputs are, but may give something else each time that it runs.
+    Agrees,
+}
+
+/// Blocks of numbered steps: the nodes of a graph, or selected instructions.
+pub trait Flow {
+    fn blocks(&self) -> impl Iterator<Item = Range<usize>>;
+
+    fn successors(&self, block: usize) -> impl Iterator<Item = usize>;
+
+    fn role(&self, step: usize) -> Role;
+
+    /// Whether lanes part here unless the step is uniform.
+    fn is_branch(&self, step: usize) -> bool;
+
+    /// The steps that decide whether this one is uniform.
+    fn inputs(&self, step: usize) -> impl Iterator<Item = usize>;
+}
+
+/// For each step, whether it is uniform.
+pub fn analyse(flow: &impl Flow) -> Vec<bool> {
+    let blocks: Vec<_> = flow.blocks().collect();
+    let mut uniform = vec![true; blocks.last().map_or(0, |steps| steps.end)];
+    if let Some(loops) = Loops::find(flow, blocks.len()) {
+        let mut parting = vec![false; blocks.len()];
+        for _ in 0..MAX_SWEEPS {
+            let divergence = loops.divergence(flow, &parting);
+            if !sweep(flow, &blocks, &divergence, &mut uniform, &mut parting) {
+                return uniform;
+            }
+        }
+    }
+    let everywhere = Divergence {
+        meets: vec![true; blocks.len()],
+        is_left_unevenly: vec![true; blocks.len()],
+    };
+    let mut parting = vec![true; blocks.len()];
+    sweep(flow, &blocks, &everywhere, &mut uniform, &mut parting);
+    uniform
+}
+
+/// Says whether it found that some step is not uniform after all.
+fn sweep(
+    flow: &impl Flow,
+    blocks: &[Range<usize>],
+    divergence: &Divergence,
+    uniform: &mut [bool],
+    parting: &mut [bool],
+) -> bool {
+    let mut changed = false;
+    for (block, steps) in blocks.iter().enumerate() {
+        for step in steps.clone() {
+            let may_be_uniform = match flow.role(step) {
+                Role::Varies => false,
+                Role::Follows => true,
+                Role::Phi => !divergence.meets[block] && !divergence.is_left_unevenly[block],
+                Role::Agrees => !divergence.is_left_unevenly[block],
+            };
+            if uniform[step] && !(may_be_uniform && flow.inputs(step).all(|it| uniform[it])) {
+                (uniform[step], changed) = (false, true);
+                parting[block] |= flow.is_branch(step);
+            }
+        }
+    }
+    changed
+}
+
+/// An entry for each block.
+struct Divergence {
+    /// Lanes may come to it by different edges, or after different numbers of rounds.
+    meets: Vec<bool>,
+    /// It is in a loop that lanes may leave at different times.
+    is_left_unevenly: Vec<bool>,
+}
+
+/// For each block, the loops around it. A loop goes by its first block.
+struct Loops {
+    last_blocks: Vec<Option<usize>>,
+    innermost: Vec<Option<usize>>,
+    /// For the first block of a loop, the next loop out.
+    outer: Vec<Option<usize>>,
+}
+
+impl Loops {
+    /// `None` unless the loops are as this module needs them.
+    fn find(flow: &impl Flow, count: usize) -> Option<Loops> {
+        let edges = || (0..count).flat_map(|from| flow.successors(from).map(move |to| (from, to)));
+        let mut last_blocks = vec![None; count];
+        for (last, first) in edges().filter(|(from, to)| to <= from) {
+            (*last_blocks[first].get_or_insert(last) == last).then_some(())?;
+        }
+        let (mut innermost, mut outer) = (vec![None; count], vec![None; count]);
+        let mut open: Vec<(usize, usize)> = Vec::new();
+        for block in 0..count {
+            open.pop_if(|(_, last)| *last < block);
+            if let Some(last) = last_blocks[block] {
+                let is_nested = open.last().is_none_or(|around| last < around.1);
+                is_nested.then_some(())?;
+                outer[block] = open.last().map(|around| around.0);
+                open.push((block, last));
+            }
+            innermost[block] = open.last().map(|around| around.0);
+        }
+        let enters_midway = |(from, to): (usize, usize)| {
+            let around = last_blocks[to].map_or(innermost[to], |_| outer[to]);
+            around.is_some_and(|first| from < first)
+        };
+        (!edges().any(enters_midway)).then_some(Loops {
+            last_blocks,
+            innermost,
+            outer,
+        })
+    }
+
+    /// The first and the last block of each loop around `block`, from the inside out.
+    fn around(&self, block: usize) -> impl Iterator<Item = (usize, usize)> {
+        core::iter::successors(self.innermost[block], |first| self.outer[*first])
+            .filter_map(|first| Some((first, self.last_blocks[first]?)))
+    }
+
+    /// `parting` says which blocks end in a branch that is not uniform.
+    fn divergence(&self, flow: &impl Flow, parting: &[bool]) -> Divergence {
+        let count = parting.len();
+        let (mut meets, mut is_uneven) = (vec![false; count], vec![false; count]);
+        let mut exits = vec![Vec::new(); count];
+        // The later blocks at which some lanes may wait while others run this one.
+        let mut waiting = BTreeSet::new();
+        for block in 0..count {
+            meets[block] = waiting.remove(&block);
+            let overtaken = waiting.first().copied().unwrap_or(count);
+            for target in flow.successors(block).filter(|target| *target > block) {
+                if parting[block] || overtaken <= target {
+                    waiting.insert(target);
+                }
+                for (first, last) in self.around(block).take_while(|(_, last)| *last < target) {
+                    is_uneven[first] |= parting[block] || overtaken <= last;
+                    exits[first].push(target);
+                }
+            }
+            if let Some((first, last)) = self.around(block).next()
+                && last == block
+                && is_uneven[first]
+            {
+                meets[first] = true;
+                waiting.extend(&exits[first]);
+                // While these wait, an exit in a later round may leave an outer loop without them.
+                let nearest = exits[first].iter().min().copied().unwrap_or(count);
+                let farthest = exits[first].iter().max().copied().unwrap_or(0);
+                for (outer, last) in self.around(block).take_while(|(_, last)| *last < farthest) {
+                    is_uneven[outer] |= nearest <= last;
+                }
+            }
+        }
+        let is_left_unevenly = |block| self.around(block).any(|(first, _)| is_uneven[first]);
+        Divergence {
+            meets,
+            is_left_unevenly: (0..count).map(is_left_unevenly).collect(),
+        }
+    }
+}
+
+/// The role of a generic operation whose operands are those of a node.
+pub fn role_of_operation(op: Op) -> Role {
+    match op {
+        Op::PHI => Role::Phi,
+        Op::LOCAL_ID | Op::LANE_ID | Op::FRAME_ADDRESS => Role::Varies,
+        _ => match op.class() {
+            OpClass::SubGroup => Role::Agrees,
+            OpClass::Declared => Role::Varies,
+            _ => Role::Follows,
+        },
+    }
+}
+
+pub(super) fn role_of_node(function: &Function, id: NodeId) -> Role {
+    let node = &function[id];
+    match (node.op, role_of_operation(node.op)) {
+        (Op::ARG, _) if function.signature.kind != FunctionKind::Kernel => Role::Varies,
+        // Each lane may get its own unspecified bits.
+        (Op::FREEZE | Op::ANYEXT, _) => Role::Varies,
+        (op, role) if op.class() == OpClass::Terminator => role,
+        (_, Role::Follows) if node.effects != Effects::Pure => Role::Varies,
+        (_, role) => role,
+    }
+}
+
+impl Flow for Function {
+    fn blocks(&self) -> impl Iterator<Item = Range<usize>> {
+        let nodes = Function::blocks(self).map(|block| self.block_range(block));
+        nodes.map(|nodes| nodes.start as usize..nodes.end as usize)
+    }
+
+    fn successors(&self, block: usize) -> impl Iterator<Item = usize> {
+        Function::successors(self, BlockId::new(block)).map(BlockId::index)
+    }
+
+    fn role(&self, step: usize) -> Role {
+        role_of_node(self, NodeId::new(step))
+    }
+
+    fn is_branch(&self, step: usize) -> bool {
+        self[NodeId::new(step)].op.class() == OpClass::Terminator
+    }
+
+    fn inputs(&self, step: usize) -> impl Iterator<Item = usize> {
+        let node = NodeId::new(step);
+        // What lanes offer each other may differ.
+        let offered = usize::from(self[node].op.class() == OpClass::SubGroup);
+        self.operands(node)[offered..].iter().map(|it| it.index())
+    }
+}
