@@ -5,6 +5,7 @@ mod input;
 mod output;
 mod patterns;
 mod processor;
+mod simd;
 
 use std::process::ExitCode;
 

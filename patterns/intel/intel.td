@@ -40,6 +40,8 @@ include "intel/double.td"
 include "intel/convert.td"
 include "intel/compare.td"
 
+include "intel/control.td"
+include "intel/subgroup.td"
 include "intel/payload.td"
 include "intel/messages.td"
 include "intel/atomics.td"

@@ -8,10 +8,11 @@ use dagsel_runtime::ir::{Function, Module};
 use dagsel_runtime::select::Scratch;
 use dagsel_runtime::text;
 use dagsel_targets::print::{self, Names};
-use dagsel_targets::{Compiled, Compiler, Target, r600};
+use dagsel_targets::{Compiled, Compiler, Target, intel, r600};
 use rayon::prelude::*;
 
 use crate::processor::TableOptions;
+use crate::simd::SimdOption;
 use crate::{Result, input, output};
 
 #[derive(clap::Args)]
@@ -23,6 +24,8 @@ pub struct Options {
     cpu: String,
     #[command(flatten)]
     table: TableOptions,
+    #[command(flatten)]
+    simd: SimdOption,
     /// Select only this function; may be repeated
     #[arg(long = "function", value_name = "NAME")]
     functions: Vec<String>,
@@ -44,6 +47,8 @@ enum Emit {
     Dot,
     /// LLVM's machine IR, which `llc` finishes (R600 only)
     Mir,
+    /// The input of Intel's finalizer (Gen8 and later)
+    Visa,
     /// The graph that selection is given
     Dag,
 }
@@ -54,8 +59,19 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     if options.emit == Emit::Mir && compiler.target != Target::R600 {
         return Err(format!("the target `{}` has no MIR", compiler.description.target).into());
     }
+    if options.emit == Emit::Visa {
+        let lack = match compiler.target {
+            Target::Intel => intel::lacks_visa(compiler.processor()),
+            _ => Some(format!(
+                "the target `{}` has no vISA",
+                compiler.description.target
+            )),
+        };
+        lack.map_or(Ok(()), Err)?;
+    }
     let file = input::read_text(&options.file, sources)?;
-    let input = Input::read(file, sources, &compiler, &options.functions)?;
+    let mut input = Input::read(file, sources, &compiler, &options.functions)?;
+    (options.simd).apply(&mut input.module, Some(&compiler), file, sources)?;
     let (module, description) = (&input.module, &compiler.description);
 
     if options.emit == Emit::Dag {
@@ -79,6 +95,8 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let text = match options.emit {
         Emit::Listing | Emit::Dag => print::listing(names, &functions),
         Emit::Json => format!("{}\n", print::json(names, &compiler.selector, &functions)),
+        Emit::Visa => intel::visa(description, compiler.processor(), module, &functions)
+            .map_err(|error| input.diagnose(error))?,
         Emit::Dot => print::dot(names, &functions),
         Emit::Mir => {
             r600::mir(description, module, &functions).map_err(|error| input.diagnose(error))?

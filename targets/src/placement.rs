@@ -33,21 +33,12 @@ impl Room {
             if u64::from(self.first_argument) + end > self.param.into() {
                 let room = self.param - self.first_argument;
                 let message = format!("the arguments take more than the {room} bytes that fit");
-                return Err(refuse(function, message));
+                return Err(Error::in_function(function, message));
             }
             layout.parameters.push(self.first_argument + offset as u32);
         }
         layout.implicit_args = self.first_argument + end.next_multiple_of(4) as u32;
         Ok(layout)
-    }
-}
-
-/// An error at a function's signature.
-pub(crate) fn refuse(function: &Function, message: String) -> Error {
-    Error {
-        function: function.signature.name.clone(),
-        line: function.signature.line,
-        message,
     }
 }
 

@@ -42,7 +42,8 @@ pub fn run(
         return Ok(());
     }
     if items().any(|it| it.is(Op::PHI) || (it.is_branch() && !is_unselected(it))) {
-        let message = "the pass `number-blocks` needs `remove-phis`, and rules for all branches or none";
+        let message =
+            "the pass `number-blocks` needs `remove-phis`, and rules for all branches or none";
         return Err(Error::in_patterns(message.into()));
     }
     // A block that jumps back comes after the last block of each loop.

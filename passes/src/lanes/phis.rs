@@ -250,7 +250,10 @@ impl Removal<'_> {
         for ((items, first), last) in code.blocks.iter_mut().zip(self.first).zip(self.last) {
             let phis = items.iter().take_while(|it| it.is(Op::PHI)).count();
             items.splice(..phis, first);
-            let branches = items.iter().position(Item::is_branch).unwrap_or(items.len());
+            let branches = items
+                .iter()
+                .position(Item::is_branch)
+                .unwrap_or(items.len());
             items.splice(branches..branches, last);
             for operand in items.iter_mut().flat_map(Item::operands_mut) {
                 if let Operand::Virtual(register) = operand

@@ -111,7 +111,9 @@ impl Instructions<'_> {
         let owners = owners.flat_map(|(n, it)| self.description.spread(it).iter().map(move |_| n));
         let operands = self.description.operands(self.code, instruction);
         let inputs = operands.into_iter().skip(declared.outputs.len());
-        let deciding = owners.zip(inputs).filter(|(owner, _)| Some(*owner) != offered);
+        let deciding = owners
+            .zip(inputs)
+            .filter(|(owner, _)| Some(*owner) != offered);
         deciding.map(|(_, operand)| operand).collect()
     }
 
@@ -160,7 +162,8 @@ impl Flow for Instructions<'_> {
 
     fn is_branch(&self, step: usize) -> bool {
         let (opcode, operands) = (self.code.instructions()[step].opcode, &self.steps[step].1);
-        opcode != Opcode::Generic(Op::PHI) && operands.iter().any(|it| matches!(it, Operand::Block(_)))
+        opcode != Opcode::Generic(Op::PHI)
+            && operands.iter().any(|it| matches!(it, Operand::Block(_)))
     }
 
     fn inputs(&self, step: usize) -> impl Iterator<Item = usize> {

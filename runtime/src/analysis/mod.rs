@@ -13,8 +13,8 @@ use core::cell::RefCell;
 pub use known::Known;
 pub use transfer::{MAX_GROUP_SIZE, transfer};
 
-use crate::facts::Facts;
 use self::uniformity::Role;
+use crate::facts::Facts;
 use crate::ir::{Function, NodeId, Op};
 use crate::term::Fact;
 

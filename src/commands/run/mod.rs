@@ -12,6 +12,7 @@ use dagsel_verify::simulate::{Argument, Grid, Launch};
 use self::program::Program;
 use self::reply::Reply;
 use crate::processor::TableOptions;
+use crate::simd::SimdOption;
 use crate::{Result, input, output};
 
 #[derive(clap::Args)]
@@ -23,6 +24,8 @@ pub struct Options {
     cpu: String,
     #[command(flatten)]
     table: TableOptions,
+    #[command(flatten)]
+    simd: SimdOption,
     /// The function to run
     #[arg(long, value_name = "K", required_unless_present = "batch")]
     kernel: Option<String>,
@@ -60,7 +63,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
         "generic" => None,
         cpu => Some(tables.compiler(cpu)?),
     };
-    let mut program = Program::read(file, sources, compiler)?;
+    let mut program = Program::read(file, sources, compiler, options.simd)?;
     let launch = Launch {
         grid: Grid::new(&options.global, &options.local, &options.offset)?,
         arguments: options.arguments,

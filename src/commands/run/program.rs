@@ -10,6 +10,7 @@ use dagsel_targets::r600::read as mir;
 use dagsel_targets::{Compiled, Compiler, Target};
 use dagsel_verify::simulate::{self, Launch, Outcome, Selected};
 
+use crate::simd::SimdOption;
 use crate::{Result, input};
 
 pub struct Program<'a> {
@@ -34,6 +35,7 @@ impl<'a> Program<'a> {
         file: FileId,
         sources: &'a mut Sources,
         compiler: Option<Compiler<'a>>,
+        simd: SimdOption,
     ) -> Result<Program<'a>> {
         let target = compiler.as_ref().map(|compiler| compiler.target);
         let (name, text) = (sources.name(file).to_owned(), sources.text(file));
@@ -46,8 +48,10 @@ impl<'a> Program<'a> {
         options.pointer_width =
             (compiler.as_ref().and_then(Compiler::pointer_width)).unwrap_or(options.pointer_width);
         let declared = compiler.as_ref().map(|it| &it.description.operations[..]);
+        let mut reading = input::read_module(ir, sources, declared.unwrap_or_default(), options)?;
+        simd.apply(&mut reading.module, compiler.as_ref(), ir, sources)?;
         Ok(Program {
-            reading: input::read_module(ir, sources, declared.unwrap_or_default(), options)?,
+            reading,
             sources,
             file,
             compiler,

@@ -14,7 +14,14 @@ pub fn json(names: Names, selector: &Selector, functions: &[Selected]) -> Value 
             let instructions = selected.code.block(block).iter();
             Value::from_iter(instructions.map(|it| instruction(names, selector, selected, it)))
         });
-        json!({ "name": selected.function.signature.name, "blocks": Value::from_iter(blocks) })
+        let name = &selected.function.signature.name;
+        let mut function = json!({ "name": name, "blocks": Value::from_iter(blocks) });
+        if let Some(lanes) = &selected.code.lanes {
+            let uniform = (0..).zip(&lanes.uniform).filter(|(_, it)| **it);
+            function["simd"] = lanes.width.into();
+            function["uniform"] = uniform.map(|(register, _)| register).collect::<Value>();
+        }
+        function
     });
     json!({
         "target": names.description.target,

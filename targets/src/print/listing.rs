@@ -33,7 +33,12 @@ impl Names<'_> {
     pub(super) fn line(self, code: &MachineFunction, instruction: &MachineInstruction) -> String {
         let results = code.results(instruction).iter().map(|result| match result {
             Operand::Virtual(register) => {
-                format!("%{}:{}", register.0, code.register_type(*register))
+                let shape = if code.is_uniform(*result) {
+                    "uniform "
+                } else {
+                    ""
+                };
+                format!("%{}:{shape}{}", register.0, code.register_type(*register))
             }
             other => self.operand(None, *other),
         });

@@ -13,7 +13,7 @@ use dagsel_runtime::layout::{LaunchWord, Layout};
 use super::limits;
 use super::origin::Origins;
 use crate::Prepared;
-use crate::placement::{Placement, Room, load_param, refuse};
+use crate::placement::{Placement, Room, load_param};
 
 /// The `param` space starts with three words for each of these.
 const LAUNCH_SIZES: [Op; 3] = [Op::NUM_GROUPS, Op::GLOBAL_SIZE, Op::LOCAL_SIZE];
@@ -83,7 +83,7 @@ pub(super) fn argument_layout(function: &Function) -> Result<Layout, Error> {
         let is_register = |ty: Type| ty.lanes() == 4 && ty.width() == 32;
         let count = signature.parts().count() as u32;
         if count > REGISTERS || !signature.parts().all(|(_, part)| is_register(part.ty)) {
-            return Err(refuse(
+            return Err(Error::in_function(
                 function,
                 format!(
                     "a shader's arguments are at most {REGISTERS} registers, each `<4 x float>` or `<4 x i32>`"

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use dagsel_runtime::ir::{Signature, BlockId, Flags, Function, Module, NodeId, Op, OpClass, Space};
+use dagsel_runtime::ir::{BlockId, Flags, Function, Module, NodeId, Op, OpClass, Signature, Space};
 
 use super::Place;
 use super::schedule::{Code, Step};

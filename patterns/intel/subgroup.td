@@ -1,0 +1,60 @@
+// Operations across the lanes of a thread, which are its sub-group.
+
+def LANE_ID : Register<i32, (lane_id)>;
+def : Pat<(lane_id), (results LANE_ID)>;
+
+//===- Shuffles --------------------------------------------------------------------------------===//
+
+class Shuffle<DAGOperand lane, string format> : Instruction {
+  let OutOperandList = (outs Dword:$dst);
+  let InOperandList = (ins Dword:$a, lane:$lane);
+  let Semantics = [(set $dst, (shuffle $a, $lane))];
+  let Format = format;
+}
+
+// A region without a stride gives one lane to all.
+def BROADCAST : Shuffle<i32imm, "mov {exec} {dst:ud} {a:ud@lane}">;
+
+// An indirect move. The address register has 16 lanes.
+def MOV_INDIRECT : Shuffle<Dword, "shl {exec} {tmp:uw} {lane:uw} 0x2:uw; "
+                                # "addr_add {exec 16} {address} &{a:all ud} {tmp:uw} + mov {exec} {dst:ud} {indirect:ud}"> {
+  let Cost = 3;
+}
+
+def : Pat<(shuffle $a, imm:$lane), (BROADCAST $a, $lane)>;
+def : Pat<(shuffle $a, $lane),     (MOV_INDIRECT $a, $lane)>;
+
+//===- Reductions ------------------------------------------------------------------------------===//
+
+// Absent lanes get a value that changes nothing. Then each step folds the upper half into the lower.
+class Folding<string head, string type, string neutral, string fill> {
+  defvar tmp = "{tmp:" # type # "}";
+  string Text = "mov {exec unmasked} " # tmp # " " # neutral # ":" # type # "; " # fill # "; "
+              # head # " {exec halves} " # tmp # " " # tmp # " {tmp:" # type # " upper}; ";
+}
+
+class Reduction<SDNode op, string head, string type, string neutral> : Instruction {
+  let OutOperandList = (outs Dword:$dst);
+  let InOperandList = (ins Dword:$a);
+  let Pattern = [(set $dst, (op $a))];
+  let Format = Folding<head, type, neutral, "mov {exec wide} {tmp:ud} {a:ud}">.Text # "mov {exec} {dst:ud} {tmp:ud@0}";
+  let Cost = 7;
+}
+
+def REDUCE_ADD    : Reduction<reduce_add,  "add", "d",  "0x0">;
+def REDUCE_MIN_D  : Reduction<reduce_smin, "min", "d",  "0x7fffffff">;
+def REDUCE_MAX_D  : Reduction<reduce_smax, "max", "d",  "0x80000000">;
+def REDUCE_MIN_UD : Reduction<reduce_umin, "min", "ud", "0xffffffff">;
+def REDUCE_MAX_UD : Reduction<reduce_umax, "max", "ud", "0x0">;
+def REDUCE_ADD_F  : Reduction<reduce_fadd, "add", "f",  "0x80000000">;
+def REDUCE_MIN_F  : Reduction<reduce_fmin, "min", "f",  "0x7fc00000">;
+def REDUCE_MAX_F  : Reduction<reduce_fmax, "max", "f",  "0x7fc00000">;
+
+def REDUCE_ANY : Instruction {
+  let OutOperandList = (outs Flags:$dst);
+  let InOperandList = (ins Flags:$p);
+  let Pattern = [(set $dst, (any_lane $p))];
+  let Format = Folding<"or", "ud", "0x0", "({p}) mov {exec wide} {tmp:ud} 0x1:ud">.Text
+             # "cmp.ne {exec} {dst} {tmp:ud@0} 0x0:ud";
+  let Cost = 7;
+}

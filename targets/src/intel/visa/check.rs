@@ -1,0 +1,199 @@
+//! Rejects the vISA that Intel's finalizer takes without an error, and then encodes as an illegal
+//! instruction, as another one, or as a read of anything.
+//!
+//! It judges statements by vISA's own rules, whatever the pattern file claims of an instruction.
+
+use dagsel_runtime::description::Processor;
+use dagsel_runtime::ir::NodeId;
+
+use super::Block;
+use super::statement::{Piece, Region, Statement};
+use super::storage::{Kind, Storage};
+
+/// The feature that an instruction needs.
+const FEATURES: [(&str, &str); 7] = [
+    ("add3", "ternary"),
+    ("bfn", "ternary"),
+    ("lrp", "lrp"),
+    ("rol", "rotate"),
+    ("ror", "rotate"),
+    ("dp4a", "dp4a"),
+    ("dpas", "dpas"),
+];
+
+const TAKE_NOT: &str = "and or xor not";
+const TAKE_SIGNS: &str = "add add3 asr avg cmp cos div exp frc inv log lrp mad madw max min mod mov \
+                          mul mulh pow rndd rnde rndu rndz rsqrt sel shl shr sin sqrt";
+const SATURATE: &str = "add add3 avg dp4a max min mod mov sel shl shr";
+const SATURATE_FLOATS: &str = "cos div divm exp inv log lrp mad mul pow rndd rnde rndu rndz rsqrt \
+                               sin sqrt sqrtm";
+
+/// What is wrong, and the node of the statement unless it is the whole kernel's fault.
+type Fault = (Option<NodeId>, String);
+
+pub fn kernel(processor: &Processor, storage: &Storage, blocks: &[Block]) -> Result<(), Fault> {
+    // For each block, the variables that all forward edges to it have written.
+    let mut arriving: Vec<Option<Vec<bool>>> = vec![None; blocks.len() + 1];
+    arriving[0] = Some(storage.variables.iter().map(|it| !it.is_virtual).collect());
+    for (number, block) in blocks.iter().enumerate() {
+        let mut written = arriving[number].take();
+        for (node, statement) in block {
+            let text = statement.show(storage);
+            let line = Line::new(statement, &text);
+            let checked = (line.check(processor, storage))
+                .and_then(|()| record_writes(statement, storage, written.as_deref_mut()));
+            checked.map_err(|fault| (Some(*node), format!("`{text}` is ill-formed: {fault}")))?;
+            if let Some(target) = statement.target().filter(|it| it.index() > number) {
+                meet(&mut arriving[target.index()], written.clone());
+            }
+            if !line.is_predicated && ["goto", "jmp", "ret"].contains(&line.mnemonic) {
+                written = None;
+            }
+        }
+        meet(&mut arriving[number + 1], written);
+    }
+    let last = blocks.iter().flatten().last();
+    match last.is_some_and(|(_, it)| Line::new(it, &it.show(storage)).mnemonic == "ret") {
+        true => Ok(()),
+        false => Err((None, "the vISA does not end in `ret`".into())),
+    }
+}
+
+fn meet(known: &mut Option<Vec<bool>>, edge: Option<Vec<bool>>) {
+    match (known.as_mut(), edge) {
+        (Some(known), Some(edge)) => std::iter::zip(known, edge).for_each(|(a, b)| *a &= b),
+        (None, edge) => *known = edge,
+        (_, None) => {}
+    }
+}
+
+/// `written` is absent where control never comes.
+fn record_writes(
+    statement: &Statement,
+    storage: &Storage,
+    written: Option<&mut [bool]>,
+) -> Result<(), String> {
+    let Some(written) = written else {
+        return Ok(());
+    };
+    let mut reads = statement.variables().filter(|(_, is_written)| !is_written);
+    if let Some((variable, _)) = reads.find(|(it, _)| !written[it.index()]) {
+        return Err(format!("`{}` may have no value", storage[variable].name));
+    }
+    for (variable, _) in statement.variables() {
+        written[variable.index()] = true;
+    }
+    Ok(())
+}
+
+struct Line<'a> {
+    statement: &'a Statement,
+    text: &'a str,
+    is_predicated: bool,
+    /// Without what follows a dot.
+    mnemonic: &'a str,
+    saturates: bool,
+}
+
+impl<'a> Line<'a> {
+    fn new(statement: &'a Statement, text: &'a str) -> Line<'a> {
+        let is_predicated = text.starts_with('(');
+        let head = text.split(' ').nth(is_predicated.into()).unwrap_or("");
+        Line {
+            statement,
+            text,
+            is_predicated,
+            mnemonic: head.split('.').next().unwrap_or(head),
+            saturates: head.ends_with(".sat"),
+        }
+    }
+
+    fn is_among(&self, mnemonics: &str) -> bool {
+        mnemonics.split(' ').any(|it| it == self.mnemonic)
+    }
+
+    fn regions(&self) -> impl Iterator<Item = Region> {
+        self.statement.0.iter().filter_map(|piece| match piece {
+            Piece::Source(region) | Piece::Destination(region) => Some(*region),
+            _ => None,
+        })
+    }
+
+    fn check(&self, processor: &Processor, storage: &Storage) -> Result<(), String> {
+        self.check_features(processor)?;
+        self.check_modifiers()?;
+        if self.mnemonic == "sel" && !self.is_predicated {
+            return Err("`sel` needs a predicate".into());
+        }
+        (self.statement.0.iter()).try_for_each(|piece| self.check_lanes(piece, storage))
+    }
+
+    fn check_features(&self, processor: &Processor) -> Result<(), String> {
+        let (name, mnemonic) = (&processor.name, self.mnemonic);
+        let needed = FEATURES.iter().find(|it| it.0 == mnemonic).map(|it| it.1);
+        let needed = needed.or(mnemonic.starts_with("lsc_").then_some("lsc"));
+        if needed.is_some_and(|feature| !processor.has(feature)) {
+            return Err(format!("{name} has no `{mnemonic}`"));
+        }
+        let mut wide = self
+            .regions()
+            .map(|it| it.element)
+            .filter(|it| it.bytes == 8);
+        match wide.find(|it| !processor.has(if it.is_float() { "fp64" } else { "int64" })) {
+            Some(element) => Err(format!("{name} does not compute with `{}`", element.name)),
+            None => Ok(()),
+        }
+    }
+
+    fn check_modifiers(&self) -> Result<(), String> {
+        let mnemonic = self.mnemonic;
+        for modifier in ["(~)", "(-)", "(abs)", "(-abs)"] {
+            let takers = if modifier == "(~)" {
+                TAKE_NOT
+            } else {
+                TAKE_SIGNS
+            };
+            if self.text.contains(modifier) && !self.is_among(takers) {
+                return Err(format!("`{mnemonic}` takes no `{modifier}`"));
+            }
+        }
+        let is_float = self.regions().all(|it| it.element.is_float());
+        match self.is_among(SATURATE) || (is_float && self.is_among(SATURATE_FLOATS)) {
+            false if self.saturates => Err(format!("`{mnemonic}` cannot saturate these types")),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_lanes(&self, piece: &Piece, storage: &Storage) -> Result<(), String> {
+        let (variable, region) = match *piece {
+            Piece::Source(region) | Piece::Destination(region) => (region.variable, Some(region)),
+            Piece::Name { variable, .. } if storage[variable].kind == Kind::Flag => {
+                (variable, None)
+            }
+            _ => return Ok(()),
+        };
+        let name = &storage[variable].name;
+        let Some(exec) = self.statement.exec() else {
+            return Err(format!(
+                "without `{{exec}}`, nothing says that `{name}` has the lanes"
+            ));
+        };
+        let fault = match (piece, region, storage[variable].kind) {
+            (Piece::Name { is_written, .. }, ..) if *is_written && exec.count == 1 => {
+                "gets too few bits for a predicate"
+            }
+            (_, Some(region), Kind::General { bytes }) => {
+                let end = region.offset + (exec.count - 1) * region.stride + region.element.bytes;
+                match (exec.count, region.stride) {
+                    _ if end > bytes => "ends before the region does",
+                    (1, 1..) => "differs from lane to lane, but only one is computed",
+                    (2.., 0) if matches!(piece, Piece::Destination(_)) => "has room for one lane",
+                    _ => return Ok(()),
+                }
+            }
+            (_, Some(_), _) => "is no general register",
+            _ => return Ok(()),
+        };
+        Err(format!("`{name}` {fault}"))
+    }
+}

@@ -1,0 +1,416 @@
+//! Fills in the format of one instruction.
+
+use dagsel_runtime::description::{Description, FieldKind, Instruction};
+use dagsel_runtime::ir::Type;
+use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
+
+use super::format::{self, Group, Selection, Style, Token, Width};
+use super::payload::{self, Input};
+use super::statement::{Element, Exec, Piece, Region, Statement};
+use super::storage::{Alias, Kind, Place, Storage, VariableId};
+
+type Expanded<T> = Result<T, String>;
+
+/// The binding-table entry of the surface that holds the lanes' frames.
+const FRAME_SURFACE: u32 = 0;
+
+pub struct Expander<'a> {
+    description: &'a Description,
+    code: &'a MachineFunction,
+    declared: &'a Instruction,
+    /// Each operand by its name. An output of a form is `FORM_OUTPUT`.
+    fields: Vec<(String, Operand)>,
+    storage: &'a mut Storage,
+    /// The variables that the printer has provided for this instruction.
+    provided: Vec<(Kind, VariableId)>,
+    statements: Vec<Statement>,
+    /// Copies that must follow the statement being made.
+    afterwards: Vec<Statement>,
+}
+
+impl<'a> Expander<'a> {
+    pub fn expand(
+        description: &'a Description,
+        code: &'a MachineFunction,
+        instruction: &MachineInstruction,
+        storage: &'a mut Storage,
+    ) -> Expanded<Vec<Statement>> {
+        let id = match instruction.opcode {
+            Opcode::Target(id) => id,
+            Opcode::Generic(op) => return Err(format!("vISA has no `{op:?}`")),
+        };
+        let declared = &description[id];
+        let names = (declared.outputs.iter().chain(&declared.inputs)).flat_map(|field| {
+            let outputs = description.spread(field).iter();
+            outputs.map(move |output| match field.kind {
+                FieldKind::Form(_) => format!("{}_{}", field.name, output.name),
+                _ => field.name.clone(),
+            })
+        });
+        let mut expander = Expander {
+            description,
+            code,
+            declared,
+            fields: names.zip(description.operands(code, instruction)).collect(),
+            storage,
+            provided: Vec::new(),
+            statements: Vec::new(),
+            afterwards: Vec::new(),
+        };
+        let expanded = format::parse(&declared.format).and_then(|groups| match declared.cost {
+            0 => expander.view(&groups),
+            _ => groups.iter().try_for_each(|group| expander.group(group)),
+        });
+        expanded.map_err(|fault| format!("in the format of `{}`: {fault}", declared.name))?;
+        Ok(expander.statements)
+    }
+
+    /// An instruction of no cost emits nothing. Its result is the place that its format names.
+    fn view(&mut self, groups: &[Group]) -> Expanded<()> {
+        let tokens = groups.concat().concat();
+        let (&[Token::Operand(name, style)], Some(Operand::Virtual(result))) =
+            (&tokens[..], self.result())
+        else {
+            return Err("an instruction of no cost must name one place".into());
+        };
+        let size = self.code.register_type(result).size_in_bytes().max(4);
+        let place = match (self.operand(name)?, style) {
+            (Operand::Immediate(address), _) => {
+                payload::argument(address as u32, size, self.storage)
+            }
+            (_, Style::Region(_, Selection::Part(part))) => self.part(name, part)?,
+            _ => self.place(name)?,
+        };
+        self.storage.places[result.index()] = Some(place);
+        Ok(())
+    }
+
+    fn group(&mut self, group: &Group) -> Expanded<()> {
+        for exec in self.executions(group) {
+            for tokens in group {
+                let mut pieces = Vec::new();
+                for token in tokens {
+                    match *token {
+                        Token::Text(text) => pieces.push(Piece::Text(text.into())),
+                        Token::Exec(_) => pieces.push(Piece::Exec(exec)),
+                        Token::Operand(name, style) => self.fill(name, style, exec, &mut pieces)?,
+                    }
+                }
+                self.statements.push(Statement(pieces));
+                self.statements.append(&mut self.afterwards);
+            }
+        }
+        Ok(())
+    }
+
+    /// The lanes of each repetition of a group.
+    fn executions(&self, group: &Group) -> Vec<Exec> {
+        let (shape, tokens) = (self.storage.shape, || group.iter().flatten());
+        let width = tokens().find_map(|token| match token {
+            Token::Exec(width) => Some(*width),
+            _ => None,
+        });
+        let is_uniform = self.result().is_some_and(|it| self.code.is_uniform(it));
+        // A flag has a bit for each lane even if they are all the same.
+        let is_flag = (self.declared.outputs.first()).is_some_and(|it| it.ty == Type::I1);
+        let (most, is_masked) = match width.unwrap_or(Width::Scalar) {
+            Width::Scalar => return vec![Exec::SCALAR],
+            Width::Natural(_) if is_uniform && !is_flag => return vec![Exec::SCALAR],
+            Width::Halves => {
+                let counts = (0..shape.simd.ilog2()).rev().map(|power| 1 << power);
+                return Vec::from_iter(counts.map(|count| Exec {
+                    count,
+                    ..Exec::SCALAR
+                }));
+            }
+            Width::Natural(most) => (most, !is_uniform),
+            Width::Wide => (u32::MAX, true),
+            Width::Unmasked => (u32::MAX, false),
+        };
+        let uses_registers = tokens().any(|token| {
+            matches!(
+                token,
+                Token::Operand(_, Style::Region(..) | Style::Payload { .. })
+            )
+        });
+        let count = most.min(if uses_registers {
+            shape.most_lanes()
+        } else {
+            shape.simd
+        });
+        let firsts = (0..shape.simd).step_by(count as usize);
+        Vec::from_iter(firsts.map(|first| Exec {
+            first,
+            count,
+            is_masked,
+        }))
+    }
+
+    fn fill(&mut self, name: &str, style: Style, exec: Exec, out: &mut Vec<Piece>) -> Expanded<()> {
+        let text = |text: &str| Piece::Text(text.into());
+        match style {
+            Style::Plain => self.plain(name, exec, out)?,
+            Style::Hex => out.push(Piece::Text(format!("{:x}", self.number(name)?))),
+            Style::Choice(yes, no) => {
+                out.push(text(if self.number(name)? != 0 { yes } else { no }))
+            }
+            Style::Region(element, _) if name == "indirect" && self.field(name).is_none() => {
+                let region = if exec.count == 1 { "0;1,0" } else { "1,0" };
+                let rest = format!("(0),0]<{region}>:{}", element.name);
+                out.extend([text("r["), self.provide(Kind::Address), text(&rest)]);
+            }
+            Style::Region(element, selection) => {
+                self.region(name, element, selection, exec, out)?
+            }
+            Style::Payload { element, is_raw } => {
+                out.push(self.payload(name, element, exec)?);
+                out.extend(is_raw.then(|| text(".0")));
+            }
+            Style::All(element) => {
+                let all = Exec {
+                    first: 0,
+                    count: self.storage.shape.simd,
+                    is_masked: true,
+                };
+                out.push(self.payload(name, element, all)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn plain(&mut self, name: &str, exec: Exec, out: &mut Vec<Piece>) -> Expanded<()> {
+        let text = |text: &str| Piece::Text(text.into());
+        match (name, self.operand(name)) {
+            (_, Ok(Operand::Immediate(number))) => out.push(text(&format!("{number:#x}"))),
+            (_, Ok(Operand::Block(block))) => out.push(Piece::Label(block)),
+            (_, Ok(_)) => {
+                let variable = self.place(name)?.variable;
+                if self.storage[variable].kind != Kind::Flag {
+                    return Err(format!("`{{{name}}}` needs a type"));
+                }
+                out.extend((self.option(name, "inverted") != 0).then(|| text("!")));
+                out.push(Piece::Name {
+                    variable,
+                    is_written: self.is_output(name),
+                });
+            }
+            ("frame", _) => self.region(name, Element::UD, Selection::Whole, exec, out)?,
+            ("address", _) => out.extend([self.provide(Kind::Address), text("(0)<1>")]),
+            ("surface", _) => out.push(self.provide(Kind::Surface)),
+            ("sampler", _) => out.push(self.provide(Kind::Sampler)),
+            ("frames", _) => {
+                let surface = self.provide(Kind::Surface);
+                let entry = text(&format!("(0) {FRAME_SURFACE:#x}:ud"));
+                let choice = vec![text("movs (M1_NM, 1) "), surface.clone(), entry];
+                self.statements.push(Statement(choice));
+                out.push(surface);
+            }
+            (_, Err(fault)) => return Err(fault),
+        }
+        Ok(())
+    }
+
+    fn region(
+        &mut self,
+        name: &str,
+        element: Element,
+        selection: Selection,
+        exec: Exec,
+        out: &mut Vec<Piece>,
+    ) -> Expanded<()> {
+        let element = match self.option(name, "bits") {
+            0 => element,
+            bits @ (8 | 16 | 32) => {
+                Element::integer(bits as u32 / 8, self.option(name, "signed") != 0)
+            }
+            bits => return Err(format!("no region has {bits} bits")),
+        };
+        let modifier = match ["not", "neg", "abs"].map(|it| self.option(name, it) != 0) {
+            [true, ..] => "(~)",
+            [_, true, true] => "(-abs)",
+            [_, true, false] => "(-)",
+            [_, false, true] => "(abs)",
+            _ => "",
+        };
+        let skipped = self.option(name, "at") as u32 / 8;
+        if let Ok(Operand::Immediate(bits)) = self.operand(name) {
+            if !modifier.is_empty() || skipped != 0 {
+                return Err("an immediate takes no modifier or region".into());
+            }
+            out.push(Piece::Immediate(bits, element));
+            return Ok(());
+        }
+        let shape = self.storage.shape;
+        let (place, lane) = match selection {
+            Selection::Whole => (self.place(name)?, exec.first),
+            Selection::Part(part) => (self.part(name, part)?, exec.first),
+            Selection::Upper => (self.place(name)?, exec.first + exec.count),
+            // A lane that does not exist may give anything.
+            Selection::Lane(lane) => (self.place(name)?, self.index(lane)? % shape.simd),
+        };
+        if skipped + element.bytes > place.size {
+            return Err(format!("`{name}` as `{}` runs past its lane", element.name));
+        }
+        let mut region = place.region(lane, element, shape);
+        region.offset += skipped;
+        let is_scratch = exec.count == 1 && self.operand(name).is_err();
+        if is_scratch || matches!(selection, Selection::Lane(_)) {
+            region.stride = 0;
+        }
+        // The first region after the lanes is the destination.
+        let is_first = matches!(&out[..], [.., Piece::Exec(_), Piece::Text(gap)] if gap == " ");
+        out.push(Piece::Text(modifier.into()));
+        out.push(match self.is_output(name) || (is_first && name == "tmp") {
+            true => Piece::Destination(region),
+            false => Piece::Source(region),
+        });
+        Ok(())
+    }
+
+    /// A message needs its lanes in a row, from the start of a register. A value that lies otherwise
+    /// goes through a copy.
+    fn payload(&mut self, name: &str, element: Element, exec: Exec) -> Expanded<Piece> {
+        let (place, shape) = (self.place(name)?, self.storage.shape);
+        let start = place.region(exec.first, element, shape);
+        let is_written = self.is_output(name);
+        let mut alias = Alias {
+            offset: start.offset,
+            ..Alias::of(start)
+        };
+        let is_in_a_row = place.stride == place.size
+            && start.offset.is_multiple_of(shape.register)
+            && match place.components {
+                1 => place.interleaved == 1 || exec.count <= shape.most_lanes(),
+                _ => exec.count == shape.most_lanes(),
+            };
+        if !is_in_a_row {
+            alias.variable = self.marshal(place, exec, is_written);
+            alias.offset = 0;
+        }
+        Ok(Piece::Payload { alias, is_written })
+    }
+
+    fn marshal(&mut self, place: Place, exec: Exec, is_written: bool) -> VariableId {
+        let shape = self.storage.shape;
+        let component = (place.size * exec.count).max(shape.register);
+        let bytes = component * place.components;
+        let variable = self.storage.temporary(Kind::General { bytes });
+        let (element, parts) = match place.size {
+            8 if shape.has_qwords => (Element::UQ, 1),
+            size => (Element::UD, place.components * size.div_ceil(4)),
+        };
+        let count = exec.count.min(shape.most_lanes());
+        for part in 0..parts {
+            let own = place
+                .part(part, shape)
+                .filter(|_| parts > 1)
+                .unwrap_or(place);
+            let distance = if place.components > 1 { component } else { 4 };
+            for lane in (0..exec.count).step_by(count as usize) {
+                let first = exec.first + lane;
+                let own = own.region(first, element, shape);
+                let packed = Region {
+                    variable,
+                    element,
+                    offset: part * distance + lane * place.size,
+                    stride: place.size,
+                };
+                let exec = Exec {
+                    first,
+                    count,
+                    ..exec
+                };
+                match is_written {
+                    true => self.afterwards.push(Statement::copy(exec, own, packed)),
+                    false => self.statements.push(Statement::copy(exec, packed, own)),
+                }
+            }
+        }
+        variable
+    }
+
+    fn provided(&mut self, kind: Kind) -> VariableId {
+        if let Some((_, variable)) = self.provided.iter().find(|it| it.0 == kind) {
+            return *variable;
+        }
+        let variable = self.storage.temporary(kind);
+        self.provided.push((kind, variable));
+        variable
+    }
+
+    fn provide(&mut self, kind: Kind) -> Piece {
+        Piece::Name {
+            variable: self.provided(kind),
+            is_written: false,
+        }
+    }
+
+    fn place(&mut self, name: &str) -> Expanded<Place> {
+        Ok(match (name, self.operand(name)) {
+            (_, Ok(operand @ Operand::Virtual(register))) => {
+                let (ty, is_uniform) = (
+                    self.code.register_type(register),
+                    self.code.is_uniform(operand),
+                );
+                self.storage.register(register, ty, is_uniform)
+            }
+            (_, Ok(Operand::Physical(register))) => {
+                let register = &self.description[register];
+                payload::register(register, self.storage)
+                    .ok_or_else(|| format!("the payload has no `{}`", register.name))?
+            }
+            (_, Ok(Operand::Global(global))) => self.storage.input(Input::Address(global)),
+            (_, Ok(_)) => return Err(format!("`{name}` is no register")),
+            ("frame", _) => self.storage.input(Input::Frame),
+            ("tmp", _) => {
+                let bytes = 4 * self.storage.shape.simd;
+                Place::new(self.provided(Kind::General { bytes }), 4, false)
+            }
+            (_, Err(fault)) => return Err(fault),
+        })
+    }
+
+    fn part(&mut self, name: &str, part: &str) -> Expanded<Place> {
+        let index = self.index(part)?;
+        let part = self.place(name)?.part(index, self.storage.shape);
+        part.ok_or_else(|| format!("`{name}` has no part {index}"))
+    }
+
+    fn field(&self, name: &str) -> Option<Operand> {
+        let found = self.fields.iter().find(|field| field.0 == name);
+        found.map(|field| field.1)
+    }
+
+    /// The operand of this name, or the `value` of the form of this name.
+    fn operand(&self, name: &str) -> Expanded<Operand> {
+        let found = (self.field(name)).or_else(|| self.field(&format!("{name}_value")));
+        found.ok_or_else(|| format!("there is no operand `{name}`"))
+    }
+
+    fn number(&self, name: &str) -> Expanded<u64> {
+        match self.operand(name)? {
+            Operand::Immediate(number) => Ok(number),
+            _ => Err(format!("`{name}` is no constant")),
+        }
+    }
+
+    fn index(&self, text: &str) -> Expanded<u32> {
+        (text.parse()).or_else(|_| self.number(text).map(|number| number as u32))
+    }
+
+    /// An output that a form may have, such as `neg`; 0 if it has none.
+    fn option(&self, form: &str, output: &str) -> u64 {
+        match self.field(&format!("{form}_{output}")) {
+            Some(Operand::Immediate(number)) => number,
+            _ => 0,
+        }
+    }
+
+    fn is_output(&self, name: &str) -> bool {
+        self.declared.outputs.iter().any(|it| it.name == name)
+    }
+
+    fn result(&self) -> Option<Operand> {
+        self.field(&self.declared.outputs.first()?.name)
+    }
+}

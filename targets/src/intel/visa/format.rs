@@ -1,0 +1,120 @@
+//! Takes an instruction's `Format` apart.
+
+use super::statement::Element;
+
+/// Which lanes a group of statements is for, and how many at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Width {
+    /// All that are active, so many at a time at most. One, if the result is uniform.
+    Natural(u32),
+    /// All that are active.
+    Wide,
+    /// All, the waiting ones too.
+    Unmasked,
+    Scalar,
+    /// The lower half of all lanes, then the lower half of those, down to one.
+    Halves,
+}
+
+/// How a placeholder shows the thing that it names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style<'a> {
+    /// A number, a flag, a block or a variable that the printer provides.
+    Plain,
+    Hex,
+    /// Text for when it is not zero, and for when it is.
+    Choice(&'a str, &'a str),
+    Region(Element, Selection<'a>),
+    /// The payload of a message, with or without the `.0` that the older ones want.
+    Payload {
+        element: Element,
+        is_raw: bool,
+    },
+    /// A variable with all lanes in a row.
+    All(Element),
+}
+
+/// The numbers here are digits, or the names of fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Selection<'a> {
+    Whole,
+    /// A dword of a qword, or a component of a vector.
+    Part(&'a str),
+    /// One lane, for all.
+    Lane(&'a str),
+    /// The lanes just after those of the statement.
+    Upper,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token<'a> {
+    Text(&'a str),
+    Exec(Width),
+    Operand(&'a str, Style<'a>),
+}
+
+/// Statements that are repeated together until they have covered all lanes.
+pub type Group<'a> = Vec<Vec<Token<'a>>>;
+
+pub fn parse(format: &str) -> Result<Vec<Group<'_>>, String> {
+    let groups = format.split("; ");
+    groups
+        .map(|group| group.split(" + ").map(statement).collect())
+        .collect()
+}
+
+fn statement(mut text: &str) -> Result<Vec<Token<'_>>, String> {
+    let mut tokens = Vec::new();
+    while let Some((before, rest)) = text.split_once('{') {
+        let (inside, after) = rest.split_once('}').ok_or("a `{` is never closed")?;
+        tokens.extend((!before.is_empty()).then_some(Token::Text(before)));
+        tokens.push(placeholder(inside).ok_or_else(|| format!("`{{{inside}}}` means nothing"))?);
+        text = after;
+    }
+    tokens.extend((!text.is_empty()).then_some(Token::Text(text)));
+    Ok(tokens)
+}
+
+fn placeholder(text: &str) -> Option<Token<'_>> {
+    if text == "exec" {
+        return Some(Token::Exec(Width::Natural(u32::MAX)));
+    }
+    if let Some(width) = text.strip_prefix("exec ") {
+        return Some(Token::Exec(match width {
+            "wide" => Width::Wide,
+            "unmasked" => Width::Unmasked,
+            "scalar" => Width::Scalar,
+            "halves" => Width::Halves,
+            "8" => Width::Natural(8),
+            "16" => Width::Natural(16),
+            _ => return None,
+        }));
+    }
+    if let Some((name, texts)) = text.split_once('?') {
+        let (yes, no) = texts.split_once('|').unwrap_or((texts, ""));
+        return Some(Token::Operand(name, Style::Choice(yes, no)));
+    }
+    Some(match text.split_once(':') {
+        Some((name, how)) => Token::Operand(name, style(how)?),
+        None => Token::Operand(text, Style::Plain),
+    })
+}
+
+fn style(text: &str) -> Option<Style<'_>> {
+    let region = |element, selection| Some(Style::Region(Element::named(element)?, selection));
+    match text.split_once(' ') {
+        Some((kind @ ("raw" | "whole"), element)) => Some(Style::Payload {
+            element: Element::named(element)?,
+            is_raw: kind == "raw",
+        }),
+        Some(("all", element)) => Element::named(element).map(Style::All),
+        Some((element, "upper")) => region(element, Selection::Upper),
+        Some(_) => None,
+        None if text == "hex" => Some(Style::Hex),
+        None => match (text.split_once('.'), text.split_once('@')) {
+            (Some((element, part)), _) => region(element, Selection::Part(part)),
+            (_, Some((element, lane))) => region(element, Selection::Lane(lane)),
+            _ => region(text, Selection::Whole),
+        },
+    }
+}

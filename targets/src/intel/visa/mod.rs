@@ -1,0 +1,122 @@
+//! Prints selected kernels as vISA, the input of Intel's finalizer.
+//!
+//! Each instruction's `Format` says what it is in vISA, and `docs/intel.md` lists the placeholders.
+//! This module gives registers their storage, repeats statements until all lanes are covered, and
+//! checks what the finalizer does not.
+
+mod check;
+mod expand;
+mod format;
+mod payload;
+mod statement;
+mod storage;
+
+use std::fmt::Write;
+
+use dagsel_passes::Error;
+use dagsel_runtime::description::{Description, Processor};
+use dagsel_runtime::ir::{FunctionKind, Module, NodeId};
+
+use self::expand::Expander;
+use self::statement::Statement;
+use self::storage::{Shape, Storage};
+use crate::Selected;
+
+/// Keeps denormals of all three float types, as the instructions' semantics do.
+const SET_FLOAT_MODE: &str = "or (M1_NM, 1) %cr0(0,0)<1> %cr0(0,0)<0;1,0> 0x4c0:ud";
+
+/// The statements of a block, each with the node that it is for.
+type Block = Vec<(NodeId, Statement)>;
+
+/// Why a processor has no vISA, if it has none.
+pub fn lacks_visa(processor: &Processor) -> Option<String> {
+    let name = &processor.name;
+    (!processor.has("gen8")).then(|| format!("{name} has no vISA, which starts with Gen8"))
+}
+
+/// The code must have passed [`crate::verify`].
+pub fn visa(
+    description: &Description,
+    processor: &Processor,
+    module: &Module,
+    kernels: &[Selected],
+) -> Result<String, Error> {
+    if let Some(reason) = lacks_visa(processor) {
+        return Err(Error::in_patterns(reason));
+    }
+    let mut out = String::from(".version 4.1\n");
+    for kernel in kernels {
+        write_kernel(&mut out, description, processor, module, *kernel)?;
+    }
+    Ok(out)
+}
+
+fn write_kernel(
+    out: &mut String,
+    description: &Description,
+    processor: &Processor,
+    module: &Module,
+    kernel: Selected,
+) -> Result<(), Error> {
+    let Selected { function, code, .. } = kernel;
+    if function.signature.kind != FunctionKind::Kernel {
+        return Err(Error::in_function(function, "only a kernel can be vISA"));
+    }
+    let Some(lanes) = &code.lanes else {
+        let message = "vISA needs the passes `lock-step` and `remove-phis`";
+        return Err(Error::in_patterns(message.into()));
+    };
+    let shape = Shape {
+        simd: lanes.width,
+        register: if processor.has("grf64") { 64 } else { 32 },
+        has_qwords: processor.has("int64"),
+    };
+    let mut storage = Storage::new(shape, code.register_count());
+    let mut blocks = Vec::new();
+    for block in code.blocks() {
+        let mut statements = Block::new();
+        for instruction in code.block(block) {
+            let node = instruction.node;
+            let expanded = Expander::expand(description, code, instruction, &mut storage);
+            let expanded = expanded.map_err(|fault| Error::at(function, node, fault))?;
+            statements.extend(expanded.into_iter().map(|it| (node, it)));
+        }
+        blocks.push(statements);
+    }
+    check::kernel(processor, &storage, &blocks).map_err(|(node, fault)| match node {
+        Some(node) => Error::at(function, node, fault),
+        None => Error::in_function(function, fault),
+    })?;
+
+    let mut body = String::new();
+    let statements = || blocks.iter().flatten().map(|(_, statement)| statement);
+    let mut is_target = vec![false; blocks.len()];
+    for target in statements().filter_map(Statement::target) {
+        is_target[target.index()] = true;
+    }
+    for (number, block) in blocks.iter().enumerate() {
+        if is_target[number] {
+            let _ = writeln!(body, "block{number}:");
+        }
+        for (_, statement) in block {
+            let _ = writeln!(body, "    {}", statement.show(&storage));
+        }
+    }
+    let _ = writeln!(out, "\n.kernel {}", quoted(&function.signature.name));
+    storage.declare(statements().flat_map(Statement::aliases), out);
+    payload::declare(&storage, module, kernel.layout, out);
+    let _ = write!(
+        out,
+        ".function \"main\"\nmain:\n    {SET_FLOAT_MODE}\n{body}"
+    );
+    Ok(())
+}
+
+/// A string whose every byte the finalizer reads back as it is.
+fn quoted(name: &str) -> String {
+    let escape = |byte: u8| match byte {
+        b' '..=b'~' if !b"\"\\".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"{}\"", String::from_iter(name.bytes().map(escape)))
+}

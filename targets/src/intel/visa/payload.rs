@@ -1,0 +1,157 @@
+//! What a thread starts with in its registers, and where.
+//!
+//! After the header come the values that differ by lane, and then those that all threads share.
+
+use std::fmt::Write;
+
+use dagsel_runtime::description::Register;
+use dagsel_runtime::ir::{GlobalId, Module, Op};
+use dagsel_runtime::layout::Layout;
+use dagsel_runtime::term::TermKind;
+use dagsel_runtime::text::write_name;
+
+use super::storage::{Place, Shape, Storage};
+
+/// The dwords of the header that hold the group's id.
+const GROUP_ID_DWORDS: [u32; 3] = [1, 6, 7];
+
+/// Each has three dwords in the shared part, from its start.
+const SIZES: [Op; 5] = [
+    Op::LOCAL_SIZE,
+    Op::GLOBAL_SIZE,
+    Op::NUM_GROUPS,
+    Op::GLOBAL_OFFSET,
+    Op::WORK_DIM,
+];
+const FIRST_ARGUMENT: u32 = 64;
+const IMPLICIT_ARGUMENT_BYTES: u32 = 16;
+
+/// In the order in which they lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Input {
+    Header,
+    LocalId(u32),
+    LaneId,
+    /// Where the lane's private memory starts in its surface.
+    Frame,
+    /// An index into [`SIZES`], and a dimension.
+    Size(u32, u32),
+    /// Eight bytes of the argument block, by their address.
+    Argument(u32),
+    Address(GlobalId),
+}
+
+impl Input {
+    pub fn name(self) -> String {
+        let dimension = |number: u32| ["x", "y", "z"][number as usize];
+        match self {
+            Input::Header => "header".into(),
+            Input::LocalId(number) => format!("local_id_{}", dimension(number)),
+            Input::LaneId => "lane_id".into(),
+            Input::Frame => "frame".into(),
+            Input::Size(op, number) => format!("{:?}_{}", SIZES[op as usize], dimension(number)),
+            Input::Argument(address) => format!("argument{address}"),
+            Input::Address(global) => format!("address{}", global.0),
+        }
+    }
+
+    pub fn is_per_lane(self) -> bool {
+        matches!(self, Input::LocalId(_) | Input::LaneId | Input::Frame)
+    }
+
+    /// The bytes of one value.
+    pub fn size(self) -> u32 {
+        match self {
+            Input::LocalId(_) => 2,
+            Input::Argument(_) | Input::Address(_) => 8,
+            _ => 4,
+        }
+    }
+
+    /// The bytes of its variable.
+    pub fn bytes(self, shape: Shape) -> u32 {
+        match self {
+            Input::Header => 32,
+            _ if self.is_per_lane() => (self.size() * shape.simd).max(shape.register),
+            _ => self.size(),
+        }
+    }
+}
+
+/// The place of a physical register, by the work-item operation that is its meaning.
+pub fn register(register: &Register, storage: &mut Storage) -> Option<Place> {
+    let semantics = register.semantics.as_ref()?;
+    let term = &semantics.terms[*semantics.results.first()?];
+    let TermKind::Operation(op, _) = term.kind else {
+        return None;
+    };
+    let dimension = match term.operands.first().map(|it| semantics.terms[*it].kind) {
+        Some(TermKind::Constant(number @ 0..3)) => number as u32,
+        Some(_) => return None,
+        None => 0,
+    };
+    Some(match op {
+        Op::GROUP_ID => Place {
+            offset: 4 * GROUP_ID_DWORDS[dimension as usize],
+            ..storage.input(Input::Header)
+        },
+        Op::LOCAL_ID => storage.input(Input::LocalId(dimension)),
+        Op::LANE_ID => storage.input(Input::LaneId),
+        _ => {
+            let index = SIZES.iter().position(|it| *it == op)?;
+            storage.input(Input::Size(index as u32, dimension))
+        }
+    })
+}
+
+/// The place of `size` bytes of the argument block, which are aligned to their size.
+pub fn argument(address: u32, size: u32, storage: &mut Storage) -> Place {
+    Place {
+        offset: address % 8,
+        size,
+        ..storage.input(Input::Argument(address - address % 8))
+    }
+}
+
+/// Writes an `.input` for each variable that the dispatcher fills, and the kernel's attributes.
+pub fn declare(storage: &Storage, module: &Module, layout: &Layout, out: &mut String) {
+    let shape = storage.shape;
+    let mut inputs: Vec<_> = storage.variables.iter().filter_map(|it| it.input).collect();
+    inputs.sort_unstable();
+    let ids = Input::LocalId(0).bytes(shape);
+    let mut shared = shape.register + 3 * ids;
+    let mut next_address = (layout.implicit_args + IMPLICIT_ARGUMENT_BYTES).next_multiple_of(8);
+    for input in inputs {
+        let (bytes, mut comment) = (input.bytes(shape), String::new());
+        let offset = match input {
+            Input::Header => continue,
+            Input::LocalId(dimension) => shape.register + dimension * ids,
+            Input::LaneId | Input::Frame => {
+                shared += bytes;
+                shared - bytes
+            }
+            Input::Size(op, dimension) => shared + 4 * (3 * op + dimension),
+            Input::Argument(address) => shared + FIRST_ARGUMENT + address,
+            Input::Address(global) => {
+                let name = write_name('@', &module.globals[global.index()].name);
+                comment = format!(" // {name}");
+                next_address += bytes;
+                shared + FIRST_ARGUMENT + next_address - bytes
+            }
+        };
+        let name = input.name();
+        let _ = writeln!(out, ".input {name} offset={offset} size={bytes}{comment}");
+    }
+    let _ = writeln!(out, ".kernel_attr Target=\"3d\"");
+    let _ = writeln!(out, ".kernel_attr SimdSize={}", shape.simd);
+    let per_thread = shared - shape.register;
+    let _ = writeln!(out, ".kernel_attr PerThreadInputSize={per_thread}");
+    for (bytes, what) in [
+        (layout.local.size, "local variables"),
+        (layout.frame.size, "frame for each lane"),
+    ] {
+        if bytes > 0 {
+            let _ = writeln!(out, "// {bytes} bytes of {what}");
+        }
+    }
+}
