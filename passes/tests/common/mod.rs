@@ -31,6 +31,8 @@ pub fn target(passes: &[Pass]) -> Description {
     }
 }
 
+/// Those for lanes need rules, so the tests of the Intel target cover them.
 pub fn all_passes() -> Vec<Pass> {
-    Pass::NAMED.map(|(pass, _)| pass).to_vec()
+    let passes = Pass::NAMED.into_iter().map(|(pass, _)| pass);
+    passes.take_while(|pass| *pass != Pass::LockStep).collect()
 }

@@ -45,8 +45,10 @@ pub fn visa(
         return Err(Error::in_patterns(reason));
     }
     let mut out = String::from(".version 4.1\n");
-    for kernel in kernels {
-        write_kernel(&mut out, description, processor, module, *kernel)?;
+    for (number, kernel) in kernels.iter().enumerate() {
+        // Without this, the finalizer writes every kernel over the same files.
+        let path = (kernels.len() > 1).then(|| format!("kernel{number}.asm"));
+        write_kernel(&mut out, description, processor, module, *kernel, path)?;
     }
     Ok(out)
 }
@@ -57,6 +59,7 @@ fn write_kernel(
     processor: &Processor,
     module: &Module,
     kernel: Selected,
+    assembly_path: Option<String>,
 ) -> Result<(), Error> {
     let Selected { function, code, .. } = kernel;
     if function.signature.kind != FunctionKind::Kernel {
@@ -105,6 +108,9 @@ fn write_kernel(
     let _ = writeln!(out, "\n.kernel {}", quoted(&function.signature.name));
     storage.declare(statements().flat_map(Statement::aliases), out);
     payload::declare(&storage, module, kernel.layout, out);
+    if let Some(path) = assembly_path {
+        let _ = writeln!(out, ".kernel_attr OutputAsmPath={}", quoted(&path));
+    }
     let _ = write!(
         out,
         ".function \"main\"\nmain:\n    {SET_FLOAT_MODE}\n{body}"
