@@ -58,3 +58,11 @@ def REDUCE_ANY : Instruction {
              # "cmp.ne {exec} {dst} {tmp:ud@0} 0x0:ud";
   let Cost = 7;
 }
+
+//===- Ordering ---------------------------------------------------------------------------------===//
+
+// Lanes never run ahead of each other, and the messages of one thread to an address keep their order.
+def LANE_BARRIER : Instruction {
+  let Pattern = [(lane_barrier)];
+  let Format = "fence_sw";
+}

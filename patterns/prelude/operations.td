@@ -288,6 +288,8 @@ def implicit_args : SDNode<"implicit_args", SDTAddress>;
 def lane_id   : SDNode<"lane_id", SDTypeProfile<1, 0, [SDTCisVT<0, i32>]>>;
 def simd_size : SDNode<"simd_size", SDTypeProfile<1, 0, [SDTCisVT<0, i32>]>>;
 
+def lane_barrier : SDNode<"lane_barrier", SDTNone, [SDNPHasChain]>;
+
 // These read their first operand in all lanes that reach them together.
 class SubGroupOp<string name, ValueType type, int operands = 1>
     : SDNode<name, SDTLanewise<operands, SDTCisVT<0, type>>, SDNPReads>;

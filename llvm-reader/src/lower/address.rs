@@ -80,7 +80,7 @@ impl Lowering<'_> {
         Ok(self.displace(address, offset.constant, sum_flags))
     }
 
-    fn scale(&mut self, index: NodeId, stride: u64, ty: Type, flags: Flags) -> NodeId {
+    pub fn scale(&mut self, index: NodeId, stride: u64, ty: Type, flags: Flags) -> NodeId {
         let (op, factor) = match stride {
             1 => return index,
             _ if stride.is_power_of_two() && stride.ilog2() < ty.width() => {

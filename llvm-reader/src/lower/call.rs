@@ -16,7 +16,7 @@ impl Lowering<'_> {
     ) -> Result<Parts> {
         let callee = &self.context.unit.items[item.index()];
         let fault = match self.context.callees[item.index()] {
-            Callee::Known(meaning) => match self.known_call(meaning, arguments, call)? {
+            Callee::Known(meaning) => match self.known_call((item, meaning), arguments, call)? {
                 Some(parts) if self.has_type(&parts, call)? => return Ok(parts),
                 _ => "does not have the types that it is called with",
             },

@@ -5,9 +5,13 @@
 use dagsel_runtime::eval::float_from_f64;
 use dagsel_runtime::ir::{Access, Flags, NewNode, NodeId, Op, Type};
 
+use super::conversion::Conversion;
+use super::formula::{FloatFormula, IntegerFormula};
 use super::function::{Lowering, Parts};
+use super::image::Image;
+use super::sub_group::SubGroup;
 use crate::Result;
-use crate::ast::{Argument, Memory, Operand, Operation};
+use crate::ast::{Argument, ItemId, Memory, Operand, Operation};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Meaning {
@@ -45,6 +49,26 @@ pub enum Meaning {
     Bulk(Op),
     /// An atomic operation on a pointer and the other arguments, or the number 1 if there are none.
     Atomic(Op),
+    /// One of OpenCL 2's atomics on a pointer and a value, whose ordering and scope are ignored.
+    Fetch(Op),
+    /// An atomic load or store, likewise.
+    AtomicAccess(Op),
+    /// `vloadN` or `vstoreN`: a vector at an index, in memory that is aligned only for its lanes.
+    VectorAccess(Op),
+    /// On signed numbers, or else on unsigned ones.
+    Integer(IntegerFormula, bool),
+    Float(FloatFormula),
+    /// `bitselect` if it goes by bit, and else `select`.
+    Selection {
+        by_bit: bool,
+    },
+    Convert(Conversion),
+    SubGroup(SubGroup),
+    Image(Image),
+    /// The first argument, an integer, at the result's width.
+    Resize,
+    LocalLinearId,
+    GlobalLinearId,
     /// A work-item operation in a fixed dimension, or in none.
     WorkItem(Op, Option<u8>),
     /// A work-item function whose argument is the dimension.
@@ -62,11 +86,17 @@ pub enum Query {
 
 const DIMENSIONS: u8 = 3;
 
+const ATOMIC: Memory = Memory {
+    align: None,
+    volatile: false,
+    atomic: true,
+};
+
 impl Lowering<'_> {
     /// The result of a call, or none if the function is called with the wrong number of arguments.
     pub fn known_call(
         &mut self,
-        meaning: Meaning,
+        (item, meaning): (ItemId, Meaning),
         arguments: &[Argument],
         call: &Operation,
     ) -> Result<Option<Parts>> {
@@ -97,6 +127,32 @@ impl Lowering<'_> {
                     values.push(self.builder.constant(ty, 1));
                 }
                 Parts::One(self.atomic_node(op, Memory::default(), pointer, &values)?)
+            }
+            (Meaning::Fetch(op), [pointer, value, ..]) => {
+                let value = self.node(value)?;
+                Parts::One(self.atomic_node(op, Memory::default(), pointer, &[value])?)
+            }
+            (Meaning::AtomicAccess(Op::LOAD), [_, ..]) => self.load(ATOMIC, call)?,
+            (Meaning::AtomicAccess(Op::STORE), [pointer, value, ..]) => {
+                self.store(ATOMIC, value, pointer)?
+            }
+            (Meaning::VectorAccess(Op::LOAD), [index, pointer]) => {
+                let ty = self.layouts.value_type(call.ty, call.span)?;
+                let (address, access) = self.vector_place(ty, index, pointer)?;
+                let load = NewNode::new(Op::LOAD, ty).access(access);
+                Parts::One(self.builder.add(load, &[address]))
+            }
+            (Meaning::VectorAccess(Op::STORE), [value, index, pointer]) => {
+                let value = self.node(value)?;
+                let (address, access) = self.vector_place(self.type_of(value), index, pointer)?;
+                let store = NewNode::new(Op::STORE, Type::VOID).access(access);
+                self.effect(store, &[value, address])
+            }
+            (Meaning::Image(image), _) => {
+                let (operands, symbol) = (self.nodes(&call.operands)?, self.tables.symbol(item));
+                let results = self.layouts.parts(call.ty, call.span)?;
+                let ty = results.first().map_or(Type::VOID, |(_, ty)| *ty);
+                return Ok(self.image((image, symbol), ty, &operands));
             }
             _ => {
                 let operands = self.nodes(&call.operands)?;
@@ -176,6 +232,19 @@ impl Lowering<'_> {
                 let value = self.work_item(op, dimension);
                 self.resize(value, ty, Op::ZEXT)
             }
+            (Meaning::Integer(formula, is_signed), _) => {
+                self.integer_formula(formula, is_signed, ty, &operands)?
+            }
+            (Meaning::Float(formula), _) => self.float_formula(formula, ty, flags, &operands)?,
+            (Meaning::Selection { by_bit }, _) => self.selection(by_bit, &operands)?,
+            (Meaning::Convert(conversion), &[value]) => self.convert(conversion, ty, value)?,
+            (Meaning::SubGroup(call), _) => self.sub_group(call, ty, &operands)?,
+            (Meaning::Resize, &[value]) => self.resize(value, ty, Op::ZEXT),
+            (Meaning::LocalLinearId, []) => {
+                let id = self.local_linear_id();
+                self.resize(id, ty, Op::ZEXT)
+            }
+            (Meaning::GlobalLinearId, []) => self.global_linear_id(ty),
             (Meaning::Query(query), &[dimension]) => self.query(query, dimension, ty),
             _ => return None,
         })
@@ -228,7 +297,7 @@ impl Lowering<'_> {
         ))
     }
 
-    fn work_item(&mut self, op: Op, dimension: Option<u8>) -> NodeId {
+    pub fn work_item(&mut self, op: Op, dimension: Option<u8>) -> NodeId {
         let dimension = dimension.map(|number| self.builder.constant(Type::I32, number.into()));
         self.builder.node(op, Type::I32, dimension.as_slice())
     }
@@ -261,17 +330,29 @@ impl Lowering<'_> {
             let value = self.work_item(op, Some(dimension));
             return self.resize(value, ty, Op::ZEXT);
         }
-        let [group, size, local, offset] = [
-            Op::GROUP_ID,
-            Op::LOCAL_SIZE,
-            Op::LOCAL_ID,
-            Op::GLOBAL_OFFSET,
-        ]
-        .map(|op| self.work_item(op, Some(dimension)));
-        // Without its offset, an id is less than the global size, which is an `i32`.
-        let first = self.arithmetic(Op::MUL, Type::I32, Flags::NUW, &[group, size]);
-        let id = self.arithmetic(Op::ADD, Type::I32, Flags::NUW, &[first, local]);
+        let id = self.id_in_grid(dimension);
+        let offset = self.work_item(Op::GLOBAL_OFFSET, Some(dimension));
         let terms = [id, offset].map(|term| self.resize(term, ty, Op::ZEXT));
         self.builder.node(Op::ADD, ty, &terms)
+    }
+
+    /// Without its offset, an id is less than the global size, which is an `i32`.
+    fn id_in_grid(&mut self, dimension: u8) -> NodeId {
+        let [group, size, local] = [Op::GROUP_ID, Op::LOCAL_SIZE, Op::LOCAL_ID]
+            .map(|op| self.work_item(op, Some(dimension)));
+        let first = self.arithmetic(Op::MUL, Type::I32, Flags::NUW, &[group, size]);
+        self.arithmetic(Op::ADD, Type::I32, Flags::NUW, &[first, local])
+    }
+
+    fn global_linear_id(&mut self, ty: Type) -> NodeId {
+        let mut id = self.builder.constant(ty, 0);
+        for dimension in (0..DIMENSIONS).rev() {
+            let size = self.work_item(Op::GLOBAL_SIZE, Some(dimension));
+            let [size, own] =
+                [size, self.id_in_grid(dimension)].map(|it| self.resize(it, ty, Op::ZEXT));
+            let before = self.apply(Op::MUL, &[id, size]);
+            id = self.apply(Op::ADD, &[before, own]);
+        }
+        id
     }
 }

@@ -83,6 +83,21 @@ impl Lowering<'_> {
         Ok(parts.into_iter().map(place).collect())
     }
 
+    /// Where the `index`th `ty` after `pointer` is, when vectors have no padding.
+    pub fn vector_place(
+        &mut self,
+        ty: Type,
+        index: &Operand,
+        pointer: &Operand,
+    ) -> Result<(NodeId, Access)> {
+        let lane = u64::from(ty.element().size_in_bytes()).next_power_of_two();
+        let (start, access) = self.access(pointer, Memory::default(), lane)?;
+        let (index, address) = (self.node(index)?, self.type_of(start));
+        let index = self.resize(index, address, Op::ZEXT);
+        let bytes = self.scale(index, ty.size_in_bytes().into(), address, Flags::NONE);
+        Ok((self.apply(Op::ADD, &[start, bytes]), access))
+    }
+
     pub fn load(&mut self, memory: Memory, operation: &Operation) -> Result<Parts> {
         let places = self.places(operation.ty, operation.span, &operation.operands[0], memory)?;
         let load = |(ty, address, access)| {
@@ -92,10 +107,9 @@ impl Lowering<'_> {
         Ok(places.into_iter().map(load).collect())
     }
 
-    pub fn store(&mut self, memory: Memory, operands: &[Operand]) -> Result<Parts> {
-        let value = &operands[0];
+    pub fn store(&mut self, memory: Memory, value: &Operand, pointer: &Operand) -> Result<Parts> {
         let parts = self.parts(value)?;
-        let places = self.places(value.ty, value.span, &operands[1], memory)?;
+        let places = self.places(value.ty, value.span, pointer, memory)?;
         for (part, (_, address, access)) in parts.nodes().iter().zip(places) {
             self.builder.add(
                 NewNode::new(Op::STORE, Type::VOID).access(access),

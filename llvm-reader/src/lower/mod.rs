@@ -7,13 +7,17 @@ mod address;
 mod builtin;
 mod call;
 mod control;
+mod conversion;
+mod formula;
 mod function;
 mod globals;
+mod image;
 mod intrinsic;
 mod meaning;
 mod memory;
 mod operation;
 mod spaces;
+mod sub_group;
 mod vector;
 
 use dagsel_diagnostics::{Sources, Span};
@@ -83,10 +87,14 @@ pub fn lower(unit: &Unit, sources: &Sources, options: Options) -> Result<Reading
     refuse_callers(unit, &tables.symbols, &mut results);
 
     let name = |item: &ItemId| unit.items[item.index()].name.clone();
+    let symbol = |item: &ItemId| match context.callees[item.index()] {
+        Callee::Known(Meaning::Image(call)) => call.symbol().into(),
+        _ => name(item),
+    };
     let mut module = Module {
         functions: Vec::new(),
         globals: tables.globals.finish(),
-        symbols: tables.symbols.iter().map(name).collect(),
+        symbols: tables.symbols.iter().map(symbol).collect(),
     };
     let mut refused = Vec::new();
     for ((item, _), result) in unit.functions.iter().zip(results) {

@@ -53,7 +53,7 @@ impl Lowering<'_> {
                 return self.member_access(indices, operation);
             }
             Opcode::Load(memory) => return self.load(*memory, operation),
-            Opcode::Store(memory) => return self.store(*memory, operands),
+            Opcode::Store(memory) => return self.store(*memory, &operands[0], &operands[1]),
             Opcode::Atomic(op, memory) => return self.atomic(*op, *memory, operands),
             Opcode::Call(callee, arguments) => return self.call(*callee, arguments, operation),
             Opcode::Fence => return Ok(self.effect(NewNode::new(Op::FENCE, Type::VOID), &[])),

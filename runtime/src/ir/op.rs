@@ -38,7 +38,7 @@ pub enum OpClass {
     WorkItem,
     /// Reads its first operand in the other work-items of the sub-group that reach it together.
     SubGroup,
-    /// `barrier`, `fence` and `call`.
+    /// The barriers, `fence` and `call`.
     Effect,
     Terminator,
     /// Declared by a pattern file.
@@ -293,6 +293,8 @@ operations! {
     REDUCE_FADD = "reduce_fadd", SubGroup, 1;
     REDUCE_FMIN = "reduce_fmin", SubGroup, 1;
     REDUCE_FMAX = "reduce_fmax", SubGroup, 1;
+    /// A `barrier` for one sub-group.
+    LANE_BARRIER = "lane_barrier", Effect, 0;
 }
 
 /// Leaves room for generic operations to be added without renumbering declared ones.

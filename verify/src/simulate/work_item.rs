@@ -169,6 +169,8 @@ impl WorkItem<'_> {
         let transfer = match (op, operands) {
             // Work-items take turns, so every write is seen at once.
             (Op::FENCE, _) => return Ok(()),
+            (Op::LANE_BARRIER, _) if self.offers.is_some() => return Ok(()),
+            (Op::LANE_BARRIER, _) => Transfer::Exchange(Value::VOID),
             (Op::BARRIER, _) => Transfer::Barrier,
             (Op::RET, _) => Transfer::Return(operands.to_vec()),
             (Op::BR_IF, [condition, _]) if !holds(condition)? => return Ok(()),

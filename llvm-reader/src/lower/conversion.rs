@@ -1,0 +1,77 @@
+//! OpenCL's `convert_TYPE[N][_sat][_ROUNDING]`.
+
+use dagsel_runtime::ir::{NodeId, Op, Type};
+
+use super::builtin::Number;
+use super::formula::extension;
+use super::function::Lowering;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Conversion {
+    from: Number,
+    to: Number,
+    saturates: bool,
+    /// What makes a float whole before it becomes an integer, unless it is only cut.
+    rounding: Option<Op>,
+}
+
+impl Conversion {
+    /// `name` follows `convert_`. A float that is not rounded to nearest needs a library.
+    pub fn named(name: &str, from: Number) -> Option<Conversion> {
+        let (ty, suffixes) = name.split_at(name.find('_').unwrap_or(name.len()));
+        let to = match ty.trim_end_matches(|it: char| it.is_ascii_digit()) {
+            "char" | "short" | "int" | "long" => Number::Signed,
+            "uchar" | "ushort" | "uint" | "ulong" => Number::Unsigned,
+            "half" | "float" | "double" => Number::Float,
+            _ => return None,
+        };
+        let mode = suffixes.strip_prefix("_sat");
+        let rounding = match (mode.unwrap_or(suffixes), to) {
+            ("", _) | ("_rte", Number::Float) => None,
+            (_, Number::Float) => return None,
+            ("_rtz", _) => None,
+            ("_rte", _) => Some(Op::FROUNDEVEN),
+            ("_rtp", _) => Some(Op::FCEIL),
+            ("_rtn", _) => Some(Op::FFLOOR),
+            _ => return None,
+        };
+        Some(Conversion {
+            from,
+            to,
+            saturates: mode.is_some(),
+            rounding,
+        })
+    }
+}
+
+impl Lowering<'_> {
+    /// `None` if the types are wrong.
+    pub fn convert(&mut self, conversion: Conversion, ty: Type, value: NodeId) -> Option<NodeId> {
+        use Number::{Float, Signed, Unsigned};
+        let (Conversion { from, to, .. }, source) = (conversion, self.type_of(value));
+        let fits = |number, ty: Type| {
+            if number == Float {
+                ty.is_float()
+            } else {
+                ty.is_int()
+            }
+        };
+        (fits(from, source) && fits(to, ty) && source.lanes() == ty.lanes()).then_some(())?;
+        let op = match (from, to, conversion.saturates) {
+            (Float, Float, _) if source == ty => return Some(value),
+            (Float, Float, _) if source.width() < ty.width() => Op::FPEXTEND,
+            (Float, Float, _) => Op::FPROUND,
+            (Signed, Float, _) => Op::SINT_TO_FP,
+            (Unsigned, Float, _) => Op::UINT_TO_FP,
+            (Float, Signed, true) => Op::FP_TO_SINT_SAT,
+            (Float, Signed, false) => Op::FP_TO_SINT,
+            (Float, Unsigned, true) => Op::FP_TO_UINT_SAT,
+            (Float, Unsigned, false) => Op::FP_TO_UINT,
+            (_, _, true) => return Some(self.saturate(value, ty, (from == Signed, to == Signed))),
+            (_, _, false) => return Some(self.resize(value, ty, extension(from == Signed))),
+        };
+        let rounding = conversion.rounding.filter(|_| from == Float);
+        let whole = rounding.map_or(value, |rounding| self.apply(rounding, &[value]));
+        Some(self.builder.node(op, ty, &[whole]))
+    }
+}

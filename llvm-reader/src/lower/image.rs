@@ -1,0 +1,105 @@
+//! OpenCL's image functions, as calls of four symbols that a pattern file can bind.
+//!
+//! An image or a sampler is the low 32 bits of its argument. A missing coordinate is 0.
+
+use dagsel_runtime::ir::{NewNode, NodeId, Op, SymbolId, Type};
+
+use super::function::{Lowering, Parts};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Image {
+    /// An image, a sampler and three `f32`, to a `v4i32`.
+    Sample,
+    /// An image and three `i32`, to a `v4i32`.
+    Load,
+    /// An image, three `i32` and a `v4i32`.
+    Write,
+    /// An image, to a `v4i32` of which this lane is wanted.
+    Size(u8),
+}
+
+impl Image {
+    /// `parameters` is the rest of the mangled name.
+    pub fn named(name: &str, parameters: &str) -> Option<Image> {
+        if ["depth", "msaa"].iter().any(|it| parameters.contains(it)) {
+            return None;
+        }
+        Some(match name {
+            "read_imagef" | "read_imagei" | "read_imageui"
+                if parameters.contains("ocl_sampler") =>
+            {
+                Image::Sample
+            }
+            "read_imagef" | "read_imagei" | "read_imageui" => Image::Load,
+            "write_imagef" | "write_imagei" | "write_imageui" => Image::Write,
+            "get_image_width" => Image::Size(0),
+            "get_image_height" => Image::Size(1),
+            "get_image_depth" => Image::Size(2),
+            _ => return None,
+        })
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Image::Sample => "dagsel.image.sample",
+            Image::Load => "dagsel.image.load",
+            Image::Write => "dagsel.image.write",
+            Image::Size(_) => "dagsel.image.size",
+        }
+    }
+}
+
+impl Lowering<'_> {
+    /// `None` if the types are wrong. `ty` is void if the call has no result.
+    pub fn image(
+        &mut self,
+        (call, symbol): (Image, SymbolId),
+        ty: Type,
+        operands: &[NodeId],
+    ) -> Option<Parts> {
+        let texel = Type::I32.with_lanes(4)?;
+        let is_texel = |ty: Type| ty.width() > 0 && ty.to_int() == texel;
+        let mut passed = vec![self.handle(*operands.first()?)?];
+        match (call, &operands[1..]) {
+            (Image::Sample, &[sampler, position]) if is_texel(ty) => {
+                passed.push(self.handle(sampler)?);
+                passed.extend(self.coordinates(position, Type::F32)?);
+            }
+            (Image::Load, &[position]) if is_texel(ty) => {
+                passed.extend(self.coordinates(position, Type::I32)?);
+            }
+            (Image::Write, &[position, colour]) if is_texel(self.type_of(colour)) => {
+                passed.extend(self.coordinates(position, Type::I32)?);
+                passed.push(self.reinterpret(colour, texel));
+            }
+            (Image::Size(_), []) => {}
+            _ => return None,
+        }
+        let node = |ty| NewNode::new(Op::CALL, ty).payload(symbol.0.into());
+        if let Image::Write = call {
+            return Some(self.effect(node(Type::VOID), &passed));
+        }
+        let result = self.builder.add(node(texel), &passed);
+        Some(Parts::One(match call {
+            Image::Size(lane) => self.lanes(result)[usize::from(lane)],
+            _ => self.reinterpret(result, ty),
+        }))
+    }
+
+    fn handle(&mut self, value: NodeId) -> Option<NodeId> {
+        let ty = self.type_of(value);
+        (ty.is_int() && !ty.is_vector()).then(|| self.resize(value, Type::I32, Op::ZEXT))
+    }
+
+    fn coordinates(&mut self, position: NodeId, ty: Type) -> Option<[NodeId; 3]> {
+        let mut coordinates = [self.builder.constant(ty, 0); 3];
+        for (coordinate, given) in coordinates.iter_mut().zip(self.lanes(position)) {
+            *coordinate = match self.type_of(given) {
+                from if from == ty => given,
+                Type::I32 => self.builder.node(Op::SINT_TO_FP, ty, &[given]),
+                _ => return None,
+            };
+        }
+        Some(coordinates)
+    }
+}
