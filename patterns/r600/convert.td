@@ -14,7 +14,7 @@ let Unless = [FeatureEvergreen] in {
   def FLT_TO_UINT_r600 : ToInt<(fp_to_uint_sat $a)>;
 }
 
-// Evergreen converts in the program's rounding mode.
+// How Evergreen rounds depends on the slot that llc picks, so these are only ever given integers.
 let Requires = [FeatureEvergreen] in {
   def FLT_TO_INT_eg  : ToInt<(fp_to_sint_sat (froundeven $a))>;
   def FLT_TO_UINT_eg : ToInt<(fp_to_uint_sat (froundeven $a))>;
@@ -36,9 +36,7 @@ def : Pat<(i32 (fp_to_uint f32:$x)), (FLT_TO_UINT_eg (TRUNC $x))>;
 defm : Unary<fp_to_fp16, f32, [FLT32_TO_FLT16]>;
 defm : Unary<fp16_to_fp, i32, [FLT16_TO_FLT32]>;
 
-def : Pat<(i32 (fp_to_sint (froundeven f32:$x))), (FLT_TO_INT_eg $x)>;
-
-def whole : PatFrags<(ops $x), [(ftrunc $x), (ffloor $x), (fceil $x)]>;
+def whole : PatFrags<(ops $x), [(ftrunc $x), (ffloor $x), (fceil $x), (froundeven $x)]>;
 
 def : Pat<(i32 (fp_to_sint (whole:$whole f32:$x))), (FLT_TO_INT_eg $whole)>;
 def : Pat<(i32 (fp_to_uint (whole:$whole f32:$x))), (FLT_TO_UINT_eg $whole)>;
