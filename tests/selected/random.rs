@@ -1,11 +1,15 @@
-//! Seeded random kernels leave the same buffers before and after selection.
+//! Seeded random kernels leave the same buffers before and after selection, and once R600's MIR is
+//! printed and read back.
+
+use std::error::Error;
+use std::iter::zip;
 
 use dagsel_runtime::ir::{Op, OpClass, Space, Type};
 use dagsel_runtime::select::Scratch;
 use dagsel_runtime::text;
-use dagsel_targets::{Compiler, shipped_table};
+use dagsel_targets::{Compiler, Target, r600, shipped_table};
 use dagsel_verify::random::{Case, Options};
-use dagsel_verify::simulate::{self, Selected};
+use dagsel_verify::simulate::{self, Outcome, Selected};
 
 /// One of each set of features.
 const INTEL: [&str; 6] = ["hsw", "skl", "icllp", "tgllp", "dg2", "pvc"];
@@ -28,25 +32,38 @@ fn check(seeds: u64, options: &Options) {
     check_on(&INTEL, seeds, options);
 }
 
-fn compare(case: &Case, compiler: &Compiler) -> Result<(), Box<dyn std::error::Error>> {
-    let compiled = compiler.compile(&case.module, case.kernel(), &mut Scratch::default())?;
-    let selected = Selected {
-        description: &compiler.description,
-        processor: compiler.selector.processor(),
-        function: &compiled.function,
-        code: &compiled.code,
-        layout: &compiled.layout,
-    };
-    let before = simulate::run(&case.module, case.kernel(), &case.launch)?;
-    let after = simulate::run_selected(&case.module, selected, &case.launch)?;
-    let [before, after] = [before, after].map(|it| it.buffers.into_iter().flatten());
-    for (buffer, (before, after)) in before.zip(after).enumerate() {
-        let mut bytes = before.bytes.iter().zip(&after.bytes);
-        if let Some(byte) = bytes.position(|(before, after)| before != after) {
-            return Err(format!("byte {byte} of buffer {buffer} differs").into());
+fn compare(case: &Case, compiler: &Compiler) -> Result<(), Box<dyn Error>> {
+    let (module, description) = (&case.module, &compiler.description);
+    let expected = simulate::run(module, case.kernel(), &case.launch)?;
+    let compiled = compiler.compile(module, case.kernel(), &mut Scratch::default())?;
+    let mut stages = vec![("selected", compiled)];
+    if compiler.target == Target::R600 {
+        let mir = r600::mir(description, module, &[stages[0].1.as_selected()])?;
+        let reread = r600::read::read_function(description, module, case.kernel(), &mir)?;
+        stages.push(("printed", reread));
+    }
+    for (stage, compiled) in stages {
+        let selected = Selected {
+            description,
+            processor: compiler.selector.processor(),
+            function: &compiled.function,
+            code: &compiled.code,
+            layout: &compiled.layout,
+        };
+        let actual = simulate::run_selected(module, selected, &case.launch)?;
+        if let Some((buffer, byte)) = first_difference(&expected, &actual) {
+            return Err(format!("once {stage}, byte {byte} of buffer {buffer} differs").into());
         }
     }
     Ok(())
+}
+
+fn first_difference(a: &Outcome, b: &Outcome) -> Option<(usize, usize)> {
+    let [a, b] = [a, b].map(|outcome| outcome.buffers.iter().flatten());
+    zip(a, b).enumerate().find_map(|(buffer, (a, b))| {
+        let byte = zip(&a.bytes, &b.bytes).position(|(a, b)| a != b)?;
+        Some((buffer, byte))
+    })
 }
 
 /// R600 gets no old value back from global memory, and has registers for three private regions.
