@@ -4,6 +4,7 @@
 //! for the overflow flag.
 
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 use dagsel_runtime::eval;
 use dagsel_runtime::ir::{Op, OpClass, Type};
@@ -54,6 +55,11 @@ pub struct Form {
 impl Form {
     /// Each scalar operation, at all the types that the verifier accepts.
     pub fn all() -> impl Iterator<Item = Form> {
+        static ALL: LazyLock<Vec<Form>> = LazyLock::new(|| Form::well_typed().collect());
+        ALL.iter().copied()
+    }
+
+    fn well_typed() -> impl Iterator<Item = Form> {
         let ops = Op::all_generic().filter(|op| op.is_scalar_function() && !OPEN.contains(op));
         let typed = ops.flat_map(|op| TYPES.map(|ty| TYPES.map(|from| Form::new(op, ty, from))));
         typed.flatten().filter(|form| {

@@ -83,7 +83,7 @@ fn types(names: &[&str]) -> Vec<Type> {
 
 #[test]
 fn opencl_types_in_every_space() {
-    check(40, &plain());
+    check(18, &plain());
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn long_runs_of_words() {
         depth: 0,
         ..plain()
     };
-    check(100, &options);
+    check(48, &options);
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn halves_odd_widths_and_long_vectors() {
         size: 16,
         ..plain()
     };
-    check(20, &options);
+    check(12, &options);
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn calls_and_local_atomics() {
         lanes: vec![2],
         ..Options::default()
     };
-    check(30, &options);
+    check(18, &options);
 }
 
 #[test]

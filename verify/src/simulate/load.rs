@@ -5,6 +5,7 @@ use dagsel_runtime::layout::{LaunchWord, Layout};
 
 use super::grid::{Grid, Position};
 use super::memory::{Byte, Memory};
+use super::specialize::Specializations;
 use super::work_item::UNSPECIFIED_BITS;
 use super::{Argument, Buffer, Element, Launch};
 use crate::value::Value;
@@ -18,6 +19,7 @@ pub(super) struct Image {
     /// The value of each part of the signature.
     pub arguments: Vec<Value>,
     pub implicit_args: u32,
+    pub specializations: Specializations,
     /// For each argument, where its buffer is if it outlives the launch.
     buffers: Vec<Option<Placed>>,
 }
@@ -49,6 +51,7 @@ pub(super) fn load(
         globals: Vec::new(),
         arguments: Vec::new(),
         implicit_args: layout.implicit_args,
+        specializations: Specializations::default(),
         buffers: Vec::new(),
     };
     image.load_layout(layout, parameters, &launch.grid)?;

@@ -11,6 +11,7 @@ mod load;
 mod memory;
 mod schedule;
 mod selected;
+mod specialize;
 mod sub_group;
 mod unselected;
 mod work_item;

@@ -4,7 +4,7 @@
 
 use std::cmp::Ordering;
 
-use dagsel_runtime::description::{Field, FieldKind, InstructionId};
+use dagsel_runtime::description::{FieldKind, InstructionId};
 use dagsel_runtime::ir::{BlockId, Flags, Op, OpClass, Signature, SlotId, Type};
 use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, VirtualRegister};
 
@@ -140,26 +140,28 @@ impl<'a> Selected<'a> {
                 "{processor} does not have this instruction"
             )));
         }
-        let evaluator = Evaluator::new(description);
-        let defaults = description.fields(id).map(|field| field.default);
+        let fields = description.fields(id);
+        let defaults = fields.clone().map(|field| field.default);
         let mut operands =
             (self.code.with_defaults(instruction, defaults)).skip(declared.outputs.len());
-        let mut read = |field: &Field, item: &mut WorkItem<'_>| match operands.next() {
-            Some(operand) => self.read(operand, field.ty, thread, item),
-            None => Err(Fault::Undefined(format!("`{}` has no operand", field.name))),
-        };
-        let mut inputs = Vec::with_capacity(declared.inputs.len());
-        for input in &declared.inputs {
-            inputs.push(if let FieldKind::Form(form) = input.kind {
-                let outputs = description[form].outputs.iter();
-                let outputs: Result<Vec<_>, _> = outputs.map(|field| read(field, item)).collect();
-                let value = evaluator.form(form, &outputs?, item)?;
-                evaluator.read_as(value, input.ty, item)
-            } else {
-                read(input, item)?
-            });
+        let (mut immediates, mut variables) = (Vec::with_capacity(16), Vec::new());
+        for field in fields.skip(declared.outputs.len()) {
+            let missing = || Fault::Undefined(format!("`{}` has no operand", field.name));
+            match (field.kind, operands.next().ok_or_else(missing)?) {
+                (FieldKind::Immediate, Operand::Immediate(bits)) => immediates.push(Some(bits)),
+                (_, operand) => {
+                    immediates.push(None);
+                    variables.push(self.read(operand, field.ty, thread, item)?);
+                }
+            }
         }
-        evaluator.semantics(&declared.name, declared.semantics.as_ref(), &inputs, item)
+        let semantics = item.image.specializations.get(description, id, immediates);
+        Evaluator::new(description).semantics(
+            &declared.name,
+            semantics.as_deref(),
+            &variables,
+            item,
+        )
     }
 
     /// Runs what every target has: arguments, control flow, and moves between registers and lanes.
