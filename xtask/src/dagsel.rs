@@ -97,6 +97,12 @@ impl Dagsel {
         select.args(["--cpu", cpu, "--emit", "mir"])
     }
 
+    /// The command that prints the selection of `ir` as vISA.
+    pub fn visa(&self, ir: &Path, cpu: &str) -> Tool {
+        let select = self.command("select").arg(ir);
+        select.args(["--cpu", cpu, "--emit", "visa"])
+    }
+
     /// The command that runs a batch; see [`simulate`].
     pub fn run(&self, file: &Path, cpu: &str, batch: &Batch) -> Tool {
         let run = self.command("run").arg(file).args(["--cpu", cpu]);

@@ -6,6 +6,7 @@ mod corpus;
 mod dagsel;
 mod failure;
 mod generate;
+mod igc;
 mod launch;
 mod llc;
 mod parallel;

@@ -18,6 +18,8 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "z3",
     "cvc5",
     "valgrind",
+    "libigc-tools",
+    "intel-opencl-icd",
     "time",
 ];
 

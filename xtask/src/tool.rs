@@ -7,7 +7,7 @@ use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
@@ -31,6 +31,9 @@ pub struct Tool {
     input: Vec<u8>,
     time_limit: Duration,
     limits_memory: bool,
+    /// Where it runs, if not at the root of the checkout.
+    folder: Option<PathBuf>,
+    variables: Vec<(&'static str, OsString)>,
 }
 
 /// What a program left behind, whether or not it succeeded.
@@ -48,6 +51,8 @@ impl Tool {
             input: Vec::new(),
             time_limit: DEFAULT_TIME_LIMIT,
             limits_memory: false,
+            folder: None,
+            variables: Vec::new(),
         }
     }
 
@@ -64,6 +69,17 @@ impl Tool {
     /// Sets what the program reads on standard input.
     pub fn input(self, input: Vec<u8>) -> Self {
         Self { input, ..self }
+    }
+
+    pub fn in_folder(mut self, folder: &Path) -> Self {
+        self.folder = Some(folder.to_owned());
+        self
+    }
+
+    /// Sets a variable of its environment.
+    pub fn variable(mut self, name: &'static str, value: impl AsRef<OsStr>) -> Self {
+        self.variables.push((name, value.as_ref().into()));
+        self
     }
 
     pub fn time_limit(self, time_limit: Duration) -> Self {
@@ -174,7 +190,8 @@ impl Tool {
             .env("PATH", path)
             // LLVM would spend seconds on naming the frames of each crash.
             .env("LLVM_DISABLE_SYMBOLIZATION", "1")
-            .current_dir(workspace::root());
+            .envs(self.variables.iter().cloned())
+            .current_dir(self.folder.as_deref().unwrap_or(workspace::root()));
         Ok(command)
     }
 
@@ -191,6 +208,12 @@ impl Tool {
 
 impl fmt::Display for Tool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(folder) = &self.folder {
+            write!(f, "cd {} && ", quoted(&folder.to_string_lossy()))?;
+        }
+        for (name, value) in &self.variables {
+            write!(f, "{name}={} ", quoted(&value.to_string_lossy()))?;
+        }
         let words = std::iter::once(&self.program).chain(&self.args);
         let words: Vec<_> = words.map(|word| quoted(&word.to_string_lossy())).collect();
         f.write_str(&words.join(" "))

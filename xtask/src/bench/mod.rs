@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: figures, each beside LLVM's where it has one. Nothing here asserts.
 
+mod alu;
 mod callgrind;
 mod size;
 mod speed;
@@ -21,6 +22,11 @@ const SUITES: &[Suite<()>] = &[
         name: "size",
         about: "bytes of code for piglit's programs, as a ratio to LLVM's",
         run: size::run,
+    },
+    Suite {
+        name: "alu",
+        about: "ALU instructions after Intel's finalizer, as a ratio to IGC's",
+        run: alu::run,
     },
     Suite {
         name: "speed",

@@ -9,6 +9,7 @@ mod objects;
 mod proofs;
 mod report;
 mod stress;
+mod visa;
 
 use anyhow::{Result, ensure};
 
@@ -33,6 +34,11 @@ const SUITES: &[Suite<Vec<Report>>] = &[
         name: "objects",
         about: "llc finishes our selection of piglit's programs and of the example shaders",
         run: objects::run,
+    },
+    Suite {
+        name: "visa",
+        about: "Intel's finalizer takes our vISA for piglit's programs and for the Intel tests",
+        run: visa::run,
     },
     Suite {
         name: "run",

@@ -8,7 +8,7 @@ use dagsel_runtime::ir::NodeId;
 
 use super::Block;
 use super::statement::{Piece, Region, Statement};
-use super::storage::{Kind, Storage};
+use super::storage::{Kind, Origin, Storage};
 
 /// The feature that an instruction needs.
 const FEATURES: [(&str, &str); 7] = [
@@ -34,7 +34,13 @@ type Fault = (Option<NodeId>, String);
 pub fn kernel(processor: &Processor, storage: &Storage, blocks: &[Block]) -> Result<(), Fault> {
     // For each block, the variables that all forward edges to it have written.
     let mut arriving: Vec<Option<Vec<bool>>> = vec![None; blocks.len() + 1];
-    arriving[0] = Some(storage.variables.iter().map(|it| !it.is_virtual).collect());
+    arriving[0] = Some(
+        storage
+            .variables
+            .iter()
+            .map(|it| it.origin != Origin::Register)
+            .collect(),
+    );
     for (number, block) in blocks.iter().enumerate() {
         let mut written = arriving[number].take();
         for (node, statement) in block {

@@ -4,9 +4,10 @@ use dagsel_runtime::description::{Description, FieldKind, Instruction};
 use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 
+use super::boundary;
 use super::format::{self, Group, Selection, Style, Token, Width};
 use super::payload::{self, Input};
-use super::statement::{Element, Exec, Piece, Region, Statement};
+use super::statement::{Element, Exec, Piece, Region, Statement, text};
 use super::storage::{Alias, Kind, Place, Storage, VariableId};
 
 type Expanded<T> = Result<T, String>;
@@ -23,6 +24,8 @@ pub struct Expander<'a> {
     storage: &'a mut Storage,
     /// The variables that the printer has provided for this instruction.
     provided: Vec<(Kind, VariableId)>,
+    /// Where the result goes until the last statement has run.
+    stand_in: Option<Place>,
     statements: Vec<Statement>,
     /// Copies that must follow the statement being made.
     afterwards: Vec<Statement>,
@@ -37,7 +40,9 @@ impl<'a> Expander<'a> {
     ) -> Expanded<Vec<Statement>> {
         let id = match instruction.opcode {
             Opcode::Target(id) => id,
-            Opcode::Generic(op) => return Err(format!("vISA has no `{op:?}`")),
+            Opcode::Generic(op) => {
+                return boundary::expand(op, description, code, instruction, storage);
+            }
         };
         let declared = &description[id];
         let names = (declared.outputs.iter().chain(&declared.inputs)).flat_map(|field| {
@@ -54,12 +59,13 @@ impl<'a> Expander<'a> {
             fields: names.zip(description.operands(code, instruction)).collect(),
             storage,
             provided: Vec::new(),
+            stand_in: None,
             statements: Vec::new(),
             afterwards: Vec::new(),
         };
         let expanded = format::parse(&declared.format).and_then(|groups| match declared.cost {
             0 => expander.view(&groups),
-            _ => groups.iter().try_for_each(|group| expander.group(group)),
+            _ => expander.sequence(&groups),
         });
         expanded.map_err(|fault| format!("in the format of `{}`: {fault}", declared.name))?;
         Ok(expander.statements)
@@ -78,10 +84,33 @@ impl<'a> Expander<'a> {
             (Operand::Immediate(address), _) => {
                 payload::argument(address as u32, size, self.storage)
             }
-            (_, Style::Region(_, Selection::Part(part))) => self.part(name, part)?,
+            (_, Style::Region(element, Selection::Part(part))) => self.part(name, element, part)?,
             _ => self.place(name)?,
         };
         self.storage.places[result.index()] = Some(place);
+        Ok(())
+    }
+
+    fn sequence(&mut self, groups: &[Group]) -> Expanded<()> {
+        // A variable may be both the result and an input, which a later statement still needs.
+        let statements = groups.concat();
+        let mut early = statements.iter().rev().skip(1).flatten();
+        let is_clobbered = early
+            .any(|it| matches!(it, Token::Operand(name, _) if self.is_output(name)))
+            && (self.fields.iter().skip(1)).any(|field| Some(field.1) == self.result());
+        let mut copies = Vec::new();
+        if let (true, Some(result @ Operand::Virtual(register))) = (is_clobbered, self.result()) {
+            let (name, ty) = (
+                self.storage.temporary_name(),
+                self.code.register_type(register),
+            );
+            let stand_in = self.storage.value(name, ty, self.code.is_uniform(result));
+            let place = self.storage.register(self.code, register);
+            copies = self.storage.copy(place, stand_in);
+            self.stand_in = Some(stand_in);
+        }
+        groups.iter().try_for_each(|group| self.group(group))?;
+        self.statements.append(&mut copies);
         Ok(())
     }
 
@@ -138,16 +167,10 @@ impl<'a> Expander<'a> {
         } else {
             shape.simd
         });
-        let firsts = (0..shape.simd).step_by(count as usize);
-        Vec::from_iter(firsts.map(|first| Exec {
-            first,
-            count,
-            is_masked,
-        }))
+        Exec::runs(shape.simd, count, is_masked)
     }
 
     fn fill(&mut self, name: &str, style: Style, exec: Exec, out: &mut Vec<Piece>) -> Expanded<()> {
-        let text = |text: &str| Piece::Text(text.into());
         match style {
             Style::Plain => self.plain(name, exec, out)?,
             Style::Hex => out.push(Piece::Text(format!("{:x}", self.number(name)?))),
@@ -163,6 +186,10 @@ impl<'a> Expander<'a> {
                 self.region(name, element, selection, exec, out)?
             }
             Style::Payload { element, is_raw } => {
+                // A message for the whole thread takes the first run of lanes.
+                let shape = self.storage.shape;
+                let first_run = Exec::runs(shape.simd, shape.most_lanes(), true)[0];
+                let exec = if exec.count == 1 { first_run } else { exec };
                 out.push(self.payload(name, element, exec)?);
                 out.extend(is_raw.then(|| text(".0")));
             }
@@ -179,7 +206,6 @@ impl<'a> Expander<'a> {
     }
 
     fn plain(&mut self, name: &str, exec: Exec, out: &mut Vec<Piece>) -> Expanded<()> {
-        let text = |text: &str| Piece::Text(text.into());
         match (name, self.operand(name)) {
             (_, Ok(Operand::Immediate(number))) => out.push(text(&format!("{number:#x}"))),
             (_, Ok(Operand::Block(block))) => out.push(Piece::Label(block)),
@@ -243,7 +269,7 @@ impl<'a> Expander<'a> {
         let shape = self.storage.shape;
         let (place, lane) = match selection {
             Selection::Whole => (self.place(name)?, exec.first),
-            Selection::Part(part) => (self.part(name, part)?, exec.first),
+            Selection::Part(part) => (self.part(name, element, part)?, exec.first),
             Selection::Upper => (self.place(name)?, exec.first + exec.count),
             // A lane that does not exist may give anything.
             Selection::Lane(lane) => (self.place(name)?, self.index(lane)? % shape.simd),
@@ -295,17 +321,9 @@ impl<'a> Expander<'a> {
         let component = (place.size * exec.count).max(shape.register);
         let bytes = component * place.components;
         let variable = self.storage.temporary(Kind::General { bytes });
-        let (element, parts) = match place.size {
-            8 if shape.has_qwords => (Element::UQ, 1),
-            size => (Element::UD, place.components * size.div_ceil(4)),
-        };
         let count = exec.count.min(shape.most_lanes());
-        for part in 0..parts {
-            let own = place
-                .part(part, shape)
-                .filter(|_| parts > 1)
-                .unwrap_or(place);
-            let distance = if place.components > 1 { component } else { 4 };
+        let distance = if place.components > 1 { component } else { 4 };
+        for (part, (element, own)) in (0..).zip(place.movable_parts(shape)) {
             for lane in (0..exec.count).step_by(count as usize) {
                 let first = exec.first + lane;
                 let own = own.region(first, element, shape);
@@ -346,21 +364,13 @@ impl<'a> Expander<'a> {
     }
 
     fn place(&mut self, name: &str) -> Expanded<Place> {
+        if let Some(place) = self.stand_in.filter(|_| self.is_output(name)) {
+            return Ok(place);
+        }
         Ok(match (name, self.operand(name)) {
-            (_, Ok(operand @ Operand::Virtual(register))) => {
-                let (ty, is_uniform) = (
-                    self.code.register_type(register),
-                    self.code.is_uniform(operand),
-                );
-                self.storage.register(register, ty, is_uniform)
+            (_, Ok(operand)) => {
+                boundary::place(operand, self.description, self.code, self.storage)?
             }
-            (_, Ok(Operand::Physical(register))) => {
-                let register = &self.description[register];
-                payload::register(register, self.storage)
-                    .ok_or_else(|| format!("the payload has no `{}`", register.name))?
-            }
-            (_, Ok(Operand::Global(global))) => self.storage.input(Input::Address(global)),
-            (_, Ok(_)) => return Err(format!("`{name}` is no register")),
             ("frame", _) => self.storage.input(Input::Frame),
             ("tmp", _) => {
                 let bytes = 4 * self.storage.shape.simd;
@@ -370,9 +380,9 @@ impl<'a> Expander<'a> {
         })
     }
 
-    fn part(&mut self, name: &str, part: &str) -> Expanded<Place> {
+    fn part(&mut self, name: &str, element: Element, part: &str) -> Expanded<Place> {
         let index = self.index(part)?;
-        let part = self.place(name)?.part(index, self.storage.shape);
+        let part = self.place(name)?.part(index, element, self.storage.shape);
         part.ok_or_else(|| format!("`{name}` has no part {index}"))
     }
 

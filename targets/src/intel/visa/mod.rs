@@ -4,6 +4,7 @@
 //! This module gives registers their storage, repeats statements until all lanes are covered, and
 //! checks what the finalizer does not.
 
+mod boundary;
 mod check;
 mod expand;
 mod format;
@@ -15,7 +16,7 @@ use std::fmt::Write;
 
 use dagsel_passes::Error;
 use dagsel_runtime::description::{Description, Processor};
-use dagsel_runtime::ir::{FunctionKind, Module, NodeId};
+use dagsel_runtime::ir::{Module, NodeId};
 
 use self::expand::Expander;
 use self::statement::Statement;
@@ -62,9 +63,6 @@ fn write_kernel(
     assembly_path: Option<String>,
 ) -> Result<(), Error> {
     let Selected { function, code, .. } = kernel;
-    if function.signature.kind != FunctionKind::Kernel {
-        return Err(Error::in_function(function, "only a kernel can be vISA"));
-    }
     let Some(lanes) = &code.lanes else {
         let message = "vISA needs the passes `lock-step` and `remove-phis`";
         return Err(Error::in_patterns(message.into()));

@@ -10,7 +10,7 @@ use dagsel_runtime::layout::Layout;
 use dagsel_runtime::term::TermKind;
 use dagsel_runtime::text::write_name;
 
-use super::storage::{Place, Shape, Storage};
+use super::storage::{Kind, Origin, Place, Shape, Storage};
 
 /// The dwords of the header that hold the group's id.
 const GROUP_ID_DWORDS: [u32; 3] = [1, 6, 7];
@@ -34,6 +34,8 @@ pub enum Input {
     LaneId,
     /// Where the lane's private memory starts in its surface.
     Frame,
+    /// An argument of a function that is no kernel, by its number.
+    Parameter(u32),
     /// An index into [`SIZES`], and a dimension.
     Size(u32, u32),
     /// Eight bytes of the argument block, by their address.
@@ -49,6 +51,7 @@ impl Input {
             Input::LocalId(number) => format!("local_id_{}", dimension(number)),
             Input::LaneId => "lane_id".into(),
             Input::Frame => "frame".into(),
+            Input::Parameter(number) => format!("parameter{number}"),
             Input::Size(op, number) => format!("{:?}_{}", SIZES[op as usize], dimension(number)),
             Input::Argument(address) => format!("argument{address}"),
             Input::Address(global) => format!("address{}", global.0),
@@ -116,17 +119,24 @@ pub fn argument(address: u32, size: u32, storage: &mut Storage) -> Place {
 /// Writes an `.input` for each variable that the dispatcher fills, and the kernel's attributes.
 pub fn declare(storage: &Storage, module: &Module, layout: &Layout, out: &mut String) {
     let shape = storage.shape;
-    let mut inputs: Vec<_> = storage.variables.iter().filter_map(|it| it.input).collect();
+    let inputs = storage
+        .variables
+        .iter()
+        .filter_map(|it| match (it.origin, it.kind) {
+            (Origin::Input(input), Kind::General { bytes }) => Some((input, bytes)),
+            _ => None,
+        });
+    let mut inputs: Vec<_> = inputs.collect();
     inputs.sort_unstable();
     let ids = Input::LocalId(0).bytes(shape);
     let mut shared = shape.register + 3 * ids;
     let mut next_address = (layout.implicit_args + IMPLICIT_ARGUMENT_BYTES).next_multiple_of(8);
-    for input in inputs {
-        let (bytes, mut comment) = (input.bytes(shape), String::new());
+    for (input, bytes) in inputs {
+        let mut comment = String::new();
         let offset = match input {
             Input::Header => continue,
             Input::LocalId(dimension) => shape.register + dimension * ids,
-            Input::LaneId | Input::Frame => {
+            Input::LaneId | Input::Frame | Input::Parameter(_) => {
                 shared += bytes;
                 shared - bytes
             }

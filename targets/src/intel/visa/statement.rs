@@ -50,6 +50,16 @@ impl Exec {
         count: 1,
         is_masked: false,
     };
+
+    /// All of `simd` lanes, `count` at a time.
+    pub fn runs(simd: u32, count: u32, is_masked: bool) -> Vec<Exec> {
+        let run = |first| Exec {
+            first,
+            count,
+            is_masked,
+        };
+        (0..simd).step_by(count as usize).map(run).collect()
+    }
 }
 
 /// An element for each lane of a statement.
@@ -82,19 +92,27 @@ pub enum Piece {
     Label(BlockId),
 }
 
+pub fn text(text: &str) -> Piece {
+    Piece::Text(text.into())
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Statement(pub Vec<Piece>);
 
 impl Statement {
+    /// `head`, and then each operand after a space.
+    pub fn spaced(mut head: Vec<Piece>, operands: impl IntoIterator<Item = Piece>) -> Statement {
+        head.extend(operands.into_iter().flat_map(|it| [text(" "), it]));
+        Statement(head)
+    }
+
     pub fn copy(exec: Exec, to: Region, from: Region) -> Statement {
         let operands = [
             Piece::Exec(exec),
             Piece::Destination(to),
             Piece::Source(from),
         ];
-        let spaced = operands.map(|operand| [Piece::Text(" ".into()), operand]);
-        let head = [Piece::Text("mov".into())];
-        Statement(head.into_iter().chain(spaced.concat()).collect())
+        Statement::spaced(vec![text("mov")], operands)
     }
 
     pub fn exec(&self) -> Option<Exec> {

@@ -5,10 +5,10 @@ use std::fmt::Write;
 use std::ops::Index;
 
 use dagsel_runtime::ir::Type;
-use dagsel_runtime::machine::VirtualRegister;
+use dagsel_runtime::machine::{MachineFunction, Operand, VirtualRegister};
 
 use super::payload::Input;
-use super::statement::{Element, Region};
+use super::statement::{Element, Exec, Region, Statement};
 
 dagsel_runtime::dense_id! {
     /// A variable of a kernel.
@@ -49,10 +49,18 @@ pub enum Kind {
 pub struct Variable {
     pub name: String,
     pub kind: Kind,
-    /// What the dispatcher puts there.
-    pub input: Option<Input>,
-    /// Whether it is a register of the selected code, which must be written before it is read.
-    pub is_virtual: bool,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The selected code, which must write it before it reads it.
+    Register,
+    /// The printer, for the statements of one instruction.
+    Temporary,
+    Input(Input),
+    /// A result of a function that is no kernel.
+    Output,
 }
 
 /// Where a value is. A vector has runs of [`Shape::most_lanes`] lanes, one for each component in turn.
@@ -80,18 +88,27 @@ impl Place {
         }
     }
 
-    /// A component of a vector, or a dword of a qword.
-    pub fn part(self, index: u32, shape: Shape) -> Option<Place> {
-        let (count, distance) = match self.components {
-            1 => (self.size / 4, 4),
-            count => (count, shape.component(shape.most_lanes())),
+    /// A component of a vector, or else a piece of each lane that is as long as `element`.
+    pub fn part(self, index: u32, element: Element, shape: Shape) -> Option<Place> {
+        let (count, distance, size) = match self.components {
+            1 => (self.size / element.bytes, element.bytes, element.bytes),
+            count => (count, shape.component(shape.most_lanes()), self.size),
         };
         (index < count).then(|| Place {
             offset: self.offset + index * distance,
-            size: 4,
+            size,
             components: 1,
             ..self
         })
+    }
+
+    /// The pieces that one move each can take.
+    pub fn movable_parts(self, shape: Shape) -> impl Iterator<Item = (Element, Place)> {
+        let element = match self.size {
+            8 if shape.has_qwords => Element::UQ,
+            _ => Element::UD,
+        };
+        (0..).map_while(move |index| Some((element, self.part(index, element, shape)?)))
     }
 
     /// The region that starts with a lane.
@@ -156,14 +173,17 @@ impl Storage {
         self.variables.push(Variable {
             name,
             kind,
-            input: None,
-            is_virtual: false,
+            origin: Origin::Temporary,
         });
         VariableId::new(self.variables.len() - 1)
     }
 
+    pub fn temporary_name(&self) -> String {
+        format!("tmp{}", self.variables.len())
+    }
+
     pub fn temporary(&mut self, kind: Kind) -> VariableId {
-        self.add(format!("tmp{}", self.variables.len()), kind)
+        self.add(self.temporary_name(), kind)
     }
 
     pub fn input(&mut self, input: Input) -> Place {
@@ -171,34 +191,63 @@ impl Storage {
         let bytes = input.bytes(self.shape);
         let variable = self.shared.get(&name).copied().unwrap_or_else(|| {
             let variable = self.add(name.clone(), Kind::General { bytes });
-            self.variables[variable.index()].input = Some(input);
+            self.variables[variable.index()].origin = Origin::Input(input);
             self.shared.insert(name, variable);
             variable
         });
         Place::new(variable, size, !input.is_per_lane())
     }
 
-    /// The place of a register, which gets a variable when it is first named.
-    pub fn register(&mut self, register: VirtualRegister, ty: Type, is_uniform: bool) -> Place {
-        if let Some(place) = self.places[register.index()] {
-            return place;
-        }
+    /// A new variable for a value of `ty`.
+    pub fn value(&mut self, name: String, ty: Type, is_uniform: bool) -> Place {
         let (shape, size) = (self.shape, (ty.width() / 8).max(4));
         let bytes = match ty.lanes() {
             1 if is_uniform => size,
             1 => size * shape.simd,
             count => count * shape.simd / shape.most_lanes() * shape.component(shape.most_lanes()),
         };
-        let variable = match ty {
-            Type::I1 => self.add(format!("flag{}", register.0), Kind::Flag),
-            _ => self.add(format!("reg{}", register.0), Kind::General { bytes }),
+        let kind = match ty {
+            Type::I1 => Kind::Flag,
+            _ => Kind::General { bytes },
         };
-        self.variables[variable.index()].is_virtual = true;
-        *self.places[register.index()].insert(Place {
+        Place {
             interleaved: ty.lanes(),
             components: ty.lanes(),
-            ..Place::new(variable, size, is_uniform)
-        })
+            ..Place::new(self.add(name, kind), size, is_uniform)
+        }
+    }
+
+    /// The place of a register, which gets a variable when it is first named.
+    pub fn register(&mut self, code: &MachineFunction, register: VirtualRegister) -> Place {
+        if let Some(place) = self.places[register.index()] {
+            return place;
+        }
+        let ty = code.register_type(register);
+        let name = format!(
+            "{}{}",
+            if ty == Type::I1 { "flag" } else { "reg" },
+            register.0
+        );
+        let place = self.value(name, ty, code.is_uniform(Operand::Virtual(register)));
+        self.variables[place.variable.index()].origin = Origin::Register;
+        *self.places[register.index()].insert(place)
+    }
+
+    /// The statements that copy a value, under the mask unless `to` is uniform.
+    pub fn copy(&self, to: Place, from: Place) -> Vec<Statement> {
+        let shape = self.shape;
+        let runs = match to.stride {
+            0 => vec![Exec::SCALAR],
+            _ => Exec::runs(shape.simd, shape.most_lanes(), true),
+        };
+        let parts = std::iter::zip(to.movable_parts(shape), from.movable_parts(shape));
+        let copies = parts.flat_map(|((element, to), (_, from))| {
+            runs.iter().map(move |exec| {
+                let [to, from] = [to, from].map(|it| it.region(exec.first, element, shape));
+                Statement::copy(*exec, to, from)
+            })
+        });
+        copies.collect()
     }
 
     pub fn name(&self, alias: Alias) -> String {
@@ -213,13 +262,7 @@ impl Storage {
     /// Writes a `.decl` for each variable, and for the other names that statements give it.
     pub fn declare(&self, aliases: impl Iterator<Item = Alias>, out: &mut String) {
         let mut aliases = BTreeSet::from_iter(aliases).into_iter().peekable();
-        for (
-            index,
-            Variable {
-                name, kind, input, ..
-            },
-        ) in self.variables.iter().enumerate()
-        {
+        for (index, Variable { name, kind, origin }) in self.variables.iter().enumerate() {
             let (class, count) = match *kind {
                 Kind::General { bytes } => ("G type=ud", bytes / 4),
                 Kind::Flag => ("P", self.shape.simd),
@@ -237,8 +280,12 @@ impl Storage {
                 8 => "qword",
                 _ => "GRF",
             };
-            let header = (*input == Some(Input::Header)).then_some(" alias=<%r0, 0>");
-            let _ = writeln!(out, " align={align}{}", header.unwrap_or_default());
+            let rest = match origin {
+                Origin::Input(Input::Header) => " alias=<%r0, 0>",
+                Origin::Output => " attrs={Output}",
+                _ => "",
+            };
+            let _ = writeln!(out, " align={align}{rest}");
             while let Some(alias) = aliases.next_if(|it| it.variable.index() == index) {
                 let (own, element, offset) = (self.name(alias), alias.element, alias.offset);
                 if own != *name {

@@ -1,0 +1,141 @@
+//! Intel's tools: the finalizer `GenX_IR`, the assembler `iga64`, and `ocloc`, which runs IGC.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::failure::Kind;
+use crate::tool::Tool;
+
+/// A processor that has vISA, by the name that each tool has for it.
+#[derive(Clone, Copy)]
+pub struct Platform {
+    pub cpu: &'static str,
+    finalizer: &'static str,
+    assembler: &'static str,
+    device: &'static str,
+    pub widths: &'static [u32],
+    pub has_double: bool,
+}
+
+impl Platform {
+    pub const ALL: [Platform; 6] = [
+        Platform::new(["bdw", "BDW", "8", "bdw"], &[8, 16, 32], true),
+        Platform::new(["skl", "SKL", "9", "skl"], &[8, 16, 32], true),
+        Platform::new(["icllp", "ICLLP", "11", "icllp"], &[8, 16, 32], false),
+        Platform::new(["tgllp", "TGLLP", "12p1", "tgllp"], &[8, 16, 32], false),
+        Platform::new(["dg2", "DG2", "12p71", "12.55.8"], &[8, 16, 32], false),
+        Platform::new(["pvc", "PVCXT", "12p72", "pvc"], &[16, 32], true),
+    ];
+
+    const fn new(names: [&'static str; 4], widths: &'static [u32], has_double: bool) -> Platform {
+        let [cpu, finalizer, assembler, device] = names;
+        Platform {
+            cpu,
+            finalizer,
+            assembler,
+            device,
+            widths,
+            has_double,
+        }
+    }
+
+    /// The command that finalizes a file of `folder`. It writes an `.asm` there for each kernel.
+    pub fn finalizer(self, folder: &Path, file: &str) -> Tool {
+        let options = ["-platform", self.finalizer, "-output", "-binary"];
+        (Tool::new("GenX_IR").arg(file).args(options)).in_folder(folder)
+    }
+
+    /// Finalizes `visa` in `folder`, which it empties first.
+    ///
+    /// The finalizer exits with 0 after many faults, so this also wants it to be silent, to have
+    /// written every kernel without `illegal`, and the assembler to take them.
+    pub fn finalize_strictly(self, folder: &Path, visa: &str) -> Result<()> {
+        make_empty(folder)?;
+        fs::write(folder.join("code.visaasm"), visa)?;
+        let finalizer = self.finalizer(folder, "code.visaasm");
+        let output = finalizer.output()?;
+        let said = String::from_utf8_lossy(&output.stdout) + output.stderr.as_str();
+        let mut lines = said.lines().map(str::trim);
+        if let Some(line) = lines.find(|it| !it.is_empty() && !it.starts_with("GenX_IR ")) {
+            let cause = String::from_iter(line.chars().filter(|it| !it.is_ascii_digit()));
+            Err(finalizer.failure(Kind::Wrong, cause).with_detail(line))?;
+        }
+        finalizer.check(&output)?;
+        let kernels = visa.lines().filter(|it| it.starts_with(".kernel ")).count();
+        let listings = files(folder, "asm")?;
+        if listings.len() != kernels {
+            Err(finalizer.failure(Kind::Wrong, "not one listing for each kernel"))?;
+        }
+        for listing in listings {
+            if mnemonics(&fs::read_to_string(&listing)?).any(|it| it == "illegal") {
+                Err(finalizer.failure(Kind::Wrong, "an instruction is `illegal`"))?;
+            }
+            let assembler = Tool::new("iga64").args(["-a", &format!("-p={}", self.assembler)]);
+            let code = listing.with_extension("krn");
+            assembler.arg(&listing).arg("-o").arg(code).run()?;
+        }
+        Ok(())
+    }
+
+    /// The command that compiles an OpenCL file with 64-bit addresses, and dumps each stage beside it.
+    pub fn compiler(self, folder: &Path, file: &str) -> Tool {
+        let options = "-cl-intel-greater-than-4GB-buffer-required";
+        Tool::new("ocloc")
+            .args(["compile", "-q", "-file", file, "-device", self.device])
+            .args(["-options", options])
+            .variable("IGC_ShaderDumpEnable", "1")
+            .variable("IGC_DumpToCustomDir", folder)
+            .in_folder(folder)
+    }
+}
+
+pub fn make_empty(folder: &Path) -> Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
+    }
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))
+}
+
+/// The files of a folder that have an extension, sorted.
+pub fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let mut paths = paths.collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|it| it == extension));
+    paths.sort();
+    Ok(paths)
+}
+
+/// The mnemonic of each instruction of a listing, up to its first dot.
+fn mnemonics(listing: &str) -> impl Iterator<Item = &str> {
+    listing.lines().filter_map(|line| {
+        let code = line.split("//").next()?;
+        let word = code.split_whitespace().find(|it| !it.starts_with('('))?;
+        word.split('.').next().filter(|_| !word.ends_with(':'))
+    })
+}
+
+/// The instructions of a listing that are neither messages, waits nor branches. Moves count.
+pub fn alu_count(listing: &str) -> u64 {
+    const PREFIXES: [&str; 6] = ["send", "load", "store", "atomic", "fence", "sync"];
+    const OTHERS: &str = "nop goto join jmpi if else endif while break cont halt call ret";
+    let is_alu = |name: &&str| {
+        !PREFIXES.iter().any(|it| name.starts_with(it)) && !OTHERS.split(' ').any(|it| it == *name)
+    };
+    mnemonics(listing).filter(is_alu).count() as u64
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_arithmetic_and_moves_count() {
+        let listing = "//.kernel k\n\nmain:\n\
+            (W)     or (1|M0) cr0.0<1>:ud cr0.0<0;1,0>:ud 0x4C0:uw // send\n\
+            (~f0.0) goto.b (16|M0) a b\n\
+            (W&f0.0) mov (8|M0) r1.0<1>:d 0:w\n\
+            math.sqt (8|M0) r1.0<1>:f r2.0<8;8,1>:f\n\
+            sync.nop null\n  load.ugm.d32.a64 (16|M0) r10:1 [r8:2]\n  sends (16|M0) null:w r1\n  nop\n";
+        assert_eq!(super::alu_count(listing), 3);
+    }
+}
