@@ -24,7 +24,7 @@ const GENERIC_FLOOR_PERCENT: usize = 95;
 const ONE_IN: u32 = 4;
 
 /// The Intel processors that run a flavour. Gen7 has only 32-bit addresses.
-fn intel_cpus(flavour: Flavour) -> &'static [&'static str] {
+pub fn intel_cpus(flavour: Flavour) -> &'static [&'static str] {
     match flavour {
         Flavour::R600 => &["ivb", "hsw"],
         Flavour::Nvptx => &["bdw", "skl", "icllp", "tgllp", "dg2", "pvc"],

@@ -11,9 +11,10 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 
+use super::cases::intel_cpus;
 use super::report::by_cause;
 use super::{Check, Report};
-use crate::corpus::write_whole;
+use crate::corpus::{Flavour, write_whole};
 use crate::dagsel::simulate;
 use crate::failure::{Failure, Kind, Verdict, attempt};
 use crate::launch::Batch;
@@ -34,13 +35,16 @@ enum Source {
     Raw,
     Tamed,
     Random,
+    /// A random kernel after `opt -O2`, which adds flags and LLVM's idioms.
+    Optimized,
 }
 
 /// Each source, with its name and its number of seeds.
-const SOURCES: [(Source, &str, u64); 3] = [
+const SOURCES: [(Source, &str, u64); 4] = [
     (Source::Raw, "raw", 100),
     (Source::Tamed, "tamed", 200),
-    (Source::Random, "random", 1000),
+    (Source::Random, "random", 600),
+    (Source::Optimized, "optimized", 600),
 ];
 
 /// What came of one function on one processor.
@@ -77,20 +81,24 @@ fn trials(harness: &Harness, source: Source, name: &str, seed: u64) -> Result<Ve
         Source::Raw => None,
         Source::Tamed => Some(tame::tame(&llvm_stress.text()?)),
         Source::Random => Some(random::kernel(seed)),
+        Source::Optimized => Some(random::kernel(!seed)),
     };
     let ir = workspace::scratch().join(format!("stress/{name}.ll"));
     let text = kernel
         .as_ref()
         .map_or_else(|| llvm_stress.text(), |kernel| Ok(kernel.to_ir()))?;
-    write_whole(&ir, text.as_bytes())?;
     // Ill-formed IR would be refused, and so pass unseen.
-    Tool::new("llvm-as-22")
-        .arg("-disable-output")
-        .arg(&ir)
-        .run()?;
+    let passes = match source {
+        Source::Optimized => "-passes=default<O2>",
+        _ => "-passes=verify",
+    };
+    let opt = Tool::new("opt-22").args(["-S", passes]);
+    write_whole(&ir, &opt.input(text.into_bytes()).run()?)?;
 
-    let trial = |cpu| {
-        let (verdict, refusal) = match (attempt(harness.dagsel.select(&ir, cpu).run())?, &kernel) {
+    let trial = |(cpu, format): (&str, &str)| {
+        let select = harness.dagsel.command("select").arg(&ir);
+        let select = select.args(["--cpu", cpu, "--emit", format]);
+        let (verdict, refusal) = match (attempt(select.run())?, &kernel) {
             (Err(failure), _) if failure.kind == Kind::Refused => (Ok(()), Some(failure)),
             (Ok(_), Some(kernel)) => (compare(harness, kernel, &ir, cpu, seed)?, None),
             (selected, _) => (selected.map(drop), None),
@@ -101,7 +109,11 @@ fn trials(harness: &Harness, source: Source, name: &str, seed: u64) -> Result<Ve
             refusal,
         })
     };
-    llc::COMPUTE_CPUS.into_iter().map(trial).collect()
+    // Intel's processors take turns.
+    let intel = Flavour::ALL.map(intel_cpus).concat();
+    let intel = (intel[seed as usize % intel.len()], "visa");
+    let r600 = llc::COMPUTE_CPUS.map(|cpu| (cpu, "mir"));
+    r600.into_iter().chain([intel]).map(trial).collect()
 }
 
 /// Runs a kernel before and after selection, on the same random inputs.
