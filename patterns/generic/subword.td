@@ -15,10 +15,10 @@ multiclass WithinWord<SDNode zextload, SDNode truncstore, int bytes> {
   def : Expand<(i32 (With<zextload, [Aligned<bytes>, maybe_volatile]> i32:$p)),
                (and (srl (load_word (word_address $p)), (bit_in_word $p)), mask)>;
 
-  // No other work-item can write the rest of the word in between.
+  // No other work-item can write the rest of the word in between, and poison must not spread to it.
   def : Expand<(With<truncstore, [Private, Aligned<bytes>, maybe_volatile]> i32:$x, i32:$p),
                (seq (shl mask, (bit_in_word $p)):$field,
-                    (With<store, [Aligned<4>]> (or (and (shl $x, (bit_in_word $p)), $field),
+                    (With<store, [Aligned<4>]> (or (and (shl (freeze $x), (bit_in_word $p)), $field),
                                                    (and (load_word (word_address $p)), (not $field))),
                                                (word_address $p)))>;
 }

@@ -51,13 +51,14 @@ def global_merge : WordAccess<"global_merge", 0, [i32, i32, i32], SDNPMayStore, 
 
 def : Pat<(global_merge $bits, $mask, $index), (RAT_MSKOR (BUILD_XW $bits, $mask), $index)>;
 
+// A poison value must not spread to the rest of the word.
 multiclass StorePart<SDNode op, int bytes, int mask> {
   let Requires = [FeatureEvergreen], AddedComplexity = 10 in {
     def : Expand<(With<op, [Global, Aligned<4>, maybe_volatile]> i32:$value, i32:$address),
-                 (global_merge (and $value, mask), mask, (words_in $address))>;
+                 (global_merge (and (freeze $value), mask), mask, (words_in $address))>;
     def : Expand<(With<op, [Global, Aligned<bytes>, maybe_volatile]> i32:$value, i32:$address),
                  (seq (five_bits (shl $address, 3)):$shift,
-                      (global_merge (shl (and $value, mask), $shift), (shl mask, $shift), (words_in $address)))>;
+                      (global_merge (shl (and (freeze $value), mask), $shift), (shl mask, $shift), (words_in $address)))>;
   }
 }
 

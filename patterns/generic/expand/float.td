@@ -18,7 +18,7 @@ multiclass Extremum<SDNode of_numbers, SDNode of_all, dag first_wins, SDNode mer
   defvar ordered = (select (setoeq $x, $y), (float_of (merge (bits_of $x), (bits_of $y))),
                            (select first_wins, $x, $y));
   def : Expand<(of_numbers f32:$x, $y), (select (setoeq $y, $y), ordered, $x)>;
-  def : Expand<(of_all f32:$x, $y),     (select (seto $x, $y), (of_numbers $x, $y), "nan")>;
+  def : Expand<(of_all f32:$x, $y),     (select (seto $x, $y), ordered, "nan")>;
 }
 
 defm : Extremum<fminnum, fminimum, (setogt $y, $x), or>;

@@ -3,13 +3,20 @@
 use dagsel_runtime::ir::{Op, Space, Type};
 
 use super::formula::{FALSE, Formula, Node};
-use super::symbolic::{Access, Effects, Lanes};
+use super::symbolic::{Access, Effects, Lane, Lanes};
 
 /// What one side gives and does.
 #[derive(Clone, Debug)]
 pub(super) struct Behaviour {
     pub results: Vec<Lanes>,
     pub effects: Effects,
+}
+
+impl Behaviour {
+    /// Those of all results.
+    pub fn lanes(&self) -> impl Iterator<Item = Lane> + Clone {
+        self.results.iter().flat_map(|it| &it.lanes).copied()
+    }
 }
 
 /// One part of refinement.
@@ -70,6 +77,13 @@ pub(super) fn claims(f: &Formula, left: &Behaviour, right: &Behaviour) -> Vec<(C
         ),
         (Claim::Memory, same_memory(f, left, right)),
     ]
+}
+
+/// Whether `right` would refine `left` if the numbers in their results did not matter.
+pub(super) fn is_only_inexact(f: &Formula, left: &Behaviour, right: &Behaviour) -> Node {
+    let others = claims(f, left, right).into_iter().filter(|it| it.0 != Claim::Results);
+    let adds_no_poison = left.lanes().zip(right.lanes()).map(|(a, b)| f.implies(b.is_poison, a.is_poison));
+    f.all(others.map(|it| it.1).chain(adds_no_poison))
 }
 
 fn same_events(f: &Formula, left: &Effects, right: &Effects) -> Node {

@@ -6,6 +6,8 @@
 
 mod float;
 mod integer;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Write;
 
@@ -23,6 +25,7 @@ pub(super) enum Detail {
 }
 
 /// Asks whether a node can be true.
+#[derive(Clone)]
 pub(super) struct Script {
     pub text: String,
     /// The unknowns and uses of functions, each with the name of its bits.
@@ -77,6 +80,21 @@ impl Script {
             .text
             .insert_str(0, &format!("(set-logic {logic})\n"));
         writer.script
+    }
+
+    /// The same question, where the unknown `input` is one of `values`, or else is none of them.
+    pub fn restricted(&self, entries: &[Entry], input: Node, values: &[u128], is_among: bool) -> Script {
+        let mut script = self.clone();
+        if let Some((_, name)) = self.inputs.iter().find(|it| it.0 == input) {
+            let width = entries[input.index()].ty.width();
+            let cases = values.iter().map(|&it| format!(" (= {name} {})", literal(width, it)));
+            let among = format!("(or false{})", String::from_iter(cases));
+            _ = match is_among {
+                true => writeln!(script.text, "(assert {among})"),
+                false => writeln!(script.text, "(assert (not {among}))"),
+            };
+        }
+        script
     }
 
     /// What a solver's values for the `inputs` mean.

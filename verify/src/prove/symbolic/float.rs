@@ -81,8 +81,10 @@ impl Machine<'_> {
                     Some((_, [x, y])) => self.maybe_fused([negated(x.bits), y.bits, a], sum),
                 }
             }
+            (Op::FMUL, &[a, b]) => multiply(f, a, b),
+            (Op::FMA, &[a, b, c]) => fuse(f, [a, b, c]),
             (Op::FMULADD, &[a, b, c]) => {
-                self.maybe_fused([a, b, c], f.binary(Op::FADD, f.binary(Op::FMUL, a, b), c))
+                self.maybe_fused([a, b, c], f.binary(Op::FADD, multiply(f, a, b), c))
             }
             (Op::FMINNUM | Op::FMAXNUM | Op::FMINIMUM | Op::FMAXIMUM, &[a, b]) => {
                 let is_minimum = matches!(op, Op::FMINNUM | Op::FMINIMUM);
@@ -105,11 +107,7 @@ impl Machine<'_> {
     fn maybe_fused(&mut self, mut operands: [Node; 3], unfused: Node) -> Node {
         operands[..2].sort();
         let is_fused = self.choose(Op::FMULADD, &operands, Type::I1, None);
-        (self.f).select(
-            is_fused,
-            self.f.op(Op::FMA, self.f.ty(unfused), &operands),
-            unfused,
-        )
+        self.f.select(is_fused, fuse(self.f, operands), unfused)
     }
 
     /// Moves a finite result other than zero as far as the flags permit.
@@ -195,6 +193,31 @@ impl Machine<'_> {
             lane.is_poison,
         )
     }
+}
+
+/// Two factors without their `fneg`s, in order, and whether that negates their product. A solver
+/// cannot see by itself that it makes no difference which factor is negated.
+fn unsigned_factors(f: &Formula, a: Node, b: Node) -> ([Node; 2], bool) {
+    let inner = [a, b].map(|it| f.operands_of(Op::FNEG, it).map(|[inner]| inner));
+    let mut factors = [inner[0].unwrap_or(a), inner[1].unwrap_or(b)];
+    factors.sort();
+    (factors, inner[0].is_some() != inner[1].is_some())
+}
+
+fn multiply(f: &Formula, a: Node, b: Node) -> Node {
+    let ([a, b], is_negated) = unsigned_factors(f, a, b);
+    let product = f.binary(Op::FMUL, a, b);
+    match is_negated {
+        // A NaN is a new one, and not the other product's with its sign flipped.
+        true => f.unary(Op::FCANONICALIZE, f.unary(Op::FNEG, product)),
+        false => product,
+    }
+}
+
+fn fuse(f: &Formula, [a, b, c]: [Node; 3]) -> Node {
+    let ([a, b], is_negated) = unsigned_factors(f, a, b);
+    let a = if is_negated { f.unary(Op::FNEG, a) } else { a };
+    f.op(Op::FMA, f.ty(c), &[a, b, c])
 }
 
 /// How many floats away from the nearest one a `relaxed` division or square root may land.

@@ -5,10 +5,11 @@ mod effects;
 mod float;
 mod freedom;
 mod lanes;
+mod semantics;
 
-use dagsel_runtime::description::{Description, Field, Semantics};
+use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::{Flags, Op, Space, Type};
-use dagsel_runtime::term::{Qualifiers, Term, TermId, TermKind, Terms};
+use dagsel_runtime::term::{Term, TermId, TermKind};
 
 pub(super) use self::effects::{Access, Effects, answer_type};
 pub(super) use self::float::permitted_error;
@@ -73,17 +74,6 @@ pub(super) struct Machine<'a> {
     /// Counts the steps that depended on `path`.
     path_uses: usize,
     pub effects: Effects,
-}
-
-/// The terms of one semantics, as far as they are evaluated.
-struct Frame<'a> {
-    terms: &'a Terms,
-    variables: &'a [Lanes],
-    results: Vec<Option<Vec<Lanes>>>,
-    /// For a term whose evaluation depended on the path, that path.
-    paths: Vec<Option<Node>>,
-    /// The paths that lead here.
-    open_paths: Vec<Node>,
 }
 
 impl<'a> Machine<'a> {
@@ -169,127 +159,6 @@ impl<'a> Machine<'a> {
             *first = self.read_as(first, term.ty);
         }
         Ok(results)
-    }
-
-    /// The results of an instruction or a form, whose fields are given these values.
-    pub fn described(
-        &mut self,
-        name: &str,
-        semantics: Option<&Semantics>,
-        fields: &[Field],
-        values: &[Lanes],
-    ) -> Modelled<Vec<Lanes>> {
-        let semantics = semantics.ok_or_else(|| format!("`{name}` has no semantics"))?;
-        let inputs = fields
-            .iter()
-            .zip(values)
-            .map(|(field, value)| self.read_as(value, field.ty));
-        let inputs: Vec<_> = inputs.collect();
-        self.semantics(semantics, &inputs)
-    }
-
-    fn semantics(&mut self, semantics: &Semantics, variables: &[Lanes]) -> Modelled<Vec<Lanes>> {
-        let mut frame = Frame {
-            terms: &semantics.terms,
-            variables,
-            results: vec![None; semantics.terms.len()],
-            paths: vec![None; semantics.terms.len()],
-            open_paths: vec![self.path],
-        };
-        for &effect in &semantics.effects {
-            self.demand(&mut frame, effect)?;
-        }
-        (semantics.results.iter())
-            .map(|&it| self.value(&mut frame, it))
-            .collect()
-    }
-
-    fn value(&mut self, frame: &mut Frame, id: TermId) -> Modelled<Lanes> {
-        self.demand(frame, id)?;
-        result(frame.results[id.index()].as_deref(), 0)
-    }
-
-    /// Evaluates a term, unless that is done.
-    fn demand(&mut self, frame: &mut Frame, id: TermId) -> Modelled<()> {
-        match (&frame.results[id.index()], frame.paths[id.index()]) {
-            (Some(_), None) => {}
-            (Some(_), Some(path)) if frame.open_paths.contains(&path) => self.path_uses += 1,
-            (Some(_), Some(_)) => {
-                return Err("a semantics has an effect or a division in an arm of `select`, and uses it outside".to_owned());
-            }
-            (None, _) => {
-                let uses = self.path_uses;
-                let results = stacker::maybe_grow(256 << 10, 4 << 20, || self.compute(frame, id))?;
-                frame.results[id.index()] = Some(results);
-                frame.paths[id.index()] = (self.path_uses > uses).then_some(self.path);
-            }
-        }
-        Ok(())
-    }
-
-    fn compute(&mut self, frame: &mut Frame, id: TermId) -> Modelled<Vec<Lanes>> {
-        let term = &frame.terms[id];
-        let operands = match (term.kind, &term.operands[..]) {
-            (TermKind::Variable(number), _) => {
-                return Ok(vec![frame.variables[number as usize].clone()]);
-            }
-            (TermKind::Result(index), &[of]) => {
-                self.demand(frame, of)?;
-                return Ok(vec![result(
-                    frame.results[of.index()].as_deref(),
-                    index.into(),
-                )?]);
-            }
-            (TermKind::Operation(Op::SELECT, _), &[condition, on_true, on_false])
-                if !frame.terms[condition].ty.is_vector() =>
-            {
-                let condition = self.value(frame, condition)?;
-                let holds = condition.lane(0).bits;
-                let on_true = self.arm(frame, on_true, holds)?;
-                let on_false = self.arm(frame, on_false, self.f.not(holds))?;
-                vec![condition, on_true, on_false]
-            }
-            (_, operands) => (operands.iter())
-                .map(|&it| self.value(frame, it))
-                .collect::<Modelled<_>>()?,
-        };
-        let circumstances = match term.kind {
-            TermKind::Operation(_, qualifiers) => self.stated(qualifiers),
-            _ => Circumstances::default(),
-        };
-        self.term(term, &operands, &circumstances)
-    }
-
-    fn arm(&mut self, frame: &mut Frame, id: TermId, condition: Node) -> Modelled<Lanes> {
-        if condition == FALSE {
-            let ty = frame.terms[id].ty;
-            return Ok(Lanes::scalar(
-                ty,
-                Lane::plain(self.f.constant(carrier(ty), 0)),
-            ));
-        }
-        let outer = self.path;
-        self.path = self.f.and(outer, condition);
-        frame.open_paths.push(self.path);
-        let value = self.value(frame, id);
-        frame.open_paths.pop();
-        self.path = outer;
-        value
-    }
-
-    fn stated(&self, qualifiers: Qualifiers) -> Circumstances {
-        Circumstances {
-            flags: FlagSet {
-                certain: qualifiers.flags,
-                possible: Vec::new(),
-            },
-            place: qualifiers.spaces.iter().next().map(|space| Place {
-                space,
-                zero_bits: (self.f).constant(Type::I32, (qualifiers.align.unwrap_or(1) - 1).into()),
-                is_volatile: false,
-            }),
-            product: None,
-        }
     }
 
     /// What a register that was given `value` holds when it is read as `ty`.

@@ -5,7 +5,7 @@
 use dagsel_runtime::eval::float_from_f64;
 use dagsel_runtime::ir::Type;
 
-use super::formula::{Assignment, Entry, Kind, Node, Role, reached_from};
+use crate::prove::formula::{Assignment, Entry, Kind, Node, Role, reached_from};
 
 /// Unknowns with no more bits than this in all are tried exhaustively.
 const EXHAUSTIVE_BITS: u32 = 18;

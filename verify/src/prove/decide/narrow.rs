@@ -1,26 +1,24 @@
-//! A formula over words, redone over bytes, where multiplication and division are within a
+//! A formula over words, redone over bytes or less, where multiplication and division are within a
 //! solver's reach. That is evidence about the real formula, and no proof of it.
 
 use dagsel_runtime::ir::{Op, Type};
 
-use super::formula::{Entry, FALSE, Formula, Kind, Node, reached_from};
+use crate::prove::formula::{Entry, FALSE, Formula, Kind, Node, reached_from};
 
-/// The width that a word of 32 bits gets.
-pub(super) const WORD: u32 = 8;
-const FACTOR: u32 = 32 / WORD;
-
-/// The narrow formula and its goal, if `goal` is arithmetic on words and their multiples.
-pub(super) fn narrow(entries: &[Entry], goal: Node) -> Option<(Vec<Entry>, Node)> {
+/// The formula and its `roots` with `word` bits in place of 32, if those are arithmetic on words and
+/// their multiples.
+pub(super) fn narrow(entries: &[Entry], roots: [Node; 2], word: u32) -> Option<(Vec<Entry>, [Node; 2])> {
+    let factor = 32 / word;
     let f = Formula::new();
     let mut narrowed = Vec::with_capacity(entries.len());
-    for (entry, is_needed) in entries.iter().zip(reached_from(entries, &[goal])) {
+    for (entry, is_needed) in entries.iter().zip(reached_from(entries, &roots)) {
         if !is_needed {
             narrowed.push(FALSE);
             continue;
         }
         let ty = match entry.ty {
             Type::I1 => Type::I1,
-            Type::I32 | Type::I64 | Type::I128 => Type::int(entry.ty.width() / FACTOR)?,
+            Type::I32 | Type::I64 | Type::I128 => Type::int(entry.ty.width() / factor)?,
             _ => return None,
         };
         let operands: Vec<_> = entry
@@ -30,25 +28,24 @@ pub(super) fn narrow(entries: &[Entry], goal: Node) -> Option<(Vec<Entry>, Node)
             .collect();
         narrowed.push(match entry.kind {
             Kind::Constant(bits) if ty == Type::I1 => f.constant(ty, bits),
-            Kind::Constant(bits) => f.constant(ty, narrow_constant(bits, entry.ty)?),
+            Kind::Constant(bits) => f.constant(ty, narrow_constant(bits, entry.ty, factor)?),
             Kind::Unknown(role) => f.unknown(ty, role),
             Kind::Operation(Op::BSWAP) => return None,
             Kind::Operation(op) => f.op(op, ty, &operands),
             Kind::Apply(function) => f.apply(function, ty, &operands),
         });
     }
-    Some((f.into_entries(), narrowed[goal.index()]))
+    Some((f.into_entries(), roots.map(|it| narrowed[it.index()])))
 }
 
 /// The constant that plays the same part: a small number, a width, or a bound.
-fn narrow_constant(bits: u128, ty: Type) -> Option<u128> {
-    let factor = u128::from(FACTOR);
-    let counts = [16, 24, 32, 64, 128].map(|width| (width, width / factor));
+fn narrow_constant(bits: u128, ty: Type, factor: u32) -> Option<u128> {
+    let counts = [16, 24, 32, 64, 128].map(|width| (width, width / u128::from(factor)));
     let bounds = (0..ty.width()).step_by(16).flat_map(|low| {
         let top = [
-            (low + 15, (low + 16) / FACTOR - 1),
-            (low + 8, (low + 8) / FACTOR),
-            (low, low / FACTOR),
+            (low + 15, (low + 16) / factor - 1),
+            (low + 8, (low + 8) / factor),
+            (low, low / factor),
         ];
         top.map(|(wide, narrow)| (1 << wide, 1 << narrow))
     });

@@ -1,4 +1,5 @@
-//! Remembers findings by the text of their question, so that only an edited rule is proved again.
+//! Remembers a solver's answers by the text of their question, so that only an edited rule is solved
+//! again. An answer says nothing of rules, so no change to dagsel can make it stale.
 //!
 //! A cache that cannot be read or written only costs time.
 
@@ -9,10 +10,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::decide::Finding;
+use super::Answer;
 
-type Outcome = Result<Finding, String>;
+type Outcome = Result<Answer, String>;
 
+#[derive(Default)]
 pub(super) struct Cache {
     folder: Option<PathBuf>,
     /// Many rules ask the same question, as for one instruction in each of its encodings.
@@ -25,36 +27,41 @@ impl Cache {
         Cache { folder, asked }
     }
 
-    /// The finding for this question, which `decide` gives unless it is known.
-    pub fn get(&self, question: impl Hash, decide: impl Fn() -> Outcome) -> Outcome {
+    /// The answer to this question. Unless it is known, `ask` gives it, and says whether to keep it
+    /// for later runs.
+    pub fn get(
+        &self,
+        question: impl Hash,
+        ask: impl FnOnce() -> Result<(Answer, bool), String>,
+    ) -> Outcome {
         let [high, low] = [0u8, 1].map(|half| {
             let mut hasher = DefaultHasher::new();
-            (half, env!("CARGO_PKG_VERSION"), &question).hash(&mut hasher);
+            (half, &question).hash(&mut hasher);
             hasher.finish()
         });
         let key = format!("{high:016x}{low:016x}");
         let mut asked = self.asked.lock().unwrap_or_else(PoisonError::into_inner);
         let cell = Arc::clone(asked.entry(key.clone()).or_default());
         drop(asked);
-        let mut is_own = false;
-        let outcome = cell.get_or_init(|| {
-            is_own = true;
-            self.read(&key)
-                .map_or_else(|| decide().inspect(|it| _ = self.write(&key, it)), Ok)
-        });
-        match outcome {
-            // A counterexample has the names of the rule that it was found for.
-            Ok(Finding::Refuted(_)) if !is_own => decide(),
-            _ => outcome.clone(),
-        }
+        let find = || {
+            if let Some(answer) = self.read(&key) {
+                return Ok(answer);
+            }
+            let (answer, is_lasting) = ask()?;
+            if is_lasting {
+                self.write(&key, &answer);
+            }
+            Ok(answer)
+        };
+        cell.get_or_init(find).clone()
     }
 
-    fn read(&self, key: &str) -> Option<Finding> {
+    fn read(&self, key: &str) -> Option<Answer> {
         serde_json::from_slice(&std::fs::read(self.folder.as_ref()?.join(key)).ok()?).ok()
     }
 
-    fn write(&self, key: &str, finding: &Finding) -> Option<()> {
-        let (folder, json) = (self.folder.as_ref()?, serde_json::to_vec(finding).ok()?);
+    fn write(&self, key: &str, answer: &Answer) -> Option<()> {
+        let (folder, json) = (self.folder.as_ref()?, serde_json::to_vec(answer).ok()?);
         std::fs::create_dir_all(folder).ok()?;
         let mut file = tempfile::NamedTempFile::new_in(folder).ok()?;
         file.write_all(&json).ok()?;

@@ -1,22 +1,30 @@
 //! An SMT solver, run as a new process for each question so that no answer depends on another.
 
+mod cache;
+
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use easy_smt::{Context, ContextBuilder, SExpr};
+use serde::{Deserialize, Serialize};
 
+use self::cache::Cache;
 use super::smt::Script;
 
 /// Stops a solver that ignores its resource limit, as a multiple of the effort.
-const BACKSTOP_SECONDS: u64 = 120;
+const BACKSTOP: Duration = Duration::from_secs(120);
 
 /// A program that is `z3` or `cvc5`.
-#[derive(Clone, Debug)]
 pub struct Solver {
     program: PathBuf,
     dialect: Dialect,
     version: String,
+    effort: u32,
+    cache: Cache,
+    runs: AtomicUsize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +33,15 @@ enum Dialect {
     Cvc5,
 }
 
+/// How many of its own steps a solver may take, so that an answer does not depend on the machine.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Limit {
+    /// For a question that can be put another way.
+    Brief,
+    Full,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Answer {
     /// Values for the script's inputs that make it true.
     Satisfied(Vec<u128>),
@@ -49,6 +66,9 @@ impl Solver {
             program: program.to_owned(),
             dialect,
             version,
+            effort: 1,
+            cache: Cache::default(),
+            runs: AtomicUsize::new(0),
         })
     }
 
@@ -57,40 +77,57 @@ impl Solver {
         (["z3", "cvc5"].into_iter()).find_map(|name| Solver::new(Path::new(name)).ok())
     }
 
-    /// What the program calls itself.
-    pub fn version(&self) -> &str {
-        &self.version
+    /// Multiplies the limit for each question.
+    #[must_use]
+    pub fn with_effort(self, effort: u32) -> Solver {
+        Solver { effort, ..self }
     }
 
-    /// The limits count the solver's own steps, so that an answer does not depend on the machine.
-    fn arguments(&self, effort: u32) -> Vec<String> {
-        let (effort, seconds) = (u64::from(effort), BACKSTOP_SECONDS * u64::from(effort));
-        let line = match self.dialect {
+    /// Keeps the answers in this folder, and uses those that are there.
+    #[must_use]
+    pub fn with_cache(self, folder: Option<PathBuf>) -> Solver {
+        let cache = Cache::new(folder);
+        Solver { cache, ..self }
+    }
+
+    /// How many questions the program has been started for.
+    pub fn runs(&self) -> usize {
+        self.runs.load(Ordering::Relaxed)
+    }
+
+    fn arguments(&self, limit: Limit) -> String {
+        let units = u64::from(self.effort) * match limit {
+            Limit::Brief => 1,
+            Limit::Full => 10,
+        };
+        let milliseconds = (BACKSTOP * self.effort).as_millis();
+        match self.dialect {
             Dialect::Z3 => {
-                let steps = (effort * 10_000_000).min(u32::MAX.into());
-                format!("-smt2 -in rlimit={steps} -t:{seconds}000")
+                let steps = (units * 1_000_000).min(u32::MAX.into());
+                format!("-smt2 -in rlimit={steps} -t:{milliseconds}")
             }
             Dialect::Cvc5 => {
-                let steps = effort * 200_000;
-                format!(
-                    "--lang=smt2 --quiet --fp-exp --rlimit-per={steps} --tlimit-per={seconds}000"
-                )
+                let steps = units * 20_000;
+                format!("--lang=smt2 --quiet --fp-exp --rlimit-per={steps} --tlimit-per={milliseconds}")
             }
-        };
-        line.split(' ').map(str::to_owned).collect()
+        }
     }
 
-    pub(super) fn check(&self, script: &Script, effort: u32) -> Result<Answer, String> {
-        let answer = self.ask(script, effort);
-        answer.map_err(|error| format!("{} failed: {error}", self.program.display()))
+    pub(super) fn check(&self, script: &Script, limit: Limit) -> Result<Answer, String> {
+        let arguments = self.arguments(limit);
+        self.cache.get((&self.version, &arguments, &script.text), || {
+            let start = Instant::now();
+            let answer = self.ask(script, &arguments);
+            let answer = answer.map_err(|error| format!("{} failed: {error}", self.program.display()))?;
+            let is_repeatable = start.elapsed() < BACKSTOP * self.effort;
+            Ok((answer, is_repeatable))
+        })
     }
 
-    fn ask(&self, script: &Script, effort: u32) -> io::Result<Answer> {
+    fn ask(&self, script: &Script, arguments: &str) -> io::Result<Answer> {
+        self.runs.fetch_add(1, Ordering::Relaxed);
         let mut builder = ContextBuilder::new();
-        let mut solver = builder
-            .solver(&self.program)
-            .solver_args(self.arguments(effort))
-            .build()?;
+        let mut solver = builder.solver(&self.program).solver_args(arguments.split(' ')).build()?;
         let text = format!(
             "(set-option :print-success false)\n{}(check-sat)",
             script.text

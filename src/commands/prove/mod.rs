@@ -1,0 +1,112 @@
+//! `dagsel prove`, and `dagsel mutate`, which shares its options.
+
+pub mod mutate;
+mod subject;
+
+use std::env;
+use std::path::PathBuf;
+
+use dagsel_diagnostics::{Diagnostic, Sources};
+use dagsel_verify::prove::{Prover, Report, Solver, Verdict};
+use serde_json::{Value, json};
+
+use self::subject::{Subject, judge_each, subjects};
+use crate::patterns::{PatternFile, warn};
+use crate::{Failure, Result, output};
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    patterns: PatternFile,
+    /// Print the counts and each verdict as JSON
+    #[arg(long)]
+    json: bool,
+    /// `z3`, `cvc5`, the path of either, or `none` to test only [default: the first on PATH]
+    #[arg(long, value_name = "PROGRAM")]
+    solver: Option<PathBuf>,
+    /// Only the rules at this `FILE:LINE`, or whose name or file contains this; may be repeated
+    #[arg(long, value_name = "TEXT")]
+    filter: Vec<String>,
+    /// Multiply the solver's limit for each question
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=400))]
+    effort: u32,
+    /// Keep the solver's answers here [default: `dagsel/proofs` in the user's cache folder]
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+    /// Neither read nor write the cache
+    #[arg(long, conflicts_with = "cache")]
+    no_cache: bool,
+}
+
+impl Options {
+    fn solver(&self, sources: &Sources) -> Result<Option<Solver>> {
+        let solver = match &self.solver {
+            Some(program) if program == "none" => None,
+            Some(program) => Some(Solver::new(program)?),
+            None => Solver::find().or_else(|| {
+                let warning = "neither z3 nor cvc5 is on PATH, so rules are only tested";
+                warn(&[Diagnostic::warning(warning)], sources);
+                None
+            }),
+        };
+        let cache = self.cache.clone().or_else(user_cache).filter(|_| !self.no_cache);
+        Ok(solver.map(|it| it.with_effort(self.effort).with_cache(cache)))
+    }
+}
+
+fn user_cache() -> Option<PathBuf> {
+    let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
+    let caches = named.or_else(|| Some(env::home_dir()?.join(".cache")))?;
+    Some(caches.join("dagsel").join("proofs"))
+}
+
+pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
+    let solver = options.solver(sources)?;
+    let set = options.patterns.rules(sources)?;
+    let subjects = subjects(&set, &options.filter, sources)?;
+    let prover = Prover { description: &set.description, solver: solver.as_ref() };
+    let reports = judge_each(&subjects, |subject| prover.prove(subject.instances))?;
+
+    output::print(match options.json {
+        true => format!("{:#}\n", as_json(&subjects, &reports, solver.as_ref())),
+        false => as_text(&subjects, &reports),
+    })?;
+    let refutations: Vec<_> = reports.into_iter().filter_map(|it| it.refutation).collect();
+    if refutations.is_empty() {
+        Ok(())
+    } else {
+        Err(Failure(refutations))
+    }
+}
+
+fn counts(reports: &[Report]) -> impl Iterator<Item = (&'static str, usize)> {
+    let count = |verdict| reports.iter().filter(|it| it.verdict == verdict).count();
+    Verdict::ALL.map(|verdict| (verdict.name(), count(verdict))).into_iter()
+}
+
+fn as_json(subjects: &[Subject], reports: &[Report], solver: Option<&Solver>) -> Value {
+    let mut object: Value = counts(reports).collect();
+    let rules = subjects.iter().zip(reports).map(|(subject, report)| {
+        json!({
+            "name": subject.name,
+            "file": subject.file,
+            "line": subject.line,
+            "verdict": report.verdict.name(),
+            "reason": report.reason,
+        })
+    });
+    object["rules"] = rules.collect();
+    object["solver_runs"] = solver.map_or(0, Solver::runs).into();
+    object
+}
+
+/// The rules that are neither proved nor refuted, and the counts.
+fn as_text(subjects: &[Subject], reports: &[Report]) -> String {
+    let lines = subjects.iter().zip(reports).filter_map(|(subject, report)| {
+        let (verdict, reason) = (report.verdict.name(), report.reason.as_ref()?);
+        matches!(report.verdict, Verdict::Tested | Verdict::Unmodelled)
+            .then(|| format!("{subject}: {verdict}: {reason}\n"))
+    });
+    let counts: Vec<_> = counts(reports).map(|(name, count)| format!("{count} {name}")).collect();
+    lines.chain([counts.join(", ") + "\n"]).collect()
+}

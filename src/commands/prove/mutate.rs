@@ -1,0 +1,114 @@
+//! `dagsel mutate`.
+
+use dagsel_diagnostics::Sources;
+use dagsel_verify::prove::{Mutant, Mutation, Prover, Report, Verdict, mutants};
+use serde_json::{Value, json};
+
+use super::subject::{Subject, judge_each, subjects};
+use crate::{Result, output};
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    prove: super::Options,
+    /// Try only about one mutant in so many, the same ones each time
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    one_in: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Refuted,
+    /// It is right as well.
+    Proved,
+    NeverApplies,
+    Undecided,
+}
+
+const FATES: [(Fate, &str); 4] = [
+    (Fate::Refuted, "refuted"),
+    (Fate::Proved, "proved"),
+    (Fate::NeverApplies, "never_applies"),
+    (Fate::Undecided, "undecided"),
+];
+
+struct Outcome {
+    mutant: Mutant,
+    report: Report,
+}
+
+impl Outcome {
+    fn fate(&self) -> Fate {
+        match self.report.verdict {
+            Verdict::Refuted => Fate::Refuted,
+            Verdict::Proved | Verdict::ByDefinition => Fate::Proved,
+            _ if self.report.is_vacuous => Fate::NeverApplies,
+            Verdict::Tested | Verdict::Unmodelled => Fate::Undecided,
+        }
+    }
+
+    fn fate_name(&self) -> &'static str {
+        FATES[self.fate() as usize].1
+    }
+}
+
+pub fn run(Options { prove, one_in }: Options, sources: &mut Sources) -> Result<()> {
+    let solver = prove.solver(sources)?;
+    let set = prove.patterns.rules(sources)?;
+    let subjects = subjects(&set, &prove.filter, sources)?;
+    let prover = Prover { description: &set.description, solver: solver.as_ref() };
+    let outcomes = judge_each(&subjects, |subject| try_mutants(prover, subject, one_in))?;
+    let outcomes: Vec<_> = (subjects.iter().zip(&outcomes))
+        .flat_map(|(subject, outcomes)| outcomes.iter().map(move |it| (subject, it)))
+        .collect();
+    output::print(match prove.json {
+        true => format!("{:#}\n", as_json(&outcomes)),
+        false => as_text(&outcomes),
+    })
+}
+
+/// The mutants of a rule's first instance. They tell nothing unless that is itself settled as well as
+/// the prover can.
+fn try_mutants(prover: Prover, subject: &Subject, one_in: u32) -> Result<Vec<Outcome>, String> {
+    let rule = &subject.instances[0];
+    let mut mutants = mutants(rule, prover.description);
+    mutants.retain(|it| crc32fast::hash(format!("{}{}", subject.name, it.change).as_bytes()).is_multiple_of(one_in));
+    let worst = if prover.solver.is_some() { Verdict::Proved } else { Verdict::Tested };
+    if mutants.is_empty() || prover.prove(&subject.instances[..1])?.verdict > worst {
+        return Ok(Vec::new());
+    }
+    let judge = |mutant: Mutant| {
+        let report = prover.prove(&[mutant.apply(rule)])?;
+        Ok(Outcome { mutant, report })
+    };
+    mutants.into_iter().map(judge).collect()
+}
+
+fn as_json(outcomes: &[(&Subject, &Outcome)]) -> Value {
+    let mutants = outcomes.iter().map(|(subject, outcome)| {
+        json!({
+            "name": subject.name,
+            "file": subject.file,
+            "line": subject.line,
+            "mutation": outcome.mutant.mutation.name(),
+            "change": outcome.mutant.change,
+            "fate": outcome.fate_name(),
+            "reason": outcome.report.reason,
+        })
+    });
+    json!({ "mutants": Value::from_iter(mutants) })
+}
+
+/// The mutants that survive, and the counts for each kind.
+fn as_text(outcomes: &[(&Subject, &Outcome)]) -> String {
+    let survivors = outcomes.iter().filter(|it| it.1.fate() != Fate::Refuted);
+    let survivors = survivors.map(|(subject, it)| format!("{subject}: {}: {}\n", it.fate_name(), it.mutant.change));
+    let totals = Mutation::ALL.map(|mutation| {
+        let of_kind = outcomes.iter().filter(|it| it.1.mutant.mutation == mutation);
+        let counts = FATES.map(|(fate, name)| {
+            format!("{} {name}", of_kind.clone().filter(|it| it.1.fate() == fate).count())
+        });
+        format!("{}: {}\n", mutation.name(), counts.join(", "))
+    });
+    survivors.chain(totals).collect()
+}

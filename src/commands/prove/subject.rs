@@ -1,0 +1,68 @@
+//! The written rules that a command is asked about, and judging them in parallel.
+
+use std::fmt;
+
+use dagsel_diagnostics::{Diagnostic, Sources};
+use dagsel_matcher_gen::rules::{Rule, RuleSet};
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use crate::Result;
+
+/// A written rule.
+pub struct Subject<'a> {
+    pub name: &'a str,
+    pub file: &'a str,
+    pub line: u32,
+    /// There is at least one.
+    pub instances: &'a [Rule],
+}
+
+impl fmt::Display for Subject<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}: {}", self.file, self.line, self.name)
+    }
+}
+
+impl Subject<'_> {
+    fn is_named_by(&self, filter: &str) -> bool {
+        let is_place = |(file, line): (&str, &str)| self.file.ends_with(file) && line.parse() == Ok(self.line);
+        self.name.contains(filter) || self.file.contains(filter) || filter.rsplit_once(':').is_some_and(is_place)
+    }
+}
+
+/// The rules that one of the `filters` names, or all if there is none.
+pub fn subjects<'a>(set: &'a RuleSet, filters: &[String], sources: &'a Sources) -> Result<Vec<Subject<'a>>> {
+    let written = set.rules.chunk_by(|a, b| a.source == b.source).map(|instances| {
+        let source = &set.description[instances[0].source];
+        Subject {
+            name: &source.name,
+            file: sources.name(instances[0].span.file),
+            line: source.line,
+            instances,
+        }
+    });
+    let is_wanted = |it: &Subject| filters.is_empty() || filters.iter().any(|filter| it.is_named_by(filter));
+    let subjects: Vec<_> = written.filter(is_wanted).collect();
+    match filters.iter().find(|filter| !subjects.iter().any(|it| it.is_named_by(filter))) {
+        Some(filter) => Err(format!("no rule has `{filter}` in its name or place").into()),
+        None => Ok(subjects),
+    }
+}
+
+/// Runs `judge` on all cores, under a progress bar. Its error is that of a solver.
+pub fn judge_each<T: Send>(
+    subjects: &[Subject],
+    judge: impl Fn(&Subject) -> Result<T, String> + Sync,
+) -> Result<Vec<T>> {
+    let progress = ProgressBar::new(subjects.len() as u64);
+    let results = subjects.par_iter().with_max_len(1).map(|subject| {
+        let at_rule = |error| Diagnostic::error(error).label(subject.instances[0].span, "on this rule");
+        let result = judge(subject).map_err(at_rule)?;
+        progress.inc(1);
+        Ok(result)
+    });
+    let results = results.collect();
+    progress.finish_and_clear();
+    results
+}
