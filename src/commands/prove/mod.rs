@@ -49,13 +49,19 @@ impl Options {
                 None
             }),
         };
-        let cache = self.cache.clone().or_else(user_cache).filter(|_| !self.no_cache);
+        let cache = self
+            .cache
+            .clone()
+            .or_else(user_cache)
+            .filter(|_| !self.no_cache);
         Ok(solver.map(|it| it.with_effort(self.effort).with_cache(cache)))
     }
 }
 
 fn user_cache() -> Option<PathBuf> {
-    let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
+    let named = env::var_os("XDG_CACHE_HOME")
+        .map(PathBuf::from)
+        .filter(|it| it.is_absolute());
     let caches = named.or_else(|| Some(env::home_dir()?.join(".cache")))?;
     Some(caches.join("dagsel").join("proofs"))
 }
@@ -64,7 +70,10 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let solver = options.solver(sources)?;
     let set = options.patterns.rules(sources)?;
     let subjects = subjects(&set, &options.filter, sources)?;
-    let prover = Prover { description: &set.description, solver: solver.as_ref() };
+    let prover = Prover {
+        description: &set.description,
+        solver: solver.as_ref(),
+    };
     let reports = judge_each(&subjects, |subject| prover.prove(subject.instances))?;
 
     output::print(match options.json {
@@ -81,7 +90,9 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
 
 fn counts(reports: &[Report]) -> impl Iterator<Item = (&'static str, usize)> {
     let count = |verdict| reports.iter().filter(|it| it.verdict == verdict).count();
-    Verdict::ALL.map(|verdict| (verdict.name(), count(verdict))).into_iter()
+    Verdict::ALL
+        .map(|verdict| (verdict.name(), count(verdict)))
+        .into_iter()
 }
 
 fn as_json(subjects: &[Subject], reports: &[Report], solver: Option<&Solver>) -> Value {
@@ -102,11 +113,16 @@ fn as_json(subjects: &[Subject], reports: &[Report], solver: Option<&Solver>) ->
 
 /// The rules that are neither proved nor refuted, and the counts.
 fn as_text(subjects: &[Subject], reports: &[Report]) -> String {
-    let lines = subjects.iter().zip(reports).filter_map(|(subject, report)| {
-        let (verdict, reason) = (report.verdict.name(), report.reason.as_ref()?);
-        matches!(report.verdict, Verdict::Tested | Verdict::Unmodelled)
-            .then(|| format!("{subject}: {verdict}: {reason}\n"))
-    });
-    let counts: Vec<_> = counts(reports).map(|(name, count)| format!("{count} {name}")).collect();
+    let lines = subjects
+        .iter()
+        .zip(reports)
+        .filter_map(|(subject, report)| {
+            let (verdict, reason) = (report.verdict.name(), report.reason.as_ref()?);
+            matches!(report.verdict, Verdict::Tested | Verdict::Unmodelled)
+                .then(|| format!("{subject}: {verdict}: {reason}\n"))
+        });
+    let counts: Vec<_> = counts(reports)
+        .map(|(name, count)| format!("{count} {name}"))
+        .collect();
     lines.chain([counts.join(", ") + "\n"]).collect()
 }

@@ -56,7 +56,10 @@ pub fn run(Options { prove, one_in }: Options, sources: &mut Sources) -> Result<
     let solver = prove.solver(sources)?;
     let set = prove.patterns.rules(sources)?;
     let subjects = subjects(&set, &prove.filter, sources)?;
-    let prover = Prover { description: &set.description, solver: solver.as_ref() };
+    let prover = Prover {
+        description: &set.description,
+        solver: solver.as_ref(),
+    };
     let outcomes = judge_each(&subjects, |subject| try_mutants(prover, subject, one_in))?;
     let outcomes: Vec<_> = (subjects.iter().zip(&outcomes))
         .flat_map(|(subject, outcomes)| outcomes.iter().map(move |it| (subject, it)))
@@ -72,8 +75,14 @@ pub fn run(Options { prove, one_in }: Options, sources: &mut Sources) -> Result<
 fn try_mutants(prover: Prover, subject: &Subject, one_in: u32) -> Result<Vec<Outcome>, String> {
     let rule = &subject.instances[0];
     let mut mutants = mutants(rule, prover.description);
-    mutants.retain(|it| crc32fast::hash(format!("{}{}", subject.name, it.change).as_bytes()).is_multiple_of(one_in));
-    let worst = if prover.solver.is_some() { Verdict::Proved } else { Verdict::Tested };
+    mutants.retain(|it| {
+        crc32fast::hash(format!("{}{}", subject.name, it.change).as_bytes()).is_multiple_of(one_in)
+    });
+    let worst = if prover.solver.is_some() {
+        Verdict::Proved
+    } else {
+        Verdict::Tested
+    };
     if mutants.is_empty() || prover.prove(&subject.instances[..1])?.verdict > worst {
         return Ok(Vec::new());
     }
@@ -102,11 +111,17 @@ fn as_json(outcomes: &[(&Subject, &Outcome)]) -> Value {
 /// The mutants that survive, and the counts for each kind.
 fn as_text(outcomes: &[(&Subject, &Outcome)]) -> String {
     let survivors = outcomes.iter().filter(|it| it.1.fate() != Fate::Refuted);
-    let survivors = survivors.map(|(subject, it)| format!("{subject}: {}: {}\n", it.fate_name(), it.mutant.change));
+    let survivors = survivors
+        .map(|(subject, it)| format!("{subject}: {}: {}\n", it.fate_name(), it.mutant.change));
     let totals = Mutation::ALL.map(|mutation| {
-        let of_kind = outcomes.iter().filter(|it| it.1.mutant.mutation == mutation);
+        let of_kind = outcomes
+            .iter()
+            .filter(|it| it.1.mutant.mutation == mutation);
         let counts = FATES.map(|(fate, name)| {
-            format!("{} {name}", of_kind.clone().filter(|it| it.1.fate() == fate).count())
+            format!(
+                "{} {name}",
+                of_kind.clone().filter(|it| it.1.fate() == fate).count()
+            )
         });
         format!("{}: {}\n", mutation.name(), counts.join(", "))
     });

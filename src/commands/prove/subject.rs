@@ -26,25 +26,39 @@ impl fmt::Display for Subject<'_> {
 
 impl Subject<'_> {
     fn is_named_by(&self, filter: &str) -> bool {
-        let is_place = |(file, line): (&str, &str)| self.file.ends_with(file) && line.parse() == Ok(self.line);
-        self.name.contains(filter) || self.file.contains(filter) || filter.rsplit_once(':').is_some_and(is_place)
+        let is_place =
+            |(file, line): (&str, &str)| self.file.ends_with(file) && line.parse() == Ok(self.line);
+        self.name.contains(filter)
+            || self.file.contains(filter)
+            || filter.rsplit_once(':').is_some_and(is_place)
     }
 }
 
 /// The rules that one of the `filters` names, or all if there is none.
-pub fn subjects<'a>(set: &'a RuleSet, filters: &[String], sources: &'a Sources) -> Result<Vec<Subject<'a>>> {
-    let written = set.rules.chunk_by(|a, b| a.source == b.source).map(|instances| {
-        let source = &set.description[instances[0].source];
-        Subject {
-            name: &source.name,
-            file: sources.name(instances[0].span.file),
-            line: source.line,
-            instances,
-        }
-    });
-    let is_wanted = |it: &Subject| filters.is_empty() || filters.iter().any(|filter| it.is_named_by(filter));
+pub fn subjects<'a>(
+    set: &'a RuleSet,
+    filters: &[String],
+    sources: &'a Sources,
+) -> Result<Vec<Subject<'a>>> {
+    let written = set
+        .rules
+        .chunk_by(|a, b| a.source == b.source)
+        .map(|instances| {
+            let source = &set.description[instances[0].source];
+            Subject {
+                name: &source.name,
+                file: sources.name(instances[0].span.file),
+                line: source.line,
+                instances,
+            }
+        });
+    let is_wanted =
+        |it: &Subject| filters.is_empty() || filters.iter().any(|filter| it.is_named_by(filter));
     let subjects: Vec<_> = written.filter(is_wanted).collect();
-    match filters.iter().find(|filter| !subjects.iter().any(|it| it.is_named_by(filter))) {
+    match filters
+        .iter()
+        .find(|filter| !subjects.iter().any(|it| it.is_named_by(filter)))
+    {
         Some(filter) => Err(format!("no rule has `{filter}` in its name or place").into()),
         None => Ok(subjects),
     }
@@ -57,7 +71,8 @@ pub fn judge_each<T: Send>(
 ) -> Result<Vec<T>> {
     let progress = ProgressBar::new(subjects.len() as u64);
     let results = subjects.par_iter().with_max_len(1).map(|subject| {
-        let at_rule = |error| Diagnostic::error(error).label(subject.instances[0].span, "on this rule");
+        let at_rule =
+            |error| Diagnostic::error(error).label(subject.instances[0].span, "on this rule");
         let result = judge(subject).map_err(at_rule)?;
         progress.inc(1);
         Ok(result)

@@ -87,6 +87,9 @@ impl Prover<'_> {
 }
 
 fn selects_one_instruction(rule: &Rule) -> bool {
-    let instructions = rule.terms.iter().filter(|it| matches!(it.1.kind, TermKind::Instruction(_)));
+    let instructions = rule
+        .terms
+        .iter()
+        .filter(|it| matches!(it.1.kind, TermKind::Instruction(_)));
     rule.kind == RuleKind::Pat && instructions.count() == 1
 }

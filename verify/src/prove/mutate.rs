@@ -56,7 +56,9 @@ impl Mutant {
             Edit::RemoveGuard(index) => _ = rule.guards.remove(*index),
             Edit::Replace(id, new) => {
                 let terms = rule.terms.iter();
-                rule.terms = terms.map(|(it, old)| if it == *id { new } else { old }.clone()).collect();
+                rule.terms = terms
+                    .map(|(it, old)| if it == *id { new } else { old }.clone())
+                    .collect();
             }
         }
         rule
@@ -93,18 +95,32 @@ const TWINS: &[[Op; 2]] = &[
 
 /// Every mutant of a rule. Each is well typed.
 pub fn mutants(rule: &Rule, description: &Description) -> Vec<Mutant> {
-    let dropped = rule.guards.iter().enumerate().map(|(index, &guard)| Mutant {
-        mutation: Mutation::DropGuard,
-        change: format!("without the guard {}", rule.display_term(description, guard)),
-        edit: Edit::RemoveGuard(index),
-    });
+    let dropped = rule
+        .guards
+        .iter()
+        .enumerate()
+        .map(|(index, &guard)| Mutant {
+            mutation: Mutation::DropGuard,
+            change: format!(
+                "without the guard {}",
+                rule.display_term(description, guard)
+            ),
+            edit: Edit::RemoveGuard(index),
+        });
     let mut mutants: Vec<_> = dropped.collect();
     for (id, term) in rule.terms.iter() {
         let mut add = |mutation, change, term| {
             let edit = Edit::Replace(id, term);
-            mutants.push(Mutant { mutation, change, edit });
+            mutants.push(Mutant {
+                mutation,
+                change,
+                edit,
+            });
         };
-        let (shown, with_kind) = (rule.display_term(description, id), |kind| Term { kind, ..term.clone() });
+        let (shown, with_kind) = (rule.display_term(description, id), |kind| Term {
+            kind,
+            ..term.clone()
+        });
         if let Some([a, b]) = swappable(rule, term) {
             let mut swapped = term.clone();
             swapped.operands.swap(a, b);
@@ -114,12 +130,24 @@ pub fn mutants(rule: &Rule, description: &Description) -> Vec<Mutant> {
         match term.kind {
             TermKind::Constant(bits) => {
                 let next = bits.wrapping_add(1) & term.ty.mask();
-                let change = format!("{} for {shown}{}", write_constant(next, term.ty), user(rule, description, id));
-                add(Mutation::ChangeConstant, change, with_kind(TermKind::Constant(next)));
+                let change = format!(
+                    "{} for {shown}{}",
+                    write_constant(next, term.ty),
+                    user(rule, description, id)
+                );
+                add(
+                    Mutation::ChangeConstant,
+                    change,
+                    with_kind(TermKind::Constant(next)),
+                );
             }
             TermKind::Operation(op, qualifiers) if let Some(twin) = twin(rule, op, term) => {
                 let change = format!("{} in {shown}", description.op_name(twin));
-                add(Mutation::ChangeSignedness, change, with_kind(TermKind::Operation(twin, qualifiers)));
+                add(
+                    Mutation::ChangeSignedness,
+                    change,
+                    with_kind(TermKind::Operation(twin, qualifiers)),
+                );
             }
             _ => {}
         }
@@ -145,13 +173,21 @@ fn swappable(rule: &Rule, term: &Term) -> Option<[usize; 2]> {
 fn twin(rule: &Rule, op: Op, term: &Term) -> Option<Op> {
     let twins = TWINS.iter().find(|it| it.contains(&op))?;
     // On floats, the `u` of a comparison means unordered.
-    let compares_floats = op.class() == OpClass::Compare
-        && rule.terms[term.operands[0]].ty.is_float();
-    twins.iter().copied().find(|&it| it != op && !compares_floats)
+    let compares_floats =
+        op.class() == OpClass::Compare && rule.terms[term.operands[0]].ty.is_float();
+    twins
+        .iter()
+        .copied()
+        .find(|&it| it != op && !compares_floats)
 }
 
 /// Says where a constant stands.
 fn user(rule: &Rule, description: &Description, constant: TermId) -> String {
-    let user = rule.terms.iter().find(|it| it.1.operands.contains(&constant));
-    user.map_or(String::new(), |(id, _)| format!(" in {}", rule.display_term(description, id)))
+    let user = rule
+        .terms
+        .iter()
+        .find(|it| it.1.operands.contains(&constant));
+    user.map_or(String::new(), |(id, _)| {
+        format!(" in {}", rule.display_term(description, id))
+    })
 }

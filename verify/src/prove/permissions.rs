@@ -45,6 +45,8 @@ impl Permissions {
     /// Says which the right side takes for itself, if any.
     pub fn invented(&self) -> Option<String> {
         let name = self.invented.names().next()?;
-        Some(format!("it adds `{name}`, which the left side does not have"))
+        Some(format!(
+            "it adds `{name}`, which the left side does not have"
+        ))
     }
 }

@@ -81,8 +81,13 @@ pub(super) fn claims(f: &Formula, left: &Behaviour, right: &Behaviour) -> Vec<(C
 
 /// Whether `right` would refine `left` if the numbers in their results did not matter.
 pub(super) fn is_only_inexact(f: &Formula, left: &Behaviour, right: &Behaviour) -> Node {
-    let others = claims(f, left, right).into_iter().filter(|it| it.0 != Claim::Results);
-    let adds_no_poison = left.lanes().zip(right.lanes()).map(|(a, b)| f.implies(b.is_poison, a.is_poison));
+    let others = claims(f, left, right)
+        .into_iter()
+        .filter(|it| it.0 != Claim::Results);
+    let adds_no_poison = left
+        .lanes()
+        .zip(right.lanes())
+        .map(|(a, b)| f.implies(b.is_poison, a.is_poison));
     f.all(others.map(|it| it.1).chain(adds_no_poison))
 }
 

@@ -46,7 +46,9 @@ impl Verdict {
 pub(super) enum Doubt {
     Exhaustive,
     /// It is proved with each width divided by `factor`.
-    Narrow { factor: u32 },
+    Narrow {
+        factor: u32,
+    },
     NoSolver,
     Limit,
     /// The solver's counterexample is none for the real functions.
@@ -60,11 +62,17 @@ impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
             Doubt::Exhaustive => "holds on every input",
-            Doubt::Narrow { factor } => return write!(f, "proved for words of {} bits", 32 / factor),
+            Doubt::Narrow { factor } => {
+                return write!(f, "proved for words of {} bits", 32 / factor);
+            }
             Doubt::NoSolver => "there is no solver",
             Doubt::Limit => "the solver reached its limit",
-            Doubt::Uninterpreted => "it rests on a NaN's payload, or on a function that the solver does not know",
-            Doubt::OpenBits => "the left side must choose its open bits in a way that the prover does not try",
+            Doubt::Uninterpreted => {
+                "it rests on a NaN's payload, or on a function that the solver does not know"
+            }
+            Doubt::OpenBits => {
+                "the left side must choose its open bits in a way that the prover does not try"
+            }
             Doubt::Approximate => "approximate",
         })
     }
@@ -85,12 +93,21 @@ pub struct Report {
 
 impl Report {
     pub(super) fn new(verdict: Verdict, reason: Option<String>) -> Report {
-        Report { verdict, reason, refutation: None, is_vacuous: false, doubt: None }
+        Report {
+            verdict,
+            reason,
+            refutation: None,
+            is_vacuous: false,
+            doubt: None,
+        }
     }
 
     pub(super) fn tested(doubt: Doubt, permission: Option<String>) -> Report {
         let reason = permission.map_or(doubt.to_string(), |it| format!("{doubt}; {it}"));
-        Report { doubt: Some(doubt), ..Report::new(Verdict::Tested, Some(reason)) }
+        Report {
+            doubt: Some(doubt),
+            ..Report::new(Verdict::Tested, Some(reason))
+        }
     }
 
     pub(super) fn unmodelled(reason: String) -> Report {
@@ -99,10 +116,17 @@ impl Report {
 
     pub(super) fn vacuous() -> Report {
         let reason = "its guard never holds, or its left side never has a value";
-        Report { is_vacuous: true, ..Report::unmodelled(reason.to_owned()) }
+        Report {
+            is_vacuous: true,
+            ..Report::unmodelled(reason.to_owned())
+        }
     }
 
-    pub(super) fn refuted(rule: &Rule, description: &Description, example: &Counterexample) -> Report {
+    pub(super) fn refuted(
+        rule: &Rule,
+        description: &Description,
+        example: &Counterexample,
+    ) -> Report {
         let left = rule.display_term(description, rule.left);
         let mut error = Diagnostic::error(format!("refuted: {}", example.failure))
             .label(rule.span, "")
@@ -111,17 +135,29 @@ impl Report {
             error = error.label(span, "instantiated here");
         }
         let mut reason = example.failure.to_owned();
-        let parts = [("with", &example.inputs), ("left:", &example.left), ("right:", &example.right)];
+        let parts = [
+            ("with", &example.inputs),
+            ("left:", &example.left),
+            ("right:", &example.right),
+        ];
         for (heading, lines) in parts.into_iter().filter(|it| !it.1.is_empty()) {
             let part = format!("{heading} {}", lines.join(", "));
             reason = format!("{reason}; {part}");
             error = error.note(part);
         }
-        Report { refutation: Some(error), ..Report::new(Verdict::Refuted, Some(reason)) }
+        Report {
+            refutation: Some(error),
+            ..Report::new(Verdict::Refuted, Some(reason))
+        }
     }
 
     /// Sorts the worst last. An instance that never applies counts only if all are like it.
     pub(super) fn severity(&self) -> impl Ord + use<> {
-        (!self.is_vacuous, self.verdict, self.doubt, self.reason.is_some())
+        (
+            !self.is_vacuous,
+            self.verdict,
+            self.doubt,
+            self.reason.is_some(),
+        )
     }
 }

@@ -15,12 +15,20 @@ const PERCENT_FAR: usize = 1;
 
 /// How far off an approximation may be, relative to the greater of 1 and the result.
 fn tolerance(ty: Type) -> f64 {
-    if ty.width() == 16 { 1.0 / 256.0 } else { 1.0 / 16384.0 }
+    if ty.width() == 16 {
+        1.0 / 256.0
+    } else {
+        1.0 / 16384.0
+    }
 }
 
 impl Search<'_> {
     pub(super) fn approximation(&self) -> Finding {
-        let (entries, left, right) = (&self.obligation.entries, &self.obligation.left, &self.obligation.right);
+        let (entries, left, right) = (
+            &self.obligation.entries,
+            &self.obligation.left,
+            &self.obligation.right,
+        );
         let lanes = left.lanes().chain(right.lanes());
         let roots = lanes.flat_map(|it| [it.bits, it.is_poison]);
         let mut sampler = Sampler::new(entries, &Vec::from_iter(roots.chain([self.matters])));
@@ -30,7 +38,11 @@ impl Search<'_> {
             let sample = &sampler.current;
             if sample.holds(self.matters) {
                 compared += 1;
-                if !left.lanes().zip(right.lanes()).all(|(a, b)| self.is_close(sample, a, b)) {
+                if !left
+                    .lanes()
+                    .zip(right.lanes())
+                    .all(|(a, b)| self.is_close(sample, a, b))
+                {
                     far += 1;
                     example.get_or_insert_with(|| sample.clone());
                 }
@@ -41,9 +53,9 @@ impl Search<'_> {
                 sample.evaluate(entries);
                 self.refutation(&sample)
             }
-            _ if compared == 0 => {
-                Finding::Unmodelled("it is approximate, and no ordinary input meets its guard".to_owned())
-            }
+            _ if compared == 0 => Finding::Unmodelled(
+                "it is approximate, and no ordinary input meets its guard".to_owned(),
+            ),
             _ => Finding::Tested(Doubt::Approximate),
         }
     }

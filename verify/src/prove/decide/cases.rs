@@ -15,16 +15,21 @@ pub(super) struct Cases {
 pub(super) fn splits(entries: &[Entry], goal: Node) -> impl Iterator<Item = Cases> {
     let is_reached = reached_from(entries, &[goal]);
     let unknown_under = |ops: &[Op], position: usize| {
-        let users = entries.iter().zip(&is_reached).filter(|(entry, is_reached)| {
-            **is_reached && matches!(entry.kind, Kind::Operation(op) if ops.contains(&op))
-        });
+        let users = entries
+            .iter()
+            .zip(&is_reached)
+            .filter(|(entry, is_reached)| {
+                **is_reached && matches!(entry.kind, Kind::Operation(op) if ops.contains(&op))
+            });
         let mut operands = users.map(|(entry, _)| entry.operands[position]);
         operands.find(|it| entries[it.index()].kind == Kind::Unknown(Role::Value))
     };
     let powers = unknown_under(&[Op::CTPOP, Op::CTTZ], 0).map(|unknown| {
         let ty = entries[unknown.index()].ty;
         let powers = (0..ty.width()).map(|it| 1u128 << it);
-        let values = powers.flat_map(|it| [it, it.wrapping_neg() & ty.mask()]).collect();
+        let values = powers
+            .flat_map(|it| [it, it.wrapping_neg() & ty.mask()])
+            .collect();
         Cases { unknown, values }
     });
     let amounts = unknown_under(&[Op::SHL, Op::SRL, Op::SRA], 1).map(|unknown| {

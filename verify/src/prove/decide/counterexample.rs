@@ -8,7 +8,9 @@ impl Search<'_> {
     pub(super) fn refutation(&self, assignment: &Assignment) -> Finding {
         match self.replay(assignment).counterexample() {
             Some(counterexample) => Finding::Refuted(Box::new(counterexample)),
-            None => Finding::Unmodelled("it fails on an input for which the evaluator sees no fault".to_owned()),
+            None => Finding::Unmodelled(
+                "it fails on an input for which the evaluator sees no fault".to_owned(),
+            ),
         }
     }
 
@@ -56,7 +58,8 @@ impl Search<'_> {
         };
         for attempt in 0..if choices.is_empty() { 0 } else { 64 } {
             for &(index, entry) in &choices {
-                trial.values[index] = self.sampler.value(entry.ty, Role::Unspecified) & entry.ty.mask();
+                trial.values[index] =
+                    self.sampler.value(entry.ty, Role::Unspecified) & entry.ty.mask();
             }
             let mut best = agreement(&mut trial);
             for bit in 0..if attempt < 2 { 128 } else { 0 } {

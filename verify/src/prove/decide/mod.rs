@@ -136,7 +136,8 @@ impl<'a> Search<'a> {
                 && let Some(sample) = settled(self.obligation, &self.sampler.current)
                 && !self.replay(&sample).agrees()
             {
-                let reason = "the prover and the evaluator disagree about it, which is a bug in dagsel";
+                let reason =
+                    "the prover and the evaluator disagree about it, which is a bug in dagsel";
                 return Err(Stop::Found(Finding::Unmodelled(reason.to_owned())));
             }
         }
@@ -160,6 +161,11 @@ impl<'a> Search<'a> {
     }
 
     fn replay<'b>(&'b self, sample: &'b Assignment) -> Replay<'b> {
-        Replay::new(self.trial.rule, self.trial.description, self.obligation, sample)
+        Replay::new(
+            self.trial.rule,
+            self.trial.description,
+            self.obligation,
+            sample,
+        )
     }
 }

@@ -7,7 +7,11 @@ use crate::prove::formula::{Entry, FALSE, Formula, Kind, Node, reached_from};
 
 /// The formula and its `roots` with `word` bits in place of 32, if those are arithmetic on words and
 /// their multiples.
-pub(super) fn narrow(entries: &[Entry], roots: [Node; 2], word: u32) -> Option<(Vec<Entry>, [Node; 2])> {
+pub(super) fn narrow(
+    entries: &[Entry],
+    roots: [Node; 2],
+    word: u32,
+) -> Option<(Vec<Entry>, [Node; 2])> {
     let factor = 32 / word;
     let f = Formula::new();
     let mut narrowed = Vec::with_capacity(entries.len());

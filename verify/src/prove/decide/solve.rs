@@ -32,7 +32,9 @@ impl Search<'_> {
         let script = Script::new(entries, self.obligation.fails, Detail::Exact);
         match self.find_failure(solver, &script)? {
             Answer::Impossible => Err(Stop::Found(match self.mattered {
-                0 => Finding::Unmodelled("it holds, but no input is known to meet its guard".to_owned()),
+                0 => Finding::Unmodelled(
+                    "it holds, but no input is known to meet its guard".to_owned(),
+                ),
                 _ => Finding::Proved,
             })),
             Answer::Satisfied(values) => {
@@ -55,7 +57,8 @@ impl Search<'_> {
             return Ok(Answer::Impossible);
         }
         let outline = Script::new(entries, fails, Detail::Abstract);
-        if outline.is_abstract && matches!(ask(solver, &outline, Limit::Full)?, Answer::Impossible) {
+        if outline.is_abstract && matches!(ask(solver, &outline, Limit::Full)?, Answer::Impossible)
+        {
             return Ok(Answer::Impossible);
         }
         for cases in splits(entries, fails) {
@@ -73,7 +76,8 @@ impl Search<'_> {
     fn by_cases(&self, solver: &Solver, exact: &Script, cases: &Cases) -> Result<Answer, Stop> {
         let each = cases.values.chunks(1).map(|value| (value, true));
         for (values, is_among) in [(&cases.values[..], false)].into_iter().chain(each) {
-            let script = exact.restricted(&self.obligation.entries, cases.unknown, values, is_among);
+            let script =
+                exact.restricted(&self.obligation.entries, cases.unknown, values, is_among);
             match ask(solver, &script, Limit::Brief)? {
                 Answer::Impossible => {}
                 answer => return Ok(answer),
@@ -85,14 +89,21 @@ impl Search<'_> {
     /// Tries the rule on inputs of eight bits, whether they have 32 or 64.
     fn solve_narrow(&self, solver: &Solver) -> Result<Doubt, Stop> {
         let entries = &self.obligation.entries;
-        let is_long = entries.iter().any(|it| it.kind == Kind::Unknown(Role::Value) && it.ty == Type::I64);
+        let is_long = entries
+            .iter()
+            .any(|it| it.kind == Kind::Unknown(Role::Value) && it.ty == Type::I64);
         let word = if is_long { 4 } else { 8 };
-        let Some((entries, goals)) = narrow(entries, [self.obligation.fails, self.matters], word) else {
+        let Some((entries, goals)) = narrow(entries, [self.obligation.fails, self.matters], word)
+        else {
             return Ok(Doubt::Limit);
         };
         let [fails, matters] = goals.map(|it| Script::new(&entries, it, Detail::Exact));
         let is_proved = matches!(ask(solver, &fails, Limit::Full)?, Answer::Impossible)
             && matches!(ask(solver, &matters, Limit::Full)?, Answer::Satisfied(_));
-        Ok(if is_proved { Doubt::Narrow { factor: 32 / word } } else { Doubt::Limit })
+        Ok(if is_proved {
+            Doubt::Narrow { factor: 32 / word }
+        } else {
+            Doubt::Limit
+        })
     }
 }

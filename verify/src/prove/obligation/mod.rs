@@ -115,4 +115,3 @@ pub(super) fn qualifiers(term: &Term) -> Qualifiers {
         _ => Qualifiers::default(),
     }
 }
-

@@ -42,7 +42,6 @@ pub(in crate::prove) fn placements(rule: &Rule) -> Modelled<Vec<Placement>> {
     Ok(placements)
 }
 
-
 /// The accesses of a left side, each with any alignment that it matches.
 pub(super) struct Places(Vec<(TermId, Place)>);
 
@@ -51,7 +50,11 @@ impl Places {
         let places = placement.iter().map(|&(id, space)| {
             let stated = qualifiers(&rule.terms[id]);
             let exponent = f.unknown(Type::int(5).unwrap_or(Type::I1), Role::Alignment);
-            let alignment = f.binary(Op::SHL, f.constant(Type::I32, 1), f.resize(exponent, Type::I32));
+            let alignment = f.binary(
+                Op::SHL,
+                f.constant(Type::I32, 1),
+                f.resize(exponent, Type::I32),
+            );
             let required = stated.align.unwrap_or(1) - 1;
             let place = Place {
                 space,

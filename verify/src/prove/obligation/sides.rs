@@ -25,7 +25,12 @@ pub(super) struct Sides<'a> {
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(f: &'a Formula, rule: &'a Rule, description: &'a Description, placement: &Placement) -> Self {
+    pub fn new(
+        f: &'a Formula,
+        rule: &'a Rule,
+        description: &'a Description,
+        placement: &Placement,
+    ) -> Self {
         Sides {
             f,
             rule,
@@ -38,7 +43,11 @@ impl<'a> Sides<'a> {
         }
     }
 
-    pub fn circumstances(&self, (id, term): (TermId, &Term), values: &[Vec<Lanes>]) -> Circumstances {
+    pub fn circumstances(
+        &self,
+        (id, term): (TermId, &Term),
+        values: &[Vec<Lanes>],
+    ) -> Circumstances {
         let TermKind::Operation(op, stated) = term.kind else {
             return Circumstances::default();
         };
@@ -236,4 +245,3 @@ pub(in crate::prove) fn evaluation_order(rule: &Rule) -> Vec<TermId> {
     }
     order
 }
-

@@ -44,7 +44,6 @@ pub(super) fn strategies(freedom: &Freedom, f: &Formula, right: &Behaviour) -> V
         .collect()
 }
 
-
 /// The terms of the left side that have no choice, because something else reads their values.
 pub(super) fn pinned(rule: &Rule) -> Vec<bool> {
     let is_left = rule.left_terms();

@@ -12,7 +12,10 @@ use crate::prove::refine::Behaviour;
 
 /// The sample with its open bits zero, as the evaluator has them. `None` if the two may still differ:
 /// in the payload of a NaN, or in a choice between two results.
-pub(in crate::prove) fn settled(obligation: &Obligation, sample: &Assignment) -> Option<Assignment> {
+pub(in crate::prove) fn settled(
+    obligation: &Obligation,
+    sample: &Assignment,
+) -> Option<Assignment> {
     let (entries, mut sample) = (&obligation.entries, sample.clone());
     for (entry, value) in entries.iter().zip(&mut sample.values) {
         match entry.kind {
@@ -48,7 +51,11 @@ impl Replay<'_> {
             return it.holds(effects.is_undefined) == run.fault.is_some();
         }
         let mut written = BTreeMap::new();
-        for access in effects.accesses.iter().filter(|access| it.holds(access.happens)) {
+        for access in effects
+            .accesses
+            .iter()
+            .filter(|access| it.holds(access.happens))
+        {
             let mask = self.obligation.entries[access.address.index()].ty.mask();
             for (offset, byte) in (0..).zip(&access.written) {
                 let address = it.value(access.address).wrapping_add(offset) & mask;
@@ -57,8 +64,12 @@ impl Replay<'_> {
             }
         }
         let seen = run.world.written.iter();
-        let seen: BTreeMap<_, _> = seen.map(|(&(space, _, at), &byte)| ((space, at), byte)).collect();
-        let target = it.holds(effects.has_jumped).then(|| it.value(effects.target));
+        let seen: BTreeMap<_, _> = seen
+            .map(|(&(space, _, at), &byte)| ((space, at), byte))
+            .collect();
+        let target = it
+            .holds(effects.has_jumped)
+            .then(|| it.value(effects.target));
         let results: Vec<_> = results.iter().map(|result| result.concrete(it)).collect();
         results == run.results && written == seen && target == run.world.target
     }

@@ -29,7 +29,9 @@ impl Replay<'_> {
         let left = self.left(&variables)?;
         let mut claims = self.obligation.claims.iter();
         let &(claim, _) = claims.find(|it| !self.assignment.holds(it.1))?;
-        let mut rights = FILLS.into_iter().filter_map(|fill| self.right(&variables, &left, fill));
+        let mut rights = FILLS
+            .into_iter()
+            .filter_map(|fill| self.right(&variables, &left, fill));
         let right = rights.find(|right| fails(claim, &left, right))?;
         Some(Counterexample {
             failure: claim.failure(),
@@ -50,7 +52,8 @@ impl Replay<'_> {
             Some(format!("{name} = {}", show(&self.modelled(id))))
         });
         let flags = Some(self.root_flags()).filter(|&it| it != Flags::NONE);
-        let flags = flags.map(|it| format!("the root has {}", Vec::from_iter(it.names()).join(" ")));
+        let flags =
+            flags.map(|it| format!("the root has {}", Vec::from_iter(it.names()).join(" ")));
         named.chain(flags).collect()
     }
 }
@@ -84,4 +87,3 @@ fn fails(claim: Claim, left: &Run, right: &Run) -> bool {
             .any(|&at| a.byte(at).is_some() && a.byte(at) != b.byte(at)),
     }
 }
-

@@ -213,4 +213,3 @@ fn show(value: &Value) -> String {
         _ => value.to_string(),
     }
 }
-

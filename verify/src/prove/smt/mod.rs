@@ -83,11 +83,19 @@ impl Script {
     }
 
     /// The same question, where the unknown `input` is one of `values`, or else is none of them.
-    pub fn restricted(&self, entries: &[Entry], input: Node, values: &[u128], is_among: bool) -> Script {
+    pub fn restricted(
+        &self,
+        entries: &[Entry],
+        input: Node,
+        values: &[u128],
+        is_among: bool,
+    ) -> Script {
         let mut script = self.clone();
         if let Some((_, name)) = self.inputs.iter().find(|it| it.0 == input) {
             let width = entries[input.index()].ty.width();
-            let cases = values.iter().map(|&it| format!(" (= {name} {})", literal(width, it)));
+            let cases = values
+                .iter()
+                .map(|&it| format!(" (= {name} {})", literal(width, it)));
             let among = format!("(or false{})", String::from_iter(cases));
             _ = match is_among {
                 true => writeln!(script.text, "(assert {among})"),

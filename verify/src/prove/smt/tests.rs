@@ -16,14 +16,20 @@ const POINTS: usize = 48;
 type Shape = (Op, Type, Vec<Type>);
 
 fn named(names: &str) -> impl Iterator<Item = Op> {
-    names.split_whitespace().map(|name| Op::from_name(name).unwrap())
+    names
+        .split_whitespace()
+        .map(|name| Op::from_name(name).unwrap())
 }
 
 /// Each operation that a formula can have, other than those that stay uninterpreted.
 fn shapes() -> Vec<Shape> {
     let uniform = |op: Op, ty| {
         let is_test = matches!(op.class(), OpClass::Compare | OpClass::Overflow);
-        (op, if is_test { Type::I1 } else { ty }, vec![ty; op.arity().unwrap()])
+        (
+            op,
+            if is_test { Type::I1 } else { ty },
+            vec![ty; op.arity().unwrap()],
+        )
     };
     let mut shapes = Vec::new();
     for ty in [Type::I8, Type::I32] {
@@ -57,7 +63,9 @@ fn operand(ty: Type, random: &mut fastrand::Rng) -> u128 {
     let bits = match random.u8(..4) {
         0 => random.u128(..),
         1 if ty.is_float() => float_from_f64(ty, f64::from(random.i8(-12..12)) / 2.0),
-        2 if ty.is_float() => float_from_f64(ty, [f64::INFINITY, f64::NAN, -0.0][random.usize(..3)]),
+        2 if ty.is_float() => {
+            float_from_f64(ty, [f64::INFINITY, f64::NAN, -0.0][random.usize(..3)])
+        }
         1 => random.i16(-300..300) as u128,
         2 => (1u128 << (ty.width() - 1)).wrapping_sub(random.u128(..2)),
         _ => random.u128(..=ty.width().into()),
@@ -76,7 +84,10 @@ fn point(f: &Formula, (op, ty, types): &Shape, random: &mut fastrand::Rng) -> Op
         _ => eval::scalar(*op, *ty, types[0], values).ok()?,
     };
     let unknowns: Vec<_> = types.iter().map(|&ty| f.unknown(ty, Role::Value)).collect();
-    let are_given = unknowns.iter().zip(values).map(|(&it, bits)| f.equal(it, f.constant(f.ty(it), bits)));
+    let are_given = unknowns
+        .iter()
+        .zip(values)
+        .map(|(&it, bits)| f.equal(it, f.constant(f.ty(it), bits)));
     let result = f.op(*op, *ty, &unknowns);
     let differs = match ty.is_float() && float_to_f64(*ty, expected).is_nan() {
         true => f.not(f.is_nan(result)),
@@ -90,16 +101,24 @@ fn check(program: &str) {
     let mut random = fastrand::Rng::with_seed(0);
     let is_wrong = |shape: &&Shape| {
         let f = Formula::new();
-        let points: Vec<_> = (0..POINTS).filter_map(|_| point(&f, shape, &mut random)).collect();
+        let points: Vec<_> = (0..POINTS)
+            .filter_map(|_| point(&f, shape, &mut random))
+            .collect();
         let differs = f.any(points.iter().map(|it| it[1]));
         assert_ne!(differs, FALSE, "{shape:?} is not tested");
         let goal = f.and(f.all(points.iter().map(|it| it[0])), differs);
         let script = Script::new(&f.into_entries(), goal, Detail::Exact);
-        !matches!(solver.check(&script, Limit::Full).unwrap(), Answer::Impossible)
+        !matches!(
+            solver.check(&script, Limit::Full).unwrap(),
+            Answer::Impossible
+        )
     };
     let shapes = shapes();
     let wrong: Vec<_> = shapes.iter().filter(is_wrong).collect();
-    assert!(wrong.is_empty(), "{program} differs from the evaluator on {wrong:?}");
+    assert!(
+        wrong.is_empty(),
+        "{program} differs from the evaluator on {wrong:?}"
+    );
 }
 
 #[test]

@@ -96,10 +96,11 @@ impl Solver {
     }
 
     fn arguments(&self, limit: Limit) -> String {
-        let units = u64::from(self.effort) * match limit {
-            Limit::Brief => 1,
-            Limit::Full => 10,
-        };
+        let units = u64::from(self.effort)
+            * match limit {
+                Limit::Brief => 1,
+                Limit::Full => 10,
+            };
         let milliseconds = (BACKSTOP * self.effort).as_millis();
         match self.dialect {
             Dialect::Z3 => {
@@ -108,26 +109,33 @@ impl Solver {
             }
             Dialect::Cvc5 => {
                 let steps = units * 20_000;
-                format!("--lang=smt2 --quiet --fp-exp --rlimit-per={steps} --tlimit-per={milliseconds}")
+                format!(
+                    "--lang=smt2 --quiet --fp-exp --rlimit-per={steps} --tlimit-per={milliseconds}"
+                )
             }
         }
     }
 
     pub(super) fn check(&self, script: &Script, limit: Limit) -> Result<Answer, String> {
         let arguments = self.arguments(limit);
-        self.cache.get((&self.version, &arguments, &script.text), || {
-            let start = Instant::now();
-            let answer = self.ask(script, &arguments);
-            let answer = answer.map_err(|error| format!("{} failed: {error}", self.program.display()))?;
-            let is_repeatable = start.elapsed() < BACKSTOP * self.effort;
-            Ok((answer, is_repeatable))
-        })
+        self.cache
+            .get((&self.version, &arguments, &script.text), || {
+                let start = Instant::now();
+                let answer = self.ask(script, &arguments);
+                let answer = answer
+                    .map_err(|error| format!("{} failed: {error}", self.program.display()))?;
+                let is_repeatable = start.elapsed() < BACKSTOP * self.effort;
+                Ok((answer, is_repeatable))
+            })
     }
 
     fn ask(&self, script: &Script, arguments: &str) -> io::Result<Answer> {
         self.runs.fetch_add(1, Ordering::Relaxed);
         let mut builder = ContextBuilder::new();
-        let mut solver = builder.solver(&self.program).solver_args(arguments.split(' ')).build()?;
+        let mut solver = builder
+            .solver(&self.program)
+            .solver_args(arguments.split(' '))
+            .build()?;
         let text = format!(
             "(set-option :print-success false)\n{}(check-sat)",
             script.text

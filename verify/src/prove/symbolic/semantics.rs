@@ -37,7 +37,11 @@ impl Machine<'_> {
         self.semantics(semantics, &inputs)
     }
 
-    pub(super) fn semantics(&mut self, semantics: &Semantics, variables: &[Lanes]) -> Modelled<Vec<Lanes>> {
+    pub(super) fn semantics(
+        &mut self,
+        semantics: &Semantics,
+        variables: &[Lanes],
+    ) -> Modelled<Vec<Lanes>> {
         let mut frame = Frame {
             terms: &semantics.terms,
             variables,
@@ -130,7 +134,12 @@ impl Machine<'_> {
     }
 
     /// Runs `step` on the part of the current path where `condition` holds.
-    fn only_if<T>(&mut self, frame: &mut Frame, condition: Node, step: impl FnOnce(&mut Self, &mut Frame) -> T) -> T {
+    fn only_if<T>(
+        &mut self,
+        frame: &mut Frame,
+        condition: Node,
+        step: impl FnOnce(&mut Self, &mut Frame) -> T,
+    ) -> T {
         let outer = self.path;
         self.path = self.f.and(outer, condition);
         frame.open_paths.push(self.path);
