@@ -32,6 +32,7 @@ pub struct Proofs {
     pub unmodelled: usize,
     pub refuted: usize,
     pub rules: Vec<RuleVerdict>,
+    pub solver_runs: usize,
 }
 
 impl fmt::Display for Proofs {
@@ -47,9 +48,20 @@ impl fmt::Display for Proofs {
 #[derive(Deserialize)]
 pub struct RuleVerdict {
     pub name: String,
-    pub place: String,
+    pub file: String,
+    pub line: u32,
     pub verdict: String,
     pub reason: Option<String>,
+}
+
+impl RuleVerdict {
+    pub fn is_proved(&self) -> bool {
+        matches!(self.verdict.as_str(), "proved" | "by_definition")
+    }
+
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.file, self.line)
+    }
 }
 
 /// What `dagsel table --json` prints.
@@ -109,11 +121,11 @@ impl Dagsel {
         run.arg("--batch").arg(&batch.path)
     }
 
-    /// The command that proves every rule of a pattern file anew; see [`Proofs`].
-    pub fn prove(&self, patterns: &Path) -> Tool {
-        let prove = self.command("prove").arg(patterns);
-        prove
-            .args(["--json", "--no-cache"])
+    /// The command `prove` or `mutate`, with JSON as its output; see [`Proofs`].
+    pub fn prover(&self, subcommand: &str, patterns: &Path) -> Tool {
+        let command = self.command(subcommand).arg(patterns);
+        command
+            .args(["-I", "patterns", "--json"])
             .time_limit(PROOF_TIME_LIMIT)
     }
 

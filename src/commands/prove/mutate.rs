@@ -8,6 +8,7 @@ use super::subject::{Subject, judge_each, subjects};
 use crate::{Result, output};
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Options {
     #[command(flatten)]
     prove: super::Options,
@@ -33,6 +34,8 @@ const FATES: [(Fate, &str); 4] = [
 ];
 
 struct Outcome {
+    /// Its place among all mutants of its rule.
+    number: usize,
     mutant: Mutant,
     report: Report,
 }
@@ -74,8 +77,8 @@ pub fn run(Options { prove, one_in }: Options, sources: &mut Sources) -> Result<
 /// the prover can.
 fn try_mutants(prover: Prover, subject: &Subject, one_in: u32) -> Result<Vec<Outcome>, String> {
     let rule = &subject.instances[0];
-    let mut mutants = mutants(rule, prover.description);
-    mutants.retain(|it| {
+    let mut mutants = Vec::from_iter(mutants(rule, prover.description).into_iter().enumerate());
+    mutants.retain(|(_, it)| {
         crc32fast::hash(format!("{}{}", subject.name, it.change).as_bytes()).is_multiple_of(one_in)
     });
     let worst = if prover.solver.is_some() {
@@ -86,9 +89,13 @@ fn try_mutants(prover: Prover, subject: &Subject, one_in: u32) -> Result<Vec<Out
     if mutants.is_empty() || prover.prove(&subject.instances[..1])?.verdict > worst {
         return Ok(Vec::new());
     }
-    let judge = |mutant: Mutant| {
+    let judge = |(number, mutant): (usize, Mutant)| {
         let report = prover.prove(&[mutant.apply(rule)])?;
-        Ok(Outcome { mutant, report })
+        Ok(Outcome {
+            number,
+            mutant,
+            report,
+        })
     };
     mutants.into_iter().map(judge).collect()
 }
@@ -96,6 +103,7 @@ fn try_mutants(prover: Prover, subject: &Subject, one_in: u32) -> Result<Vec<Out
 fn as_json(outcomes: &[(&Subject, &Outcome)]) -> Value {
     let mutants = outcomes.iter().map(|(subject, outcome)| {
         json!({
+            "id": [subject.instances[0].source.index(), outcome.number],
             "name": subject.name,
             "file": subject.file,
             "line": subject.line,

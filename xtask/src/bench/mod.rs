@@ -93,7 +93,8 @@ fn prove(harness: &Harness) -> Result<()> {
     let cores = std::thread::available_parallelism()?;
     for patterns in harness.targets()? {
         let start = Instant::now();
-        let proofs: Proofs = dagsel::json(&harness.dagsel.prove(&patterns))?;
+        let command = harness.dagsel.prover("prove", &patterns).arg("--no-cache");
+        let proofs: Proofs = dagsel::json(&command)?;
         let (target, seconds) = (workspace::stem(&patterns), start.elapsed().as_secs_f64());
         println!("{target}: {seconds:.1} s on {cores} cores; {proofs}");
     }

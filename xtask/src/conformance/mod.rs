@@ -5,9 +5,11 @@
 
 mod cases;
 mod exceptions;
+mod mutants;
 mod objects;
 mod proofs;
 mod report;
+mod solvers;
 mod stress;
 mod visa;
 
@@ -59,6 +61,16 @@ const SUITES: &[Suite<Vec<Report>>] = &[
         name: "proofs",
         about: "no shipped rule is refuted, and nine in ten are proved",
         run: proofs::run,
+    },
+    Suite {
+        name: "solvers",
+        about: "with z3 and with cvc5, rules whose verdict is known get it",
+        run: solvers::run,
+    },
+    Suite {
+        name: "mutants",
+        about: "a shipped rule with one small mistake is refuted, or is proved to be right too",
+        run: mutants::run,
     },
 ];
 

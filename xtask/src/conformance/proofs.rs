@@ -1,6 +1,7 @@
 //! The `proofs` suite. A rule passes if it is proved or true by definition. The others must be in
 //! `conformance/unproved-TARGET.txt`, and no list excuses a refuted one.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -9,7 +10,6 @@ use super::{Check, Report};
 use crate::dagsel::{self, Proofs, RuleVerdict};
 use crate::failure::Kind;
 use crate::suite::Harness;
-use crate::tool::Tool;
 use crate::{setup, workspace};
 
 const PROVED_FLOOR_PERCENT: usize = 90;
@@ -21,28 +21,53 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
 }
 
 fn prove(harness: &Harness, patterns: &Path) -> Result<Report> {
-    let command = harness.dagsel.prove(patterns);
-    let proofs: Proofs = dagsel::json(&command)?;
+    let command = harness.dagsel.prover("prove", patterns);
+    let mut proofs: Proofs = dagsel::json(&command)?;
     println!("{}: {proofs}", patterns.display());
     for rule in proofs.rules.iter().filter(|rule| rule.verdict == "refuted") {
-        println!("refuted: {} at {}", rule.name, rule.place);
+        println!("refuted: {} at {}", rule.name, rule.place());
     }
     ensure!(proofs.refuted == 0, "`{command}` refutes rules");
-    let checks = proofs.rules.into_iter().map(|rule| check(rule, &command));
+    // The unproved come first, so that adding a proved rule renames none of them.
+    proofs.rules.sort_by_key(RuleVerdict::is_proved);
+    let checks = names(&proofs.rules).zip(&proofs.rules).map(|(name, rule)| {
+        let failure = || {
+            let cause = format!(
+                "{}: {}",
+                rule.verdict,
+                rule.reason.as_deref().unwrap_or_default()
+            );
+            command
+                .clone()
+                .args(["--filter", &rule.place()])
+                .failure(Kind::Refused, cause)
+        };
+        let verdict = rule.is_proved().then_some(()).ok_or_else(failure);
+        Check { name, verdict }
+    });
     let list = format!("unproved-{}", workspace::stem(patterns));
     Ok(Report::new(list, checks.collect()).with_floor("", PROVED_FLOOR_PERCENT))
 }
 
-fn check(rule: RuleVerdict, command: &Tool) -> Check {
-    let verdict = match rule.verdict.as_str() {
-        "proved" | "by_definition" => Ok(()),
-        verdict => {
-            let cause = format!("{verdict}: {}", rule.reason.unwrap_or_default());
-            Err(command
-                .failure(Kind::Refused, cause)
-                .with_detail(rule.place))
+/// A name has no line in it, since lines move. Rules that would share one are numbered. A line that
+/// excuses a tested rule does not excuse it once it is unmodelled.
+fn names(rules: &[RuleVerdict]) -> impl Iterator<Item = String> {
+    let mut counts = BTreeMap::new();
+    rules.iter().map(move |rule| {
+        let file = rule.file.strip_prefix("patterns/").unwrap_or(&rule.file);
+        let mark = if rule.verdict == "unmodelled" {
+            " unmodelled"
+        } else {
+            ""
+        };
+        let name = format!("{file} {}{mark}", rule.name);
+        match *counts
+            .entry(name.clone())
+            .and_modify(|it| *it += 1)
+            .or_insert(1)
+        {
+            1 => name,
+            count => format!("{name} #{count}"),
         }
-    };
-    let name = rule.name;
-    Check { name, verdict }
+    })
 }

@@ -26,6 +26,8 @@ const MANY_NODES: usize = 20_000_000;
 const REPLAYS: usize = 24;
 /// Clearing a sample that fails is slow, and a rule that has been cleared so often will be again.
 const MAX_CLEARED: usize = 100;
+/// One that takes a solver to clear counts as so many more.
+const SOLVER_CLEARING_COST: usize = 25;
 
 pub(super) enum Finding {
     /// The rule never matches, or its left side never has a value.
@@ -142,7 +144,7 @@ impl<'a> Search<'a> {
             }
         }
         let sample = &self.sampler.current;
-        if !sample.holds(self.obligation.fails) || self.cleared == MAX_CLEARED {
+        if !sample.holds(self.obligation.fails) || self.cleared >= MAX_CLEARED {
             return Ok(());
         }
         if self.trial.may_be_inexact && sample.holds(self.obligation.is_only_inexact) {
@@ -151,13 +153,16 @@ impl<'a> Search<'a> {
         }
         let mut sample = sample.clone();
         sample.evaluate(&self.obligation.entries);
-        if self.can_be_allowed(&sample) {
-            self.doubt.get_or_insert(Doubt::OpenBits);
-            self.cleared += 1;
-            return Ok(());
+        if !self.can_be_allowed(&sample) {
+            let sample = self.simplest(sample);
+            if !self.is_allowed_by_solver(&sample)? {
+                return Err(Stop::Found(self.refutation(&sample)));
+            }
+            self.cleared += SOLVER_CLEARING_COST;
         }
-        let sample = self.simplest(sample);
-        Err(Stop::Found(self.refutation(&sample)))
+        self.doubt.get_or_insert(Doubt::OpenBits);
+        self.cleared += 1;
+        Ok(())
     }
 
     fn replay<'b>(&'b self, sample: &'b Assignment) -> Replay<'b> {

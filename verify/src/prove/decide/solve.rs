@@ -5,7 +5,8 @@ use dagsel_runtime::ir::Type;
 use super::cases::{Cases, splits};
 use super::narrow::narrow;
 use super::{Finding, Search, Stop};
-use crate::prove::formula::{FALSE, Kind, Role};
+use crate::prove::formula::{Assignment, FALSE, Kind, Node, Role};
+use crate::prove::obligation::Obligation;
 use crate::prove::smt::{Detail, Script};
 use crate::prove::solver::{Answer, Limit, Solver};
 use crate::prove::verdict::Doubt;
@@ -76,14 +77,42 @@ impl Search<'_> {
     fn by_cases(&self, solver: &Solver, exact: &Script, cases: &Cases) -> Result<Answer, Stop> {
         let each = cases.values.chunks(1).map(|value| (value, true));
         for (values, is_among) in [(&cases.values[..], false)].into_iter().chain(each) {
-            let script =
-                exact.restricted(&self.obligation.entries, cases.unknown, values, is_among);
+            let mut script = exact.clone();
+            script.restrict(&self.obligation.entries, cases.unknown, values, is_among);
             match ask(solver, &script, Limit::Brief)? {
                 Answer::Impossible => {}
                 answer => return Ok(answer),
             }
         }
         Ok(Answer::Impossible)
+    }
+
+    /// Whether the solver finds open bits of the left side under which it allows this sample.
+    pub(super) fn is_allowed_by_solver(&self, sample: &Assignment) -> Result<bool, Stop> {
+        let Obligation {
+            entries,
+            is_allowed,
+            ..
+        } = self.obligation;
+        let mut script = Script::new(entries, *is_allowed, Detail::Exact);
+        let is_choice = |node: Node| entries[node.index()].kind == Kind::Unknown(Role::Choice);
+        let inputs: Vec<_> = script.inputs.iter().map(|it| it.0).collect();
+        let (Some(solver), true) = (self.trial.solver, inputs.iter().any(|&it| is_choice(it)))
+        else {
+            return Ok(false);
+        };
+        for &input in inputs.iter().filter(|&&it| !is_choice(it)) {
+            script.restrict(entries, input, &[sample.value(input)], true);
+        }
+        let Answer::Satisfied(values) = ask(solver, &script, Limit::Full)? else {
+            return Ok(false);
+        };
+        let mut chosen = sample.clone();
+        for (input, bits) in inputs.into_iter().zip(values) {
+            chosen.values[input.index()] = bits;
+        }
+        chosen.evaluate(entries);
+        Ok(chosen.holds(*is_allowed))
     }
 
     /// Tries the rule on inputs of eight bits, whether they have 32 or 64.

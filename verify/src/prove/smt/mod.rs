@@ -82,15 +82,8 @@ impl Script {
         writer.script
     }
 
-    /// The same question, where the unknown `input` is one of `values`, or else is none of them.
-    pub fn restricted(
-        &self,
-        entries: &[Entry],
-        input: Node,
-        values: &[u128],
-        is_among: bool,
-    ) -> Script {
-        let mut script = self.clone();
+    /// Adds that `input` is one of `values`, or else that it is none of them.
+    pub fn restrict(&mut self, entries: &[Entry], input: Node, values: &[u128], is_among: bool) {
         if let Some((_, name)) = self.inputs.iter().find(|it| it.0 == input) {
             let width = entries[input.index()].ty.width();
             let cases = values
@@ -98,11 +91,10 @@ impl Script {
                 .map(|&it| format!(" (= {name} {})", literal(width, it)));
             let among = format!("(or false{})", String::from_iter(cases));
             _ = match is_among {
-                true => writeln!(script.text, "(assert {among})"),
-                false => writeln!(script.text, "(assert (not {among}))"),
+                true => writeln!(self.text, "(assert {among})"),
+                false => writeln!(self.text, "(assert (not {among}))"),
             };
         }
-        script
     }
 
     /// What a solver's values for the `inputs` mean.

@@ -1,0 +1,22 @@
+// Right rules, each close to a wrong one of `refuted.td`.
+include "machine.td"
+
+def Exact         : Combine<(With<sdiv, [exact]> i32:$x, 2), (sra $x, 1)>;
+def FreezesPoison : Combine<(select $c, i1:$x, 0), (and $c, (freeze $x))>;
+def DropsFlag     : Combine<(With<sub, [nsw]> i32:$x, (sub 0, $y)), (add $x, $y)>;
+def PicksAnyext   : Combine<(i32 (anyext i8:$x)), (sext $x)>;
+def RightFact     : CombineIf<(and i32:$x, 255), (results $x), (setult (not (known_zeros $x)), 256)>;
+def RightCarry    : Combine<(uaddo i32:$a, $b), (results (add $a, $b), (setult (add $a, $b), $a))>;
+def PowerOfTwo    : CombineIf<(udiv i32:$x, imm:$d), (srl $x, (cttz $d)), (seteq (ctpop $d), 1)>;
+def PoisonShift   : Pat<(shl i32:$x, $n), (SHL $x, $n)>;
+
+def NegativeZero : Combine<(fadd f32:$x, "-0.0"), (results $x)>;
+def NoSignedZero : Combine<(With<fadd, [nsz]> f32:$x, "0.0"), (results $x)>;
+def NoNaN        : Combine<(With<setoeq, [nnan]> f32:$x, $x), (results 1)>;
+def Contracts    : Combine<(With<fadd, [contract]> (With<fmul, [contract]> f32:$a, $b), $c), (fma $a, $b, $c)>;
+def NegatesFactor : Combine<(fneg (fmul f32:$a, $b)), (fmul $a, (fneg $b))>;
+
+def Offset : Pat<(i32 (With<load, [Global]> (sub i32:$p, -4))), (LOAD (ADD $p, (MOVI 4)))>;
+
+def Address : ComplexPattern<i32, (outs GPR:$base, i32imm:$offset), (add $base, $offset)>;
+def Disjoint : Alternative<Address, (With<or, [disjoint]> i32:$base, imm:$offset), (outs $base, $offset)>;

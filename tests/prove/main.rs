@@ -1,0 +1,111 @@
+//! `dagsel prove` and `dagsel mutate` without a solver. `cargo xtask conformance solvers` gives the
+//! same files to z3 and cvc5.
+
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+const DATA: &str = "tests/prove/data";
+
+/// Runs with nothing on `PATH`.
+fn dagsel(arguments: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_dagsel"));
+    let arguments = arguments.replace("DATA", DATA);
+    command
+        .args(arguments.split(' '))
+        .env("PATH", "")
+        .output()
+        .unwrap()
+}
+
+/// Both streams, of a command that must exit with `code`.
+fn transcript(arguments: &str, code: i32) -> String {
+    let output = dagsel(arguments);
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(output.status.code(), Some(code), "{arguments}: {text}");
+    text
+}
+
+fn json(arguments: &str) -> Value {
+    serde_json::from_slice(&dagsel(&format!("{arguments} --json")).stdout).unwrap()
+}
+
+/// One field of each rule.
+fn column(proofs: &Value, field: &str) -> Vec<String> {
+    let rules = proofs["rules"].as_array().unwrap().iter();
+    rules
+        .map(|it| it[field].as_str().unwrap().to_owned())
+        .collect()
+}
+
+#[test]
+fn without_a_solver_the_toy_is_tested_and_says_so() {
+    insta::assert_snapshot!(transcript("prove examples/toy.td", 0));
+}
+
+#[test]
+fn a_bit_field_of_32_bits_is_refuted() {
+    let proofs = json("prove DATA/bitfield.td");
+    assert_eq!(proofs["refuted"], 4);
+    for reason in column(&proofs, "reason") {
+        assert!(reason.contains("$width = i32 0x20"), "{reason}");
+    }
+    assert_eq!(json("prove DATA/bitfield.td -D GUARDED")["tested"], 4);
+}
+
+#[test]
+fn a_refutation_has_the_place_the_inputs_and_both_results() {
+    insta::assert_snapshot!(transcript("prove DATA/refuted.td --solver none", 1));
+}
+
+#[test]
+fn tests_refute_no_right_rule_and_prove_none() {
+    for file in ["proved", "tested"] {
+        let verdicts = column(&json(&format!("prove DATA/{file}.td")), "verdict");
+        assert!(
+            !verdicts.is_empty() && verdicts.iter().all(|it| it == "tested"),
+            "{file}: {verdicts:?}"
+        );
+    }
+    assert_eq!(json("prove DATA/by_definition.td")["by_definition"], 4);
+}
+
+#[test]
+fn what_is_not_modelled_has_its_reason() {
+    insta::assert_snapshot!(transcript("prove DATA/unmodelled.td --solver none", 0));
+}
+
+#[test]
+fn filters_name_rules_files_and_lines() {
+    let names = |filters| {
+        column(
+            &json(&format!("prove DATA/by_definition.td {filters}")),
+            "name",
+        )
+    };
+    assert_eq!(
+        names("--filter Sto --filter by_definition.td:4"),
+        ["Add", "Store"]
+    );
+    assert_eq!(names("--filter data/by_definition").len(), 4);
+    assert_eq!(
+        transcript(
+            "prove DATA/by_definition.td --solver none --filter by_definition.td:40",
+            1
+        ),
+        "error: no rule has `by_definition.td:40` in its name or place\n"
+    );
+}
+
+#[test]
+fn a_solver_that_is_asked_for_must_be_one() {
+    assert!(transcript("prove examples/toy.td --solver z3", 1).starts_with("error: cannot run z3"));
+}
+
+#[test]
+fn mutants_survive_only_if_they_are_right() {
+    insta::assert_snapshot!(transcript(
+        "mutate examples/toy.td --solver none --filter Extract --filter MulBy",
+        0
+    ));
+}

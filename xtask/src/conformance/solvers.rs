@@ -1,0 +1,143 @@
+//! The `solvers` suite: with z3 and with cvc5, rules whose verdict is known get it.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{Check, Report};
+use crate::dagsel::{self, Proofs, RuleVerdict};
+use crate::failure::{Kind, attempt};
+use crate::suite::Harness;
+use crate::tool::Tool;
+use crate::{setup, workspace};
+
+const TOY: &str = "examples/toy.td";
+
+/// Each rule of a file has this verdict, and this text in its reason.
+struct Expectation {
+    /// A file under `tests/prove/data`, and a macro to define.
+    file: &'static str,
+    define: Option<&'static str>,
+    verdict: &'static str,
+    reason: &'static str,
+}
+
+const fn all(file: &'static str, verdict: &'static str) -> Expectation {
+    Expectation {
+        file,
+        define: None,
+        verdict,
+        reason: "",
+    }
+}
+
+const EXPECTATIONS: [Expectation; 8] = [
+    Expectation {
+        reason: "$width = i32 0x20",
+        ..all("bitfield", "refuted")
+    },
+    Expectation {
+        define: Some("GUARDED"),
+        ..all("bitfield", "proved")
+    },
+    all("refuted", "refuted"),
+    all("needles", "refuted"),
+    all("proved", "proved"),
+    all("by_definition", "by_definition"),
+    all("tested", "tested"),
+    all("unmodelled", "unmodelled"),
+];
+
+pub fn run(harness: &Harness) -> Result<Vec<Report>> {
+    setup::require_pinned_z3()?;
+    let mut checks = Vec::new();
+    for solver in ["z3", "cvc5"].into_iter().filter(|it| harness.wants(it)) {
+        // A solver that is missing is no verdict.
+        Tool::new(solver).arg("--version").run()?;
+        let prove = |file: &Path| {
+            harness
+                .dagsel
+                .prover("prove", file)
+                .args(["--solver", solver])
+        };
+        let mut add = |name: &str, result| {
+            let (name, verdict) = (format!("{solver}/{name}"), attempt(result)?);
+            checks.push(Check { name, verdict });
+            anyhow::Ok(())
+        };
+        add(
+            "toy",
+            expect(
+                &prove(Path::new(TOY)).arg("--no-cache"),
+                RuleVerdict::is_proved,
+            ),
+        )?;
+        for Expectation {
+            file,
+            define,
+            verdict,
+            reason,
+        } in EXPECTATIONS
+        {
+            let command =
+                prove(Path::new(&format!("tests/prove/data/{file}.td"))).arg("--no-cache");
+            let command = command.args(define.map(|it| format!("-D{it}")));
+            let is_right = |it: &RuleVerdict| {
+                it.verdict == verdict && it.reason.as_deref().unwrap_or_default().contains(reason)
+            };
+            add(&format!("{file}/{verdict}"), expect(&command, is_right))?;
+        }
+        add("cache", cache(prove))?;
+        add("operations", operations(solver))?;
+    }
+    Ok(vec![Report::new("solvers", checks)])
+}
+
+fn require(command: &Tool, holds: bool, cause: impl Into<String>) -> Result<()> {
+    Ok(holds
+        .then_some(())
+        .ok_or_else(|| command.failure(Kind::Wrong, cause))?)
+}
+
+fn expect(command: &Tool, is_right: impl Fn(&RuleVerdict) -> bool) -> Result<()> {
+    let proofs: Proofs = dagsel::json(command)?;
+    require(command, !proofs.rules.is_empty(), "there is no rule")?;
+    let wrong = proofs.rules.iter().filter(|it| !is_right(it));
+    let wrong: Vec<_> = wrong
+        .map(|it| format!("{} is {}", it.name, it.verdict))
+        .collect();
+    require(command, wrong.is_empty(), wrong.join(", "))
+}
+
+/// A second run starts no solver, and a run with one more rule starts it once.
+fn cache(prove: impl Fn(&Path) -> Tool) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join("toy.td");
+    let command = prove(&file).arg("--cache").arg(folder.path().join("cache"));
+    let toy = fs::read_to_string(workspace::root().join(TOY))?;
+    let new_rule = "def : Combine<(sub (add i32:$x, $y), $y), (results $x)>;\n";
+    let mut runs = Vec::new();
+    for text in [toy.clone(), toy.clone(), toy + new_rule] {
+        fs::write(&file, text)?;
+        runs.push(dagsel::json::<Proofs>(&command)?.solver_runs);
+    }
+    require(
+        &command,
+        runs[0] > 0 && runs[1..] == [0, 1],
+        format!("the solver ran {runs:?} times"),
+    )
+}
+
+/// The prover's own test of each operation's script, which `cargo test` leaves out.
+fn operations(solver: &str) -> Result<()> {
+    let test = format!("scripts_mean_to_{solver}_what_the_evaluator_computes");
+    let command =
+        Tool::new(env!("CARGO")).args(["test", "--workspace", "--lib", "--", "--ignored", &test]);
+    let output = String::from_utf8(command.output()?.stdout)?;
+    require(
+        &command,
+        output.contains(&format!("{test} ... ok")),
+        "the test does not pass",
+    )
+}
