@@ -38,7 +38,7 @@ impl Assignment {
         self.functions.get(&call).copied().unwrap_or_else(|| {
             let mut hasher = DefaultHasher::new();
             (self.seed, call).hash(&mut hasher);
-            u128::from(hasher.finish()) * (1 << 64 | 1) & ty.mask()
+            (u128::from(hasher.finish()) * ((1 << 64) | 1)) & ty.mask()
         })
     }
 

@@ -277,7 +277,8 @@ impl Writer<'_> {
                     .map(|it| entries[it.index()].ty)
                     .collect::<Vec<_>>()
             };
-            for earlier in self.calls[..done].to_vec() {
+            for position in 0..done {
+                let earlier = self.calls[position];
                 let other = &entries[earlier.index()];
                 if (other.kind, other.ty) != (entry.kind, entry.ty) || types(other) != types(entry)
                 {
