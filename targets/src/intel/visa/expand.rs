@@ -258,7 +258,12 @@ impl<'a> Expander<'a> {
             [_, false, true] => "(abs)",
             _ => "",
         };
-        let skipped = self.option(name, "at") as u32 / 8;
+        let (skipped, selection) = match selection {
+            Selection::Part(part) if element.bytes < 4 => {
+                (self.index(part)? * element.bytes, Selection::Whole)
+            }
+            _ => (self.option(name, "at") as u32 / 8, selection),
+        };
         if let Ok(Operand::Immediate(bits)) = self.operand(name) {
             if !modifier.is_empty() || skipped != 0 {
                 return Err("an immediate takes no modifier or region".into());

@@ -38,7 +38,7 @@ pub enum Style<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Selection<'a> {
     Whole,
-    /// A dword of a qword, or a component of a vector.
+    /// A byte or a word of a dword, a dword of a qword, or a component of a vector.
     Part(&'a str),
     /// One lane, for all.
     Lane(&'a str),
