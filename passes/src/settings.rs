@@ -16,6 +16,7 @@ pub enum Pass {
     Scalarize,
     RealignLoads,
     SplitAccesses,
+    UnalignedWords,
     PromoteWidths,
     SplitPhis,
     LockStep,
@@ -25,7 +26,7 @@ pub enum Pass {
 
 impl Pass {
     /// Each pass with its name in pattern files.
-    pub const NAMED: [(Pass, &str); 13] = [
+    pub const NAMED: [(Pass, &str); 14] = [
         (Pass::Inline, "inline"),
         (Pass::Simplify, "simplify"),
         (Pass::LowerSwitch, "lower-switch"),
@@ -34,6 +35,7 @@ impl Pass {
         (Pass::Scalarize, "scalarize"),
         (Pass::RealignLoads, "realign-loads"),
         (Pass::SplitAccesses, "split-accesses"),
+        (Pass::UnalignedWords, "unaligned-words"),
         (Pass::PromoteWidths, "promote-widths"),
         (Pass::SplitPhis, "split-phis"),
         (Pass::LockStep, "lock-step"),
@@ -57,6 +59,8 @@ pub struct Settings<'a> {
     /// The spaces in which any word may be read that holds a byte of an object.
     pub(crate) realigned_spaces: Vec<Space>,
     widest_accesses: Vec<(Space, u32)>,
+    /// The spaces in which up to a word may lie at any address.
+    unaligned_spaces: Vec<Space>,
 }
 
 impl<'a> Settings<'a> {
@@ -68,6 +72,7 @@ impl<'a> Settings<'a> {
             speculation_limit: 16,
             realigned_spaces: Vec::new(),
             widest_accesses: Vec::new(),
+            unaligned_spaces: Vec::new(),
         };
         for setting in &description.passes {
             settings.read(setting).map_err(Error::in_patterns)?;
@@ -83,15 +88,19 @@ impl<'a> Settings<'a> {
         self.enabled.push(pass);
         let takes = |what| format!("the pass `{name}` takes {what}, not {arguments:?}");
         let space = |code: i64| Space::from_code(code.try_into().ok()?);
+        let spaces = || {
+            let spaces: Option<Vec<_>> = arguments.iter().copied().map(space).collect();
+            spaces.ok_or_else(|| takes("address spaces"))
+        };
         match (pass, &arguments[..]) {
             (_, []) => {}
             (Pass::Inline, &[limit @ (0..)]) => self.inline_limit = limit as usize,
             (Pass::Simplify, &[limit @ (0..)]) => self.speculation_limit = limit as usize,
             (Pass::Inline | Pass::Simplify, _) => return Err(takes("one count")),
-            (Pass::RealignLoads, _) => {
-                let spaces: Option<Vec<_>> = arguments.iter().copied().map(space).collect();
-                self.realigned_spaces
-                    .extend(spaces.ok_or_else(|| takes("address spaces"))?);
+            (Pass::RealignLoads, _) => self.realigned_spaces.extend(spaces()?),
+            (Pass::UnalignedWords, _) => {
+                self.unaligned_spaces.extend(spaces()?);
+                self.enabled.push(Pass::SplitAccesses);
             }
             (Pass::SplitAccesses, _) => {
                 let read = |pair: &[i64]| match *pair {
@@ -127,6 +136,9 @@ impl<'a> Settings<'a> {
     /// The type of the largest access to `space` that has at most `size` bytes and needs at most
     /// `align`. It is made of `element` if registers can hold that, and else of integers.
     pub(crate) fn access_type(&self, space: Space, size: u64, align: u64, element: Type) -> Type {
+        if align < WORD.into() && self.unaligned_spaces.contains(&space) {
+            return self.access_type(space, size.min(WORD.into()), WORD.into(), element);
+        }
         let widest = self.widest_accesses.iter().find(|known| known.0 == space);
         let size = size.min(widest.map_or(WORD, |known| known.1).into()) as u32;
         let unit = 1 << u64::from(size).min(align).ilog2();

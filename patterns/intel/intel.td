@@ -18,6 +18,9 @@ def : Pass<"split-phis">;
 // at most a qword.
 def : Pass<"split-accesses", [0, 16, 1, 16, 2, 16, 4, 16, 5, 8]>;
 
+// A scattered message moves up to four bytes from any address.
+def : Pass<"unaligned-words", [0, 1, 2, 4]>;
+
 #define GENERIC_F64
 #define GENERIC_ADDRESS64
 include "generic/generic.td"

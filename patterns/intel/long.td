@@ -106,6 +106,16 @@ let Requires = [HasLongLogic] in {
   defm OR_Q  : Direct<or,  "or",  "q", [Long, LongOrImm], i64, Qword>;
   defm XOR_Q : Direct<xor, "xor", "q", [Long, LongOrImm], i64, Qword>;
 
+  // A sum is less than one term just if the other is negative, unless it wraps.
+  def : Expand<(saddsat i64:$a, $b),
+               (seq (add $a, $b):$sum,
+                    (select (xor (setgt $a, $sum), (is_negative $b)),
+                            (select (is_negative $b), (shl 1, 63), (srl -1, 1)), $sum))> { let AddedComplexity = 1; }
+  def : Expand<(ssubsat i64:$a, $b),
+               (seq (sub $a, $b):$rest,
+                    (select (xor (setgt $rest, $a), (is_negative $b)),
+                            (select (is_negative $b), (srl -1, 1), (shl 1, 63)), $rest))> { let AddedComplexity = 1; }
+
   defm MIN_Q  : Direct<smin, "min", "q",  [Qword, Qword], i64, Qword>;
   defm MAX_Q  : Direct<smax, "max", "q",  [Qword, Qword], i64, Qword>;
   defm MIN_UQ : Direct<umin, "min", "uq", [Qword, Qword], i64, Qword>;

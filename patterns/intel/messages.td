@@ -22,6 +22,16 @@ multiclass Components<Types types, RegisterClass registers, int count> {
 defm "2" : Components<Pair, Dwords2, 2>;
 defm "4" : Components<Quad, Dwords4, 4>;
 
+def COLLECT_Q : Alu<"mov", ["uq"], Qwords2, [Qword, Qword], (v2i64 (build_vector $a, $b))> {
+  let Requires = [HasLong];
+  let Format = "mov {exec wide} {dst:uq.0} {a:uq}; mov {exec wide} {dst:uq.1} {b:uq}";
+  let Cost = 2;
+}
+def COMPONENT_Q : View<(outs Qword:$dst), (ins Qwords2:$a, i32imm:$index), (extractelt $a, $index), "{a:uq.index}">;
+
+def : Pat<(LongPair (build_vector $a, $b)), (COLLECT_Q $a, $b)>;
+def : PatIf<(extractelt LongPair:$a, imm:$index), (COMPONENT_Q $a, $index), (setult $index, 2)>;
+
 //===- Addresses ------------------------------------------------------------------------------===//
 
 def near_offset : ImmLeaf<Pointer, (setult $imm, 0x8000)>;
@@ -83,7 +93,8 @@ def ConstantPort64 : Port<"CONSTANT_A64", Constant, i64, Addresses>;
 //===- Loads and stores -----------------------------------------------------------------------===//
 
 // What one lane moves, and what each family of messages calls it.
-class Data<string name, list<ValueType> types, RegisterClass registers, string surface, string svm, string lsc> {
+class Data<string name, list<ValueType> types, RegisterClass registers, string surface, string svm, string lsc,
+           int align = 4> {
   string Name = name;
   ValueType Type = !head(types);
   Types AllTypes = TypeSet<types>;
@@ -91,17 +102,22 @@ class Data<string name, list<ValueType> types, RegisterClass registers, string s
   string Surface = surface;
   string Svm = svm;
   string Lsc = lsc;
-  string Exec = !if(!or(!eq(registers, Dwords2), !eq(registers, Dwords4)), " {exec wide} ", " {exec} ");
-  string Element = !if(!eq(registers, Qword), "uq", "ud");
+  Aligned Alignment = Aligned<align>;
+  bit IsScattered = !eq(align, 1);
+  bit HasQwords = !empty(surface);
+  string Exec = !if(!or(!eq(registers, Dword), !eq(registers, Qword)), " {exec} ", " {exec wide} ");
+  string Element = !if(HasQwords, "uq", "ud");
 }
 
 // A byte or a word has the low bits of a dword of the payload.
-def Byte    : Data<"B",  [i8],           Dword,   "_scaled.1",     "1.1", "d8c32">;
-def Word    : Data<"W",  [i16],          Dword,   "_scaled.2",     "1.2", "d16c32">;
+def Byte       : Data<"B",  [i8],           Dword,   "_scaled.1",     "1.1", "d8c32",  1>;
+def Word       : Data<"W",  [i16],          Dword,   "_scaled.2",     "1.2", "d16c32", 1>;
+def FourBytes  : Data<"B4", [i32, f32],     Dword,   "_scaled.4",     "1.4", "d32",    1>;
 def OneDword   : Data<"D",  [i32, f32],     Dword,   "4_scaled.R",    "4.1", "d32">;
 def TwoDwords  : Data<"D2", [v2i32, v2f32], Dwords2, "4_scaled.RG",   "4.2", "d32x2">;
 def FourDwords : Data<"D4", [v4i32, v4f32], Dwords4, "4_scaled.RGBA", "4.4", "d32x4">;
-def OneQword   : Data<"Q",  [i64, f64],     Qword,   "",              "8.1", "d64">;
+def OneQword   : Data<"Q",  [i64, f64],     Qword,   "",              "8.1", "d64",    8>;
+def TwoQwords  : Data<"Q2", [v2i64, v2f64], Qwords2, "",              "8.2", "d64x2",  8>;
 
 multiclass Accesses<Port port, Data data, string read, string write> {
   defvar space = port.Space;
@@ -118,7 +134,7 @@ multiclass Accesses<Port port, Data data, string read, string write> {
     let Semantics = [(set type:$dst, (With<load, [space]> $address))];
     let Format = port.Setup # read;
   }
-  def : Pat<(types (With<load, [space, maybe_volatile]> pointer:$address)),
+  def : Pat<(types (With<load, [space, data.Alignment, maybe_volatile]> pointer:$address)),
             (!cast<Instruction>(NAME # "_LOAD" # suffix) $address)>;
 
   if !ne(space, Constant) then {
@@ -127,7 +143,7 @@ multiclass Accesses<Port port, Data data, string read, string write> {
       let Semantics = [(With<store, [space]> type:$data, $address)];
       let Format = port.Setup # write;
     }
-    def : Pat<(With<store, [space, maybe_volatile]> types:$data, pointer:$address),
+    def : Pat<(With<store, [space, data.Alignment, maybe_volatile]> types:$data, pointer:$address),
               (!cast<Instruction>(NAME # "_STORE" # suffix) $address, $data)>;
   }
 }
@@ -137,21 +153,21 @@ class LscAddress<Port port> {
               # !if(!eq(port.PointerType, i64), "a64", "a32");
 }
 
-foreach data = [Byte, Word, OneDword, TwoDwords, FourDwords, OneQword] in {
+foreach data = [Byte, Word, OneDword, FourBytes, TwoDwords, FourDwords, OneQword, TwoQwords] in {
   defvar element = data.Element;
 
   // Untyped messages for dwords, and scattered ones for less.
   let Unless = [HasLsc] in
-    if !ne(data, OneQword) then
+    if !not(data.HasQwords) then
       foreach port = [LocalPort, PrivatePort, Port32, ConstantPort32] in {
-        defvar rest = data.Surface # !if(!or(!eq(data, Byte), !eq(data, Word)), " {exec} ", " {exec wide} ")
+        defvar rest = data.Surface # !if(data.IsScattered, " {exec} ", " {exec wide} ")
                     # port.Surface # " " # port.Offset # ":ud " # port.Base;
         defm HDC : Accesses<port, data, "gather" # rest # " {dst:raw ud}", "scatter" # rest # " {data:raw ud}">;
       }
 
   let Requires = [Gen8], Unless = [HasLsc] in {
     defvar rest = data.Svm # data.Exec # "{address:raw uq}";
-    defvar type = !if(!or(!eq(data, Byte), !eq(data, Word)), "ub", element);
+    defvar type = !if(data.IsScattered, "ub", element);
     foreach port = [Port64, ConstantPort64] in
       defm HDC : Accesses<port, data, "svm_gather." # rest # " {dst:raw " # type # "}",
                           "svm_scatter." # rest # " {data:raw " # type # "}">;
@@ -182,15 +198,29 @@ def : Pat<(Word32 (constant_dword (shl i32:$index, 2))), (DWORD_GATHER $index)>;
 defvar LoadHalves  = (seq (v2i32 (load $p)):$pair, (i64 (build_pair (extractelt $pair, 0), (extractelt $pair, 1))));
 defvar StoreHalves = (store (v2i32 (build_vector (lo32 $x), (hi32 $x))), $p);
 
-def : Expand<(i64 (Any<load> i32:$p)),    LoadHalves>;
-def : Expand<(Any<store> i64:$x, i32:$p), StoreHalves>;
+defvar LoadQuarters = (seq (v4i32 (load $p)):$v, (build_vector (i64 (build_pair (extractelt $v, 0), (extractelt $v, 1))),
+                                                               (build_pair (extractelt $v, 2), (extractelt $v, 3))));
+defvar StoreQuarters = (seq (extractelt $x, 0):$a, (extractelt $x, 1):$b,
+                            (store (v4i32 (build_vector (lo32 $a), (hi32 $a), (lo32 $b), (hi32 $b))), $p));
 
-let Unless = [HasLong] in {
-  def : Combine<(i64 (With<load, [Global, Constant, Local, Private]> Pointer:$p)), LoadHalves>;
-  def : Combine<(store i64:$x, Pointer:$p), StoreHalves>;
+multiclass AsDwords<ValueType type, dag loaded, dag stored> {
+  def : Expand<(type (Any<load> i32:$p)),     loaded>;
+  def : Expand<(Any<store> type:$x, i32:$p), stored>;
+
+  let Unless = [HasLong] in {
+    def : Combine<(type (With<load, [Global, Constant, Local, Private]> Pointer:$p)), loaded>;
+    def : Combine<(store type:$x, Pointer:$p), stored>;
+  }
 }
 
+defm : AsDwords<i64,   LoadHalves,   StoreHalves>;
+defm : AsDwords<v2i64, LoadQuarters, StoreQuarters>;
 defm : AccessAsInteger<f64, i64>;
+
+def : Expand<(v2f64 (Any<load> i32:$p)),
+             (seq (v2i64 (load $p)):$v, (build_vector (double_of (extractelt $v, 0)), (double_of (extractelt $v, 1))))>;
+def : Expand<(Any<store> v2f64:$x, i32:$p),
+             (store (v2i64 (build_vector (long_bits (extractelt $x, 0)), (long_bits (extractelt $x, 1)))), $p)>;
 
 // Sources extend, so loads need not.
 multiclass Extending<ValueType type, SDNode zextload, SDNode sextload, SDNode truncstore> {

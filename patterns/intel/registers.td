@@ -10,6 +10,7 @@ def AnyWord : RegisterClass<!listconcat(Qword.RegTypes, Dword.RegTypes)>;
 // The data of a message: a run of consecutive registers for each component.
 def Dwords2 : RegisterClass<[v2i32, v2f32]>;
 def Dwords4 : RegisterClass<[v4i32, v4f32]>;
+def Qwords2 : RegisterClass<[v2i64, v2f64]>;
 
 def DwordOrConstant   : RegisterOrImmediate<Dword>;
 def AnyWordOrConstant : RegisterOrImmediate<AnyWord>;
@@ -17,9 +18,10 @@ def AnyWordOrConstant : RegisterOrImmediate<AnyWord>;
 def Word32 : TypeSet<[i32, f32]>;
 def Word64 : TypeSet<[i64, f64]>;
 def Pair   : TypeSet<[v2i32, v2f32]>;
+def LongPair : TypeSet<[v2i64, v2f64]>;
 def Quad   : TypeSet<[v4i32, v4f32]>;
 
-foreach types = [[i16, f16], [i32, f32], [i64, f64], [v2i32, v2f32], [v4i32, v4f32]] in {
+foreach types = [[i16, f16], [i32, f32], [i64, f64], [v2i32, v2f32], [v4i32, v4f32], [v2i64, v2f64]] in {
   defvar int_type = types[0];
   defvar float_type = types[1];
   def : Pat<(int_type (bitconvert float_type:$x)), (results $x)>;

@@ -332,8 +332,9 @@ impl Lowering<'_> {
         }
         let id = self.id_in_grid(dimension);
         let offset = self.work_item(Op::GLOBAL_OFFSET, Some(dimension));
-        let terms = [id, offset].map(|term| self.resize(term, ty, Op::ZEXT));
-        self.builder.node(Op::ADD, ty, &terms)
+        // No launch has a global id beyond 32 bits.
+        let id = self.arithmetic(Op::ADD, Type::I32, Flags::NUW, &[id, offset]);
+        self.resize(id, ty, Op::ZEXT)
     }
 
     /// Without its offset, an id is less than the global size, which is an `i32`.

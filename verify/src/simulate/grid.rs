@@ -61,11 +61,15 @@ impl Grid {
                 ));
             }
         }
+        let offset = padded(offset, 0);
+        if (0..3).any(|at| offset[at].checked_add(global[at] - 1).is_none()) {
+            return Err("with this offset, a global id would not fit in 32 bits".into());
+        }
         Ok(Grid {
             dimensions: dimensions as u32,
             global,
             local,
-            offset: padded(offset, 0),
+            offset,
         })
     }
 

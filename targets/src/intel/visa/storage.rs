@@ -30,9 +30,9 @@ impl Shape {
         self.simd.min(self.register / 2)
     }
 
-    /// The bytes from one component of a message to the next.
-    pub fn component(self, lanes: u32) -> u32 {
-        (4 * lanes).max(self.register)
+    /// The bytes from one component of a message to the next, if a lane has `size`.
+    pub fn component(self, size: u32) -> u32 {
+        (size * self.most_lanes()).max(self.register)
     }
 }
 
@@ -92,7 +92,7 @@ impl Place {
     pub fn part(self, index: u32, element: Element, shape: Shape) -> Option<Place> {
         let (count, distance, size) = match self.components {
             1 => (self.size / element.bytes, element.bytes, element.bytes),
-            count => (count, shape.component(shape.most_lanes()), self.size),
+            count => (count, shape.component(self.size), self.size),
         };
         (index < count).then(|| Place {
             offset: self.offset + index * distance,
@@ -114,7 +114,7 @@ impl Place {
     /// The region that starts with a lane.
     pub fn region(self, lane: u32, element: Element, shape: Shape) -> Region {
         let run = shape.most_lanes();
-        let other_components = lane / run * (self.interleaved - 1) * shape.component(run);
+        let other_components = lane / run * (self.interleaved - 1) * shape.component(self.stride);
         Region {
             variable: self.variable,
             element,
@@ -204,7 +204,7 @@ impl Storage {
         let bytes = match ty.lanes() {
             1 if is_uniform => size,
             1 => size * shape.simd,
-            count => count * shape.simd / shape.most_lanes() * shape.component(shape.most_lanes()),
+            count => count * shape.simd / shape.most_lanes() * shape.component(size),
         };
         let kind = match ty {
             Type::I1 => Kind::Flag,
