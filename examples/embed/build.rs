@@ -1,3 +1,5 @@
-fn main() -> Result<(), dagsel_matcher_gen::build::Error> {
-    dagsel_matcher_gen::build::build("dsp.td", &Default::default())
+use dagsel_matcher_gen::build::{Build, Error};
+
+fn main() -> Result<(), Error> {
+    Build::new("dsp.td").strip().run()
 }

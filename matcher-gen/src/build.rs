@@ -39,44 +39,82 @@ impl std::error::Error for Error {}
 
 /// Compiles the pattern file at `path`.
 pub fn generate(path: impl AsRef<Path>, options: &Options) -> Result<Generated, Error> {
-    generate_from(&mut Sources::default(), path.as_ref(), options)
+    let sources = &mut Sources::default();
+    generate_from(sources, path.as_ref(), options, Details::Keep)
 }
 
-/// For a `build.rs`: compiles `NAME.td` into `NAME.rs` in `OUT_DIR`, and has Cargo run the script
-/// again when any file that it includes changes.
+/// For a `build.rs`: compiles `NAME.td` into the Rust module `NAME.rs` in `OUT_DIR`.
 ///
 /// ```no_run
-/// fn main() -> Result<(), dagsel_matcher_gen::build::Error> {
-///     dagsel_matcher_gen::build::build("rules.td", &Default::default())
+/// use dagsel_matcher_gen::build::{Build, Error};
+///
+/// fn main() -> Result<(), Error> {
+///     Build::new("rules.td").define("FAST_MATH").run()
 /// }
 /// ```
-#[allow(clippy::needless_doctest_main)]
-pub fn build(path: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
-    let (path, mut sources) = (path.as_ref(), Sources::default());
-    let generated = generate_from(&mut sources, path, options);
-    for file in files_on_disk(&sources) {
-        println!("cargo::rerun-if-changed={file}");
+#[derive(Clone, Debug)]
+#[must_use = "nothing is compiled until `run` is called"]
+pub struct Build {
+    path: PathBuf,
+    options: Options,
+    details: Details,
+}
+
+impl Build {
+    /// A relative `path` starts at the package's folder.
+    pub fn new(path: impl Into<PathBuf>) -> Build {
+        Build {
+            path: path.into(),
+            options: Options::default(),
+            details: Details::Keep,
+        }
     }
-    let generated = generated?;
-    for line in generated
-        .warnings
-        .iter()
-        .flat_map(|warning| warning.lines())
-    {
-        println!("cargo::warning={line}");
+
+    /// Looks for included files here too.
+    pub fn include(mut self, folder: impl Into<PathBuf>) -> Build {
+        self.options.include_directories.push(folder.into());
+        self
     }
-    let folder = std::env::var_os("OUT_DIR").ok_or(Error(
-        "OUT_DIR is not set; call this from a build script".into(),
-    ))?;
-    let out = PathBuf::from(folder).join(path.with_extension("rs").file_name().unwrap_or_default());
-    let written = std::fs::write(&out, rust::module(&generated.rules, &generated.table));
-    written.map_err(|error| Error(format!("cannot write {}: {error}", out.display())))
+
+    /// Defines a macro for `#ifdef`.
+    pub fn define(mut self, name: impl Into<String>) -> Build {
+        self.options.defines.push(name.into());
+        self
+    }
+
+    /// Leaves out names and semantics. A `Selector` does without them, and a `Compiler` does not.
+    pub fn strip(mut self) -> Build {
+        self.details = Details::Strip;
+        self
+    }
+
+    /// Writes the module, passes warnings on to Cargo, and has it run the script again when any
+    /// file that was read changes.
+    pub fn run(self) -> Result<(), Error> {
+        let mut sources = Sources::default();
+        let generated = generate_from(&mut sources, &self.path, &self.options, self.details);
+        for file in files_on_disk(&sources) {
+            println!("cargo::rerun-if-changed={file}");
+        }
+        let generated = generated?;
+        for line in generated.warnings.iter().flat_map(|it| it.lines()) {
+            println!("cargo::warning={line}");
+        }
+        let folder = std::env::var_os("OUT_DIR").ok_or(Error(
+            "OUT_DIR is not set; call this from a build script".into(),
+        ))?;
+        let name = self.path.with_extension("rs");
+        let out = Path::new(&folder).join(name.file_name().unwrap_or_default());
+        let written = std::fs::write(&out, rust::module(&generated.rules, &generated.table));
+        written.map_err(|error| Error(format!("cannot write {}: {error}", out.display())))
+    }
 }
 
 fn generate_from(
     sources: &mut Sources,
     path: &Path,
     options: &Options,
+    details: Details,
 ) -> Result<Generated, Error> {
     let cannot_read =
         |error: &dyn fmt::Display| Error(format!("cannot read {}: {error}", path.display()));
@@ -84,7 +122,7 @@ fn generate_from(
     let text = decode(bytes).map_err(|error| cannot_read(&error))?;
     let root = sources.add(path.display().to_string(), text);
     let compiled =
-        read(sources, root, options).and_then(|rules| Ok((encode(&rules, Details::Keep)?, rules)));
+        read(sources, root, options).and_then(|rules| Ok((encode(&rules, details)?, rules)));
     let render = |all: &[Diagnostic]| all.iter().map(|it| it.render(sources)).collect::<Vec<_>>();
     let (table, rules) = compiled.map_err(|errors| Error(render(&errors).join("\n")))?;
     Ok(Generated {

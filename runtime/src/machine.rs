@@ -5,8 +5,9 @@
 
 use alloc::vec::Vec;
 
-use crate::description::{InstructionId, RegisterId};
-use crate::ir::{BlockId, GlobalId, NodeId, Op, SlotId, Type};
+use crate::description::{Description, InstructionId, ProcessorId, RegisterId};
+use crate::ir::{BlockId, Function, GlobalId, NodeId, Op, SlotId, Type};
+use crate::layout::Layout;
 use crate::table::Site;
 
 crate::dense_id! {
@@ -74,6 +75,17 @@ pub struct MachineFunction {
     pub(crate) register_types: Vec<Type>,
     /// Absent if each work-item runs on its own.
     pub lanes: Option<Lanes>,
+}
+
+/// Selected code with all that gives it meaning, as printers and the simulator take it.
+#[derive(Clone, Copy, Debug)]
+pub struct Selected<'a> {
+    pub description: &'a Description,
+    pub processor: ProcessorId,
+    /// The function that `code` was selected from, after legalization.
+    pub function: &'a Function,
+    pub code: &'a MachineFunction,
+    pub layout: &'a Layout,
 }
 
 /// How the work-items of a sub-group run as the lanes of one thread.

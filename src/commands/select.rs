@@ -7,8 +7,7 @@ use dagsel_passes::Error;
 use dagsel_runtime::ir::{Function, Module};
 use dagsel_runtime::select::Scratch;
 use dagsel_runtime::text;
-use dagsel_targets::print::{self, Names};
-use dagsel_targets::{Compiled, Compiler, Target, intel, r600};
+use dagsel_targets::{Compiler, Format};
 use rayon::prelude::*;
 
 use crate::processor::TableOptions;
@@ -53,28 +52,33 @@ enum Emit {
     Dag,
 }
 
+impl Emit {
+    /// Absent if nothing is selected.
+    fn format(self) -> Option<Format> {
+        Some(match self {
+            Emit::Listing => Format::Listing,
+            Emit::Json => Format::Json,
+            Emit::Dot => Format::Dot,
+            Emit::Mir => Format::Mir,
+            Emit::Visa => Format::Visa,
+            Emit::Dag => return None,
+        })
+    }
+}
+
 pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let tables = options.table.load(sources)?;
     let compiler = tables.compiler(&options.cpu)?;
-    if options.emit == Emit::Mir && compiler.target != Target::R600 {
-        return Err(format!("the target `{}` has no MIR", compiler.description.target).into());
-    }
-    if options.emit == Emit::Visa {
-        let lack = match compiler.target {
-            Target::Intel => intel::lacks_visa(compiler.processor()),
-            _ => Some(format!(
-                "the target `{}` has no vISA",
-                compiler.description.target
-            )),
-        };
-        lack.map_or(Ok(()), Err)?;
+    let format = options.emit.format();
+    if let Some(format) = format {
+        compiler.supports(format).map_err(|error| error.message)?;
     }
     let file = input::read_text(&options.file, sources)?;
     let mut input = Input::read(file, sources, &compiler, &options.functions)?;
     (options.simd).apply(&mut input.module, Some(&compiler), file, sources)?;
     let (module, description) = (&input.module, &compiler.description);
 
-    if options.emit == Emit::Dag {
+    let Some(format) = format else {
         let functions =
             input.each(|function, scratch| compiler.legalize(module, function, scratch))?;
         let module = Module {
@@ -85,23 +89,10 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
             options.output.as_deref(),
             text::print(&module, &description.operations),
         );
-    }
+    };
     let compiled = input.each(|function, scratch| compiler.compile(module, function, scratch))?;
-    let functions: Vec<_> = compiled.iter().map(Compiled::as_selected).collect();
-    let names = Names {
-        description,
-        module,
-    };
-    let text = match options.emit {
-        Emit::Listing | Emit::Dag => print::listing(names, &functions),
-        Emit::Json => format!("{}\n", print::json(names, &compiler.selector, &functions)),
-        Emit::Visa => intel::visa(description, compiler.processor(), module, &functions)
-            .map_err(|error| input.diagnose(error))?,
-        Emit::Dot => print::dot(names, &functions),
-        Emit::Mir => {
-            r600::mir(description, module, &functions).map_err(|error| input.diagnose(error))?
-        }
-    };
+    let text = compiler.emit(format, module, &compiled);
+    let text = text.map_err(|error| input.diagnose(error))?;
     output::write(options.output.as_deref(), text)
 }
 

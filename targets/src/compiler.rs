@@ -18,6 +18,7 @@ const SHIPPED: [&[u8]; 2] = [
     include_bytes!("../tables/intel.bin"),
 ];
 
+/// The table of each shipped target.
 pub fn shipped_tables() -> impl Iterator<Item = Table<'static>> {
     SHIPPED
         .into_iter()
@@ -46,17 +47,16 @@ pub struct Compiled {
     pub layout: Layout,
 }
 
-impl Compiled {
-    pub fn as_selected(&self) -> Selected<'_> {
-        Selected {
-            function: &self.function,
-            code: &self.code,
-            layout: &self.layout,
-        }
+impl Compiler<'static> {
+    /// A compiler for a processor of a shipped target, such as `cypress` or `tgllp`.
+    pub fn shipped(processor: &str) -> Result<Compiler<'static>, TableError> {
+        let table = shipped_table(processor).ok_or(TableError::UnknownProcessor)?;
+        Compiler::new(table, processor)
     }
 }
 
 impl<'t> Compiler<'t> {
+    /// A compiler for a processor of `table`, which must not be stripped.
     pub fn new(table: Table<'t>, processor: &str) -> Result<Compiler<'t>, TableError> {
         let description = table.description()?;
         Ok(Compiler {
@@ -80,6 +80,9 @@ impl<'t> Compiler<'t> {
     }
 
     /// Runs the passes, the calling convention and the rules, and verifies the result.
+    ///
+    /// `module` must pass [`verify_module`](dagsel_runtime::ir::verify_module), as all do that a
+    /// reader returns.
     pub fn compile(
         &self,
         module: &Module,
@@ -101,6 +104,17 @@ impl<'t> Compiler<'t> {
             code,
             layout,
         })
+    }
+
+    /// The view of a compiled function that the simulator takes.
+    pub fn selected<'a>(&'a self, compiled: &'a Compiled) -> Selected<'a> {
+        Selected {
+            description: &self.description,
+            processor: self.selector.processor(),
+            function: &compiled.function,
+            code: &compiled.code,
+            layout: &compiled.layout,
+        }
     }
 
     /// The graph that selection would be given.

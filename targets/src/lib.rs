@@ -1,21 +1,42 @@
 //! What a target needs beyond its table: a calling convention, a verifier and a printer.
 //!
 //! Nothing here chooses an instruction. That is the business of the pattern files.
+//!
+//! ```
+//! use dagsel_runtime::{select::Scratch, text};
+//! use dagsel_targets::{Compiler, Format};
+//!
+//! let source = "function @f(%x: f32, %y: f32) -> f32 {
+//!   %product = fmul f32 %x, %y
+//!   %sum = fadd f32 %product, 1.0
+//!   ret %sum
+//! }";
+//! let module = text::parse(source, &[])?;
+//!
+//! let compiler = Compiler::shipped("cypress")?;
+//! let compiled = compiler.compile(&module, &module.functions[0], &mut Scratch::default())?;
+//! let listing = compiler.emit(Format::Listing, &module, &[compiled])?;
+//! assert!(listing.contains("MULADD_IEEE_eg"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod compiler;
+mod emit;
 mod immediates;
-pub mod intel;
+mod intel;
 mod placement;
-pub mod print;
+mod print;
 pub mod r600;
 mod verify;
 
 use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::{Function, FunctionKind, Module};
 use dagsel_runtime::layout::Layout;
-use dagsel_runtime::machine::MachineFunction;
+use dagsel_runtime::machine::Selected;
 
 pub use compiler::{Compiled, Compiler, shipped_table, shipped_tables};
+pub use dagsel_passes::Error;
+pub use emit::Format;
 pub use verify::verify;
 
 /// The conventions that go with the name of a pattern file's `Target`.
@@ -29,18 +50,9 @@ pub enum Target {
 
 /// A function that is ready for the rules.
 #[derive(Clone, Debug)]
-pub struct Prepared {
-    pub function: Function,
-    pub layout: Layout,
-}
-
-/// A selected function, as a printer takes it.
-#[derive(Clone, Copy, Debug)]
-pub struct Selected<'a> {
-    /// What `code` was selected from.
-    pub function: &'a Function,
-    pub code: &'a MachineFunction,
-    pub layout: &'a Layout,
+struct Prepared {
+    function: Function,
+    layout: Layout,
 }
 
 impl Target {

@@ -6,7 +6,7 @@ use dagsel_runtime::ir::{Function, Module, Type};
 use dagsel_runtime::machine::Opcode;
 use dagsel_runtime::table::Table;
 use dagsel_targets::Compiler;
-use dagsel_verify::simulate::{self, Argument, Launch, Outcome, Selected};
+use dagsel_verify::simulate::{self, Argument, Launch, Outcome};
 use dagsel_verify::value::Value;
 
 use crate::{COMPILERS, compile, read};
@@ -18,13 +18,7 @@ fn run(
     launch: &Launch,
 ) -> Option<Outcome> {
     let compiled = compile(compiler, module, function).ok()?;
-    let selected = Selected {
-        description: &compiler.description,
-        processor: compiler.selector.processor(),
-        function: &compiled.function,
-        code: &compiled.code,
-        layout: &compiled.layout,
-    };
+    let selected = compiler.selected(&compiled);
     Some(simulate::run_selected(module, selected, launch).unwrap())
 }
 

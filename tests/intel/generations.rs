@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use dagsel_runtime::ir::{Function, Module};
-use dagsel_targets::Compiler;
-use dagsel_targets::print::{self, Names};
+use dagsel_targets::{Compiler, Format};
 
 use crate::{COMPILERS, FILES, PROCESSORS, compile, read, read_text};
 
@@ -21,12 +20,7 @@ fn selection(compiler: &Compiler, module: &Module, function: &Function) -> Strin
             return format!("    error: {message}\n");
         }
     };
-    let description = &compiler.description;
-    let names = Names {
-        description,
-        module,
-    };
-    let listing = print::listing(names, &[compiled.as_selected()]);
+    let listing = compiler.emit(Format::Listing, module, &[compiled]).unwrap();
     let lines = listing.lines().skip(1).filter(|it| !it.contains("= arg "));
     let lines: Vec<_> = lines.map(|line| format!("  {line}\n")).collect();
     match lines.len() {

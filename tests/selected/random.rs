@@ -7,16 +7,16 @@ use std::iter::zip;
 use dagsel_runtime::ir::{Op, OpClass, Space, Type};
 use dagsel_runtime::select::Scratch;
 use dagsel_runtime::text;
-use dagsel_targets::{Compiler, Target, r600, shipped_table};
+use dagsel_targets::{Compiler, Format, Target, r600};
 use dagsel_verify::random::{Case, Options};
-use dagsel_verify::simulate::{self, Outcome, Selected};
+use dagsel_verify::simulate::{self, Outcome};
 
 /// One of each set of features.
 const INTEL: [&str; 6] = ["hsw", "skl", "icllp", "tgllp", "dg2", "pvc"];
 
 /// Alternates between the processors. `DAGSEL_TEST_SCALE` multiplies `seeds`.
 fn check_on(processors: &[&str], seeds: u64, options: &Options) {
-    let compiler = |cpu: &&str| Compiler::new(shipped_table(cpu).unwrap(), cpu).unwrap();
+    let compiler = |cpu: &&str| Compiler::shipped(cpu).unwrap();
     let compilers: Vec<_> = processors.iter().map(compiler).collect();
     let scale = std::env::var("DAGSEL_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap());
     for (seed, compiler) in (0..seeds * scale).zip(compilers.iter().cycle()) {
@@ -38,18 +38,12 @@ fn compare(case: &Case, compiler: &Compiler) -> Result<(), Box<dyn Error>> {
     let compiled = compiler.compile(module, case.kernel(), &mut Scratch::default())?;
     let mut stages = vec![("selected", compiled)];
     if compiler.target == Target::R600 {
-        let mir = r600::mir(description, module, &[stages[0].1.as_selected()])?;
+        let mir = compiler.emit(Format::Mir, module, &[stages[0].1.clone()])?;
         let reread = r600::read::read_function(description, module, case.kernel(), &mir)?;
         stages.push(("printed", reread));
     }
     for (stage, compiled) in stages {
-        let selected = Selected {
-            description,
-            processor: compiler.selector.processor(),
-            function: &compiled.function,
-            code: &compiled.code,
-            layout: &compiled.layout,
-        };
+        let selected = compiler.selected(&compiled);
         let actual = simulate::run_selected(module, selected, &case.launch)?;
         if let Some((buffer, byte)) = first_difference(&expected, &actual) {
             return Err(format!("once {stage}, byte {byte} of buffer {buffer} differs").into());

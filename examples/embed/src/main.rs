@@ -12,7 +12,7 @@ use std::error::Error;
 use dagsel_runtime::machine::{Opcode, Operand};
 use dagsel_runtime::select::{Scratch, Selector};
 
-use dsp::instruction;
+use dsp::Instruction;
 use ir::Filter;
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -37,16 +37,15 @@ fn assemble(filter: &Filter, processor: &str) -> Result<Vec<String>, Box<dyn Err
 }
 
 fn mnemonic(opcode: Opcode) -> &'static str {
-    match opcode {
-        Opcode::Target(instruction::LI) => "li",
-        Opcode::Target(instruction::IN) => "in",
-        Opcode::Target(instruction::ADD) => "add",
-        Opcode::Target(instruction::MUL) => "mul",
-        Opcode::Target(instruction::SHL) => "shl",
-        Opcode::Target(instruction::MAC) => "mac",
-        Opcode::Target(other) => unreachable!("dsp.td has no {other:?}"),
+    match Instruction::of(opcode) {
+        Some(Instruction::LI) => "li",
+        Some(Instruction::IN) => "in",
+        Some(Instruction::ADD) => "add",
+        Some(Instruction::MUL) => "mul",
+        Some(Instruction::SHL) => "shl",
+        Some(Instruction::MAC) => "mac",
         // No rule matches `ret`, so it passes through.
-        Opcode::Generic(_) => "out",
+        None => "out",
     }
 }
 

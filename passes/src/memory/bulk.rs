@@ -113,8 +113,7 @@ impl Bulk<'_> {
         let zero = new.constant(counter, 0);
         let fill = (self.op == Op::MEMSET).then(|| self.fill(new, unit));
         let is_needed = new.binary(Op::SETNE, length, zero);
-        let targets = [is_needed, new.target(body), new.target(after)];
-        new.node(Op::BRCOND, Type::VOID, &targets);
+        new.branch(is_needed, body, after);
 
         new.start_block(body);
         let done = new.phi(counter);
@@ -136,8 +135,7 @@ impl Bulk<'_> {
         let value = fill.unwrap_or_else(|| at_offset(new, self.from).load(new, unit));
         at_offset(new, self.to).store(new, value);
         let goes_on = new.binary(Op::SETNE, next, length);
-        let targets = [goes_on, new.target(body), new.target(after)];
-        new.node(Op::BRCOND, Type::VOID, &targets);
+        new.branch(goes_on, body, after);
         new.set_phi_inputs(done, [(before, zero), (body, next)]);
         new.start_block(after);
     }

@@ -44,6 +44,11 @@ impl NewNode {
     }
 
     #[must_use]
+    pub const fn effects(self, effects: Effects) -> NewNode {
+        NewNode { effects, ..self }
+    }
+
+    #[must_use]
     pub const fn payload(self, payload: u64) -> NewNode {
         NewNode { payload, ..self }
     }

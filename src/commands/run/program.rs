@@ -8,7 +8,7 @@ use dagsel_runtime::ir::Function;
 use dagsel_runtime::select::Scratch;
 use dagsel_targets::r600::read as mir;
 use dagsel_targets::{Compiled, Compiler, Target};
-use dagsel_verify::simulate::{self, Launch, Outcome, Selected};
+use dagsel_verify::simulate::{self, Launch, Outcome};
 
 use crate::simd::SimdOption;
 use crate::{Result, input};
@@ -69,13 +69,7 @@ impl<'a> Program<'a> {
             self.compiled.insert(kernel.to_owned(), compiled);
         }
         let compiled = self.compiled[kernel].as_ref().map_err(Clone::clone)?;
-        let selected = Selected {
-            description: &compiler.description,
-            processor: compiler.selector.processor(),
-            function: &compiled.function,
-            code: &compiled.code,
-            layout: &compiled.layout,
-        };
+        let selected = compiler.selected(compiled);
         simulate::run_selected(module, selected, launch).map_err(Error::Simulated)
     }
 

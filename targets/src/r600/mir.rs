@@ -72,6 +72,7 @@ impl Printer<'_> {
             function,
             code,
             layout,
+            ..
         } = self.selected;
         let mut blocks = Vec::new();
         for (block, mut later) in code.blocks().zip(self.exports_after_blocks()) {

@@ -8,5 +8,5 @@ pub mod read;
 mod stubs;
 pub mod syntax;
 
-pub use abi::lower;
-pub use mir::mir;
+pub(crate) use abi::lower;
+pub(crate) use mir::mir;

@@ -60,11 +60,6 @@ impl Generator<'_> {
         Some(())
     }
 
-    fn jump(&mut self, to: BlockId) {
-        let target = self.builder.target(to);
-        self.builder.node(Op::BR, Type::VOID, &[target]);
-    }
-
     /// Ends the block with a branch that names each of `arms`.
     fn fork(&mut self, arms: &[BlockId]) {
         let targets: Vec<_> = arms.iter().map(|arm| self.builder.target(*arm)).collect();
@@ -124,7 +119,7 @@ impl Generator<'_> {
                     self.builder.current_block(),
                     types.map(|ty| self.operand(ty)),
                 ));
-                self.jump(join);
+                self.builder.jump(join);
             }
             self.values.truncate(visible);
         }
@@ -149,18 +144,13 @@ impl Generator<'_> {
                 [(); 2].map(|()| self.builder.new_block()),
             );
             let skipped = [self.builder.constant(Type::I1, 1), carried];
-            let operands = [
-                condition,
-                self.builder.target(arm),
-                self.builder.target(after),
-            ];
-            self.builder.node(Op::BRCOND, Type::VOID, &operands);
+            self.builder.branch(condition, arm, after);
             self.builder.start_block(arm);
             self.values.push(carried);
             self.statements(2, depth);
             let taken = [self.builder.constant(Type::I1, 0), self.operand(ty)];
             let last = self.builder.current_block();
-            self.jump(after);
+            self.builder.jump(after);
             self.values.truncate(visible);
             self.builder.start_block(after);
             [condition, carried] = [0, 1].map(|index| {
@@ -187,7 +177,7 @@ impl Generator<'_> {
         );
         let ty = self.any_type();
         let starts: [NodeId; 3] = [self.index(3), self.operand(ty), self.operand(ty)];
-        self.jump(body);
+        self.builder.jump(body);
         self.builder.start_block(body);
         let phis = starts.map(|start| self.builder.phi(self.type_of(start)));
         self.values.extend(phis);
@@ -199,12 +189,7 @@ impl Generator<'_> {
             phis[1],
         ];
         let goes_on = self.with_constant(Op::SETNE, phis[0], 0);
-        let operands = [
-            goes_on,
-            self.builder.target(body),
-            self.builder.target(after),
-        ];
-        self.builder.node(Op::BRCOND, Type::VOID, &operands);
+        self.builder.branch(goes_on, body, after);
         let latch = self.builder.current_block();
         for ((phi, start), next) in phis.into_iter().zip(starts).zip(nexts) {
             self.builder

@@ -16,10 +16,9 @@ mod sub_group;
 mod unselected;
 mod work_item;
 
-use dagsel_runtime::description::{Description, ProcessorId};
 use dagsel_runtime::ir::{Function, Module, Type};
 use dagsel_runtime::layout::Layout;
-use dagsel_runtime::machine::MachineFunction;
+use dagsel_runtime::machine::Selected;
 
 pub use argument::{Argument, Buffer, Element};
 pub use error::{Error, Place};
@@ -64,17 +63,6 @@ pub struct Outcome {
     pub results: Vec<Value>,
 }
 
-/// Selected code, with all that gives it meaning.
-#[derive(Clone, Copy, Debug)]
-pub struct Selected<'a> {
-    pub description: &'a Description,
-    pub processor: ProcessorId,
-    /// The function that `code` was selected from, after legalization.
-    pub function: &'a Function,
-    pub code: &'a MachineFunction,
-    pub layout: &'a Layout,
-}
-
 /// Runs `function` as it stands. `module` has its globals and its callees.
 pub fn run(module: &Module, function: &Function, launch: &Launch) -> Result<Outcome, Error> {
     let image = load::load(module, function, &Layout::default(), launch)?;
@@ -90,7 +78,7 @@ pub fn run_selected(
 ) -> Result<Outcome, Error> {
     let mut image = load::load(module, selected.function, selected.layout, launch)?;
     image.memory.allow_whole_words();
-    let mut outcome = schedule::run(&selected, image, launch)?;
+    let mut outcome = schedule::run(&selected::Program(selected), image, launch)?;
     if let Some(original) = module.function(&selected.function.signature.name) {
         outcome.results = join_results(outcome.results, &original.signature.results);
     }

@@ -3,15 +3,16 @@
 //! Registers hold bits and never poison: where semantics give poison, the bits are unspecified.
 
 use std::cmp::Ordering;
+use std::ops::Deref;
 
 use dagsel_runtime::description::{FieldKind, InstructionId};
 use dagsel_runtime::ir::{BlockId, Flags, Op, OpClass, Signature, SlotId, Type};
-use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, VirtualRegister};
+use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, Selected, VirtualRegister};
 
+use super::Place;
 use super::schedule::{Code, Step};
 use super::unselected::no_phi_input;
 use super::work_item::{Transfer, WorkItem, without_poison};
-use super::{Place, Selected};
 use crate::evaluate::{Evaluator, Fault, pure_operation};
 use crate::value::Value;
 
@@ -26,7 +27,17 @@ pub(super) struct Thread {
     shared: Vec<VirtualRegister>,
 }
 
-impl Code for Selected<'_> {
+pub(super) struct Program<'a>(pub Selected<'a>);
+
+impl<'a> Deref for Program<'a> {
+    type Target = Selected<'a>;
+
+    fn deref(&self) -> &Selected<'a> {
+        &self.0
+    }
+}
+
+impl Code for Program<'_> {
     type Thread = Thread;
 
     fn simd(&self) -> u32 {
@@ -121,7 +132,7 @@ impl Code for Selected<'_> {
     }
 }
 
-impl<'a> Selected<'a> {
+impl<'a> Program<'a> {
     fn current(&self, thread: &Thread) -> Option<&'a MachineInstruction> {
         self.code.block(thread.block).get(thread.index)
     }

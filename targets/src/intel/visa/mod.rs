@@ -42,9 +42,6 @@ pub fn visa(
     module: &Module,
     kernels: &[Selected],
 ) -> Result<String, Error> {
-    if let Some(reason) = lacks_visa(processor) {
-        return Err(Error::in_patterns(reason));
-    }
     let mut out = String::from(".version 4.1\n");
     for (number, kernel) in kernels.iter().enumerate() {
         // Without this, the finalizer writes every kernel over the same files.
