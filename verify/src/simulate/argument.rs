@@ -18,6 +18,18 @@ pub enum Argument {
     Null,
 }
 
+impl Argument {
+    /// A buffer of `u32`.
+    pub fn words(words: &[u32]) -> Argument {
+        let (ty, signed) = (Type::I32, false);
+        let bytes = words.iter().flat_map(|word| word.to_le_bytes());
+        Argument::Buffer(Buffer {
+            element: Element { ty, signed },
+            bytes: bytes.map(Some).collect(),
+        })
+    }
+}
+
 /// The contents of a buffer, and the type that they are written in.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Buffer {

@@ -68,7 +68,7 @@ fn operand(ty: Type, random: &mut fastrand::Rng) -> u128 {
         }
         1 => random.i16(-300..300) as u128,
         2 => (1u128 << (ty.width() - 1)).wrapping_sub(random.u128(..2)),
-        _ => random.u128(..=ty.width().into()),
+        _ => random.u128(..=u128::from(ty.width())),
     };
     bits & ty.mask()
 }
