@@ -24,6 +24,15 @@ pub trait Graph {
 
     fn operand(&self, node: NodeId, index: usize) -> NodeId;
 
+    /// All operands. A host can override this with something faster.
+    #[inline]
+    fn operands(&self, node: NodeId) -> impl Iterator<Item = NodeId>
+    where
+        Self: Sized,
+    {
+        (0..self.operand_count(node)).map(move |index| self.operand(node, index))
+    }
+
     /// A constant's bits, an [`Access`](crate::ir::Access) or an id. Otherwise 0.
     fn payload(&self, node: NodeId) -> u64;
 
@@ -88,6 +97,11 @@ impl Graph for Analysed<'_> {
     #[inline]
     fn operand(&self, node: NodeId, index: usize) -> NodeId {
         self.function.operands(node)[index]
+    }
+
+    #[inline]
+    fn operands(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        self.function.operands(node).iter().copied()
     }
 
     #[inline]

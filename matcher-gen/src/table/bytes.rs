@@ -8,7 +8,7 @@ pub struct Bytes(pub Vec<u8>);
 
 impl Bytes {
     pub fn step(step: Step) -> Bytes {
-        Bytes(vec![step as u8])
+        Bytes(vec![step.head()])
     }
 
     /// A head with a small first operand.
@@ -22,14 +22,14 @@ impl Bytes {
 
     /// A step whose first operand is a slot, a count or a condition.
     pub fn on(step: Step, operand: impl Into<u128>) -> Bytes {
-        Bytes::small(step as u8, operand)
+        Bytes::small(step.head(), operand)
     }
 
     /// A step with a short first operand.
     pub fn short(step: Step, operand: usize) -> Bytes {
         match operand >> 8 {
-            high if high < ESCAPE.into() => Bytes(vec![step as u8 | high as u8, operand as u8]),
-            _ => Bytes(vec![step as u8 | ESCAPE]).index(operand),
+            high if high < ESCAPE.into() => Bytes(vec![step.head() | high as u8, operand as u8]),
+            _ => Bytes(vec![step.head() | ESCAPE]).index(operand),
         }
     }
 

@@ -6,8 +6,8 @@ use std::fmt::Write;
 use dagsel_runtime::description::{Description, ProcessorId};
 use dagsel_runtime::ir::{Flags, Op, Spaces, Type};
 use dagsel_runtime::rewrite::recipe::{self, Ingredient, Matched};
-use dagsel_runtime::table::code::{ESCAPE, Expression, MAX_EXPRESSION_DEPTH, Reference, Step};
-use dagsel_runtime::table::{Cases, Phase, Program, Reader, Site, Table};
+use dagsel_runtime::table::code::{ESCAPE, Operation, Reference, Step};
+use dagsel_runtime::table::{FewCases, Phase, Program, Reader, Site, SortedCases, Table};
 use dagsel_runtime::term::Fact;
 
 /// Lists every step that an entry of the table leads to.
@@ -36,7 +36,7 @@ const ENDS_A_RUN: [Step; 10] = [
     Step::Rewrite,
     Step::SwitchOp,
     Step::SwitchType,
-    Step::SwitchBits,
+    Step::Bisect,
     Step::TrySwitchOp,
 ];
 
@@ -68,24 +68,24 @@ fn list(items: impl Iterator<Item = String>) -> String {
 
 impl Listing<'_> {
     fn write(&self, text: &mut String) {
-        let forms = (0..self.program.form_count()).filter_map(|form| {
+        let forms = (0..).map_while(|form| {
             let label = name(&self.description.forms, form as u64, |it| &it.name);
-            Some((self.program.form(form)? + 1, format!("form {label}")))
+            Some((self.program.form(form)?.start, format!("form {label}")))
         });
         let roots = (self.program.roots())
             .filter_map(|op| Some((self.program.root(op)?, self.op(op.0.into()))));
         let mut pending = BTreeMap::<usize, Vec<String>>::new();
-        for (position, label) in forms.chain(roots) {
-            pending.entry(position).or_default().push(label);
+        for (start, label) in forms.chain(roots) {
+            pending.entry(self.position(start)).or_default().push(label);
         }
         while let Some((position, labels)) = pending.pop_first() {
             let mut code = Reader::new(self.program.code, position);
             let head = code.byte();
-            let (step, rule) = (Step::from_byte(head), self.rule(Site(code.position as u32)));
+            let (step, rule) = (Step::from_byte(head), self.rule(Site(code.remaining())));
             let mut targets = Vec::new();
             let operands = self.operands(head, &mut code, &mut targets) + &rule;
             if !ENDS_A_RUN.contains(&step) {
-                targets.push(code.position);
+                targets.push(self.position(code.remaining()));
             }
             for target in targets {
                 pending.entry(target).or_default();
@@ -96,6 +96,10 @@ impl Listing<'_> {
             let line = format!("{position:8}  {:<13} {operands}", format!("{step:?}"));
             let _ = writeln!(text, "{}", line.trim_end());
         }
+    }
+
+    fn position(&self, remaining: u32) -> usize {
+        self.program.code.len().saturating_sub(remaining as usize)
     }
 
     fn op(&self, number: u64) -> String {
@@ -121,40 +125,50 @@ impl Listing<'_> {
 
     fn operands(&self, head: u8, code: &mut Reader, targets: &mut Vec<usize>) -> String {
         let (description, step) = (self.description, Step::from_byte(head));
-        let mut go = |target: usize| {
+        let mut go = |distance: u64, code: &Reader| {
+            let target = self.position(code.remaining_after(distance));
             targets.push(target);
             target.to_string()
         };
         match step {
             Step::Fail | Step::End | Step::Finish => String::new(),
-            Step::Try | Step::Jump => {
-                let distance = code.short(head);
-                go(code.ahead(distance))
-            }
+            Step::Try | Step::Jump => go(code.short(head), code),
             Step::TryOp => format!(
                 "{} {} else {}",
                 slot(head, code),
                 self.op(code.number()),
-                go(code.target())
+                go(code.number(), code)
             ),
             Step::TryProcessor => format!(
                 "{} else {}",
                 self.processors(code.small(head)),
-                go(code.target())
+                go(code.number(), code)
             ),
-            Step::SwitchOp | Step::SwitchType | Step::SwitchBits | Step::TrySwitchOp => {
+            Step::SwitchOp | Step::SwitchType | Step::TrySwitchOp => {
                 let slot = slot(head, code);
-                let other =
-                    (step == Step::TrySwitchOp).then(|| format!("else {}", go(code.target())));
-                let cases = code.cases().into_iter().flat_map(Cases::iter);
-                let cases = cases.map(|(key, to)| format!("{}: {}", self.key(step, key), go(to)));
-                format!("{slot} {}", list(cases.chain(other)))
+                let other = (step == Step::TrySwitchOp).then(|| code.number());
+                let cases = FewCases::read(code).iter();
+                let cases = cases.map(|(key, to)| (self.key(step, key) + ":", to));
+                let all = cases.chain(other.map(|to| ("else".into(), to)));
+                format!(
+                    "{slot} {}",
+                    list(all.map(|(key, to)| format!("{key} {}", go(to, code))))
+                )
+            }
+            Step::Bisect => {
+                let slot = code.number();
+                let step = [Step::Op, Step::Type, Step::Bits][usize::from(code.byte()).min(2)];
+                let cases = SortedCases::read(code).iter();
+                let cases =
+                    cases.map(|(key, to)| format!("{}: {}", self.key(step, key), go(to, code)));
+                format!("s{slot} {}", list(cases))
             }
             Step::Op | Step::Type | Step::Bits => {
                 format!("{} {}", slot(head, code), self.key(step, code.number()))
             }
             Step::Same => format!("{} s{}", slot(head, code), code.number()),
-            Step::Arity => format!("{} {}", slot(head, code), code.number()),
+            Step::Arity => format!("s{} {}", code.number(), code.number()),
+            Step::Foldable => format!("s{}", code.number()),
             Step::Flags => format!(
                 "{} {}",
                 slot(head, code),
@@ -172,11 +186,10 @@ impl Listing<'_> {
             | Step::IsI32
             | Step::IsF32
             | Step::OneUse
-            | Step::Foldable
             | Step::Open
             | Step::Commute => slot(head, code),
             Step::Processor => self.processors(code.small(head)),
-            Step::Guard => self.expression(code.short(head)),
+            Step::Guard | Step::Fits => self.expression(code.short(head)),
             Step::Compute => format!(
                 "{}: {}",
                 self.expression(code.short(head)),
@@ -222,7 +235,7 @@ impl Listing<'_> {
 
     fn reference(&self, reference: u64) -> String {
         let number = reference >> 2;
-        match Reference::from_byte(reference as u8 & 3) {
+        match Reference::from_low_bits(reference as u8) {
             Reference::Value => format!("s{number}"),
             Reference::Immediate => format!("#s{number}"),
             Reference::Number => number.to_string(),
@@ -232,66 +245,42 @@ impl Listing<'_> {
 
     fn expression(&self, position: u64) -> String {
         let code = &mut Reader::new(self.program.expressions, position as usize);
-        let mut text = String::new();
-        for index in 0.. {
-            if Expression::from_byte(code.clone().byte()) != Expression::Let {
-                break;
-            }
-            code.byte();
-            let _ = write!(text, "v{index} = {}; ", self.tree(code, 0));
-        }
-        text + &self.tree(code, 0)
+        let operations = std::iter::from_fn(|| self.operation(code));
+        format!("[{}]", operations.collect::<Vec<_>>().join("; "))
     }
 
-    fn tree(&self, code: &mut Reader, depth: usize) -> String {
+    /// `None` at the end of an expression.
+    fn operation(&self, code: &mut Reader) -> Option<String> {
         let head = code.byte();
-        let kind = Expression::from_byte(head);
-        let skip = |code: &mut Reader, count| (0..count).for_each(|_| _ = code.number());
-        let own_name = format!("{kind:?}").to_lowercase();
-        let (name, arity) = match kind {
-            _ if depth > MAX_EXPRESSION_DEPTH => return "poison".into(),
-            Expression::Poison => return own_name,
-            Expression::Number if head & ESCAPE == ESCAPE => return code.wide_number().to_string(),
-            Expression::Number => return code.small(head).to_string(),
-            Expression::Ones => return format!("(ones {})", code.small(head)),
-            Expression::Slot => return format!("#{}", slot(head, code)),
-            Expression::Node => return slot(head, code),
-            Expression::Field => return format!("operand{}", code.small(head)),
-            Expression::FieldIs => {
-                return format!("(equal operand{}, {})", code.small(head), code.number());
-            }
-            Expression::Shared => return format!("v{}", code.small(head)),
-            Expression::Fact => {
+        let kind = Operation::from_byte(head);
+        let own_name = format!("{kind:?}");
+        Some(match kind {
+            Operation::Poison | Operation::Done => return None,
+            Operation::Push | Operation::Share | Operation::Freeze => own_name,
+            Operation::Number => format!("{:#x}", code.sized(head)),
+            Operation::Wide => format!("{:#x}", code.wide_number()),
+            Operation::Slot => format!("#{}", slot(head, code)),
+            Operation::Node => format!("s{}", code.number()),
+            Operation::Fact => {
                 let slot = slot(head, code);
-                return format!(
-                    "({} {slot})",
-                    name(&Fact::NAMED, code.number(), |(_, name)| name)
-                );
+                format!("{} {slot}", name(&Fact::NAMED, code.number(), |it| it.1))
             }
-            Expression::Rust => (format!("rust{}", code.number()), code.byte().into()),
-            Expression::Not => (own_name, 1),
-            Expression::And | Expression::Or => {
-                code.small(head);
-                (own_name, 2)
+            Operation::Rust => format!("Rust {} of {}", code.number(), code.byte()),
+            Operation::Apply | Operation::Convert => {
+                if kind == Operation::Convert {
+                    _ = (code.number(), code.number());
+                }
+                format!("{}:{}", self.op(code.number()), type_name(code.number()))
             }
-            Expression::Select => {
-                skip(code, 2);
-                (own_name, 3)
-            }
-            Expression::Apply | Expression::Convert => {
-                skip(code, if kind == Expression::Convert { 2 } else { 0 });
-                let (op, ty) = (code.number(), type_name(code.number()));
-                (
-                    format!("{}:{ty}", self.op(op)),
-                    Op(op as u16).arity().unwrap_or(0),
-                )
-            }
-            _ => (own_name, 2),
-        };
-        format!(
-            "({name} {})",
-            list((0..arity).map(|_| self.tree(code, depth + 1)))
-        )
+            Operation::Ones
+            | Operation::Field
+            | Operation::Shared
+            | Operation::Skip
+            | Operation::SkipIfFalse
+            | Operation::SkipIfTrue => format!("{own_name} {}", code.small(head)),
+            _ if head & ESCAPE == ESCAPE => own_name,
+            _ => format!("{own_name} {:#x}", code.sized(head)),
+        })
     }
 
     fn recipe(&self, step: &mut Reader) -> String {
@@ -301,15 +290,17 @@ impl Listing<'_> {
             .map(|_| format!("s{}", step.byte()))
             .collect();
         values.iter().for_each(|_| _ = code.number());
-        let (mut text, mut operands) = (String::new(), Vec::new());
+        let mut text = String::new();
         let named =
             |values: &[String], index: usize| values.get(index).cloned().unwrap_or("?".into());
         for number in 0..code.number() {
-            match recipe::read_node(code, Matched::default(), &mut operands) {
+            let mut operands = Vec::new();
+            let operand = |index: usize| values.get(index).map(|name| operands.push(name.clone()));
+            match recipe::read_node(code, Matched::default(), operand) {
                 None => return text + "?",
                 Some((Ingredient::Constant(_, bits), _)) => values.push(bits.to_string()),
                 Some((Ingredient::Node(node), _)) => {
-                    let operands = list(operands.iter().map(|index| named(&values, *index)));
+                    let operands = operands.join(", ");
                     let _ = write!(
                         text,
                         "v{number} = {} {} {operands}; ",

@@ -1,65 +1,20 @@
-//! Compiles guards and computed constants into expression trees.
+//! Compiles guards and computed constants for the accumulator machine.
 
-use dagsel_runtime::eval;
 use dagsel_runtime::ir::{Flags, Op, Type};
-use dagsel_runtime::table::code::{Expression, MAX_EXPRESSION_DEPTH};
+use dagsel_runtime::table::code::{ESCAPE, Operation};
 use dagsel_runtime::term::{Fact, Term, TermId, TermKind, Terms};
 use rustc_hash::FxHashMap;
 
-use super::bytes::Bytes;
+use super::bytes::{Bytes, width_of};
+use super::fold::Input;
 
-/// A subterm with several users is computed once if it is longer than this. Shorter ones are
-/// repeated, which lets `and` and `or` skip them.
-const LONGEST_REPEATED: usize = 16;
-
-/// Where an expression finds a value that it does not compute.
-#[derive(Clone, Copy, Debug)]
-pub enum Input {
-    Number(u128),
-    Slot(u8),
-    /// A stored operand of the instruction, and the bits that it can have.
-    Field(usize, u128),
-}
-
-/// For each term, its value if that is the same at every match.
-pub fn fold(terms: &Terms, input: impl Fn(TermId) -> Option<Input>) -> Vec<Option<u128>> {
-    let mut values: Vec<Option<u128>> = Vec::with_capacity(terms.len());
-    for (id, term) in terms.iter() {
-        let operand = |index: usize| values[term.operands.get(index)?.index()];
-        let value = match (term.kind, input(id)) {
-            (TermKind::Constant(bits), _) | (_, Some(Input::Number(bits))) => {
-                Some(bits & term.ty.mask())
-            }
-            (TermKind::Operation(op, qualifiers), None)
-                if op.is_scalar_function() && !term.ty.is_vector() =>
-            {
-                match (op, term.ty, operand(0)) {
-                    (Op::AND, Type::I1, Some(0)) | (Op::OR, Type::I1, Some(1)) => operand(0),
-                    (Op::SELECT, _, Some(condition)) => operand(if condition == 1 { 1 } else { 2 }),
-                    _ => (0..term.operands.len())
-                        .map(operand)
-                        .collect::<Option<Vec<_>>>()
-                        .and_then(|known| {
-                            let known =
-                                std::array::from_fn(|index| known.get(index).copied().unwrap_or(0));
-                            let operand_ty = terms[term.operands[0]].ty;
-                            eval::scalar_with_flags(
-                                op,
-                                qualifiers.flags,
-                                term.ty,
-                                operand_ty,
-                                known,
-                            )
-                            .ok()
-                        }),
-                }
-            }
-            _ => None,
-        };
-        values.push(value);
-    }
-    values
-}
+/// A subterm with several users is computed once if it has more operations than this. Shorter ones
+/// are repeated, which lets `and` and `or` skip them.
+const LONGEST_REPEATED: usize = 8;
+/// A longer subterm is computed first in any case, so that compiling a deep term is linear.
+const LONGEST_NESTED: usize = 256;
+/// A sized number is below this.
+const SIZED_LIMIT: u128 = 1 << (8 * (ESCAPE - 1));
 
 /// What is needed to compile any constant term of one arena.
 pub struct Expressions<'a> {
@@ -71,13 +26,61 @@ pub struct Expressions<'a> {
     pub is_constant: &'a dyn Fn(TermId) -> bool,
 }
 
-struct Tree {
-    code: Bytes,
-    depth: usize,
+#[derive(Clone)]
+enum Item {
+    Plain(Bytes),
+    /// Skips so many items.
+    Skip(Operation, usize),
 }
 
-fn node(kind: Expression) -> Bytes {
-    Bytes(vec![kind as u8])
+/// It leaves its value in the accumulator, and the stack as it was.
+type Code = Vec<Item>;
+
+fn bare(operation: Operation) -> Bytes {
+    Bytes(vec![operation.head()])
+}
+
+fn small(operation: Operation, operand: impl Into<u128>) -> Bytes {
+    Bytes::small(operation.head(), operand)
+}
+
+fn sized(operation: Operation, bits: u128) -> Bytes {
+    let size = if bits == 0 { 0 } else { width_of(bits as u64) };
+    Bytes(vec![operation.head() | size as u8]).fixed(bits as u64, size)
+}
+
+fn then(mut code: Code, last: Bytes) -> Code {
+    code.push(Item::Plain(last));
+    code
+}
+
+/// Each value in turn, all but the last on the stack.
+fn stacked<'a>(values: impl IntoIterator<Item = &'a Code>) -> Code {
+    let values: Vec<_> = values.into_iter().map(Vec::as_slice).collect();
+    values.join(&Item::Plain(bare(Operation::Push)))
+}
+
+fn number(bits: u128) -> Code {
+    let step = match bits.trailing_ones() {
+        width @ 9.. if width == bits.count_ones() => small(Operation::Ones, width),
+        _ if bits < SIZED_LIMIT => sized(Operation::Number, bits),
+        _ => bare(Operation::Wide).number(bits),
+    };
+    vec![Item::Plain(step)]
+}
+
+fn with_number(left: Code, operation: Operation, bits: u128) -> Code {
+    match bits < SIZED_LIMIT {
+        true => then(left, sized(operation, bits)),
+        false => with_popped(&left, operation, &number(bits)),
+    }
+}
+
+fn with_popped(left: &Code, operation: Operation, right: &Code) -> Code {
+    then(
+        stacked([left, right]),
+        Bytes(vec![operation.head() | ESCAPE]),
+    )
 }
 
 impl Expressions<'_> {
@@ -86,25 +89,25 @@ impl Expressions<'_> {
         let users = self.count_users(root);
         let mut order: Vec<_> = users.keys().copied().collect();
         order.sort_unstable();
-        let mut trees = FxHashMap::default();
-        let (mut shared, mut shared_count) = (Bytes::default(), 0u32);
+        let mut codes = FxHashMap::default();
+        let (mut shared, mut shared_count) = (Code::new(), 0u32);
         for id in order {
-            let mut tree = self.tree(id, &trees)?;
-            let is_reused = users[&id] > 1 && tree.code.len() > LONGEST_REPEATED;
-            if is_reused || tree.depth >= MAX_EXPRESSION_DEPTH / 2 {
-                shared = shared.byte(Expression::Let as u8).append(&tree.code.0);
-                tree = Tree {
-                    code: small(Expression::Shared, shared_count),
-                    depth: 0,
-                };
+            let mut code = self.code(id, &codes)?;
+            let is_reused = users[&id] > 1 && code.len() > LONGEST_REPEATED;
+            // Poison is one flag, so only the operand's own may be set when it is frozen.
+            let freezes = matches!(self.terms[id].kind, TermKind::Operation(Op::FREEZE, _));
+            if is_reused || freezes || code.len() > LONGEST_NESTED {
+                shared.extend(then(code, bare(Operation::Share)));
+                code = then(Code::new(), small(Operation::Shared, shared_count));
                 shared_count += 1;
             }
-            trees.insert(id, tree);
+            codes.insert(id, code);
         }
-        Some(shared.append(&trees[&root].code.0))
+        shared.extend(then(codes.remove(&root)?, bare(Operation::Done)));
+        Some(assemble(&shared))
     }
 
-    /// The operands whose trees are part of a term's tree.
+    /// The operands whose code is part of a term's.
     fn children(&self, id: TermId) -> impl Iterator<Item = TermId> {
         let term = &self.terms[id];
         let is_leaf = self.leaf(id).is_some();
@@ -138,112 +141,139 @@ impl Expressions<'_> {
         }
     }
 
-    fn tree(&self, id: TermId, trees: &FxHashMap<TermId, Tree>) -> Option<Tree> {
-        let term = &self.terms[id];
-        let children: Vec<&Tree> = self.children(id).map(|child| &trees[&child]).collect();
-        let code = match (self.leaf(id), term.kind) {
-            (Some(Input::Number(bits)), _) => number(bits),
-            (Some(Input::Slot(slot)), _) => small(Expression::Slot, slot),
-            (Some(Input::Field(index, mask)), _) if mask <= term.ty.mask() => {
-                small(Expression::Field, index as u64)
-            }
-            (Some(Input::Field(index, _)), _) => {
-                masked(term.ty).append(&small(Expression::Field, index as u64).0)
-            }
-            (None, TermKind::Fact(fact)) => small(Expression::Fact, self.slot(term.operands[0])?)
-                .index(Fact::NAMED.iter().position(|(known, _)| *known == fact)?),
-            (None, TermKind::Rust(hook)) => {
-                let call = masked(term.ty).byte(Expression::Rust as u8).number(hook.0);
-                let call = call.byte(term.operands.len().try_into().ok()?);
-                term.operands.iter().try_fold(call, |call, operand| {
-                    match (self.is_constant)(*operand) {
-                        true => Some(call.append(&trees[operand].code.0)),
-                        false => {
-                            Some(call.append(&small(Expression::Node, self.slot(*operand)?).0))
-                        }
-                    }
-                })?
-            }
-            (None, TermKind::Operation(op, qualifiers)) if op.is_scalar_function() => {
-                self.operation(op, qualifiers.flags, term, &children)
-            }
-            _ => return None,
-        };
-        let depth = children.iter().map(|child| child.depth).max().unwrap_or(0) + 2;
-        Some(Tree { code, depth })
-    }
-
     fn leaf(&self, id: TermId) -> Option<Input> {
         self.folded[id.index()]
             .map(Input::Number)
             .or((self.input)(id))
     }
 
-    /// Operations that need no type have nodes of their own, which are shorter and faster.
-    fn operation(&self, op: Op, flags: Flags, term: &Term, children: &[&Tree]) -> Bytes {
-        let with = |head: Bytes, order: &[usize]| {
-            (order.iter()).fold(head, |code, it| code.append(&children[*it].code.0))
-        };
-        let length = |index: usize| children[index].code.len() as u64;
+    fn code(&self, id: TermId, codes: &FxHashMap<TermId, Code>) -> Option<Code> {
+        let term = &self.terms[id];
+        let only = |step| then(Code::new(), step);
+        let masked = |code| with_number(code, Operation::And, term.ty.mask());
+        Some(match (self.leaf(id), term.kind) {
+            (Some(Input::Number(bits)), _) => number(bits),
+            (Some(Input::Slot(slot)), _) => only(small(Operation::Slot, slot)),
+            (Some(Input::Field(index, mask)), _) => {
+                let field = only(small(Operation::Field, index as u64));
+                if mask <= term.ty.mask() {
+                    field
+                } else {
+                    masked(field)
+                }
+            }
+            (None, TermKind::Fact(fact)) => {
+                let number = Fact::NAMED.iter().position(|(known, _)| *known == fact)?;
+                only(small(Operation::Fact, self.slot(term.operands[0])?).index(number))
+            }
+            (None, TermKind::Rust(hook)) => {
+                let mut code = Code::new();
+                for operand in &term.operands {
+                    let argument = match (self.is_constant)(*operand) {
+                        true => codes[operand].clone(),
+                        false => only(small(Operation::Node, self.slot(*operand)?)),
+                    };
+                    code.extend(then(argument, bare(Operation::Push)));
+                }
+                let count = term.operands.len().try_into().ok()?;
+                masked(then(code, bare(Operation::Rust).number(hook.0).byte(count)))
+            }
+            (None, TermKind::Operation(op, qualifiers)) if op.is_scalar_function() => {
+                let operands: Vec<_> = term.operands.iter().map(|it| &codes[it]).collect();
+                self.operation(op, qualifiers.flags, term, &operands)
+            }
+            _ => return None,
+        })
+    }
+
+    fn operation(&self, op: Op, flags: Flags, term: &Term, operands: &[&Code]) -> Code {
         let operand_ty = self.terms[term.operands[0]].ty;
-        let leaves = [0, 1].map(|index| self.leaf(*term.operands.get(index)?));
-        let (is_truth, is_int) = (term.ty == Type::I1, operand_ty.is_int());
-        match (op, leaves) {
-            _ if keeps_bits(op, flags) => with(Bytes::default(), &[0]),
-            (Op::SELECT, _) => with(
-                node(Expression::Select).number(length(1)).number(length(2)),
-                &[0, 1, 2],
-            ),
-            (Op::AND, _) if is_truth => with(small(Expression::And, length(1)), &[0, 1]),
-            (Op::OR, _) if is_truth => with(small(Expression::Or, length(1)), &[0, 1]),
-            (Op::XOR, [_, Some(Input::Number(1))]) if is_truth => with(node(Expression::Not), &[0]),
-            (Op::SETEQ, [Some(Input::Field(index, mask)), Some(Input::Number(bits))])
-                if mask <= operand_ty.mask() && bits <= mask =>
-            {
-                small(Expression::FieldIs, index as u64).number(bits)
+        let skipping = |kind, code: &Code| [&[Item::Skip(kind, code.len())], &code[..]].concat();
+        let rest = match (op, operands) {
+            _ if keeps_bits(op, flags) => Code::new(),
+            (Op::FREEZE, _) => then(Code::new(), bare(Operation::Freeze)),
+            (Op::AND, [_, b]) if term.ty == Type::I1 => skipping(Operation::SkipIfFalse, b),
+            (Op::OR, [_, b]) if term.ty == Type::I1 => skipping(Operation::SkipIfTrue, b),
+            (Op::SELECT, [_, yes, no]) => {
+                let test = Item::Skip(Operation::SkipIfFalse, yes.len() + 1);
+                [&[test], &yes[..], &skipping(Operation::Skip, no)].concat()
             }
-            (Op::AND, _) => with(node(Expression::BitAnd), &[0, 1]),
-            (Op::OR, _) if flags == Flags::NONE => with(node(Expression::BitOr), &[0, 1]),
-            (Op::XOR, _) => with(node(Expression::BitXor), &[0, 1]),
-            (Op::SETEQ, _) => with(node(Expression::Equal), &[0, 1]),
-            (Op::SETNE, _) => with(node(Expression::Unequal), &[0, 1]),
-            (Op::SETULT, _) if is_int => with(node(Expression::Below), &[0, 1]),
-            (Op::SETUGT, _) if is_int => with(node(Expression::Below), &[1, 0]),
-            (Op::SETUGE, _) if is_int => with(node(Expression::NotBelow), &[0, 1]),
-            (Op::SETULE, _) if is_int => with(node(Expression::NotBelow), &[1, 0]),
             _ => {
-                let head = match flags == Flags::NONE && operand_ty == term.ty {
-                    true => node(Expression::Apply),
-                    false => node(Expression::Convert)
-                        .number(flags.0)
-                        .number(operand_ty.code()),
+                return match untyped(op).filter(|_| flags == Flags::NONE && operand_ty.is_int()) {
+                    Some(operations) => self.binary(operations, term, operands),
+                    None => then(
+                        stacked(operands.iter().copied()),
+                        apply(op, flags, term.ty, operand_ty),
+                    ),
                 };
-                with(
-                    head.number(op.0).number(term.ty.code()),
-                    &[0, 1, 2][..children.len()],
-                )
             }
+        };
+        [operands[0].clone(), rest].concat()
+    }
+
+    fn binary(&self, [direct, mirrored]: [Operation; 2], term: &Term, operands: &[&Code]) -> Code {
+        match [0, 1].map(|index| self.leaf(term.operands[index])) {
+            [_, Some(Input::Number(bits))] => with_number(operands[0].clone(), direct, bits),
+            [Some(Input::Number(bits)), _] => with_number(operands[1].clone(), mirrored, bits),
+            _ => with_popped(operands[0], direct, operands[1]),
         }
     }
+}
+
+/// The operation that does `op` on any integers, and the one that does it with its sides swapped.
+fn untyped(op: Op) -> Option<[Operation; 2]> {
+    Some(match op {
+        Op::AND => [Operation::And; 2],
+        Op::OR => [Operation::Or; 2],
+        Op::XOR => [Operation::Xor; 2],
+        Op::SETEQ => [Operation::Equal; 2],
+        Op::SETNE => [Operation::Unequal; 2],
+        Op::SETULT => [Operation::Below, Operation::Above],
+        Op::SETUGT => [Operation::Above, Operation::Below],
+        Op::SETULE => [Operation::NotAbove, Operation::NotBelow],
+        Op::SETUGE => [Operation::NotBelow, Operation::NotAbove],
+        _ => return None,
+    })
+}
+
+fn apply(op: Op, flags: Flags, ty: Type, operand_ty: Type) -> Bytes {
+    let head = match flags == Flags::NONE && operand_ty == ty {
+        true => bare(Operation::Apply),
+        false => (bare(Operation::Convert).number(flags.0)).number(operand_ty.code()),
+    };
+    head.number(op.0).number(ty.code())
+}
+
+/// Works from the end, so that each distance is known. A skip goes past any skip whose outcome it
+/// decides.
+fn assemble(code: &Code) -> Bytes {
+    let mut reversed = Vec::new();
+    // For each item, how many bytes there are from its start on, and where it goes if it skips.
+    let mut remaining = vec![0; code.len() + 1];
+    let mut targets = vec![0; code.len()];
+    for (index, item) in code.iter().enumerate().rev() {
+        let bytes = match *item {
+            Item::Plain(ref bytes) => bytes.clone(),
+            Item::Skip(kind, count) => {
+                let target = index + 1 + count;
+                targets[index] = match code[target] {
+                    Item::Skip(next, _) if next == kind || next == Operation::Skip => {
+                        targets[target]
+                    }
+                    Item::Skip(..) if kind != Operation::Skip => target + 1,
+                    _ => target,
+                };
+                small(kind, (reversed.len() - remaining[targets[index]]) as u64)
+            }
+        };
+        reversed.extend(bytes.0.iter().rev());
+        remaining[index] = reversed.len();
+    }
+    reversed.reverse();
+    Bytes(reversed)
 }
 
 /// Whether an operation gives the bits of its operand, which are kept zero-extended.
 pub fn keeps_bits(op: Op, flags: Flags) -> bool {
     matches!(op, Op::ZEXT | Op::ANYEXT | Op::BITCONVERT) && flags == Flags::NONE
-}
-
-fn small(kind: Expression, operand: impl Into<u128>) -> Bytes {
-    Bytes::small(kind as u8, operand)
-}
-
-fn number(bits: u128) -> Bytes {
-    match bits.trailing_ones() {
-        width @ 8.. if width == bits.count_ones() => small(Expression::Ones, width),
-        _ => small(Expression::Number, bits),
-    }
-}
-
-/// The start of a tree that keeps the low bits of the tree after it.
-fn masked(ty: Type) -> Bytes {
-    node(Expression::BitAnd).append(&number(ty.mask()).0)
 }

@@ -1,15 +1,17 @@
 //! The steps that draft a `Pat`'s instructions, and that return an alternative's outputs.
 
-use dagsel_runtime::description::{Field, FieldKind, FormId, InstructionId};
+use dagsel_runtime::description::{Field, FieldKind, FormId, InstructionId, Semantics};
 use dagsel_runtime::ir::{OpClass, Type};
 use dagsel_runtime::machine::Operand;
-use dagsel_runtime::table::code::{Reference, Step};
+use dagsel_runtime::table::code::{MAX_OPERANDS, MAX_PENDING, Reference, Step};
 use dagsel_runtime::term::{TermId, TermKind, Terms};
 
 use super::bytes::Bytes;
-use super::expression::{Expressions, Input, fold, keeps_bits};
+use super::expression::{Expressions, keeps_bits};
+use super::fold::{Input, fold};
 use super::left::required_op;
 use super::path::{Action, Fallible, Path};
+use crate::rules::VariableKind;
 
 /// What an instruction is given for one input.
 enum Argument {
@@ -41,6 +43,13 @@ impl Path<'_, '_> {
         }
         let results = rule.results.iter().map(|result| self.register(*result));
         let results = results.collect::<Fallible<Vec<_>>>()?;
+        if self.instruction_count > MAX_PENDING
+            || self.operand_count + results.len() >= MAX_OPERANDS
+        {
+            return Err(self.error(format!(
+                "a rule can emit at most {MAX_PENDING} instructions, with fewer than {MAX_OPERANDS} operands in all"
+            )));
+        }
         let end = Action::Own(Bytes::step(Step::End));
         let last_results = self
             .last_results
@@ -160,6 +169,8 @@ impl Path<'_, '_> {
         for ty in defined {
             self.own(Bytes::step(Step::Define).number(ty.code()));
         }
+        self.instruction_count += 1;
+        self.operand_count += types.len();
         let first_result = self.take_slots(types.len())?;
         let slot_count = self.slot_count;
         self.last_results = first_result.into()..slot_count;
@@ -212,7 +223,8 @@ impl Path<'_, '_> {
                         Step::Form
                     };
                     self.own(Bytes::on(step, *slot).number(form.0));
-                    self.take_slots(self.context.form_slots[form.index()].into())?;
+                    self.operand_count += self.context.set.description[*form].outputs.len();
+                    self.take_slots(self.context.forms[form.index()].entry.slot_count.into())?;
                 }
             }
         }
@@ -221,19 +233,21 @@ impl Path<'_, '_> {
     }
 
     fn push_references(&mut self, references: &[(Reference, u64)]) {
+        self.operand_count += references.len();
         for chunk in references.chunks(u8::MAX.into()) {
             self.own(with_references(Step::Push, chunk));
         }
     }
 
-    /// Whether the right side uses a matched node more than once.
+    /// Whether the right side may use a matched node more than once. Two outputs can be one node.
     fn is_used_twice(&self, id: TermId) -> bool {
         let users = (self.rule.terms.iter())
             .filter(|(user, _)| !self.is_left[user.index()] && !self.is_constant[user.index()]);
         let uses = users
             .flat_map(|(_, user)| &user.operands)
             .chain(&self.rule.results);
-        self.is_left[id.index()] && uses.filter(|used| **used == id).count() > 1
+        self.is_output(id)
+            || (self.is_left[id.index()] && uses.filter(|used| **used == id).count() > 1)
     }
 
     /// Adds the instruction's guard, with what this rule fixes folded in.
@@ -242,9 +256,49 @@ impl Path<'_, '_> {
         let Some(guard) = &description[id].guard else {
             return Ok(());
         };
+        let fold_with = |fields: &[Input]| fold(&guard.terms, |id| field_of(guard, fields, id));
+        let holds = |folded: &[Option<u128>]| folded[guard.results[0].index()] == Some(1);
+        let fields = self.guard_fields(id, arguments, |_| false);
+        let folded = fold_with(&fields);
+        if holds(&folded) {
+            return Ok(());
+        }
+        let expressions = Expressions {
+            terms: &guard.terms,
+            folded: &folded,
+            input: &|id| field_of(guard, &fields, id),
+            is_constant: &|_| true,
+        };
+        let code = expressions.compile(guard.results[0]);
+        let code =
+            code.ok_or_else(|| self.error("an instruction's guard can read only its immediates"))?;
+        let allows_one_special = (0..arguments.len()).all(|special| {
+            holds(&fold_with(
+                &self.guard_fields(id, arguments, |index| index != special),
+            ))
+        });
+        let step = if allows_one_special {
+            Step::Fits
+        } else {
+            Step::Guard
+        };
+        let position = self.context.pool.position(code);
+        self.own(Bytes::short(step, position));
+        Ok(())
+    }
+
+    /// What an instruction's guard reads, if the forms of some arguments are known to be plain.
+    fn guard_fields(
+        &self,
+        id: InstructionId,
+        arguments: &[Argument],
+        is_plain: impl Fn(usize) -> bool,
+    ) -> Vec<Input> {
+        let description = &self.context.set.description;
         let mut fields = vec![Input::Number(0); description[id].outputs.len()];
         let mut stored = fields.len();
-        for (input, argument) in description[id].inputs.iter().zip(arguments) {
+        for (number, (input, argument)) in description[id].inputs.iter().zip(arguments).enumerate()
+        {
             for (index, field) in description.spread(input).iter().enumerate() {
                 let read = Input::Field(stored, field.ty.mask());
                 fields.push(match argument {
@@ -252,32 +306,30 @@ impl Path<'_, '_> {
                     Argument::Default(_) => Input::Number(0),
                     Argument::Fields(references) => match references[index] {
                         (Reference::Number, bits) => Input::Number(bits.into()),
+                        (Reference::Physical, _) => Input::Number(0),
                         _ => read,
                     },
+                    // The output of a spelled-out form may be an immediate even where it is plain.
+                    Argument::Call(_, term, _) if is_plain(number) && !self.is_output(*term) => {
+                        Input::Number(0)
+                    }
                     Argument::Call(..) => read,
                 });
                 stored += usize::from(!matches!(argument, Argument::Default(_)));
             }
         }
-        let input = |id: TermId| match guard.terms[id].kind {
-            TermKind::Variable(number) => fields.get(number as usize).copied(),
-            _ => None,
-        };
-        let folded = fold(&guard.terms, input);
-        if folded[guard.results[0].index()] == Some(1) {
-            return Ok(());
-        }
-        let expressions = Expressions {
-            terms: &guard.terms,
-            folded: &folded,
-            input: &input,
-            is_constant: &|_| true,
-        };
-        let code = expressions.compile(guard.results[0]);
-        let code =
-            code.ok_or_else(|| self.error("an instruction's guard can read only its immediates"))?;
-        let position = self.context.pool.position(code);
-        self.own(Bytes::short(Step::Guard, position));
-        Ok(())
+        fields
+    }
+
+    fn is_output(&self, id: TermId) -> bool {
+        matches!(self.rule.terms[id].kind, TermKind::Variable(number)
+            if matches!(self.rule.variables[number as usize].kind, VariableKind::Output { .. }))
+    }
+}
+
+fn field_of(guard: &Semantics, fields: &[Input], id: TermId) -> Option<Input> {
+    match guard.terms[id].kind {
+        TermKind::Variable(number) => fields.get(number as usize).copied(),
+        _ => None,
     }
 }

@@ -12,6 +12,9 @@ use super::bytes::{Bytes, width_of};
 use super::path::{Action, Key};
 use super::tree::{Branch, BranchId, Tree};
 
+/// A switch with more cases is bisected.
+const MOST_SCANNED: usize = 16;
+
 pub struct Layout<'t> {
     tree: &'t Tree,
     reversed: Vec<u8>,
@@ -37,9 +40,7 @@ fn encode(action: &Action) -> Bytes {
         Action::Test(Key::Type, slot, ty) if is(ty, Type::F32.code()) => {
             Bytes::on(Step::IsF32, slot)
         }
-        Action::Test(key, slot, value) => {
-            Bytes::on([Step::Op, Step::Type, Step::Bits][key as usize], slot).number(value)
-        }
+        Action::Test(_, slot, value) => Bytes::on(action.step(), slot).number(value),
     }
 }
 
@@ -55,9 +56,10 @@ impl<'t> Layout<'t> {
 
     /// The code, and its sites in order.
     pub fn finish(mut self) -> (Vec<u8>, Vec<(Site, RuleId)>) {
-        let length = self.front();
-        let sites =
-            (self.sites.iter().rev()).map(|(head, rule)| (Site((length - head + 1) as u32), *rule));
+        let sites = self
+            .sites
+            .iter()
+            .map(|(head, rule)| (Site(*head as u32 - 1), *rule));
         self.reversed.reverse();
         (self.reversed, sites.collect())
     }
@@ -67,7 +69,7 @@ impl<'t> Layout<'t> {
     }
 
     /// Gives the new front.
-    pub fn prepend(&mut self, code: &Bytes) -> usize {
+    fn prepend(&mut self, code: &Bytes) -> usize {
         self.reversed.extend(code.0.iter().rev());
         self.front()
     }
@@ -89,7 +91,7 @@ impl<'t> Layout<'t> {
     }
 
     /// Makes the code start with a branch, or with a jump to it where that is shorter.
-    pub fn put_in_front(&mut self, first: BranchId) -> usize {
+    fn put_in_front(&mut self, first: BranchId) -> usize {
         let tree = self.tree;
         let mut run = Vec::new();
         let mut next = Some(first);
@@ -107,9 +109,8 @@ impl<'t> Layout<'t> {
                     self.positions[id.index()] = Some(self.alternatives(alternatives))
                 }
                 (Branch::Switch(key, slot, cases), _) => {
-                    self.cases(cases);
-                    let step = [Step::SwitchOp, Step::SwitchType, Step::SwitchBits][*key as usize];
-                    self.positions[id.index()] = Some(self.prepend(&Bytes::on(step, *slot)));
+                    let cases = self.place_cases(cases);
+                    self.positions[id.index()] = Some(self.prepend(&switch(*key, *slot, &cases)));
                 }
             }
         }
@@ -138,7 +139,16 @@ impl<'t> Layout<'t> {
                     Bytes::on(Step::TryProcessor, condition).index(self.put_in_front(body) - rest)
                 }
                 Branch::Switch(Key::Op, slot, ref cases) if is_new => {
-                    Bytes::on(Step::TrySwitchOp, slot).index(self.cases(cases) - rest)
+                    let cases = self.place_cases(cases);
+                    match few_cases(Key::Op, &cases) {
+                        Some(few) => Bytes::on(Step::TrySwitchOp, slot)
+                            .index(self.front() - rest)
+                            .append(&few.0),
+                        None => Bytes::short(
+                            Step::Try,
+                            self.prepend(&switch(Key::Op, slot, &cases)) - rest,
+                        ),
+                    }
                 }
                 _ => Bytes::short(Step::Try, self.put_in_front(*id) - rest),
             };
@@ -147,21 +157,58 @@ impl<'t> Layout<'t> {
         rest
     }
 
-    fn cases(&mut self, cases: &[(u64, BranchId)]) -> usize {
-        let mut positions: Vec<_> = cases.iter().rev().map(|(_, id)| self.place(*id)).collect();
-        positions.reverse();
-        let distances = positions
+    /// Gives each key with the distance of its case from the front.
+    fn place_cases(&mut self, cases: &[(u64, BranchId)]) -> Vec<(u64, u64)> {
+        let placed: Vec<_> = cases
             .iter()
-            .map(|position| (self.front() - position) as u64);
-        let key_width = width_of(cases.last().map_or(0, |(value, _)| *value));
-        let distance_width = width_of(distances.clone().max().unwrap_or(0));
-        let code = Bytes::default()
-            .index(cases.len())
-            .byte((distance_width << 4 | key_width) as u8);
-        let code = cases
-            .iter()
-            .fold(code, |code, (value, _)| code.fixed(*value, key_width));
-        let code = distances.fold(code, |code, distance| code.fixed(distance, distance_width));
-        self.prepend(&code)
+            .rev()
+            .map(|(key, id)| (*key, self.place(*id)))
+            .collect();
+        let distance = |(key, position): (u64, usize)| (key, (self.front() - position) as u64);
+        placed.into_iter().rev().map(distance).collect()
     }
+}
+
+fn switch(key: Key, slot: u8, cases: &[(u64, u64)]) -> Bytes {
+    if let Some(few) = few_cases(key, cases) {
+        let step = if key == Key::Op {
+            Step::SwitchOp
+        } else {
+            Step::SwitchType
+        };
+        return Bytes::on(step, slot).append(&few.0);
+    }
+    let (keys, distances): (Vec<_>, Vec<_>) = cases.iter().copied().unzip();
+    let [key_width, distance_width] =
+        [&keys, &distances].map(|all| width_of(all.iter().copied().max().unwrap_or(0)));
+    let head = Bytes::on(Step::Bisect, slot)
+        .byte(key as u8)
+        .index(cases.len());
+    let code = head.byte((distance_width << 4 | key_width) as u8);
+    let code = keys
+        .into_iter()
+        .fold(code, |code, key| code.fixed(key, key_width));
+    (distances.into_iter()).fold(code, |code, distance| code.fixed(distance, distance_width))
+}
+
+/// The cases in the form that is scanned, if they fit it. The commonest types come first.
+fn few_cases(key: Key, cases: &[(u64, u64)]) -> Option<Bytes> {
+    let is_near = cases
+        .iter()
+        .all(|(_, distance)| *distance <= u16::MAX.into());
+    if key == Key::Bits || cases.len() > MOST_SCANNED || !is_near {
+        return None;
+    }
+    let is_common = |code| {
+        key == Key::Type
+            && [Type::I32, Type::F32]
+                .iter()
+                .any(|ty| code == u64::from(ty.code()))
+    };
+    let mut cases = cases.to_vec();
+    cases.sort_by_key(|(code, _)| !is_common(*code));
+    let count = Bytes(vec![cases.len() as u8]);
+    Some((cases.iter()).fold(count, |code, (key, distance)| {
+        code.fixed(*key, 2).fixed(*distance, 2)
+    }))
 }

@@ -199,7 +199,7 @@ impl Path<'_, '_> {
         let outputs = &self.rule.terms[id].operands;
         let slot = self.slot_or_compute(id)?;
         self.own(Bytes::on(Step::Form, slot).number(form.0));
-        self.take_slots(self.context.form_slots[form.index()].into())?;
+        self.take_slots(self.context.forms[form.index()].entry.slot_count.into())?;
         self.own(Bytes::on(Step::Bind, outputs.len() as u8));
         for output in outputs {
             let slot = self.take_slots(1)?;

@@ -6,6 +6,8 @@
 mod bytes;
 mod disassemble;
 mod expression;
+mod fold;
+mod forms;
 mod instructions;
 mod layout;
 mod left;

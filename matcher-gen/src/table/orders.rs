@@ -7,7 +7,7 @@
 use dagsel_runtime::description::{FieldKind, InstructionId};
 use dagsel_runtime::term::{TermId, TermKind};
 
-use super::expression::{Input, fold};
+use super::fold::{Input, fold};
 use super::path::Context;
 use crate::rules::{Rule, RuleKind, VariableKind};
 
@@ -109,7 +109,9 @@ fn takes_any_values(context: &Context, rule: &Rule, id: InstructionId, term: Ter
     for (input, operand) in instruction.inputs.iter().zip(&rule.terms[term].operands) {
         let is_spelled_out = matches!(rule.terms[*operand].kind, TermKind::Form(_));
         let plain = match input.kind {
-            FieldKind::Form(form) if !is_spelled_out => context.plain_alternatives[form.index()],
+            FieldKind::Form(form) if !is_spelled_out => {
+                context.forms[form.index()].fallback.as_ref()
+            }
             _ => {
                 fields.extend(description.spread(input).iter().map(|_| None));
                 continue;
@@ -118,15 +120,7 @@ fn takes_any_values(context: &Context, rule: &Rule, id: InstructionId, term: Ter
         let Some(plain) = plain.filter(|_| !is_constant[operand.index()]) else {
             return false;
         };
-        fields.extend(
-            plain
-                .results
-                .iter()
-                .map(|output| match plain.terms[*output].kind {
-                    TermKind::Constant(bits) => Some(bits),
-                    _ => Some(0),
-                }),
-        );
+        fields.extend(plain.iter().copied().map(Some));
     }
     let has_forms =
         (instruction.inputs.iter()).any(|input| matches!(input.kind, FieldKind::Form(_)));
@@ -137,23 +131,4 @@ fn takes_any_values(context: &Context, rule: &Rule, id: InstructionId, term: Ter
         };
         fold(&guard.terms, field)[guard.results[0].index()] == Some(1)
     })
-}
-
-/// Whether an alternative is one variable, and cannot fail.
-pub fn is_plain(alternative: &Rule, processor_count: usize) -> bool {
-    let is_fixed = |id: &TermId| {
-        let kind = alternative.terms[*id].kind;
-        matches!(
-            kind,
-            TermKind::Variable(_) | TermKind::Constant(_) | TermKind::Register(_)
-        )
-    };
-    matches!(&alternative.variables[..], [only] if only.kind == VariableKind::Value)
-        && matches!(
-            alternative.terms[alternative.left].kind,
-            TermKind::Variable(_)
-        )
-        && alternative.guards.is_empty()
-        && alternative.processors.len() == processor_count
-        && alternative.results.iter().all(is_fixed)
 }

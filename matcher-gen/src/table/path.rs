@@ -6,7 +6,9 @@ use dagsel_runtime::table::code::{MAX_SLOTS, Step};
 use dagsel_runtime::term::TermId;
 
 use super::bytes::{Bytes, Pool};
-use super::expression::{Expressions, Input, fold};
+use super::expression::Expressions;
+use super::fold::{Input, fold};
+use super::forms::Form;
 use crate::rules::{Rule, RuleKind, RuleSet};
 
 pub type Fallible<T> = Result<T, Box<Diagnostic>>;
@@ -34,16 +36,27 @@ pub enum Action {
     Site(RuleId, Bytes),
 }
 
+impl Action {
+    /// A test counts as the plainest step of its kind.
+    pub fn step(&self) -> Step {
+        match self {
+            Action::Test(key, ..) => [Step::Op, Step::Type, Step::Bits][*key as usize],
+            Action::Processor(_) => Step::Processor,
+            Action::Commute(..) => Step::Commute,
+            Action::Shared(code) | Action::Own(code) | Action::Site(_, code) => {
+                Step::from_byte(code.0[0])
+            }
+        }
+    }
+}
+
 /// What the rules of one phase have in common.
 pub struct Context<'a> {
     pub set: &'a RuleSet,
     pub pool: Pool,
     /// The distinct sets of processors that rules ask for.
     pub conditions: &'a mut Vec<Vec<ProcessorId>>,
-    /// For each form, the slots that a call takes.
-    pub form_slots: Vec<u8>,
-    /// For each form, an alternative that takes any value on every processor.
-    pub plain_alternatives: Vec<Option<&'a Rule>>,
+    pub forms: Vec<Form>,
 }
 
 /// Writes the actions of one rule, with one order of its operands.
@@ -54,6 +67,8 @@ pub struct Path<'p, 'a> {
     /// For each term, where it is held.
     pub slots: Vec<Option<u8>>,
     pub slot_count: usize,
+    pub instruction_count: usize,
+    pub operand_count: usize,
     /// The slots of the results of the last instruction.
     pub last_results: std::ops::Range<usize>,
     pub is_left: Vec<bool>,
@@ -70,6 +85,8 @@ impl<'p, 'a> Path<'p, 'a> {
             actions: Vec::new(),
             slots: vec![None; rule.terms.len()],
             slot_count: 1,
+            instruction_count: 0,
+            operand_count: 0,
             last_results: 0..0,
             folded: fold(&rule.terms, |id| {
                 is_left[id.index()].then_some(Input::Slot(0))

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, VecDeque};
 
 use dagsel_diagnostics::Diagnostic;
 use dagsel_runtime::description::{FormId, ProcessorId};
-use dagsel_runtime::table::Phase;
-use dagsel_runtime::table::code::Step;
+use dagsel_runtime::table::code::MAX_PENDING;
+use dagsel_runtime::table::{FormEntry, Phase};
 
 use super::bytes::{Bytes, Pool, width_of};
+use super::forms::Form;
 use super::layout::Layout;
 use super::left::required_op;
-use super::orders::{is_plain, orders};
+use super::orders::orders;
 use super::path::{Context, Fallible, Path};
 use super::tree::{Steps, Tree};
 use crate::rules::{Rule, RuleKind, RuleSet};
@@ -46,8 +47,7 @@ pub fn compile<'a>(
         set,
         pool: Pool::default(),
         conditions,
-        form_slots: Vec::new(),
-        plain_alternatives: Vec::new(),
+        forms: Vec::new(),
     };
     let mut entries = BTreeMap::<Entry, Paths>::new();
     let mut add = |context: &mut Context<'a>, entry: Entry, rule| {
@@ -62,12 +62,9 @@ pub fn compile<'a>(
             .iter()
             .map(|rule| add(&mut context, Entry::Form(form), rule))
             .max();
-        context.form_slots.push(slots.unwrap_or(1));
-        let processor_count = set.description.processors.len();
-        let plain = alternatives
-            .into_iter()
-            .find(|rule| is_plain(rule, processor_count));
-        context.plain_alternatives.push(plain);
+        context
+            .forms
+            .push(Form::new(set, &alternatives, slots.unwrap_or(1)));
     }
     for rule in ranked(set, kind) {
         let root = required_op(rule, rule.left).unwrap_or_default();
@@ -77,7 +74,7 @@ pub fn compile<'a>(
         add(&mut context, entry, rule);
     }
     entries.retain(|_, paths| !paths.is_empty());
-    sections(&context, entries)
+    sections(&context, entries, errors)
 }
 
 /// The winner first.
@@ -105,48 +102,63 @@ fn add_paths<'a>(context: &mut Context<'a>, rule: &'a Rule, paths: &mut Paths<'a
     Ok(slots)
 }
 
-fn sections(context: &Context, entries: BTreeMap<Entry, Paths>) -> Sections {
+fn sections(
+    context: &Context,
+    entries: BTreeMap<Entry, Paths>,
+    errors: &mut Vec<Diagnostic>,
+) -> Sections {
     let mut tree = Tree::default();
     let roots: Vec<_> = (entries.into_iter())
         .map(|(entry, paths)| (entry, tree.merge(paths)))
         .collect();
+    let is_form = |entry: &Entry| matches!(entry, Entry::Form(_));
+    let forms = roots.iter().filter(|(entry, _)| is_form(entry));
+    let in_forms = tree.most_open_choices(forms.map(|(_, root)| *root), 0);
+    if tree.most_open_choices(roots.iter().map(|(_, root)| *root), in_forms) > MAX_PENDING {
+        errors.push(
+            Diagnostic::error(format!(
+                "matching one node would leave more than {MAX_PENDING} choices open"
+            ))
+            .help("split the largest rules"),
+        );
+    }
     let mut layout = Layout::new(&tree);
-    let starts = roots.into_iter().rev().map(|(entry, root)| match entry {
-        Entry::Form(form) => {
-            layout.put_in_front(root);
-            (
-                entry,
-                layout.prepend(&Bytes(vec![context.form_slots[form]])),
-            )
-        }
-        _ => (entry, layout.place(root)),
-    });
-    let starts: Vec<_> = starts.collect();
-    // No entry is at 0, which stands for none.
-    let length = layout.prepend(&Bytes::step(Step::Fail));
-    let (code, sites) = layout.finish();
-
-    let width = width_of(length as u64);
-    let mut lists = [Vec::new(), Vec::new(), Vec::new()];
-    for (entry, from_end) in starts {
+    let mut forms: Vec<_> = context.forms.iter().map(|form| form.entry).collect();
+    let mut lists = [Vec::new(), Vec::new()];
+    for (entry, root) in roots.into_iter().rev() {
+        let start = layout.place(root);
         let (list, index) = match entry {
-            Entry::Form(index) => (&mut lists[0], index),
-            Entry::Generic(index) => (&mut lists[1], index),
-            Entry::Declared(index) => (&mut lists[2], index),
+            Entry::Form(index) => {
+                forms[index].start = start as u32;
+                continue;
+            }
+            Entry::Generic(index) => (&mut lists[0], index),
+            Entry::Declared(index) => (&mut lists[1], index),
         };
         list.resize(list.len().max(index + 1), 0);
-        list[index] = (length - from_end) as u64;
+        list[index] = start as u64;
     }
-    let header = lists.iter().fold(Bytes(vec![width as u8]), |header, list| {
+    let (code, sites) = layout.finish();
+
+    let width = width_of(code.len() as u64).max(2);
+    let forms: Vec<_> = forms.into_iter().flat_map(FormEntry::to_bytes).collect();
+    let header = Bytes(vec![width as u8]).section(&forms);
+    let header = lists.iter().fold(header, |header, list| {
+        let starts = list.iter();
         header.section(
-            &list
-                .iter()
-                .fold(Bytes::default(), |bytes, start| bytes.fixed(*start, width))
+            &starts
+                .fold(Bytes::default(), |bytes, it| bytes.fixed(*it, width))
                 .0,
         )
     });
+    // A sized number is read as eight bytes.
+    let padding = if context.pool.bytes.is_empty() {
+        &[][..]
+    } else {
+        &[0; 7]
+    };
     Sections {
-        program: header.section(&context.pool.bytes).section(&code),
+        program: (header.section(&[&context.pool.bytes, padding].concat())).section(&code),
         sites: (sites.iter()).fold(Bytes::default(), |bytes, (site, rule)| {
             bytes.fixed(site.0.into(), 4).fixed(rule.0.into(), 4)
         }),

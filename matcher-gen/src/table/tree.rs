@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use dagsel_runtime::description::ProcessorId;
+use dagsel_runtime::table::code::Step;
 use rustc_hash::FxHashMap;
 
 use super::path::{Action, Key};
@@ -55,6 +56,41 @@ impl Tree {
             [only] => only,
             _ => self.intern(Branch::Try(alternatives)),
         }
+    }
+
+    /// At most how many choices are open at once below these branches, if a call of a form leaves
+    /// so many.
+    pub fn most_open_choices(
+        &self,
+        roots: impl Iterator<Item = BranchId>,
+        in_forms: usize,
+    ) -> usize {
+        // For each branch: the most before the end of the next instruction, and the most after it.
+        let mut most: Vec<[usize; 2]> = Vec::with_capacity(self.branches.len());
+        for branch in &self.branches {
+            let of = |id: &BranchId| most[id.index()];
+            let larger = |[a, b]: [usize; 2], [c, d]: [usize; 2]| [a.max(c), b.max(d)];
+            most.push(match branch {
+                Branch::Switch(.., cases) => {
+                    cases.iter().map(|(_, id)| of(id)).fold([0; 2], larger)
+                }
+                Branch::Try(alternatives) => alternatives
+                    .iter()
+                    .map(of)
+                    .fold([0; 2], larger)
+                    .map(|it| it + 1),
+                Branch::Act(action, next) => {
+                    let [before, after] = next.as_ref().map_or([0; 2], of);
+                    match action.step() {
+                        Step::Commute => [before + 1, after + 1],
+                        Step::Form | Step::SharedForm => [before + in_forms, after],
+                        Step::End => [0, before.max(after)],
+                        _ => [before, after],
+                    }
+                }
+            });
+        }
+        roots.flat_map(|root| most[root.index()]).max().unwrap_or(0)
     }
 
     fn intern(&mut self, branch: Branch) -> BranchId {

@@ -5,11 +5,8 @@
 //! needs no proof. The builder checks no types: that is the verifier's job.
 
 use alloc::vec::Vec;
-use core::hash::Hasher;
 
-use hashbrown::HashTable;
-use rustc_hash::FxHasher;
-
+use super::sharing::Sharing;
 use super::{
     Access, BlockId, Effects, Flags, Function, Node, NodeId, Op, OpClass, Signature, SlotId,
     StackSlot, Type,
@@ -85,7 +82,7 @@ const NOT_STARTED: u32 = u32::MAX;
 #[derive(Debug)]
 pub struct Builder {
     pub(crate) function: Function,
-    shared: HashTable<NodeId>,
+    shared: Sharing,
     /// For each label from `new_block`, its position among the started blocks.
     positions: Vec<u32>,
     current: BlockId,
@@ -101,7 +98,7 @@ impl Builder {
         };
         Builder {
             function,
-            shared: HashTable::new(),
+            shared: Sharing::with_capacity(0),
             positions: Vec::new(),
             current: BlockId(0),
             line,
@@ -113,9 +110,9 @@ impl Builder {
     pub fn replacing(old: &Function) -> Builder {
         let mut builder = Builder::new(old.signature.clone());
         builder.function.slots.clone_from(&old.slots);
-        builder.function.nodes.reserve(old.nodes.len());
-        builder.function.operands.reserve(old.operands.len());
-        builder.shared = HashTable::with_capacity(old.nodes.len());
+        builder.function.nodes.reserve(2 * old.nodes.len());
+        builder.function.operands.reserve(2 * old.operands.len());
+        builder.shared = Sharing::with_capacity(old.nodes.len());
         builder.positions.resize(old.block_count(), NOT_STARTED);
         builder
     }
@@ -198,14 +195,7 @@ impl Builder {
     /// Adds a node, or gives an existing one that has its value. Phis come from [`Builder::phi`].
     #[inline]
     pub fn add(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
-        if let Some(folded) = self.fold(node, operands) {
-            return folded;
-        }
-        let node = node.with_generic_effects();
-        match node.effects {
-            Effects::Pure => self.intern(node, operands),
-            _ => self.push(node, operands),
-        }
+        (self.fold(node, operands)).unwrap_or_else(|| self.intern(node, operands))
     }
 
     /// A phi without inputs. A block's phis come before its other nodes.
@@ -260,10 +250,7 @@ impl Builder {
     pub(crate) fn withdraw_last(&mut self) {
         let function = &mut self.function;
         let last = NodeId::new(function.nodes.len() - 1);
-        let hash = identity_hash(function.template(last), function.operands(last));
-        if let Ok(entry) = self.shared.find_entry(hash, |id| *id == last) {
-            entry.remove();
-        }
+        self.shared.withdraw(last);
         function
             .operands
             .truncate(function[last].first_operand as usize);
@@ -285,7 +272,7 @@ impl Builder {
     }
 
     #[inline]
-    fn fold(&mut self, node: NewNode, operands: &[NodeId]) -> Option<NodeId> {
+    pub(crate) fn fold(&mut self, node: NewNode, operands: &[NodeId]) -> Option<NodeId> {
         let function = &self.function;
         let last = *operands.last()?;
         if node.op == Op::BITCONVERT && function[last].ty == node.ty {
@@ -308,83 +295,69 @@ impl Builder {
         Some(self.constant(node.ty, value))
     }
 
-    fn intern(&mut self, mut node: NewNode, operands: &[NodeId]) -> NodeId {
-        let hash = identity_hash(node, operands);
-        let function = &self.function;
-        let found = self.shared.find_entry(hash, |candidate| {
-            let Node {
-                op, ty, payload, ..
-            } = function[*candidate];
-            (op, ty, payload) == (node.op, node.ty, node.payload)
-                && identifying(op, function.operands(*candidate)).eq(identifying(op, operands))
-        });
-        if let Ok(entry) = found {
-            let existing = *entry.get();
-            let starts = &function.block_starts;
+    fn intern(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
+        (self.share_or_append(node, operands)).unwrap_or_else(|| self.count_uses(operands))
+    }
+
+    /// Gives an equal node that can be used here. Otherwise it appends this one, which does not
+    /// count as a user yet.
+    #[inline(always)]
+    pub(crate) fn share_or_append(&mut self, node: NewNode, operands: &[NodeId]) -> Option<NodeId> {
+        let node = node.with_generic_effects();
+        if node.effects != Effects::Pure {
+            self.append(node, operands);
+            return None;
+        }
+        let bucket = self.shared.find(&self.function, node, operands);
+        if let Some(existing) = bucket.equal {
+            let starts = &self.function.block_starts;
             let in_this_block = starts.last().is_none_or(|start| existing.0 >= *start);
             // A constant is made where it is used, so that it holds no register in between.
             if in_this_block || (existing.0 < starts[1] && node.op != Op::CONSTANT) {
                 let flags = &mut self.function.nodes[existing.index()].flags;
                 *flags = *flags & node.flags;
-                return existing;
+                return Some(existing);
             }
-            entry.remove();
         }
-        node.effects = Effects::Pure;
-        let id = self.push(node, operands);
-        let function = &self.function;
-        self.shared.insert_unique(hash, id, |id| {
-            identity_hash(function.template(*id), function.operands(*id))
-        });
-        id
+        let id = self.append(node, operands);
+        self.shared.fill(bucket, id, &self.function);
+        None
     }
 
-    /// Appends a node without folding or sharing it.
-    #[inline]
+    /// Adds a node without folding or sharing it.
     pub(crate) fn push(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
-        let NewNode {
-            op,
-            ty,
-            flags,
-            effects,
-            payload,
-        } = node;
+        self.append(node, operands);
+        self.count_uses(operands)
+    }
+
+    #[inline(always)]
+    fn append(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
         let function = &mut self.function;
-        let (first_operand, operand_count) =
-            (function.operands.len() as u32, operands.len() as u32);
+        function.nodes.push(Node {
+            op: node.op,
+            ty: node.ty,
+            flags: node.flags,
+            effects: node.effects,
+            payload: node.payload,
+            line: self.line,
+            uses: 0,
+            first_operand: function.operands.len() as u32,
+            operand_count: operands.len() as u32,
+        });
+        // A few pushes cost less than a call that copies.
         for operand in operands {
-            let uses = &mut function.nodes[operand.index()].uses;
-            *uses = uses.saturating_add(1);
             function.operands.push(*operand);
         }
-        let line = self.line;
-        function.nodes.push(Node {
-            op,
-            ty,
-            flags,
-            effects,
-            payload,
-            line,
-            uses: 0,
-            first_operand,
-            operand_count,
-        });
         NodeId::new(function.nodes.len() - 1)
     }
-}
 
-/// Flags are left out: nodes that differ only in them are shared.
-#[inline]
-fn identity_hash(node: NewNode, operands: &[NodeId]) -> u64 {
-    let mut hasher = FxHasher::default();
-    hasher.write_u32(u32::from(node.op.0) << 16 | u32::from(node.ty.code()));
-    hasher.write_u64(node.payload);
-    identifying(node.op, operands).for_each(|operand| hasher.write_u32(operand.0));
-    hasher.finish()
-}
-
-/// The operands, with those that commute in order of their ids.
-fn identifying(op: Op, operands: &[NodeId]) -> impl Iterator<Item = NodeId> {
-    let swap = matches!(operands, [first, second, ..] if first > second && op.is_commutative());
-    (0..operands.len()).map(move |index| operands[index ^ usize::from(swap && index < 2)])
+    /// Makes the last node a user of its operands, and gives it.
+    #[inline(always)]
+    fn count_uses(&mut self, operands: &[NodeId]) -> NodeId {
+        for operand in operands {
+            let uses = &mut self.function.nodes[operand.index()].uses;
+            *uses = uses.saturating_add(1);
+        }
+        NodeId::new(self.function.nodes.len() - 1)
+    }
 }

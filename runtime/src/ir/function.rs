@@ -110,7 +110,11 @@ impl Function {
 
     #[inline]
     pub fn operands(&self, node: NodeId) -> &[NodeId] {
-        let node = &self[node];
+        self.operands_of(&self[node])
+    }
+
+    #[inline]
+    fn operands_of(&self, node: &Node) -> &[NodeId] {
         &self.operands[node.first_operand as usize..][..node.operand_count as usize]
     }
 
@@ -132,6 +136,12 @@ impl Function {
     pub fn phi_inputs(&self, phi: NodeId) -> impl Iterator<Item = (BlockId, NodeId)> + Clone {
         let values = self.operands(phi).iter().copied();
         self.phi_blocks(phi).iter().copied().zip(values)
+    }
+
+    /// The phis of all blocks.
+    pub fn phis(&self) -> impl Iterator<Item = NodeId> {
+        let is_phi = |node: &NodeId| self[*node].op == Op::PHI;
+        (self.blocks()).flat_map(move |block| self.block_nodes(block).take_while(is_phi))
     }
 
     /// The last node of a block, which must not be empty.
@@ -182,14 +192,25 @@ impl Function {
     /// ordered, or if its count here is not zero.
     pub fn live_uses(&self) -> Vec<u32> {
         let mut uses = alloc::vec![0; self.nodes.len()];
-        let is_ordered = |node: &NodeId| self[*node].effects == Effects::Ordered;
-        let mut pending: Vec<NodeId> = self.nodes().filter(is_ordered).collect();
-        while let Some(node) = pending.pop() {
-            for operand in self.operands(node) {
+        // One pass from the end finds all but the nodes that only phis keep alive.
+        let mut behind: Vec<NodeId> = Vec::new();
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            if uses[index] == 0 && node.effects != Effects::Ordered {
+                continue;
+            }
+            let operands = self.operands_of(node);
+            if node.op == Op::PHI {
+                behind.extend(operands);
+                continue;
+            }
+            for operand in operands {
                 uses[operand.index()] += 1;
-                if uses[operand.index()] == 1 && !is_ordered(operand) {
-                    pending.push(*operand);
-                }
+            }
+        }
+        while let Some(node) = behind.pop() {
+            uses[node.index()] += 1;
+            if uses[node.index()] == 1 && self[node].effects != Effects::Ordered {
+                behind.extend(self.operands(node));
             }
         }
         uses

@@ -7,6 +7,7 @@ mod function;
 mod memory;
 mod module;
 mod op;
+mod sharing;
 mod shorthand;
 mod types;
 mod verify;

@@ -1,15 +1,17 @@
 //! What the matcher holds while it works on one root.
+//!
+//! Everything has a fixed size and is indexed by a byte or under a mask, so no step checks a bound
+//! or grows a list. The table compiler refuses rules that would wrap around.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
 
-use crate::description::RegisterId;
+use crate::description::{InstructionId, RegisterId};
 use crate::graph::Graph;
 use crate::ir::{BlockId, GlobalId, NodeId, Op, SlotId, Type};
-use crate::machine::{Opcode, Operand};
+use crate::machine::Operand;
 use crate::table::Site;
-use crate::table::code::MAX_SLOTS;
+use crate::table::code::MAX_OPERANDS;
 
 /// A value that a rule has in hand: a node, or something that its right side made.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,27 +20,23 @@ pub(crate) struct Slot {
     pub ty: Type,
     /// [`Slot::NO_NODE`] unless it is a node of the graph.
     pub node: NodeId,
-    /// A node's payload, a computed constant, or the number of a temporary or a register.
+    /// A node's payload, a computed constant, a register, or the piece that defines a temporary.
     pub bits: u64,
-    /// The slot of the node's user. Effects fold only where this leads down to the root.
-    pub user: u8,
 }
 
 impl Slot {
     pub const NO_NODE: NodeId = NodeId(u32::MAX);
-    pub const NO_USER: u8 = u8::MAX;
     /// Operations that no rule can name.
     pub const TEMPORARY: Op = Op(u16::MAX);
     pub const PHYSICAL: Op = Op(u16::MAX - 1);
 
     #[inline(always)]
-    pub fn of(graph: &impl Graph, node: NodeId, user: u8) -> Slot {
+    pub fn of(graph: &impl Graph, node: NodeId) -> Slot {
         Slot {
             op: graph.op(node),
             ty: graph.ty(node),
             node,
             bits: graph.payload(node),
-            user,
         }
     }
 
@@ -49,23 +47,21 @@ impl Slot {
             ty,
             node: Slot::NO_NODE,
             bits,
-            user: Slot::NO_USER,
         }
     }
 
-    /// The inverse of [`Slot::value`] and [`Slot::immediate`].
-    pub fn holding(graph: &impl Graph, piece: Piece) -> Slot {
+    /// The inverse of [`Slot::value`] and [`Slot::immediate`], for an output of a form.
+    pub fn holding(graph: &impl Graph, root: NodeId, piece: Piece) -> Option<Slot> {
         let (op, bits) = match piece {
-            Piece::Node(node) => return Slot::of(graph, node, Slot::NO_USER),
-            Piece::Temporary(slot) | Piece::Definition(slot, _) => (Slot::TEMPORARY, slot.into()),
-            Piece::Fixed(Operand::Virtual(_)) => (Slot::TEMPORARY, 0),
+            Piece::Node(node) => return (node < root).then(|| Slot::of(graph, node)),
             Piece::Fixed(Operand::Physical(id)) => (Slot::PHYSICAL, id.0.into()),
             Piece::Fixed(Operand::Immediate(bits)) => (Op::CONSTANT, bits),
             Piece::Fixed(Operand::Block(id)) => (Op::BB, id.0.into()),
             Piece::Fixed(Operand::Global(id)) => (Op::GLOBAL_ADDRESS, id.0.into()),
             Piece::Fixed(Operand::Slot(id)) => (Op::FRAME_ADDRESS, id.0.into()),
+            _ => return None,
         };
-        Slot::made(op, Type::VOID, bits)
+        Some(Slot::made(op, Type::VOID, bits))
     }
 
     /// A node past the root is left over from another search, and may be gone.
@@ -80,7 +76,7 @@ impl Slot {
     pub fn value(&self, root: NodeId) -> Option<Piece> {
         match self.op {
             _ if self.node < root => Some(Piece::Node(self.node)),
-            Slot::TEMPORARY => Some(Piece::Temporary(self.bits as u8)),
+            Slot::TEMPORARY => Some(Piece::Temporary(self.bits as u32)),
             _ if self.ty == Type::VOID => self.immediate(),
             _ => None,
         }
@@ -89,9 +85,12 @@ impl Slot {
     /// The slot as an operand that needs no virtual register.
     #[inline(always)]
     pub fn immediate(&self) -> Option<Piece> {
+        if self.op == Op::CONSTANT {
+            return Some(Piece::number(self.bits));
+        }
+        core::hint::cold_path();
         let id = self.bits as u32;
         Some(Piece::Fixed(match self.op {
-            Op::CONSTANT => Operand::Immediate(self.bits),
             Op::BB => Operand::Block(BlockId(id)),
             Op::GLOBAL_ADDRESS => Operand::Global(GlobalId(id)),
             Op::FRAME_ADDRESS => Operand::Slot(SlotId(id)),
@@ -111,88 +110,124 @@ impl Slot {
     }
 }
 
-/// As many slots as a byte can number, so that indexing needs no check.
-#[derive(Debug)]
-pub(crate) struct Slots(Box<[Slot; MAX_SLOTS]>);
-
-impl Default for Slots {
-    fn default() -> Slots {
-        Slots(Box::new([Slot::default(); MAX_SLOTS]))
-    }
-}
-
-impl Index<u8> for Slots {
-    type Output = Slot;
-
-    #[inline(always)]
-    fn index(&self, slot: u8) -> &Slot {
-        &self.0[usize::from(slot)]
-    }
-}
-
-impl IndexMut<u8> for Slots {
-    #[inline(always)]
-    fn index_mut(&mut self, slot: u8) -> &mut Slot {
-        &mut self.0[usize::from(slot)]
-    }
-}
-
 /// An operand of an instruction whose registers are not numbered yet.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Piece {
     Fixed(Operand),
     /// The register that will hold a node's value.
     Node(NodeId),
-    /// A result, known within its tile by the number of its slot.
-    Definition(u8, Type),
-    Temporary(u8),
+    /// A result.
+    Definition(Type),
+    /// The register of the definition at this index.
+    Temporary(u32),
+}
+
+impl Piece {
+    #[inline(always)]
+    pub fn number(bits: u64) -> Piece {
+        Piece::Fixed(Operand::Immediate(bits))
+    }
 }
 
 /// An instruction whose operands are pieces.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Draft {
-    pub opcode: Opcode,
+    pub instruction: InstructionId,
     pub site: Site,
     pub overridden: u64,
-    pub first_piece: u32,
-    pub end_piece: u32,
+    pub first_piece: u16,
+    pub end_piece: u16,
     pub result_count: u8,
     /// What the end of the instruction goes back to.
     pub first_slot: u8,
-    pub choice_count: u32,
+    pub choice_count: u8,
 }
 
 /// The part of the matcher's state that going back to a choice restores.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Frame {
-    /// Within a form, where its caller goes on. Otherwise 0.
+    /// Within a form, how far from the end its caller goes on. Otherwise 0.
     pub caller: u32,
+    pub piece_count: u16,
+    pub draft_count: u8,
     /// The slot that the code calls 0.
     pub base: u8,
     /// The first free slot.
     pub top: u8,
     /// Within a form, what `top` becomes when it returns.
     pub limit: u8,
+    /// Within a form, whether the rule uses its value again.
+    pub is_shared: bool,
     /// Whether the rule has folded the ordered node before its root.
     pub folds_effect: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Choice {
     pub frame: Frame,
-    pub position: u32,
-    pub piece_count: u32,
-    pub draft_count: u32,
+    /// How far from the end the code goes on.
+    pub next: u32,
     /// Whether the top two slots change places first.
     pub swaps: bool,
 }
 
-/// Memory that is reused from root to root. The pieces and drafts of each match are appended.
-#[derive(Debug, Default)]
+/// As many items as a byte can number.
+#[derive(Debug)]
+pub(crate) struct ByByte<T>(pub [T; 256]);
+
+impl<T> Index<u8> for ByByte<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, index: u8) -> &T {
+        &self.0[usize::from(index)]
+    }
+}
+
+impl<T> IndexMut<u8> for ByByte<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: u8) -> &mut T {
+        &mut self.0[usize::from(index)]
+    }
+}
+
+/// Memory that is reused from root to root. After a match it holds the rule's slots and drafts.
+#[derive(Debug)]
 pub(crate) struct Matcher {
-    pub slots: Slots,
-    pub choices: Vec<Choice>,
-    pub pieces: Vec<Piece>,
-    pub drafts: Vec<Draft>,
+    pub frame: Frame,
+    pub choice_count: u8,
+    /// At least the number of the last instruction's forms that are not plain.
+    pub special_forms: u8,
+    /// How many more times this search may go back to a choice.
+    pub patience: u32,
+    /// At least how many operands deep the searches have looked.
+    pub depth: u32,
+    /// The nodes whose use counts or flags they have read.
+    pub asked: Vec<NodeId>,
+    pub slots: ByByte<Slot>,
+    pub choices: ByByte<Choice>,
+    pub drafts: ByByte<Draft>,
+    /// There is room for a form's outputs after the last.
+    pub pieces: [Piece; MAX_OPERANDS + 256],
+    pub stack: Vec<u128>,
     pub shared_values: Vec<Option<u128>>,
+}
+
+impl Default for Matcher {
+    fn default() -> Matcher {
+        Matcher {
+            frame: Frame::default(),
+            choice_count: 0,
+            special_forms: 0,
+            patience: 0,
+            depth: 0,
+            asked: Vec::new(),
+            slots: ByByte([Slot::default(); _]),
+            choices: ByByte([Choice::default(); _]),
+            drafts: ByByte([Draft::default(); _]),
+            pieces: [Piece::number(0); _],
+            stack: Vec::new(),
+            shared_values: Vec::new(),
+        }
+    }
 }

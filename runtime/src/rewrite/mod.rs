@@ -2,10 +2,14 @@
 //!
 //! A sweep rebuilds the function from front to back. Each node, old or made by a rule, is folded,
 //! shared and rewritten before any of its users exists, so no node is visited twice and no use is
-//! ever redirected. Only use counts can change behind a sweep, which is what later sweeps are for.
+//! ever redirected. Only use counts and flags can change behind a sweep. If a rule had asked for one
+//! that did, another sweep follows, which tries rules only near the changes.
 
+mod choose;
+mod history;
 pub mod recipe;
 mod sweep;
+mod task;
 mod uses;
 
 use alloc::vec::Vec;
@@ -16,10 +20,11 @@ use crate::facts::Facts;
 use crate::ir::Function;
 use crate::select::{Scratch, Selector};
 use crate::table::{Phase, Site};
-use sweep::{Stage, Sweep};
+use history::History;
+use sweep::{Stage, Sweep, Swept};
 
-/// After expansion, sweeps go on until one changes nothing, or until there have been so many.
-const MAX_LATE_SWEEPS: usize = 4;
+/// How many sweeps may follow the one that expands.
+const MAX_SETTLING_SWEEPS: usize = 3;
 
 /// One application of a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +59,8 @@ impl fmt::Display for RewriteError {
 impl core::error::Error for RewriteError {}
 
 impl Selector<'_> {
-    /// Combines, expands and combines again. [`Scratch::rewrites`] then lists what was applied.
+    /// Combines, expands and combines again. [`Scratch::rewrites`] then lists what was applied,
+    /// and `facts` serves for the new function.
     pub fn rewrite(
         &self,
         mut function: Function,
@@ -62,25 +68,25 @@ impl Selector<'_> {
         scratch: &mut Scratch,
     ) -> Result<Function, RewriteError> {
         scratch.rewrites.clear();
-        let has_rules = |phase| self.table().program(phase).roots().next().is_some();
-        let (combines, expands) = (has_rules(Phase::Combine), has_rules(Phase::Expand));
-        if combines {
-            function = Sweep::run(self, Stage::Early, &function, facts, scratch)?;
+        function.count_only_live_uses();
+        let mut swept = Swept {
+            function,
+            history: History::default(),
+            outdated: Vec::new(),
+        };
+        let has_rules = |phase| self.table().program(phase).has_rules();
+        if has_rules(Phase::Combine) {
+            swept = Sweep::run(self, Stage::Combining, swept, facts, scratch)?;
         }
-        for _ in 0..if combines || expands {
-            MAX_LATE_SWEEPS
-        } else {
-            0
-        } {
-            let before = scratch.rewrites.len();
-            function = Sweep::run(self, Stage::Late, &function, facts, scratch)?;
-            if scratch.rewrites.len() == before {
-                break;
+        if has_rules(Phase::Expand) {
+            swept = Sweep::run(self, Stage::Expanding, swept, facts, scratch)?;
+        }
+        for _ in 0..MAX_SETTLING_SWEEPS {
+            if !swept.outdated.is_empty() {
+                swept = Sweep::run(self, Stage::Settling, swept, facts, scratch)?;
             }
         }
-        function.count_only_live_uses();
-        facts.forget_from(crate::ir::NodeId(0));
-        Ok(function)
+        Ok(swept.function)
     }
 }
 

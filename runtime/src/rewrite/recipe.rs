@@ -6,8 +6,6 @@
 //! The recipe has the [`Uses`] of each capture, the number of nodes, the nodes, a count, and the
 //! values that are its results.
 
-use alloc::vec::Vec;
-
 use crate::ir::{Access, Effects, Flags, NewNode, Op, OpClass, Space, Type};
 use crate::table::Reader;
 
@@ -40,7 +38,8 @@ impl Uses {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Matched {
     pub flags: Flags,
-    pub access: Access,
+    /// As a payload.
+    pub access: u64,
 }
 
 /// A node of a recipe.
@@ -53,15 +52,15 @@ pub enum Ingredient {
 /// Reads the next node: its uses, operation and type, and then either a constant's bits, or its
 /// options, any flags, a result's index or an access's space and alignment, a count and operands.
 ///
-/// `None` means that the table is damaged.
+/// `operand` gets each operand's number among the values. `None` means that the table is damaged.
+#[inline(always)]
 pub fn read_node(
     code: &mut Reader,
     matched: Matched,
-    operands: &mut Vec<usize>,
+    mut operand: impl FnMut(usize) -> Option<()>,
 ) -> Option<(Ingredient, Uses)> {
     let uses = Uses(code.number());
     let (op, ty) = (Op(code.number() as u16), Type::from_table(code.number()));
-    operands.clear();
     if op == Op::CONSTANT {
         let is_scalar = ty.width() > 0 && !ty.is_vector();
         return is_scalar.then(|| (Ingredient::Constant(ty, code.wide_number()), uses));
@@ -82,14 +81,16 @@ pub fn read_node(
     if op == Op::RESULT {
         node.payload = code.byte().into();
     } else if op.accesses_memory() {
-        node = node.access(read_access(code, matched.access)?);
+        node = node.access(read_access(code, Access::from_payload(matched.access))?);
     }
-    operands.extend((0..code.byte()).map(|_| code.number() as usize));
+    let count = code.byte();
+    (0..count).try_for_each(|_| operand(code.number() as usize))?;
     let can_be_made = op.class() != OpClass::Leaf && op != Op::PHI;
-    let has_its_operands = op.arity().is_none_or(|arity| arity == operands.len());
+    let has_its_operands = op.arity().is_none_or(|arity| arity == count.into());
     (can_be_made && has_its_operands).then_some((Ingredient::Node(node), uses))
 }
 
+#[inline(always)]
 fn read_access(code: &mut Reader, matched: Access) -> Option<Access> {
     let space = match code.byte() {
         INHERITED => matched.space,

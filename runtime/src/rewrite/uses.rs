@@ -8,6 +8,11 @@ use alloc::vec::Vec;
 use crate::ir::{Effects, Function, NodeId, Op};
 
 impl Function {
+    #[inline]
+    pub(super) fn is_live(&self, node: NodeId) -> bool {
+        self[node].uses != 0 || self[node].effects == Effects::Ordered
+    }
+
     /// Adds uses to a node that already counts as a user of its operands.
     #[inline]
     pub(super) fn hold(&mut self, node: NodeId, uses: u32) {
@@ -18,7 +23,7 @@ impl Function {
     /// Adds uses to a node that may have died. Its operands must be live.
     #[inline]
     pub(super) fn revive(&mut self, node: NodeId, uses: u32) {
-        if self[node].uses == 0 && self[node].effects != Effects::Ordered {
+        if !self.is_live(node) {
             for index in 0..self.operands(node).len() {
                 self.hold(self.operands(node)[index], 1);
             }
@@ -34,7 +39,7 @@ impl Function {
             let dies = node.uses == 1 && node.effects != Effects::Ordered && node.op != Op::PHI;
             node.uses = node.uses.saturating_sub(1);
             if dies {
-                pending.extend_from_slice(self.operands(id));
+                pending.extend(self.operands(id).iter().copied());
             }
         }
     }

@@ -1,24 +1,37 @@
-//! The byte code: the matcher's steps, and the nodes of expressions.
+//! The byte code: the matcher's steps, and the operations of expressions.
 //!
 //! Each starts with a head byte. From 16 on, the head's low three bits hold the first operand if
-//! it is [small](super::Reader::small), or the top bits of a [short](super::Reader::short) one.
-//! Other operands are LEB128. Distances count forward from their own end, so no path loops.
+//! it is [small](super::Reader::small), the top bits of a [short](super::Reader::short) one, or
+//! the length of a [sized](super::Reader::sized) one.
+//! Other operands are LEB128. Distances count forward from the end of their step, so no path loops.
 
 macro_rules! heads {
     ($(#[$attribute:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $first:literal $(..= $last:literal)?,)* }
      else $default:ident) => {
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[repr(u8)]
-        pub enum $name { $($(#[$doc])* $variant = $first,)* }
+        pub enum $name { $($(#[$doc])* $variant,)* }
 
         impl $name {
             #[inline(always)]
             pub fn from_byte(byte: u8) -> $name {
-                match byte {
-                    $($first $(..= $last)? => $name::$variant,)*
-                    _ => $name::$default,
-                }
+                // A lookup, so that a `match` on the result is one jump.
+                const HEADS: [$name; 256] = {
+                    let (mut heads, mut byte) = ([$name::$default; 256], 0);
+                    while byte < 256 {
+                        $(if matches!(byte, $first $(..= $last)?) {
+                            heads[byte] = $name::$variant;
+                        })*
+                        byte += 1;
+                    }
+                    heads
+                };
+                HEADS[usize::from(byte)]
+            }
+
+            /// Its first head.
+            pub const fn head(self) -> u8 {
+                match self { $($name::$variant => $first,)* }
             }
         }
     };
@@ -35,8 +48,9 @@ heads! {
     /// Slots, counts and conditions are small. A first operand of another kind is short.
     Step {
         Fail = 0,
-        /// `slot cases`: goes to the case for the slot's payload; see [`Cases`](super::Cases).
-        SwitchBits = 1,
+        /// `slot key cases`: goes to one of the [`SortedCases`](super::SortedCases), by the slot's
+        /// operation, type or payload for a key of 0, 1 or 2.
+        Bisect = 1,
         /// `slot`: the node can be done at the root instead of where it stands.
         Foldable = 2,
         /// `slot count`: the node has so many operands.
@@ -51,7 +65,7 @@ heads! {
         Override = 7,
         /// Ends the instruction, and drops the choices and the slots of its forms.
         End = 8,
-        /// An `End`, and an `Accept` of the instruction's results.
+        /// Ends the instruction, whose results are those of the `Pat`.
         Finish = 9,
         /// A `Combine` or an `Expand` has matched; see [`recipe`](crate::rewrite::recipe).
         Rewrite = 10,
@@ -65,7 +79,7 @@ heads! {
         TrySwitchOp = 40..=47,
         /// `distance`
         Jump = 48..=55,
-        /// `slot cases`
+        /// `slot cases`: goes to one of a [`FewCases`](super::FewCases).
         SwitchOp = 56..=63,
         SwitchType = 64..=71,
         /// `slot op`
@@ -112,73 +126,95 @@ heads! {
         Return = 232..=239,
         /// `count references`: a `Pat` has matched, with these results.
         Accept = 240..=247,
+        /// `expression`: a `Guard` of the instruction that holds whenever at most one of its forms
+        /// is not plain.
+        Fits = 248..=255,
     } else Fail
 }
 
-heads! {
-    /// The low two bits of a reference to an operand. The others are its number.
-    Reference {
-        /// The register that will hold a slot's value.
-        Value = 0,
-        /// The constant, block or address in a slot.
-        Immediate = 1,
-        /// The number is the constant.
-        Number = 2,
-        /// The number is a physical register.
-        Physical = 3,
-    } else Value
+/// The low two bits of a reference to an operand. The others are its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reference {
+    /// The number is the constant.
+    Number,
+    /// The register that will hold a slot's value.
+    Value,
+    /// The constant, block or address in a slot.
+    Immediate,
+    /// The number is a physical register.
+    Physical,
+}
+
+impl Reference {
+    #[inline(always)]
+    pub fn from_low_bits(reference: u8) -> Reference {
+        match reference & 3 {
+            0 => Reference::Number,
+            1 => Reference::Value,
+            2 => Reference::Immediate,
+            _ => Reference::Physical,
+        }
+    }
 }
 
 heads! {
-    /// A node of an expression, followed by its subtrees. First operands are small.
-    Expression {
+    /// An operation of an expression, on an accumulator and a stack. Poison is a flag beside the
+    /// accumulator, which stays set.
+    ///
+    /// A comparison or a bitwise operation has the accumulator on its left and a sized number on
+    /// its right. With the escape for a size, it has a popped value on its left instead, and the
+    /// accumulator on its right. Other first operands are small.
+    Operation {
         Poison = 0,
-        /// `value body`: the value becomes the next shared one.
-        Let = 1,
-        /// `a`, an `i1`.
-        Not = 2,
-        /// `a b`
-        Equal = 3,
-        Unequal = 4,
-        /// `a b`, unsigned.
-        Below = 5,
-        NotBelow = 6,
-        /// `a b`, bit by bit.
-        BitAnd = 7,
-        BitOr = 8,
-        BitXor = 9,
-        /// `length length condition a b`, with the lengths of `a` and `b`.
-        Select = 10,
-        /// `hook count`, then a tree for each argument.
-        Rust = 11,
-        /// `slot`: its node's number.
-        Node = 12,
-        /// `op type`, then a tree for each operand, which have that type too.
-        Apply = 13,
+        /// The accumulator is the result.
+        Done = 1,
+        Push = 2,
+        /// The accumulator and its poison become the next shared value.
+        Share = 3,
+        /// Turns poison into 0.
+        Freeze = 4,
+        /// `op type`: the last operand is the accumulator, and the others are popped.
+        Apply = 5,
         /// `flags operand-type`, then as `Apply`.
-        Convert = 14,
-        /// `bits`
+        Convert = 6,
+        /// `hook count`: calls Rust with so many popped arguments.
+        Rust = 7,
+        /// `slot`: its node's number.
+        Node = 8,
+        /// `bits`, of up to 128.
+        Wide = 9,
+        /// `bits`, sized.
         Number = 16..=23,
+        /// `width`: so many low bits are set.
+        Ones = 24..=31,
         /// `slot`: its bits.
-        Slot = 24..=31,
+        Slot = 32..=39,
         /// `index`: that operand of the instruction that is being made.
-        Field = 32..=39,
-        /// `index bits`: whether that operand has these bits.
-        FieldIs = 40..=47,
+        Field = 40..=47,
         /// `index`: that shared value.
         Shared = 48..=55,
         /// `slot fact`
         Fact = 56..=63,
-        /// `length a b`: `b`, which has that length, is skipped if `a` is false.
-        And = 64..=71,
-        /// Likewise, if `a` is true.
-        Or = 72..=79,
-        /// `width`: so many low bits are set.
-        Ones = 80..=87,
+        /// `distance`
+        Skip = 64..=71,
+        SkipIfFalse = 72..=79,
+        SkipIfTrue = 80..=87,
+        Equal = 88..=95,
+        Unequal = 96..=103,
+        /// These four are unsigned.
+        Below = 104..=111,
+        NotBelow = 112..=119,
+        Above = 120..=127,
+        NotAbove = 128..=135,
+        And = 136..=143,
+        Or = 144..=151,
+        Xor = 152..=159,
     } else Poison
 }
 
-/// How deep an expression may nest, not counting the bodies of `Let`s.
-pub const MAX_EXPRESSION_DEPTH: usize = 128;
 /// How many matched nodes, computed constants and results one rule may hold.
 pub const MAX_SLOTS: usize = 256;
+/// How many instructions one rule may emit, and how many choices may be open at once.
+pub const MAX_PENDING: usize = 255;
+/// How many operands the instructions of one rule may have together.
+pub const MAX_OPERANDS: usize = 1024;

@@ -31,7 +31,7 @@ impl Table<'_> {
             let count = reader.number().min(self.defaults.len() as u64);
             let entries = (0..count).map(|_| (reader.number() as usize, reader.wide_number()));
             sets.push(entries.collect::<Vec<_>>());
-            if reader.is_at_end() {
+            if reader.remaining() == 0 {
                 return None;
             }
         }
@@ -41,7 +41,7 @@ impl Table<'_> {
         for instruction in &mut description.instructions {
             for (input, reference) in sets.get(reader.number() as usize)? {
                 let number = (reference >> 2) as u64;
-                let default = match Reference::from_byte(*reference as u8 & 3) {
+                let default = match Reference::from_low_bits(*reference as u8) {
                     Reference::Number => Operand::Immediate(number),
                     Reference::Physical if number < self.counts.registers.into() => {
                         Operand::Physical(RegisterId(number as u32))

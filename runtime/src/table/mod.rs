@@ -3,6 +3,7 @@
 //! No bytes can make the interpreter panic or loop, so loading checks only the version, the
 //! checksum and the sections' lengths. The layout is in `docs/table-format.md`.
 
+mod cases;
 pub mod code;
 mod details;
 mod program;
@@ -12,8 +13,9 @@ use core::fmt;
 
 use crate::description::ProcessorId;
 use crate::graph::Graph;
-pub use program::{Phase, Program, Site};
-pub use reader::{Cases, Reader};
+pub use cases::{FewCases, SortedCases};
+pub use program::{FormEntry, Phase, Program, Site};
+pub use reader::Reader;
 
 pub const MAGIC: [u8; 6] = *b"dagsel";
 pub const VERSION: u16 = 1;
@@ -80,7 +82,8 @@ impl<'a> Table<'a> {
             programs: [program(reader)?, program(reader)?, program(reader)?],
             description: reader.section()?,
         };
-        (reader.is_at_end() && table.processors().count() == processors as usize).then_some(table)
+        (reader.remaining() == 0 && table.processors().count() == processors as usize)
+            .then_some(table)
     }
 
     /// Gives the table its Rust blocks, as a generated module does.

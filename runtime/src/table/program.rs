@@ -21,16 +21,72 @@ impl Phase {
 }
 
 /// The place in a phase's code at which a rule has matched: just after the head of its first
-/// `Begin`, or else of its last step. It names the rule at no cost to the interpreter.
+/// `Begin`, or else of its last step, counted from the end. It names the rule at no cost to the interpreter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Site(pub u32);
+
+/// How to call an operand form.
+///
+/// Most operands are *plain*: they match only an alternative that gives the value as one output
+/// and 0 as the others. The entry says so without running any code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FormEntry {
+    /// The [bits](FormEntry::bit) of the operations that may not be plain.
+    pub special: u64,
+    /// How far from the end its code starts.
+    pub start: u32,
+    /// The slots that a call takes.
+    pub slot_count: u8,
+    pub output_count: u8,
+    /// The output that a plain value becomes.
+    pub value_index: u8,
+}
+
+impl FormEntry {
+    pub const LENGTH: usize = 15;
+
+    #[inline(always)]
+    pub fn bit(op: Op) -> u64 {
+        1 << (op.0 % 64)
+    }
+
+    pub fn to_bytes(self) -> [u8; FormEntry::LENGTH] {
+        let mut bytes = [0; FormEntry::LENGTH];
+        bytes[..8].copy_from_slice(&self.special.to_le_bytes());
+        bytes[8..12].copy_from_slice(&self.start.to_le_bytes());
+        bytes[12..].copy_from_slice(&[self.slot_count, self.output_count, self.value_index]);
+        bytes
+    }
+
+    #[inline(always)]
+    fn from_bytes(bytes: &[u8; FormEntry::LENGTH]) -> FormEntry {
+        let [
+            special @ ..,
+            a,
+            b,
+            c,
+            d,
+            slot_count,
+            output_count,
+            value_index,
+        ] = *bytes;
+        FormEntry {
+            special: u64::from_le_bytes(special),
+            start: u32::from_le_bytes([a, b, c, d]),
+            slot_count,
+            output_count,
+            value_index,
+        }
+    }
+}
 
 /// The code of one phase.
 #[derive(Clone, Copy, Debug)]
 pub struct Program<'a> {
     pub(super) size: usize,
-    /// Lists of where the code of each form, generic operation and declared operation starts, or 0.
-    entries: [&'a [u8]; 3],
+    forms: &'a [[u8; FormEntry::LENGTH]],
+    /// For each generic and each declared operation, how far from the end its code starts, or 0.
+    entries: [&'a [u8]; 2],
     entry_width: usize,
     pub code: &'a [u8],
     pub expressions: &'a [u8],
@@ -44,7 +100,8 @@ impl<'a> Program<'a> {
         let program = Program {
             size: section.len(),
             entry_width: reader.byte().into(),
-            entries: [reader.section()?, reader.section()?, reader.section()?],
+            forms: reader.section()?.as_chunks().0,
+            entries: [reader.section()?, reader.section()?],
             expressions: reader.section()?,
             code: reader.section()?,
             sites: sites.as_chunks().0,
@@ -53,33 +110,27 @@ impl<'a> Program<'a> {
     }
 
     #[inline(always)]
-    fn entry(&self, list: usize, index: usize) -> Option<usize> {
-        let position = fixed(self.entries[list], self.entry_width, index)?;
-        (position != 0).then_some(position as usize)
+    pub fn form(&self, form: usize) -> Option<FormEntry> {
+        self.forms.get(form).map(FormEntry::from_bytes)
     }
 
-    /// Where a form starts, with a byte that says how many slots it takes.
+    /// How far from the end the rules for a root operation start.
     #[inline(always)]
-    pub fn form(&self, form: usize) -> Option<usize> {
-        self.entry(0, form)
+    pub fn root(&self, op: Op) -> Option<u32> {
+        let start = match op.declared_index() {
+            None => fixed(self.entries[0], self.entry_width, op.0.into()),
+            Some(index) => fixed(self.entries[1], self.entry_width, index),
+        };
+        start.map(|start| start as u32).filter(|start| *start != 0)
     }
 
-    /// Where the rules for a root operation start.
-    #[inline(always)]
-    pub fn root(&self, op: Op) -> Option<usize> {
-        match op.declared_index() {
-            None => self.entry(1, op.0.into()),
-            Some(index) => self.entry(2, index),
-        }
-    }
-
-    pub fn form_count(&self) -> usize {
-        self.entries[0].len() / self.entry_width
+    pub fn has_rules(&self) -> bool {
+        self.entries.iter().any(|list| !list.is_empty())
     }
 
     /// The operations that are the root of some rule.
     pub fn roots(&self) -> impl Iterator<Item = Op> {
-        let declared = (self.entries[2].len() / self.entry_width).min(Op::MAX_DECLARED);
+        let declared = (self.entries[1].len() / self.entry_width).min(Op::MAX_DECLARED);
         let ops = Op::all_generic().chain((0..declared).map(Op::declared));
         ops.filter(|op| self.root(*op).is_some())
     }

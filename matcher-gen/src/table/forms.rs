@@ -1,0 +1,73 @@
+//! What the callers of an operand form need to know of its alternatives.
+
+use dagsel_runtime::table::FormEntry;
+use dagsel_runtime::term::TermKind;
+
+use super::left::required_op;
+use crate::rules::{Rule, RuleSet, VariableKind};
+
+pub struct Form {
+    /// It has no start until the code is laid out.
+    pub entry: FormEntry,
+    /// If some alternative takes any value on every processor, its outputs as a guard reads them.
+    pub fallback: Option<Vec<u128>>,
+}
+
+impl Form {
+    /// `alternatives` are in order of rank.
+    pub fn new(set: &RuleSet, alternatives: &[&Rule], slot_count: u8) -> Form {
+        let mut entry = FormEntry {
+            slot_count,
+            ..FormEntry::default()
+        };
+        let mut fallback = None;
+        for rule in alternatives {
+            fallback = fixed_outputs(rule).filter(|_| cannot_fail(set, rule));
+            if fallback.is_some() {
+                match plain_value_index(rule) {
+                    Some(index) => {
+                        (entry.value_index, entry.output_count) = (index, rule.results.len() as u8)
+                    }
+                    None => entry.special = u64::MAX,
+                }
+                break;
+            }
+            entry.special |= required_op(rule, rule.left).map_or(u64::MAX, FormEntry::bit);
+        }
+        if fallback.is_none() {
+            entry.special = u64::MAX;
+        }
+        Form { entry, fallback }
+    }
+}
+
+fn cannot_fail(set: &RuleSet, alternative: &Rule) -> bool {
+    matches!(&alternative.variables[..], [only] if only.kind == VariableKind::Value)
+        && matches!(
+            alternative.terms[alternative.left].kind,
+            TermKind::Variable(_)
+        )
+        && alternative.guards.is_empty()
+        && alternative.processors.len() == set.description.processors.len()
+}
+
+fn fixed_outputs(alternative: &Rule) -> Option<Vec<u128>> {
+    let outputs = alternative.results.iter();
+    let bits = outputs.map(|output| match alternative.terms[*output].kind {
+        TermKind::Constant(bits) => Some(bits),
+        TermKind::Variable(_) | TermKind::Register(_) => Some(0),
+        _ => None,
+    });
+    bits.collect()
+}
+
+/// The output that is the matched value, if all others are 0.
+fn plain_value_index(alternative: &Rule) -> Option<u8> {
+    let outputs = (0..).zip(&alternative.results);
+    let mut others =
+        outputs.filter(|(_, it)| alternative.terms[**it].kind != TermKind::Constant(0));
+    match (others.next()?, others.next()) {
+        ((index, output), None) if *output == alternative.left => Some(index),
+        _ => None,
+    }
+}

@@ -1,0 +1,123 @@
+//! Finds an existing pure node that equals a new one.
+//!
+//! This is an open-addressed table of bare node ids. Rewriting adds a node, and often withdraws it
+//! at once, which here is one store. An id that has gone stale merely fails to compare equal.
+
+use alloc::vec::Vec;
+
+use super::{Function, NewNode, NodeId, Op};
+
+const VACANT: NodeId = NodeId(u32::MAX);
+
+#[derive(Debug)]
+pub(super) struct Sharing {
+    /// Their number is a power of two.
+    buckets: Vec<NodeId>,
+    /// How many more may be filled before there must be more of them.
+    room: usize,
+    /// The bucket that was filled last.
+    newest: usize,
+}
+
+/// The bucket of a node: it holds an equal one, or it is vacant.
+#[derive(Clone, Copy)]
+pub(super) struct Bucket {
+    index: usize,
+    pub equal: Option<NodeId>,
+}
+
+impl Sharing {
+    pub fn with_capacity(nodes: usize) -> Sharing {
+        let count = (4 * nodes).next_power_of_two().max(64);
+        Sharing {
+            buckets: alloc::vec![VACANT; count],
+            room: count / 2,
+            newest: 0,
+        }
+    }
+
+    /// Flags are left out, so nodes that differ only in them are equal. So are those that differ
+    /// in the order of operands that commute.
+    #[inline(always)]
+    pub fn find(&self, function: &Function, node: NewNode, operands: &[NodeId]) -> Bucket {
+        let mask = self.buckets.len() - 1;
+        let mut index = hash(node, operands) & mask;
+        loop {
+            let id = self.buckets[index];
+            if id == VACANT {
+                return Bucket { index, equal: None };
+            }
+            if let Some(other) = function.nodes.get(id.index())
+                && (other.op, other.ty, other.payload) == (node.op, node.ty, node.payload)
+                && are_equal(node.op, function.operands(id), operands)
+            {
+                let equal = Some(id);
+                return Bucket { index, equal };
+            }
+            index = (index + 1) & mask;
+        }
+    }
+
+    /// `function` has the node already.
+    #[inline(always)]
+    pub fn fill(&mut self, bucket: Bucket, node: NodeId, function: &Function) {
+        self.buckets[bucket.index] = node;
+        if bucket.equal.is_none() {
+            (self.newest, self.room) = (bucket.index, self.room - 1);
+            if self.room == 0 {
+                self.grow(function);
+            }
+        }
+    }
+
+    /// No later node can lie behind the newest, so its bucket may be vacant again.
+    #[inline(always)]
+    pub fn withdraw(&mut self, last: NodeId) {
+        if let Some(newest) = self.buckets.get_mut(self.newest).filter(|it| **it == last) {
+            (*newest, self.room) = (VACANT, self.room + 1);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, function: &Function) {
+        let old = core::mem::replace(self, Sharing::with_capacity(self.buckets.len()));
+        let is_there = |id: &NodeId| id.index() < function.node_count();
+        for id in old.buckets.into_iter().filter(is_there) {
+            let bucket = self.find(function, function.template(id), function.operands(id));
+            if bucket.equal.is_none_or(|equal| equal < id) {
+                self.buckets[bucket.index] = id;
+                self.room -= usize::from(bucket.equal.is_none());
+            }
+        }
+        self.newest = usize::MAX;
+    }
+}
+
+#[inline(always)]
+fn are_equal(op: Op, these: &[NodeId], those: &[NodeId]) -> bool {
+    match (these, those) {
+        ([a, b, these @ ..], [c, d, those @ ..]) => {
+            ((a, b) == (c, d) || ((a, b) == (d, c) && op.is_commutative()))
+                && these.iter().eq(those)
+        }
+        _ => these.iter().eq(those),
+    }
+}
+
+/// The order of the first two operands does not matter.
+#[inline(always)]
+fn hash(node: NewNode, operands: &[NodeId]) -> usize {
+    const ODD: u64 = 0xf135_7aea_2e62_a9c5;
+    let mix = |hash: u64, word: u64| (hash.rotate_left(26) ^ word).wrapping_mul(ODD);
+    let head = u64::from(node.op.0) << 16 | u64::from(node.ty.code());
+    let start = mix(head.wrapping_mul(ODD), node.payload);
+    let hash = match operands {
+        [] => start,
+        [only] => mix(start, only.0.into()),
+        [a, b, later @ ..] => {
+            let pair = u64::from(a.max(b).0) << 32 | u64::from(a.min(b).0);
+            (later.iter()).fold(mix(start, pair), |hash, it| mix(hash, it.0.into()))
+        }
+    };
+    (hash ^ hash >> 32).wrapping_mul(ODD).rotate_left(32) as usize
+}

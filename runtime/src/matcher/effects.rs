@@ -1,0 +1,38 @@
+//! Whether a rule may do a matched node's effects itself.
+
+use super::{Matcher, Search};
+use crate::graph::Graph;
+use crate::ir::{Effects, NodeId};
+
+impl Matcher {
+    /// Nothing else may reach a node that is not pure, or its effects would happen twice.
+    #[inline(never)]
+    pub(super) fn fold<G: Graph>(&mut self, search: &Search<G>, node: NodeId) -> bool {
+        let effects = search.graph.effects(node);
+        if effects == Effects::Pure || node == search.root {
+            return true;
+        }
+        let is_shared = self.frame.caller != 0 && self.frame.is_shared;
+        let folds = !is_shared
+            && self.only_the_root_reaches(search, node).is_some()
+            && (search.can_sink)(node, search.root);
+        self.frame.folds_effect |= folds && effects == Effects::Ordered;
+        folds
+    }
+
+    /// A matched node with one use was opened from its user, so that is in a slot too.
+    fn only_the_root_reaches<G: Graph>(
+        &mut self,
+        search: &Search<G>,
+        mut node: NodeId,
+    ) -> Option<()> {
+        let Search { graph, root, .. } = *search;
+        while node != root {
+            let held = self.slots.0[..self.frame.top.into()].iter();
+            let mut later = held.filter_map(|slot| slot.node(root).filter(|it| *it > node));
+            let user = later.find(|user| graph.operands(*user).any(|operand| operand == node));
+            node = user.filter(|_| graph.use_count(self.ask(node)) == 1)?;
+        }
+        Some(())
+    }
+}

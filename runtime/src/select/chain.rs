@@ -1,0 +1,46 @@
+//! The order of effects in a block, looked up only when a rule would fold one.
+
+use core::cell::Cell;
+
+use crate::graph::Graph;
+use crate::ir::{Effects, NodeId};
+
+pub(super) struct Chain<'g, G> {
+    graph: &'g G,
+    block_start: Cell<u32>,
+    /// No node from here up to the last root that asked is ordered.
+    quiet_from: Cell<u32>,
+}
+
+impl<'g, G: Graph> Chain<'g, G> {
+    pub fn new(graph: &'g G) -> Self {
+        Chain {
+            graph,
+            block_start: Cell::new(0),
+            quiet_from: Cell::new(u32::MAX),
+        }
+    }
+
+    pub fn enter(&self, block_start: u32) {
+        self.block_start.set(block_start);
+        self.quiet_from.set(u32::MAX);
+    }
+
+    /// Roots ask from last to first, so the scans of a block add up to its length.
+    pub fn can_sink(&self, node: NodeId, root: NodeId) -> bool {
+        let effects = |number| self.graph.effects(NodeId(number));
+        let (start, mut quiet_from) = (self.block_start.get(), self.quiet_from.get().min(root.0));
+        while quiet_from > start && effects(quiet_from - 1) != Effects::Ordered {
+            quiet_from -= 1;
+        }
+        self.quiet_from.set(quiet_from);
+        match effects(node.0) {
+            Effects::Ordered => {
+                node.0 >= start
+                    && node.0 + 1 == quiet_from
+                    && (quiet_from..root.0).all(|between| effects(between) == Effects::Pure)
+            }
+            _ => node.0 >= quiet_from,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The cases of a switch. Each has a key, and a distance from the end of the cases.
+
+use core::cmp::Ordering;
+
+use super::reader::{Reader, fixed};
+
+/// A few cases, which are scanned: their number in a byte, then a key and a distance of 16 bits each.
+#[derive(Clone, Copy, Debug)]
+pub struct FewCases<'a>(&'a [[u8; 4]]);
+
+impl<'a> FewCases<'a> {
+    #[inline(always)]
+    pub fn read(code: &mut Reader<'a>) -> FewCases<'a> {
+        let length = 4 * u64::from(code.byte());
+        FewCases(code.take(length).unwrap_or_default().as_chunks().0)
+    }
+
+    #[inline(always)]
+    pub fn find(self, key: u16) -> Option<u64> {
+        let [.., low, high] = self
+            .0
+            .iter()
+            .find(|[a, b, ..]| [*a, *b] == key.to_le_bytes())?;
+        Some(u16::from_le_bytes([*low, *high]).into())
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = (u64, u64)> {
+        let number = |low, high| u16::from_le_bytes([low, high]).into();
+        (self.0.iter()).map(move |&[a, b, c, d]| (number(a, b), number(c, d)))
+    }
+}
+
+/// Any cases, which are bisected: their number, a byte with the width of a key and, in its high
+/// half, that of a distance, then the sorted keys, then the distances.
+#[derive(Clone, Copy, Debug)]
+pub struct SortedCases<'a> {
+    count: usize,
+    keys: &'a [u8],
+    distances: &'a [u8],
+    key_width: usize,
+    distance_width: usize,
+}
+
+impl<'a> SortedCases<'a> {
+    #[inline(always)]
+    pub fn read(code: &mut Reader<'a>) -> SortedCases<'a> {
+        let (count, widths) = (u64::from(code.number() as u32), code.byte());
+        let (key_width, distance_width) = ((widths & 0xf).max(1), widths >> 4);
+        SortedCases {
+            count: count as usize,
+            keys: code.take(count * u64::from(key_width)).unwrap_or_default(),
+            distances: (code.take(count * u64::from(distance_width))).unwrap_or_default(),
+            key_width: key_width.into(),
+            distance_width: distance_width.into(),
+        }
+    }
+
+    #[inline(never)]
+    pub fn find(&self, key: u64) -> Option<u64> {
+        let (mut low, mut high) = (0, self.count);
+        while low < high {
+            let middle = low + (high - low) / 2;
+            match fixed(self.keys, self.key_width, middle)?.cmp(&key) {
+                Ordering::Less => low = middle + 1,
+                Ordering::Equal => return fixed(self.distances, self.distance_width, middle),
+                Ordering::Greater => high = middle,
+            }
+        }
+        None
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = (u64, u64)> {
+        (0..self.count).map_while(move |index| {
+            let key = fixed(self.keys, self.key_width, index);
+            key.zip(fixed(self.distances, self.distance_width, index))
+        })
+    }
+}
