@@ -133,6 +133,12 @@ impl Listing<'_> {
         match step {
             Step::Fail | Step::End | Step::Finish => String::new(),
             Step::Try | Step::Jump => go(code.short(head), code),
+            Step::Screen => format!(
+                "s{} {:#x} else {}",
+                code.byte(),
+                code.word(),
+                go(code.number(), code)
+            ),
             Step::TryOp => format!(
                 "{} {} else {}",
                 slot(head, code),

@@ -1,5 +1,6 @@
 //! What the callers of an operand form need to know of its alternatives.
 
+use dagsel_runtime::ir::Op;
 use dagsel_runtime::table::FormEntry;
 use dagsel_runtime::term::TermKind;
 
@@ -32,7 +33,7 @@ impl Form {
                 }
                 break;
             }
-            entry.special |= required_op(rule, rule.left).map_or(u64::MAX, FormEntry::bit);
+            entry.special |= required_op(rule, rule.left).map_or(u64::MAX, Op::screen_bit);
         }
         if fallback.is_none() {
             entry.special = u64::MAX;

@@ -6,7 +6,7 @@
 use dagsel_runtime::description::RuleId;
 use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::table::Site;
-use dagsel_runtime::table::code::Step;
+use dagsel_runtime::table::code::{PADDING, Step};
 
 use super::bytes::{Bytes, width_of};
 use super::path::{Action, Key};
@@ -15,12 +15,63 @@ use super::tree::{Branch, BranchId, Tree};
 /// A switch with more cases is bisected.
 const MOST_SCANNED: usize = 16;
 
+const SHORTEST_SCREENED: usize = 3;
+
 pub struct Layout<'t> {
     tree: &'t Tree,
     reversed: Vec<u8>,
     /// For each branch, its latest copy.
     positions: Vec<Option<usize>>,
     sites: Vec<(usize, RuleId)>,
+}
+
+/// Alternatives that each need a certain operation in one of two neighbouring slots.
+#[derive(Clone, Copy)]
+struct Run {
+    end: usize,
+    length: usize,
+    /// The lowest and the highest.
+    slots: (u8, u8),
+    ops: u64,
+}
+
+impl Run {
+    fn ending_at(end: usize) -> Run {
+        Run {
+            end,
+            length: 0,
+            slots: (u8::MAX, 0),
+            ops: 0,
+        }
+    }
+
+    fn with(self, (slot, ops): (u8, u64)) -> Run {
+        Run {
+            length: self.length + 1,
+            slots: (self.slots.0.min(slot), self.slots.1.max(slot)),
+            ops: self.ops | ops,
+            ..self
+        }
+    }
+
+    fn can_take(self, needed: (u8, u64)) -> bool {
+        let (lowest, highest) = self.with(needed).slots;
+        highest - lowest <= 1
+    }
+}
+
+/// The slot whose operation a branch tests first, and those that pass. Constants are too common
+/// to screen for.
+fn needed_ops(branch: &Branch) -> Option<(u8, u64)> {
+    let bit = |op: &u64| Op(*op as u16).screen_bit();
+    let (slot, ops) = match branch {
+        Branch::Act(Action::Test(Key::Op, slot, op), _) => (slot, bit(op)),
+        Branch::Switch(Key::Op, slot, cases) => {
+            (slot, cases.iter().fold(0, |ops, (op, _)| ops | bit(op)))
+        }
+        _ => return None,
+    };
+    (ops & Op::CONSTANT.screen_bit() == 0).then_some((*slot, ops))
 }
 
 fn encode(action: &Action) -> Bytes {
@@ -48,7 +99,7 @@ impl<'t> Layout<'t> {
     pub fn new(tree: &'t Tree) -> Self {
         Layout {
             tree,
-            reversed: Vec::new(),
+            reversed: vec![0; PADDING],
             positions: vec![None; tree.branches.len()],
             sites: Vec::new(),
         }
@@ -127,7 +178,13 @@ impl<'t> Layout<'t> {
     fn alternatives(&mut self, alternatives: &[BranchId]) -> usize {
         let mut from_last = alternatives.iter().rev();
         let mut rest = from_last.next().map_or(0, |last| self.place(*last));
+        let mut run = Run::ending_at(rest);
         for id in from_last {
+            let needed = needed_ops(&self.tree.branches[id.index()]);
+            if !needed.is_some_and(|needed| run.can_take(needed)) {
+                rest = self.screen(run, rest);
+                run = Run::ending_at(rest);
+            }
             let is_new = self.positions[id.index()].is_none();
             let head = match self.tree.branches[id.index()] {
                 Branch::Act(Action::Test(Key::Op, slot, op), Some(body)) => {
@@ -153,8 +210,20 @@ impl<'t> Layout<'t> {
                 _ => Bytes::short(Step::Try, self.put_in_front(*id) - rest),
             };
             rest = self.prepend(&head);
+            run = needed.map_or(Run::ending_at(rest), |needed| run.with(needed));
         }
-        rest
+        self.screen(run, rest)
+    }
+
+    /// Lets one step pass a run of alternatives, which starts at `start`, if it is long enough.
+    fn screen(&mut self, run: Run, start: usize) -> usize {
+        if run.length < SHORTEST_SCREENED {
+            return start;
+        }
+        let head = Bytes::step(Step::Screen)
+            .byte(run.slots.0)
+            .fixed(run.ops, 8);
+        self.prepend(&head.index(start - run.end))
     }
 
     /// Gives each key with the distance of its case from the front.

@@ -133,7 +133,9 @@ impl Path<'_, '_> {
         if op == Op::RET {
             self.shared(Bytes::on(Step::Arity, slot).index(term.operands.len()));
         }
-        self.shared(Bytes::on(Step::Open, slot));
+        if id != self.rule.left || matches!(self.rule.kind, RuleKind::Alternative(_)) {
+            self.shared(Bytes::on(Step::Open, slot));
+        }
         let mut slots: Vec<u8> = (first..).take(term.operands.len()).collect();
         match order {
             Order::AsWritten => {}

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use dagsel_diagnostics::Diagnostic;
 use dagsel_runtime::description::{FormId, ProcessorId};
-use dagsel_runtime::table::code::MAX_PENDING;
+use dagsel_runtime::table::code::{MAX_PENDING, PADDING};
 use dagsel_runtime::table::{FormEntry, Phase};
 
 use super::bytes::{Bytes, Pool, width_of};
@@ -151,14 +151,14 @@ fn sections(
                 .0,
         )
     });
-    // A sized number is read as eight bytes.
-    let padding = if context.pool.bytes.is_empty() {
+    let mut pool = context.pool.bytes.clone();
+    pool.extend(if pool.is_empty() {
         &[][..]
     } else {
-        &[0; 7]
-    };
+        &[0; PADDING]
+    });
     Sections {
-        program: (header.section(&[&context.pool.bytes, padding].concat())).section(&code),
+        program: header.section(&pool).section(&code),
         sites: (sites.iter()).fold(Bytes::default(), |bytes, (site, rule)| {
             bytes.fixed(site.0.into(), 4).fixed(rule.0.into(), 4)
         }),

@@ -157,6 +157,11 @@ impl Type {
         }
     }
 
+    #[inline]
+    pub(crate) const fn from_valid_code(code: u16) -> Type {
+        Type(code)
+    }
+
     /// The inverse of [`Type::code`], for the codes that name a type.
     pub fn from_code(code: u16) -> Option<Type> {
         let candidate = Type(code);

@@ -1,15 +1,15 @@
 //! The instructions that a `Pat` drafts while it is still matching.
 
-use super::Search;
-use super::state::{Draft, Matcher, Piece, Slot};
+use super::state::{Draft, Matcher, Slot};
+use super::{Pending, Search};
 use crate::description::{InstructionId, RegisterId};
 use crate::graph::Graph;
 use crate::ir::Type;
 use crate::machine::Operand;
 use crate::table::code::{MAX_OPERANDS, Reference};
-use crate::table::{FormEntry, Reader, Site};
+use crate::table::{Reader, Site};
 
-/// Where a count of pieces ends, in [`Matcher::pieces`].
+/// Where a count of operands ends, in [`Matcher::operands`].
 #[inline(always)]
 fn index(count: u16) -> usize {
     usize::from(count) % MAX_OPERANDS
@@ -24,8 +24,8 @@ impl Matcher {
 
     /// Their operands, and then any results.
     #[inline(always)]
-    pub fn pieces(&self) -> &[Piece] {
-        &self.pieces[..index(self.frame.piece_count)]
+    pub fn operands(&self) -> &[Operand] {
+        &self.operands[..index(self.frame.operand_count)]
     }
 
     #[inline(always)]
@@ -35,9 +35,9 @@ impl Matcher {
 
     /// An operand of the last instruction.
     #[inline(always)]
-    pub(super) fn field(&self, number: u16) -> Piece {
+    pub(super) fn field(&self, number: u16) -> Operand {
         let draft = &self.drafts[self.frame.draft_count.wrapping_sub(1)];
-        self.pieces[index(draft.first_piece.wrapping_add(number))]
+        self.operands[index(draft.first_operand.wrapping_add(number))]
     }
 
     #[inline(always)]
@@ -51,8 +51,8 @@ impl Matcher {
             instruction: InstructionId(instruction),
             site,
             overridden: 0,
-            first_piece: frame.piece_count,
-            end_piece: 0,
+            first_operand: frame.operand_count,
+            end_operand: 0,
             result_count: 0,
             first_slot: frame.top,
             choice_count: self.choice_count,
@@ -63,9 +63,9 @@ impl Matcher {
 
     #[inline(always)]
     pub(super) fn define(&mut self, ty: Type) -> bool {
-        let position = self.frame.piece_count;
-        self.pieces[index(position)] = Piece::Definition(ty);
-        self.frame.piece_count = position.wrapping_add(1);
+        let position = self.frame.operand_count;
+        self.operands[index(position)] = Pending::Definition(ty).pack();
+        self.frame.operand_count = position.wrapping_add(1);
         let draft = self.last_draft();
         draft.result_count = draft.result_count.wrapping_add(1);
         self.add_slot(Slot::made(Slot::TEMPORARY, ty, position.into()))
@@ -74,40 +74,44 @@ impl Matcher {
     #[inline(always)]
     pub(super) fn end(&mut self) -> bool {
         let draft = &mut self.drafts[self.frame.draft_count.wrapping_sub(1)];
-        draft.end_piece = self.frame.piece_count;
+        draft.end_operand = self.frame.operand_count;
         self.choice_count = draft.choice_count;
         self.frame.top = draft.first_slot.wrapping_add(draft.result_count);
         true
     }
 
-    /// Reads a list of references into pieces, and gives their number.
+    /// Reads a list of references into operands.
     #[inline(always)]
     pub(super) fn push_operands<G>(
         &mut self,
         search: &Search<G>,
-        head: u8,
+        count: u8,
         code: &mut Reader,
-    ) -> Option<u8> {
-        let count = code.small(head) as u8;
-        for piece in &mut self.pieces[index(self.frame.piece_count)..][..count.into()] {
-            let reference = code.number();
+    ) -> bool {
+        let (first, base) = (self.frame.operand_count, self.frame.base);
+        self.frame.operand_count = first.wrapping_add(count.into());
+        for position in first..self.frame.operand_count {
+            let (reference, operand) = (code.number(), &mut self.operands[index(position)]);
             let number = reference >> 2;
-            let slot = || &self.slots[self.frame.base.wrapping_add(number as u8)];
             let kind = Reference::from_low_bits(reference as u8);
             if kind == Reference::Number {
-                *piece = Piece::number(number);
-            } else if kind == Reference::Immediate {
-                *piece = slot().immediate()?;
-            } else if kind == Reference::Value {
-                *piece = slot().value(search.root)?;
-            } else if number < search.table.counts.registers.into() {
-                *piece = Piece::Fixed(Operand::Physical(RegisterId(number as u32)));
-            } else {
-                return None;
+                *operand = Operand::Immediate(number);
+                continue;
+            }
+            let slot = &self.slots[base.wrapping_add(number as u8)];
+            let is_written = match kind {
+                Reference::Immediate => slot.immediate(operand),
+                Reference::Value => slot.value(search.root, position, operand),
+                _ => {
+                    *operand = Operand::Physical(RegisterId(number as u32));
+                    number < search.table.counts.registers.into()
+                }
+            };
+            if !is_written {
+                return false;
             }
         }
-        self.frame.piece_count = self.frame.piece_count.wrapping_add(count.into());
-        Some(count)
+        true
     }
 
     /// Pushes the outputs of a plain value, or else goes to the form's code.
@@ -115,42 +119,44 @@ impl Matcher {
     pub(super) fn call_form<'a, G>(
         &mut self,
         search: &Search<'a, G>,
-        value: Slot,
+        slot: u8,
         is_shared: bool,
         code: &mut Reader<'a>,
     ) -> bool {
-        let frame = &mut self.frame;
+        let (frame, value) = (&mut self.frame, &self.slots[slot]);
         let (Some(form), 0) = (search.program.form(code.number() as usize), frame.caller) else {
             return false;
         };
-        let limit = frame.top.wrapping_add(form.slot_count);
-        if form.special & FormEntry::bit(value.op) == 0
-            && let Some(piece) = value.value(search.root)
-        {
-            let outputs = &mut self.pieces[index(frame.piece_count)..];
-            let zeros = outputs[..form.output_count.into()].chunks(4).count();
-            for chunk in outputs.as_chunks_mut::<4>().0.iter_mut().take(zeros) {
-                *chunk = [Piece::number(0); 4];
+        let (first, limit) = (frame.operand_count, frame.top.wrapping_add(form.slot_count));
+        if form.special & value.op.screen_bit() == 0 {
+            let outputs = &mut self.operands[index(first)..][..256];
+            outputs[..4].fill(Operand::Immediate(0));
+            if form.output_count > 4 {
+                outputs[4..form.output_count.into()].fill(Operand::Immediate(0));
             }
-            outputs[usize::from(form.value_index)] = piece;
-            frame.piece_count = frame.piece_count.wrapping_add(form.output_count.into());
-            frame.top = limit;
-            return true;
+            (frame.operand_count, frame.top) =
+                (first.wrapping_add(form.output_count.into()), limit);
+            let position = first.wrapping_add(form.value_index.into());
+            return value.value(
+                search.root,
+                position,
+                &mut outputs[usize::from(form.value_index)],
+            );
         }
         (frame.caller, frame.base, frame.limit) = (code.remaining(), frame.top, limit);
         (frame.is_shared, self.special_forms) = (is_shared, self.special_forms.saturating_add(1));
         *code = Reader::from_end(search.program.code, form.start);
-        self.add_slot(value)
+        self.add_slot(self.slots[slot])
     }
 
-    /// Moves the last pieces into slots.
+    /// Moves the last operands into slots.
     #[inline(never)]
     pub(super) fn bind_outputs<G: Graph>(&mut self, search: &Search<G>, count: u64) -> Option<()> {
-        let end = self.frame.piece_count;
-        self.frame.piece_count = end.checked_sub(count as u16)?;
-        for position in self.frame.piece_count..end {
-            let piece = self.pieces[index(position)];
-            self.add_slot(Slot::holding(search.graph, search.root, piece)?);
+        let end = self.frame.operand_count;
+        self.frame.operand_count = end.checked_sub(count as u16)?;
+        for position in self.frame.operand_count..end {
+            let operand = self.operands[index(position)];
+            self.add_slot(Slot::holding(search.graph, search.root, operand)?);
         }
         Some(())
     }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Search;
-use super::state::{Matcher, Piece, Slot};
+use super::state::{Matcher, Slot};
 use crate::eval;
 use crate::graph::Graph;
 use crate::ir::{Access, Flags, Op, Type};
@@ -21,7 +21,7 @@ impl Matcher {
         self.stack.clear();
         self.shared_values.clear();
         loop {
-            let head = code.byte();
+            let head = code.head()?;
             macro_rules! slot {
                 ($number:expr) => {
                     &self.slots[self.frame.base.wrapping_add($number as u8)]
@@ -148,11 +148,11 @@ impl Matcher {
 
 /// A register reads as 0, and an address as a number that no 32-bit constant equals.
 #[inline(always)]
-fn field_bits(piece: Piece) -> u64 {
-    match piece {
-        Piece::Fixed(Operand::Immediate(bits)) => bits,
-        Piece::Fixed(Operand::Global(id)) => 1 << 32 | u64::from(id.0),
-        Piece::Fixed(Operand::Slot(id)) => 2 << 32 | u64::from(id.0),
+fn field_bits(operand: Operand) -> u64 {
+    match operand {
+        Operand::Immediate(bits) => bits,
+        Operand::Global(id) => 1 << 32 | u64::from(id.0),
+        Operand::Slot(id) => 2 << 32 | u64::from(id.0),
         _ => 0,
     }
 }

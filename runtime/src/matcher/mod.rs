@@ -7,9 +7,11 @@
 mod draft;
 mod effects;
 mod expression;
+mod pending;
 mod state;
 
-pub(crate) use state::{Draft, Matcher, Piece, Slot};
+pub(crate) use pending::Pending;
+pub(crate) use state::{Draft, Matcher, Slot};
 
 use crate::graph::Graph;
 use crate::ir::{Access, Flags, NodeId, Op, Spaces, Type};
@@ -47,7 +49,7 @@ pub(crate) enum Match {
     Rewrite(Site),
     /// A `Pat`, whose results are those of its last instruction.
     Finish,
-    /// A `Pat`, whose results are so many last pieces.
+    /// A `Pat`, whose results are so many last operands.
     Accept(u8),
 }
 
@@ -60,7 +62,7 @@ impl Matcher {
         self.slots[0] = root;
         (self.choice_count, self.patience) = (0, MAX_BACKTRACKS);
         self.frame = Frame {
-            top: 1,
+            top: self.open(search.graph, search.root, 1),
             ..Frame::default()
         };
         self.run(search, Reader::from_end(search.program.code, start))
@@ -74,7 +76,10 @@ impl Matcher {
     #[inline(never)]
     fn run<'a, G: Graph>(&mut self, search: &Search<'a, G>, mut code: Reader<'a>) -> Option<Match> {
         loop {
-            let head = code.byte();
+            let Some(head) = code.head() else {
+                code = Reader::from_end(search.program.code, self.go_back()?);
+                continue;
+            };
             macro_rules! slot {
                 () => {
                     slot!(code.small(head))
@@ -119,6 +124,12 @@ impl Matcher {
                             self.leave_choice(code.remaining_after(other), false) && skip!(case)
                         }
                     }
+                }
+                Step::Screen => {
+                    let (first, ops) = (code.byte(), code.word());
+                    let has = |slot: &Slot| ops & slot.op.screen_bit() != 0;
+                    let other = code.number();
+                    has(slot!(first)) || has(slot!(first.wrapping_add(1))) || skip!(Some(other))
                 }
                 Step::Jump => skip!(Some(code.short(head))),
                 Step::SwitchOp => {
@@ -170,12 +181,7 @@ impl Matcher {
                 }
 
                 Step::Open => node!().is_some_and(|node| {
-                    self.depth = self.depth.wrapping_add(1);
-                    let operands = search.graph.operands(node);
-                    self.frame.top = operands.fold(self.frame.top, |top, operand| {
-                        self.slots[top] = Slot::of(search.graph, operand);
-                        top.wrapping_add(1)
-                    });
+                    self.frame.top = self.open(search.graph, node, self.frame.top);
                     true
                 }),
                 Step::Commute => {
@@ -199,33 +205,36 @@ impl Matcher {
                     self.begin(search, head, &mut code) && self.define(self.slots[0].ty)
                 }
                 Step::Define => self.define(Type::from_table(code.number())),
-                Step::Push => self.push_operands(search, head, &mut code).is_some(),
+                Step::Push => self.push_operands(search, code.small(head) as u8, &mut code),
                 Step::Override => {
                     self.last_draft().overridden = code.number();
                     true
                 }
                 Step::End => self.end(),
 
-                Step::Form => self.call_form(search, *slot!(), false, &mut code),
-                Step::SharedForm => self.call_form(search, *slot!(), true, &mut code),
+                Step::Form => self.call_form(search, code.small(head) as u8, false, &mut code),
+                Step::SharedForm => self.call_form(search, code.small(head) as u8, true, &mut code),
                 Step::Return => {
-                    let pushed = self.push_operands(search, head, &mut code);
+                    let pushed = self.push_operands(search, code.small(head) as u8, &mut code);
                     let frame = &mut self.frame;
                     code = Reader::from_end(search.program.code, frame.caller);
                     (frame.caller, frame.base, frame.top) = (0, 0, frame.limit);
-                    pushed.is_some()
+                    pushed
                 }
                 Step::Bind => self.bind_outputs(search, code.number()).is_some(),
 
                 Step::Rewrite => return Some(Match::Rewrite(Site(code.remaining()))),
                 Step::Finish => {
-                    self.last_draft().end_piece = self.frame.piece_count;
+                    self.last_draft().end_operand = self.frame.operand_count;
                     return Some(Match::Finish);
                 }
-                Step::Accept => match self.push_operands(search, head, &mut code) {
-                    Some(count) => return Some(Match::Accept(count)),
-                    None => false,
-                },
+                Step::Accept => {
+                    let count = code.small(head) as u8;
+                    if self.push_operands(search, count, &mut code) {
+                        return Some(Match::Accept(count));
+                    }
+                    false
+                }
             };
             if !holds {
                 code = Reader::from_end(search.program.code, self.go_back()?);
@@ -265,6 +274,16 @@ impl Matcher {
             (self.slots[a], self.slots[b]) = (self.slots[b], self.slots[a]);
         }
         Some(choice.next)
+    }
+
+    /// Puts a node's operands in the slots from `top` on, and gives the first that stays free.
+    #[inline(always)]
+    fn open(&mut self, graph: &impl Graph, node: NodeId, top: u8) -> u8 {
+        self.depth = self.depth.wrapping_add(1);
+        graph.operands(node).fold(top, |top, operand| {
+            self.slots[top] = Slot::of(graph, operand);
+            top.wrapping_add(1)
+        })
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
 
+use super::Pending;
 use crate::description::{InstructionId, RegisterId};
 use crate::graph::Graph;
 use crate::ir::{BlockId, GlobalId, NodeId, Op, SlotId, Type};
@@ -20,7 +21,7 @@ pub(crate) struct Slot {
     pub ty: Type,
     /// [`Slot::NO_NODE`] unless it is a node of the graph.
     pub node: NodeId,
-    /// A node's payload, a computed constant, a register, or the piece that defines a temporary.
+    /// A node's payload, a computed constant, a register, or where a temporary is defined.
     pub bits: u64,
 }
 
@@ -51,15 +52,15 @@ impl Slot {
     }
 
     /// The inverse of [`Slot::value`] and [`Slot::immediate`], for an output of a form.
-    pub fn holding(graph: &impl Graph, root: NodeId, piece: Piece) -> Option<Slot> {
-        let (op, bits) = match piece {
-            Piece::Node(node) => return (node < root).then(|| Slot::of(graph, node)),
-            Piece::Fixed(Operand::Physical(id)) => (Slot::PHYSICAL, id.0.into()),
-            Piece::Fixed(Operand::Immediate(bits)) => (Op::CONSTANT, bits),
-            Piece::Fixed(Operand::Block(id)) => (Op::BB, id.0.into()),
-            Piece::Fixed(Operand::Global(id)) => (Op::GLOBAL_ADDRESS, id.0.into()),
-            Piece::Fixed(Operand::Slot(id)) => (Op::FRAME_ADDRESS, id.0.into()),
-            _ => return None,
+    pub fn holding(graph: &impl Graph, root: NodeId, output: Operand) -> Option<Slot> {
+        let (op, bits) = match (output, Pending::unpack(&output)) {
+            (_, Some(Pending::Node(node))) if node < root => return Some(Slot::of(graph, node)),
+            (Operand::Virtual(_), _) => return None,
+            (Operand::Physical(id), _) => (Slot::PHYSICAL, id.0.into()),
+            (Operand::Immediate(bits), _) => (Op::CONSTANT, bits),
+            (Operand::Block(id), _) => (Op::BB, id.0.into()),
+            (Operand::Global(id), _) => (Op::GLOBAL_ADDRESS, id.0.into()),
+            (Operand::Slot(id), _) => (Op::FRAME_ADDRESS, id.0.into()),
         };
         Some(Slot::made(op, Type::VOID, bits))
     }
@@ -70,33 +71,42 @@ impl Slot {
         (self.node <= root).then_some(self.node)
     }
 
-    /// The slot as a register operand, which the root and a computed constant cannot be. An
-    /// output of a form, which has no type, stays what it was.
+    /// Writes the slot as the register operand at `position`, which the root and a computed
+    /// constant cannot be. An output of a form, which has no type, stays what it was.
     #[inline(always)]
-    pub fn value(&self, root: NodeId) -> Option<Piece> {
-        match self.op {
-            _ if self.node < root => Some(Piece::Node(self.node)),
-            Slot::TEMPORARY => Some(Piece::Temporary(self.bits as u32)),
-            _ if self.ty == Type::VOID => self.immediate(),
-            _ => None,
+    pub fn value(&self, root: NodeId, position: u16, operand: &mut Operand) -> bool {
+        if self.node < root {
+            *operand = Pending::Node(self.node).pack();
+        } else if self.op == Slot::TEMPORARY {
+            *operand = Pending::Temporary(position.wrapping_sub(self.bits as u16)).pack();
+        } else {
+            return self.ty == Type::VOID && self.any_immediate(operand);
         }
+        true
     }
 
-    /// The slot as an operand that needs no virtual register.
+    /// Writes the slot as an operand that needs no virtual register.
     #[inline(always)]
-    pub fn immediate(&self) -> Option<Piece> {
-        if self.op == Op::CONSTANT {
-            return Some(Piece::number(self.bits));
+    pub fn immediate(&self, operand: &mut Operand) -> bool {
+        if self.op != Op::CONSTANT {
+            return self.any_immediate(operand);
         }
-        core::hint::cold_path();
+        *operand = Operand::Immediate(self.bits);
+        true
+    }
+
+    #[cold]
+    fn any_immediate(&self, operand: &mut Operand) -> bool {
         let id = self.bits as u32;
-        Some(Piece::Fixed(match self.op {
+        *operand = match self.op {
+            Op::CONSTANT => Operand::Immediate(self.bits),
             Op::BB => Operand::Block(BlockId(id)),
             Op::GLOBAL_ADDRESS => Operand::Global(GlobalId(id)),
             Op::FRAME_ADDRESS => Operand::Slot(SlotId(id)),
             Slot::PHYSICAL => Operand::Physical(RegisterId(id)),
-            _ => return None,
-        }))
+            _ => return false,
+        };
+        true
     }
 
     /// Equal constants are one value, even where the graph has several nodes for them.
@@ -110,33 +120,14 @@ impl Slot {
     }
 }
 
-/// An operand of an instruction whose registers are not numbered yet.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Piece {
-    Fixed(Operand),
-    /// The register that will hold a node's value.
-    Node(NodeId),
-    /// A result.
-    Definition(Type),
-    /// The register of the definition at this index.
-    Temporary(u32),
-}
-
-impl Piece {
-    #[inline(always)]
-    pub fn number(bits: u64) -> Piece {
-        Piece::Fixed(Operand::Immediate(bits))
-    }
-}
-
-/// An instruction whose operands are pieces.
+/// An instruction whose registers are [`Pending`].
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Draft {
     pub instruction: InstructionId,
     pub site: Site,
     pub overridden: u64,
-    pub first_piece: u16,
-    pub end_piece: u16,
+    pub first_operand: u16,
+    pub end_operand: u16,
     pub result_count: u8,
     /// What the end of the instruction goes back to.
     pub first_slot: u8,
@@ -148,7 +139,7 @@ pub(crate) struct Draft {
 pub(crate) struct Frame {
     /// Within a form, how far from the end its caller goes on. Otherwise 0.
     pub caller: u32,
-    pub piece_count: u16,
+    pub operand_count: u16,
     pub draft_count: u8,
     /// The slot that the code calls 0.
     pub base: u8,
@@ -208,7 +199,7 @@ pub(crate) struct Matcher {
     pub choices: ByByte<Choice>,
     pub drafts: ByByte<Draft>,
     /// There is room for a form's outputs after the last.
-    pub pieces: [Piece; MAX_OPERANDS + 256],
+    pub operands: [Operand; MAX_OPERANDS + 256],
     pub stack: Vec<u128>,
     pub shared_values: Vec<Option<u128>>,
 }
@@ -225,7 +216,7 @@ impl Default for Matcher {
             slots: ByByte([Slot::default(); _]),
             choices: ByByte([Choice::default(); _]),
             drafts: ByByte([Draft::default(); _]),
-            pieces: [Piece::number(0); _],
+            operands: [Operand::Immediate(0); _],
             stack: Vec::new(),
             shared_values: Vec::new(),
         }

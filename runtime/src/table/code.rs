@@ -37,6 +37,8 @@ macro_rules! heads {
     };
 }
 
+/// How many zeros follow the code, and the expressions.
+pub const PADDING: usize = 15;
 /// The first head that holds an operand.
 pub const FIRST_PACKED: u8 = 16;
 /// In a head's low bits: the operand follows as LEB128.
@@ -69,6 +71,9 @@ heads! {
         Finish = 9,
         /// A `Combine` or an `Expand` has matched; see [`recipe`](crate::rewrite::recipe).
         Rewrite = 10,
+        /// `slot ops distance`: goes there unless this slot or the next has one of the operations,
+        /// which are 64 [bits](crate::ir::Op::screen_bit). The slot is one byte.
+        Screen = 11,
         /// `distance`: goes on, and leaves a choice to go there instead.
         Try = 16..=23,
         /// `slot op distance`: a `Try` and an `Op`, which leaves no choice if the check fails.
@@ -106,7 +111,7 @@ heads! {
         Processor = 152..=159,
         /// `expression`: it is true.
         Guard = 160..=167,
-        /// `slot`: the node's operands go into new slots.
+        /// `slot`: the node's operands go into new slots. The root's are there from the start.
         Open = 168..=175,
         /// `slot`: copies it and the next into new slots, and leaves a choice to swap the copies.
         Commute = 176..=183,

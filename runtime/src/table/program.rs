@@ -31,7 +31,7 @@ pub struct Site(pub u32);
 /// and 0 as the others. The entry says so without running any code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FormEntry {
-    /// The [bits](FormEntry::bit) of the operations that may not be plain.
+    /// The [bits](Op::screen_bit) of the operations that may not be plain.
     pub special: u64,
     /// How far from the end its code starts.
     pub start: u32,
@@ -44,11 +44,6 @@ pub struct FormEntry {
 
 impl FormEntry {
     pub const LENGTH: usize = 15;
-
-    #[inline(always)]
-    pub fn bit(op: Op) -> u64 {
-        1 << (op.0 % 64)
-    }
 
     pub fn to_bytes(self) -> [u8; FormEntry::LENGTH] {
         let mut bytes = [0; FormEntry::LENGTH];

@@ -1,6 +1,6 @@
 //! Reads the numbers of a table.
 
-use super::code::{ESCAPE, FIRST_PACKED};
+use super::code::{ESCAPE, FIRST_PACKED, PADDING};
 
 /// What is left of some code. Past the end it reads zeros, which mean failure wherever they stand.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,6 +49,23 @@ impl<'a> Reader<'a> {
         };
         self.0 = rest;
         *byte
+    }
+
+    /// The next byte, unless it is padding. This one check serves for the operands that follow.
+    #[inline(always)]
+    pub fn head(&mut self) -> Option<u8> {
+        if self.0.len() <= PADDING {
+            core::hint::cold_path();
+            return None;
+        }
+        Some(self.byte())
+    }
+
+    /// Eight bytes, little-endian.
+    #[inline(always)]
+    pub fn word(&mut self) -> u64 {
+        let bytes = self.take(8).and_then(|bytes| bytes.first_chunk());
+        bytes.map_or(0, |bytes| u64::from_le_bytes(*bytes))
     }
 
     /// LEB128.
