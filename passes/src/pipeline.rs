@@ -41,12 +41,12 @@ pub fn run(
     scratch: &mut Scratch,
 ) -> Result<Selection, Error> {
     let function = prepare(module, function, description, abi)?;
-    let function = rewrite(function, selector, description, scratch)?;
+    let mut facts = Analysis::default();
+    let function = rewrite(function, selector, description, &facts, scratch)?;
     let settings = Settings::new(description)?;
-    let facts = match settings.has(Pass::LockStep) {
-        true => Analysis::in_lock_step(&function),
-        false => Analysis::default(),
-    };
+    if settings.has(Pass::LockStep) {
+        facts = Analysis::in_lock_step(&function);
+    }
     let graph = Analysed {
         function: &function,
         facts: &facts,
@@ -74,12 +74,13 @@ pub fn rewrite(
     function: Function,
     selector: &Selector,
     description: &Description,
+    facts: &Analysis,
     scratch: &mut Scratch,
 ) -> Result<Function, Error> {
     let settings = Settings::new(description)?;
     let function = lanes::before_rules(function, selector.processor(), &settings)?;
     let name = function.signature.name.clone();
-    let rewritten = selector.rewrite(function, &Analysis::default(), scratch);
+    let rewritten = selector.rewrite(function, facts, scratch);
     rewritten.map_err(|error| Error::in_rewriting(name, error, description))
 }
 

@@ -72,7 +72,7 @@ def MOV : FloatOp1<(f32 $a)>;
 def : Pat<(f32 imm:$c), (MOV $c)>;
 def : Pat<(i32 imm:$c), (MOV (f32 (bitconvert $c)))>;
 def : Pat<(i1 imm:$c), (MOV (i32 (sext $c)))>;
-def : Pat<(i32 global_address:$global), (MOV (NegAbsSource Literal, $global, 0, 0))>;
+def : Pat<(i32 global_address:$global), (MOV (NegAbsSource Direct, $global, 0, 0))>;
 def : Pat<(Word (argument argument_address:$address)), (MOV (NegAbsSource Arguments, $address, 0, 0))>;
 def : Pat<(buffer_word imm:$place), (MOV (NegAbsSource Buffers, $place, 0, 0))>;
 

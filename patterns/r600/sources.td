@@ -1,9 +1,8 @@
 // Where an ALU instruction reads an operand. Each source has a `file` and a `value`.
 
-defvar Direct    = 0; // a register, or one of the constants that have a register's number
-defvar Literal   = 1; // a word that follows the instruction's group
-defvar Arguments = 2; // a kernel's arguments in the constant file, by byte address
-defvar Buffers   = 3; // the constant buffers in the constant file, 64 KiB apart
+defvar Direct    = 0; // a register or a constant
+defvar Arguments = 1; // a kernel's arguments in the constant file, by byte address
+defvar Buffers   = 2; // the constant buffers in the constant file, 64 KiB apart
 
 def RegisterOrConstant : RegisterOrImmediate<R600_Reg32>;
 
@@ -57,9 +56,8 @@ def NegAbsSource : ComplexPattern<f32, (outs i8imm:$file, RegisterOrConstant:$va
 
 //===- Finding the fields ---------------------------------------------------------------------===//
 
-// 0.5 and 1.0 differ in one bit.
+// Four constants have a register's number. Of those, 0.5 and 1.0 differ in one bit.
 def is_inline : PatFrag<(ops i32:$bits), (or (setult $bits, 2), (seteq (or $bits, 0x00800000), 0x3f800000))>;
-def file_of   : PatFrag<(ops i32:$bits), (i8 (zext (not (is_inline $bits))))>;
 
 def argument_address : ImmLeaf<i32, (seteq (and $imm, 0xffff0003), 0)>;
 def argument         : PatFrag<(ops $address), (With<load, [Param]> $address)>;
@@ -76,8 +74,8 @@ def fnegabs : Of1<(fneg (fabs $x))>;
 
 multiclass Unmodified<ComplexPattern form, ValueType type, dag off> {
   defm : Stored<form, Word, Word, off>;
-  def : Alternative<form, (i32 imm:$c), !con((outs (file_of $c), $c), off)>;
-  def : Alternative<form, (f32 imm:$c), !con((outs (file_of (bits_of $c)), (bits_of $c)), off)>;
+  def : Alternative<form, (i32 imm:$c), !con((outs Direct, $c), off)>;
+  def : Alternative<form, (f32 imm:$c), !con((outs Direct, (bits_of $c)), off)>;
   def : Alternative<form, (type $x), !con((outs Direct, $x), off)>;
 }
 
@@ -96,8 +94,8 @@ defm : Modified<NegAbsSource, fabs, (outs 0, 1)>;
 defm : Modified<NegAbsSource, fnegabs, (outs 1, 1)>;
 
 def : Alternative<Source, (buffer_word imm:$place), (outs Buffers, $place)>;
-def : Alternative<Source, (i1 imm:$c), (outs (zext $c), (i32 (sext $c)))>;
-def : Alternative<Source, (i32 global_address:$global), (outs Literal, $global)>;
+def : Alternative<Source, (i1 imm:$c), (outs Direct, (i32 (sext $c)))>;
+def : Alternative<Source, (i32 global_address:$global), (outs Direct, $global)>;
 
 // The integer 1 is a denormal, which a modifier may flush.
 def negated_inline : ImmLeaf<f32, (and (is_inline (bits_of (fneg $imm)):$bits), (setne $bits, 1))>;
@@ -106,10 +104,11 @@ def : Alternative<NegAbsSource, (f32 negated_inline:$c), (outs Direct, (bits_of 
 
 //===- Limits ---------------------------------------------------------------------------------===//
 
-// An instruction in MIR has one literal.
+// Any other constant is a word that follows the instruction's group. MIR has room for one.
+def is_literal   : PatFrag<(ops $file, $value), (and (not (is_inline $value)), (seteq $file, Direct))>;
 def two_literals : PatFrag<(ops $file, $value, $other_file, $other_value),
-                           (and (seteq $file, Literal),
-                                (and (seteq $other_file, Literal), (setne $value, $other_value)))>;
+                           (and (and (is_literal $file, $value), (is_literal $other_file, $other_value)),
+                                (setne $value, $other_value))>;
 
 // The constant file has two read ports, each two channels wide.
 def two_ports : PatFrag<(ops $file, $value, $other_file, $other_value),

@@ -126,7 +126,13 @@ impl<'t> Compiler<'t> {
     ) -> Result<Function, Error> {
         let (function, _) =
             self.with_abi(|abi| pipeline::prepare(module, function, &self.description, abi))?;
-        pipeline::rewrite(function, &self.selector, &self.description, scratch)
+        pipeline::rewrite(
+            function,
+            &self.selector,
+            &self.description,
+            &Default::default(),
+            scratch,
+        )
     }
 
     fn with_abi<T>(

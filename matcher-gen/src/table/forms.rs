@@ -1,6 +1,6 @@
 //! What the callers of an operand form need to know of its alternatives.
 
-use dagsel_runtime::ir::Op;
+use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::table::FormEntry;
 use dagsel_runtime::term::TermKind;
 
@@ -23,7 +23,7 @@ impl Form {
         };
         let mut fallback = None;
         for rule in alternatives {
-            fallback = fixed_outputs(rule).filter(|_| cannot_fail(set, rule));
+            fallback = fixed_outputs(rule).filter(|_| takes_all(set, rule, VariableKind::Value));
             if fallback.is_some() {
                 match plain_value_index(rule) {
                     Some(index) => {
@@ -38,12 +38,16 @@ impl Form {
         if fallback.is_none() {
             entry.special = u64::MAX;
         }
+        if entry.special != u64::MAX {
+            entry.constant_type = plain_constant_type(set, alternatives, entry.value_index);
+        }
         Form { entry, fallback }
     }
 }
 
-fn cannot_fail(set: &RuleSet, alternative: &Rule) -> bool {
-    matches!(&alternative.variables[..], [only] if only.kind == VariableKind::Value)
+/// Whether an alternative is one variable of this kind, with no condition.
+fn takes_all(set: &RuleSet, alternative: &Rule, kind: VariableKind) -> bool {
+    matches!(&alternative.variables[..], [only] if only.kind == kind)
         && matches!(
             alternative.terms[alternative.left].kind,
             TermKind::Variable(_)
@@ -60,6 +64,21 @@ fn fixed_outputs(alternative: &Rule) -> Option<Vec<u128>> {
         _ => None,
     });
     bits.collect()
+}
+
+/// A type whose constants all match first an alternative that is plain but for taking a constant.
+fn plain_constant_type(set: &RuleSet, alternatives: &[&Rule], value_index: u8) -> Type {
+    let root_type = |rule: &Rule| rule.terms[rule.left].ty;
+    let could_match = |rule: &Rule, ty| match required_op(rule, rule.left) {
+        Some(op) => op == Op::CONSTANT && root_type(rule) == ty,
+        None => true,
+    };
+    let plain = alternatives.iter().enumerate().find(|(rank, rule)| {
+        takes_all(set, rule, VariableKind::Leaf(Op::CONSTANT))
+            && plain_value_index(rule) == Some(value_index)
+            && !(alternatives[..*rank].iter()).any(|better| could_match(better, root_type(rule)))
+    });
+    plain.map_or(Type::VOID, |(_, rule)| root_type(rule))
 }
 
 /// The output that is the matched value, if all others are 0.

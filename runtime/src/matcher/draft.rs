@@ -4,10 +4,10 @@ use super::state::{Draft, Matcher, Slot};
 use super::{Pending, Search};
 use crate::description::{InstructionId, RegisterId};
 use crate::graph::Graph;
-use crate::ir::Type;
+use crate::ir::{Op, Type};
 use crate::machine::Operand;
 use crate::table::code::{MAX_OPERANDS, Reference};
-use crate::table::{Reader, Site};
+use crate::table::{FormEntry, Reader, Site};
 
 /// Where a count of operands ends, in [`Matcher::operands`].
 #[inline(always)]
@@ -123,30 +123,40 @@ impl Matcher {
         is_shared: bool,
         code: &mut Reader<'a>,
     ) -> bool {
-        let (frame, value) = (&mut self.frame, &self.slots[slot]);
+        let (value, frame) = (self.slots[slot], &mut self.frame);
         let (Some(form), 0) = (search.program.form(code.number() as usize), frame.caller) else {
             return false;
         };
-        let (first, limit) = (frame.operand_count, frame.top.wrapping_add(form.slot_count));
+        let limit = frame.top.wrapping_add(form.slot_count);
         if form.special & value.op.screen_bit() == 0 {
-            let outputs = &mut self.operands[index(first)..][..256];
-            outputs[..4].fill(Operand::Immediate(0));
-            if form.output_count > 4 {
-                outputs[4..form.output_count.into()].fill(Operand::Immediate(0));
-            }
-            (frame.operand_count, frame.top) =
-                (first.wrapping_add(form.output_count.into()), limit);
-            let position = first.wrapping_add(form.value_index.into());
-            return value.value(
-                search.root,
-                position,
-                &mut outputs[usize::from(form.value_index)],
-            );
+            let position = frame.operand_count.wrapping_add(form.value_index.into());
+            return value.value(search.root, position, self.push_plain(form, limit));
         }
         (frame.caller, frame.base, frame.limit) = (code.remaining(), frame.top, limit);
         (frame.is_shared, self.special_forms) = (is_shared, self.special_forms.saturating_add(1));
-        *code = Reader::from_end(search.program.code, form.start);
-        self.add_slot(self.slots[slot])
+        self.add_slot(value);
+        if (value.op, value.ty) == (Op::CONSTANT, form.constant_type) {
+            self.leave_choice(form.start, false);
+            (self.frame.caller, self.frame.base) = (0, 0);
+            *self.push_plain(form, limit) = Operand::Immediate(value.bits);
+        } else {
+            *code = Reader::from_end(search.program.code, form.start);
+        }
+        true
+    }
+
+    /// Pushes zeros for a form's outputs, and gives the one that is the value.
+    #[inline(always)]
+    fn push_plain(&mut self, form: FormEntry, top: u8) -> &mut Operand {
+        let frame = &mut self.frame;
+        let outputs = &mut self.operands[index(frame.operand_count)..][..256];
+        outputs[..4].fill(Operand::Immediate(0));
+        if form.output_count > 4 {
+            outputs[4..form.output_count.into()].fill(Operand::Immediate(0));
+        }
+        frame.operand_count = frame.operand_count.wrapping_add(form.output_count.into());
+        frame.top = top;
+        &mut outputs[usize::from(form.value_index)]
     }
 
     /// Moves the last operands into slots.

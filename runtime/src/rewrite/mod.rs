@@ -17,7 +17,7 @@ use core::fmt;
 
 use crate::description::RuleId;
 use crate::facts::Facts;
-use crate::ir::Function;
+use crate::ir::{Function, NodeId};
 use crate::select::{Scratch, Selector};
 use crate::table::{Phase, Site};
 use history::History;
@@ -68,6 +68,7 @@ impl Selector<'_> {
         scratch: &mut Scratch,
     ) -> Result<Function, RewriteError> {
         scratch.rewrites.clear();
+        facts.forget_from(NodeId(0));
         function.count_only_live_uses();
         let mut swept = Swept {
             function,

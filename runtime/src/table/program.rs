@@ -2,7 +2,7 @@
 
 use super::reader::{Reader, fixed};
 use crate::description::RuleId;
-use crate::ir::Op;
+use crate::ir::{Op, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -35,6 +35,8 @@ pub struct FormEntry {
     pub special: u64,
     /// How far from the end its code starts.
     pub start: u32,
+    /// The constants of this type match first as if they were plain, but give an immediate.
+    pub constant_type: Type,
     /// The slots that a call takes.
     pub slot_count: u8,
     pub output_count: u8,
@@ -43,13 +45,14 @@ pub struct FormEntry {
 }
 
 impl FormEntry {
-    pub const LENGTH: usize = 15;
+    pub const LENGTH: usize = 17;
 
     pub fn to_bytes(self) -> [u8; FormEntry::LENGTH] {
         let mut bytes = [0; FormEntry::LENGTH];
         bytes[..8].copy_from_slice(&self.special.to_le_bytes());
         bytes[8..12].copy_from_slice(&self.start.to_le_bytes());
-        bytes[12..].copy_from_slice(&[self.slot_count, self.output_count, self.value_index]);
+        bytes[12..14].copy_from_slice(&self.constant_type.code().to_le_bytes());
+        bytes[14..].copy_from_slice(&[self.slot_count, self.output_count, self.value_index]);
         bytes
     }
 
@@ -61,6 +64,8 @@ impl FormEntry {
             b,
             c,
             d,
+            low,
+            high,
             slot_count,
             output_count,
             value_index,
@@ -68,6 +73,7 @@ impl FormEntry {
         FormEntry {
             special: u64::from_le_bytes(special),
             start: u32::from_le_bytes([a, b, c, d]),
+            constant_type: Type::from_valid_code(u16::from_le_bytes([low, high])),
             slot_count,
             output_count,
             value_index,

@@ -83,9 +83,8 @@ pub fn parse<'a>(
 /// The values of a source's `file`, as `patterns/r600/sources.td` numbers them.
 pub mod file {
     pub const DIRECT: u64 = 0;
-    pub const LITERAL: u64 = 1;
-    pub const ARGUMENTS: u64 = 2;
-    pub const BUFFERS: u64 = 3;
+    pub const ARGUMENTS: u64 = 1;
+    pub const BUFFERS: u64 = 2;
 }
 
 /// The constants that have a register's number.
@@ -119,11 +118,10 @@ impl Source {
             (file::DIRECT, Operand::Virtual(_) | Operand::Physical(_)) => {
                 Some(Source::Register(value))
             }
-            (file::DIRECT, Operand::Immediate(bits)) => (INLINE_CONSTANTS.iter())
-                .find(|(inline, _)| *inline == bits)
-                .map(|(_, name)| Source::Inline(name)),
-            (file::LITERAL, Operand::Immediate(_) | Operand::Global(_)) => {
-                Some(Source::Literal(value))
+            (file::DIRECT, Operand::Immediate(_) | Operand::Global(_)) => {
+                let mut inline = INLINE_CONSTANTS.iter();
+                let found = inline.find(|(bits, _)| Operand::Immediate(*bits) == value);
+                Some(found.map_or(Source::Literal(value), |(_, name)| Source::Inline(name)))
             }
             (file::ARGUMENTS | file::BUFFERS, Operand::Immediate(address)) => {
                 Some(Source::Constant(FIRST_SELECT + address / 4))

@@ -135,7 +135,7 @@ impl Match<'_, '_> {
             (found.map(|(_, word)| *word)).ok_or_else(|| format!("`{word}` cannot stand here"))
         };
         Ok(match word {
-            "$alu_literal_x" => (file::LITERAL, read(companion(Piece::Literal)?)?),
+            "$alu_literal_x" => (file::DIRECT, read(companion(Piece::Literal)?)?),
             "$alu_const" => {
                 let select = companion(Piece::Select(first))?;
                 let index = (select.parse::<u32>().ok())
