@@ -9,7 +9,7 @@ use dagsel_runtime::ir::{Function, Module, Type, verify};
 use dagsel_runtime::machine::MachineFunction;
 use dagsel_runtime::select::{Scratch, Selector};
 
-use crate::control::{bind, flatten, inline, rejoin, switch};
+use crate::control::{bind, flatten, inline, rejoin, structure, switch};
 use crate::memory::{bulk, realign, slots, split};
 use crate::rebuild::{drop_needless_phis, tidy};
 use crate::types::{halve, phis, promote, results, scalarize};
@@ -102,6 +102,7 @@ pub fn prepare(
     }
     work.replace(bind::run(module, &work.function, description)?);
     work.lower_control();
+    work.structurize()?;
     work.lower_types();
     if let Some(abi) = abi {
         work.function = Cow::Owned(abi(module, tidy(&work.function))?);
@@ -133,6 +134,20 @@ impl Work<'_> {
             }
         }
         self.run(Pass::LowerSwitch, switch::run);
+    }
+
+    fn structurize(&mut self) -> Result<(), Error> {
+        if !self.settings.has(Pass::Structurize) || self.function.block_count() == 1 {
+            return Ok(());
+        }
+        // A branch that is never taken needs no guard.
+        self.replace(Some(tidy(&self.function)));
+        if self.replace(structure::run(&self.function)?) {
+            for _ in 0..SIMPLIFYING_ROUNDS {
+                self.replace(drop_needless_phis(&self.function));
+            }
+        }
+        Ok(())
     }
 
     fn lower_types(&mut self) {

@@ -11,6 +11,7 @@ pub enum Pass {
     Inline,
     Simplify,
     LowerSwitch,
+    Structurize,
     ExpandBulk,
     SplitResults,
     Scalarize,
@@ -26,10 +27,11 @@ pub enum Pass {
 
 impl Pass {
     /// Each pass with its name in pattern files.
-    pub const NAMED: [(Pass, &str); 14] = [
+    pub const NAMED: [(Pass, &str); 15] = [
         (Pass::Inline, "inline"),
         (Pass::Simplify, "simplify"),
         (Pass::LowerSwitch, "lower-switch"),
+        (Pass::Structurize, "structurize"),
         (Pass::ExpandBulk, "expand-bulk"),
         (Pass::SplitResults, "split-results"),
         (Pass::Scalarize, "scalarize"),

@@ -168,7 +168,9 @@ fn a_loop_with_two_entries_survives() {
         exit:
           ret %r
         }";
-    let prepared = prepare_last(source).unwrap();
+    let (module, mut passes) = (text::parse(source, &[]).unwrap(), all_passes());
+    passes.retain(|pass| *pass != Pass::Structurize);
+    let prepared = prepare(&module, &module.functions[0], &target(&passes), None).unwrap();
     assert_eq!(
         prepared
             .nodes()

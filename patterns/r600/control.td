@@ -1,4 +1,4 @@
-// Branches stay unstructured here. llc turns them into the hardware's nested clauses.
+// llc turns branches into the hardware's nested clauses, which works only if they nest already.
 
 def R600_Predicate_Bit : RegisterClass<[i1]>;
 

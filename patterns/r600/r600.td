@@ -11,6 +11,7 @@ def R600 : Target<"r600"> {
 def : Pass<"inline">;
 def : Pass<"simplify">;
 def : Pass<"lower-switch">;
+def : Pass<"structurize">;
 def : Pass<"expand-bulk">;
 def : Pass<"split-results">;
 def : Pass<"scalarize">;

@@ -3,5 +3,7 @@
 pub mod bind;
 pub mod flatten;
 pub mod inline;
+pub mod loops;
 pub mod rejoin;
+pub mod structure;
 pub mod switch;

@@ -78,6 +78,15 @@ impl Cfg {
         &self.order
     }
 
+    pub fn block_count(&self) -> usize {
+        self.ranks.len()
+    }
+
+    /// The position of a reachable block in [`Cfg::reverse_postorder`].
+    pub fn rank(&self, block: BlockId) -> usize {
+        self.ranks[block.index()] as usize
+    }
+
     pub fn is_reachable(&self, block: BlockId) -> bool {
         self.ranks[block.index()] != UNREACHED
     }
@@ -116,6 +125,7 @@ impl Cfg {
 pub struct Dominators {
     /// For each reachable block, its number in a preorder of the tree and its subtree's size.
     subtrees: Vec<Option<(u32, u32)>>,
+    parents: Vec<Option<BlockId>>,
 }
 
 impl Dominators {
@@ -127,16 +137,26 @@ impl Dominators {
         }
         let mut next_child = vec![1; parents.len()];
         let mut subtrees = vec![None; cfg.ranks.len()];
+        let mut parent_blocks = vec![None; cfg.ranks.len()];
         for (rank, block) in cfg.order.iter().enumerate() {
             let mut first = 0;
             if rank > 0 {
+                parent_blocks[block.index()] = Some(cfg.order[parents[rank] as usize]);
                 first = next_child[parents[rank] as usize];
                 next_child[parents[rank] as usize] += sizes[rank];
             }
             next_child[rank] = first + 1;
             subtrees[block.index()] = Some((first, sizes[rank]));
         }
-        Dominators { subtrees }
+        Dominators {
+            subtrees,
+            parents: parent_blocks,
+        }
+    }
+
+    /// The immediate dominator of a reachable block other than the entry.
+    pub fn parent(&self, block: BlockId) -> Option<BlockId> {
+        self.parents[block.index()]
     }
 
     /// Whether every path from the entry to `below` passes through `above`, which may be `below`.

@@ -1,0 +1,227 @@
+//! Builds the function that a plan describes.
+//!
+//! Values travel through guards as phis: those of the block that an edge is bound for, and any
+//! value whose block no longer dominates its users. Many of these phis are needless.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dagsel_runtime::ir::{BlockId, Builder, Cfg, Dominators, Function, NodeId, Op, OpClass, Type};
+
+use super::plan::Plan;
+use crate::bits::Bits;
+use crate::rebuild::phis;
+
+/// What an edge gives to a block.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Carried {
+    /// The number of the block that the edge is bound for.
+    Next,
+    Value(NodeId),
+    Result(usize),
+}
+
+type Values = BTreeMap<Carried, NodeId>;
+
+struct Building<'a> {
+    old: &'a Function,
+    plan: &'a Plan,
+    new: Builder,
+    values: Vec<Option<NodeId>>,
+    /// For each block, what it takes from its predecessors.
+    taken: Vec<BTreeSet<Carried>>,
+    /// For each block, the inputs of the phi for each thing that it takes.
+    inputs: Vec<BTreeMap<Carried, Vec<(BlockId, NodeId)>>>,
+}
+
+pub fn run(old: &Function, plan: &Plan) -> Function {
+    let (cfg, count) = (plan.cfg(), plan.successors.len());
+    let mut new = Builder::replacing(old);
+    for _ in old.block_count()..count {
+        new.new_block();
+    }
+    let mut building = Building {
+        old,
+        plan,
+        new,
+        values: vec![None; old.node_count()],
+        taken: taken_by_blocks(old, plan, &cfg),
+        inputs: vec![BTreeMap::new(); count],
+    };
+    let as_it_was = Plan::new(old);
+    let blocks = cfg.reverse_postorder().iter();
+    let phis: Vec<_> = blocks
+        .map(|it| (it, building.block(*it, &as_it_was)))
+        .collect();
+    for (block, phis) in phis {
+        for (carried, phi) in phis {
+            let inputs = building.inputs[block.index()].remove(&carried);
+            building
+                .new
+                .set_phi_inputs(phi, inputs.into_iter().flatten());
+        }
+    }
+    building.new.finish()
+}
+
+fn taken_by_blocks(old: &Function, plan: &Plan, cfg: &Cfg) -> Vec<BTreeSet<Carried>> {
+    let (old_cfg, dominators) = (Cfg::new(old), Dominators::new(cfg));
+    let mut taken = vec![BTreeSet::new(); plan.successors.len()];
+    let mut homes = vec![BlockId(0); old.node_count()];
+    let mut uses = Vec::new();
+    for &block in old_cfg.reverse_postorder() {
+        taken[block.index()].extend(phis(old, block).map(Carried::Value));
+        for node in old.block_nodes(block) {
+            homes[node.index()] = block;
+            match old[node].op {
+                Op::PHI => uses.extend(old.phi_inputs(node)),
+                _ => uses.extend(old.operands(node).iter().map(|it| (block, *it))),
+            }
+        }
+    }
+    uses.retain(|(block, it)| old_cfg.is_reachable(*block) && old[*it].op != Op::CONSTANT);
+
+    let mut is_cut_off = vec![false; old.node_count()];
+    for (block, value) in &uses {
+        is_cut_off[value.index()] |= !dominators.dominates(homes[value.index()], *block);
+    }
+    uses.retain(|(_, value)| is_cut_off[value.index()]);
+    while let Some((block, value)) = uses.pop() {
+        if block != homes[value.index()] && taken[block.index()].insert(Carried::Value(value)) {
+            let sources = old_cfg.predecessors(block).iter();
+            uses.extend(
+                sources
+                    .filter(|it| old_cfg.is_reachable(**it))
+                    .map(|it| (*it, value)),
+            );
+        }
+    }
+
+    taken[plan.exit.index()].extend((0..old.signature.results.len()).map(Carried::Result));
+    for guard in plan.guards().rev() {
+        let successors = plan.successors[guard.index()].iter();
+        let passed_on = successors.flat_map(|it| &taken[it.index()]).copied();
+        taken[guard.index()] = passed_on.chain([Carried::Next]).collect();
+    }
+    taken
+}
+
+impl Building<'_> {
+    /// Builds a block, and gives its phis.
+    fn block(&mut self, block: BlockId, as_it_was: &Plan) -> Values {
+        self.new.start_block(block);
+        let taken = Vec::from_iter(self.taken[block.index()].iter().copied());
+        let phis = taken.into_iter().map(|carried| {
+            let ty = self.type_of(carried);
+            (carried, self.new.phi(ty))
+        });
+        let phis: Values = phis.collect();
+        if block < self.plan.exit {
+            self.copy(block, &phis, &as_it_was.successors[block.index()]);
+        } else if block == self.plan.exit {
+            self.new
+                .node(Op::RET, Type::VOID, &Vec::from_iter(phis.values().copied()));
+        } else {
+            let guarded = self.plan.guarded_by(block);
+            let is_next =
+                (self.new).with_constant(Op::SETEQ, phis[&Carried::Next], guarded.0.into());
+            self.branch(block, Some(is_next), vec![phis.clone(); 2]);
+        }
+        phis
+    }
+
+    fn copy(&mut self, block: BlockId, phis: &Values, targets: &[BlockId]) {
+        let old = self.old;
+        for (carried, phi) in phis {
+            if let Carried::Value(value) = carried {
+                self.values[value.index()] = Some(*phi);
+            }
+        }
+        let is_copied = |node: &NodeId| !matches!(old[*node].op, Op::PHI | Op::CONSTANT | Op::BB);
+        for node in old.block_nodes(block).filter(is_copied) {
+            self.new.set_line(old[node].line);
+            let operands = old
+                .operands(node)
+                .iter()
+                .filter(|it| old[**it].op != Op::BB);
+            let operands: Vec<_> = operands.map(|it| self.value(*it)).collect();
+            if old[node].op.class() != OpClass::Terminator {
+                self.values[node.index()] = Some(self.new.add(old.template(node), &operands));
+                continue;
+            }
+            let given = targets
+                .iter()
+                .map(|target| self.given(block, *target, &operands))
+                .collect();
+            self.branch(block, operands.first().copied(), given);
+        }
+    }
+
+    /// What an old edge carries. `results` are the operands of its terminator.
+    fn given(&mut self, from: BlockId, target: BlockId, results: &[NodeId]) -> Values {
+        let mut given =
+            Values::from([(Carried::Next, self.new.constant(Type::I32, target.0.into()))]);
+        for carried in self.taken[target.index()].clone() {
+            let value = match carried {
+                Carried::Value(value) if self.old.block_range(target).contains(&value.0) => {
+                    let input = self
+                        .old
+                        .phi_inputs(value)
+                        .find(|(source, _)| *source == from);
+                    input.map(|(_, input)| self.value(input))
+                }
+                Carried::Value(value) => Some(self.value(value)),
+                Carried::Result(index) => results.get(index).copied(),
+                Carried::Next => None,
+            };
+            given.extend(value.map(|value| (carried, value)));
+        }
+        given
+    }
+
+    /// Ends `block`. `given` has what each of its edges carries.
+    fn branch(&mut self, block: BlockId, condition: Option<NodeId>, mut given: Vec<Values>) {
+        let mut successors = self.plan.successors[block.index()].clone();
+        if let (&[first, second], Some(condition)) = (&successors[..], condition)
+            && first == second
+        {
+            successors.pop();
+            for (carried, no) in given.remove(1) {
+                let yes = given[0].entry(carried).or_insert(no);
+                *yes = self.new.select(condition, *yes, no);
+            }
+        }
+        for (successor, given) in successors.iter().zip(given) {
+            for carried in self.taken[successor.index()].clone() {
+                let ty = self.type_of(carried);
+                let value = given.get(&carried).copied();
+                let value = value.unwrap_or_else(|| self.new.constant(ty, 0));
+                let inputs = self.inputs[successor.index()].entry(carried).or_default();
+                inputs.push((block, value));
+            }
+        }
+        let labels: Vec<_> = successors.iter().map(|it| self.new.target(*it)).collect();
+        match (condition, &labels[..]) {
+            (Some(condition), &[yes, no]) => {
+                self.new.node(Op::BRCOND, Type::VOID, &[condition, yes, no])
+            }
+            _ => self.new.node(Op::BR, Type::VOID, &labels),
+        };
+    }
+
+    fn value(&mut self, old: NodeId) -> NodeId {
+        match self.old[old].op {
+            Op::CONSTANT => self.new.add(self.old.template(old), &[]),
+            _ => {
+                self.values[old.index()].expect("a value is carried wherever it does not dominate")
+            }
+        }
+    }
+
+    fn type_of(&self, carried: Carried) -> Type {
+        match carried {
+            Carried::Next => Type::I32,
+            Carried::Value(value) => self.old[value].ty,
+            Carried::Result(index) => self.old.signature.results[index],
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Makes control flow nest, for hardware that has `if`, `else`, `loop` and `break` but no jump.
+//!
+//! Afterwards a loop has one edge into it, its exits all lead to one block, and if it has any, it has one
+//! back edge, from a block that also exits. The arms of a branch meet in one block.
+//!
+//! No code is copied. An edge that breaks these rules goes to a *guard* instead, having noted
+//! where it was bound, and the guard sends it on:
+//!
+//! ```text
+//! a:  brcond %p, b, then       a:      brcond %p, b, guard
+//! b:  brcond %q, then, else    b:      %bound = select %q, THEN, ELSE
+//!                                      br guard
+//!                              guard:  %next = phi [a: THEN], [b: %bound]
+//!                                      brcond (seteq %next, THEN), then, else
+//! ```
+//!
+//! A function that already nests is left as it is.
+
+mod build;
+mod plan;
+mod route;
+
+use dagsel_runtime::ir::{Function, Op};
+
+use crate::Error;
+use crate::rebuild::any_node;
+
+/// Each such loop costs one walk over the function.
+const MOST_LOOPS_WITH_SEVERAL_ENTRIES: usize = 100;
+
+pub fn run(old: &Function) -> Result<Option<Function>, Error> {
+    if any_node(old, |op, _| op == Op::SWITCH) {
+        return Ok(None);
+    }
+    let mut reducible = None;
+    for _ in 0..=MOST_LOOPS_WITH_SEVERAL_ENTRIES {
+        let function = reducible.as_ref().unwrap_or(old);
+        match route::through_one_entry(function) {
+            Some(plan) => reducible = Some(build::run(function, &plan)),
+            None => {
+                let plan = route::nested(function);
+                return Ok(plan.map(|plan| build::run(function, &plan)).or(reducible));
+            }
+        }
+    }
+    Err(Error {
+        function: old.signature.name.clone(),
+        line: old.signature.line,
+        message: format!(
+            "more than {MOST_LOOPS_WITH_SEVERAL_ENTRIES} loops can be entered in the middle"
+        ),
+    })
+}
