@@ -19,7 +19,6 @@ const RESULT: Operand = Virtual(VirtualRegister(2));
 const UNDEFINED: Operand = Virtual(VirtualRegister(3));
 
 const DIRECT: Operand = Immediate(file::DIRECT);
-const LITERAL: Operand = Immediate(file::LITERAL);
 const ARGUMENTS: Operand = Immediate(file::ARGUMENTS);
 
 /// What is wrong with one instruction, or `ok`.
@@ -139,7 +138,7 @@ fn a_register_has_one_definition() {
 #[test]
 fn sources_must_fit_together() {
     const CLASH: &str = "its operands cannot be encoded together";
-    let literals = |a, b| on_cypress("ADD_INT", &[LITERAL, Immediate(a), LITERAL, Immediate(b)]);
+    let literals = |a, b| on_cypress("ADD_INT", &[DIRECT, Immediate(a), DIRECT, Immediate(b)]);
     assert_eq!(literals(7, 7), "ok");
     assert_eq!(literals(7, 8), CLASH);
 
