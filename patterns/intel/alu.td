@@ -1,7 +1,7 @@
 // The shapes of ALU instructions, whose sources are `$a`, `$b` and `$c`, and of their plainest rules.
 
 class Sources<int count> {
-  list<string> Names = !foreach(n, !range(count), !substr("abcd", n, 1));
+  list<string> Names = !foreach(n, !range(count), !substr("abcdefgh", n, 1));
 }
 class SourcesOf<list<DAGOperand> sources> : Sources<!size(sources)>;
 

@@ -44,6 +44,12 @@ multiclass Relations<list<SDNode> equalities, list<SDNode> orders, ValueType val
                      list<DAGOperand> sources> {
   defm CMP_EQ_ # NAME : Relation<equalities[0], value, "eq", type, sources>;
   defm CMP_NE_ # NAME : Relation<equalities[1], value, "ne", type, sources>;
+  if !ne(sources[0], sources[1]) then {
+    defvar equal = equalities[0];
+    defvar unequal = equalities[1];
+    defm : ComparePat<(equal value:$a, imm:$b), "CMP_EQ_" # NAME, value>;
+    defm : ComparePat<(unequal value:$a, imm:$b), "CMP_NE_" # NAME, value>;
+  }
   defm NAME : Orders<orders, value, type, sources>;
 }
 

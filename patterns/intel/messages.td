@@ -21,6 +21,7 @@ multiclass Components<Types types, RegisterClass registers, int count> {
 
 defm "2" : Components<Pair, Dwords2, 2>;
 defm "4" : Components<Quad, Dwords4, 4>;
+defm "8" : Components<v8i32, Dwords8, 8>;
 
 def COLLECT_Q : Alu<"mov", ["uq"], Qwords2, [Qword, Qword], (v2i64 (build_vector $a, $b))> {
   let Requires = [HasLong];

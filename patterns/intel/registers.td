@@ -10,6 +10,7 @@ def AnyWord : RegisterClass<!listconcat(Qword.RegTypes, Dword.RegTypes)>;
 // The data of a message: a run of consecutive registers for each component.
 def Dwords2 : RegisterClass<[v2i32, v2f32]>;
 def Dwords4 : RegisterClass<[v4i32, v4f32]>;
+def Dwords8 : RegisterClass<[v8i32]>;
 def Qwords2 : RegisterClass<[v2i64, v2f64]>;
 
 def DwordOrConstant   : RegisterOrImmediate<Dword>;

@@ -2,25 +2,14 @@
 
 use dagsel_matcher_gen::Options;
 use dagsel_matcher_gen::build::generate;
-use dagsel_runtime::ir::{Function, Module, Type};
+use dagsel_runtime::ir::{Function, Type};
 use dagsel_runtime::machine::Opcode;
 use dagsel_runtime::table::Table;
 use dagsel_targets::Compiler;
-use dagsel_verify::simulate::{self, Argument, Launch, Outcome};
+use dagsel_verify::simulate::{self, Argument, Launch};
 use dagsel_verify::value::Value;
 
-use crate::{COMPILERS, compile, read};
-
-fn run(
-    compiler: &Compiler,
-    module: &Module,
-    function: &Function,
-    launch: &Launch,
-) -> Option<Outcome> {
-    let compiled = compile(compiler, module, function).ok()?;
-    let selected = compiler.selected(&compiled);
-    Some(simulate::run_selected(module, selected, launch).unwrap())
-}
+use crate::{COMPILERS, compile, read, run};
 
 /// The results on every processor.
 fn results(file: &str, name: &str, arguments: &[&str]) -> Vec<Option<u128>> {

@@ -8,7 +8,7 @@ use dagsel_targets::{Compiler, Format};
 
 use crate::{COMPILERS, FILES, PROCESSORS, compile, read, read_text};
 
-/// Longer code is an expansion of the shared rules, which have their own tests.
+/// A longer block is an expansion of the shared rules, which have their own tests.
 const MOST_LINES: usize = 12;
 
 /// The listing without its heading and its arguments, or else the error.
@@ -23,9 +23,9 @@ fn selection(compiler: &Compiler, module: &Module, function: &Function) -> Strin
     let listing = compiler.emit(Format::Listing, module, &[compiled]).unwrap();
     let lines = listing.lines().skip(1).filter(|it| !it.contains("= arg "));
     let lines: Vec<_> = lines.map(|line| format!("  {line}\n")).collect();
-    match lines.len() {
-        ..=MOST_LINES => lines.concat(),
-        _ => "    (emulated at length)\n".into(),
+    match lines.len() > MOST_LINES && function.block_count() == 1 {
+        true => "    (emulated at length)\n".into(),
+        false => lines.concat(),
     }
 }
 

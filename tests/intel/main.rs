@@ -2,6 +2,8 @@
 
 mod behaviour;
 mod generations;
+mod lanes;
+mod visa;
 
 use std::fs;
 use std::path::Path;
@@ -13,14 +15,17 @@ use dagsel_runtime::ir::{Function, Module};
 use dagsel_runtime::select::Scratch;
 use dagsel_runtime::text;
 use dagsel_targets::{Compiled, Compiler, shipped_table};
+use dagsel_verify::simulate::{self, Launch, Outcome};
 
 const PROCESSORS: [&str; 8] = ["ivb", "hsw", "bdw", "skl", "icllp", "tgllp", "dg2", "pvc"];
 
-const FILES: [&str; 9] = [
+const FILES: [&str; 11] = [
+    "control.dag",
     "external.dag",
     "flags.dag",
     "float.dag",
     "integer.dag",
+    "lanes.dag",
     "logic.dag",
     "long.dag",
     "memory.dag",
@@ -37,7 +42,10 @@ fn read_text(path: &str) -> String {
 }
 
 fn read(file: &str) -> Module {
-    let text = read_text(&format!("tests/data/intel/{file}"));
+    parse(file, read_text(&format!("tests/data/intel/{file}")))
+}
+
+fn parse(file: &str, text: String) -> Module {
     if file.ends_with(".dag") {
         return text::parse(&text, &COMPILERS[0].description.operations).unwrap();
     }
@@ -48,4 +56,16 @@ fn read(file: &str) -> Module {
 
 fn compile(compiler: &Compiler, module: &Module, function: &Function) -> Result<Compiled, Error> {
     compiler.compile(module, function, &mut Scratch::default())
+}
+
+/// `None` if the processor refuses the function.
+fn run(
+    compiler: &Compiler,
+    module: &Module,
+    function: &Function,
+    launch: &Launch,
+) -> Option<Outcome> {
+    let compiled = compile(compiler, module, function).ok()?;
+    let selected = compiler.selected(&compiled);
+    Some(simulate::run_selected(module, selected, launch).unwrap())
 }

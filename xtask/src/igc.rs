@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::failure::Kind;
-use crate::tool::Tool;
+use crate::tool::{Output, Tool};
 
 /// A processor that has vISA, by the name that each tool has for it.
 #[derive(Clone, Copy)]
@@ -89,6 +89,18 @@ impl Platform {
             .variable("IGC_DumpToCustomDir", folder)
             .in_folder(folder)
     }
+}
+
+/// Whether the finalizer has only said that it spills registers. It finishes the code, but exits with 1.
+pub fn only_spills(output: &Output) -> bool {
+    const STARTS: [&str; 3] = [
+        "[vISA Finalizer Messages]",
+        "Spill memory used",
+        "Compiling kernel with spill code",
+    ];
+    let mut lines = output.stderr.lines().map(str::trim);
+    output.stderr.contains(STARTS[1])
+        && lines.all(|line| line.is_empty() || STARTS.iter().any(|it| line.starts_with(it)))
 }
 
 pub fn make_empty(folder: &Path) -> Result<()> {

@@ -189,7 +189,8 @@ impl<'a> Line<'a> {
                 "gets too few bits for a predicate"
             }
             (_, Some(region), Kind::General { bytes }) => {
-                let end = region.offset + (exec.count - 1) * region.stride + region.element.bytes;
+                let last = exec.count.saturating_sub(region.sharing);
+                let end = region.offset + last * region.stride + region.element.bytes;
                 match (exec.count, region.stride) {
                     _ if end > bytes => "ends before the region does",
                     (1, 1..) => "differs from lane to lane, but only one is computed",

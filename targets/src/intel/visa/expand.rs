@@ -15,6 +15,9 @@ type Expanded<T> = Result<T, String>;
 /// The binding-table entry of the surface that holds the lanes' frames.
 const FRAME_SURFACE: u32 = 0;
 
+/// The lanes of a square of pixels.
+const QUAD: u32 = 4;
+
 pub struct Expander<'a> {
     description: &'a Description,
     code: &'a MachineFunction,
@@ -201,6 +204,13 @@ impl<'a> Expander<'a> {
                 };
                 out.push(self.payload(name, element, all)?);
             }
+            Style::First(element) => {
+                let start = self.place(name)?.region(0, element, self.storage.shape);
+                out.push(Piece::Payload {
+                    alias: Alias::at(start),
+                    is_written: false,
+                });
+            }
         }
         Ok(())
     }
@@ -220,6 +230,8 @@ impl<'a> Expander<'a> {
                     is_written: self.is_output(name),
                 });
             }
+            ("lanes", _) => out.push(text(&self.storage.shape.simd.to_string())),
+            ("quads", _) => out.push(text(&(self.storage.shape.simd / QUAD).to_string())),
             ("frame", _) => self.region(name, Element::UD, Selection::Whole, exec, out)?,
             ("address", _) => out.extend([self.provide(Kind::Address), text("(0)<1>")]),
             ("surface", _) => out.push(self.provide(Kind::Surface)),
@@ -275,6 +287,7 @@ impl<'a> Expander<'a> {
         let (place, lane) = match selection {
             Selection::Whole => (self.place(name)?, exec.first),
             Selection::Part(part) => (self.part(name, element, part)?, exec.first),
+            Selection::InQuad(lane) => (self.place(name)?, exec.first + self.index(lane)? % QUAD),
             Selection::Upper => (self.place(name)?, exec.first + exec.count),
             // A lane that does not exist may give anything.
             Selection::Lane(lane) => (self.place(name)?, self.index(lane)? % shape.simd),
@@ -288,10 +301,13 @@ impl<'a> Expander<'a> {
         if is_scratch || matches!(selection, Selection::Lane(_)) {
             region.stride = 0;
         }
+        if matches!(selection, Selection::InQuad(_)) && region.stride != 0 {
+            region.sharing = QUAD;
+        }
         // The first region after the lanes is the destination.
         let is_first = matches!(&out[..], [.., Piece::Exec(_), Piece::Text(gap)] if gap == " ");
         out.push(Piece::Text(modifier.into()));
-        out.push(match self.is_output(name) || (is_first && name == "tmp") {
+        out.push(match is_first && (name == "tmp" || self.is_output(name)) {
             true => Piece::Destination(region),
             false => Piece::Source(region),
         });
@@ -304,10 +320,7 @@ impl<'a> Expander<'a> {
         let (place, shape) = (self.place(name)?, self.storage.shape);
         let start = place.region(exec.first, element, shape);
         let is_written = self.is_output(name);
-        let mut alias = Alias {
-            offset: start.offset,
-            ..Alias::of(start)
-        };
+        let mut alias = Alias::at(start);
         let is_in_a_row = place.stride == place.size
             && start.offset.is_multiple_of(shape.register)
             && match place.components {
@@ -337,6 +350,7 @@ impl<'a> Expander<'a> {
                     element,
                     offset: part * distance + lane * place.size,
                     stride: place.size,
+                    sharing: 1,
                 };
                 let exec = Exec {
                     first,

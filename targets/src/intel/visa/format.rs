@@ -32,6 +32,8 @@ pub enum Style<'a> {
     },
     /// A variable with all lanes in a row.
     All(Element),
+    /// A variable that starts with the first lane.
+    First(Element),
 }
 
 /// The numbers here are digits, or the names of fields.
@@ -42,6 +44,8 @@ pub enum Selection<'a> {
     Part(&'a str),
     /// One lane, for all.
     Lane(&'a str),
+    /// One lane of each four, for those four.
+    InQuad(&'a str),
     /// The lanes just after those of the statement.
     Upper,
 }
@@ -108,8 +112,9 @@ fn style(text: &str) -> Option<Style<'_>> {
             is_raw: kind == "raw",
         }),
         Some(("all", element)) => Element::named(element).map(Style::All),
+        Some(("first", element)) => Element::named(element).map(Style::First),
         Some((element, "upper")) => region(element, Selection::Upper),
-        Some(_) => None,
+        Some((element, rest)) => region(element, Selection::InQuad(rest.strip_prefix("quad@")?)),
         None if text == "hex" => Some(Style::Hex),
         None => match (text.split_once('.'), text.split_once('@')) {
             (Some((element, part)), _) => region(element, Selection::Part(part)),

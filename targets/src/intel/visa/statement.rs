@@ -70,6 +70,8 @@ pub struct Region {
     /// In bytes, as is `stride`.
     pub offset: u32,
     pub stride: u32,
+    /// So many lanes in a row share the element of the first.
+    pub sharing: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -170,7 +172,9 @@ impl Statement {
                 }
                 Piece::Source(region) => {
                     let (start, stride) = start(region);
-                    write!(text, "{start}<{};1,0>", if is_scalar { 0 } else { stride })
+                    let width = region.sharing;
+                    let stride = if is_scalar { 0 } else { stride * width };
+                    write!(text, "{start}<{stride};{width},0>")
                 }
                 Piece::Destination(region) => {
                     let (start, stride) = start(region);

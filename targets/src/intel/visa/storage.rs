@@ -120,6 +120,7 @@ impl Place {
             element,
             offset: self.offset + lane * self.stride + other_components,
             stride: self.stride,
+            sharing: 1,
         }
     }
 }
@@ -138,6 +139,14 @@ impl Alias {
             variable: region.variable,
             element: region.element,
             offset: 0,
+        }
+    }
+
+    /// The name for the variable from the start of `region` on.
+    pub fn at(region: Region) -> Alias {
+        Alias {
+            offset: region.offset,
+            ..Alias::of(region)
         }
     }
 }

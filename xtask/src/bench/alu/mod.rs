@@ -219,7 +219,12 @@ fn finalizer_options(listed: &str) -> Vec<String> {
 }
 
 fn finalize(platform: Platform, folder: &Path, file: &str, options: &[String]) -> Result<Counts> {
-    platform.finalizer(folder, file).args(options).run()?;
+    let finalizer = platform.finalizer(folder, file).args(options);
+    let output = finalizer.output()?;
+    // Both sides spill in a few kernels of long vectors, and the moves for that count.
+    if !igc::only_spills(&output) {
+        finalizer.check(&output)?;
+    }
     let count = |path| {
         let listing = fs::read_to_string(path)?;
         let name = listing.lines().find_map(|it| it.strip_prefix("//.kernel "));

@@ -1,0 +1,76 @@
+//! The vISA printer and its verifier. `cargo xtask conformance visa` asks Intel's finalizer.
+
+use std::fmt::Write;
+
+use dagsel_matcher_gen::Options;
+use dagsel_matcher_gen::build::generate;
+use dagsel_runtime::ir::Module;
+use dagsel_runtime::table::Table;
+use dagsel_targets::{Compiler, Format};
+
+use crate::{COMPILERS, PROCESSORS, compile, parse, read};
+
+/// The text, or else the error.
+fn visa(compiler: &Compiler, module: &Module, name: &str) -> String {
+    let function = module.function(name).unwrap();
+    let compiled = compile(compiler, module, function);
+    let printed = compiled.and_then(|it| compiler.emit(Format::Visa, module, &[it]));
+    printed.unwrap_or_else(|error| format!("error: {}\n", error.message))
+}
+
+fn shipped(file: &str, name: &str, cpu: &str, simd: u32) -> String {
+    let mut module = read(file);
+    for function in &mut module.functions {
+        function.signature.simd = Some(simd);
+    }
+    let index = PROCESSORS.iter().position(|it| *it == cpu).unwrap();
+    visa(&COMPILERS[index], &module, name)
+}
+
+#[test]
+fn a_kernel_declares_its_variables_and_its_payload() {
+    insta::assert_snapshot!(shipped("control.dag", "uniform_under_a_mask", "skl", 16));
+}
+
+#[test]
+fn statements_cover_all_lanes() {
+    let mut out = String::new();
+    for (file, name, cpu, simd) in [
+        ("control.dag", "while", "skl", 32),
+        ("integer.dag", "byte_and_word_regions", "skl", 8),
+        ("long.dag", "long_add", "pvc", 32),
+        ("memory.dag", "four_dwords", "tgllp", 32),
+        ("memory.dag", "private_memory", "dg2", 16),
+        ("lanes.dag", "reductions", "skl", 8),
+        ("lanes.dag", "shuffle", "dg2", 32),
+        ("lanes.dag", "gradients", "dg2", 16),
+        ("lanes.dag", "block_copy", "skl", 16),
+        ("lanes.dag", "block_copy", "pvc", 32),
+        ("lanes.dag", "matrix_row", "dg2", 8),
+        ("lanes.dag", "matrix_row", "pvc", 16),
+        ("lanes.dag", "broadcast", "hsw", 16),
+        ("lanes.dag", "broadcast", "pvc", 8),
+    ] {
+        let text = shipped(file, name, cpu, simd);
+        let body = text.rsplit("0x4c0:ud\n").next().unwrap();
+        write!(out, "@{name} on {cpu} at SIMD{simd}\n{body}").unwrap();
+    }
+    insta::assert_snapshot!(out);
+}
+
+#[test]
+fn what_the_finalizer_would_take_in_silence_is_refused() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/intel/ill-formed.td");
+    let table = generate(path, &Options::default()).unwrap().table;
+    let compiler = Compiler::new(Table::new(&table).unwrap(), "icllp").unwrap();
+    let instructions = compiler.description.instructions.iter();
+    let count = instructions.filter(|it| it.name.starts_with("ILL")).count();
+    let mut out = String::new();
+    for number in 1..=count {
+        let text = format!("function @f(%a: i32) -> i32 {{\n%r = xor i32 %a, {number}\nret %r\n}}");
+        let printed = visa(&compiler, &parse("f.dag", text), "f");
+        assert!(printed.starts_with("error: "), "{printed}");
+        out += &printed;
+    }
+    insta::assert_snapshot!(out);
+}
