@@ -1,6 +1,7 @@
 //! The `dagsel` command.
 
 mod commands;
+mod cover;
 mod input;
 mod output;
 mod patterns;

@@ -3,7 +3,7 @@
 //! The table is made from these, and the prover reads the same ones.
 
 use dagsel_diagnostics::{Diagnostic, Span};
-use dagsel_runtime::description::{Description, FormId, ProcessorId, RuleId};
+use dagsel_runtime::description::{Description, FormId, InstructionId, ProcessorId, RuleId};
 use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::term::{TermId, TermKind, Terms};
 
@@ -19,6 +19,7 @@ pub struct RuleSet {
     /// The declared operations whose first two operands may be swapped.
     pub commutative: Vec<Op>,
     /// Where each instruction of the description is defined.
+    pub processor_costs: Vec<ProcessorCost>,
     pub instruction_spans: Vec<Span>,
     /// What is odd about the file, and the output of its `dump` statements.
     pub warnings: Vec<Diagnostic>,
@@ -118,6 +119,14 @@ impl Rule {
         }
         is_constant
     }
+}
+
+/// What an instruction costs on some processors, in place of its `Cost`.
+#[derive(Clone, Debug)]
+pub struct ProcessorCost {
+    pub instruction: InstructionId,
+    pub processors: Vec<ProcessorId>,
+    pub cost: u32,
 }
 
 /// Which of two matching rules wins: the higher complexity, then the lower cost.

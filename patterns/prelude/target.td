@@ -86,6 +86,12 @@ def spell;
 // `(spell_by n, a, b)` writes piece `n`, counted from 0, if there is one.
 def spell_by;
 
+// What an instruction costs on the processors that have all these features.
+class CostOn<list<Feature> features, int cost> : Conditional {
+  let Requires = features;
+  int Cost = cost;
+}
+
 class Instruction : SDPatternOperator, Conditional {
   dag OutOperandList = (outs);
   dag InOperandList = (ins);
@@ -97,6 +103,8 @@ class Instruction : SDPatternOperator, Conditional {
   // Which immediates can be encoded together. Output `f` of the form `$x` is `$x_f`.
   dag Guard = ?;
   int Cost = 1;
+  // The optimal cover takes the first of these that applies in place of `Cost`.
+  list<CostOn> Costs = [];
   // For the target's printer. The mnemonic is the record's name unless it is set.
   string Mnemonic = ?;
   string Format = "";

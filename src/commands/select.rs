@@ -10,6 +10,7 @@ use dagsel_runtime::text;
 use dagsel_targets::{Compiler, Format};
 use rayon::prelude::*;
 
+use crate::cover::CoverOption;
 use crate::processor::TableOptions;
 use crate::simd::SimdOption;
 use crate::{Result, input, output};
@@ -25,6 +26,8 @@ pub struct Options {
     table: TableOptions,
     #[command(flatten)]
     simd: SimdOption,
+    #[command(flatten)]
+    cover: CoverOption,
     /// Select only this function; may be repeated
     #[arg(long = "function", value_name = "NAME")]
     functions: Vec<String>,
@@ -68,7 +71,7 @@ impl Emit {
 
 pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let tables = options.table.load(sources)?;
-    let compiler = tables.compiler(&options.cpu)?;
+    let compiler = options.cover.apply(tables.compiler(&options.cpu)?);
     let format = options.emit.format();
     if let Some(format) = format {
         compiler.supports(format).map_err(|error| error.message)?;

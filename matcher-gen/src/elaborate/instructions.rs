@@ -20,6 +20,7 @@ use super::target::value_type;
 use super::types::TypeSet;
 use super::vocabulary::{Meaning, named_operands};
 use super::{Context, limits};
+use crate::rules::ProcessorCost;
 
 /// An entry of `(ins ...)` or `(outs ...)`.
 struct Declared<'r> {
@@ -258,6 +259,16 @@ impl<'r> Context<'r> {
             inputs: inputs.into_iter().map(|it| it.field).collect(),
         };
         let id = InstructionId::new(self.set.instruction_spans.len());
+        let cost_on = |cost: Record<'r>| {
+            Ok(ProcessorCost {
+                instruction: id,
+                processors: self.processors_of(cost)?,
+                cost: cost.number("Cost")?,
+            })
+        };
+        let costs = record.records("Costs")?.into_iter().map(cost_on);
+        let costs = costs.collect::<Fallible<Vec<_>>>()?;
+        self.set.processor_costs.extend(costs);
         self.set.description.instructions.push(instruction);
         self.set.instruction_spans.push(record.span());
         match record.list("Pattern", Value::as_dag)?[..] {

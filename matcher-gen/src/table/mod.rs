@@ -4,6 +4,7 @@
 //! of a root operation are merged into a [`tree`], which the [`layout`] turns into code.
 
 mod bytes;
+mod conditions;
 mod disassemble;
 mod expression;
 mod fold;
@@ -15,16 +16,18 @@ mod orders;
 mod path;
 mod program;
 mod recipe;
+mod symmetry;
 mod tree;
 
 use dagsel_diagnostics::Diagnostic;
-use dagsel_runtime::description::{Description, ProcessorId};
+use dagsel_runtime::description::Description;
 use dagsel_runtime::machine::Operand;
 use dagsel_runtime::table::code::Reference;
-use dagsel_runtime::table::{MAGIC, Phase, VERSION};
+use dagsel_runtime::table::{MAGIC, Phase, USUAL_COST, VERSION};
 
 use crate::rules::RuleSet;
 use bytes::Bytes;
+use conditions::Conditions;
 pub use disassemble::disassemble;
 
 /// Whether a table has the names and semantics that printers and the simulator need.
@@ -38,7 +41,7 @@ pub enum Details {
 /// The table for a set of rules. The same rules give the same bytes on every machine.
 pub fn encode(set: &RuleSet, details: Details) -> Result<Vec<u8>, Vec<Diagnostic>> {
     let description = &set.description;
-    let (mut conditions, mut errors) = (Vec::new(), Vec::new());
+    let (mut conditions, mut errors) = (Conditions::default(), Vec::new());
     let programs =
         Phase::ALL.map(|phase| program::compile(set, phase, &mut conditions, &mut errors));
     if !errors.is_empty() {
@@ -67,11 +70,9 @@ pub fn encode(set: &RuleSet, details: Details) -> Result<Vec<u8>, Vec<Diagnostic
     let details = optional(Bytes(
         postcard::to_allocvec(description).expect("a description is plain data"),
     ));
-    let sections = [
-        names,
-        condition_rows(description, &conditions),
-        defaults(description),
-    ];
+    let costs = costs(set, &mut conditions);
+    let rows = conditions.rows(description.processors.len());
+    let sections = [names, rows, defaults(description), costs];
     let sections = sections.into_iter().chain(programs).chain([details]);
     let body = counts.into_iter().fold(Bytes::default(), Bytes::index);
     let body = sections
@@ -87,17 +88,23 @@ pub fn encode(set: &RuleSet, details: Details) -> Result<Vec<u8>, Vec<Diagnostic
     .concat())
 }
 
-fn condition_rows(description: &Description, conditions: &[Vec<ProcessorId>]) -> Bytes {
-    let rows = (0..description.processors.len()).flat_map(|processor| {
-        conditions.chunks(8).map(move |eight| {
-            let bits = eight
-                .iter()
-                .rev()
-                .map(|set| set.contains(&ProcessorId::new(processor)));
-            bits.fold(0, |byte, bit| byte << 1 | u8::from(bit))
-        })
+/// The costs that are not the usual one; see `dagsel_runtime::table::costs`.
+fn costs(set: &RuleSet, conditions: &mut Conditions) -> Bytes {
+    let special = set.processor_costs.iter().map(|entry| {
+        let condition = conditions.number(&entry.processors);
+        (entry.instruction.index(), entry.cost, condition + 1)
     });
-    Bytes(rows.collect())
+    let general = set.description.instructions.iter().enumerate();
+    let general = general.map(|(index, instruction)| (index, instruction.cost, 0));
+    let mut entries: Vec<_> = special.collect();
+    entries.extend(general.filter(|entry| entry.1 != USUAL_COST));
+    entries.sort_by_key(|entry| entry.0);
+    let (mut section, mut previous) = (Bytes::default(), 0);
+    for (instruction, cost, condition) in entries {
+        section = (section.index(instruction - previous).number(cost)).index(condition);
+        previous = instruction;
+    }
+    section
 }
 
 /// The distinct sets of default operands, and then each instruction's set.

@@ -9,6 +9,7 @@ use dagsel_runtime::term::{TermId, TermKind};
 
 use super::fold::{Input, fold};
 use super::path::Context;
+use super::symmetry::are_taken_alike;
 use crate::rules::{Rule, RuleKind, VariableKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +39,10 @@ pub fn orders(context: &Context, rule: &Rule) -> Vec<Vec<Order>> {
             continue;
         };
         let demand = demands[a.index()].max(demands[b.index()]);
-        if !context.set.is_commutative(op) || a == b || demand == Demand::None {
+        if !context.set.is_commutative(op)
+            || a == b
+            || (demand == Demand::None && are_taken_alike(context.set, rule, [*a, *b]))
+        {
             continue;
         }
         may_copy &= demand == Demand::Shape && copies.len() < 1 << most_copied;

@@ -1,11 +1,12 @@
 //! A rule as a straight run of steps, before rules are merged into a tree.
 
 use dagsel_diagnostics::Diagnostic;
-use dagsel_runtime::description::{ProcessorId, RuleId};
+use dagsel_runtime::description::RuleId;
 use dagsel_runtime::table::code::{MAX_SLOTS, Step};
 use dagsel_runtime::term::TermId;
 
 use super::bytes::{Bytes, Pool};
+use super::conditions::Conditions;
 use super::expression::Expressions;
 use super::fold::{Input, fold};
 use super::forms::Form;
@@ -55,7 +56,7 @@ pub struct Context<'a> {
     pub set: &'a RuleSet,
     pub pool: Pool,
     /// The distinct sets of processors that rules ask for.
-    pub conditions: &'a mut Vec<Vec<ProcessorId>>,
+    pub conditions: &'a mut Conditions,
     pub forms: Vec<Form>,
 }
 
@@ -171,11 +172,7 @@ impl<'p, 'a> Path<'p, 'a> {
         } = &mut *self.context;
         let processors = &self.rule.processors;
         if processors.len() < set.description.processors.len() {
-            let known = conditions.iter().position(|known| known == processors);
-            let condition = known.unwrap_or_else(|| {
-                conditions.push(processors.clone());
-                conditions.len() - 1
-            });
+            let condition = conditions.number(processors);
             self.actions.push(Action::Processor(condition as u32));
         }
         for guard in &self.rule.guards {

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use dagsel_diagnostics::Diagnostic;
-use dagsel_runtime::description::{FormId, ProcessorId};
+use dagsel_runtime::description::FormId;
 use dagsel_runtime::table::code::{MAX_PENDING, PADDING};
 use dagsel_runtime::table::{FormEntry, Phase};
 
 use super::bytes::{Bytes, Pool, width_of};
+use super::conditions::Conditions;
 use super::forms::Form;
 use super::layout::Layout;
 use super::left::required_op;
@@ -35,7 +36,7 @@ enum Entry {
 pub fn compile<'a>(
     set: &'a RuleSet,
     phase: Phase,
-    conditions: &'a mut Vec<Vec<ProcessorId>>,
+    conditions: &'a mut Conditions,
     errors: &mut Vec<Diagnostic>,
 ) -> Sections {
     let (kind, form_count) = match phase {

@@ -2,7 +2,7 @@
 
 use dagsel_runtime::analysis::Analysis;
 use dagsel_runtime::graph::Analysed;
-use dagsel_runtime::select::{Scratch, Selector};
+use dagsel_runtime::select::{Cover, Scratch, Selector};
 use dagsel_runtime::table::{Table, TableError, VERSION};
 use fastrand::Rng;
 
@@ -50,7 +50,7 @@ fn no_table_that_loads_makes_the_interpreter_panic() {
             .unwrap()
             .len();
     let (scratch, mut selected) = (&mut Scratch::default(), 0);
-    for _ in 0..1500 {
+    for round in 0..1500 {
         let mut bytes = table.clone();
         for _ in 0..rng.u8(1..6) {
             bytes[rng.usize(HEADER_LENGTH..code_length)] = rng.u8(..);
@@ -63,6 +63,7 @@ fn no_table_that_loads_makes_the_interpreter_panic() {
         let facts = &Analysis::default();
         let rewritten = selector.rewrite(function.clone(), facts, scratch);
         let function = rewritten.as_ref().unwrap_or(&function);
+        let selector = selector.with_cover([Cover::Greedy, Cover::Optimal][round % 2]);
         let outcome = selector.select_function(&Analysed { function, facts }, scratch);
         selected += usize::from(outcome.is_ok());
     }

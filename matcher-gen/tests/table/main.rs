@@ -1,6 +1,7 @@
 //! Pattern files through the table compiler and the interpreter.
 
 mod agreement;
+mod cover;
 mod damage;
 mod naive;
 mod order;

@@ -16,7 +16,7 @@ pub(crate) use state::{Draft, Matcher, Slot};
 use crate::graph::Graph;
 use crate::ir::{Access, Flags, NodeId, Op, Spaces, Type};
 use crate::table::code::Step;
-use crate::table::{FewCases, Program, Reader, Site, SortedCases, Table};
+use crate::table::{FewCases, Program, Reader, Site, SortedCases, Table, meets};
 use state::{Choice, Frame};
 
 /// After so many dead ends at one root, nothing matches. Twenty nested swaps take a quarter.
@@ -37,8 +37,7 @@ pub(crate) struct Search<'a, G> {
 impl<G> Search<'_, G> {
     #[inline(always)]
     fn has_processor(&self, condition: u64) -> bool {
-        let bits = self.conditions.get(condition as usize / 8);
-        bits.is_some_and(|bits| bits >> (condition % 8) & 1 != 0)
+        meets(self.conditions, condition)
     }
 }
 

@@ -1,9 +1,12 @@
-//! Instruction selection by maximal munch.
+//! Instruction selection.
 //!
 //! One sweep from the last node to the first tiles each node that is ordered or that a later tile
-//! needs. A sweep forward then numbers the registers. Nothing recurses, hashes or allocates per node.
+//! needs. It takes the first match, or the one that was planned for the optimal cover. A sweep
+//! forward then numbers the registers. Nothing recurses, hashes or allocates per node.
 
+mod candidates;
 mod chain;
+mod cheapest;
 mod tiling;
 
 use alloc::boxed::Box;
@@ -13,12 +16,23 @@ use core::fmt;
 use crate::description::{ProcessorId, RuleId};
 use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, Effects, NodeId, Op};
-use crate::machine::{MachineFunction, MachineInstruction};
+use crate::machine::{MachineFunction, MachineInstruction, Opcode};
 use crate::matcher::{Matcher, Search};
 use crate::rewrite::Rewrite;
-use crate::table::{Phase, Table, TableError};
+use crate::table::{Costs, Phase, Table, TableError};
 use chain::Chain;
+use cheapest::Planner;
 use tiling::Tiling;
+
+/// How to choose among the rules that match.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cover {
+    /// Maximal munch: at each node the rule of the highest rank.
+    #[default]
+    Greedy,
+    /// The least sum of costs: exactly on a tree, and on a DAG never more than greedy's.
+    Optimal,
+}
 
 /// A table, fixed to one processor. It is cheap to make, and threads can share it.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +40,7 @@ pub struct Selector<'t> {
     table: Table<'t>,
     processor: ProcessorId,
     conditions: &'t [u8],
+    cover: Cover,
 }
 
 /// Working memory, which one thread can reuse from function to function.
@@ -36,6 +51,7 @@ pub struct Scratch {
     pub(crate) probe: Box<Matcher>,
     pub(crate) rewrites: Vec<Rewrite>,
     tiling: Tiling,
+    planner: Planner,
 }
 
 /// Nodes that no rule selects, from first to last. There is at least one.
@@ -92,7 +108,28 @@ impl<'t> Selector<'t> {
             table,
             processor,
             conditions: table.conditions(processor),
+            cover: Cover::default(),
         })
+    }
+
+    #[must_use]
+    pub fn with_cover(self, cover: Cover) -> Selector<'t> {
+        Selector { cover, ..self }
+    }
+
+    pub fn cover(&self) -> Cover {
+        self.cover
+    }
+
+    /// The sum of the costs of some code's instructions on this processor.
+    pub fn cost(&self, code: &MachineFunction) -> u64 {
+        let mut costs = Costs::default();
+        costs.read(&self.table, self.processor);
+        let cost = |instruction: &MachineInstruction| match instruction.opcode {
+            Opcode::Target(id) => costs.of(id),
+            Opcode::Generic(_) => 0,
+        };
+        code.instructions().iter().map(cost).sum()
     }
 
     pub fn table(&self) -> &Table<'t> {
@@ -137,11 +174,27 @@ impl<'t> Selector<'t> {
         graph: &impl Graph,
         scratch: &mut Scratch,
     ) -> Result<MachineFunction, Unselectable> {
-        let Scratch {
-            matcher, tiling, ..
-        } = scratch;
-        tiling.reset(graph);
+        let (matcher, tiling) = (&mut *scratch.matcher, &mut scratch.tiling);
         matcher.forget_questions();
+        if self.cover == Cover::Greedy {
+            return self.tile(graph, matcher, tiling, |_| 0);
+        }
+        let planner = &mut scratch.planner;
+        planner.candidates.gather(self, graph, matcher);
+        planner.plan(graph);
+        self.tile(graph, matcher, tiling, |root| planner.skipped(root))
+    }
+
+    /// At each root, passes over so many matches and takes the next.
+    #[inline(always)]
+    fn tile(
+        &self,
+        graph: &impl Graph,
+        matcher: &mut Matcher,
+        tiling: &mut Tiling,
+        skipped: impl Fn(NodeId) -> u16,
+    ) -> Result<MachineFunction, Unselectable> {
+        tiling.reset(graph);
         let chain = Chain::new(graph);
         let can_sink = |node, root| chain.can_sink(node, root);
         let mut search = self.search(Phase::Select, graph, &can_sink);
@@ -157,7 +210,9 @@ impl<'t> Selector<'t> {
                     continue;
                 }
                 search.root = root;
-                if let Some(found) = matcher.find(&search) {
+                let first = matcher.find(&search);
+                let found = (0..skipped(root)).fold(first, |_, _| matcher.find_next(&search));
+                if let Some(found) = found {
                     effect_is_folded |= matcher.frame.folds_effect;
                     tiling.add_match(root, matcher, found);
                 } else {

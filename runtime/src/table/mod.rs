@@ -5,6 +5,7 @@
 
 mod cases;
 pub mod code;
+mod costs;
 mod details;
 mod program;
 mod reader;
@@ -14,6 +15,8 @@ use core::fmt;
 use crate::description::ProcessorId;
 use crate::graph::Graph;
 pub use cases::{FewCases, SortedCases};
+pub(crate) use costs::Costs;
+pub use costs::USUAL_COST;
 pub use program::{FormEntry, Phase, Program, Site};
 pub use reader::Reader;
 
@@ -34,6 +37,7 @@ pub struct Table<'a> {
     /// For each processor, a bit for each condition.
     conditions: &'a [u8],
     defaults: &'a [u8],
+    costs: &'a [u8],
     programs: [Program<'a>; 3],
     description: &'a [u8],
 }
@@ -79,6 +83,7 @@ impl<'a> Table<'a> {
             names: reader.section()?,
             conditions: reader.section()?,
             defaults: reader.section()?,
+            costs: reader.section()?,
             programs: [program(reader)?, program(reader)?, program(reader)?],
             description: reader.section()?,
         };
@@ -101,10 +106,10 @@ impl<'a> Table<'a> {
         &self.programs[phase as usize]
     }
 
-    /// The bytes that a phase needs. Selection also counts default operands and processor sets.
+    /// The bytes that a phase needs. Selection also counts default operands, costs and processor sets.
     pub fn size(&self, phase: Phase) -> usize {
         let shared = match phase {
-            Phase::Select => self.conditions.len() + self.defaults.len(),
+            Phase::Select => self.conditions.len() + self.defaults.len() + self.costs.len(),
             _ => 0,
         };
         self.program(phase).size + shared
@@ -122,6 +127,13 @@ impl<'a> Table<'a> {
         let row = self.conditions.chunks(length.max(1)).nth(processor.index());
         row.unwrap_or_default()
     }
+}
+
+/// Whether a processor's row of bits has a condition.
+#[inline(always)]
+pub(crate) fn meets(row: &[u8], condition: u64) -> bool {
+    let bits = row.get(condition as usize / 8);
+    bits.is_some_and(|bits| bits >> (condition % 8) & 1 != 0)
 }
 
 /// Why bytes cannot be used as a table.

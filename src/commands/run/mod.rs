@@ -11,6 +11,7 @@ use dagsel_verify::simulate::{Argument, Grid, Launch};
 
 use self::program::Program;
 use self::reply::Reply;
+use crate::cover::CoverOption;
 use crate::processor::TableOptions;
 use crate::simd::SimdOption;
 use crate::{Result, input, output};
@@ -26,6 +27,8 @@ pub struct Options {
     table: TableOptions,
     #[command(flatten)]
     simd: SimdOption,
+    #[command(flatten)]
+    cover: CoverOption,
     /// The function to run
     #[arg(long, value_name = "K", required_unless_present = "batch")]
     kernel: Option<String>,
@@ -61,7 +64,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let tables = options.table.load(sources)?;
     let compiler = match options.cpu.as_str() {
         "generic" => None,
-        cpu => Some(tables.compiler(cpu)?),
+        cpu => Some(options.cover.apply(tables.compiler(cpu)?)),
     };
     let mut program = Program::read(file, sources, compiler, options.simd)?;
     let launch = Launch {
