@@ -5,6 +5,7 @@
 
 mod cases;
 mod exceptions;
+mod ignored;
 mod mutants;
 mod objects;
 mod proofs;
@@ -71,6 +72,11 @@ const SUITES: &[Suite<Vec<Report>>] = &[
         name: "mutants",
         about: "a shipped rule with one small mistake is refuted, or is proved to be right too",
         run: mutants::run,
+    },
+    Suite {
+        name: "docs",
+        about: "the commands in the docs that need outside tools print what their pages say",
+        run: ignored::docs,
     },
 ];
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Check, Report};
+use super::{Check, Report, ignored};
 use crate::dagsel::{self, Proofs, RuleVerdict};
 use crate::failure::{Kind, attempt};
 use crate::suite::Harness;
@@ -89,7 +89,8 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
             add(&format!("{file}/{verdict}"), expect(&command, is_right))?;
         }
         add("cache", cache(prove))?;
-        add("operations", operations(solver))?;
+        let test = format!("scripts_mean_to_{solver}_what_the_evaluator_computes");
+        add("operations", ignored::run("--lib", &test))?;
     }
     Ok(vec![Report::new("solvers", checks)])
 }
@@ -126,18 +127,5 @@ fn cache(prove: impl Fn(&Path) -> Tool) -> Result<()> {
         &command,
         runs[0] > 0 && runs[1..] == [0, 1],
         format!("the solver ran {runs:?} times"),
-    )
-}
-
-/// The prover's own test of each operation's script, which `cargo test` leaves out.
-fn operations(solver: &str) -> Result<()> {
-    let test = format!("scripts_mean_to_{solver}_what_the_evaluator_computes");
-    let command =
-        Tool::new(env!("CARGO")).args(["test", "--workspace", "--lib", "--", "--ignored", &test]);
-    let output = String::from_utf8(command.output()?.stdout)?;
-    require(
-        &command,
-        output.contains(&format!("{test} ... ok")),
-        "the test does not pass",
     )
 }
