@@ -1,12 +1,13 @@
-//! `cargo xtask gen`: the checked-in tables of the shipped targets.
+//! `cargo xtask gen`: the checked-in tables of the shipped targets, and the page of operations.
 
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use dagsel_matcher_gen::build::generate;
 use dagsel_runtime::table::{Phase, Table};
 
-use crate::workspace;
+use crate::{operations, workspace};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -16,6 +17,8 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> Result<()> {
+    let page = workspace::root().join(operations::PAGE);
+    update(&page, operations::page()?.as_bytes(), &options)?;
     let (root, folder) = (workspace::root(), workspace::root().join("targets/tables"));
     for patterns in workspace::targets()? {
         let name = workspace::stem(&patterns);
@@ -26,16 +29,7 @@ pub fn run(options: Options) -> Result<()> {
             .for_each(|warning| eprintln!("{warning}"));
         let path = folder.join(format!("{name}.bin"));
         let old = std::fs::read(&path).unwrap_or_default();
-        if old != generated.table {
-            ensure!(
-                !options.check,
-                "the table of {name} is out of date; run `cargo xtask gen`"
-            );
-            let mut file = tempfile::Builder::new()
-                .make_in(&folder, |path| std::fs::File::create_new(path))?;
-            file.write_all(&generated.table)?;
-            file.persist(path)?;
-        }
+        update(&path, &generated.table, &options)?;
         let (new, old) = (figures(&generated.table), figures(&old));
         let labels = ["rules", "select bytes", "combine bytes", "expand bytes"];
         let parts = (labels.iter().zip(new).zip(old)).map(|((label, new), old)| {
@@ -46,6 +40,24 @@ pub fn run(options: Options) -> Result<()> {
         });
         println!("{name}: {}", parts.collect::<Vec<_>>().join(", "));
     }
+    Ok(())
+}
+
+/// Makes a file hold `bytes`, or under `--check` fails unless it does.
+fn update(path: &Path, bytes: &[u8], options: &Options) -> Result<()> {
+    if std::fs::read(path).is_ok_and(|old| old == bytes) {
+        return Ok(());
+    }
+    let name = path.display();
+    ensure!(
+        !options.check,
+        "{name} is out of date; run `cargo xtask gen`"
+    );
+    let mut file = tempfile::Builder::new().make_in(path.with_file_name(""), |path| {
+        std::fs::File::create_new(path)
+    })?;
+    file.write_all(bytes)?;
+    file.persist(path)?;
     Ok(())
 }
 

@@ -9,6 +9,7 @@ mod generate;
 mod igc;
 mod launch;
 mod llc;
+mod operations;
 mod parallel;
 mod piglit;
 mod sample;
