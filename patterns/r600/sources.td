@@ -57,7 +57,9 @@ def NegAbsSource : ComplexPattern<f32, (outs i8imm:$file, RegisterOrConstant:$va
 //===- Finding the fields ---------------------------------------------------------------------===//
 
 // Four constants have a register's number. Of those, 0.5 and 1.0 differ in one bit.
-def is_inline : PatFrag<(ops i32:$bits), (or (setult $bits, 2), (seteq (or $bits, 0x00800000), 0x3f800000))>;
+defvar One       = 0x3f800000;
+defvar HalfToOne = 0x00800000;
+def is_inline : PatFrag<(ops i32:$bits), (or (setult $bits, 2), (seteq (or $bits, HalfToOne), One))>;
 
 def argument_address : ImmLeaf<i32, (seteq (and $imm, 0xffff0003), 0)>;
 def argument         : PatFrag<(ops $address), (With<load, [Param]> $address)>;
@@ -105,10 +107,11 @@ def : Alternative<NegAbsSource, (f32 negated_inline:$c), (outs Direct, (bits_of 
 //===- Limits ---------------------------------------------------------------------------------===//
 
 // Any other constant is a word that follows the instruction's group. MIR has room for one.
-def is_literal   : PatFrag<(ops $file, $value), (and (not (is_inline $value)), (seteq $file, Direct))>;
+// A register reads as 0, so most sources leave these guards at the first test.
 def two_literals : PatFrag<(ops $file, $value, $other_file, $other_value),
-                           (and (and (is_literal $file, $value), (is_literal $other_file, $other_value)),
-                                (setne $value, $other_value))>;
+                           (and (and (and (setuge $value, 2), (setuge $other_value, 2)),
+                                     (and (setne $value, $other_value), (seteq (or $file, $other_file), Direct))),
+                                (and (setne (or $value, HalfToOne), One), (setne (or $other_value, HalfToOne), One)))>;
 
 // The constant file has two read ports, each two channels wide.
 def two_ports : PatFrag<(ops $file, $value, $other_file, $other_value),

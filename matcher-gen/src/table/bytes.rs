@@ -33,6 +33,13 @@ impl Bytes {
         }
     }
 
+    /// If this is a step of the first kind, one of the second with the same operands.
+    pub fn fused(&self, plain: Step, fused: Step) -> Option<Bytes> {
+        let (head, operands) = self.0.split_first()?;
+        let head = (Step::from_byte(*head) == plain).then(|| fused.head() | head & ESCAPE)?;
+        Some(Bytes(vec![head]).append(operands))
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use dagsel_runtime::description::{Description, ProcessorId};
-use dagsel_runtime::ir::{Flags, Op, Spaces, Type};
+use dagsel_runtime::ir::{Flags, Op, Space, Spaces, Type};
 use dagsel_runtime::rewrite::recipe::{self, Ingredient, Matched};
-use dagsel_runtime::table::code::{ESCAPE, Operation, Reference, Step};
-use dagsel_runtime::table::{FewCases, Phase, Program, Reader, Site, SortedCases, Table};
+use dagsel_runtime::table::code::{ESCAPE, FIRST_PACKED, Operation, Reference, Step};
+use dagsel_runtime::table::{Cursor, FewCases, Phase, Program, Reader, Site, SortedCases, Table};
 use dagsel_runtime::term::Fact;
 
 /// Lists every step that an entry of the table leads to.
@@ -27,12 +27,15 @@ pub fn disassemble(table: &Table, description: &Description) -> String {
 }
 
 /// The steps after which the code never goes straight on.
-const ENDS_A_RUN: [Step; 10] = [
+const ENDS_A_RUN: [Step; 13] = [
     Step::Fail,
     Step::Jump,
     Step::Return,
     Step::Accept,
     Step::Finish,
+    Step::FinishIfFits,
+    Step::BeginAndJump,
+    Step::SwitchSpace,
     Step::Rewrite,
     Step::SwitchOp,
     Step::SwitchType,
@@ -58,8 +61,11 @@ fn type_name(code: u64) -> String {
     Type::from_code(code as u16).map_or("?".into(), |ty| ty.to_string())
 }
 
-fn slot(head: u8, code: &mut Reader) -> String {
-    format!("s{}", code.small(head))
+fn slot(code: &mut Cursor) -> String {
+    match code.head() {
+        FIRST_PACKED.. => format!("s{}", code.small()),
+        _ => format!("s{}", code.number()),
+    }
 }
 
 fn list(items: impl Iterator<Item = String>) -> String {
@@ -74,18 +80,25 @@ impl Listing<'_> {
         });
         let roots = (self.program.roots())
             .filter_map(|op| Some((self.program.root(op)?, self.op(op.0.into()))));
-        let mut pending = BTreeMap::<usize, Vec<String>>::new();
+        let mut pending = BTreeMap::<u32, Vec<String>>::new();
         for (start, label) in forms.chain(roots) {
-            pending.entry(self.position(start)).or_default().push(label);
+            pending
+                .entry(self.program.position(start))
+                .or_default()
+                .push(label);
         }
         while let Some((position, labels)) = pending.pop_first() {
-            let mut code = Reader::new(self.program.code, position);
-            let head = code.byte();
-            let (step, rule) = (Step::from_byte(head), self.rule(Site(code.remaining())));
+            let Some(mut code) = Cursor::at(self.program.code, position) else {
+                continue;
+            };
+            let (step, rule) = (
+                Step::from_byte(code.head()),
+                self.rule(Site(code.remaining())),
+            );
             let mut targets = Vec::new();
-            let operands = self.operands(head, &mut code, &mut targets) + &rule;
+            let operands = self.operands(&mut code, &mut targets) + &rule;
             if !ENDS_A_RUN.contains(&step) {
-                targets.push(self.position(code.remaining()));
+                targets.push(code.position());
             }
             for target in targets {
                 pending.entry(target).or_default();
@@ -96,10 +109,6 @@ impl Listing<'_> {
             let line = format!("{position:8}  {:<13} {operands}", format!("{step:?}"));
             let _ = writeln!(text, "{}", line.trim_end());
         }
-    }
-
-    fn position(&self, remaining: u32) -> usize {
-        self.program.code.len().saturating_sub(remaining as usize)
     }
 
     fn op(&self, number: u64) -> String {
@@ -113,6 +122,9 @@ impl Listing<'_> {
         match step {
             Step::Op | Step::SwitchOp | Step::TrySwitchOp => self.op(key),
             Step::Type | Step::SwitchType => type_name(key),
+            Step::SwitchSpace => {
+                Space::from_code(key as u8).map_or("?".into(), |space| space.to_string())
+            }
             _ => format!("{key:#x}"),
         }
     }
@@ -123,16 +135,16 @@ impl Listing<'_> {
         text.unwrap_or_default().replace(char::is_control, " ")
     }
 
-    fn operands(&self, head: u8, code: &mut Reader, targets: &mut Vec<usize>) -> String {
-        let (description, step) = (self.description, Step::from_byte(head));
-        let mut go = |distance: u64, code: &Reader| {
-            let target = self.position(code.remaining_after(distance));
+    fn operands(&self, code: &mut Cursor, targets: &mut Vec<u32>) -> String {
+        let (description, step) = (self.description, Step::from_byte(code.head()));
+        let mut go = |distance: u64, code: &Cursor| {
+            let target = code.after(distance);
             targets.push(target);
             target.to_string()
         };
         match step {
             Step::Fail | Step::End | Step::Finish => String::new(),
-            Step::Try | Step::Jump => go(code.short(head), code),
+            Step::Try | Step::Jump => go(code.short(), code),
             Step::Screen => format!(
                 "s{} {:#x} else {}",
                 code.byte(),
@@ -141,17 +153,27 @@ impl Listing<'_> {
             ),
             Step::TryOp => format!(
                 "{} {} else {}",
-                slot(head, code),
+                slot(code),
                 self.op(code.number()),
                 go(code.number(), code)
             ),
             Step::TryProcessor => format!(
                 "{} else {}",
-                self.processors(code.small(head)),
+                self.processors(code.small()),
                 go(code.number(), code)
             ),
-            Step::SwitchOp | Step::SwitchType | Step::TrySwitchOp => {
-                let slot = slot(head, code);
+            Step::TryGuard => format!(
+                "{} else {}",
+                self.expression(code.short()),
+                go(code.number(), code)
+            ),
+            Step::BeginAndJump => format!(
+                "{} {}",
+                self.instruction(code.short()),
+                go(code.number(), code)
+            ),
+            Step::SwitchOp | Step::SwitchType | Step::SwitchSpace | Step::TrySwitchOp => {
+                let slot = slot(code);
                 let other = (step == Step::TrySwitchOp).then(|| code.number());
                 let cases = FewCases::read(code).iter();
                 let cases = cases.map(|(key, to)| (self.key(step, key) + ":", to));
@@ -163,26 +185,27 @@ impl Listing<'_> {
             }
             Step::Bisect => {
                 let slot = code.number();
-                let step = [Step::Op, Step::Type, Step::Bits][usize::from(code.byte()).min(2)];
-                let cases = SortedCases::read(code).iter();
+                let step = [Step::Op, Step::Type, Step::Bits, Step::SwitchSpace]
+                    [usize::from(code.byte()).min(3)];
+                let cases = code.list(SortedCases::read).iter();
                 let cases =
                     cases.map(|(key, to)| format!("{}: {}", self.key(step, key), go(to, code)));
                 format!("s{slot} {}", list(cases))
             }
             Step::Op | Step::Type | Step::Bits => {
-                format!("{} {}", slot(head, code), self.key(step, code.number()))
+                format!("{} {}", slot(code), self.key(step, code.number()))
             }
-            Step::Same => format!("{} s{}", slot(head, code), code.number()),
+            Step::Same => format!("{} s{}", slot(code), code.number()),
             Step::Arity => format!("s{} {}", code.number(), code.number()),
             Step::Foldable => format!("s{}", code.number()),
             Step::Flags => format!(
                 "{} {}",
-                slot(head, code),
+                slot(code),
                 list(Flags(code.number() as u16).names().map(String::from))
             ),
             Step::Access => {
                 let (slot, spaces, limits) =
-                    (slot(head, code), Spaces(code.number() as u32), code.byte());
+                    (slot(code), Spaces(code.number() as u32), code.byte());
                 let spaces = spaces.iter().map(|space| space.to_string());
                 let align = (limits > 1).then(|| format!("align {}", 1u128 << (limits >> 1)));
                 let volatile = ["plain", "maybe volatile"][usize::from(limits & 1)].to_string();
@@ -193,42 +216,43 @@ impl Listing<'_> {
             | Step::IsF32
             | Step::OneUse
             | Step::Open
-            | Step::Commute => slot(head, code),
-            Step::Processor => self.processors(code.small(head)),
-            Step::Guard | Step::Fits => self.expression(code.short(head)),
+            | Step::Commute => slot(code),
+            Step::Processor => self.processors(code.small()),
+            Step::Guard | Step::Fits | Step::FinishIfFits => self.expression(code.short()),
             Step::Compute => format!(
                 "{}: {}",
-                self.expression(code.short(head)),
+                self.expression(code.short()),
                 type_name(code.number())
             ),
             Step::Physical => name(&description.registers, code.number(), |it| &it.name),
-            Step::Begin | Step::BeginLikeRoot => {
-                name(&description.instructions, code.short(head), |it| &it.name)
-            }
+            Step::Begin | Step::BeginLikeRoot => self.instruction(code.short()),
             Step::Define => type_name(code.number()),
             Step::Push | Step::Return | Step::Accept => {
-                list((0..code.small(head) as u8).map(|_| self.reference(code.number())))
+                let count = code.small() as u8;
+                code.list(|code| list((0..count).map(|_| self.reference(code.number()))))
             }
             Step::Form | Step::SharedForm => {
                 format!(
                     "{} {}",
-                    slot(head, code),
+                    slot(code),
                     name(&description.forms, code.number(), |it| &it.name)
                 )
             }
             Step::Bind => code.number().to_string(),
             Step::Override => format!("{:#b}", code.number()),
-            Step::Rewrite => self.recipe(code),
+            Step::Rewrite => code.list(|step| self.recipe(step)),
         }
+    }
+
+    fn instruction(&self, number: u64) -> String {
+        name(&self.description.instructions, number, |it| &it.name)
     }
 
     fn processors(&self, condition: u64) -> String {
         let has = |(index, _): &(usize, &str)| {
-            let byte = self
-                .table
+            self.table
                 .conditions(ProcessorId::new(*index))
-                .get(condition as usize / 8);
-            byte.is_some_and(|byte| byte >> (condition % 8) & 1 != 0)
+                .has(condition)
         };
         list(
             self.table
@@ -250,25 +274,30 @@ impl Listing<'_> {
     }
 
     fn expression(&self, position: u64) -> String {
-        let code = &mut Reader::new(self.program.expressions, position as usize);
-        let operations = std::iter::from_fn(|| self.operation(code));
+        let mut position = position as u32;
+        let operations = std::iter::from_fn(|| {
+            let code = &mut Cursor::at(self.program.expressions, position)?;
+            let text = self.operation(code);
+            position = code.position();
+            text
+        });
         format!("[{}]", operations.collect::<Vec<_>>().join("; "))
     }
 
     /// `None` at the end of an expression.
-    fn operation(&self, code: &mut Reader) -> Option<String> {
-        let head = code.byte();
+    fn operation(&self, code: &mut Cursor) -> Option<String> {
+        let head = code.head();
         let kind = Operation::from_byte(head);
         let own_name = format!("{kind:?}");
         Some(match kind {
             Operation::Poison | Operation::Done => return None,
             Operation::Push | Operation::Share | Operation::Freeze => own_name,
-            Operation::Number => format!("{:#x}", code.sized(head)),
-            Operation::Wide => format!("{:#x}", code.wide_number()),
-            Operation::Slot => format!("#{}", slot(head, code)),
+            Operation::Number => format!("{:#x}", code.sized()),
+            Operation::Wide => format!("{:#x}", code.list(Reader::wide_number)),
+            Operation::Slot => format!("#{}", slot(code)),
             Operation::Node => format!("s{}", code.number()),
             Operation::Fact => {
-                let slot = slot(head, code);
+                let slot = slot(code);
                 format!("{} {slot}", name(&Fact::NAMED, code.number(), |it| it.1))
             }
             Operation::Rust => format!("Rust {} of {}", code.number(), code.byte()),
@@ -283,9 +312,9 @@ impl Listing<'_> {
             | Operation::Shared
             | Operation::Skip
             | Operation::SkipIfFalse
-            | Operation::SkipIfTrue => format!("{own_name} {}", code.small(head)),
+            | Operation::SkipIfTrue => format!("{own_name} {}", code.small()),
             _ if head & ESCAPE == ESCAPE => own_name,
-            _ => format!("{own_name} {:#x}", code.sized(head)),
+            _ => format!("{own_name} {:#x}", code.sized()),
         })
     }
 

@@ -66,19 +66,25 @@ fn fixed_outputs(alternative: &Rule) -> Option<Vec<u128>> {
     bits.collect()
 }
 
-/// A type whose constants all match first an alternative that is plain but for taking a constant.
+/// A type whose constants all match one alternative before the plain one, which is plain but for
+/// taking a constant.
 fn plain_constant_type(set: &RuleSet, alternatives: &[&Rule], value_index: u8) -> Type {
     let root_type = |rule: &Rule| rule.terms[rule.left].ty;
     let could_match = |rule: &Rule, ty| match required_op(rule, rule.left) {
         Some(op) => op == Op::CONSTANT && root_type(rule) == ty,
         None => true,
     };
-    let plain = alternatives.iter().enumerate().find(|(rank, rule)| {
+    let special = || {
+        let ranked = alternatives.iter();
+        ranked.take_while(|rule| !takes_all(set, rule, VariableKind::Value))
+    };
+    let plain = special().find(|rule| {
+        let rivals = special().filter(|other| could_match(other, root_type(rule)));
         takes_all(set, rule, VariableKind::Leaf(Op::CONSTANT))
             && plain_value_index(rule) == Some(value_index)
-            && !(alternatives[..*rank].iter()).any(|better| could_match(better, root_type(rule)))
+            && rivals.count() == 1
     });
-    plain.map_or(Type::VOID, |(_, rule)| root_type(rule))
+    plain.map_or(Type::VOID, |rule| root_type(rule))
 }
 
 /// The output that is the matched value, if all others are 0.

@@ -58,6 +58,12 @@ impl Path<'_, '_> {
         match self.actions.last_mut() {
             Some(last) if *last == end && last_results.eq(results.iter().copied()) => {
                 *last = Action::Own(Bytes::step(Step::Finish));
+                if let [.., Action::Own(fits), _] = &mut self.actions[..]
+                    && let Some(both) = fits.fused(Step::Fits, Step::FinishIfFits)
+                {
+                    *fits = both;
+                    self.actions.pop();
+                }
             }
             _ => self.own_or_site(with_references(Step::Accept, &results)),
         }

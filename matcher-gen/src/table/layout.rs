@@ -13,7 +13,7 @@ use super::path::{Action, Key};
 use super::tree::{Branch, BranchId, Tree};
 
 /// A switch with more cases is bisected.
-const MOST_SCANNED: usize = 16;
+const MOST_SCANNED: usize = 24;
 
 const SHORTEST_SCREENED: usize = 3;
 
@@ -91,6 +91,9 @@ fn encode(action: &Action) -> Bytes {
         Action::Test(Key::Type, slot, ty) if is(ty, Type::F32.code()) => {
             Bytes::on(Step::IsF32, slot)
         }
+        Action::Test(Key::Space, slot, space) => {
+            Bytes::on(Step::Access, slot).number(1u64 << space).byte(1)
+        }
         Action::Test(_, slot, value) => Bytes::on(action.step(), slot).number(value),
     }
 }
@@ -148,12 +151,20 @@ impl<'t> Layout<'t> {
         let mut next = Some(first);
         while let Some(id) = next.take() {
             let distance = self.positions[id.index()].map(|position| self.front() - position);
-            let jump = distance.map(|distance| Bytes::short(Step::Jump, distance));
+            let jump = distance.map(|distance| (distance, Bytes::short(Step::Jump, distance)));
             match (&tree.branches[id.index()], jump) {
                 _ if distance == Some(0) => {}
-                (_, Some(jump)) if !self.ends_within(id, jump.len()) => _ = self.prepend(&jump),
+                (_, Some((distance, jump))) if !self.ends_within(id, jump.len()) => {
+                    let begin = run.last_mut().and_then(|(_, code, _): &mut (_, Bytes, _)| {
+                        Some((code.fused(Step::BeginLikeRoot, Step::BeginAndJump)?, code))
+                    });
+                    match begin {
+                        Some((both, code)) => *code = both.index(distance),
+                        None => _ = self.prepend(&jump),
+                    }
+                }
                 (Branch::Act(action, after), _) => {
-                    run.push((id, action));
+                    run.push((id, encode(action), action));
                     next = *after;
                 }
                 (Branch::Try(alternatives), _) => {
@@ -165,8 +176,8 @@ impl<'t> Layout<'t> {
                 }
             }
         }
-        for (id, action) in run.into_iter().rev() {
-            let position = self.prepend(&encode(action));
+        for (id, code, action) in run.into_iter().rev() {
+            let position = self.prepend(&code);
             self.positions[id.index()] = Some(position);
             if let Action::Site(rule, _) = action {
                 self.sites.push((position, *rule));
@@ -194,6 +205,11 @@ impl<'t> Layout<'t> {
                 }
                 Branch::Act(Action::Processor(condition), Some(body)) => {
                     Bytes::on(Step::TryProcessor, condition).index(self.put_in_front(body) - rest)
+                }
+                Branch::Act(Action::Shared(ref step), Some(body))
+                    if let Some(head) = step.fused(Step::Guard, Step::TryGuard) =>
+                {
+                    head.index(self.put_in_front(body) - rest)
                 }
                 Branch::Switch(Key::Op, slot, ref cases) if is_new => {
                     let cases = self.place_cases(cases);
@@ -240,10 +256,10 @@ impl<'t> Layout<'t> {
 
 fn switch(key: Key, slot: u8, cases: &[(u64, u64)]) -> Bytes {
     if let Some(few) = few_cases(key, cases) {
-        let step = if key == Key::Op {
-            Step::SwitchOp
-        } else {
-            Step::SwitchType
+        let step = match key {
+            Key::Op => Step::SwitchOp,
+            Key::Space => Step::SwitchSpace,
+            _ => Step::SwitchType,
         };
         return Bytes::on(step, slot).append(&few.0);
     }

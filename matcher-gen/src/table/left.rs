@@ -39,6 +39,11 @@ fn has_implied_type(op: Op, ty: Type, index: usize) -> bool {
     }
 }
 
+/// A single space is a test, so that the tree can switch on it.
+fn only_space(spaces: Spaces) -> Option<Space> {
+    spaces.iter().next().filter(|_| spaces.iter().count() == 1)
+}
+
 impl Path<'_, '_> {
     pub fn left_side(&mut self, orders: &[Order]) -> Fallible<()> {
         let (rule, root) = (self.rule, self.rule.left);
@@ -106,6 +111,11 @@ impl Path<'_, '_> {
                 // No node holds so wide a constant.
                 Err(_) => self.shared(Bytes::step(Step::Fail)),
             },
+            TermKind::Operation(op, qualifiers) if op.accesses_memory() => {
+                let space = only_space(qualifiers.spaces);
+                let test = |space: Space| Action::Test(Key::Space, slot, space.code().into());
+                self.actions.extend(space.map(test));
+            }
             TermKind::Result(index) => {
                 self.actions
                     .push(Action::Test(Key::Bits, slot, index.into()))
@@ -168,10 +178,11 @@ impl Path<'_, '_> {
         // An atomic is ordered whether or not it is volatile.
         let maybe_volatile = qualifiers.maybe_volatile || op.class() == OpClass::Atomic;
         let limits = qualifiers.align.map_or(0, u32::ilog2) as u8 * 2 + u8::from(maybe_volatile);
-        if op.accesses_memory() && (qualifiers.spaces, limits) != (Spaces::NONE, 1) {
+        let untested = only_space(qualifiers.spaces).map_or(qualifiers.spaces, |_| Spaces::NONE);
+        if op.accesses_memory() && (untested, limits) != (Spaces::NONE, 1) {
             self.shared(
                 Bytes::on(Step::Access, slot)
-                    .number(qualifiers.spaces.0)
+                    .number(untested.0)
                     .byte(limits),
             );
         }

@@ -20,6 +20,7 @@ pub enum Key {
     Op,
     Type,
     Bits,
+    Space,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +42,9 @@ impl Action {
     /// A test counts as the plainest step of its kind.
     pub fn step(&self) -> Step {
         match self {
-            Action::Test(key, ..) => [Step::Op, Step::Type, Step::Bits][*key as usize],
+            Action::Test(key, ..) => {
+                [Step::Op, Step::Type, Step::Bits, Step::Access][*key as usize]
+            }
             Action::Processor(_) => Step::Processor,
             Action::Commute(..) => Step::Commute,
             Action::Shared(code) | Action::Own(code) | Action::Site(_, code) => {

@@ -201,12 +201,13 @@ fn conflict(mut a: impl Iterator<Item = Test>, b: impl Iterator<Item = Test> + C
     a.any(|a| b.clone().any(|b| (a.0, a.1) == (b.0, b.1) && a.2 != b.2))
 }
 
-/// The leading test of `first` that the longest run of the next paths has too. A constant's bits
-/// are tested after its operation, since they say little about any other node.
+/// The leading test of `first` that the longest run of the next paths has too. A payload is
+/// tested after the node's operation, since it says little about any other node.
 fn best_test(first: &Steps, rest: &Paths) -> Option<(Key, u8)> {
     let tests = first.tests_after(0).map(|(key, slot, _)| (key, slot));
-    let ready =
-        tests.filter(|(key, slot)| *key != Key::Bits || first.tested(Key::Op, *slot).is_none());
+    let ready = tests.filter(|(key, slot)| {
+        matches!(key, Key::Op | Key::Type) || first.tested(Key::Op, *slot).is_none()
+    });
     ready.min_by_key(|(key, slot)| {
         let run = rest
             .iter()

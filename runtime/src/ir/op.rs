@@ -314,12 +314,6 @@ impl Op {
         self.0.checked_sub(FIRST_DECLARED).map(usize::from)
     }
 
-    /// Its bit in a set of operations that may also hold others.
-    #[inline]
-    pub fn screen_bit(self) -> u64 {
-        1 << (self.0 % 64)
-    }
-
     pub fn all_generic() -> impl Iterator<Item = Op> + Clone {
         (0..GENERIC.len() as u16).map(Op)
     }

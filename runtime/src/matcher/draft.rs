@@ -1,19 +1,13 @@
 //! The instructions that a `Pat` drafts while it is still matching.
 
-use super::state::{Draft, Matcher, Slot};
+use super::state::{Draft, Frame, Matcher, Operands, Retry, Slot, operand_index};
 use super::{Pending, Search};
 use crate::description::{InstructionId, RegisterId};
 use crate::graph::Graph;
 use crate::ir::{Op, Type};
 use crate::machine::Operand;
-use crate::table::code::{MAX_OPERANDS, Reference};
-use crate::table::{FormEntry, Reader, Site};
-
-/// Where a count of operands ends, in [`Matcher::operands`].
-#[inline(always)]
-fn index(count: u16) -> usize {
-    usize::from(count) % MAX_OPERANDS
-}
+use crate::table::code::Reference;
+use crate::table::{Cursor, FormEntry, Reader, Site};
 
 impl Matcher {
     /// The instructions of the `Pat` that has matched.
@@ -25,7 +19,7 @@ impl Matcher {
     /// Their operands, and then any results.
     #[inline(always)]
     pub fn operands(&self) -> &[Operand] {
-        &self.operands[..index(self.frame.operand_count)]
+        &self.operands[..operand_index(self.frame.operand_count)]
     }
 
     #[inline(always)]
@@ -33,19 +27,15 @@ impl Matcher {
         &mut self.drafts[self.frame.draft_count.wrapping_sub(1)]
     }
 
-    /// An operand of the last instruction.
+    /// Starts an instruction, with a first result if there is a type for it.
     #[inline(always)]
-    pub(super) fn field(&self, number: u16) -> Operand {
-        let draft = &self.drafts[self.frame.draft_count.wrapping_sub(1)];
-        self.operands[index(draft.first_operand.wrapping_add(number))]
-    }
-
-    #[inline(always)]
-    pub(super) fn begin<G>(&mut self, search: &Search<G>, head: u8, code: &mut Reader) -> bool {
-        let (site, instruction) = (Site(code.remaining()), code.short(head) as u32);
-        if instruction >= search.table.counts.instructions {
-            return false;
-        }
+    pub(super) fn begin<G>(
+        &mut self,
+        search: &Search<G>,
+        step: &mut Cursor,
+        result: Option<Type>,
+    ) -> bool {
+        let (site, instruction) = (Site(step.remaining()), step.short() as u32);
         let frame = &mut self.frame;
         self.drafts[frame.draft_count] = Draft {
             instruction: InstructionId(instruction),
@@ -57,106 +47,130 @@ impl Matcher {
             first_slot: frame.top,
             choice_count: self.choice_count,
         };
-        (frame.draft_count, self.special_forms) = (frame.draft_count.wrapping_add(1), 0);
-        true
+        (frame.draft_count, frame.special_forms) = (frame.draft_count.wrapping_add(1), 0);
+        if let Some(ty) = result {
+            self.define(ty);
+        }
+        instruction < search.table.counts.instructions
     }
 
     #[inline(always)]
-    pub(super) fn define(&mut self, ty: Type) -> bool {
+    pub(super) fn define(&mut self, ty: Type) {
         let position = self.frame.operand_count;
-        self.operands[index(position)] = Pending::Definition(ty).pack();
+        self.operands[operand_index(position)] = Pending::Definition(ty).pack();
         self.frame.operand_count = position.wrapping_add(1);
         let draft = self.last_draft();
         draft.result_count = draft.result_count.wrapping_add(1);
-        self.add_slot(Slot::made(Slot::TEMPORARY, ty, position.into()))
+        self.add_slot(Slot::made(Slot::TEMPORARY, ty, position.into()));
     }
 
     #[inline(always)]
-    pub(super) fn end(&mut self) -> bool {
+    pub(super) fn end(&mut self) {
         let draft = &mut self.drafts[self.frame.draft_count.wrapping_sub(1)];
         draft.end_operand = self.frame.operand_count;
         self.choice_count = draft.choice_count;
         self.frame.top = draft.first_slot.wrapping_add(draft.result_count);
-        true
     }
 
-    /// Reads a list of references into operands.
+    /// Whether the instruction's guard holds, given that it does with one special form.
     #[inline(always)]
-    pub(super) fn push_operands<G>(
+    pub(super) fn fits<G: Graph>(&mut self, search: &Search<G>, guard: u64) -> bool {
+        self.frame.special_forms < 2 || self.holds(search, guard)
+    }
+
+    /// Reads a step's list of references into operands.
+    #[inline(always)]
+    pub(super) fn push_operands<G>(&mut self, search: &Search<G>, step: &mut Cursor) -> bool {
+        let (first, count) = (self.frame.operand_count, step.small() as u8);
+        self.frame.operand_count = first.wrapping_add(count.into());
+        step.list(
+            #[inline(always)]
+            |references| {
+                for position in first..self.frame.operand_count {
+                    if !self.write_operand(search, position, references) {
+                        return false;
+                    }
+                }
+                true
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn write_operand<G>(&mut self, search: &Search<G>, position: u16, code: &mut Reader) -> bool {
+        let (reference, operand) = (code.number(), &mut self.operands[operand_index(position)]);
+        let (kind, number) = (Reference::from_low_bits(reference as u8), reference >> 2);
+        if kind == Reference::Number {
+            *operand = Operand::Immediate(number);
+            return true;
+        }
+        let slot = &self.slots[self.frame.base.wrapping_add(number as u8)];
+        match kind {
+            Reference::Immediate => slot.immediate(operand),
+            Reference::Value => slot.value(search.root, position, operand),
+            _ => {
+                *operand = Operand::Physical(RegisterId(number as u32));
+                number < search.table.counts.registers.into()
+            }
+        }
+    }
+
+    /// Pushes the outputs of a plain value, or else enters the form. Says where the code goes on.
+    #[inline(always)]
+    pub(super) fn call_form<G>(
         &mut self,
         search: &Search<G>,
-        count: u8,
-        code: &mut Reader,
-    ) -> bool {
-        let (first, base) = (self.frame.operand_count, self.frame.base);
-        self.frame.operand_count = first.wrapping_add(count.into());
-        for position in first..self.frame.operand_count {
-            let (reference, operand) = (code.number(), &mut self.operands[index(position)]);
-            let number = reference >> 2;
-            let kind = Reference::from_low_bits(reference as u8);
-            if kind == Reference::Number {
-                *operand = Operand::Immediate(number);
-                continue;
-            }
-            let slot = &self.slots[base.wrapping_add(number as u8)];
-            let is_written = match kind {
-                Reference::Immediate => slot.immediate(operand),
-                Reference::Value => slot.value(search.root, position, operand),
-                _ => {
-                    *operand = Operand::Physical(RegisterId(number as u32));
-                    number < search.table.counts.registers.into()
-                }
-            };
-            if !is_written {
-                return false;
-            }
-        }
-        true
-    }
-
-    /// Pushes the outputs of a plain value, or else goes to the form's code.
-    #[inline(always)]
-    pub(super) fn call_form<'a, G>(
-        &mut self,
-        search: &Search<'a, G>,
         slot: u8,
         is_shared: bool,
-        code: &mut Reader<'a>,
-    ) -> bool {
-        let (value, frame) = (self.slots[slot], &mut self.frame);
-        let (Some(form), 0) = (search.program.form(code.number() as usize), frame.caller) else {
-            return false;
+        mut step: Cursor,
+    ) -> Option<u32> {
+        let Some(form) = search.program.form(step.number() as usize) else {
+            return self.go_back();
         };
-        let limit = frame.top.wrapping_add(form.slot_count);
+        let (value, next) = (&self.slots[slot], step.position());
+        let limit = self.frame.top.wrapping_add(form.slot_count);
         if form.special & value.op.screen_bit() == 0 {
-            let position = frame.operand_count.wrapping_add(form.value_index.into());
-            return value.value(search.root, position, self.push_plain(form, limit));
+            let operand = push_zeros(&mut self.operands, &mut self.frame, form, limit);
+            let is_written = value.value(
+                search.root,
+                operand,
+                &mut self.operands[operand_index(operand)],
+            );
+            return if is_written {
+                Some(next)
+            } else {
+                self.go_back()
+            };
         }
-        (frame.caller, frame.base, frame.limit) = (code.remaining(), frame.top, limit);
-        (frame.is_shared, self.special_forms) = (is_shared, self.special_forms.saturating_add(1));
-        self.add_slot(value);
         if (value.op, value.ty) == (Op::CONSTANT, form.constant_type) {
-            self.leave_choice(form.start, false);
-            (self.frame.caller, self.frame.base) = (0, 0);
-            *self.push_plain(form, limit) = Operand::Immediate(value.bits);
-        } else {
-            *code = Reader::from_end(search.program.code, form.start);
+            let operand = push_zeros(&mut self.operands, &mut self.frame, form, limit);
+            self.operands[operand_index(operand)] = Operand::Immediate(value.bits);
+            let node = value.node;
+            if node < search.root {
+                self.leave_choice(next, Retry::InRegister { operand, node });
+            }
+            self.frame.special_forms = self.frame.special_forms.wrapping_add(1);
+            return Some(next);
         }
-        true
+        let (value, frame) = (*value, &mut self.frame);
+        if frame.caller != 0 {
+            return self.go_back();
+        }
+        (frame.caller, frame.base, frame.limit) = (next, frame.top, limit);
+        (frame.is_shared, frame.special_forms) = (is_shared, frame.special_forms.wrapping_add(1));
+        self.add_slot(value);
+        Some(search.program.position(form.start))
     }
 
-    /// Pushes zeros for a form's outputs, and gives the one that is the value.
+    /// Says where the caller goes on.
     #[inline(always)]
-    fn push_plain(&mut self, form: FormEntry, top: u8) -> &mut Operand {
+    pub(super) fn leave_form(&mut self) -> Option<u32> {
         let frame = &mut self.frame;
-        let outputs = &mut self.operands[index(frame.operand_count)..][..256];
-        outputs[..4].fill(Operand::Immediate(0));
-        if form.output_count > 4 {
-            outputs[4..form.output_count.into()].fill(Operand::Immediate(0));
+        (frame.base, frame.top) = (0, frame.limit);
+        match core::mem::take(&mut frame.caller) {
+            0 => self.go_back(),
+            caller => Some(caller),
         }
-        frame.operand_count = frame.operand_count.wrapping_add(form.output_count.into());
-        frame.top = top;
-        &mut outputs[usize::from(form.value_index)]
     }
 
     /// Moves the last operands into slots.
@@ -165,9 +179,23 @@ impl Matcher {
         let end = self.frame.operand_count;
         self.frame.operand_count = end.checked_sub(count as u16)?;
         for position in self.frame.operand_count..end {
-            let operand = self.operands[index(position)];
+            let operand = self.operands[operand_index(position)];
             self.add_slot(Slot::holding(search.graph, search.root, operand)?);
         }
         Some(())
     }
+}
+
+/// Pushes zeros for a form's outputs, and gives the position of the one that is the value.
+#[inline(always)]
+fn push_zeros(operands: &mut Operands, frame: &mut Frame, form: FormEntry, top: u8) -> u16 {
+    const ZERO: Operand = Operand::Immediate(0);
+    let (first, count) = (frame.operand_count, form.output_count);
+    let outputs = &mut operands[operand_index(first)..][..256];
+    (outputs[0], outputs[1]) = (ZERO, ZERO);
+    if count > 2 {
+        outputs[2..count.into()].fill(ZERO);
+    }
+    (frame.operand_count, frame.top) = (first.wrapping_add(count.into()), top);
+    first.wrapping_add(form.value_index.into())
 }

@@ -3,25 +3,31 @@
 use alloc::vec::Vec;
 
 use super::Search;
-use super::state::{Matcher, Slot};
+use super::state::{Matcher, Slot, operand_index};
 use crate::eval;
 use crate::graph::Graph;
 use crate::ir::{Access, Flags, Op, Type};
 use crate::machine::Operand;
-use crate::table::Reader;
 use crate::table::code::{ESCAPE, Operation};
+use crate::table::{Cursor, Reader};
 use crate::term::Fact;
 
 impl Matcher {
-    /// The value of the expression at `position`. `None` is poison, and fails the rule.
+    #[inline(always)]
+    pub(super) fn holds<G: Graph>(&mut self, search: &Search<G>, guard: u64) -> bool {
+        self.evaluate(search, guard) == Some(1)
+    }
+
+    /// The value of the expression at `start`. `None` is poison, and fails the rule.
     #[inline(never)]
-    pub(super) fn evaluate<G: Graph>(&mut self, search: &Search<G>, position: u64) -> Option<u64> {
-        let mut code = Reader::new(search.program.expressions, position as usize);
+    pub(super) fn evaluate<G: Graph>(&mut self, search: &Search<G>, start: u64) -> Option<u64> {
+        let (expressions, mut position) = (search.program.expressions, start as u32);
         let (mut value, mut is_poison) = (0u128, false);
+        let first_field = self.last_draft().first_operand;
         self.stack.clear();
         self.shared_values.clear();
         loop {
-            let head = code.head()?;
+            let mut code = Cursor::at(expressions, position)?;
             macro_rules! slot {
                 ($number:expr) => {
                     &self.slots[self.frame.base.wrapping_add($number as u8)]
@@ -29,18 +35,16 @@ impl Matcher {
             }
             macro_rules! binary {
                 ($operator:tt) => {
-                    u128::from(match head & ESCAPE {
+                    u128::from(match code.head() & ESCAPE {
                         ESCAPE => self.stack.pop()? $operator value,
-                        _ => value $operator u128::from(code.sized(head)),
+                        _ => value $operator u128::from(code.sized()),
                     })
                 };
             }
             macro_rules! skip_if {
                 ($condition:expr) => {{
-                    let distance = code.small(head);
-                    if $condition {
-                        code.skip(distance);
-                    }
+                    let distance = code.small();
+                    position = code.after(if $condition { distance } else { 0 });
                     continue;
                 }};
             }
@@ -52,32 +56,35 @@ impl Matcher {
                 }};
             }
 
-            value = match Operation::from_byte(head) {
+            value = match Operation::from_byte(code.head()) {
                 Operation::Poison => return None,
                 Operation::Done => return (!is_poison).then_some(value as u64),
                 Operation::Push => {
                     self.stack.push(value);
-                    continue;
+                    value
                 }
                 Operation::Share => {
                     self.shared_values.push((!is_poison).then_some(value));
                     is_poison = false;
-                    continue;
+                    value
                 }
                 Operation::Freeze if core::mem::take(&mut is_poison) => 0,
-                Operation::Freeze => continue,
+                Operation::Freeze => value,
 
-                Operation::Number => code.sized(head).into(),
-                Operation::Wide => code.wide_number(),
-                Operation::Ones => !u128::MAX.unbounded_shl(code.small(head) as u32),
-                Operation::Slot => slot!(code.small(head)).bits.into(),
+                Operation::Number => code.sized().into(),
+                Operation::Wide => code.list(Reader::wide_number),
+                Operation::Ones => !u128::MAX.unbounded_shl(code.small() as u32),
+                Operation::Slot => slot!(code.small()).bits.into(),
                 Operation::Node => slot!(code.number()).node(search.root)?.0.into(),
-                Operation::Field => field_bits(self.field(code.small(head) as u16)).into(),
+                Operation::Field => {
+                    let field = first_field.wrapping_add(code.small() as u16);
+                    field_bits(&self.operands[operand_index(field)]).into()
+                }
                 Operation::Shared => {
-                    or_poison!(*self.shared_values.get(code.small(head) as usize)?)
+                    or_poison!(*self.shared_values.get(code.small() as usize)?)
                 }
                 Operation::Fact => {
-                    let slot = *slot!(code.small(head));
+                    let slot = *slot!(code.small());
                     self.fact(search, slot, Fact::NAMED.get(usize::from(code.byte()))?.0)
                 }
 
@@ -96,11 +103,11 @@ impl Matcher {
                 Operation::Xor => binary!(^),
 
                 kind @ (Operation::Apply | Operation::Convert) => {
-                    let extra =
-                        (kind == Operation::Convert).then(|| (code.number(), code.number()));
+                    let converts = kind == Operation::Convert;
+                    let extra = converts.then(|| (code.number(), code.number()));
                     let (op, ty) = (Op(code.number() as u16), code.number());
                     let (flags, operand_ty) = extra.unwrap_or((0, ty));
-                    let types = [ty, operand_ty].map(Type::from_table);
+                    let types = [Type::from_table(ty), Type::from_table(operand_ty)];
                     or_poison!(apply(
                         op,
                         Flags(flags as u16),
@@ -116,6 +123,7 @@ impl Matcher {
                     or_poison!((!is_poison).then(|| hook(search.graph, &arguments).into()))
                 }
             };
+            position = code.position();
         }
     }
 
@@ -148,9 +156,17 @@ impl Matcher {
 
 /// A register reads as 0, and an address as a number that no 32-bit constant equals.
 #[inline(always)]
-fn field_bits(operand: Operand) -> u64 {
-    match operand {
+fn field_bits(operand: &Operand) -> u64 {
+    match *operand {
         Operand::Immediate(bits) => bits,
+        Operand::Virtual(_) => 0,
+        _ => address_bits(operand),
+    }
+}
+
+#[cold]
+fn address_bits(operand: &Operand) -> u64 {
+    match operand {
         Operand::Global(id) => 1 << 32 | u64::from(id.0),
         Operand::Slot(id) => 2 << 32 | u64::from(id.0),
         _ => 0,

@@ -4,6 +4,7 @@
 //! instructions as it goes, and going back to a choice drops them. Jumps lead forward, forms do
 //! not nest and backtracking is bounded, so it stops on any bytes.
 
+mod choices;
 mod draft;
 mod effects;
 mod expression;
@@ -16,29 +17,18 @@ pub(crate) use state::{Draft, Matcher, Slot};
 use crate::graph::Graph;
 use crate::ir::{Access, Flags, NodeId, Op, Spaces, Type};
 use crate::table::code::Step;
-use crate::table::{FewCases, Program, Reader, Site, SortedCases, Table, meets};
-use state::{Choice, Frame};
-
-/// After so many dead ends at one root, nothing matches. Twenty nested swaps take a quarter.
-const MAX_BACKTRACKS: u32 = 1 << 22;
+use crate::table::{Conditions, Cursor, FewCases, Program, Site, SortedCases, Table};
+use state::{Frame, Retry};
 
 /// What one search reads.
 pub(crate) struct Search<'a, G> {
     pub table: &'a Table<'a>,
     pub program: &'a Program<'a>,
-    /// A bit for each set of processors: whether ours is in it.
-    pub conditions: &'a [u8],
+    pub conditions: Conditions<'a>,
     pub graph: &'a G,
     pub root: NodeId,
     /// Whether a node that is not pure may move down to the root.
     pub can_sink: &'a dyn Fn(NodeId, NodeId) -> bool,
-}
-
-impl<G> Search<'_, G> {
-    #[inline(always)]
-    fn has_processor(&self, condition: u64) -> bool {
-        meets(self.conditions, condition)
-    }
 }
 
 /// How a rule has matched.
@@ -46,10 +36,10 @@ impl<G> Search<'_, G> {
 pub(crate) enum Match {
     /// A `Combine` or an `Expand`, whose operands are at this site.
     Rewrite(Site),
-    /// A `Pat`, whose results are those of its last instruction.
+    /// A `Pat`, whose results are those of its last instruction, which has all the last operands.
     Finish,
     /// A `Pat`, whose results are so many last operands.
-    Accept(u8),
+    Accept(u8, Site),
 }
 
 impl Matcher {
@@ -59,29 +49,32 @@ impl Matcher {
         let root = Slot::of(search.graph, search.root);
         let start = search.program.root(root.op)?;
         self.slots[0] = root;
-        (self.choice_count, self.patience) = (0, MAX_BACKTRACKS);
+        self.forget_choices();
         self.frame = Frame {
             top: self.open(search.graph, search.root, 1),
             ..Frame::default()
         };
-        self.run(search, Reader::from_end(search.program.code, start))
+        self.run(search, search.program.position(start))
     }
 
     /// The next best after the last one found.
+    #[inline(never)]
     pub fn find_next<G: Graph>(&mut self, search: &Search<G>) -> Option<Match> {
-        self.run(search, Reader::default())
+        let position = self.go_back()?;
+        self.run(search, position)
     }
 
-    #[inline(never)]
-    fn run<'a, G: Graph>(&mut self, search: &Search<'a, G>, mut code: Reader<'a>) -> Option<Match> {
+    #[inline(always)]
+    fn run<G: Graph>(&mut self, search: &Search<G>, mut position: u32) -> Option<Match> {
+        let (code, graph) = (search.program.code, search.graph);
         loop {
-            let Some(head) = code.head() else {
-                code = Reader::from_end(search.program.code, self.go_back()?);
+            let Some(mut step) = Cursor::at(code, position) else {
+                position = self.go_back()?;
                 continue;
             };
             macro_rules! slot {
                 () => {
-                    slot!(code.small(head))
+                    slot!(step.small())
                 };
                 ($number:expr) => {
                     &self.slots[self.frame.base.wrapping_add($number as u8)]
@@ -92,152 +85,174 @@ impl Matcher {
                     slot!($($number)?).node(search.root)
                 };
             }
-            macro_rules! skip {
+            macro_rules! jump {
                 ($distance:expr) => {
-                    $distance.map(|distance| code.skip(distance)).is_some()
+                    match $distance {
+                        Some(distance) => step.after(distance),
+                        None => self.go_back()?,
+                    }
+                };
+            }
+            macro_rules! check {
+                ($holds:expr) => {
+                    jump!($holds.then_some(0))
                 };
             }
             macro_rules! try_if {
-                ($test:expr) => {
-                    match ($test, code.number()) {
-                        (true, other) => self.leave_choice(code.remaining_after(other), false),
-                        (false, other) => skip!(Some(other)),
+                ($holds:expr) => {
+                    match ($holds, step.number()) {
+                        (true, other) => self.go_on(step.position(), step.after(other)),
+                        (false, other) => step.after(other),
                     }
                 };
             }
+            macro_rules! switch {
+                ($key:expr) => {{
+                    let key = $key;
+                    jump!(FewCases::read(&mut step).find(key))
+                }};
+            }
 
-            let holds = match Step::from_byte(head) {
-                Step::Fail => false,
+            position = match Step::from_byte(step.head()) {
+                Step::Fail => self.go_back()?,
 
                 Step::Try => {
-                    let other = code.short(head);
-                    self.leave_choice(code.remaining_after(other), false)
+                    let other = step.short();
+                    self.go_on(step.position(), step.after(other))
                 }
-                Step::TryOp => try_if!(slot!().op.0 == code.number() as u16),
-                Step::TryProcessor => try_if!(search.has_processor(code.small(head))),
+                Step::TryOp => try_if!(slot!().op.0 == step.number() as u16),
+                Step::TryProcessor => try_if!(search.conditions.has(step.small())),
+                Step::TryGuard => try_if!(self.holds(search, step.short())),
                 Step::TrySwitchOp => {
-                    let (op, other) = (slot!().op, code.number());
-                    match FewCases::read(&mut code).find(op.0) {
-                        None => skip!(Some(other)),
-                        case => {
-                            self.leave_choice(code.remaining_after(other), false) && skip!(case)
-                        }
+                    let (op, other) = (slot!().op, step.number());
+                    match FewCases::read(&mut step).find(op.0) {
+                        Some(case) => self.go_on(step.after(case), step.after(other)),
+                        None => step.after(other),
                     }
                 }
                 Step::Screen => {
-                    let (first, ops) = (code.byte(), code.word());
+                    let (first, ops) = (step.byte(), step.word());
                     let has = |slot: &Slot| ops & slot.op.screen_bit() != 0;
-                    let other = code.number();
-                    has(slot!(first)) || has(slot!(first.wrapping_add(1))) || skip!(Some(other))
+                    let passes = has(slot!(first)) || has(slot!(first.wrapping_add(1)));
+                    let other = step.number();
+                    step.after(if passes { 0 } else { other })
                 }
-                Step::Jump => skip!(Some(code.short(head))),
-                Step::SwitchOp => {
-                    let op = slot!().op;
-                    skip!(FewCases::read(&mut code).find(op.0))
-                }
-                Step::SwitchType => {
-                    let ty = slot!().ty;
-                    skip!(FewCases::read(&mut code).find(ty.code()))
-                }
+                Step::Jump => jump!(Some(step.short())),
+                Step::SwitchOp => switch!(slot!().op.0),
+                Step::SwitchType => switch!(slot!().ty.code()),
+                Step::SwitchSpace => switch!(slot!(step.number()).space().into()),
                 Step::Bisect => {
-                    let slot = slot!(code.number());
-                    let keys = [slot.op.0.into(), slot.ty.code().into(), slot.bits];
-                    let key = keys[usize::from(code.byte()).min(2)];
-                    skip!(SortedCases::read(&mut code).find(key))
+                    let slot = slot!(step.number());
+                    let key = match step.byte() {
+                        0 => slot.op.0.into(),
+                        1 => slot.ty.code().into(),
+                        2 => slot.bits,
+                        _ => slot.space().into(),
+                    };
+                    jump!(step.list(SortedCases::read).find(key))
                 }
 
-                Step::Op => slot!().op.0 == code.number() as u16,
-                Step::IsConstant => slot!().op == Op::CONSTANT,
-                Step::Type => slot!().ty.code() == code.number() as u16,
-                Step::IsI32 => slot!().ty == Type::I32,
-                Step::IsF32 => slot!().ty == Type::F32,
-                Step::Bits => slot!().bits == code.number(),
-                Step::Same => slot!().is_same_as(slot!(code.number())),
+                Step::Op => check!(slot!().op.0 == step.number() as u16),
+                Step::IsConstant => check!(slot!().op == Op::CONSTANT),
+                Step::Type => check!(slot!().ty.code() == step.number() as u16),
+                Step::IsI32 => check!(slot!().ty == Type::I32),
+                Step::IsF32 => check!(slot!().ty == Type::F32),
+                Step::Bits => check!(slot!().bits == step.number()),
+                Step::Same => check!(slot!(step.number()).is_same_as(slot!(step.number()))),
                 Step::Flags => {
-                    let (node, flags) = (node!(), Flags(code.number() as u16));
-                    node.is_some_and(|node| search.graph.flags(self.ask(node)).contains(flags))
+                    let (node, flags) = (node!(step.number()), Flags(step.number() as u16));
+                    check!(node.is_some_and(|node| graph.flags(self.ask(node)).contains(flags)))
                 }
                 Step::Access => {
                     let access = Access::from_payload(slot!().bits);
-                    let (spaces, limits) = (Spaces(code.number() as u32), code.byte());
-                    (spaces == Spaces::NONE || spaces.contains(access.space))
-                        && access.align_log2 >= limits >> 1
-                        && (access.is_plain() || limits & 1 != 0)
+                    let (spaces, limits) = (Spaces(step.number() as u32), step.byte());
+                    check!(
+                        (spaces == Spaces::NONE || spaces.contains(access.space))
+                            && access.align_log2 >= limits >> 1
+                            && (access.is_plain() || limits & 1 != 0)
+                    )
                 }
                 Step::Arity => {
-                    let (node, count) = (node!(code.number()), code.number() as usize);
-                    node.is_some_and(|node| search.graph.operand_count(node) == count)
+                    let (node, count) = (node!(step.number()), step.number() as usize);
+                    check!(node.is_some_and(|node| graph.operand_count(node) == count))
                 }
                 Step::OneUse => {
-                    node!().is_some_and(|node| search.graph.use_count(self.ask(node)) == 1)
+                    check!(node!().is_some_and(|node| graph.use_count(self.ask(node)) == 1))
                 }
-                Step::Foldable => node!(code.number()).is_some_and(|it| self.fold(search, it)),
-                Step::Processor => search.has_processor(code.small(head)),
-                Step::Guard => self.evaluate(search, code.short(head)) == Some(1),
-                Step::Fits => {
-                    let guard = code.short(head);
-                    self.special_forms < 2 || self.evaluate(search, guard) == Some(1)
+                Step::Foldable => {
+                    check!(node!(step.number()).is_some_and(|node| self.fold(search, node)))
                 }
+                Step::Processor => check!(search.conditions.has(step.small())),
+                Step::Guard => check!(self.holds(search, step.short())),
+                Step::Fits => check!(self.fits(search, step.short())),
 
-                Step::Open => node!().is_some_and(|node| {
-                    self.frame.top = self.open(search.graph, node, self.frame.top);
-                    true
-                }),
+                Step::Open => {
+                    let top = node!().map(|node| self.open(graph, node, self.frame.top));
+                    check!(top.map(|top| self.frame.top = top).is_some())
+                }
                 Step::Commute => {
-                    let first = code.small(head) as u8;
+                    let first = step.small() as u8;
                     self.add_slot(*slot!(first));
                     self.add_slot(*slot!(first.wrapping_add(1)));
-                    self.leave_choice(code.remaining(), true)
+                    self.leave_choice(step.position(), Retry::Swapped);
+                    step.position()
                 }
                 Step::Compute => {
-                    let value = self.evaluate(search, code.short(head));
-                    let ty = Type::from_table(code.number());
-                    value.is_some_and(|bits| self.add_slot(Slot::made(Op::CONSTANT, ty, bits)))
+                    let value = self.evaluate(search, step.short());
+                    let ty = Type::from_table(step.number());
+                    let constant = value.map(|bits| Slot::made(Op::CONSTANT, ty, bits));
+                    check!(constant.map(|constant| self.add_slot(constant)).is_some())
                 }
                 Step::Physical => {
-                    let register = Slot::made(Slot::PHYSICAL, Type::VOID, code.number());
-                    register.bits < search.table.counts.registers.into() && self.add_slot(register)
+                    let register = step.number();
+                    self.add_slot(Slot::made(Slot::PHYSICAL, Type::VOID, register));
+                    check!(register < search.table.counts.registers.into())
                 }
 
-                Step::Begin => self.begin(search, head, &mut code),
+                Step::Begin => check!(self.begin(search, &mut step, None)),
                 Step::BeginLikeRoot => {
-                    self.begin(search, head, &mut code) && self.define(self.slots[0].ty)
+                    check!(self.begin(search, &mut step, Some(self.slots[0].ty)))
                 }
-                Step::Define => self.define(Type::from_table(code.number())),
-                Step::Push => self.push_operands(search, code.small(head) as u8, &mut code),
+                Step::BeginAndJump => {
+                    let has_begun = self.begin(search, &mut step, Some(self.slots[0].ty));
+                    jump!(has_begun.then(|| step.number()))
+                }
+                Step::Define => {
+                    self.define(Type::from_table(step.number()));
+                    step.position()
+                }
+                Step::Push => check!(self.push_operands(search, &mut step)),
                 Step::Override => {
-                    self.last_draft().overridden = code.number();
-                    true
+                    self.last_draft().overridden = step.number();
+                    step.position()
                 }
-                Step::End => self.end(),
+                Step::End => {
+                    self.end();
+                    step.position()
+                }
 
-                Step::Form => self.call_form(search, code.small(head) as u8, false, &mut code),
-                Step::SharedForm => self.call_form(search, code.small(head) as u8, true, &mut code),
-                Step::Return => {
-                    let pushed = self.push_operands(search, code.small(head) as u8, &mut code);
-                    let frame = &mut self.frame;
-                    code = Reader::from_end(search.program.code, frame.caller);
-                    (frame.caller, frame.base, frame.top) = (0, 0, frame.limit);
-                    pushed
-                }
-                Step::Bind => self.bind_outputs(search, code.number()).is_some(),
+                Step::Form => self.call_form(search, step.small() as u8, false, step)?,
+                Step::SharedForm => self.call_form(search, step.number() as u8, true, step)?,
+                Step::Return => match self.push_operands(search, &mut step) {
+                    true => self.leave_form()?,
+                    false => self.go_back()?,
+                },
+                Step::Bind => check!(self.bind_outputs(search, step.number()).is_some()),
 
-                Step::Rewrite => return Some(Match::Rewrite(Site(code.remaining()))),
-                Step::Finish => {
-                    self.last_draft().end_operand = self.frame.operand_count;
-                    return Some(Match::Finish);
-                }
+                Step::Rewrite => return Some(Match::Rewrite(Site(step.remaining()))),
+                Step::Finish => return Some(Match::Finish),
+                Step::FinishIfFits => match self.fits(search, step.short()) {
+                    true => return Some(Match::Finish),
+                    false => self.go_back()?,
+                },
                 Step::Accept => {
-                    let count = code.small(head) as u8;
-                    if self.push_operands(search, count, &mut code) {
-                        return Some(Match::Accept(count));
+                    let (site, count) = (Site(step.remaining()), step.clone().small() as u8);
+                    match self.push_operands(search, &mut step) {
+                        true => return Some(Match::Accept(count, site)),
+                        false => self.go_back()?,
                     }
-                    false
                 }
             };
-            if !holds {
-                code = Reader::from_end(search.program.code, self.go_back()?);
-            }
         }
     }
 
@@ -253,42 +268,20 @@ impl Matcher {
         node
     }
 
-    #[inline(always)]
-    fn leave_choice(&mut self, next: u32, swaps: bool) -> bool {
-        let frame = self.frame;
-        self.choices[self.choice_count] = Choice { frame, next, swaps };
-        self.choice_count = self.choice_count.wrapping_add(1);
-        true
-    }
-
-    /// Restores the latest choice, and says where its code goes on.
-    #[inline(always)]
-    fn go_back(&mut self) -> Option<u32> {
-        self.choice_count = self.choice_count.checked_sub(1)?;
-        self.patience = self.patience.checked_sub(1)?;
-        let choice = &self.choices[self.choice_count];
-        (self.frame, self.special_forms) = (choice.frame, 2);
-        if choice.swaps {
-            let [a, b] = [1, 2].map(|depth| self.frame.top.wrapping_sub(depth));
-            (self.slots[a], self.slots[b]) = (self.slots[b], self.slots[a]);
-        }
-        Some(choice.next)
-    }
-
     /// Puts a node's operands in the slots from `top` on, and gives the first that stays free.
     #[inline(always)]
-    fn open(&mut self, graph: &impl Graph, node: NodeId, top: u8) -> u8 {
+    fn open(&mut self, graph: &impl Graph, node: NodeId, mut top: u8) -> u8 {
         self.depth = self.depth.wrapping_add(1);
-        graph.operands(node).fold(top, |top, operand| {
+        for operand in graph.operands(node) {
             self.slots[top] = Slot::of(graph, operand);
-            top.wrapping_add(1)
-        })
+            top = top.wrapping_add(1);
+        }
+        top
     }
 
     #[inline(always)]
-    fn add_slot(&mut self, slot: Slot) -> bool {
+    fn add_slot(&mut self, slot: Slot) {
         self.slots[self.frame.top] = slot;
         self.frame.top = self.frame.top.wrapping_add(1);
-        true
     }
 }

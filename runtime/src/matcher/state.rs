@@ -9,7 +9,7 @@ use core::ops::{Index, IndexMut};
 use super::Pending;
 use crate::description::{InstructionId, RegisterId};
 use crate::graph::Graph;
-use crate::ir::{BlockId, GlobalId, NodeId, Op, SlotId, Type};
+use crate::ir::{Access, BlockId, GlobalId, NodeId, Op, SlotId, Type};
 use crate::machine::Operand;
 use crate::table::Site;
 use crate::table::code::MAX_OPERANDS;
@@ -63,6 +63,12 @@ impl Slot {
             (Operand::Slot(id), _) => (Op::FRAME_ADDRESS, id.0.into()),
         };
         Some(Slot::made(op, Type::VOID, bits))
+    }
+
+    /// The address space of a node that accesses memory.
+    #[inline(always)]
+    pub fn space(&self) -> u8 {
+        Access::from_payload(self.bits).space.code()
     }
 
     /// A node past the root is left over from another search, and may be gone.
@@ -127,6 +133,7 @@ pub(crate) struct Draft {
     pub site: Site,
     pub overridden: u64,
     pub first_operand: u16,
+    /// Set when it ends, which a `Finish` leaves to the reader.
     pub end_operand: u16,
     pub result_count: u8,
     /// What the end of the instruction goes back to.
@@ -137,7 +144,7 @@ pub(crate) struct Draft {
 /// The part of the matcher's state that going back to a choice restores.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Frame {
-    /// Within a form, how far from the end its caller goes on. Otherwise 0.
+    /// Within a form, where its caller goes on. Otherwise 0.
     pub caller: u32,
     pub operand_count: u16,
     pub draft_count: u8,
@@ -151,15 +158,37 @@ pub(crate) struct Frame {
     pub is_shared: bool,
     /// Whether the rule has folded the ordered node before its root.
     pub folds_effect: bool,
+    /// At least the number of the last instruction's forms that are not plain.
+    pub special_forms: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
 pub(crate) struct Choice {
     pub frame: Frame,
-    /// How far from the end the code goes on.
+    /// Where the code goes on.
     pub next: u32,
-    /// Whether the top two slots change places first.
-    pub swaps: bool,
+    pub retry: Retry,
+}
+
+/// What is different the second time.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Retry {
+    #[default]
+    AsItWas,
+    /// The top two slots change places.
+    Swapped,
+    /// A constant that a form gave as an immediate is given in a register.
+    InRegister { operand: u16, node: NodeId },
+}
+
+/// There is room for a form's outputs after the last.
+pub(super) type Operands = [Operand; MAX_OPERANDS + 256];
+
+/// Where a count of operands ends, in [`Matcher::operands`].
+#[inline(always)]
+pub(super) fn operand_index(count: u16) -> usize {
+    usize::from(count) % MAX_OPERANDS
 }
 
 /// As many items as a byte can number.
@@ -187,8 +216,6 @@ impl<T> IndexMut<u8> for ByByte<T> {
 pub(crate) struct Matcher {
     pub frame: Frame,
     pub choice_count: u8,
-    /// At least the number of the last instruction's forms that are not plain.
-    pub special_forms: u8,
     /// How many more times this search may go back to a choice.
     pub patience: u32,
     /// At least how many operands deep the searches have looked.
@@ -198,8 +225,7 @@ pub(crate) struct Matcher {
     pub slots: ByByte<Slot>,
     pub choices: ByByte<Choice>,
     pub drafts: ByByte<Draft>,
-    /// There is room for a form's outputs after the last.
-    pub operands: [Operand; MAX_OPERANDS + 256],
+    pub operands: Operands,
     pub stack: Vec<u128>,
     pub shared_values: Vec<Option<u128>>,
 }
@@ -209,7 +235,6 @@ impl Default for Matcher {
         Matcher {
             frame: Frame::default(),
             choice_count: 0,
-            special_forms: 0,
             patience: 0,
             depth: 0,
             asked: Vec::new(),

@@ -19,7 +19,7 @@ use crate::ir::{BlockId, Effects, NodeId, Op};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode};
 use crate::matcher::{Matcher, Search};
 use crate::rewrite::Rewrite;
-use crate::table::{Costs, Phase, Table, TableError};
+use crate::table::{Conditions, Costs, Phase, Table, TableError};
 use chain::Chain;
 use cheapest::Planner;
 use tiling::Tiling;
@@ -39,7 +39,7 @@ pub enum Cover {
 pub struct Selector<'t> {
     table: Table<'t>,
     processor: ProcessorId,
-    conditions: &'t [u8],
+    conditions: Conditions<'t>,
     cover: Cover,
 }
 

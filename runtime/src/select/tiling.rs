@@ -6,6 +6,7 @@ use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, NodeId, Op};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister};
 use crate::matcher::{Draft, Match, Matcher, Pending};
+use crate::table::Site;
 
 /// Stands for a value that a damaged table failed to define. The verifier rejects it.
 const UNDEFINED: Operand = Operand::Virtual(VirtualRegister(u32::MAX));
@@ -63,38 +64,38 @@ impl Tiling {
     pub fn add_match(&mut self, root: NodeId, matcher: &Matcher, found: Match) {
         let (first, drafts) = (self.operands.len() as u32, matcher.drafts());
         let is_needed = &mut self.is_needed[..root.index()];
-        self.operands.extend_from_slice(matcher.operands());
-        for operand in matcher.operands() {
-            if let Some(Pending::Node(node)) = Pending::unpack(operand)
-                && let Some(is_needed) = is_needed.get_mut(node.index())
-            {
-                *is_needed = true;
-            }
-        }
-        let instruction = |draft: &Draft| MachineInstruction {
-            opcode: Opcode::Target(draft.instruction),
-            node: root,
-            site: Some(drafts[0].site),
-            overridden: draft.overridden,
-            result_count: draft.result_count,
-            first_operand: first + u32::from(draft.first_operand),
-            operand_count: draft.end_operand.wrapping_sub(draft.first_operand).into(),
-        };
-        let first_result = match (found, drafts) {
+        self.operands
+            .extend(matcher.operands().iter().map(|operand| {
+                if let Some(Pending::Node(node)) = Pending::unpack(operand)
+                    && let Some(is_needed) = is_needed.get_mut(node.index())
+                {
+                    *is_needed = true;
+                }
+                *operand
+            }));
+        self.first_results[root.index()] = match (found, drafts) {
             (Match::Finish, [only]) => {
-                self.instructions.push(instruction(only));
+                let end = matcher.operands().len() as u16;
+                (self.instructions).push(instruction(root, only, only.site, first, end));
                 first
             }
-            _ => {
-                self.instructions
-                    .extend(drafts.iter().rev().map(instruction));
-                match (found, drafts.last()) {
-                    (Match::Accept(count), _) => self.alias_last(count.into(), 0),
-                    (_, last) => last.map_or(u32::MAX, |it| first + u32::from(it.first_operand)),
-                }
-            }
+            _ => self.add_sequence(root, drafts, found, first),
         };
-        self.first_results[root.index()] = first_result;
+    }
+
+    /// Gives the first of the tile's results.
+    #[inline(never)]
+    fn add_sequence(&mut self, root: NodeId, drafts: &[Draft], found: Match, first: u32) -> u32 {
+        let all = (self.operands.len() as u32 - first) as u16;
+        let mut end = matches!(found, Match::Finish).then_some(all);
+        for draft in drafts.iter().rev() {
+            let end = end.take().unwrap_or(draft.end_operand);
+            (self.instructions).push(instruction(root, draft, drafts[0].site, first, end));
+        }
+        match (found, drafts.last()) {
+            (Match::Accept(count, _), _) => self.alias_last(count.into(), 0),
+            (_, last) => last.map_or(u32::MAX, |it| first + u32::from(it.first_operand)),
+        }
     }
 
     /// Keeps a node that no rule matched as it is.
@@ -144,13 +145,15 @@ impl Tiling {
     #[inline(never)]
     pub fn number_registers(&mut self) -> MachineFunction {
         let mut operands = core::mem::take(&mut self.operands);
-        let mut register_types = Vec::with_capacity(self.instructions.len());
-        let instructions = self.instructions.iter().rev().map(|instruction| {
-            let own = operands.get_mut(instruction.first_operand as usize..);
-            let own = own.and_then(|it| it.get_mut(..instruction.operand_count as usize));
+        let mut instructions: Vec<_> = self.instructions.iter().rev().copied().collect();
+        let mut register_types = Vec::with_capacity(instructions.len());
+        for instruction in &mut instructions {
+            let first = instruction.first_operand as usize;
+            let own = operands.get_mut(first..first + instruction.operand_count as usize);
             let Some(results) = own.and_then(|it| it.get_mut(..instruction.result_count.into()))
             else {
-                return MachineInstruction::new(instruction.opcode, instruction.node);
+                *instruction = MachineInstruction::new(instruction.opcode, instruction.node);
+                continue;
             };
             for result in results {
                 if let Some(Pending::Definition(ty)) = Pending::unpack(result) {
@@ -158,9 +161,7 @@ impl Tiling {
                     register_types.push(ty);
                 }
             }
-            *instruction
-        });
-        let instructions: Vec<_> = instructions.collect();
+        }
         for alias in self.aliases.iter().rev() {
             self.resolve(&mut operands, alias.operand as usize, alias.result);
         }
@@ -190,6 +191,26 @@ impl Tiling {
             Some(Pending::Definition(_)) => None,
         };
         operands[index] = *source.and_then(|it| operands.get(it)).unwrap_or(&UNDEFINED);
+    }
+}
+
+/// The operands of a draft's tile start at `first`, and its own end so many after that.
+#[inline(always)]
+fn instruction(
+    root: NodeId,
+    draft: &Draft,
+    site: Site,
+    first: u32,
+    end: u16,
+) -> MachineInstruction {
+    MachineInstruction {
+        opcode: Opcode::Target(draft.instruction),
+        node: root,
+        site: Some(site),
+        overridden: draft.overridden,
+        result_count: draft.result_count,
+        first_operand: first + u32::from(draft.first_operand),
+        operand_count: end.wrapping_sub(draft.first_operand).into(),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use core::cmp::Ordering;
 
+use super::Cursor;
 use super::reader::{Reader, fixed};
 
 /// A few cases, which are scanned: their number in a byte, then a key and a distance of 16 bits each.
@@ -10,18 +11,15 @@ pub struct FewCases<'a>(&'a [[u8; 4]]);
 
 impl<'a> FewCases<'a> {
     #[inline(always)]
-    pub fn read(code: &mut Reader<'a>) -> FewCases<'a> {
-        let length = 4 * u64::from(code.byte());
-        FewCases(code.take(length).unwrap_or_default().as_chunks().0)
+    pub fn read(step: &mut Cursor<'a>) -> FewCases<'a> {
+        let length = 4 * usize::from(step.byte());
+        FewCases(step.last_bytes(length).as_chunks().0)
     }
 
     #[inline(always)]
     pub fn find(self, key: u16) -> Option<u64> {
-        let [.., low, high] = self
-            .0
-            .iter()
-            .find(|[a, b, ..]| [*a, *b] == key.to_le_bytes())?;
-        Some(u16::from_le_bytes([*low, *high]).into())
+        let mut cases = self.0.iter().map(|case| u32::from_le_bytes(*case));
+        Some((cases.find(|case| *case as u16 == key)? >> 16).into())
     }
 
     pub fn iter(self) -> impl Iterator<Item = (u64, u64)> {

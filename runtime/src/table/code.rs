@@ -1,8 +1,8 @@
 //! The byte code: the matcher's steps, and the operations of expressions.
 //!
 //! Each starts with a head byte. From 16 on, the head's low three bits hold the first operand if
-//! it is [small](super::Reader::small), the top bits of a [short](super::Reader::short) one, or
-//! the length of a [sized](super::Reader::sized) one.
+//! it is [small](super::Cursor::small), the top bits of a [short](super::Cursor::short) one, or
+//! the length of a [sized](super::Cursor::sized) one.
 //! Other operands are LEB128. Distances count forward from the end of their step, so no path loops.
 
 macro_rules! heads {
@@ -20,6 +20,7 @@ macro_rules! heads {
                     let (mut heads, mut byte) = ([$name::$default; 256], 0);
                     while byte < 256 {
                         $(if matches!(byte, $first $(..= $last)?) {
+                            assert!(matches!(heads[byte], $name::$default), "a head has two meanings");
                             heads[byte] = $name::$variant;
                         })*
                         byte += 1;
@@ -39,6 +40,8 @@ macro_rules! heads {
 
 /// How many zeros follow the code, and the expressions.
 pub const PADDING: usize = 15;
+/// A phase's section is shorter than this.
+pub const MAX_CODE: u32 = 1 << 30;
 /// The first head that holds an operand.
 pub const FIRST_PACKED: u8 = 16;
 /// In a head's low bits: the operand follows as LEB128.
@@ -51,7 +54,7 @@ heads! {
     Step {
         Fail = 0,
         /// `slot key cases`: goes to one of the [`SortedCases`](super::SortedCases), by the slot's
-        /// operation, type or payload for a key of 0, 1 or 2.
+        /// operation, type, payload or address space for a key of 0 to 3.
         Bisect = 1,
         /// `slot`: the node can be done at the root instead of where it stands.
         Foldable = 2,
@@ -71,6 +74,14 @@ heads! {
         Finish = 9,
         /// A `Combine` or an `Expand` has matched; see [`recipe`](crate::rewrite::recipe).
         Rewrite = 10,
+        /// `slot slot`: both hold one value.
+        Same = 14,
+        /// `slot flags`: the node has all of them.
+        Flags = 12,
+        /// Like `Form`, for a value that the rule uses again, so that no effect may be folded.
+        SharedForm = 13,
+        /// `slot cases`: goes to one of a [`FewCases`](super::FewCases), by the node's address space.
+        SwitchSpace = 15,
         /// `slot ops distance`: goes there unless this slot or the next has one of the operations,
         /// which are 64 [bits](crate::ir::Op::screen_bit). The slot is one byte.
         Screen = 11,
@@ -98,10 +109,10 @@ heads! {
         IsF32 = 104..=111,
         /// `slot payload`
         Bits = 112..=119,
-        /// `slot slot`: both hold one value.
-        Same = 120..=127,
-        /// `slot flags`: the node has all of them.
-        Flags = 128..=135,
+        /// `expression distance`: a `Try` and a `Guard`.
+        TryGuard = 120..=127,
+        /// `instruction distance`: a `BeginLikeRoot` and a `Jump`.
+        BeginAndJump = 128..=135,
         /// `slot spaces limits`: the last is twice the log of the alignment, plus 1 if the access
         /// may be volatile.
         Access = 136..=143,
@@ -125,8 +136,8 @@ heads! {
         Push = 208..=215,
         /// `slot form`: gives it a form's outputs for the slot's value.
         Form = 216..=223,
-        /// Like `Form`, for a value that the rule uses again, so that no effect may be folded.
-        SharedForm = 224..=231,
+        /// `expression`: a `Fits` and a `Finish`.
+        FinishIfFits = 224..=231,
         /// `count references`: ends an alternative of a form, with its outputs.
         Return = 232..=239,
         /// `count references`: a `Pat` has matched, with these results.

@@ -21,7 +21,7 @@ impl Costs {
         while reader.remaining() > 0 {
             instruction = instruction.saturating_add(reader.number() as u32);
             let (cost, condition) = (reader.number() as u32, reader.number().checked_sub(1));
-            if condition.is_none_or(|condition| super::meets(conditions, condition)) {
+            if condition.is_none_or(|condition| conditions.has(condition)) {
                 self.0.push((InstructionId(instruction), cost));
             }
         }

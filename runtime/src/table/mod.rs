@@ -6,9 +6,11 @@
 mod cases;
 pub mod code;
 mod costs;
+mod cursor;
 mod details;
 mod program;
 mod reader;
+mod screen;
 
 use core::fmt;
 
@@ -17,6 +19,7 @@ use crate::graph::Graph;
 pub use cases::{FewCases, SortedCases};
 pub(crate) use costs::Costs;
 pub use costs::USUAL_COST;
+pub use cursor::Cursor;
 pub use program::{FormEntry, Phase, Program, Site};
 pub use reader::Reader;
 
@@ -121,19 +124,24 @@ impl<'a> Table<'a> {
         core::iter::from_fn(move || str::from_utf8(reader.section()?).ok())
     }
 
-    /// A bit for each condition of a [`Step::Processor`](code::Step::Processor).
-    pub fn conditions(&self, processor: ProcessorId) -> &'a [u8] {
+    /// What a [`Step::Processor`](code::Step::Processor) tests.
+    pub fn conditions(&self, processor: ProcessorId) -> Conditions<'a> {
         let length = self.conditions.len() / (self.counts.processors as usize).max(1);
         let row = self.conditions.chunks(length.max(1)).nth(processor.index());
-        row.unwrap_or_default()
+        Conditions(row.unwrap_or_default())
     }
 }
 
-/// Whether a processor's row of bits has a condition.
-#[inline(always)]
-pub(crate) fn meets(row: &[u8], condition: u64) -> bool {
-    let bits = row.get(condition as usize / 8);
-    bits.is_some_and(|bits| bits >> (condition % 8) & 1 != 0)
+/// For each set of processors that a table names, whether a certain one is in it.
+#[derive(Clone, Copy, Debug)]
+pub struct Conditions<'a>(&'a [u8]);
+
+impl Conditions<'_> {
+    #[inline(always)]
+    pub fn has(self, condition: u64) -> bool {
+        let bits = self.0.get(condition as usize / 8);
+        bits.is_some_and(|bits| u32::from(*bits) & 1 << (condition % 8) != 0)
+    }
 }
 
 /// Why bytes cannot be used as a table.

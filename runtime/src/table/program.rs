@@ -1,5 +1,6 @@
 //! The section of one phase.
 
+use super::code::MAX_CODE;
 use super::reader::{Reader, fixed};
 use crate::description::RuleId;
 use crate::ir::{Op, Type};
@@ -35,7 +36,8 @@ pub struct FormEntry {
     pub special: u64,
     /// How far from the end its code starts.
     pub start: u32,
-    /// The constants of this type match first as if they were plain, but give an immediate.
+    /// A constant of this type matches first as if it were plain but for giving an immediate, and
+    /// then only as plain.
     pub constant_type: Type,
     /// The slots that a call takes.
     pub slot_count: u8,
@@ -107,12 +109,19 @@ impl<'a> Program<'a> {
             code: reader.section()?,
             sites: sites.as_chunks().0,
         };
-        (1..=4).contains(&program.entry_width).then_some(program)
+        let fits = program.size < MAX_CODE as usize;
+        (fits && (1..=4).contains(&program.entry_width)).then_some(program)
     }
 
     #[inline(always)]
     pub fn form(&self, form: usize) -> Option<FormEntry> {
         self.forms.get(form).map(FormEntry::from_bytes)
+    }
+
+    /// The position in the code that is so far from its end.
+    #[inline(always)]
+    pub fn position(&self, remaining: u32) -> u32 {
+        (self.code.len() as u32).wrapping_sub(remaining)
     }
 
     /// How far from the end the rules for a root operation start.

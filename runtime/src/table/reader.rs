@@ -1,7 +1,5 @@
 //! Reads the numbers of a table.
 
-use super::code::{ESCAPE, FIRST_PACKED, PADDING};
-
 /// What is left of some code. Past the end it reads zeros, which mean failure wherever they stand.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reader<'a>(&'a [u8]);
@@ -24,14 +22,8 @@ impl<'a> Reader<'a> {
         self.0.len() as u32
     }
 
-    /// What will remain after so many more bytes.
     #[inline(always)]
-    pub fn remaining_after(&self, distance: u64) -> u32 {
-        (self.0.len() as u64).saturating_sub(distance) as u32
-    }
-
-    #[inline(always)]
-    pub fn skip(&mut self, distance: u64) {
+    fn skip(&mut self, distance: u64) {
         match self.0.get(distance as usize..) {
             Some(rest) => self.0 = rest,
             None => {
@@ -49,23 +41,6 @@ impl<'a> Reader<'a> {
         };
         self.0 = rest;
         *byte
-    }
-
-    /// The next byte, unless it is padding. This one check serves for the operands that follow.
-    #[inline(always)]
-    pub fn head(&mut self) -> Option<u8> {
-        if self.0.len() <= PADDING {
-            core::hint::cold_path();
-            return None;
-        }
-        Some(self.byte())
-    }
-
-    /// Eight bytes, little-endian.
-    #[inline(always)]
-    pub fn word(&mut self) -> u64 {
-        let bytes = self.take(8).and_then(|bytes| bytes.first_chunk());
-        bytes.map_or(0, |bytes| u64::from_le_bytes(*bytes))
     }
 
     /// LEB128.
@@ -103,37 +78,6 @@ impl<'a> Reader<'a> {
         value
     }
 
-    /// The first operand of `head`: its low bits, unless they are the escape.
-    #[inline(always)]
-    pub fn small(&mut self, head: u8) -> u64 {
-        debug_assert!(head >= FIRST_PACKED);
-        match head & ESCAPE {
-            ESCAPE => self.number(),
-            low => low.into(),
-        }
-    }
-
-    /// The first operand of `head`: its low bits above the next byte, unless they are the escape.
-    #[inline(always)]
-    pub fn short(&mut self, head: u8) -> u64 {
-        match head & ESCAPE {
-            ESCAPE => self.number(),
-            high => u64::from(high) << 8 | u64::from(self.byte()),
-        }
-    }
-
-    /// A little-endian number of as many bytes as the low bits of `head` say. Eight must remain.
-    #[inline(always)]
-    pub fn sized(&mut self, head: u8) -> u64 {
-        let Some(bytes) = self.0.first_chunk() else {
-            core::hint::cold_path();
-            return 0;
-        };
-        let size = head & ESCAPE;
-        self.0 = &self.0[size.into()..];
-        u64::from_le_bytes(*bytes) & !(u64::MAX << (8 * size))
-    }
-
     /// The next `length` bytes.
     #[inline(always)]
     pub fn take(&mut self, length: u64) -> Option<&'a [u8]> {
@@ -150,8 +94,9 @@ impl<'a> Reader<'a> {
 }
 
 /// The value, and how many bytes it takes.
+#[cold]
 #[inline(never)]
-fn long_number(bytes: &[u8]) -> (u64, u64) {
+pub(super) fn long_number(bytes: &[u8]) -> (u64, u64) {
     let mut value = 0;
     for (length, byte) in (1..=10).zip(bytes) {
         value |= u64::from(byte & 0x7f) << (7 * (length - 1));
@@ -159,7 +104,7 @@ fn long_number(bytes: &[u8]) -> (u64, u64) {
             return (value, length);
         }
     }
-    (0, u64::MAX)
+    (0, bytes.len() as u64)
 }
 
 /// Entry `index` of a list of little-endian numbers of `width` bytes.
