@@ -145,6 +145,14 @@ impl<'t> Selector<'t> {
         self.table.program(Phase::Select).rule(instruction.site?)
     }
 
+    /// The roots of the last selection in `scratch`, each at least once, with their rules. It may
+    /// have failed.
+    pub fn tiles(&self, scratch: &Scratch) -> impl Iterator<Item = (NodeId, RuleId)> {
+        let program = self.table.program(Phase::Select);
+        let sites = scratch.tiling.sites();
+        sites.filter_map(move |(root, site)| Some((root, program.rule(site)?)))
+    }
+
     /// The rule of a rewrite, unless the table was stripped.
     pub fn rule_of_rewrite(&self, rewrite: &Rewrite) -> Option<RuleId> {
         self.table.program(rewrite.phase).rule(rewrite.site)
@@ -232,7 +240,7 @@ impl<'t> Selector<'t> {
 }
 
 /// Whether this operation needs no rule.
-pub(crate) fn is_structural(op: Op) -> bool {
+pub fn is_structural(op: Op) -> bool {
     matches!(
         op,
         Op::ARG

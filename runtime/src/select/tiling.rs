@@ -21,6 +21,8 @@ pub(super) struct Tiling {
     /// For each block, how many instructions there are from its start on.
     block_starts: Vec<u32>,
     aliases: Vec<Alias>,
+    /// The tiles whose rule emits no instruction.
+    empty_tiles: Vec<(NodeId, Site)>,
     operands: Vec<Operand>,
 }
 
@@ -45,6 +47,7 @@ impl Tiling {
         self.operands.reserve(5 * count);
         self.block_starts.clear();
         self.aliases.clear();
+        self.empty_tiles.clear();
         // The sweep meets the value of a back edge before it meets the phi.
         for input in live_phis(graph).flat_map(|phi| graph.operands(phi)) {
             self.is_needed[input.index()] = true;
@@ -54,6 +57,13 @@ impl Tiling {
     #[inline(always)]
     pub fn is_needed(&self, node: NodeId) -> bool {
         self.is_needed[node.index()]
+    }
+
+    /// The root of each tile with where its rule matched, once for each of its instructions.
+    pub fn sites(&self) -> impl Iterator<Item = (NodeId, Site)> {
+        let instructions = self.instructions.iter();
+        let emitting = instructions.filter_map(|it| Some((it.node, it.site?)));
+        emitting.chain(self.empty_tiles.iter().copied())
     }
 
     pub fn end_block(&mut self) {
@@ -93,7 +103,11 @@ impl Tiling {
             (self.instructions).push(instruction(root, draft, drafts[0].site, first, end));
         }
         match (found, drafts.last()) {
-            (Match::Accept(count, _), _) => self.alias_last(count.into(), 0),
+            (Match::Accept(count, site), last) => {
+                self.empty_tiles
+                    .extend(last.is_none().then_some((root, site)));
+                self.alias_last(count.into(), 0)
+            }
             (_, last) => last.map_or(u32::MAX, |it| first + u32::from(it.first_operand)),
         }
     }
