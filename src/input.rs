@@ -1,9 +1,10 @@
 //! Reads the files that commands are given.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use dagsel_diagnostics::{Diagnostic, FileId, Sources, Span, decode};
+use dagsel_diagnostics::{Diagnostic, FileId, Sources, Span, decode, read_file, read_stream};
 use dagsel_llvm_reader::{Options, Reading, read_each};
 use dagsel_runtime::description::Operation;
 use dagsel_runtime::text;
@@ -13,11 +14,13 @@ use crate::Result;
 /// A file's name and contents. The path `-` is standard input.
 pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
     let (name, bytes) = if path == "-" {
-        let mut bytes = Vec::new();
-        let read = io::stdin().read_to_end(&mut bytes);
-        ("<stdin>".to_owned(), read.map(|_| bytes))
+        static IS_READ: AtomicBool = AtomicBool::new(false);
+        if IS_READ.swap(true, Ordering::Relaxed) {
+            return Err("only one input can be `-`".to_owned().into());
+        }
+        ("<stdin>".to_owned(), read_stream(io::stdin()))
     } else {
-        (path.display().to_string(), std::fs::read(path))
+        (path.display().to_string(), read_file(path))
     };
     let bytes = bytes.map_err(|error| format!("cannot read {name}: {error}"))?;
     Ok((name, bytes))

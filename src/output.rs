@@ -1,6 +1,6 @@
 //! Writes results.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
@@ -30,14 +30,25 @@ pub fn write(path: Option<&Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
 
 /// Writes a file whole, or leaves it as it was.
 pub fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    let write = || -> io::Result<()> {
-        let folder = path.parent().unwrap_or(Path::new("."));
-        // Created like any other file, since a temporary one is private to its owner.
-        let create = |path: &Path| File::create_new(path);
-        let mut file = tempfile::Builder::new().make_in(folder, create)?;
-        file.write_all(bytes.as_ref())?;
-        file.persist(path)?;
-        Ok(())
+    let written = match fs::metadata(path) {
+        // A pipe or a device must stay what it is.
+        Ok(old) if !old.is_file() => fs::write(path, bytes),
+        Ok(old) => fs::canonicalize(path)
+            .and_then(|it| replace(&it, bytes.as_ref(), Some(old.permissions()))),
+        Err(_) => replace(path, bytes.as_ref(), None),
     };
-    write().map_err(|error| format!("cannot write {}: {error}", path.display()).into())
+    written.map_err(|error| format!("cannot write {}: {error}", path.display()).into())
+}
+
+fn replace(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    // Created like any other file, since a temporary one is private to its owner.
+    let create = |path: &Path| File::create_new(path);
+    let mut file = tempfile::Builder::new().make_in(folder, create)?;
+    if let Some(permissions) = permissions {
+        file.as_file().set_permissions(permissions)?;
+    }
+    file.as_file_mut().write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
 }

@@ -12,9 +12,11 @@
 #![warn(missing_docs)]
 
 mod diagnostic;
+mod read;
 mod sources;
 mod text;
 
 pub use diagnostic::Diagnostic;
+pub use read::{read_file, read_stream};
 pub use sources::{FileId, Sources, Span};
 pub use text::{DecodeError, decode, nearest};

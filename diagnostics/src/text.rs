@@ -7,6 +7,8 @@ use std::fmt;
 pub enum DecodeError {
     /// The file is LLVM bitcode.
     Bitcode,
+    /// The file is a binary table.
+    Table,
     /// The file starts with a UTF-16 byte-order mark.
     Utf16,
     /// The file holds bytes that are not UTF-8.
@@ -20,6 +22,7 @@ impl fmt::Display for DecodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Bitcode => f.write_str("the file is LLVM bitcode; `llvm-dis` turns it into text"),
+            Self::Table => f.write_str("the file is a binary table, and text is needed here"),
             Self::Utf16 => f.write_str("the file is UTF-16; save it as UTF-8"),
             Self::InvalidUtf8 { line } => {
                 write!(f, "invalid UTF-8 at line {line}; save the file as UTF-8")
@@ -35,6 +38,7 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, DecodeError> {
     let mut text = String::from_utf8(bytes).map_err(|error| match error.as_bytes() {
         [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => DecodeError::Bitcode,
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => DecodeError::Utf16,
+        bytes if bytes.starts_with(b"dagsel") && bytes.get(7) == Some(&0) => DecodeError::Table,
         bytes => {
             let valid = &bytes[..error.utf8_error().valid_up_to()];
             DecodeError::InvalidUtf8 {

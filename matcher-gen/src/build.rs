@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use dagsel_diagnostics::{Diagnostic, Sources, decode};
+use dagsel_diagnostics::{Diagnostic, Sources, decode, read_file};
 
 use crate::rules::RuleSet;
 use crate::table::{Details, encode};
@@ -118,7 +118,7 @@ fn generate_from(
 ) -> Result<Generated, Error> {
     let cannot_read =
         |error: &dyn fmt::Display| Error(format!("cannot read {}: {error}", path.display()));
-    let bytes = std::fs::read(path).map_err(|error| cannot_read(&error))?;
+    let bytes = read_file(path).map_err(|error| cannot_read(&error))?;
     let text = decode(bytes).map_err(|error| cannot_read(&error))?;
     let root = sources.add(path.display().to_string(), text);
     let compiled =

@@ -22,7 +22,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     }
     output::print(format!(
         "{}: {} instructions, {} rules, {} once typed\n",
-        set.description.target,
+        set.description.target.escape_debug(),
         set.description.instructions.len(),
         set.description.rules.len(),
         set.rules.len(),

@@ -15,7 +15,7 @@ pub struct Options {
     #[command(flatten)]
     patterns: PatternFile,
     /// A Rust module if it ends in `.rs`, and else a binary table [default: Rust, to standard output]
-    #[arg(short, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     /// Also write a Makefile rule that lists the files that OUT depends on
     #[arg(short, long, value_name = "DEPFILE", requires = "output")]

@@ -1,6 +1,7 @@
 //! The subcommands, one to a module.
 
 mod check;
+mod completions;
 mod cpus;
 mod generate;
 mod prelude;
@@ -15,8 +16,16 @@ use dagsel_diagnostics::Sources;
 use crate::Result;
 use crate::patterns::PatternFile;
 
+const AFTER_HELP: &str = "\
+Examples:
+  dagsel select kernel.ll --cpu cypress
+  dagsel run kernel.ll --cpu tgllp --kernel scale --global 3 --arg 'f32[]:1,2,3' --arg f32:0.5
+  dagsel check rules.td && dagsel prove rules.td && dagsel gen rules.td -o rules.rs
+
+The exit code is 0 on success, 1 on bad input or a failed check, and 2 on bad usage.";
+
 #[derive(clap::Parser)]
-#[command(version, about)]
+#[command(version, about, after_help = AFTER_HELP)]
 pub enum Command {
     /// Select the instructions of each function in a file
     Select(select::Options),
@@ -38,6 +47,8 @@ pub enum Command {
     Cpus(cpus::Options),
     /// Write out the built-in pattern files
     Prelude(prelude::Options),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Options),
 }
 
 impl Command {
@@ -54,6 +65,7 @@ impl Command {
             Command::Mutate(options) => prove::mutate::run(options, sources),
             Command::Records(file) => records::run(file, sources),
             Command::Prelude(options) => prelude::run(options),
+            Command::Completions(options) => completions::run(options),
         }
     }
 }

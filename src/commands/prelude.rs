@@ -8,7 +8,7 @@ use crate::{Result, output};
 #[derive(clap::Args)]
 pub struct Options {
     /// The folder to write to, which is made if it is missing
-    #[arg(short, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
 }
 

@@ -31,10 +31,11 @@ pub struct Options {
     /// Select only this function; may be repeated
     #[arg(long = "function", value_name = "NAME")]
     functions: Vec<String>,
+    /// What to print
     #[arg(long, value_enum, default_value_t)]
     emit: Emit,
     /// Write to this file instead of standard output
-    #[arg(short, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 }
 

@@ -32,7 +32,8 @@ impl Loader for DirectoryLoader {
             .find(|path| path.is_file());
         let Some(path) = found else { return Ok(None) };
         let shown = path.display().to_string();
-        let bytes = std::fs::read(&path).map_err(|error| format!("{shown}: {error}"))?;
+        let bytes =
+            dagsel_diagnostics::read_file(&path).map_err(|error| format!("{shown}: {error}"))?;
         let text =
             dagsel_diagnostics::decode(bytes).map_err(|error| format!("{shown}: {error}"))?;
         Ok(Some((shown, text)))

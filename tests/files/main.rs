@@ -1,9 +1,14 @@
 //! How commands read and write files.
 
 mod build_systems;
+mod determinism;
+mod limits;
+mod names;
+mod outputs;
 mod saved;
+mod usage;
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
@@ -19,6 +24,21 @@ impl Folder {
         Folder(TempDir::new().unwrap())
     }
 
+    /// With `toy.td`, and a function that it selects as `f.ll` and `f.dag`.
+    fn with_toy() -> Folder {
+        let folder = Folder::new();
+        folder.write("toy.td", TOY);
+        folder.write(
+            "f.ll",
+            "define i32 @f(i32 %x) {\n  %y = add i32 %x, 7\n  ret i32 %y\n}\n",
+        );
+        folder.write(
+            "f.dag",
+            "function @f(%x: i32) -> i32 {\n  %y = add i32 %x, 7\n  ret %y\n}\n",
+        );
+        folder
+    }
+
     fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -32,10 +52,37 @@ impl Folder {
         fs::read(self.path(name)).unwrap()
     }
 
-    fn run(&self, arguments: &str) -> Output {
+    /// `< FILE` at the end gives standard input.
+    fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_dagsel"));
-        command.args(arguments.split(' ')).current_dir(&self.0);
-        command.output().unwrap()
+        let mut parts = line.split(" < ");
+        command
+            .args(parts.next().unwrap().split_whitespace())
+            .current_dir(&self.0);
+        if let Some(input) = parts.next() {
+            command.stdin(File::open(self.path(input)).unwrap());
+        }
+        command
+    }
+
+    fn run(&self, line: &str) -> Output {
+        self.command(line).output().unwrap()
+    }
+
+    /// Each command with its exit code and all that it prints. Standard error is marked with `!`.
+    fn transcript(&self, lines: &[&str]) -> String {
+        let entries = lines.iter().map(|line| {
+            let output = self.run(line);
+            let [result, errors] =
+                [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+            let errors: String = errors
+                .lines()
+                .map(|it| format!("! {it}").trim_end().to_owned() + "\n")
+                .collect();
+            let code = output.status.code().unwrap();
+            format!("$ dagsel {line}\n{result}{errors}(exit {code})\n\n")
+        });
+        entries.collect()
     }
 
     /// The standard output of a command that succeeds.

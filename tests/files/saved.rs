@@ -1,6 +1,6 @@
 //! Each kind of input, as editors save it.
 
-use crate::{Folder, TOY};
+use crate::Folder;
 
 struct Input {
     name: &'static str,
@@ -47,15 +47,9 @@ fn variants(text: &str, comment: &str) -> [String; 6] {
     ]
 }
 
-fn folder() -> Folder {
-    let folder = Folder::new();
-    folder.write("toy.td", TOY);
-    folder
-}
-
 #[test]
 fn results_stay_the_same() {
-    let folder = folder();
+    let folder = Folder::with_toy();
     for input in INPUTS {
         folder.write(input.name, input.text);
         let clean = folder.result(input.command);
@@ -68,7 +62,7 @@ fn results_stay_the_same() {
 
 #[test]
 fn errors_stay_in_place() {
-    let folder = folder();
+    let folder = Folder::with_toy();
     for input in INPUTS {
         let (word, place) = input.slip;
         let text = input.text.replace(word, &format!("x{word}"));
@@ -82,7 +76,7 @@ fn errors_stay_in_place() {
 
 #[test]
 fn other_encodings_are_named() {
-    let folder = folder();
+    let folder = Folder::with_toy();
     for input in INPUTS {
         let marked = format!("\u{feff}{}", input.text);
         let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();

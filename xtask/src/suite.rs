@@ -67,6 +67,11 @@ impl Harness {
         self.sample(1).has(name)
     }
 
+    /// Whether neither `--all` nor `--filter` was given.
+    pub fn is_sampling(&self) -> bool {
+        matches!(self.scope, Scope::Seed(_))
+    }
+
     /// The inputs of a suite that runs one in `one_in`, a power of two, unless asked for others.
     pub fn sample(&self, one_in: u32) -> Sample<'_> {
         self.scope.sample(one_in)

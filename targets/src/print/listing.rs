@@ -116,7 +116,7 @@ impl Names<'_> {
 
     fn named(self, field: Option<&Field>, operand: Operand) -> String {
         let name = field.map_or("", |field| &field.name);
-        format!("{name}={}", self.operand(field, operand))
+        format!("{}={}", name.escape_debug(), self.operand(field, operand))
     }
 
     fn operand(self, field: Option<&Field>, operand: Operand) -> String {

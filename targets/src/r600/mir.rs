@@ -87,7 +87,7 @@ impl Printer<'_> {
             blocks.push(std::mem::take(&mut self.body));
         }
 
-        let name = serde_json::Value::from(function.signature.name.as_str());
+        let name = stubs::yaml_string(&function.signature.name);
         let mut out = format!("---\nname: {name}\ntracksRegLiveness: true\n");
         // llc reserves the frame's registers from the last live-in X channel on.
         let frame_start = layout.frame.addresses.first().map(|(_, address)| *address);

@@ -114,6 +114,16 @@ impl Display for Name<'_> {
     }
 }
 
+/// YAML allows no raw control characters, and takes two others for line breaks.
+pub fn yaml_string(text: &str) -> String {
+    let escape = |c: char| match c {
+        '"' | '\\' => format!("\\{c}"),
+        ' '..='~' => c.to_string(),
+        _ => format!("\\U{:08X}", u32::from(c)),
+    };
+    format!("\"{}\"", String::from_iter(text.chars().map(escape)))
+}
+
 struct Quoted<'a>(&'a [u8]);
 
 impl Display for Quoted<'_> {

@@ -8,6 +8,7 @@ mod exceptions;
 mod ignored;
 mod mutants;
 mod objects;
+mod packages;
 mod proofs;
 mod report;
 mod solvers;
@@ -77,6 +78,11 @@ const SUITES: &[Suite<Vec<Report>>] = &[
         name: "docs",
         about: "the commands in the docs that need outside tools print what their pages say",
         run: ignored::docs,
+    },
+    Suite {
+        name: "packages",
+        about: "the packaged crates and `cargo install` work outside the checkout",
+        run: packages::run,
     },
 ];
 

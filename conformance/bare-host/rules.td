@@ -1,0 +1,2 @@
+include "names.td"
+include "generic/common.td"

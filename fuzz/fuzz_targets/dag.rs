@@ -1,0 +1,3 @@
+#![no_main]
+
+dagsel_fuzz::text_target!(dagsel_fuzz::dag);

@@ -1,0 +1,74 @@
+//! Input far past a limit is refused, and input that is only long is not.
+
+use std::fmt::Write;
+use std::fs::File;
+
+use crate::Folder;
+
+#[test]
+fn a_huge_file_is_refused_unread() {
+    let folder = Folder::new();
+    // It is all one hole, and takes no space.
+    File::create(folder.path("huge"))
+        .unwrap()
+        .set_len(3 << 30)
+        .unwrap();
+    folder.write("root.td", "include \"huge\"");
+    for line in ["select huge --cpu cypress", "table huge", "records root.td"] {
+        assert!(
+            folder
+                .error(line)
+                .contains("huge: an input may have at most 1 GiB")
+        );
+    }
+}
+
+#[test]
+fn deep_nesting_is_one_short_error() {
+    let nest = |open: &str, inner: &str, close: &str| {
+        open.repeat(200_000) + inner + &close.repeat(200_000)
+    };
+    let files = [
+        ("list.td", format!("defvar x = {};", nest("[", "1", "]"))),
+        ("if.td", nest("if 1 then ", "def A;", "")),
+        (
+            "type.ll",
+            format!("@g = global {} zeroinitializer", nest("[1 x ", "i8", "]")),
+        ),
+        (
+            "constant.ll",
+            format!("@g = global i32 {}", nest("add (i32 1, i32 ", "1", ")")),
+        ),
+        (
+            "braces.dag",
+            format!("function @f({}) {{\n}}", nest("{0: ", "i32", "}")),
+        ),
+    ];
+    let folder = Folder::new();
+    let errors = files.map(|(name, text)| {
+        folder.write(name, text);
+        folder.error(&match name.ends_with(".td") {
+            true => format!("records {name}"),
+            false => format!("select {name} --cpu cypress"),
+        })
+    });
+    insta::assert_snapshot!(errors.concat());
+}
+
+/// Functions are compiled on threads with small stacks, which recursion this deep would overflow.
+#[test]
+fn long_chains_of_values_and_of_blocks_are_selected() {
+    let mut text =
+        "define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %v0, i32 %y) {\n".to_owned();
+    for n in 0..20_000 {
+        let (op, next) = (["xor", "sub"][n % 2], n + 1);
+        writeln!(text, "%v{next} = {op} i32 %v{n}, %y\nbr label %b{n}\nb{n}:").unwrap();
+    }
+    let folder = Folder::new();
+    folder.write(
+        "long.ll",
+        text + "store i32 %v20000, ptr addrspace(1) %out\nret void\n}",
+    );
+    let listing = folder.result("select long.ll --cpu cypress");
+    assert_eq!(listing.matches("XOR_INT").count(), 10_000);
+}

@@ -1,0 +1,85 @@
+//! An output file is written whole, or left as it was.
+
+use std::fs;
+
+use crate::Folder;
+
+const SELECT: &str = "select f.ll --cpu cypress";
+
+#[test]
+fn a_file_gets_what_standard_output_would() {
+    let folder = Folder::with_toy();
+    folder.write("out", "old and longer ".repeat(100));
+    assert_eq!(folder.result(&format!("{SELECT} -o out")), "");
+    assert_eq!(folder.read("out"), folder.result(SELECT).as_bytes());
+}
+
+#[test]
+fn a_failure_leaves_no_trace() {
+    let folder = Folder::with_toy();
+    let second = "define i32 @g(i32 %x) {\n  %y = call i32 @absent()\n  ret i32 %y\n}\n";
+    folder.write("f.ll", [&folder.read("f.ll"), second.as_bytes()].concat());
+    folder.write("out", "old");
+    let count = || fs::read_dir(folder.path("")).unwrap().count();
+    let before = count();
+    for name in ["out", "new"] {
+        folder.error(&format!("{SELECT} -o {name}"));
+    }
+    assert_eq!((folder.read("out"), count()), (b"old".into(), before));
+}
+
+#[test]
+fn a_place_that_cannot_be_written_is_named() {
+    let folder = Folder::with_toy();
+    folder.write("folder/file", "");
+    insta::assert_snapshot!(folder.transcript(&[
+        &format!("{SELECT} -o folder"),
+        &format!("{SELECT} -o missing/out"),
+        "prelude -o folder/file",
+    ]));
+}
+
+#[test]
+fn a_reader_that_stops_early_is_no_failure() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let folder = Folder::with_toy();
+    let output = folder.command(SELECT).stdout(writer).output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}
+
+#[cfg(unix)]
+#[test]
+fn links_permissions_and_pipes_stay_what_they_are() {
+    use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+
+    let folder = Folder::with_toy();
+    let expected = folder.result(SELECT).into_bytes();
+    folder.write("real", "old");
+    fs::set_permissions(folder.path("real"), fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("real", folder.path("link")).unwrap();
+    folder.result(&format!("{SELECT} -o link"));
+    let mode = folder.path("real").metadata().unwrap().permissions().mode();
+    assert!(folder.path("link").is_symlink());
+    assert_eq!((&folder.read("real"), mode & 0o777), (&expected, 0o640));
+
+    let pipe = folder.path("pipe");
+    assert!(
+        std::process::Command::new("mkfifo")
+            .arg(&pipe)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let reader = std::thread::spawn(|| fs::read(pipe).unwrap());
+    folder.result(&format!("{SELECT} -o pipe"));
+    assert!(
+        folder
+            .path("pipe")
+            .metadata()
+            .unwrap()
+            .file_type()
+            .is_fifo()
+    );
+    assert_eq!(reader.join().unwrap(), expected);
+}

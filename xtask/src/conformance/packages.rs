@@ -1,0 +1,257 @@
+//! The `packages` suite: what Cargo hands to a user works outside the checkout.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::Deserialize;
+use tempfile::TempDir;
+
+use super::{Check, Report};
+use crate::failure::{Kind, attempt};
+use crate::suite::Harness;
+use crate::tool::Tool;
+use crate::workspace;
+
+type Step = (&'static str, fn(&Desk) -> Result<()>);
+
+const QUICK: &[Step] = &[
+    ("metadata", metadata),
+    ("no-parser", no_parser),
+    ("no-std", no_std),
+    ("build-script", build_script),
+];
+
+/// Each compiles most of the workspace again, so no seed runs them.
+const SLOW: &[Step] = &[
+    ("install-packaged", install_packaged),
+    ("install-git", install_git),
+    ("naga-packaged", naga_packaged),
+];
+
+pub fn run(harness: &Harness) -> Result<Vec<Report>> {
+    let slow = SLOW.iter().filter(|_| !harness.is_sampling());
+    let steps = Vec::from_iter(QUICK.iter().chain(slow).filter(|it| harness.wants(it.0)));
+    let mut checks = Vec::new();
+    if !steps.is_empty() {
+        let desk = Desk::new()?;
+        for (name, step) in steps {
+            let (name, verdict) = (name.to_string(), attempt(step(&desk))?);
+            checks.push(Check { name, verdict });
+        }
+    }
+    Ok(vec![Report::new("packages", checks)])
+}
+
+#[derive(Deserialize)]
+struct Metadata {
+    packages: Vec<Package>,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    name: String,
+    version: String,
+    description: Option<String>,
+    license: Option<String>,
+    rust_version: Option<String>,
+    /// Absent if it may be published.
+    publish: Option<Vec<String>>,
+}
+
+/// A folder outside the checkout, in which the unpacked crates stand in for published ones.
+struct Desk {
+    folder: TempDir,
+    published: Vec<Package>,
+}
+
+impl Desk {
+    fn new() -> Result<Desk> {
+        let folder = TempDir::new()?;
+        let metadata = cargo().args(["metadata", "--no-deps", "--format-version=1"]);
+        let Metadata { packages } = serde_json::from_slice(&metadata.run()?)?;
+        let package = cargo().args(["package", "--workspace", "--no-verify", "--allow-dirty"]);
+        package.arg("--target-dir").arg(folder.path()).run()?;
+        let mut config = "[patch.crates-io]\n".to_owned();
+        for Package {
+            name,
+            version,
+            publish,
+            ..
+        } in &packages
+        {
+            fs::create_dir(folder.path().join(name))?;
+            let archive = format!("package/{name}-{version}.crate");
+            let unpack = ["-xzf", &archive, "--strip-components=1", "-C", name];
+            Tool::new("tar")
+                .args(unpack)
+                .in_folder(folder.path())
+                .run()?;
+            if publish.is_none() && name != "dagsel" {
+                config += &format!("{name} = {{ path = \"{name}\" }}\n");
+            }
+        }
+        let published = packages.into_iter().filter(|it| it.publish.is_none());
+        let desk = Desk {
+            folder,
+            published: published.collect(),
+        };
+        desk.write(".cargo/config.toml", config)?;
+        for file in ["Cargo.toml", "build.rs", "rules.td", "src/lib.rs"] {
+            desk.copy(
+                &format!("conformance/bare-host/{file}"),
+                &format!("host/{file}"),
+            )?;
+        }
+        desk.copy("tests/data/names.td", "host/included/names.td")?;
+        // The versions that the workspace is tested with.
+        for project in ["host", "dagsel", NAGA] {
+            desk.copy("Cargo.lock", &format!("{project}/Cargo.lock"))?;
+        }
+        Ok(desk)
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap_or(&path))?;
+        Ok(fs::write(path, bytes)?)
+    }
+
+    fn copy(&self, from: &str, to: &str) -> Result<()> {
+        self.write(to, fs::read(workspace::root().join(from))?)
+    }
+
+    fn cargo(&self, folder: &str, arguments: &str) -> Tool {
+        let target = workspace::scratch().join("packages");
+        let cargo = cargo()
+            .args(arguments.split(' '))
+            .in_folder(&self.path(folder));
+        cargo
+            .variable("CARGO_TARGET_DIR", target)
+            .variable("CARGO_PROFILE_DEV_DEBUG", "false")
+    }
+}
+
+const NAGA: &str = "dagsel-example-naga";
+
+fn cargo() -> Tool {
+    Tool::new(env!("CARGO")).time_limit(std::time::Duration::from_secs(3600))
+}
+
+fn require(holds: bool, command: &Tool, fault: &str) -> Result<()> {
+    match holds {
+        true => Ok(()),
+        false => Err(command.failure(Kind::Wrong, fault).into()),
+    }
+}
+
+fn metadata(desk: &Desk) -> Result<()> {
+    for it in &desk.published {
+        let has_fields = [&it.description, &it.license, &it.rust_version].map(Option::is_some);
+        let has_files = ["LICENSE-MIT", "LICENSE-APACHE"].map(|name| {
+            let read = |folder: &Path| fs::read(folder.join(name)).ok();
+            read(&desk.path(&it.name)).is_some_and(|text| Some(text) == read(workspace::root()))
+        });
+        let fault = format!(
+            "{} lacks a description, a licence or a Rust version",
+            it.name
+        );
+        let command = cargo().args(["package", "--list", "-p", &it.name]);
+        require(
+            has_fields == [true; 3] && has_files == [true; 2],
+            &command,
+            &fault,
+        )?;
+    }
+    Ok(())
+}
+
+fn no_parser(desk: &Desk) -> Result<()> {
+    let command = desk.cargo("host", "tree --edges=normal,no-proc-macro --prefix=none");
+    let tree = command.text()?;
+    let is_tool = |line: &&str| {
+        ["dagsel", "pest", "syn "]
+            .iter()
+            .any(|it| line.starts_with(it))
+    };
+    let names = tree
+        .lines()
+        .filter(is_tool)
+        .filter_map(|line| line.split(' ').next());
+    require(
+        names.eq(["dagsel-runtime"]),
+        &command,
+        "the host links more than the runtime",
+    )
+}
+
+fn no_std(desk: &Desk) -> Result<()> {
+    desk.cargo("host", "check").run()?;
+    let with_std = desk.cargo("host", "check --features=std");
+    let is_noticed = with_std.output()?.stderr.contains("duplicate lang item");
+    require(is_noticed, &with_std, "the check would not notice `std`")
+}
+
+/// A slip in an included file is reported at its place, and mending it is enough.
+fn build_script(desk: &Desk) -> Result<()> {
+    const INCLUDED: &str = "host/included/names.td";
+    let (check, sound) = (
+        desk.cargo("host", "check"),
+        fs::read_to_string(desk.path(INCLUDED))?,
+    );
+    check.run()?;
+    desk.write(INCLUDED, format!("def : Targt<\"t\">;\n{sound}"))?;
+    let errors = check.output()?.stderr;
+    desk.write(INCLUDED, sound)?;
+    let is_reported = errors.contains("included/names.td:1:7") && errors.contains("def : Targt<");
+    require(
+        is_reported,
+        &check,
+        "a change to an included file goes unreported",
+    )?;
+    check.run().map(drop)
+}
+
+fn install_packaged(desk: &Desk) -> Result<()> {
+    desk.cargo("dagsel", "install --debug --path=. --root=../from-package")
+        .run()?;
+    try_out(desk, "from-package/bin/dagsel")
+}
+
+/// This is the last commit, not the working tree.
+fn install_git(desk: &Desk) -> Result<()> {
+    let (url, elsewhere) = (
+        format!("--git=file://{}", workspace::root().display()),
+        TempDir::new()?,
+    );
+    let install = desk.cargo("", "install --debug --locked dagsel --root");
+    install
+        .arg(desk.path("from-git"))
+        .arg(url)
+        .in_folder(elsewhere.path())
+        .run()?;
+    try_out(desk, "from-git/bin/dagsel")
+}
+
+/// Selects with a shipped table, and with the built-in files that it is made from.
+fn try_out(desk: &Desk, program: &str) -> Result<()> {
+    desk.copy("examples/shaders/ripple.ll", "ripple.ll")?;
+    desk.write("mine.td", "include \"r600/r600.td\"")?;
+    let select = Tool::new(desk.path(program)).args(["select", "ripple.ll", "--cpu=cypress"]);
+    let shipped = select.clone().in_folder(&desk.path("")).text()?;
+    let extended = select.arg("--patterns=mine.td").in_folder(&desk.path(""));
+    let agree = shipped.contains("SIN_eg") && extended.text()? == shipped;
+    require(
+        agree,
+        &extended,
+        "the built-in files and the shipped table disagree",
+    )
+}
+
+fn naga_packaged(desk: &Desk) -> Result<()> {
+    desk.cargo(NAGA, "test").run().map(drop)
+}
