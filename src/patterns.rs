@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use dagsel_diagnostics::{Diagnostic, FileId, Sources};
 use dagsel_matcher_gen::rules::RuleSet;
 use dagsel_matcher_gen::table::{Details, encode};
-use dagsel_matcher_gen::{Options, Records};
+use dagsel_matcher_gen::{Analysis, Options, Records};
 use dagsel_runtime::table::{Table, TableError};
 
 use crate::{Result, input};
@@ -33,6 +33,15 @@ impl PatternFile {
     pub fn rules(&self, sources: &mut Sources) -> Result<RuleSet> {
         let root = input::read_text(&self.file, sources)?;
         self.search.rules(root, sources)
+    }
+
+    pub fn check(&self, sources: &mut Sources) -> Result<Analysis> {
+        let root = input::read_text(&self.file, sources)?;
+        Ok(dagsel_matcher_gen::check(
+            sources,
+            root,
+            &self.search.options(),
+        ))
     }
 
     pub fn table(&self, sources: &mut Sources) -> Result<Vec<u8>> {
@@ -68,7 +77,7 @@ impl Search {
         Ok(rules)
     }
 
-    fn options(&self) -> Options {
+    pub fn options(&self) -> Options {
         Options {
             include_directories: self.include_directories.clone(),
             defines: self.defines.clone(),

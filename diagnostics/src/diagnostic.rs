@@ -95,6 +95,14 @@ impl Diagnostic {
         self.labels.iter().map(|(span, text)| (*span, &**text))
     }
 
+    /// What stands below the source text: `note` or `help`, and its message.
+    pub fn footers(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.footers.iter().map(|footer| match footer {
+            Footer::Note(text) => ("note", &**text),
+            Footer::Help(text) => ("help", &**text),
+        })
+    }
+
     /// The diagnostic as plain text, without a last newline.
     pub fn render(&self, sources: &Sources) -> String {
         let level = if self.is_error {

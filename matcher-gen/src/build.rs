@@ -7,7 +7,7 @@ use dagsel_diagnostics::{Diagnostic, Sources, decode, read_file};
 
 use crate::rules::RuleSet;
 use crate::table::{Details, encode};
-use crate::{Options, files_on_disk, read, rust};
+use crate::{Options, check, files_on_disk, rust};
 
 /// A compiled pattern file.
 #[derive(Clone, Debug)]
@@ -37,13 +37,13 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
-/// Compiles the pattern file at `path`.
+/// [Checks](check) and compiles the pattern file at `path`.
 pub fn generate(path: impl AsRef<Path>, options: &Options) -> Result<Generated, Error> {
     let sources = &mut Sources::default();
     generate_from(sources, path.as_ref(), options, Details::Keep)
 }
 
-/// For a `build.rs`: compiles `NAME.td` into the Rust module `NAME.rs` in `OUT_DIR`.
+/// For a `build.rs`: checks `NAME.td` and compiles it into the Rust module `NAME.rs` in `OUT_DIR`.
 ///
 /// ```no_run
 /// use dagsel_matcher_gen::build::{Build, Error};
@@ -121,13 +121,18 @@ fn generate_from(
     let bytes = read_file(path).map_err(|error| cannot_read(&error))?;
     let text = decode(bytes).map_err(|error| cannot_read(&error))?;
     let root = sources.add(path.display().to_string(), text);
-    let compiled =
-        read(sources, root, options).and_then(|rules| Ok((encode(&rules, details)?, rules)));
+    let analysis = check(sources, root, options);
     let render = |all: &[Diagnostic]| all.iter().map(|it| it.render(sources)).collect::<Vec<_>>();
-    let (table, rules) = compiled.map_err(|errors| Error(render(&errors).join("\n")))?;
+    let refuse = |all: &[Diagnostic]| Error(render(all).join("\n"));
+    if analysis.has_errors() {
+        return Err(refuse(&analysis.diagnostics));
+    }
     Ok(Generated {
-        warnings: render(&rules.warnings),
-        rules,
-        table,
+        table: match details {
+            Details::Keep => analysis.table,
+            Details::Strip => encode(&analysis.rules, details).map_err(|it| refuse(&it))?,
+        },
+        rules: analysis.rules,
+        warnings: render(&analysis.diagnostics),
     })
 }

@@ -15,7 +15,8 @@ pub struct RuleSet {
     pub rules: Vec<Rule>,
     /// Indexed by [`HookId`](dagsel_runtime::term::HookId).
     pub hooks: Vec<Hook>,
-    pub covers: Vec<Cover>,
+    /// The left sides that `Covers` records promise. They have no right side and no source.
+    pub promises: Vec<Rule>,
     /// The declared operations whose first two operands may be swapped.
     pub commutative: Vec<Op>,
     /// Where each instruction of the description is defined.
@@ -185,13 +186,4 @@ pub struct HookParameter {
     pub name: String,
     /// A `u64` if so, and else a `NodeId`.
     pub is_constant: bool,
-}
-
-/// A `Covers` record.
-#[derive(Clone, Debug)]
-pub struct Cover {
-    pub operations: Vec<Op>,
-    pub types: Vec<Type>,
-    pub processors: Vec<ProcessorId>,
-    pub span: Span,
 }

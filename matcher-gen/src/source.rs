@@ -60,8 +60,12 @@ pub fn records(
     root: FileId,
     options: &Options,
 ) -> Result<Records, Vec<Diagnostic>> {
-    let mut loader = PatternLoader(DirectoryLoader::new(options.include_directories.clone()));
-    dagsel_tablegen::evaluate(sources, root, &mut loader, &options.defines)
+    dagsel_tablegen::evaluate(sources, root, &mut loader(options), &options.defines)
+}
+
+/// Finds included files on disk, and then among the built-in ones.
+pub fn loader(options: &Options) -> impl Loader + use<> {
+    PatternLoader(DirectoryLoader::new(options.include_directories.clone()))
 }
 
 struct PatternLoader(DirectoryLoader);

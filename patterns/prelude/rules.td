@@ -6,6 +6,8 @@ class Rule<dag left, dag right> : Conditional {
   // An `i1` term over the left side's constants and facts.
   dag Guard = ?;
   int AddedComplexity = 0;
+  // Whether order alone may decide between this rule and another of its rank.
+  bit MayTie = false;
 }
 
 // Selects instructions.
@@ -22,8 +24,11 @@ class Alternative<ComplexPattern form, dag left, dag outputs> : Rule<left, outpu
   ComplexPattern Form = form;
 }
 
-// A promise that each of these operations can be selected at each of these types.
-class Covers<list<SDPatternOperator> operations, list<ValueType> types> : Conditional {
+// A promise that each operation can be selected at each of the types that it can have, and that
+// all inputs which match one of the terms can be.
+class Covers<list<SDPatternOperator> operations = [], list<Types> types = [], list<dag> terms = []>
+    : Conditional {
   list<SDPatternOperator> Operations = operations;
-  list<ValueType> CoveredTypes = types;
+  list<Types> CoveredTypes = types;
+  list<dag> Terms = terms;
 }

@@ -100,6 +100,9 @@ class Instruction : SDPatternOperator, Conditional {
   // A rule that selects it, written like `Semantics`. It stands in for missing `Semantics`.
   list<dag> Pattern = [];
   int AddedComplexity = 0;
+  bit MayTie = false;
+  // Whether it is meant that no rule emits it.
+  bit MayBeUnused = false;
   // Which immediates can be encoded together. Output `f` of the form `$x` is `$x_f`.
   dag Guard = ?;
   int Cost = 1;

@@ -1,32 +1,91 @@
 //! `dagsel check`.
 
-use dagsel_diagnostics::Sources;
+use dagsel_diagnostics::{Diagnostic, Sources, Span};
 use dagsel_matcher_gen::rules::RuleSet;
+use dagsel_passes::Settings;
+use serde_json::{Value, json};
 
-use crate::patterns::PatternFile;
-use crate::{Result, output};
+use crate::patterns::{PatternFile, warn};
+use crate::{Failure, Result, output};
 
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
     patterns: PatternFile,
     /// List each rule at each of its types, with its rank
-    #[arg(long)]
+    #[arg(long, conflicts_with = "message_format")]
     list: bool,
+    #[arg(long, value_enum, value_name = "FORMAT", default_value_t)]
+    message_format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// With source lines, on standard error
+    #[default]
+    Human,
+    /// One object a line, on standard output
+    Json,
 }
 
 pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
-    let set = options.patterns.rules(sources)?;
+    let (set, diagnostics) = match options.patterns.check(sources) {
+        Ok(mut analysis) => {
+            let passes = Settings::new(&analysis.rules.description).err();
+            (analysis.diagnostics).extend(passes.map(|it| Diagnostic::error(it.message)));
+            (analysis.rules, analysis.diagnostics)
+        }
+        Err(Failure(errors)) => (RuleSet::default(), errors),
+    };
+    if options.message_format == Format::Json {
+        let lines = diagnostics
+            .iter()
+            .map(|it| format!("{}\n", to_json(it, sources)));
+        output::print(lines.collect::<String>())?;
+    } else {
+        warn(&diagnostics, sources);
+    }
     if options.list {
         output::print(list(&set))?;
     }
-    output::print(format!(
-        "{}: {} instructions, {} rules, {} once typed\n",
-        set.description.target.escape_debug(),
-        set.description.instructions.len(),
-        set.description.rules.len(),
-        set.rules.len(),
-    ))
+    match options.message_format {
+        _ if diagnostics.iter().any(Diagnostic::is_error) => Err(Failure(Vec::new())),
+        Format::Json => Ok(()),
+        Format::Human => output::print(format!(
+            "{}: {} instructions, {} rules, {} once typed, {} promises kept\n",
+            set.description.target.escape_debug(),
+            set.description.instructions.len(),
+            set.description.rules.len(),
+            set.rules.len(),
+            set.promises.len(),
+        )),
+    }
+}
+
+fn to_json(diagnostic: &Diagnostic, sources: &Sources) -> Value {
+    let label = |(span, message): (Span, &str)| {
+        let (line, column) = sources.line_column(span);
+        let (end_line, end_column) = sources.line_column(Span {
+            start: span.end,
+            ..span
+        });
+        json!({
+            "file": sources.name(span.file), "message": message,
+            "line": line, "column": column, "end_line": end_line, "end_column": end_column,
+        })
+    };
+    let footers = |wanted| {
+        let footers = diagnostic.footers().filter(|(kind, _)| *kind == wanted);
+        Value::from_iter(footers.map(|(_, text)| text))
+    };
+    json!({
+        "severity": if diagnostic.is_error() { "error" } else { "warning" },
+        "message": diagnostic.message(),
+        "labels": Value::from_iter(diagnostic.labels().map(label)),
+        "notes": footers("note"),
+        "help": footers("help"),
+        "rendered": diagnostic.render(sources),
+    })
 }
 
 fn list(set: &RuleSet) -> String {

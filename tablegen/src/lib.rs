@@ -42,6 +42,7 @@ mod eval;
 mod json;
 pub mod limits;
 mod loader;
+mod names;
 mod records;
 mod store;
 mod syntax;
@@ -49,6 +50,7 @@ mod syntax;
 use dagsel_diagnostics::{Diagnostic, FileId, Sources, Span};
 
 pub use loader::{DirectoryLoader, Loader};
+pub use names::{Name, NameKind};
 pub use records::{Dag, DagArg, Record, Records, Value};
 pub use store::RecordId;
 
@@ -88,8 +90,10 @@ pub fn evaluate(
 ) -> Result<Records, Vec<Diagnostic>> {
     // All recursion is bounded by `limits`, which this stack is sized for, whatever the caller's.
     stacker::grow(limits::STACK_BYTES, || {
-        let program =
-            syntax::preprocess(sources, root, loader, defines).map_err(|error| vec![*error])?;
+        let (program, errors) = syntax::preprocess(sources, root, loader, defines, 1);
+        if !errors.is_empty() {
+            return Err(errors);
+        }
         let mut evaluator = eval::Evaluator::default();
         let outcome = elaborate::program(&program, &mut evaluator);
         let (store, mut reports) = evaluator.finish();
@@ -98,5 +102,43 @@ pub fn evaluate(
             return Err(reports);
         }
         Ok(Records::new(store, reports))
+    })
+}
+
+/// What [`analyze`] finds.
+#[derive(Debug)]
+pub struct Analysis {
+    /// Those of the statements that have no error.
+    pub records: Records,
+    /// Every declaration.
+    pub names: Vec<Name>,
+    /// At most [`limits::ERRORS`], and every failed `assert`.
+    pub errors: Vec<Diagnostic>,
+}
+
+/// Like [`evaluate`], for text that is being edited: it goes on after an error, with the next
+/// top-level statement, and it notes where names are declared and used.
+pub fn analyze(
+    sources: &mut Sources,
+    root: FileId,
+    loader: &mut dyn Loader,
+    defines: &[String],
+) -> Analysis {
+    stacker::grow(limits::STACK_BYTES, || {
+        let (program, mut errors) =
+            syntax::preprocess(sources, root, loader, defines, limits::ERRORS);
+        let (mut evaluator, mut index) = Default::default();
+        let later = elaborate::salvage(&program, &mut evaluator, &mut index);
+        let (store, reports) = evaluator.finish();
+        let (assertions, notes): (Vec<_>, _) = reports.into_iter().partition(Diagnostic::is_error);
+        // Text that was left out would explain most of these.
+        if errors.is_empty() {
+            errors = [assertions, later].concat();
+        }
+        Analysis {
+            names: index.finish(&store),
+            records: Records::new(store, notes),
+            errors,
+        }
     })
 }

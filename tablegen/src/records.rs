@@ -50,6 +50,14 @@ impl Records {
         }
     }
 
+    /// The value `?`.
+    pub fn unset(&self) -> Value<'_> {
+        Value {
+            store: &self.store,
+            id: ValueId::UNSET,
+        }
+    }
+
     /// Whether the program declares this class.
     pub fn has_class(&self, class: &str) -> bool {
         find_class(&self.store, class).is_some()

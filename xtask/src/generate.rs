@@ -11,7 +11,7 @@ use crate::{operations, workspace};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Write nothing, and fail if a table is out of date.
+    /// Write nothing, and fail if a table is out of date or its patterns have warnings.
     #[arg(long)]
     check: bool,
 }
@@ -20,6 +20,7 @@ pub fn run(options: Options) -> Result<()> {
     let page = workspace::root().join(operations::PAGE);
     update(&page, operations::page()?.as_bytes(), &options)?;
     let (root, folder) = (workspace::root(), workspace::root().join("targets/tables"));
+    let mut summary = String::new();
     for patterns in workspace::targets()? {
         let name = workspace::stem(&patterns);
         let generated = generate(root.join(&patterns), &Default::default())?;
@@ -27,6 +28,10 @@ pub fn run(options: Options) -> Result<()> {
             .warnings
             .iter()
             .for_each(|warning| eprintln!("{warning}"));
+        ensure!(
+            generated.warnings.is_empty() || !options.check,
+            "the patterns of {name} have warnings"
+        );
         let path = folder.join(format!("{name}.bin"));
         let old = std::fs::read(&path).unwrap_or_default();
         update(&path, &generated.table, &options)?;
@@ -38,8 +43,9 @@ pub fn run(options: Options) -> Result<()> {
                 change => format!("{new} {label} ({change:+})"),
             }
         });
-        println!("{name}: {}", parts.collect::<Vec<_>>().join(", "));
+        summary += &format!("{name}: {}\n", parts.collect::<Vec<_>>().join(", "));
     }
+    print!("{summary}");
     Ok(())
 }
 

@@ -2,6 +2,8 @@
 //!
 //! As in [`Terms`], operands come before their users.
 
+use std::cell::RefCell;
+
 use dagsel_diagnostics::Span;
 use dagsel_runtime::description::Semantics;
 use dagsel_runtime::eval::float_to_f64;
@@ -11,6 +13,7 @@ use dagsel_runtime::text::read_constant;
 use dagsel_tablegen::Value;
 use rustc_hash::FxHashMap;
 
+use super::Annotations;
 use super::failure::{Fallible, fail, fail_with_help};
 use super::infer::{Solver, TypeVariable};
 use crate::rules::{Variable, VariableKind};
@@ -76,6 +79,9 @@ pub(super) struct Draft<'c, 'r> {
     pub solver: Solver<'c>,
     pub guards: Vec<TermId>,
     pub effects: Vec<TermId>,
+    pub annotations: Option<&'c RefCell<Annotations>>,
+    /// Each place where a node is written, if there are annotations.
+    pub mentions: Vec<(Span, TermId)>,
 }
 
 /// A draft at one choice of types.
@@ -116,6 +122,29 @@ impl<'r> Draft<'_, 'r> {
                 "this has no result to use",
                 "`(seq first, second)` does one thing after another",
             ),
+        }
+    }
+
+    pub fn left_types(&self) -> Vec<TypeVariable> {
+        let left_nodes = self.nodes.iter().filter(|node| node.is_left);
+        left_nodes.flat_map(|node| node.types.clone()).collect()
+    }
+
+    pub fn mention(&mut self, span: Span, node: TermId) -> TermId {
+        self.mentions.extend(self.annotations.map(|_| (span, node)));
+        node
+    }
+
+    fn annotate_types(&self, solver: &Solver) {
+        let Some(mut annotations) = self.annotations.map(RefCell::borrow_mut) else {
+            return;
+        };
+        for &(span, node) in &self.mentions {
+            if let Some(&ty) = self.node(node).types.first()
+                && let Ok(ty) = solver.solution(ty, span)
+            {
+                annotations.types.entry(span).or_default().insert(ty);
+            }
         }
     }
 
@@ -160,6 +189,7 @@ impl<'r> Draft<'_, 'r> {
             };
             typed.term_of.push(id);
         }
+        self.annotate_types(solver);
         Ok(typed)
     }
 

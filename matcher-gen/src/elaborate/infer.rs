@@ -109,6 +109,25 @@ impl<'u> Solver<'u> {
         self.classes[root].bound = self.classes[root].bound.max(bound);
     }
 
+    /// Has a type that is still open range over `listed`, or over `addresses` if it is an address.
+    pub fn choose_among(
+        &mut self,
+        variable: TypeVariable,
+        listed: TypeSet,
+        addresses: TypeSet,
+        span: Span,
+    ) -> Fallible<()> {
+        self.propagate()?;
+        let Class { types, bound, .. } = *self.class(variable);
+        match bound {
+            Bound::Open if types.len() > 1 => self.restrict(variable, listed, span)?,
+            Bound::Address if types.len() > 1 => self.restrict(variable, addresses, span)?,
+            _ => {}
+        }
+        self.bound(variable, Bound::Listed);
+        Ok(())
+    }
+
     /// Makes two types one, because the term at `span` needs that.
     pub fn unify(&mut self, a: TypeVariable, b: TypeVariable, span: Span) -> Fallible<()> {
         let (mut kept, mut merged) = (self.root(a), self.root(b));

@@ -3,6 +3,7 @@
 //! TableGen finishes a record before another can name it, so one pass in that order sees each
 //! definition before its uses. A record with an error is reported once, and its users are skipped.
 
+mod annotations;
 mod check;
 mod draft;
 mod expand;
@@ -13,16 +14,20 @@ mod instructions;
 pub mod limits;
 mod listing;
 mod operations;
+mod promise;
 mod rule;
 mod target;
 mod types;
 mod vocabulary;
+
+use std::cell::RefCell;
 
 use dagsel_diagnostics::{Diagnostic, FileId, Sources, Span};
 use dagsel_runtime::ir::Op;
 use dagsel_tablegen::{Record, RecordId, Records};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::annotations::{Annotations, Binding, WrittenRule};
 use self::failure::{Failure, Fallible};
 use self::fields::Fields;
 use self::types::Universe;
@@ -32,6 +37,8 @@ use crate::rules::{RuleKind, RuleSet};
 /// What is known so far.
 struct Context<'r> {
     sources: &'r Sources,
+    records: &'r Records,
+    annotations: Option<&'r RefCell<Annotations>>,
     universe: Universe,
     meanings: FxHashMap<RecordId, Meaning<'r>>,
     /// The record that is being defined.
@@ -49,9 +56,38 @@ pub(crate) fn elaborate(
     sources: &Sources,
     root: FileId,
 ) -> Result<RuleSet, Vec<Diagnostic>> {
+    let (set, errors) = run(records, sources, root, None);
+    if errors.is_empty() {
+        Ok(set)
+    } else {
+        Err(errors)
+    }
+}
+
+/// The rules that have no error, what was learnt about the text, and the errors.
+pub(crate) fn annotate(
+    records: &Records,
+    sources: &Sources,
+    root: FileId,
+) -> (RuleSet, Annotations, Vec<Diagnostic>) {
+    let annotations = RefCell::default();
+    let (set, errors) = run(records, sources, root, Some(&annotations));
+    let mut annotations = annotations.into_inner();
+    annotations.find_names(sources);
+    (set, annotations, errors)
+}
+
+fn run(
+    records: &Records,
+    sources: &Sources,
+    root: FileId,
+    annotations: Option<&RefCell<Annotations>>,
+) -> (RuleSet, Vec<Diagnostic>) {
     stacker::grow(limits::STACK_BYTES, || {
         let mut context = Context {
             sources,
+            records,
+            annotations,
             universe: Universe::new(&[], &[]),
             meanings: FxHashMap::default(),
             current: None,
@@ -65,15 +101,17 @@ pub(crate) fn elaborate(
         if context.describe_target(records, Span::new(root, 0..0)) {
             records.defs().for_each(|record| context.define(record));
         }
-        if context.errors.is_empty() {
-            Ok(context.set)
-        } else {
-            Err(context.errors)
-        }
+        (context.set, context.errors)
     })
 }
 
 impl<'r> Context<'r> {
+    fn annotate(&self, note: impl FnOnce(&mut Annotations)) {
+        if let Some(annotations) = self.annotations {
+            note(&mut annotations.borrow_mut());
+        }
+    }
+
     fn define(&mut self, record: Record<'r>) {
         self.current = Some(record);
         let meaning = self.definition(record);
@@ -94,7 +132,7 @@ impl<'r> Context<'r> {
                 "Combine" => return self.rule(record, RuleKind::Combine).map(|()| None),
                 "Expand" => return self.rule(record, RuleKind::Expand).map(|()| None),
                 "Alternative" => return self.alternative(record).map(|()| None),
-                "Covers" => return self.cover(record).map(|()| None),
+                "Covers" => return self.promise(record).map(|()| None),
                 "Pass" => return self.pass(record).map(|()| None),
                 "TypeSet" => self.type_set(record)?,
                 "SDNode" => self.operation(record)?,

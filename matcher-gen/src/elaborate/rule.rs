@@ -8,13 +8,12 @@ use dagsel_runtime::term::{HookId, Qualifiers, Term, TermId, TermKind};
 use dagsel_tablegen::{Dag, Record};
 
 use super::check::check;
-use super::draft::Kind;
 use super::expand::{Choices, Expander, RustBlock, Side};
 use super::failure::{Fallible, fail, fail_with_help};
 use super::fields::{Fields, dag_spelling, is_headed_by};
 use super::types::Relation;
 use super::vocabulary::Meaning;
-use super::{Context, limits};
+use super::{Context, WrittenRule, limits};
 use crate::rules::{Hook, HookParameter, Rank, Rule, RuleKind, VariableKind};
 
 #[derive(Clone, Copy)]
@@ -71,8 +70,29 @@ impl<'r> Context<'r> {
         self.set.hooks = hooks;
         let (record, mut instances) = (written.record, instances?);
         instances.retain(|rule| !rule.processors.is_empty());
+        let name = match record.is_anonymous() {
+            true => dag_spelling(written.left),
+            false => record.name().to_owned(),
+        };
+        let may_tie = record.number::<u8>("MayTie")? == 1;
+        self.annotate(|annotations| {
+            let right = match written.right {
+                Right::Term(right) => right,
+                Right::Instruction(_) => written.left,
+            };
+            annotations.rules.push(WrittenRule {
+                name: name.clone(),
+                source: instances.first().map(|rule| rule.source),
+                span: record.span(),
+                instantiations: record.instantiations().collect(),
+                sides: [written.left.span(), right.span()],
+                may_tie,
+            });
+        });
         if instances.is_empty() {
-            if record.instantiations().len() == 0 && !self.features.is_empty() {
+            // A check says more about it.
+            let is_checked = self.annotations.is_some();
+            if record.instantiations().len() == 0 && !self.features.is_empty() && !is_checked {
                 let warning = Diagnostic::warning("no processor can use this rule")
                     .label(record.span(), "")
                     .note("a processor must meet its `Requires` and `Unless`, and have each instruction that it emits");
@@ -83,10 +103,7 @@ impl<'r> Context<'r> {
         self.set.rules.append(&mut instances);
         let file = Path::new(self.sources.name(record.span().file)).file_name();
         self.set.description.rules.push(RuleSource {
-            name: match record.is_anonymous() {
-                true => dag_spelling(written.left),
-                false => record.name().to_owned(),
-            },
+            name,
             file: file.unwrap_or_default().to_string_lossy().into_owned(),
             line: self.sources.line_column(record.span()).0,
         });
@@ -102,16 +119,15 @@ impl<'r> Context<'r> {
         while let Some(choices) = next_choices {
             let mut expander = Expander::new(self, Side::Left);
             expander.choices = choices;
+            expander.is_rule = matches!(written.right, Right::Term(_));
             let left = self.left_side(&mut expander, written)?;
             let results = self.right_side(&mut expander, written, left)?;
             let draft = &expander.draft;
             let roots = [&[left], &results[..]].concat();
-            let left_nodes = draft.nodes.iter().filter(|node| node.is_left);
-            let left_types: Vec<_> = left_nodes.flat_map(|node| node.types.clone()).collect();
             draft
                 .solver
                 .clone()
-                .solve_each(&left_types, span, |solver| {
+                .solve_each(&draft.left_types(), span, |solver| {
                     terms += draft.nodes.len();
                     if instances.len() == limits::INSTANCES || terms > limits::TERMS_OF_INSTANCES {
                         return too_many_instances(span);
@@ -157,26 +173,8 @@ impl<'r> Context<'r> {
                 term
             }
         };
+        expander.expect_matched(left, span)?;
         let draft = &mut expander.draft;
-        if expander.unused.is_some_and(|term| term != left) {
-            return fail(span, "only the root of a left side can have `no_use`");
-        }
-        let is_matched = draft.reached_from([&left]);
-        if is_matched.iter().filter(|it| **it).count() > limits::LEFT_TERMS {
-            return fail(
-                span,
-                format!("a left side has at most {} terms", limits::LEFT_TERMS),
-            );
-        }
-        for (node, is_matched) in draft.nodes.iter().zip(is_matched) {
-            if node.is_left && !is_matched && node.kind != Kind::Alias {
-                return fail_with_help(
-                    node.span,
-                    "the left side never matches this",
-                    "the root must use each operand of a fragment, and each entry of a `seq`",
-                );
-            }
-        }
         if let RuleKind::Alternative(form) = written.kind {
             let (ty, wanted) = (draft.type_of(left)?, self.set.description[form].ty);
             (draft.solver).restrict(ty, self.universe.sharing_register_with(wanted), span)?;

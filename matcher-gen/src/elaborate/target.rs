@@ -1,4 +1,4 @@
-//! The records that describe a target as a whole: its types, classes, processors and promises.
+//! The records that describe a target as a whole: its types, classes, processors and passes.
 
 use std::rc::Rc;
 
@@ -11,12 +11,11 @@ use dagsel_tablegen::{Record, Records, Value};
 use rustc_hash::FxHashSet;
 
 use super::failure::{Fallible, error, fail, fail_with_help};
-use super::fields::{Fields, record_spelling};
+use super::fields::Fields;
 use super::instructions::unnamed_field;
 use super::types::Universe;
 use super::vocabulary::Meaning;
 use super::{Context, limits};
-use crate::rules::Cover;
 
 impl<'r> Context<'r> {
     /// Reads what does not depend on the order of records. Says whether rules can be read.
@@ -133,28 +132,6 @@ impl<'r> Context<'r> {
         self.set.description.passes.push(PassSetting {
             name: record.text("Name")?.to_owned(),
             arguments: record.list("Arguments", Value::as_int)?,
-        });
-        Ok(())
-    }
-
-    pub fn cover(&mut self, record: Record<'r>) -> Fallible<()> {
-        let span = record.span();
-        let op = |operator| match self.meaning(operator, span)? {
-            Meaning::Operation(signature) => Ok(signature.op),
-            _ => {
-                let name = record_spelling(operator);
-                fail(
-                    span,
-                    format!("`Covers` takes operations, and `{name}` is none"),
-                )
-            }
-        };
-        let operators = record.records("Operations")?.into_iter();
-        self.set.covers.push(Cover {
-            operations: operators.map(op).collect::<Fallible<_>>()?,
-            types: value_types(record, "CoveredTypes")?,
-            processors: self.processors_of(record)?,
-            span,
         });
         Ok(())
     }

@@ -53,6 +53,7 @@ impl<'r> Context<'r> {
     /// The meaning of a record that the text at `span` uses.
     pub fn meaning(&self, record: Record<'r>, span: Span) -> Fallible<&Meaning<'r>> {
         let name = || record_spelling(record);
+        self.annotate(|it| _ = it.used.insert(record.id()));
         match self.meanings.get(&record.id()) {
             Some(Meaning::Broken) => Err(Failure::Inherited),
             Some(meaning) => Ok(meaning),

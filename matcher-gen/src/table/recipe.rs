@@ -10,7 +10,7 @@ use super::path::{Fallible, Path};
 use crate::rules::Rule;
 
 /// The left side's first memory operation, as it is written.
-fn first_access(rule: &Rule) -> Option<TermId> {
+pub fn first_access(rule: &Rule) -> Option<TermId> {
     let mut pending = vec![rule.left];
     while let Some(id) = pending.pop() {
         if matches!(rule.terms[id].kind, TermKind::Operation(op, _) if op.accesses_memory()) {

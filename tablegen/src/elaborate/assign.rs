@@ -65,6 +65,7 @@ impl Elaborator<'_> {
 
     pub(super) fn assign(&mut self, record: RecordId, binding: &Let) -> Fallible<()> {
         let index = self.field_position(record, binding.name, binding.name_span)?;
+        self.note_field_use(record, binding.name, binding.name_span);
         let value = if !binding.bits.is_empty() {
             self.with_bits(self.eval.store[record].fields[index].value, binding)?
         } else if self.eval.store[binding.value].head == Head::Variable(binding.name) {

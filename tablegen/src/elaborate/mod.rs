@@ -5,8 +5,10 @@
 //! a loop variable stays an expression until the evaluator substitutes it.
 
 mod assign;
+mod index;
 mod operator;
 mod record;
+mod recovery;
 mod scope;
 mod statement;
 mod suffix;
@@ -19,28 +21,19 @@ use crate::eval::{Context, Entry, Evaluator, Term};
 use crate::store::{Head, Op, Place, RecordId, Symbol, TypeId, ValueId};
 use crate::syntax::{Node, Nodes, Program, Rule};
 use crate::{Fallible, error};
+pub(crate) use index::Index;
+pub(crate) use recovery::salvage;
 
+/// Stops at the first error.
 pub(crate) fn program(program: &Program, eval: &mut Evaluator) -> Fallible<()> {
-    let mut elaborator = Elaborator {
-        program,
-        eval,
-        scopes: Vec::new(),
-        record: None,
-        lets: Vec::new(),
-        bodies: Vec::new(),
-        loop_depth: 0,
-        multiclass: None,
-        multiclasses: FxHashMap::default(),
-        type_aliases: FxHashMap::default(),
-    };
-    program
-        .statements()
-        .try_for_each(|statement| elaborator.statement(statement?))
+    let mut elaborator = Elaborator::new(program, eval, None);
+    (program.statements()).try_for_each(|(_, statement)| elaborator.top_level(statement?))
 }
 
 struct Elaborator<'a> {
     program: &'a Program,
     eval: &'a mut Evaluator,
+    index: Option<&'a mut Index>,
     /// Innermost last; empty at the top level.
     scopes: Vec<scope::Scope>,
     /// The class or def being written.
@@ -73,7 +66,30 @@ impl<'p> Children<'p> for Nodes<'p> {
     }
 }
 
-impl Elaborator<'_> {
+impl<'a> Elaborator<'a> {
+    fn new(program: &'a Program, eval: &'a mut Evaluator, index: Option<&'a mut Index>) -> Self {
+        Elaborator {
+            program,
+            eval,
+            index,
+            scopes: Vec::new(),
+            record: None,
+            lets: Vec::new(),
+            bodies: Vec::new(),
+            loop_depth: 0,
+            multiclass: None,
+            multiclasses: FxHashMap::default(),
+            type_aliases: FxHashMap::default(),
+        }
+    }
+
+    fn top_level(&mut self, statement: Node) -> Fallible<()> {
+        if let Some(index) = &mut self.index {
+            index.statement = self.program.span(&statement);
+        }
+        self.statement(statement)
+    }
+
     fn span(&self, node: &Node) -> Span {
         self.program.span(node)
     }

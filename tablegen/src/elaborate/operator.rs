@@ -420,7 +420,7 @@ impl Elaborator<'_> {
         if is_field || is_bound {
             return Err(self.already_defined(&name_node));
         }
-        scope.variables.insert(name, self.variable(name, ty));
+        self.iterator(scope, &name_node, name, ty);
         Ok(self.eval.store.string(name_node.as_str()))
     }
 

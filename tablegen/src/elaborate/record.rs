@@ -4,12 +4,12 @@ use super::assign::Let;
 use super::scope::Scope;
 use super::value::Mode;
 use super::{Children, Elaborator};
-use crate::Fallible;
 use crate::eval::{Entry, Expansion};
 use crate::store::{
     Field, Op, Operands, Place, RecordData, RecordId, RecordKind, Symbol, TypeId, ValueId,
 };
 use crate::syntax::{Node, Nodes, Rule};
+use crate::{Fallible, NameKind};
 
 impl Elaborator<'_> {
     pub(super) fn class(&mut self, mut children: Nodes) -> Fallible<()> {
@@ -208,9 +208,9 @@ impl Elaborator<'_> {
     /// Declares the parameters in a new scope, which the caller closes.
     fn parameters(&mut self, template: RecordId, node: Node) -> Fallible<()> {
         let mut scope = Scope::default();
-        scope
-            .variables
-            .insert(self.eval.store.symbol("NAME"), self.name_variable(template));
+        let name = (self.name_variable(template), Default::default());
+        scope.variables.insert(self.eval.store.symbol("NAME"), name);
+        self.note_record(template, None);
         self.scopes.push(scope);
         for declaration in node.into_inner() {
             let (mut parameter, name, default) = self.declaration(declaration)?;
@@ -222,7 +222,7 @@ impl Elaborator<'_> {
                     .ok_or_else(|| self.type_mismatch(&node, parameter.ty, value))?;
             }
             let variable = self.variable(parameter.name, parameter.ty);
-            self.declare(&name, variable)?;
+            self.declare(&name, NameKind::Parameter, variable)?;
             self.eval.store[template].parameters.push(parameter);
         }
         Ok(())
@@ -289,6 +289,7 @@ impl Elaborator<'_> {
             return Err(self.already_defined(&name));
         }
         self.eval.add_field(record, field)?;
+        self.note_field(record, field.name, &name);
         let Some(value) = value else { return Ok(()) };
         let binding = Let {
             name: field.name,
@@ -343,6 +344,7 @@ impl Elaborator<'_> {
                 )
             });
         };
+        self.note_record(multiclass, Some(&name_node));
         let arguments = self.arguments(multiclass, &name_node, children.next())?;
         let mut substitution = self.eval.bind(multiclass, &arguments);
         substitution.extend(

@@ -1,18 +1,19 @@
 //! What a name means: a local variable, a field, a template parameter, a def, a global or a type.
 
-use dagsel_diagnostics::Diagnostic;
+use dagsel_diagnostics::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 use super::value::Mode;
 use super::{Children, Elaborator};
 use crate::store::{Head, Op, RecordId, RecordKind, Symbol, TypeId, ValueId};
 use crate::syntax::{Node, Rule};
-use crate::{Fallible, limits};
+use crate::{Fallible, NameKind, limits};
 
 #[derive(Default)]
 pub(super) struct Scope {
-    /// Local variables, template parameters and `NAME`. They hide the record's fields.
-    pub variables: FxHashMap<Symbol, ValueId>,
+    /// Local variables, template parameters and `NAME`, each with its place in the index. They
+    /// hide the record's fields.
+    pub variables: FxHashMap<Symbol, (ValueId, Span)>,
     /// The record whose fields are in scope.
     pub record: Option<RecordId>,
     /// The variables are those of `!foreach`, `!filter` or `!foldl`.
@@ -75,24 +76,39 @@ impl Elaborator<'_> {
         self.eval.store.leaf(Head::Variable(name), ty)
     }
 
+    /// Declares the variable of a loop or an operator in a scope that is not open yet.
+    pub(super) fn iterator(&mut self, scope: &mut Scope, node: &Node, name: Symbol, ty: TypeId) {
+        let place = self.note_variable(node, NameKind::Iterator, true);
+        scope
+            .variables
+            .insert(name, (self.variable(name, ty), place));
+    }
+
     pub(super) fn name_value(&mut self, node: &Node, mode: Mode) -> Fallible<ValueId> {
         let name = self.identifier(node)?;
         let store = &mut self.eval.store;
         for scope in self.scopes.iter().rev() {
-            if let Some(&value) = scope.variables.get(&name) {
+            if let Some(&(value, place)) = scope.variables.get(&name) {
+                self.note_variable_use(node, name, Some(place));
                 return Ok(value);
             }
-            if let Some(field) = scope.record.and_then(|record| store[record].field(name)) {
-                return Ok(store.leaf(Head::Variable(name), field.ty));
+            if let Some(record) = scope.record
+                && let Some(field) = store[record].field(name)
+            {
+                let value = store.leaf(Head::Variable(name), field.ty);
+                self.note_field_use(record, name, self.span(node));
+                return Ok(value);
             }
         }
         if mode == Mode::Name {
             return Ok(store.leaf(Head::String(name), TypeId::STRING));
         }
         if let Some(&def) = store.defs_by_name.get(&name) {
-            return Ok(store.def(def));
+            self.note_record(def, Some(node));
+            return Ok(self.eval.store.def(def));
         }
         if let Some(&value) = self.eval.globals.get(&name) {
+            self.note_variable_use(node, name, None);
             return Ok(value);
         }
         // A def may name itself. The cast resolves when the def is finished.
@@ -125,14 +141,15 @@ impl Elaborator<'_> {
         store.unknown("name", name, self.span(node), known.copied())
     }
 
-    /// Declares the variable of a `defvar` in the innermost scope.
-    pub(super) fn declare(&mut self, node: &Node, value: ValueId) -> Fallible<()> {
+    /// Declares a parameter or the variable of a `defvar` in the innermost scope.
+    pub(super) fn declare(&mut self, node: &Node, kind: NameKind, value: ValueId) -> Fallible<()> {
         let name = self.identifier(node)?;
+        let place = self.note_variable(node, kind, true);
         let Some(scope) = self.scopes.last_mut() else {
             return self.declare_global(node, value);
         };
         let is_field = (scope.record).is_some_and(|it| self.eval.store[it].field(name).is_some());
-        if is_field || scope.variables.insert(name, value).is_some() {
+        if is_field || scope.variables.insert(name, (value, place)).is_some() {
             return Err(self.already_defined(node));
         }
         Ok(())
@@ -140,6 +157,7 @@ impl Elaborator<'_> {
 
     pub(super) fn declare_global(&mut self, node: &Node, value: ValueId) -> Fallible<()> {
         let name = self.identifier(node)?;
+        self.note_variable(node, NameKind::Variable, false);
         let is_def = self.eval.store.defs_by_name.contains_key(&name);
         if is_def || self.eval.globals.insert(name, value).is_some() {
             return Err(self.already_defined(node));
@@ -153,24 +171,27 @@ impl Elaborator<'_> {
 
     pub(super) fn class_named(&mut self, node: &Node) -> Fallible<RecordId> {
         let name = self.identifier(node)?;
-        let store = &self.eval.store;
-        store.classes.get(&name).copied().ok_or_else(|| {
-            if self.multiclasses.contains_key(&name) {
-                let error = self.error(
-                    node,
-                    format!("`{}` is a multiclass, not a class", node.as_str()),
-                );
-                return Box::new(error.help(
-                    "`defm` instantiates multiclasses, which come before any class in its list",
-                ));
-            }
-            store.unknown(
-                "class",
-                name,
-                self.span(node),
-                store.classes.keys().copied(),
-            )
-        })
+        let class = self.eval.store.classes.get(&name).copied();
+        class
+            .inspect(|&it| self.note_record(it, Some(node)))
+            .ok_or_else(|| {
+                let store = &self.eval.store;
+                if self.multiclasses.contains_key(&name) {
+                    let error = self.error(
+                        node,
+                        format!("`{}` is a multiclass, not a class", node.as_str()),
+                    );
+                    return Box::new(error.help(
+                        "`defm` instantiates multiclasses, which come before any class in its list",
+                    ));
+                }
+                store.unknown(
+                    "class",
+                    name,
+                    self.span(node),
+                    store.classes.keys().copied(),
+                )
+            })
     }
 
     pub(super) fn ty(&mut self, node: Node) -> Fallible<TypeId> {

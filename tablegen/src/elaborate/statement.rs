@@ -2,10 +2,10 @@
 
 use super::scope::Scope;
 use super::{Children, Elaborator};
-use crate::Fallible;
 use crate::eval::{Defset, Entry, Expansion, Loop};
 use crate::store::{Check, Op, Place, Symbol, TypeId, ValueId};
 use crate::syntax::{Node, Nodes, Rule};
+use crate::{Fallible, NameKind};
 
 impl Elaborator<'_> {
     pub(super) fn statement(&mut self, node: Node) -> Fallible<()> {
@@ -95,7 +95,7 @@ impl Elaborator<'_> {
     pub(super) fn defvar(&mut self, mut children: Nodes) -> Fallible<()> {
         let name = children.required();
         let value = self.value(children.required(), None)?;
-        self.declare(&name, value)
+        self.declare(&name, NameKind::Variable, value)
     }
 
     /// An `assert` or a `dump`.
@@ -162,7 +162,8 @@ impl Elaborator<'_> {
     }
 
     fn foreach(&mut self, mut children: Nodes, place: Place) -> Fallible<()> {
-        let name = self.identifier(&children.required())?;
+        let name_node = children.required();
+        let name = self.identifier(&name_node)?;
         let range = children.required();
         let mut parts = range.clone().into_inner();
         let list = if range.as_rule() == Rule::bit_range {
@@ -185,7 +186,7 @@ impl Elaborator<'_> {
             .element_type(self.type_of(list))
             .expect("a list");
         let mut scope = Scope::default();
-        scope.variables.insert(name, self.variable(name, element));
+        self.iterator(&mut scope, &name_node, name, element);
         self.loop_over(list, Some(name), scope, children.required(), place)
     }
 

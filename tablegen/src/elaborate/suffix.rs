@@ -131,6 +131,9 @@ impl Elaborator<'_> {
                 error.note(format!("the record is {}", store.describe(value))),
             ));
         };
+        if let Some(&owner) = owners.iter().find(|&&it| store[it].field(name).is_some()) {
+            self.note_field_use(owner, name, self.span(name_node));
+        }
         let place = self.place(name_node);
         self.build(Head::FieldOf(name), ty, place, &[value])
     }

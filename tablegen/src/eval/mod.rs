@@ -75,8 +75,16 @@ impl Evaluator {
         self.store.leaf(Head::AnonymousName(name), TypeId::STRING)
     }
 
-    /// Takes one step deeper into a recursion; [`Self::leave`] steps back. An error ends
-    /// evaluation, so nothing needs to be unwound after one.
+    /// Leaves all that an error has left open. Says whether there are steps and memory left.
+    pub fn unwind(&mut self) -> bool {
+        self.defsets.clear();
+        (self.depth, self.class_depth) = (0, 0);
+        self.spend(0, self.place)
+            .and(self.check_memory(self.place))
+            .is_ok()
+    }
+
+    /// Takes one step deeper into a recursion; [`Self::leave`] steps back, unless there is an error.
     pub fn enter(&mut self, place: Place) -> Fallible<()> {
         self.depth += 1;
         if self.depth > limits::EVALUATION_DEPTH {

@@ -44,7 +44,7 @@ impl Program {
         });
         self.text.push_str(&text[range]);
         // What was left out still separates tokens.
-        self.text.push(' ');
+        self.text.push('\n');
     }
 
     /// Where a node of one of [`Self::statements`] was written.
@@ -74,23 +74,52 @@ impl Program {
         }
     }
 
-    /// The top-level statements, up to and including the first syntax error.
-    pub fn statements(&self) -> impl Iterator<Item = Fallible<Node<'_>>> {
+    /// The top-level statements, each with its text. One with a syntax error reaches up to the
+    /// next line that starts a statement and is indented no further.
+    pub fn statements(&self) -> impl Iterator<Item = (&str, Fallible<Node<'_>>)> {
         let mut rest = self.text.as_str();
         std::iter::from_fn(move || {
-            let text = std::mem::take(&mut rest).trim_ascii_start();
-            if text.is_empty() {
-                return None;
-            }
-            Some(match Grammar::parse(Rule::statement, text) {
-                Ok(mut nodes) => {
-                    let statement = nodes.next()?;
-                    rest = &text[statement.as_str().len()..];
-                    Ok(statement)
-                }
-                Err(failure) => Err(self.explain(self.text.len() - text.len(), &failure)),
-            })
+            let text = Some(rest.trim_ascii_start()).filter(|it| !it.is_empty())?;
+            let start = self.text.len() - text.len();
+            let (length, statement) = match Grammar::parse(Rule::statement, text) {
+                Ok(mut nodes) => nodes.next().map(|it| (it.as_str().len(), Ok(it)))?,
+                Err(failure) => (
+                    self.broken_length(start),
+                    Err(self.explain(start, &failure)),
+                ),
+            };
+            rest = &text[length..];
+            Some((&text[..length], statement))
         })
+    }
+
+    fn broken_length(&self, start: usize) -> usize {
+        const KEYWORDS: [&str; 12] = [
+            "assert",
+            "class",
+            "def",
+            "defm",
+            "defset",
+            "deftype",
+            "defvar",
+            "dump",
+            "foreach",
+            "if",
+            "let",
+            "multiclass",
+        ];
+        let (before, text) = self.text.split_at(start);
+        let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+        let own = indentation(before.rsplit('\n').next().unwrap_or_default());
+        let resumes = |line: &str| {
+            let word = line[indentation(line)..]
+                .as_bytes()
+                .split(|&it| !is_word_byte(it))
+                .next();
+            indentation(line) <= own && KEYWORDS.iter().any(|it| Some(it.as_bytes()) == word)
+        };
+        let mut lines = text.match_indices('\n').map(|(at, _)| at + 1);
+        lines.find(|&at| resumes(&text[at..])).unwrap_or(text.len())
     }
 
     fn explain(&self, base: usize, failure: &Error<Rule>) -> Box<Diagnostic> {

@@ -11,12 +11,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Program, is_word_byte};
 use crate::{Fallible, Loader, error, limits};
 
+/// A line with an error is left out, up to so many `errors`. Any other error ends the program.
 pub(crate) fn preprocess(
     sources: &mut Sources,
     root: FileId,
     loader: &mut dyn Loader,
     defines: &[String],
-) -> Fallible<Program> {
+    errors: usize,
+) -> (Program, Vec<Diagnostic>) {
     let mut preprocessor = Preprocessor {
         files: FxHashMap::from_iter([(sources.name(root).to_owned(), root)]),
         sources,
@@ -27,9 +29,13 @@ pub(crate) fn preprocess(
         bytes_read: 0,
         nesting: 0,
         program: Program::default(),
+        errors: Vec::new(),
+        most_errors: errors,
     };
-    preprocessor.file(root)?;
-    Ok(preprocessor.program)
+    let last = preprocessor.file(root).err();
+    preprocessor.errors.extend(last.map(|error| *error));
+    preprocessor.errors.dedup();
+    (preprocessor.program, preprocessor.errors)
 }
 
 struct Preprocessor<'a> {
@@ -43,6 +49,8 @@ struct Preprocessor<'a> {
     bytes_read: usize,
     nesting: usize,
     program: Program,
+    errors: Vec<Diagnostic>,
+    most_errors: usize,
 }
 
 /// An `#ifdef` or `#ifndef` that awaits its `#endif`.
@@ -91,8 +99,13 @@ impl Preprocessor<'_> {
                 self.directive(&mut cursor, &mut conditionals)?;
                 true
             } else if was_live {
-                included = self.token(&mut cursor)?;
-                included.is_some()
+                let token = self.token(&mut cursor);
+                let is_broken = token.is_err();
+                included = token.or_else(|error| {
+                    cursor.skip_line();
+                    self.tolerate(error).map(|()| None)
+                })?;
+                is_broken || included.is_some()
             } else {
                 cursor.skip_line();
                 true
@@ -103,8 +116,12 @@ impl Preprocessor<'_> {
                 }
                 kept_from = cursor.at;
             }
-            if let Some(name) = included {
-                self.include(name, cursor.since(start))?;
+            let depth = self.open_files.len();
+            if let Some(name) = included
+                && let Err(error) = self.include(name, cursor.since(start))
+            {
+                self.tolerate(error)?;
+                self.open_files.truncate(depth);
             }
         }
         if let Some(open) = conditionals.last() {
@@ -112,6 +129,14 @@ impl Preprocessor<'_> {
         }
         self.program.append(file, &text, kept_from..text.len());
         self.open_files.pop();
+        Ok(())
+    }
+
+    fn tolerate(&mut self, error: Box<Diagnostic>) -> Fallible<()> {
+        if self.errors.len() + 1 >= self.most_errors {
+            return Err(error);
+        }
+        self.errors.push(*error);
         Ok(())
     }
 

@@ -56,9 +56,9 @@ impl<'r> Expander<'_, 'r> {
             );
         }
         let operands = self.arguments(call)?;
-        let names = it.operands.iter().filter_map(|operand| operand.name);
+        let names = it.operands.iter().zip(operands);
         let scope = Scope {
-            names: names.zip(operands).collect(),
+            names: (names.filter_map(|(it, term)| Some((it.name?, (term, it.span))))).collect(),
             closed_by: (!it.operands.is_empty()).then_some(it.record),
         };
         let outer = std::mem::replace(&mut self.scope, scope);

@@ -75,6 +75,8 @@ pub(super) struct Expander<'c, 'r> {
     pub blocks: Vec<RustBlock<'r>>,
     /// The left-side term that has `no_use`.
     pub unused: Option<TermId>,
+    /// Whether this is a rule, which should use each name that it gives.
+    pub is_rule: bool,
     scope: Scope<'r>,
     open_fragments: Vec<RecordId>,
     depth: usize,
@@ -92,11 +94,14 @@ impl<'c, 'r> Expander<'c, 'r> {
                 solver: Solver::new(&context.universe),
                 guards: Vec::new(),
                 effects: Vec::new(),
+                annotations: context.annotations,
+                mentions: Vec::new(),
             },
             side,
             choices: Choices::default(),
             blocks: Vec::new(),
             unused: None,
+            is_rule: false,
             scope: Scope::default(),
             open_fragments: Vec::new(),
             depth: 0,
@@ -115,15 +120,30 @@ impl<'c, 'r> Expander<'c, 'r> {
         };
         let arguments: Vec<_> = dag.args().collect();
         let first_new = self.draft.nodes.len();
-        let term = self.call(Call {
-            head,
-            arguments: &arguments,
-            span,
-        })?;
+        let term = self.apply(head, &arguments, span)?;
+        self.draft.mention(span, term);
         self.name(term, dag.operator_name(), first_new, span)
     }
 
+    pub fn apply(
+        &mut self,
+        head: Record<'r>,
+        arguments: &[DagArg<'r>],
+        span: Span,
+    ) -> Fallible<TermId> {
+        self.call(Call {
+            head,
+            arguments,
+            span,
+        })
+    }
+
     pub fn argument(&mut self, argument: DagArg<'r>) -> Fallible<TermId> {
+        let term = self.term_of(argument)?;
+        Ok(self.draft.mention(argument.span, term))
+    }
+
+    fn term_of(&mut self, argument: DagArg<'r>) -> Fallible<TermId> {
         let DagArg { value, name, span } = argument;
         let first_new = self.draft.nodes.len();
         let term = if let Some(dag) = value.as_dag() {
@@ -273,6 +293,31 @@ impl<'c, 'r> Expander<'c, 'r> {
                 fail(span, message)
             }
         }
+    }
+
+    /// Checks a whole left side.
+    pub fn expect_matched(&self, left: TermId, span: Span) -> Fallible<()> {
+        let draft = &self.draft;
+        if self.unused.is_some_and(|term| term != left) {
+            return fail(span, "only the root of a left side can have `no_use`");
+        }
+        let is_matched = draft.reached_from([&left]);
+        if is_matched.iter().filter(|it| **it).count() > limits::LEFT_TERMS {
+            return fail(
+                span,
+                format!("a left side has at most {} terms", limits::LEFT_TERMS),
+            );
+        }
+        for (node, is_matched) in draft.nodes.iter().zip(is_matched) {
+            if node.is_left && !is_matched && node.kind != Kind::Alias {
+                return fail_with_help(
+                    node.span,
+                    "the left side never matches this",
+                    "the root must use each operand of a fragment, and each entry of a `seq`",
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Refuses what has no meaning on a left side.

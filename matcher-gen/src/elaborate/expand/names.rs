@@ -8,6 +8,7 @@ use dagsel_tablegen::Record;
 use rustc_hash::FxHashMap;
 
 use super::{Call, Expander, Side};
+use crate::elaborate::Binding;
 use crate::elaborate::draft::Kind;
 use crate::elaborate::failure::{Fallible, error, fail, fail_with_help};
 use crate::elaborate::fields::record_spelling;
@@ -18,7 +19,8 @@ use crate::rules::VariableKind;
 /// The names of a rule, of a semantics, or of one use of a fragment.
 #[derive(Default)]
 pub(super) struct Scope<'r> {
-    pub names: FxHashMap<&'r str, TermId>,
+    /// Each with the place where it is first written.
+    pub names: FxHashMap<&'r str, (TermId, Span)>,
     /// A fragment with operands, in which an unknown bare name is more likely a slip than a
     /// new variable.
     pub closed_by: Option<Record<'r>>,
@@ -39,7 +41,24 @@ impl<'r> Expander<'_, 'r> {
     }
 
     pub fn lookup(&self, name: &str) -> Option<TermId> {
-        self.scope.names.get(name).copied()
+        self.scope.names.get(name).map(|it| it.0)
+    }
+
+    /// Notes that a name of this scope is written at `span`.
+    fn annotate_name(&self, name: &str, span: Span) {
+        self.context.annotate(|annotations| {
+            let first = self.scope.names[name].1;
+            let binding = annotations
+                .bindings
+                .entry(first)
+                .or_insert_with(|| Binding {
+                    name: name.to_owned(),
+                    span: first,
+                    ..Binding::default()
+                });
+            binding.is_in_rule |= self.is_rule && self.open_fragments.is_empty();
+            binding.uses.extend((span != first).then_some(span));
+        });
     }
 
     /// The term that has this name. On a left side, a new name is a new variable.
@@ -49,7 +68,10 @@ impl<'r> Expander<'_, 'r> {
         is_annotated: bool,
         span: Span,
     ) -> Fallible<TermId> {
-        if let Some(term) = name.and_then(|name| self.lookup(name)) {
+        if let Some(name) = name
+            && let Some(term) = self.lookup(name)
+        {
+            self.annotate_name(name, span);
             return Ok(term);
         }
         match name {
@@ -97,7 +119,9 @@ impl<'r> Expander<'_, 'r> {
         span: Span,
     ) -> Fallible<TermId> {
         let Some(name) = name else { return Ok(term) };
-        match *self.scope.names.entry(name).or_insert(term) {
+        let (earlier, _) = *self.scope.names.entry(name).or_insert((term, span));
+        self.annotate_name(name, span);
+        match earlier {
             earlier if earlier != term => self.merge(earlier, term, name, first_new, span),
             _ => {
                 if let Kind::Variable(own, _) = &mut self.draft.nodes[term.index()].kind

@@ -1,0 +1,107 @@
+//! Finds the mistakes in a pattern file that still compiles.
+
+mod covers;
+mod dead;
+mod report;
+mod symbolic;
+mod ties;
+mod unify;
+mod unused;
+
+use dagsel_diagnostics::{Diagnostic, FileId, Sources};
+use dagsel_tablegen::{Loader, Name, Records};
+
+use crate::Options;
+use crate::elaborate::{Annotations, annotate, limits};
+use crate::rules::RuleSet;
+use crate::source::loader;
+use crate::table::{Details, encode};
+use report::Report;
+use symbolic::{Entry, Matcher, Ranking};
+
+/// All that can be said of a pattern file. If it has errors, parts are missing.
+pub struct Analysis {
+    pub records: Records,
+    pub names: Vec<Name>,
+    pub rules: RuleSet,
+    pub annotations: Annotations,
+    /// The table, unless there are errors before it is made.
+    pub table: Vec<u8>,
+    /// Errors and warnings.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Analysis {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+/// Reads the pattern file `root` as far as it can be read, and checks it.
+pub fn check(sources: &mut Sources, root: FileId, options: &Options) -> Analysis {
+    check_with(sources, root, &mut loader(options), &options.defines)
+}
+
+/// Like [`check`], with the included files from another [`loader`].
+pub fn check_with(
+    sources: &mut Sources,
+    root: FileId,
+    loader: &mut dyn Loader,
+    defines: &[String],
+) -> Analysis {
+    let text = dagsel_tablegen::analyze(sources, root, loader, defines);
+    let (rules, annotations, errors) = annotate(&text.records, sources, root);
+    // The errors of one stage would only echo in the next.
+    let table = match (text.errors, errors) {
+        (errors, _) | (_, errors) if !errors.is_empty() => Err(errors),
+        _ => encode(&rules, Details::Keep),
+    };
+    let (table, diagnostics) = match table {
+        Err(errors) => (Vec::new(), errors),
+        Ok(table) => {
+            let mut report = Report::new(sources, &rules, &annotations);
+            stacker::grow(limits::STACK_BYTES, || check_rules(&rules, &mut report));
+            unused::check(&text.records, &text.names, &mut report);
+            (table, [rules.warnings.clone(), report.finish()].concat())
+        }
+    };
+    Analysis {
+        records: text.records,
+        names: text.names,
+        rules,
+        annotations,
+        table,
+        diagnostics,
+    }
+}
+
+fn check_rules(set: &RuleSet, report: &mut Report) {
+    let ranking = Ranking::new(set);
+    let promises: Vec<_> = set.promises.iter().map(Entry::new).collect();
+    let mut matcher = Matcher::new(&ranking);
+    let compared = compared(&ranking, report);
+    let dead = dead::check(&mut matcher, &compared, report);
+    ties::check(&mut matcher, &compared, &dead, report);
+    covers::check(&mut matcher, &promises, report);
+}
+
+/// The rules that compete for each root, as far as comparing them in pairs is affordable.
+fn compared<'a>(ranking: &'a Ranking<'a>, report: &mut Report) -> Vec<&'a [Entry<'a>]> {
+    let cut = |entries: &'a [Entry<'a>]| {
+        let (compared, others) = entries.split_at(entries.len().min(limits::RIVALS));
+        if let Some(first) = others.first() {
+            let message = format!("more than {} rules have this rule's root", limits::RIVALS);
+            let note = format!(
+                "the last {} are not checked for dead rules and ties",
+                others.len()
+            );
+            report.add(
+                Diagnostic::warning(message)
+                    .label(first.rule.span, "")
+                    .note(note),
+            );
+        }
+        compared
+    };
+    ranking.contests().map(cut).collect()
+}

@@ -1,0 +1,216 @@
+//! The ways in which rules match all the inputs that a node stands for.
+//!
+//! A rule that would have to look into an unknown value does not match.
+
+use dagsel_runtime::description::{InstructionId, ProcessorId};
+use dagsel_runtime::term::{TermId, TermKind};
+use rustc_hash::FxHashMap;
+
+use super::operands::Encoding;
+use super::{Entry, Graph, Id, Instance, Kind, Ranking};
+use crate::rules::{Rule, RuleKind};
+use crate::table::required_op;
+
+/// Only so many orders of a rule's commutative operands are tried.
+const ORDERS: usize = 1 << 13;
+
+pub struct Match<'a> {
+    pub instance: Instance<'a>,
+    /// For each instruction of a `Pat`, and for its results: the ways to find the operands.
+    pub encodings: Vec<Vec<Encoding>>,
+}
+
+impl Match<'_> {
+    pub fn condition(&self) -> Id {
+        self.instance.condition
+    }
+}
+
+pub struct Matcher<'a> {
+    pub ranking: &'a Ranking<'a>,
+    pub graph: Graph,
+    /// The first is being matched for. The others have agreed with it on every rule so far.
+    processors: Vec<ProcessorId>,
+    /// The guards of instructions, by the values of their fields.
+    pub(super) guards: FxHashMap<(InstructionId, Vec<Id>), Id>,
+}
+
+/// A left side that is partly matched.
+#[derive(Clone)]
+struct Attempt {
+    goals: Vec<(TermId, Id)>,
+    nodes: Vec<Option<Id>>,
+    condition: Id,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(ranking: &'a Ranking<'a>) -> Matcher<'a> {
+        Matcher {
+            ranking,
+            graph: Graph::new(),
+            processors: Vec::new(),
+            guards: FxHashMap::default(),
+        }
+    }
+
+    /// Asks a question for the first of `processors`. Takes out and gives all that share its answer.
+    pub fn ask<T>(
+        &mut self,
+        processors: &mut Vec<ProcessorId>,
+        question: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Vec<ProcessorId>) {
+        self.processors.clone_from(processors);
+        let answer = question(self);
+        processors.retain(|it| !self.processors.contains(it));
+        (answer, std::mem::take(&mut self.processors))
+    }
+
+    fn applies(&mut self, rule: &Rule) -> bool {
+        if rule.processors.len() == self.ranking.set.description.processors.len() {
+            return true;
+        }
+        let has = |processor: &ProcessorId| rule.processors.binary_search(processor).is_ok();
+        let applies = has(&self.processors[0]);
+        self.processors.retain(|it| has(it) == applies);
+        applies
+    }
+
+    pub fn rivals(&self, kind: RuleKind, node: Id) -> &'a [Entry<'a>] {
+        let node = &self.graph[node];
+        self.ranking.rivals(kind, node.op(), node.ty)
+    }
+
+    /// The matches of rules of one kind, in order, up to the first that is certain.
+    pub fn best(&mut self, kind: RuleKind, node: Id) -> Vec<Match<'a>> {
+        let mut found = Vec::new();
+        for entry in self.rivals(kind, node) {
+            found.extend(self.matches(entry, node));
+            if found.last().is_some_and(|it| it.condition() == Id::TRUE) {
+                break;
+            }
+        }
+        found
+    }
+
+    /// Whether any `Pat` matches.
+    pub fn has_pat(&mut self, node: Id) -> Id {
+        let found = self.best(RuleKind::Pat, node);
+        self.graph.any(found.iter().map(Match::condition))
+    }
+
+    /// The matches of one rule, in order, up to the first that is certain.
+    pub fn matches(&mut self, entry: &'a Entry<'a>, node: Id) -> Vec<Match<'a>> {
+        let (rule, mut found) = (entry.rule, Vec::new());
+        if !self.may_fit(rule, rule.left, node, 2) || !self.applies(rule) {
+            return found;
+        }
+        let mut attempts = vec![Attempt {
+            goals: vec![(rule.left, node)],
+            nodes: vec![None; rule.terms.len()],
+            condition: Id::TRUE,
+        }];
+        for _ in 0..ORDERS {
+            let Some(mut attempt) = attempts.pop() else {
+                break;
+            };
+            if !self.pursue(rule, &mut attempt, &mut attempts) {
+                continue;
+            }
+            let nodes = attempt.nodes.iter().map(|it| it.unwrap_or_default());
+            let instance =
+                Instance::new(&mut self.graph, entry, nodes.collect(), attempt.condition);
+            let encoded = self.encode(instance);
+            match encoded.condition() {
+                Id::FALSE => continue,
+                Id::TRUE => attempts.clear(),
+                _ => {}
+            }
+            found.push(encoded);
+        }
+        found
+    }
+
+    /// Compares operations and types, down to a depth. Most rules fail here.
+    fn may_fit(&self, rule: &Rule, id: TermId, node: Id, depth: u32) -> bool {
+        let (term, node) = (&rule.terms[id], &self.graph[node]);
+        let Some(op) = required_op(rule, id) else {
+            // An alternative that is one variable takes any type.
+            return term.ty == node.ty || id == rule.left;
+        };
+        if node.op() != Some(op) || term.ty != node.ty {
+            return false;
+        }
+        match (term.kind, node.kind) {
+            (TermKind::Constant(wanted), Kind::Literal(bits)) => wanted == bits,
+            (TermKind::Constant(_) | TermKind::Variable(_), _) => true,
+            (TermKind::Result(wanted), Kind::Result(index)) if wanted != index => false,
+            _ if term.operands.len() != node.operands.len() => false,
+            _ if depth == 0 => true,
+            _ => {
+                let fit = |swap: usize| {
+                    term.operands.iter().enumerate().all(|(at, &operand)| {
+                        let at = if at < 2 { at ^ swap } else { at };
+                        self.may_fit(rule, operand, node.operands[at], depth - 1)
+                    })
+                };
+                fit(0) || (self.ranking.set.is_commutative(op) && fit(1))
+            }
+        }
+    }
+
+    /// Whether an attempt reaches all its goals. Other choices on the way are left in `later`.
+    fn pursue(&mut self, rule: &Rule, attempt: &mut Attempt, later: &mut Vec<Attempt>) -> bool {
+        while let Some((id, node)) = attempt.goals.pop() {
+            let term = &rule.terms[id];
+            if let Some(earlier) = attempt.nodes[id.index()] {
+                let are_constants = [earlier, node].map(|it| self.graph[it].is_constant());
+                if earlier != node && are_constants != [true; 2] {
+                    return false;
+                }
+                let same = self.graph.same(earlier, node);
+                attempt.condition = self.graph.and(attempt.condition, same);
+                continue;
+            }
+            if !self.may_fit(rule, id, node, 0) {
+                return false;
+            }
+            attempt.nodes[id.index()] = Some(node);
+            let operands = self.graph[node].operands.clone();
+            let with = |attempt: &mut Attempt, operands: &[Id]| {
+                let goals = term.operands.iter().copied().zip(operands.iter().copied());
+                attempt.goals.extend(goals.rev());
+            };
+            match term.kind {
+                TermKind::Constant(bits) => {
+                    let wanted = self.graph.literal(term.ty, bits);
+                    let same = self.graph.same(node, wanted);
+                    attempt.condition = self.graph.and(attempt.condition, same);
+                }
+                TermKind::Form(form) => {
+                    for found in self.alternatives(form, node).iter().rev() {
+                        let mut other = attempt.clone();
+                        other.condition = self.graph.and(other.condition, found.condition());
+                        for (&output, value) in term.operands.iter().zip(found.instance.results()) {
+                            other.nodes[output.index()] =
+                                Some(match self.graph[value].is_constant() {
+                                    true => self.graph.cast(value, rule.terms[output].ty),
+                                    false => value,
+                                });
+                        }
+                        later.push(other);
+                    }
+                    return false;
+                }
+                TermKind::Operation(op, _) if self.ranking.set.is_commutative(op) => {
+                    let (mut other, mut swapped) = (attempt.clone(), operands.clone());
+                    swapped.swap(0, 1);
+                    with(&mut other, &swapped);
+                    later.push(other);
+                    with(attempt, &operands);
+                }
+                _ => with(attempt, &operands),
+            }
+        }
+        attempt.condition != Id::FALSE
+    }
+}

@@ -1,0 +1,21 @@
+//! Matching on graphs that each stand for many inputs.
+//!
+//! Shapes are concrete; constants, flags, address spaces and facts are symbols. So a rule matches
+//! under a condition, and one question is left for [`solve`]: whether a condition can hold.
+
+mod bdd;
+mod bits;
+mod example;
+mod graph;
+mod instance;
+mod matcher;
+mod operands;
+mod ranking;
+mod solve;
+
+pub use example::Example;
+pub use graph::{Graph, Id, Kind, Node};
+pub use instance::Instance;
+pub use matcher::{Match, Matcher};
+pub use ranking::{Entry, Ranking};
+pub use solve::{Answer, Model, solve};

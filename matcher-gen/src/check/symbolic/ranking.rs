@@ -1,0 +1,86 @@
+//! The rules that compete for a node, in the order in which the table tries them.
+
+use dagsel_runtime::ir::{Op, Type};
+use dagsel_runtime::term::{TermId, TermKind};
+use rustc_hash::FxHashMap;
+
+use crate::rules::{Rule, RuleKind, RuleSet, VariableKind};
+use crate::table::required_op;
+
+/// A rule, with what is asked about its terms at each match.
+pub struct Entry<'a> {
+    pub rule: &'a Rule,
+    is_left: Vec<bool>,
+    is_constant: Vec<bool>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(rule: &'a Rule) -> Entry<'a> {
+        Entry {
+            rule,
+            is_left: rule.left_terms(),
+            is_constant: rule.constant_terms(),
+        }
+    }
+
+    pub fn is_left(&self, term: TermId) -> bool {
+        self.is_left[term.index()]
+    }
+
+    pub fn is_constant(&self, term: TermId) -> bool {
+        self.is_constant[term.index()]
+    }
+
+    /// Whether a term is an output of a form that the left side spells out.
+    pub fn is_output(&self, term: TermId) -> bool {
+        matches!(self.rule.terms[term].kind, TermKind::Variable(number)
+            if matches!(self.rule.variables[number as usize].kind, VariableKind::Output { .. }))
+    }
+}
+
+/// All alternatives of a form compete, whatever their roots.
+type Contest = (RuleKind, Option<(Op, Type)>);
+
+fn contest(kind: RuleKind, op: Option<Op>, ty: Type) -> Contest {
+    let has_root = !matches!(kind, RuleKind::Alternative(_));
+    (kind, op.filter(|_| has_root).map(|op| (op, ty)))
+}
+
+pub struct Ranking<'a> {
+    pub set: &'a RuleSet,
+    contests: Vec<Vec<Entry<'a>>>,
+    positions: FxHashMap<Contest, usize>,
+}
+
+impl<'a> Ranking<'a> {
+    pub fn new(set: &'a RuleSet) -> Ranking<'a> {
+        let (mut contests, mut positions) = (Vec::new(), FxHashMap::default());
+        for rule in &set.rules {
+            let (op, ty) = (required_op(rule, rule.left), rule.terms[rule.left].ty);
+            let position = positions.entry(contest(rule.kind, op, ty));
+            let position = *position.or_insert_with(|| {
+                contests.push(Vec::new());
+                contests.len() - 1
+            });
+            contests[position].push(Entry::new(rule));
+        }
+        for entries in &mut contests {
+            entries.sort_by_key(|entry| entry.rule.rank.key());
+        }
+        Ranking {
+            set,
+            contests,
+            positions,
+        }
+    }
+
+    /// Each list has its winner first.
+    pub fn contests(&self) -> impl Iterator<Item = &[Entry<'a>]> {
+        self.contests.iter().map(Vec::as_slice)
+    }
+
+    pub fn rivals(&self, kind: RuleKind, op: Option<Op>, ty: Type) -> &[Entry<'a>] {
+        let position = self.positions.get(&contest(kind, op, ty));
+        position.map_or(&[], |&position| &self.contests[position])
+    }
+}

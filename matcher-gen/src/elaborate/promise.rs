@@ -1,0 +1,161 @@
+//! `Covers` records, as left sides.
+
+use dagsel_runtime::description::RuleId;
+use dagsel_runtime::ir::{Op, OpClass};
+use dagsel_runtime::term::{TermId, TermKind};
+use dagsel_tablegen::{DagArg, Record, Value};
+
+use super::check::check;
+use super::draft::Kind;
+use super::expand::{Choices, Expander, Side};
+use super::failure::{Failure, Fallible, fail, fail_with_help};
+use super::fields::{Fields, record_spelling};
+use super::types::TypeSet;
+use super::vocabulary::Meaning;
+use super::{Context, limits};
+use crate::rules::{Rank, Rule, RuleKind};
+
+impl<'r> Context<'r> {
+    pub fn promise(&mut self, record: Record<'r>) -> Fallible<()> {
+        let types = record.records("CoveredTypes")?.into_iter();
+        let types: TypeSet =
+            (types.map(|it| self.types(it, record.span()))).collect::<Fallible<_>>()?;
+        let mut promises = Vec::new();
+        for operator in record.records("Operations")? {
+            promises.extend(self.at_each_type(record, operator, types)?);
+        }
+        for term in record.list("Terms", Value::as_dag)? {
+            let mut instances = self.left_sides(record, |expander| expander.dag(term))?;
+            instances.iter_mut().for_each(|it| it.span = term.span());
+            promises.extend(instances);
+        }
+        self.set.promises.extend(promises);
+        Ok(())
+    }
+
+    /// Passes over the types that the operation cannot have, so long as it can have one.
+    fn at_each_type(
+        &self,
+        record: Record<'r>,
+        head: Record<'r>,
+        types: TypeSet,
+    ) -> Fallible<Vec<Rule>> {
+        let (span, mut promises) = (record.span(), Vec::<Rule>::new());
+        let held = self.universe.filter(|ty| self.set.description.is_legal(ty));
+        for ty in self.universe.members(types) {
+            let operand = DagArg {
+                value: self.records.unset(),
+                name: None,
+                span,
+            };
+            let operands = vec![operand; self.operand_count(record, head, ty.lanes())?];
+            let instances = self.left_sides(record, |expander| {
+                let root = expander.apply(head, &operands, span)?;
+                if let Some(subject) = subject(expander, root) {
+                    expander.restrict(subject, self.universe.only(ty), span)?;
+                }
+                let draft = &mut expander.draft;
+                let variables = draft
+                    .nodes
+                    .iter()
+                    .filter(|it| matches!(it.kind, Kind::Variable(..)));
+                for variable in variables.flat_map(|node| &node.types) {
+                    draft.solver.choose_among(*variable, types, held, span)?;
+                }
+                Ok(root)
+            });
+            match instances {
+                Err(Failure::Inherited) => return Err(Failure::Inherited),
+                Err(Failure::Error(_)) => {}
+                Ok(mut instances) => {
+                    instances.retain(|new| promises.iter().all(|old| old.terms != new.terms));
+                    promises.extend(instances);
+                }
+            }
+        }
+        if promises.is_empty() {
+            return fail_with_help(
+                span,
+                format!(
+                    "`{}` cannot be typed with the listed types",
+                    record_spelling(head)
+                ),
+                "list the types of its result and of its operands, or promise a term: `Covers<terms = [...]>`",
+            );
+        }
+        Ok(promises)
+    }
+
+    fn operand_count(&self, record: Record, head: Record<'r>, lanes: u32) -> Fallible<usize> {
+        match self.meaning(head, record.span())? {
+            Meaning::Operation(it) if it.op == Op::BUILD_VECTOR => Ok(lanes as usize),
+            Meaning::Operation(it) => Ok(it.operands.unwrap_or(1)),
+            Meaning::With(inner, _) => self.operand_count(record, *inner, lanes),
+            Meaning::Fragment(it) => Ok(it.operands.len()),
+            _ => {
+                let name = record_spelling(head);
+                fail(
+                    record.span(),
+                    format!("`Covers` takes operations, and `{name}` is none"),
+                )
+            }
+        }
+    }
+
+    /// One for each choice of fragments and of types.
+    fn left_sides(
+        &self,
+        record: Record<'r>,
+        expand: impl Fn(&mut Expander<'_, 'r>) -> Fallible<TermId>,
+    ) -> Fallible<Vec<Rule>> {
+        let (span, processors) = (record.span(), self.processors_of(record)?);
+        let (mut instances, mut next_choices) = (Vec::new(), Some(Choices::default()));
+        while let Some(choices) = next_choices {
+            let mut expander = Expander::new(self, Side::Left);
+            expander.choices = choices;
+            let left = expand(&mut expander)?;
+            expander.expect_matched(left, span)?;
+            let draft = &expander.draft;
+            (draft.solver.clone()).solve_each(&draft.left_types(), span, |solver| {
+                if instances.len() == limits::INSTANCES {
+                    return fail(
+                        span,
+                        format!("this stands for more than {} promises", limits::INSTANCES),
+                    );
+                }
+                let typed = draft.typed(solver, &[left])?;
+                let promise = Rule {
+                    kind: RuleKind::Pat,
+                    source: RuleId::default(),
+                    span,
+                    instantiations: record.instantiations().collect(),
+                    processors: processors.clone(),
+                    rank: Rank::default(),
+                    left: typed.term(left),
+                    guards: typed.terms_of(&draft.guards),
+                    effects: Vec::new(),
+                    results: Vec::new(),
+                    terms: typed.terms,
+                    variables: typed.variables,
+                };
+                check(&promise, &typed.spans, &self.set.description)?;
+                instances.push(promise);
+                Ok(())
+            })?;
+            next_choices = expander.choices.advance();
+        }
+        Ok(instances)
+    }
+}
+
+/// The term that has the listed type: the root, or what it compares or stores.
+fn subject(expander: &Expander, root: TermId) -> Option<TermId> {
+    let node = expander.draft.node(root);
+    match node.kind {
+        Kind::Term(TermKind::Operation(op, _)) if op.class() == OpClass::Compare => {
+            node.operands.first().copied()
+        }
+        _ if node.types.is_empty() => node.operands.first().copied(),
+        _ => Some(root),
+    }
+}
