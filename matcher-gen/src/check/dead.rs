@@ -159,6 +159,7 @@ fn explain(death: &Death, report: &Report) -> Diagnostic {
         return label_rule(
             error,
             rule,
+            "the dead rule",
             "its guards never hold, or a constant is always poison",
         );
     }
@@ -166,6 +167,7 @@ fn explain(death: &Death, report: &Report) -> Diagnostic {
     let mut error = label_rule(
         error,
         rule,
+        "the dead rule",
         format!("this has rank {}", rule.rank.complexity),
     );
     for (hider, processors) in hiders.clone().take(MOST_LABELS) {
@@ -184,7 +186,7 @@ fn explain(death: &Death, report: &Report) -> Diagnostic {
                 processor_names(&report.set.description, processors)
             ),
         };
-        error = label_rule(error, hider, place + &reason);
+        error = label_rule(error, hider, "what hides it", place + &reason);
     }
     let error = error.note(match hiders.len() {
         1 => format!("{names} takes every input that it matches"),
@@ -204,7 +206,11 @@ fn without_processor(report: &mut Report) {
             let error = Diagnostic::error(format!("the rule `{}` can never fire", rule.name))
                 .label(rule.span, "no processor can use it")
                 .note("a processor must meet its `Requires` and `Unless`, and have each instruction that it emits");
-            report.add(label_chain(error, rule.instantiations.iter().copied()));
+            report.add(label_chain(
+                error,
+                "it",
+                rule.instantiations.iter().copied(),
+            ));
         }
     }
 }

@@ -66,20 +66,27 @@ impl<'a> Report<'a> {
     }
 }
 
-/// Labels a rule, and the `defm` statements that led to it.
-pub fn label_rule(finding: Diagnostic, rule: &Rule, label: impl Into<String>) -> Diagnostic {
-    label_chain(
-        finding.label(rule.span, label),
-        rule.instantiations.iter().copied(),
-    )
+/// Labels a rule, and the `defm` statements that led to it. Those call it `role`.
+pub fn label_rule(
+    finding: Diagnostic,
+    rule: &Rule,
+    role: &str,
+    label: impl Into<String>,
+) -> Diagnostic {
+    let sites = rule.instantiations.iter().copied();
+    label_chain(finding.label(rule.span, label), role, sites)
 }
 
-pub fn label_chain(finding: Diagnostic, sites: impl Iterator<Item = Span>) -> Diagnostic {
+pub fn label_chain(
+    finding: Diagnostic,
+    role: &str,
+    sites: impl Iterator<Item = Span>,
+) -> Diagnostic {
     sites.fold(finding, |finding, site| {
         let is_labelled = finding.labels().any(|(span, _)| span == site);
         match is_labelled {
             true => finding,
-            false => finding.label(site, "instantiated here"),
+            false => finding.label(site, format!("{role} is instantiated here")),
         }
     })
 }

@@ -181,13 +181,13 @@ fn explain(pair: [&Entry; 2], tie: Tie, processors: &[ProcessorId], report: &Rep
     let warning = Diagnostic::warning(format!(
         "the rules `{first}` and `{second}` have the same rank and overlap"
     ));
-    let warning = label_rule(warning, loser, "this loses");
+    let warning = label_rule(warning, loser, "the loser", "this loses");
     let description = &report.set.description;
     let place = match processors.len() == description.processors.len() {
         true => String::new(),
         false => format!("on {}, ", processor_names(description, processors)),
     };
-    label_rule(warning, winner, "this wins, only because it comes first")
+    label_rule(warning, winner, "the winner", "this wins, only because it comes first")
         .note(format!("{place}both match {input}"))
         .note(format!("the winner gives {}", results[0]))
         .note(format!("the loser gives {}", results[1]))

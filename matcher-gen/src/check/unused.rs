@@ -42,6 +42,7 @@ fn definitions(records: &Records, report: &mut Report) {
         };
         report.add(label_chain(
             warning.label(record.span(), ""),
+            "it",
             record.instantiations(),
         ));
     }

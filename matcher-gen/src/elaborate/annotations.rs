@@ -46,26 +46,20 @@ pub struct WrittenRule {
 }
 
 impl Annotations {
-    /// Narrows each binding's spans from whole terms to the names in them.
+    /// Narrows each binding's spans from whole terms to the names in them. It drops the names that
+    /// are not written out, such as those that `!dag` gives.
     pub(super) fn find_names(&mut self, sources: &Sources) {
-        for binding in self.bindings.values_mut() {
+        self.bindings.retain(|_, binding| {
             let name = format!("${}", binding.name);
             let narrow = |span: Span| {
-                let text = sources
-                    .text(span.file)
-                    .get(span.range())
-                    .unwrap_or_default();
-                let at = text
-                    .strip_suffix(&name)
-                    .map(str::len)
-                    .or_else(|| text.find(&name));
-                at.map_or(span, |at| {
-                    let start = span.range().start + at;
-                    Span::new(span.file, start..start + name.len())
-                })
+                let text = sources.text(span.file).get(span.range())?;
+                let last = text.strip_suffix(&name).map(str::len);
+                let start = span.range().start + last.or_else(|| text.find(&name))?;
+                Some(Span::new(span.file, start..start + name.len()))
             };
-            binding.span = narrow(binding.span);
-            binding.uses = binding.uses.iter().copied().map(narrow).collect();
-        }
+            let uses = binding.uses.iter().map(|&it| narrow(it).unwrap_or(it));
+            binding.uses = uses.collect();
+            narrow(binding.span).map(|it| binding.span = it).is_some()
+        });
     }
 }

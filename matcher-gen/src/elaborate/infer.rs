@@ -109,7 +109,7 @@ impl<'u> Solver<'u> {
         self.classes[root].bound = self.classes[root].bound.max(bound);
     }
 
-    /// Has a type that is still open range over `listed`, or over `addresses` if it is an address.
+    /// Has a type that nothing lists range over `listed`, or over `addresses` if it is an address.
     pub fn choose_among(
         &mut self,
         variable: TypeVariable,
@@ -120,7 +120,7 @@ impl<'u> Solver<'u> {
         self.propagate()?;
         let Class { types, bound, .. } = *self.class(variable);
         match bound {
-            Bound::Open if types.len() > 1 => self.restrict(variable, listed, span)?,
+            Bound::Open => self.restrict(variable, listed, span)?,
             Bound::Address if types.len() > 1 => self.restrict(variable, addresses, span)?,
             _ => {}
         }

@@ -23,7 +23,7 @@ pub const RIVALS: usize = 2_000;
 /// How deep `Expand` rules may nest before the check of a promise calls them endless.
 pub const EXPANSION_DEPTH: usize = 256;
 /// How many of them may apply for one promise.
-pub const EXPANSIONS: usize = 50_000;
+pub const EXPANSIONS: usize = 10_000;
 
 /// Address space for the deepest term or Rust block in a debug build.
 pub(crate) const STACK_BYTES: usize = 256 << 20;

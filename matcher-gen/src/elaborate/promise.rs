@@ -1,7 +1,7 @@
 //! `Covers` records, as left sides.
 
 use dagsel_runtime::description::RuleId;
-use dagsel_runtime::ir::{Op, OpClass};
+use dagsel_runtime::ir::{Op, OpClass, Type};
 use dagsel_runtime::term::{TermId, TermKind};
 use dagsel_tablegen::{DagArg, Record, Value};
 
@@ -42,6 +42,8 @@ impl<'r> Context<'r> {
     ) -> Fallible<Vec<Rule>> {
         let (span, mut promises) = (record.span(), Vec::<Rule>::new());
         let held = self.universe.filter(|ty| self.set.description.is_legal(ty));
+        let elements: Vec<_> = self.universe.members(types).map(Type::element).collect();
+        let operand_types = types | self.universe.set(&elements) | self.universe.only(Type::VOID);
         for ty in self.universe.members(types) {
             let operand = DagArg {
                 value: self.records.unset(),
@@ -60,7 +62,7 @@ impl<'r> Context<'r> {
                     .iter()
                     .filter(|it| matches!(it.kind, Kind::Variable(..)));
                 for variable in variables.flat_map(|node| &node.types) {
-                    draft.solver.choose_among(*variable, types, held, span)?;
+                    draft.solver.choose_among(*variable, operand_types, held, span)?;
                 }
                 Ok(root)
             });
@@ -69,7 +71,7 @@ impl<'r> Context<'r> {
                 Err(Failure::Error(_)) => {}
                 Ok(mut instances) => {
                     instances.retain(|new| promises.iter().all(|old| old.terms != new.terms));
-                    promises.extend(instances);
+                    promises.extend(instances.into_iter().filter(|it| !converts_nothing(it)));
                 }
             }
         }
@@ -148,14 +150,20 @@ impl<'r> Context<'r> {
     }
 }
 
-/// The term that has the listed type: the root, or what it compares or stores.
+/// The term that has the listed type: the root if it has a result, or what it compares or indexes.
 fn subject(expander: &Expander, root: TermId) -> Option<TermId> {
     let node = expander.draft.node(root);
     match node.kind {
-        Kind::Term(TermKind::Operation(op, _)) if op.class() == OpClass::Compare => {
+        Kind::Term(TermKind::Operation(op, _)) if op.class() == OpClass::Compare || op == Op::EXTRACTELT => {
             node.operands.first().copied()
         }
-        _ if node.types.is_empty() => node.operands.first().copied(),
-        _ => Some(root),
+        _ => node.types.first().map(|_| root),
     }
+}
+
+/// No graph has a `bitconvert` from a type to itself.
+fn converts_nothing(promise: &Rule) -> bool {
+    let root = &promise.terms[promise.left];
+    matches!(root.kind, TermKind::Operation(Op::BITCONVERT, _))
+        && promise.terms[root.operands[0]].ty == root.ty
 }

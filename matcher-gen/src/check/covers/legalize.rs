@@ -9,7 +9,7 @@ use dagsel_runtime::select::is_structural;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
-use crate::check::symbolic::{Id, Kind, Match, Matcher, Node};
+use crate::check::symbolic::{Id, Kind, Match, Matcher, Node, deeper};
 use crate::limits;
 use crate::rules::{Rule, RuleKind};
 
@@ -104,7 +104,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         }
         let (mut operands, mut holds) = (SmallVec::<[Id; 4]>::new(), Id::TRUE);
         for &operand in &node.operands {
-            let outcome = self.legalize(operand);
+            let outcome = deeper(|| self.legalize(operand));
             holds = self.and(holds, outcome.holds);
             if let Kind::Result(index) = node.kind
                 && let Some(&value) = outcome.values.get(usize::from(index))
@@ -167,10 +167,8 @@ impl<'m, 'a> Legalizer<'m, 'a> {
             {
                 self.endless.insert(id);
                 let holds = self.blame(id);
-                return Outcome {
-                    holds,
-                    ..Outcome::of(id)
-                };
+                let values = smallvec![self.unknown(self.matcher.graph[id].ty)];
+ return Outcome { values, holds };
             }
             (Id::FALSE, [only]) if only.condition() == Id::TRUE => return self.follow(id, only),
             _ => {}
@@ -223,7 +221,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         self.depth += 1;
         let (mut values, mut holds) = (SmallVec::new(), Id::TRUE);
         for (index, node) in instance.effects().chain(instance.results()).enumerate() {
-            let outcome = self.legalize(node);
+            let outcome = deeper(|| self.legalize(node));
             holds = self.and(holds, outcome.holds);
             values.extend((index >= rule.effects.len()).then_some(outcome.values[0]));
         }
@@ -294,7 +292,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
 
     fn select_all(&mut self, nodes: &[Id]) -> Id {
         nodes.iter().fold(Id::TRUE, |all, &node| {
-            let is_selected = self.select(node);
+            let is_selected = deeper(|| self.select(node));
             self.and(all, is_selected)
         })
     }

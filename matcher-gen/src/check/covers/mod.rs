@@ -137,7 +137,7 @@ fn explain(promise: &Rule, gap: Gap, processors: &[ProcessorId], report: &Report
     };
     let message = format!("{names} {verb} select {}", subject(promise, report));
     let error = Diagnostic::error(message).label(promise.span, "promised here");
-    let mut error = label_chain(error, promise.instantiations.iter().copied());
+    let mut error = label_chain(error, "the promise", promise.instantiations.iter().copied());
     for (index, rule) in gap.path.iter().enumerate().take(MOST_LABELS) {
         let label = if index == 0 {
             "this expands it"

@@ -103,6 +103,17 @@ impl Diagrams {
         self.select(a, not_b, b)
     }
 
+    /// Narrows a function by making the highest bits zero where it can, so that examples are small.
+    pub fn prefer_small(&mut self, mut bit: Bit, mut variables: Vec<Variable>) -> Bit {
+        variables.sort();
+        for variable in variables.into_iter().rev() {
+            let is_set = self.variable(variable);
+            let narrowed = self.select(is_set, Bit::ZERO, bit);
+            bit = narrowed.filter(|&it| it != Bit::ZERO).unwrap_or(bit);
+        }
+        bit
+    }
+
     /// Variables that make a function one, if they are set and no others are.
     pub fn satisfy(&self, mut bit: Bit) -> Option<Vec<Variable>> {
         let mut set = Vec::new();

@@ -347,6 +347,11 @@ impl Graph {
                 let count = self.compute(Op::CTLZ, int, &[magnitude]);
                 self.cast(count, ty)
             }
+            Fact::SignBits => {
+                let count = self.push(Kind::Fact(fact), ty, &[of]);
+                let count = self.combine(Op::UMAX, count, 1u8);
+                self.combine(Op::UMIN, count, self[of].ty.width())
+            }
             Fact::IsUniform if is_constant => Id::TRUE,
             Fact::UseCount if let Some(uses) = traits.and_then(|it| it.uses) => uses,
             Fact::Alignment if let Some(access) = traits.and_then(|it| it.access) => {

@@ -19,3 +19,8 @@ pub use instance::Instance;
 pub use matcher::{Match, Matcher};
 pub use ranking::{Entry, Ranking};
 pub use solve::{Answer, Model, solve};
+
+/// Runs one level of a walk over a graph, which can be as deep as it is large.
+pub fn deeper<T>(walk: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(1 << 20, 16 << 20, walk)
+}

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::bdd::{Diagrams, Variable};
 use super::bits::{Bits, literal};
-use super::{Graph, Id, Kind};
+use super::{Graph, Id, Kind, deeper};
 
 /// An operation that takes more steps counts as unknown, and so do all after the second bound.
 const STEPS_OF_OPERATION: usize = 200_000;
@@ -41,7 +41,7 @@ impl Model {
             return known;
         }
         let node = &graph[id];
-        let mut operand = |index: usize| self.value(graph, node.operands[index]);
+        let mut operand = |index: usize| deeper(|| self.value(graph, node.operands[index]));
         let value = match (node.kind, node.ty) {
             (Kind::Literal(bits), _) => Some(bits),
             (Kind::Blame, _) => Some(0),
@@ -53,7 +53,7 @@ impl Model {
             (Kind::Computed(Op::AND, _), Type::I1) if operand(0) == Some(0) => Some(0),
             (Kind::Computed(Op::OR, _), Type::I1) if operand(0) == Some(1) => Some(1),
             (Kind::Computed(op, flags), ty) => {
-                graph.apply(op, flags, ty, &node.operands, |it| self.value(graph, it))
+                graph.apply(op, flags, ty, &node.operands, |it| deeper(|| self.value(graph, it)))
             }
             _ => Some(self.chosen.get(&id).copied().unwrap_or(0)),
         };
@@ -83,15 +83,25 @@ pub fn solve(graph: &Graph, condition: Id) -> Answer {
         diagrams: Diagrams::new(),
         bits: FxHashMap::default(),
         unknowns: Vec::new(),
+        variables: Vec::new(),
         steps_left: STEPS_OF_CONDITION,
     };
     solver.translate(condition);
-    let Some(set) = solver.diagrams.satisfy(solver.bits[&condition][0]) else {
+    let Solver {
+        mut diagrams,
+        bits,
+        unknowns,
+        variables,
+        ..
+    } = solver;
+    diagrams.steps_left = STEPS_OF_OPERATION;
+    let small = diagrams.prefer_small(bits[&condition][0], variables);
+    let Some(set) = diagrams.satisfy(small) else {
         return Answer::Never;
     };
     let mut model = Model::default();
     for Variable { position, unknown } in set {
-        let id = solver.unknowns[unknown as usize];
+        let id = unknowns[unknown as usize];
         *model.chosen.entry(id).or_default() |= 1 << position;
     }
     match model.holds(graph, condition) {
@@ -105,6 +115,7 @@ struct Solver<'g> {
     diagrams: Diagrams,
     bits: FxHashMap<Id, Bits>,
     unknowns: Vec<Id>,
+    variables: Vec<Variable>,
     steps_left: usize,
 }
 
@@ -121,7 +132,7 @@ impl Solver<'_> {
             Kind::Computed(op, _)
                 if self.graph[node.operands[0]].ty.is_int() || op == Op::BITCONVERT =>
             {
-                node.operands.iter().for_each(|&it| self.translate(it));
+                node.operands.iter().for_each(|&it| deeper(|| self.translate(it)));
                 let operands: Vec<_> = node.operands.iter().map(|it| &self.bits[it][..]).collect();
                 let steps = self.steps_left.min(STEPS_OF_OPERATION);
                 self.diagrams.steps_left = steps;
@@ -131,12 +142,15 @@ impl Solver<'_> {
             }
             _ => None,
         };
-        let bits = modelled.unwrap_or_else(|| {
-            let unknown = self.unknowns.len() as u32;
-            self.unknowns.push(id);
-            let bit = |position| self.diagrams.variable(Variable { position, unknown });
-            (0..width as u32).map(bit).collect()
-        });
+        let bits = modelled.unwrap_or_else(|| self.unknown(id, width as u32));
         self.bits.insert(id, bits);
+    }
+
+    fn unknown(&mut self, id: Id, width: u32) -> Bits {
+        let unknown = self.unknowns.len() as u32;
+        self.unknowns.push(id);
+        let variables = (0..width).map(|position| Variable { position, unknown });
+        self.variables.extend(variables.clone());
+        variables.map(|it| self.diagrams.variable(it)).collect()
     }
 }
