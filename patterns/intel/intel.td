@@ -52,3 +52,5 @@ include "intel/ordering.td"
 include "intel/images.td"
 include "intel/regions.td"
 include "intel/thread.td"
+
+include "intel/promises.td"

@@ -53,3 +53,5 @@ include "r600/private.td"
 
 include "r600/control.td"
 include "r600/graphics.td"
+
+include "r600/promises.td"
