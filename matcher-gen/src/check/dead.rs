@@ -12,7 +12,7 @@ use dagsel_runtime::term::TermKind;
 use rustc_hash::FxHashSet;
 
 use super::report::{Report, label_chain, label_rule, listed, processor_names};
-use super::symbolic::{Entry, Id, Instance, Match, Matcher, solve};
+use super::symbolic::{Answer, Entry, Id, Instance, Match, Matcher, is_never, solve};
 use crate::rules::{Rule, RuleKind, RuleSet};
 
 /// So many of the rules that hide one are shown with their text.
@@ -92,13 +92,18 @@ fn dies<'a>(
         let graph = &mut matcher.graph;
         let taken = graph.any(takers.iter().map(|it| it.1));
         let escapes = graph.unless(instance.condition, taken);
-        if !solve(graph, escapes).is_never() {
+        // The first input that the rule matches mostly shows that it lives.
+        let first_escapes = match solve(graph, instance.condition, false) {
+            Answer::Example(mut model) => model.holds(graph, escapes),
+            _ => false,
+        };
+        if first_escapes || !is_never(graph, escapes) {
             return false;
         }
         let mut left_over = instance.condition;
         for (rule, condition) in takers {
             let takes = graph.and(left_over, condition);
-            if !solve(graph, takes).is_never() && rule.source != entry.rule.source {
+            if !is_never(graph, takes) && rule.source != entry.rule.source {
                 let hider = death
                     .hiders
                     .entry(rule.source)

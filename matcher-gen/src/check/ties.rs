@@ -98,7 +98,7 @@ fn tie_at<'a>(
     let graph = &mut matcher.graph;
     let taken = graph.any(takers.iter().map(|it| it.1));
     let ties = graph.unless(differ, taken);
-    let Answer::Example(mut model) = solve(graph, ties) else {
+    let Answer::Example(mut model) = solve(graph, ties, true) else {
         return None;
     };
     let [first, second] = [first, second].map(|outcomes| {

@@ -62,7 +62,9 @@ impl<'r> Context<'r> {
                     .iter()
                     .filter(|it| matches!(it.kind, Kind::Variable(..)));
                 for variable in variables.flat_map(|node| &node.types) {
-                    draft.solver.choose_among(*variable, operand_types, held, span)?;
+                    draft
+                        .solver
+                        .choose_among(*variable, operand_types, held, span)?;
                 }
                 Ok(root)
             });
@@ -154,7 +156,9 @@ impl<'r> Context<'r> {
 fn subject(expander: &Expander, root: TermId) -> Option<TermId> {
     let node = expander.draft.node(root);
     match node.kind {
-        Kind::Term(TermKind::Operation(op, _)) if op.class() == OpClass::Compare || op == Op::EXTRACTELT => {
+        Kind::Term(TermKind::Operation(op, _))
+            if op.class() == OpClass::Compare || op == Op::EXTRACTELT =>
+        {
             node.operands.first().copied()
         }
         _ => node.types.first().map(|_| root),

@@ -168,7 +168,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
                 self.endless.insert(id);
                 let holds = self.blame(id);
                 let values = smallvec![self.unknown(self.matcher.graph[id].ty)];
- return Outcome { values, holds };
+                return Outcome { values, holds };
             }
             (Id::FALSE, [only]) if only.condition() == Id::TRUE => return self.follow(id, only),
             _ => {}

@@ -54,11 +54,21 @@ pub fn check<'a>(matcher: &mut Matcher<'a>, promises: &'a [Entry<'a>], report: &
 }
 
 fn find_gap<'a>(matcher: &mut Matcher<'a>, promise: &Instance) -> Option<Gap<'a>> {
+    let before = matcher.graph.len();
     let mut legalizer = Legalizer::new(matcher);
     let is_selected = legalizer.selects(promise.root());
     let graph = &mut legalizer.matcher.graph;
+    eprintln!(
+        "DBG {} {} {}",
+        graph.len() - before,
+        is_selected == Id::TRUE,
+        promise
+            .entry
+            .rule
+            .display(&legalizer.matcher.ranking.set.description)
+    );
     let fails = graph.unless(promise.condition, is_selected);
-    let (mut model, is_confirmed) = match solve(graph, fails) {
+    let (mut model, is_confirmed) = match solve(graph, fails, true) {
         Answer::Never => return None,
         Answer::Example(model) => (model, true),
         Answer::Perhaps(model) => (model, false),

@@ -15,9 +15,11 @@ impl Bit {
     }
 }
 
-/// One bit of an unknown number. Low bits are decided first, which keeps sums small.
+/// One bit of an unknown number. Variables are decided in this order: a group at a time, and in it
+/// the low bits of all numbers first, which keeps sums and comparisons small.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Variable {
+    pub group: u32,
     pub position: u32,
     pub unknown: u32,
 }
@@ -41,7 +43,8 @@ impl Diagrams {
     pub fn new() -> Diagrams {
         let constant = |bit| Decision {
             variable: Variable {
-                position: u32::MAX,
+                group: u32::MAX,
+                position: 0,
                 unknown: 0,
             },
             outcomes: [bit; 2],

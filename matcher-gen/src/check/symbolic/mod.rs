@@ -18,7 +18,7 @@ pub use graph::{Graph, Id, Kind, Node};
 pub use instance::Instance;
 pub use matcher::{Match, Matcher};
 pub use ranking::{Entry, Ranking};
-pub use solve::{Answer, Model, solve};
+pub use solve::{Answer, Model, is_never, solve};
 
 /// Runs one level of a walk over a graph, which can be as deep as it is large.
 pub fn deeper<T>(walk: impl FnOnce() -> T) -> T {

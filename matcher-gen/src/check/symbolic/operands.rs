@@ -88,6 +88,10 @@ impl<'a> Matcher<'a> {
                     *fits.or_insert_with_key(|it| compute_guard(&mut self.graph, guard, &it.1));
                 way.condition = self.graph.and(way.condition, fits);
             }
+            // The root has no register but the one that this rule gives it.
+            if way.registers.contains(&rule.root()) {
+                continue;
+            }
             let is_certain = way.condition == Id::TRUE;
             ways.extend((way.condition != Id::FALSE).then_some(way));
             if is_certain {

@@ -4,9 +4,9 @@
 //! confirms an example, so that is always right too.
 
 use dagsel_runtime::ir::{Op, Type};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bdd::{Diagrams, Variable};
+use super::bdd::{Bit, Diagrams, Variable};
 use super::bits::{Bits, literal};
 use super::{Graph, Id, Kind, deeper};
 
@@ -21,16 +21,11 @@ pub enum Answer {
     Perhaps(Model),
 }
 
-impl Answer {
-    pub fn is_never(&self) -> bool {
-        matches!(self, Answer::Never)
-    }
-}
-
-/// Values for the symbols and the facts. Any other is zero.
+/// Values for the symbols and the facts. Any other has the low bits of `others`.
 #[derive(Default)]
 pub struct Model {
     chosen: FxHashMap<Id, u128>,
+    others: u128,
     computed: FxHashMap<Id, Option<u128>>,
 }
 
@@ -52,10 +47,15 @@ impl Model {
             }
             (Kind::Computed(Op::AND, _), Type::I1) if operand(0) == Some(0) => Some(0),
             (Kind::Computed(Op::OR, _), Type::I1) if operand(0) == Some(1) => Some(1),
-            (Kind::Computed(op, flags), ty) => {
-                graph.apply(op, flags, ty, &node.operands, |it| deeper(|| self.value(graph, it)))
-            }
-            _ => Some(self.chosen.get(&id).copied().unwrap_or(0)),
+            (Kind::Computed(op, flags), ty) => graph.apply(op, flags, ty, &node.operands, |it| {
+                deeper(|| self.value(graph, it))
+            }),
+            _ => Some(
+                self.chosen
+                    .get(&id)
+                    .copied()
+                    .unwrap_or(self.others & node.ty.mask()),
+            ),
         };
         self.computed.insert(id, value);
         value
@@ -73,36 +73,40 @@ impl Model {
     }
 }
 
-pub fn solve(graph: &Graph, condition: Id) -> Answer {
-    let mut model = Model::default();
-    if model.holds(graph, condition) {
+/// Whether a condition is shown never to hold.
+pub fn is_never(graph: &Graph, condition: Id) -> bool {
+    guess(graph, condition).is_none() && Solver::new(graph, condition).result == Bit::ZERO
+}
+
+/// Most conditions hold if all unknowns are zero, one, or all ones.
+fn guess(graph: &Graph, condition: Id) -> Option<Model> {
+    [0, 1, u128::MAX].into_iter().find_map(|others| {
+        let mut model = Model {
+            others,
+            ..Model::default()
+        };
+        model.holds(graph, condition).then_some(model)
+    })
+}
+
+/// An example that `is_shown` gets small numbers, which takes longer.
+pub fn solve(graph: &Graph, condition: Id, is_shown: bool) -> Answer {
+    if let Some(model) = guess(graph, condition).filter(|it| it.others == 0 || !is_shown) {
         return Answer::Example(model);
     }
-    let mut solver = Solver {
-        graph,
-        diagrams: Diagrams::new(),
-        bits: FxHashMap::default(),
-        unknowns: Vec::new(),
-        variables: Vec::new(),
-        steps_left: STEPS_OF_CONDITION,
-    };
-    solver.translate(condition);
-    let Solver {
-        mut diagrams,
-        bits,
-        unknowns,
-        variables,
-        ..
-    } = solver;
-    diagrams.steps_left = STEPS_OF_OPERATION;
-    let small = diagrams.prefer_small(bits[&condition][0], variables);
-    let Some(set) = diagrams.satisfy(small) else {
+    let mut solver = Solver::new(graph, condition);
+    if is_shown {
+        solver.diagrams.steps_left = STEPS_OF_OPERATION;
+        solver.result = solver
+            .diagrams
+            .prefer_small(solver.result, solver.variables);
+    }
+    let Some(set) = solver.diagrams.satisfy(solver.result) else {
         return Answer::Never;
     };
     let mut model = Model::default();
-    for Variable { position, unknown } in set {
-        let id = unknowns[unknown as usize];
-        *model.chosen.entry(id).or_default() |= 1 << position;
+    for variable in set {
+        *model.chosen.entry(Id(variable.unknown)).or_default() |= 1 << variable.position;
     }
     match model.holds(graph, condition) {
         true => Answer::Example(model),
@@ -110,47 +114,94 @@ pub fn solve(graph: &Graph, condition: Id) -> Answer {
     }
 }
 
-struct Solver<'g> {
-    graph: &'g Graph,
+struct Solver {
     diagrams: Diagrams,
-    bits: FxHashMap<Id, Bits>,
-    unknowns: Vec<Id>,
     variables: Vec<Variable>,
-    steps_left: usize,
+    result: Bit,
 }
 
-impl Solver<'_> {
-    fn translate(&mut self, id: Id) {
-        if self.bits.contains_key(&id) {
-            return;
+impl Solver {
+    fn new(graph: &Graph, condition: Id) -> Solver {
+        let parts = parts(graph, condition);
+        let groups = groups(graph, &parts);
+        let (mut diagrams, mut variables) = (Diagrams::new(), Vec::new());
+        let (mut all_bits, mut steps_left) = (FxHashMap::<Id, Bits>::default(), STEPS_OF_CONDITION);
+        for (&id, group) in parts.iter().zip(groups) {
+            let (node, steps) = (&graph[id], steps_left.min(STEPS_OF_OPERATION));
+            let width = node.ty.width();
+            diagrams.steps_left = steps;
+            let modelled = match node.kind {
+                Kind::Literal(bits) => Some(literal(bits, width as usize)),
+                Kind::Blame => Some(literal(0, 1)),
+                Kind::Computed(op, _) if !modelled_operands(graph, id).is_empty() => {
+                    let operands: Vec<_> =
+                        node.operands.iter().map(|it| &all_bits[it][..]).collect();
+                    diagrams.operation(op, width as usize, &operands)
+                }
+                _ => None,
+            };
+            steps_left -= steps - diagrams.steps_left;
+            let bits = modelled.unwrap_or_else(|| {
+                let own = (0..width).map(|position| Variable {
+                    group,
+                    position,
+                    unknown: id.0,
+                });
+                variables.extend(own.clone());
+                own.map(|it| diagrams.variable(it)).collect()
+            });
+            all_bits.insert(id, bits);
         }
-        let node = &self.graph[id];
-        let width = node.ty.width() as usize;
-        let modelled = match node.kind {
-            Kind::Literal(bits) => Some(literal(bits, width)),
-            Kind::Blame => Some(literal(0, width)),
-            Kind::Computed(op, _)
-                if self.graph[node.operands[0]].ty.is_int() || op == Op::BITCONVERT =>
-            {
-                node.operands.iter().for_each(|&it| deeper(|| self.translate(it)));
-                let operands: Vec<_> = node.operands.iter().map(|it| &self.bits[it][..]).collect();
-                let steps = self.steps_left.min(STEPS_OF_OPERATION);
-                self.diagrams.steps_left = steps;
-                let bits = self.diagrams.operation(op, width, &operands);
-                self.steps_left -= steps - self.diagrams.steps_left;
-                bits
-            }
-            _ => None,
-        };
-        let bits = modelled.unwrap_or_else(|| self.unknown(id, width as u32));
-        self.bits.insert(id, bits);
+        Solver {
+            result: all_bits[&condition][0],
+            diagrams,
+            variables,
+        }
     }
+}
 
-    fn unknown(&mut self, id: Id, width: u32) -> Bits {
-        let unknown = self.unknowns.len() as u32;
-        self.unknowns.push(id);
-        let variables = (0..width).map(|position| Variable { position, unknown });
-        self.variables.extend(variables.clone());
-        variables.map(|it| self.diagrams.variable(it)).collect()
+/// Floats are not modelled, apart from their bits.
+fn modelled_operands(graph: &Graph, id: Id) -> &[Id] {
+    let operands = &graph[id].operands;
+    match graph[id].kind {
+        Kind::Computed(op, _) if graph[operands[0]].ty.is_int() || op == Op::BITCONVERT => operands,
+        _ => &[],
     }
+}
+
+/// What a condition is made of, operands first.
+fn parts(graph: &Graph, condition: Id) -> Vec<Id> {
+    let (mut pending, mut seen) = (vec![condition], FxHashSet::default());
+    while let Some(id) = pending.pop() {
+        if seen.insert(id) {
+            pending.extend(modelled_operands(graph, id));
+        }
+    }
+    let mut parts = Vec::from_iter(seen);
+    parts.sort_unstable();
+    parts
+}
+
+/// A number for each part. Numbers whose bits meet in an operation share one.
+fn groups(graph: &Graph, parts: &[Id]) -> Vec<u32> {
+    let mut leaders: Vec<_> = (0..parts.len()).collect();
+    let leader = |leaders: &mut [usize], mut at: usize| {
+        while leaders[at] != at {
+            leaders[at] = leaders[leaders[at]];
+            at = leaders[at];
+        }
+        at
+    };
+    for (user, &id) in parts.iter().enumerate() {
+        let operands = modelled_operands(graph, id).iter();
+        for operand in operands.filter(|&&it| graph[it].ty != Type::I1 && graph.bits(it).is_none())
+        {
+            let operand = parts.partition_point(|it| it < operand);
+            let [a, b] = [user, operand].map(|it| leader(&mut leaders, it));
+            leaders[a.max(b)] = a.min(b);
+        }
+    }
+    (0..parts.len())
+        .map(|at| leader(&mut leaders, at) as u32)
+        .collect()
 }
