@@ -54,12 +54,10 @@ pub fn check<'a>(matcher: &mut Matcher<'a>, promises: &'a [Entry<'a>], report: &
 }
 
 fn find_gap<'a>(matcher: &mut Matcher<'a>, promise: &Instance) -> Option<Gap<'a>> {
-    let before = matcher.graph.len();
     let mut legalizer = Legalizer::new(matcher);
     let is_selected = legalizer.selects(promise.root());
     let graph = &mut legalizer.matcher.graph;
     eprintln!(
-        "DBG {} {} {}",
         graph.len() - before,
         is_selected == Id::TRUE,
         promise

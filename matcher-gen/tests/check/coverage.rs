@@ -1,0 +1,107 @@
+//! Promises that a processor does not keep.
+
+use crate::{accepts, reports};
+
+#[test]
+fn one_generation_lacks_a_rule() {
+    reports!(
+        "
+def : Pat<(add i32:$a, $b), (ADD $a, $b)>;
+let Requires = [Wide] in
+def : Pat<(sub i32:$a, $b), (SUB $a, $b)>;
+def : Covers<[add, sub], [i32]>;"
+    );
+}
+
+#[test]
+fn all_types_but_one_are_covered() {
+    reports!(
+        "
+def : Pat<(add TypeSet<[i16, i32]>:$a, $b), (ADD $a, $b)>;
+def : Covers<[add], [i8, i16, i32]>;"
+    );
+}
+
+const SUBTRACT_BY_ADDING: &str = "
+def : Pat<(i32 imm:$c), (MOVI $c)>;
+def : Pat<(add i32:$a, $b), (ADD $a, $b)>;
+def : Expand<(sub i32:$a, $b), (add $a, (add (not $b), 1))>;
+def : Covers<[sub], [i32]>;";
+
+#[test]
+fn an_expansion_ends_in_what_no_rule_takes() {
+    reports!(SUBTRACT_BY_ADDING);
+}
+
+#[test]
+fn an_expansion_keeps_the_promise() {
+    accepts(&format!(
+        "{SUBTRACT_BY_ADDING} def : Pat<(not i32:$a), (MOVE $a)>;"
+    ));
+}
+
+#[test]
+fn an_expansion_never_ends() {
+    reports!(
+        "
+def Left : Expand<(rotl i32:$x, $n), (rotr $x, $n)>;
+def Right : Expand<(rotr i32:$x, $n), (rotl $x, $n)>;
+def : Covers<[rotl], [i32]>;"
+    );
+}
+
+#[test]
+fn a_guard_is_not_total() {
+    reports!(
+        "
+def : Pat<(i32 imm:$c), (MOVI $c)> { let Guard = (setlt $c, 4096); }
+def : Covers<[imm], [i32]>;"
+    );
+}
+
+#[test]
+fn guards_are_total_together() {
+    accepts(
+        "
+def : Pat<(i32 imm:$c), (MOVI $c)> { let Guard = (setlt $c, 4096); }
+def : Pat<(i32 imm:$c), (INC (MOVI (sub $c, 1)))> { let Guard = (setge $c, 4096); }
+def : Covers<[imm], [i32]>;",
+    );
+}
+
+#[test]
+fn a_rust_guard_is_not_shown_to_be_total() {
+    reports!(
+        "
+def : Pat<(i32 imm:$c), (MOVI $c)> { let Guard = (rust [{ c < 4096 }], $c); }
+def : Covers<[imm], [i32]>;"
+    );
+}
+
+#[test]
+fn terms_promise_conversions_and_address_spaces() {
+    reports!(
+        "
+def : Pat<(i32 (zext i16:$a)), (MOVE $a)>;
+def READ : Inst<(ins GPR:$a)> { let Semantics = [(set i32:$dst, (With<load, [Global]> $a))]; }
+def : Pat<(i32 (With<load, [Global]> i32:$address)), (READ $address)>;
+def : Covers<terms = [(i32 (zext TypeSet<[i8, i16]>:$a)),
+                      (i32 (With<load, [Global, Local]> i32:$address))]>;"
+    );
+}
+
+#[test]
+fn a_promise_for_some_processors_binds_only_those() {
+    accepts(
+        "
+let Requires = [Wide] in {
+  def : Pat<(sub i32:$a, $b), (SUB $a, $b)>;
+  def : Covers<[sub], [i32]>;
+}",
+    );
+}
+
+#[test]
+fn an_operation_cannot_have_the_types() {
+    reports!("\ndef : Covers<[fadd], [i32]>;");
+}

@@ -1,0 +1,56 @@
+//! Mistakes in types, names and syntax.
+
+use crate::reports;
+
+#[test]
+fn a_float_add_with_an_integer_operand() {
+    reports!(
+        "
+def : Pat<(fadd f32:$a, i32:$b), (ADD $a, $b)>;"
+    );
+}
+
+#[test]
+fn a_conflict_within_nested_multiclasses() {
+    reports!(
+        "
+multiclass Binary<SDNode op, ValueType type> {
+  def : Pat<(op type:$a, $b), (ADD $a, $b)>;
+}
+multiclass Arithmetic<ValueType type> {
+  defm : Binary<add, type>;
+}
+defm : Arithmetic<i32>;
+defm : Arithmetic<f32>;"
+    );
+}
+
+#[test]
+fn a_fragment_uses_a_variable_that_it_never_binds() {
+    reports!(
+        "
+def twice : PatFrag<(ops $value), (add $value, $valeu)>;
+def : Pat<(twice i32:$x), (ADD $x, $x)>;"
+    );
+}
+
+#[test]
+fn unknown_names_suggest_the_nearest() {
+    reports!(
+        "
+def : Patt<(add i32:$a, $b), (ADD $a, $b)>;
+def : Pat<(sub i32:$a, $b), (SBU $a, $b)>;
+def : Pat<(shl i32:$a, $b), (SHL $a, $b)> { let AddedComplexty = 1; }"
+    );
+}
+
+#[test]
+fn each_broken_statement_is_reported_and_not_its_users() {
+    reports!(
+        "
+class Rule2<SDNode op : Pat<(op i32:$a, $b), (ADD $a, $b)>;
+def : Rule2<add>;
+def : Pat<(sub i32:$a, $b), (SUB $a, $b)>
+def : Pat<(shl i32:$a, $b), (SHL $a, $b)>;"
+    );
+}
