@@ -31,4 +31,6 @@ class Covers<list<SDPatternOperator> operations = [], list<Types> types = [], li
   list<SDPatternOperator> Operations = operations;
   list<Types> CoveredTypes = types;
   list<dag> Terms = terms;
+  // The types of the operations' addresses. By default, each that a register holds.
+  list<Types> Addresses = [];
 }

@@ -59,7 +59,10 @@ impl<'a> Pair<'a> {
             let Some(mut attempt) = attempts.pop() else {
                 break;
             };
-            if self.pursue(&mut attempt, &mut attempts) && !self.repeats_a_constant(&attempt) {
+            if self.pursue(&mut attempt, &mut attempts)
+                && !self.repeats_a_constant(&attempt)
+                && !self.shares_a_sole_node(&attempt)
+            {
                 let mut progress = vec![Progress::NotStarted; count];
                 found.extend(self.build(graph, &attempt, roots[0], &mut progress));
             }
@@ -162,6 +165,18 @@ impl<'a> Pair<'a> {
                 let ops = [part, attempt.leader(part)].map(|it| self.op(it));
                 is_repeated && ops == [None, Some(Op::CONSTANT)]
             })
+        })
+    }
+
+    /// Whether a node that a rule wants to have one use has two users here.
+    fn shares_a_sole_node(self, attempt: &Attempt) -> bool {
+        let is_left = self.rules.map(Rule::left_terms).concat();
+        let parts = || (0..is_left.len()).filter(|&it| is_left[it]);
+        let is_sole = |it: &Part| matches!(self.term(*it).kind, TermKind::Operation(_, it) if it.one_use);
+        parts().filter(is_sole).any(|sole| {
+            let is_same = |operand| attempt.leader(operand) == attempt.leader(sole);
+            let nodes = parts().filter(|&it| attempt.leader(it) == it);
+            nodes.filter(|&it| self.operands(it).any(is_same)).count() > 1
         })
     }
 

@@ -17,20 +17,28 @@ use crate::rules::{Rank, Rule, RuleKind};
 
 impl<'r> Context<'r> {
     pub fn promise(&mut self, record: Record<'r>) -> Fallible<()> {
-        let types = record.records("CoveredTypes")?.into_iter();
-        let types: TypeSet =
-            (types.map(|it| self.types(it, record.span()))).collect::<Fallible<_>>()?;
+        let types = self.listed_types(record, "CoveredTypes")?;
         let mut promises = Vec::new();
         for operator in record.records("Operations")? {
             promises.extend(self.at_each_type(record, operator, types)?);
         }
         for term in record.list("Terms", Value::as_dag)? {
             let mut instances = self.left_sides(record, |expander| expander.dag(term))?;
-            instances.iter_mut().for_each(|it| it.span = term.span());
+            for instance in &mut instances {
+                if term.span().file != record.span().file {
+                    instance.instantiations.insert(0, record.span());
+                }
+                instance.span = term.span();
+            }
             promises.extend(instances);
         }
         self.set.promises.extend(promises);
         Ok(())
+    }
+
+    fn listed_types(&self, record: Record<'r>, field: &str) -> Fallible<TypeSet> {
+        let listed = record.records(field)?.into_iter();
+        listed.map(|it| self.types(it, record.span())).collect()
     }
 
     /// Passes over the types that the operation cannot have, so long as it can have one.
@@ -41,7 +49,10 @@ impl<'r> Context<'r> {
         types: TypeSet,
     ) -> Fallible<Vec<Rule>> {
         let (span, mut promises) = (record.span(), Vec::<Rule>::new());
-        let held = self.universe.filter(|ty| self.set.description.is_legal(ty));
+        let addresses = match self.listed_types(record, "Addresses")? {
+            none if none.is_empty() => self.universe.filter(|it| self.set.description.is_legal(it)),
+            listed => listed,
+        };
         let elements: Vec<_> = self.universe.members(types).map(Type::element).collect();
         let operand_types = types | self.universe.set(&elements) | self.universe.only(Type::VOID);
         for ty in self.universe.members(types) {
@@ -64,7 +75,7 @@ impl<'r> Context<'r> {
                 for variable in variables.flat_map(|node| &node.types) {
                     draft
                         .solver
-                        .choose_among(*variable, operand_types, held, span)?;
+                        .choose_among(*variable, operand_types, addresses, span)?;
                 }
                 Ok(root)
             });

@@ -137,13 +137,16 @@ fn subject(promise: &Rule, report: &Report) -> String {
 }
 
 fn explain(promise: &Rule, gap: Gap, processors: &[ProcessorId], report: &Report) -> Diagnostic {
-    let names = processor_names(&report.set.description, processors);
-    let verb = if gap.is_confirmed {
-        "cannot"
-    } else {
-        "may fail to"
+    let description = &report.set.description;
+    let names = processor_names(description, processors);
+    let is_general = processors.len() == description.processors.len() && processors.len() > 3;
+    let failure = match (gap.is_confirmed, is_general) {
+        (true, true) => "no processor can".to_owned(),
+        (true, false) => format!("{names} cannot"),
+        (false, true) => "any processor may fail to".to_owned(),
+        (false, false) => format!("{names} may fail to"),
     };
-    let message = format!("{names} {verb} select {}", subject(promise, report));
+    let message = format!("{failure} select {}", subject(promise, report));
     let error = Diagnostic::error(message).label(promise.span, "promised here");
     let mut error = label_chain(error, "the promise", promise.instantiations.iter().copied());
     for (index, rule) in gap.path.iter().enumerate().take(MOST_LABELS) {

@@ -44,8 +44,9 @@ impl<'r> Expander<'_, 'r> {
         self.scope.names.get(name).map(|it| it.0)
     }
 
-    /// Notes that a name of this scope is written at `span`.
-    fn annotate_name(&self, name: &str, span: Span) {
+    /// Notes that a name of this scope is written at `span`. Text that is pasted twice into a rule
+    /// both gives a name and uses it.
+    fn annotate_name(&self, name: &str, span: Span, is_use: bool) {
         self.context.annotate(|annotations| {
             let first = self.scope.names[name].1;
             let binding = annotations
@@ -57,7 +58,7 @@ impl<'r> Expander<'_, 'r> {
                     ..Binding::default()
                 });
             binding.is_in_rule |= self.is_rule && self.open_fragments.is_empty();
-            binding.uses.extend((span != first).then_some(span));
+            binding.uses.extend(is_use.then_some(span));
         });
     }
 
@@ -71,7 +72,7 @@ impl<'r> Expander<'_, 'r> {
         if let Some(name) = name
             && let Some(term) = self.lookup(name)
         {
-            self.annotate_name(name, span);
+            self.annotate_name(name, span, true);
             return Ok(term);
         }
         match name {
@@ -119,8 +120,9 @@ impl<'r> Expander<'_, 'r> {
         span: Span,
     ) -> Fallible<TermId> {
         let Some(name) = name else { return Ok(term) };
+        let is_use = self.scope.names.contains_key(name);
         let (earlier, _) = *self.scope.names.entry(name).or_insert((term, span));
-        self.annotate_name(name, span);
+        self.annotate_name(name, span, is_use);
         match earlier {
             earlier if earlier != term => self.merge(earlier, term, name, first_new, span),
             _ => {
