@@ -1,7 +1,7 @@
 //! Reads a pattern file and whatever it includes.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use dagsel_diagnostics::{Diagnostic, FileId, Sources};
 use dagsel_tablegen::{DirectoryLoader, Loader, Records};
@@ -75,11 +75,22 @@ impl Loader for PatternLoader {
         let beside = from
             .and_then(|from| from.strip_prefix(BUILT_IN))
             .and_then(|from| built_in(&format!("{from}/../{name}")));
-        match beside {
-            Some(found) => Ok(Some(found)),
-            None => Ok(self.0.load(name, from)?.or_else(|| built_in(name))),
+        if beside.is_some() {
+            return Ok(beside);
         }
+        let mut found = self.0.load(name, from)?;
+        if let (None, Some(prelude)) = (&found, from.and_then(prelude_above)) {
+            found = self.0.load(name, prelude.to_str())?;
+        }
+        Ok(found.or_else(|| built_in(name)))
     }
+}
+
+/// The prelude of the copy of the built-in files that `file` lies in. Its files name each other
+/// from there, and an edit of one must not be passed over for the built-in text.
+fn prelude_above(file: &str) -> Option<PathBuf> {
+    let folders = Path::new(file).ancestors().skip(1);
+    (folders.map(|it| it.join("dagsel.td"))).find(|it| !file.starts_with('<') && it.is_file())
 }
 
 fn built_in(path: &str) -> Option<(String, String)> {

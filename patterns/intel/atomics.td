@@ -110,7 +110,7 @@ multiclass PredicatedAtomic<AtomicOp op> {
       let Semantics = [(set $dst, meaning)];
       let Format = "mov {exec} {dst:ud} {old:ud}; ({p}) " # plain.Format;
     }
-    foreach left = [(predicated $p, $address, $a, $old), (select $p, (predicated $p, $address, $a, $unused), $old)] in
+    foreach left = [(predicated $p, $address, $a, $old), (select $p, (predicated $p, $address, $a, $_unused), $old)] in
       def : Pat<left, (!cast<Instruction>(NAME # "_" # family) $p, $address, $a, $old)>;
   }
 }

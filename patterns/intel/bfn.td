@@ -28,7 +28,10 @@ defvar InputA = (Input $a, $not_a);
 defvar InputB = (Input $b, $not_b);
 defvar InputC = (Input $c, $not_c);
 
-class Function3<dag left, dag table> : Pat<left, (BFN $a, $b, $c, (and (i32 table), 0xff))>;
+// Any three inputs make one instruction, so it does not matter which are taken.
+class Function3<dag left, dag table> : Pat<left, (BFN $a, $b, $c, (and (i32 table), 0xff))> {
+  let MayTie = true;
+}
 
 foreach outer = Gates in
   foreach inner = Gates in {

@@ -46,6 +46,7 @@ class Copy<RegisterClass registers, string format> : Instruction {
   let InOperandList = (ins registers:$a);
   let Semantics = [(set $dst, $a)];
   let Format = format;
+  let MayBeUnused = true;
 }
 
 def COPY : Copy<Dword, "mov {exec} {dst:ud} {a:ud}">;

@@ -34,7 +34,7 @@ defm : Commuting<fmaxnum, f32, MAX_F>;
 def loose_select : With<select, [nnan, nsz]>;
 foreach order = [setogt, setoge] in {
   def : Pat<(loose_select (With<order, [nnan]> f32:$a, $b), $a, $b), (MAX_F $a, $b)>;
-  def : Pat<(loose_select (With<order, [nnan]> f32:$a, $b), $b, $a), (MIN_F $a, $b)>;
+  def : Pat<(loose_select (With<order, [nnan]> f32:$a, $b), $b, $a), (MIN_F $a, $b)> { let MayTie = true; }
 }
 
 // It does not say where it rounds, so the product must permit contraction.

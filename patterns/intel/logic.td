@@ -1,7 +1,7 @@
 // Logic, shifts and bit fields of dwords.
 
 def NOT : SignedAlu<"not", [Dword], (not (i32 $a))>;
-def : Unary<not, i32, NOT>;
+def : Unary<not, i32, NOT> { let MayTie = true; }
 
 defvar Gates = [and, or, xor];
 

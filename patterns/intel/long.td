@@ -138,7 +138,10 @@ multiclass WideProduct<SDNode product, list<string> types, PatFrag extend, SDNod
     let Requires = [HasLong];
   }
 
-  def : ExpandIf<(mul i64:$a, $b), (product (lo32 $a), (lo32 $b)), fits> { let AddedComplexity = 2; }
+  def : ExpandIf<(mul i64:$a, $b), (product (lo32 $a), (lo32 $b)), fits> {
+    let AddedComplexity = 2;
+    let MayTie = true;
+  }
   defm : Commuting<product, i32, !cast<Instruction>(NAME)>;
   def : Combine<(product imm:$a, imm:$b), product.Semantics>;
   def : Expand<(product $a, $b), (build_pair (mul $a, $b), (high $a, $b))>;

@@ -69,11 +69,12 @@ multiclass PartForm<ValueType type, int size, int place> {
   defvar mask = !sub(!shl(1, size), 1);
   defvar placed = Of1<!if(!eq(place, 0), (i32 $x), (shl (i32 $x), place))>;
 
-  def : Alternative<form, (placed (zext32 type:$x)), (outs $x, size, 0, 0)>;
+  def : Alternative<form, (placed (zext32 type:$x)), (outs $x, size, 0, 0)> { let MayTie = true; }
   def : Alternative<form, (placed (and $x, mask)),   (outs $x, size, 0, 0)>;
-  def : Alternative<form, (and i32:$x, !shl(mask, place)), (outs $x, size, place, 0)>;
-  if !ne(place, 0) then
+  if !ne(place, 0) then {
+    def : Alternative<form, (and i32:$x, !shl(mask, place)), (outs $x, size, place, 0)>;
     def : AlternativeIf<form, (placed $x), (outs $x, size, 0, 0), (is_subset (placed (maybe_ones $x)), (placed mask))>;
+  }
   def : AlternativeIf<form, (i32 $x), (outs $x, size, place, 0), (is_subset (maybe_ones $x), (placed mask))>;
 }
 

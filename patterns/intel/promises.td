@@ -1,28 +1,54 @@
 // What `dagsel check` holds each processor to.
 include "generic/promises.td"
 
-multiclass Arithmetic<list<ValueType> floats> {
-  def : Covers<ValueOperations # FloatConversions, Integers # floats>;
-  def : Covers<FloatOperations # FloatResizes, floats>;
-}
-
-defm : Arithmetic<[f16, f32]>;
-let Requires = [HasDouble] in
-  defm : Arithmetic<[f16, f32, f64]>;
-
+def : Covers<ValueOperations # FloatConversions, Integers # [f16, f32]>;
 def : Covers<IntegerOperations, Integers>;
 def : Covers<[bswap], [i16, i32, i64]>;
+def : Covers<FloatOperations # FloatResizes, [f16, f32]>;
 def : Covers<[build_vector], [Pair, Quad]>;
 def : Covers<terms = LaneAccess<Pair, 2>.Terms # LaneAccess<Quad, 4>.Terms>;
 
 // The hardware only approximates these, and not for `f64`.
 def : Covers<Each<Transcendentals, [relaxed]>.All # Each<Transcendentals, [afn]>.All, [f16, f32]>;
 
-def : Covers<[barrier, fence, unreachable, work_dim], [i32]>;
-foreach query = WorkItemQueries in
-  def : Covers<terms = InEachDimension<query, i32>.Terms # InEachDimension<query, i64>.Terms>;
+// A double has no `frem`, and saturates only to the widths of a register's regions.
+defvar Saturating = [fp_to_sint_sat, fp_to_uint_sat];
+let Requires = [HasDouble] in {
+  def : Covers<ValueOperations # !listremove(FloatConversions, Saturating), Integers # [f64]>;
+  def : Covers<Saturating, [i8, i16, i32, f64]>;
+  def : Covers<!listremove(FloatOperations, [fdiv, fsqrt, frem]), [f64]>;
+  def : Covers<FloatResizes, [f16, f32, f64]>;
+}
+let Requires = [HasExactMath] in {
+  def : Covers<[fdiv, fsqrt], [f64]>;
+  def : Covers<Saturating, [i64, f64]>;
+}
 
-def : CoversAccesses<[load, store], [Global, Local, Private], [i8, i16, Word32, Word64, Pair, Quad]>;
-def : CoversAccesses<[load], [Constant], [i8, i16, Word32, Word64, Pair, Quad]>;
-def : Covers<Each<IntegerAtomics, [Global, Local]>.All, [i32, i64]>;
-def : Covers<Each<FloatAtomics, [Global, Local]>.All, [f32]>;
+def : Covers<[barrier, fence, unreachable, work_dim], [i32]>;
+foreach query = !listremove(WorkItemQueries, [local_id]) in
+  def : Covers<terms = InEachDimension<query, i32>.Terms>;
+
+// The analysis always finds that this one fits a word.
+foreach dimension = 0...2 in
+  def : Covers<[PatLeaf<(i32 (local_id:$id dimension)), (known_at_most $id, 0xffff)>], [i32]>;
+
+//===- Memory ---------------------------------------------------------------------------------===//
+
+defvar Moved = [i8, i16, Word32, Word64, Pair, Quad];
+
+// No message does the other atomics.
+defvar Atomics = !listremove(IntegerAtomics, [atomic_load_nand, atomic_load_uinc_wrap, atomic_load_udec_wrap]);
+
+let AddressTypes = [i32] in {
+  def : CoversAccesses<[load, store], [Global, Local, Private], Moved>;
+  def : CoversAccesses<[load], [Constant], Moved>;
+  def : CoversAccesses<Atomics, [Global, Local], [i32]>;
+  def : CoversAccesses<[atomic_swap], [Global, Local], [f32]>;
+}
+
+let AddressTypes = [i64], Requires = [Gen8] in {
+  def : CoversAccesses<[load, store], [Global], Moved>;
+  def : CoversAccesses<[load], [Constant], Moved>;
+  def : CoversAccesses<Atomics, [Global], [i32, i64]>;
+  def : CoversAccesses<[atomic_swap], [Global], [f32]>;
+}

@@ -67,7 +67,7 @@ multiclass Update<SDNode op, string head, ValueType value, string type, list<DAG
   defvar update = !cast<Instruction>(NAME # "_IF");
 
   foreach left = [(select $p, (Sole<op> value:$a, $b), $a), (op value:$a, (Sole<select> $p, $b, identity))] in
-    def : Pat<left, (update $a, $b, $p, $a)>;
+    def : Pat<left, (update $a, $b, $p, $a)> { let MayTie = true; }
   foreach left = [(select (Predicate $p, $inverted), $a, (Sole<op> value:$a, $b)),
                   (op value:$a, (Sole<select> (Predicate $p, $inverted), identity, $b))] in
     def : Pat<left, (update $a, $b, (Predicate $p, (not $inverted)), $a)>;

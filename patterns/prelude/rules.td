@@ -32,5 +32,5 @@ class Covers<list<SDPatternOperator> operations = [], list<Types> types = [], li
   list<Types> CoveredTypes = types;
   list<dag> Terms = terms;
   // The types of the operations' addresses. By default, each that a register holds.
-  list<Types> Addresses = [];
+  list<Types> AddressTypes = [];
 }

@@ -29,20 +29,14 @@ def sbfe : Intrinsic<"sbfe", "llvm.amdgcn.sbfe.i32", [i32, i32, i32, i32], (Fiel
 defm : Ternary<ubfe, i32, [BFE_UINT_eg]>;
 defm : Ternary<sbfe, i32, [BFE_INT_eg]>;
 
-// A width that is a literal, but not the offset's, needs a register.
-multiclass Extract<dag left, Instruction extract, dag offset, dag width> {
-  def : Pat<left, (extract $x, offset, width)>;
-  def : Pat<left, (extract $x, offset, (MOV width))>;
-}
-
 def low_mask : ImmLeaf<i32, (and (seteq (and $imm, (add $imm, 1)), 0), (setne $imm, -1))>;
 
-defm : Extract<(and (Sole<srl> i32:$x, $offset), low_mask:$mask),
-               BFE_UINT_eg, (i32 $offset), (ctpop $mask)>;
+def : Pat<(and (Sole<srl> i32:$x, $offset), low_mask:$mask), (BFE_UINT_eg $x, $offset, (ctpop $mask))>;
 
-let Guard = (and (setule $left, $right), (setult (sub $right, 1), 31)) in
-  defm : Extract<(sra (Sole<shl> i32:$x, imm:$left), imm:$right),
-                 BFE_INT_eg, (sub $right, $left), (sub 32, $right)>;
+// A width that is a literal, but not the offset's, needs a register.
+foreach width = [(sub 32, $right), (MOV (sub 32, $right))] in
+  def : PatIf<(sra (Sole<shl> i32:$x, imm:$left), imm:$right), (BFE_INT_eg $x, (sub $right, $left), width),
+              (and (setule $left, $right), (setult (sub $right, 1), 31))>;
 
 def : Pat<(i1 (trunc i32:$x)), (BFE_INT_eg $x, 0, 1)>;
 
@@ -70,6 +64,7 @@ def : Pat<(or (and i32:$a, imm:$mask), (and $b, imm:$rest)), (BFI_INT_eg $mask, 
 }
 def : Pat<(or (Sole<and> i32:$a, imm:$mask), $b), (BFI_INT_eg $mask, $a, $b)> {
   let Guard = (is_disjoint (maybe_ones $b), $mask);
+  let MayTie = true;
 }
 
 def : Pat<(and Bits:$x, (sole_not $mask)), (BFI_INT_eg $mask, 0, $x)>;

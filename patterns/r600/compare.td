@@ -75,10 +75,12 @@ foreach encoding = Renumbered in {
 
   // True is a NaN, which is not zero, and a float move can negate what it picks.
   defvar move = !cast<Instruction>("CNDE" # encoding.Suffix);
-  def : Pat<(select i1:$c, (Sole<fneg>:$t f32:$x), $f), (move $c, $f, $t)>;
-  def : Pat<(select i1:$c, $t, (Sole<fneg>:$f f32:$x)), (move $c, $f, $t)>;
+  foreach left = [(select i1:$c, (Sole<fneg>:$t f32), $f), (select i1:$c, $t, (Sole<fneg>:$f f32))] in
+    def : Pat<left, (move $c, $f, $t)> { let MayTie = true; }
 }
 
 // The comparison is then part of the move.
 foreach order = [setogt, setoge] in
-  def : Combine<(select (Sole<order> "0.0", f32:$x), Word:$t, $f), (select (order (fneg $x), "0.0"), $t, $f)>;
+  def : Combine<(select (Sole<order> "0.0", f32:$x), Word:$t, $f), (select (order (fneg $x), "0.0"), $t, $f)> {
+    let MayTie = true;
+  }

@@ -50,7 +50,6 @@ foreach bank = !range(16) in {
 def buffer_load     : PatFrag<(ops i32:$a), (With<load, ConstantBuffers> $a)>;
 def buffer_row_load : PatFrag<(ops i32:$a), (With<load, !listconcat(ConstantBuffers, [Aligned<16>])> $a)>;
 
-def : Expand<(f32 (buffer_load $a)), (bitconvert (i32 (load $a)))>;
 def : Expand<(v4f32 (buffer_row_load $a)), (bitconvert (v4i32 (load $a)))>;
 def : Expand<(Pair (buffer_load $a)), (two_words $a)>;
 def : Expand<(Quad (buffer_load argument_address:$a)), (four_words $a)>;

@@ -42,6 +42,7 @@ multiclass StoreByWords<AddressSpace space, ValueType int_type, ValueType float_
   defvar aligned_store = With<store, [space, Aligned<4>, maybe_volatile]>;
   foreach address = WordAddresses in {
     def : Expand<(aligned_store int_type:$value, address.Bytes), (op $value, address.Words)>;
-    def : Expand<(aligned_store float_type:$value, address.Bytes), (op (bitconvert $value), address.Words)>;
+    let AddedComplexity = 1 in // ahead of the generic rule that stores a float as an integer
+      def : Expand<(aligned_store float_type:$value, address.Bytes), (op (bitconvert $value), address.Words)>;
   }
 }

@@ -55,7 +55,7 @@ def : Pat<(global_merge $bits, $mask, $index), (RAT_MSKOR (BUILD_XW $bits, $mask
 multiclass StorePart<SDNode op, int bytes, int mask> {
   let Requires = [FeatureEvergreen], AddedComplexity = 10 in {
     def : Expand<(With<op, [Global, Aligned<4>, maybe_volatile]> i32:$value, i32:$address),
-                 (global_merge (and (freeze $value), mask), mask, (words_in $address))>;
+                 (global_merge (and (freeze $value), mask), mask, (words_in $address))> { let MayTie = true; }
     def : Expand<(With<op, [Global, Aligned<bytes>, maybe_volatile]> i32:$value, i32:$address),
                  (seq (five_bits (shl $address, 3)):$shift,
                       (global_merge (shl (and (freeze $value), mask), $shift), (shl mask, $shift), (words_in $address)))>;

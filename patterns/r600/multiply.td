@@ -14,7 +14,7 @@ defm : Binary<mulhu, i32, Encodings<"MULHI_UINT", TransUnit>.All>;
 // Once its factors are pairs, it no longer shows that they are extended words.
 def : CombineIf<(mul i64:$a, $b), (signed_product (trunc $a), (trunc $b)),
                 (and (setugt (umin (sign_bits $a), (sign_bits $b)), 32),
-                     (not (and (known_nonnegative $a), (known_nonnegative $b))))>;
+                     (not (and (known_nonnegative $a), (known_nonnegative $b))))> { let MayTie = true; }
 
 //===- Factors of 24 bits, which any vector slot multiplies -----------------------------------===//
 
@@ -60,6 +60,7 @@ multiclass Multiply24<string name, PatFrag low_bits, PatFrag fits, SDNode high,
 
 defm mul_u24 : Multiply24<"u24", u24, fits_u24, mulhu, MUL_UINT24_eg, MULADD_UINT24_eg,
                       [MULHI_UINT24_eg, MULHI_UINT_cm24]>;
+let MayTie = true in // where factors fit both ways, either product will do
 defm mul_i24 : Multiply24<"i24", s24, fits_s24, mulhs, MUL_INT24_cm, MULADD_INT24_cm, [MULHI_INT_cm24]>;
 
 // A shift is a product too, and one by 8 or more drops the upper bits anyway.

@@ -36,5 +36,5 @@ def private_load : PatFrag<(ops $address), (With<load, [Private, Aligned<4>, may
 
 foreach address = WordAddresses in {
   def : Expand<(i32 (private_load address.Bytes)), (register_load address.Words)>;
-  def : Expand<(f32 (private_load address.Bytes)), (bitconvert (register_load address.Words))>;
+  def : Expand<(f32 (private_load address.Bytes)), (bitconvert (register_load address.Words))> { let AddedComplexity = 1; }
 }

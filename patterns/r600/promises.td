@@ -10,7 +10,7 @@ def : Covers<FloatOperations # FloatResizes, Floats>;
 def : Covers<[build_vector, extractelt, insertelt], [Pair, Quad]>;
 
 // The hardware only approximates these.
-def : Covers<Each<Transcendentals, [relaxed]>.All # Each<Transcendentals, [afn]>.All, Floats>;
+def : Covers<Each<Transcendentals, [relaxed]>.All, Floats>;
 
 // The calling convention lowers frame addresses, and the queries that are not here. There is no `fence`.
 def : Covers<[br, brcond, unreachable, global_address], [i32]>;

@@ -53,6 +53,10 @@ pub use loader::{DirectoryLoader, Loader};
 pub use names::{Name, NameKind};
 pub use records::{Dag, DagArg, Record, Records, Value};
 pub use store::RecordId;
+pub use syntax::KEYWORDS;
+
+/// The bang operators, each with its `!`.
+pub const OPERATORS: &[&str] = store::Op::NAMES;
 
 /// Boxed so that the result of every evaluation step fits in registers.
 type Fallible<T> = Result<T, Box<Diagnostic>>;
@@ -103,6 +107,18 @@ pub fn evaluate(
         }
         Ok(Records::new(store, reports))
     })
+}
+
+/// Adds to `sources` the files that `root` includes, as far as they can be read, and evaluates nothing.
+pub fn load_includes(
+    sources: &mut Sources,
+    root: FileId,
+    loader: &mut dyn Loader,
+    defines: &[String],
+) {
+    stacker::grow(limits::STACK_BYTES, || {
+        syntax::preprocess(sources, root, loader, defines, limits::ERRORS);
+    });
 }
 
 /// What [`analyze`] finds.

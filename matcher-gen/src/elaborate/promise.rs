@@ -49,7 +49,7 @@ impl<'r> Context<'r> {
         types: TypeSet,
     ) -> Fallible<Vec<Rule>> {
         let (span, mut promises) = (record.span(), Vec::<Rule>::new());
-        let addresses = match self.listed_types(record, "Addresses")? {
+        let addresses = match self.listed_types(record, "AddressTypes")? {
             none if none.is_empty() => self.universe.filter(|it| self.set.description.is_legal(it)),
             listed => listed,
         };

@@ -19,6 +19,22 @@ mod grammar {
     pub struct Grammar;
 }
 
+/// The words that start a statement.
+pub const KEYWORDS: [&str; 12] = [
+    "assert",
+    "class",
+    "def",
+    "defm",
+    "defset",
+    "deftype",
+    "defvar",
+    "dump",
+    "foreach",
+    "if",
+    "let",
+    "multiclass",
+];
+
 pub(crate) type Node<'p> = pest::iterators::Pair<'p, Rule>;
 pub(crate) type Nodes<'p> = pest::iterators::Pairs<'p, Rule>;
 
@@ -94,20 +110,6 @@ impl Program {
     }
 
     fn broken_length(&self, start: usize) -> usize {
-        const KEYWORDS: [&str; 12] = [
-            "assert",
-            "class",
-            "def",
-            "defm",
-            "defset",
-            "deftype",
-            "defvar",
-            "dump",
-            "foreach",
-            "if",
-            "let",
-            "multiclass",
-        ];
         let (before, text) = self.text.split_at(start);
         let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
         let own = indentation(before.rsplit('\n').next().unwrap_or_default());

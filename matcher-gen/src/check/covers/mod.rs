@@ -57,14 +57,6 @@ fn find_gap<'a>(matcher: &mut Matcher<'a>, promise: &Instance) -> Option<Gap<'a>
     let mut legalizer = Legalizer::new(matcher);
     let is_selected = legalizer.selects(promise.root());
     let graph = &mut legalizer.matcher.graph;
-    eprintln!(
-        graph.len() - before,
-        is_selected == Id::TRUE,
-        promise
-            .entry
-            .rule
-            .display(&legalizer.matcher.ranking.set.description)
-    );
     let fails = graph.unless(promise.condition, is_selected);
     let (mut model, is_confirmed) = match solve(graph, fails, true) {
         Answer::Never => return None,
