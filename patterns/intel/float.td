@@ -44,9 +44,9 @@ let Requires = [HasLrp] in
 
 // Arithmetic gives only canonical results.
 foreach op = [fadd, fmul] in
-  def : Combine<(fcanonicalize (op:$result Float:$a, $b)), (results $result)>;
+  def : Combine<(fcanonicalize (op:$result Float:$_a, $_b)), (results $result)>;
 foreach op = [fma, fmuladd] in
-  def : Combine<(fcanonicalize (op:$result Float:$a, $b, $c)), (results $result)>;
+  def : Combine<(fcanonicalize (op:$result Float:$_a, $_b, $_c)), (results $result)>;
 
 //===- Rounding -------------------------------------------------------------------------------===//
 

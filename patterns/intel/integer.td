@@ -23,8 +23,8 @@ def is_variable : Of1<(setne (or (known_zeros (i32 $x)), (known_ones $x)), -1)>;
 def suits_add3  : Of1<(select (is_variable $x), (not (is_byte $x)), (fits_signed_word (known_ones $x)))>;
 
 let Guard = (and (suits_add3 $a), (and (suits_add3 $b), (suits_add3 $c))) in {
-  def : Pat<(add (Sole<add> i32:$a, $b), $c), (ADD3 $a, $b, $c)>;
-  def : Pat<(add (Sole<sub> i32:$a, $b), $c), (ADD3 $a, (Negated<Int> $b), $c)>;
+  def : Pat<(add (Sole<add> i32:$a, $b), $c), (ADD3 $a, $b, $c)> { let MayTie = true; }
+  def : Pat<(add (Sole<sub> i32:$a, $b), $c), (ADD3 $a, (Negated<Int> $b), $c)> { let MayTie = true; }
   def : Pat<(sub (Sole<add> i32:$a, $b), $c), (ADD3 $a, (Negated<Int> $c), $b)>;
   def : Pat<(sub (Sole<sub> i32:$a, $b), $c), (ADD3 $a, (Negated<Int> $b), (Negated<IntOrShort> $c))>;
 }

@@ -20,11 +20,11 @@ def long_bits : Of1<(i64 (bitconvert (f64 $x)))>;
 def : Pat<(i64 imm:$c), (JOIN (lo32 $c), (hi32 $c))>;
 def : Pat<(f64 imm:$c), (JOIN (lo32 (long_bits $c)), (hi32 (long_bits $c)))>;
 
-def : Combine<(lo32 (build_pair i32:$low, $high)),      (results $low)>;
-def : Combine<(hi32 (build_pair i32:$low, $high)),      (results $high)>;
+def : Combine<(lo32 (build_pair i32:$low, $_high)),      (results $low)>;
+def : Combine<(hi32 (build_pair i32:$_low, $high)),      (results $high)>;
 def : Combine<(build_pair (lo32 i64:$x), (hi32 $x)),    (results $x)>;
 def : Combine<(i32 (trunc i64:$x)),                     (lo32 $x)>;
-def : Combine<(hi32 (zext64 i32:$x)),                   (results 0)>;
+def : Combine<(hi32 (zext64 i32:$_x)),                   (results 0)>;
 def : Combine<(hi32 (sext64 i32:$x)),                   (sign_mask $x)>;
 foreach extend = [zext64, sext64] in
   def : Combine<(lo32 (extend i32:$x)), (results $x)>;

@@ -136,7 +136,7 @@ multiclass Accesses<Port port, Data data, string read, string write> {
     let Format = port.Setup # read;
   }
   def : Pat<(types (With<load, [space, data.Alignment, maybe_volatile]> pointer:$address)),
-            (!cast<Instruction>(NAME # "_LOAD" # suffix) $address)>;
+            (!cast<Instruction>(NAME # "_LOAD" # suffix) $address)> { let MayTie = data.IsScattered; }
 
   if !ne(space, Constant) then {
     def NAME # _STORE # suffix : Instruction {
@@ -145,7 +145,7 @@ multiclass Accesses<Port port, Data data, string read, string write> {
       let Format = port.Setup # write;
     }
     def : Pat<(With<store, [space, data.Alignment, maybe_volatile]> types:$data, pointer:$address),
-              (!cast<Instruction>(NAME # "_STORE" # suffix) $address, $data)>;
+              (!cast<Instruction>(NAME # "_STORE" # suffix) $address, $data)> { let MayTie = data.IsScattered; }
   }
 }
 

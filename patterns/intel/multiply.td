@@ -7,7 +7,7 @@ defm : SignExtended<Factor>;
 def : RegionIf<Factor, (i32 short_imm:$c), (outs $c, 16, 0, (is_negative $c))>;
 let AddedComplexity = -1 in {
   def : RegionIf<Factor, (i32 $x), (outs $x, 16, 0, 0), (known_at_most $x, 0xffff)>;
-  def : RegionIf<Factor, (i32 $x), (outs $x, 16, 0, 1), (setugt (sign_bits $x), 16)>;
+  def : RegionIf<Factor, (i32 $x), (outs $x, 16, 0, 1), (setugt (sign_bits $x), 16)> { let MayTie = true; }
 }
 
 def MUL_W : SignedAlu<"mul", [Int, Factor], (mul $a, $b)>;

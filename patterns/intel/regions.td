@@ -53,9 +53,9 @@ multiclass Regions<RegionRead read, RegionWrite write, Poison undef, int count> 
 
   def : Combine<Call<read, (ops (Splat<4> $x)), Shape>.Term, (splat $x)>;
 
-  def : Combine<Call<write, (ops $old, $new), Shape, (ops (splat 0))>.Term, (results $old)>;
-  def : Combine<Call<write, (ops $old, (undef)), Shape, (ops $p)>.Term,     (results $old)>;
-  def : Combine<Call<write, (ops $old, Call<read, (ops $old), Shape>.Term), Shape, (ops $p)>.Term, (results $old)>;
+  def : Combine<Call<write, (ops $old, $_new), Shape, (ops (splat 0))>.Term, (results $old)>;
+  def : Combine<Call<write, (ops $old, (undef)), Shape, (ops $_p)>.Term,     (results $old)>;
+  def : Combine<Call<write, (ops $old, Call<read, (ops $old), Shape>.Term), Shape, (ops $_p)>.Term, (results $old)>;
 
   // What is left is its own meaning, in which a constant shape decides every choice.
   def : Expand<Call<read, (ops $v), FixedShape>.Term, read.Semantics>;
@@ -70,7 +70,7 @@ defm : Regions<read_flags2,  write_flags2,  undef_flags2,  2>;
 let Guard = !foldl((i1 1), !range(4), all, n, (and all, (seteq Component<n>.Term, n))) in {
   defvar constant_shape = (ops imm:$start, imm:$width, imm:$stride, imm:$row_stride);
   def : Combine<Call<read_region4, (ops $v), constant_shape>.Term, (results $v)>;
-  def : Combine<Call<write_region4, (ops $old, $new), constant_shape, (ops (Splat<4> 1))>.Term, (results $new)>;
+  def : Combine<Call<write_region4, (ops $_old, $new), constant_shape, (ops (Splat<4> 1))>.Term, (results $new)>;
 }
 
 // Choices stand in for a variable index.

@@ -70,5 +70,5 @@ multiclass Update<SDNode op, string head, ValueType value, string type, list<DAG
     def : Pat<left, (update $a, $b, $p, $a)> { let MayTie = true; }
   foreach left = [(select (Predicate $p, $inverted), $a, (Sole<op> value:$a, $b)),
                   (op value:$a, (Sole<select> (Predicate $p, $inverted), identity, $b))] in
-    def : Pat<left, (update $a, $b, (Predicate $p, (not $inverted)), $a)>;
+    def : Pat<left, (update $a, $b, (Predicate $p, (not $inverted)), $a)> { let MayTie = true; }
 }

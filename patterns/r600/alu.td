@@ -77,4 +77,4 @@ def : Pat<(Word (argument argument_address:$address)), (MOV (NegAbsSource Argume
 def : Pat<(buffer_word imm:$place), (MOV (NegAbsSource Buffers, $place, 0, 0))>;
 
 def : Pat<(fneg (NegAbsSource $file, $value, $neg, $abs)), (MOV (NegAbsSource $file, $value, (not $neg), $abs))>;
-def : Pat<(fabs (NegAbsSource $file, $value, $neg, $abs)), (MOV (NegAbsSource $file, $value, 0, 1))>;
+def : Pat<(fabs (NegAbsSource $file, $value, $_neg, $_abs)), (MOV (NegAbsSource $file, $value, 0, 1))>;

@@ -35,8 +35,9 @@ def : Pat<(and (Sole<srl> i32:$x, $offset), low_mask:$mask), (BFE_UINT_eg $x, $o
 
 // A width that is a literal, but not the offset's, needs a register.
 foreach width = [(sub 32, $right), (MOV (sub 32, $right))] in
-  def : PatIf<(sra (Sole<shl> i32:$x, imm:$left), imm:$right), (BFE_INT_eg $x, (sub $right, $left), width),
-              (and (setule $left, $right), (setult (sub $right, 1), 31))>;
+  def : Pat<(sra (Sole<shl> i32:$x, imm:$left), imm:$right), (BFE_INT_eg $x, (sub $right, $left), width)> {
+    let Guard = (and (setule $left, $right), (setult (sub $right, 1), 31));
+  }
 
 def : Pat<(i1 (trunc i32:$x)), (BFE_INT_eg $x, 0, 1)>;
 

@@ -38,5 +38,5 @@ defm : Unary<fp16_to_fp, i32, [FLT16_TO_FLT32]>;
 
 def whole : PatFrags<(ops $x), [(ftrunc $x), (ffloor $x), (fceil $x), (froundeven $x)]>;
 
-def : Pat<(i32 (fp_to_sint (whole:$whole f32:$x))), (FLT_TO_INT_eg $whole)>;
-def : Pat<(i32 (fp_to_uint (whole:$whole f32:$x))), (FLT_TO_UINT_eg $whole)>;
+def : Pat<(i32 (fp_to_sint (whole:$whole f32:$_x))), (FLT_TO_INT_eg $whole)>;
+def : Pat<(i32 (fp_to_uint (whole:$whole f32:$_x))), (FLT_TO_UINT_eg $whole)>;

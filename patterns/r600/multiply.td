@@ -49,9 +49,10 @@ multiclass Multiply24<string name, PatFrag low_bits, PatFrag fits, SDNode high,
   defvar low_intrinsic = !cast<SDNode>(NAME # "_low");
   defm : Binary<low_intrinsic, i32, [multiply]>;
   defm : Binary<!cast<SDNode>(NAME # "_high"), i32, multiply_high>;
-  def : Pat<(add (low_intrinsic $a, $b), $c), (multiply_add $a, $b, $c)>;
+  def : Pat<(add (low_intrinsic $a, $b), $c), (multiply_add $a, $b, $c)> { let MayTie = true; }
 
-  let Guard = (and (fits $a), (fits $b)) in {
+  // Where the factors fit with and without a sign, either product will do.
+  let Guard = (and (fits $a), (fits $b)), MayTie = true in {
     defm : Binary<mul, i32, [multiply]>;
     defm : Binary<high, i32, multiply_high>;
     def : Pat<(add (Sole<mul> i32:$a, $b), $c), (multiply_add $a, $b, $c)>;
@@ -60,7 +61,6 @@ multiclass Multiply24<string name, PatFrag low_bits, PatFrag fits, SDNode high,
 
 defm mul_u24 : Multiply24<"u24", u24, fits_u24, mulhu, MUL_UINT24_eg, MULADD_UINT24_eg,
                       [MULHI_UINT24_eg, MULHI_UINT_cm24]>;
-let MayTie = true in // where factors fit both ways, either product will do
 defm mul_i24 : Multiply24<"i24", s24, fits_s24, mulhs, MUL_INT24_cm, MULADD_INT24_cm, [MULHI_INT_cm24]>;
 
 // A shift is a product too, and one by 8 or more drops the upper bits anyway.

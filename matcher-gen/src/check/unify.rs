@@ -172,7 +172,8 @@ impl<'a> Pair<'a> {
     fn shares_a_sole_node(self, attempt: &Attempt) -> bool {
         let is_left = self.rules.map(Rule::left_terms).concat();
         let parts = || (0..is_left.len()).filter(|&it| is_left[it]);
-        let is_sole = |it: &Part| matches!(self.term(*it).kind, TermKind::Operation(_, it) if it.one_use);
+        let is_sole =
+            |it: &Part| matches!(self.term(*it).kind, TermKind::Operation(_, it) if it.one_use);
         parts().filter(is_sole).any(|sole| {
             let is_same = |operand| attempt.leader(operand) == attempt.leader(sole);
             let nodes = parts().filter(|&it| attempt.leader(it) == it);
