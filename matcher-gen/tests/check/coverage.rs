@@ -7,7 +7,7 @@ fn one_generation_lacks_a_rule() {
     reports!(
         "
 def : Pat<(add i32:$a, $b), (ADD $a, $b)>;
-let Requires = [Wide] in
+let Requires = [Modern] in
 def : Pat<(sub i32:$a, $b), (SUB $a, $b)>;
 def : Covers<[add, sub], [i32]>;"
     );
@@ -94,7 +94,7 @@ def : Covers<terms = [(i32 (zext TypeSet<[i8, i16]>:$a)),
 fn a_promise_for_some_processors_binds_only_those() {
     accepts(
         "
-let Requires = [Wide] in {
+let Requires = [Modern] in {
   def : Pat<(sub i32:$a, $b), (SUB $a, $b)>;
   def : Covers<[sub], [i32]>;
 }",

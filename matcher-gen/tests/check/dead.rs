@@ -58,8 +58,8 @@ fn twins_differ_by_a_feature() {
     reports!(
         "
 def Everywhere : Pat<(add i32:$a, $b), (ADD $a, $b)>;
-let Requires = [Wide] in
-def OnlyWide : Pat<(add i32:$a, $b), (ADD2 $a, $b)>;"
+let Requires = [Modern] in
+def OnlyNew : Pat<(add i32:$a, $b), (ADD2 $a, $b)>;"
     );
 }
 
@@ -67,9 +67,9 @@ def OnlyWide : Pat<(add i32:$a, $b), (ADD2 $a, $b)>;"
 fn twins_for_a_feature_and_its_absence_hide_a_third() {
     reports!(
         "
-let Requires = [Wide] in
+let Requires = [Modern] in
 def New : Pat<(add i32:$a, $b), (ADD2 $a, $b)>;
-let Unless = [Wide] in
+let Unless = [Modern] in
 def Old : Pat<(add i32:$a, $b), (ADD $a, $b)>;
 def Fallback : Pat<(add i32:$a, $b), (MAD $a, (MOVI 1), $b)>;"
     );
@@ -79,7 +79,7 @@ def Fallback : Pat<(add i32:$a, $b), (MAD $a, (MOVI 1), $b)>;"
 fn a_rule_that_is_hidden_on_some_processors_lives() {
     accepts(
         "
-let Requires = [Wide], AddedComplexity = 1 in
+let Requires = [Modern], AddedComplexity = 1 in
 def : Pat<(add i32:$a, $b), (ADD2 $a, $b)>;
 def : Pat<(add i32:$a, $b), (ADD $a, $b)>;",
     );
@@ -124,7 +124,7 @@ def AddNegated : Expand<(sub i32:$a, $b), (add $a, (add (not $b), 1))>;"
 fn no_processor_has_the_features() {
     reports!(
         "
-let Requires = [Fast], Unless = [Wide] in
+let Requires = [Fast], Unless = [Modern] in
 def Nowhere : Pat<(add i32:$a, $b), (ADD $a, $b)>;"
     );
 }

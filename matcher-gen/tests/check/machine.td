@@ -3,11 +3,11 @@ include "dagsel.td"
 
 def : Target<"test">;
 
-def Wide : Feature<"wide">;
+def Modern : Feature<"modern">;
 def Fast : Feature<"fast">;
 def : Processor<"gen1", []>;
-def : Processor<"gen2", [Wide]>;
-def : Processor<"gen3", [Wide, Fast]>;
+def : Processor<"gen2", [Modern]>;
+def : Processor<"gen3", [Modern, Fast]>;
 
 def GPR : RegisterClass<[i32, i16, i8, i1, f32]>;
 

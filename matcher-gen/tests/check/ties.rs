@@ -18,7 +18,7 @@ fn shapes_overlap_once_operands_are_swapped() {
     reports!(
         "
 def Product : Pat<(add (mul i32:$a, $b), $c), (MAD $a, $b, $c)>;
-let Requires = [Wide] in
+let Requires = [Modern] in
 def Shift : Pat<(add (shl i32:$a, $b), $c), (MAD $c, $a, $b)>;"
     );
 }
