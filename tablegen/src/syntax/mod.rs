@@ -114,8 +114,7 @@ impl Program {
         let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
         let own = indentation(before.rsplit('\n').next().unwrap_or_default());
         let resumes = |line: &str| {
-            let word = line[indentation(line)..]
-                .as_bytes()
+            let word = line.as_bytes()[indentation(line)..]
                 .split(|&it| !is_word_byte(it))
                 .next();
             indentation(line) <= own && KEYWORDS.iter().any(|it| Some(it.as_bytes()) == word)
