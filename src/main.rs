@@ -6,6 +6,7 @@ mod input;
 mod output;
 mod patterns;
 mod processor;
+mod progress;
 mod simd;
 
 use std::process::ExitCode;

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use crate::cover::CoverOption;
 use crate::processor::TableOptions;
+use crate::progress::Progress;
 use crate::simd::SimdOption;
 use crate::{Result, input, output};
 
@@ -48,6 +49,8 @@ enum Emit {
     Json,
     /// The graph for Graphviz, with a cluster for each tile
     Dot,
+    /// Each function's sum of instruction costs
+    Cost,
     /// LLVM's machine IR, which `llc` finishes (R600 only)
     Mir,
     /// The input of Intel's finalizer (Gen8 and later)
@@ -63,6 +66,7 @@ impl Emit {
             Emit::Listing => Format::Listing,
             Emit::Json => Format::Json,
             Emit::Dot => Format::Dot,
+            Emit::Cost => Format::Cost,
             Emit::Mir => Format::Mir,
             Emit::Visa => Format::Visa,
             Emit::Dag => return None,
@@ -160,6 +164,9 @@ impl<'a> Input<'a> {
         work: impl Fn(&Function, &mut Scratch) -> Result<T, Error> + Sync,
     ) -> Result<Vec<T>> {
         let functions = &self.module.functions;
+        let progress = Progress::new(self.wanted.iter().map(|index| &functions[*index]));
+        let work =
+            |function, scratch: &mut Scratch| progress.count(function, work(function, scratch));
         let outcomes = (self.wanted.par_iter()).map_init(Scratch::default, |scratch, index| {
             work(&functions[*index], scratch)
         });

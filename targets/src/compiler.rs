@@ -38,6 +38,11 @@ pub struct Compiler<'t> {
     pub target: Target,
 }
 
+const _: () = {
+    const fn crosses_threads<T: Send + Sync>() {}
+    crosses_threads::<Compiler>();
+};
+
 /// A selected function.
 #[derive(Clone, Debug)]
 pub struct Compiled {

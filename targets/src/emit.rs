@@ -15,6 +15,8 @@ pub enum Format {
     Json,
     /// The graph for Graphviz, with a cluster for each tile.
     Dot,
+    /// For each function, the sum of its instructions' costs and then its name.
+    Cost,
     /// LLVM's machine IR, which `llc` finishes. Only the R600 family has it.
     Mir,
     /// The input of Intel's finalizer, from Gen8 on.
@@ -26,7 +28,8 @@ impl Compiler<'_> {
     pub fn supports(&self, format: Format) -> Result<(), Error> {
         let lacks = |what| format!("the target `{}` has no {what}", self.description.target);
         let reason = match (format, self.target) {
-            (Format::Listing | Format::Json | Format::Dot, _) | (Format::Mir, Target::R600) => None,
+            (Format::Listing | Format::Json | Format::Dot | Format::Cost, _)
+            | (Format::Mir, Target::R600) => None,
             (Format::Visa, Target::Intel) => intel::lacks_visa(self.processor()),
             (Format::Mir, _) => Some(lacks("MIR")),
             (Format::Visa, _) => Some(lacks("vISA")),
@@ -52,6 +55,7 @@ impl Compiler<'_> {
             Format::Listing => print::listing(names, functions),
             Format::Json => format!("{}\n", print::json(names, &self.selector, functions)),
             Format::Dot => print::dot(names, functions),
+            Format::Cost => print::costs(&self.selector, functions),
             Format::Mir => r600::mir(description, module, functions)?,
             Format::Visa => intel::visa(description, self.processor(), module, functions)?,
         })

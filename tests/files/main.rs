@@ -6,6 +6,7 @@ mod limits;
 mod names;
 mod outputs;
 mod saved;
+mod threads;
 mod usage;
 
 use std::fs::{self, File};

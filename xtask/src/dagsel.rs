@@ -12,15 +12,43 @@ use serde::de::DeserializeOwned;
 use crate::failure::{Kind, Verdict, attempt};
 use crate::launch::{Batch, Buffers, Reply};
 use crate::tool::Tool;
-use crate::workspace;
+use crate::{sample, workspace};
 
 /// For selecting or simulating one program.
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 /// For proving all of a target's rules.
 const PROOF_TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 
+#[derive(Clone)]
 pub struct Dagsel {
     path: PathBuf,
+    covers: Covers,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Cover {
+    Greedy,
+    Optimal,
+}
+
+impl Cover {
+    pub const ALL: [Cover; 2] = [Cover::Greedy, Cover::Optimal];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Cover::Greedy => "greedy",
+            Cover::Optimal => "optimal",
+        }
+    }
+}
+
+/// Which cover each selection gets.
+#[derive(Clone, Copy)]
+pub enum Covers {
+    Default,
+    Only(Cover),
+    /// This seed, the file's name and the processor pick one.
+    Mixed(u32),
 }
 
 /// What `dagsel prove --json` prints.
@@ -81,6 +109,7 @@ pub struct TableBytes {
 impl Dagsel {
     /// The program that `$DAGSEL` names, or else a fresh release build.
     pub fn build() -> Result<Self> {
+        let covers = Covers::Default;
         if let Some(path) = std::env::var_os("DAGSEL") {
             let path = std::path::absolute(path)?;
             ensure!(
@@ -88,14 +117,19 @@ impl Dagsel {
                 "$DAGSEL is {}, which is no file",
                 path.display()
             );
-            return Ok(Self { path });
+            return Ok(Self { path, covers });
         }
         Tool::new(env!("CARGO"))
             .args(["build", "--release", "--package=dagsel"])
             .arg("--target-dir=target")
             .run_in_view()?;
         let path = workspace::root().join("target/release/dagsel");
-        Ok(Self { path })
+        Ok(Self { path, covers })
+    }
+
+    pub fn with(&self, covers: Covers) -> Self {
+        let path = self.path.clone();
+        Self { path, covers }
     }
 
     pub fn command(&self, subcommand: &str) -> Tool {
@@ -103,21 +137,38 @@ impl Dagsel {
         dagsel.time_limit(TIME_LIMIT).limit_memory()
     }
 
+    /// The command `select` or `run`, with its processor and its cover.
+    fn selecting(&self, subcommand: &str, file: &Path, cpu: &str) -> Tool {
+        let command = self.command(subcommand).arg(file).args(["--cpu", cpu]);
+        let cover = match self.covers {
+            Covers::Default => return command,
+            Covers::Only(cover) => cover,
+            Covers::Mixed(seed) => {
+                let name = format!("{seed}/{cpu}/{}", workspace::stem(file));
+                Cover::ALL[sample::number(&name) as usize % Cover::ALL.len()]
+            }
+        };
+        command.args(["--cover", cover.name()])
+    }
+
+    /// The command that prints the selection of `ir` in a format.
+    pub fn emit(&self, ir: &Path, cpu: &str, format: &str) -> Tool {
+        self.selecting("select", ir, cpu).args(["--emit", format])
+    }
+
     /// The command that prints the selection of `ir` as MIR.
     pub fn select(&self, ir: &Path, cpu: &str) -> Tool {
-        let select = self.command("select").arg(ir);
-        select.args(["--cpu", cpu, "--emit", "mir"])
+        self.emit(ir, cpu, "mir")
     }
 
     /// The command that prints the selection of `ir` as vISA.
     pub fn visa(&self, ir: &Path, cpu: &str) -> Tool {
-        let select = self.command("select").arg(ir);
-        select.args(["--cpu", cpu, "--emit", "visa"])
+        self.emit(ir, cpu, "visa")
     }
 
     /// The command that runs a batch; see [`simulate`].
     pub fn run(&self, file: &Path, cpu: &str, batch: &Batch) -> Tool {
-        let run = self.command("run").arg(file).args(["--cpu", cpu]);
+        let run = self.selecting("run", file, cpu);
         run.arg("--batch").arg(&batch.path)
     }
 

@@ -17,6 +17,7 @@ mod setup;
 mod suite;
 mod tablegen;
 mod tool;
+mod usage;
 mod workspace;
 
 use std::process::ExitCode;

@@ -32,11 +32,7 @@ impl Sample<'_> {
         match self.scope {
             Scope::All => true,
             Scope::Filter(text) => name.contains(text),
-            Scope::Seed(seed) => {
-                // A checksum is linear, so names that differ alike would fall together.
-                let mut rng = fastrand::Rng::with_seed(crc32fast::hash(name.as_bytes()).into());
-                rng.u32(..) % self.one_in == seed % self.one_in
-            }
+            Scope::Seed(seed) => number(name) % self.one_in == seed % self.one_in,
         }
     }
 
@@ -48,6 +44,12 @@ impl Sample<'_> {
             Scope::Seed(_) => self.one_in == 1,
         }
     }
+}
+
+/// A random number that a name decides.
+pub fn number(name: &str) -> u32 {
+    // A checksum is linear, so names that differ alike would fall together.
+    fastrand::Rng::with_seed(crc32fast::hash(name.as_bytes()).into()).u32(..)
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use wait_timeout::ChildExt;
@@ -134,6 +134,18 @@ impl Tool {
             stdout: read_back(stdout)?,
             stderr: String::from_utf8_lossy(&read_back(stderr)?).into_owned(),
         })
+    }
+
+    /// How long the program takes to succeed, with no limits, no input and its output dropped.
+    pub fn wall_time(&self) -> Result<Duration> {
+        let mut bare = self.clone();
+        bare.limits_memory = false;
+        let mut command = bare.command()?;
+        command.stdin(Stdio::null()).stdout(Stdio::null());
+        let start = Instant::now();
+        let status = command.status().map_err(|error| self.cannot_start(error))?;
+        ensure!(status.success(), "`{self}` ended with {status}");
+        Ok(start.elapsed())
     }
 
     /// Runs the program, which must succeed, on our own terminal and without a time limit.

@@ -43,6 +43,12 @@ pub struct Selector<'t> {
     cover: Cover,
 }
 
+const _: () = {
+    const fn crosses_threads<T: Send + Sync>() {}
+    crosses_threads::<Selector>();
+    crosses_threads::<Scratch>();
+};
+
 /// Working memory, which one thread can reuse from function to function.
 #[derive(Debug, Default)]
 pub struct Scratch {

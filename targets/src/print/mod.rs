@@ -1,5 +1,6 @@
 //! The printers that serve every target.
 
+mod cost;
 mod dot;
 mod json;
 mod listing;
@@ -8,6 +9,7 @@ use dagsel_runtime::description::{Description, Field};
 use dagsel_runtime::ir::Module;
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 
+pub use cost::costs;
 pub use dot::dot;
 pub use json::json;
 pub use listing::listing;

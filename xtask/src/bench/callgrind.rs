@@ -4,7 +4,7 @@
 use std::fs;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use glob::Pattern;
 
 use crate::tool::Tool;
@@ -22,6 +22,12 @@ impl Profile {
         let profiled = command.under(valgrind);
         profiled.time_limit(Duration::from_secs(1800)).run()?;
         Ok(Self(fs::read_to_string(file)?))
+    }
+
+    /// The cost of the whole process, all threads and the dynamic loader included.
+    pub fn total(&self) -> Result<u64> {
+        let total = self.0.lines().find_map(|it| it.strip_prefix("totals: "));
+        Ok(total.context("the profile has no total")?.trim().parse()?)
     }
 
     /// The cost of all calls to the functions that match a glob, what they call included.

@@ -2,6 +2,9 @@
 
 mod alu;
 mod callgrind;
+mod cover;
+mod in_process;
+mod scaling;
 mod size;
 mod speed;
 
@@ -32,6 +35,26 @@ const SUITES: &[Suite<()>] = &[
         name: "speed",
         about: "instructions executed while selecting, beside llc's",
         run: speed::run,
+    },
+    Suite {
+        name: "cover",
+        about: "what the optimal cover gains on piglit's programs, and what it takes",
+        run: cover::run,
+    },
+    Suite {
+        name: "scaling",
+        about: "time and memory for huge functions, beside those for a tenth of the size",
+        run: scaling::run,
+    },
+    Suite {
+        name: "isle",
+        about: "time and bytes to match generated rules, beside the Rust that ISLE generates",
+        run: in_process::isle,
+    },
+    Suite {
+        name: "load",
+        about: "time to make a selector from each shipped table",
+        run: in_process::load,
     },
     Suite {
         name: "table",

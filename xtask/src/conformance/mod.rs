@@ -19,6 +19,7 @@ use anyhow::{Result, ensure};
 
 pub use report::{Check, Report};
 
+use crate::dagsel::{Cover, Covers};
 use crate::sample::Scope;
 use crate::suite::{self, Harness, Suite};
 use crate::tablegen;
@@ -86,6 +87,9 @@ const SUITES: &[Suite<Vec<Report>>] = &[
     },
 ];
 
+/// The suites whose checks depend on the cover.
+const SELECTING: [&str; 4] = ["objects", "visa", "run", "stress"];
+
 #[derive(clap::Args)]
 pub struct Options {
     /// The suites to run [default: all]
@@ -100,27 +104,47 @@ pub struct Options {
     /// Run every input whose name contains this text, and no other.
     #[arg(long, value_name = "TEXT", conflicts_with_all = ["seed", "all"])]
     filter: Option<String>,
+    /// Select with this cover only [default: a seed mixes both; otherwise each in turn]
+    #[arg(long, value_enum)]
+    cover: Option<Cover>,
     /// Show every failure, the listed ones too, rather than a few of each cause.
     #[arg(long)]
     verbose: bool,
 }
 
 pub fn run(options: Options) -> Result<()> {
-    let harness = Harness::new(match options.filter {
+    let scope = match options.filter {
         Some(text) => Scope::Filter(text),
         None if options.all => Scope::All,
         None => Scope::Seed(options.seed),
-    })?;
+    };
+    let (first, second) = match (options.cover, &scope) {
+        (Some(cover), _) => (Covers::Only(cover), None),
+        (None, Scope::Seed(seed)) => (Covers::Mixed(*seed), None),
+        (None, _) => (Covers::Only(Cover::Greedy), Some(Cover::Optimal)),
+    };
+    let mut harness = Harness::new(scope)?;
     let mut checks = 0;
-    suite::run(SUITES, &options.suites, &harness, |reports| {
-        let mut faults = Vec::new();
-        for report in reports {
-            checks += report.checks.len();
-            faults.extend(report.judge(&harness, options.verbose)?);
-        }
-        ensure!(faults.is_empty(), faults.join("; "));
-        Ok(())
-    })?;
+    let mut run = |names: &[String], covers| {
+        harness.dagsel = harness.dagsel.with(covers);
+        suite::run(SUITES, names, &harness, |reports| {
+            let mut faults = Vec::new();
+            for report in reports {
+                checks += report.checks.len();
+                faults.extend(report.judge(&harness, options.verbose)?);
+            }
+            ensure!(faults.is_empty(), faults.join("; "));
+            Ok(())
+        })
+    };
+    let mut outcome = run(&options.suites, first);
+    let is_chosen = |name: &String| options.suites.is_empty() || options.suites.contains(name);
+    let again = Vec::from_iter(SELECTING.map(String::from).into_iter().filter(is_chosen));
+    if let Some(cover) = second.filter(|_| !again.is_empty()) {
+        println!("Again, with the {} cover.\n", cover.name());
+        outcome = outcome.and(run(&again, Covers::Only(cover)));
+    }
+    outcome?;
     ensure!(checks > 0, "the filter matches nothing");
     Ok(())
 }

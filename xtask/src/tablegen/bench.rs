@@ -1,20 +1,15 @@
 //! Time and peak memory on LLVM's largest installed file.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::{LLVM_TBLGEN, llvm_headers};
 use crate::suite::Harness;
 use crate::tool::Tool;
+use crate::usage::Usage;
 use crate::workspace;
 
 /// The least of these runs counts: a busy machine only ever adds.
 const RUNS: usize = 11;
-
-#[derive(Clone, Copy)]
-struct Cost {
-    seconds: f64,
-    megabytes: f64,
-}
 
 pub fn run(harness: &Harness) -> Result<()> {
     let headers = llvm_headers()?;
@@ -35,10 +30,10 @@ pub fn run(harness: &Harness) -> Result<()> {
 }
 
 fn compare(task: &str, tools: [Tool; 2]) -> Result<()> {
-    let mut least = [measure(&tools[0])?, measure(&tools[1])?];
+    let mut least = [Usage::of(&tools[0])?, Usage::of(&tools[1])?];
     for _ in 1..RUNS {
         for (least, tool) in least.iter_mut().zip(&tools) {
-            let cost = measure(tool)?;
+            let cost = Usage::of(tool)?;
             least.seconds = least.seconds.min(cost.seconds);
             least.megabytes = least.megabytes.min(cost.megabytes);
         }
@@ -54,24 +49,4 @@ fn compare(task: &str, tools: [Tool; 2]) -> Result<()> {
         llvm.megabytes,
     );
     Ok(())
-}
-
-/// Processor time and peak resident memory, as GNU time reports them.
-fn measure(tool: &Tool) -> Result<Cost> {
-    let timed = tool
-        .clone()
-        .under(Tool::new("time").arg("--format=%U %S %M"));
-    let output = timed.output()?;
-    timed.check(&output)?;
-    let mut figures = output
-        .stderr
-        .split_whitespace()
-        .rev()
-        .map(str::parse::<f64>);
-    let mut figure = || anyhow::Ok(figures.next().context("`time` printed too little")??);
-    let (kilobytes, system, user) = (figure()?, figure()?, figure()?);
-    Ok(Cost {
-        seconds: user + system,
-        megabytes: kilobytes / 1024.0,
-    })
 }

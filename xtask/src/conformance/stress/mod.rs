@@ -96,8 +96,7 @@ fn trials(harness: &Harness, source: Source, name: &str, seed: u64) -> Result<Ve
     write_whole(&ir, &opt.input(text.into_bytes()).run()?)?;
 
     let trial = |(cpu, format): (&str, &str)| {
-        let select = harness.dagsel.command("select").arg(&ir);
-        let select = select.args(["--cpu", cpu, "--emit", format]);
+        let select = harness.dagsel.emit(&ir, cpu, format);
         let (verdict, refusal) = match (attempt(select.run())?, &kernel) {
             (Err(failure), _) if failure.kind == Kind::Refused => (Ok(()), Some(failure)),
             (Ok(_), Some(kernel)) => (compare(harness, kernel, &ir, cpu, seed)?, None),

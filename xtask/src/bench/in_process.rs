@@ -1,0 +1,70 @@
+//! The benchmarks that link the runtime. They are the programs of the package in `bench/`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use object::{Object, ObjectSymbol};
+
+use super::callgrind::Profile;
+use super::ratio;
+use crate::corpus::write_whole;
+use crate::suite::Harness;
+use crate::tool::Tool;
+use crate::workspace;
+
+/// The least time of so many rounds counts.
+const ROUNDS: &str = "200";
+
+pub fn load(harness: &Harness) -> Result<()> {
+    let program = build("load")?;
+    for patterns in harness.targets()? {
+        let table = format!("targets/tables/{}.bin", workspace::stem(&patterns));
+        print!("{}", Tool::new(&program).arg(table).text()?);
+    }
+    Ok(())
+}
+
+pub fn isle(harness: &Harness) -> Result<()> {
+    let program = build("isle")?;
+    let patterns = workspace::scratch().join("isle/rules.td");
+    write_whole(&patterns, &Tool::new(&program).run()?)?;
+    let table = patterns.with_extension("bin");
+    let generate = harness.dagsel.command("gen").arg(&patterns);
+    generate.arg("-o").arg(&table).run()?;
+    let race = Tool::new(&program).arg(&table);
+    print!("{}", race.clone().arg(ROUNDS).text()?);
+
+    let profile = Profile::record(race.arg("1"))?;
+    let ours = profile.inclusive("dagsel_runtime::select::*select_function")?;
+    let theirs = profile.inclusive("isle::peer::select")?;
+    println!("instructions: {:.2} times ISLE's", ratio(ours, theirs));
+
+    let binary = fs::read(&program)?;
+    let ours = harness.dagsel.table(&patterns)?.bytes.select;
+    let theirs = code_bytes(&binary, &["lower_root", "constructor_lower"])?;
+    let interpreter = code_bytes(&binary, &["runtime7matcher", "runtime..matcher"])?;
+    println!(
+        "bytes: {ours}, {:.3} of ISLE's {theirs}; the interpreter has {interpreter}",
+        ratio(ours, theirs)
+    );
+    Ok(())
+}
+
+fn build(name: &str) -> Result<PathBuf> {
+    Tool::new(env!("CARGO"))
+        .args(["build", "--release", "--target-dir=target"])
+        .args(["--package=dagsel-bench", "--features=isle", "--bin", name])
+        .run_in_view()?;
+    Ok(workspace::root().join("target/release").join(name))
+}
+
+/// The machine code of the functions whose mangled names contain one of these.
+fn code_bytes(binary: &[u8], names: &[&str]) -> Result<u64> {
+    let file = object::File::parse(binary)?;
+    let is_named = |symbol: &str| names.iter().any(|name| symbol.contains(name));
+    let symbols = file.symbols().filter(|it| it.name().is_ok_and(is_named));
+    let bytes = symbols.map(|symbol| symbol.size()).sum();
+    ensure!(bytes > 0, "no symbol contains any of {names:?}");
+    Ok(bytes)
+}

@@ -1,0 +1,54 @@
+//! The `scaling` benchmark: the whole `dagsel select`, from LLVM IR to MIR or vISA.
+
+mod shapes;
+
+use anyhow::Result;
+
+use crate::corpus::write_whole;
+use crate::dagsel::{Cover, Covers};
+use crate::suite::Harness;
+use crate::usage::Usage;
+use crate::workspace;
+
+/// Each processor with its format.
+const TARGETS: [(&str, &str); 2] = [(super::CPU, "mir"), ("tgllp", "visa")];
+
+pub fn run(harness: &Harness) -> Result<()> {
+    println!("{:>32}{:>22}{:>22}{:>21}", "", "a tenth", "all", "ratio");
+    for shape in shapes::ALL {
+        let write = |size| {
+            let path = workspace::scratch().join(format!("scaling/{}-{size}.ll", shape.name));
+            write_whole(&path, shape.kernel(size).as_bytes()).map(|()| path)
+        };
+        let cases = TARGETS
+            .iter()
+            .flat_map(|target| Cover::ALL.map(|cover| (*target, cover)));
+        let cases = cases.map(|((cpu, format), cover)| {
+            (
+                format!("{}/{cpu}/{}", shape.name, cover.name()),
+                cpu,
+                format,
+                cover,
+            )
+        });
+        let cases: Vec<_> = cases.filter(|(name, ..)| harness.wants(name)).collect();
+        if cases.is_empty() {
+            continue;
+        }
+        let (tenth, all) = (write(shape.size / 10)?, write(shape.size)?);
+        for (name, cpu, format, cover) in cases {
+            let dagsel = harness.dagsel.with(Covers::Only(cover));
+            let tenth = Usage::of(&dagsel.emit(&tenth, cpu, format))?;
+            let all = Usage::of(&dagsel.emit(&all, cpu, format))?;
+            let cells = |it: Usage| format!("{:>10.2} s{:>7.0} MB", it.seconds, it.megabytes);
+            println!(
+                "{name:32}{}{}{:>13.1}x{:>6.1}x",
+                cells(tenth),
+                cells(all),
+                all.seconds / tenth.seconds,
+                all.megabytes / tenth.megabytes,
+            );
+        }
+    }
+    Ok(())
+}
