@@ -33,7 +33,7 @@ impl fmt::Display for DecodeError {
 
 impl std::error::Error for DecodeError {}
 
-/// Reads UTF-8 and drops a byte-order mark.
+/// Reads UTF-8, drops a byte-order mark, and makes a line feed of each lone carriage return.
 pub fn decode(bytes: Vec<u8>) -> Result<String, DecodeError> {
     let mut text = String::from_utf8(bytes).map_err(|error| match error.as_bytes() {
         [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => DecodeError::Bitcode,
@@ -48,6 +48,13 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, DecodeError> {
     })?;
     if text.starts_with('\u{feff}') {
         text.remove(0);
+    }
+    if text.contains('\r') {
+        let lines: Vec<_> = text
+            .split("\r\n")
+            .map(|it| it.replace('\r', "\n"))
+            .collect();
+        text = lines.join("\r\n");
     }
     Ok(text)
 }

@@ -36,8 +36,9 @@ const INPUTS: [Input; 3] = [
 ];
 
 /// The ways to save a text, none of which moves a line or a column.
-fn variants(text: &str, comment: &str) -> [String; 6] {
+fn variants(text: &str, comment: &str) -> [String; 7] {
     [
+        text.replace('\n', &format!(" {comment} a note\r")),
         text.replace('\n', "\r\n"),
         format!("\u{feff}{text}"),
         text.replace(' ', "\t"),

@@ -108,7 +108,8 @@ impl<'a> Tokens<'a> {
             line: 1,
             column: 1,
         };
-        for (line, mut rest) in (1..).zip(source.trim_start_matches('\u{feff}').lines()) {
+        let lines = source.trim_start_matches('\u{feff}').lines();
+        for (line, mut rest) in (1..).zip(lines.flat_map(|line| line.split('\r'))) {
             (token.line, token.column) = (line, 1);
             let before = all.len();
             while let Some(first) = rest.chars().next().filter(|first| *first != ';') {
