@@ -10,6 +10,7 @@ use crate::rules::SHORT_LIMIT;
 
 #[allow(clippy::all, unused, irrefutable_let_patterns, non_snake_case)]
 mod generated {
+    extern crate alloc;
     include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 }
 
