@@ -50,7 +50,7 @@ pub fn run<T>(
 pub struct Harness {
     pub dagsel: Dagsel,
     pub corpus: Corpus,
-    scope: Scope,
+    pub scope: Scope,
 }
 
 impl Harness {

@@ -12,9 +12,25 @@ use crate::{Result, output};
 pub struct Options {
     #[command(flatten)]
     prove: super::Options,
-    /// Try only about one mutant in so many, the same ones each time
+    #[command(flatten)]
+    sample: Sample,
+}
+
+#[derive(Clone, Copy, clap::Args)]
+struct Sample {
+    /// Try only about one mutant in so many
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     one_in: u32,
+    /// Which of those samples to try; seeds in a row share no mutant until all are tried
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u32,
+}
+
+impl Sample {
+    fn has(self, subject: &Subject, mutant: &Mutant) -> bool {
+        let hash = crc32fast::hash(format!("{}{}", subject.name, mutant.change).as_bytes());
+        hash % self.one_in == self.seed % self.one_in
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,7 +71,7 @@ impl Outcome {
     }
 }
 
-pub fn run(Options { prove, one_in }: Options, sources: &mut Sources) -> Result<()> {
+pub fn run(Options { prove, sample }: Options, sources: &mut Sources) -> Result<()> {
     let solver = prove.solver(sources)?;
     let set = prove.patterns.rules(sources)?;
     let subjects = subjects(&set, &prove.filter, sources)?;
@@ -63,7 +79,7 @@ pub fn run(Options { prove, one_in }: Options, sources: &mut Sources) -> Result<
         description: &set.description,
         solver: solver.as_ref(),
     };
-    let outcomes = judge_each(&subjects, |subject| try_mutants(prover, subject, one_in))?;
+    let outcomes = judge_each(&subjects, |subject| try_mutants(prover, subject, sample))?;
     let outcomes: Vec<_> = (subjects.iter().zip(&outcomes))
         .flat_map(|(subject, outcomes)| outcomes.iter().map(move |it| (subject, it)))
         .collect();
@@ -75,12 +91,10 @@ pub fn run(Options { prove, one_in }: Options, sources: &mut Sources) -> Result<
 
 /// The mutants of a rule's first instance. They tell nothing unless that is itself settled as well as
 /// the prover can.
-fn try_mutants(prover: Prover, subject: &Subject, one_in: u32) -> Result<Vec<Outcome>, String> {
+fn try_mutants(prover: Prover, subject: &Subject, sample: Sample) -> Result<Vec<Outcome>, String> {
     let rule = &subject.instances[0];
     let mut mutants = Vec::from_iter(mutants(rule, prover.description).into_iter().enumerate());
-    mutants.retain(|(_, it)| {
-        crc32fast::hash(format!("{}{}", subject.name, it.change).as_bytes()).is_multiple_of(one_in)
-    });
+    mutants.retain(|(_, it)| sample.has(subject, it));
     let worst = if prover.solver.is_some() {
         Verdict::Proved
     } else {

@@ -132,9 +132,8 @@ fn is_covered<'a>(
         .collect();
     let covers = |outer: &Access, offset: u32, size: u32| {
         let start = f.with(Op::ADD, inner.address, offset.into());
-        if start == outer.address && size <= outer.size {
-            return outer.happens;
-        }
+        // The usual case, which a solver is slow to find in the arithmetic below.
+        let starts_alike = f.and(f.truth(size <= outer.size), f.equal(start, outer.address));
         let within = u128::from(granule - 1);
         let first = f.with(Op::AND, outer.address, !within);
         let last = f.with(
@@ -144,11 +143,11 @@ fn is_covered<'a>(
         );
         let [start, room] = [start, last].map(|it| f.binary(Op::SUB, it, first));
         let end = f.with(Op::ADD, start, (size - 1).into());
-        f.all([
+        let [starts_within, ends_within] = [start, end].map(|it| f.binary(Op::SETULE, it, room));
+        f.and(
             outer.happens,
-            f.binary(Op::SETULE, start, room),
-            f.binary(Op::SETULE, end, room),
-        ])
+            f.or(starts_alike, f.and(starts_within, ends_within)),
+        )
     };
     let piece = if outer.len() == 1 { inner.size } else { 1 };
     let pieces = (0..inner.size).step_by(piece as usize);

@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 use super::{Check, Report};
 use crate::failure::Kind;
+use crate::sample::Scope;
 use crate::suite::Harness;
 use crate::{dagsel, setup, workspace};
 
@@ -51,15 +52,10 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
 }
 
 fn mutate(harness: &Harness, patterns: &Path) -> Result<[Check; 4]> {
-    let one_in = if harness.sample(ONE_IN).is_complete() {
-        1
-    } else {
-        ONE_IN
-    };
-    let command = harness
-        .dagsel
-        .prover("mutate", patterns)
-        .arg(format!("--one-in={one_in}"));
+    let mut command = harness.dagsel.prover("mutate", patterns);
+    if let Scope::Seed(seed) = harness.scope {
+        command = command.args([format!("--one-in={ONE_IN}"), format!("--seed={seed}")]);
+    }
     let solved: Mutants = dagsel::json(&command)?;
     let tested: Mutants = dagsel::json(&command.clone().arg("--solver=none"))?;
     let caught = tested.mutants.iter().filter(|it| it.fate == "refuted");

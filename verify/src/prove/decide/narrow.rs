@@ -5,6 +5,26 @@ use dagsel_runtime::ir::{Op, Type};
 
 use crate::prove::formula::{Entry, FALSE, Formula, Kind, Node, reached_from};
 
+/// Whether `goal` multiplies or divides by a word, or something wider, that is no constant.
+pub(super) fn has_wide_product(entries: &[Entry], goal: Node) -> bool {
+    const OPS: [Op; 7] = [
+        Op::MUL,
+        Op::MULHS,
+        Op::MULHU,
+        Op::SDIV,
+        Op::UDIV,
+        Op::SREM,
+        Op::UREM,
+    ];
+    let is_wide_product = |entry: &Entry| {
+        matches!(entry.kind, Kind::Operation(op) if OPS.contains(&op))
+            && entry.ty.width() >= 32
+            && !matches!(entries[entry.operands[1].index()].kind, Kind::Constant(_))
+    };
+    let mut reached = entries.iter().zip(reached_from(entries, &[goal]));
+    reached.any(|(entry, is_reached)| is_reached && is_wide_product(entry))
+}
+
 /// The formula and its `roots` with `word` bits in place of 32, if those are arithmetic on words and
 /// their multiples.
 pub(super) fn narrow(

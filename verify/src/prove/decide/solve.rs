@@ -3,7 +3,7 @@
 use dagsel_runtime::ir::Type;
 
 use super::cases::{Cases, splits};
-use super::narrow::narrow;
+use super::narrow::{has_wide_product, narrow};
 use super::{Finding, Search, Stop};
 use crate::prove::formula::{Assignment, FALSE, Kind, Node, Role};
 use crate::prove::obligation::Obligation;
@@ -71,7 +71,11 @@ impl Search<'_> {
                 return Ok(answer);
             }
         }
-        ask(solver, exact, Limit::Full)
+        // A solver settles a question about wide products at once, or never.
+        match has_wide_product(entries, fails) {
+            true => ask(solver, exact, Limit::Brief),
+            false => ask(solver, exact, Limit::Full),
+        }
     }
 
     fn by_cases(&self, solver: &Solver, exact: &Script, cases: &Cases) -> Result<Answer, Stop> {
