@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod cpus;
 mod generate;
+mod lsp;
 mod prelude;
 mod prove;
 mod records;
@@ -14,7 +15,7 @@ mod table;
 use dagsel_diagnostics::Sources;
 
 use crate::Result;
-use crate::patterns::PatternFile;
+use crate::patterns::{PatternFile, Search};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -47,6 +48,8 @@ pub enum Command {
     Cpus(cpus::Options),
     /// Write out the built-in pattern files
     Prelude(prelude::Options),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp(Search),
     /// Print a script that completes these commands in a shell
     Completions(completions::Options),
 }
@@ -65,6 +68,7 @@ impl Command {
             Command::Mutate(options) => prove::mutate::run(options, sources),
             Command::Records(file) => records::run(file, sources),
             Command::Prelude(options) => prelude::run(options),
+            Command::Lsp(search) => lsp::run(search),
             Command::Completions(options) => completions::run(options),
         }
     }

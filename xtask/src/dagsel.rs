@@ -132,6 +132,10 @@ impl Dagsel {
         Self { path, covers }
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn command(&self, subcommand: &str) -> Tool {
         let dagsel = Tool::new(&self.path).arg(subcommand);
         dagsel.time_limit(TIME_LIMIT).limit_memory()

@@ -21,6 +21,7 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "libigc-tools",
     "intel-opencl-icd",
     "time",
+    "neovim",
 ];
 
 /// The release of `z3-solver`, in which z3's authors ship a far newer program than Debian's.

@@ -4,6 +4,7 @@
 //! is decided in one place, against the lists under `conformance/`.
 
 mod cases;
+mod editor;
 mod exceptions;
 mod ignored;
 mod mutants;
@@ -74,6 +75,11 @@ const SUITES: &[Suite<Vec<Report>>] = &[
         name: "mutants",
         about: "a shipped rule with one small mistake is refuted, or is proved to be right too",
         run: mutants::run,
+    },
+    Suite {
+        name: "editor",
+        about: "a headless Neovim edits a pattern file with the language server",
+        run: editor::run,
     },
     Suite {
         name: "docs",
