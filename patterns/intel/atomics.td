@@ -1,28 +1,29 @@
 // Atomic messages, which have up to two operands and give the old value if anything wants it.
 
-// `old` and `lsc` are its names. `operands` are what a rule gives, and `meaning` what the hardware does.
-class AtomicOp<SDNode op, string old, string lsc, int count = 1, dag operands = (ops $a), string type = "u"> {
+// `old` and `lsc` are its names in each family of messages. It sends `count` values, and does `op` with
+// `operands`. `sign` starts their vISA type.
+class AtomicOp<SDNode op, string old, string lsc, int count = 1, dag operands = (ops $a), string sign = "u"> {
   SDNode Op = op;
   string Old = old;
   string Lsc = lsc;
   int Count = count;
   dag Operands = operands;
-  string Sign = type;
+  string Sign = sign;
 }
 
 defvar AtomicOps = [
-  AtomicOp<atomic_load_add,  "add",  "iadd">,
-  AtomicOp<atomic_load_sub,  "sub",  "isub">,
-  AtomicOp<atomic_load_add,  "inc",  "iinc", 0, (ops 1)>,
-  AtomicOp<atomic_load_add,  "dec",  "idec", 0, (ops -1)>,
-  AtomicOp<atomic_load_and,  "and",  "and">,
-  AtomicOp<atomic_load_or,   "or",   "or">,
-  AtomicOp<atomic_load_xor,  "xor",  "xor">,
-  AtomicOp<atomic_load_umin, "min",  "umin">,
-  AtomicOp<atomic_load_umax, "max",  "umax">,
-  AtomicOp<atomic_load_min,  "minsint", "smin", 1, (ops $a), "">,
-  AtomicOp<atomic_load_max,  "maxsint", "smax", 1, (ops $a), "">,
-  AtomicOp<atomic_swap,      "xchg", "store">,
+  AtomicOp<atomic_load_add,  "add",     "iadd">,
+  AtomicOp<atomic_load_sub,  "sub",     "isub">,
+  AtomicOp<atomic_load_add,  "inc",     "iinc", 0, (ops 1)>,
+  AtomicOp<atomic_load_add,  "dec",     "idec", 0, (ops -1)>,
+  AtomicOp<atomic_load_and,  "and",     "and">,
+  AtomicOp<atomic_load_or,   "or",      "or">,
+  AtomicOp<atomic_load_xor,  "xor",     "xor">,
+  AtomicOp<atomic_load_umin, "min",     "umin">,
+  AtomicOp<atomic_load_umax, "max",     "umax">,
+  AtomicOp<atomic_load_min,  "minsint", "smin", sign = "">,
+  AtomicOp<atomic_load_max,  "maxsint", "smax", sign = "">,
+  AtomicOp<atomic_swap,      "xchg",    "store">,
   AtomicOp<atomic_cmp_swap,  "cmpxchg", "icas", 2, (ops $a, $b)>];
 
 // `format` has `RESULT` where the old value goes.

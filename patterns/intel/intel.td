@@ -1,7 +1,7 @@
 // Intel's GPUs from Gen7 to Xe-HPC.
 //
-// Rules and semantics describe one lane. Each `Format` is the instruction in vISA. docs/intel.md
-// explains both, and what the semantics leave out.
+// Rules and semantics describe one lane, and docs/intel.md says what they leave out. Each `Format` is
+// the instruction in vISA, with the placeholders of docs/visa.md.
 include "dagsel.td"
 
 def Intel : Target<"intel">;
@@ -34,6 +34,7 @@ include "intel/results.td"
 
 include "intel/integer.td"
 include "intel/multiply.td"
+include "intel/dot.td"
 include "intel/logic.td"
 include "intel/bfn.td"
 include "intel/narrow.td"
@@ -46,7 +47,9 @@ include "intel/compare.td"
 include "intel/control.td"
 include "intel/subgroup.td"
 include "intel/payload.td"
+include "intel/vectors.td"
 include "intel/messages.td"
+include "intel/blocks.td"
 include "intel/atomics.td"
 include "intel/ordering.td"
 include "intel/images.td"

@@ -67,16 +67,23 @@ def : Alternative<LongOrImm, (i64 dword_imm:$c), (outs $c, 32, (is_negative $c))
 class LongAlu<string head, string type, list<DAGOperand> sources, dag meaning>
     : Alu<head, [type], Qword, sources, (i64 meaning)>;
 
+// A shift reads six bits of its amount.
+def long_amount : Of1<(zext64 (and (i32 $x), 63))>;
+
 multiclass LongShift<SDNode op, string head, string type, DAGOperand source> {
-  def NAME : LongAlu<head, type, [source, UnsignedOrImm], (op $a, (zext64 (and $b, 63)))> {
+  def NAME : LongAlu<head, type, [source, UnsignedOrImm], (op $a, (long_amount $b))> {
     let Format = head # " {exec} {dst:" # type # "} {a:" # type # "} {b:ud}";
   }
   defvar instruction = !cast<Instruction>(NAME);
-  def : Pat<(op i64:$a, imm:$n),          (instruction $a, (lo32 $n))>;
-  def : Pat<(op i64:$a, (zext64 i32:$n)), (instruction $a, $n)>;
-  def : Pat<(op i64:$a, (and $n, 63)),    (instruction $a, (LOW_HALF $n))>;
-  def : Pat<(op i64:$a, $n),              (instruction $a, (LOW_HALF $n))>;
+  def : Pat<(op i64:$a, imm:$n),           (instruction $a, (lo32 $n))>;
+  def : Pat<(op i64:$a, (zext64 i32:$n)),  (instruction $a, $n)>;
+  def : Pat<(op i64:$a, (long_amount $n)), (instruction $a, $n)>;
+  def : Pat<(op i64:$a, (and $n, 63)),     (instruction $a, (LOW_HALF $n))>;
+  def : Pat<(op i64:$a, $n),               (instruction $a, (LOW_HALF $n))>;
 }
+
+class RotateLong<SDNode rotate, SDNode near, SDNode far>
+    : Expand<(rotate i64:$a, $n), (or (near $a, (long_amount (lo32 $n))), (far $a, (long_amount (ineg (lo32 $n)))))>;
 
 let Requires = [HasLong] in {
   def MOV_Q : LongAlu<"mov", "q", [LongOrImm], (i64 $a)>;
@@ -99,6 +106,11 @@ let Requires = [HasLong] in {
   defm SHL_Q : LongShift<shl, "shl", "q",  Long>;
   defm SHR_Q : LongShift<srl, "shr", "uq", Qword>;
   defm ASR_Q : LongShift<sra, "asr", "q",  Qword>;
+
+  let AddedComplexity = 1 in {
+    def : RotateLong<rotl, shl, srl>;
+    def : RotateLong<rotr, srl, shl>;
+  }
 }
 
 let Requires = [HasLongLogic] in {
@@ -106,20 +118,23 @@ let Requires = [HasLongLogic] in {
   defm OR_Q  : Direct<or,  "or",  "q", [Long, LongOrImm], i64, Qword>;
   defm XOR_Q : Direct<xor, "xor", "q", [Long, LongOrImm], i64, Qword>;
 
-  // A sum is less than one term just if the other is negative, unless it wraps.
-  def : Expand<(saddsat i64:$a, $b),
-               (seq (add $a, $b):$sum,
-                    (select (xor (setgt $a, $sum), (is_negative $b)),
-                            (select (is_negative $b), (shl 1, 63), (srl -1, 1)), $sum))> { let AddedComplexity = 1; }
-  def : Expand<(ssubsat i64:$a, $b),
-               (seq (sub $a, $b):$rest,
-                    (select (xor (setgt $rest, $a), (is_negative $b)),
-                            (select (is_negative $b), (srl -1, 1), (shl 1, 63)), $rest))> { let AddedComplexity = 1; }
-
   defm MIN_Q  : Direct<smin, "min", "q",  [Qword, Qword], i64, Qword>;
   defm MAX_Q  : Direct<smax, "max", "q",  [Qword, Qword], i64, Qword>;
   defm MIN_UQ : Direct<umin, "min", "uq", [Qword, Qword], i64, Qword>;
   defm MAX_UQ : Direct<umax, "max", "uq", [Qword, Qword], i64, Qword>;
+}
+
+defvar LeastLong    = (i64 (shl 1, 63));
+defvar GreatestLong = (i64 (srl -1, 1));
+
+// A sum is less than one term just if the other is negative, unless it wraps.
+let Requires = [HasLongLogic], AddedComplexity = 1 in {
+  def : Expand<(saddsat i64:$a, $b),
+               (seq (add $a, $b):$sum, (is_negative $b):$falls,
+                    (select (xor (setgt $a, $sum), $falls), (select $falls, LeastLong, GreatestLong), $sum))>;
+  def : Expand<(ssubsat i64:$a, $b),
+               (seq (sub $a, $b):$rest, (is_negative $b):$rises,
+                    (select (xor (setgt $rest, $a), $rises), (select $rises, GreatestLong, LeastLong), $rest))>;
 }
 
 //===- Products -------------------------------------------------------------------------------===//

@@ -1,8 +1,8 @@
 // What one lane of a register holds. Registers are untyped: an operand says how to read one.
 
-def Flags  : RegisterClass<[i1]>;
-def Dword  : RegisterClass<[i32, f32, i16, i8, f16]>;
-def Qword  : RegisterClass<[i64, f64]>;
+def Flags : RegisterClass<[i1]>;
+def Dword : RegisterClass<[i32, f32, i16, i8, f16]>;
+def Qword : RegisterClass<[i64, f64]>;
 
 // Either of those, for a source that extends a dword to 64 bits.
 def AnyWord : RegisterClass<!listconcat(Qword.RegTypes, Dword.RegTypes)>;
@@ -16,11 +16,11 @@ def Qwords2 : RegisterClass<[v2i64, v2f64]>;
 def DwordOrConstant   : RegisterOrImmediate<Dword>;
 def AnyWordOrConstant : RegisterOrImmediate<AnyWord>;
 
-def Word32 : TypeSet<[i32, f32]>;
-def Word64 : TypeSet<[i64, f64]>;
-def Pair   : TypeSet<[v2i32, v2f32]>;
+def Word32   : TypeSet<[i32, f32]>;
+def Word64   : TypeSet<[i64, f64]>;
+def Pair     : TypeSet<[v2i32, v2f32]>;
+def Quad     : TypeSet<[v4i32, v4f32]>;
 def LongPair : TypeSet<[v2i64, v2f64]>;
-def Quad   : TypeSet<[v4i32, v4f32]>;
 
 foreach types = [[i16, f16], [i32, f32], [i64, f64], [v2i32, v2f32], [v4i32, v4f32], [v2i64, v2f64]] in {
   defvar int_type = types[0];

@@ -44,44 +44,6 @@ multiclass Gradient<string name, int neighbour> {
 defm GRADIENT_X : Gradient<"gradient_x", 1>;
 defm GRADIENT_Y : Gradient<"gradient_y", 2>;
 
-//===- Blocks: a dword for each lane, from one address -----------------------------------------===//
-
-// The messages ignore the mask and read only the first lane's address. So, as in OpenCL, all lanes
-// must take part and give the same one. That of a write is a multiple of 16.
-def own_dword : Of1<(add (i64 $x), (zext64 (shl (lane_id), 2)))>;
-
-def block_read : IntelOp<"block_read", [i32], [i64], SDNPReads> {
-  let Symbol = "_Z26intel_sub_group_block_readPU3AS1Kj";
-  let Operands = (ops $address);
-  let Semantics = (With<load, [Global]> (own_dword $address));
-}
-def block_write : IntelOp<"block_write", [], [i64, i32], SDNPWrites> {
-  let Symbol = "_Z27intel_sub_group_block_writePU3AS1jj";
-  let Operands = (ops $address, $data);
-  let Semantics = (With<store, [Global]> $data, (own_dword $address));
-}
-
-multiclass BlockMessages<string read, string write> {
-  def _BLOCK_READ : Instruction {
-    let OutOperandList = (outs Dword:$dst);
-    let InOperandList = (ins Qword:$address);
-    let Pattern = [(set $dst, (block_read $address))];
-    let Format = read;
-  }
-  def _BLOCK_WRITE : Instruction {
-    let InOperandList = (ins Qword:$address, Dword:$data);
-    let Pattern = [(block_write $address, $data)];
-    let Format = write;
-  }
-}
-
-let Requires = [Gen8], Unless = [HasLsc] in
-  defm HDC : BlockMessages<"svm_block_ld.unaligned ({quads}) {address:first uq}(0,0)<0;1,0> {dst:all ud}.0",
-                           "svm_block_st ({quads}) {address:first uq}(0,0)<0;1,0> {data:all ud}.0">;
-let Requires = [HasLsc] in
-  defm LSC : BlockMessages<"lsc_load.ugm {exec scalar} {dst:all ud}:d32x{lanes}t flat[{address:first uq}]:a64",
-                           "lsc_store.ugm {exec scalar} flat[{address:first uq}]:a64 {data:all ud}:d32x{lanes}t">;
-
 //===- Reductions ------------------------------------------------------------------------------===//
 
 // Absent lanes get a value that changes nothing. Then each step folds the upper half into the lower.

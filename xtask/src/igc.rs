@@ -1,5 +1,6 @@
 //! Intel's tools: the finalizer `GenX_IR`, the assembler `iga64`, and `ocloc`, which runs IGC.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -41,28 +42,42 @@ impl Platform {
         }
     }
 
+    /// The option that gives a thread as many registers as it can have.
+    pub fn most_registers(self) -> &'static [&'static str] {
+        match self.cpu {
+            "dg2" | "pvc" => &["-TotalGRFNum", "256"],
+            _ => &[],
+        }
+    }
+
     /// The command that finalizes a file of `folder`. It writes an `.asm` there for each kernel.
     pub fn finalizer(self, folder: &Path, file: &str) -> Tool {
         let options = ["-platform", self.finalizer, "-output", "-binary"];
         (Tool::new("GenX_IR").arg(file).args(options)).in_folder(folder)
     }
 
-    /// Finalizes `visa` in `folder`, which it empties first.
+    /// Finalizes `visa` in `folder`, which it empties first. Gives the kernels that spill registers.
     ///
     /// The finalizer exits with 0 after many faults, so this also wants it to be silent, to have
     /// written every kernel without `illegal`, and the assembler to take them.
-    pub fn finalize_strictly(self, folder: &Path, visa: &str) -> Result<()> {
+    pub fn finalize_strictly(
+        self,
+        folder: &Path,
+        visa: &str,
+        options: &[&str],
+    ) -> Result<Vec<String>> {
         make_empty(folder)?;
         fs::write(folder.join("code.visaasm"), visa)?;
-        let finalizer = self.finalizer(folder, "code.visaasm");
+        let finalizer = self.finalizer(folder, "code.visaasm").args(options);
         let output = finalizer.output()?;
-        let said = String::from_utf8_lossy(&output.stdout) + output.stderr.as_str();
-        let mut lines = said.lines().map(str::trim);
-        if let Some(line) = lines.find(|it| !it.is_empty() && !it.starts_with("GenX_IR ")) {
+        if let Some(line) = complaint(&output) {
             let cause = String::from_iter(line.chars().filter(|it| !it.is_ascii_digit()));
             Err(finalizer.failure(Kind::Wrong, cause).with_detail(line))?;
         }
-        finalizer.check(&output)?;
+        let spilling = spilling_kernels(&output);
+        if spilling.is_empty() {
+            finalizer.check(&output)?;
+        }
         let kernels = visa.lines().filter(|it| it.starts_with(".kernel ")).count();
         let listings = files(folder, "asm")?;
         if listings.len() != kernels {
@@ -76,7 +91,7 @@ impl Platform {
             let code = listing.with_extension("krn");
             assembler.arg(&listing).arg("-o").arg(code).run()?;
         }
-        Ok(())
+        Ok(spilling)
     }
 
     /// The command that compiles an OpenCL file with 64-bit addresses, and dumps each stage beside it.
@@ -91,16 +106,30 @@ impl Platform {
     }
 }
 
-/// Whether the finalizer has only said that it spills registers. It finishes the code, but exits with 1.
-pub fn only_spills(output: &Output) -> bool {
-    const STARTS: [&str; 3] = [
+const SPILL_NOTICE: &str = "Spill memory used";
+
+/// The kernels for which the finalizer lacks registers. It finishes them too, but exits with 1.
+pub fn spilling_kernels(output: &Output) -> Vec<String> {
+    let notices = output
+        .stderr
+        .lines()
+        .filter(|it| it.starts_with(SPILL_NOTICE));
+    let names = notices.filter_map(|it| Some(it.split_once(" for kernel ")?.1.trim().to_owned()));
+    Vec::from_iter(BTreeSet::from_iter(names))
+}
+
+/// The first line of the finalizer's that is neither its command nor a notice of spills.
+fn complaint(output: &Output) -> Option<String> {
+    const HARMLESS: [&str; 4] = [
+        "GenX_IR ",
         "[vISA Finalizer Messages]",
-        "Spill memory used",
+        SPILL_NOTICE,
         "Compiling kernel with spill code",
     ];
-    let mut lines = output.stderr.lines().map(str::trim);
-    output.stderr.contains(STARTS[1])
-        && lines.all(|line| line.is_empty() || STARTS.iter().any(|it| line.starts_with(it)))
+    let said = String::from_utf8_lossy(&output.stdout) + output.stderr.as_str();
+    let mut lines = said.lines().map(str::trim).filter(|it| !it.is_empty());
+    let line = lines.find(|line| !HARMLESS.iter().any(|it| line.starts_with(it)));
+    line.map(str::to_owned)
 }
 
 pub fn make_empty(folder: &Path) -> Result<()> {

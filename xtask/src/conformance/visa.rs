@@ -1,4 +1,8 @@
 //! The `visa` suite: Intel's finalizer must take our vISA, and its assembler the result.
+//!
+//! The finalizer fails a kernel that spills registers, though it finishes it. So `visa` wants that
+//! to be its only complaint, and `visa-registers` wants none once such a kernel is selected again as
+//! a driver would: at the least width, with the most registers.
 
 use std::fs;
 use std::path::Path;
@@ -7,7 +11,7 @@ use anyhow::Result;
 
 use super::{Check, Report};
 use crate::corpus::{Compiled, Flavour};
-use crate::failure::{Kind, attempt};
+use crate::failure::{Kind, Verdict, attempt};
 use crate::igc::Platform;
 use crate::suite::Harness;
 use crate::tool::Tool;
@@ -18,12 +22,17 @@ const ONE_IN: u32 = 16;
 
 pub fn run(harness: &Harness) -> Result<Vec<Report>> {
     let programs = (harness.corpus).compile(Flavour::Nvptx, |it| harness.sample(ONE_IN).has(it))?;
-    let programs = parallel::flat_map(&programs, |compiled| check_program(harness, compiled))?;
+    let results = parallel::map(&programs, |compiled| check_program(harness, compiled))?;
+    let (formed, fitted): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+    let report = |list, checks: Vec<Vec<Check>>| {
+        Report::new(list, checks.into_iter().flatten().collect()).sampled(ONE_IN)
+    };
     let mut files = workspace::files("tests/data/intel/*")?;
     files.retain(|path| harness.wants(&path.to_string_lossy()));
     let files = parallel::flat_map(&files, |path| check_test_file(harness, path))?;
     Ok(vec![
-        Report::new("visa", programs).sampled(ONE_IN),
+        report("visa", formed),
+        report("visa-registers", fitted),
         Report::new("visa-tests", files),
     ])
 }
@@ -33,24 +42,34 @@ fn all_widths() -> impl Iterator<Item = (Platform, u32)> {
     platforms.flat_map(|platform| platform.widths.iter().map(move |simd| (platform, *simd)))
 }
 
-/// On each processor at SIMD16, and on one that the name picks at another width.
-fn check_program(harness: &Harness, compiled: &Compiled) -> Result<Vec<Check>> {
-    let program = &compiled.program;
+/// On each processor at SIMD16, and on one that the name picks at another width. Gives the checks of
+/// `visa`, and those of `visa-registers`.
+fn check_program(harness: &Harness, compiled: &Compiled) -> Result<(Vec<Check>, Vec<Check>)> {
+    let (name, kernels) = (compiled.program.name.as_str(), compiled.program.kernels());
     let (mut chosen, others): (Vec<_>, Vec<_>) = all_widths().partition(|it| it.1 == 16);
-    chosen.push(others[crc32fast::hash(program.name.as_bytes()) as usize % others.len()]);
-    let check = |(platform, simd): (Platform, u32)| {
+    chosen.push(others[crc32fast::hash(name.as_bytes()) as usize % others.len()]);
+    let (mut formed, mut fitted) = (Vec::new(), Vec::new());
+    for (platform, simd) in chosen {
         let lacks_double =
             |error: &str| !platform.has_double && error.ends_with("has no arithmetic on `double`");
-        let input = (program.name.as_str(), compiled.ir.path.as_path());
-        check(
+        let job = Job {
             harness,
-            input,
-            &program.kernels(),
-            (platform, simd),
-            lacks_double,
-        )
-    };
-    chosen.into_iter().map(check).collect()
+            name,
+            input: &compiled.ir.path,
+            platform,
+            simd,
+            options: &[],
+        };
+        let spilling = attempt(job.finalize(&kernels, lacks_double))?;
+        if let (Ok(spilling), 16) = (&spilling, simd) {
+            fitted.push(Check {
+                name: format!("{}/{name}", platform.cpu),
+                verdict: attempt(job.fit(spilling))?,
+            });
+        }
+        formed.push(job.check(spilling));
+    }
+    Ok((formed, fitted))
 }
 
 /// These functions show each rule, and some are meant to be refused. The snapshots of the Intel
@@ -65,28 +84,87 @@ fn check_test_file(harness: &Harness, path: &Path) -> Result<Vec<Check>> {
             .iter()
             .any(|it| error.contains(it))
     };
-    let check = |width| check(harness, (&stem, path), &names, width, is_meant);
+    let check = |(platform, simd)| {
+        let job = Job {
+            harness,
+            name: &stem,
+            input: path,
+            platform,
+            simd,
+            options: &[],
+        };
+        let spilling = job.finalize(&names, is_meant);
+        Ok(job.check(attempt(spilling.and_then(|it| job.forbid_spills(&it)))?))
+    };
     all_widths().map(check).collect()
 }
 
-fn check(
-    harness: &Harness,
-    (name, ir): (&str, &Path),
-    functions: &[&str],
-    (platform, simd): (Platform, u32),
-    may_refuse: impl Fn(&str) -> bool,
-) -> Result<Check> {
-    let name = format!("{}/simd{simd}/{name}", platform.cpu);
-    let select = harness.dagsel.visa(ir, platform.cpu);
-    let select = select.args(["--simd", &simd.to_string()]);
-    let folder = workspace::scratch().join("visa").join(&name);
-    let finalized = select_the_rest(&select, functions, may_refuse)
-        .and_then(|visa| visa.map_or(Ok(()), |visa| platform.finalize_strictly(&folder, &visa)));
-    let verdict = attempt(finalized)?;
-    if verdict.is_ok() && folder.exists() {
-        fs::remove_dir_all(folder)?;
+/// One file on its way through dagsel and the finalizer.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    harness: &'a Harness,
+    name: &'a str,
+    input: &'a Path,
+    platform: Platform,
+    simd: u32,
+    /// For the finalizer.
+    options: &'a [&'a str],
+}
+
+impl Job<'_> {
+    fn title(self) -> String {
+        format!("{}/simd{}/{}", self.platform.cpu, self.simd, self.name)
     }
-    Ok(Check { name, verdict })
+
+    fn check<T>(self, verdict: Verdict<T>) -> Check {
+        Check {
+            name: self.title(),
+            verdict: verdict.map(drop),
+        }
+    }
+
+    fn selection(self) -> Tool {
+        let select = self.harness.dagsel.visa(self.input, self.platform.cpu);
+        select.args(["--simd", &self.simd.to_string()])
+    }
+
+    /// Gives the functions that spill.
+    fn finalize(
+        self,
+        functions: &[&str],
+        may_refuse: impl Fn(&str) -> bool,
+    ) -> Result<Vec<String>> {
+        let Some(visa) = select_the_rest(&self.selection(), functions, may_refuse)? else {
+            return Ok(Vec::new());
+        };
+        let folder = workspace::scratch().join("visa").join(self.title());
+        let spilling = self
+            .platform
+            .finalize_strictly(&folder, &visa, self.options)?;
+        fs::remove_dir_all(folder)?;
+        Ok(spilling)
+    }
+
+    /// Tries kernels that have spilled again, with as much room as there is.
+    fn fit(self, kernels: &[String]) -> Result<()> {
+        let frugal = Job {
+            simd: self.platform.widths[0],
+            options: self.platform.most_registers(),
+            ..self
+        };
+        let kernels = Vec::from_iter(kernels.iter().map(String::as_str));
+        frugal.forbid_spills(&frugal.finalize(&kernels, |_| false)?)
+    }
+
+    fn forbid_spills(self, kernels: &[String]) -> Result<()> {
+        if kernels.is_empty() {
+            return Ok(());
+        }
+        let failure = self
+            .selection()
+            .failure(Kind::Wrong, "the finalizer spills");
+        Err(failure.with_detail(kernels.join(", ")).into())
+    }
 }
 
 /// The vISA of the functions that dagsel does not rightly refuse, if there are any.

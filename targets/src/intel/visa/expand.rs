@@ -1,10 +1,11 @@
 //! Fills in the format of one instruction.
 
-use dagsel_runtime::description::{Description, FieldKind, Instruction};
+use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 
 use super::boundary;
+use super::fields::Fields;
 use super::format::{self, Group, Selection, Style, Token, Width};
 use super::payload::{self, Input};
 use super::statement::{Element, Exec, Piece, Region, Statement, text};
@@ -21,9 +22,7 @@ const QUAD: u32 = 4;
 pub struct Expander<'a> {
     description: &'a Description,
     code: &'a MachineFunction,
-    declared: &'a Instruction,
-    /// Each operand by its name. An output of a form is `FORM_OUTPUT`.
-    fields: Vec<(String, Operand)>,
+    fields: Fields<'a>,
     storage: &'a mut Storage,
     /// The variables that the printer has provided for this instruction.
     provided: Vec<(Kind, VariableId)>,
@@ -48,18 +47,14 @@ impl<'a> Expander<'a> {
             }
         };
         let declared = &description[id];
-        let names = (declared.outputs.iter().chain(&declared.inputs)).flat_map(|field| {
-            let outputs = description.spread(field).iter();
-            outputs.map(move |output| match field.kind {
-                FieldKind::Form(_) => format!("{}_{}", field.name, output.name),
-                _ => field.name.clone(),
-            })
-        });
         let mut expander = Expander {
             description,
             code,
-            declared,
-            fields: names.zip(description.operands(code, instruction)).collect(),
+            fields: Fields::new(
+                description,
+                declared,
+                description.operands(code, instruction),
+            ),
             storage,
             provided: Vec::new(),
             stand_in: None,
@@ -78,12 +73,12 @@ impl<'a> Expander<'a> {
     fn view(&mut self, groups: &[Group]) -> Expanded<()> {
         let tokens = groups.concat().concat();
         let (&[Token::Operand(name, style)], Some(Operand::Virtual(result))) =
-            (&tokens[..], self.result())
+            (&tokens[..], self.fields.result())
         else {
             return Err("an instruction of no cost must name one place".into());
         };
         let size = self.code.register_type(result).size_in_bytes().max(4);
-        let place = match (self.operand(name)?, style) {
+        let place = match (self.fields.operand(name)?, style) {
             (Operand::Immediate(address), _) => {
                 payload::argument(address as u32, size, self.storage)
             }
@@ -99,10 +94,12 @@ impl<'a> Expander<'a> {
         let statements = groups.concat();
         let mut early = statements.iter().rev().skip(1).flatten();
         let is_clobbered = early
-            .any(|it| matches!(it, Token::Operand(name, _) if self.is_output(name)))
-            && (self.fields.iter().skip(1)).any(|field| Some(field.1) == self.result());
+            .any(|it| matches!(it, Token::Operand(name, _) if self.fields.is_output(name)))
+            && self.fields.reads_result();
         let mut copies = Vec::new();
-        if let (true, Some(result @ Operand::Virtual(register))) = (is_clobbered, self.result()) {
+        if let (true, Some(result @ Operand::Virtual(register))) =
+            (is_clobbered, self.fields.result())
+        {
             let (name, ty) = (
                 self.storage.temporary_name(),
                 self.code.register_type(register),
@@ -142,9 +139,12 @@ impl<'a> Expander<'a> {
             Token::Exec(width) => Some(*width),
             _ => None,
         });
-        let is_uniform = self.result().is_some_and(|it| self.code.is_uniform(it));
+        let is_uniform = self
+            .fields
+            .result()
+            .is_some_and(|it| self.code.is_uniform(it));
         // A flag has a bit for each lane even if they are all the same.
-        let is_flag = (self.declared.outputs.first()).is_some_and(|it| it.ty == Type::I1);
+        let is_flag = (self.fields.declared.outputs.first()).is_some_and(|it| it.ty == Type::I1);
         let (most, is_masked) = match width.unwrap_or(Width::Scalar) {
             Width::Scalar => return vec![Exec::SCALAR],
             Width::Natural(_) if is_uniform && !is_flag => return vec![Exec::SCALAR],
@@ -176,11 +176,13 @@ impl<'a> Expander<'a> {
     fn fill(&mut self, name: &str, style: Style, exec: Exec, out: &mut Vec<Piece>) -> Expanded<()> {
         match style {
             Style::Plain => self.plain(name, exec, out)?,
-            Style::Hex => out.push(Piece::Text(format!("{:x}", self.number(name)?))),
-            Style::Choice(yes, no) => {
-                out.push(text(if self.number(name)? != 0 { yes } else { no }))
-            }
-            Style::Region(element, _) if name == "indirect" && self.field(name).is_none() => {
+            Style::Hex => out.push(Piece::Text(format!("{:x}", self.fields.number(name)?))),
+            Style::Choice(yes, no) => out.push(text(if self.fields.number(name)? != 0 {
+                yes
+            } else {
+                no
+            })),
+            Style::Region(element, _) if name == "indirect" && self.fields.get(name).is_none() => {
                 let region = if exec.count == 1 { "0;1,0" } else { "1,0" };
                 let rest = format!("(0),0]<{region}>:{}", element.name);
                 out.extend([text("r["), self.provide(Kind::Address), text(&rest)]);
@@ -216,7 +218,7 @@ impl<'a> Expander<'a> {
     }
 
     fn plain(&mut self, name: &str, exec: Exec, out: &mut Vec<Piece>) -> Expanded<()> {
-        match (name, self.operand(name)) {
+        match (name, self.fields.operand(name)) {
             (_, Ok(Operand::Immediate(number))) => out.push(text(&format!("{number:#x}"))),
             (_, Ok(Operand::Block(block))) => out.push(Piece::Label(block)),
             (_, Ok(_)) => {
@@ -224,10 +226,10 @@ impl<'a> Expander<'a> {
                 if self.storage[variable].kind != Kind::Flag {
                     return Err(format!("`{{{name}}}` needs a type"));
                 }
-                out.extend((self.option(name, "inverted") != 0).then(|| text("!")));
+                out.extend((self.fields.option(name, "inverted") != 0).then(|| text("!")));
                 out.push(Piece::Name {
                     variable,
-                    is_written: self.is_output(name),
+                    is_written: self.fields.is_output(name),
                 });
             }
             ("lanes", _) => out.push(text(&self.storage.shape.simd.to_string())),
@@ -256,14 +258,14 @@ impl<'a> Expander<'a> {
         exec: Exec,
         out: &mut Vec<Piece>,
     ) -> Expanded<()> {
-        let element = match self.option(name, "bits") {
+        let element = match self.fields.option(name, "bits") {
             0 => element,
             bits @ (8 | 16 | 32) => {
-                Element::integer(bits as u32 / 8, self.option(name, "signed") != 0)
+                Element::integer(bits as u32 / 8, self.fields.option(name, "signed") != 0)
             }
             bits => return Err(format!("no region has {bits} bits")),
         };
-        let modifier = match ["not", "neg", "abs"].map(|it| self.option(name, it) != 0) {
+        let modifier = match ["not", "neg", "abs"].map(|it| self.fields.option(name, it) != 0) {
             [true, ..] => "(~)",
             [_, true, true] => "(-abs)",
             [_, true, false] => "(-)",
@@ -272,11 +274,11 @@ impl<'a> Expander<'a> {
         };
         let (skipped, selection) = match selection {
             Selection::Part(part) if element.bytes < 4 => {
-                (self.index(part)? * element.bytes, Selection::Whole)
+                (self.fields.index(part)? * element.bytes, Selection::Whole)
             }
-            _ => (self.option(name, "at") as u32 / 8, selection),
+            _ => (self.fields.option(name, "at") as u32 / 8, selection),
         };
-        if let Ok(Operand::Immediate(bits)) = self.operand(name) {
+        if let Ok(Operand::Immediate(bits)) = self.fields.operand(name) {
             if !modifier.is_empty() || skipped != 0 {
                 return Err("an immediate takes no modifier or region".into());
             }
@@ -287,17 +289,20 @@ impl<'a> Expander<'a> {
         let (place, lane) = match selection {
             Selection::Whole => (self.place(name)?, exec.first),
             Selection::Part(part) => (self.part(name, element, part)?, exec.first),
-            Selection::InQuad(lane) => (self.place(name)?, exec.first + self.index(lane)? % QUAD),
+            Selection::InQuad(lane) => (
+                self.place(name)?,
+                exec.first + self.fields.index(lane)? % QUAD,
+            ),
             Selection::Upper => (self.place(name)?, exec.first + exec.count),
             // A lane that does not exist may give anything.
-            Selection::Lane(lane) => (self.place(name)?, self.index(lane)? % shape.simd),
+            Selection::Lane(lane) => (self.place(name)?, self.fields.index(lane)? % shape.simd),
         };
         if skipped + element.bytes > place.size {
             return Err(format!("`{name}` as `{}` runs past its lane", element.name));
         }
         let mut region = place.region(lane, element, shape);
         region.offset += skipped;
-        let is_scratch = exec.count == 1 && self.operand(name).is_err();
+        let is_scratch = exec.count == 1 && self.fields.operand(name).is_err();
         if is_scratch || matches!(selection, Selection::Lane(_)) {
             region.stride = 0;
         }
@@ -307,10 +312,12 @@ impl<'a> Expander<'a> {
         // The first region after the lanes is the destination.
         let is_first = matches!(&out[..], [.., Piece::Exec(_), Piece::Text(gap)] if gap == " ");
         out.push(Piece::Text(modifier.into()));
-        out.push(match is_first && (name == "tmp" || self.is_output(name)) {
-            true => Piece::Destination(region),
-            false => Piece::Source(region),
-        });
+        out.push(
+            match is_first && (name == "tmp" || self.fields.is_output(name)) {
+                true => Piece::Destination(region),
+                false => Piece::Source(region),
+            },
+        );
         Ok(())
     }
 
@@ -319,7 +326,7 @@ impl<'a> Expander<'a> {
     fn payload(&mut self, name: &str, element: Element, exec: Exec) -> Expanded<Piece> {
         let (place, shape) = (self.place(name)?, self.storage.shape);
         let start = place.region(exec.first, element, shape);
-        let is_written = self.is_output(name);
+        let is_written = self.fields.is_output(name);
         let mut alias = Alias::at(start);
         let is_in_a_row = place.stride == place.size
             && start.offset.is_multiple_of(shape.register)
@@ -383,10 +390,10 @@ impl<'a> Expander<'a> {
     }
 
     fn place(&mut self, name: &str) -> Expanded<Place> {
-        if let Some(place) = self.stand_in.filter(|_| self.is_output(name)) {
+        if let Some(place) = self.stand_in.filter(|_| self.fields.is_output(name)) {
             return Ok(place);
         }
-        Ok(match (name, self.operand(name)) {
+        Ok(match (name, self.fields.operand(name)) {
             (_, Ok(operand)) => {
                 boundary::place(operand, self.description, self.code, self.storage)?
             }
@@ -400,46 +407,8 @@ impl<'a> Expander<'a> {
     }
 
     fn part(&mut self, name: &str, element: Element, part: &str) -> Expanded<Place> {
-        let index = self.index(part)?;
+        let index = self.fields.index(part)?;
         let part = self.place(name)?.part(index, element, self.storage.shape);
         part.ok_or_else(|| format!("`{name}` has no part {index}"))
-    }
-
-    fn field(&self, name: &str) -> Option<Operand> {
-        let found = self.fields.iter().find(|field| field.0 == name);
-        found.map(|field| field.1)
-    }
-
-    /// The operand of this name, or the `value` of the form of this name.
-    fn operand(&self, name: &str) -> Expanded<Operand> {
-        let found = (self.field(name)).or_else(|| self.field(&format!("{name}_value")));
-        found.ok_or_else(|| format!("there is no operand `{name}`"))
-    }
-
-    fn number(&self, name: &str) -> Expanded<u64> {
-        match self.operand(name)? {
-            Operand::Immediate(number) => Ok(number),
-            _ => Err(format!("`{name}` is no constant")),
-        }
-    }
-
-    fn index(&self, text: &str) -> Expanded<u32> {
-        (text.parse()).or_else(|_| self.number(text).map(|number| number as u32))
-    }
-
-    /// An output that a form may have, such as `neg`; 0 if it has none.
-    fn option(&self, form: &str, output: &str) -> u64 {
-        match self.field(&format!("{form}_{output}")) {
-            Some(Operand::Immediate(number)) => number,
-            _ => 0,
-        }
-    }
-
-    fn is_output(&self, name: &str) -> bool {
-        self.declared.outputs.iter().any(|it| it.name == name)
-    }
-
-    fn result(&self) -> Option<Operand> {
-        self.field(&self.declared.outputs.first()?.name)
     }
 }

@@ -1,12 +1,13 @@
 //! Prints selected kernels as vISA, the input of Intel's finalizer.
 //!
-//! Each instruction's `Format` says what it is in vISA, and `docs/intel.md` lists the placeholders.
+//! Each instruction's `Format` says what it is in vISA, and `docs/visa.md` lists the placeholders.
 //! This module gives registers their storage, repeats statements until all lanes are covered, and
 //! checks what the finalizer does not.
 
 mod boundary;
 mod check;
 mod expand;
+mod fields;
 mod format;
 mod payload;
 mod statement;

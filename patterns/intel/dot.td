@@ -1,0 +1,53 @@
+// Dot products of bytes.
+
+class ByteOf<bit signed, int index>
+    : Of1<!if(signed, !if(!eq(index, 3), (sra (i32 $x), 24), (sra (shl (i32 $x), !sub(24, !mul(8, index))), 24)),
+              !cond(!eq(index, 0): (and (i32 $x), 0xff), !eq(index, 3): (srl (i32 $x), 24),
+                    true: (and (srl (i32 $x), !mul(8, index)), 0xff)))>;
+
+class ByteProduct<bit signed, int index> : Of2<(mul (ByteOf<signed, index> $x), (ByteOf<signed, index> $y))>;
+
+class DotOnto<bit signed>
+    : PatFrag<(ops $a, $b, $c), !foldl((i32 $a), !range(4), sum, n, (add sum, (ByteProduct<signed, n> $b, $c)))>;
+
+multiclass DotProduct<string type, bit signed> {
+  defvar products = !foreach(n, !range(4), (ByteProduct<signed, n> $b, $c));
+  defvar onto_a = (DotOnto<signed> $a, $b, $c);
+
+  def NAME : Alu<"dp4a", [type], Dword, [Dword, Dword, Dword], onto_a> { let Requires = [HasDp4a]; }
+  defvar instruction = !cast<Instruction>(NAME);
+
+  def : Pat<onto_a, (instruction $a, $b, $c)>;
+  def : Pat<(add !foldl(!head(products), !tail(products), sum, product, (add sum, product)), $a),
+            (instruction $a, $b, $c)>;
+}
+
+defm DP4A_D  : DotProduct<"d", true>;
+defm DP4A_UD : DotProduct<"ud", false>;
+
+//===- A row of a matrix product ---------------------------------------------------------------===//
+
+// Each lane adds to `$a` the product of a row of 32 bytes and its own column `$b`. The row is `$c`
+// of the first eight lanes.
+multiclass Systolic<string name, string precision, bit signed> {
+  def _op : IntelOp<name, [i32], [i32, v8i32, i32], SDNPReads> {
+    let Operands = (ops $a, $b, $c);
+    let Semantics = !foldl((i32 $a), !range(8), sum, k, (DotOnto<signed> sum, (extractelt $b, k), (shuffle $c, k)));
+  }
+  defvar op = !cast<SDNode>(NAME # "_op");
+
+  // The array is as wide as a register.
+  foreach lanes = [8, 16] in
+    def _ # lanes : Instruction {
+      let Requires = !if(!eq(lanes, 8), [HasDpas], [HasDpas, HasWideRegisters]);
+      let Unless = !if(!eq(lanes, 8), [HasWideRegisters], []<Feature>);
+      let OutOperandList = (outs Dword:$dst);
+      let InOperandList = (ins Dword:$a, Dwords8:$b, Dword:$c);
+      let Pattern = [(set $dst, (op $a, $b, $c))];
+      let Format = "dpas." # precision # "." # precision # ".8.1 {exec " # lanes # "} "
+                   "{dst:raw d} {a:raw d} {b:raw d} {c:all d}(0,0)";
+    }
+}
+
+defm DPAS_D  : Systolic<"sdpas", "s8", true>;
+defm DPAS_UD : Systolic<"udpas", "u8", false>;
