@@ -81,6 +81,9 @@ let Requires = [HasPow] in {
   defm POW   : FloatOp<"pow", [Real, Real], (Relaxed<fpow> $a, $b), [(Rough<fpow, (ops $x, $y)> $a, $b)]>;
 }
 
+// A negative number has no logarithm, though it may have a power.
+def : Pat<(With<fexp2, [afn]> (With<fmul, [afn, one_use]> (With<flog2, [afn, nnan, one_use]> f32:$a), $b)), (POW $a, $b)>;
+
 let Unless = [HasPow] in
   defm : FloatPat<(rough_fdiv $a, $b), (MUL_F $a, (INV $b))>;
 

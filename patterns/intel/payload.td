@@ -16,13 +16,20 @@ def ARGUMENT_Q : View<(outs Qword:$dst), (ins i32imm:$address), (i64 (Argument<8
 def : Pat<(Word32 (Argument<4> (i32 imm:$address))), (ARGUMENT $address)>;
 def : Pat<(Word64 (Argument<8> (i32 imm:$address))), (ARGUMENT_Q $address)>;
 
-def : Expand<(Pair (Argument<4> (i32 imm:$address))), (build_vector (Argument<4> $address), (Argument<4> (add $address, 4)))>;
+// An address that is no constant goes through the address register, which has 16 lanes.
+def ARGUMENT_INDIRECT : Alu<"mov", ["ud"], Dword, [Dword], (i32 (Argument<4> (i32 $a)))> {
+  let Format = "addr_add {exec 16} {address} &{arguments} {a:uw} + mov {exec} {dst:ud} {indirect:ud}";
+  let Cost = 2;
+}
+def : Pat<(Word32 (Argument<4> i32:$address)), (ARGUMENT_INDIRECT $address)>;
+
+def : Expand<(Pair (Argument<4> i32:$address)), (build_vector (Argument<4> $address), (Argument<4> (add $address, 4)))>;
 
 // A narrow argument is a region of its dword.
 def argument_from : PatFrag<(ops i32:$address), (srl (Argument<4> (and $address, -4)), (shl (and $address, 3), 3))>;
 
-def : Combine<(i8  (Argument<1> (i32 imm:$address))), (trunc (i32 (argument_from $address)))>;
-def : Combine<(i16 (Argument<2> (i32 imm:$address))), (trunc (i32 (argument_from $address)))>;
+def : Combine<(i8  (Argument<1> i32:$address)), (trunc (i32 (argument_from $address)))>;
+def : Combine<(i16 (Argument<2> i32:$address)), (trunc (i32 (argument_from $address)))>;
 
 def ADDRESS   : View<(outs Dword:$dst), (ins i32imm:$variable), (i32 $variable), "{variable}">;
 def ADDRESS_Q : View<(outs Qword:$dst), (ins i64imm:$variable), (i64 $variable), "{variable}">;

@@ -9,7 +9,7 @@ use dagsel_targets::Compiler;
 use dagsel_verify::simulate::{self, Argument, Launch};
 use dagsel_verify::value::Value;
 
-use crate::{COMPILERS, compile, read, run};
+use crate::{COMPILERS, compile, parse, qwords, read, run};
 
 /// The results on every processor.
 fn results(file: &str, name: &str, arguments: &[&str]) -> Vec<Option<u128>> {
@@ -155,4 +155,31 @@ fn a_macro_turns_off_mad() {
     };
     assert_eq!(names("contracted"), ["MUL_F", "ADD_F"]);
     assert_eq!(names("fma"), ["MAD_F"]);
+}
+
+#[test]
+fn an_argument_can_be_read_at_a_computed_address() {
+    let cases = [
+        ("i8", 0x0d),
+        ("i16", 0x0e0d),
+        ("f32", 0x100f_0e0d),
+        ("i64", 0x1413_1211_100f_0e0d),
+    ];
+    for (ty, expected) in cases {
+        let text = format!(
+            "kernel @k(%p: i32 pointer global, %at: i32, %table: i32 byval param size 16 align 8) {{
+               %place = add i32 %table, %at
+               %x = load {ty} %place [param]
+               store %x, %p [global]
+               ret
+             }}"
+        );
+        let module = parse("k.dag", text);
+        let arguments = ["u64[1]", "u32:8", "u64:7,0x14131211100f0e0d"];
+        let launch = Launch::new(arguments.map(|it| it.parse().unwrap()).into());
+        for compiler in COMPILERS.iter() {
+            let outcome = run(compiler, &module, &module.functions[0], &launch).unwrap();
+            assert_eq!(qwords(&outcome), [expected], "{ty}");
+        }
+    }
 }

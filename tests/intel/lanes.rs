@@ -1,9 +1,9 @@
 //! Operations across lanes and divergent branches, at every width of every processor.
 
 use dagsel_runtime::ir::Module;
-use dagsel_verify::simulate::{self, Grid, Launch, Outcome};
+use dagsel_verify::simulate::{self, Grid, Launch};
 
-use crate::{COMPILERS, parse, run};
+use crate::{COMPILERS, parse, qwords, run};
 
 /// The last sub-group is partial at two of the widths.
 const WORK_ITEMS: usize = 40;
@@ -50,14 +50,6 @@ fn check(
         }
     }
     runs
-}
-
-fn qwords(outcome: &Outcome) -> Vec<i64> {
-    let bytes = outcome.buffers[0].as_ref().unwrap().bytes.as_chunks().0;
-    bytes
-        .iter()
-        .map(|it| i64::from_le_bytes(it.map(Option::unwrap)))
-        .collect()
 }
 
 /// Gen7 has no SIMD32, and Xe-HPC no SIMD8.

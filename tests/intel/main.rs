@@ -69,3 +69,12 @@ fn run(
     let selected = compiler.selected(&compiled);
     Some(simulate::run_selected(module, selected, launch).unwrap())
 }
+
+/// The first buffer.
+fn qwords(outcome: &Outcome) -> Vec<i64> {
+    let bytes = outcome.buffers[0].as_ref().unwrap().bytes.as_chunks().0;
+    bytes
+        .iter()
+        .map(|it| i64::from_le_bytes(it.map(Option::unwrap)))
+        .collect()
+}

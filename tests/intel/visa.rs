@@ -41,6 +41,7 @@ fn statements_cover_all_lanes() {
         ("long.dag", "long_add", "pvc", 32),
         ("memory.dag", "four_dwords", "tgllp", 32),
         ("memory.dag", "private_memory", "dg2", 16),
+        ("memory.dag", "indexed_argument", "skl", 32),
         ("lanes.dag", "reductions", "skl", 8),
         ("lanes.dag", "shuffle", "dg2", 32),
         ("lanes.dag", "gradients", "dg2", 16),

@@ -236,6 +236,13 @@ impl<'a> Expander<'a> {
             ("quads", _) => out.push(text(&(self.storage.shape.simd / QUAD).to_string())),
             ("frame", _) => self.region(name, Element::UD, Selection::Whole, exec, out)?,
             ("address", _) => out.extend([self.provide(Kind::Address), text("(0)<1>")]),
+            ("arguments", Err(fault)) => {
+                let block = self.storage.whole_arguments.ok_or(fault)?;
+                out.push(Piece::Name {
+                    variable: self.storage.input(block).variable,
+                    is_written: false,
+                });
+            }
             ("surface", _) => out.push(self.provide(Kind::Surface)),
             ("sampler", _) => out.push(self.provide(Kind::Sampler)),
             ("frames", _) => {

@@ -18,8 +18,10 @@ use std::fmt::Write;
 use dagsel_passes::Error;
 use dagsel_runtime::description::{Description, Processor};
 use dagsel_runtime::ir::{Module, NodeId};
+use dagsel_runtime::machine::Opcode;
 
 use self::expand::Expander;
+use self::payload::Input;
 use self::statement::Statement;
 use self::storage::{Shape, Storage};
 use crate::Selected;
@@ -70,7 +72,15 @@ fn write_kernel(
         register: if processor.has("grf64") { 64 } else { 32 },
         has_qwords: processor.has("int64"),
     };
-    let mut storage = Storage::new(shape, code.register_count());
+    let indexes_arguments = code.instructions().iter().any(|it| {
+        matches!(it.opcode, Opcode::Target(id) if description[id].format.contains("{arguments}"))
+    });
+    let block = Input::Arguments(payload::argument_bytes(kernel.layout));
+    let mut storage = Storage::new(
+        shape,
+        code.register_count(),
+        indexes_arguments.then_some(block),
+    );
     let mut blocks = Vec::new();
     for block in code.blocks() {
         let mut statements = Block::new();

@@ -40,6 +40,8 @@ pub enum Input {
     Size(u32, u32),
     /// Eight bytes of the argument block, by their address.
     Argument(u32),
+    /// The whole block instead, by its size, if the kernel computes an address in it.
+    Arguments(u32),
     Address(GlobalId),
 }
 
@@ -54,6 +56,7 @@ impl Input {
             Input::Parameter(number) => format!("parameter{number}"),
             Input::Size(op, number) => format!("{:?}_{}", SIZES[op as usize], dimension(number)),
             Input::Argument(address) => format!("argument{address}"),
+            Input::Arguments(_) => "arguments".into(),
             Input::Address(global) => format!("address{}", global.0),
         }
     }
@@ -75,6 +78,7 @@ impl Input {
     pub fn bytes(self, shape: Shape) -> u32 {
         match self {
             Input::Header => 32,
+            Input::Arguments(bytes) => bytes,
             _ if self.is_per_lane() => (self.size() * shape.simd).max(shape.register),
             _ => self.size(),
         }
@@ -109,11 +113,20 @@ pub fn register(register: &Register, storage: &mut Storage) -> Option<Place> {
 
 /// The place of `size` bytes of the argument block, which are aligned to their size.
 pub fn argument(address: u32, size: u32, storage: &mut Storage) -> Place {
+    let (input, offset) = match storage.whole_arguments {
+        Some(block) => (block, address),
+        None => (Input::Argument(address - address % 8), address % 8),
+    };
     Place {
-        offset: address % 8,
+        offset,
         size,
-        ..storage.input(Input::Argument(address - address % 8))
+        ..storage.input(input)
     }
+}
+
+/// The bytes of the argument block, with the implicit arguments.
+pub fn argument_bytes(layout: &Layout) -> u32 {
+    (layout.implicit_args + IMPLICIT_ARGUMENT_BYTES).next_multiple_of(8)
 }
 
 /// Writes an `.input` for each variable that the dispatcher fills, and the kernel's attributes.
@@ -130,7 +143,7 @@ pub fn declare(storage: &Storage, module: &Module, layout: &Layout, out: &mut St
     inputs.sort_unstable();
     let ids = Input::LocalId(0).bytes(shape);
     let mut shared = shape.register + 3 * ids;
-    let mut next_address = (layout.implicit_args + IMPLICIT_ARGUMENT_BYTES).next_multiple_of(8);
+    let mut next_address = argument_bytes(layout);
     for (input, bytes) in inputs {
         let mut comment = String::new();
         let offset = match input {
@@ -142,6 +155,7 @@ pub fn declare(storage: &Storage, module: &Module, layout: &Layout, out: &mut St
             }
             Input::Size(op, dimension) => shared + 4 * (3 * op + dimension),
             Input::Argument(address) => shared + FIRST_ARGUMENT + address,
+            Input::Arguments(_) => shared + FIRST_ARGUMENT,
             Input::Address(global) => {
                 let name = write_name('@', &module.globals[global.index()].name);
                 comment = format!(" // {name}");

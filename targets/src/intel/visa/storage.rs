@@ -156,6 +156,8 @@ pub struct Storage {
     pub shape: Shape,
     pub variables: Vec<Variable>,
     pub places: Vec<Option<Place>>,
+    /// The input that has all arguments, unless each eight bytes are a variable that can die early.
+    pub whole_arguments: Option<Input>,
     /// The variables that a kernel has one of.
     shared: HashMap<String, VariableId>,
 }
@@ -169,11 +171,12 @@ impl Index<VariableId> for Storage {
 }
 
 impl Storage {
-    pub fn new(shape: Shape, registers: usize) -> Storage {
+    pub fn new(shape: Shape, registers: usize, whole_arguments: Option<Input>) -> Storage {
         Storage {
             shape,
             variables: Vec::new(),
             places: vec![None; registers],
+            whole_arguments,
             shared: HashMap::new(),
         }
     }
