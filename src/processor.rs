@@ -1,6 +1,5 @@
 //! The arguments that choose a table and one of its processors.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 
 use dagsel_diagnostics::{Diagnostic, Sources, nearest};
@@ -19,17 +18,18 @@ pub struct TableOptions {
     search: Search,
 }
 
-/// The bytes of the tables that a processor is looked for in.
-pub struct Tables(Vec<Cow<'static, [u8]>>);
+/// The tables that a processor is looked for in.
+pub enum Tables {
+    Shipped,
+    Given(Vec<u8>),
+}
 
 impl TableOptions {
     pub fn load(&self, sources: &mut Sources) -> Result<Tables> {
-        Ok(Tables(match &self.patterns {
-            Some(path) => vec![self.search.table(path, sources)?.into()],
-            None => shipped_tables()
-                .map(|table| table.as_bytes().into())
-                .collect(),
-        }))
+        Ok(match &self.patterns {
+            Some(path) => Tables::Given(self.search.table(path, sources)?),
+            None => Tables::Shipped,
+        })
     }
 }
 
@@ -40,14 +40,16 @@ impl From<TableError> for Failure {
 }
 
 impl Tables {
-    pub fn iter(&self) -> impl Iterator<Item = Result<Table<'_>, TableError>> {
-        self.0.iter().map(|bytes| Table::new(bytes))
+    pub fn all(&self) -> Result<Vec<Table<'_>>> {
+        Ok(match self {
+            Tables::Shipped => shipped_tables().collect(),
+            Tables::Given(bytes) => vec![Table::new(bytes)?],
+        })
     }
 
     pub fn compiler(&self, cpu: &str) -> Result<Compiler<'_>> {
         let mut known = Vec::new();
-        for table in self.iter() {
-            let table = table?;
+        for table in self.all()? {
             if table.processors().any(|name| name == cpu) {
                 return Ok(Compiler::new(table, cpu)?);
             }

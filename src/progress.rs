@@ -14,8 +14,8 @@ const TICK: Duration = Duration::from_millis(100);
 pub struct Progress(Option<ProgressBar>);
 
 impl Progress {
-    pub fn new<'a>(functions: impl Iterator<Item = &'a Function>) -> Progress {
-        let nodes: usize = functions.map(Function::node_count).sum();
+    /// A bar for functions with so many nodes in all.
+    pub fn new(nodes: usize) -> Progress {
         let bar = (nodes >= LONG_INPUT_NODES).then(|| ProgressBar::new(nodes as u64));
         let bar = bar.filter(|bar| !bar.is_hidden());
         Progress(bar.inspect(|bar| {

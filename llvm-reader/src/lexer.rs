@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     /// A keyword, a type name or a number.
     Word,
@@ -25,10 +25,11 @@ pub enum Kind {
     AttachmentComma,
     Punctuation(u8),
     Invalid,
+    #[default]
     End,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Token<'a> {
     pub kind: Kind,
     /// The token without its sigil, quotes or colon.
@@ -101,10 +102,10 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    #[inline]
-    pub fn next_token(&mut self) -> Token<'a> {
+    /// Replaces `token` with the next one.
+    pub fn read(&mut self, token: &mut Token<'a>) {
         self.skip_blanks();
-        let mut token = Token {
+        *token = Token {
             kind: Kind::End,
             text: "",
             is_quoted: false,
@@ -114,12 +115,12 @@ impl<'a> Lexer<'a> {
             line: self.line,
         };
         let Some(first) = self.byte(0) else {
-            return token;
+            return;
         };
         token.kind = match first {
-            b'%' => self.after_sigil(Kind::Local, &mut token),
-            b'@' => self.after_sigil(Kind::Global, &mut token),
-            b'c' if self.byte(1) == Some(b'"') => self.after_sigil(Kind::Bytes, &mut token),
+            b'%' => self.after_sigil(Kind::Local, token),
+            b'@' => self.after_sigil(Kind::Global, token),
+            b'c' if self.byte(1) == Some(b'"') => self.after_sigil(Kind::Bytes, token),
             b'!' | b'#' => {
                 self.at += 1;
                 token.text = self.word();
@@ -130,7 +131,7 @@ impl<'a> Lexer<'a> {
                 }
             }
             b'"' => {
-                let kind = self.quoted(Kind::String, &mut token);
+                let kind = self.quoted(Kind::String, token);
                 self.label_or(kind)
             }
             b',' => self.comma(),
@@ -148,7 +149,6 @@ impl<'a> Lexer<'a> {
             }
         };
         token.end = self.at;
-        token
     }
 
     #[inline]
@@ -158,7 +158,12 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     fn skip_blanks(&mut self) {
-        loop {
+        // Most tokens follow at most one space.
+        self.at += usize::from(self.byte(0) == Some(b' '));
+        while self
+            .byte(0)
+            .is_some_and(|byte| byte <= b' ' || byte == b';')
+        {
             match self.byte(0) {
                 Some(b' ' | b'\t') => self.at += 1,
                 Some(ending @ (b'\n' | b'\r')) => {
@@ -167,8 +172,9 @@ impl<'a> Lexer<'a> {
                     self.is_at_line_start = true;
                 }
                 Some(b';') => {
-                    let rest = &self.text[self.at..];
-                    self.at += rest.find(['\n', '\r']).unwrap_or(rest.len());
+                    let rest = &self.text.as_bytes()[self.at..];
+                    let length = rest.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+                    self.at += length.unwrap_or(rest.len());
                 }
                 _ => return,
             }
@@ -177,13 +183,12 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     fn word(&mut self) -> &'a str {
-        let rest = &self.text[self.at..];
-        let end = rest
-            .bytes()
-            .position(|byte| !IS_WORD_BYTE[usize::from(byte)]);
-        let word = &rest[..end.unwrap_or(rest.len())];
-        self.at += word.len();
-        word
+        let (start, mut end) = (self.at, self.at);
+        while (self.text.as_bytes().get(end)).is_some_and(|byte| IS_WORD_BYTE[usize::from(*byte)]) {
+            end += 1;
+        }
+        self.at = end;
+        &self.text[start..end]
     }
 
     #[inline]

@@ -34,7 +34,7 @@ pub fn module(set: &RuleSet, table: &[u8]) -> String {
         /// The rules of this target.
         #[allow(dead_code)]
         pub fn table() -> ::dagsel_runtime::table::Table<'static> {
-            ::dagsel_runtime::table::Table::new(#bytes)
+            ::dagsel_runtime::table::Table::embedded(#bytes)
                 .expect("this dagsel_runtime reads the table's format")
                 .with_hooks(&[#(#hook_names),*])
         }

@@ -4,6 +4,10 @@
 //! unpacks costs nothing. Lane 0 and the lowest address hold the lowest bits.
 
 use dagsel_runtime::ir::{Builder, Flags, Function, NewNode, NodeId, Op, OpClass, Type};
+use smallvec::SmallVec;
+
+/// The operands of a node, or the lanes of a value.
+pub type Values = SmallVec<[NodeId; 16]>;
 
 /// The integer of `width` bits, which the caller took from other types.
 pub fn int(width: u32) -> Type {
@@ -46,7 +50,7 @@ pub trait Bits {
     fn lane(&mut self, vector: NodeId, index: u32) -> NodeId;
 
     /// A scalar is its own one lane.
-    fn lanes(&mut self, value: NodeId) -> Vec<NodeId>;
+    fn lanes(&mut self, value: NodeId) -> Values;
 
     /// The inverse of `lanes`.
     fn vector(&mut self, ty: Type, lanes: &[NodeId]) -> NodeId;
@@ -63,6 +67,7 @@ pub trait Bits {
 }
 
 impl Bits for Builder {
+    #[inline]
     fn type_of(&self, value: NodeId) -> Type {
         self.function()[value].ty
     }
@@ -145,7 +150,7 @@ impl Bits for Builder {
         }
     }
 
-    fn lanes(&mut self, value: NodeId) -> Vec<NodeId> {
+    fn lanes(&mut self, value: NodeId) -> Values {
         (0..self.type_of(value).lanes())
             .map(|index| self.lane(value, index))
             .collect()
@@ -173,11 +178,14 @@ impl Bits for Builder {
     }
 
     fn slice(&mut self, scalars: &[NodeId], start: u32, ty: Type) -> NodeId {
-        let lanes = (0..ty.lanes()).map(|lane| {
+        let mut lane = |lane| {
             let bits = integer_slice(self, scalars, start + lane * ty.width(), ty.width());
             self.reinterpret(bits, ty.element())
-        });
-        let lanes: Vec<_> = lanes.collect();
+        };
+        if !ty.is_vector() {
+            return lane(0);
+        }
+        let lanes: Values = (0..ty.lanes()).map(lane).collect();
         self.vector(ty, &lanes)
     }
 
@@ -187,7 +195,7 @@ impl Bits for Builder {
             return vec![value];
         }
         if ty.is_vector() {
-            return self.lanes(value);
+            return self.lanes(value).into_vec();
         }
         let count = part_count(ty, part);
         let bits = self.reinterpret(value, ty.to_int());
@@ -272,10 +280,14 @@ impl Field {
 
 /// Recurses only from 128 bits to 64 and to 32.
 fn integer_slice(builder: &mut Builder, scalars: &[NodeId], start: u32, width: u32) -> NodeId {
-    let mut fields: Vec<Field> = Vec::new();
+    let mut fields = SmallVec::<[Field; 4]>::new();
     let mut position = 0;
     for &source in scalars {
         let end = position + builder.type_of(source).width();
+        if end <= start {
+            position = end;
+            continue;
+        }
         let (from, to) = (start.max(position), end.min(start + width));
         if (from, to, to - position) == (position, end, width) {
             return builder.reinterpret(source, int(width));

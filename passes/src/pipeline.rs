@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use dagsel_runtime::analysis::Analysis;
 use dagsel_runtime::description::Description;
 use dagsel_runtime::graph::Analysed;
-use dagsel_runtime::ir::{Function, Module, Type, verify};
+use dagsel_runtime::ir::{Function, Module, OpClass, Space, Type, verify};
 use dagsel_runtime::machine::MachineFunction;
 use dagsel_runtime::select::{Scratch, Selector};
 
@@ -15,9 +15,9 @@ use crate::rebuild::{drop_needless_phis, tidy};
 use crate::types::{halve, phis, promote, results, scalarize};
 use crate::{Error, Pass, Settings, lanes};
 
-/// A target's calling convention: it lowers arguments, globals and frames. It may make values and
-/// accesses of any type.
-pub type Abi<'a> = &'a dyn Fn(&Module, Function) -> Result<Function, Error>;
+/// A target's calling convention: it lowers arguments, globals and frames. It is given values
+/// and accesses of any type, and may make more.
+pub type Abi<'a> = &'a dyn Fn(&Module, &Function) -> Result<Function, Error>;
 
 /// Each round undoes one level of nested joins, and of slots that point to slots. The bound keeps
 /// the whole linear.
@@ -40,10 +40,10 @@ pub fn run(
     abi: Option<Abi>,
     scratch: &mut Scratch,
 ) -> Result<Selection, Error> {
-    let function = prepare(module, function, description, abi)?;
-    let mut facts = Analysis::default();
-    let function = rewrite(function, selector, description, &facts, scratch)?;
     let settings = Settings::new(description)?;
+    let function = lower(module, function, &settings, abi)?;
+    let mut facts = Analysis::default();
+    let function = apply_rules(function, selector, &settings, &facts, scratch)?;
     if settings.has(Pass::LockStep) {
         facts = Analysis::in_lock_step(&function);
     }
@@ -77,22 +77,45 @@ pub fn rewrite(
     facts: &Analysis,
     scratch: &mut Scratch,
 ) -> Result<Function, Error> {
-    let settings = Settings::new(description)?;
-    let function = lanes::before_rules(function, selector.processor(), &settings)?;
+    apply_rules(
+        function,
+        selector,
+        &Settings::new(description)?,
+        facts,
+        scratch,
+    )
+}
+
+fn apply_rules(
+    function: Function,
+    selector: &Selector,
+    settings: &Settings,
+    facts: &Analysis,
+    scratch: &mut Scratch,
+) -> Result<Function, Error> {
+    let function = lanes::before_rules(function, selector.processor(), settings)?;
     let name = function.signature.name.clone();
     let rewritten = selector.rewrite(function, facts, scratch);
-    rewritten.map_err(|error| Error::in_rewriting(name, error, description))
+    rewritten.map_err(|error| Error::in_rewriting(name, error, settings.description))
 }
 
 /// Runs the passes that `description` turns on, and `abi`: all that comes before the rules.
-/// `module` must be well-formed.
+/// `module` must be well-formed. The result may have dead nodes.
 pub fn prepare(
     module: &Module,
     function: &Function,
     description: &Description,
     abi: Option<Abi>,
 ) -> Result<Function, Error> {
-    let settings = &Settings::new(description)?;
+    lower(module, function, &Settings::new(description)?, abi)
+}
+
+fn lower(
+    module: &Module,
+    function: &Function,
+    settings: &Settings,
+    abi: Option<Abi>,
+) -> Result<Function, Error> {
     let mut work = Work {
         function: Cow::Borrowed(function),
         settings,
@@ -100,15 +123,26 @@ pub fn prepare(
     if settings.has(Pass::Inline) {
         work.replace(inline::run(module, function, settings)?);
     }
-    work.replace(bind::run(module, &work.function, description)?);
+    work.replace(bind::run(module, &work.function, settings.description)?);
     work.lower_control();
     work.structurize()?;
-    work.lower_types();
+    work.run(Pass::SplitResults, |old| results::run(old, settings));
     if let Some(abi) = abi {
-        work.function = Cow::Owned(abi(module, tidy(&work.function))?);
-        work.lower_types();
+        // The convention may move constants to a space whose loads cannot share their pieces.
+        if reads_constants(&work.function) {
+            work.lower_types();
+        }
+        work.tidy_blocks();
+        work.replace(Some(abi(module, &work.function)?));
     }
-    Ok(tidy(&work.function))
+    work.lower_types();
+    work.tidy_blocks();
+    Ok(work.function.into_owned())
+}
+
+fn reads_constants(function: &Function) -> bool {
+    let mut nodes = function.nodes().map(|node| &function[node]);
+    nodes.any(|node| node.op.class() == OpClass::Load && node.access().space == Space::CONSTANT)
 }
 
 /// A function on its way through the passes.
@@ -141,7 +175,7 @@ impl Work<'_> {
             return Ok(());
         }
         // A branch that is never taken needs no guard.
-        self.replace(Some(tidy(&self.function)));
+        self.tidy_blocks();
         if self.replace(structure::run(&self.function)?) {
             for _ in 0..SIMPLIFYING_ROUNDS {
                 self.replace(drop_needless_phis(&self.function));
@@ -150,9 +184,15 @@ impl Work<'_> {
         Ok(())
     }
 
+    /// Joins and drops blocks. Dead nodes alone are not worth a copy, since every walk skips them.
+    fn tidy_blocks(&mut self) {
+        if self.function.block_count() > 1 {
+            self.replace(Some(tidy(&self.function)));
+        }
+    }
+
     fn lower_types(&mut self) {
         let settings = self.settings;
-        self.run(Pass::SplitResults, |old| results::run(old, settings));
         self.run(Pass::Scalarize, scalarize::run);
         self.run(Pass::RealignLoads, |old| realign::run(old, settings));
         self.run(Pass::SplitAccesses, |old| split::run(old, settings));

@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use dagsel_runtime::ir::{BlockId, Builder, Cfg, Effects, Function, NodeId, Op, OpClass, Type};
 
-use crate::bits::{Bits, part_count};
+use crate::bits::{Bits, Values, part_count};
 
 /// Gives the type of the phis that replace a phi of some type: a lane, a part or a wider type.
 pub type PhiPart<'a> = &'a dyn Fn(Type) -> Type;
@@ -127,6 +127,7 @@ impl<'a> Rebuild<'a> {
     }
 
     /// The next old node that needs a replacement. It is neither a phi, a constant nor a label.
+    #[inline]
     pub fn next_node(&mut self) -> Option<NodeId> {
         loop {
             match self.remaining.next().map(NodeId) {
@@ -143,10 +144,23 @@ impl<'a> Rebuild<'a> {
         }
     }
 
-    pub fn is_live(&self, node: NodeId) -> bool {
-        self.uses[node.index()] > 0 || self.old[node].effects == Effects::Ordered
+    /// Whether a live node has `node` as an operand.
+    #[inline]
+    pub fn is_used(&self, node: NodeId) -> bool {
+        self.uses[node.index()] > 0
     }
 
+    #[inline]
+    pub fn is_live(&self, node: NodeId) -> bool {
+        self.is_used(node) || self.old[node].effects == Effects::Ordered
+    }
+
+    /// The old nodes that are live.
+    pub fn live_nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.old.nodes().filter(|node| self.is_live(*node))
+    }
+
+    #[inline]
     pub fn needs_replacement(&self, node: NodeId) -> bool {
         self.is_live(node) && !matches!(self.old[node].op, Op::PHI | Op::CONSTANT | Op::BB)
     }
@@ -156,26 +170,39 @@ impl<'a> Rebuild<'a> {
         self.current
     }
 
+    #[inline]
     pub fn define(&mut self, old: NodeId, new: NodeId) {
         self.values[old.index()] = new;
     }
 
     /// The new value of an old node.
+    #[inline]
     pub fn value(&mut self, old: NodeId) -> NodeId {
+        match self.values[old.index()] {
+            new if new != UNDEFINED && self.new.is_in_current_block(new) => new,
+            _ => self.distant_value(old),
+        }
+    }
+
+    fn distant_value(&mut self, old: NodeId) -> NodeId {
         let node = match self.values[old.index()] {
-            UNDEFINED => self.old[old],
-            new if self.new.function()[new].op == Op::CONSTANT => self.new.function()[new],
+            UNDEFINED => &self.old[old],
+            new if self.new.function()[new].op == Op::CONSTANT => &self.new.function()[new],
             new => return new,
         };
         assert_eq!(node.op, Op::CONSTANT, "a value is used before it is made");
-        self.new.constant(node.ty, node.payload.into())
+        let constant = self.new.constant(node.ty, node.payload.into());
+        if self.old[old].op == Op::CONSTANT {
+            self.define(old, constant);
+        }
+        constant
     }
 
     pub fn operand(&mut self, node: NodeId, index: usize) -> NodeId {
         self.value(self.old.operands(node)[index])
     }
 
-    pub fn operands(&mut self, node: NodeId) -> Vec<NodeId> {
+    pub fn operands(&mut self, node: NodeId) -> Values {
         let operands = self.old.operands(node).iter();
         operands.map(|operand| self.value(*operand)).collect()
     }
@@ -330,7 +357,7 @@ impl<'a> Rebuild<'a> {
         }
         for phi in phis(self.old, block).filter(|phi| self.uses[phi.index()] > 0) {
             match only_input(self.old, phi) {
-                Some(input) if self.values[input.index()] != UNDEFINED => {
+                Some(input) if self.old[input].op != Op::CONSTANT => {
                     self.values[phi.index()] = self.values[input.index()];
                 }
                 Some(constant) => {

@@ -53,7 +53,7 @@ pub(crate) const WORD: u32 = 4;
 #[derive(Clone, Debug)]
 pub struct Settings<'a> {
     pub(crate) description: &'a Description,
-    enabled: Vec<Pass>,
+    enabled: [bool; Pass::NAMED.len()],
     /// The most nodes that inlining may add to one function.
     pub(crate) inline_limit: usize,
     /// The most operations of one block that may run when the source would skip them.
@@ -69,7 +69,7 @@ impl<'a> Settings<'a> {
     pub fn new(description: &'a Description) -> Result<Settings<'a>, Error> {
         let mut settings = Settings {
             description,
-            enabled: Vec::new(),
+            enabled: [false; _],
             inline_limit: 1_000_000,
             speculation_limit: 16,
             realigned_spaces: Vec::new(),
@@ -87,7 +87,7 @@ impl<'a> Settings<'a> {
             let known = Pass::NAMED.map(|known| known.1).join(", ");
             return Err(format!("there is no pass `{name}`; the passes are {known}"));
         };
-        self.enabled.push(pass);
+        self.enabled[pass as usize] = true;
         let takes = |what| format!("the pass `{name}` takes {what}, not {arguments:?}");
         let space = |code: i64| Space::from_code(code.try_into().ok()?);
         let spaces = || {
@@ -102,7 +102,7 @@ impl<'a> Settings<'a> {
             (Pass::RealignLoads, _) => self.realigned_spaces.extend(spaces()?),
             (Pass::UnalignedWords, _) => {
                 self.unaligned_spaces.extend(spaces()?);
-                self.enabled.push(Pass::SplitAccesses);
+                self.enabled[Pass::SplitAccesses as usize] = true;
             }
             (Pass::SplitAccesses, _) => {
                 let read = |pair: &[i64]| match *pair {
@@ -110,9 +110,10 @@ impl<'a> Settings<'a> {
                     _ => None,
                 };
                 let wanted = "pairs of an address space and a size from 4 to 256";
-                let pairs: Option<Vec<_>> = arguments.chunks(2).map(read).collect();
-                self.widest_accesses
-                    .extend(pairs.ok_or_else(|| takes(wanted))?);
+                for pair in arguments.chunks(2) {
+                    self.widest_accesses
+                        .push(read(pair).ok_or_else(|| takes(wanted))?);
+                }
             }
             _ => return Err(takes("no arguments")),
         }
@@ -120,7 +121,7 @@ impl<'a> Settings<'a> {
     }
 
     pub fn has(&self, pass: Pass) -> bool {
-        self.enabled.contains(&pass)
+        self.enabled[pass as usize]
     }
 
     pub(crate) fn is_legal(&self, ty: Type) -> bool {
@@ -149,21 +150,19 @@ impl<'a> Settings<'a> {
             2 => Type::I16,
             _ => Type::I32,
         };
+        // Narrow lanes travel packed in words.
+        if unit < WORD && !element.is_float() {
+            return fallback;
+        }
         let fits = |ty: &Type| {
-            let (lane, whole) = (ty.width() / 8, ty.size_in_bytes());
-            [element, fallback].contains(&ty.element())
+            let lane = ty.width() / 8;
+            (ty.element() == element || ty.element() == fallback)
                 && (fallback.size_in_bytes()..=unit).contains(&lane)
-                && whole <= size
+                && ty.size_in_bytes() <= size
                 && (lane >= WORD || !ty.is_vector())
         };
-        let held = self
-            .description
-            .classes
-            .iter()
-            .flat_map(|class| &class.types);
-        let best = held
-            .copied()
-            .filter(fits)
+        let held = self.description.classes.iter().flat_map(|it| &it.types);
+        let best = (held.copied().filter(fits))
             .max_by_key(|ty| (ty.size_in_bytes(), ty.element() == element));
         best.unwrap_or(fallback)
     }

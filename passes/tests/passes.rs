@@ -4,8 +4,7 @@ mod common;
 
 use std::fmt::Write;
 
-use common::{all_passes, target};
-use dagsel_passes::pipeline::prepare;
+use common::{all_passes, prepare, target};
 use dagsel_passes::{Error, Pass, Settings};
 use dagsel_runtime::description::{Description, Operation, PassSetting};
 use dagsel_runtime::ir::{Effects, Function, Op};
@@ -29,7 +28,6 @@ fn prepare_last(source: &str) -> Result<Function, Error> {
         &module,
         module.functions.last().unwrap(),
         &with_kill(target(&all_passes())),
-        None,
     )
 }
 
@@ -40,7 +38,7 @@ fn each_pass_matches_its_snapshot() {
         let module = text::parse(&std::fs::read_to_string(path).unwrap(), &[]).unwrap();
         let description = with_kill(target(&[pass]));
         let prepared = module.functions.iter().map(|function| {
-            let prepared = prepare(&module, function, &description, None).unwrap();
+            let prepared = prepare(&module, function, &description).unwrap();
             text::print_function(&prepared, &module, &description.operations)
         });
         let printed = prepared.collect::<Vec<_>>().join("\n");
@@ -86,7 +84,7 @@ fn inlining_stops_at_its_limit() {
         passes,
         ..Description::default()
     };
-    let error = prepare(&module, &module.functions[60], &description, None).unwrap_err();
+    let error = prepare(&module, &module.functions[60], &description).unwrap_err();
     assert!(
         error
             .message
@@ -170,7 +168,7 @@ fn a_loop_with_two_entries_survives() {
         }";
     let (module, mut passes) = (text::parse(source, &[]).unwrap(), all_passes());
     passes.retain(|pass| *pass != Pass::Structurize);
-    let prepared = prepare(&module, &module.functions[0], &target(&passes), None).unwrap();
+    let prepared = prepare(&module, &module.functions[0], &target(&passes)).unwrap();
     assert_eq!(
         prepared
             .nodes()

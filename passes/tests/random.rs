@@ -2,8 +2,7 @@
 
 mod common;
 
-use common::{all_passes, target};
-use dagsel_passes::pipeline::prepare;
+use common::{all_passes, prepare, target};
 use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::{Function, Op, OpClass, Space, Type, verify_module};
 use dagsel_runtime::text;
@@ -13,7 +12,7 @@ use dagsel_verify::simulate;
 fn check(seed: u64, options: &Options, description: &Description) -> Function {
     let case = Case::new(seed, options);
     assert_eq!(verify_module(&case.module), Ok(()), "seed {seed}");
-    let prepared = prepare(&case.module, case.kernel(), description, None).unwrap();
+    let prepared = prepare(&case.module, case.kernel(), description).unwrap();
     let [before, after] = [case.kernel(), &prepared]
         .map(|function| simulate::run(&case.module, function, &case.launch));
     let show =

@@ -6,8 +6,8 @@ mod common;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
+use common::prepare;
 use dagsel_passes::Pass;
-use dagsel_passes::pipeline::prepare;
 use dagsel_runtime::ir::{BlockId, Cfg, Dominators, Function, Module};
 use dagsel_runtime::text;
 use dagsel_verify::simulate::{self, Argument, Launch};
@@ -151,17 +151,17 @@ fn any_graph_nests_and_keeps_its_meaning() {
         let source = tangle(seed);
         let module = text::parse(&source, &[]).unwrap_or_else(|it| panic!("{source}{it}"));
         let before = &module.functions[0];
-        let after = prepare(&module, before, &description, None).unwrap();
+        let after = prepare(&module, before, &description).unwrap();
         let show = || source.clone() + &text::print_function(&after, &module, &[]);
         assert!(nests(&after), "{}seed {seed}", show());
         for hash in 0..8 {
             let [expected, found] = [before, &after].map(|it| result(&module, it, hash));
             assert_eq!(expected, found, "{}seed {seed}", show());
         }
-        let tidied = prepare(&module, before, &common::target(&[]), None).unwrap();
+        let tidied = prepare(&module, before, &common::target(&[])).unwrap();
         tangled += usize::from(!nests(&tidied));
 
-        let again = prepare(&module, &after, &description, None).unwrap();
+        let again = prepare(&module, &after, &description).unwrap();
         assert_eq!(
             again.block_count(),
             after.block_count(),

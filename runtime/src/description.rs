@@ -12,6 +12,7 @@ use core::ops::Index;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::entries::Entries;
 use crate::ir::{Effects, Op, Type};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 use crate::term::{TermId, Terms};
@@ -27,6 +28,7 @@ macro_rules! described {
         impl Index<$id> for Description {
             type Output = $item;
 
+            #[inline]
             fn index(&self, id: $id) -> &$item {
                 &self.$list[id.index()]
             }
@@ -43,6 +45,7 @@ described! {
     RuleId indexes rules of RuleSource;
 }
 
+/// A table stores each list of [`Entries`] apart from the rest.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Description {
     /// The name that the pattern file's `Target` has.
@@ -50,14 +53,19 @@ pub struct Description {
     pub true_is_all_ones: bool,
     /// The target-independent passes that the pattern file turns on.
     pub passes: Vec<PassSetting>,
-    pub processors: Vec<Processor>,
+    #[serde(skip)]
+    pub processors: Entries<Processor>,
     pub classes: Vec<RegisterClass>,
-    pub registers: Vec<Register>,
+    #[serde(skip)]
+    pub registers: Entries<Register>,
     /// The declared operations; see [`Op::declared`].
     pub operations: Vec<Operation>,
-    pub forms: Vec<Form>,
-    pub instructions: Vec<Instruction>,
-    pub rules: Vec<RuleSource>,
+    #[serde(skip)]
+    pub forms: Entries<Form>,
+    #[serde(skip)]
+    pub instructions: Entries<Instruction>,
+    #[serde(skip)]
+    pub rules: Entries<RuleSource>,
 }
 
 impl Description {
@@ -91,6 +99,7 @@ impl Description {
     }
 
     /// The outputs of the form that an input has, or else the input itself.
+    #[inline]
     pub fn spread<'a>(&'a self, input: &'a Field) -> &'a [Field] {
         match input.kind {
             FieldKind::Form(form) => &self[form].outputs,

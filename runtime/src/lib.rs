@@ -6,6 +6,7 @@ extern crate alloc;
 
 pub mod analysis;
 pub mod description;
+mod entries;
 pub mod eval;
 pub mod facts;
 pub mod graph;

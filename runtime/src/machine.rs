@@ -117,16 +117,19 @@ impl MachineFunction {
     }
 
     /// The stored operands, results first.
+    #[inline]
     pub fn operands(&self, instruction: &MachineInstruction) -> &[Operand] {
         &self.operands[instruction.first_operand as usize..][..instruction.operand_count as usize]
     }
 
     /// The registers that an instruction defines.
+    #[inline]
     pub fn results(&self, instruction: &MachineInstruction) -> &[Operand] {
         &self.operands(instruction)[..instruction.result_count.into()]
     }
 
     /// The stored operands after the results.
+    #[inline]
     pub fn inputs(&self, instruction: &MachineInstruction) -> &[Operand] {
         &self.operands(instruction)[instruction.result_count.into()..]
     }
@@ -158,6 +161,7 @@ impl MachineFunction {
     }
 
     /// The type of the value that a register was made for.
+    #[inline]
     pub fn register_type(&self, register: VirtualRegister) -> Type {
         self.register_types[register.index()]
     }

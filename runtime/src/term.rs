@@ -3,10 +3,14 @@
 //! Terms live in an arena in which operands come before their users. A subterm that is written
 //! once and named is one entry, so it is computed, and has its effect, once.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::fmt;
+use core::hash::{Hash, Hasher};
 use core::ops::Index;
 
-use serde::{Deserialize, Serialize};
+use once_cell::race::OnceBox;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::description::{FormId, InstructionId, RegisterId};
 use crate::ir::{Flags, Op, Spaces, Type};
@@ -24,43 +28,103 @@ crate::dense_id! {
 }
 
 /// An arena of terms.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Terms(Vec<Term>);
+#[derive(Clone)]
+pub struct Terms(Arena);
+
+#[derive(Clone)]
+enum Arena {
+    Built(Vec<Term>),
+    /// The bytes from a table. Selection needs few of its terms, so they are decoded when they are
+    /// first read. Damaged ones give no terms.
+    Stored(Box<[u8]>, OnceBox<Vec<Term>>),
+}
 
 impl Terms {
+    #[inline]
+    fn list(&self) -> &[Term] {
+        match &self.0 {
+            Arena::Built(terms) => terms,
+            Arena::Stored(bytes, terms) => {
+                terms.get_or_init(|| Box::new(postcard::from_bytes(bytes).unwrap_or_default()))
+            }
+        }
+    }
+
     pub fn push(&mut self, term: Term) -> TermId {
-        self.0.push(term);
-        TermId::new(self.0.len() - 1)
+        match &mut self.0 {
+            Arena::Built(terms) => terms.push(term),
+            Arena::Stored(..) => *self = self.list().iter().cloned().chain([term]).collect(),
+        }
+        TermId::new(self.len() - 1)
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.list().len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.list().is_empty()
     }
 
     /// All terms, operands first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (TermId, &Term)> + Clone {
-        self.0
-            .iter()
-            .enumerate()
-            .map(|(index, term)| (TermId::new(index), term))
+        let terms = self.list().iter().enumerate();
+        terms.map(|(index, term)| (TermId::new(index), term))
+    }
+}
+
+impl Default for Terms {
+    fn default() -> Terms {
+        Terms(Arena::Built(Vec::new()))
     }
 }
 
 impl FromIterator<Term> for Terms {
     fn from_iter<I: IntoIterator<Item = Term>>(terms: I) -> Terms {
-        Terms(terms.into_iter().collect())
+        Terms(Arena::Built(terms.into_iter().collect()))
     }
 }
 
 impl Index<TermId> for Terms {
     type Output = Term;
 
+    #[inline]
     fn index(&self, id: TermId) -> &Term {
-        &self.0[id.index()]
+        &self.list()[id.index()]
+    }
+}
+
+impl PartialEq for Terms {
+    fn eq(&self, other: &Terms) -> bool {
+        self.list() == other.list()
+    }
+}
+
+impl Eq for Terms {}
+
+impl Hash for Terms {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.list().hash(state);
+    }
+}
+
+impl fmt::Debug for Terms {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.list().fmt(f)
+    }
+}
+
+impl Serialize for Terms {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let bytes = postcard::to_allocvec(self.list()).map_err(serde::ser::Error::custom)?;
+        serializer.serialize_bytes(&bytes)
+    }
+}
+
+impl<'de> Deserialize<'de> for Terms {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Terms, D::Error> {
+        let bytes = <&[u8]>::deserialize(deserializer)?;
+        Ok(Terms(Arena::Stored(bytes.into(), OnceBox::new())))
     }
 }
 

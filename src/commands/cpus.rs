@@ -16,9 +16,9 @@ pub struct Options {
 /// A line for each processor: its name, its target and its features.
 pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let mut text = String::new();
-    for table in options.table.load(sources)?.iter() {
-        let description = table?.description()?;
-        for processor in &description.processors {
+    for table in options.table.load(sources)?.all()? {
+        let description = table.description()?;
+        for processor in description.processors.iter() {
             let line = format!(
                 "{:10} {:6} {}",
                 processor.name,

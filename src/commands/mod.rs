@@ -26,7 +26,7 @@ Examples:
 The exit code is 0 on success, 1 on bad input or a failed check, and 2 on bad usage.";
 
 #[derive(clap::Parser)]
-#[command(version, about, after_help = AFTER_HELP)]
+#[command(version, about, after_help = AFTER_HELP, defer = true)]
 pub enum Command {
     /// Select the instructions of each function in a file
     Select(select::Options),

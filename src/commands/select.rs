@@ -16,6 +16,9 @@ use crate::progress::Progress;
 use crate::simd::SimdOption;
 use crate::{Result, input, output};
 
+/// Fewer nodes are done about as soon as threads have started.
+const PARALLEL_NODES: usize = 500;
+
 #[derive(clap::Args)]
 pub struct Options {
     /// A `.ll` or `.dag` file; `-` is standard input
@@ -158,20 +161,24 @@ impl<'a> Input<'a> {
         })
     }
 
-    /// Does each function, in parallel. Fails with every function's error.
+    /// Does each function, in parallel if that pays. Fails with every function's error.
     pub fn each<T: Send>(
         &self,
         work: impl Fn(&Function, &mut Scratch) -> Result<T, Error> + Sync,
     ) -> Result<Vec<T>> {
         let functions = &self.module.functions;
-        let progress = Progress::new(self.wanted.iter().map(|index| &functions[*index]));
-        let work =
-            |function, scratch: &mut Scratch| progress.count(function, work(function, scratch));
-        let outcomes = (self.wanted.par_iter()).map_init(Scratch::default, |scratch, index| {
-            work(&functions[*index], scratch)
-        });
+        let wanted = Vec::from_iter(self.wanted.iter().map(|index| &functions[*index]));
+        let nodes: usize = wanted.iter().map(|it| it.node_count()).sum();
+        let progress = Progress::new(nodes);
+        let work = |scratch: &mut Scratch, it| progress.count(it, work(it, scratch));
+        let outcomes: Vec<_> = if nodes < PARALLEL_NODES {
+            let scratch = &mut Scratch::default();
+            wanted.into_iter().map(|it| work(scratch, it)).collect()
+        } else {
+            (wanted.into_par_iter().map_init(Scratch::default, work)).collect()
+        };
         let (mut results, mut errors) = (Vec::new(), Vec::new());
-        for outcome in outcomes.collect::<Vec<_>>() {
+        for outcome in outcomes {
             match outcome {
                 Ok(result) => results.push(result),
                 Err(error) => errors.push(error),

@@ -22,7 +22,7 @@ const SHIPPED: [&[u8]; 2] = [
 pub fn shipped_tables() -> impl Iterator<Item = Table<'static>> {
     SHIPPED
         .into_iter()
-        .filter_map(|bytes| Table::new(bytes).ok())
+        .filter_map(|bytes| Table::embedded(bytes).ok())
 }
 
 /// The shipped table that has a processor.
@@ -145,12 +145,12 @@ impl<'t> Compiler<'t> {
         run: impl FnOnce(Option<pipeline::Abi>) -> Result<T, Error>,
     ) -> Result<(T, Layout), Error> {
         let layout = Cell::default();
-        let lower = |module: &Module, function: Function| {
+        let lower = |module: &Module, function: &Function| {
             let lowered = match self.target {
-                Target::Default => return Ok(function),
-                Target::R600 => r600::lower(module, &function, self.processor())?,
+                Target::Default => return Ok(function.clone()),
+                Target::R600 => r600::lower(module, function, self.processor())?,
                 Target::Intel => {
-                    intel::lower(module, &function, &self.description, self.processor())?
+                    intel::lower(module, function, &self.description, self.processor())?
                 }
             };
             layout.set(lowered.layout);

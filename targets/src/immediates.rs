@@ -4,33 +4,82 @@ use dagsel_runtime::description::Semantics;
 use dagsel_runtime::eval;
 use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::machine::Operand;
-use dagsel_runtime::term::TermKind;
+use dagsel_runtime::term::{Term, TermId, TermKind, Terms};
 
-/// The first result of `arithmetic`, whose variable `n` is operand `n`. `None` for poison.
-pub fn evaluate(arithmetic: &Semantics, operands: &[Operand]) -> Option<(u128, Type)> {
-    let (terms, result) = (&arithmetic.terms, *arithmetic.results.first()?);
-    let mut values: Vec<Option<u128>> = Vec::with_capacity(terms.len());
-    for (_, term) in terms.iter() {
-        let mut inputs = [Some(0); 3];
-        for (input, operand) in inputs.iter_mut().zip(&term.operands) {
-            *input = values[operand.index()];
+/// The bits of a term. `None` for poison.
+type Value = Option<u128>;
+
+/// Computes only the terms that a result needs. Its memory serves again and again.
+#[derive(Default)]
+pub struct Evaluator {
+    is_known: Vec<bool>,
+    values: Vec<Value>,
+    /// Terms that wait for an operand.
+    waiting: Vec<TermId>,
+}
+
+impl Evaluator {
+    /// The first result of `arithmetic`, whose variable `n` is operand `n`. `None` for poison.
+    pub fn evaluate(
+        &mut self,
+        arithmetic: &Semantics,
+        operands: &[Operand],
+    ) -> Option<(u128, Type)> {
+        let (terms, result) = (&arithmetic.terms, *arithmetic.results.first()?);
+        self.is_known.clear();
+        self.is_known.resize(terms.len(), false);
+        self.values.resize(self.values.len().max(terms.len()), None);
+        let mut id = result;
+        loop {
+            match self.compute(terms, &terms[id], operands) {
+                Ok(value) => {
+                    let Some(user) = self.waiting.pop() else {
+                        return Some((value?, terms[result].ty));
+                    };
+                    (self.is_known[id.index()], self.values[id.index()]) = (true, value);
+                    id = user;
+                }
+                Err(operand) => self.waiting.push(std::mem::replace(&mut id, operand)),
+            }
         }
-        values.push(match (term.kind, inputs) {
-            (TermKind::Constant(bits), _) => Some(bits),
-            (TermKind::Variable(field), _) => operands.get(field as usize).map(number),
-            (TermKind::Operation(Op::AND, _), [Some(0), ..]) => Some(0),
-            (TermKind::Operation(Op::OR, _), [Some(1), ..]) if term.ty == Type::I1 => Some(1),
-            (TermKind::Operation(Op::SELECT, _), [Some(1), chosen, _] | [Some(0), _, chosen]) => {
-                chosen
-            }
-            (TermKind::Operation(op, _), [Some(a), Some(b), Some(c)]) => {
-                let operand_type = terms[*term.operands.first()?].ty;
-                eval::scalar(op, term.ty, operand_type, [a, b, c]).ok()
-            }
-            _ => None,
-        });
     }
-    Some((values[result.index()]?, terms[result].ty))
+
+    /// The value of a term, or the operand that must be computed first.
+    fn compute(&self, terms: &Terms, term: &Term, fields: &[Operand]) -> Result<Value, TermId> {
+        let (TermKind::Operation(op, _), [first, later @ ..]) = (term.kind, &term.operands[..])
+        else {
+            return Ok(leaf(term, fields));
+        };
+        let input = |id: TermId| match &terms[id] {
+            _ if self.is_known[id.index()] => Ok(self.values[id.index()]),
+            term if term.operands.is_empty() => Ok(leaf(term, fields)),
+            _ => Err(id),
+        };
+        let mut inputs = match (op, input(*first)?, later) {
+            (_, None, _) => return Ok(None),
+            (Op::AND, Some(0), _) => return Ok(Some(0)),
+            (Op::OR, Some(1), _) if term.ty == Type::I1 => return Ok(Some(1)),
+            (Op::SELECT, Some(1), &[chosen, _]) | (Op::SELECT, Some(0), &[_, chosen]) => {
+                return input(chosen);
+            }
+            (_, Some(bits), _) => [bits, 0, 0],
+        };
+        for (bits, id) in inputs[1..].iter_mut().zip(later) {
+            let Some(value) = input(*id)? else {
+                return Ok(None);
+            };
+            *bits = value;
+        }
+        Ok(eval::scalar(op, term.ty, terms[*first].ty, inputs).ok())
+    }
+}
+
+fn leaf(term: &Term, fields: &[Operand]) -> Value {
+    match term.kind {
+        TermKind::Constant(bits) => Some(bits),
+        TermKind::Variable(field) => fields.get(field as usize).map(number),
+        _ => None,
+    }
 }
 
 /// What a term reads in a field.

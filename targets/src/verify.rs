@@ -10,7 +10,7 @@ use dagsel_runtime::ir::{Function, Op, Type};
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 use dagsel_runtime::term::TermKind;
 
-use crate::immediates;
+use crate::immediates::Evaluator;
 
 /// Checks that `processor` has each instruction of `code`, that its operands are of the right kinds
 /// and classes and can be encoded together, and that each register is defined: once, unless the
@@ -30,11 +30,14 @@ pub fn verify(
             *count += 1;
         }
     }
-    let verifier = Verifier {
+    let mut verifier = Verifier {
         description,
         processor,
         code,
         definitions,
+        fields: Vec::new(),
+        operands: Vec::new(),
+        evaluator: Evaluator::default(),
     };
     code.instructions().iter().try_for_each(|instruction| {
         verifier.instruction(instruction).map_err(|fault| {
@@ -54,10 +57,15 @@ struct Verifier<'a> {
     code: &'a MachineFunction,
     /// For each virtual register, how many instructions define it.
     definitions: Vec<u32>,
+    /// Those of the instruction at hand.
+    fields: Vec<&'a Field>,
+    /// One for each field.
+    operands: Vec<Operand>,
+    evaluator: Evaluator,
 }
 
 impl Verifier<'_> {
-    fn instruction(&self, instruction: &MachineInstruction) -> Result<(), String> {
+    fn instruction(&mut self, instruction: &MachineInstruction) -> Result<(), String> {
         for operand in self.code.operands(instruction) {
             self.exists(*operand)?;
         }
@@ -89,7 +97,7 @@ impl Verifier<'_> {
     }
 
     fn target_instruction(
-        &self,
+        &mut self,
         id: InstructionId,
         instruction: &MachineInstruction,
     ) -> Result<(), String> {
@@ -105,23 +113,36 @@ impl Verifier<'_> {
         if results != outputs {
             return Err(format!("it has {results} results, not {outputs}"));
         }
-        let required = description.fields(id).filter(|it| it.default.is_none());
-        let expected = required.count() + instruction.overridden.count_ones() as usize;
+        self.fields.clear();
+        description
+            .fields(id)
+            .for_each(|field| self.fields.push(field));
+        let defaults = self.fields.iter().map(|field| field.default);
+        let required = defaults.clone().filter(Option::is_none).count();
+        let expected = required + instruction.overridden.count_ones() as usize;
         let stored = self.code.operands(instruction).len();
         if stored != expected {
             return Err(format!("it has {stored} operands, not {expected}"));
         }
-        let operands = description.operands(self.code, instruction);
-        for (field, operand) in description.fields(id).zip(&operands) {
+        self.operands.clear();
+        (self.operands).extend(self.code.with_defaults(instruction, defaults));
+        for (field, operand) in self.fields.iter().zip(&self.operands) {
             self.operand(field, *operand)
                 .map_err(|fault| format!("`${}` {fault}", field.name))?;
         }
         match &described.guard {
-            Some(guard) if !holds(guard, &operands) => {
+            Some(guard) if !self.holds(guard) => {
                 Err("its operands cannot be encoded together".into())
             }
             _ => Ok(()),
         }
+    }
+
+    /// Whether an instruction's guard holds. One with a Rust block cannot be judged here.
+    fn holds(&mut self, guard: &Semantics) -> bool {
+        let is_rust = |kind| matches!(kind, TermKind::Rust(_));
+        matches!(self.evaluator.evaluate(guard, &self.operands), Some((1, _)))
+            || guard.terms.iter().any(|(_, term)| is_rust(term.kind))
     }
 
     fn operand(&self, field: &Field, operand: Operand) -> Result<(), String> {
@@ -156,11 +177,4 @@ impl Verifier<'_> {
         }
         Err(format!("has type {ty}, which {} does not hold", class.name))
     }
-}
-
-/// Whether an instruction's guard holds. One with a Rust block cannot be judged here.
-fn holds(guard: &Semantics, operands: &[Operand]) -> bool {
-    let is_rust = |kind| matches!(kind, TermKind::Rust(_));
-    guard.terms.iter().any(|(_, term)| is_rust(term.kind))
-        || immediates::evaluate(guard, operands).is_some_and(|(holds, _)| holds == 1)
 }

@@ -12,6 +12,9 @@ use crate::lexer::{Kind, Token};
 use crate::types::TypeId;
 use crate::{Result, error};
 
+/// Room for so many names spares a small function all growth.
+const USUAL_LENGTH: usize = 48;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Name<'a> {
     Number(u32),
@@ -37,6 +40,14 @@ pub struct Locals<'a> {
 }
 
 impl<'a> Locals<'a> {
+    fn new() -> Locals<'a> {
+        Locals {
+            ids: FxHashMap::with_capacity_and_hasher(USUAL_LENGTH, Default::default()),
+            is_defined: Vec::with_capacity(USUAL_LENGTH),
+            next_number: 0,
+        }
+    }
+
     pub fn id(&mut self, token: &Token<'a>) -> LocalId {
         self.intern(Name::of(token))
     }
@@ -69,7 +80,7 @@ impl<'a> Parser<'a> {
         let name = self.find_function_name()?;
         let id = self.define(&name, Definition::Function)?;
         (self.lexer, self.token) = start.clone();
-        self.locals = Locals::default();
+        self.locals = Locals::new();
         let function = self.function(line);
         if let Err(error) = &function {
             (self.lexer, self.token) = start;

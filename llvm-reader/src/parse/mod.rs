@@ -26,18 +26,18 @@ use function::Locals;
 
 /// Parses a file. An error within a function is kept with that function.
 pub fn parse(text: &str, file: FileId) -> Result<Unit> {
-    let mut lexer = Lexer::new(text);
     let mut parser = Parser {
         text,
         file,
-        token: lexer.next_token(),
-        lexer,
+        token: Token::default(),
+        lexer: Lexer::new(text),
         previous_end: 0,
         depth: 0,
         unit: Unit::default(),
         item_ids: FxHashMap::default(),
         locals: Locals::default(),
     };
+    parser.advance();
     while parser.token.kind != Kind::End {
         parser.item()?;
     }
@@ -58,9 +58,12 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    #[inline]
     fn advance(&mut self) -> Token<'a> {
-        self.previous_end = self.token.end;
-        std::mem::replace(&mut self.token, self.lexer.next_token())
+        let taken = self.token;
+        self.previous_end = taken.end;
+        self.lexer.read(&mut self.token);
+        taken
     }
 
     fn span_of(&self, token: &Token) -> Span {
@@ -72,11 +75,13 @@ impl<'a> Parser<'a> {
         Span::new(self.file, start..self.previous_end.max(start))
     }
 
+    #[inline]
     fn at(&self, punctuation: u8) -> bool {
         self.token.kind == Kind::Punctuation(punctuation)
     }
 
     /// The next token if it is a word, and else the empty string.
+    #[inline]
     fn word(&self) -> &'a str {
         if self.token.kind == Kind::Word {
             self.token.text
@@ -85,6 +90,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline]
     fn advance_if(&mut self, condition: bool) -> bool {
         if condition {
             self.advance();
@@ -92,10 +98,12 @@ impl<'a> Parser<'a> {
         condition
     }
 
+    #[inline]
     fn eat(&mut self, punctuation: u8) -> bool {
         self.advance_if(self.at(punctuation))
     }
 
+    #[inline]
     fn eat_word(&mut self, word: &str) -> bool {
         self.advance_if(self.word() == word)
     }
@@ -200,6 +208,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether the next token is one that nothing which is still open can reach past.
+    #[inline]
     fn at_boundary(&self) -> bool {
         self.token.kind == Kind::End || matches!(self.word(), "define" | "declare")
     }

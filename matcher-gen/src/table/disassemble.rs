@@ -49,12 +49,8 @@ struct Listing<'a> {
     program: &'a Program<'a>,
 }
 
-fn name<T>(items: &[T], index: u64, name: impl Fn(&T) -> &str) -> String {
-    items
-        .get(index as usize)
-        .map_or("?", name)
-        .escape_debug()
-        .to_string()
+fn name<T>(item: Option<&T>, name: impl Fn(&T) -> &str) -> String {
+    item.map_or("?", name).escape_debug().to_string()
 }
 
 fn type_name(code: u64) -> String {
@@ -75,7 +71,7 @@ fn list(items: impl Iterator<Item = String>) -> String {
 impl Listing<'_> {
     fn write(&self, text: &mut String) {
         let forms = (0..).map_while(|form| {
-            let label = name(&self.description.forms, form as u64, |it| &it.name);
+            let label = name(self.description.forms.get(form), |it| &it.name);
             Some((self.program.form(form)?.start, format!("form {label}")))
         });
         let roots = (self.program.roots())
@@ -224,7 +220,9 @@ impl Listing<'_> {
                 self.expression(code.short()),
                 type_name(code.number())
             ),
-            Step::Physical => name(&description.registers, code.number(), |it| &it.name),
+            Step::Physical => name(description.registers.get(code.number() as usize), |it| {
+                &it.name
+            }),
             Step::Begin | Step::BeginLikeRoot => self.instruction(code.short()),
             Step::Define => type_name(code.number()),
             Step::Push | Step::Return | Step::Accept => {
@@ -235,7 +233,7 @@ impl Listing<'_> {
                 format!(
                     "{} {}",
                     slot(code),
-                    name(&description.forms, code.number(), |it| &it.name)
+                    name(description.forms.get(code.number() as usize), |it| &it.name)
                 )
             }
             Step::Bind => code.number().to_string(),
@@ -245,7 +243,9 @@ impl Listing<'_> {
     }
 
     fn instruction(&self, number: u64) -> String {
-        name(&self.description.instructions, number, |it| &it.name)
+        name(self.description.instructions.get(number as usize), |it| {
+            &it.name
+        })
     }
 
     fn processors(&self, condition: u64) -> String {
@@ -269,7 +269,9 @@ impl Listing<'_> {
             Reference::Value => format!("s{number}"),
             Reference::Immediate => format!("#s{number}"),
             Reference::Number => number.to_string(),
-            Reference::Physical => name(&self.description.registers, number, |it| &it.name),
+            Reference::Physical => name(self.description.registers.get(number as usize), |it| {
+                &it.name
+            }),
         }
     }
 
@@ -298,7 +300,10 @@ impl Listing<'_> {
             Operation::Node => format!("s{}", code.number()),
             Operation::Fact => {
                 let slot = slot(code);
-                format!("{} {slot}", name(&Fact::NAMED, code.number(), |it| it.1))
+                format!(
+                    "{} {slot}",
+                    name(Fact::NAMED.get(code.number() as usize), |it| it.1)
+                )
             }
             Operation::Rust => format!("Rust {} of {}", code.number(), code.byte()),
             Operation::Apply | Operation::Convert => {

@@ -20,10 +20,11 @@ mod symmetry;
 mod tree;
 
 use dagsel_diagnostics::Diagnostic;
-use dagsel_runtime::description::Description;
+use dagsel_runtime::description::{Description, Entries};
 use dagsel_runtime::machine::Operand;
 use dagsel_runtime::table::code::Reference;
 use dagsel_runtime::table::{MAGIC, Phase, USUAL_COST, VERSION};
+use serde::Serialize;
 
 use crate::rules::RuleSet;
 use bytes::Bytes;
@@ -69,9 +70,7 @@ pub fn encode(set: &RuleSet, details: Details) -> Result<Vec<u8>, Vec<Diagnostic
     let programs = programs
         .into_iter()
         .flat_map(|it| [it.program, optional(it.sites)]);
-    let details = optional(Bytes(
-        postcard::to_allocvec(description).expect("a description is plain data"),
-    ));
+    let details = optional(describe(description));
     let costs = costs(set, &mut conditions);
     let rows = conditions.rows(description.processors.len());
     let sections = [names, rows, defaults(description), costs];
@@ -88,6 +87,36 @@ pub fn encode(set: &RuleSet, details: Details) -> Result<Vec<u8>, Vec<Diagnostic
         &body,
     ]
     .concat())
+}
+
+/// The description without its long lists, and then each of those.
+fn describe(description: &Description) -> Bytes {
+    let lists = [
+        list(&description.processors),
+        list(&description.registers),
+        list(&description.forms),
+        list(&description.instructions),
+        list(&description.rules),
+    ];
+    (lists.iter()).fold(Bytes(serialize(description)), |all, list| {
+        all.section(&list.0)
+    })
+}
+
+/// The position of each entry and of the end, and then the entries.
+fn list<T: Serialize>(entries: &Entries<T>) -> Bytes {
+    let entries: Vec<_> = entries.iter().map(serialize).collect();
+    let mut position = 4 * (entries.len() as u64 + 1);
+    let mut positions = Bytes::default().fixed(position, 4);
+    for entry in &entries {
+        position += entry.len() as u64;
+        positions = positions.fixed(position, 4);
+    }
+    positions.append(&entries.concat())
+}
+
+fn serialize(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("a description is plain data")
 }
 
 /// The costs that are not the usual one; see `dagsel_runtime::table::costs`.
@@ -112,7 +141,7 @@ fn costs(set: &RuleSet, conditions: &mut Conditions) -> Bytes {
 /// The distinct sets of default operands, and then each instruction's set.
 fn defaults(description: &Description) -> Bytes {
     let (mut sets, mut choices) = (Vec::new(), Bytes::default());
-    for instruction in &description.instructions {
+    for instruction in description.instructions.iter() {
         let inputs = instruction.inputs.iter().enumerate();
         let entries = inputs.filter_map(|(index, input)| match input.default? {
             Operand::Immediate(bits) => Some((index, Reference::Number, bits)),

@@ -41,14 +41,21 @@ fn a_truncated_changed_or_newer_table_is_refused() {
 }
 
 #[test]
+fn an_embedded_table_has_the_description_of_a_checked_one() {
+    let bytes: &[u8] = sample(&mut Rng::with_seed(3)).1.leak();
+    let (checked, embedded) = (Table::new(bytes).unwrap(), Table::embedded(bytes).unwrap());
+    assert_eq!(
+        embedded.description().unwrap(),
+        checked.description().unwrap()
+    );
+}
+
+#[test]
 fn no_table_that_loads_makes_the_interpreter_panic() {
     let rng = &mut Rng::with_seed(2);
     let (rules, table) = sample(rng);
     let function = Planter::graph(rng, &rules, 40, true);
-    let code_length = table.len()
-        - postcard::to_allocvec(&Table::new(&table).unwrap().description().unwrap())
-            .unwrap()
-            .len();
+    let code_length = table.len() - Table::new(&table).unwrap().description_size();
     let (scratch, mut selected) = (&mut Scratch::default(), 0);
     for round in 0..1500 {
         let mut bytes = table.clone();

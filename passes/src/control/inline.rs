@@ -10,6 +10,7 @@ use std::mem;
 use dagsel_runtime::ir::{BlockId, Builder, Function, Module, NodeId, Op, Signature, Type};
 
 use super::bind;
+use crate::bits::Values;
 use crate::rebuild::Rebuild;
 use crate::{Error, Settings};
 
@@ -24,10 +25,10 @@ struct Frame<'a> {
 struct Call<'a> {
     caller: Frame<'a>,
     node: NodeId,
-    arguments: Vec<NodeId>,
+    arguments: Values,
     first_slot: u64,
     continuation: BlockId,
-    returns: Vec<(BlockId, Vec<NodeId>)>,
+    returns: Vec<(BlockId, Values)>,
 }
 
 struct Callee<'a> {

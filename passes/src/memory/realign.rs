@@ -2,7 +2,7 @@
 //!
 //! Every word that is read has a byte of the value in it.
 
-use dagsel_runtime::ir::{Access, Function, NodeId, Op, Type};
+use dagsel_runtime::ir::{Access, Builder, Function, NodeId, Op, Type};
 
 use super::Place;
 use crate::Settings;
@@ -20,15 +20,15 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
         let (ty, address, new) = (old[node].ty, walk.operands(node)[0], &mut walk.new);
         let access = Access::new(old[node].access().space, WORD.into());
         let word_mask = new.type_of(address).mask() & !u128::from(WORD - 1);
-        let mut load = |offset: u32, ty: Type| {
+        let load = |new: &mut Builder, offset: u32, ty: Type| {
             let byte = new.offset_by(Op::ADD, address, offset.into());
             let address = new.with_constant(Op::AND, byte, word_mask);
             Place { address, access }.load(new, ty)
         };
-        // The value reaches one word further, unless it happens to be aligned.
-        let (first, last) = (load(0, words), load(ty.size_in_bytes() - 1, Type::I32));
+        let first = load(new, 0, words);
         let mut loaded = new.lanes(first);
-        loaded.push(last);
+        // The value reaches one word further, unless it happens to be aligned.
+        loaded.push(load(new, ty.size_in_bytes() - 1, Type::I32));
 
         let low_bits = new.resize(Op::ZEXT, address, Type::I32);
         let shift = new.with_constant(Op::SHL, low_bits, 3);
@@ -42,6 +42,7 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
 }
 
 /// For a load that is worth realigning, as many words as its value fills.
+#[inline]
 fn words_of(function: &Function, node: NodeId, settings: &Settings) -> Option<Type> {
     let load = Some(&function[node]).filter(|it| it.op == Op::LOAD)?;
     let (access, size) = (load.access(), load.ty.size_in_bytes());

@@ -5,10 +5,11 @@
 //! alignment permits. Pieces go from low addresses to high. An atomic access is never cut.
 
 use dagsel_runtime::ir::{Access, Builder, Flags, Function, NodeId, Op, OpClass, Type};
+use smallvec::SmallVec;
 
 use super::Place;
 use crate::Settings;
-use crate::bits::{Bits, int};
+use crate::bits::{Bits, Values, int};
 use crate::rebuild::Rebuild;
 
 pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
@@ -24,10 +25,10 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
         };
         let pieces = pieces(ty, place.access, settings);
         if op.class() == OpClass::Load {
-            let mut scalars = Vec::new();
+            let mut scalars = Values::new();
             for (offset, piece) in pieces {
                 let loaded = place.at(new, offset.into()).load(new, piece);
-                scalars.extend(new.lanes(loaded));
+                scalars.extend((0..piece.lanes()).map(|lane| new.lane(loaded, lane)));
             }
             let value = new.slice(&scalars, 0, ty);
             let extend = if op == Op::SEXTLOADI16 {
@@ -58,14 +59,16 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
 }
 
 /// The type in memory of a load or a store that the target cannot take as it is.
+#[inline]
 fn type_to_cut(function: &Function, node: NodeId, settings: &Settings) -> Option<Type> {
-    let (op, access) = (function[node].op, function[node].access());
+    let op = function[node].op;
     let ty = match (op, op.narrow_access_size()) {
         (_, Some(size)) => int(8 * size),
         (Op::LOAD, _) => function[node].ty,
         (Op::STORE, _) => function[function.operands(node)[0]].ty,
         _ => return None,
     };
+    let access = function[node].access();
     let first_piece = || {
         settings.access_type(
             access.space,
@@ -78,8 +81,8 @@ fn type_to_cut(function: &Function, node: NodeId, settings: &Settings) -> Option
 }
 
 /// The offset in bytes and the type of each piece.
-fn pieces(ty: Type, access: Access, settings: &Settings) -> Vec<(u32, Type)> {
-    let (mut pieces, mut offset) = (Vec::new(), 0);
+fn pieces(ty: Type, access: Access, settings: &Settings) -> SmallVec<[(u32, Type); 16]> {
+    let (mut pieces, mut offset) = (SmallVec::new(), 0);
     while offset < ty.size_in_bytes() {
         let (rest, align) = (
             ty.size_in_bytes() - offset,

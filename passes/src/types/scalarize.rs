@@ -6,7 +6,7 @@
 
 use dagsel_runtime::ir::{Builder, Function, NewNode, NodeId, Op, OpClass, Type};
 
-use crate::bits::Bits;
+use crate::bits::{Bits, Values};
 use crate::rebuild::{Rebuild, any_node};
 
 pub fn run(old: &Function) -> Option<Function> {
@@ -30,7 +30,7 @@ fn scalarize(walk: &mut Rebuild, node: NodeId) -> Option<NodeId> {
         OpClass::Structure => old[old.operands(node)[0]].op.class() == OpClass::Overflow,
         _ => false,
     };
-    let lanes: Vec<_> = match template.op {
+    let lanes: Values = match template.op {
         _ if is_lanewise => (0..ty.lanes())
             .map(|lane| one_lane(new, template, &operands, lane))
             .collect(),
@@ -48,7 +48,7 @@ fn scalarize(walk: &mut Rebuild, node: NodeId) -> Option<NodeId> {
                 let lanes = new.lanes(*operand);
                 new.vector(new.type_of(*operand), &lanes)
             };
-            let operands: Vec<_> = operands.iter().map(whole).collect();
+            let operands: Values = operands.iter().map(whole).collect();
             let result = new.add(template, &operands);
             new.lanes(result)
         }
@@ -58,17 +58,12 @@ fn scalarize(walk: &mut Rebuild, node: NodeId) -> Option<NodeId> {
 
 /// A scalar operand, such as the condition of a `select`, serves every lane.
 fn one_lane(new: &mut Builder, vector: NewNode, operands: &[NodeId], lane: u32) -> NodeId {
-    let operands: Vec<_> = operands
-        .iter()
-        .map(|operand| new.lane(*operand, lane))
-        .collect();
-    new.add(
-        NewNode {
-            ty: vector.ty.element(),
-            ..vector
-        },
-        &operands,
-    )
+    let mut scalars = [NodeId(0); 3];
+    for (scalar, operand) in scalars.iter_mut().zip(operands) {
+        *scalar = new.lane(*operand, lane);
+    }
+    let ty = vector.ty.element();
+    new.add(NewNode { ty, ..vector }, &scalars[..operands.len()])
 }
 
 /// An index past the end gives poison, for which any lane will do.
@@ -80,7 +75,7 @@ fn extract(new: &mut Builder, vector: NodeId, index: NodeId) -> Option<NodeId> {
     new.select_by_bits(index, lanes)
 }
 
-fn insert(new: &mut Builder, vector: NodeId, element: NodeId, index: NodeId) -> Vec<NodeId> {
+fn insert(new: &mut Builder, vector: NodeId, element: NodeId, index: NodeId) -> Values {
     let (lanes, known) = (new.lanes(vector), new.function().constant(index));
     let pick = |(number, lane): (u64, NodeId)| match known {
         Some(known) if known == number => element,

@@ -1,8 +1,8 @@
 //! A target like R600, as far as the passes can tell.
 
-use dagsel_passes::Pass;
+use dagsel_passes::{Error, Pass, Rebuild, pipeline};
 use dagsel_runtime::description::{Description, PassSetting, RegisterClass};
-use dagsel_runtime::ir::{Space, Type};
+use dagsel_runtime::ir::{Function, Module, Space, Type};
 
 pub fn target(passes: &[Pass]) -> Description {
     let types = ["i1", "i32", "f32", "v2i32", "v4i32", "v2f32", "v4f32"];
@@ -30,6 +30,16 @@ pub fn target(passes: &[Pass]) -> Description {
         }],
         ..Description::default()
     }
+}
+
+/// A function after the passes, without its dead nodes.
+pub fn prepare(
+    module: &Module,
+    function: &Function,
+    description: &Description,
+) -> Result<Function, Error> {
+    let prepared = pipeline::prepare(module, function, description, None)?;
+    Ok(Rebuild::new(&prepared).map(|_, _| None))
 }
 
 /// Those for lanes need rules, so the tests of the Intel target cover them.

@@ -150,12 +150,29 @@ impl Builder {
     }
 
     /// The label of the block that nodes go into.
+    #[inline]
     pub fn current_block(&self) -> BlockId {
         self.current
     }
 
+    #[inline]
+    pub fn is_in_current_block(&self, node: NodeId) -> bool {
+        (self.function.block_starts.last()).is_none_or(|start| node.0 >= *start)
+    }
+
     /// The low bits of `bits` as a value of `ty`, in every lane of a vector.
     pub fn constant(&mut self, ty: Type, bits: u128) -> NodeId {
+        match u64::try_from(bits & ty.mask()) {
+            Ok(payload) if !ty.is_vector() => {
+                let node = NewNode::new(Op::CONSTANT, ty).payload(payload);
+                (self.share_or_append(node, &[])).unwrap_or_else(|| self.count_uses(&[]))
+            }
+            _ => self.compound_constant(ty, bits),
+        }
+    }
+
+    #[cold]
+    fn compound_constant(&mut self, ty: Type, bits: u128) -> NodeId {
         if ty.is_vector() {
             let lane = self.constant(ty.element(), bits);
             return self.node(
@@ -165,9 +182,6 @@ impl Builder {
             );
         }
         let bits = bits & ty.mask();
-        if let Ok(payload) = u64::try_from(bits) {
-            return self.intern(NewNode::new(Op::CONSTANT, ty).payload(payload), &[]);
-        }
         // A payload has 64 bits, so a wider value is a pair.
         let halves = [bits, bits >> 64].map(|half| self.constant(Type::I64, half));
         let pair = self.intern(NewNode::new(Op::BUILD_PAIR, Type::I128), &halves);
@@ -310,10 +324,10 @@ impl Builder {
         }
         let bucket = self.shared.find(&self.function, node, operands);
         if let Some(existing) = bucket.equal {
-            let starts = &self.function.block_starts;
-            let in_this_block = starts.last().is_none_or(|start| existing.0 >= *start);
             // A constant is made where it is used, so that it holds no register in between.
-            if in_this_block || (existing.0 < starts[1] && node.op != Op::CONSTANT) {
+            if self.is_in_current_block(existing)
+                || (existing.0 < self.function.block_starts[1] && node.op != Op::CONSTANT)
+            {
                 let flags = &mut self.function.nodes[existing.index()].flags;
                 *flags = *flags & node.flags;
                 return Some(existing);

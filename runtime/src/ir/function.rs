@@ -80,6 +80,7 @@ impl Function {
     }
 
     /// All nodes, block after block.
+    #[inline]
     pub fn nodes(&self) -> NodeRange {
         (0..self.nodes.len() as u32).map(NodeId)
     }
@@ -100,6 +101,7 @@ impl Function {
         self.block_starts[block.index()]..end.copied().unwrap_or(self.nodes.len() as u32)
     }
 
+    #[inline]
     pub fn block_nodes(&self, block: BlockId) -> NodeRange {
         self.block_range(block).map(NodeId)
     }
@@ -145,6 +147,7 @@ impl Function {
     }
 
     /// The last node of a block, which must not be empty.
+    #[inline]
     pub fn terminator(&self, block: BlockId) -> NodeId {
         NodeId(self.block_range(block).end - 1)
     }

@@ -339,6 +339,7 @@ impl Op {
     }
 
     /// The number of operands, where that is fixed.
+    #[inline]
     pub fn arity(self) -> Option<usize> {
         self.info()
             .filter(|info| info.arity != ANY)
@@ -370,6 +371,7 @@ impl Op {
     }
 
     /// The bytes that an extending load or a truncating store touches.
+    #[inline]
     pub fn narrow_access_size(self) -> Option<u32> {
         match self {
             Op::ZEXTLOADI8 | Op::SEXTLOADI8 | Op::TRUNCSTOREI8 => Some(1),

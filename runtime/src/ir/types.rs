@@ -32,6 +32,7 @@ impl Type {
     pub const F64: Type = Type(FLOAT_BIT | 64);
 
     /// The integer of `width` bits, from 1 to [`Type::MAX_WIDTH`].
+    #[inline]
     pub const fn int(width: u32) -> Option<Type> {
         match width {
             1..=Self::MAX_WIDTH => Some(Type(width as u16)),
@@ -53,6 +54,7 @@ impl Type {
     }
 
     /// A vector of this type's element, up to [`Type::MAX_LANES`]. One lane is the element itself.
+    #[inline]
     pub const fn with_lanes(self, lanes: u32) -> Option<Type> {
         match lanes {
             1 => Some(self.element()),
@@ -69,6 +71,7 @@ impl Type {
     }
 
     /// The integer type of the same shape and size.
+    #[inline]
     pub const fn to_int(self) -> Type {
         Type(self.0 & !FLOAT_BIT)
     }
@@ -96,11 +99,13 @@ impl Type {
     }
 
     /// The bits in all lanes.
+    #[inline]
     pub const fn size_in_bits(self) -> u32 {
         self.width() * self.lanes()
     }
 
     /// The bytes that a load or a store touches.
+    #[inline]
     pub const fn size_in_bytes(self) -> u32 {
         self.size_in_bits().div_ceil(8)
     }
@@ -122,6 +127,7 @@ impl Type {
     }
 
     /// Whether this is an integer or a vector of integers.
+    #[inline]
     pub const fn is_int(self) -> bool {
         self.width() > 0 && !self.is_float()
     }

@@ -43,6 +43,8 @@ pub struct Table<'a> {
     costs: &'a [u8],
     programs: [Program<'a>; 3],
     description: &'a [u8],
+    /// The same section, if it needs no check and no copy.
+    embedded_description: Option<&'static [u8]>,
 }
 
 /// How many ids of each kind the code may name.
@@ -54,17 +56,25 @@ pub(crate) struct Counts {
     pub hooks: u32,
 }
 
+impl Table<'static> {
+    /// A table that the build has put into the program, and that is trusted like the program's
+    /// code. Only its header is read: the checksum is skipped, and the entries of its
+    /// [description](Table::description) are decoded as they are used, with a panic on damage.
+    pub fn embedded(bytes: &'static [u8]) -> Result<Table<'static>, TableError> {
+        let (_, body) = checksum_and_body(bytes)?;
+        let table = Self::read(bytes, body).ok_or(TableError::Damaged)?;
+        Ok(Table {
+            embedded_description: Some(table.description),
+            ..table
+        })
+    }
+}
+
 impl<'a> Table<'a> {
     /// Checks a table's bytes. Nothing is copied.
     pub fn new(bytes: &'a [u8]) -> Result<Table<'a>, TableError> {
-        let rest = bytes.strip_prefix(&MAGIC).ok_or(TableError::NotATable)?;
-        let (version, rest) = rest.split_first_chunk().ok_or(TableError::Damaged)?;
-        let version = u16::from_le_bytes(*version);
-        if version != VERSION {
-            return Err(TableError::Version(version));
-        }
-        let (checksum, body) = rest.split_first_chunk().ok_or(TableError::Damaged)?;
-        if u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
+        let (checksum, body) = checksum_and_body(bytes)?;
+        if checksum != crc32fast::hash(body) {
             return Err(TableError::Damaged);
         }
         Self::read(bytes, body).ok_or(TableError::Damaged)
@@ -89,6 +99,7 @@ impl<'a> Table<'a> {
             costs: reader.section()?,
             programs: [program(reader)?, program(reader)?, program(reader)?],
             description: reader.section()?,
+            embedded_description: None,
         };
         (reader.remaining() == 0 && table.processors().count() == processors as usize)
             .then_some(table)
@@ -130,6 +141,17 @@ impl<'a> Table<'a> {
         let row = self.conditions.chunks(length.max(1)).nth(processor.index());
         Conditions(row.unwrap_or_default())
     }
+}
+
+fn checksum_and_body(bytes: &[u8]) -> Result<(u32, &[u8]), TableError> {
+    let rest = bytes.strip_prefix(&MAGIC).ok_or(TableError::NotATable)?;
+    let (version, rest) = rest.split_first_chunk().ok_or(TableError::Damaged)?;
+    let version = u16::from_le_bytes(*version);
+    if version != VERSION {
+        return Err(TableError::Version(version));
+    }
+    let (checksum, body) = rest.split_first_chunk().ok_or(TableError::Damaged)?;
+    Ok((u32::from_le_bytes(*checksum), body))
 }
 
 /// For each set of processors that a table names, whether a certain one is in it.

@@ -31,7 +31,7 @@ pub fn pointer_width(processor: &Processor) -> Option<u32> {
     (!processor.has("gen8")).then_some(32)
 }
 
-/// Applies the calling convention to a function without dead nodes.
+/// Applies the calling convention.
 pub fn lower(
     module: &Module,
     function: &Function,

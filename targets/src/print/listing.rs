@@ -8,7 +8,7 @@ use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Opera
 use dagsel_runtime::text::{write_constant, write_name};
 
 use super::Names;
-use crate::{Selected, immediates};
+use crate::{Selected, immediates::Evaluator};
 
 /// Default operands appear only where a rule set them, and a form without a `Listing` shows only
 /// the outputs that are not zero.
@@ -82,7 +82,8 @@ impl Names<'_> {
 
     fn spelled(self, listing: &Listing, outputs: &[(Option<&Field>, Operand)]) -> String {
         let operands: Vec<_> = outputs.iter().map(|(_, operand)| *operand).collect();
-        let number = |index: usize| immediates::evaluate(listing.numbers.get(index)?, &operands);
+        let number =
+            |index: usize| Evaluator::default().evaluate(listing.numbers.get(index)?, &operands);
         let holds = |&(index, value): &(usize, u32)| {
             number(index).is_some_and(|(bits, _)| bits == value.into())
         };

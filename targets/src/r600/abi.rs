@@ -37,33 +37,38 @@ const ROOM: Room = Room {
     frame: 4 * REGISTERS,
 };
 
-/// Applies the calling convention to a function without dead nodes.
+/// Applies the calling convention.
 pub fn lower(
     module: &Module,
     function: &Function,
     processor: &Processor,
 ) -> Result<Prepared, Error> {
-    limits::check(module, function, processor)?;
-    let mut layout = argument_layout(function)?;
-    let lowered = lower_with(module, function, layout.clone())?;
+    let lowered = lower_with(module, function, processor, argument_layout(function)?)?;
 
     let end = lowered.layout.frame.size;
     let distance = (4 * SPARE_PAIRS).min((ROOM.frame - end).saturating_sub(4));
     if end <= 4 * (PAIR_REGISTERS - SPARE_PAIRS) || distance == 0 {
         return Ok(lowered);
     }
+    let mut layout = argument_layout(function)?;
     layout.frame.size += distance;
     // Other padding may keep it from fitting there.
-    lower_with(module, function, layout).or(Ok(lowered))
+    lower_with(module, function, processor, layout).or(Ok(lowered))
 }
 
-fn lower_with(module: &Module, function: &Function, layout: Layout) -> Result<Prepared, Error> {
+fn lower_with(
+    module: &Module,
+    function: &Function,
+    processor: &Processor,
+    layout: Layout,
+) -> Result<Prepared, Error> {
+    let mut rebuild = Rebuild::new(function);
+    limits::check(module, &rebuild, processor)?;
     let mut lowering = Lowering {
         old: function,
-        origins: Origins::new(module, function),
+        origins: Origins::new(module, &rebuild),
         placement: Placement::new(module, function, ROOM, layout),
     };
-    let mut rebuild = Rebuild::new(function);
     while let Some(node) = rebuild.next_node() {
         let lowered = lowering.node(&mut rebuild, node);
         match lowered.map_err(|why| Error::at(function, node, why))? {

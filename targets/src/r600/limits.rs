@@ -1,21 +1,18 @@
 //! Refuses what no rule could help with, in better words than "cannot select".
 
-use dagsel_passes::Error;
+use dagsel_passes::{Error, Rebuild};
 use dagsel_runtime::description::Processor;
 use dagsel_runtime::ir::{Function, Module, NodeId, Op, OpClass, Space, Type};
 
 use crate::placement::computes_double;
 
-pub fn check(module: &Module, function: &Function, processor: &Processor) -> Result<(), Error> {
-    let mut is_used = vec![false; function.node_count()];
-    for operand in function.nodes().flat_map(|node| function.operands(node)) {
-        is_used[operand.index()] = true;
-    }
-    function.nodes().try_for_each(|node| {
+pub fn check(module: &Module, walk: &Rebuild, processor: &Processor) -> Result<(), Error> {
+    let function = walk.old;
+    walk.live_nodes().try_for_each(|node| {
         let fault = match function[node].op {
             Op::GLOBAL_ADDRESS => variable_fault(module, function, node),
             op if matches!(op.class(), OpClass::Load | OpClass::Store | OpClass::Atomic) => {
-                access_fault(function, node, is_used[node.index()], processor)
+                access_fault(function, node, walk.is_used(node), processor)
             }
             _ => computes_double(function, node)
                 .then(|| "the R600 target has no arithmetic on `double`".into()),

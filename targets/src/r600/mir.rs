@@ -3,11 +3,12 @@
 //! Mnemonics and operand lists come from the pattern file. The printer adds what MIR wants said:
 //! live-in registers, copies between register classes, and what a load reads.
 
-use std::collections::BTreeSet;
+use std::cell::{LazyCell, OnceCell};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use dagsel_passes::Error;
-use dagsel_runtime::description::{ClassId, Description, FieldKind, InstructionId};
+use dagsel_runtime::description::{ClassId, Description, Field, FieldKind, InstructionId};
 use dagsel_runtime::ir::{BlockId, Cfg, Effects, Module, Op, OpClass, Space, Type};
 use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand};
 
@@ -21,43 +22,116 @@ const ANY_CHANNEL: &str = "R600_Reg32";
 /// Its one register is named outright.
 const PREDICATE: &str = "R600_Predicate_Bit";
 
+/// Only for reserving memory.
+const USUAL_LINE_LENGTH: usize = 128;
+
 /// A MIR file for `llc -start-after=finalize-isel`. The code must have passed [`crate::verify`].
 pub fn mir(
     description: &Description,
     module: &Module,
     functions: &[Selected],
 ) -> Result<String, Error> {
-    let formats = (0..description.instructions.len())
-        .map(|index| syntax::parse(description, InstructionId::new(index)))
-        .collect::<Result<Vec<_>, _>>()
-        .map_err(Error::in_patterns)?;
+    let spellings = Spellings {
+        description,
+        formats: Vec::from_iter((0..description.instructions.len()).map(|_| OnceCell::new())),
+        classes: (description.classes.iter())
+            .map(|it| it.name.to_lowercase())
+            .collect(),
+    };
     let mut out = String::new();
     stubs::write(&mut out, module, functions).expect("a string takes any text");
+    let size: usize = functions
+        .iter()
+        .map(|it| it.code.instructions().len())
+        .sum();
+    out.reserve(size * USUAL_LINE_LENGTH);
+    let mut body = String::new();
     for selected in functions {
         let printer = Printer {
             description,
             module,
-            formats: &formats,
+            spellings: &spellings,
             selected: *selected,
             classes: vec![None; selected.code.register_count()],
             live_ins: Vec::new(),
-            body: String::new(),
+            body: &mut body,
+            operands: Vec::new(),
+            text: String::with_capacity(USUAL_LINE_LENGTH),
         };
-        out += &printer.function()?;
+        printer.function(&mut out)?;
     }
     Ok(out)
 }
 
-struct Printer<'a> {
+/// What all functions share.
+struct Spellings<'a> {
+    description: &'a Description,
+    /// For each instruction, once it is printed.
+    formats: Vec<OnceCell<Result<Format<'a>, String>>>,
+    /// The name of each class.
+    classes: Vec<String>,
+}
+
+struct Format<'a> {
+    fields: Vec<&'a Field>,
+    pieces: Vec<Piece<'a>>,
+    /// The field that has an export's type.
+    export_type: Option<usize>,
+}
+
+impl<'a> Spellings<'a> {
+    fn format(&self, id: InstructionId) -> Result<&Format<'a>, String> {
+        let format = self.formats[id.index()].get_or_init(|| {
+            let pieces = syntax::parse(self.description, id)?;
+            Ok(Format {
+                fields: self.description.fields(id).collect(),
+                export_type: pieces.iter().find_map(|piece| match piece {
+                    Piece::Export { type_field, .. } => Some(*type_field),
+                    _ => None,
+                }),
+                pieces,
+            })
+        });
+        format.as_ref().map_err(String::clone)
+    }
+
+    fn is_predicate(&self, class: ClassId) -> bool {
+        self.description[class].name == PREDICATE
+    }
+
+    fn register(&self, out: &mut String, register: usize, class: Option<ClassId>) {
+        if class.is_some_and(|class| self.is_predicate(class)) {
+            *out += "$predicate_bit";
+        } else {
+            out.push('%');
+            number(out, register as u32);
+        }
+    }
+
+    fn definition(&self, out: &mut String, register: usize, class: Option<ClassId>) {
+        self.register(out, register, class);
+        if let Some(class) = class.filter(|class| !self.is_predicate(*class)) {
+            out.push(':');
+            *out += &self.classes[class.index()];
+        }
+    }
+}
+
+struct Printer<'a, 'd> {
     description: &'a Description,
     module: &'a Module,
-    formats: &'a [Vec<Piece<'a>>],
+    spellings: &'a Spellings<'d>,
     selected: Selected<'a>,
     /// The class of each virtual register that is defined so far, the printer's own included.
     classes: Vec<Option<ClassId>>,
     /// Each register that has a value on entry, and the virtual register that copies it.
     live_ins: Vec<(String, usize)>,
-    body: String,
+    /// The instructions of all blocks. They come after the live-ins, which they decide.
+    body: &'a mut String,
+    /// Those of the instruction at hand, one for each field.
+    operands: Vec<Operand>,
+    /// The instruction at hand, without its results. It comes after the copies that it needs.
+    text: String,
 }
 
 macro_rules! emit {
@@ -66,36 +140,35 @@ macro_rules! emit {
     }};
 }
 
-impl Printer<'_> {
-    fn function(mut self) -> Result<String, Error> {
+impl Printer<'_, '_> {
+    fn function(mut self, out: &mut String) -> Result<(), Error> {
         let Selected {
             function,
             code,
             layout,
             ..
         } = self.selected;
+        self.body.clear();
         let mut blocks = Vec::new();
-        for (block, mut later) in code.blocks().zip(self.exports_after_blocks()) {
-            let instructions = code.block(block);
-            let mut is_last_export: Vec<bool> = (instructions.iter().rev())
-                .map(|it| self.export_type(it).is_some_and(|ty| later.insert(ty)))
-                .collect();
-            for instruction in instructions {
-                self.instruction(instruction, is_last_export.pop() == Some(true))
+        let last_exports = self.last_exports();
+        for block in code.blocks() {
+            let start = self.body.len();
+            for (index, instruction) in code.block(block).iter().enumerate() {
+                self.instruction(instruction, last_exports.contains(&(block, index)))
                     .map_err(|why| Error::at(function, instruction.node, why))?;
             }
-            blocks.push(std::mem::take(&mut self.body));
+            blocks.push(start..self.body.len());
         }
 
         let name = stubs::yaml_string(&function.signature.name);
-        let mut out = format!("---\nname: {name}\ntracksRegLiveness: true\n");
+        emit!(out, "---\nname: {name}\ntracksRegLiveness: true\n");
         // llc reserves the frame's registers from the last live-in X channel on.
         let frame_start = layout.frame.addresses.first().map(|(_, address)| *address);
         let below_frame = frame_start
             .filter(|it| *it > FRAME_START)
             .map(|it| it / 4 - 1);
         if !self.live_ins.is_empty() || below_frame.is_some() {
-            out += "liveins:\n";
+            *out += "liveins:\n";
         }
         if let Some(register) = below_frame {
             emit!(out, "  - {{ reg: '$t{register}_x' }}\n");
@@ -107,12 +180,13 @@ impl Printer<'_> {
             let size = layout.frame.size - FRAME_START;
             emit!(out, "stack:\n  - {{ id: 0, size: {size}, alignment: 4 }}\n");
         }
-        out += "body: |\n";
+        *out += "body: |\n";
         for (block, text) in code.blocks().zip(blocks) {
-            self.block_header(&mut out, block);
-            out += &text;
+            self.block_header(out, block);
+            *out += &self.body[text];
         }
-        Ok(out + "...\n")
+        *out += "...\n";
+        Ok(())
     }
 
     fn block_header(&self, out: &mut String, block: BlockId) {
@@ -132,7 +206,9 @@ impl Printer<'_> {
                 Vec::from_iter(registers).join(", ")
             );
             for (register, copy) in &self.live_ins {
-                emit!(out, "    {} = COPY {register}\n", self.definition(*copy));
+                *out += "    ";
+                self.spellings.definition(out, *copy, self.classes[*copy]);
+                emit!(out, " = COPY {register}\n");
             }
         }
     }
@@ -144,22 +220,22 @@ impl Printer<'_> {
     ) -> Result<(), String> {
         let (description, code) = (self.description, self.selected.code);
         let (results, inputs) = (code.results(instruction), code.inputs(instruction));
-        let text = match (instruction.opcode, inputs) {
+        self.text.clear();
+        match (instruction.opcode, inputs) {
             (Opcode::Target(id), _) => self.target_instruction(id, instruction, is_last_export)?,
             (Opcode::Generic(Op::ARG), [Operand::Immediate(index)]) => {
                 let ty = self.selected.function[instruction.node].ty;
-                format!("COPY %{}", self.live_in(format!("$t{index}_xyzw"), ty)?)
+                let copy = self.live_in(format!("$t{index}_xyzw"), ty)?;
+                emit!(self.text, "COPY %{copy}");
             }
-            (Opcode::Generic(Op::PHI), _) => format!("PHI {}", self.operands(inputs)?.join(", ")),
+            (Opcode::Generic(Op::PHI), _) => self.generic_instruction("PHI", " ", inputs)?,
             // There are no calls, so results only have to stay alive.
             (Opcode::Generic(Op::RET), _) => {
-                let results = self.operands(inputs)?.into_iter();
-                let results = results.map(|result| format!(" implicit {result}"));
-                format!("RETURN{}", Vec::from_iter(results).join(","))
+                self.generic_instruction("RETURN", " implicit ", inputs)?
             }
             (Opcode::Generic(op), _) => return Err(format!("no rule selects `{op:?}`")),
-        };
-        let mut definitions = Vec::new();
+        }
+        *self.body += "    ";
         for (index, result) in results.iter().enumerate() {
             let Operand::Virtual(register) = *result else {
                 return Err("a result is not a virtual register".into());
@@ -168,14 +244,38 @@ impl Printer<'_> {
                 Opcode::Target(id) => Some(description[id].outputs[index].kind),
                 Opcode::Generic(_) => None,
             };
-            self.classes[register.index()] = Some(match declared {
+            let class = Some(match declared {
                 Some(FieldKind::Register(class)) => class,
                 _ => self.class_of(code.register_type(register))?,
             });
-            definitions.push(self.definition(register.index()));
+            self.classes[register.index()] = class;
+            self.spellings
+                .definition(self.body, register.index(), class);
+            *self.body += if index + 1 < results.len() {
+                ", "
+            } else {
+                " = "
+            };
         }
-        let equals = if definitions.is_empty() { "" } else { " = " };
-        emit!(self.body, "    {}{equals}{text}\n", definitions.join(", "));
+        *self.body += &self.text;
+        self.body.push('\n');
+        Ok(())
+    }
+
+    fn generic_instruction(
+        &mut self,
+        mnemonic: &str,
+        prefix: &str,
+        inputs: &[Operand],
+    ) -> Result<(), String> {
+        self.text += mnemonic;
+        for (index, input) in inputs.iter().enumerate() {
+            if index > 0 {
+                self.text.push(',');
+            }
+            self.text += prefix;
+            self.operand(*input)?;
+        }
         Ok(())
     }
 
@@ -184,51 +284,58 @@ impl Printer<'_> {
         id: InstructionId,
         instruction: &MachineInstruction,
         is_last_export: bool,
-    ) -> Result<String, String> {
-        let (description, pieces) = (self.description, &self.formats[id.index()]);
-        let operands = description.operands(self.selected.code, instruction);
-        let kinds: Vec<_> = description.fields(id).map(|field| field.kind).collect();
-        let source = |first: usize| {
-            Source::read(&operands, first)
-                .ok_or_else(|| format!("a source of `{}` has no encoding", description[id].name))
+    ) -> Result<(), String> {
+        let (described, format) = (&self.description[id], self.spellings.format(id)?);
+        let defaults = format.fields.iter().map(|field| field.default);
+        self.operands.clear();
+        (self.operands).extend(self.selected.code.with_defaults(instruction, defaults));
+        let source = |operands: &[Operand], first: usize| {
+            Source::read(operands, first)
+                .ok_or_else(|| format!("a source of `{}` has no encoding", described.name))
         };
-        let mut text = format!("{} ", description[id].mnemonic);
+        self.text += &described.mnemonic;
+        self.text.push(' ');
         let mut literal = Operand::Immediate(0);
-        for piece in pieces {
+        for piece in &format.pieces {
             match *piece {
-                Piece::Text(verbatim) | Piece::Any(verbatim) => text += verbatim,
-                Piece::Field(field) => text += &self.field(operands[field], kinds[field])?,
-                Piece::Source(first) => match source(first)? {
-                    Source::Register(register) => text += &self.operand(register)?,
-                    Source::Inline(name) => text += name,
-                    Source::Constant(_) => text += "$alu_const",
+                Piece::Text(verbatim) | Piece::Any(verbatim) => self.text += verbatim,
+                Piece::Field(field) => {
+                    self.field(self.operands[field], format.fields[field].kind)?
+                }
+                Piece::Source(first) => match source(&self.operands, first)? {
+                    Source::Register(register) => self.operand(register)?,
+                    Source::Inline(name) => self.text += name,
+                    Source::Constant(_) => self.text += "$alu_const",
                     Source::Literal(value) => {
-                        text += "$alu_literal_x";
+                        self.text += "$alu_literal_x";
                         literal = value;
                     }
                 },
-                Piece::Select(first) => match source(first)? {
-                    Source::Constant(select) => emit!(text, "{select}"),
-                    _ => text += "-1",
+                Piece::Select(first) => match source(&self.operands, first)? {
+                    Source::Constant(select) => number(&mut self.text, select),
+                    _ => self.text += "-1",
                 },
-                Piece::Literal => text += &self.operand(literal)?,
+                Piece::Literal => self.operand(literal)?,
                 Piece::Export { opcode, .. } => {
-                    emit!(text, "{}", u64::from(opcode) + u64::from(is_last_export));
+                    number(
+                        &mut self.text,
+                        u64::from(opcode) + u64::from(is_last_export),
+                    );
                 }
             }
         }
-        text.truncate(text.trim_end().len());
-        if description[id].effects == Effects::Reads {
-            text.extend(self.memory_operand(instruction));
+        self.text.truncate(self.text.trim_ascii_end().len());
+        if described.effects == Effects::Reads {
+            self.memory_operand(instruction);
         }
-        Ok(text)
+        Ok(())
     }
 
     /// Without one, llc keeps an access in order with all others.
-    fn memory_operand(&self, instruction: &MachineInstruction) -> Option<String> {
+    fn memory_operand(&mut self, instruction: &MachineInstruction) {
         let node = &self.selected.function[instruction.node];
         if node.op.class() != OpClass::Load || node.effects == Effects::Ordered {
-            return None;
+            return;
         }
         let bytes = node.op.narrow_access_size();
         let bits = bytes.map_or(node.ty.size_in_bits(), |bytes| 8 * bytes);
@@ -237,48 +344,58 @@ impl Printer<'_> {
             Space::LOCAL => ("load", 3),
             Space::CONSTANT => ("dereferenceable invariant load", 4),
             Space::PARAM => ("dereferenceable invariant load", 7),
-            _ => return None,
+            _ => return,
         };
-        Some(format!(" :: ({kind} (s{bits}), addrspace {space})"))
+        emit!(self.text, " :: ({kind} (s{bits}), addrspace {space})");
     }
 
-    /// An operand, after any copy that brings it into the field's class.
-    fn field(&mut self, operand: Operand, kind: FieldKind) -> Result<String, String> {
-        let text = self.operand(operand)?;
+    /// Writes an operand, after any copy that brings it into the field's class.
+    fn field(&mut self, operand: Operand, kind: FieldKind) -> Result<(), String> {
+        let start = self.text.len();
+        self.operand(operand)?;
         let FieldKind::Register(class) = kind else {
-            return Ok(text);
+            return Ok(());
         };
         let is_in_class =
             matches!(operand, Operand::Virtual(it) if self.classes[it.index()] == Some(class));
         if is_in_class || self.description[class].name == ANY_CHANNEL {
-            return Ok(text);
+            return Ok(());
         }
         let copy = self.new_register(class);
-        let definition = self.definition(copy);
-        emit!(self.body, "    {definition} = COPY {text}\n");
-        Ok(self.register(copy))
+        *self.body += "    ";
+        self.spellings.definition(self.body, copy, Some(class));
+        self.body.extend([" = COPY ", &self.text[start..], "\n"]);
+        self.text.truncate(start);
+        self.register(copy);
+        Ok(())
     }
 
-    fn operands(&mut self, operands: &[Operand]) -> Result<Vec<String>, String> {
-        operands.iter().map(|it| self.operand(*it)).collect()
-    }
-
-    fn operand(&mut self, operand: Operand) -> Result<String, String> {
-        Ok(match operand {
+    fn operand(&mut self, operand: Operand) -> Result<(), String> {
+        match operand {
             Operand::Virtual(register) => self.register(register.index()),
             Operand::Physical(register) => {
                 let register = &self.description[register];
-                let name = format!("${}", register.name.to_lowercase());
-                if !name.starts_with("$t") {
-                    return Ok(name);
+                let name = ["$", &register.name.to_lowercase()].concat();
+                if name.starts_with("$t") {
+                    let copy = self.live_in(name, register.ty)?;
+                    self.register(copy);
+                } else {
+                    self.text += &name;
                 }
-                format!("%{}", self.live_in(name, register.ty)?)
             }
-            Operand::Immediate(bits) => (bits as i32).to_string(),
-            Operand::Block(block) => format!("%bb.{}", block.index()),
-            Operand::Global(global) => Name(&self.module.globals[global.index()].name).to_string(),
+            Operand::Immediate(digit @ 0..10) => self.text.push((b'0' + digit as u8).into()),
+            Operand::Immediate(bits) => number(&mut self.text, bits as i32),
+            Operand::Block(block) => emit!(self.text, "%bb.{}", block.index()),
+            Operand::Global(global) => {
+                emit!(
+                    self.text,
+                    "{}",
+                    Name(&self.module.globals[global.index()].name)
+                );
+            }
             Operand::Slot(_) => return Err("a stack slot has no address".into()),
-        })
+        }
+        Ok(())
     }
 
     fn live_in(&mut self, name: String, ty: Type) -> Result<usize, String> {
@@ -301,56 +418,44 @@ impl Printer<'_> {
         self.classes.len() - 1
     }
 
-    fn class_name(&self, register: usize) -> Option<&str> {
-        self.classes[register].map(|class| self.description[class].name.as_str())
-    }
-
-    fn register(&self, register: usize) -> String {
-        match self.class_name(register) {
-            Some(PREDICATE) => "$predicate_bit".into(),
-            _ => format!("%{register}"),
-        }
-    }
-
-    fn definition(&self, register: usize) -> String {
-        match self.class_name(register) {
-            Some(PREDICATE) | None => self.register(register),
-            Some(class) => format!("%{register}:{}", class.to_lowercase()),
-        }
+    fn register(&mut self, register: usize) {
+        (self.spellings).register(&mut self.text, register, self.classes[register]);
     }
 
     fn export_type(&self, instruction: &MachineInstruction) -> Option<u64> {
         let Opcode::Target(id) = instruction.opcode else {
             return None;
         };
-        let field = self.formats[id.index()].iter().find_map(|it| match it {
-            Piece::Export { type_field, .. } => Some(*type_field),
-            _ => None,
-        })?;
+        let field = self.spellings.format(id).ok()?.export_type?;
         match self.description.operands(self.selected.code, instruction)[field] {
             Operand::Immediate(ty) => Some(ty),
             _ => None,
         }
     }
 
-    /// For each block, the types of the exports that may follow it.
-    fn exports_after_blocks(&self) -> Vec<BTreeSet<u64>> {
+    /// The places of the exports that no other of their type may follow.
+    fn last_exports(&self) -> BTreeSet<(BlockId, usize)> {
         let Selected { function, code, .. } = self.selected;
-        let cfg = Cfg::new(function);
-        let mut after = vec![BTreeSet::new(); code.blocks().len()];
-        let mut pending = Vec::new();
+        let mut last_in_block = BTreeMap::new();
         for block in code.blocks() {
-            let types = code
-                .block(block)
-                .iter()
-                .filter_map(|it| self.export_type(it));
-            pending.extend(types.map(|ty| (block, ty)));
+            for (index, instruction) in code.block(block).iter().enumerate() {
+                if let Some(ty) = self.export_type(instruction) {
+                    last_in_block.insert((block, ty), index);
+                }
+            }
         }
+        let (cfg, mut followed) = (LazyCell::new(|| Cfg::new(function)), BTreeSet::new());
+        let mut pending = Vec::from_iter(last_in_block.keys().copied());
         while let Some((block, ty)) = pending.pop() {
-            let predecessors = cfg.predecessors(block).iter();
-            let news = predecessors.filter(|it| after[it.index()].insert(ty));
-            pending.extend(news.map(|predecessor| (*predecessor, ty)));
+            let earlier = cfg.predecessors(block).iter().map(|it| (*it, ty));
+            pending.extend(earlier.filter(|it| followed.insert(*it)));
         }
-        after
+        let last = (last_in_block.into_iter()).filter(|(key, _)| !followed.contains(key));
+        last.map(|((block, _), index)| (block, index)).collect()
     }
+}
+
+/// It costs a fraction of `write!`.
+fn number(out: &mut String, number: impl itoa::Integer) {
+    *out += itoa::Buffer::new().format(number);
 }

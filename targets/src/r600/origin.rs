@@ -4,7 +4,8 @@
 //! the buffers that a launch passes, and the arguments themselves through three buffers. A load
 //! must name its buffer, so each address is traced back to where it comes from.
 
-use dagsel_runtime::ir::{Function, Module, NodeId, Op, OpClass, ParameterKind, Space, Spaces};
+use dagsel_passes::Rebuild;
+use dagsel_runtime::ir::{Module, NodeId, Op, OpClass, ParameterKind, Space, Spaces};
 
 /// For each value, the spaces of the pointers that it may be derived from.
 pub struct Origins {
@@ -14,7 +15,8 @@ pub struct Origins {
 }
 
 impl Origins {
-    pub fn new(module: &Module, function: &Function) -> Origins {
+    pub fn new(module: &Module, walk: &Rebuild) -> Origins {
+        let function = walk.old;
         let mut origins = Origins {
             spaces: vec![Spaces::NONE; function.node_count()],
             all: Spaces::NONE,
@@ -24,20 +26,20 @@ impl Origins {
             node.op.class() == OpClass::Load && node.access().space == Space::CONSTANT
         });
         if reads_constants {
-            origins.trace(module, function);
+            origins.trace(module, walk);
         }
         origins
     }
 
-    fn trace(&mut self, module: &Module, function: &Function) {
-        let signature = &function.signature;
+    fn trace(&mut self, module: &Module, walk: &Rebuild) {
+        let (function, signature) = (walk.old, &walk.old.signature);
         let kinds = signature
             .parts()
             .map(|(it, _)| signature.parameters[it].kind);
         let kinds: Vec<_> = kinds.collect();
         let mut derived = vec![Vec::new(); function.node_count()];
         let mut pending = Vec::new();
-        for node in function.nodes() {
+        for node in walk.live_nodes() {
             let (operands, index) = (function.operands(node), function[node].payload as usize);
             match function[node].op {
                 Op::GLOBAL_ADDRESS if module.globals[index].space == Space::CONSTANT => {

@@ -11,7 +11,7 @@
 //! | `{any N}` | the number `N`, where LLVM may have another that computes the same |
 //! | `{export N}` | the opcode `N`, or `N + 1` on the last export of its `type` |
 
-use dagsel_runtime::description::{Description, InstructionId};
+use dagsel_runtime::description::{Description, FieldKind, InstructionId};
 use dagsel_runtime::machine::Operand;
 
 /// A piece of a format. Numbers are positions in [`Description::fields`].
@@ -36,23 +36,24 @@ pub fn parse<'a>(
     id: InstructionId,
 ) -> Result<Vec<Piece<'a>>, String> {
     let instruction = &description[id];
-    let mut names: Vec<String> = instruction
-        .outputs
-        .iter()
-        .map(|it| it.name.clone())
-        .collect();
+    // Each field's name, and after it that of the output if the field is part of a form.
+    let mut names = Vec::from_iter(instruction.outputs.iter().map(|it| (&*it.name, None)));
     for input in &instruction.inputs {
-        names.extend(description.spread(input).iter().map(|field| {
-            if std::ptr::eq(field, input) {
-                input.name.clone()
-            } else {
-                format!("{}_{}", input.name, field.name)
-            }
-        }));
+        let is_form = matches!(input.kind, FieldKind::Form(_));
+        let fields = description.spread(input).iter();
+        names.extend(fields.map(|field| (&*input.name, is_form.then_some(&*field.name))));
     }
-    let field = |name: &str| names.iter().position(|known| known == name);
+    let field = |name: &str| {
+        names.iter().position(|&(input, output)| {
+            (name.strip_prefix(input)).is_some_and(|rest| match output {
+                Some(_) => rest.strip_prefix('_') == output,
+                None => rest.is_empty(),
+            })
+        })
+    };
     let source = |name: &str| {
-        field(&format!("{name}_file")).filter(|it| field(&format!("{name}_value")) == Some(it + 1))
+        let fields = [(name, Some("file")), (name, Some("value"))];
+        names.windows(2).position(|pair| pair == fields)
     };
     let placeholder = |text: &'a str| match text.split_once(' ') {
         None if text == "literal" => Some(Piece::Literal),
@@ -67,7 +68,8 @@ pub fn parse<'a>(
     };
 
     let mut parts = instruction.format.split('{');
-    let mut pieces = Vec::from_iter(parts.next().map(Piece::Text));
+    let mut pieces = Vec::with_capacity(32);
+    pieces.extend(parts.next().map(Piece::Text));
     for part in parts {
         let parsed = part.split_once('}');
         let parsed = parsed.and_then(|(name, text)| Some([placeholder(name)?, Piece::Text(text)]));
