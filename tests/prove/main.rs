@@ -59,6 +59,12 @@ fn a_refutation_has_the_place_the_inputs_and_both_results() {
 }
 
 #[test]
+fn an_approximation_is_refuted_by_its_fault_and_not_by_its_error() {
+    let reasons = column(&json("prove DATA/infinite_step.td"), "reason");
+    assert!(reasons[0].ends_with("right: f32 poison"), "{reasons:?}");
+}
+
+#[test]
 fn tests_refute_no_right_rule_and_prove_none() {
     for file in ["proved", "tested"] {
         let verdicts = column(&json(&format!("prove DATA/{file}.td")), "verdict");

@@ -52,8 +52,10 @@ def : Expand<(fldexp f32:$x, $n),
 //===- Approximations, where the node permits them --------------------------------------------===//
 
 def rough_fdiv : Rough<fdiv, (ops $x, $y)>;
-def rough_exp2 : Of1<(With<fexp2, [same_flags]> $x)>;
-def rough_log2 : Of1<(With<flog2, [same_flags]> $x)>;
+
+// Not the root's flags: a step may be infinite where no operand or result is.
+def rough_exp2 : Of1<(With<fexp2, [relaxed]> $x)>;
+def rough_log2 : Of1<(With<flog2, [relaxed]> $x)>;
 
 def : Expand<(rough_fdiv f32:$x, $y),      (fmul $x, (reciprocal $y))>;
 def : Expand<(With<fsqrt, [afn]> f32:$x),  (With<fsqrt, [relaxed]> $x)>;

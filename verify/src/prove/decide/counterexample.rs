@@ -26,7 +26,8 @@ impl Search<'_> {
                 let mut simpler = assignment.clone();
                 simpler.values[index] = bits;
                 simpler.evaluate(entries);
-                if simpler.holds(self.obligation.fails) && !self.can_be_allowed(&simpler) {
+                let fails = simpler.holds(self.obligation.fails) && !self.is_approximate(&simpler);
+                if fails && !self.can_be_allowed(&simpler) {
                     assignment = simpler;
                     break;
                 }

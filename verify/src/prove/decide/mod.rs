@@ -147,7 +147,7 @@ impl<'a> Search<'a> {
         if !sample.holds(self.obligation.fails) || self.cleared >= MAX_CLEARED {
             return Ok(());
         }
-        if self.trial.may_be_inexact && sample.holds(self.obligation.is_only_inexact) {
+        if self.is_approximate(sample) {
             self.doubt = Some(Doubt::Approximate);
             return Ok(());
         }
@@ -163,6 +163,11 @@ impl<'a> Search<'a> {
         self.doubt.get_or_insert(Doubt::OpenBits);
         self.cleared += 1;
         Ok(())
+    }
+
+    /// Whether a sample that fails does so only by an error that the rule may make.
+    fn is_approximate(&self, sample: &Assignment) -> bool {
+        self.trial.may_be_inexact && sample.holds(self.obligation.is_only_inexact)
     }
 
     fn replay<'b>(&'b self, sample: &'b Assignment) -> Replay<'b> {
