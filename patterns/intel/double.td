@@ -46,9 +46,14 @@ def : Expand<(is_fpclass f64:$x, $mask),
 
 //===- Extrema and scaling --------------------------------------------------------------------===//
 
-// The instructions put -0.0 below 0.0.
-def : Expand<(fminimum f64:$x, $y), (select (seto $x, $y), (fminnum $x, $y), "nan")>;
-def : Expand<(fmaximum f64:$x, $y), (select (seto $x, $y), (fmaxnum $x, $y), "nan")>;
+// Equal operands differ at most in the sign of a zero, which `fminnum` and `fmaxnum` leave open.
+class OrderedExtremum<SDNode op, SDNode of_numbers, SDNode merge>
+    : Expand<(op f64:$x, $y),
+             (select (setoeq $x, $y), (double_of (merge (long_bits $x), (long_bits $y))),
+                     (select (seto $x, $y), (of_numbers $x, $y), "nan"))>;
+
+def : OrderedExtremum<fminimum, fminnum, or>;
+def : OrderedExtremum<fmaximum, fmaxnum, and>;
 
 def double_exponent : Of1<(smin (smax (i32 $x), -1022), 1023)>;
 def double_power    : Of1<(double_of (build_pair (i32 0), (shl (add (double_exponent $x), 1023), 20)))>;
