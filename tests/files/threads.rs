@@ -1,6 +1,6 @@
 //! The number of threads changes nothing that `dagsel select` writes.
 
-use std::process::{Command, Output};
+use std::process::Output;
 
 use crate::Folder;
 
@@ -26,8 +26,7 @@ fn kernels(operation: &str) -> String {
 #[track_caller]
 fn same_with_any_threads(folder: &Folder, arguments: &str) -> Output {
     let [one, several] = ["1", "5"].map(|threads| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_dagsel"));
-        command.args(arguments.split(' ')).current_dir(&folder.0);
+        let mut command = folder.command(arguments);
         command.env("RAYON_NUM_THREADS", threads).output().unwrap()
     });
     assert_eq!(one, several, "{arguments}");

@@ -9,6 +9,7 @@ use dagsel_runtime::ir::NodeId;
 use super::Block;
 use super::statement::{Piece, Region, Statement};
 use super::storage::{Kind, Origin, Storage};
+use super::written::Written;
 
 /// The feature that an instruction needs.
 const FEATURES: [(&str, &str); 7] = [
@@ -33,30 +34,38 @@ type Fault = (Option<NodeId>, String);
 
 pub fn kernel(processor: &Processor, storage: &Storage, blocks: &[Block]) -> Result<(), Fault> {
     // For each block, the variables that all forward edges to it have written.
-    let mut arriving: Vec<Option<Vec<bool>>> = vec![None; blocks.len() + 1];
-    arriving[0] = Some(
-        storage
-            .variables
-            .iter()
-            .map(|it| it.origin != Origin::Register)
-            .collect(),
-    );
+    let mut arriving = vec![None; blocks.len() + 1];
+    let is_given = storage
+        .variables
+        .iter()
+        .map(|it| it.origin != Origin::Register);
+    let mut written = Written::new(is_given.collect());
+    arriving[0] = Some(written.meet(None));
     for (number, block) in blocks.iter().enumerate() {
-        let mut written = arriving[number].take();
+        let mut is_reached = arriving[number].is_some();
+        if let Some(set) = arriving[number] {
+            written.enter(set);
+        }
         for (node, statement) in block {
             let text = statement.show(storage);
             let line = Line::new(statement, &text);
-            let checked = (line.check(processor, storage))
-                .and_then(|()| record_writes(statement, storage, written.as_deref_mut()));
+            let checked = (line.check(processor, storage)).and_then(|()| {
+                record_writes(statement, storage, is_reached.then_some(&mut written))
+            });
             checked.map_err(|fault| (Some(*node), format!("`{text}` is ill-formed: {fault}")))?;
-            if let Some(target) = statement.target().filter(|it| it.index() > number) {
-                meet(&mut arriving[target.index()], written.clone());
+            if let Some(target) = statement
+                .target()
+                .filter(|it| is_reached && it.index() > number)
+            {
+                arriving[target.index()] = Some(written.meet(arriving[target.index()]));
             }
             if !line.is_predicated && ["goto", "jmp", "ret"].contains(&line.mnemonic) {
-                written = None;
+                is_reached = false;
             }
         }
-        meet(&mut arriving[number + 1], written);
+        if is_reached {
+            arriving[number + 1] = Some(written.meet(arriving[number + 1]));
+        }
     }
     let last = blocks.iter().flatten().last();
     match last.is_some_and(|(_, it)| Line::new(it, &it.show(storage)).mnemonic == "ret") {
@@ -65,29 +74,21 @@ pub fn kernel(processor: &Processor, storage: &Storage, blocks: &[Block]) -> Res
     }
 }
 
-fn meet(known: &mut Option<Vec<bool>>, edge: Option<Vec<bool>>) {
-    match (known.as_mut(), edge) {
-        (Some(known), Some(edge)) => std::iter::zip(known, edge).for_each(|(a, b)| *a &= b),
-        (None, edge) => *known = edge,
-        (_, None) => {}
-    }
-}
-
 /// `written` is absent where control never comes.
 fn record_writes(
     statement: &Statement,
     storage: &Storage,
-    written: Option<&mut [bool]>,
+    written: Option<&mut Written>,
 ) -> Result<(), String> {
     let Some(written) = written else {
         return Ok(());
     };
     let mut reads = statement.variables().filter(|(_, is_written)| !is_written);
-    if let Some((variable, _)) = reads.find(|(it, _)| !written[it.index()]) {
+    if let Some((variable, _)) = reads.find(|(it, _)| !written.has(it.index())) {
         return Err(format!("`{}` may have no value", storage[variable].name));
     }
     for (variable, _) in statement.variables() {
-        written[variable.index()] = true;
+        written.insert(variable.index());
     }
     Ok(())
 }

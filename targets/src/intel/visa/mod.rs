@@ -12,6 +12,7 @@ mod format;
 mod payload;
 mod statement;
 mod storage;
+mod written;
 
 use std::fmt::Write;
 

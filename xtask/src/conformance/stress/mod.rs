@@ -17,6 +17,7 @@ use super::{Check, Report};
 use crate::corpus::{Flavour, write_whole};
 use crate::dagsel::simulate;
 use crate::failure::{Failure, Kind, Verdict, attempt};
+use crate::igc::Platform;
 use crate::launch::Batch;
 use crate::suite::Harness;
 use crate::tool::Tool;
@@ -110,7 +111,9 @@ fn trials(harness: &Harness, source: Source, name: &str, seed: u64) -> Result<Ve
     };
     // Intel's processors take turns.
     let intel = Flavour::ALL.map(intel_cpus).concat();
-    let intel = (intel[seed as usize % intel.len()], "visa");
+    let intel = intel[seed as usize % intel.len()];
+    let has_visa = Platform::ALL.iter().any(|platform| platform.cpu == intel);
+    let intel = (intel, if has_visa { "visa" } else { "listing" });
     let r600 = llc::COMPUTE_CPUS.map(|cpu| (cpu, "mir"));
     r600.into_iter().chain([intel]).map(trial).collect()
 }
