@@ -74,8 +74,9 @@ impl Parser<'_> {
                     .iter()
                     .map(|element| Some(element.ty))
                     .chain([None]);
-                let mut members = written.zip(0..);
-                let fits = members.all(|(it, index)| it == self.unit.types.member(ty, index));
+                let (types, mut members) = (&self.unit.types, written.zip(0..));
+                let fits = (types.is_aggregate(ty) || types.vector(ty).is_some())
+                    && members.all(|(it, index)| it == types.member(ty, index));
                 (Value::Elements(elements), fits)
             }
             (_, "zeroinitializer" | "null" | "none") => {
