@@ -126,6 +126,21 @@ fn the_verifier_says_why() {
 }
 
 #[test]
+fn a_parameter_holds_its_parts() {
+    let parameters = [
+        "i64 size 1",
+        "{0: i32, 100: i32} size 4",
+        "{4294967295: i32}",
+        "f32 pointer global",
+        "{} pointer global",
+        "{0: i32, 4: i32} byval private size 8",
+    ];
+    let source =
+        |parameter| format!("kernel @k(i32 byval private size 1, {parameter}) {{\nret\n}}");
+    insta::assert_snapshot!(errors(parameters.map(|it| (it, source(it)))));
+}
+
+#[test]
 fn the_verifier_catches_what_only_a_builder_can_make() {
     let fault = |build: fn(&mut Builder)| {
         let mut builder = Builder::new(Signature::default());

@@ -11,7 +11,10 @@ use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 pub(crate) use typing::check_node;
 
-use super::{BlockId, Cfg, Dominators, Function, Module, NodeId, Op, OpClass, Signature, Type};
+use super::{
+    BlockId, Cfg, Dominators, Function, Module, NodeId, Op, OpClass, Parameter, ParameterKind,
+    Part, Signature, Type,
+};
 
 /// What is wrong with a function or a global.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,7 +88,7 @@ pub fn verify(function: &Function) -> Result<(), VerifyError> {
     Ok(())
 }
 
-/// Checks each function, what it says of globals and callees, and the globals themselves.
+/// Checks the globals, and each function: its parameters, its body, and its globals and callees.
 pub fn verify_module(module: &Module) -> Result<(), VerifyError> {
     for global in &module.globals {
         let fits = |offset: u64, size: u64| offset.saturating_add(size) <= global.size;
@@ -117,6 +120,11 @@ pub fn verify_module(module: &Module) -> Result<(), VerifyError> {
             let message = "another function has this name";
             return Err(VerifyError::in_function(function, message));
         }
+        for (number, parameter) in (1..).zip(&signature.parameters) {
+            check_parameter(parameter).map_err(|fault| {
+                VerifyError::in_function(function, format!("parameter {number} {fault}"))
+            })?;
+        }
     }
     for function in &module.functions {
         verify(function)?;
@@ -141,6 +149,23 @@ pub fn verify_module(module: &Module) -> Result<(), VerifyError> {
         }
     }
     Ok(())
+}
+
+fn check_parameter(parameter: &Parameter) -> Result<(), &'static str> {
+    let is_within = |part: &Part| {
+        u64::from(part.offset) + u64::from(part.ty.size_in_bytes()) <= parameter.size.into()
+    };
+    let is_address =
+        matches!(parameter.parts[..], [Part { offset: 0, ty }] if typing::is_scalar_int(ty));
+    match parameter.kind {
+        ParameterKind::Pointer(_) | ParameterKind::Indirect(_) if !is_address => {
+            Err("is an address, and must be one scalar integer")
+        }
+        // Its size is that of what it points to.
+        ParameterKind::Indirect(_) => Ok(()),
+        _ if parameter.parts.iter().all(is_within) => Ok(()),
+        _ => Err("has a part that ends past its size"),
+    }
 }
 
 fn check_call(function: &Function, call: NodeId, callee: &Signature) -> Result<(), String> {
