@@ -36,6 +36,11 @@ impl Sample<'_> {
         }
     }
 
+    /// Whether a name was asked for, which may leave a suite nothing to check.
+    pub fn is_filtered(self) -> bool {
+        matches!(self.scope, Scope::Filter(_))
+    }
+
     /// Whether it has every input. Only then do totals and shares mean anything.
     pub fn is_complete(self) -> bool {
         match self.scope {

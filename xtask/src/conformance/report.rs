@@ -13,6 +13,7 @@ use anyhow::{Context, Result};
 use super::exceptions::{self, Exception};
 use crate::corpus::write_whole;
 use crate::failure::{Failure, Verdict};
+use crate::sample::Sample;
 use crate::suite::Harness;
 use crate::workspace;
 
@@ -77,7 +78,7 @@ impl Report {
 
     /// Prints the report and returns its faults.
     pub(super) fn judge(&self, harness: &Harness, show_all: bool) -> Result<Vec<String>> {
-        let complete = harness.sample(self.one_in).is_complete();
+        let sample = harness.sample(self.one_in);
         let file = format!("conformance/{}.txt", self.list);
         let path = workspace::root().join(&file);
         let text = if path.exists() {
@@ -106,8 +107,10 @@ impl Report {
         for name in &standing.listed_passes {
             println!("passes, but is in {file}: {name}");
         }
-        for name in standing.unused_lines.iter().filter(|_| complete) {
-            println!("names no check, but is in {file}: {name}");
+        if sample.is_complete() {
+            for name in &standing.unused_lines {
+                println!("names no check, but is in {file}: {name}");
+            }
         }
         println!(
             "{}: {} of {} checks pass; {} listed failures, {} others",
@@ -117,7 +120,7 @@ impl Report {
             standing.listed.len(),
             standing.unlisted.len(),
         );
-        let faults = self.faults(&standing, complete).into_iter();
+        let faults = self.faults(&standing, sample).into_iter();
         Ok(faults
             .map(|fault| format!("{}: {fault}", self.list))
             .collect())
@@ -149,7 +152,8 @@ impl Report {
         standing
     }
 
-    fn faults(&self, standing: &Standing, complete: bool) -> Vec<String> {
+    fn faults(&self, standing: &Standing, sample: Sample) -> Vec<String> {
+        let complete = sample.is_complete();
         let mut faults = Vec::new();
         if !standing.unlisted.is_empty() {
             faults.push("unexcused failures".to_owned());
@@ -157,7 +161,7 @@ impl Report {
         if !standing.listed_passes.is_empty() || (complete && !standing.unused_lines.is_empty()) {
             faults.push("the list is out of date".to_owned());
         }
-        if complete && self.checks.is_empty() {
+        if self.checks.is_empty() && !sample.is_filtered() {
             faults.push("nothing was checked".to_owned());
         }
         for Floor { prefix, percent } in self.floors.iter().filter(|_| complete) {
@@ -229,6 +233,7 @@ fn gist(message: &str) -> Vec<&str> {
 mod tests {
     use super::*;
     use crate::failure::Kind;
+    use crate::sample::Scope;
     use crate::tool::Tool;
 
     /// `a` passes and `b` fails.
@@ -243,7 +248,8 @@ mod tests {
         });
         let report = Report::new("list", checks.into()).with_floor("", floor);
         let exceptions = exceptions::parse(list).unwrap();
-        report.faults(&report.standing(&exceptions), complete)
+        let scope = if complete { Scope::All } else { Scope::Seed(0) };
+        report.faults(&report.standing(&exceptions), scope.sample(4))
     }
 
     #[test]
@@ -275,9 +281,12 @@ mod tests {
     }
 
     #[test]
-    fn an_empty_report_fails() {
-        let faults = Report::new("list", Vec::new()).faults(&Standing::default(), true);
-        assert_eq!(faults, ["nothing was checked"]);
+    fn an_empty_report_fails_unless_a_filter_emptied_it() {
+        let report = Report::new("list", Vec::new());
+        let faults = |scope: Scope| report.faults(&Standing::default(), scope.sample(4));
+        assert_eq!(faults(Scope::All), ["nothing was checked"]);
+        assert_eq!(faults(Scope::Seed(0)), ["nothing was checked"]);
+        assert!(faults(Scope::Filter("other".into())).is_empty());
     }
 
     #[test]
