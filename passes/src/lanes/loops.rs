@@ -1,6 +1,8 @@
-//! The loops of a function, those with several entries too, and an order that keeps each together.
+//! An order of the blocks that keeps each loop together, those with several entries too.
 
 use dagsel_runtime::ir::{BlockId, Cfg, Function};
+
+use crate::control::loops::enclosing_headers;
 
 /// A place in the order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,68 +15,36 @@ pub enum Place {
 /// The reachable blocks. Only edges to the first block of a loop around them lead backwards.
 pub fn order(function: &Function) -> Vec<Place> {
     let cfg = Cfg::new(function);
-    let blocks = cfg.reverse_postorder();
-    let mut ranks = vec![0; function.block_count()];
-    for (rank, block) in blocks.iter().enumerate() {
-        ranks[block.index()] = rank;
-    }
-    let (mut entries, mut back_edges) = (Vec::new(), Vec::new());
-    for (rank, block) in blocks.iter().enumerate() {
-        let sources = cfg.predecessors(*block).iter();
-        let sources = sources.filter(|it| cfg.is_reachable(**it));
-        let (earlier, later): (Vec<_>, Vec<_>) = sources
-            .map(|it| ranks[it.index()])
-            .partition(|source| *source < rank);
-        entries.push(earlier);
-        back_edges.push(later);
-    }
-    let headers = nest(entries, &back_edges);
+    let headers = enclosing_headers(&cfg);
 
     // Both lists are in reverse, ready to be stacked.
-    let (mut members, mut pending) = (vec![Vec::new(); blocks.len()], Vec::new());
-    for (rank, header) in headers.iter().enumerate().rev() {
-        header
-            .map_or(&mut pending, |header| &mut members[header])
-            .push(Place::Block(blocks[rank]));
+    let (mut members, mut pending) = (vec![Vec::new(); cfg.block_count()], Vec::new());
+    for &block in cfg.reverse_postorder().iter().rev() {
+        headers[block.index()]
+            .map_or(&mut pending, |header| &mut members[header.index()])
+            .push(Place::Block(block));
     }
     let mut order = Vec::new();
     while let Some(place) = pending.pop() {
         order.push(place);
         let Place::Block(block) = place else { continue };
-        let rank = ranks[block.index()];
-        let needs_latch = match back_edges[rank][..] {
-            [] => false,
-            [source] if source == rank => false,
-            [source] => headers[source] != Some(rank) || !back_edges[source].is_empty(),
-            _ => true,
+        let mut sources = back_edges(&cfg, block);
+        let needs_latch = match (sources.next(), sources.next()) {
+            (None, _) => false,
+            (Some(source), None) if source == block => false,
+            (Some(source), None) => {
+                headers[source.index()] != Some(block) || back_edges(&cfg, source).next().is_some()
+            }
+            (Some(_), Some(_)) => true,
         };
         pending.extend(needs_latch.then_some(Place::Latch(block)));
-        pending.append(&mut members[rank]);
+        pending.append(&mut members[block.index()]);
     }
     order
 }
 
-/// For each rank, the header of the innermost loop that holds it and that it does not head. This is
-/// Havlak's method: inner loops come first, and each then stands for all its blocks.
-fn nest(mut entries: Vec<Vec<usize>>, back_edges: &[Vec<usize>]) -> Vec<Option<usize>> {
-    let mut headers = vec![None; entries.len()];
-    let mut outermost: Vec<usize> = (0..entries.len()).collect();
-    for (header, sources) in back_edges.iter().enumerate().rev() {
-        let mut pending = sources.clone();
-        while let Some(mut member) = pending.pop() {
-            if member < header {
-                entries[header].push(member);
-                continue;
-            }
-            while outermost[member] != member {
-                outermost[member] = outermost[outermost[member]];
-                member = outermost[member];
-            }
-            if member != header {
-                (headers[member], outermost[member]) = (Some(header), header);
-                pending.append(&mut entries[member]);
-            }
-        }
-    }
-    headers
+/// The blocks that branch back to `header`.
+fn back_edges(cfg: &Cfg, header: BlockId) -> impl Iterator<Item = BlockId> {
+    let sources = cfg.predecessors(header).iter().copied();
+    sources.filter(move |it| cfg.is_reachable(*it) && cfg.rank(*it) >= cfg.rank(header))
 }
