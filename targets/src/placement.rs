@@ -3,8 +3,8 @@
 
 use dagsel_passes::Error;
 use dagsel_runtime::ir::{
-    Access, Builder, Function, GlobalId, Module, NewNode, NodeId, Op, OpClass, ParameterKind, Part,
-    SlotId, Space, StackSlot, Type,
+    Access, Builder, Function, GlobalId, Module, NodeId, Op, OpClass, ParameterKind, Part, SlotId,
+    Space, StackSlot, Type,
 };
 use dagsel_runtime::layout::Layout;
 
@@ -100,8 +100,7 @@ impl<'a> Placement<'a> {
                 for offset in (0..parameter.size).step_by(4) {
                     let word = load_param(new, Type::I32, address + offset);
                     let at = new.constant(Type::I32, (copy + offset).into());
-                    let store = NewNode::new(Op::STORE, Type::VOID);
-                    new.add(store.access(Access::new(Space::PRIVATE, 4)), &[word, at]);
+                    new.store(word, at, Access::new(Space::PRIVATE, 4));
                 }
                 copy
             }
@@ -138,7 +137,7 @@ impl<'a> Placement<'a> {
 pub(crate) fn load_param(new: &mut Builder, ty: Type, address: u32) -> NodeId {
     let access = Access::new(Space::PARAM, 16).at_offset(address.into());
     let address = new.constant(Type::I32, address.into());
-    new.add(NewNode::new(Op::LOAD, ty).access(access), &[address])
+    new.load(ty, address, access)
 }
 
 /// Whether a node does more with a `double` than move it or change its sign.

@@ -203,10 +203,8 @@ impl Lowering<'_> {
             (Value::Expression(operation), _) => self.operation(operation),
             (Value::Global(item), _) => {
                 let global = self.tables.globals.id(self.context, *item, operand)?;
-                let node = NewNode::new(Op::GLOBAL_ADDRESS, self.layouts.value_type(ty, span)?);
-                Ok(Parts::One(
-                    self.builder.add(node.payload(global.0.into()), &[]),
-                ))
+                let ty = self.layouts.value_type(ty, span)?;
+                Ok(Parts::One(self.builder.global_address(ty, global)))
             }
             (Value::Bits(bits), Some(ty)) => Ok(Parts::One(self.builder.constant(ty, *bits))),
             (Value::Zero | Value::Undefined, Some(ty)) => {

@@ -139,14 +139,13 @@ impl Lowering<'_> {
             (Meaning::VectorAccess(Op::LOAD), [index, pointer]) => {
                 let ty = self.layouts.value_type(call.ty, call.span)?;
                 let (address, access) = self.vector_place(ty, index, pointer)?;
-                let load = NewNode::new(Op::LOAD, ty).access(access);
-                Parts::One(self.builder.add(load, &[address]))
+                Parts::One(self.builder.load(ty, address, access))
             }
             (Meaning::VectorAccess(Op::STORE), [value, index, pointer]) => {
                 let value = self.node(value)?;
                 let (address, access) = self.vector_place(self.type_of(value), index, pointer)?;
-                let store = NewNode::new(Op::STORE, Type::VOID).access(access);
-                self.effect(store, &[value, address])
+                self.builder.store(value, address, access);
+                Parts::none()
             }
             (Meaning::Image(image), _) => {
                 let (operands, symbol) = (self.nodes(&call.operands)?, self.tables.symbol(item));

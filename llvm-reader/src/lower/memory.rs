@@ -42,10 +42,7 @@ impl Lowering<'_> {
 
     pub fn slot_address(&mut self, slot: StackSlot, ty: Type) -> NodeId {
         let slot = self.builder.new_slot(slot);
-        self.builder.add(
-            NewNode::new(Op::FRAME_ADDRESS, ty).payload(slot.0.into()),
-            &[],
-        )
+        self.builder.frame_address(ty, slot)
     }
 
     /// The address in `pointer`, and how an instruction touches it.
@@ -100,10 +97,7 @@ impl Lowering<'_> {
 
     pub fn load(&mut self, memory: Memory, operation: &Operation) -> Result<Parts> {
         let places = self.places(operation.ty, operation.span, &operation.operands[0], memory)?;
-        let load = |(ty, address, access)| {
-            self.builder
-                .add(NewNode::new(Op::LOAD, ty).access(access), &[address])
-        };
+        let load = |(ty, address, access)| self.builder.load(ty, address, access);
         Ok(places.into_iter().map(load).collect())
     }
 
@@ -111,10 +105,7 @@ impl Lowering<'_> {
         let parts = self.parts(value)?;
         let places = self.places(value.ty, value.span, pointer, memory)?;
         for (part, (_, address, access)) in parts.nodes().iter().zip(places) {
-            self.builder.add(
-                NewNode::new(Op::STORE, Type::VOID).access(access),
-                &[*part, address],
-            );
+            self.builder.store(*part, address, access);
         }
         Ok(Parts::none())
     }

@@ -21,10 +21,6 @@ impl<'a> Parser<'a> {
                 self.advance();
                 self.skip_line()
             }
-            (_, "BC") if self.token.start == 0 => {
-                let found = error("this is LLVM bitcode, not text", self.span_from(0));
-                Err(Box::new(found.help("turn it into text with `llvm-dis`")))
-            }
             _ => Err(self.expected("a definition or a declaration")),
         }
     }

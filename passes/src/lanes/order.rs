@@ -75,7 +75,7 @@ impl Ordering<'_> {
                     for phi in phis(old, header) {
                         gathering[phi.index()] = Some(self.new.phi(old[phi].ty));
                     }
-                    self.jump(header);
+                    self.new.jump(header);
                 }
             }
         }
@@ -105,7 +105,7 @@ impl Ordering<'_> {
                         operands.extend(results.map(|ty| self.new.constant(*ty, 0)));
                     }
                     self.returned.push((block, operands));
-                    return self.jump(exit);
+                    return self.new.jump(exit);
                 }
                 (Op::BRCOND, _) if Some(named_block(self.new.function(), operands[1])) == next => {
                     operands[0] = self.new.with_constant(Op::XOR, operands[0], 1);
@@ -130,11 +130,6 @@ impl Ordering<'_> {
 
     fn is_back_edge(&self, from: BlockId, to: BlockId) -> bool {
         self.positions[to.index()] <= self.positions[from.index()]
-    }
-
-    fn jump(&mut self, label: BlockId) {
-        let target = self.new.target(label);
-        self.new.node(Op::BR, Type::VOID, &[target]);
     }
 
     fn build_exit(&mut self) {

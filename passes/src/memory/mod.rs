@@ -29,10 +29,7 @@ impl Place {
     }
 
     fn load(self, new: &mut Builder, ty: Type) -> NodeId {
-        new.add(
-            NewNode::new(Op::LOAD, ty).access(self.access),
-            &[self.address],
-        )
+        new.load(ty, self.address, self.access)
     }
 
     fn store(self, new: &mut Builder, value: NodeId) -> NodeId {

@@ -1,7 +1,7 @@
 //! Random accesses. Each stays within a region whose bytes are all defined.
 
 use dagsel_runtime::ir::{
-    Access, FunctionKind, NewNode, NodeId, Op, OpClass, Space, StackSlot, Type,
+    Access, FunctionKind, GlobalId, NewNode, NodeId, Op, OpClass, Space, StackSlot, Type,
 };
 
 use super::generator::Generator;
@@ -13,21 +13,16 @@ impl Generator<'_> {
     /// Finds the regions outside global memory, and fills those that start undefined.
     pub fn add_regions(&mut self) {
         for (index, global) in (0..).zip(&self.module.globals) {
-            let address = self.builder.add(
-                NewNode::new(Op::GLOBAL_ADDRESS, Type::I32).payload(index),
-                &[],
-            );
+            let address = self.builder.global_address(Type::I32, GlobalId(index));
             self.regions.push((global.space, address));
         }
         if self.options.spaces.contains(&Space::PRIVATE) && self.random.bool() {
-            self.builder.new_slot(StackSlot {
+            let slot = self.builder.new_slot(StackSlot {
                 size: REGION_SIZE,
                 align: 16,
             });
-            self.regions.push((
-                Space::PRIVATE,
-                self.builder.node(Op::FRAME_ADDRESS, Type::I32, &[]),
-            ));
+            let address = self.builder.frame_address(Type::I32, slot);
+            self.regions.push((Space::PRIVATE, address));
         }
         let is_kernel = self.builder.function().signature.kind == FunctionKind::Kernel;
         let half = self.builder.constant(Type::I32, (REGION_SIZE / 2).into());
@@ -50,10 +45,7 @@ impl Generator<'_> {
         *self.results.1 = offset + u64::from(self.type_of(value).size_in_bytes());
         let address = self.with_constant(Op::ADD, self.results.0, offset.into());
         let access = Access::new(Space::GLOBAL, 16).at_offset(offset);
-        self.builder.add(
-            NewNode::new(Op::STORE, Type::VOID).access(access),
-            &[value, address],
-        );
+        self.builder.store(value, address, access);
     }
 
     /// The address of `size` bytes, aligned to at least `align`.
@@ -90,10 +82,7 @@ impl Generator<'_> {
             // Other types have padding, which only a store of that type defines.
             2..5 if ty.size_in_bits().is_multiple_of(8) => {
                 let (address, access) = self.place(size, 1, false)?;
-                self.values.push(
-                    self.builder
-                        .add(NewNode::new(Op::LOAD, ty).access(access), &[address]),
-                );
+                self.values.push(self.builder.load(ty, address, access));
             }
             _ => {
                 let ((address, access), value) = (self.place(size, 1, true)?, self.operand(ty));
@@ -104,10 +93,7 @@ impl Generator<'_> {
                     },
                     self.without_nan(value),
                 );
-                self.builder.add(
-                    NewNode::new(Op::STORE, Type::VOID).access(access),
-                    &[value, address],
-                );
+                self.builder.store(value, address, access);
             }
         }
         Some(())

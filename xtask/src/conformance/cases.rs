@@ -12,6 +12,7 @@ use super::{Check, Report};
 use crate::corpus::{Compiled, Flavour};
 use crate::dagsel::simulate;
 use crate::failure::{Failure, Kind, Verdict};
+use crate::igc::Platform;
 use crate::piglit::{Case, Program};
 use crate::suite::Harness;
 use crate::tool::Tool;
@@ -30,8 +31,6 @@ pub fn intel_cpus(flavour: Flavour) -> &'static [&'static str] {
         Flavour::Nvptx => &["bdw", "skl", "icllp", "tgllp", "dg2", "pvc"],
     }
 }
-
-const INTEL_WITHOUT_DOUBLE: [&str; 3] = ["icllp", "tgllp", "dg2"];
 
 pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
     let (mut generic, mut selected, mut intel) = (Vec::new(), Vec::new(), Vec::new());
@@ -124,7 +123,7 @@ fn check_intel(
 }
 
 fn lacks_double(cpu: &str, failure: &Failure) -> bool {
-    INTEL_WITHOUT_DOUBLE.contains(&cpu)
+    (Platform::ALL.iter()).any(|it| it.cpu == cpu && !it.has_double)
         && failure.kind == Kind::Refused
         && failure.cause.contains("has no arithmetic on `double`")
 }

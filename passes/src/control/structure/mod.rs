@@ -1,7 +1,7 @@
 //! Makes control flow nest, for hardware that has `if`, `else`, `loop` and `break` but no jump.
 //!
-//! Afterwards a loop has one edge into it, its exits all lead to one block, and if it has any, it has one
-//! back edge, from a block that also exits. The arms of a branch meet in one block.
+//! Afterwards a loop has one edge into it, its exits all lead to one block, and if it has any, it has
+//! one back edge, from a block that also exits. The arms of a branch meet in one block.
 //!
 //! No code is copied. An edge that breaks these rules goes to a *guard* instead, having noted
 //! where it was bound, and the guard sends it on:
@@ -43,11 +43,7 @@ pub fn run(old: &Function) -> Result<Option<Function>, Error> {
             }
         }
     }
-    Err(Error {
-        function: old.signature.name.clone(),
-        line: old.signature.line,
-        message: format!(
-            "more than {MOST_LOOPS_WITH_SEVERAL_ENTRIES} loops can be entered in the middle"
-        ),
-    })
+    let message =
+        format!("more than {MOST_LOOPS_WITH_SEVERAL_ENTRIES} loops can be entered in the middle");
+    Err(Error::in_function(old, message))
 }
