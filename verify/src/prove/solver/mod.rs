@@ -108,7 +108,7 @@ impl Solver {
                 format!("-smt2 -in rlimit={steps} -t:{milliseconds}")
             }
             Dialect::Cvc5 => {
-                let steps = units * 20_000;
+                let steps = units * 100_000;
                 format!(
                     "--lang=smt2 --quiet --fp-exp --rlimit-per={steps} --tlimit-per={milliseconds}"
                 )
