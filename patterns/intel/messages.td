@@ -123,6 +123,8 @@ class LscAddress<Port port> {
 
 foreach data = [Byte, Word, OneDword, FourBytes, TwoDwords, FourDwords, OneQword, TwoQwords] in {
   defvar element = data.Element;
+  // Without 64-bit moves, nothing could collect a pair of qwords.
+  defvar needed = !if(!eq(data, TwoQwords), [HasLong], []<Feature>);
 
   // Untyped messages for dwords, and scattered ones for less.
   let Unless = [HasLsc] in
@@ -133,7 +135,7 @@ foreach data = [Byte, Word, OneDword, FourBytes, TwoDwords, FourDwords, OneQword
         defm HDC : Accesses<port, data, "gather" # rest # " {dst:raw ud}", "scatter" # rest # " {data:raw ud}">;
       }
 
-  let Requires = [Gen8], Unless = [HasLsc] in {
+  let Requires = [Gen8] # needed, Unless = [HasLsc] in {
     defvar rest = data.Svm # data.Exec # "{address:raw uq}";
     defvar type = !if(data.IsScattered, "ub", element);
     foreach port = [Port64, ConstantPort64] in
@@ -141,7 +143,7 @@ foreach data = [Byte, Word, OneDword, FourBytes, TwoDwords, FourDwords, OneQword
                           "svm_scatter." # rest # " {data:raw " # type # "}">;
   }
 
-  let Requires = [HasLsc] in
+  let Requires = [HasLsc] # needed in
     foreach port = [LocalPort, PrivatePort, Port32, ConstantPort32, Port64, ConstantPort64] in {
       defvar head = port.Unit # data.Exec;
       defvar address = LscAddress<port>.Text;
@@ -171,9 +173,9 @@ defvar LoadQuarters = (seq (v4i32 (load $p)):$v, (build_vector (i64 (build_pair 
 defvar StoreQuarters = (seq (extractelt $x, 0):$a, (extractelt $x, 1):$b,
                             (store (v4i32 (build_vector (lo32 $a), (hi32 $a), (lo32 $b), (hi32 $b))), $p));
 
-multiclass AsDwords<ValueType type, dag loaded, dag stored> {
-  def : Expand<(type (Any<load> i32:$p)),     loaded>;
-  def : Expand<(Any<store> type:$x, i32:$p), stored>;
+multiclass AsDwords<ValueType type, Types pointers, dag loaded, dag stored> {
+  def : Expand<(type (Any<load> pointers:$p)),    loaded>;
+  def : Expand<(Any<store> type:$x, pointers:$p), stored>;
 
   let Unless = [HasLong] in {
     def : Combine<(type (With<load, [Global, Constant, Local, Private]> Pointer:$p)), loaded>;
@@ -181,13 +183,13 @@ multiclass AsDwords<ValueType type, dag loaded, dag stored> {
   }
 }
 
-defm : AsDwords<i64,   LoadHalves,   StoreHalves>;
-defm : AsDwords<v2i64, LoadQuarters, StoreQuarters>;
+defm : AsDwords<i64,   i32,     LoadHalves,   StoreHalves>;
+defm : AsDwords<v2i64, Pointer, LoadQuarters, StoreQuarters>;
 defm : AccessAsInteger<f64, i64>;
 
-def : Expand<(v2f64 (Any<load> i32:$p)),
+def : Expand<(v2f64 (Any<load> Pointer:$p)),
              (seq (v2i64 (load $p)):$v, (build_vector (double_of (extractelt $v, 0)), (double_of (extractelt $v, 1))))>;
-def : Expand<(Any<store> v2f64:$x, i32:$p),
+def : Expand<(Any<store> v2f64:$x, Pointer:$p),
              (store (v2i64 (build_vector (long_bits (extractelt $x, 0)), (long_bits (extractelt $x, 1)))), $p)>;
 
 // Sources extend, so loads need not.
