@@ -56,8 +56,10 @@ fn assert_lowered(function: &Function, description: &Description) {
             Op::LOAD | Op::STORE => {
                 let (access, size) = (node.access(), u64::from(data.size_in_bytes()));
                 let is_narrow_space = [Space::LOCAL, Space::PRIVATE].contains(&access.space);
+                // The target has `unaligned-words` for the local space.
+                let is_aligned = access.space == Space::LOCAL || access.align() >= size.min(4);
                 (matches!(data, Type::I8 | Type::I16) || (description.is_legal(data) && size >= 4))
-                    && access.align() >= size.min(4)
+                    && is_aligned
                     && !(is_narrow_space && size > 4)
             }
             Op::ARG => true,
