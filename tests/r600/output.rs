@@ -49,6 +49,7 @@ fn what_a_processor_cannot_do_is_one_error_at_its_line() {
         ("wide_atomic", "cypress"),
         ("large_array", "cypress"),
         ("strict_sine", "cypress"),
+        ("lane", "cypress"),
     ];
     let refusals = refusals.map(|(function, processor)| refusal(function, processor));
     assert_snapshot!(refusals.join("\n"));

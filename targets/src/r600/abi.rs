@@ -132,8 +132,8 @@ impl Lowering<'_> {
             }
             Op::IMPLICIT_ARGS => self.placement.layout.implicit_args,
             op if op.class() == OpClass::WorkItem => {
-                let address = self.launch_word(node);
-                return Ok(Some(load_param(&mut rebuild.new, old.ty, address)));
+                let address = self.launch_word(node).filter(|_| old.ty == Type::I32);
+                return Ok(address.map(|it| load_param(&mut rebuild.new, Type::I32, it)));
             }
             op if op.class() == OpClass::Load && old.access().space == Space::CONSTANT => {
                 let space = self.origins.space(self.old.operands(node)[0])?;
@@ -150,15 +150,18 @@ impl Lowering<'_> {
         Ok(Some(rebuild.new.constant(old.ty, address.into())))
     }
 
-    /// The address of the word that answers a work-item operation.
-    fn launch_word(&self, node: NodeId) -> u32 {
+    /// The address of the word that answers a work-item operation, if one does.
+    fn launch_word(&self, node: NodeId) -> Option<u32> {
         let dimension = self.old.operand(node, 0);
         let dimension = dimension.and_then(|it| self.old.constant(it)).unwrap_or(0) as u32;
-        let op = self.old[node].op;
-        match LAUNCH_SIZES.iter().position(|size| *size == op) {
-            Some(row) => 4 * (3 * row as u32 + dimension),
-            None if op == Op::WORK_DIM => self.placement.layout.implicit_args,
-            None => self.placement.layout.implicit_args + 4 * (1 + dimension),
-        }
+        let implicit_args = self.placement.layout.implicit_args;
+        Some(match self.old[node].op {
+            Op::WORK_DIM => implicit_args,
+            Op::GLOBAL_OFFSET => implicit_args + 4 * (1 + dimension),
+            op => {
+                let row = LAUNCH_SIZES.iter().position(|size| *size == op)?;
+                4 * (3 * row as u32 + dimension)
+            }
+        })
     }
 }

@@ -40,3 +40,11 @@ define float @strict_sine(float %x) {
   %y = call float @llvm.sin.f32(float %x)
   ret float %y
 }
+
+define amdgpu_kernel void @lane(ptr addrspace(1) %out) {
+  %lane = call i32 @_Z22get_sub_group_local_idv()
+  store i32 %lane, ptr addrspace(1) %out
+  ret void
+}
+
+declare i32 @_Z22get_sub_group_local_idv()
