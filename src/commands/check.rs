@@ -15,6 +15,7 @@ pub struct Options {
     /// List each rule at each of its types, with its rank
     #[arg(long, conflicts_with = "message_format")]
     list: bool,
+    /// How to write errors and warnings
     #[arg(long, value_enum, value_name = "FORMAT", default_value_t)]
     message_format: Format,
 }

@@ -17,7 +17,10 @@ pub struct Options {
 pub fn run(options: Options) -> Result<()> {
     // Only here are the processors a closed list: `--patterns` brings others.
     let processors: Vec<_> = shipped_tables().flat_map(|it| it.processors()).collect();
-    let mut command = Command::command().mut_subcommands(|command| {
+    let mut command = Command::command();
+    // A subcommand has no arguments until it is built.
+    command.build();
+    let mut command = command.mut_subcommands(|command| {
         command.mut_args(|argument| match argument.get_id().as_str() {
             "cpu" => argument.value_parser(PossibleValuesParser::new(&processors)),
             _ => argument,
