@@ -3,10 +3,12 @@
 mod commands;
 mod cover;
 mod input;
+mod misses;
 mod output;
 mod patterns;
 mod processor;
 mod progress;
+mod rulebook;
 mod simd;
 
 use std::process::ExitCode;

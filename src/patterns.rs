@@ -45,7 +45,7 @@ impl PatternFile {
     }
 
     pub fn table(&self, sources: &mut Sources) -> Result<Vec<u8>> {
-        self.search.table(&self.file, sources)
+        Ok(self.search.table(&self.file, sources)?.0)
     }
 
     /// Reads the records, and prints the output of `dump` statements.
@@ -58,14 +58,15 @@ impl PatternFile {
 }
 
 impl Search {
-    /// The bytes of a binary table, or of the table that a pattern file compiles into.
-    pub fn table(&self, path: &Path, sources: &mut Sources) -> Result<Vec<u8>> {
+    /// The bytes of a binary table, or of the table that a pattern file compiles into, with its rules.
+    pub fn table(&self, path: &Path, sources: &mut Sources) -> Result<(Vec<u8>, Option<RuleSet>)> {
         let (name, bytes) = input::read_bytes(path)?;
         match Table::new(&bytes).and_then(|table| table.description()) {
-            Ok(_) => Ok(bytes),
+            Ok(_) => Ok((bytes, None)),
             Err(TableError::NotATable) => {
                 let root = input::add_text(name, bytes, sources)?;
-                Ok(encode(&self.rules(root, sources)?, Details::Keep)?)
+                let rules = self.rules(root, sources)?;
+                Ok((encode(&rules, Details::Keep)?, Some(rules)))
             }
             Err(error) => Err(format!("cannot read {name}: {error}").into()),
         }

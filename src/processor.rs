@@ -1,12 +1,14 @@
 //! The arguments that choose a table and one of its processors.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use dagsel_diagnostics::{Diagnostic, Sources, nearest};
 use dagsel_runtime::table::{Table, TableError};
 use dagsel_targets::{Compiler, shipped_tables};
 
 use crate::patterns::Search;
+use crate::rulebook::Rulebook;
 use crate::{Failure, Result};
 
 #[derive(clap::Args)]
@@ -19,16 +21,32 @@ pub struct TableOptions {
 }
 
 /// The tables that a processor is looked for in.
-pub enum Tables {
-    Shipped,
-    Given(Vec<u8>),
+pub struct Tables {
+    /// The table that stands in for the shipped ones.
+    given: Option<Vec<u8>>,
+    /// That of a shipped table is read when it is first needed.
+    rulebook: OnceLock<Result<Rulebook>>,
 }
 
 impl TableOptions {
     pub fn load(&self, sources: &mut Sources) -> Result<Tables> {
-        Ok(match &self.patterns {
-            Some(path) => Tables::Given(self.search.table(path, sources)?),
-            None => Tables::Shipped,
+        let Some(path) = &self.patterns else {
+            return Ok(Tables {
+                given: None,
+                rulebook: OnceLock::new(),
+            });
+        };
+        let (bytes, rules) = self.search.table(path, sources)?;
+        let rulebook = rules.map(|rules| Rulebook::new(rules, sources));
+        let lack = || {
+            format!(
+                "{} is a binary table; this needs its pattern file",
+                path.display()
+            )
+        };
+        Ok(Tables {
+            given: Some(bytes),
+            rulebook: rulebook.ok_or_else(|| lack().into()).into(),
         })
     }
 }
@@ -41,10 +59,19 @@ impl From<TableError> for Failure {
 
 impl Tables {
     pub fn all(&self) -> Result<Vec<Table<'_>>> {
-        Ok(match self {
-            Tables::Shipped => shipped_tables().collect(),
-            Tables::Given(bytes) => vec![Table::new(bytes)?],
+        Ok(match &self.given {
+            None => shipped_tables().collect(),
+            Some(bytes) => vec![Table::new(bytes)?],
         })
+    }
+
+    /// The rules behind a compiler's table. A command may ask for those of one target only.
+    pub fn rulebook(&self, compiler: &Compiler) -> Result<&Rulebook> {
+        let read = || Rulebook::shipped(&compiler.description);
+        self.rulebook
+            .get_or_init(read)
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     pub fn compiler(&self, cpu: &str) -> Result<Compiler<'_>> {

@@ -9,7 +9,7 @@ pub mod rust;
 mod source;
 pub mod table;
 
-pub use check::{Analysis, check, check_with};
+pub use check::{Analysis, Examples, check, check_with};
 pub use dagsel_diagnostics as diagnostics;
 pub use dagsel_tablegen::{Dag, DagArg, Loader, Name, NameKind, Record, RecordId, Records, Value};
 pub use elaborate::{Annotations, Binding, WrittenRule, limits};

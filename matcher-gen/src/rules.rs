@@ -87,6 +87,20 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// The operation that a left-side term's node must have.
+    pub fn required_op(&self, id: TermId) -> Option<Op> {
+        match self.terms[id].kind {
+            TermKind::Variable(number) => match self.variables[number as usize].kind {
+                VariableKind::Leaf(op) => Some(op),
+                _ => None,
+            },
+            TermKind::Constant(_) => Some(Op::CONSTANT),
+            TermKind::Operation(op, _) => Some(op),
+            TermKind::Result(_) => Some(Op::RESULT),
+            _ => None,
+        }
+    }
+
     /// For each term, whether it is part of the left side.
     pub fn left_terms(&self) -> Vec<bool> {
         let mut is_left = vec![false; self.terms.len()];

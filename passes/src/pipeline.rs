@@ -42,11 +42,9 @@ pub fn run(
 ) -> Result<Selection, Error> {
     let settings = Settings::new(description)?;
     let function = lower(module, function, &settings, abi)?;
-    let mut facts = Analysis::default();
+    let facts = Analysis::default();
     let function = apply_rules(function, selector, &settings, &facts, scratch)?;
-    if settings.has(Pass::LockStep) {
-        facts = Analysis::in_lock_step(&function);
-    }
+    let facts = facts_for_selection(&function, &settings, facts);
     let graph = Analysed {
         function: &function,
         facts: &facts,
@@ -66,6 +64,14 @@ pub fn run(
                 processor,
             ))
         }
+    }
+}
+
+/// The analysis that `Pat` rules read. `so_far` is empty, or from rewriting `function`.
+pub fn facts_for_selection(function: &Function, settings: &Settings, so_far: Analysis) -> Analysis {
+    match settings.has(Pass::LockStep) {
+        true => Analysis::in_lock_step(function),
+        false => so_far,
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod check;
 mod completions;
+mod coverage;
 mod cpus;
+mod explain;
 mod generate;
 mod lsp;
 mod prelude;
@@ -32,6 +34,10 @@ pub enum Command {
     Select(select::Options),
     /// Select a function, then simulate it
     Run(run::Options),
+    /// Say which rules select a value, and why others do not
+    Explain(explain::Options),
+    /// Count the rules that some inputs fire, or test each rule on an input of its own
+    Coverage(coverage::Options),
     /// Compile a pattern file into a table
     Gen(generate::Options),
     /// Disassemble a table
@@ -59,6 +65,8 @@ impl Command {
     pub fn run(self, sources: &mut Sources) -> Result<()> {
         match self {
             Command::Select(options) => select::run(options, sources),
+            Command::Explain(options) => explain::run(options, sources),
+            Command::Coverage(options) => coverage::run(options, sources),
             Command::Gen(options) => generate::run(options, sources),
             Command::Table(options) => table::run(options, sources),
             Command::Cpus(options) => cpus::run(options, sources),

@@ -14,7 +14,7 @@ use crate::cover::CoverOption;
 use crate::processor::TableOptions;
 use crate::progress::Progress;
 use crate::simd::SimdOption;
-use crate::{Result, input, output};
+use crate::{Result, input, misses, output};
 
 /// Fewer nodes are done about as soon as threads have started.
 const PARALLEL_NODES: usize = 500;
@@ -101,7 +101,10 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
             text::print(&module, &description.operations),
         );
     };
-    let compiled = input.each(|function, scratch| compiler.compile(module, function, scratch))?;
+    let compiled = input.each_noting(
+        |function, scratch| compiler.compile(module, function, scratch),
+        |error, function| misses::add_to(error, (&tables, &compiler), module, function),
+    )?;
     let text = compiler.emit(format, module, &compiled);
     let text = text.map_err(|error| input.diagnose(error))?;
     output::write(options.output.as_deref(), text)
@@ -166,11 +169,23 @@ impl<'a> Input<'a> {
         &self,
         work: impl Fn(&Function, &mut Scratch) -> Result<T, Error> + Sync,
     ) -> Result<Vec<T>> {
+        self.each_noting(work, |error, _| error)
+    }
+
+    /// Like [`Input::each`], with a step that adds to the error of a function.
+    fn each_noting<T: Send>(
+        &self,
+        work: impl Fn(&Function, &mut Scratch) -> Result<T, Error> + Sync,
+        add_notes: impl Fn(Diagnostic, &Function) -> Diagnostic,
+    ) -> Result<Vec<T>> {
         let functions = &self.module.functions;
         let wanted = Vec::from_iter(self.wanted.iter().map(|index| &functions[*index]));
         let nodes: usize = wanted.iter().map(|it| it.node_count()).sum();
         let progress = Progress::new(nodes);
-        let work = |scratch: &mut Scratch, it| progress.count(it, work(it, scratch));
+        let work = |scratch: &mut Scratch, it| {
+            let outcome = progress.count(it, work(it, scratch));
+            outcome.map_err(|error| (error, it))
+        };
         let outcomes: Vec<_> = if nodes < PARALLEL_NODES {
             let scratch = &mut Scratch::default();
             wanted.into_iter().map(|it| work(scratch, it)).collect()
@@ -184,12 +199,11 @@ impl<'a> Input<'a> {
                 Err(error) => errors.push(error),
             }
         }
-        errors.dedup();
+        errors.dedup_by(|a, b| a.0 == b.0);
+        let diagnose = |(error, function)| add_notes(self.diagnose(error), function);
         match errors.is_empty() {
             true => Ok(results),
-            false => {
-                Err(Vec::from_iter(errors.into_iter().map(|error| self.diagnose(error))).into())
-            }
+            false => Err(Vec::from_iter(errors.into_iter().map(diagnose)).into()),
         }
     }
 

@@ -122,6 +122,14 @@ impl<'t> Compiler<'t> {
         }
     }
 
+    /// The graph that the rules would be given.
+    pub fn prepare(&self, module: &Module, function: &Function) -> Result<Function, Error> {
+        let prepare = |abi: Option<pipeline::Abi>| {
+            pipeline::prepare(module, function, &self.description, abi)
+        };
+        Ok(self.with_abi(prepare)?.0)
+    }
+
     /// The graph that selection would be given.
     pub fn legalize(
         &self,
@@ -129,8 +137,7 @@ impl<'t> Compiler<'t> {
         function: &Function,
         scratch: &mut Scratch,
     ) -> Result<Function, Error> {
-        let (function, _) =
-            self.with_abi(|abi| pipeline::prepare(module, function, &self.description, abi))?;
+        let function = self.prepare(module, function)?;
         pipeline::rewrite(
             function,
             &self.selector,

@@ -1,6 +1,7 @@
 //! Chooses a printer.
 
 use dagsel_runtime::ir::Module;
+use dagsel_runtime::machine::{MachineFunction, MachineInstruction};
 
 use crate::print::{self, Names};
 use crate::{Compiled, Compiler, Error, Target, intel, r600};
@@ -35,6 +36,21 @@ impl Compiler<'_> {
             (Format::Visa, _) => Some(lacks("vISA")),
         };
         reason.map_or(Ok(()), |reason| Err(Error::in_patterns(reason)))
+    }
+
+    /// One instruction of `code`, as a listing has it.
+    pub fn spell(
+        &self,
+        module: &Module,
+        code: &MachineFunction,
+        instruction: &MachineInstruction,
+    ) -> String {
+        let description = &self.description;
+        Names {
+            description,
+            module,
+        }
+        .line(code, instruction)
     }
 
     /// Writes functions of `module` that this compiler has compiled.

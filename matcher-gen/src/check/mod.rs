@@ -2,6 +2,7 @@
 
 mod covers;
 mod dead;
+mod examples;
 mod report;
 mod symbolic;
 mod ties;
@@ -16,6 +17,7 @@ use crate::elaborate::{Annotations, annotate, limits};
 use crate::rules::RuleSet;
 use crate::source::loader;
 use crate::table::{Details, encode};
+pub use examples::Examples;
 use report::Report;
 use symbolic::{Entry, Matcher, Ranking};
 

@@ -5,7 +5,6 @@ use dagsel_runtime::term::{Term, TermId, TermKind};
 
 use super::symbolic::{Graph, Id};
 use crate::rules::{Rule, RuleSet};
-use crate::table::required_op;
 
 /// Only so many orders of commutative operands are tried for a pair of rules.
 const ORDERS: usize = 256;
@@ -88,7 +87,7 @@ impl<'a> Pair<'a> {
 
     fn op(self, part: Part) -> Option<Op> {
         let (side, id) = self.locate(part);
-        required_op(self.rules[side], id)
+        self.rules[side].required_op(id)
     }
 
     /// The outputs of a form are no operands of its node.

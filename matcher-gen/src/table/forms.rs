@@ -4,7 +4,6 @@ use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::table::FormEntry;
 use dagsel_runtime::term::TermKind;
 
-use super::left::required_op;
 use crate::rules::{Rule, RuleSet, VariableKind};
 
 pub struct Form {
@@ -33,7 +32,7 @@ impl Form {
                 }
                 break;
             }
-            entry.special |= required_op(rule, rule.left).map_or(u64::MAX, Op::screen_bit);
+            entry.special |= rule.required_op(rule.left).map_or(u64::MAX, Op::screen_bit);
         }
         if fallback.is_none() {
             entry.special = u64::MAX;
@@ -70,7 +69,7 @@ fn fixed_outputs(alternative: &Rule) -> Option<Vec<u128>> {
 /// taking a constant.
 fn plain_constant_type(set: &RuleSet, alternatives: &[&Rule], value_index: u8) -> Type {
     let root_type = |rule: &Rule| rule.terms[rule.left].ty;
-    let could_match = |rule: &Rule, ty| match required_op(rule, rule.left) {
+    let could_match = |rule: &Rule, ty| match rule.required_op(rule.left) {
         Some(op) => op == Op::CONSTANT && root_type(rule) == ty,
         None => true,
     };

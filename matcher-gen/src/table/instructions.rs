@@ -9,7 +9,6 @@ use dagsel_runtime::term::{TermId, TermKind, Terms};
 use super::bytes::Bytes;
 use super::expression::{Expressions, keeps_bits};
 use super::fold::{Input, fold};
-use super::left::required_op;
 use super::path::{Action, Fallible, Path};
 use crate::rules::VariableKind;
 
@@ -87,7 +86,10 @@ impl Path<'_, '_> {
     }
 
     fn field(&mut self, field: &Field, term: TermId) -> Fallible<(Reference, u64)> {
-        let is_leaf = required_op(self.rule, term).is_some_and(|op| op.class() == OpClass::Leaf);
+        let is_leaf = self
+            .rule
+            .required_op(term)
+            .is_some_and(|op| op.class() == OpClass::Leaf);
         let is_immediate = self.is_constant[term.index()] || is_leaf;
         if !is_immediate || matches!(field.kind, FieldKind::Register(_)) {
             return self.register(term);

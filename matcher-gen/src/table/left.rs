@@ -11,21 +11,7 @@ use dagsel_runtime::term::{Qualifiers, TermId, TermKind};
 use super::bytes::Bytes;
 use super::orders::Order;
 use super::path::{Action, Fallible, Key, Path};
-use crate::rules::{Rule, RuleKind, VariableKind};
-
-/// The operation that a left-side term's node must have.
-pub fn required_op(rule: &Rule, id: TermId) -> Option<Op> {
-    match rule.terms[id].kind {
-        TermKind::Variable(number) => match rule.variables[number as usize].kind {
-            VariableKind::Leaf(op) => Some(op),
-            _ => None,
-        },
-        TermKind::Constant(_) => Some(Op::CONSTANT),
-        TermKind::Operation(op, _) => Some(op),
-        TermKind::Result(_) => Some(Op::RESULT),
-        _ => None,
-    }
-}
+use crate::rules::RuleKind;
 
 /// Whether an operand's type follows from those of its user and of the operands before it.
 fn has_implied_type(op: Op, ty: Type, index: usize) -> bool {
@@ -48,7 +34,7 @@ impl Path<'_, '_> {
     pub fn left_side(&mut self, orders: &[Order]) -> Fallible<()> {
         let (rule, root) = (self.rule, self.rule.left);
         let is_alternative = matches!(rule.kind, RuleKind::Alternative(_));
-        let root_op = required_op(rule, root);
+        let root_op = rule.required_op(root);
         if root_op.is_none() && !is_alternative {
             return Err(self.error("a left side must start with an operation"));
         }
@@ -95,7 +81,7 @@ impl Path<'_, '_> {
 
     fn tests(&mut self, id: TermId, slot: u8, type_is_implied: bool) {
         let term = &self.rule.terms[id];
-        let op = required_op(self.rule, id);
+        let op = self.rule.required_op(id);
         if let Some(op) = op.filter(|op| *op != Op::BB) {
             self.actions.push(Action::Test(Key::Op, slot, op.0.into()));
         }
@@ -133,7 +119,7 @@ impl Path<'_, '_> {
         late_checks: &mut Vec<Bytes>,
     ) -> Fallible<Vec<TermId>> {
         let term = &self.rule.terms[id];
-        let Some(op) = required_op(self.rule, id) else {
+        let Some(op) = self.rule.required_op(id) else {
             return Ok(Vec::new());
         };
         if term.operands.is_empty() && op != Op::RET {

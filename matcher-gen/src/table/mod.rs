@@ -30,7 +30,6 @@ use crate::rules::RuleSet;
 use bytes::Bytes;
 use conditions::Conditions;
 pub use disassemble::disassemble;
-pub(crate) use left::required_op;
 pub(crate) use recipe::first_access;
 
 /// Whether a table has the names and semantics that printers and the simulator need.

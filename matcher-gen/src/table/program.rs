@@ -11,7 +11,6 @@ use super::bytes::{Bytes, Pool, width_of};
 use super::conditions::Conditions;
 use super::forms::Form;
 use super::layout::Layout;
-use super::left::required_op;
 use super::orders::orders;
 use super::path::{Context, Fallible, Path};
 use super::tree::{Steps, Tree};
@@ -68,7 +67,7 @@ pub fn compile<'a>(
             .push(Form::new(set, &alternatives, slots.unwrap_or(1)));
     }
     for rule in ranked(set, kind) {
-        let root = required_op(rule, rule.left).unwrap_or_default();
+        let root = rule.required_op(rule.left).unwrap_or_default();
         let entry = root
             .declared_index()
             .map_or(Entry::Generic(root.0.into()), Entry::Declared);

@@ -17,7 +17,7 @@ use core::fmt;
 
 use crate::description::RuleId;
 use crate::facts::Facts;
-use crate::ir::{Function, NodeId};
+use crate::ir::{Function, NodeId, Op, Type};
 use crate::select::{Scratch, Selector};
 use crate::table::{Phase, Site};
 use history::History;
@@ -32,8 +32,20 @@ pub struct Rewrite {
     pub phase: Phase,
     /// See [`Selector::rule_of_rewrite`].
     pub site: Site,
-    /// The input line of the node that it replaced.
+    /// The operation, the type and the input line of the node that it replaced.
+    pub op: Op,
+    pub ty: Type,
     pub line: u32,
+}
+
+/// A part of rewriting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stages {
+    All,
+    /// The sweep that only combines.
+    Early,
+    /// The sweeps after it.
+    Late,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,6 +75,17 @@ impl Selector<'_> {
     /// and `facts` serves for the new function.
     pub fn rewrite(
         &self,
+        function: Function,
+        facts: &dyn Facts,
+        scratch: &mut Scratch,
+    ) -> Result<Function, RewriteError> {
+        self.rewrite_in(Stages::All, function, facts, scratch)
+    }
+
+    /// Like [`Selector::rewrite`], for tools that look between the stages.
+    pub fn rewrite_in(
+        &self,
+        stages: Stages,
         mut function: Function,
         facts: &dyn Facts,
         scratch: &mut Scratch,
@@ -76,8 +99,11 @@ impl Selector<'_> {
             outdated: Vec::new(),
         };
         let has_rules = |phase| self.table().program(phase).has_rules();
-        if has_rules(Phase::Combine) {
+        if stages != Stages::Late && has_rules(Phase::Combine) {
             swept = Sweep::run(self, Stage::Combining, swept, facts, scratch)?;
+        }
+        if stages == Stages::Early {
+            return Ok(swept.function);
         }
         if has_rules(Phase::Expand) {
             swept = Sweep::run(self, Stage::Expanding, swept, facts, scratch)?;

@@ -53,6 +53,8 @@ impl<'a> Sweep<'a> {
         self.scratch.rewrites.push(Rewrite {
             phase: found.phase,
             site: found.site,
+            op: function[root].op,
+            ty: function[root].ty,
             line: function[root].line,
         });
         self.operands.clear();

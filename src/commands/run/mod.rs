@@ -69,15 +69,17 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let mut program = Program::read(file, sources, compiler, options.simd)?;
     let launch = Launch {
         grid: Grid::new(&options.global, &options.local, &options.offset)?,
-        arguments: options.arguments,
         step_limit: options.step_limit,
         track_poison: options.track_poison,
+        ..Launch::new(options.arguments)
     };
     let json = if let Some(cases) = cases {
         batch::run(&cases, &mut program, &launch)
     } else {
-        let outcome = program.run(&options.kernel.unwrap_or_default(), &launch);
-        Reply::finished(&outcome.map_err(|error| program.diagnose(error))?).to_string()
+        let kernel = options.kernel.unwrap_or_default();
+        let outcome = program.run(&kernel, &launch);
+        Reply::finished(&outcome.map_err(|error| program.diagnose(error, &kernel, &tables))?)
+            .to_string()
     };
     output::print(json + "\n")
 }

@@ -10,8 +10,9 @@ use dagsel_targets::r600::read as mir;
 use dagsel_targets::{Compiled, Compiler, Target};
 use dagsel_verify::simulate::{self, Launch, Outcome};
 
+use crate::processor::Tables;
 use crate::simd::SimdOption;
-use crate::{Result, input};
+use crate::{Result, input, misses};
 
 pub struct Program<'a> {
     sources: &'a Sources,
@@ -105,8 +106,13 @@ impl<'a> Program<'a> {
     }
 
     /// The error with the source line that it is about.
-    pub fn diagnose(&self, error: Error) -> Diagnostic {
-        let simulate::Error { message, place } = match error {
+    pub fn diagnose(&self, error: Error, kernel: &str, tables: &Tables) -> Diagnostic {
+        let simulate::Error { message, place, .. } = match error {
+            Error::Refused("select", error)
+                if let (Some(compiler), Ok(function)) = (&self.compiler, self.function(kernel)) =>
+            {
+                return misses::add_to(error, (tables, compiler), &self.reading.module, function);
+            }
             Error::Refused(_, diagnostic) => return diagnostic,
             Error::Simulated(error) => error,
         };

@@ -30,7 +30,7 @@ pub fn listing(names: Names, functions: &[Selected]) -> String {
 }
 
 impl Names<'_> {
-    pub(super) fn line(self, code: &MachineFunction, instruction: &MachineInstruction) -> String {
+    pub(crate) fn line(self, code: &MachineFunction, instruction: &MachineInstruction) -> String {
         let results = code.results(instruction).iter().map(|result| match result {
             Operand::Virtual(register) => {
                 let shape = if code.is_uniform(*result) {

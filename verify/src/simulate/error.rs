@@ -30,6 +30,8 @@ pub struct Error {
     pub message: String,
     /// Absent if the launch itself is wrong, and nothing ran.
     pub place: Option<Place>,
+    /// Whether nothing says what the instruction does, so that other arguments would not help.
+    pub is_unmodelled: bool,
 }
 
 impl From<String> for Error {
@@ -37,6 +39,7 @@ impl From<String> for Error {
         Error {
             message,
             place: None,
+            is_unmodelled: false,
         }
     }
 }

@@ -19,6 +19,7 @@ pub(super) struct Image {
     /// The value of each part of the signature.
     pub arguments: Vec<Value>,
     pub implicit_args: u32,
+    pub unspecified_bits: u128,
     pub specializations: Specializations,
     /// For each argument, where its buffer is if it outlives the launch.
     buffers: Vec<Option<Placed>>,
@@ -47,7 +48,8 @@ pub(super) fn load(
         ));
     }
     let mut image = Image {
-        memory: Memory::new(),
+        memory: Memory::new(launch.has_open_memory),
+        unspecified_bits: launch.unspecified_bits,
         globals: Vec::new(),
         arguments: Vec::new(),
         implicit_args: layout.implicit_args,

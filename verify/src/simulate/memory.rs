@@ -4,11 +4,13 @@
 //! Addresses fit in 32 bits. Local, private and global memory take different ones, which is how a
 //! generic address is told apart. The constant space is global memory that is only read.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
 use dagsel_runtime::ir::Space;
 
+use super::open::OpenMemory;
 use crate::evaluate::Fault;
 
 /// `None` is poison.
@@ -101,20 +103,41 @@ impl Arena {
     }
 }
 
+/// The space that holds an address.
+fn reached(space: Space, address: u64) -> Space {
+    match space {
+        Space::GENERIC if LOCAL.contains(&address) => Space::LOCAL,
+        Space::GENERIC if PRIVATE.contains(&address) => Space::PRIVATE,
+        Space::GENERIC | Space::CONSTANT => Space::GLOBAL,
+        _ => space,
+    }
+}
+
 /// All that the running work-item can reach.
 #[derive(Debug)]
 pub(super) struct Memory {
     /// By the code of the space.
     arenas: Vec<Arena>,
     whole_words: bool,
+    /// If present, it serves the running code in place of the arenas.
+    open: Option<OpenMemory>,
 }
 
 impl Memory {
-    pub fn new() -> Memory {
+    pub fn new(is_open: bool) -> Memory {
         Memory {
             arenas: Space::all().map(Arena::new).collect(),
             whole_words: false,
+            open: is_open.then(OpenMemory::default),
         }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    pub fn changes(&self) -> BTreeMap<(Space, u64), Byte> {
+        self.open.iter().flat_map(OpenMemory::changes).collect()
     }
 
     /// Lets an access reach the end of an allocation's last word, as a machine does that has no
@@ -156,11 +179,17 @@ impl Memory {
     }
 
     pub fn read(&mut self, space: Space, address: u64, size: u64) -> Result<&[Byte], Fault> {
+        if let Some(ref mut open) = self.open {
+            return Ok(open.bytes(reached(space, address), address, size)?);
+        }
         let (allocation, range) = self.locate("read", space, address, size)?;
         Ok(&allocation.bytes[range])
     }
 
     pub fn write(&mut self, space: Space, address: u64, size: u64) -> Result<&mut [Byte], Fault> {
+        if let Some(ref mut open) = self.open {
+            return open.bytes(reached(space, address), address, size);
+        }
         let (allocation, range) = self.locate("write", space, address, size)?;
         if allocation.read_only || space.is_read_only() {
             let name = &allocation.name;
@@ -188,13 +217,8 @@ impl Memory {
         address: u64,
         size: u64,
     ) -> Result<(&mut Allocation, Range<usize>), Fault> {
-        let reached = match space {
-            Space::GENERIC if LOCAL.contains(&address) => Space::LOCAL,
-            Space::GENERIC if PRIVATE.contains(&address) => Space::PRIVATE,
-            _ => space,
-        };
         let whole_words = self.whole_words;
-        let arena = self.arena(reached);
+        let arena = self.arena(reached(space, address));
         let (_, gap) = arena.extent();
         let stray = |place| {
             let bytes = if size == 1 { "byte" } else { "bytes" };

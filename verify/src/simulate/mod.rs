@@ -9,6 +9,7 @@ mod error;
 mod grid;
 mod load;
 mod memory;
+mod open;
 mod schedule;
 mod selected;
 mod specialize;
@@ -16,7 +17,10 @@ mod sub_group;
 mod unselected;
 mod work_item;
 
-use dagsel_runtime::ir::{Function, Module, Type};
+use std::collections::BTreeMap;
+
+use dagsel_runtime::description::Description;
+use dagsel_runtime::ir::{Function, Module, Space, Type};
 use dagsel_runtime::layout::Layout;
 use dagsel_runtime::machine::Selected;
 
@@ -38,6 +42,11 @@ pub struct Launch {
     /// an error. Otherwise it runs as a machine would: flags are ignored, and where an operation
     /// has no defined result, it gives unspecified bits.
     pub track_poison: bool,
+    /// What `anyext`, `freeze` and a register above a narrow value give.
+    pub unspecified_bits: u128,
+    /// Whether every address holds a value, in place of buffers with bounds. An unselected access
+    /// must then be as aligned as it says. Work-items share all spaces, so it is for one.
+    pub has_open_memory: bool,
 }
 
 impl Launch {
@@ -50,6 +59,8 @@ impl Launch {
             arguments,
             step_limit: Launch::DEFAULT_STEP_LIMIT,
             track_poison: true,
+            unspecified_bits: work_item::UNSPECIFIED_BITS,
+            has_open_memory: false,
         }
     }
 }
@@ -61,12 +72,24 @@ pub struct Outcome {
     pub buffers: Vec<Option<Buffer>>,
     /// What the first work-item returned.
     pub results: Vec<Value>,
+    /// The bytes of open memory that have changed, by space and address. `None` is poison.
+    pub changes: BTreeMap<(Space, u64), Option<u8>>,
 }
 
 /// Runs `function` as it stands. `module` has its globals and its callees.
 pub fn run(module: &Module, function: &Function, launch: &Launch) -> Result<Outcome, Error> {
+    run_with_operations(module, function, &Description::default(), launch)
+}
+
+/// Like [`run`], for a function that has operations which `description` declares.
+pub fn run_with_operations(
+    module: &Module,
+    function: &Function,
+    description: &Description,
+    launch: &Launch,
+) -> Result<Outcome, Error> {
     let image = load::load(module, function, &Layout::default(), launch)?;
-    let program = unselected::Program::new(module, function, launch.track_poison);
+    let program = unselected::Program::new(module, function, description, launch.track_poison);
     schedule::run(&program, image, launch)
 }
 

@@ -67,6 +67,7 @@ pub(super) fn run(code: &impl Code, mut image: Image, launch: &Launch) -> Result
     Ok(Outcome {
         buffers: runner.image.read_buffers(),
         results: results.unwrap_or_default(),
+        changes: runner.image.memory.changes(),
     })
 }
 

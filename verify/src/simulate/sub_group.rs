@@ -151,7 +151,10 @@ impl<'a, C: Code> Runner<'a, C> {
         mem::swap(self.image.memory.arena(Space::PRIVATE), &mut task.private);
         let step = self.run_steps(task, lane, offers);
         mem::swap(self.image.memory.arena(Space::PRIVATE), &mut task.private);
-        task.last_step = step.map_err(|fault| self.error(task, fault.to_string()))?;
+        task.last_step = step.map_err(|fault| Error {
+            is_unmodelled: matches!(fault, Fault::Unmodelled(_)),
+            ..self.error(task, fault.to_string())
+        })?;
         Ok(())
     }
 
@@ -200,6 +203,10 @@ impl<'a, C: Code> Runner<'a, C> {
     pub fn error(&self, task: &Task<C::Thread>, message: String) -> Error {
         let work_item = self.grid.global_id(task.position);
         let place = (task.thread.as_ref()).map(|thread| self.code.place(thread, work_item));
-        Error { message, place }
+        Error {
+            message,
+            place,
+            is_unmodelled: false,
+        }
     }
 }

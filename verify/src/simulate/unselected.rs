@@ -2,12 +2,16 @@
 
 use std::cmp::Ordering;
 
-use dagsel_runtime::ir::{BlockId, Flags, Function, Module, NodeId, Op, OpClass, Signature, Space};
+use dagsel_runtime::description::Description;
+use dagsel_runtime::ir::{
+    Access, BlockId, Flags, Function, Module, NodeId, Op, OpClass, Signature, Space,
+};
+use dagsel_runtime::term::Qualifiers;
 
 use super::Place;
 use super::schedule::{Code, Step};
 use super::work_item::{Transfer, WorkItem, without_poison};
-use crate::evaluate::{Fault, is_arithmetic, overflow_flag, pure_operation};
+use crate::evaluate::{Evaluator, Fault, is_arithmetic, overflow_flag, pure_operation};
 use crate::value::Value;
 
 const MAX_CALL_DEPTH: usize = 1024;
@@ -16,6 +20,7 @@ const MAX_CALL_DEPTH: usize = 1024;
 pub(super) struct Program<'a> {
     module: &'a Module,
     entry: &'a Function,
+    description: &'a Description,
     /// The function that each symbol names.
     callees: Vec<Option<&'a Function>>,
     track_poison: bool,
@@ -42,11 +47,17 @@ struct Frame<'a> {
 }
 
 impl<'a> Program<'a> {
-    pub fn new(module: &'a Module, entry: &'a Function, track_poison: bool) -> Program<'a> {
+    pub fn new(
+        module: &'a Module,
+        entry: &'a Function,
+        description: &'a Description,
+        track_poison: bool,
+    ) -> Program<'a> {
         let callees = module.symbols.iter().map(|name| module.function(name));
         Program {
             module,
             entry,
+            description,
             callees: callees.collect(),
             track_poison,
         }
@@ -92,7 +103,7 @@ impl<'a> Code for Program<'a> {
             self.call(thread, item)?;
             return Ok(Step::Continued);
         }
-        let value = frame.compute(&thread.operands, self.track_poison, item)?;
+        let value = frame.compute(&thread.operands, self, item)?;
         match item.transfer.take() {
             None => frame.finish_node(value),
             Some(Transfer::Jump(block)) => frame.jump(block)?,
@@ -158,7 +169,7 @@ impl<'a> Frame<'a> {
     fn compute(
         &mut self,
         operands: &[Value],
-        track_poison: bool,
+        program: &Program,
         item: &mut WorkItem<'_>,
     ) -> Result<Value, Fault> {
         let node = &self.function[self.node];
@@ -179,13 +190,26 @@ impl<'a> Frame<'a> {
                 if let (OpClass::Overflow, [a, b]) = (op.class(), operands) {
                     self.set_later_results(vec![overflow_flag(op, a, b)]);
                 }
-                if track_poison {
+                if program.track_poison {
                     pure_operation(op, node.flags, node.ty, operands, item)?
                 } else {
                     without_poison(pure_operation(op, Flags::NONE, node.ty, operands, item)?)
                 }
             }
-            op => item.execute(op, node.payload, node.ty, operands)?,
+            op if op.class() == OpClass::Declared => {
+                let (evaluator, mut later) = (Evaluator::new(program.description), Vec::new());
+                let qualifiers = Qualifiers::default();
+                let first =
+                    evaluator.operation(op, qualifiers, node.ty, operands, &mut later, item)?;
+                self.set_later_results(later);
+                first
+            }
+            op => {
+                if op.accesses_memory() && item.image.memory.is_open() {
+                    check_alignment(op, node.access(), operands)?;
+                }
+                item.execute(op, node.payload, node.ty, operands)?
+            }
         })
     }
 
@@ -217,6 +241,14 @@ impl<'a> Frame<'a> {
         (self.block, self.node) = (block, NodeId(function.block_range(block).start));
         inputs.into_iter().for_each(|value| self.finish_node(value));
         Ok(())
+    }
+}
+
+fn check_alignment(op: Op, access: Access, operands: &[Value]) -> Result<(), Fault> {
+    let address = operands[usize::from(op.class() == OpClass::Store)].bits();
+    match address.is_some_and(|it| it % u128::from(access.align()) != 0) {
+        true => Err(Fault::Undefined("the address is not aligned".into())),
+        false => Ok(()),
     }
 }
 

@@ -207,7 +207,7 @@ impl Environment for WorkItem<'_> {
     }
 
     fn any_bits(&mut self) -> u128 {
-        UNSPECIFIED_BITS
+        self.image.unspecified_bits
     }
 }
 

@@ -11,7 +11,6 @@ use rustc_hash::FxHashSet;
 use super::report::{Report, label_chain, listed, processor_names};
 use super::symbolic::{Answer, Entry, Example, Graph, Id, Instance, Kind, Matcher, Model, solve};
 use crate::rules::Rule;
-use crate::table::required_op;
 use legalize::Legalizer;
 
 /// So many of the `Expand` rules that lead to a gap are shown.
@@ -111,7 +110,7 @@ fn blamed(graph: &Graph, model: &mut Model, condition: Id) -> Option<Id> {
 /// The operation and the type that a promise is known by.
 fn subject(promise: &Rule, report: &Report) -> String {
     let root = &promise.terms[promise.left];
-    let op = required_op(promise, promise.left).unwrap_or_default();
+    let op = promise.required_op(promise.left).unwrap_or_default();
     let name = match root.kind {
         TermKind::Variable(_) if op == Op::CONSTANT => "imm",
         _ => report.set.description.op_name(op),

@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 use super::operands::Encoding;
 use super::{Entry, Graph, Id, Instance, Kind, Ranking};
 use crate::rules::{Rule, RuleKind};
-use crate::table::required_op;
 
 /// Only so many orders of a rule's commutative operands are tried.
 const ORDERS: usize = 1 << 13;
@@ -133,7 +132,7 @@ impl<'a> Matcher<'a> {
     /// Compares operations and types, down to a depth. Most rules fail here.
     fn may_fit(&self, rule: &Rule, id: TermId, node: Id, depth: u32) -> bool {
         let (term, node) = (&rule.terms[id], &self.graph[node]);
-        let Some(op) = required_op(rule, id) else {
+        let Some(op) = rule.required_op(id) else {
             // An alternative that is one variable takes any type.
             return term.ty == node.ty || id == rule.left;
         };

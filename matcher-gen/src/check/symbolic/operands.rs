@@ -7,7 +7,6 @@ use dagsel_runtime::term::{TermId, TermKind};
 use super::instance::compute_guard;
 use super::{Id, Instance, Match, Matcher};
 use crate::rules::RuleKind;
-use crate::table::required_op;
 
 /// Only so many combinations of alternatives are tried for an instruction.
 const COMBINATIONS: usize = 256;
@@ -133,7 +132,10 @@ impl<'a> Matcher<'a> {
         for (field, &id) in fields.iter().zip(terms) {
             let (entry, node) = (rule.entry, rule.node(id));
             let takes_immediates = !matches!(field.kind, FieldKind::Register(_));
-            let is_leaf = required_op(entry.rule, id).is_some_and(|it| it.class() == OpClass::Leaf);
+            let is_leaf = entry
+                .rule
+                .required_op(id)
+                .is_some_and(|it| it.class() == OpClass::Leaf);
             let is_output = entry.is_output(id) && self.graph[node].is_constant();
             way.fields.push(match takes_immediates {
                 true if entry.is_constant(id) || is_output => node,

@@ -5,7 +5,6 @@ use dagsel_runtime::term::{TermId, TermKind};
 use rustc_hash::FxHashMap;
 
 use crate::rules::{Rule, RuleKind, RuleSet, VariableKind};
-use crate::table::required_op;
 
 /// A rule, with what is asked about its terms at each match.
 pub struct Entry<'a> {
@@ -56,7 +55,7 @@ impl<'a> Ranking<'a> {
     pub fn new(set: &'a RuleSet) -> Ranking<'a> {
         let (mut contests, mut positions) = (Vec::new(), FxHashMap::default());
         for rule in &set.rules {
-            let (op, ty) = (required_op(rule, rule.left), rule.terms[rule.left].ty);
+            let (op, ty) = (rule.required_op(rule.left), rule.terms[rule.left].ty);
             let position = positions.entry(contest(rule.kind, op, ty));
             let position = *position.or_insert_with(|| {
                 contests.push(Vec::new());

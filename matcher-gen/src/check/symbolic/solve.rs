@@ -65,6 +65,15 @@ impl Model {
         self.value(graph, condition) == Some(1)
     }
 
+    /// The same, with other values for some unknowns.
+    pub fn changed(&self, changes: impl IntoIterator<Item = (Id, u128)>) -> Model {
+        Model {
+            chosen: self.chosen.clone().into_iter().chain(changes).collect(),
+            others: self.others,
+            computed: FxHashMap::default(),
+        }
+    }
+
     /// The unknowns that are not zero.
     pub fn chosen(&self) -> Vec<Id> {
         let mut chosen: Vec<_> = self.chosen.keys().copied().collect();

@@ -1,0 +1,256 @@
+//! A shape and a model as a function, whose parameters are the shape's unknown values.
+
+use dagsel_runtime::ir::{
+    Access, BlockId, Builder, Flags, Global, Module, NewNode, NodeId, Op, OpClass, Parameter,
+    ParameterKind, Signature, Space, StackSlot, Type, verify,
+};
+use dagsel_runtime::term::Fact;
+use rustc_hash::FxHashMap;
+
+use super::shape::Shape;
+use crate::check::symbolic::{Graph, Id, Kind, Model};
+use crate::rules::RuleSet;
+
+/// The size of a global or a stack slot.
+const OBJECT_BYTES: u64 = 64;
+
+/// How a parameter is given the facts that a guard asks for. Another rule may see through one way.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Disguise {
+    /// Masks and shifts.
+    Masked,
+    /// The same, as both sides of a `select`.
+    Selected,
+    /// Whatever the model says, every integer is small. The model does not tie the facts of a node
+    /// to each other, or to those of its operands.
+    Small,
+    /// Likewise, and each is larger than the one before.
+    Rising,
+}
+
+impl Disguise {
+    pub const ALL: [Disguise; 4] = [
+        Disguise::Masked,
+        Disguise::Selected,
+        Disguise::Small,
+        Disguise::Rising,
+    ];
+}
+
+struct Building<'b> {
+    graph: &'b mut Graph,
+    model: &'b mut Model,
+    set: &'b RuleSet,
+    disguise: Disguise,
+    builder: Builder,
+    parameters: Vec<Parameter>,
+    globals: Vec<Global>,
+    blocks: Vec<BlockId>,
+}
+
+/// `None` if the function is ill-formed.
+pub fn build(
+    graph: &mut Graph,
+    set: &RuleSet,
+    shape: &Shape,
+    model: &mut Model,
+    disguise: Disguise,
+) -> Option<Module> {
+    let mut builder = Builder::new(Signature::default());
+    let entry = builder.new_block();
+    builder.start_block(entry);
+    let mut building = Building {
+        graph,
+        model,
+        set,
+        disguise,
+        builder,
+        parameters: Vec::new(),
+        globals: Vec::new(),
+        blocks: Vec::new(),
+    };
+    let results = building.body(shape)?;
+    let mut function = building.builder.finish();
+    function.signature.name = "example".to_owned();
+    function.signature.parameters = building.parameters;
+    function.signature.results = results;
+    verify(&function).ok()?;
+    Some(Module {
+        functions: vec![function],
+        globals: building.globals,
+        symbols: Vec::new(),
+    })
+}
+
+impl Building<'_> {
+    /// Gives the types of the function's results.
+    fn body(&mut self, shape: &Shape) -> Option<Vec<Type>> {
+        let (mut nodes, mut returned) = (FxHashMap::default(), Vec::new());
+        let root = shape.root();
+        let ends_block = self.graph[root].op()?.class() == OpClass::Terminator;
+        // Each block returns a value of its own, so that a wrong jump shows.
+        let is_block = |id: &&Id| self.graph[**id].op() == Some(Op::BB);
+        let marks = shape.nodes.iter().filter(is_block).count();
+        let marks: Vec<_> = (0..marks).map(|_| self.parameter(Type::I32)).collect();
+        for &id in &shape.nodes {
+            let operands: Vec<_> = self.graph[id].operands.iter().map(|it| nodes[it]).collect();
+            let node = self.node(id, &operands)?;
+            nodes.insert(id, node);
+            let least = if id == root {
+                0
+            } else {
+                shape.least_uses(self.graph, id)
+            };
+            if id == root && shape.least_uses(self.graph, id) == 1 {
+                returned.push(node);
+                returned.extend(self.later_results(node, shape.rule.results.len()));
+            } else if !self.graph[id].is_constant() && self.fact(Fact::UseCount, id) > least.into()
+            {
+                returned.push(node);
+            }
+        }
+        if !ends_block {
+            self.builder.node(Op::RET, Type::VOID, &returned);
+        } else if marks.is_empty() {
+            returned = self.builder.function().operands(nodes[&root]).to_vec();
+        }
+        for (&block, &mark) in self.blocks.iter().zip(&marks) {
+            self.builder.start_block(block);
+            self.builder
+                .node(Op::RET, Type::VOID, &[&[mark], &returned[..]].concat());
+        }
+        let results = marks.first().into_iter().chain(&returned);
+        Some(results.map(|it| self.builder.function()[*it].ty).collect())
+    }
+
+    fn later_results(&mut self, node: NodeId, count: usize) -> Vec<NodeId> {
+        let op = self.builder.function()[node].op;
+        let declared = op
+            .declared_index()
+            .map(|it| &self.set.description.operations[it]);
+        let semantics = declared.and_then(|it| it.semantics.as_ref());
+        let result = |index: usize| {
+            let ty = semantics.map_or(Type::I1, |it| it.terms[it.results[index]].ty);
+            self.builder
+                .add(NewNode::new(Op::RESULT, ty).payload(index as u64), &[node])
+        };
+        (1..count).map(result).collect()
+    }
+
+    fn node(&mut self, id: Id, operands: &[NodeId]) -> Option<NodeId> {
+        let (kind, ty) = (self.graph[id].kind, self.graph[id].ty);
+        let node = match kind {
+            Kind::Value(None, _) => return Some(self.disguised(id)),
+            Kind::Value(Some(Op::BB), _) => {
+                let block = self.builder.new_block();
+                self.blocks.push(block);
+                return Some(self.builder.target(block));
+            }
+            Kind::Value(Some(Op::GLOBAL_ADDRESS), _) => {
+                self.globals.push(Global {
+                    name: format!("g{}", self.globals.len()),
+                    size: OBJECT_BYTES,
+                    align: OBJECT_BYTES,
+                    ..Global::default()
+                });
+                NewNode::new(Op::GLOBAL_ADDRESS, ty).payload(self.globals.len() as u64 - 1)
+            }
+            Kind::Value(Some(op), _) => {
+                let (size, align) = (OBJECT_BYTES, OBJECT_BYTES);
+                NewNode::new(op, ty)
+                    .payload(self.builder.new_slot(StackSlot { size, align }).0.into())
+            }
+            Kind::Result(index) => NewNode::new(Op::RESULT, ty).payload(index.into()),
+            Kind::Operation(op, traits) => {
+                let mut node = NewNode::new(op, ty).flags(Flags(self.value(traits.flags)? as u16));
+                if let Some(index) = op.declared_index() {
+                    node.effects = self.set.description.operations[index].effects;
+                }
+                match traits.access {
+                    Some(access) => node.access(Access {
+                        space: Space::from_code(self.value(access.space)? as u8)?,
+                        align_log2: self.value(access.align_log2)?.min(30) as u8,
+                        volatile: self.value(access.is_volatile)? == 1,
+                        atomic: false,
+                    }),
+                    None => node,
+                }
+            }
+            _ => {
+                let bits = self.value(id)?;
+                return Some(self.builder.constant(ty, bits));
+            }
+        };
+        Some(self.builder.add(node, operands))
+    }
+
+    fn value(&mut self, id: Id) -> Option<u128> {
+        self.model.value(self.graph, id)
+    }
+
+    fn fact(&mut self, fact: Fact, of: Id) -> u128 {
+        let ty = match fact {
+            Fact::KnownZeros | Fact::KnownOnes => self.graph[of].ty,
+            Fact::IsUniform => Type::I1,
+            _ => Type::I32,
+        };
+        let fact = self.graph.fact(fact, ty, of);
+        self.value(fact).unwrap_or(0)
+    }
+
+    fn parameter(&mut self, ty: Type) -> NodeId {
+        let number = self.parameters.len();
+        let name = ('a'..='z')
+            .nth(number)
+            .map_or(format!("v{number}"), String::from);
+        self.parameters
+            .push(Parameter::new(name, ParameterKind::Value, ty));
+        self.builder
+            .add(NewNode::new(Op::ARG, ty).payload(number as u64), &[])
+    }
+
+    /// A value with the facts that the model gives it.
+    fn disguised(&mut self, id: Id) -> NodeId {
+        let ty = self.graph[id].ty;
+        let (first_new, mut value) = (self.builder.function().node_count(), self.masked(id));
+        if self.disguise == Disguise::Selected && value.index() > first_new {
+            let operands = [self.parameter(Type::I1), value, self.masked(id)];
+            value = self.builder.node(Op::SELECT, ty, &operands);
+        }
+        if self.fact(Fact::IsUniform, id) == 1 {
+            let first_lane = self.builder.constant(Type::I32, 0);
+            value = self.builder.node(Op::SHUFFLE, ty, &[value, first_lane]);
+        }
+        value
+    }
+
+    fn masked(&mut self, id: Id) -> NodeId {
+        let ty = self.graph[id].ty;
+        let mut value = self.parameter(ty);
+        if !ty.is_int() || ty.is_vector() {
+            return value;
+        }
+        let (sign_bits, zeros, ones) = match self.disguise {
+            Disguise::Small => (1, !0xf, 0),
+            Disguise::Rising => (1, !0xf, (self.parameters.len() as u128 - 1) << 4),
+            _ => (
+                self.fact(Fact::SignBits, id),
+                self.fact(Fact::KnownZeros, id),
+                self.fact(Fact::KnownOnes, id),
+            ),
+        };
+        let steps = [
+            (Op::SRA, sign_bits.saturating_sub(1), 0),
+            (Op::AND, ty.mask() & !zeros, ty.mask()),
+            (Op::OR, ty.mask() & ones, 0),
+        ];
+        for (op, bits, _) in steps
+            .into_iter()
+            .filter(|(_, bits, neutral)| bits != neutral)
+        {
+            let constant = self.builder.constant(ty, bits);
+            value = self.builder.node(op, ty, &[value, constant]);
+        }
+        value
+    }
+}

@@ -1,0 +1,146 @@
+//! `dagsel coverage`.
+
+mod examples;
+mod report;
+
+use std::path::{Path, PathBuf};
+
+use dagsel_diagnostics::Sources;
+use dagsel_runtime::description::RuleId;
+use dagsel_targets::Compiler;
+use dagsel_verify::explain::Explainer;
+
+use super::select::Input;
+use crate::patterns::warn;
+use crate::processor::{TableOptions, Tables};
+use crate::rulebook::Rulebook;
+use crate::{Result, input, misses, output};
+use report::{Column, Report};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// `.ll` or `.dag` files; `-` is standard input
+    #[arg(required_unless_present = "examples")]
+    files: Vec<PathBuf>,
+    /// In place of files, make a smallest input for each rule, and simulate what the table makes of it
+    #[arg(long, conflicts_with = "files")]
+    examples: bool,
+    /// The processors to select for, all of one target [default: all that `--patterns` has]
+    #[arg(long, value_delimiter = ',', required_unless_present = "patterns")]
+    cpu: Vec<String>,
+    #[command(flatten)]
+    table: TableOptions,
+    /// Report only the rules whose name or `FILE:LINE` contains this text
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    #[arg(long, value_enum, default_value_t, requires_if("dag", "examples"))]
+    emit: Emit,
+    /// Write to this file instead of standard output
+    #[arg(short, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Emit {
+    /// For each pattern file, how many of its rules fire
+    #[default]
+    Table,
+    /// For each rule, how often it fires
+    Rules,
+    /// The same as JSON, with the outcome of each example
+    Json,
+    /// A tracefile for `genhtml` and for editors
+    Lcov,
+    /// The examples
+    Dag,
+}
+
+pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
+    let tables = options.table.load(sources)?;
+    let compilers = compilers(&tables, &options.cpu)?;
+    let book = tables.rulebook(&compilers[0])?;
+    let is_wanted = |rule: &RuleId| {
+        let mut filter = options.filter.iter();
+        filter.all(|text| book.name(*rule).contains(text) || book.citation(*rule).contains(text))
+    };
+    let rules: Vec<_> = book.ids().filter(is_wanted).collect();
+    if rules.is_empty() {
+        return Err("there is no rule to report".to_owned().into());
+    }
+    let mut columns: Vec<_> = compilers.iter().map(|it| Column::new(it, book)).collect();
+    let mut witnesses = Vec::new();
+    if options.examples {
+        witnesses = examples::run(book, &rules, &compilers, &mut columns);
+    }
+    for path in &options.files {
+        count(path, sources, book, &compilers, &mut columns)?;
+    }
+    let report = Report {
+        book,
+        rules: &rules,
+        columns: &columns,
+        witnesses: &witnesses,
+    };
+    let text = match options.emit {
+        Emit::Table => report.by_file(),
+        Emit::Rules => report.by_rule(),
+        Emit::Json => report.json(),
+        Emit::Lcov => report.lcov(),
+        Emit::Dag => examples::print(book, &witnesses),
+    };
+    output::write(options.output.as_deref(), text)?;
+    examples::check(book, &witnesses)
+}
+
+/// There is at least one.
+fn compilers<'t>(tables: &'t Tables, names: &[String]) -> Result<Vec<Compiler<'t>>> {
+    let mut names: Vec<_> = names.iter().map(String::as_str).collect();
+    let all = tables.all()?;
+    if names.is_empty() {
+        names.extend(all.iter().flat_map(|table| table.processors()));
+    }
+    let compilers = names.into_iter().map(|name| tables.compiler(name));
+    let compilers = compilers.collect::<Result<Vec<_>>>()?;
+    let first = compilers
+        .first()
+        .ok_or("there is no processor".to_owned())?;
+    if let Some(other) = compilers.iter().find(|it| it.target != first.target) {
+        let [first, other] = [first, other].map(|it| &it.processor().name);
+        return Err(format!("`{first}` and `{other}` are of different targets").into());
+    }
+    Ok(compilers)
+}
+
+/// A function that a processor refuses counts for nothing there, and gives a warning.
+fn count(
+    path: &Path,
+    sources: &mut Sources,
+    book: &Rulebook,
+    compilers: &[Compiler],
+    columns: &mut [Column],
+) -> Result<()> {
+    let (file, explainer) = (input::read_text(path, sources)?, Explainer::new(&book.set));
+    for (compiler, column) in compilers.iter().zip(columns) {
+        let input = Input::read(file, sources, compiler, &[])?;
+        let outcomes = input.each(|function, scratch| {
+            let trace = misses::trace(compiler, &input.module, function, scratch);
+            Ok(match trace {
+                Ok(trace) if trace.code.is_ok() => Some(trace.fired(&explainer)),
+                _ => None,
+            })
+        })?;
+        let refused = outcomes.iter().filter(|it| it.is_none()).count();
+        if refused > 0 {
+            let (name, file, all) = (&column.name, sources.name(file), outcomes.len());
+            let message = format!("{name} refuses {refused} of the {all} functions of {file}");
+            let warning = dagsel_diagnostics::Diagnostic::warning(message);
+            warn(&[warning.help("`dagsel select` says why")], sources);
+        }
+        outcomes
+            .iter()
+            .flatten()
+            .flatten()
+            .for_each(|rule| column.count(*rule));
+    }
+    Ok(())
+}

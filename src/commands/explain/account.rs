@@ -1,0 +1,317 @@
+//! The text that says what became of a line of the input.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dagsel_matcher_gen::rules::{Rule, RuleKind};
+use dagsel_runtime::description::RuleId;
+use dagsel_runtime::ir::{Effects, Function, Module, NodeId, OpClass};
+use dagsel_runtime::machine::MachineInstruction;
+use dagsel_runtime::rewrite::Rewrite;
+use dagsel_runtime::table::Phase;
+use dagsel_runtime::text::{describe_node, write_name};
+use dagsel_targets::Compiler;
+use dagsel_verify::explain::{Attempt, Explainer};
+use dagsel_verify::trace::Trace;
+
+use super::lines;
+use crate::misses;
+use crate::rulebook::Rulebook;
+
+/// A longer rule is cut short.
+const RULE_CHARACTERS: usize = 140;
+
+/// All that one line of the input led to.
+#[derive(Default)]
+struct Fate<'a> {
+    rewrites: Vec<(Rewrite, RuleId)>,
+    /// Its nodes after the first sweep of `Combine` rules.
+    combined: Vec<NodeId>,
+    /// The tiles that have one of its nodes, and its nodes that no rule selects.
+    roots: BTreeMap<NodeId, Option<Attempt<'a>>>,
+}
+
+pub struct Account<'a> {
+    compiler: &'a Compiler<'a>,
+    book: &'a Rulebook,
+    explainer: &'a Explainer<'a>,
+    module: &'a Module,
+    combined: &'a Trace,
+    selected: &'a Trace,
+    shows_all: bool,
+    fates: BTreeMap<u32, Fate<'a>>,
+    instructions: BTreeMap<NodeId, Vec<&'a MachineInstruction>>,
+}
+
+/// Indented lines.
+#[derive(Default)]
+struct Outline(String);
+
+impl Outline {
+    fn add(&mut self, depth: usize, text: impl AsRef<str>) {
+        self.0 += &format!("{:width$}{}\n", "", text.as_ref(), width = 2 * depth);
+    }
+}
+
+fn operations(function: &Function) -> impl Iterator<Item = NodeId> {
+    let is_live = |id: &NodeId| function[*id].uses > 0 || function[*id].effects == Effects::Ordered;
+    let nodes = function.nodes().filter(is_live);
+    nodes.filter(|id| function[*id].op.class() != OpClass::Leaf)
+}
+
+impl<'a> Account<'a> {
+    /// The traces are of one function, before expansion and at selection.
+    pub fn new(
+        (compiler, book, explainer): (&'a Compiler<'a>, &'a Rulebook, &'a Explainer<'a>),
+        module: &'a Module,
+        [combined, selected]: [&'a Trace; 2],
+        shows_all: bool,
+    ) -> Account<'a> {
+        let (mut fates, function) = (BTreeMap::<u32, Fate>::new(), &selected.function);
+        for rewrite in &selected.rewrites {
+            fates
+                .entry(rewrite.0.line)
+                .or_default()
+                .rewrites
+                .push(*rewrite);
+        }
+        for node in operations(&combined.function) {
+            fates
+                .entry(combined.function[node].line)
+                .or_default()
+                .combined
+                .push(node);
+        }
+        for (root, attempt) in selected.replay(explainer) {
+            for node in attempt.folded().into_iter().chain([root]) {
+                let fate = fates.entry(function[node].line).or_default();
+                fate.roots.insert(root, Some(attempt.clone()));
+            }
+        }
+        for &node in selected.code.as_ref().err().iter().flat_map(|it| &it.nodes) {
+            fates
+                .entry(function[node].line)
+                .or_default()
+                .roots
+                .insert(node, None);
+        }
+        let mut instructions = BTreeMap::<_, Vec<_>>::new();
+        for instruction in selected.code.iter().flat_map(|code| code.instructions()) {
+            instructions
+                .entry(instruction.node)
+                .or_default()
+                .push(instruction);
+        }
+        Account {
+            compiler,
+            book,
+            explainer,
+            module,
+            combined,
+            selected,
+            shows_all,
+            fates,
+            instructions,
+        }
+    }
+
+    /// A paragraph for each line on which a rule fired or failed.
+    pub fn of_all_lines(&self, text: &[&str]) -> Vec<String> {
+        let is_touched = |fate: &Fate| !fate.rewrites.is_empty() || !fate.roots.is_empty();
+        let lines = self.fates.iter().filter(|it| is_touched(it.1));
+        lines
+            .map(|(&line, _)| self.paragraph(text, line, false).0)
+            .collect()
+    }
+
+    /// A paragraph for each of `lines`. One that left nothing is followed by those that use it.
+    pub fn of_lines(&self, text: &[&str], lines: &BTreeSet<u32>) -> Vec<String> {
+        let (mut pending, mut seen, mut paragraphs) = (lines.clone(), lines.clone(), Vec::new());
+        while let Some(line) = pending.pop_first() {
+            let mut out = self.paragraph(text, line, true);
+            let function = &self.selected.function;
+            if !operations(function).any(|node| function[node].line == line) {
+                let users = lines::users(self.module, line);
+                let numbers = Vec::from_iter(users.iter().map(u32::to_string)).join(", ");
+                let plural = if users.len() == 1 { "" } else { "s" };
+                out.add(
+                    1,
+                    match users.is_empty() {
+                        true => "none of its operations is left".to_owned(),
+                        false => format!(
+                            "none of its operations is left; it was used on line{plural} {numbers}"
+                        ),
+                    },
+                );
+                pending.extend(users.into_iter().filter(|it| seen.insert(*it)));
+            } else if self.fates.get(&line).is_none_or(|it| it.roots.is_empty()) {
+                out.add(1, "it passes through selection without a rule");
+            }
+            paragraphs.push(out.0);
+        }
+        paragraphs
+    }
+
+    /// Unless it `stands_alone`, it only refers to a tile whose root is of another line.
+    fn paragraph(&self, text: &[&str], line: u32, stands_alone: bool) -> Outline {
+        let (mut out, function) = (Outline::default(), &self.selected.function);
+        let name = write_name('@', &function.signature.name);
+        let source = text.get((line as usize).wrapping_sub(1)).unwrap_or(&"");
+        out.add(0, format!("{name}, line {line}: {}", source.trim()));
+        let Some(fate) = self.fates.get(&line) else {
+            return out;
+        };
+        for (rewrite, rule) in &fate.rewrites {
+            self.rewrite(&mut out, *rewrite, *rule);
+        }
+        self.before_expansion(&mut out, fate);
+        for (&root, winner) in &fate.roots {
+            let (node, home) = (self.node(function, root), function[root].line);
+            match home == line {
+                true => out.add(1, node),
+                false => out.add(1, format!("folded into {node} of line {home}")),
+            }
+            match winner {
+                _ if home != line && !stands_alone => {}
+                Some(winner) => self.tile(&mut out, root, winner),
+                None => self.failure(&mut out, root),
+            }
+        }
+        out
+    }
+
+    /// The `Combine` rules that a node escaped, and the `Pat` rules that would have saved it from an `Expand`.
+    fn before_expansion(&self, out: &mut Outline, fate: &Fate) {
+        let function = &self.combined.function;
+        for &node in &fate.combined {
+            let is_expanded = fate.rewrites.iter().any(|(it, _)| {
+                (it.phase, it.op, it.ty) == (Phase::Expand, function[node].op, function[node].ty)
+            });
+            let kinds = [RuleKind::Combine]
+                .into_iter()
+                .chain(is_expanded.then_some(RuleKind::Pat));
+            let subject = self.combined.subject(node);
+            let mut attempts: Vec<_> = kinds
+                .flat_map(|it| self.explainer.attempts(it, subject))
+                .collect();
+            attempts.retain(|it| !it.matches() && (self.shows_all || it.is_near_miss()));
+            if !attempts.is_empty() {
+                out.add(
+                    1,
+                    format!("{}, before expansion", self.node(function, node)),
+                );
+                attempts.iter().for_each(|it| self.miss(out, function, it));
+            }
+        }
+    }
+
+    fn rewrite(&self, out: &mut Outline, rewrite: Rewrite, source: RuleId) {
+        let rules = self
+            .explainer
+            .rivals(self.book.entry(source).kind, Some(rewrite.op));
+        let instances = rules
+            .iter()
+            .filter(|it| it.source == source && it.terms[it.left].ty == rewrite.ty);
+        let text = match Vec::from_iter(instances)[..] {
+            [only] => self.text(only),
+            // The table does not say which of them it was.
+            _ => self.book.name(source).to_owned(),
+        };
+        out.add(
+            1,
+            format!("rewritten by the {}", self.book.citation(source)),
+        );
+        out.add(2, text);
+    }
+
+    fn tile(&self, out: &mut Outline, root: NodeId, winner: &Attempt) {
+        let (rule, function) = (winner.rule, &self.selected.function);
+        out.add(
+            2,
+            format!(
+                "selected by the {}, {}",
+                self.book.citation(rule.source),
+                rank(rule)
+            ),
+        );
+        out.add(3, self.text(rule));
+        for alternative in &winner.alternatives {
+            let rule = alternative.rule;
+            if self.shows_all || rule.required_op(rule.left).is_some() {
+                out.add(3, format!("with the {}", self.book.citation(rule.source)));
+                out.add(4, self.text(rule));
+            }
+        }
+        if let Ok(code) = &self.selected.code {
+            for instruction in self.instructions.get(&root).into_iter().flatten() {
+                out.add(
+                    3,
+                    format!(
+                        "emits {}",
+                        self.compiler.spell(self.module, code, instruction)
+                    ),
+                );
+            }
+        }
+        for attempt in self
+            .explainer
+            .attempts(RuleKind::Pat, self.selected.subject(root))
+        {
+            let other = attempt.rule;
+            let would_win = other.rank.key() < rule.rank.key();
+            if other.source != rule.source && attempt.matches() {
+                out.add(
+                    2,
+                    format!(
+                        "outranks the {}, {}",
+                        self.book.citation(other.source),
+                        rank(other)
+                    ),
+                );
+                out.add(3, self.text(other));
+            } else if other.source != rule.source
+                && (self.shows_all || would_win && attempt.is_near_miss())
+            {
+                self.miss(out, function, &attempt);
+            }
+        }
+    }
+
+    fn failure(&self, out: &mut Outline, root: NodeId) {
+        out.add(2, "no rule selects it");
+        let subject = self.selected.subject(root);
+        for attempt in misses::nearest(self.explainer, subject, self.shows_all) {
+            self.miss(out, &self.selected.function, &attempt);
+        }
+    }
+
+    fn miss(&self, out: &mut Outline, function: &Function, attempt: &Attempt) {
+        out.add(
+            2,
+            format!("misses the {}", self.book.citation(attempt.rule.source)),
+        );
+        out.add(3, self.text(attempt.rule));
+        for check in attempt.failed_checks(&self.book.set, self.module, function) {
+            out.add(3, format!("because {check}"));
+        }
+    }
+
+    fn node(&self, function: &Function, node: NodeId) -> String {
+        let declared = &self.book.set.description.operations;
+        format!("`{}`", describe_node(function, node, self.module, declared))
+    }
+
+    fn text(&self, rule: &Rule) -> String {
+        let text = rule.display(&self.book.set.description).to_string();
+        match text.char_indices().nth(RULE_CHARACTERS) {
+            Some((end, _)) => format!("{}...", &text[..end]),
+            None => text,
+        }
+    }
+}
+
+fn rank(rule: &Rule) -> String {
+    format!(
+        "of rank {} and cost {}",
+        rule.rank.complexity, rule.rank.cost
+    )
+}

@@ -1,0 +1,75 @@
+//! Adds the rules that came nearest to an error of selection.
+
+use dagsel_diagnostics::Diagnostic;
+use dagsel_matcher_gen::rules::RuleKind;
+use dagsel_passes::{Error, Settings, pipeline};
+use dagsel_runtime::analysis::Analysis;
+use dagsel_runtime::ir::{Function, Module};
+use dagsel_runtime::select::Scratch;
+use dagsel_targets::Compiler;
+use dagsel_verify::explain::{Attempt, Explainer, Subject};
+use dagsel_verify::trace::Trace;
+
+use crate::processor::Tables;
+
+const MISSES_SHOWN: usize = 3;
+
+/// Takes a function as far as selection, which may fail.
+pub fn trace(
+    compiler: &Compiler,
+    module: &Module,
+    function: &Function,
+    scratch: &mut Scratch,
+) -> Result<Trace, Error> {
+    let function = compiler.legalize(module, function, scratch)?;
+    let settings = Settings::new(&compiler.description)?;
+    let facts = pipeline::facts_for_selection(&function, &settings, Analysis::default());
+    Ok(Trace::new(&compiler.selector, function, facts, scratch))
+}
+
+/// The rules that came closest to selecting or expanding a node, or `all` of them. The nearest is first.
+pub fn nearest<'a>(explainer: &Explainer<'a>, subject: Subject, all: bool) -> Vec<Attempt<'a>> {
+    let kinds = [RuleKind::Pat, RuleKind::Expand].into_iter();
+    let mut attempts: Vec<_> = kinds
+        .flat_map(|it| explainer.attempts(it, subject))
+        .collect();
+    attempts.retain(|it| !it.matches());
+    attempts.sort_by_key(Attempt::distance);
+    let least = attempts.first().map(Attempt::distance);
+    attempts.retain(|it| all || it.is_near_miss() || Some(it.distance()) == least);
+    attempts
+}
+
+/// `error` is from compiling `function`. It stays as it is unless a node could not be selected.
+pub fn add_to(
+    error: Diagnostic,
+    (tables, compiler): (&Tables, &Compiler),
+    module: &Module,
+    function: &Function,
+) -> Diagnostic {
+    let trace = trace(compiler, module, function, &mut Scratch::default());
+    let Some(subject) = trace.as_ref().ok().and_then(Trace::culprit) else {
+        return error;
+    };
+    let Ok(book) = tables.rulebook(compiler) else {
+        return error;
+    };
+    let (explainer, function) = (Explainer::new(&book.set), subject.graph.function);
+    let mut misses = nearest(&explainer, subject, false);
+    let error = match misses.is_empty() {
+        true => {
+            let op = book.set.description.op_name(function[subject.root].op);
+            error.note(format!("no `Pat` or `Expand` starts with `{op}`"))
+        }
+        false => error,
+    };
+    let combines = explainer.attempts(RuleKind::Combine, subject).into_iter();
+    misses.extend(combines.filter(Attempt::is_near_miss));
+    misses.iter().take(MISSES_SHOWN).fold(error, |error, miss| {
+        let checks = miss.failed_checks(&book.set, module, function).join("; ");
+        error.note(format!(
+            "the {} fails: {checks}",
+            book.citation(miss.rule.source)
+        ))
+    })
+}

@@ -1,0 +1,99 @@
+//! Tries each rule on a smallest input: it must fire in the table, and keep the input's meaning.
+//!
+//! An input enters at its rule's phase, with no pass and no calling convention before it, as a
+//! host's graph does.
+
+mod compare;
+
+use dagsel_matcher_gen::Examples;
+use dagsel_matcher_gen::rules::{RuleKind, RuleSet};
+use dagsel_runtime::analysis::Analysis;
+use dagsel_runtime::description::RuleId;
+use dagsel_runtime::ir::{Function, Module};
+use dagsel_runtime::rewrite::Stages;
+use dagsel_runtime::select::{Scratch, Selector};
+
+use crate::explain::Explainer;
+use crate::trace::Trace;
+pub use compare::Agreement;
+
+/// An input on which a rule fires.
+pub struct Witness {
+    /// It has one function.
+    pub module: Module,
+    pub agreement: Agreement,
+}
+
+pub struct Tester<'a> {
+    explainer: Explainer<'a>,
+    examples: Examples<'a>,
+    /// For each written rule.
+    kinds: Vec<RuleKind>,
+}
+
+impl<'a> Tester<'a> {
+    pub fn new(set: &'a RuleSet) -> Tester<'a> {
+        let mut kinds = vec![RuleKind::Pat; set.description.rules.len()];
+        for rule in &set.rules {
+            kinds[rule.source.index()] = rule.kind;
+        }
+        Tester {
+            explainer: Explainer::new(set),
+            examples: Examples::new(set),
+            kinds,
+        }
+    }
+
+    /// Looks for an input on which a rule fires, best one that the simulator can run. `selector`
+    /// has the table of the tester's rules. `likely` is tried first.
+    pub fn test(
+        &self,
+        rule: RuleId,
+        selector: &Selector,
+        likely: Option<&Module>,
+    ) -> Option<Witness> {
+        let mut best: Option<Witness> = None;
+        let mut is_enough = |module: Module| {
+            let Some(trace) = self.fire(rule, selector, &module.functions[0]) else {
+                return false;
+            };
+            let agreement =
+                compare::run(&self.explainer.set.description, selector, &module, &trace);
+            let is_compared = !matches!(agreement, Agreement::NotRun(_));
+            let is_final =
+                is_compared || matches!(agreement, Agreement::NotRun(ref it) if it.is_unmodelled);
+            if is_compared || best.is_none() {
+                best = Some(Witness { module, agreement });
+            }
+            is_final
+        };
+        if !likely.is_some_and(|it| is_enough(it.clone())) {
+            self.examples
+                .search(rule, selector.processor(), &mut is_enough);
+        }
+        best
+    }
+
+    /// What the table makes of a function, if the rule has a part in that.
+    fn fire(&self, rule: RuleId, selector: &Selector, function: &Function) -> Option<Trace> {
+        let scratch = &mut Scratch::default();
+        let stages = match self.kinds[rule.index()] {
+            RuleKind::Combine | RuleKind::Expand => [Stages::All, Stages::Late],
+            RuleKind::Pat | RuleKind::Alternative(_) => {
+                let trace = Trace::new(selector, function.clone(), Analysis::default(), scratch);
+                let fires = trace.code.is_ok() && trace.fired(&self.explainer).contains(&rule);
+                return fires.then_some(trace);
+            }
+        };
+        stages.into_iter().find_map(|stages| {
+            let facts = Analysis::default();
+            let rewritten = selector.rewrite_in(stages, function.clone(), &facts, scratch);
+            let trace = Trace::new(selector, rewritten.ok()?, facts, scratch);
+            trace
+                .rewrites
+                .iter()
+                .any(|it| it.1 == rule)
+                .then_some(trace)
+        })
+    }
+}

@@ -1,0 +1,95 @@
+//! Guards and computed constants. `None` is poison.
+
+use dagsel_runtime::analysis::Known;
+use dagsel_runtime::eval;
+use dagsel_runtime::graph::Graph;
+use dagsel_runtime::ir::{Op, Type};
+use dagsel_runtime::term::{Fact, Term, TermId, TermKind, Terms};
+
+use super::attempt::{Attempt, Held, Search};
+use super::fault::Problem;
+
+/// A constant or an operation, given its operands. `and`, `or` and `select` skip what they do not need.
+pub(super) fn evaluate(
+    terms: &Terms,
+    term: &Term,
+    value: impl Fn(TermId) -> Option<u128>,
+) -> Option<u128> {
+    let (op, flags) = match term.kind {
+        TermKind::Constant(bits) => return Some(bits),
+        TermKind::Operation(op, qualifiers) => (op, qualifiers.flags),
+        _ => return None,
+    };
+    let first = value(term.operands[0]);
+    match (op, term.ty, first) {
+        (Op::AND, Type::I1, Some(0)) | (Op::OR, Type::I1, Some(1)) => first,
+        (Op::SELECT, _, Some(condition)) => value(term.operands[2 - condition as usize]),
+        (Op::FREEZE, ..) => first.or(Some(0)),
+        _ => {
+            let mut values = [0; 3];
+            for (bits, operand) in values.iter_mut().zip(&term.operands) {
+                *bits = value(*operand)?;
+            }
+            eval::scalar_with_flags(op, flags, term.ty, terms[term.operands[0]].ty, values).ok()
+        }
+    }
+}
+
+impl Search<'_, '_> {
+    /// Fills in the terms beyond the left side, and checks the guards.
+    pub(super) fn compute(self, attempt: &mut Attempt) {
+        let rule = attempt.rule;
+        let (is_left, is_constant) = (rule.left_terms(), rule.constant_terms());
+        for (id, term) in rule.terms.iter().filter(|it| !is_left[it.0.index()]) {
+            let constant = |bits| Held::Constant(term.ty, bits);
+            attempt.held[id.index()] = match term.kind {
+                TermKind::Fact(fact) => attempt.held[term.operands[0].index()]
+                    .map(|of| constant(u128::from(self.fact(fact, of)) & term.ty.mask())),
+                _ if is_constant[id.index()] => {
+                    evaluate(&rule.terms, term, |it| self.bits(attempt, it)).map(constant)
+                }
+                _ => Some(Held::Register),
+            };
+        }
+        let mut guards = rule.guards.iter();
+        if let Some(&guard) = guards.find(|it| self.bits(attempt, **it) != Some(1)) {
+            return attempt.fail(self.false_part(attempt, guard), Problem::Guard);
+        }
+        let made = rule.terms.iter();
+        let made = made.filter(|(id, _)| !is_left[id.index()] && !is_constant[id.index()]);
+        let mut needed = made.flat_map(|it| &it.1.operands).chain(&rule.results);
+        if let Some(&poison) = needed.find(|it| attempt.held[it.index()].is_none()) {
+            attempt.fail(poison, Problem::Poison);
+        }
+    }
+
+    fn bits(self, attempt: &Attempt, term: TermId) -> Option<u128> {
+        Some(attempt.held[term.index()]?.constant(self.function())?.1)
+    }
+
+    /// The first of a guard's conjuncts that does not hold.
+    fn false_part(self, attempt: &Attempt, mut guard: TermId) -> TermId {
+        let terms = &attempt.rule.terms;
+        while let TermKind::Operation(Op::AND, _) = terms[guard].kind {
+            let holds = self.bits(attempt, terms[guard].operands[0]) == Some(1);
+            guard = terms[guard].operands[usize::from(holds)];
+        }
+        guard
+    }
+
+    fn fact(self, fact: Fact, of: Held) -> u64 {
+        let (graph, function) = (self.subject.graph, self.function());
+        let constant = of.constant(function);
+        let known = constant.map(|(ty, bits)| Known::constant(ty, bits as u64));
+        match (fact, known, of.node()) {
+            (Fact::UseCount, _, node) => node.map_or(1, |it| function[it].uses).into(),
+            (Fact::Alignment, _, Some(node)) => function[node].access().align().min(1 << 30),
+            (Fact::KnownZeros, Some(known), _) => known.zeros(),
+            (Fact::KnownOnes, Some(known), _) => known.ones(),
+            (Fact::SignBits, Some(known), _) => known.sign_bits().into(),
+            (Fact::IsUniform, Some(_), _) => 1,
+            (_, _, node) => (node.and_then(|it| graph.fact(fact, it)))
+                .unwrap_or((fact == Fact::SignBits).into()),
+        }
+    }
+}
