@@ -5,23 +5,30 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use dagsel_runtime::select::Selector;
-use dagsel_runtime::table::Table;
+use dagsel_runtime::table::{Table, TableError};
 
 const ROUNDS: usize = 100;
 
+type Loader = fn(&'static [u8]) -> Result<Table<'static>, TableError>;
+
 fn main() -> Result<(), Box<dyn Error>> {
-    let bytes = std::fs::read(std::env::args_os().nth(1).ok_or("usage: load TABLE")?)?;
-    let table = Table::new(&bytes)?;
-    let processor = table.processors().last().ok_or("no processor")?;
-    Selector::new(table, processor)?;
-    println!(
-        "{processor}: {:.1} µs to check the table's {} bytes, {:.2} µs to make a selector; \
-         {:.0} µs more to decode names and semantics",
-        microseconds(|| Table::new(black_box(&bytes))),
-        bytes.len(),
-        microseconds(|| Selector::new(table, black_box(processor))),
-        microseconds(|| black_box(table).description()),
-    );
+    let path = std::env::args_os().nth(1).ok_or("usage: load TABLE")?;
+    let bytes: &'static [u8] = std::fs::read(path)?.leak();
+    let processor = Table::new(bytes)?
+        .processors()
+        .last()
+        .ok_or("no processor")?;
+    let loaders: [(&str, Loader); 2] = [("embedded", Table::embedded), ("checked", Table::new)];
+    for (name, load) in loaders {
+        let table = load(bytes)?;
+        Selector::new(table, processor)?;
+        println!(
+            "{processor}, {} bytes, {name}: {:.2} µs to make a selector, {:.1} µs for the description",
+            bytes.len(),
+            microseconds(|| Selector::new(load(black_box(bytes))?, processor)),
+            microseconds(|| black_box(table).description()),
+        );
+    }
     Ok(())
 }
 
