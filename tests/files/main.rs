@@ -1,6 +1,7 @@
 //! How commands read and write files.
 
 mod build_systems;
+mod checks;
 mod determinism;
 mod limits;
 mod names;

@@ -3,6 +3,7 @@
 mod agreement;
 mod cover;
 mod damage;
+mod dead;
 mod naive;
 mod order;
 mod random;

@@ -71,6 +71,16 @@ const SUITES: &[Suite<()>] = &[
         about: "time and memory to evaluate Intrinsics.td, beside llvm-tblgen's",
         run: crate::tablegen::bench::run,
     },
+    Suite {
+        name: "compile",
+        about: "time, memory and bytes for many generated rules, beside llvm-tblgen's",
+        run: crate::tablegen::compiler::compile,
+    },
+    Suite {
+        name: "check",
+        about: "time to check each target's rules",
+        run: crate::tablegen::compiler::check,
+    },
 ];
 
 #[derive(clap::Args)]

@@ -1,8 +1,10 @@
-//! Our TableGen front end beside `llvm-tblgen`.
+//! Our TableGen front end and pattern compiler beside `llvm-tblgen`.
 
 pub mod bench;
 mod compare;
+pub mod compiler;
 pub mod conformance;
+mod generated;
 mod random;
 
 use std::path::PathBuf;

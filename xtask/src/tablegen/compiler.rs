@@ -1,0 +1,88 @@
+//! The time that the pattern compiler takes: to check the shipped targets, and to compile many rules.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::generated::{DAGSEL, LLVM, pattern_file};
+use super::{LLVM_TBLGEN, llvm_headers};
+use crate::suite::Harness;
+use crate::tool::Tool;
+use crate::usage::Usage;
+use crate::workspace;
+
+const RULES: usize = 10_000;
+const RUNS: usize = 3;
+
+pub fn check(harness: &Harness) -> Result<()> {
+    for patterns in harness.targets()? {
+        let Usage { seconds, megabytes } = least(&harness.dagsel.command("check").arg(&patterns))?;
+        println!(
+            "{}: {seconds:.2} s, {megabytes:.0} MB",
+            workspace::stem(&patterns)
+        );
+    }
+    Ok(())
+}
+
+pub fn compile(harness: &Harness) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let (ours, bytes) = by_dagsel(harness, folder.path(), RULES)?;
+    let (llvm, llvm_bytes) = by_llvm(folder.path(), RULES)?;
+    println!(
+        "{RULES} rules: {:.2} s, {:.1} times faster than LLVM's {:.2} s, of which {:.2} s go without any rule",
+        ours.seconds,
+        llvm.seconds / ours.seconds,
+        llvm.seconds,
+        by_llvm(folder.path(), 0)?.0.seconds,
+    );
+    let share = bytes as f64 / llvm_bytes as f64;
+    println!("{RULES} rules: {bytes} bytes, {share:.2} of LLVM's {llvm_bytes}");
+    let (large, _) = by_dagsel(harness, folder.path(), 10 * RULES)?;
+    println!(
+        "{} rules: {:.2} s, {:.1} times as long; {:.0} MB, {:.1} times as much",
+        10 * RULES,
+        large.seconds,
+        large.seconds / ours.seconds,
+        large.megabytes,
+        large.megabytes / ours.megabytes,
+    );
+    Ok(())
+}
+
+/// The run that takes least time: a busy machine only ever adds.
+fn least(tool: &Tool) -> Result<Usage> {
+    let runs: Vec<_> = (0..RUNS).map(|_| Usage::of(tool)).collect::<Result<_>>()?;
+    let least = runs
+        .into_iter()
+        .min_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    least.context("there are no runs")
+}
+
+/// With the bytes of the table.
+fn by_dagsel(harness: &Harness, folder: &Path, rules: usize) -> Result<(Usage, u64)> {
+    let [patterns, table] = ["ours.td", "ours.bin"].map(|it| folder.join(it));
+    fs::write(&patterns, pattern_file(DAGSEL, rules))?;
+    let usage = least(
+        &harness
+            .dagsel
+            .command("gen")
+            .arg(patterns)
+            .arg("-o")
+            .arg(&table),
+    )?;
+    Ok((usage, harness.dagsel.table(&table)?.bytes.select))
+}
+
+fn by_llvm(folder: &Path, rules: usize) -> Result<(Usage, u64)> {
+    let [patterns, code] = ["llvm.td", "llvm.inc"].map(|it| folder.join(it));
+    fs::write(&patterns, pattern_file(LLVM, rules))?;
+    let tblgen = Tool::new(LLVM_TBLGEN).arg("-gen-dag-isel").arg(patterns);
+    let usage = least(&tblgen.arg("-I").arg(llvm_headers()?).arg("-o").arg(&code))?;
+    let code = fs::read_to_string(code)?;
+    let size = code
+        .split_once("Total Array size is ")
+        .and_then(|it| it.1.split(' ').next());
+    Ok((usage, size.context("LLVM's table has no size")?.parse()?))
+}

@@ -1,0 +1,108 @@
+//! Any number of random rules, written alike for dagsel and for LLVM.
+//!
+//! Each left side has three operations on `i32`, and half have a small constant. No two are the
+//! same, in any order of commutative operands. Each right side is one instruction.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+
+const COMMUTATIVE: [&str; 11] = [
+    "add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax", "mulhs", "mulhu",
+];
+const ORDERED: [&str; 8] = ["sub", "shl", "srl", "sra", "sdiv", "udiv", "srem", "urem"];
+const OPERATIONS: usize = 3;
+const CONSTANTS: u32 = 16;
+/// There are so many with each number of operands.
+const INSTRUCTIONS: usize = 250;
+
+pub const DAGSEL: &str = r#"include "dagsel.td"
+def : Target<"generated">;
+def : Processor<"generic", []>;
+def GPR : RegisterClass<[i32]>;
+"#;
+
+pub const LLVM: &str = r#"include "llvm/Target/Target.td"
+def Instructions : InstrInfo;
+def Generated : Target { let InstructionSet = Instructions; }
+def R0 : Register<"r0">;
+def GPR : RegisterClass<"Generated", [i32], 32, (add R0)>;
+"#;
+
+const INSTRUCTION_CLASS: &str = "class Inst<dag operands> : Instruction {
+  let OutOperandList = (outs GPR:$dst);
+  let InOperandList = operands;
+}
+";
+
+/// A pattern file that starts with [`DAGSEL`] or [`LLVM`].
+pub fn pattern_file(header: &str, count: usize) -> String {
+    let mut text = format!("{header}{INSTRUCTION_CLASS}");
+    for registers in [OPERATIONS, OPERATIONS + 1] {
+        let operands = operands(registers, "GPR:");
+        text.extend(
+            (0..INSTRUCTIONS)
+                .map(|it| format!("def I{registers}_{it} : Inst<(ins {operands})>;\n")),
+        );
+    }
+    let (mut rng, mut seen) = (Rng::with_seed(0), HashSet::new());
+    while seen.len() < count {
+        let mut left = Left {
+            constant_at: rng.bool().then(|| rng.usize(..=OPERATIONS)),
+            rng: &mut rng,
+            registers: 0,
+        };
+        let ([written, canonical], registers) = (left.term(OPERATIONS), left.registers);
+        if seen.insert(canonical) {
+            let (number, operands) = (rng.usize(..INSTRUCTIONS), operands(registers, ""));
+            text += &format!("def : Pat<{written}, (I{registers}_{number} {operands})>;\n");
+        }
+    }
+    text
+}
+
+fn operands(count: usize, class: &str) -> String {
+    Vec::from_iter((0..count).map(|it| format!("{class}$x{it}"))).join(", ")
+}
+
+struct Left<'a> {
+    rng: &'a mut Rng,
+    /// The constant comes after so many registers.
+    constant_at: Option<usize>,
+    registers: usize,
+}
+
+impl Left<'_> {
+    /// As it is written, and without names or an order of commutative operands.
+    fn term(&mut self, operations: usize) -> [String; 2] {
+        if operations == 0 {
+            return self.leaf();
+        }
+        let (all, in_first) = (
+            [&COMMUTATIVE[..], &ORDERED].concat(),
+            self.rng.usize(..operations),
+        );
+        let op = all[self.rng.usize(..all.len())];
+        let [a, b] = [in_first, operations - 1 - in_first].map(|it| self.term(it));
+        let (mut written, mut canonical) = ([&a[0], &b[0]], [&a[1], &b[1]]);
+        if COMMUTATIVE.contains(&op) {
+            // LLVM drops a rule whose constant comes first.
+            written.sort_by_key(|it| it.starts_with("(i32"));
+            canonical.sort();
+        }
+        [written, canonical].map(|[a, b]| format!("({op} {a}, {b})"))
+    }
+
+    fn leaf(&mut self) -> [String; 2] {
+        if self
+            .constant_at
+            .take_if(|it| *it == self.registers)
+            .is_some()
+        {
+            let constant = format!("(i32 {})", self.rng.u32(1..=CONSTANTS));
+            return [constant.clone(), constant];
+        }
+        self.registers += 1;
+        [format!("i32:$x{}", self.registers - 1), "$".to_owned()]
+    }
+}
