@@ -12,7 +12,7 @@ use dagsel_runtime::term::TermKind;
 use rustc_hash::FxHashSet;
 
 use super::report::{Report, label_chain, label_rule, listed, processor_names};
-use super::symbolic::{Answer, Entry, Id, Instance, Match, Matcher, is_never, solve};
+use super::symbolic::{Entry, Id, Instance, Match, Matcher, is_never};
 use crate::rules::{Rule, RuleKind, RuleSet};
 
 /// So many of the rules that hide one are shown with their text.
@@ -83,6 +83,7 @@ fn dies<'a>(
     earlier: &'a [Entry<'a>],
     death: &mut Death<'a>,
 ) -> bool {
+    matcher.release_nodes();
     let instance = Instance::most_general(&mut matcher.graph, entry);
     let mut processors = entry.rule.processors.clone();
     while !processors.is_empty() {
@@ -92,12 +93,7 @@ fn dies<'a>(
         let graph = &mut matcher.graph;
         let taken = graph.any(takers.iter().map(|it| it.1));
         let escapes = graph.unless(instance.condition, taken);
-        // The first input that the rule matches mostly shows that it lives.
-        let first_escapes = match solve(graph, instance.condition, false) {
-            Answer::Example(mut model) => model.holds(graph, escapes),
-            _ => false,
-        };
-        if first_escapes || !is_never(graph, escapes) {
+        if !is_never(graph, escapes) {
             return false;
         }
         let mut left_over = instance.condition;

@@ -55,6 +55,7 @@ fn find<'a>(
     pair: [&'a Entry<'a>; 2],
 ) -> Option<(Tie, Vec<ProcessorId>)> {
     let (set, rules) = (matcher.ranking.set, pair.map(|it| it.rule));
+    matcher.release_nodes();
     for root in (Pair { set, rules }).common_graphs(&mut matcher.graph) {
         let mut processors = rules[0].processors.clone();
         processors.retain(|it| rules[1].processors.contains(it));
@@ -98,7 +99,7 @@ fn tie_at<'a>(
     let graph = &mut matcher.graph;
     let taken = graph.any(takers.iter().map(|it| it.1));
     let ties = graph.unless(differ, taken);
-    let Answer::Example(mut model) = solve(graph, ties, true) else {
+    let Answer::Example(mut model) = solve(graph, ties) else {
         return None;
     };
     let [first, second] = [first, second].map(|outcomes| {

@@ -1,22 +1,27 @@
 //! Writes the numbers of a table.
 
 use dagsel_runtime::table::code::{ESCAPE, FIRST_PACKED, Reference, Step};
+use smallvec::SmallVec;
 
-/// Code or a section that is being written.
+/// Code or a section that is being written. Most are one step, which needs no allocation.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Bytes(pub Vec<u8>);
+pub struct Bytes(pub SmallVec<[u8; 16]>);
 
 impl Bytes {
+    pub fn of(bytes: &[u8]) -> Bytes {
+        Bytes(SmallVec::from_slice(bytes))
+    }
+
     pub fn step(step: Step) -> Bytes {
-        Bytes(vec![step.head()])
+        Bytes::of(&[step.head()])
     }
 
     /// A head with a small first operand.
     pub fn small(head: u8, operand: impl Into<u128>) -> Bytes {
         match operand.into() {
-            operand if head < FIRST_PACKED => Bytes(vec![head]).number(operand),
-            operand if operand < ESCAPE.into() => Bytes(vec![head | operand as u8]),
-            operand => Bytes(vec![head | ESCAPE]).number(operand),
+            operand if head < FIRST_PACKED => Bytes::of(&[head]).number(operand),
+            operand if operand < ESCAPE.into() => Bytes::of(&[head | operand as u8]),
+            operand => Bytes::of(&[head | ESCAPE]).number(operand),
         }
     }
 
@@ -28,8 +33,8 @@ impl Bytes {
     /// A step with a short first operand.
     pub fn short(step: Step, operand: usize) -> Bytes {
         match operand >> 8 {
-            high if high < ESCAPE.into() => Bytes(vec![step.head() | high as u8, operand as u8]),
-            _ => Bytes(vec![step.head() | ESCAPE]).index(operand),
+            high if high < ESCAPE.into() => Bytes::of(&[step.head() | high as u8, operand as u8]),
+            _ => Bytes::of(&[step.head() | ESCAPE]).index(operand),
         }
     }
 
@@ -37,7 +42,7 @@ impl Bytes {
     pub fn fused(&self, plain: Step, fused: Step) -> Option<Bytes> {
         let (head, operands) = self.0.split_first()?;
         let head = (Step::from_byte(*head) == plain).then(|| fused.head() | head & ESCAPE)?;
-        Some(Bytes(vec![head]).append(operands))
+        Some(Bytes::of(&[head]).append(operands))
     }
 
     pub fn len(&self) -> usize {

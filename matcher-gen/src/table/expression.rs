@@ -37,7 +37,7 @@ enum Item {
 type Code = Vec<Item>;
 
 fn bare(operation: Operation) -> Bytes {
-    Bytes(vec![operation.head()])
+    Bytes::of(&[operation.head()])
 }
 
 fn small(operation: Operation, operand: impl Into<u128>) -> Bytes {
@@ -46,7 +46,7 @@ fn small(operation: Operation, operand: impl Into<u128>) -> Bytes {
 
 fn sized(operation: Operation, bits: u128) -> Bytes {
     let size = if bits == 0 { 0 } else { width_of(bits as u64) };
-    Bytes(vec![operation.head() | size as u8]).fixed(bits as u64, size)
+    Bytes::of(&[operation.head() | size as u8]).fixed(bits as u64, size)
 }
 
 fn then(mut code: Code, last: Bytes) -> Code {
@@ -79,7 +79,7 @@ fn with_number(left: Code, operation: Operation, bits: u128) -> Code {
 fn with_popped(left: &Code, operation: Operation, right: &Code) -> Code {
     then(
         stacked([left, right]),
-        Bytes(vec![operation.head() | ESCAPE]),
+        Bytes::of(&[operation.head() | ESCAPE]),
     )
 }
 
@@ -270,7 +270,7 @@ fn assemble(code: &Code) -> Bytes {
         remaining[index] = reversed.len();
     }
     reversed.reverse();
-    Bytes(reversed)
+    Bytes::of(&reversed)
 }
 
 /// Whether an operation gives the bits of its operand, which are kept zero-extended.

@@ -292,7 +292,7 @@ fn few_cases(key: Key, cases: &[(u64, u64)]) -> Option<Bytes> {
     };
     let mut cases = cases.to_vec();
     cases.sort_by_key(|(code, _)| !is_common(*code));
-    let count = Bytes(vec![cases.len() as u8]);
+    let count = Bytes::of(&[cases.len() as u8]);
     Some((cases.iter()).fold(count, |code, (key, distance)| {
         code.fixed(*key, 2).fixed(*distance, 2)
     }))

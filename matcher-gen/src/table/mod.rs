@@ -97,7 +97,7 @@ fn describe(description: &Description) -> Bytes {
         list(&description.instructions),
         list(&description.rules),
     ];
-    (lists.iter()).fold(Bytes(serialize(description)), |all, list| {
+    (lists.iter()).fold(Bytes::of(&serialize(description)), |all, list| {
         all.section(&list.0)
     })
 }

@@ -142,7 +142,7 @@ fn sections(
 
     let width = width_of(code.len() as u64).max(2);
     let forms: Vec<_> = forms.into_iter().flat_map(FormEntry::to_bytes).collect();
-    let header = Bytes(vec![width as u8]).section(&forms);
+    let header = Bytes::of(&[width as u8]).section(&forms);
     let header = lists.iter().fold(header, |header, list| {
         let starts = list.iter();
         header.section(

@@ -54,6 +54,15 @@ def : Pat<(add i32:$a, imm:$c), (ADD $a, (MOVI $c))>;",
 }
 
 #[test]
+fn guards_say_the_same_in_other_words() {
+    reports!(
+        "
+def Counted : Pat<(mul i32:$a, imm:$c), (ADDI $a, $c)> { let Guard = (setule (ctpop $c), 1); }
+def Cleared : Pat<(mul i32:$a, imm:$c), (ADDI $a, $c)> { let Guard = (seteq (and $c, (sub $c, 1)), 0); }"
+    );
+}
+
+#[test]
 fn twins_differ_by_a_feature() {
     reports!(
         "

@@ -76,7 +76,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         let matches = [RuleKind::Pat, RuleKind::Expand].map(|kind| self.matcher.best(kind, node));
         let partial = matches
             .iter()
-            .flatten()
+            .flat_map(|it| it.iter())
             .filter(|it| it.condition() != Id::TRUE);
         distinct(partial.map(|it| it.instance.entry.rule).collect())
     }

@@ -31,6 +31,7 @@ struct Gap<'a> {
 
 pub fn check<'a>(matcher: &mut Matcher<'a>, promises: &'a [Entry<'a>], report: &mut Report) {
     for promise in promises {
+        matcher.release_nodes();
         let mut instance = Instance::most_general(&mut matcher.graph, promise);
         instance.assume_alignment(&mut matcher.graph);
         let mut gaps: Vec<(Gap, Vec<ProcessorId>)> = Vec::new();
@@ -57,7 +58,7 @@ fn find_gap<'a>(matcher: &mut Matcher<'a>, promise: &Instance) -> Option<Gap<'a>
     let is_selected = legalizer.selects(promise.root());
     let graph = &mut legalizer.matcher.graph;
     let fails = graph.unless(promise.condition, is_selected);
-    let (mut model, is_confirmed) = match solve(graph, fails, true) {
+    let (mut model, is_confirmed) = match solve(graph, fails) {
         Answer::Never => return None,
         Answer::Example(model) => (model, true),
         Answer::Perhaps(model) => (model, false),

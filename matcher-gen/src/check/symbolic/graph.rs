@@ -108,10 +108,17 @@ impl Graph {
             nodes: Vec::new(),
             ids: FxHashMap::default(),
         };
-        for bits in [0, 1] {
-            graph.push(Kind::Literal(bits), Type::I1, &[]);
-        }
+        graph.clear();
         graph
+    }
+
+    /// Leaves only [`Id::FALSE`] and [`Id::TRUE`].
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.ids.clear();
+        for bits in [0, 1] {
+            self.push(Kind::Literal(bits), Type::I1, &[]);
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -120,7 +127,7 @@ impl Graph {
 
     /// Adds a node as it is.
     pub fn push(&mut self, kind: Kind, ty: Type, operands: &[Id]) -> Id {
-        let operands = operands.into();
+        let operands = SmallVec::from_slice(operands);
         let entry = self.ids.entry(Node { kind, ty, operands });
         *entry.or_insert_with_key(|node| {
             self.nodes.push(node.clone());

@@ -3,7 +3,7 @@
 use dagsel_runtime::description::Semantics;
 use dagsel_runtime::ir::{Flags, Op, OpClass, Space, Spaces, Type};
 use dagsel_runtime::term::{Fact, Qualifiers, Term, TermId, TermKind};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::graph::{Access, Traits};
 use super::{Entry, Graph, Id, Kind};
@@ -58,7 +58,7 @@ impl<'a> Instance<'a> {
         };
         let rule = entry.rule;
         // For each term, whether the constants that it is made of are not poison.
-        let mut is_defined = vec![Id::TRUE; rule.terms.len()];
+        let mut is_defined: SmallVec<[Id; 32]> = smallvec![Id::TRUE; rule.terms.len()];
         for (id, term) in rule.terms.iter() {
             if !entry.is_left(id) {
                 let (node, defined) = instance.evaluate(graph, id, &is_defined);

@@ -2,16 +2,22 @@
 //!
 //! A rule that would have to look into an unknown value does not match.
 
+use std::rc::Rc;
+
 use dagsel_runtime::description::{InstructionId, ProcessorId};
 use dagsel_runtime::term::{TermId, TermKind};
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
-use super::operands::Encoding;
+use super::operands::{Encoding, Fields};
 use super::{Entry, Graph, Id, Instance, Kind, Ranking};
 use crate::rules::{Rule, RuleKind};
 
 /// Only so many orders of a rule's commutative operands are tried.
 const ORDERS: usize = 1 << 13;
+
+/// A graph with more nodes is emptied between questions, so that it stays in the cache.
+const KEPT_NODES: usize = 1 << 10;
 
 pub struct Match<'a> {
     pub instance: Instance<'a>,
@@ -31,14 +37,16 @@ pub struct Matcher<'a> {
     /// The first is being matched for. The others have agreed with it on every rule so far.
     processors: Vec<ProcessorId>,
     /// The guards of instructions, by the values of their fields.
-    pub(super) guards: FxHashMap<(InstructionId, Vec<Id>), Id>,
+    pub(super) guards: FxHashMap<(InstructionId, Fields), Id>,
+    /// What [`Self::best`] has found for these processors.
+    found: FxHashMap<(RuleKind, Id), Rc<[Match<'a>]>>,
 }
 
 /// A left side that is partly matched.
 #[derive(Clone)]
 struct Attempt {
-    goals: Vec<(TermId, Id)>,
-    nodes: Vec<Option<Id>>,
+    goals: SmallVec<[(TermId, Id); 8]>,
+    nodes: SmallVec<[Option<Id>; 16]>,
     condition: Id,
 }
 
@@ -49,6 +57,15 @@ impl<'a> Matcher<'a> {
             graph: Graph::new(),
             processors: Vec::new(),
             guards: FxHashMap::default(),
+            found: FxHashMap::default(),
+        }
+    }
+
+    /// Says that no node will be needed again.
+    pub fn release_nodes(&mut self) {
+        if self.graph.len() > KEPT_NODES {
+            self.graph.clear();
+            self.guards.clear();
         }
     }
 
@@ -59,6 +76,7 @@ impl<'a> Matcher<'a> {
         question: impl FnOnce(&mut Self) -> T,
     ) -> (T, Vec<ProcessorId>) {
         self.processors.clone_from(processors);
+        self.found = FxHashMap::default();
         let answer = question(self);
         processors.retain(|it| !self.processors.contains(it));
         (answer, std::mem::take(&mut self.processors))
@@ -79,15 +97,21 @@ impl<'a> Matcher<'a> {
         self.ranking.rivals(kind, node.op(), node.ty)
     }
 
-    /// The matches of rules of one kind, in order, up to the first that is certain.
-    pub fn best(&mut self, kind: RuleKind, node: Id) -> Vec<Match<'a>> {
-        let mut found = Vec::new();
+    /// The matches of rules of one kind, in order, up to the first that is certain. Those of a
+    /// form go on, since an alternative that matches can still be refused.
+    pub fn best(&mut self, kind: RuleKind, node: Id) -> Rc<[Match<'a>]> {
+        if let Some(known) = self.found.get(&(kind, node)) {
+            return known.clone();
+        }
+        let (mut found, is_final) = (Vec::new(), !matches!(kind, RuleKind::Alternative(_)));
         for entry in self.rivals(kind, node) {
-            found.extend(self.matches(entry, node));
-            if found.last().is_some_and(|it| it.condition() == Id::TRUE) {
+            found.append(&mut self.matches(entry, node));
+            if is_final && found.last().is_some_and(|it| it.condition() == Id::TRUE) {
                 break;
             }
         }
+        let found: Rc<[_]> = found.into();
+        self.found.insert((kind, node), found.clone());
         found
     }
 
@@ -103,13 +127,14 @@ impl<'a> Matcher<'a> {
         if !self.may_fit(rule, rule.left, node, 2) || !self.applies(rule) {
             return found;
         }
-        let mut attempts = vec![Attempt {
-            goals: vec![(rule.left, node)],
-            nodes: vec![None; rule.terms.len()],
+        let mut next = Some(Attempt {
+            goals: smallvec![(rule.left, node)],
+            nodes: smallvec![None; rule.terms.len()],
             condition: Id::TRUE,
-        }];
+        });
+        let mut attempts = Vec::new();
         for _ in 0..ORDERS {
-            let Some(mut attempt) = attempts.pop() else {
+            let Some(mut attempt) = next.take().or_else(|| attempts.pop()) else {
                 break;
             };
             if !self.pursue(rule, &mut attempt, &mut attempts) {
@@ -186,7 +211,7 @@ impl<'a> Matcher<'a> {
                     attempt.condition = self.graph.and(attempt.condition, same);
                 }
                 TermKind::Form(form) => {
-                    for found in self.alternatives(form, node).iter().rev() {
+                    for found in self.best(RuleKind::Alternative(form), node).iter().rev() {
                         let mut other = attempt.clone();
                         other.condition = self.graph.and(other.condition, found.condition());
                         for (&output, value) in term.operands.iter().zip(found.instance.results()) {

@@ -1,8 +1,9 @@
 //! Whether the instructions of a `Pat` can encode their operands, and which of those need registers.
 
-use dagsel_runtime::description::{Field, FieldKind, FormId, InstructionId};
+use dagsel_runtime::description::{Field, FieldKind, InstructionId};
 use dagsel_runtime::ir::{OpClass, Type};
 use dagsel_runtime::term::{TermId, TermKind};
+use smallvec::{SmallVec, smallvec};
 
 use super::instance::compute_guard;
 use super::{Id, Instance, Match, Matcher};
@@ -11,23 +12,19 @@ use crate::rules::RuleKind;
 /// Only so many combinations of alternatives are tried for an instruction.
 const COMBINATIONS: usize = 256;
 
+pub(super) type Fields = SmallVec<[Id; 16]>;
+
 /// One way to fill some fields.
 #[derive(Clone)]
 pub struct Encoding {
     pub condition: Id,
     /// The matched nodes that must be selected on their own.
-    pub registers: Vec<Id>,
+    pub registers: SmallVec<[Id; 4]>,
     /// What an instruction's guard reads in each field.
-    fields: Vec<Id>,
+    fields: Fields,
 }
 
 impl<'a> Matcher<'a> {
-    /// The matches of every alternative, since one that matches can still be refused.
-    pub(super) fn alternatives(&mut self, form: FormId, node: Id) -> Vec<Match<'a>> {
-        let entries = self.rivals(RuleKind::Alternative(form), node);
-        (entries.iter().flat_map(|entry| self.matches(entry, node))).collect()
-    }
-
     pub(super) fn encode(&mut self, mut instance: Instance<'a>) -> Match<'a> {
         let (rule, mut encodings) = (instance.entry.rule, Vec::new());
         if rule.kind == RuleKind::Pat && instance.condition != Id::FALSE {
@@ -43,7 +40,7 @@ impl<'a> Matcher<'a> {
             encodings.push(vec![Encoding {
                 condition: Id::TRUE,
                 registers: passed_on.map(|&it| instance.node(it)).collect(),
-                fields: Vec::new(),
+                fields: Fields::new(),
             }]);
         }
         Match {
@@ -70,16 +67,16 @@ impl<'a> Matcher<'a> {
         for number in count.saturating_sub(COMBINATIONS)..count {
             let mut way = Encoding {
                 condition: Id::TRUE,
-                registers: Vec::new(),
-                fields: vec![Id::FALSE; instruction.outputs.len()],
+                registers: SmallVec::new(),
+                fields: smallvec![Id::FALSE; instruction.outputs.len()],
             };
             let mut weight = count;
             for options in &choices {
                 weight = (weight / options.len()).max(1);
                 let part = &options[number / weight % options.len()];
                 way.condition = self.graph.and(way.condition, part.condition);
-                way.registers.extend(&part.registers);
-                way.fields.extend(&part.fields);
+                way.registers.extend_from_slice(&part.registers);
+                way.fields.extend_from_slice(&part.fields);
             }
             if let Some(guard) = &instruction.guard {
                 let fits = self.guards.entry((id, std::mem::take(&mut way.fields)));
@@ -111,8 +108,8 @@ impl<'a> Matcher<'a> {
         }
         let (node, is_matched) = (rule.node(id), rule.entry.is_left(id));
         let mut ways = Vec::new();
-        for Match { instance, .. } in self.alternatives(form, node) {
-            let mut way = self.fill(&instance, outputs, &instance.entry.rule.results);
+        for Match { instance, .. } in &*self.best(RuleKind::Alternative(form), node) {
+            let mut way = self.fill(instance, outputs, &instance.entry.rule.results);
             way.condition = instance.condition;
             if !is_matched && !way.registers.is_empty() && rule.entry.is_constant(id) {
                 continue;
@@ -126,8 +123,8 @@ impl<'a> Matcher<'a> {
     fn fill(&mut self, rule: &Instance, fields: &[Field], terms: &[TermId]) -> Encoding {
         let mut way = Encoding {
             condition: Id::TRUE,
-            registers: Vec::new(),
-            fields: Vec::new(),
+            registers: SmallVec::new(),
+            fields: Fields::new(),
         };
         for (field, &id) in fields.iter().zip(terms) {
             let (entry, node) = (rule.entry, rule.node(id));

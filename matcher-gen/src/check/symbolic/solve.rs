@@ -3,8 +3,10 @@
 //! What the diagrams do not model is an unknown number, so "never" is always right. The evaluator
 //! confirms an example, so that is always right too.
 
+use std::hash::BuildHasher;
+
 use dagsel_runtime::ir::{Op, Type};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::bdd::{Bit, Diagrams, Variable};
 use super::bits::{Bits, literal};
@@ -13,6 +15,10 @@ use super::{Graph, Id, Kind, deeper};
 /// An operation that takes more steps counts as unknown, and so do all after the second bound.
 const STEPS_OF_OPERATION: usize = 200_000;
 const STEPS_OF_CONDITION: usize = 2_000_000;
+/// Most answers rest on the cheap operations alone, so a first try leaves out the others.
+const STEPS_AT_FIRST: usize = 3_000;
+
+const GUESSES: u64 = 100;
 
 pub enum Answer {
     Never,
@@ -21,11 +27,11 @@ pub enum Answer {
     Perhaps(Model),
 }
 
-/// Values for the symbols and the facts. Any other has the low bits of `others`.
+/// Values for the symbols and the facts. Any other is [`guessed`], at first as zero.
 #[derive(Default)]
 pub struct Model {
     chosen: FxHashMap<Id, u128>,
-    others: u128,
+    guess: u64,
     computed: FxHashMap<Id, Option<u128>>,
 }
 
@@ -54,7 +60,7 @@ impl Model {
                 self.chosen
                     .get(&id)
                     .copied()
-                    .unwrap_or(self.others & node.ty.mask()),
+                    .unwrap_or(guessed(self.guess, id) & node.ty.mask()),
             ),
         };
         self.computed.insert(id, value);
@@ -84,42 +90,51 @@ impl Model {
 
 /// Whether a condition is shown never to hold.
 pub fn is_never(graph: &Graph, condition: Id) -> bool {
-    guess(graph, condition).is_none() && Solver::new(graph, condition).result == Bit::ZERO
+    !finds_example(graph, condition) && matches!(solve_exactly(graph, condition), Answer::Never)
 }
 
-/// Most conditions hold if all unknowns are zero, one, or all ones.
-fn guess(graph: &Graph, condition: Id) -> Option<Model> {
-    [0, 1, u128::MAX].into_iter().find_map(|others| {
+/// An example has small numbers.
+pub fn solve(graph: &Graph, condition: Id) -> Answer {
+    let mut zeros = Model::default();
+    match zeros.holds(graph, condition) {
+        true => Answer::Example(zeros),
+        false => solve_exactly(graph, condition),
+    }
+}
+
+/// Tries a few values of the kinds that guards ask for. Most conditions hold for some of them.
+fn finds_example(graph: &Graph, condition: Id) -> bool {
+    (0..GUESSES).any(|guess| {
         let mut model = Model {
-            others,
+            guess,
             ..Model::default()
         };
-        model.holds(graph, condition).then_some(model)
+        model.holds(graph, condition)
     })
 }
 
-/// An example that `is_shown` gets small numbers, which takes longer.
-pub fn solve(graph: &Graph, condition: Id, is_shown: bool) -> Answer {
-    if let Some(model) = guess(graph, condition).filter(|it| it.others == 0 || !is_shown) {
-        return Answer::Example(model);
-    }
-    let mut solver = Solver::new(graph, condition);
-    if is_shown {
-        solver.diagrams.steps_left = STEPS_OF_OPERATION;
-        solver.result = solver
-            .diagrams
-            .prefer_small(solver.result, solver.variables);
-    }
-    let Some(set) = solver.diagrams.satisfy(solver.result) else {
-        return Answer::Never;
+/// The first guesses give all unknowns one value, and later ones mix them.
+fn guessed(guess: u64, unknown: Id) -> u128 {
+    const VALUES: [i128; 12] = [0, 1, -1, 8, 16, 2, 255, 24, 31, 32, -256, -65536];
+    let hash = FxBuildHasher.hash_one((guess, unknown));
+    let bits = hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+    let index = match guess {
+        0..3 => guess,
+        // Flags, counts of uses and known bits make the first three the likeliest.
+        _ if !bits.is_multiple_of(4) => bits / 4 % 3,
+        _ => bits / 4 % VALUES.len() as u64,
     };
-    let mut model = Model::default();
-    for variable in set {
-        *model.chosen.entry(Id(variable.unknown)).or_default() |= 1 << variable.position;
-    }
-    match model.holds(graph, condition) {
-        true => Answer::Example(model),
-        false => Answer::Perhaps(model),
+    VALUES[index as usize] as u128
+}
+
+fn solve_exactly(graph: &Graph, condition: Id) -> Answer {
+    let quick = Solver::new(graph, condition, STEPS_AT_FIRST);
+    let is_final = !quick.has_given_up;
+    match quick.answer(graph, condition) {
+        Answer::Perhaps(_) if !is_final => {
+            Solver::new(graph, condition, STEPS_OF_OPERATION).answer(graph, condition)
+        }
+        answer => answer,
     }
 }
 
@@ -127,16 +142,19 @@ struct Solver {
     diagrams: Diagrams,
     variables: Vec<Variable>,
     result: Bit,
+    /// Some operation has run out of steps.
+    has_given_up: bool,
 }
 
 impl Solver {
-    fn new(graph: &Graph, condition: Id) -> Solver {
+    fn new(graph: &Graph, condition: Id, most_steps: usize) -> Solver {
+        let mut has_given_up = false;
         let parts = parts(graph, condition);
         let groups = groups(graph, &parts);
         let (mut diagrams, mut variables) = (Diagrams::new(), Vec::new());
         let (mut all_bits, mut steps_left) = (FxHashMap::<Id, Bits>::default(), STEPS_OF_CONDITION);
         for (&id, group) in parts.iter().zip(groups) {
-            let (node, steps) = (&graph[id], steps_left.min(STEPS_OF_OPERATION));
+            let (node, steps) = (&graph[id], steps_left.min(most_steps));
             let width = node.ty.width();
             diagrams.steps_left = steps;
             let modelled = match node.kind {
@@ -150,6 +168,7 @@ impl Solver {
                 _ => None,
             };
             steps_left -= steps - diagrams.steps_left;
+            has_given_up |= diagrams.steps_left == 0;
             let bits = modelled.unwrap_or_else(|| {
                 let own = (0..width).map(|position| Variable {
                     group,
@@ -165,6 +184,23 @@ impl Solver {
             result: all_bits[&condition][0],
             diagrams,
             variables,
+            has_given_up,
+        }
+    }
+
+    fn answer(mut self, graph: &Graph, condition: Id) -> Answer {
+        self.diagrams.steps_left = STEPS_AT_FIRST;
+        let small = self.diagrams.prefer_small(self.result, self.variables);
+        let Some(set) = self.diagrams.satisfy(small) else {
+            return Answer::Never;
+        };
+        let mut model = Model::default();
+        for variable in set {
+            *model.chosen.entry(Id(variable.unknown)).or_default() |= 1 << variable.position;
+        }
+        match model.holds(graph, condition) {
+            true => Answer::Example(model),
+            false => Answer::Perhaps(model),
         }
     }
 }
