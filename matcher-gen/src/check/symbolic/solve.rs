@@ -90,7 +90,15 @@ impl Model {
 
 /// Whether a condition is shown never to hold.
 pub fn is_never(graph: &Graph, condition: Id) -> bool {
-    !finds_example(graph, condition) && matches!(solve_exactly(graph, condition), Answer::Never)
+    if finds_example(graph, condition) {
+        return false;
+    }
+    let quick = Solver::new(graph, condition, STEPS_AT_FIRST);
+    if quick.result == Bit::ZERO || !quick.has_given_up {
+        return quick.result == Bit::ZERO;
+    }
+    matches!(quick.answer(graph, condition), Answer::Perhaps(_))
+        && Solver::new(graph, condition, STEPS_OF_OPERATION).result == Bit::ZERO
 }
 
 /// An example has small numbers.
@@ -98,7 +106,7 @@ pub fn solve(graph: &Graph, condition: Id) -> Answer {
     let mut zeros = Model::default();
     match zeros.holds(graph, condition) {
         true => Answer::Example(zeros),
-        false => solve_exactly(graph, condition),
+        false => Solver::new(graph, condition, STEPS_OF_OPERATION).answer(graph, condition),
     }
 }
 
@@ -125,17 +133,6 @@ fn guessed(guess: u64, unknown: Id) -> u128 {
         _ => bits / 4 % VALUES.len() as u64,
     };
     VALUES[index as usize] as u128
-}
-
-fn solve_exactly(graph: &Graph, condition: Id) -> Answer {
-    let quick = Solver::new(graph, condition, STEPS_AT_FIRST);
-    let is_final = !quick.has_given_up;
-    match quick.answer(graph, condition) {
-        Answer::Perhaps(_) if !is_final => {
-            Solver::new(graph, condition, STEPS_OF_OPERATION).answer(graph, condition)
-        }
-        answer => answer,
-    }
 }
 
 struct Solver {
@@ -189,7 +186,7 @@ impl Solver {
     }
 
     fn answer(mut self, graph: &Graph, condition: Id) -> Answer {
-        self.diagrams.steps_left = STEPS_AT_FIRST;
+        self.diagrams.steps_left = STEPS_OF_OPERATION;
         let small = self.diagrams.prefer_small(self.result, self.variables);
         let Some(set) = self.diagrams.satisfy(small) else {
             return Answer::Never;
