@@ -71,7 +71,7 @@ impl Choice {
     fn satisfy(&mut self, graph: &Graph, condition: Id) -> bool {
         let near = self.model.changed([]);
         let model = self.guess(graph, condition, &near, FIRST_GUESSES);
-        let model = model.or_else(|| match solve(graph, condition, true) {
+        let model = model.or_else(|| match solve(graph, condition) {
             Answer::Never => None,
             Answer::Example(model) => Some(model),
             Answer::Perhaps(near) => self.guess(graph, condition, &near, LAST_GUESSES),

@@ -75,7 +75,7 @@ impl Model {
     pub fn changed(&self, changes: impl IntoIterator<Item = (Id, u128)>) -> Model {
         Model {
             chosen: self.chosen.clone().into_iter().chain(changes).collect(),
-            others: self.others,
+            guess: self.guess,
             computed: FxHashMap::default(),
         }
     }
