@@ -54,6 +54,15 @@ fn read_with(text: &str, options: Options) -> Reading {
 }
 
 #[test]
+fn an_ill_typed_operation_on_constants_is_refused() {
+    for operation in ["zext i32 5 to i8", "select i32 1, i8 2, i8 3"] {
+        let text = format!("define i8 @f() {{\n  %x = {operation}\n  ret i8 %x\n}}\n");
+        let error = read_text(&text).unwrap_err();
+        assert!(error.contains("input.ll:2:"), "{error}");
+    }
+}
+
+#[test]
 fn valid_files_give_their_graphs() {
     for (name, source) in valid_files() {
         let module = read_text(&source).unwrap_or_else(|errors| panic!("{name}: {errors}"));

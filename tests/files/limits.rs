@@ -24,6 +24,14 @@ fn a_huge_file_is_refused_unread() {
 }
 
 #[test]
+fn a_huge_argument_is_not_simulated() {
+    let folder = Folder::new();
+    folder.write("k.dag", "kernel @k(%x: i32 size 4000000000) {\n  ret\n}\n");
+    let error = folder.error("run k.dag --cpu generic --kernel k --arg u32:1");
+    assert!(error.contains("has more than 256 MiB"), "{error}");
+}
+
+#[test]
 fn deep_nesting_is_one_short_error() {
     let nest = |open: &str, inner: &str, close: &str| {
         open.repeat(200_000) + inner + &close.repeat(200_000)

@@ -209,7 +209,10 @@ impl Builder {
     /// Adds a node, or gives an existing one that has its value. Phis come from [`Builder::phi`].
     #[inline]
     pub fn add(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
-        (self.fold(node, operands)).unwrap_or_else(|| self.intern(node, operands))
+        // An ill-typed node stays, so that the verifier reports it.
+        let folded = self.fold(node, operands);
+        let folded = folded.filter(|_| super::check_node(&self.function, node, operands).is_ok());
+        folded.unwrap_or_else(|| self.intern(node, operands))
     }
 
     /// A phi without inputs. A block's phis come before its other nodes.

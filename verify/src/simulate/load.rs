@@ -4,7 +4,7 @@ use dagsel_runtime::ir::{Function, GlobalId, Module, Op, Parameter, ParameterKin
 use dagsel_runtime::layout::{LaunchWord, Layout};
 
 use super::grid::{Grid, Position};
-use super::memory::{Byte, Memory};
+use super::memory::{Byte, MAX_BYTES, Memory};
 use super::specialize::Specializations;
 use super::work_item::UNSPECIFIED_BITS;
 use super::{Argument, Buffer, Element, Launch};
@@ -152,6 +152,9 @@ impl Image {
             name if name.bytes().all(|byte| byte.is_ascii_digit()) => format!("argument {index}"),
             name => format!("argument {index} (`{name}`)"),
         };
+        if u64::from(parameter.size) > MAX_BYTES {
+            return Err(format!("{name} has more than {} MiB", MAX_BYTES >> 20));
+        }
         let mut place = |space, bytes: &[Byte]| {
             let (size, align) = (bytes.len() as u64, parameter.align.into());
             let address = (self.memory).allocate(space, name.as_str().into(), size, align)?;

@@ -64,7 +64,11 @@ fn block(nodes: usize) -> String {
     let node = |i: usize| {
         let op = ["add", "sub", "mul", "xor", "or"][rng.usize(..5)];
         let (last, earlier) = (i - 1, i.saturating_sub(rng.usize(2..20)));
-        let store = if i.is_multiple_of(50) { store(i) } else { String::new() };
+        let store = if i.is_multiple_of(50) {
+            store(i)
+        } else {
+            String::new()
+        };
         format!("%v{i} = {op} i32 %v{last}, %v{earlier}\n{store}")
     };
     let nodes: String = (1..=nodes).map(node).collect();
