@@ -8,9 +8,8 @@ fn run(source: &str, global: &[u32], local: &[u32], arguments: &[&str]) -> Strin
     let module = text::parse(source, &[]).unwrap();
     let launch = Launch {
         grid: Grid::new(global, local, &[]).unwrap(),
-        arguments: arguments.iter().map(|it| it.parse().unwrap()).collect(),
         step_limit: 50_000,
-        track_poison: true,
+        ..Launch::new(arguments.iter().map(|it| it.parse().unwrap()).collect())
     };
     let outcome = match simulate::run(&module, module.functions.last().unwrap(), &launch) {
         Ok(outcome) => outcome,
