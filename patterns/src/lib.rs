@@ -1,4 +1,9 @@
 //! The prelude and the shipped pattern files of dagsel.
+//!
+//! ```
+//! let prelude = dagsel_patterns::file("prelude/rules.td").unwrap();
+//! assert!(prelude.contains("class Pat<"));
+//! ```
 #![no_std]
 
 /// Each file's text, under the name that an `include` finds it by.

@@ -12,6 +12,32 @@ use crate::term::Fact;
 /// Nodes are numbered from 0, block after block. A block starts with its phis and ends with its
 /// terminator. An operand has a lower number than its user, unless the user is a phi. Operands and
 /// payloads are as [`Op`] describes them.
+///
+/// ```
+/// use dagsel_runtime::graph::{Graph, import};
+/// use dagsel_runtime::ir::{NodeId, Op, Signature, Type};
+///
+/// /// Each step's operation, operands and constant.
+/// struct Steps(Vec<(Op, Vec<u32>, u64)>);
+///
+/// impl Graph for Steps {
+///     fn node_count(&self) -> usize { self.0.len() }
+///     fn op(&self, node: NodeId) -> Op { self.0[node.index()].0 }
+///     fn ty(&self, node: NodeId) -> Type {
+///         if self.op(node) == Op::RET { Type::VOID } else { Type::I32 }
+///     }
+///     fn operand_count(&self, node: NodeId) -> usize { self.0[node.index()].1.len() }
+///     fn operand(&self, node: NodeId, index: usize) -> NodeId {
+///         NodeId(self.0[node.index()].1[index])
+///     }
+///     fn payload(&self, node: NodeId) -> u64 { self.0[node.index()].2 }
+/// }
+///
+/// let steps = vec![(Op::CONSTANT, vec![], 6), (Op::MUL, vec![0, 0], 0), (Op::RET, vec![1], 0)];
+/// let function = import(&Steps(steps), Signature::default());
+/// let ret = function.nodes().last().unwrap();
+/// assert_eq!(function.constant(function.operands(ret)[0]), Some(36));
+/// ```
 pub trait Graph {
     fn node_count(&self) -> usize;
 

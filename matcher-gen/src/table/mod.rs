@@ -1,7 +1,7 @@
 //! Typed rules to bytes.
 //!
-//! Each rule becomes a [`path`] of steps for each of a few [`orders`] of its operands. The paths
-//! of a root operation are merged into a [`tree`], which the [`layout`] turns into code.
+//! Each rule becomes a `path` of steps for each of a few `orders` of its operands. The paths
+//! of a root operation are merged into a `tree`, which the `layout` turns into code.
 
 mod bytes;
 mod conditions;

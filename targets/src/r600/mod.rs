@@ -6,6 +6,7 @@ mod mir;
 mod origin;
 pub mod read;
 mod stubs;
+#[doc(hidden)]
 pub mod syntax;
 
 pub(crate) use abi::lower;

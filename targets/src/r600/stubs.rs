@@ -66,32 +66,32 @@ fn write_global(out: &mut String, module: &Module, global: &Global) -> fmt::Resu
     const POINTER: &str = "ptr addrspace(4)";
     let mut relocations = global.relocations.clone();
     relocations.sort_by_key(|relocation| relocation.offset);
-    let mut data = global.data.clone();
-    let pointers_end = relocations.last().map_or(0, |last| last.offset + 4);
-    data.resize(data.len().max(pointers_end as usize), 0);
-
-    let bytes = |bytes: &[u8]| {
-        (
-            format!("[{} x i8]", bytes.len()),
-            format!("c{}", Quoted(bytes)),
-        )
+    let data = |at: u64| global.data.get(at as usize).copied().unwrap_or(0);
+    // The zeros past the data may be gigabytes, so they are only counted.
+    let run = |start: u64, end: u64| {
+        let stored = [start.min(end), end].map(|at| at.min(global.data.len() as u64) as usize);
+        let bytes = &global.data[stored[0]..stored[1]];
+        let zeros = end.saturating_sub(start) - bytes.len() as u64;
+        let parts = [
+            (bytes.len() as u64, format!("c{}", Quoted(bytes))),
+            (zeros, "zeroinitializer".into()),
+        ];
+        let parts = parts.into_iter().filter(|(length, _)| *length > 0);
+        parts.map(|(length, value)| (format!("[{length} x i8]"), value))
     };
     let (mut fields, mut done) = (Vec::new(), 0);
     for relocation in relocations {
-        let at = relocation.offset as usize;
-        let addend = i32::from_le_bytes(std::array::from_fn(|byte| data[at + byte]));
+        let at = relocation.offset;
+        let addend = i32::from_le_bytes([0, 1, 2, 3].map(|byte| data(at.saturating_add(byte))));
         let target = Name(&module.globals[relocation.target.index()].name);
-        fields.push(bytes(&data[done.min(at)..at]));
+        fields.extend(run(done, at));
         fields.push((
             POINTER.into(),
             format!("getelementptr (i8, {POINTER} {target}, i32 {addend})"),
         ));
-        done = at + 4;
+        done = at.saturating_add(4);
     }
-    fields.push(bytes(&data[done..]));
-    if let zeros @ 1.. = global.size.saturating_sub(data.len() as u64) {
-        fields.push((format!("[{zeros} x i8]"), "zeroinitializer".into()));
-    }
+    fields.extend(run(done, global.size));
 
     let types: Vec<_> = fields.iter().map(|(ty, _)| ty.as_str()).collect();
     let values: Vec<_> = (fields.iter().map(|(ty, value)| format!("{ty} {value}"))).collect();
