@@ -8,7 +8,7 @@ mod mutate;
 use std::sync::LazyLock;
 
 use dagsel_diagnostics::{Diagnostic, Sources};
-use dagsel_matcher_gen::table::{Details, disassemble, encode};
+use dagsel_matcher_gen::table::disassemble;
 use dagsel_runtime::ir::{Function, Module, ParameterKind, verify_module};
 use dagsel_runtime::select::Scratch;
 use dagsel_runtime::table::Table;
@@ -32,17 +32,21 @@ static SAMPLE: LazyLock<Module> =
 pub fn td(text: &str) -> bool {
     let sources = &mut Sources::default();
     let (root, options) = (sources.add("input.td", text), &Default::default());
-    let outcome = if text.contains("dagsel.td") {
-        dagsel_matcher_gen::read(sources, root, options).and_then(|rules| {
-            let bytes = encode(&rules, Details::Keep)?;
-            dagsel_matcher_gen::rust::module(&rules, &bytes);
-            assert!(use_table(&bytes), "a new table does not load");
-            Ok(())
-        })
-    } else {
-        dagsel_matcher_gen::records(sources, root, options).map(|it| drop(it.to_json()))
-    };
-    outcome.map_err(|errors| show(&errors, sources)).is_ok()
+    if !text.contains("dagsel.td") {
+        let records = dagsel_matcher_gen::records(sources, root, options);
+        return records
+            .map(|it| it.to_json())
+            .map_err(|errors| show(&errors, sources))
+            .is_ok();
+    }
+    let analysis = dagsel_matcher_gen::check(sources, root, options);
+    if analysis.has_errors() {
+        show(&analysis.diagnostics, sources);
+        return false;
+    }
+    dagsel_matcher_gen::rust::module(&analysis.rules, &analysis.table);
+    assert!(use_table(&analysis.table), "a new table does not load");
+    true
 }
 
 /// LLVM IR.

@@ -42,7 +42,7 @@ pub struct MachineInstruction {
     pub opcode: Opcode,
     /// The root of the tile that it was selected for.
     pub node: NodeId,
-    /// Where its rule matched, if one did; see [`Program::rule`](crate::table::Program::rule).
+    /// Where its rule matched, if one did; see [`Selector::rule_of`](crate::select::Selector::rule_of).
     pub site: Option<Site>,
     /// Bit `n` says that the instruction's `n`th default operand is stored.
     pub overridden: u64,

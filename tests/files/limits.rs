@@ -84,7 +84,9 @@ fn long_chains_of_values_and_of_blocks_are_selected() {
 #[test]
 fn the_zeros_of_a_huge_constant_are_not_written_out() {
     let folder = Folder::new();
-    folder.write("big.dag", "global @g constant size 2000000000 align 4
+    folder.write(
+        "big.dag",
+        "global @g constant size 2000000000 align 4
           data 0102
           relocation 1999999000: i32 @g
         kernel @k(%out: i32 pointer global) {
@@ -92,7 +94,8 @@ fn the_zeros_of_a_huge_constant_are_not_written_out() {
           %word = load i32 %address [constant]
           store %word, %out [global]
           ret
-        }");
+        }",
+    );
     let mir = folder.result("select big.dag --cpu cypress --emit mir");
     assert!(mir.contains("<{ [2 x i8], [1999998998 x i8], ptr addrspace(4), [996 x i8] }>"));
 }

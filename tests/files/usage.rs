@@ -103,3 +103,19 @@ fn completions_know_commands_options_and_processors() {
         }
     }
 }
+
+#[test]
+fn the_manual_names_every_command_and_option() {
+    let pages = std::fs::read_dir("docs").unwrap();
+    let manual =
+        String::from_iter(pages.flat_map(|it| std::fs::read_to_string(it.unwrap().path())));
+    let overview = std::fs::read_to_string("docs/command-line.md").unwrap();
+    for command in commands() {
+        assert!(overview.contains(&format!("`{command}")), "{command}");
+        let help = Folder::new().result(&format!("{command} -h"));
+        let options = help.split_whitespace().filter(|it| it.starts_with("--"));
+        for option in options.map(|it| it.trim_end_matches(|c: char| !c.is_alphanumeric())) {
+            assert!(manual.contains(option), "{command} {option}");
+        }
+    }
+}

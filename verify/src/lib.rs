@@ -1,6 +1,4 @@
 //! The simulator, the prover and the explainer of dagsel.
-
-pub mod coverage;
 //!
 //! [`simulate`] runs a function before or after selection:
 //!
@@ -33,6 +31,7 @@ pub mod coverage;
 //! assert_eq!(prover.prove(&set.rules).unwrap().verdict, Verdict::Refuted);
 //! ```
 
+pub mod coverage;
 #[doc(hidden)]
 pub mod evaluate;
 pub mod explain;

@@ -7,6 +7,7 @@
 
 mod choose;
 mod history;
+#[doc(hidden)]
 pub mod recipe;
 mod sweep;
 mod task;

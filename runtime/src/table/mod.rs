@@ -4,6 +4,7 @@
 //! checksum and the sections' lengths. The layout is in `docs/table-format.md`.
 
 mod cases;
+#[doc(hidden)]
 pub mod code;
 mod costs;
 mod cursor;
@@ -16,11 +17,17 @@ use core::fmt;
 
 use crate::description::ProcessorId;
 use crate::graph::Graph;
+#[doc(hidden)]
 pub use cases::{FewCases, SortedCases};
 pub(crate) use costs::Costs;
+#[doc(hidden)]
 pub use costs::USUAL_COST;
+#[doc(hidden)]
 pub use cursor::Cursor;
-pub use program::{FormEntry, Phase, Program, Site};
+#[doc(hidden)]
+pub use program::{FormEntry, Program};
+pub use program::{Phase, Site};
+#[doc(hidden)]
 pub use reader::Reader;
 
 pub const MAGIC: [u8; 6] = *b"dagsel";
@@ -116,6 +123,7 @@ impl<'a> Table<'a> {
     }
 
     #[inline]
+    #[doc(hidden)]
     pub fn program(&self, phase: Phase) -> &Program<'a> {
         &self.programs[phase as usize]
     }
@@ -136,6 +144,7 @@ impl<'a> Table<'a> {
     }
 
     /// What a [`Step::Processor`](code::Step::Processor) tests.
+    #[doc(hidden)]
     pub fn conditions(&self, processor: ProcessorId) -> Conditions<'a> {
         let length = self.conditions.len() / (self.counts.processors as usize).max(1);
         let row = self.conditions.chunks(length.max(1)).nth(processor.index());
@@ -156,6 +165,7 @@ fn checksum_and_body(bytes: &[u8]) -> Result<(u32, &[u8]), TableError> {
 
 /// For each set of processors that a table names, whether a certain one is in it.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Conditions<'a>(&'a [u8]);
 
 impl Conditions<'_> {

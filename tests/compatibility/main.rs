@@ -1,0 +1,51 @@
+//! What users of the first release have must keep working: their files, tables and programs.
+//!
+//! Nothing in `v1/` may change or be generated again. A later format gets a folder of its own.
+
+#[path = "v1/client.rs"]
+mod client;
+
+use std::process::Command;
+
+fn dagsel(line: &str) -> String {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_dagsel"));
+    command
+        .args(line.split(' '))
+        .current_dir("tests/compatibility/v1");
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{line}: {output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn the_table_and_its_pattern_file_select_the_same() {
+    for patterns in ["rules.bin", "rules.td"] {
+        let listing = dagsel(&format!(
+            "select program.dag --patterns {patterns} --cpu new"
+        ));
+        assert_eq!(listing, include_str!("v1/program.txt"), "{patterns}");
+    }
+}
+
+#[test]
+fn the_semantics_in_the_table_compute_the_same() {
+    let run = |launch| {
+        dagsel(&format!(
+            "run program.dag --patterns rules.bin --cpu new --kernel {launch}"
+        ))
+    };
+    assert_eq!(
+        run("sum --arg u32[]:0,1,20,300"),
+        "{\"args\":[[321,1,20,300]],\"result\":null}\n"
+    );
+    // The complement of 2 * (21 * 3 + 3), plus 2.
+    assert_eq!(
+        run("arithmetic --arg u32:2 --arg u32:3"),
+        "{\"args\":[null,null],\"result\":[4294967165,0]}\n"
+    );
+}
+
+#[test]
+fn all_of_the_dag_syntax_is_read() {
+    dagsel_runtime::text::parse(include_str!("v1/tour.dag"), &[]).unwrap();
+}
