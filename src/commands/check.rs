@@ -96,10 +96,11 @@ fn list(set: &RuleSet) -> String {
             rule.display(&set.description),
         );
         let (kind, rank) = (rule.kind.name(), rule.rank.complexity);
-        format!(
-            "{}:{}: {kind}, rank {rank}: {text}\n",
+        let line = format!(
+            "{}:{}: {kind}, rank {rank}: {text}",
             source.file, source.line
-        )
+        );
+        line.replace(char::is_control, " ") + "\n"
     });
     lines.collect()
 }

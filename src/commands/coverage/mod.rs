@@ -33,6 +33,7 @@ pub struct Options {
     /// Report only the rules whose name or `FILE:LINE` contains this text
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
+    /// What to write
     #[arg(long, value_enum, default_value_t, requires_if("dag", "examples"))]
     emit: Emit,
     /// Write to this file instead of standard output

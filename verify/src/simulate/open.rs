@@ -20,7 +20,7 @@ pub(super) struct OpenMemory {
 /// What an address holds at first. Read as a float of any width, it is an ordinary number.
 fn initial(space: Space, address: u64) -> Byte {
     let noise = fastrand::Rng::with_seed(address ^ u64::from(space.code()) << 56).u8(..);
-    Some(if address % 2 == 0 {
+    Some(if address.is_multiple_of(2) {
         noise
     } else {
         0x3f + (noise & 0x81)

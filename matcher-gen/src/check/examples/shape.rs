@@ -104,7 +104,8 @@ impl<'a> Shape<'a> {
 
     /// Rewriting reaches the operands first.
     fn keep_operands(&mut self, matcher: &mut Matcher<'a>) {
-        for node in self.nodes[..self.nodes.len() - 1].to_vec() {
+        for index in 0..self.nodes.len() - 1 {
+            let node = self.nodes[index];
             if matcher.graph[node].traits().is_some() {
                 let matches = matcher.best(RuleKind::Combine, node);
                 self.wish_none(&mut matcher.graph, matches.iter().map(Match::condition));
