@@ -44,7 +44,7 @@ pub struct Launch {
     pub track_poison: bool,
     /// What `anyext`, `freeze` and a register above a narrow value give.
     pub unspecified_bits: u128,
-    /// Whether every address holds a value, in place of buffers with bounds. An unselected access
+    /// Whether every address holds a value, in place of buffers with bounds. An access
     /// must then be as aligned as it says. Work-items share all spaces, so it is for one.
     pub has_open_memory: bool,
 }

@@ -3,9 +3,7 @@
 use std::cmp::Ordering;
 
 use dagsel_runtime::description::Description;
-use dagsel_runtime::ir::{
-    Access, BlockId, Flags, Function, Module, NodeId, Op, OpClass, Signature, Space,
-};
+use dagsel_runtime::ir::{BlockId, Flags, Function, Module, NodeId, Op, OpClass, Signature, Space};
 use dagsel_runtime::term::Qualifiers;
 
 use super::Place;
@@ -205,9 +203,7 @@ impl<'a> Frame<'a> {
                 first
             }
             op => {
-                if op.accesses_memory() && item.image.memory.is_open() {
-                    check_alignment(op, node.access(), operands)?;
-                }
+                item.check_alignment(op, node.access().align(), operands)?;
                 item.execute(op, node.payload, node.ty, operands)?
             }
         })
@@ -241,14 +237,6 @@ impl<'a> Frame<'a> {
         (self.block, self.node) = (block, NodeId(function.block_range(block).start));
         inputs.into_iter().for_each(|value| self.finish_node(value));
         Ok(())
-    }
-}
-
-fn check_alignment(op: Op, access: Access, operands: &[Value]) -> Result<(), Fault> {
-    let address = operands[usize::from(op.class() == OpClass::Store)].bits();
-    match address.is_some_and(|it| it % u128::from(access.align()) != 0) {
-        true => Err(Fault::Undefined("the address is not aligned".into())),
-        false => Ok(()),
     }
 }
 

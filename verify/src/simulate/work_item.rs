@@ -187,6 +187,18 @@ impl WorkItem<'_> {
         self.transfer.get_or_insert(transfer);
         Ok(())
     }
+
+    /// In open memory, an access must be as aligned as it says.
+    pub fn check_alignment(&self, op: Op, align: u64, operands: &[Value]) -> Result<(), Fault> {
+        if !op.accesses_memory() || !self.image.memory.is_open() {
+            return Ok(());
+        }
+        let address = operands[usize::from(op.class() == OpClass::Store)].bits();
+        match address.is_some_and(|it| it % u128::from(align) != 0) {
+            true => Err(Fault::Undefined("the address is not aligned".into())),
+            false => Ok(()),
+        }
+    }
 }
 
 impl Environment for WorkItem<'_> {
@@ -197,6 +209,7 @@ impl Environment for WorkItem<'_> {
         ty: Type,
         operands: &[Value],
     ) -> Result<Value, Fault> {
+        self.check_alignment(op, qualifiers.align.unwrap_or(1).into(), operands)?;
         let mut spaces = qualifiers.spaces.iter();
         let access = Access::new(spaces.next().unwrap_or(Space::GENERIC), 1);
         self.execute(op, Access::copy_payload(access, access), ty, operands)
