@@ -31,6 +31,12 @@ impl Comparison {
         }
     }
 
+    /// Makes LLVM look for includes in a folder that dagsel looks in by itself.
+    pub fn beside(self, folder: &Path) -> Self {
+        let llvm = self.llvm.arg("-I").arg(folder);
+        Self { llvm, ..self }
+    }
+
     /// Fails unless both agree. LLVM dies while it reports some errors, so its crash is a refusal.
     pub fn outcome(&self) -> Result<Outcome> {
         match (attempt(self.ours.run())?, attempt(self.llvm.run())?) {

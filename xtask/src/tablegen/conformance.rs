@@ -54,12 +54,18 @@ fn llvm_files(harness: &Harness) -> Result<Report> {
 /// The other pattern files are compared as parts of these.
 fn pattern_files(harness: &Harness) -> Result<Report> {
     let targets = workspace::targets()?;
-    let mut files = workspace::files("examples/**/*.td")?;
+    let mut files = Vec::new();
+    for example in workspace::files("examples/**/*.td")? {
+        // A root includes the prelude or a target, and a part of one does not.
+        let text = fs::read_to_string(workspace::root().join(&example))?;
+        files.extend(text.contains("\ninclude ").then_some(example));
+    }
     files.extend(targets);
     files.push("patterns/dagsel.td".into());
     files.retain(|file| harness.wants(&file.to_string_lossy()));
     let checks = parallel::map(&files, |file| {
         let comparison = Comparison::new(&harness.dagsel, file, Path::new("patterns"));
+        let comparison = comparison.beside(file.parent().unwrap_or(file));
         Ok(Check {
             name: file.display().to_string(),
             verdict: attempt(comparison.expect(Outcome::Accepted))?,
