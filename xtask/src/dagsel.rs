@@ -184,6 +184,13 @@ impl Dagsel {
             .time_limit(PROOF_TIME_LIMIT)
     }
 
+    /// The command that tests each rule on an input of its own, on every processor.
+    pub fn examples(&self, patterns: &Path) -> Tool {
+        let coverage = self.command("coverage").args(["--examples", "--patterns"]);
+        let coverage = coverage.arg(patterns).args(["-I", "patterns"]);
+        coverage.time_limit(PROOF_TIME_LIMIT)
+    }
+
     pub fn table(&self, patterns: &Path) -> Result<Table> {
         json(&self.command("table").arg(patterns).arg("--json"))
     }

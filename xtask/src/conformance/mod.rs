@@ -12,6 +12,7 @@ mod objects;
 mod packages;
 mod proofs;
 mod report;
+mod rules;
 mod solvers;
 mod stress;
 mod visa;
@@ -60,6 +61,11 @@ const SUITES: &[Suite<Vec<Report>>] = &[
         name: "stress",
         about: "random functions are refused, or select and compute the same",
         run: stress::run,
+    },
+    Suite {
+        name: "rules",
+        about: "each shipped rule fires on an input of its own, and agrees in the simulator",
+        run: rules::run,
     },
     Suite {
         name: "proofs",
