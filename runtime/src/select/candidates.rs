@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::chain::Chain;
 use super::tiling::live_phis;
-use super::{Selector, is_structural};
+use super::{Selector, is_structural, refill};
 use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, Effects, NodeId, Op};
 use crate::matcher::{Matcher, Pending};
@@ -80,10 +80,8 @@ impl Candidates {
     }
 
     fn reset(&mut self, selector: &Selector, graph: &impl Graph) {
-        self.of_node.clear();
-        self.of_node.resize(graph.node_count(), 0..0);
-        self.is_wanted.clear();
-        self.is_wanted.resize(graph.node_count(), false);
+        refill(&mut self.of_node, graph.node_count(), 0..0);
+        refill(&mut self.is_wanted, graph.node_count(), false);
         self.all.clear();
         self.needs.clear();
         for input in live_phis(graph).flat_map(|phi| graph.operands(phi)) {

@@ -8,6 +8,7 @@
 use alloc::vec::Vec;
 
 use super::candidates::{Candidate, Candidates};
+use super::refill;
 use super::tiling::live_phis;
 use crate::graph::Graph;
 use crate::ir::{Effects, NodeId};
@@ -47,11 +48,6 @@ struct Journal {
 
 fn nodes(graph: &impl Graph) -> impl DoubleEndedIterator<Item = NodeId> {
     (0..graph.node_count()).map(NodeId::new)
-}
-
-fn refill<T: Clone>(list: &mut Vec<T>, length: usize, value: T) {
-    list.clear();
-    list.resize(length, value);
 }
 
 impl Planner {

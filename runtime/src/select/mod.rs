@@ -245,6 +245,12 @@ impl<'t> Selector<'t> {
     }
 }
 
+/// Gives a reused list so many copies of a value, and nothing else.
+fn refill<T: Clone>(list: &mut Vec<T>, length: usize, value: T) {
+    list.clear();
+    list.resize(length, value);
+}
+
 /// Whether this operation needs no rule.
 pub fn is_structural(op: Op) -> bool {
     matches!(

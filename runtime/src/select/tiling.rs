@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::refill;
 use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, NodeId, Op};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister};
@@ -37,10 +38,8 @@ struct Alias {
 impl Tiling {
     pub fn reset(&mut self, graph: &impl Graph) {
         let count = graph.node_count();
-        self.is_needed.clear();
-        self.is_needed.resize(count, false);
-        self.first_results.clear();
-        self.first_results.resize(count, u32::MAX);
+        refill(&mut self.is_needed, count, false);
+        refill(&mut self.first_results, count, u32::MAX);
         self.instructions.clear();
         self.instructions.reserve(count);
         self.operands.clear();
