@@ -39,10 +39,11 @@ foreach outer = Gates in
     def : Function3<(not (Sole<outer> (Sole<inner> InputA, InputB), InputC)),
                     (not (outer (inner ColumnA, ColumnB), ColumnC))>;
 
-    // `$a` comes twice: in both halves, or once more at the end.
+    // `$a` comes twice: in both halves, which commute, or once more at the end.
     foreach third = Gates in {
-      def : Function3<(outer (Sole<inner> i32:$a, InputB), (Sole<third> $a, InputC)),
-                      (outer (inner 0xaa, ColumnB), (third 0xaa, ColumnC))>;
+      if !le(inner.Opcode, third.Opcode) then
+        def : Function3<(outer (Sole<inner> i32:$a, InputB), (Sole<third> $a, InputC)),
+                        (outer (inner 0xaa, ColumnB), (third 0xaa, ColumnC))>;
       def : Function3<(outer (Sole<inner> (Sole<third> i32:$a, InputB), InputC), $a),
                       (outer (inner (third 0xaa, ColumnB), ColumnC), 0xaa)>;
     }

@@ -62,7 +62,8 @@ multiclass Average<SDNode average, string type, list<DAGOperand> sources, PatFra
   defm : Commuting<average, i32, !cast<Instruction>(NAME)>;
   def : Combine<(average imm:$a, imm:$b), average.Semantics>;
 
-  foreach shift = [srl, sra] in {
+  // An unsigned sum is not negative, so its shift has become `srl` already.
+  foreach shift = !if(!eq(halve, sra), [srl, sra], [srl]) in {
     def : Combine<(i32 (trunc (shift rounded_sum, 1))), (average $a, $b)>;
     def : Combine<(i32 (trunc (shift (add (extend i32:$a), (extend i32:$b)), 1))),
                   (seq (freeze $a):$x, (freeze $b):$y, (add (and $x, $y), (halve (xor $x, $y), 1)))>;

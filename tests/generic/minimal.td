@@ -26,9 +26,8 @@ def : Pat<(i32 imm:$c), (CONST $c)>;
 def : Pat<(f32 imm:$c), (CONST (bits_of $c))>;
 def : Pat<(i1 imm:$c),  (CONST (sext $c))>;
 
-def : Pat<(i32 (sext i1:$c)), (results $c)>;
-def : Pat<(bits_of $x),       (results $x)>;
-def : Pat<(float_of $x),      (results $x)>;
+def : Pat<(bits_of $x),  (results $x)>;
+def : Pat<(float_of $x), (results $x)>;
 
 foreach op = [add, sub, mul, and, or, xor, shl, srl, sra] in
   def !toupper(op.Opcode) : Inst2<(i32 (op $a, $b))>;

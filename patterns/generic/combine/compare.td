@@ -105,7 +105,6 @@ def size_of         : Of1<(fabs (float_of $x))>;
 def is_normal_bound : Of1<(setule (sub $x, 0x800000), 0x7f000000)>;
 
 def : Combine<(setugt (unsigned_bits $x), F32Infinity), (setune (float_of $x), (float_of $x))>;
-def : Combine<(setuge F32Infinity, (unsigned_bits $x)), (setoeq (float_of $x), (float_of $x))>;
 
 let Guard = (is_normal_bound $c) in {
   def : Combine<(setugt imm:$c, (unsigned_bits $x)), (setogt (float_of $c), (size_of $x))>;

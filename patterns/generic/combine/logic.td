@@ -12,7 +12,6 @@ let AddedComplexity = 4 in {
   def : CombineIf<(and Logical:$x, $y), (results 0),  (is_disjoint (maybe_ones $x), (maybe_ones $y))>;
   def : CombineIf<(and Logical:$x, $y), (results $x), (is_subset (maybe_ones $x), (known_ones $y))>;
   def : CombineIf<(or  Logical:$x, $y), (results $y), (is_subset (maybe_ones $x), (known_ones $y))>;
-  def : Combine<(or Logical:$x, 0), (results $x)>;
 }
 
 def : Combine<(and Logical:$x, (not $x)),     (results 0)>;

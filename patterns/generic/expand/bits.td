@@ -9,7 +9,8 @@ def : Expand<(rotr i32:$a, $n),  (fshr $a, $a, $n)>;
 // A shift by 32 - n is one by 1 and one by 31 - n, which is in range even if n is 0.
 def : Expand<(fshl i32:$a, $b, $n), (fshr (srl $a, 1), (fshr $a, $b, 1), (not $n))>;
 def : Expand<(fshr i32:$a, $b, $n), (or (shl (shl $a, 1), (wrapped (not $n))), (srl $b, (wrapped $n)))>;
-def : Expand<(fshr i32:$a, $a, $n), (or (shl $a, (wrapped (ineg $n))), (srl $a, (wrapped $n)))>;
+let AddedComplexity = 1 in
+  def : Expand<(fshr i32:$a, $a, $n), (or (shl $a, (wrapped (ineg $n))), (srl $a, (wrapped $n)))>;
 
 def : ExpandIf<(fshl i32:$a, $b, imm:$n), (fshr $a, $b, (wrapped (ineg $n))), (setne (wrapped $n), 0)>;
 
