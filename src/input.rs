@@ -64,7 +64,13 @@ pub fn read_module(
     declared: &[Operation],
     options: Options,
 ) -> Result<Reading> {
-    if !is_dag(sources.name(file), sources.text(file)) {
+    let name = sources.name(file);
+    if name.ends_with(".td") {
+        let error = Diagnostic::error(format!("{name} is a pattern file, and not a program"));
+        let help = "give it with `--patterns`; a program is a `.ll` or a `.dag` file";
+        return Err(error.help(help).into());
+    }
+    if !is_dag(name, sources.text(file)) {
         return Ok(read_each(sources, file, options)?);
     }
     let module = text::parse(sources.text(file), declared).map_err(|error| {

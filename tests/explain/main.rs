@@ -120,3 +120,31 @@ fn examples_show_wrong_and_dead_rules() {
     let command = "coverage --examples --patterns DATA/wrong.td --filter wrong.td --emit rules";
     assert_snapshot!(transcript(command, 1));
 }
+
+#[test]
+fn rules_that_a_plain_left_side_does_not_fire_get_examples() {
+    let command = "coverage --examples --patterns DATA/awkward.td --filter Awkward --emit";
+    let report = transcript(&format!("{command} json"), 0);
+    let report: Value = serde_json::from_str(&report).unwrap();
+    for rule in report["rules"].as_array().unwrap() {
+        assert_eq!(rule["example"], "agrees", "{rule}");
+    }
+    assert_snapshot!(transcript(&format!("{command} dag"), 0));
+}
+
+#[test]
+fn a_jump_on_the_wrong_condition_differs() {
+    let command = "coverage --examples --patterns DATA/awkward.td -D WRONG_JUMP --filter Jump";
+    assert!(transcript(command, 1).contains("0 agree, 1 differ"));
+}
+
+#[test]
+fn what_cannot_be_counted_is_an_error() {
+    let toy = "--patterns examples/toy.td";
+    let errors = [
+        transcript(&format!("coverage DATA/selected.dag {toy} --emit dag"), 2),
+        transcript(&format!("coverage --examples {toy} --filter nonesuch"), 1),
+        transcript(&format!("coverage examples/toy.td {toy}"), 1),
+    ];
+    assert_snapshot!(errors.concat());
+}

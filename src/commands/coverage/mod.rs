@@ -5,6 +5,7 @@ mod report;
 
 use std::path::{Path, PathBuf};
 
+use clap::error::ErrorKind;
 use dagsel_diagnostics::Sources;
 use dagsel_runtime::description::RuleId;
 use dagsel_targets::Compiler;
@@ -34,7 +35,7 @@ pub struct Options {
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
     /// What to write
-    #[arg(long, value_enum, default_value_t, requires_if("dag", "examples"))]
+    #[arg(long, value_enum, default_value_t)]
     emit: Emit,
     /// Write to this file instead of standard output
     #[arg(short, value_name = "OUT")]
@@ -57,6 +58,10 @@ enum Emit {
 }
 
 pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
+    if matches!(options.emit, Emit::Dag) && !options.examples {
+        let message = "`--emit dag` writes the inputs that `--examples` makes, so it needs that\n";
+        clap::Error::raw(ErrorKind::MissingRequiredArgument, message).exit();
+    }
     let tables = options.table.load(sources)?;
     let compilers = compilers(&tables, &options.cpu)?;
     let book = tables.rulebook(&compilers[0])?;
@@ -66,7 +71,10 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     };
     let rules: Vec<_> = book.ids().filter(is_wanted).collect();
     if rules.is_empty() {
-        return Err("there is no rule to report".to_owned().into());
+        return Err(match &options.filter {
+            Some(text) => format!("no rule has `{text}` in its name or its place").into(),
+            None => "there is no rule to report".to_owned().into(),
+        });
     }
     let mut columns: Vec<_> = compilers.iter().map(|it| Column::new(it, book)).collect();
     let mut witnesses = Vec::new();

@@ -79,10 +79,6 @@ pub(super) fn run(
                 }
             }
         };
-        let results = &expected.low.results;
-        if !results.is_empty() && results.iter().all(Value::has_poison) {
-            continue;
-        }
         for (stage, actual) in after(description, selector, module, trace, &launch) {
             let difference = match actual {
                 Ok(actual) => expected.difference(&actual),
@@ -99,7 +95,9 @@ pub(super) fn run(
                 return Agreement::Differs(format!("once {stage}, on {values:?}: {difference}"));
             }
         }
-        compared += 1;
+        // Poison may become any value, so such a run shows only that the code does not fault.
+        let results = &expected.low.results;
+        compared += usize::from(results.is_empty() || !results.iter().all(Value::has_poison));
         if compared == COMPARED {
             break;
         }

@@ -9,7 +9,7 @@ use dagsel_matcher_gen::Examples;
 use dagsel_matcher_gen::rules::{RuleKind, RuleSet};
 use dagsel_runtime::analysis::Analysis;
 use dagsel_runtime::description::RuleId;
-use dagsel_runtime::ir::{Function, Module};
+use dagsel_runtime::ir::{Builder, Function, Module, NodeId, Op, Type};
 use dagsel_runtime::rewrite::Stages;
 use dagsel_runtime::select::{Scratch, Selector};
 
@@ -27,20 +27,20 @@ pub struct Witness {
 pub struct Tester<'a> {
     explainer: Explainer<'a>,
     examples: Examples<'a>,
-    /// For each written rule.
-    kinds: Vec<RuleKind>,
+    /// For each written rule, its kind and the operation at its root.
+    roots: Vec<(RuleKind, Option<Op>)>,
 }
 
 impl<'a> Tester<'a> {
     pub fn new(set: &'a RuleSet) -> Tester<'a> {
-        let mut kinds = vec![RuleKind::Pat; set.description.rules.len()];
+        let mut roots = vec![(RuleKind::Pat, None); set.description.rules.len()];
         for rule in &set.rules {
-            kinds[rule.source.index()] = rule.kind;
+            roots[rule.source.index()] = (rule.kind, rule.required_op(rule.left));
         }
         Tester {
             explainer: Explainer::new(set),
             examples: Examples::new(set),
-            kinds,
+            roots,
         }
     }
 
@@ -77,10 +77,17 @@ impl<'a> Tester<'a> {
     /// What the table makes of a function, if the rule has a part in that.
     fn fire(&self, rule: RuleId, selector: &Selector, function: &Function) -> Option<Trace> {
         let scratch = &mut Scratch::default();
-        let stages = match self.kinds[rule.index()] {
+        let (kind, root) = self.roots[rule.index()];
+        let stages = match kind {
             RuleKind::Combine | RuleKind::Expand => [Stages::All, Stages::Late],
             RuleKind::Pat | RuleKind::Alternative(_) => {
-                let trace = Trace::new(selector, function.clone(), Analysis::default(), scratch);
+                let function = match root {
+                    Some(Op::BR_IF) => falling_through(function),
+                    _ => function.clone(),
+                };
+                // The simulator runs one work-item, which is always in step.
+                let facts = Analysis::in_lock_step(&function);
+                let trace = Trace::new(selector, function, facts, scratch);
                 let fires = trace.code.is_ok() && trace.fired(&self.explainer).contains(&rule);
                 return fires.then_some(trace);
             }
@@ -96,4 +103,20 @@ impl<'a> Tester<'a> {
                 .then_some(trace)
         })
     }
+}
+
+/// The example of a rule for `br_if` has a `brcond` to the next block in its place. It has no phis.
+fn falling_through(old: &Function) -> Function {
+    let (mut builder, mut copies) = (Builder::replacing(old), Vec::<NodeId>::new());
+    for block in old.blocks() {
+        builder.start_block(block);
+        for id in old.block_nodes(block) {
+            let operands = Vec::from_iter(old.operands(id).iter().map(|it| copies[it.index()]));
+            copies.push(match old[id].op {
+                Op::BRCOND => builder.node(Op::BR_IF, Type::VOID, &operands[..2]),
+                _ => builder.add(old.template(id), &operands),
+            });
+        }
+    }
+    builder.finish()
 }

@@ -26,14 +26,17 @@ pub enum Disguise {
     Small,
     /// Likewise, and each is larger than the one before.
     Rising,
+    /// Likewise, and each is smaller than the one before.
+    Falling,
 }
 
 impl Disguise {
-    pub const ALL: [Disguise; 4] = [
+    pub const ALL: [Disguise; 5] = [
         Disguise::Masked,
         Disguise::Selected,
         Disguise::Small,
         Disguise::Rising,
+        Disguise::Falling,
     ];
 }
 
@@ -82,6 +85,42 @@ pub fn build(
     })
 }
 
+/// A function without parameters may have no defined result at all, as when it is `unreachable`.
+/// This one runs it only if a new parameter says so, and else returns zeros.
+pub fn with_bypass(module: &Module) -> Option<Module> {
+    let old = &module.functions[0];
+    if !old.signature.parameters.is_empty() || old.block_count() != 1 {
+        return None;
+    }
+    let mut builder = Builder::replacing(old);
+    let [entry, body, bypass] = [builder.new_block(), BlockId(0), builder.new_block()];
+    builder.start_block(entry);
+    let runs = builder.add(NewNode::new(Op::ARG, Type::I1), &[]);
+    let operands = [runs, builder.target(body), builder.target(bypass)];
+    builder.node(Op::BRCOND, Type::VOID, &operands);
+
+    builder.start_block(body);
+    let mut copies: Vec<NodeId> = Vec::new();
+    for id in old.nodes() {
+        let operands = Vec::from_iter(old.operands(id).iter().map(|it| copies[it.index()]));
+        copies.push(builder.add(old.template(id), &operands));
+    }
+
+    builder.start_block(bypass);
+    let zeros = old.signature.results.iter();
+    let zeros = Vec::from_iter(zeros.map(|ty| builder.constant(*ty, 0)));
+    builder.node(Op::RET, Type::VOID, &zeros);
+
+    let mut function = builder.finish();
+    let runs = Parameter::new("runs".to_owned(), ParameterKind::Value, Type::I1);
+    function.signature.parameters = vec![runs];
+    verify(&function).ok()?;
+    Some(Module {
+        functions: vec![function],
+        ..module.clone()
+    })
+}
+
 impl Building<'_> {
     /// Gives the types of the function's results.
     fn body(&mut self, shape: &Shape) -> Option<Vec<Type>> {
@@ -90,7 +129,11 @@ impl Building<'_> {
         let ends_block = self.graph[root].op()?.class() == OpClass::Terminator;
         // Each block returns a value of its own, so that a wrong jump shows.
         let is_block = |id: &&Id| self.graph[**id].op() == Some(Op::BB);
-        let marks = shape.nodes.iter().filter(is_block).count();
+        let falls_through = self.graph[root].op() == Some(Op::BR_IF);
+        if falls_through {
+            self.blocks.push(self.builder.new_block());
+        }
+        let marks = self.blocks.len() + shape.nodes.iter().filter(is_block).count();
         let marks: Vec<_> = (0..marks).map(|_| self.parameter(Type::I32)).collect();
         for &id in &shape.nodes {
             let operands: Vec<_> = self.graph[id].operands.iter().map(|it| nodes[it]).collect();
@@ -159,6 +202,12 @@ impl Building<'_> {
                 let (size, align) = (OBJECT_BYTES, OBJECT_BYTES);
                 NewNode::new(op, ty)
                     .payload(self.builder.new_slot(StackSlot { size, align }).0.into())
+            }
+            // Only a pass can make `br_if`. As text, it is a branch whose other target comes next.
+            Kind::Operation(Op::BR_IF, _) => {
+                let next = self.builder.target(self.blocks[0]);
+                let operands = [operands, &[next]].concat();
+                return Some(self.builder.node(Op::BRCOND, Type::VOID, &operands));
             }
             Kind::Result(index) => NewNode::new(Op::RESULT, ty).payload(index.into()),
             Kind::Operation(op, traits) => {
@@ -230,9 +279,11 @@ impl Building<'_> {
         if !ty.is_int() || ty.is_vector() {
             return value;
         }
+        let step = (self.parameters.len() as u128 - 1) << 4;
         let (sign_bits, zeros, ones) = match self.disguise {
             Disguise::Small => (1, !0xf, 0),
-            Disguise::Rising => (1, !0xf, (self.parameters.len() as u128 - 1) << 4),
+            Disguise::Rising => (1, !0xf, step),
+            Disguise::Falling => (1, !0xf, !step & 0x70),
             _ => (
                 self.fact(Fact::SignBits, id),
                 self.fact(Fact::KnownZeros, id),

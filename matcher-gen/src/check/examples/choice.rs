@@ -67,6 +67,12 @@ impl Choice {
         }
     }
 
+    /// The model with one value for every constant, whatever was granted.
+    pub fn with_all_constants(&self, graph: &Graph, bits: u128) -> Model {
+        let constants = self.constants.iter();
+        (self.model).changed(constants.map(|&it| (it, bits & graph[it].ty.mask())))
+    }
+
     /// Changes the model so that a condition holds, if it can.
     fn satisfy(&mut self, graph: &Graph, condition: Id) -> bool {
         let near = self.model.changed([]);

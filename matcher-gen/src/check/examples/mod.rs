@@ -8,13 +8,15 @@ mod build;
 mod choice;
 mod shape;
 
+use std::iter::zip;
+
 use dagsel_runtime::description::{FieldKind, FormId, ProcessorId, RuleId};
-use dagsel_runtime::ir::Module;
+use dagsel_runtime::ir::{Module, Op};
 use dagsel_runtime::term::{TermId, TermKind};
 
-use super::symbolic::{Entry, Graph, Id, Matcher, Ranking};
+use super::symbolic::{Entry, Graph, Id, Matcher, Model, Ranking};
 use crate::rules::{Rule, RuleKind, RuleSet};
-use build::{Disguise, build};
+use build::{Disguise, build, with_bypass};
 use choice::Choice;
 use shape::{Graft, Shape};
 
@@ -22,6 +24,8 @@ use shape::{Graft, Shape};
 const GRAFTS: usize = 12;
 /// So many other constants are tried once every wish is granted or refused.
 const VARIATIONS: u32 = 6;
+/// Last, all constants take each of these, where the facts of inner nodes tend to turn.
+const EDGES: [i128; 3] = [0, 1, -1];
 
 pub struct Examples<'a> {
     ranking: Ranking<'a>,
@@ -67,15 +71,21 @@ impl<'a> Examples<'a> {
         processor: ProcessorId,
     ) -> Vec<(&'s Entry<'s>, Option<Graft<'s>>)> {
         let fitting = |host: &'s Entry<'s>, alternative: &'s Entry<'s>| {
-            let sockets = sockets(self.ranking.set, host).into_iter();
-            let sockets = sockets.filter(move |it| fits(host.rule, *it, alternative.rule));
+            let sockets = form_inputs(self.ranking.set, host).into_iter();
+            let sockets = sockets.filter(move |it| fits(host, *it, alternative.rule));
             sockets.map(move |(term, _)| (host, Some(Graft { term, alternative })))
         };
         if let RuleKind::Alternative(_) = entry.rule.kind {
             let hosts = self
                 .entries(processor)
                 .filter(|it| it.rule.kind == RuleKind::Pat);
-            let mut layouts: Vec<_> = hosts.flat_map(|host| fitting(host, entry)).collect();
+            let mut layouts = Vec::new();
+            for host in hosts {
+                layouts.extend(fitting(host, entry));
+                if computes_input(self.ranking.set, host, entry.rule) {
+                    layouts.push((host, None));
+                }
+            }
             layouts.sort_by_key(|(host, _)| host.rule.rank.complexity);
             layouts.truncate(GRAFTS);
             // The plain alternative may be taken only beside another.
@@ -99,38 +109,46 @@ impl<'a> Examples<'a> {
     }
 }
 
-/// The terms of a rule's left side that are matched against the alternatives of a form.
-fn sockets(set: &RuleSet, entry: &Entry) -> Vec<(TermId, FormId)> {
-    let mut sockets = Vec::new();
+/// The terms of a rule that are matched against the alternatives of a form.
+fn form_inputs(set: &RuleSet, entry: &Entry) -> Vec<(TermId, FormId)> {
+    let mut found = Vec::new();
     for (id, term) in entry.rule.terms.iter() {
         match term.kind {
-            TermKind::Form(form) if entry.is_left(id) => sockets.push((id, form)),
+            TermKind::Form(form) if entry.is_left(id) => found.push((id, form)),
             TermKind::Instruction(instruction) => {
-                for (input, &operand) in set.description[instruction]
-                    .inputs
-                    .iter()
-                    .zip(&term.operands)
-                {
-                    if let FieldKind::Form(form) = input.kind
-                        && entry.is_left(operand)
-                    {
-                        sockets.push((operand, form));
+                for (input, &operand) in zip(&set.description[instruction].inputs, &term.operands) {
+                    if let FieldKind::Form(form) = input.kind {
+                        found.push((operand, form));
                     }
                 }
             }
             _ => {}
         }
     }
-    sockets
+    found
 }
 
-fn fits(host: &Rule, (term, form): (TermId, FormId), alternative: &Rule) -> bool {
+/// Whether a rule's right side computes a constant that an alternative may take.
+fn computes_input(set: &RuleSet, host: &Entry, alternative: &Rule) -> bool {
+    let is_taken = |(term, form): (TermId, FormId)| {
+        alternative.kind == RuleKind::Alternative(form)
+            && !host.is_left(term)
+            && host.is_constant(term)
+            && host.rule.terms[term].ty == alternative.terms[alternative.left].ty
+    };
+    alternative.required_op(alternative.left) == Some(Op::CONSTANT)
+        && form_inputs(set, host).into_iter().any(is_taken)
+}
+
+fn fits(host: &Entry, (term, form): (TermId, FormId), alternative: &Rule) -> bool {
+    let (is_left, host) = (host.is_left(term), host.rule);
     let is_open = matches!(
         host.terms[term].kind,
         TermKind::Variable(_) | TermKind::Form(_)
     );
     let root = alternative.required_op(alternative.left);
-    is_open
+    is_left
+        && is_open
         && alternative.kind == RuleKind::Alternative(form)
         && host.required_op(term).is_none_or(|leaf| Some(leaf) == root)
         && host.terms[term].ty == alternative.terms[alternative.left].ty
@@ -147,21 +165,25 @@ fn offer(
     if shape.condition == Id::FALSE {
         return false;
     }
+    let mut offered = Vec::new();
+    let mut offer = |graph: &mut Graph, model: &mut Model| {
+        Disguise::ALL.into_iter().any(|disguise| {
+            let module = build(graph, set, shape, model, disguise);
+            let Some(module) = module.filter(|it| !offered.contains(it)) else {
+                return false;
+            };
+            offered.push(module.clone());
+            accept(module.clone()) || with_bypass(&module).is_some_and(&mut *accept)
+        })
+    };
     let mut choice = Choice::new(graph, shape);
-    let (mut wishes, mut offered, mut variations) = (shape.wishes.clone(), Vec::new(), 0);
+    let (mut wishes, mut variations) = (shape.wishes.clone(), 0);
     while variations <= VARIATIONS {
-        for disguise in Disguise::ALL {
-            if let Some(module) = build(graph, set, shape, &mut choice.model, disguise)
-                && !offered.contains(&module)
-            {
-                offered.push(module.clone());
-                if accept(module) {
-                    return true;
-                }
-            }
+        if offer(graph, &mut choice.model) {
+            return true;
         }
         if shape.is_hidden {
-            break;
+            return false;
         }
         match wishes.iter().position(|it| !choice.model.holds(graph, *it)) {
             Some(ignored) => choice.grant(graph, wishes.remove(ignored)),
@@ -171,5 +193,8 @@ fn offer(
             }
         }
     }
-    false
+    EDGES.into_iter().any(|edge| {
+        let mut model = choice.with_all_constants(graph, edge as u128);
+        offer(graph, &mut model)
+    })
 }

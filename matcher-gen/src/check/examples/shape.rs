@@ -7,6 +7,9 @@ use crate::check::dead::takers;
 use crate::check::symbolic::{Entry, Graph, Id, Instance, Kind, Match, Matcher};
 use crate::rules::{Rule, RuleKind};
 
+/// A mask for `is_fpclass` under which a float that lands in the next class shows.
+const EVERY_OTHER_CLASS: u16 = 0x155;
+
 /// An alternative's left side, in place of one term of another rule.
 #[derive(Clone, Copy)]
 pub struct Graft<'a> {
@@ -19,7 +22,7 @@ pub struct Shape<'a> {
     /// Operands first, and the root last.
     pub nodes: Vec<Id>,
     pub condition: Id,
-    /// That a node has no needless use, or that an access is aligned to its size.
+    /// What makes a better example, such as no needless use, or an access aligned to its size.
     pub plain: Vec<Id>,
     /// That some other rule does not get there first.
     pub wishes: Vec<Id>,
@@ -31,11 +34,16 @@ impl<'a> Shape<'a> {
     pub fn new(matcher: &mut Matcher<'a>, entry: &'a Entry<'a>, graft: Option<Graft<'a>>) -> Self {
         let (rule, graph) = (entry.rule, &mut matcher.graph);
         let grafted = graft.map(|it| (it, Instance::most_general(graph, it.alternative).root()));
-        let mut by_term = vec![Id::FALSE; rule.terms.len()];
+        let (mut by_term, mut plain) = (vec![Id::FALSE; rule.terms.len()], Vec::new());
         for (id, term) in rule.terms.iter().filter(|it| entry.is_left(it.0)) {
             let operands: Vec<_> = term.operands.iter().map(|it| by_term[it.index()]).collect();
             by_term[id.index()] = match grafted {
                 Some((graft, node)) if graft.term == id => node,
+                _ if is_class_mask(rule, id) => {
+                    let mask = graph.symbol(term.ty);
+                    plain.push(graph.compare(Op::SETEQ, mask, EVERY_OTHER_CLASS));
+                    mask
+                }
                 _ => graph.any_match(rule, term, &operands),
             };
         }
@@ -44,7 +52,7 @@ impl<'a> Shape<'a> {
             rule,
             nodes: below(graph, root),
             condition: Id::TRUE,
-            plain: Vec::new(),
+            plain,
             wishes: Vec::new(),
             is_hidden: false,
         };
@@ -53,6 +61,7 @@ impl<'a> Shape<'a> {
             shape.let_win(matcher, graft.alternative, node);
         }
         if rule.kind != RuleKind::Pat {
+            shape.keep_variables(&mut matcher.graph);
             shape.keep_operands(matcher);
         }
         shape.keep_plain(&mut matcher.graph);
@@ -102,6 +111,18 @@ impl<'a> Shape<'a> {
         }
     }
 
+    /// A value whose bits are all known would be rewritten to a constant.
+    fn keep_variables(&mut self, graph: &mut Graph) {
+        for &node in &self.nodes {
+            let ty = graph[node].ty;
+            if matches!(graph[node].kind, Kind::Value(None, _)) && ty.is_int() && !ty.is_vector() {
+                let known = [Fact::KnownZeros, Fact::KnownOnes].map(|it| graph.fact(it, ty, node));
+                let known = graph.compute(Op::OR, ty, &known);
+                self.wishes.push(graph.compare(Op::SETNE, known, ty.mask()));
+            }
+        }
+    }
+
     /// Rewriting reaches the operands first.
     fn keep_operands(&mut self, matcher: &mut Matcher<'a>) {
         for index in 0..self.nodes.len() - 1 {
@@ -144,6 +165,12 @@ impl<'a> Shape<'a> {
         self.wishes
             .extend(conditions.into_iter().map(|it| graph.not(it)));
     }
+}
+
+/// Whether a term is a variable for the mask of `is_fpclass`, which is always a constant.
+fn is_class_mask(rule: &Rule, id: TermId) -> bool {
+    let mut tests = (rule.terms.iter()).filter(|it| rule.required_op(it.0) == Some(Op::IS_FPCLASS));
+    rule.required_op(id).is_none() && tests.any(|(_, test)| test.operands[1] == id)
 }
 
 fn below(graph: &Graph, root: Id) -> Vec<Id> {
