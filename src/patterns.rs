@@ -6,6 +6,7 @@ use dagsel_diagnostics::{Diagnostic, FileId, Sources};
 use dagsel_matcher_gen::rules::RuleSet;
 use dagsel_matcher_gen::table::{Details, encode};
 use dagsel_matcher_gen::{Analysis, Options, Records};
+use dagsel_passes::Settings;
 use dagsel_runtime::table::{Table, TableError};
 
 use crate::{Result, input};
@@ -37,11 +38,19 @@ impl PatternFile {
 
     pub fn check(&self, sources: &mut Sources) -> Result<Analysis> {
         let root = input::read_text(&self.file, sources)?;
-        Ok(dagsel_matcher_gen::check(
-            sources,
-            root,
-            &self.search.options(),
-        ))
+        let mut analysis = dagsel_matcher_gen::check(sources, root, &self.search.options());
+        analysis.check_passes(|it| Some(Settings::new(it).err()?.message));
+        Ok(analysis)
+    }
+
+    /// Like [`Self::rules`], but all that [`Self::check`] finds counts.
+    pub fn checked_rules(&self, sources: &mut Sources) -> Result<RuleSet> {
+        let analysis = self.check(sources)?;
+        if analysis.has_errors() {
+            return Err(analysis.diagnostics.into());
+        }
+        warn(&analysis.diagnostics, sources);
+        Ok(analysis.rules)
     }
 
     pub fn table(&self, sources: &mut Sources) -> Result<Vec<u8>> {

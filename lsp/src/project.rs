@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use dagsel_diagnostics::{Diagnostic, FileId, Sources, Span};
+use dagsel_diagnostics::{FileId, Sources, Span};
 use dagsel_matcher_gen::{Analysis, Binding, Name, check_with};
 use dagsel_passes::Settings;
 
@@ -23,8 +23,7 @@ impl Project {
     pub fn check(mut files: &Files, root: &Path) -> Project {
         let ((mut sources, root), defines) = (files.start(root), &files.options.defines);
         let mut analysis = check_with(&mut sources, root, &mut files, defines);
-        let passes = Settings::new(&analysis.rules.description).err();
-        (analysis.diagnostics).extend(passes.map(|it| Diagnostic::error(it.message)));
+        analysis.check_passes(|it| Some(Settings::new(it).err()?.message));
         Project { sources, analysis }
     }
 

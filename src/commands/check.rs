@@ -2,7 +2,6 @@
 
 use dagsel_diagnostics::{Diagnostic, Sources, Span};
 use dagsel_matcher_gen::rules::RuleSet;
-use dagsel_passes::Settings;
 use serde_json::{Value, json};
 
 use crate::patterns::{PatternFile, warn};
@@ -31,11 +30,7 @@ enum Format {
 
 pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let (set, diagnostics) = match options.patterns.check(sources) {
-        Ok(mut analysis) => {
-            let passes = Settings::new(&analysis.rules.description).err();
-            (analysis.diagnostics).extend(passes.map(|it| Diagnostic::error(it.message)));
-            (analysis.rules, analysis.diagnostics)
-        }
+        Ok(analysis) => (analysis.rules, analysis.diagnostics),
         Err(Failure(errors)) => (RuleSet::default(), errors),
     };
     if options.message_format == Format::Json {

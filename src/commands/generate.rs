@@ -26,10 +26,16 @@ pub struct Options {
     /// Leave out names and semantics, which only printers and the simulator need
     #[arg(long)]
     strip: bool,
+    /// Only compile, without looking for dead rules, ties, broken promises and unused names
+    #[arg(long)]
+    no_check: bool,
 }
 
 pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
-    let set = options.patterns.rules(sources)?;
+    let set = match options.no_check {
+        true => options.patterns.rules(sources)?,
+        false => options.patterns.checked_rules(sources)?,
+    };
     let table = encode(
         &set,
         if options.strip {

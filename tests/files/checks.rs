@@ -36,3 +36,35 @@ fn an_edited_copy_of_a_built_in_file_is_read() {
             .contains("cannot select `mul`")
     );
 }
+
+#[test]
+fn gen_writes_nothing_that_fails_the_check_unless_told_to() {
+    let folder = Folder::with_toy();
+    folder.write("unused.td", "include \"toy.td\"\ndefvar Spare = 1;\n");
+    folder.write(
+        "gap.td",
+        "include \"toy.td\"\ndef : Covers<[mul], [i32]>;\n",
+    );
+    assert_snapshot!(folder.transcript(&[
+        "gen unused.td -o unused.bin",
+        "gen gap.td -o gap.bin",
+        "table gap.bin --json",
+        "gen gap.td -o gap.bin --no-check",
+    ]));
+}
+
+#[test]
+fn each_wrong_pass_has_its_place() {
+    let folder = Folder::with_toy();
+    let passes =
+        "def : Pass<\"inline\", [-1]>;\ndef : Pass<\"simplify\">;\ndef : Pass<\"unroll\">;";
+    folder.write("passes.td", format!("include \"toy.td\"\n{passes}\n"));
+    assert_snapshot!(folder.error("check passes.td"));
+}
+
+#[test]
+fn a_file_without_the_prelude_gets_one_error() {
+    let folder = Folder::new();
+    folder.write("bare.td", TOY.replace("include \"dagsel.td\"", ""));
+    assert_snapshot!(folder.error("check bare.td"));
+}

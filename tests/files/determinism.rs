@@ -11,7 +11,7 @@ fn output(line: &str, place: &str, threads: &str) -> Vec<u8> {
     folder.write(&format!("{place}/rules.td"), RULES);
     folder.write(
         &format!("{place}/mine.td"),
-        "def : Combine<(xor i32:$x, $x), (results 0)>;",
+        "def : Combine<(xor (ctpop i32:$x), 64), (or (ctpop $x), 64)>;",
     );
     folder.write(&format!("{place}/in.ll"), KERNELS);
     folder.write(

@@ -9,11 +9,14 @@ mod ties;
 mod unify;
 mod unused;
 
+use std::iter::zip;
+
 use dagsel_diagnostics::{Diagnostic, FileId, Sources};
+use dagsel_runtime::description::Description;
 use dagsel_tablegen::{Loader, Name, Records};
 
 use crate::Options;
-use crate::elaborate::{Annotations, annotate, limits};
+use crate::elaborate::{Annotations, annotate, has_prelude, limits};
 use crate::rules::RuleSet;
 use crate::source::loader;
 use crate::table::{Details, encode};
@@ -37,6 +40,19 @@ impl Analysis {
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
+
+    /// Adds an error at each `Pass` record in which `fault` finds one. Only the crate of passes
+    /// knows them, so `fault` is given a description with that one pass.
+    pub fn check_passes(&mut self, fault: impl Fn(&Description) -> Option<String>) {
+        for (pass, span) in zip(&self.rules.description.passes, &self.annotations.passes) {
+            let alone = Description {
+                passes: vec![pass.clone()],
+                ..Description::default()
+            };
+            let error = fault(&alone).map(|it| Diagnostic::error(it).label(*span, ""));
+            self.diagnostics.extend(error);
+        }
+    }
 }
 
 /// Reads the pattern file `root` as far as it can be read, and checks it.
@@ -54,7 +70,7 @@ pub fn check_with(
     let text = dagsel_tablegen::analyze(sources, root, loader, defines);
     let (rules, annotations, errors) = annotate(&text.records, sources, root);
     // The errors of one stage would only echo in the next.
-    let table = match (text.errors, errors) {
+    let table = match (blame_prelude(text.errors, &text.records), errors) {
         (errors, _) | (_, errors) if !errors.is_empty() => Err(errors),
         _ => encode(&rules, Details::Keep),
     };
@@ -74,6 +90,17 @@ pub fn check_with(
         annotations,
         table,
         diagnostics,
+    }
+}
+
+/// Without the prelude nearly every statement has an unknown class, and one error says enough.
+fn blame_prelude(errors: Vec<Diagnostic>, records: &Records) -> Vec<Diagnostic> {
+    match errors.first() {
+        Some(first) if !has_prelude(records) && first.message().starts_with("unknown class") => {
+            let help = "add `include \"dagsel.td\"`, or check the file that includes this one";
+            vec![first.clone().help(help)]
+        }
+        _ => errors,
     }
 }
 

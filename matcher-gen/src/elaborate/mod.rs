@@ -51,6 +51,10 @@ struct Context<'r> {
     reported: FxHashSet<(String, Option<Span>)>,
 }
 
+pub(crate) fn has_prelude(records: &Records) -> bool {
+    records.has_class("SDPatternOperator")
+}
+
 pub(crate) fn elaborate(
     records: &Records,
     sources: &Sources,

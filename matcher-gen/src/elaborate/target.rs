@@ -15,12 +15,12 @@ use super::fields::Fields;
 use super::instructions::unnamed_field;
 use super::types::Universe;
 use super::vocabulary::Meaning;
-use super::{Context, limits};
+use super::{Context, has_prelude, limits};
 
 impl<'r> Context<'r> {
     /// Reads what does not depend on the order of records. Says whether rules can be read.
     pub fn describe_target(&mut self, records: &'r Records, start: Span) -> bool {
-        if !records.has_class("SDPatternOperator") {
+        if !has_prelude(records) {
             let error = error(start, "this file does not include the prelude");
             self.errors.push(error.help("add `include \"dagsel.td\"`"));
             return false;
@@ -133,6 +133,7 @@ impl<'r> Context<'r> {
             name: record.text("Name")?.to_owned(),
             arguments: record.list("Arguments", Value::as_int)?,
         });
+        self.annotate(|annotations| annotations.passes.push(record.span()));
         Ok(())
     }
 }

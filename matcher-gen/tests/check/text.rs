@@ -54,3 +54,15 @@ def : Pat<(sub i32:$a, $b), (SUB $a, $b)>
 def : Pat<(shl i32:$a, $b), (SHL $a, $b)>;"
     );
 }
+
+#[test]
+fn semantics_set_something_that_is_no_output() {
+    reports!(
+        "
+def NEG : Instruction {
+  let OutOperandList = (outs GPR:$result);
+  let InOperandList = (ins GPR:$a);
+  let Semantics = [(set i32:$dst, (sub 0, $a))];
+}"
+    );
+}

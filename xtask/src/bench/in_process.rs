@@ -30,7 +30,11 @@ pub fn isle(harness: &Harness) -> Result<()> {
     let patterns = workspace::scratch().join("isle/rules.td");
     write_whole(&patterns, &Tool::new(&program).run()?)?;
     let table = patterns.with_extension("bin");
-    let generate = harness.dagsel.command("gen").arg(&patterns);
+    let generate = harness
+        .dagsel
+        .command("gen")
+        .arg("--no-check")
+        .arg(&patterns);
     generate.arg("-o").arg(&table).run()?;
     let race = Tool::new(&program).arg(&table);
     print!("{}", race.clone().arg(ROUNDS).text()?);

@@ -68,6 +68,7 @@ fn by_dagsel(harness: &Harness, folder: &Path, rules: usize) -> Result<(Usage, u
         &harness
             .dagsel
             .command("gen")
+            .arg("--no-check")
             .arg(patterns)
             .arg("-o")
             .arg(&table),

@@ -229,7 +229,12 @@ impl<'r> Expander<'_, 'r> {
         let mut assigned = Vec::new();
         for (index, (target, value)) in targets.iter().zip(values).enumerate() {
             let Some(output) = outputs.iter().position(|it| Some(&*it.name) == target.name) else {
-                return fail(target.span, "this is not the name of an output");
+                let names = Vec::from_iter(outputs.iter().map(|it| format!("`${}`", it.name)));
+                let help = match names.is_empty() {
+                    true => "`OutOperandList` is empty".to_owned(),
+                    false => format!("`OutOperandList` has {}", names.join(", ")),
+                };
+                return fail_with_help(target.span, "this is not the name of an output", help);
             };
             if self.side != Side::Left || index == 0 {
                 if let Some(record) = target.value.as_record() {
