@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use dagsel_matcher_gen::build::generate;
 use dagsel_runtime::table::{Phase, Table};
 
@@ -23,7 +23,10 @@ pub fn run(options: Options) -> Result<()> {
     let mut summary = String::new();
     for patterns in workspace::targets()? {
         let name = workspace::stem(&patterns);
-        let generated = generate(root.join(&patterns), &Default::default())?;
+        let generated = generate(root.join(&patterns), &Default::default()).map_err(|errors| {
+            eprintln!("{errors}");
+            anyhow!("the patterns of {name} have errors")
+        })?;
         generated
             .warnings
             .iter()
