@@ -22,6 +22,16 @@ pub fn part_count(whole: Type, part: Type) -> u32 {
     }
 }
 
+/// A value for each lane of a type.
+#[inline]
+pub fn each_lane(ty: Type, mut make: impl FnMut(u32) -> NodeId) -> Values {
+    let mut lanes = Values::new();
+    for index in 0..ty.lanes() {
+        lanes.push(make(index));
+    }
+    lanes
+}
+
 /// Shorthands on a [`Builder`].
 pub trait Bits {
     fn type_of(&self, value: NodeId) -> Type;
@@ -138,22 +148,21 @@ impl Bits for Builder {
         }
     }
 
+    #[inline(always)]
     fn lane(&mut self, vector: NodeId, index: u32) -> NodeId {
         let ty = self.type_of(vector);
         match self.function()[vector].op {
             Op::BUILD_VECTOR => self.function().operands(vector)[index as usize],
             _ if !ty.is_vector() => vector,
-            _ => {
-                let index = self.constant(Type::I32, index.into());
-                self.node(Op::EXTRACTELT, ty.element(), &[vector, index])
-            }
+            _ => extract_lane(self, vector, index),
         }
     }
 
     fn lanes(&mut self, value: NodeId) -> Values {
-        (0..self.type_of(value).lanes())
-            .map(|index| self.lane(value, index))
-            .collect()
+        match self.function()[value].op {
+            Op::BUILD_VECTOR => Values::from_slice(self.function().operands(value)),
+            _ => each_lane(self.type_of(value), |index| self.lane(value, index)),
+        }
     }
 
     fn vector(&mut self, ty: Type, lanes: &[NodeId]) -> NodeId {
@@ -185,7 +194,7 @@ impl Bits for Builder {
         if !ty.is_vector() {
             return lane(0);
         }
-        let lanes: Values = (0..ty.lanes()).map(lane).collect();
+        let lanes = each_lane(ty, lane);
         self.vector(ty, &lanes)
     }
 
@@ -212,6 +221,13 @@ impl Bits for Builder {
             _ => self.slice(parts, 0, ty),
         }
     }
+}
+
+#[inline(never)]
+fn extract_lane(builder: &mut Builder, vector: NodeId, index: u32) -> NodeId {
+    let index = builder.constant(Type::I32, index.into());
+    let ty = builder.type_of(vector).element();
+    builder.node(Op::EXTRACTELT, ty, &[vector, index])
 }
 
 /// Consecutive bits of a scalar.

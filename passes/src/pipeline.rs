@@ -147,7 +147,7 @@ fn lower(
 }
 
 fn reads_constants(function: &Function) -> bool {
-    let mut nodes = function.nodes().map(|node| &function[node]);
+    let mut nodes = function.node_list().iter();
     nodes.any(|node| node.op.class() == OpClass::Load && node.access().space == Space::CONSTANT)
 }
 

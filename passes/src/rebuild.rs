@@ -9,6 +9,7 @@
 //!   inputs agree.
 //! - It makes each constant in the block that uses it.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -26,7 +27,7 @@ const UNDEFINED: NodeId = NodeId(u32::MAX);
 pub struct Rebuild<'a> {
     pub old: &'a Function,
     pub new: Builder,
-    pub cfg: Cfg,
+    cfg: OnceCell<Cfg>,
     /// New values that a pass may change as it goes. They get phis where paths meet.
     pub(crate) variables: Vec<NodeId>,
     uses: Vec<u32>,
@@ -67,9 +68,7 @@ pub fn drop_needless_phis(function: &Function) -> Option<Function> {
 
 /// Whether any node, live or not, is `wanted`. A pass asks this to skip needless work.
 pub fn any_node(function: &Function, wanted: impl Fn(Op, Type) -> bool) -> bool {
-    function
-        .nodes()
-        .any(|node| wanted(function[node].op, function[node].ty))
+    (function.node_list().iter()).any(|node| wanted(node.op, node.ty))
 }
 
 impl<'a> Rebuild<'a> {
@@ -97,7 +96,7 @@ impl<'a> Rebuild<'a> {
         Rebuild {
             old,
             new,
-            cfg: Cfg::new(old),
+            cfg: OnceCell::new(),
             variables: Vec::new(),
             uses,
             values: vec![UNDEFINED; old.node_count()],
@@ -108,6 +107,11 @@ impl<'a> Rebuild<'a> {
             current: BlockId(0),
             remaining: old.block_range(BlockId(0)),
         }
+    }
+
+    /// That of the old function.
+    pub fn cfg(&self) -> &Cfg {
+        self.cfg.get_or_init(|| Cfg::new(self.old))
     }
 
     #[must_use]
@@ -127,7 +131,7 @@ impl<'a> Rebuild<'a> {
     }
 
     /// The next old node that needs a replacement. It is neither a phi, a constant nor a label.
-    #[inline]
+    #[inline(always)]
     pub fn next_node(&mut self) -> Option<NodeId> {
         loop {
             match self.remaining.next().map(NodeId) {
@@ -184,6 +188,7 @@ impl<'a> Rebuild<'a> {
         }
     }
 
+    #[inline(never)]
     fn distant_value(&mut self, old: NodeId) -> NodeId {
         let node = match self.values[old.index()] {
             UNDEFINED => &self.old[old],
@@ -203,8 +208,9 @@ impl<'a> Rebuild<'a> {
     }
 
     pub fn operands(&mut self, node: NodeId) -> Values {
-        let operands = self.old.operands(node).iter();
-        operands.map(|operand| self.value(*operand)).collect()
+        let mut values = Values::from_slice(self.old.operands(node));
+        values.iter_mut().for_each(|it| *it = self.value(*it));
+        values
     }
 
     pub fn copy(&mut self, node: NodeId) {
@@ -219,6 +225,10 @@ impl<'a> Rebuild<'a> {
                 let operands = [self.value(a), self.value(b)];
                 self.new.add(template, &operands)
             }
+            [a, b, c] => {
+                let operands = [self.value(a), self.value(b), self.value(c)];
+                self.new.add(template, &operands)
+            }
             _ => {
                 let operands = self.operands(node);
                 self.new.add(template, &operands)
@@ -227,6 +237,7 @@ impl<'a> Rebuild<'a> {
         self.define(node, copy);
     }
 
+    #[inline(never)]
     fn copy_terminator(&mut self, node: NodeId) {
         if let Some(target) = self.only_successor(node) {
             return self.jump(target);
@@ -314,14 +325,16 @@ impl<'a> Rebuild<'a> {
     /// Like `jump`, in place of so many of `target`'s predecessors, with new values for its phis.
     pub fn jump_with(&mut self, target: BlockId, inputs: Vec<NodeId>, predecessors: usize) {
         let is_reached = self.blocks[target.index()].label.is_some();
-        if self.cfg.predecessors(target).len() == predecessors && !is_reached {
+        if self.cfg().predecessors(target).len() == predecessors && !is_reached {
             return self.enter(target, inputs);
         }
         let operand = self.edge_with(target, inputs);
         self.new.node(Op::BR, Type::VOID, &[operand]);
     }
 
+    #[inline(never)]
     fn start(&mut self, old_block: BlockId) {
+        let predecessors = self.cfg().predecessors(old_block).len();
         let block = &mut self.blocks[old_block.index()];
         (self.new).start_block(block.label.expect("a block waits only once it has a label"));
         self.new
@@ -330,7 +343,7 @@ impl<'a> Rebuild<'a> {
             .edges
             .split_first()
             .expect("an edge has reached the block");
-        let is_complete = block.edges.len() == self.cfg.predecessors(old_block).len();
+        let is_complete = block.edges.len() == predecessors;
         let mut parts = first.1.clone();
         for (index, part) in parts.iter_mut().enumerate() {
             if !is_complete || others.iter().any(|edge| edge.1[index] != *part) {

@@ -54,6 +54,8 @@ pub(crate) const WORD: u32 = 4;
 pub struct Settings<'a> {
     pub(crate) description: &'a Description,
     enabled: [bool; Pass::NAMED.len()],
+    /// The types that some register holds, once each.
+    held: Vec<Type>,
     /// The most nodes that inlining may add to one function.
     pub(crate) inline_limit: usize,
     /// The most operations of one block that may run when the source would skip them.
@@ -70,12 +72,18 @@ impl<'a> Settings<'a> {
         let mut settings = Settings {
             description,
             enabled: [false; _],
+            held: Vec::with_capacity(16),
             inline_limit: 1_000_000,
             speculation_limit: 16,
             realigned_spaces: Vec::new(),
             widest_accesses: Vec::new(),
             unaligned_spaces: Vec::new(),
         };
+        for ty in description.classes.iter().flat_map(|it| &it.types) {
+            if !settings.is_legal(*ty) {
+                settings.held.push(*ty);
+            }
+        }
         for setting in &description.passes {
             settings.read(setting).map_err(Error::in_patterns)?;
         }
@@ -125,7 +133,7 @@ impl<'a> Settings<'a> {
     }
 
     pub(crate) fn is_legal(&self, ty: Type) -> bool {
-        self.description.is_legal(ty)
+        self.held.contains(&ty)
     }
 
     /// Of the integers that a register holds, the narrowest with so many bits, or else the widest.
@@ -161,8 +169,7 @@ impl<'a> Settings<'a> {
                 && ty.size_in_bytes() <= size
                 && (lane >= WORD || !ty.is_vector())
         };
-        let held = self.description.classes.iter().flat_map(|it| &it.types);
-        let best = (held.copied().filter(fits))
+        let best = (self.held.iter().copied().filter(fits))
             .max_by_key(|ty| (ty.size_in_bytes(), ty.element() == element));
         best.unwrap_or(fallback)
     }

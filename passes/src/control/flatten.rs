@@ -20,7 +20,7 @@ pub fn run(old: &Function, speculation_limit: usize) -> Option<Function> {
         joins: vec![None; old.block_count()],
         is_side: vec![false; old.block_count()],
     };
-    for &block in walk.cfg.reverse_postorder().iter().rev() {
+    for &block in walk.cfg().reverse_postorder().iter().rev() {
         let successors = old.successors(block).filter(|to| !is_dead_end(old, *to));
         let mut ends = successors.map(|to| trees.end(to));
         let join = ends
@@ -28,7 +28,7 @@ pub fn run(old: &Function, speculation_limit: usize) -> Option<Function> {
             .filter(|first| ends.all(|other| other == *first));
         trees.joins[block.index()] = join;
         trees.is_side[block.index()] = join.is_some()
-            && walk.cfg.predecessors(block).len() == 1
+            && walk.cfg().predecessors(block).len() == 1
             && cost(&walk, block).is_some_and(|cost| cost <= speculation_limit);
     }
     let join_of =

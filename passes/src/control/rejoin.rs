@@ -105,7 +105,7 @@ fn shape(function: &Function, block: BlockId) -> Option<Flow> {
 
 /// For each block, its surroundings if it is a flow block that can go.
 fn flows(walk: &Rebuild) -> Vec<Option<Flow>> {
-    let (old, cfg) = (walk.old, &walk.cfg);
+    let (old, cfg) = (walk.old, walk.cfg());
     let dominators = Dominators::new(cfg);
     let flow = |block| {
         shape(old, block).filter(|flow| {

@@ -3,10 +3,10 @@
 //! A narrow value travels in the low bits of a wider integer, and a wide one in several. Rules
 //! cancel the `anyext`, `trunc`, halves and `build_pair` that this leaves around the phi.
 
-use dagsel_runtime::ir::{Function, Op, Type};
+use dagsel_runtime::ir::{Function, Type};
 
 use crate::Settings;
-use crate::rebuild::{Rebuild, any_node};
+use crate::rebuild::Rebuild;
 
 pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
     let part = |ty: Type| {
@@ -15,6 +15,6 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
         }
         settings.integer_for(ty.width()).unwrap_or(ty)
     };
-    any_node(old, |op, ty| op == Op::PHI && part(ty) != ty)
+    (old.phis().any(|phi| part(old[phi].ty) != old[phi].ty))
         .then(|| Rebuild::new(old).splitting_phis(&part).map(|_, _| None))
 }

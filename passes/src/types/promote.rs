@@ -20,7 +20,7 @@ fn promoted(ty: Type) -> Type {
 }
 
 pub fn run(old: &Function) -> Option<Function> {
-    any_node(old, |_, ty| promoted(ty) != ty).then_some(())?;
+    any_node(old, |_, ty| ty != Type::I32 && promoted(ty) != ty).then_some(())?;
     let mut overflows = HashMap::new();
     Some(
         Rebuild::new(old)

@@ -6,7 +6,7 @@
 
 use dagsel_runtime::ir::{Builder, Function, NewNode, NodeId, Op, OpClass, Type};
 
-use crate::bits::{Bits, Values};
+use crate::bits::{Bits, Values, each_lane};
 use crate::rebuild::{Rebuild, any_node};
 
 pub fn run(old: &Function) -> Option<Function> {
@@ -31,17 +31,15 @@ fn scalarize(walk: &mut Rebuild, node: NodeId) -> Option<NodeId> {
         _ => false,
     };
     let lanes: Values = match template.op {
-        _ if is_lanewise => (0..ty.lanes())
-            .map(|lane| one_lane(new, template, &operands, lane))
-            .collect(),
+        _ if is_lanewise => each_lane(ty, |lane| one_lane(new, template, &operands, lane)),
         Op::BUILD_VECTOR => operands,
         Op::EXTRACTELT => return extract(new, operands[0], operands[1]),
         Op::INSERTELT => insert(new, operands[0], operands[1], operands[2]),
         Op::BITCONVERT => {
             let scalars = new.lanes(operands[0]);
-            (0..ty.lanes())
-                .map(|lane| new.slice(&scalars, lane * ty.width(), ty.element()))
-                .collect()
+            each_lane(ty, |lane| {
+                new.slice(&scalars, lane * ty.width(), ty.element())
+            })
         }
         _ => {
             let whole = |operand: &NodeId| {
@@ -57,13 +55,19 @@ fn scalarize(walk: &mut Rebuild, node: NodeId) -> Option<NodeId> {
 }
 
 /// A scalar operand, such as the condition of a `select`, serves every lane.
+#[inline(always)]
 fn one_lane(new: &mut Builder, vector: NewNode, operands: &[NodeId], lane: u32) -> NodeId {
+    let ty = vector.ty.element();
+    let node = NewNode { ty, ..vector };
+    if let [a, b] = *operands {
+        let scalars = [new.lane(a, lane), new.lane(b, lane)];
+        return new.add(node, &scalars);
+    }
     let mut scalars = [NodeId(0); 3];
     for (scalar, operand) in scalars.iter_mut().zip(operands) {
         *scalar = new.lane(*operand, lane);
     }
-    let ty = vector.ty.element();
-    new.add(NewNode { ty, ..vector }, &scalars[..operands.len()])
+    new.add(node, &scalars[..operands.len()])
 }
 
 /// An index past the end gives poison, for which any lane will do.
@@ -76,14 +80,16 @@ fn extract(new: &mut Builder, vector: NodeId, index: NodeId) -> Option<NodeId> {
 }
 
 fn insert(new: &mut Builder, vector: NodeId, element: NodeId, index: NodeId) -> Values {
-    let (lanes, known) = (new.lanes(vector), new.function().constant(index));
-    let pick = |(number, lane): (u64, NodeId)| match known {
-        Some(known) if known == number => element,
-        Some(_) => lane,
-        None => {
-            let is_here = new.with_constant(Op::SETEQ, index, number.into());
-            new.select(is_here, element, lane)
-        }
-    };
-    (0..).zip(lanes).map(pick).collect()
+    let (mut lanes, known) = (new.lanes(vector), new.function().constant(index));
+    for (number, lane) in (0..).zip(lanes.as_mut_slice()) {
+        *lane = match known {
+            Some(known) if known == number => element,
+            Some(_) => *lane,
+            None => {
+                let is_here = new.with_constant(Op::SETEQ, index, number.into());
+                new.select(is_here, element, *lane)
+            }
+        };
+    }
+    lanes
 }

@@ -1,7 +1,7 @@
 //! Known bits, sign bits and uniformity of the bundled DAG.
 //!
-//! Nodes are analysed in order, up to the last one asked about, so each costs one step and nothing
-//! recurses. No answer rests on a node's flags, which sharing may still take away.
+//! Each node is analysed at most once, when an answer first depends on it, and nothing recurses.
+//! No answer rests on a node's flags, which sharing may still take away.
 
 mod known;
 mod transfer;
@@ -15,13 +15,15 @@ pub use transfer::{MAX_GROUP_SIZE, transfer};
 
 use self::uniformity::Role;
 use crate::facts::Facts;
-use crate::ir::{Function, NodeId, Op};
+use crate::ir::{Function, NodeId, Op, OpClass};
 use crate::term::Fact;
 
 /// The facts of one function, which may still be growing.
 #[derive(Debug, Default)]
 pub struct Analysis {
-    known: RefCell<Vec<Known>>,
+    known: RefCell<Vec<Option<Known>>>,
+    /// Nodes that wait for an operand to be analysed.
+    waiting: RefCell<Vec<NodeId>>,
     uniform: RefCell<Vec<bool>>,
 }
 
@@ -30,21 +32,52 @@ impl Analysis {
     /// default, it finds uniform phis.
     pub fn in_lock_step(function: &Function) -> Analysis {
         Analysis {
-            known: RefCell::default(),
             uniform: RefCell::new(uniformity::analyse(function)),
+            ..Analysis::default()
         }
     }
 
+    #[inline]
     pub fn known(&self, function: &Function, node: NodeId) -> Known {
-        up_to(&self.known, node, |earlier, next| {
-            known(function, earlier, next)
-        })
+        let answer = self.known.borrow().get(node.index()).copied().flatten();
+        answer.unwrap_or_else(|| self.analyse(function, node))
+    }
+
+    #[inline(never)]
+    fn analyse(&self, function: &Function, mut node: NodeId) -> Known {
+        let (mut answers, mut waiting) = (self.known.borrow_mut(), self.waiting.borrow_mut());
+        while answers.len() <= node.index() {
+            answers.push(None);
+        }
+        loop {
+            let so_far = answers[node.index()].map(Ok);
+            match so_far.unwrap_or_else(|| known(function, &answers[..node.index()], node)) {
+                Ok(answer) => {
+                    answers[node.index()] = Some(answer);
+                    let Some(user) = waiting.pop() else {
+                        return answer;
+                    };
+                    node = user;
+                }
+                Err(operand) => {
+                    waiting.push(node);
+                    // All inputs of a phi at once, so that a long one is not read for each.
+                    if function[node].op == Op::PHI {
+                        waiting.extend(function.operands(node).iter().filter(|it| **it < node));
+                    }
+                    node = operand;
+                }
+            }
+        }
     }
 
     pub fn is_uniform(&self, function: &Function, node: NodeId) -> bool {
-        up_to(&self.uniform, node, |earlier, next| {
-            is_uniform(function, earlier, next)
-        })
+        let mut answers = self.uniform.borrow_mut();
+        while answers.len() <= node.index() {
+            let answer = is_uniform(function, &answers, NodeId::new(answers.len()));
+            answers.push(answer);
+        }
+        answers[node.index()]
     }
 }
 
@@ -65,20 +98,16 @@ impl Facts for Analysis {
     }
 }
 
-fn up_to<T: Copy>(answers: &RefCell<Vec<T>>, node: NodeId, step: impl Fn(&[T], NodeId) -> T) -> T {
-    let mut answers = answers.borrow_mut();
-    while answers.len() <= node.index() {
-        let answer = step(&answers, NodeId::new(answers.len()));
-        answers.push(answer);
-    }
-    answers[node.index()]
-}
-
-fn known(function: &Function, earlier: &[Known], id: NodeId) -> Known {
+/// What is known of a node, or else the operand that must be analysed first.
+#[inline(always)]
+fn known(function: &Function, earlier: &[Option<Known>], id: NodeId) -> Result<Known, NodeId> {
     let (node, operands) = (&function[id], function.operands(id));
     let unknown = Known::nothing(node.ty);
-    let of = |operand: &NodeId| earlier.get(operand.index()).copied().unwrap_or(unknown);
-    match (node.op, operands) {
+    let of = |operand: &NodeId| match &function[*operand] {
+        it if it.op == Op::CONSTANT => Ok(Known::constant(it.ty, it.payload)),
+        _ => (earlier.get(operand.index())).map_or(Ok(unknown), |it| it.ok_or(*operand)),
+    };
+    Ok(match (node.op, operands) {
         (Op::CONSTANT, _) => Known::constant(node.ty, node.payload),
         (Op::FRAME_ADDRESS, _) => {
             let slot = function.slots.get(node.payload as usize);
@@ -86,17 +115,20 @@ fn known(function: &Function, earlier: &[Known], id: NodeId) -> Known {
                 unknown.with_trailing_zeros(slot.align.trailing_zeros())
             })
         }
-        (Op::PHI, _) => operands
-            .iter()
-            .map(of)
-            .reduce(Known::either)
-            .unwrap_or(unknown),
+        (Op::PHI, [first, others @ ..]) => {
+            let either = |so_far: Known, input| Ok(so_far.either(of(input)?));
+            others.iter().try_fold(of(first)?, either)?
+        }
+        (op, _) if op.class() == OpClass::Compare => unknown,
+        (op, [address]) if op.class() == OpClass::Load => {
+            transfer(op, node.ty, &[Known::nothing(function[*address].ty)])
+        }
         (op, []) => transfer(op, node.ty, &[]),
-        (op, [a]) => transfer(op, node.ty, &[of(a)]),
-        (op, [a, b]) => transfer(op, node.ty, &[of(a), of(b)]),
-        (op, [a, b, c]) => transfer(op, node.ty, &[of(a), of(b), of(c)]),
+        (op, [a]) => transfer(op, node.ty, &[of(a)?]),
+        (op, [a, b]) => transfer(op, node.ty, &[of(a)?, of(b)?]),
+        (op, [a, b, c]) => transfer(op, node.ty, &[of(a)?, of(b)?, of(c)?]),
         _ => unknown,
-    }
+    })
 }
 
 /// Without the whole of the control flow, nothing that depends on the path taken is uniform.

@@ -8,8 +8,8 @@ use alloc::vec::Vec;
 
 use super::sharing::Sharing;
 use super::{
-    Access, BlockId, Effects, Flags, Function, Node, NodeId, Op, OpClass, Signature, SlotId,
-    StackSlot, Type,
+    Access, BlockId, Effects, Flags, Function, Node, NodeId, Op, OpClass, Operands, Signature,
+    SlotId, StackSlot, Type,
 };
 use crate::eval;
 
@@ -57,7 +57,7 @@ impl NewNode {
 
     #[inline]
     pub(crate) fn with_generic_effects(mut self) -> NewNode {
-        if self.op.class() != OpClass::Declared {
+        if self.op.declared_index().is_none() {
             self.effects = self.op.effects(self.payload);
         }
         self
@@ -91,14 +91,20 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(signature: Signature) -> Builder {
+        Builder::with_capacity(signature, 0)
+    }
+
+    /// A builder with ample room for about so many nodes.
+    pub fn with_capacity(signature: Signature, nodes: usize) -> Builder {
         let line = signature.line;
         let function = Function {
             signature,
+            nodes: Vec::with_capacity(2 * nodes),
             ..Function::default()
         };
         Builder {
             function,
-            shared: Sharing::with_capacity(0),
+            shared: Sharing::with_capacity(nodes),
             positions: Vec::new(),
             current: BlockId(0),
             line,
@@ -108,11 +114,13 @@ impl Builder {
     /// A builder for a new version of `old`. It has the same signature and slots, and the ids of
     /// `old`'s blocks are its first labels.
     pub fn replacing(old: &Function) -> Builder {
-        let mut builder = Builder::new(old.signature.clone());
+        Builder::succeeding(old, old.signature.clone())
+    }
+
+    /// Like [`Builder::replacing`], for a caller that can give the signature away.
+    pub(crate) fn succeeding(old: &Function, signature: Signature) -> Builder {
+        let mut builder = Builder::with_capacity(signature, old.nodes.len());
         builder.function.slots.clone_from(&old.slots);
-        builder.function.nodes.reserve(2 * old.nodes.len());
-        builder.function.operands.reserve(2 * old.operands.len());
-        builder.shared = Sharing::with_capacity(old.nodes.len());
         builder.positions.resize(old.block_count(), NOT_STARTED);
         builder
     }
@@ -161,14 +169,22 @@ impl Builder {
     }
 
     /// The low bits of `bits` as a value of `ty`, in every lane of a vector.
+    #[inline]
     pub fn constant(&mut self, ty: Type, bits: u128) -> NodeId {
-        match u64::try_from(bits & ty.mask()) {
-            Ok(payload) if !ty.is_vector() => {
-                let node = NewNode::new(Op::CONSTANT, ty).payload(payload);
-                (self.share_or_append(node, &[])).unwrap_or_else(|| self.count_uses(&[]))
-            }
-            _ => self.compound_constant(ty, bits),
+        if ty.is_vector() || ty.width() > 64 {
+            return self.compound_constant(ty, bits);
         }
+        self.scalar_constant(ty, bits as u64)
+    }
+
+    /// `ty` has at most 64 bits, or `bits` is its whole value.
+    #[inline(never)]
+    fn scalar_constant(&mut self, ty: Type, bits: u64) -> NodeId {
+        let payload = bits & !u64::MAX.unbounded_shl(ty.width());
+        let node = NewNode::new(Op::CONSTANT, ty).payload(payload);
+        let next = NodeId::new(self.function.nodes.len());
+        let node = self.unused(node, Operands::default());
+        self.share_or_append(&node).unwrap_or(next)
     }
 
     #[cold]
@@ -182,6 +198,9 @@ impl Builder {
             );
         }
         let bits = bits & ty.mask();
+        if let Ok(payload) = bits.try_into() {
+            return self.scalar_constant(ty, payload);
+        }
         // A payload has 64 bits, so a wider value is a pair.
         let halves = [bits, bits >> 64].map(|half| self.constant(Type::I64, half));
         let pair = self.intern(NewNode::new(Op::BUILD_PAIR, Type::I128), &halves);
@@ -209,15 +228,24 @@ impl Builder {
     /// Adds a node, or gives an existing one that has its value. Phis come from [`Builder::phi`].
     #[inline]
     pub fn add(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
-        // An ill-typed node stays, so that the verifier reports it.
+        if self.may_fold(node.op, operands)
+            && let Some(folded) = self.fold_if_well_typed(node, operands)
+        {
+            return folded;
+        }
+        self.intern(node, operands)
+    }
+
+    /// An ill-typed node stays, so that the verifier reports it.
+    #[inline(never)]
+    fn fold_if_well_typed(&mut self, node: NewNode, operands: &[NodeId]) -> Option<NodeId> {
         let folded = self.fold(node, operands);
-        let folded = folded.filter(|_| super::check_node(&self.function, node, operands).is_ok());
-        folded.unwrap_or_else(|| self.intern(node, operands))
+        folded.filter(|_| super::check_node(&self.function, node, operands).is_ok())
     }
 
     /// A phi without inputs. A block's phis come before its other nodes.
     pub fn phi(&mut self, ty: Type) -> NodeId {
-        self.push(NewNode::new(Op::PHI, ty), &[])
+        self.push(NewNode::new(Op::PHI, ty), Operands::default())
     }
 
     /// Gives a phi its inputs, once: for each distinct predecessor, its label and a value.
@@ -228,20 +256,18 @@ impl Builder {
     ) {
         let Function {
             nodes,
-            operands,
+            far_operands,
             phi_blocks,
             ..
         } = &mut self.function;
-        let (first_operand, first_block) = (operands.len(), phi_blocks.len());
+        let (mut operands, first_block) = (Operands::default(), phi_blocks.len());
         for (label, value) in inputs {
             phi_blocks.push(label);
-            operands.push(value);
+            operands.push(value, far_operands);
             nodes[value.index()].uses += 1;
         }
         let phi = &mut nodes[phi.index()];
-        phi.first_operand = first_operand as u32;
-        phi.operand_count = (operands.len() - first_operand) as u32;
-        phi.payload = first_block as u64;
+        (phi.operands, phi.payload) = (operands, first_block as u64);
     }
 
     /// The function, with its blocks numbered in the order in which they were started.
@@ -264,31 +290,36 @@ impl Builder {
     }
 
     /// Removes the last node, and leaves the use counts of its operands as they are.
+    #[inline]
     pub(crate) fn withdraw_last(&mut self) {
-        let function = &mut self.function;
-        let last = NodeId::new(function.nodes.len() - 1);
-        self.shared.withdraw(last);
-        function
-            .operands
-            .truncate(function[last].first_operand as usize);
-        function.nodes.pop();
+        self.function.nodes.pop();
+        self.shared.withdraw(NodeId::new(self.function.nodes.len()));
     }
 
     /// Undoes each [`Builder::push`] from `first` on.
     pub(crate) fn drop_unshared_from(&mut self, first: NodeId) {
-        let Function {
-            nodes, operands, ..
-        } = &mut self.function;
-        let Some(first_operand) = nodes.get(first.index()).map(|node| node.first_operand) else {
-            return;
-        };
-        for operand in operands.drain(first_operand as usize..) {
-            nodes[operand.index()].uses -= 1;
+        let function = &mut self.function;
+        while function.nodes.len() > first.index()
+            && let Some(Node { operands, .. }) = function.nodes.pop()
+        {
+            for operand in operands.list(&function.far_operands) {
+                function.nodes[operand.index()].uses -= 1;
+            }
+            operands.discard(&mut function.far_operands);
         }
-        nodes.truncate(first.index());
     }
 
-    #[inline]
+    /// Rules out most of the nodes that [`Builder::fold`] leaves alone.
+    #[inline(always)]
+    pub(crate) fn may_fold(&self, op: Op, operands: &[NodeId]) -> bool {
+        operands.first().is_some_and(|first| {
+            let first = self.function[*first].op;
+            first == Op::CONSTANT
+                || op == Op::BITCONVERT
+                || (first == Op::BUILD_VECTOR && op == Op::EXTRACTELT)
+        })
+    }
+
     pub(crate) fn fold(&mut self, node: NewNode, operands: &[NodeId]) -> Option<NodeId> {
         let function = &self.function;
         let last = *operands.last()?;
@@ -312,20 +343,48 @@ impl Builder {
         Some(self.constant(node.ty, value))
     }
 
+    #[inline(always)]
     fn intern(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
-        (self.share_or_append(node, operands)).unwrap_or_else(|| self.count_uses(operands))
+        let operands = Operands::new(operands, &mut self.function.far_operands);
+        self.intern_stored(&node, &operands)
     }
 
-    /// Gives an equal node that can be used here. Otherwise it appends this one, which does not
-    /// count as a user yet.
+    #[inline(never)]
+    fn intern_stored(&mut self, node: &NewNode, operands: &Operands) -> NodeId {
+        let node = self.unused(node.with_generic_effects(), *operands);
+        match self.share_or_append(&node) {
+            Some(existing) => {
+                operands.discard(&mut self.function.far_operands);
+                existing
+            }
+            None => self.count_uses(operands),
+        }
+    }
+
+    /// A node of the current line.
     #[inline(always)]
-    pub(crate) fn share_or_append(&mut self, node: NewNode, operands: &[NodeId]) -> Option<NodeId> {
-        let node = node.with_generic_effects();
+    pub(crate) fn unused(&self, node: NewNode, operands: Operands) -> Node {
+        Node {
+            op: node.op,
+            ty: node.ty,
+            flags: node.flags,
+            effects: node.effects,
+            payload: node.payload,
+            line: self.line,
+            uses: 0,
+            operands,
+        }
+    }
+
+    /// Gives an equal node that can be used here. Otherwise it appends this one, and leaves the
+    /// use counts of its operands as they are.
+    #[inline(always)]
+    pub(crate) fn share_or_append(&mut self, node: &Node) -> Option<NodeId> {
         if node.effects != Effects::Pure {
-            self.append(node, operands);
+            self.function.nodes.push(*node);
             return None;
         }
-        let bucket = self.shared.find(&self.function, node, operands);
+        let bucket = self.shared.find(&self.function, node);
         if let Some(existing) = bucket.equal {
             // A constant is made where it is used, so that it holds no register in between.
             if self.is_in_current_block(existing)
@@ -336,45 +395,26 @@ impl Builder {
                 return Some(existing);
             }
         }
-        let id = self.append(node, operands);
+        let id = NodeId::new(self.function.nodes.len());
+        self.function.nodes.push(*node);
         self.shared.fill(bucket, id, &self.function);
         None
     }
 
     /// Adds a node without folding or sharing it.
-    pub(crate) fn push(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
-        self.append(node, operands);
-        self.count_uses(operands)
-    }
-
-    #[inline(always)]
-    fn append(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
-        let function = &mut self.function;
-        function.nodes.push(Node {
-            op: node.op,
-            ty: node.ty,
-            flags: node.flags,
-            effects: node.effects,
-            payload: node.payload,
-            line: self.line,
-            uses: 0,
-            first_operand: function.operands.len() as u32,
-            operand_count: operands.len() as u32,
-        });
-        // A few pushes cost less than a call that copies.
-        for operand in operands {
-            function.operands.push(*operand);
-        }
-        NodeId::new(function.nodes.len() - 1)
+    pub(crate) fn push(&mut self, node: NewNode, operands: Operands) -> NodeId {
+        self.function.nodes.push(self.unused(node, operands));
+        self.count_uses(&operands)
     }
 
     /// Makes the last node a user of its operands, and gives it.
     #[inline(always)]
-    fn count_uses(&mut self, operands: &[NodeId]) -> NodeId {
-        for operand in operands {
-            let uses = &mut self.function.nodes[operand.index()].uses;
+    fn count_uses(&mut self, operands: &Operands) -> NodeId {
+        let function = &mut self.function;
+        for operand in operands.list(&function.far_operands) {
+            let uses = &mut function.nodes[operand.index()].uses;
             *uses = uses.saturating_add(1);
         }
-        NodeId::new(self.function.nodes.len() - 1)
+        NodeId::new(function.nodes.len() - 1)
     }
 }

@@ -12,7 +12,10 @@ const UNREACHED: u32 = u32::MAX;
 /// Predecessors, and the blocks that the entry reaches.
 #[derive(Clone, Debug)]
 pub struct Cfg {
-    predecessors: Vec<Vec<BlockId>>,
+    /// Those of each block, one block after another.
+    predecessors: Vec<BlockId>,
+    /// Where each block's start, and then where the last one's end.
+    starts: Vec<u32>,
     order: Vec<BlockId>,
     /// Each block's position in `order`.
     ranks: Vec<u32>,
@@ -28,15 +31,7 @@ impl Cfg {
     where
         I: DoubleEndedIterator<Item = BlockId>,
     {
-        let mut predecessors = vec![Vec::new(); count];
-        for block in (0..count).map(BlockId::new) {
-            for successor in successors(block) {
-                let list = &mut predecessors[successor.index()];
-                if list.last() != Some(&block) {
-                    list.push(block);
-                }
-            }
-        }
+        let (predecessors, starts) = predecessors(count, &successors);
         let mut ranks = vec![UNREACHED; count];
         let mut order = Vec::with_capacity(count);
         let mut path = Vec::new();
@@ -63,6 +58,7 @@ impl Cfg {
         }
         Cfg {
             predecessors,
+            starts,
             order,
             ranks,
         }
@@ -70,7 +66,8 @@ impl Cfg {
 
     /// The distinct blocks that branch to `block`, reachable or not, in ascending order.
     pub fn predecessors(&self, block: BlockId) -> &[BlockId] {
-        &self.predecessors[block.index()]
+        &self.predecessors
+            [self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
     }
 
     /// The reachable blocks, each after those that dominate it.
@@ -118,6 +115,31 @@ impl Cfg {
         }
         parents
     }
+}
+
+/// The distinct edges' sources, sorted by their targets, and where those of each target start.
+fn predecessors<I: Iterator<Item = BlockId>>(
+    count: usize,
+    successors: impl Fn(BlockId) -> I,
+) -> (Vec<BlockId>, Vec<u32>) {
+    let (mut edges, mut starts) = (Vec::new(), vec![0; count + 1]);
+    // Until the edges are known, this has each target's latest source, counted from 1.
+    for block in (0..count).map(BlockId::new) {
+        for target in successors(block) {
+            if core::mem::replace(&mut starts[target.index()], block.0 + 1) != block.0 + 1 {
+                edges.push((block, target));
+            }
+        }
+    }
+    starts.fill(0);
+    edges.iter().for_each(|(_, to)| starts[to.index()] += 1);
+    (0..count).for_each(|block| starts[block + 1] += starts[block]);
+    let mut sources = vec![BlockId(0); edges.len()];
+    for (source, target) in edges.into_iter().rev() {
+        starts[target.index()] -= 1;
+        sources[starts[target.index()] as usize] = source;
+    }
+    (sources, starts)
 }
 
 /// Answers questions of dominance in constant time.

@@ -8,7 +8,7 @@
 use alloc::vec::Vec;
 use core::ops::{Index, Range};
 
-use super::{Access, Effects, Flags, NewNode, Op, Signature, Type};
+use super::{Access, Effects, Flags, NewNode, Op, Operands, Signature, Type};
 
 crate::dense_id! {
     /// A node, and the value that is its first result.
@@ -42,11 +42,22 @@ pub struct Node {
     pub line: u32,
     /// How many operands refer to it.
     pub uses: u32,
-    pub(super) first_operand: u32,
-    pub(super) operand_count: u32,
+    pub(crate) operands: Operands,
 }
 
 impl Node {
+    /// Everything but its operands, to build one like it.
+    #[inline]
+    pub fn template(&self) -> NewNode {
+        NewNode {
+            op: self.op,
+            ty: self.ty,
+            flags: self.flags,
+            effects: self.effects,
+            payload: self.payload,
+        }
+    }
+
     /// The memory operand of a node whose operation accesses memory.
     #[inline]
     pub fn access(&self) -> Access {
@@ -67,7 +78,8 @@ pub struct Function {
     pub signature: Signature,
     pub slots: Vec<StackSlot>,
     pub(crate) nodes: Vec<Node>,
-    pub(super) operands: Vec<NodeId>,
+    /// Those of the nodes that have too many to hold them.
+    pub(crate) far_operands: Vec<NodeId>,
     /// A phi's payload is where its predecessors start in this list.
     pub(super) phi_blocks: Vec<BlockId>,
     pub(super) block_starts: Vec<u32>,
@@ -77,6 +89,12 @@ impl Function {
     #[inline]
     pub fn node_count(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// The nodes themselves, for a search that needs no ids.
+    #[inline]
+    pub fn node_list(&self) -> &[Node] {
+        &self.nodes
     }
 
     /// All nodes, block after block.
@@ -116,22 +134,20 @@ impl Function {
     }
 
     #[inline]
-    fn operands_of(&self, node: &Node) -> &[NodeId] {
-        &self.operands[node.first_operand as usize..][..node.operand_count as usize]
+    pub(crate) fn operands_of<'a>(&'a self, node: &'a Node) -> &'a [NodeId] {
+        node.operands.list(&self.far_operands)
     }
 
     /// The operand at `index`, if the node has so many.
     #[inline]
     pub fn operand(&self, node: NodeId, index: usize) -> Option<NodeId> {
-        let node = &self[node];
-        (index < node.operand_count as usize)
-            .then(|| self.operands[node.first_operand as usize + index])
+        self.operands(node).get(index).copied()
     }
 
     /// The predecessor that each operand of a phi comes from.
     pub fn phi_blocks(&self, phi: NodeId) -> &[BlockId] {
         let phi = &self[phi];
-        &self.phi_blocks[phi.payload as usize..][..phi.operand_count as usize]
+        &self.phi_blocks[phi.payload as usize..][..phi.operands.count()]
     }
 
     /// Each operand of a phi, after the predecessor that it comes from.
@@ -174,21 +190,7 @@ impl Function {
     /// Everything about a node but its operands, to build one like it.
     #[inline]
     pub fn template(&self, node: NodeId) -> NewNode {
-        let Node {
-            op,
-            ty,
-            flags,
-            effects,
-            payload,
-            ..
-        } = self[node];
-        NewNode {
-            op,
-            ty,
-            flags,
-            effects,
-            payload,
-        }
+        self[node].template()
     }
 
     /// For each node, how many operands of live nodes refer to it. A node is live if it is
@@ -197,7 +199,8 @@ impl Function {
         let mut uses = alloc::vec![0; self.nodes.len()];
         // One pass from the end finds all but the nodes that only phis keep alive.
         let mut behind: Vec<NodeId> = Vec::new();
-        for (index, node) in self.nodes.iter().enumerate().rev() {
+        for index in (0..self.nodes.len()).rev() {
+            let node = &self.nodes[index];
             if uses[index] == 0 && node.effects != Effects::Ordered {
                 continue;
             }

@@ -7,6 +7,7 @@ mod function;
 mod memory;
 mod module;
 mod op;
+mod operands;
 mod sharing;
 mod shorthand;
 mod types;
@@ -22,6 +23,7 @@ pub use module::{
     ShaderStage, Signature, SymbolId,
 };
 pub use op::{Op, OpClass};
+pub(crate) use operands::Operands;
 pub use types::Type;
 pub(crate) use verify::check_node;
 pub use verify::{VerifyError, verify, verify_module};

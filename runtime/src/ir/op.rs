@@ -297,6 +297,16 @@ operations! {
     LANE_BARRIER = "lane_barrier", Effect, 0;
 }
 
+/// Nearly every step asks for the class, so that has a dense list of its own.
+const CLASSES: &[OpClass] = &{
+    let (mut classes, mut index) = ([OpClass::Declared; FIRST_DECLARED as usize], 0);
+    while index < GENERIC.len() {
+        classes[index] = GENERIC[index].class;
+        index += 1;
+    }
+    classes
+};
+
 /// Leaves room for generic operations to be added without renumbering declared ones.
 const FIRST_DECLARED: u16 = 256;
 
@@ -335,7 +345,9 @@ impl Op {
 
     #[inline]
     pub fn class(self) -> OpClass {
-        self.info().map_or(OpClass::Declared, |info| info.class)
+        *CLASSES
+            .get(usize::from(self.0))
+            .unwrap_or(&OpClass::Declared)
     }
 
     /// The number of operands, where that is fixed.

@@ -5,8 +5,9 @@
 
 use alloc::vec::Vec;
 
-use super::{Function, NewNode, NodeId, Op};
+use super::{Function, Node, NodeId, Op};
 
+/// No function has such a node.
 const VACANT: NodeId = NodeId(u32::MAX);
 
 #[derive(Debug)]
@@ -39,9 +40,9 @@ impl Sharing {
     /// Flags are left out, so nodes that differ only in them are equal. So are those that differ
     /// in the order of operands that commute.
     #[inline(always)]
-    pub fn find(&self, function: &Function, node: NewNode, operands: &[NodeId]) -> Bucket {
+    pub fn find(&self, function: &Function, node: &Node) -> Bucket {
         let mask = self.buckets.len() - 1;
-        let mut index = hash(node, operands) & mask;
+        let mut index = hash(function, node) & mask;
         loop {
             let id = self.buckets[index];
             if id == VACANT {
@@ -49,7 +50,7 @@ impl Sharing {
             }
             if let Some(other) = function.nodes.get(id.index())
                 && (other.op, other.ty, other.payload) == (node.op, node.ty, node.payload)
-                && are_equal(node.op, function.operands(id), operands)
+                && have_equal_operands(function, other, node)
             {
                 let equal = Some(id);
                 return Bucket { index, equal };
@@ -83,7 +84,7 @@ impl Sharing {
         let old = core::mem::replace(self, Sharing::with_capacity(self.buckets.len()));
         let is_there = |id: &NodeId| id.index() < function.node_count();
         for id in old.buckets.into_iter().filter(is_there) {
-            let bucket = self.find(function, function.template(id), function.operands(id));
+            let bucket = self.find(function, &function[id]);
             if bucket.equal.is_none_or(|equal| equal < id) {
                 self.buckets[bucket.index] = id;
                 self.room -= usize::from(bucket.equal.is_none());
@@ -94,30 +95,47 @@ impl Sharing {
 }
 
 #[inline(always)]
+fn have_equal_operands(function: &Function, one: &Node, other: &Node) -> bool {
+    one.operands == other.operands
+        || are_equal(
+            one.op,
+            function.operands_of(one),
+            function.operands_of(other),
+        )
+}
+
+#[inline(always)]
 fn are_equal(op: Op, these: &[NodeId], those: &[NodeId]) -> bool {
     match (these, those) {
         ([a, b, these @ ..], [c, d, those @ ..]) => {
             ((a, b) == (c, d) || ((a, b) == (d, c) && op.is_commutative()))
                 && these.iter().eq(those)
         }
-        _ => these.iter().eq(those),
+        _ => false,
     }
 }
 
 /// The order of the first two operands does not matter.
 #[inline(always)]
-fn hash(node: NewNode, operands: &[NodeId]) -> usize {
-    const ODD: u64 = 0xf135_7aea_2e62_a9c5;
-    let mix = |hash: u64, word: u64| (hash.rotate_left(26) ^ word).wrapping_mul(ODD);
-    let head = u64::from(node.op.0) << 16 | u64::from(node.ty.code());
-    let start = mix(head.wrapping_mul(ODD), node.payload);
-    let hash = match operands {
-        [] => start,
-        [only] => mix(start, only.0.into()),
-        [a, b, later @ ..] => {
-            let pair = u64::from(a.max(b).0) << 32 | u64::from(a.min(b).0);
-            (later.iter()).fold(mix(start, pair), |hash, it| mix(hash, it.0.into()))
-        }
+fn hash(function: &Function, node: &Node) -> usize {
+    let [a, b, c] = match node.operands.near() {
+        Some(near) => near.map(|id| id.0),
+        None => digest(function.operands_of(node)),
     };
-    (hash ^ hash >> 32).wrapping_mul(ODD).rotate_left(32) as usize
+    let pair = u64::from(a.max(b)) << 32 | u64::from(a.min(b));
+    let rest = u64::from(c) << 32 | u64::from(node.ty.code()) << 16 | u64::from(node.op.0);
+    mix(pair ^ node.payload, rest) as usize
+}
+
+/// The first two of many operands, and a hash of the others.
+#[inline(never)]
+fn digest(operands: &[NodeId]) -> [u32; 3] {
+    let later = (operands[2..].iter()).fold(0, |hash, it| mix(hash, it.0.into()));
+    [operands[0].0, operands[1].0, later as u32]
+}
+
+#[inline(always)]
+fn mix(a: u64, b: u64) -> u64 {
+    let product = u128::from(a ^ 0xf135_7aea_2e62_a9c5) * u128::from(b ^ 0x9e37_79b9_7f4a_7c15);
+    (product >> 64) as u64 ^ product as u64
 }

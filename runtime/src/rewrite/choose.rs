@@ -2,10 +2,10 @@
 
 use super::history::FAR;
 use super::recipe::{self, Ingredient};
-use super::sweep::{Origin, Stage, Sweep, Value};
+use super::sweep::{Fallible, Origin, Stage, Sweep, Value};
 use super::task::Task;
 use crate::graph::Analysed;
-use crate::ir::{NewNode, NodeId, Op};
+use crate::ir::{NewNode, NodeId, Op, Operands};
 use crate::matcher::{Match, Matcher};
 use crate::select::is_structural;
 use crate::table::{Phase, Site};
@@ -18,36 +18,33 @@ pub(super) struct Found {
 }
 
 impl Sweep<'_> {
+    /// Starts the task of the best rule for the last node, and says whether there is one.
     #[inline(always)]
-    pub(super) fn choose_rule(&mut self, root: NodeId, origin: Origin) -> Option<Found> {
+    pub(super) fn apply_rule(&mut self, root: NodeId, origin: Origin) -> Fallible<bool> {
         let sees_change = origin.change <= origin.sight && origin.change < FAR;
         let combines = sees_change || self.stage == Stage::Combining;
-        let expands = match self.stage {
-            Stage::Combining => false,
-            Stage::Expanding => true,
-            Stage::Settling => sees_change,
-        };
-        let mut sight = if combines { 0 } else { origin.sight };
-        if combines || expands {
-            self.scratch.matcher.forget_questions();
-            let mut found = combines.then(|| self.combine(root)).flatten();
-            if found.is_none() && expands {
-                found = self.expansion(root);
-            }
-            if found.is_some() {
-                return found;
-            }
-            let Matcher { depth, asked, .. } = &*self.scratch.matcher;
-            sight = sight.max((*depth).min(FAR.into()) as u8);
-            for node in asked.iter().filter(|node| **node <= root) {
-                self.history.note_answer(&self.builder.function, *node);
-            }
+        if !combines && self.stage == Stage::Settling {
+            self.history.set_sight(root, origin.sight);
+            return Ok(false);
         }
-        self.history.set_sight(root, sight);
-        None
+        self.scratch.matcher.forget_questions();
+        let mut found = if combines { self.combine(root) } else { None };
+        if found.is_none() && self.stage != Stage::Combining {
+            found = self.expansion(root);
+        }
+        if let Some(found) = found {
+            return self.start_task(found, root).map(|()| true);
+        }
+        let Matcher { depth, asked, .. } = &*self.scratch.matcher;
+        for node in asked.iter().filter(|node| **node <= root) {
+            self.history.note_answer(&self.builder.function, *node);
+        }
+        let earlier = if combines { 0 } else { origin.sight };
+        (self.history).set_sight(root, earlier.max((*depth).min(FAR.into()) as u8));
+        Ok(false)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn combine(&mut self, root: NodeId) -> Option<Found> {
         let mut found = self.search(Phase::Combine, root, false)?;
         while self.stage != Stage::Combining
@@ -58,7 +55,7 @@ impl Sweep<'_> {
         Some(found)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn expansion(&mut self, root: NodeId) -> Option<Found> {
         let found = self.search(Phase::Expand, root, false)?;
         (!self.is_selectable(root)).then_some(found)
@@ -116,7 +113,7 @@ impl Sweep<'_> {
             let slot = self.scratch.matcher.slots[captures.byte()];
             let constant = NewNode::new(Op::CONSTANT, slot.ty).payload(slot.bits);
             let node = slot.node(root).filter(|node| *node < root);
-            let node = node.unwrap_or_else(|| self.builder.push(constant, &[]));
+            let node = node.unwrap_or_else(|| self.builder.push(constant, Operands::default()));
             self.values.push(Value::changed(node));
         }
         let mut nodes_left = task.code.number();
@@ -132,16 +129,17 @@ impl Sweep<'_> {
 
     fn try_next_node(&mut self, task: &mut Task) -> Option<bool> {
         let values = &self.values[task.first_value..];
-        self.operands.clear();
+        let mut operands = Operands::default();
+        let far = &mut self.builder.function.far_operands;
         let (ingredient, uses) = recipe::read_node(&mut task.code, task.matched, |reference| {
-            self.operands.push(values.get(reference)?.node);
+            operands.push(values.get(reference)?.node, far);
             Some(())
         })?;
         let node = match ingredient {
             Ingredient::Constant(ty, bits) => NewNode::new(Op::CONSTANT, ty).payload(bits as u64),
             Ingredient::Node(node) => node,
         };
-        let id = (self.builder).push(node.with_generic_effects(), &self.operands);
+        let id = (self.builder).push(node.with_generic_effects(), operands);
         self.values.push(Value::changed(id));
         self.builder.function.hold(id, uses.given(1));
         let needs_no_rule = node.op == Op::CONSTANT || is_structural(node.op);

@@ -37,6 +37,14 @@ pub(super) struct History {
 }
 
 impl History {
+    /// With room for the successor of a function of so many nodes.
+    pub fn with_capacity(nodes: usize) -> History {
+        History {
+            sights: alloc::vec![FAR; 2 * nodes],
+            answers: Vec::with_capacity(nodes / 2),
+        }
+    }
+
     #[inline]
     pub fn sight(&self, node: NodeId) -> Depth {
         self.sights.get(node.index()).copied().unwrap_or(FAR)
@@ -44,9 +52,15 @@ impl History {
 
     #[inline]
     pub fn set_sight(&mut self, node: NodeId, sight: Depth) {
-        if node.index() >= self.sights.len() {
-            self.sights.resize(2 * node.index() + 64, FAR);
+        match self.sights.get_mut(node.index()) {
+            Some(place) => *place = sight,
+            None => self.grow(node, sight),
         }
+    }
+
+    #[cold]
+    fn grow(&mut self, node: NodeId, sight: Depth) {
+        self.sights.resize(2 * node.index() + 64, FAR);
         self.sights[node.index()] = sight;
     }
 

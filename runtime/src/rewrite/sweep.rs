@@ -6,7 +6,7 @@ use super::RewriteError;
 use super::history::{Depth, FAR, History};
 use super::task::Task;
 use crate::facts::Facts;
-use crate::ir::{Builder, Effects, Function, NewNode, NodeId, Op};
+use crate::ir::{Builder, Effects, Function, Node, NodeId, Op};
 use crate::matcher::Slot;
 use crate::select::{Scratch, Selector};
 
@@ -35,6 +35,11 @@ pub(super) struct Value {
 
 impl Value {
     pub const NONE: Value = Value::changed(Slot::NO_NODE);
+    /// What an old node is until it is copied.
+    const PENDING: Value = Value {
+        change: FAR,
+        ..Value::NONE
+    };
 
     pub const fn changed(node: NodeId) -> Value {
         Value {
@@ -48,9 +53,6 @@ impl Value {
 /// What is known of a node that is about to be made.
 #[derive(Clone, Copy)]
 pub(super) struct Origin {
-    pub uses: u32,
-    /// The `later` of its first operand.
-    pub later: u32,
     pub change: Depth,
     /// How deep rules looked when they last failed on it.
     pub sight: Depth,
@@ -70,7 +72,8 @@ pub(super) struct Sweep<'a> {
     /// Those of each task, one task after another.
     pub values: Vec<Value>,
     pub later_results: Vec<NodeId>,
-    pub operands: Vec<NodeId>,
+    /// Nodes whose operands are about to lose a use.
+    pub dead: Vec<NodeId>,
 }
 
 /// A function between sweeps. Only its live nodes count as users.
@@ -98,60 +101,81 @@ impl<'a> Sweep<'a> {
             stage,
             facts,
             scratch,
-            builder: Builder::replacing(&old.function),
-            history: History::default(),
+            builder: Builder::succeeding(&old.function, signature),
+            history: History::with_capacity(old.function.node_count()),
             quiet_from: NodeId(0),
             tasks: Vec::new(),
             values: Vec::new(),
             later_results: Vec::new(),
-            operands: Vec::new(),
+            dead: Vec::new(),
         };
-        sweep.builder.function.signature = signature;
         let copies = sweep.copy_nodes(&old)?;
         sweep.finish(&old, &copies)
     }
 
     fn copy_nodes(&mut self, earlier: &Swept) -> Fallible<Vec<Value>> {
         let old = &earlier.function;
-        let mut copies = alloc::vec![Value::NONE; old.node_count()];
-        let mut outdated = earlier.outdated.iter().copied().peekable();
+        let mut copies = alloc::vec![Value::PENDING; old.node_count()];
+        for node in &earlier.outdated {
+            copies[node.index()].change = 0;
+        }
         let budget = MAX_REWRITES + 4 * old.node_count();
         for block in old.blocks() {
             self.builder.start_block(block);
             self.quiet_from = self.next_node();
             for id in old.block_nodes(block).filter(|id| old.is_live(*id)) {
-                let node = &old[id];
-                self.builder.set_line(node.line);
-                let change = outdated.next_if_eq(&id).map_or(FAR, |_| 0);
-                if node.op == Op::PHI {
-                    let phi = self.builder.phi(node.ty);
-                    self.builder.function.hold(phi, node.uses);
-                    copies[id.index()] = Value {
-                        change,
-                        ..Value::changed(phi)
-                    };
-                    continue;
-                }
-                let mut origin = Origin {
-                    uses: node.uses,
-                    later: u32::MAX,
-                    change,
+                let origin = Origin {
+                    change: copies[id.index()].change,
                     sight: earlier.history.sight(id),
                 };
-                self.operands.clear();
-                self.operands.extend(old.operands(id).iter().map(|operand| {
-                    let copy = copies[operand.index()];
-                    origin.change = origin.change.min(copy.change.saturating_add(1));
-                    origin.later = copy.later;
-                    copy.node
-                }));
-                copies[id.index()] = match self.make(old.template(id), origin)? {
+                copies[id.index()] = match self.copy_node(old, &old[id], origin, &copies)? {
                     Some(value) => value,
-                    None => self.follow_recipes(budget, node.line)?,
+                    None => self.follow_recipes(budget, old[id].line)?,
                 };
             }
         }
         Ok(copies)
+    }
+
+    #[inline(always)]
+    fn copy_node(
+        &mut self,
+        old: &Function,
+        node: &Node,
+        mut origin: Origin,
+        copies: &[Value],
+    ) -> Fallible<Option<Value>> {
+        self.builder.set_line(node.line);
+        if node.op == Op::PHI {
+            let phi = self.builder.phi(node.ty);
+            self.builder.function.hold(phi, node.uses);
+            return Ok(Some(Value {
+                change: origin.change,
+                ..Value::changed(phi)
+            }));
+        }
+        if node.op == Op::RESULT
+            && let Some(whole) = old.operands_of(node).last()
+            && let Some(result) = self.split_result(node, copies[whole.index()].later)?
+        {
+            return Ok(Some(result));
+        }
+        let (mut nearest, mut is_missing) = (FAR, false);
+        let far = (
+            &old.far_operands[..],
+            &mut self.builder.function.far_operands,
+        );
+        let operands = node.operands.map(far, |operand| {
+            let copy = &copies[operand.index()];
+            nearest = nearest.min(copy.change);
+            is_missing |= copy.node == Slot::NO_NODE;
+            copy.node
+        });
+        if is_missing {
+            return Err(RewriteError::DamagedTable);
+        }
+        origin.change = origin.change.min(nearest.saturating_add(1));
+        self.make(&Node { operands, ..*node }, origin)
     }
 
     fn finish(mut self, earlier: &Swept, copies: &[Value]) -> Fallible<Swept> {
@@ -181,46 +205,60 @@ impl<'a> Sweep<'a> {
         NodeId::new(self.builder.function.node_count())
     }
 
-    /// Adds a node over `self.operands`, whose uses it takes over. If a rule applies to it, this
-    /// starts a task and gives no value yet.
-    #[inline(always)]
-    pub fn make(&mut self, node: NewNode, origin: Origin) -> Fallible<Option<Value>> {
-        if node.op == Op::RESULT && origin.later != u32::MAX {
-            let index = (origin.later as usize).wrapping_add(node.payload as usize);
-            let result = self.later_results.get(index.wrapping_sub(1));
-            let result = *result.ok_or(RewriteError::DamagedTable)?;
-            self.builder.function.hold(result, origin.uses);
-            return Ok(Some(Value::changed(result)));
-        }
-        let next = self.next_node();
-        if self.operands.iter().any(|operand| *operand >= next) {
-            return Err(RewriteError::DamagedTable);
-        }
-        // Operands that are as they were have not folded before, and will not now.
-        let folded = (origin.change <= 1).then(|| self.builder.fold(node, &self.operands));
-        let existing = folded.flatten();
-        if let Some(id) = existing.or_else(|| self.builder.share_or_append(node, &self.operands)) {
-            let function = &mut self.builder.function;
-            match id < next {
-                true => function.revive(id, origin.uses),
-                false => function.hold(id, origin.uses),
-            }
-            function.release(&mut self.operands);
-            return Ok(Some(Value::changed(id)));
-        }
-        self.builder.function.hold(next, origin.uses);
-        if node.op != Op::CONSTANT
-            && let Some(found) = self.choose_rule(next, origin)
-        {
-            self.start_task(found, next, origin.uses)?;
+    /// The value of a `result` node, if a rule has split the results of its operand.
+    pub fn split_result(&mut self, node: &Node, later: u32) -> Fallible<Option<Value>> {
+        if later == u32::MAX {
             return Ok(None);
         }
-        if self.builder.function[next].effects == Effects::Ordered {
+        let index = (later as usize).wrapping_add(node.payload as usize);
+        let result = self.later_results.get(index.wrapping_sub(1));
+        let result = *result.ok_or(RewriteError::DamagedTable)?;
+        self.builder.function.hold(result, node.uses);
+        Ok(Some(Value::changed(result)))
+    }
+
+    /// Adds a node with its uses, which takes over one use of each operand. If a rule applies to
+    /// it, this starts a task and gives no value yet.
+    #[inline(always)]
+    pub fn make(&mut self, node: &Node, origin: Origin) -> Fallible<Option<Value>> {
+        let next = self.next_node();
+        // Operands that are as they were have not folded before, and will not now.
+        if origin.change <= 1
+            && (self.builder).may_fold(node.op, self.builder.function.operands_of(node))
+            && let Some(folded) = self.fold(node)
+        {
+            return Ok(Some(self.stand_in(folded, node, next)));
+        }
+        if let Some(existing) = self.builder.share_or_append(node) {
+            return Ok(Some(self.stand_in(existing, node, next)));
+        }
+        if node.op != Op::CONSTANT && self.apply_rule(next, origin)? {
+            return Ok(None);
+        }
+        if node.effects == Effects::Ordered {
             self.quiet_from = self.next_node();
         }
         Ok(Some(Value {
             change: origin.change,
             ..Value::changed(next)
         }))
+    }
+
+    #[inline(never)]
+    fn fold(&mut self, node: &Node) -> Option<NodeId> {
+        let near = node.operands.near()?;
+        (self.builder).fold(node.template(), &near[..node.operands.count()])
+    }
+
+    /// Gives the uses of a node that is not added to an equal one.
+    #[inline(never)]
+    fn stand_in(&mut self, equal: NodeId, node: &Node, first_new: NodeId) -> Value {
+        let function = &mut self.builder.function;
+        match equal < first_new {
+            true => function.revive(equal, node.uses),
+            false => function.hold(equal, node.uses),
+        }
+        function.release(node.operands, &mut self.dead);
+        Value::changed(equal)
     }
 }

@@ -6,7 +6,7 @@ use super::choose::Found;
 use super::recipe::{self, Ingredient, Matched, Uses};
 use super::sweep::{Fallible, MAX_REWRITES, Origin, Sweep, Value};
 use super::{Rewrite, RewriteError};
-use crate::ir::{Access, NodeId};
+use crate::ir::{Access, Node, NodeId, Op, Operands};
 use crate::table::Reader;
 
 /// A recipe that is being followed.
@@ -47,19 +47,23 @@ impl<'a> Sweep<'a> {
 
     /// Replaces the root, which is the last node, by a task.
     #[inline(never)]
-    pub(super) fn start_task(&mut self, found: Found, root: NodeId, uses: u32) -> Fallible<()> {
+    pub(super) fn start_task(&mut self, found: Found, root: NodeId) -> Fallible<()> {
         let (mut task, mut captures) = self.open_recipe(found, root);
-        let function = &self.builder.function;
+        let Node {
+            op,
+            ty,
+            line,
+            uses,
+            operands,
+            ..
+        } = self.builder.function[root];
         self.scratch.rewrites.push(Rewrite {
             phase: found.phase,
             site: found.site,
-            op: function[root].op,
-            ty: function[root].ty,
-            line: function[root].line,
+            op,
+            ty,
+            line,
         });
-        self.operands.clear();
-        self.operands
-            .extend(function.operands(root).iter().copied());
         self.builder.withdraw_last();
         self.facts.forget_from(root);
         for _ in 0..captures.byte() {
@@ -72,7 +76,7 @@ impl<'a> Sweep<'a> {
             (self.builder.function).hold(node, Uses(task.code.number()).given(uses));
             self.values.push(Value::changed(node));
         }
-        self.builder.function.release(&mut self.operands);
+        self.builder.function.release(operands, &mut self.dead);
         (task.nodes_left, task.root_uses) = (task.code.number(), uses);
         self.tasks.push(task);
         Ok(())
@@ -107,11 +111,13 @@ impl<'a> Sweep<'a> {
     fn make_next(&mut self) -> Option<Fallible<Option<Value>>> {
         let task = self.tasks.last_mut()?;
         let (values, mut later) = (&self.values[task.first_value..], u32::MAX);
-        self.operands.clear();
+        let (mut operands, mut is_missing) = (Operands::default(), false);
+        let far = &mut self.builder.function.far_operands;
         let (ingredient, uses) = recipe::read_node(&mut task.code, task.matched, |reference| {
             let value = values.get(reference)?;
             later = value.later;
-            self.operands.push(value.node);
+            is_missing |= value.node == Value::NONE.node;
+            operands.push(value.node, far);
             Some(())
         })?;
         let uses = uses.given(task.root_uses);
@@ -121,14 +127,20 @@ impl<'a> Sweep<'a> {
                 self.builder.function.hold(constant, uses);
                 Ok(Some(Value::changed(constant)))
             }
+            Ingredient::Node(_) if is_missing => return None,
             Ingredient::Node(node) => {
-                let origin = Origin {
-                    uses,
-                    later,
-                    change: 0,
-                    sight: 0,
-                };
-                self.make(node, origin)
+                let node = self.builder.unused(node.with_generic_effects(), operands);
+                let node = Node { uses, ..node };
+                if node.op == Op::RESULT && later != u32::MAX {
+                    return Some(self.split_result(&node, later));
+                }
+                self.make(
+                    &node,
+                    Origin {
+                        change: 0,
+                        sight: 0,
+                    },
+                )
             }
         })
     }

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use crate::ir::{Effects, Function, NodeId, Op};
+use crate::ir::{Effects, Function, NodeId, Op, Operands};
 
 impl Function {
     #[inline]
@@ -31,15 +31,21 @@ impl Function {
         self.hold(node, uses);
     }
 
-    /// Takes one use from each of `pending`, and from the operands of those that die of it.
-    #[inline]
-    pub(super) fn release(&mut self, pending: &mut Vec<NodeId>) {
-        while let Some(id) = pending.pop() {
-            let node = &mut self.nodes[id.index()];
-            let dies = node.uses == 1 && node.effects != Effects::Ordered && node.op != Op::PHI;
-            node.uses = node.uses.saturating_sub(1);
-            if dies {
-                pending.extend(self.operands(id).iter().copied());
+    /// Takes one use from each of `operands`, and from the operands of those that die of it.
+    /// `dead` is empty before and after.
+    #[inline(always)]
+    pub(super) fn release(&mut self, mut operands: Operands, dead: &mut Vec<NodeId>) {
+        loop {
+            for id in operands.list(&self.far_operands) {
+                let node = &mut self.nodes[id.index()];
+                if node.uses == 1 && node.effects != Effects::Ordered && node.op != Op::PHI {
+                    dead.push(*id);
+                }
+                node.uses = node.uses.saturating_sub(1);
+            }
+            match dead.pop() {
+                Some(id) => operands = self[id].operands,
+                None => return,
             }
         }
     }
