@@ -62,7 +62,7 @@ pub fn read_module(
     file: FileId,
     sources: &Sources,
     declared: &[Operation],
-    options: Options,
+    pointer_width: Option<u32>,
 ) -> Result<Reading> {
     let name = sources.name(file);
     if name.ends_with(".td") {
@@ -71,6 +71,8 @@ pub fn read_module(
         return Err(error.help(help).into());
     }
     if !is_dag(name, sources.text(file)) {
+        let mut options = Options::default();
+        options.pointer_width = pointer_width.unwrap_or(options.pointer_width);
         return Ok(read_each(sources, file, options)?);
     }
     let module = text::parse(sources.text(file), declared).map_err(|error| {

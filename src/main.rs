@@ -2,7 +2,9 @@
 
 mod commands;
 mod cover;
+mod functions;
 mod input;
+mod job;
 mod misses;
 mod output;
 mod patterns;

@@ -6,7 +6,6 @@ use dagsel_diagnostics::{Diagnostic, FileId, Sources};
 use dagsel_matcher_gen::rules::RuleSet;
 use dagsel_matcher_gen::table::{Details, encode};
 use dagsel_matcher_gen::{Analysis, Options, Records};
-use dagsel_passes::Settings;
 use dagsel_runtime::table::{Table, TableError};
 
 use crate::{Result, input};
@@ -38,9 +37,11 @@ impl PatternFile {
 
     pub fn check(&self, sources: &mut Sources) -> Result<Analysis> {
         let root = input::read_text(&self.file, sources)?;
-        let mut analysis = dagsel_matcher_gen::check(sources, root, &self.search.options());
-        analysis.check_passes(|it| Some(Settings::new(it).err()?.message));
-        Ok(analysis)
+        Ok(dagsel_matcher_gen::check(
+            sources,
+            root,
+            &self.search.options(),
+        ))
     }
 
     /// Like [`Self::rules`], but all that [`Self::check`] finds counts.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use dagsel_diagnostics::{Diagnostic, Sources, nearest};
+use dagsel_runtime::description::Description;
 use dagsel_runtime::table::{Table, TableError};
 use dagsel_targets::{Compiler, shipped_tables};
 
@@ -62,6 +63,14 @@ impl Tables {
         Ok(match &self.given {
             None => shipped_tables().collect(),
             Some(bytes) => vec![Table::new(bytes)?],
+        })
+    }
+
+    /// That of `--patterns`, or else an empty one.
+    pub fn given_description(&self) -> Result<Description> {
+        Ok(match &self.given {
+            None => Description::default(),
+            Some(bytes) => Table::new(bytes)?.description()?,
         })
     }
 

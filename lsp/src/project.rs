@@ -5,7 +5,6 @@ use std::path::Path;
 
 use dagsel_diagnostics::{FileId, Sources, Span};
 use dagsel_matcher_gen::{Analysis, Binding, Name, check_with};
-use dagsel_passes::Settings;
 
 use crate::files::Files;
 
@@ -22,8 +21,7 @@ pub fn touches(cursor: Span, span: Span) -> bool {
 impl Project {
     pub fn check(mut files: &Files, root: &Path) -> Project {
         let ((mut sources, root), defines) = (files.start(root), &files.options.defines);
-        let mut analysis = check_with(&mut sources, root, &mut files, defines);
-        analysis.check_passes(|it| Some(Settings::new(it).err()?.message));
+        let analysis = check_with(&mut sources, root, &mut files, defines);
         Project { sources, analysis }
     }
 

@@ -59,7 +59,11 @@ fn each_wrong_pass_has_its_place() {
     let passes =
         "def : Pass<\"inline\", [-1]>;\ndef : Pass<\"simplify\">;\ndef : Pass<\"unroll\">;";
     folder.write("passes.td", format!("include \"toy.td\"\n{passes}\n"));
-    assert_snapshot!(folder.error("check passes.td"));
+    let errors = folder.error("check passes.td");
+    assert_snapshot!(errors);
+    assert_eq!(folder.error("table passes.td"), errors);
+    let built = dagsel_matcher_gen::build::generate(folder.path("passes.td"), &Default::default());
+    assert!(built.unwrap_err().to_string().contains("no pass `unroll`"));
 }
 
 #[test]

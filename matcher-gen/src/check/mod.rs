@@ -9,10 +9,7 @@ mod ties;
 mod unify;
 mod unused;
 
-use std::iter::zip;
-
 use dagsel_diagnostics::{Diagnostic, FileId, Sources};
-use dagsel_runtime::description::Description;
 use dagsel_tablegen::{Loader, Name, Records};
 
 use crate::Options;
@@ -39,19 +36,6 @@ pub struct Analysis {
 impl Analysis {
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
-    }
-
-    /// Adds an error at each `Pass` record in which `fault` finds one. Only the crate of passes
-    /// knows them, so `fault` is given a description with that one pass.
-    pub fn check_passes(&mut self, fault: impl Fn(&Description) -> Option<String>) {
-        for (pass, span) in zip(&self.rules.description.passes, &self.annotations.passes) {
-            let alone = Description {
-                passes: vec![pass.clone()],
-                ..Description::default()
-            };
-            let error = fault(&alone).map(|it| Diagnostic::error(it).label(*span, ""));
-            self.diagnostics.extend(error);
-        }
     }
 }
 

@@ -17,8 +17,6 @@ pub struct Annotations {
     pub bindings: BTreeMap<Span, Binding>,
     /// In order of instantiation.
     pub rules: Vec<WrittenRule>,
-    /// The record of each of the description's passes.
-    pub passes: Vec<Span>,
     /// The records that a term or an operand list names.
     pub used: FxHashSet<RecordId>,
 }

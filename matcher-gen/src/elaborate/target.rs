@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use dagsel_diagnostics::{Diagnostic, Span};
+use dagsel_passes::Settings;
 use dagsel_runtime::description::{
-    ClassId, FieldKind, PassSetting, Processor, ProcessorId, RegisterClass,
+    ClassId, Description, FieldKind, PassSetting, Processor, ProcessorId, RegisterClass,
 };
 use dagsel_runtime::ir::Type;
 use dagsel_tablegen::{Record, Records, Value};
@@ -129,11 +130,18 @@ impl<'r> Context<'r> {
     }
 
     pub fn pass(&mut self, record: Record<'r>) -> Fallible<()> {
-        self.set.description.passes.push(PassSetting {
+        let pass = PassSetting {
             name: record.text("Name")?.to_owned(),
             arguments: record.list("Arguments", Value::as_int)?,
-        });
-        self.annotate(|annotations| annotations.passes.push(record.span()));
+        };
+        let alone = Description {
+            passes: vec![pass],
+            ..Description::default()
+        };
+        if let Err(fault) = Settings::new(&alone) {
+            return fail(record.span(), fault.message);
+        }
+        self.set.description.passes.extend(alone.passes);
         Ok(())
     }
 }

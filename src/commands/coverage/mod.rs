@@ -11,7 +11,7 @@ use dagsel_runtime::description::RuleId;
 use dagsel_targets::Compiler;
 use dagsel_verify::explain::Explainer;
 
-use super::select::Input;
+use crate::functions::Functions;
 use crate::patterns::warn;
 use crate::processor::{TableOptions, Tables};
 use crate::rulebook::Rulebook;
@@ -38,7 +38,7 @@ pub struct Options {
     #[arg(long, value_enum, default_value_t)]
     emit: Emit,
     /// Write to this file instead of standard output
-    #[arg(short, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 }
 
@@ -130,7 +130,7 @@ fn count(
 ) -> Result<()> {
     let (file, explainer) = (input::read_text(path, sources)?, Explainer::new(&book.set));
     for (compiler, column) in compilers.iter().zip(columns) {
-        let input = Input::read(file, sources, compiler, &[])?;
+        let input = Functions::read(file, sources, compiler, &[])?;
         let outcomes = input.each(|function, scratch| {
             let trace = misses::trace(compiler, &input.module, function, scratch);
             Ok(match trace {

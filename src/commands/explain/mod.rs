@@ -3,8 +3,6 @@
 mod account;
 mod lines;
 
-use std::path::PathBuf;
-
 use dagsel_diagnostics::Sources;
 use dagsel_runtime::analysis::Analysis;
 use dagsel_runtime::rewrite::Stages;
@@ -12,23 +10,15 @@ use dagsel_runtime::select::Scratch;
 use dagsel_verify::explain::Explainer;
 use dagsel_verify::trace::Trace;
 
-use super::select::Input;
-use crate::processor::TableOptions;
-use crate::simd::SimdOption;
+use crate::functions::Functions;
+use crate::job::Job;
 use crate::{Result, input, misses, output};
 use account::Account;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A `.ll` or `.dag` file; `-` is standard input
-    file: PathBuf,
-    /// The processor to select for; `dagsel cpus` lists them
-    #[arg(long)]
-    cpu: String,
     #[command(flatten)]
-    table: TableOptions,
-    #[command(flatten)]
-    simd: SimdOption,
+    job: Job,
     /// Explain only this function; may be repeated
     #[arg(long = "function", value_name = "NAME")]
     functions: Vec<String>,
@@ -44,12 +34,14 @@ pub struct Options {
 }
 
 pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
-    let tables = options.table.load(sources)?;
-    let compiler = tables.compiler(&options.cpu)?;
+    let job = &options.job;
+    let tables = job.table.load(sources)?;
+    let compiler = tables.compiler(&job.cpu)?;
     let book = tables.rulebook(&compiler)?;
-    let file = input::read_text(&options.file, sources)?;
-    let mut input = Input::read(file, sources, &compiler, &options.functions)?;
-    (options.simd).apply(&mut input.module, Some(&compiler), file, sources)?;
+    let file = input::read_text(&job.file, sources)?;
+    let mut input = Functions::read(file, sources, &compiler, &options.functions)?;
+    job.simd
+        .apply(&mut input.module, Some(&compiler), file, sources)?;
     let text: Vec<_> = sources.text(file).lines().collect();
     let wanted = lines::wanted(&text, &options.values, &options.lines)?;
 

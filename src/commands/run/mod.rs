@@ -12,21 +12,15 @@ use dagsel_verify::simulate::{Argument, Grid, Launch};
 use self::program::Program;
 use self::reply::Reply;
 use crate::cover::CoverOption;
-use crate::processor::TableOptions;
-use crate::simd::SimdOption;
+use crate::job::Job;
 use crate::{Result, input, output};
 
 #[derive(clap::Args)]
+#[command(mut_arg("file", |it| it.help("A `.ll` or `.dag` file, or LLVM's R600 MIR; `-` is standard input")))]
+#[command(mut_arg("cpu", |it| it.help("The processor to select for; `generic` runs the input unselected")))]
 pub struct Options {
-    /// A `.ll` or `.dag` file, or LLVM's R600 MIR; `-` is standard input
-    file: PathBuf,
-    /// The processor to select for; `generic` runs the input unselected
-    #[arg(long)]
-    cpu: String,
     #[command(flatten)]
-    table: TableOptions,
-    #[command(flatten)]
-    simd: SimdOption,
+    job: Job,
     #[command(flatten)]
     cover: CoverOption,
     /// The function to run
@@ -56,17 +50,22 @@ pub struct Options {
 }
 
 pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
-    let file = input::read_text(&options.file, sources)?;
+    let job = &options.job;
+    let file = input::read_text(&job.file, sources)?;
     let cases = match &options.batch {
         Some(path) => Some(batch::read(input::read_text(path, sources)?, sources)?),
         None => None,
     };
-    let tables = options.table.load(sources)?;
-    let compiler = match options.cpu.as_str() {
+    let tables = job.table.load(sources)?;
+    let compiler = match job.cpu.as_str() {
         "generic" => None,
         cpu => Some(options.cover.apply(tables.compiler(cpu)?)),
     };
-    let mut program = Program::read(file, sources, compiler, options.simd)?;
+    let description = match &compiler {
+        Some(compiler) => &compiler.description,
+        None => &tables.given_description()?,
+    };
+    let mut program = Program::read(file, sources, compiler.as_ref(), description, job.simd)?;
     let launch = Launch {
         grid: Grid::new(&options.global, &options.local, &options.offset)?,
         step_limit: options.step_limit,

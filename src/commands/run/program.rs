@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use dagsel_diagnostics::{Diagnostic, FileId, Sources, nearest};
-use dagsel_llvm_reader::{Options, Reading};
+use dagsel_llvm_reader::Reading;
+use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::Function;
 use dagsel_runtime::select::Scratch;
 use dagsel_targets::r600::read as mir;
@@ -19,7 +20,9 @@ pub struct Program<'a> {
     file: FileId,
     reading: Reading,
     /// Absent for the processor `generic`.
-    compiler: Option<Compiler<'a>>,
+    compiler: Option<&'a Compiler<'a>>,
+    /// It gives declared operations their meaning.
+    description: &'a Description,
     compiled: HashMap<String, Result<Compiled, Error>>,
 }
 
@@ -35,35 +38,36 @@ impl<'a> Program<'a> {
     pub fn read(
         file: FileId,
         sources: &'a mut Sources,
-        compiler: Option<Compiler<'a>>,
+        compiler: Option<&'a Compiler<'a>>,
+        description: &'a Description,
         simd: SimdOption,
     ) -> Result<Program<'a>> {
-        let target = compiler.as_ref().map(|compiler| compiler.target);
+        let target = compiler.map(|compiler| compiler.target);
         let (name, text) = (sources.name(file).to_owned(), sources.text(file));
         let ir = match (mir::is_mir(text), target) {
             (false, _) => file,
             (true, Some(Target::R600)) => sources.add(name, mir::embedded_ir(text)),
             (true, _) => return Err(format!("{name} is MIR, which needs an R600 processor").into()),
         };
-        let mut options = Options::default();
-        options.pointer_width =
-            (compiler.as_ref().and_then(Compiler::pointer_width)).unwrap_or(options.pointer_width);
-        let declared = compiler.as_ref().map(|it| &it.description.operations[..]);
-        let mut reading = input::read_module(ir, sources, declared.unwrap_or_default(), options)?;
-        simd.apply(&mut reading.module, compiler.as_ref(), ir, sources)?;
+        let pointer_width = compiler.and_then(Compiler::pointer_width);
+        let mut reading = input::read_module(ir, sources, &description.operations, pointer_width)?;
+        simd.apply(&mut reading.module, compiler, ir, sources)?;
         Ok(Program {
             reading,
             sources,
             file,
             compiler,
+            description,
             compiled: HashMap::new(),
         })
     }
 
     pub fn run(&mut self, kernel: &str, launch: &Launch) -> Result<Outcome, Error> {
         let module = &self.reading.module;
-        let Some(compiler) = &self.compiler else {
-            return simulate::run(module, self.function(kernel)?, launch).map_err(Error::Simulated);
+        let Some(compiler) = self.compiler else {
+            let function = self.function(kernel)?;
+            return simulate::run_with_operations(module, function, self.description, launch)
+                .map_err(Error::Simulated);
         };
         if !self.compiled.contains_key(kernel) {
             let compiled = self.compile(compiler, self.function(kernel)?);
@@ -109,7 +113,7 @@ impl<'a> Program<'a> {
     pub fn diagnose(&self, error: Error, kernel: &str, tables: &Tables) -> Diagnostic {
         let simulate::Error { message, place, .. } = match error {
             Error::Refused("select", error)
-                if let (Some(compiler), Ok(function)) = (&self.compiler, self.function(kernel)) =>
+                if let (Some(compiler), Ok(function)) = (self.compiler, self.function(kernel)) =>
             {
                 return misses::add_to(error, (tables, compiler), &self.reading.module, function);
             }

@@ -1,0 +1,114 @@
+//! The functions of an input file that a command works on.
+
+use dagsel_diagnostics::{Diagnostic, FileId, Sources};
+use dagsel_runtime::ir::{Function, Module};
+use dagsel_runtime::select::Scratch;
+use dagsel_targets::{Compiler, Error};
+use rayon::prelude::*;
+
+use crate::progress::Progress;
+use crate::{Result, input};
+
+/// Fewer nodes are done about as soon as threads have started.
+const PARALLEL_NODES: usize = 500;
+
+/// A module, and which of its functions to select.
+pub struct Functions<'a> {
+    pub module: Module,
+    wanted: Vec<usize>,
+    file: FileId,
+    sources: &'a Sources,
+}
+
+impl<'a> Functions<'a> {
+    /// With no `names`, every function is wanted that the target can call or launch.
+    pub fn read(
+        file: FileId,
+        sources: &'a Sources,
+        compiler: &Compiler,
+        names: &[String],
+    ) -> Result<Functions<'a>> {
+        let declared = &compiler.description.operations;
+        let reading = input::read_module(file, sources, declared, compiler.pointer_width())?;
+        let is_named = |name: &String| names.is_empty() || names.contains(name);
+        let refused = reading
+            .refused
+            .into_iter()
+            .filter(|refusal| is_named(&refusal.name));
+        let mut errors: Vec<_> = refused.map(|refusal| refusal.diagnostic).collect();
+        let module = reading.module;
+        if errors.is_empty() {
+            let missing = names.iter().filter(|name| module.function(name).is_none());
+            errors.extend(
+                missing.map(|name| Diagnostic::error(format!("there is no function `{name}`"))),
+            );
+        }
+        if !errors.is_empty() {
+            return Err(errors.into());
+        }
+        let entry_points = compiler.target.entry_points(&module);
+        let wanted = (module.functions.iter().zip(entry_points).enumerate())
+            .filter(|(_, (it, is_entry))| {
+                if names.is_empty() {
+                    *is_entry
+                } else {
+                    is_named(&it.signature.name)
+                }
+            })
+            .map(|(index, _)| index)
+            .collect();
+        Ok(Functions {
+            module,
+            wanted,
+            file,
+            sources,
+        })
+    }
+
+    /// Does each function, in parallel if that pays. Fails with every function's error.
+    pub fn each<T: Send>(
+        &self,
+        work: impl Fn(&Function, &mut Scratch) -> Result<T, Error> + Sync,
+    ) -> Result<Vec<T>> {
+        self.each_noting(work, |error, _| error)
+    }
+
+    /// Like [`Functions::each`], with a step that adds to the error of a function.
+    pub fn each_noting<T: Send>(
+        &self,
+        work: impl Fn(&Function, &mut Scratch) -> Result<T, Error> + Sync,
+        add_notes: impl Fn(Diagnostic, &Function) -> Diagnostic,
+    ) -> Result<Vec<T>> {
+        let functions = &self.module.functions;
+        let wanted = Vec::from_iter(self.wanted.iter().map(|index| &functions[*index]));
+        let nodes: usize = wanted.iter().map(|it| it.node_count()).sum();
+        let progress = Progress::new(nodes);
+        let work = |scratch: &mut Scratch, it| {
+            let outcome = progress.count(it, work(it, scratch));
+            outcome.map_err(|error| (error, it))
+        };
+        let outcomes: Vec<_> = if nodes < PARALLEL_NODES {
+            let scratch = &mut Scratch::default();
+            wanted.into_iter().map(|it| work(scratch, it)).collect()
+        } else {
+            (wanted.into_par_iter().map_init(Scratch::default, work)).collect()
+        };
+        let (mut results, mut errors) = (Vec::new(), Vec::new());
+        for outcome in outcomes {
+            match outcome {
+                Ok(result) => results.push(result),
+                Err(error) => errors.push(error),
+            }
+        }
+        errors.dedup_by(|a, b| a.0 == b.0);
+        let diagnose = |(error, function)| add_notes(self.diagnose(error), function);
+        match errors.is_empty() {
+            true => Ok(results),
+            false => Err(Vec::from_iter(errors.into_iter().map(diagnose)).into()),
+        }
+    }
+
+    pub fn diagnose(&self, error: Error) -> Diagnostic {
+        input::diagnose(error, self.file, self.sources)
+    }
+}
