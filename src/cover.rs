@@ -20,11 +20,10 @@ enum Kind {
 }
 
 impl CoverOption {
-    pub fn apply(self, mut compiler: Compiler<'_>) -> Compiler<'_> {
-        compiler.selector = compiler.selector.with_cover(match self.cover {
+    pub fn apply(self, compiler: Compiler<'_>) -> Compiler<'_> {
+        compiler.with_cover(match self.cover {
             Kind::Greedy => Cover::Greedy,
             Kind::Optimal => Cover::Optimal,
-        });
-        compiler
+        })
     }
 }

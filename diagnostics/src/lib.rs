@@ -17,6 +17,8 @@ mod sources;
 mod text;
 
 pub use diagnostic::Diagnostic;
+#[doc(hidden)]
 pub use read::{read_file, read_stream};
 pub use sources::{FileId, Sources, Span};
+#[doc(hidden)]
 pub use text::{DecodeError, decode, nearest};

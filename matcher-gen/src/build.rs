@@ -11,6 +11,7 @@ use crate::{Options, check, files_on_disk, rust};
 
 /// A compiled pattern file.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Generated {
     pub rules: RuleSet,
     pub table: Vec<u8>,

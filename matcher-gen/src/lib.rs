@@ -36,13 +36,23 @@ mod check;
 mod elaborate;
 #[doc(hidden)]
 pub mod notation;
+#[doc(hidden)]
 pub mod rules;
 pub mod rust;
 mod source;
 pub mod table;
 
-pub use check::{Analysis, Examples, check, check_with};
+pub use check::{Analysis, check};
+#[doc(hidden)]
+pub use check::{Examples, check_with};
 pub use dagsel_diagnostics as diagnostics;
-pub use dagsel_tablegen::{Dag, DagArg, Loader, Name, NameKind, Record, RecordId, Records, Value};
+pub use dagsel_tablegen::{Dag, DagArg, Record, RecordId, Records, Value};
+#[doc(hidden)]
+pub use dagsel_tablegen::{Loader, Name, NameKind};
+#[doc(hidden)]
 pub use elaborate::{Annotations, Binding, WrittenRule, limits};
-pub use source::{BUILT_IN, Options, files_on_disk, loader, read, records};
+#[doc(inline)]
+pub use rules::{Rule, RuleSet};
+#[doc(hidden)]
+pub use source::{BUILT_IN, loader};
+pub use source::{Options, files_on_disk, read, records};

@@ -14,13 +14,18 @@ pub struct RuleSet {
     /// In order of instantiation. A written rule gives one for each type and each fragment.
     pub rules: Vec<Rule>,
     /// Indexed by [`HookId`](dagsel_runtime::term::HookId).
+    #[doc(hidden)]
     pub hooks: Vec<Hook>,
     /// The left sides that `Covers` records promise. They have no right side and no source.
+    #[doc(hidden)]
     pub promises: Vec<Rule>,
     /// The declared operations whose first two operands may be swapped.
+    #[doc(hidden)]
     pub commutative: Vec<Op>,
     /// Where each instruction of the description is defined.
+    #[doc(hidden)]
     pub processor_costs: Vec<ProcessorCost>,
+    #[doc(hidden)]
     pub instruction_spans: Vec<Span>,
     /// What is odd about the file, and the output of its `dump` statements.
     pub warnings: Vec<Diagnostic>,
@@ -59,6 +64,7 @@ impl RuleKind {
 /// as an operand means the node that it matched. All other terms belong to guards and the right.
 #[derive(Clone, Debug)]
 pub struct Rule {
+    #[doc(hidden)]
     pub kind: RuleKind,
     /// The written rule that this is an instance of. Its name is in the description.
     pub source: RuleId,
@@ -67,25 +73,33 @@ pub struct Rule {
     pub instantiations: Vec<Span>,
     /// Those on which it applies, in order.
     pub processors: Vec<ProcessorId>,
+    #[doc(hidden)]
     pub rank: Rank,
+    #[doc(hidden)]
     pub terms: Terms,
     /// Each has exactly one term, on the left side.
+    #[doc(hidden)]
     pub variables: Vec<Variable>,
     /// Made of variables, constants, operations, later results, and forms whose operands are
     /// [outputs](VariableKind::Output). Only an alternative's root can be a plain variable.
+    #[doc(hidden)]
     pub left: TermId,
     /// Terms of type `i1` that must all hold.
+    #[doc(hidden)]
     pub guards: Vec<TermId>,
     /// Right-side terms that are done first, in order, whether or not a result uses them.
+    #[doc(hidden)]
     pub effects: Vec<TermId>,
     /// One for each result of the left side; none if a guard says that those are unused.
     ///
     /// An instruction's operand for a form is either a [`TermKind::Form`] of that form, or a value
     /// that is matched against the form's alternatives. In a `Pat`, a result or an instruction's
     /// operand may have any type of its register class.
+    #[doc(hidden)]
     pub results: Vec<TermId>,
 }
 
+#[doc(hidden)]
 impl Rule {
     /// The operation that a left-side term's node must have.
     pub fn required_op(&self, id: TermId) -> Option<Op> {

@@ -32,5 +32,7 @@ mod settings;
 mod types;
 
 pub use error::Error;
+#[doc(hidden)]
 pub use rebuild::Rebuild;
+#[doc(hidden)]
 pub use settings::{Pass, Settings};

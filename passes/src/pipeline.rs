@@ -68,6 +68,7 @@ pub fn run(
 }
 
 /// The analysis that `Pat` rules read. `so_far` is empty, or from rewriting `function`.
+#[doc(hidden)]
 pub fn facts_for_selection(function: &Function, settings: &Settings, so_far: Analysis) -> Analysis {
     match settings.has(Pass::LockStep) {
         true => Analysis::in_lock_step(function),

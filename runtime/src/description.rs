@@ -165,6 +165,7 @@ pub struct Register {
     pub name: String,
     pub ty: Type,
     /// Its value throughout a function. There are no variables.
+    #[doc(hidden)]
     pub semantics: Option<Semantics>,
 }
 
@@ -177,6 +178,7 @@ pub struct Operation {
     pub effects: Effects,
     pub operand_count: u32,
     /// Variable `n` is operand `n`. Without semantics it is a function that nothing is known about.
+    #[doc(hidden)]
     pub semantics: Option<Semantics>,
 }
 
@@ -188,12 +190,15 @@ pub struct Form {
     pub ty: Type,
     pub outputs: Vec<Field>,
     /// That value. Variable `n` is output `n`.
+    #[doc(hidden)]
     pub semantics: Option<Semantics>,
+    #[doc(hidden)]
     pub listing: Option<Listing>,
 }
 
 /// How a listing writes a form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Listing {
     /// Each has one result, which it computes from immediates. Variable `n` is output `n`.
     pub numbers: Vec<Semantics>,
@@ -201,6 +206,7 @@ pub struct Listing {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct ListingPiece {
     /// It is written if each of these [`Listing::numbers`] has the value beside it.
     pub conditions: Vec<(usize, u32)>,
@@ -208,6 +214,7 @@ pub struct ListingPiece {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub enum Shown {
     Text(String),
     /// An output of the form. A constant there is read as this type.
@@ -231,9 +238,11 @@ pub struct Instruction {
     /// The strongest effect in its semantics.
     pub effects: Effects,
     /// Variable `n` is input `n`. For a form, that is the form's value, read as the input's type.
+    #[doc(hidden)]
     pub semantics: Option<Semantics>,
     /// One result, an `i1`, that holds for operands that the hardware can encode together.
     /// Variable `n` is field `n` of [`Description::fields`], and only immediates are read.
+    #[doc(hidden)]
     pub guard: Option<Semantics>,
 }
 
@@ -266,6 +275,7 @@ pub enum FieldKind {
 /// First the `effects` happen, in order; then the `results` are computed. A term is evaluated at
 /// its first use and at most once. `select` evaluates only the side that it picks.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Semantics {
     pub terms: Terms,
     pub effects: Vec<TermId>,

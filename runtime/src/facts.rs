@@ -1,7 +1,8 @@
 //! The door through which analyses of the bundled DAG answer guards.
 
 use crate::ir::{Function, NodeId};
-use crate::term::Fact;
+#[doc(inline)]
+pub use crate::term::Fact;
 
 /// Answers [`Fact::KnownZeros`], [`Fact::KnownOnes`], [`Fact::SignBits`] and [`Fact::IsUniform`]
 /// about scalars of up to 64 bits.

@@ -1,17 +1,17 @@
 //! What the interpreter asks of a host's IR.
 
-use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::facts::Facts;
-use crate::ir::{BlockId, Builder, Effects, Flags, Function, NewNode, NodeId, Op, Signature, Type};
-use crate::term::Fact;
+use crate::facts::{Fact, Facts};
+pub use crate::import::import;
+use crate::ir::{BlockId, Effects, Flags, Function, NodeId, Op, Type};
 
 /// A read-only view of one function, which is all that `Pat` rules need.
 ///
 /// Nodes are numbered from 0, block after block. A block starts with its phis and ends with its
 /// terminator. An operand has a lower number than its user, unless the user is a phi. Operands and
-/// payloads are as [`Op`] describes them.
+/// payloads are as [`Op`] describes them: a constant, an argument and a branch's target are nodes
+/// too. Selection trusts all this, and [`import`] checks it.
 ///
 /// ```
 /// use dagsel_runtime::graph::{Graph, import};
@@ -34,16 +34,19 @@ use crate::term::Fact;
 /// }
 ///
 /// let steps = vec![(Op::CONSTANT, vec![], 6), (Op::MUL, vec![0, 0], 0), (Op::RET, vec![1], 0)];
-/// let function = import(&Steps(steps), Signature::default());
+/// let signature = Signature { results: vec![Type::I32], ..Signature::default() };
+/// let function = import(&Steps(steps), signature, &[]).unwrap();
 /// let ret = function.nodes().last().unwrap();
 /// assert_eq!(function.constant(function.operands(ret)[0]), Some(36));
 /// ```
 pub trait Graph {
+    /// In all blocks together.
     fn node_count(&self) -> usize;
 
+    /// A generic operation, or one from the generated module's `operation`.
     fn op(&self, node: NodeId) -> Op;
 
-    /// The type of the first result.
+    /// The type of the first result, or [`Type::VOID`].
     fn ty(&self, node: NodeId) -> Type;
 
     fn operand_count(&self, node: NodeId) -> usize;
@@ -59,7 +62,7 @@ pub trait Graph {
         (0..self.operand_count(node)).map(move |index| self.operand(node, index))
     }
 
-    /// A constant's bits, an [`Access`](crate::ir::Access) or an id. Otherwise 0.
+    /// A constant's bits, zero-extended, an [`Access`](crate::ir::Access) or an id. Otherwise 0.
     fn payload(&self, node: NodeId) -> u64;
 
     /// The numbers of a block's nodes, or `None` after the last block. By default there is one.
@@ -76,7 +79,8 @@ pub trait Graph {
         Flags::NONE
     }
 
-    /// A host must answer this for a declared operation that is not pure.
+    /// A host must answer this for a declared operation that is not pure, or it may be dropped.
+    /// The generated module's `effects` has the answer.
     fn effects(&self, node: NodeId) -> Effects {
         self.op(node).effects(self.payload(node))
     }
@@ -167,48 +171,4 @@ impl Graph for Analysed<'_> {
 /// Each block with the numbers of its nodes.
 pub(crate) fn blocks(graph: &impl Graph) -> impl Iterator<Item = (BlockId, Range<u32>)> {
     (0..).map_while(|number| Some((BlockId(number), graph.block(BlockId(number))?)))
-}
-
-/// Copies a host's function into the bundled DAG, where `Combine` and `Expand` rules can apply.
-///
-/// The line of each new node is one more than the number of the host's node, so that errors and
-/// selected instructions can be traced back.
-pub fn import(graph: &impl Graph, signature: Signature) -> Function {
-    let mut builder = Builder::new(signature);
-    let mut copies = Vec::with_capacity(graph.node_count());
-    let mut operands = Vec::new();
-    for (_, nodes) in blocks(graph) {
-        let label = builder.new_block();
-        builder.start_block(label);
-        for node in nodes.map(NodeId) {
-            builder.set_line(node.0 + 1);
-            if graph.op(node) == Op::PHI {
-                copies.push(builder.phi(graph.ty(node)));
-                continue;
-            }
-            operands.clear();
-            operands.extend(
-                (0..graph.operand_count(node))
-                    .map(|index| copies[graph.operand(node, index).index()]),
-            );
-            let copy = NewNode {
-                op: graph.op(node),
-                ty: graph.ty(node),
-                flags: graph.flags(node),
-                effects: graph.effects(node),
-                payload: graph.payload(node),
-            };
-            copies.push(builder.add(copy, &operands));
-        }
-    }
-    for phi in (0..copies.len()).map(NodeId::new) {
-        if graph.op(phi) == Op::PHI {
-            let inputs = (0..graph.operand_count(phi)).map(|index| {
-                let value = copies[graph.operand(phi, index).index()];
-                (graph.phi_block(phi, index), value)
-            });
-            builder.set_phi_inputs(copies[phi.index()], inputs);
-        }
-    }
-    builder.finish()
 }

@@ -37,10 +37,12 @@ extern crate alloc;
 pub mod analysis;
 pub mod description;
 mod entries;
+#[doc(hidden)]
 pub mod eval;
 pub mod facts;
 pub mod graph;
 mod id;
+mod import;
 pub mod ir;
 pub mod layout;
 pub mod machine;
@@ -48,5 +50,6 @@ mod matcher;
 pub mod rewrite;
 pub mod select;
 pub mod table;
+#[doc(hidden)]
 pub mod term;
 pub mod text;

@@ -40,6 +40,7 @@
 mod elaborate;
 mod eval;
 mod json;
+#[doc(hidden)]
 pub mod limits;
 mod loader;
 mod names;
@@ -50,12 +51,15 @@ mod syntax;
 use dagsel_diagnostics::{Diagnostic, FileId, Sources, Span};
 
 pub use loader::{DirectoryLoader, Loader};
+#[doc(hidden)]
 pub use names::{Name, NameKind};
 pub use records::{Dag, DagArg, Record, Records, Value};
 pub use store::RecordId;
+#[doc(hidden)]
 pub use syntax::KEYWORDS;
 
 /// The bang operators, each with its `!`.
+#[doc(hidden)]
 pub const OPERATORS: &[&str] = store::Op::NAMES;
 
 /// Boxed so that the result of every evaluation step fits in registers.
@@ -110,6 +114,7 @@ pub fn evaluate(
 }
 
 /// Adds to `sources` the files that `root` includes, as far as they can be read, and evaluates nothing.
+#[doc(hidden)]
 pub fn load_includes(
     sources: &mut Sources,
     root: FileId,
@@ -123,6 +128,7 @@ pub fn load_includes(
 
 /// What [`analyze`] finds.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Analysis {
     /// Those of the statements that have no error.
     pub records: Records,
@@ -134,6 +140,7 @@ pub struct Analysis {
 
 /// Like [`evaluate`], for text that is being edited: it goes on after an error, with the next
 /// top-level statement, and it notes where names are declared and used.
+#[doc(hidden)]
 pub fn analyze(
     sources: &mut Sources,
     root: FileId,

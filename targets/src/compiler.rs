@@ -7,7 +7,7 @@ use dagsel_runtime::description::{Description, Processor};
 use dagsel_runtime::ir::{Function, Module};
 use dagsel_runtime::layout::Layout;
 use dagsel_runtime::machine::MachineFunction;
-use dagsel_runtime::select::{Scratch, Selector};
+use dagsel_runtime::select::{Cover, Scratch, Selector};
 use dagsel_runtime::table::{Table, TableError};
 
 use crate::{Selected, Target, intel, r600, verify};
@@ -32,6 +32,7 @@ pub fn shipped_table(processor: &str) -> Option<Table<'static>> {
 
 /// Selects for one processor. Threads can share it.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Compiler<'t> {
     pub selector: Selector<'t>,
     pub description: Description,
@@ -69,6 +70,13 @@ impl<'t> Compiler<'t> {
             target: Target::of(&description),
             description,
         })
+    }
+
+    /// Sets how to choose among the rules that match.
+    #[must_use]
+    pub fn with_cover(self, cover: Cover) -> Compiler<'t> {
+        let selector = self.selector.with_cover(cover);
+        Compiler { selector, ..self }
     }
 
     pub fn processor(&self) -> &Processor {

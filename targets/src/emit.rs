@@ -39,6 +39,7 @@ impl Compiler<'_> {
     }
 
     /// One instruction of `code`, as a listing has it.
+    #[doc(hidden)]
     pub fn spell(
         &self,
         module: &Module,

@@ -26,6 +26,7 @@ mod immediates;
 mod intel;
 mod placement;
 mod print;
+#[doc(hidden)]
 pub mod r600;
 mod verify;
 
@@ -37,10 +38,12 @@ use dagsel_runtime::machine::Selected;
 pub use compiler::{Compiled, Compiler, shipped_table, shipped_tables};
 pub use dagsel_passes::Error;
 pub use emit::Format;
+#[doc(hidden)]
 pub use verify::verify;
 
 /// The conventions that go with the name of a pattern file's `Target`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Target {
     /// Arguments, globals and stack slots stay as the input has them.
     Default,

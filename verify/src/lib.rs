@@ -31,12 +31,16 @@
 //! assert_eq!(prover.prove(&set.rules).unwrap().verdict, Verdict::Refuted);
 //! ```
 
+#[doc(hidden)]
 pub mod coverage;
 #[doc(hidden)]
 pub mod evaluate;
+#[doc(hidden)]
 pub mod explain;
 pub mod prove;
+#[doc(hidden)]
 pub mod random;
 pub mod simulate;
+#[doc(hidden)]
 pub mod trace;
 pub mod value;

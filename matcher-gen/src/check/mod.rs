@@ -22,10 +22,13 @@ use report::Report;
 use symbolic::{Entry, Matcher, Ranking};
 
 /// All that can be said of a pattern file. If it has errors, parts are missing.
+#[non_exhaustive]
 pub struct Analysis {
     pub records: Records,
+    #[doc(hidden)]
     pub names: Vec<Name>,
     pub rules: RuleSet,
+    #[doc(hidden)]
     pub annotations: Annotations,
     /// The table, unless there are errors before it is made.
     pub table: Vec<u8>,

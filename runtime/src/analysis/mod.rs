@@ -5,12 +5,14 @@
 
 mod known;
 mod transfer;
+#[doc(hidden)]
 pub mod uniformity;
 
 use alloc::vec::Vec;
 use core::cell::RefCell;
 
 pub use known::Known;
+#[doc(hidden)]
 pub use transfer::{MAX_GROUP_SIZE, transfer};
 
 use self::uniformity::Role;

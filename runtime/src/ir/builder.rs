@@ -113,6 +113,7 @@ impl Builder {
 
     /// A builder for a new version of `old`. It has the same signature and slots, and the ids of
     /// `old`'s blocks are its first labels.
+    #[doc(hidden)]
     pub fn replacing(old: &Function) -> Builder {
         Builder::succeeding(old, old.signature.clone())
     }
@@ -164,6 +165,7 @@ impl Builder {
     }
 
     #[inline]
+    #[doc(hidden)]
     pub fn is_in_current_block(&self, node: NodeId) -> bool {
         (self.function.block_starts.last()).is_none_or(|start| node.0 >= *start)
     }

@@ -29,6 +29,7 @@ const MAX_SETTLING_SWEEPS: usize = 3;
 
 /// One application of a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Rewrite {
     pub phase: Phase,
     /// See [`Selector::rule_of_rewrite`].
@@ -41,6 +42,7 @@ pub struct Rewrite {
 
 /// A part of rewriting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Stages {
     All,
     /// The sweep that only combines.
@@ -50,6 +52,7 @@ pub enum Stages {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum RewriteError {
     /// These rules kept applying to each other's results, starting from a node of this line.
     Loop { rules: Vec<RuleId>, line: u32 },
@@ -84,6 +87,7 @@ impl Selector<'_> {
     }
 
     /// Like [`Selector::rewrite`], for tools that look between the stages.
+    #[doc(hidden)]
     pub fn rewrite_in(
         &self,
         stages: Stages,

@@ -15,7 +15,7 @@ use core::fmt;
 
 use crate::description::{ProcessorId, RuleId};
 use crate::graph::{Graph, blocks};
-use crate::ir::{BlockId, Effects, NodeId, Op};
+use crate::ir::{BlockId, Effects, NodeId, Op, Type};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode};
 use crate::matcher::{Matcher, Search};
 use crate::rewrite::Rewrite;
@@ -26,6 +26,7 @@ use tiling::Tiling;
 
 /// How to choose among the rules that match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Cover {
     /// Maximal munch: at each node the rule of the highest rank.
     #[default]
@@ -64,6 +65,8 @@ pub struct Scratch {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unselectable {
     pub nodes: Vec<NodeId>,
+    /// The operation and the type of each.
+    kinds: Vec<(Op, Type)>,
 }
 
 impl Unselectable {
@@ -94,10 +97,16 @@ impl Unselectable {
 
 impl fmt::Display for Unselectable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("no rule selects node")?;
-        self.nodes
-            .iter()
-            .try_for_each(|node| write!(f, " {}", node.0))
+        let mut start = "no rule selects";
+        for (node, (op, ty)) in self.nodes.iter().zip(&self.kinds) {
+            match op.declared_index() {
+                Some(index) => write!(f, "{start} declared operation {index}")?,
+                None => write!(f, "{start} `{op:?} {ty}`")?,
+            }
+            write!(f, " at node {}", node.0)?;
+            start = ",";
+        }
+        Ok(())
     }
 }
 
@@ -153,6 +162,7 @@ impl<'t> Selector<'t> {
 
     /// The roots of the last selection in `scratch`, each at least once, with their rules. It may
     /// have failed.
+    #[doc(hidden)]
     pub fn tiles(&self, scratch: &Scratch) -> impl Iterator<Item = (NodeId, RuleId)> {
         let program = self.table.program(Phase::Select);
         let sites = scratch.tiling.sites();
@@ -241,7 +251,11 @@ impl<'t> Selector<'t> {
             return Ok(tiling.number_registers());
         }
         failures.reverse();
-        Err(Unselectable { nodes: failures })
+        let kinds = failures.iter().map(|it| (graph.op(*it), graph.ty(*it)));
+        Err(Unselectable {
+            kinds: kinds.collect(),
+            nodes: failures,
+        })
     }
 }
 
@@ -252,6 +266,7 @@ fn refill<T: Clone>(list: &mut Vec<T>, length: usize, value: T) {
 }
 
 /// Whether this operation needs no rule.
+#[doc(hidden)]
 pub fn is_structural(op: Op) -> bool {
     matches!(
         op,

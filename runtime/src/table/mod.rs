@@ -178,6 +178,7 @@ impl Conditions<'_> {
 
 /// Why bytes cannot be used as a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum TableError {
     NotATable,
     /// It has this format version, which this dagsel does not read.

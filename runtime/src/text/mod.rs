@@ -21,9 +21,12 @@ mod statement;
 use alloc::string::String;
 use core::fmt;
 
+#[doc(hidden)]
 pub use literal::{read as read_constant, write as write_constant};
 pub use parse::parse;
-pub use print::{describe_node, name as write_name, print, print_function};
+#[doc(hidden)]
+pub use print::{describe_node, name as write_name};
+pub use print::{print, print_function};
 
 use crate::ir::{FunctionKind, ShaderStage};
 
@@ -41,6 +44,7 @@ const FUNCTION_KINDS: [(FunctionKind, &str); 6] = [
 
 /// Why a text is not a well-formed module.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ParseError {
     /// From 1.
     pub line: u32,

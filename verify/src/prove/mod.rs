@@ -22,6 +22,7 @@ use dagsel_runtime::term::TermKind;
 
 use self::decide::{Finding, Trial};
 use self::formula::FALSE;
+#[doc(hidden)]
 pub use self::mutate::{Mutant, Mutation, mutants};
 use self::obligation::{Obligation, Placement, placements};
 use self::permissions::Permissions;

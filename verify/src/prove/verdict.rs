@@ -80,6 +80,7 @@ impl fmt::Display for Doubt {
 
 /// The verdict on one written rule, which is the worst on any of its instances.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Report {
     pub verdict: Verdict,
     /// Why it is not proved, or which permission it needs.

@@ -26,6 +26,7 @@ impl fmt::Display for Place {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Error {
     pub message: String,
     /// Absent if the launch itself is wrong, and nothing ran.

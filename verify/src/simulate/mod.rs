@@ -43,9 +43,11 @@ pub struct Launch {
     /// has no defined result, it gives unspecified bits.
     pub track_poison: bool,
     /// What `anyext`, `freeze` and a register above a narrow value give.
+    #[doc(hidden)]
     pub unspecified_bits: u128,
     /// Whether every address holds a value, in place of buffers with bounds. An access
     /// must then be as aligned as it says. Work-items share all spaces, so it is for one.
+    #[doc(hidden)]
     pub has_open_memory: bool,
 }
 
@@ -67,12 +69,14 @@ impl Launch {
 
 /// What a launch leaves behind.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Outcome {
     /// For each argument, its contents if it is a buffer outside local memory.
     pub buffers: Vec<Option<Buffer>>,
     /// What the first work-item returned.
     pub results: Vec<Value>,
     /// The bytes of open memory that have changed, by space and address. `None` is poison.
+    #[doc(hidden)]
     pub changes: BTreeMap<(Space, u64), Option<u8>>,
 }
 

@@ -18,6 +18,7 @@ use super::{
 
 /// What is wrong with a function or a global.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct VerifyError {
     /// The name of the function or the global.
     pub owner: String,
@@ -51,6 +52,8 @@ impl fmt::Display for VerifyError {
         write!(f, "in `@{}`", self.owner)?;
         if self.line != 0 {
             write!(f, ", line {}", self.line)?;
+        } else if let Some(node) = self.node {
+            write!(f, ", node {}", node.0)?;
         }
         write!(f, ": {}", self.message)
     }
