@@ -40,6 +40,7 @@ fn statements_cover_all_lanes() {
         ("integer.dag", "byte_and_word_regions", "skl", 8),
         ("long.dag", "long_add", "pvc", 32),
         ("memory.dag", "four_dwords", "tgllp", 32),
+        ("memory.dag", "four_dwords", "dg2", 8),
         ("memory.dag", "private_memory", "dg2", 16),
         ("memory.dag", "indexed_argument", "skl", 32),
         ("lanes.dag", "reductions", "skl", 8),

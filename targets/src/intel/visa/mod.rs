@@ -24,7 +24,7 @@ use dagsel_runtime::machine::Opcode;
 use self::expand::Expander;
 use self::payload::Input;
 use self::statement::Statement;
-use self::storage::{Shape, Storage};
+use self::storage::{CACHE_LANES, Shape, Storage};
 use crate::Selected;
 
 /// Keeps denormals of all three float types, as the instructions' semantics do.
@@ -72,6 +72,7 @@ fn write_kernel(
         simd: lanes.width,
         register: if processor.has("grf64") { 64 } else { 32 },
         has_qwords: processor.has("int64"),
+        has_short_messages: processor.has("lsc") && lanes.width < CACHE_LANES,
     };
     let indexes_arguments = code.instructions().iter().any(|it| {
         matches!(it.opcode, Opcode::Target(id) if description[id].format.contains("{arguments}"))

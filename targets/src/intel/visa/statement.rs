@@ -45,11 +45,15 @@ pub struct Exec {
 }
 
 impl Exec {
-    pub const SCALAR: Exec = Exec {
-        first: 0,
-        count: 1,
-        is_masked: false,
-    };
+    pub const SCALAR: Exec = Exec::unmasked(1);
+
+    pub const fn unmasked(count: u32) -> Exec {
+        Exec {
+            first: 0,
+            count,
+            is_masked: false,
+        }
+    }
 
     /// All of `simd` lanes, `count` at a time.
     pub fn runs(simd: u32, count: u32, is_masked: bool) -> Vec<Exec> {
@@ -115,6 +119,13 @@ impl Statement {
             Piece::Source(from),
         ];
         Statement::spaced(vec![text("mov")], operands)
+    }
+
+    /// A copy that the finalizer does not merge with its neighbours.
+    pub fn lasting_copy(exec: Exec, to: Region, from: Region) -> Statement {
+        let operands = [Piece::Exec(exec), Piece::Destination(to)];
+        let sources = [from; 2].map(Piece::Source);
+        Statement::spaced(vec![text("or")], operands.into_iter().chain(sources))
     }
 
     pub fn exec(&self) -> Option<Exec> {

@@ -22,7 +22,13 @@ pub struct Shape {
     /// The bytes of a hardware register.
     pub register: u32,
     pub has_qwords: bool,
+    /// Whether messages to the load/store cache have fewer lanes than [`CACHE_LANES`].
+    pub has_short_messages: bool,
 }
+
+/// The lanes that a payload of the load/store cache has room for, at least. An option of the
+/// finalizer halves that for a message of eight lanes, so no message may depend on it.
+pub const CACHE_LANES: u32 = 16;
 
 impl Shape {
     /// The most lanes of one statement: as many dwords as two registers have.
@@ -38,8 +44,12 @@ impl Shape {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
-    General { bytes: u32 },
+    General {
+        bytes: u32,
+    },
     Flag,
+    /// A flag with a bit for each of [`CACHE_LANES`].
+    CacheMask,
     Address,
     Surface,
     Sampler,
@@ -278,6 +288,7 @@ impl Storage {
             let (class, count) = match *kind {
                 Kind::General { bytes } => ("G type=ud", bytes / 4),
                 Kind::Flag => ("P", self.shape.simd),
+                Kind::CacheMask => ("P", CACHE_LANES),
                 Kind::Address => ("A", self.shape.simd.min(16)),
                 Kind::Surface => ("T", 1),
                 Kind::Sampler => ("S", 1),

@@ -1,5 +1,7 @@
 //! Fills in the format of one instruction.
 
+mod message;
+
 use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
@@ -8,7 +10,7 @@ use super::boundary;
 use super::fields::Fields;
 use super::format::{self, Group, Selection, Style, Token, Width};
 use super::payload::{self, Input};
-use super::statement::{Element, Exec, Piece, Region, Statement, text};
+use super::statement::{Element, Exec, Piece, Statement, text};
 use super::storage::{Alias, Kind, Place, Storage, VariableId};
 
 type Expanded<T> = Result<T, String>;
@@ -29,6 +31,8 @@ pub struct Expander<'a> {
     /// Where the result goes until the last statement has run.
     stand_in: Option<Place>,
     statements: Vec<Statement>,
+    /// Whether the statement being made is a message that gets more lanes than the thread has.
+    is_lengthened: bool,
     /// Copies that must follow the statement being made.
     afterwards: Vec<Statement>,
 }
@@ -59,6 +63,7 @@ impl<'a> Expander<'a> {
             provided: Vec::new(),
             stand_in: None,
             statements: Vec::new(),
+            is_lengthened: false,
             afterwards: Vec::new(),
         };
         let expanded = format::parse(&declared.format).and_then(|groups| match declared.cost {
@@ -118,12 +123,16 @@ impl<'a> Expander<'a> {
         for exec in self.executions(group) {
             for tokens in group {
                 let mut pieces = Vec::new();
+                self.is_lengthened = self.is_short_vector_message(tokens);
                 for token in tokens {
                     match *token {
                         Token::Text(text) => pieces.push(Piece::Text(text.into())),
                         Token::Exec(_) => pieces.push(Piece::Exec(exec)),
                         Token::Operand(name, style) => self.fill(name, style, exec, &mut pieces)?,
                     }
+                }
+                if self.is_lengthened {
+                    self.lengthen(&mut pieces, exec);
                 }
                 self.statements.push(Statement(pieces));
                 self.statements.append(&mut self.afterwards);
@@ -150,10 +159,7 @@ impl<'a> Expander<'a> {
             Width::Natural(_) if is_uniform && !is_flag => return vec![Exec::SCALAR],
             Width::Halves => {
                 let counts = (0..shape.simd.ilog2()).rev().map(|power| 1 << power);
-                return Vec::from_iter(counts.map(|count| Exec {
-                    count,
-                    ..Exec::SCALAR
-                }));
+                return Vec::from_iter(counts.map(Exec::unmasked));
             }
             Width::Natural(most) => (most, !is_uniform),
             Width::Wide => (u32::MAX, true),
@@ -195,7 +201,11 @@ impl<'a> Expander<'a> {
                 let shape = self.storage.shape;
                 let first_run = Exec::runs(shape.simd, shape.most_lanes(), true)[0];
                 let exec = if exec.count == 1 { first_run } else { exec };
-                out.push(self.payload(name, element, exec)?);
+                let room = match is_raw {
+                    true => exec.count,
+                    false => self.room_for_cache(name, exec)?,
+                };
+                out.push(self.payload(name, element, exec, room)?);
                 out.extend(is_raw.then(|| text(".0")));
             }
             Style::All(element) => {
@@ -204,7 +214,7 @@ impl<'a> Expander<'a> {
                     count: self.storage.shape.simd,
                     is_masked: true,
                 };
-                out.push(self.payload(name, element, all)?);
+                out.push(self.payload(name, element, all, all.count)?);
             }
             Style::First(element) => {
                 let start = self.place(name)?.region(0, element, self.storage.shape);
@@ -326,58 +336,6 @@ impl<'a> Expander<'a> {
             },
         );
         Ok(())
-    }
-
-    /// A message needs its lanes in a row, from the start of a register. A value that lies otherwise
-    /// goes through a copy.
-    fn payload(&mut self, name: &str, element: Element, exec: Exec) -> Expanded<Piece> {
-        let (place, shape) = (self.place(name)?, self.storage.shape);
-        let start = place.region(exec.first, element, shape);
-        let is_written = self.fields.is_output(name);
-        let mut alias = Alias::at(start);
-        let is_in_a_row = place.stride == place.size
-            && start.offset.is_multiple_of(shape.register)
-            && match place.components {
-                1 => place.interleaved == 1 || exec.count <= shape.most_lanes(),
-                _ => exec.count == shape.most_lanes(),
-            };
-        if !is_in_a_row {
-            alias.variable = self.marshal(place, exec, is_written);
-            alias.offset = 0;
-        }
-        Ok(Piece::Payload { alias, is_written })
-    }
-
-    fn marshal(&mut self, place: Place, exec: Exec, is_written: bool) -> VariableId {
-        let shape = self.storage.shape;
-        let component = (place.size * exec.count).max(shape.register);
-        let bytes = component * place.components;
-        let variable = self.storage.temporary(Kind::General { bytes });
-        let count = exec.count.min(shape.most_lanes());
-        let distance = if place.components > 1 { component } else { 4 };
-        for (part, (element, own)) in (0..).zip(place.movable_parts(shape)) {
-            for lane in (0..exec.count).step_by(count as usize) {
-                let first = exec.first + lane;
-                let own = own.region(first, element, shape);
-                let packed = Region {
-                    variable,
-                    element,
-                    offset: part * distance + lane * place.size,
-                    stride: place.size,
-                    sharing: 1,
-                };
-                let exec = Exec {
-                    first,
-                    count,
-                    ..exec
-                };
-                match is_written {
-                    true => self.afterwards.push(Statement::copy(exec, own, packed)),
-                    false => self.statements.push(Statement::copy(exec, packed, own)),
-                }
-            }
-        }
-        variable
     }
 
     fn provided(&mut self, kind: Kind) -> VariableId {

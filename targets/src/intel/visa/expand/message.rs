@@ -1,0 +1,114 @@
+//! Lays out the payloads of messages.
+
+use super::super::format::{Style, Token};
+use super::super::payload::Input;
+use super::super::statement::{Element, Exec, Piece, Region, Statement, text};
+use super::super::storage::{Alias, CACHE_LANES, Kind, Place, VariableId};
+use super::{Expanded, Expander};
+
+impl Expander<'_> {
+    /// A message needs its lanes in a row, from the start of a register, with `room` for so many.
+    /// A value that lies otherwise goes through a copy.
+    pub(super) fn payload(
+        &mut self,
+        name: &str,
+        element: Element,
+        exec: Exec,
+        room: u32,
+    ) -> Expanded<Piece> {
+        let (place, shape) = (self.place(name)?, self.storage.shape);
+        let start = place.region(exec.first, element, shape);
+        let is_written = self.fields.is_output(name);
+        let mut alias = Alias::at(start);
+        let is_in_a_row = place.stride == place.size
+            && room == exec.count
+            && start.offset.is_multiple_of(shape.register)
+            && match place.components {
+                1 => place.interleaved == 1 || exec.count <= shape.most_lanes(),
+                _ => exec.count == shape.most_lanes(),
+            };
+        if !is_in_a_row {
+            alias.variable = self.marshal(place, exec, room, is_written);
+            alias.offset = 0;
+        }
+        Ok(Piece::Payload { alias, is_written })
+    }
+
+    fn marshal(&mut self, place: Place, exec: Exec, room: u32, is_written: bool) -> VariableId {
+        let shape = self.storage.shape;
+        let component = (place.size * room).max(shape.register);
+        let bytes = component * place.components;
+        let variable = self.storage.temporary(Kind::General { bytes });
+        // The finalizer would fold plain moves, and keep the padded vector for the value's life.
+        let copy = match room > exec.count && place.components > 1 {
+            true => Statement::lasting_copy,
+            false => Statement::copy,
+        };
+        let count = exec.count.min(shape.most_lanes());
+        let distance = if place.components > 1 { component } else { 4 };
+        for (part, (element, own)) in (0..).zip(place.movable_parts(shape)) {
+            for lane in (0..exec.count).step_by(count as usize) {
+                let first = exec.first + lane;
+                let own = own.region(first, element, shape);
+                let packed = Region {
+                    variable,
+                    element,
+                    offset: part * distance + lane * place.size,
+                    stride: place.size,
+                    sharing: 1,
+                };
+                let exec = Exec {
+                    first,
+                    count,
+                    ..exec
+                };
+                match is_written {
+                    true => self.afterwards.push(copy(exec, own, packed)),
+                    false => self.statements.push(copy(exec, packed, own)),
+                }
+            }
+        }
+        variable
+    }
+
+    /// The lanes that a payload of the load/store cache needs room for. In a message of eight lanes,
+    /// the finalizer makes the room itself after a variable of one register.
+    pub(super) fn room_for_cache(&mut self, name: &str, exec: Exec) -> Expanded<u32> {
+        let (place, shape) = (self.place(name)?, self.storage.shape);
+        let bytes = shape.register;
+        let is_one_register = self.storage[place.variable].kind == Kind::General { bytes };
+        let needs_more =
+            self.is_lengthened || shape.has_short_messages && !(is_one_register && place.size == 4);
+        Ok(if needs_more { CACHE_LANES } else { exec.count })
+    }
+
+    pub(super) fn is_short_vector_message(&mut self, tokens: &[Token]) -> bool {
+        self.storage.shape.has_short_messages
+            && tokens.iter().any(|token| match *token {
+                Token::Operand(name, Style::Payload { is_raw: false, .. }) => {
+                    self.place(name).is_ok_and(|it| it.components > 1)
+                }
+                _ => false,
+            })
+    }
+
+    /// Gives a message [`CACHE_LANES`] lanes, which fixes the distance between its components. The
+    /// mask ends with the thread's lanes, so a predicate takes its place.
+    pub(super) fn lengthen(&mut self, message: &mut Vec<Piece>, exec: Exec) {
+        let (mask, long) = (self.provide(Kind::CacheMask), Exec::unmasked(CACHE_LANES));
+        let (shape, header) = (self.storage.shape, self.storage.input(Input::Header));
+        let any = Piece::Source(header.region(0, Element::UD, shape));
+        let clear = [Piece::Exec(long), mask.clone(), text("0x0:uw")];
+        let set = [Piece::Exec(exec), mask.clone(), any.clone(), any];
+        self.statements.extend([
+            Statement::spaced(vec![text("setp")], clear),
+            Statement::spaced(vec![text("cmp.eq")], set),
+        ]);
+        for piece in message.iter_mut() {
+            if let Piece::Exec(lanes) = piece {
+                *lanes = long;
+            }
+        }
+        message.splice(..0, [text("("), mask, text(") ")]);
+    }
+}
