@@ -21,13 +21,14 @@ pub enum Pass {
     PromoteWidths,
     SplitPhis,
     LockStep,
+    FitRegisters,
     RemovePhis,
     NumberBlocks,
 }
 
 impl Pass {
     /// Each pass with its name in pattern files.
-    pub const NAMED: [(Pass, &str); 15] = [
+    pub const NAMED: [(Pass, &str); 16] = [
         (Pass::Inline, "inline"),
         (Pass::Simplify, "simplify"),
         (Pass::LowerSwitch, "lower-switch"),
@@ -41,6 +42,7 @@ impl Pass {
         (Pass::PromoteWidths, "promote-widths"),
         (Pass::SplitPhis, "split-phis"),
         (Pass::LockStep, "lock-step"),
+        (Pass::FitRegisters, "fit-registers"),
         (Pass::RemovePhis, "remove-phis"),
         (Pass::NumberBlocks, "number-blocks"),
     ];
@@ -60,6 +62,8 @@ pub struct Settings<'a> {
     pub(crate) inline_limit: usize,
     /// The most operations of one block that may run when the source would skip them.
     pub(crate) speculation_limit: usize,
+    /// The most registers that live values should take. One has a word for each of the fewest lanes.
+    pub(crate) register_limit: usize,
     /// The spaces in which any word may be read that holds a byte of an object.
     pub(crate) realigned_spaces: Vec<Space>,
     widest_accesses: Vec<(Space, u32)>,
@@ -75,6 +79,7 @@ impl<'a> Settings<'a> {
             held: Vec::with_capacity(16),
             inline_limit: 1_000_000,
             speculation_limit: 16,
+            register_limit: 0,
             realigned_spaces: Vec::new(),
             widest_accesses: Vec::new(),
             unaligned_spaces: Vec::new(),
@@ -106,7 +111,10 @@ impl<'a> Settings<'a> {
             (_, []) => {}
             (Pass::Inline, &[limit @ (0..)]) => self.inline_limit = limit as usize,
             (Pass::Simplify, &[limit @ (0..)]) => self.speculation_limit = limit as usize,
-            (Pass::Inline | Pass::Simplify, _) => return Err(takes("one count")),
+            (Pass::FitRegisters, &[limit @ (0..)]) => self.register_limit = limit as usize,
+            (Pass::Inline | Pass::Simplify | Pass::FitRegisters, _) => {
+                return Err(takes("one count"));
+            }
             (Pass::RealignLoads, _) => self.realigned_spaces.extend(spaces()?),
             (Pass::UnalignedWords, _) => {
                 self.unaligned_spaces.extend(spaces()?);

@@ -1,6 +1,8 @@
 // Control flow. The lanes of a thread share one instruction pointer, and a mask says which take part.
 
 def : Pass<"lock-step">;
+// Of 128 registers, the finalizer needs the rest for payloads, sequences and alignment.
+def : Pass<"fit-registers", [96]>;
 def : Pass<"remove-phis">;
 def : Pass<"number-blocks">;
 

@@ -3,6 +3,7 @@
 mod behaviour;
 mod generations;
 mod lanes;
+mod registers;
 mod visa;
 
 use std::fs;

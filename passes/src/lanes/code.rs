@@ -1,5 +1,6 @@
 //! Selected code in a form that is easy to edit.
 
+use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::{BlockId, Op, Type};
 use dagsel_runtime::machine::{
     Lanes, MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister,
@@ -29,6 +30,11 @@ impl Item {
         !self.is(Op::PHI) && self.inputs.iter().any(|it| matches!(it, Operand::Block(_)))
     }
 
+    /// Whether it costs nothing, so that its result may be a part of its input.
+    pub fn is_view(&self, description: &Description) -> bool {
+        matches!(self.head.opcode, Opcode::Target(id) if description[id].cost == 0)
+    }
+
     pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
         self.results.iter_mut().chain(&mut self.inputs)
     }
@@ -38,6 +44,14 @@ impl Item {
 pub fn registers(operands: &[Operand]) -> impl Iterator<Item = VirtualRegister> {
     operands.iter().filter_map(|operand| match operand {
         Operand::Virtual(register) => Some(*register),
+        _ => None,
+    })
+}
+
+/// Each input of a phi, with the block that it comes from.
+pub fn phi_inputs(phi: &Item) -> impl Iterator<Item = (Operand, usize)> {
+    phi.inputs.chunks_exact(2).filter_map(|edge| match edge[1] {
+        Operand::Block(from) => Some((edge[0], from.index())),
         _ => None,
     })
 }

@@ -1,17 +1,20 @@
 //! The passes for targets on which the work-items of a sub-group are the lanes of one thread.
 //!
-//! `lock-step` prepares the graph and marks the uniform registers of the selected code. The other
-//! two work on that code, and take it out of SSA form.
+//! `lock-step` prepares the graph and marks the uniform registers of the selected code. The others
+//! work on that code: `fit-registers` reorders it, and the last two take it out of SSA form.
 
 mod code;
+mod fit;
 mod loops;
 mod numbers;
 mod order;
 mod phis;
+mod pressure;
+mod schedule;
 mod uniform;
 
 use dagsel_runtime::description::{Processor, ProcessorId};
-use dagsel_runtime::ir::{Function, Op, Signature, verify};
+use dagsel_runtime::ir::{Effects, Function, Op, OpClass, Signature, verify};
 use dagsel_runtime::machine::MachineFunction;
 use dagsel_runtime::select::{Scratch, Selector};
 
@@ -19,21 +22,26 @@ use self::code::Code;
 use crate::rebuild::{Rebuild, any_node};
 use crate::{Error, Pass, Settings};
 
-/// Fixes the width of a sub-group, and puts the blocks in the order in which lanes meet again.
+/// Fixes the width of a sub-group if the function can tell it, and puts the blocks in the order in
+/// which lanes meet again.
 pub fn before_rules(
     mut function: Function,
     processor: ProcessorId,
     settings: &Settings,
 ) -> Result<Function, Error> {
     if !settings.has(Pass::LockStep) {
-        if settings.has(Pass::RemovePhis) || settings.has(Pass::NumberBlocks) {
-            let message = "the passes `remove-phis` and `number-blocks` need `lock-step`";
+        let later = [Pass::FitRegisters, Pass::RemovePhis, Pass::NumberBlocks];
+        if later.into_iter().any(|pass| settings.has(pass)) {
+            let message =
+                "the passes `fit-registers`, `remove-phis` and `number-blocks` need `lock-step`";
             return Err(Error::in_patterns(message.into()));
         }
         return Ok(function);
     }
     let width = width(&function, &settings.description[processor])?;
-    function.signature.simd = Some(width);
+    if any_node(&function, |op, _| may_tell_width(op, settings)) {
+        function.signature.simd = Some(width);
+    }
     if any_node(&function, |op, _| op == Op::SIMD_SIZE) {
         function = Rebuild::new(&function).map(|walk, node| {
             let node = walk.old[node];
@@ -45,13 +53,26 @@ pub fn before_rules(
     Ok(function)
 }
 
-/// A processor has the feature `simdN` for each width that it can run.
-fn width(function: &Function, processor: &Processor) -> Result<u32, Error> {
+/// A declared operation that involves other lanes is never pure.
+fn may_tell_width(op: Op, settings: &Settings) -> bool {
+    match op.declared_index() {
+        Some(index) => settings.description.operations[index].effects != Effects::Pure,
+        None => op.class() == OpClass::SubGroup || op == Op::LANE_ID || op == Op::SIMD_SIZE,
+    }
+}
+
+/// A processor has the feature `simdN` for each width that it can run. The least comes first.
+fn widths(processor: &Processor) -> Vec<u32> {
     let features = processor.features.iter();
     let widths = features.filter_map(|name| name.strip_prefix("simd")?.parse().ok());
     let mut widths: Vec<u32> = widths.filter(|it| Signature::is_simd_width(*it)).collect();
     widths.sort_unstable();
-    let name = &processor.name;
+    widths
+}
+
+/// The width that the function requires, or else the usual one.
+fn width(function: &Function, processor: &Processor) -> Result<u32, Error> {
+    let (name, widths) = (&processor.name, widths(processor));
     let nearest = (widths.iter()).min_by_key(|width| width.abs_diff(Signature::DEFAULT_SIMD));
     match (function.signature.simd, nearest) {
         (_, None) => Err(Error::in_patterns(format!(
@@ -76,11 +97,16 @@ pub fn after_selection(
     settings: &Settings,
     scratch: &mut Scratch,
 ) -> Result<MachineFunction, Error> {
-    let (true, Some(width)) = (settings.has(Pass::LockStep), function.signature.simd) else {
+    if !settings.has(Pass::LockStep) {
         return Ok(code);
-    };
+    }
     let description = settings.description;
+    let processor = &description[selector.processor()];
+    let mut width = width(function, processor)?;
     let mut code = Code::new(&code, uniform::registers(description, function, &code));
+    if settings.has(Pass::FitRegisters) {
+        width = fit::run(&mut code, function, width, &widths(processor), settings);
+    }
     if settings.has(Pass::RemovePhis) {
         phis::run(&mut code, function, description, selector.processor())?;
     }

@@ -12,7 +12,7 @@ use dagsel_runtime::ir::{Effects, Function, NodeId, Op, Type};
 use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, VirtualRegister};
 use dagsel_runtime::term::TermKind;
 
-use super::code::{Code, Item, registers};
+use super::code::{Code, Item, phi_inputs, registers};
 use crate::Error;
 
 /// A block, and an index into it. A phi reads its inputs at the end of its predecessors.
@@ -108,19 +108,11 @@ fn lives(code: &Code, description: &Description) -> Vec<Life> {
             for input in registers(&item.inputs) {
                 let life = &mut lives[input.index()];
                 life.uses.push((block, index));
-                life.is_shared |=
-                    matches!(item.head.opcode, Opcode::Target(id) if description[id].cost == 0);
+                life.is_shared |= item.is_view(description);
             }
         }
     }
     lives
-}
-
-fn phi_inputs(phi: &Item) -> impl Iterator<Item = (Operand, usize)> {
-    phi.inputs.chunks_exact(2).filter_map(|edge| match edge[1] {
-        Operand::Block(from) => Some((edge[0], from.index())),
-        _ => None,
-    })
 }
 
 impl Removal<'_> {

@@ -1,0 +1,96 @@
+//! Orders selected code so that few values are alive at once.
+//!
+//! Scalarized vectors are computed an operation at a time, which keeps the partial results of all
+//! components alive. This computes one result after another instead, and each operand just before
+//! its first user, the more demanding ones first, as Sethi and Ullman do for trees.
+//!
+//! Nothing leaves its *run*: the instructions between two that must stay in place.
+
+use std::cmp::Reverse;
+
+use dagsel_runtime::description::Description;
+use dagsel_runtime::ir::{Effects, Function};
+use dagsel_runtime::machine::Opcode;
+use smallvec::SmallVec;
+
+use super::code::{Code, Item, registers};
+
+/// An instruction, by its position among those of all blocks.
+struct Step {
+    /// The position at which its run starts.
+    run: usize,
+    /// Its operands in that run, the most demanding last.
+    operands: SmallVec<[usize; 3]>,
+    /// The registers that it would need if no operand were shared.
+    demand: usize,
+}
+
+/// The old position of each instruction of `code`, which is in SSA form, in their new order.
+pub fn order(code: &Code, function: &Function, description: &Description) -> Vec<usize> {
+    let mut definitions: Vec<Option<usize>> = vec![None; code.types.len()];
+    let mut steps: Vec<Step> = Vec::new();
+    // What later runs need of each run, in the order in which they do.
+    let mut wanted = Vec::new();
+    for items in &code.blocks {
+        let mut next_run = steps.len();
+        for item in items {
+            let (position, mut run) = (steps.len(), next_run);
+            if !is_movable(item, function, description) {
+                (run, next_run) = (position, position + 1);
+            }
+            let mut operands = SmallVec::<[usize; 3]>::new();
+            for operand in registers(&item.inputs).filter_map(|it| definitions[it.index()]) {
+                match steps[operand].run == run {
+                    true => operands.push(operand),
+                    false => wanted.push(operand),
+                }
+            }
+            operands.sort_by_key(|it| (steps[*it].demand, Reverse(*it)));
+            let demands = operands.iter().rev().enumerate();
+            let demand = demands.map(|(held, it)| held + steps[*it].demand).max();
+            steps.push(Step {
+                run,
+                operands,
+                demand: demand.unwrap_or(1),
+            });
+            for result in registers(&item.results) {
+                definitions[result.index()] = Some(position);
+            }
+        }
+    }
+    wanted.extend(0..steps.len());
+    place_depth_first(steps, wanted)
+}
+
+fn place_depth_first(mut steps: Vec<Step>, roots: Vec<usize>) -> Vec<usize> {
+    let mut order = vec![0; steps.len()];
+    // For the start of each run, its first free position.
+    let mut free = Vec::from_iter(0..steps.len());
+    let (mut is_seen, mut path) = (vec![false; steps.len()], Vec::new());
+    for root in roots {
+        let mut next = Some(root);
+        loop {
+            path.extend(next.filter(|it| !std::mem::replace(&mut is_seen[*it], true)));
+            let Some(&position) = path.last() else { break };
+            next = steps[position].operands.pop();
+            if next.is_none() {
+                let free = &mut free[steps[position].run];
+                order[*free] = position;
+                *free += 1;
+                path.pop();
+            }
+        }
+    }
+    order
+}
+
+/// Only a node says whether a load is volatile, so one that is folded into another node stays.
+fn is_movable(item: &Item, function: &Function, description: &Description) -> bool {
+    let Opcode::Target(id) = item.head.opcode else {
+        return false;
+    };
+    let effects = function[item.head.node].effects;
+    effects != Effects::Ordered
+        && description[id].effects <= effects
+        && registers(&item.results).count() == item.results.len()
+}
