@@ -19,6 +19,9 @@ const TIME_LIMIT: Duration = Duration::from_secs(120);
 /// For proving all of a target's rules.
 const PROOF_TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 
+/// The words with which dagsel refuses a `double`.
+pub const NO_DOUBLE: &str = "has no arithmetic on `double`";
+
 #[derive(Clone)]
 pub struct Dagsel {
     path: PathBuf,

@@ -1,6 +1,5 @@
 //! Intel's tools: the finalizer `GenX_IR`, the assembler `iga64`, and `ocloc`, which runs IGC.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -42,40 +41,26 @@ impl Platform {
         }
     }
 
-    /// The option that gives a thread as many registers as it can have.
-    pub fn most_registers(self) -> &'static [&'static str] {
-        match self.cpu {
-            "dg2" | "pvc" => &["-TotalGRFNum", "256"],
-            _ => &[],
-        }
-    }
-
     /// The command that finalizes a file of `folder`. It writes an `.asm` there for each kernel.
     pub fn finalizer(self, folder: &Path, file: &str) -> Tool {
         let options = ["-platform", self.finalizer, "-output", "-binary"];
         (Tool::new("GenX_IR").arg(file).args(options)).in_folder(folder)
     }
 
-    /// Finalizes `visa` in `folder`, which it empties first. Gives the kernels that spill registers.
+    /// Finalizes `visa` in `folder`, which it empties first.
     ///
     /// The finalizer exits with 0 after many faults, so this also wants it to be silent, to have
     /// written every kernel without `illegal`, and the assembler to take them.
-    pub fn finalize_strictly(
-        self,
-        folder: &Path,
-        visa: &str,
-        options: &[&str],
-    ) -> Result<Vec<String>> {
+    pub fn finalize_strictly(self, folder: &Path, visa: &str, may_spill: bool) -> Result<()> {
         make_empty(folder)?;
         fs::write(folder.join("code.visaasm"), visa)?;
-        let finalizer = self.finalizer(folder, "code.visaasm").args(options);
+        let finalizer = self.finalizer(folder, "code.visaasm");
         let output = finalizer.output()?;
-        if let Some(line) = complaint(&output) {
+        if let Some(line) = complaint(&output, may_spill) {
             let cause = String::from_iter(line.chars().filter(|it| !it.is_ascii_digit()));
             Err(finalizer.failure(Kind::Wrong, cause).with_detail(line))?;
         }
-        let spilling = spilling_kernels(&output);
-        if spilling.is_empty() {
+        if !spills(&output) {
             finalizer.check(&output)?;
         }
         let kernels = visa.lines().filter(|it| it.starts_with(".kernel ")).count();
@@ -91,7 +76,7 @@ impl Platform {
             let code = listing.with_extension("krn");
             assembler.arg(&listing).arg("-o").arg(code).run()?;
         }
-        Ok(spilling)
+        Ok(())
     }
 
     /// The command that compiles an OpenCL file with 64-bit addresses, and dumps each stage beside it.
@@ -108,28 +93,24 @@ impl Platform {
 
 const SPILL_NOTICE: &str = "Spill memory used";
 
-/// The kernels for which the finalizer lacks registers. It finishes them too, but exits with 1.
-pub fn spilling_kernels(output: &Output) -> Vec<String> {
-    let notices = output
-        .stderr
-        .lines()
-        .filter(|it| it.starts_with(SPILL_NOTICE));
-    let names = notices.filter_map(|it| Some(it.split_once(" for kernel ")?.1.trim().to_owned()));
-    Vec::from_iter(BTreeSet::from_iter(names))
+/// Whether the finalizer lacks registers for a kernel. It finishes that too, but exits with 1.
+pub fn spills(output: &Output) -> bool {
+    output.stderr.contains(SPILL_NOTICE)
 }
 
-/// The first line of the finalizer's that is neither its command nor a notice of spills.
-fn complaint(output: &Output) -> Option<String> {
-    const HARMLESS: [&str; 4] = [
-        "GenX_IR ",
-        "[vISA Finalizer Messages]",
-        SPILL_NOTICE,
-        "Compiling kernel with spill code",
-    ];
+/// The first line of the finalizer's that is not its command.
+fn complaint(output: &Output, may_spill: bool) -> Option<String> {
+    const SPILL_LINES: [&str; 2] = [SPILL_NOTICE, "Compiling kernel with spill code"];
+    // A heading alone comes with exit code 1.
+    let is_harmless = |line: &str| {
+        ["GenX_IR ", "[vISA Finalizer Messages]"]
+            .iter()
+            .any(|it| line.starts_with(it))
+            || may_spill && SPILL_LINES.iter().any(|it| line.starts_with(it))
+    };
     let said = String::from_utf8_lossy(&output.stdout) + output.stderr.as_str();
     let mut lines = said.lines().map(str::trim).filter(|it| !it.is_empty());
-    let line = lines.find(|line| !HARMLESS.iter().any(|it| line.starts_with(it)));
-    line.map(str::to_owned)
+    lines.find(|line| !is_harmless(line)).map(str::to_owned)
 }
 
 pub fn make_empty(folder: &Path) -> Result<()> {

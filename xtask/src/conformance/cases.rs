@@ -10,8 +10,8 @@ use anyhow::Result;
 
 use super::{Check, Report};
 use crate::corpus::{Compiled, Flavour};
-use crate::dagsel::simulate;
-use crate::failure::{Failure, Kind, Verdict};
+use crate::dagsel::{NO_DOUBLE, simulate};
+use crate::failure::{Kind, Verdict};
 use crate::igc::Platform;
 use crate::piglit::{Case, Program};
 use crate::suite::Harness;
@@ -59,10 +59,12 @@ pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
     let generic = Flavour::ALL
         .into_iter()
         .fold(Report::new("run-generic", generic), floor);
+    let (refused, intel) = intel.into_iter().partition(is_refused_for_double);
     let reports = [
         generic,
         Report::new("run-selected", selected),
         Report::new("run-intel", intel),
+        Report::new("run-intel-refusals", excuse_lack_of_double(refused)),
     ];
     Ok(reports.map(|report| report.sampled(ONE_IN)).into())
 }
@@ -101,7 +103,7 @@ fn check_selected(harness: &Harness, compiled: &Compiled, unselected: &Run) -> R
     Ok(all)
 }
 
-/// A case that passes unselected must pass, or be refused for a `double` that the hardware lacks.
+/// A case that passes unselected must pass.
 fn check_intel(
     harness: &Harness,
     compiled: &Compiled,
@@ -111,10 +113,7 @@ fn check_intel(
     let mut all = Vec::new();
     for cpu in intel_cpus(flavour) {
         let selected = Run::new(harness, &compiled.program, &compiled.ir.path, cpu)?;
-        let verdicts = selected.verdicts.into_iter().map(|verdict| match verdict {
-            Err(failure) if lacks_double(cpu, &failure) => Ok(()),
-            verdict => verdict,
-        });
+        let verdicts = selected.verdicts;
         let named = checks(format!("{cpu}/{}", compiled.program.name), verdicts);
         let pairs = named.into_iter().zip(&unselected.verdicts);
         all.extend(pairs.filter_map(|(check, before)| before.is_ok().then_some(check)));
@@ -122,10 +121,18 @@ fn check_intel(
     Ok(all)
 }
 
-fn lacks_double(cpu: &str, failure: &Failure) -> bool {
-    (Platform::ALL.iter()).any(|it| it.cpu == cpu && !it.has_double)
-        && failure.kind == Kind::Refused
-        && failure.cause.contains("has no arithmetic on `double`")
+fn is_refused_for_double(check: &Check) -> bool {
+    (check.verdict.as_ref())
+        .is_err_and(|it| it.kind == Kind::Refused && it.cause.contains(NO_DOUBLE))
+}
+
+/// Such a refusal is right only on a processor whose hardware has no `double`.
+fn excuse_lack_of_double(mut refused: Vec<Check>) -> Vec<Check> {
+    for platform in Platform::ALL.iter().filter(|it| !it.has_double) {
+        let is_there = |check: &&mut Check| check.name.split('/').next() == Some(platform.cpu);
+        (refused.iter_mut().filter(is_there)).for_each(|check| check.verdict = Ok(()));
+    }
+    refused
 }
 
 /// Whether selection left a case's verdict as it was. A case that fails must fail in the same
@@ -178,6 +185,30 @@ impl Run {
 mod tests {
     use super::Kind::{Crashed, Refused, Wrong};
     use super::*;
+
+    #[test]
+    fn only_hardware_without_double_may_refuse_it() {
+        let refusal = |cpu: &&str| Check {
+            name: format!("{cpu}/program/0"),
+            verdict: Err(Tool::new("dagsel").failure(Refused, NO_DOUBLE)),
+        };
+        let cpus = Flavour::ALL.map(intel_cpus).concat();
+        let checks = excuse_lack_of_double(cpus.iter().map(refusal).collect());
+        assert!(
+            checks
+                .iter()
+                .filter(|it| it.verdict.is_err())
+                .all(is_refused_for_double)
+        );
+        let excused = cpus
+            .into_iter()
+            .zip(checks)
+            .filter(|it| it.1.verdict.is_ok());
+        assert_eq!(
+            Vec::from_iter(excused.map(|it| it.0)),
+            ["icllp", "tgllp", "dg2"]
+        );
+    }
 
     #[test]
     fn selection_must_keep_the_verdict() {

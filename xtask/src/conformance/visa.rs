@@ -1,8 +1,7 @@
 //! The `visa` suite: Intel's finalizer must take our vISA, and its assembler the result.
 //!
-//! The finalizer fails a kernel that spills registers, though it finishes it. So `visa` wants that
-//! to be its only complaint, and `visa-registers` wants none once such a kernel is selected again as
-//! a driver would: at the least width, with the most registers.
+//! The finalizer fails a kernel that spills registers, so the gate also tests dagsel's choice of the
+//! width. `visa-widths` forces a width, at which a kernel's values may exceed the registers.
 
 use std::fs;
 use std::path::Path;
@@ -11,7 +10,8 @@ use anyhow::Result;
 
 use super::{Check, Report};
 use crate::corpus::{Compiled, Flavour};
-use crate::failure::{Kind, Verdict, attempt};
+use crate::dagsel::NO_DOUBLE;
+use crate::failure::{Kind, attempt};
 use crate::igc::Platform;
 use crate::suite::Harness;
 use crate::tool::Tool;
@@ -23,7 +23,7 @@ const ONE_IN: u32 = 16;
 pub fn run(harness: &Harness) -> Result<Vec<Report>> {
     let programs = (harness.corpus).compile(Flavour::Nvptx, |it| harness.sample(ONE_IN).has(it))?;
     let results = parallel::map(&programs, |compiled| check_program(harness, compiled))?;
-    let (formed, fitted): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+    let (chosen, forced): (Vec<_>, Vec<_>) = results.into_iter().unzip();
     let report = |list, checks: Vec<Vec<Check>>| {
         Report::new(list, checks.into_iter().flatten().collect()).sampled(ONE_IN)
     };
@@ -31,8 +31,8 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
     files.retain(|path| harness.wants(&path.to_string_lossy()));
     let files = parallel::flat_map(&files, |path| check_test_file(harness, path))?;
     Ok(vec![
-        report("visa", formed),
-        report("visa-registers", fitted),
+        report("visa", chosen),
+        report("visa-widths", forced),
         Report::new("visa-tests", files),
     ])
 }
@@ -42,34 +42,28 @@ fn all_widths() -> impl Iterator<Item = (Platform, u32)> {
     platforms.flat_map(|platform| platform.widths.iter().map(move |simd| (platform, *simd)))
 }
 
-/// On each processor at SIMD16, and on one that the name picks at another width. Gives the checks of
-/// `visa`, and those of `visa-registers`.
+/// Gives the checks of `visa`, one for each processor, and that of `visa-widths`, for which the name
+/// picks a processor and a width.
 fn check_program(harness: &Harness, compiled: &Compiled) -> Result<(Vec<Check>, Vec<Check>)> {
     let (name, kernels) = (compiled.program.name.as_str(), compiled.program.kernels());
-    let (mut chosen, others): (Vec<_>, Vec<_>) = all_widths().partition(|it| it.1 == 16);
-    chosen.push(others[crc32fast::hash(name.as_bytes()) as usize % others.len()]);
-    let (mut formed, mut fitted) = (Vec::new(), Vec::new());
-    for (platform, simd) in chosen {
-        let lacks_double =
-            |error: &str| !platform.has_double && error.ends_with("has no arithmetic on `double`");
+    let check = |platform: Platform, simd| {
         let job = Job {
             harness,
             name,
             input: &compiled.ir.path,
             platform,
             simd,
-            options: &[],
+            may_spill: simd.is_some_and(|it| it > platform.widths[0]),
         };
-        let spilling = attempt(job.finalize(&kernels, lacks_double))?;
-        if let (Ok(spilling), 16) = (&spilling, simd) {
-            fitted.push(Check {
-                name: format!("{}/{name}", platform.cpu),
-                verdict: attempt(job.fit(spilling))?,
-            });
-        }
-        formed.push(job.check(spilling));
-    }
-    Ok((formed, fitted))
+        job.check(&kernels, |error| {
+            !platform.has_double && error.ends_with(NO_DOUBLE)
+        })
+    };
+    let chosen = Platform::ALL.map(|platform| check(platform, None));
+    let widths = Vec::from_iter(all_widths());
+    let (platform, simd) = widths[crc32fast::hash(name.as_bytes()) as usize % widths.len()];
+    let forced = check(platform, Some(simd))?;
+    Ok((chosen.into_iter().collect::<Result<_>>()?, vec![forced]))
 }
 
 /// These functions show each rule, and some are meant to be refused. The snapshots of the Intel
@@ -90,11 +84,10 @@ fn check_test_file(harness: &Harness, path: &Path) -> Result<Vec<Check>> {
             name: &stem,
             input: path,
             platform,
-            simd,
-            options: &[],
+            simd: Some(simd),
+            may_spill: false,
         };
-        let spilling = job.finalize(&names, is_meant);
-        Ok(job.check(attempt(spilling.and_then(|it| job.forbid_spills(&it)))?))
+        job.check(&names, is_meant)
     };
     all_widths().map(check).collect()
 }
@@ -106,64 +99,33 @@ struct Job<'a> {
     name: &'a str,
     input: &'a Path,
     platform: Platform,
-    simd: u32,
-    /// For the finalizer.
-    options: &'a [&'a str],
+    /// Absent if dagsel chooses.
+    simd: Option<u32>,
+    may_spill: bool,
 }
 
 impl Job<'_> {
     fn title(self) -> String {
-        format!("{}/simd{}/{}", self.platform.cpu, self.simd, self.name)
+        let width = self.simd.map(|it| format!("simd{it}/")).unwrap_or_default();
+        format!("{}/{width}{}", self.platform.cpu, self.name)
     }
 
-    fn check<T>(self, verdict: Verdict<T>) -> Check {
-        Check {
+    fn check(self, functions: &[&str], may_refuse: impl Fn(&str) -> bool) -> Result<Check> {
+        Ok(Check {
             name: self.title(),
-            verdict: verdict.map(drop),
-        }
+            verdict: attempt(self.finalize(functions, may_refuse))?,
+        })
     }
 
-    fn selection(self) -> Tool {
+    fn finalize(self, functions: &[&str], may_refuse: impl Fn(&str) -> bool) -> Result<()> {
         let select = self.harness.dagsel.visa(self.input, self.platform.cpu);
-        select.args(["--simd", &self.simd.to_string()])
-    }
-
-    /// Gives the functions that spill.
-    fn finalize(
-        self,
-        functions: &[&str],
-        may_refuse: impl Fn(&str) -> bool,
-    ) -> Result<Vec<String>> {
-        let Some(visa) = select_the_rest(&self.selection(), functions, may_refuse)? else {
-            return Ok(Vec::new());
+        let select = select.args(self.simd.map(|it| format!("--simd={it}")));
+        let Some(visa) = select_the_rest(&select, functions, may_refuse)? else {
+            return Ok(());
         };
         let folder = workspace::scratch().join("visa").join(self.title());
-        let spilling = self
-            .platform
-            .finalize_strictly(&folder, &visa, self.options)?;
-        fs::remove_dir_all(folder)?;
-        Ok(spilling)
-    }
-
-    /// Tries kernels that have spilled again, with as much room as there is.
-    fn fit(self, kernels: &[String]) -> Result<()> {
-        let frugal = Job {
-            simd: self.platform.widths[0],
-            options: self.platform.most_registers(),
-            ..self
-        };
-        let kernels = Vec::from_iter(kernels.iter().map(String::as_str));
-        frugal.forbid_spills(&frugal.finalize(&kernels, |_| false)?)
-    }
-
-    fn forbid_spills(self, kernels: &[String]) -> Result<()> {
-        if kernels.is_empty() {
-            return Ok(());
-        }
-        let failure = self
-            .selection()
-            .failure(Kind::Wrong, "the finalizer spills");
-        Err(failure.with_detail(kernels.join(", ")).into())
+        (self.platform).finalize_strictly(&folder, &visa, self.may_spill)?;
+        Ok(fs::remove_dir_all(folder)?)
     }
 }
 

@@ -222,7 +222,7 @@ fn finalize(platform: Platform, folder: &Path, file: &str, options: &[String]) -
     let finalizer = platform.finalizer(folder, file).args(options);
     let output = finalizer.output()?;
     // Both sides spill in a few kernels of long vectors, and the moves for that count.
-    if igc::spilling_kernels(&output).is_empty() {
+    if !igc::spills(&output) {
         finalizer.check(&output)?;
     }
     let count = |path| {
