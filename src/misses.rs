@@ -4,7 +4,7 @@ use dagsel_diagnostics::Diagnostic;
 use dagsel_matcher_gen::rules::RuleKind;
 use dagsel_passes::{Error, Settings, pipeline};
 use dagsel_runtime::analysis::Analysis;
-use dagsel_runtime::ir::{Function, Module};
+use dagsel_runtime::ir::{Function, Module, Node, NodeId, Op, OpClass};
 use dagsel_runtime::select::Scratch;
 use dagsel_targets::Compiler;
 use dagsel_verify::explain::{Attempt, Explainer, Subject};
@@ -51,25 +51,56 @@ pub fn add_to(
     let Some(subject) = trace.as_ref().ok().and_then(Trace::culprit) else {
         return error;
     };
+    let function = subject.graph.function;
+    let op = function[subject.root].op;
+    if let Some(remedy) = remedy(op) {
+        return error.help(format!("no rule can match `{op:?}`; {remedy}"));
+    }
     let Ok(book) = tables.rulebook(compiler) else {
         return error;
     };
-    let (explainer, function) = (Explainer::new(&book.set), subject.graph.function);
+    let explainer = Explainer::new(&book.set);
     let mut misses = nearest(&explainer, subject, false);
     let error = match misses.is_empty() {
         true => {
-            let op = book.set.description.op_name(function[subject.root].op);
+            let op = book.set.description.op_name(op);
             error.note(format!("no `Pat` or `Expand` starts with `{op}`"))
         }
         false => error,
     };
     let combines = explainer.attempts(RuleKind::Combine, subject).into_iter();
     misses.extend(combines.filter(Attempt::is_near_miss));
-    misses.iter().take(MISSES_SHOWN).fold(error, |error, miss| {
+    let error = misses.iter().take(MISSES_SHOWN).fold(error, |error, miss| {
         let checks = miss.failed_checks(&book.set, module, function).join("; ");
         error.note(format!(
             "the {} fails: {checks}",
             book.citation(miss.rule.source)
         ))
-    })
+    });
+    let is_unheld_argument = |it: &NodeId| {
+        let Node { op, ty, .. } = function[*it];
+        op == Op::ARG && !ty.is_opaque() && !compiler.description.is_legal(ty)
+    };
+    match function
+        .operands(subject.root)
+        .iter()
+        .any(is_unheld_argument)
+    {
+        true => error.help(
+            r#"no register holds the argument; `Pass<"split-arguments">` passes it in integers"#,
+        ),
+        false => error,
+    }
+}
+
+/// What to do about an operation that rules cannot match.
+fn remedy(op: Op) -> Option<&'static str> {
+    match op {
+        Op::CALL => {
+            Some(r#"add `Pass<"inline">`, or declare an operation with the callee as its `Symbol`"#)
+        }
+        Op::SWITCH => Some(r#"add `Pass<"lower-switch">`"#),
+        _ if op.class() == OpClass::Bulk => Some(r#"add `Pass<"expand-bulk">`"#),
+        _ => None,
+    }
 }

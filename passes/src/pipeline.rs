@@ -12,7 +12,7 @@ use dagsel_runtime::select::{Scratch, Selector};
 use crate::control::{bind, flatten, inline, rejoin, structure, switch};
 use crate::memory::{bulk, realign, slots, split};
 use crate::rebuild::{drop_needless_phis, tidy};
-use crate::types::{halve, phis, promote, results, scalarize};
+use crate::types::{arguments, halve, phis, promote, results, scalarize};
 use crate::{Error, Pass, Settings, lanes};
 
 /// A target's calling convention: it lowers arguments, globals and frames. It is given values
@@ -133,6 +133,7 @@ fn lower(
     work.replace(bind::run(module, &work.function, settings.description)?);
     work.lower_control();
     work.structurize()?;
+    work.run(Pass::SplitArguments, |old| arguments::run(old, settings));
     work.run(Pass::SplitResults, |old| results::run(old, settings));
     if let Some(abi) = abi {
         // The convention may move constants to a space whose loads cannot share their pieces.

@@ -13,6 +13,7 @@ pub enum Pass {
     LowerSwitch,
     Structurize,
     ExpandBulk,
+    SplitArguments,
     SplitResults,
     Scalarize,
     RealignLoads,
@@ -28,12 +29,13 @@ pub enum Pass {
 
 impl Pass {
     /// Each pass with its name in pattern files.
-    pub const NAMED: [(Pass, &str); 16] = [
+    pub const NAMED: [(Pass, &str); 17] = [
         (Pass::Inline, "inline"),
         (Pass::Simplify, "simplify"),
         (Pass::LowerSwitch, "lower-switch"),
         (Pass::Structurize, "structurize"),
         (Pass::ExpandBulk, "expand-bulk"),
+        (Pass::SplitArguments, "split-arguments"),
         (Pass::SplitResults, "split-results"),
         (Pass::Scalarize, "scalarize"),
         (Pass::RealignLoads, "realign-loads"),
@@ -150,6 +152,12 @@ impl<'a> Settings<'a> {
         let mut integers = integers.filter(|ty| self.is_legal(*ty));
         let wider = integers.clone().find(|ty| ty.width() >= bits);
         wider.or_else(|| integers.next_back())
+    }
+
+    /// The integers in which a function receives or returns a value, unless that can stay whole.
+    pub(crate) fn carrier(&self, ty: Type) -> Option<Type> {
+        let is_whole = ty.is_opaque() || self.is_legal(ty);
+        self.integer_for(ty.size_in_bits()).filter(|_| !is_whole)
     }
 
     /// The type of the largest access to `space` that has at most `size` bytes and needs at most

@@ -1,5 +1,8 @@
-//! What `dagsel run` says when selected code cannot go on.
+//! What dagsel says when a function cannot be selected, or its code cannot go on.
 
+use dagsel_runtime::facts::NoFacts;
+use dagsel_runtime::graph::Analysed;
+use dagsel_targets::Compiler;
 use insta::assert_snapshot;
 
 use crate::command::{DATA, error};
@@ -63,4 +66,45 @@ fn rules_that_undo_each_other() {
         format!("run - --cpu looping --patterns {DATA}/looping.td --kernel k --arg u32:1");
     let source = "define i32 @k(i32 %x) {\n  %y = add i32 %x, %x\n  ret i32 %y\n}\n";
     assert_snapshot!(error(&command, source));
+}
+
+#[test]
+fn what_a_pass_must_lower_names_that_pass() {
+    let source = "function @calls() {
+  call @elsewhere
+  ret
+}
+function @switches(%x: i32) {
+  switch %x, done, 1, one
+one:
+  store %x, 0 [global]
+  br done
+done:
+  ret
+}
+function @copies(%to: i32, %from: i32) {
+  memcpy %to, %from, 16 [global] [global]
+  ret
+}
+function @narrow(%x: i16) -> i32 {
+  %y = sext i32 %x
+  ret %y
+}
+";
+    let command = "select - --cpu toy1 --patterns examples/toy.td";
+    assert_snapshot!(error(command, source));
+}
+
+#[test]
+fn selecting_in_place_names_each_node_that_no_rule_takes() {
+    let source =
+        "function @f(%x: i64) -> i64 {\n %y = ctpop i64 %x\n %z = udiv i64 %y, %x\n ret %z\n}";
+    let module = dagsel_runtime::text::parse(source, &[]).unwrap();
+    let graph = Analysed {
+        function: &module.functions[0],
+        facts: &NoFacts,
+    };
+    let selector = Compiler::shipped("cypress").unwrap().selector;
+    let error = selector.select_function(&graph, &mut Default::default());
+    assert_snapshot!(error.unwrap_err(), @"no rule selects `ctpop i64` at node 1, `udiv i64` at node 2");
 }

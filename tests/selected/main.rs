@@ -29,3 +29,12 @@ fn loads_are_folded_only_where_that_is_safe() {
     let patterns = "tests/selected/data/folding.td";
     check("folding.ll", &[&["--cpu", "cisc", "--patterns", patterns]]);
 }
+
+#[test]
+fn a_target_without_a_calling_convention_takes_arguments_of_any_type() {
+    let patterns = "tests/selected/data/own.td";
+    check(
+        "arguments.ll",
+        &[&["--cpu", "minimal", "--patterns", patterns]],
+    );
+}

@@ -72,3 +72,14 @@ fn each_generation_gets_its_own_instructions() {
     assert_eq!(lines("dsp1"), [&start[..], &first].concat());
     assert_eq!(lines("dsp2"), [&start[..], &second].concat());
 }
+
+#[test]
+fn the_view_of_the_ir_is_well_formed() {
+    use dagsel_runtime::ir::{Signature, Type};
+
+    let signature = Signature {
+        results: vec![Type::I32],
+        ..Signature::default()
+    };
+    dagsel_runtime::graph::import(&Filter::moving_sum(-3, &[4]), signature, &[]).unwrap();
+}

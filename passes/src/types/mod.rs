@@ -4,6 +4,7 @@
 //! `build_vector`, `build_pair` or `trunc`. Users look through that node, which then dies. It lives
 //! on only where the whole value is wanted: by a declared operation, a `ret` or memory.
 
+pub mod arguments;
 pub mod halve;
 pub mod phis;
 pub mod promote;

@@ -7,11 +7,7 @@ use crate::bits::{Bits, part_count};
 use crate::rebuild::Rebuild;
 
 pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
-    let split = |ty: Type| {
-        let is_whole = ty.is_opaque() || settings.is_legal(ty);
-        let part = settings.integer_for(ty.size_in_bits());
-        part.filter(|_| !is_whole)
-    };
+    let split = |ty| settings.carrier(ty);
     let results = &old.signature.results;
     results.iter().find_map(|ty| split(*ty))?;
     let mut new = Rebuild::new(old).map(|walk, node| {

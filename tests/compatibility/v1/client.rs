@@ -6,12 +6,12 @@ mod rules {
 
 use std::error::Error;
 
-use dagsel_runtime::graph::Graph;
+use dagsel_runtime::graph::{Graph, import};
 use dagsel_runtime::ir::{
     Builder, Module, NodeId, Op, Parameter, ParameterKind, Signature, Type, verify_module,
 };
 use dagsel_runtime::machine::Operand;
-use dagsel_runtime::select::{Scratch, Selector};
+use dagsel_runtime::select::{Cover, Scratch, Selector};
 use dagsel_runtime::table::Table;
 use dagsel_targets::{Compiler, Format};
 use dagsel_verify::simulate::{self, Launch};
@@ -60,6 +60,23 @@ fn selects_in_place() -> Result<(), Box<dyn Error>> {
     let operands: Vec<_> = operands.collect();
     assert_eq!(Register::of(operands[1]), Some(Register::Zero));
     assert_eq!(operands[3], Operand::Immediate(1));
+    Ok(())
+}
+
+#[test]
+fn imports() -> Result<(), Box<dyn Error>> {
+    let signature = Signature {
+        results: vec![Type::I32],
+        ..Signature::default()
+    };
+    let mut module = Module::default();
+    module.functions.push(import(&Negation, signature, &[])?);
+    let compiler =
+        Compiler::new(Table::new(include_bytes!("rules.bin"))?, "old")?.with_cover(Cover::Optimal);
+    let compiled = compiler.compile(&module, &module.functions[0], &mut Scratch::default())?;
+    let outcome =
+        simulate::run_selected(&module, compiler.selected(&compiled), &Launch::new(vec![]))?;
+    assert_eq!(outcome.results[0].bits(), Some(0xffff_fff9));
     Ok(())
 }
 

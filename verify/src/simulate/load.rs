@@ -1,6 +1,8 @@
 //! Puts a module's globals and a launch's arguments into memory.
 
-use dagsel_runtime::ir::{Function, GlobalId, Module, Op, Parameter, ParameterKind, Space, Type};
+use dagsel_runtime::ir::{
+    Function, GlobalId, Module, Op, Parameter, ParameterKind, Part, Space, Type,
+};
 use dagsel_runtime::layout::{LaunchWord, Layout};
 
 use super::grid::{Grid, Position};
@@ -58,8 +60,11 @@ pub(super) fn load(
     };
     image.load_layout(layout, parameters, &launch.grid)?;
     image.load_globals(module, layout)?;
+    // Passes may have widened a parameter, but its argument is given as the input wants it.
+    let original = module.function(name).map(|it| &it.signature.parameters);
     for (index, (parameter, argument)) in parameters.iter().zip(&launch.arguments).enumerate() {
-        let bytes = image.load_argument(index, parameter, argument)?;
+        let written = original.and_then(|it| it.get(index)).unwrap_or(parameter);
+        let bytes = image.load_argument(index, written, &parameter.parts, argument)?;
         if let Some(address) = layout.parameters.get(index) {
             (image.memory).initialize(Space::PARAM, (*address).into(), &bytes)?;
         }
@@ -146,6 +151,7 @@ impl Image {
         &mut self,
         index: usize,
         parameter: &Parameter,
+        parts: &[Part],
         argument: &Argument,
     ) -> Result<Vec<Byte>, String> {
         let name = match parameter.name.as_str() {
@@ -207,7 +213,7 @@ impl Image {
                 .copied()
                 .unwrap_or(Some(UNSPECIFIED_BITS as u8))
         };
-        let parts = parameter.parts.iter();
+        let parts = parts.iter();
         (self.arguments).extend(
             parts.map(|part| Value::from_bytes(part.ty, |at| byte(part.offset as usize + at))),
         );
