@@ -36,7 +36,8 @@ pub struct Selection {
 pub fn run(
     module: &Module,
     function: &Function,
-    (selector, description): (&Selector, &Description),
+    selector: &Selector,
+    description: &Description,
     abi: Option<Abi>,
     scratch: &mut Scratch,
 ) -> Result<Selection, Error> {

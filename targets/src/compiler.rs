@@ -102,9 +102,9 @@ impl<'t> Compiler<'t> {
         function: &Function,
         scratch: &mut Scratch,
     ) -> Result<Compiled, Error> {
-        let rules = (&self.selector, &self.description);
-        let (selection, layout) =
-            self.with_abi(|abi| pipeline::run(module, function, rules, abi, scratch))?;
+        let (selector, description) = (&self.selector, &self.description);
+        let (selection, layout) = self
+            .with_abi(|abi| pipeline::run(module, function, selector, description, abi, scratch))?;
         let pipeline::Selection { function, code } = selection;
         verify(
             &self.description,
