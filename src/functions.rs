@@ -1,5 +1,8 @@
 //! The functions of an input file that a command works on.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
+
 use dagsel_diagnostics::{Diagnostic, FileId, Sources};
 use dagsel_runtime::ir::{Function, Module};
 use dagsel_runtime::select::Scratch;
@@ -11,6 +14,10 @@ use crate::{Result, input};
 
 /// Fewer nodes are done about as soon as threads have started.
 const PARALLEL_NODES: usize = 500;
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
 
 /// A module, and which of its functions to select.
 pub struct Functions<'a> {
@@ -35,7 +42,7 @@ impl<'a> Functions<'a> {
             .refused
             .into_iter()
             .filter(|refusal| is_named(&refusal.name));
-        let mut errors: Vec<_> = refused.map(|refusal| refusal.diagnostic).collect();
+        let mut errors = dagsel_llvm_reader::distinct_errors(refused);
         let module = reading.module;
         if errors.is_empty() {
             let missing = names.iter().filter(|name| module.function(name).is_none());
@@ -83,15 +90,15 @@ impl<'a> Functions<'a> {
         let wanted = Vec::from_iter(self.wanted.iter().map(|index| &functions[*index]));
         let nodes: usize = wanted.iter().map(|it| it.node_count()).sum();
         let progress = Progress::new(nodes);
-        let work = |scratch: &mut Scratch, it| {
-            let outcome = progress.count(it, work(it, scratch));
+        let work = |it| {
+            let outcome = SCRATCH.with_borrow_mut(|scratch| work(it, scratch));
+            let outcome = progress.count(it, outcome);
             outcome.map_err(|error| (error, it))
         };
         let outcomes: Vec<_> = if nodes < PARALLEL_NODES {
-            let scratch = &mut Scratch::default();
-            wanted.into_iter().map(|it| work(scratch, it)).collect()
+            wanted.into_iter().map(work).collect()
         } else {
-            (wanted.into_par_iter().map_init(Scratch::default, work)).collect()
+            wanted.into_par_iter().map(work).collect()
         };
         let (mut results, mut errors) = (Vec::new(), Vec::new());
         for outcome in outcomes {
@@ -101,6 +108,8 @@ impl<'a> Functions<'a> {
             }
         }
         errors.dedup_by(|a, b| a.0 == b.0);
+        let mut told = HashSet::new();
+        errors.retain(|(it, _)| !it.is_of_unknown_callee() || told.insert(it.message.clone()));
         let diagnose = |(error, function)| add_notes(self.diagnose(error), function);
         match errors.is_empty() {
             true => Ok(results),

@@ -2,10 +2,14 @@
 
 use dagsel_diagnostics::Span;
 use dagsel_runtime::ir::Type;
+use smallvec::SmallVec;
 
 use crate::data_layout::DataLayout;
 use crate::types::{Shape, TypeId, Types};
 use crate::{MAX_DEPTH, MAX_PARTS, MAX_SIZE, Result, error};
+
+/// The offset and the type of each scalar or vector in a value. Most values have one.
+pub type PartList = SmallVec<[(u64, Type); 1]>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
@@ -173,13 +177,20 @@ impl<'a> Layouts<'a> {
         })
     }
 
-    /// The offset and the type of each scalar or vector in a value.
-    pub fn parts(&self, ty: TypeId, span: Span) -> Result<Vec<(u64, Type)>> {
+    #[inline]
+    pub fn parts(&self, ty: TypeId, span: Span) -> Result<PartList> {
+        match self.of(ty, span)?.value {
+            Some(value) => Ok(PartList::from_buf([(0, value)])),
+            None => self.aggregate_parts(ty, span),
+        }
+    }
+
+    fn aggregate_parts(&self, ty: TypeId, span: Span) -> Result<PartList> {
         if self.of(ty, span)?.part_count > MAX_PARTS {
             let message = format!("a value may hold at most {MAX_PARTS} scalars and vectors");
             return Err(error(message, span));
         }
-        let mut parts = Vec::new();
+        let mut parts = PartList::new();
         self.collect_parts(ty, 0, span, &mut parts)?;
         Ok(parts)
     }
@@ -189,7 +200,7 @@ impl<'a> Layouts<'a> {
         ty: TypeId,
         start: u64,
         span: Span,
-        parts: &mut Vec<(u64, Type)>,
+        parts: &mut PartList,
     ) -> Result<()> {
         let layout = self.of(ty, span)?;
         if let Some(value) = layout.value {

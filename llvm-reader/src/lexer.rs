@@ -66,23 +66,68 @@ impl<'a> Token<'a> {
     }
 }
 
-const IS_WORD_BYTE: [bool; 256] = {
-    let mut table = [false; 256];
+/// What a byte starts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Word,
+    Sigil,
+    Comma,
+    Punctuation,
+    Other,
+}
+
+const CLASSES: [Class; 256] = {
+    let mut table = [Class::Other; 256];
     let mut byte = 0u8;
     while byte < 128 {
-        table[byte as usize] =
-            byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'+' | b'$' | b'.' | b'_');
+        table[byte as usize] = match byte {
+            b'-' | b'+' | b'$' | b'.' | b'_' => Class::Word,
+            b'%' | b'@' | b'!' | b'#' => Class::Sigil,
+            b',' => Class::Comma,
+            b'"' | b';' => Class::Other,
+            _ if byte.is_ascii_alphanumeric() => Class::Word,
+            _ if byte.is_ascii_punctuation() => Class::Punctuation,
+            _ => Class::Other,
+        };
         byte += 1;
     }
     table
 };
+
+#[inline(always)]
+fn is_word_byte(byte: u8) -> bool {
+    CLASSES[usize::from(byte)] == Class::Word
+}
+
+/// Eight bytes at a time need only one check of the bounds.
+#[inline(always)]
+fn word_length(bytes: &[u8]) -> usize {
+    let end_in = |bytes: &[u8]| bytes.iter().position(|byte| !is_word_byte(*byte));
+    let mut length = 0;
+    while let Some(chunk) = bytes[length..].first_chunk::<8>() {
+        match end_in(chunk) {
+            Some(end) => return length + end,
+            None => length += chunk.len(),
+        }
+    }
+    end_in(&bytes[length..]).map_or(bytes.len(), |end| length + end)
+}
+
+#[inline(always)]
+fn sigil_kind(sigil: u8) -> Kind {
+    match sigil {
+        b'%' => Kind::Local,
+        b'@' => Kind::Global,
+        b'!' => Kind::Metadata,
+        _ => Kind::Hash,
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Lexer<'a> {
     text: &'a str,
     at: usize,
     line: u32,
-    is_at_line_start: bool,
 }
 
 impl<'a> Lexer<'a> {
@@ -98,52 +143,96 @@ impl<'a> Lexer<'a> {
             text: &text[..end.unwrap_or(text.len())],
             at,
             line: 1,
-            is_at_line_start: true,
         }
     }
 
+    /// The first token.
+    pub fn start(&mut self) -> Token<'a> {
+        let mut token = Token::default();
+        self.read(&mut token);
+        token.starts_line = true;
+        token
+    }
+
+    /// Goes on at a later place in the same line.
+    pub fn skip_to(&mut self, at: usize) {
+        self.at = at;
+    }
+
     /// Replaces `token` with the next one.
+    #[inline(never)]
     pub fn read(&mut self, token: &mut Token<'a>) {
-        self.skip_blanks();
-        *token = Token {
-            kind: Kind::End,
-            text: "",
-            is_quoted: false,
-            starts_line: std::mem::take(&mut self.is_at_line_start),
-            start: self.at,
-            end: self.at,
-            line: self.line,
+        let bytes = self.text.as_bytes();
+        // Most tokens follow at most one space.
+        let start = self.at + usize::from(bytes.get(self.at) == Some(&b' '));
+        (token.start, token.line) = (start, self.line);
+        (token.is_quoted, token.starts_line) = (false, false);
+        let Some((&first, rest)) = bytes.get(start..).and_then(<[u8]>::split_first) else {
+            return self.read_unusual(token);
         };
-        let Some(first) = self.byte(0) else {
+        let (kind, text, end) = match (CLASSES[usize::from(first)], rest) {
+            (Class::Word, _) => match word_length(rest) {
+                length if matches!(rest.get(length), Some(b':' | b'"')) => {
+                    return self.read_unusual(token);
+                }
+                length => (Kind::Word, start, start + 1 + length),
+            },
+            (Class::Sigil, [second, later @ ..]) if is_word_byte(*second) => {
+                (sigil_kind(first), start + 1, start + 2 + word_length(later))
+            }
+            (Class::Comma, [b' ', b'!', letter, ..]) if letter.is_ascii_alphabetic() => {
+                return self.punctuation(Kind::AttachmentComma, token);
+            }
+            (Class::Comma, [b' ', b'"'..=b'~', ..]) | (Class::Punctuation, _) => {
+                return self.punctuation(Kind::Punctuation(first), token);
+            }
+            _ => return self.read_unusual(token),
+        };
+        let Some(text) = self.text.get(text..end) else {
+            return self.read_unusual(token);
+        };
+        (token.kind, token.text, token.end, self.at) = (kind, text, end, end);
+    }
+
+    #[inline(always)]
+    fn punctuation(&mut self, kind: Kind, token: &mut Token<'a>) {
+        self.at = token.start + 1;
+        (token.kind, token.text, token.end) = (kind, "", self.at);
+    }
+
+    /// Reads any token, after any blanks.
+    #[inline(never)]
+    fn read_unusual(&mut self, token: &mut Token<'a>) {
+        let (before, starts_line) = (self.at, self.skip_blanks());
+        if self.at > before + usize::from(!starts_line) {
+            self.read(token);
+            token.starts_line |= starts_line;
             return;
-        };
-        token.kind = match first {
-            b'%' => self.after_sigil(Kind::Local, token),
-            b'@' => self.after_sigil(Kind::Global, token),
-            b'c' if self.byte(1) == Some(b'"') => self.after_sigil(Kind::Bytes, token),
-            b'!' | b'#' => {
+        }
+        (token.text, token.start) = ("", self.at);
+        token.kind = match self.byte(0) {
+            None => Kind::End,
+            Some(sigil @ (b'%' | b'@')) => self.after_sigil(sigil_kind(sigil), token),
+            Some(b'c') if self.byte(1) == Some(b'"') => self.after_sigil(Kind::Bytes, token),
+            Some(sigil @ (b'!' | b'#')) => {
                 self.at += 1;
                 token.text = self.word();
-                if first == b'!' {
-                    Kind::Metadata
-                } else {
-                    Kind::Hash
-                }
+                sigil_kind(sigil)
             }
-            b'"' => {
+            Some(b'"') => {
                 let kind = self.quoted(Kind::String, token);
                 self.label_or(kind)
             }
-            b',' => self.comma(),
-            _ if IS_WORD_BYTE[usize::from(first)] => {
+            Some(b',') => self.comma(),
+            Some(first) if is_word_byte(first) => {
                 token.text = self.word();
                 self.label_or(Kind::Word)
             }
-            _ if first.is_ascii_punctuation() => {
+            Some(first) if first.is_ascii_punctuation() => {
                 self.at += 1;
                 Kind::Punctuation(first)
             }
-            _ => {
+            Some(_) => {
                 self.at = self.text.ceil_char_boundary(self.at + 1);
                 Kind::Invalid
             }
@@ -156,39 +245,34 @@ impl<'a> Lexer<'a> {
         self.text.as_bytes().get(self.at + ahead).copied()
     }
 
+    /// Says whether a line has ended.
     #[inline]
-    fn skip_blanks(&mut self) {
-        // Most tokens follow at most one space.
-        self.at += usize::from(self.byte(0) == Some(b' '));
-        while self
-            .byte(0)
-            .is_some_and(|byte| byte <= b' ' || byte == b';')
-        {
-            match self.byte(0) {
-                Some(b' ' | b'\t') => self.at += 1,
-                Some(ending @ (b'\n' | b'\r')) => {
-                    self.at += 1;
-                    self.line = self.line.saturating_add((ending == b'\n').into());
-                    self.is_at_line_start = true;
+    fn skip_blanks(&mut self) -> bool {
+        let (mut rest, mut ends_line) = (&self.text.as_bytes()[self.at..], false);
+        loop {
+            rest = match rest {
+                [b' ' | b'\t', later @ ..] => later,
+                [ending @ (b'\n' | b'\r'), later @ ..] => {
+                    self.line = self.line.saturating_add((*ending == b'\n').into());
+                    ends_line = true;
+                    later
                 }
-                Some(b';') => {
-                    let rest = &self.text.as_bytes()[self.at..];
+                [b';', ..] => {
                     let length = rest.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-                    self.at += length.unwrap_or(rest.len());
+                    &rest[length.unwrap_or(rest.len())..]
                 }
-                _ => return,
+                _ => break,
             }
         }
+        self.at = self.text.len() - rest.len();
+        ends_line
     }
 
     #[inline]
     fn word(&mut self) -> &'a str {
-        let (start, mut end) = (self.at, self.at);
-        while (self.text.as_bytes().get(end)).is_some_and(|byte| IS_WORD_BYTE[usize::from(*byte)]) {
-            end += 1;
-        }
-        self.at = end;
-        &self.text[start..end]
+        let start = self.at;
+        self.at += word_length(&self.text.as_bytes()[start..]);
+        &self.text[start..self.at]
     }
 
     #[inline]

@@ -61,6 +61,8 @@ pub struct Refusal {
     pub name: String,
     /// Its first error, which is that of a function it calls if it has none of its own.
     pub diagnostic: Diagnostic,
+    /// The name that was called, if the error is that it names no function.
+    pub unknown_callee: Option<String>,
 }
 
 impl Reading {
@@ -69,10 +71,16 @@ impl Reading {
         if self.refused.is_empty() {
             return Ok(self.module);
         }
-        let mut seen = rustc_hash::FxHashSet::default();
-        let errors = self.refused.into_iter().map(|refusal| refusal.diagnostic);
-        Err(errors.filter(|error| seen.insert(error.span())).collect())
+        Err(distinct_errors(self.refused))
     }
+}
+
+/// The errors of some refused functions: one for each place, and one for each unknown callee.
+pub fn distinct_errors(refused: impl IntoIterator<Item = Refusal>) -> Vec<Diagnostic> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let is_new = |it: &Refusal| seen.insert(it.unknown_callee.clone().ok_or(it.diagnostic.span()));
+    let distinct = refused.into_iter().filter(is_new);
+    distinct.map(|refusal| refusal.diagnostic).collect()
 }
 
 /// Reads a whole file, or gives the first error of each function that cannot be read.

@@ -22,6 +22,7 @@ impl TypeId {
     pub const I8: TypeId = TypeId(7);
     pub const I32: TypeId = TypeId(8);
     pub const I64: TypeId = TypeId(9);
+    pub const I16: TypeId = TypeId(10);
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -68,6 +69,7 @@ impl Default for Types {
             Type::I8,
             Type::I32,
             Type::I64,
+            Type::I16,
         ] {
             types.intern(Shape::Scalar(ty));
         }
@@ -96,12 +98,14 @@ impl Types {
     #[inline]
     pub fn shape(&self, ty: TypeId) -> &Shape {
         match &self.shapes[ty.index()] {
-            named @ Shape::Named(_) => self
-                .bodies
-                .get(&ty)
-                .map_or(named, |body| &self.shapes[body.index()]),
+            Shape::Named(_) => self.body(ty),
             shape => shape,
         }
+    }
+
+    #[inline(never)]
+    fn body(&self, named: TypeId) -> &Shape {
+        &self.shapes[self.bodies.get(&named).unwrap_or(&named).index()]
     }
 
     /// The type of an element or a field, if there is one at `index`.
@@ -120,6 +124,7 @@ impl Types {
     }
 
     /// The length and the element of a vector.
+    #[inline]
     pub fn vector(&self, ty: TypeId) -> Option<(u64, TypeId)> {
         match self.shape(ty) {
             Shape::Vector(length, element) => Some((*length, *element)),
@@ -136,6 +141,7 @@ impl Types {
     }
 
     /// The address space of a pointer, or of a vector of pointers.
+    #[inline]
     pub fn address_space(&self, ty: TypeId) -> Option<u32> {
         match self.shape(self.vector(ty).map_or(ty, |(_, element)| element)) {
             Shape::Pointer(space) => Some(*space),

@@ -7,6 +7,10 @@ use dagsel_runtime::ir::{Function, Module, NodeId};
 use dagsel_runtime::rewrite::RewriteError;
 use dagsel_runtime::text::describe_node;
 
+/// Why a call cannot be inlined, if its callee is unknown.
+pub(crate) const UNKNOWN_CALLEE: &str =
+    "the input does not define it, and the target has no such operation";
+
 /// A fault of the input or of the pattern file, with its place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
@@ -34,6 +38,11 @@ impl Error {
             line: function.signature.line,
             message: message.into(),
         }
+    }
+
+    /// Whether it is that nothing defines a callee. All its callers then have the same message.
+    pub fn is_of_unknown_callee(&self) -> bool {
+        self.message.ends_with(UNKNOWN_CALLEE)
     }
 
     pub(crate) fn unselectable(

@@ -83,7 +83,7 @@ impl<'a> Settings<'a> {
             speculation_limit: 16,
             register_limit: 0,
             realigned_spaces: Vec::new(),
-            widest_accesses: Vec::new(),
+            widest_accesses: Vec::with_capacity(8),
             unaligned_spaces: Vec::new(),
         };
         for ty in description.classes.iter().flat_map(|it| &it.types) {

@@ -96,7 +96,8 @@ impl Index<TermId> for Terms {
 
 impl PartialEq for Terms {
     fn eq(&self, other: &Terms) -> bool {
-        self.list() == other.list()
+        matches!((&self.0, &other.0), (Arena::Stored(a, _), Arena::Stored(b, _)) if a == b)
+            || self.list() == other.list()
     }
 }
 

@@ -1,6 +1,7 @@
 //! A table with its target's conventions: all that turns a function into checked code.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use dagsel_passes::{Error, pipeline};
 use dagsel_runtime::description::{Description, Processor};
@@ -10,7 +11,8 @@ use dagsel_runtime::machine::MachineFunction;
 use dagsel_runtime::select::{Cover, Scratch, Selector};
 use dagsel_runtime::table::{Table, TableError};
 
-use crate::{Selected, Target, intel, r600, verify};
+use crate::verify::{Checklists, verify_with};
+use crate::{Selected, Target, intel, r600};
 
 /// `cargo xtask gen` writes these.
 const SHIPPED: [&[u8]; 2] = [
@@ -37,6 +39,7 @@ pub struct Compiler<'t> {
     pub selector: Selector<'t>,
     pub description: Description,
     pub target: Target,
+    checklists: Arc<Checklists>,
 }
 
 const _: () = {
@@ -68,6 +71,7 @@ impl<'t> Compiler<'t> {
         Ok(Compiler {
             selector: Selector::new(table, processor)?,
             target: Target::of(&description),
+            checklists: Arc::new(Checklists::new(&description)),
             description,
         })
     }
@@ -106,8 +110,8 @@ impl<'t> Compiler<'t> {
         let (selection, layout) = self
             .with_abi(|abi| pipeline::run(module, function, selector, description, abi, scratch))?;
         let pipeline::Selection { function, code } = selection;
-        verify(
-            &self.description,
+        verify_with(
+            (&self.description, &self.checklists),
             self.selector.processor(),
             &function,
             &code,

@@ -77,17 +77,18 @@ impl Evaluator {
 fn leaf(term: &Term, fields: &[Operand]) -> Value {
     match term.kind {
         TermKind::Constant(bits) => Some(bits),
-        TermKind::Variable(field) => fields.get(field as usize).map(number),
+        TermKind::Variable(field) => fields.get(field as usize).map(|it| number(it).into()),
         _ => None,
     }
 }
 
 /// What a term reads in a field.
-fn number(operand: &Operand) -> u128 {
+#[inline]
+pub fn number(operand: &Operand) -> u64 {
     match *operand {
-        Operand::Immediate(bits) => bits.into(),
-        Operand::Global(global) => 1 << 32 | global.index() as u128,
-        Operand::Slot(slot) => 2 << 32 | slot.index() as u128,
+        Operand::Immediate(bits) => bits,
+        Operand::Global(global) => 1 << 32 | global.index() as u64,
+        Operand::Slot(slot) => 2 << 32 | slot.index() as u64,
         _ => 0,
     }
 }

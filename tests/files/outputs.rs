@@ -83,3 +83,20 @@ fn links_permissions_and_pipes_stay_what_they_are() {
     );
     assert_eq!(reader.join().unwrap(), expected);
 }
+
+#[test]
+fn an_unknown_callee_is_reported_once() {
+    let folder = Folder::new();
+    let kernel = |(name, callee)| {
+        format!("define amdgpu_kernel void @{name}() {{\n  call void @{callee}()\n  ret void\n}}\n")
+    };
+    let kernels = [("a", "f"), ("b", "g"), ("c", "f")].map(kernel).concat();
+    for declarations in ["", "declare void @f()\ndeclare void @g()\n"] {
+        folder.write("k.ll", format!("{kernels}{declarations}"));
+        let errors = folder.error("select k.ll --cpu cypress");
+        let counts = ["`@f`", "`@g`"].map(|callee| errors.matches(callee).count());
+        assert_eq!(counts, [1, 1], "{errors}");
+        let errors = folder.error("select k.ll --cpu cypress --function c");
+        assert!(errors.contains("k.ll:10:3"), "{errors}");
+    }
+}

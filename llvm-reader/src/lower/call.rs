@@ -24,11 +24,14 @@ impl Lowering<'_> {
                 "does not have the types that it is called with"
             }
             Callee::Defined(_) | Callee::External => return self.plain_call(item, arguments, call),
-            Callee::NoFunction => match callee.definition {
-                Definition::Missing => "is not declared",
-                Definition::Alias => "is an alias, which is not supported",
-                _ => "is not a function",
-            },
+            Callee::NoFunction => {
+                self.tables.unknown_calls.insert(call.span, item);
+                match callee.definition {
+                    Definition::Missing => "is not declared",
+                    Definition::Alias => "is an alias, which is not supported",
+                    _ => "is not a function",
+                }
+            }
         };
         Err(error(format!("`@{}` {fault}", callee.name), call.span))
     }

@@ -17,17 +17,15 @@ use crate::{Result, error};
 /// The nodes of a value: one for a scalar or a vector, and one for each of those in an aggregate.
 #[derive(Clone, Debug)]
 pub enum Parts {
+    None,
     One(NodeId),
     Many(Rc<[NodeId]>),
 }
 
 impl Parts {
-    pub fn none() -> Parts {
-        Parts::Many(Rc::default())
-    }
-
     pub fn nodes(&self) -> &[NodeId] {
         match self {
+            Parts::None => &[],
             Parts::One(node) => std::slice::from_ref(node),
             Parts::Many(nodes) => nodes,
         }
@@ -85,12 +83,13 @@ pub fn lower<'a>(
         simd: required_simd(context, source)?,
         line: source.line,
     };
+    let instructions = source.blocks.iter().map(|it| it.instructions.len());
     let mut lowering = Lowering {
         context,
         layouts: &context.layouts,
         tables,
         source,
-        builder: Builder::new(signature),
+        builder: Builder::with_capacity(signature, instructions.sum()),
         spaces,
         is_approximate: context.unit.is_opencl || matches!(kind, FunctionKind::Shader(_)),
         accuracy: 0.0,
@@ -179,7 +178,18 @@ impl Lowering<'_> {
 
     /// The node of an operand that is no aggregate.
     pub fn node(&mut self, operand: &Operand) -> Result<NodeId> {
-        self.layouts.value_type(operand.ty, operand.span)?;
+        let ty = self.layouts.value_type(operand.ty, operand.span)?;
+        match operand.value {
+            Value::Local(local) => {
+                if let Some((defined, Parts::One(node))) = self.values[local.index()]
+                    && defined == operand.ty
+                {
+                    return Ok(self.remade(node));
+                }
+            }
+            Value::Bits(bits) => return Ok(self.builder.constant(ty, bits)),
+            _ => {}
+        }
         Ok(self.parts(operand)?.nodes()[0])
     }
 
@@ -257,6 +267,9 @@ impl Lowering<'_> {
                 span,
             ));
         }
+        if let Parts::One(node) = *parts {
+            return Ok(Parts::One(self.remade(node)));
+        }
         Ok(parts
             .clone()
             .nodes()
@@ -266,6 +279,7 @@ impl Lowering<'_> {
     }
 
     /// The node itself, but a constant is made anew in each block that uses it.
+    #[inline]
     pub fn remade(&mut self, node: NodeId) -> NodeId {
         match self.builder.function().constant(node) {
             Some(bits) => self.builder.constant(self.type_of(node), bits.into()),

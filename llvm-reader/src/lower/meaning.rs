@@ -145,7 +145,7 @@ impl Lowering<'_> {
                 let value = self.node(value)?;
                 let (address, access) = self.vector_place(self.type_of(value), index, pointer)?;
                 self.builder.store(value, address, access);
-                Parts::none()
+                Parts::None
             }
             (Meaning::Image(image), _) => {
                 let (operands, symbol) = (self.nodes(&call.operands)?, self.tables.symbol(item));

@@ -5,6 +5,7 @@ use dagsel_runtime::ir::{Access, BlockId, Flags, NewNode, NodeId, Op, StackSlot,
 
 use super::function::{Lowering, Parts};
 use crate::ast::{Memory, Operand, Operation};
+use crate::layout::Layout;
 use crate::types::TypeId;
 use crate::{MAX_SIZE, Result, error};
 
@@ -96,18 +97,38 @@ impl Lowering<'_> {
     }
 
     pub fn load(&mut self, memory: Memory, operation: &Operation) -> Result<Parts> {
+        if let Layout {
+            value: Some(ty),
+            align,
+            ..
+        } = *self.layouts.of(operation.ty, operation.span)?
+        {
+            let (address, access) = self.access(&operation.operands[0], memory, align)?;
+            return Ok(Parts::One(self.builder.load(ty, address, access)));
+        }
         let places = self.places(operation.ty, operation.span, &operation.operands[0], memory)?;
         let load = |(ty, address, access)| self.builder.load(ty, address, access);
         Ok(places.into_iter().map(load).collect())
     }
 
     pub fn store(&mut self, memory: Memory, value: &Operand, pointer: &Operand) -> Result<Parts> {
+        if let Layout {
+            value: Some(_),
+            align,
+            ..
+        } = *self.layouts.of(value.ty, value.span)?
+        {
+            let value = self.node(value)?;
+            let (address, access) = self.access(pointer, memory, align)?;
+            self.builder.store(value, address, access);
+            return Ok(Parts::None);
+        }
         let parts = self.parts(value)?;
         let places = self.places(value.ty, value.span, pointer, memory)?;
         for (part, (_, address, access)) in parts.nodes().iter().zip(places) {
             self.builder.store(*part, address, access);
         }
-        Ok(Parts::none())
+        Ok(Parts::None)
     }
 
     /// The old value, and after a `cmpxchg` also whether that was the expected one.

@@ -22,6 +22,7 @@ mod vector;
 
 use dagsel_diagnostics::{Sources, Span};
 use dagsel_runtime::ir::{self, Module, Op, Space, SymbolId, verify};
+use rustc_hash::FxHashMap;
 
 use crate::ast::{self, Definition, ItemId, Unit};
 use crate::data_layout::DataLayout;
@@ -56,6 +57,8 @@ struct Tables {
     globals: Globals,
     symbols: Vec<ItemId>,
     symbol_ids: Vec<Option<SymbolId>>,
+    /// Each call of a name that is no function.
+    unknown_calls: FxHashMap<Span, ItemId>,
 }
 
 impl Tables {
@@ -73,6 +76,7 @@ pub fn lower(unit: &Unit, sources: &Sources, options: Options) -> Result<Reading
         globals: Globals::default(),
         symbols: Vec::new(),
         symbol_ids: vec![None; unit.items.len()],
+        unknown_calls: FxHashMap::default(),
     };
     let mut results = Vec::new();
     for (item, parsed) in &unit.functions {
@@ -102,6 +106,10 @@ pub fn lower(unit: &Unit, sources: &Sources, options: Options) -> Result<Reading
             Ok(function) => module.functions.push(function),
             Err(error) => refused.push(Refusal {
                 name: name(item),
+                unknown_callee: error
+                    .span()
+                    .and_then(|it| tables.unknown_calls.get(&it))
+                    .map(name),
                 diagnostic: *error,
             }),
         }

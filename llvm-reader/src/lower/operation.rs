@@ -65,7 +65,7 @@ impl Lowering<'_> {
     /// A node that has no result.
     pub fn effect(&mut self, node: NewNode, operands: &[NodeId]) -> Parts {
         self.builder.add(node, operands);
-        Parts::none()
+        Parts::None
     }
 
     /// A node with `flags`, and with `relaxed` where they, the metadata or the language allow it.

@@ -43,6 +43,13 @@ impl Lowering<'_> {
     }
 
     pub fn lanes(&mut self, vector: NodeId) -> Vec<NodeId> {
+        let function = self.builder.function();
+        let is_at_hand = |lane: &NodeId| self.builder.is_in_current_block(*lane);
+        if function[vector].op == Op::BUILD_VECTOR
+            && function.operands(vector).iter().all(is_at_hand)
+        {
+            return function.operands(vector).to_vec();
+        }
         (0..self.type_of(vector).lanes())
             .map(|index| self.lane(vector, index))
             .collect()

@@ -14,6 +14,8 @@ use crate::{Result, error};
 
 /// Room for so many names spares a small function all growth.
 const USUAL_LENGTH: usize = 48;
+/// Names that are numbers below this are looked up in a list, without hashing.
+const LISTED_NUMBERS: u32 = 4096;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Name<'a> {
@@ -22,6 +24,7 @@ enum Name<'a> {
 }
 
 impl<'a> Name<'a> {
+    #[inline(always)]
     fn of(token: &Token<'a>) -> Name<'a> {
         match token.text.parse() {
             Ok(number) if !token.is_quoted => Name::Number(number),
@@ -34,29 +37,40 @@ impl<'a> Name<'a> {
 #[derive(Debug, Default)]
 pub struct Locals<'a> {
     ids: FxHashMap<Name<'a>, LocalId>,
+    numbered: Vec<Option<LocalId>>,
     is_defined: Vec<bool>,
     /// The number that the next value or block without a name gets.
     next_number: u32,
 }
 
 impl<'a> Locals<'a> {
-    fn new() -> Locals<'a> {
-        Locals {
-            ids: FxHashMap::with_capacity_and_hasher(USUAL_LENGTH, Default::default()),
-            is_defined: Vec::with_capacity(USUAL_LENGTH),
-            next_number: 0,
-        }
+    /// Starts the next function.
+    fn clear(&mut self) {
+        self.ids = FxHashMap::default();
+        self.numbered.clear();
+        self.is_defined.clear();
+        self.next_number = 0;
     }
 
+    #[inline(always)]
     pub fn id(&mut self, token: &Token<'a>) -> LocalId {
         self.intern(Name::of(token))
     }
 
+    #[inline(always)]
     fn intern(&mut self, name: Name<'a>) -> LocalId {
-        *self.ids.entry(name).or_insert_with(|| {
-            self.is_defined.push(false);
-            LocalId::new(self.is_defined.len() - 1)
-        })
+        let Name::Number(number @ ..LISTED_NUMBERS) = name else {
+            return self.intern_by_hash(name);
+        };
+        if self.numbered.len() <= number as usize {
+            self.numbered.resize(number as usize + USUAL_LENGTH, None);
+        }
+        *self.numbered[number as usize].get_or_insert_with(|| new_id(&mut self.is_defined))
+    }
+
+    #[inline(never)]
+    fn intern_by_hash(&mut self, name: Name<'a>) -> LocalId {
+        *(self.ids.entry(name)).or_insert_with(|| new_id(&mut self.is_defined))
     }
 
     fn define(&mut self, token: Option<&Token<'a>>, span: Span) -> Result<LocalId> {
@@ -72,6 +86,11 @@ impl<'a> Locals<'a> {
     }
 }
 
+fn new_id(is_defined: &mut Vec<bool>) -> LocalId {
+    is_defined.push(false);
+    LocalId::new(is_defined.len() - 1)
+}
+
 impl<'a> Parser<'a> {
     /// A `define`. If it cannot be read but has an end, the error is its alone.
     pub(super) fn function_item(&mut self) -> Result<()> {
@@ -80,7 +99,7 @@ impl<'a> Parser<'a> {
         let name = self.find_function_name()?;
         let id = self.define(&name, Definition::Function)?;
         (self.lexer, self.token) = start.clone();
-        self.locals = Locals::new();
+        self.locals.clear();
         let function = self.function(line);
         if let Err(error) = &function {
             (self.lexer, self.token) = start;
@@ -147,6 +166,7 @@ impl<'a> Parser<'a> {
         })
     }
 
+    #[inline(always)]
     fn optional(&mut self, kind: Kind) -> Option<Token<'a>> {
         (self.token.kind == kind).then(|| self.advance())
     }

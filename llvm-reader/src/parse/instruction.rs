@@ -147,11 +147,8 @@ impl Parser<'_> {
                 return Err(error(message, self.span_of(&name)));
             }
         };
-        if let Some(space) = self
-            .unit
-            .types
-            .address_space(ty)
-            .filter(|_| name.text == "addrspacecast")
+        if name.text == "addrspacecast"
+            && let Some(space) = self.unit.types.address_space(ty)
         {
             self.unit.cast_targets.insert(space);
         }
@@ -394,7 +391,8 @@ impl Parser<'_> {
         let space = self.unit.types.address_space(base.ty);
         let space = space.ok_or_else(|| self.wrong_type(&base, "a pointer"))?;
         let mut ty = base.ty;
-        let mut operands = vec![base];
+        let mut operands = Vec::with_capacity(2);
+        operands.push(base);
         while self.eat(b',') {
             self.eat_word("inrange");
             let index = self.typed_operand()?;

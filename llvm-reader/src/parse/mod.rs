@@ -9,9 +9,11 @@ mod function;
 mod instruction;
 mod item;
 mod memory;
+mod spellings;
 mod types;
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::str::FromStr;
 
 use dagsel_diagnostics::{FileId, Span};
@@ -23,21 +25,23 @@ use crate::lexer::{Kind, Lexer, Token};
 use crate::{Error, MAX_DEPTH, Result, error};
 
 use function::Locals;
+use spellings::Spellings;
 
 /// Parses a file. An error within a function is kept with that function.
 pub fn parse(text: &str, file: FileId) -> Result<Unit> {
+    let mut lexer = Lexer::new(text);
     let mut parser = Parser {
         text,
         file,
-        token: Token::default(),
-        lexer: Lexer::new(text),
+        token: lexer.start(),
+        lexer,
         previous_end: 0,
         depth: 0,
         unit: Unit::default(),
         item_ids: FxHashMap::default(),
         locals: Locals::default(),
+        spellings: Spellings::default(),
     };
-    parser.advance();
     while parser.token.kind != Kind::End {
         parser.item()?;
     }
@@ -55,10 +59,11 @@ struct Parser<'a> {
     unit: Unit,
     item_ids: FxHashMap<Cow<'a, [u8]>, ItemId>,
     locals: Locals<'a>,
+    spellings: Spellings,
 }
 
 impl<'a> Parser<'a> {
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self) -> Token<'a> {
         let taken = self.token;
         self.previous_end = taken.end;
@@ -108,26 +113,34 @@ impl<'a> Parser<'a> {
         self.advance_if(self.word() == word)
     }
 
+    #[inline(always)]
     fn expect(&mut self, punctuation: u8) -> Result<()> {
         if self.eat(punctuation) {
             return Ok(());
         }
-        Err(self.expected(&format!("`{}`", char::from(punctuation))))
+        Err(self.expected_text(&char::from(punctuation)))
     }
 
+    #[inline(always)]
     fn expect_word(&mut self, word: &str) -> Result<()> {
         if self.eat_word(word) {
             return Ok(());
         }
-        Err(self.expected(&format!("`{word}`")))
+        Err(self.expected_text(&word))
     }
 
+    #[inline(always)]
     fn expect_kind(&mut self, kind: Kind, what: &str) -> Result<Token<'a>> {
         if self.token.kind == kind {
             Ok(self.advance())
         } else {
             Err(self.expected(what))
         }
+    }
+
+    #[cold]
+    fn expected_text(&self, text: &dyn Display) -> Error {
+        self.expected(&format!("`{text}`"))
     }
 
     #[cold]

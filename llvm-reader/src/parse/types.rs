@@ -3,9 +3,10 @@
 use dagsel_runtime::ir::Type;
 
 use super::Parser;
-use crate::Result;
+use super::spellings::LONGEST;
 use crate::lexer::{Kind, Token};
 use crate::types::{Shape, TypeId};
+use crate::{MAX_DEPTH, Result};
 
 const UNSUPPORTED: [&str; 8] = [
     "bfloat",
@@ -36,7 +37,42 @@ fn integer_width(word: &str) -> Option<u32> {
 impl Parser<'_> {
     /// A type. A function type, which only a call spells out, gives its result's type.
     pub(super) fn ty(&mut self) -> Result<TypeId> {
-        let mut ty = match self.token.kind {
+        let ty = match self.word() {
+            "i32" => self.take(TypeId::I32),
+            "float" => self.take(TypeId::FLOAT),
+            _ => match self.recent_type() {
+                Some(ty) => ty,
+                None => self.bare_type()?,
+            },
+        };
+        match self.at(b'(') || self.at(b'*') || self.word() == "addrspace" {
+            true => self.suffixed(ty),
+            false => Ok(ty),
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, ty: TypeId) -> TypeId {
+        self.advance();
+        ty
+    }
+
+    /// Passes over a type that is spelled as a recent one was.
+    #[inline(always)]
+    fn recent_type(&mut self) -> Option<TypeId> {
+        // Each level of nesting takes two brackets, so this cannot hide one too many.
+        let has_room = self.depth as usize + LONGEST / 2 < MAX_DEPTH as usize;
+        (has_room && (self.at(b'<') || self.word() == "ptr")).then_some(())?;
+        let (ty, length) = (self.spellings).find(&self.text.as_bytes()[self.token.start..])?;
+        self.token.end = self.token.start + length;
+        self.lexer.skip_to(self.token.end);
+        Some(self.take(ty))
+    }
+
+    #[inline(never)]
+    fn bare_type(&mut self) -> Result<TypeId> {
+        let Token { start, end, .. } = self.token;
+        let ty = match self.token.kind {
             Kind::Word => self.keyword_type()?,
             Kind::Local => {
                 let name = self.advance();
@@ -44,6 +80,15 @@ impl Parser<'_> {
             }
             _ => self.nested(Self::bracketed_type)?,
         };
+        if self.previous_end > end {
+            (self.spellings).note(&self.text.as_bytes()[start..self.previous_end], ty);
+        }
+        Ok(ty)
+    }
+
+    /// Reads the parameters of a function type, and the stars of typed pointers.
+    #[cold]
+    fn suffixed(&mut self, mut ty: TypeId) -> Result<TypeId> {
         loop {
             if self.at(b'(') {
                 self.skip_group()?;
@@ -75,12 +120,11 @@ impl Parser<'_> {
 
     fn keyword_type(&mut self) -> Result<TypeId> {
         let ty = match self.token.text {
-            "i32" => TypeId::I32,
             "i64" => TypeId::I64,
+            "i16" => TypeId::I16,
             "i8" => TypeId::I8,
             "i1" => TypeId::I1,
             "half" => TypeId::HALF,
-            "float" => TypeId::FLOAT,
             "double" => TypeId::DOUBLE,
             "void" => TypeId::VOID,
             "label" => TypeId::LABEL,

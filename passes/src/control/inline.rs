@@ -11,6 +11,7 @@ use dagsel_runtime::ir::{BlockId, Builder, Function, Module, NodeId, Op, Signatu
 
 use super::bind;
 use crate::bits::Values;
+use crate::error::UNKNOWN_CALLEE;
 use crate::rebuild::Rebuild;
 use crate::{Error, Settings};
 
@@ -84,8 +85,9 @@ pub fn run(
             continue;
         };
         let refuse = |why: &str| Error::at(old, node, format!("cannot inline `@{name}`: {why}"));
-        let undefined = "the input does not define it, and the target has no such operation";
-        let callee = callees.get_mut(name).ok_or_else(|| refuse(undefined))?;
+        let callee = callees
+            .get_mut(name)
+            .ok_or_else(|| refuse(UNKNOWN_CALLEE))?;
         if mem::replace(&mut callee.is_active, true) {
             return Err(refuse("it is recursive"));
         }

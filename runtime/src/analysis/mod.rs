@@ -3,6 +3,7 @@
 //! Each node is analysed at most once, when an answer first depends on it, and nothing recurses.
 //! No answer rests on a node's flags, which sharing may still take away.
 
+mod exits;
 mod known;
 mod transfer;
 #[doc(hidden)]

@@ -12,6 +12,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::exits::Exits;
 use crate::ir::{BlockId, Effects, Function, FunctionKind, NodeId, Op, OpClass};
 
 /// Each sweep follows one more back edge. The bound keeps the whole linear.
@@ -140,17 +141,17 @@ impl Loops {
         })
     }
 
-    /// The first and the last block of each loop around `block`, from the inside out.
-    fn around(&self, block: usize) -> impl Iterator<Item = (usize, usize)> {
-        core::iter::successors(self.innermost[block], |first| self.outer[*first])
-            .filter_map(|first| Some((first, self.last_blocks[first]?)))
+    /// The first and the last block of the innermost loop around `block`.
+    fn around(&self, block: usize) -> Option<(usize, usize)> {
+        let first = self.innermost[block]?;
+        Some((first, self.last_blocks[first]?))
     }
 
     /// `parting` says which blocks end in a branch that is not uniform.
     fn divergence(&self, flow: &impl Flow, parting: &[bool]) -> Divergence {
         let count = parting.len();
         let (mut meets, mut is_uneven) = (vec![false; count], vec![false; count]);
-        let mut exits = vec![Vec::new(); count];
+        let mut exits = Exits::new(count);
         // The later blocks at which some lanes may wait while others run this one.
         let mut waiting = BTreeSet::new();
         for block in 0..count {
@@ -160,29 +161,31 @@ impl Loops {
                 if parting[block] || overtaken <= target {
                     waiting.insert(target);
                 }
-                for (first, last) in self.around(block).take_while(|(_, last)| *last < target) {
-                    is_uneven[first] |= parting[block] || overtaken <= last;
-                    exits[first].push(target);
+                if let Some((first, _)) = self.around(block).filter(|(_, last)| *last < target) {
+                    exits.add_edge(first, block, target);
+                    exits.add_parting(block, if parting[block] { 0 } else { overtaken }..target);
                 }
             }
-            if let Some((first, last)) = self.around(block).next()
-                && last == block
-                && is_uneven[first]
-            {
-                meets[first] = true;
-                waiting.extend(&exits[first]);
+            let Some((first, last)) = self.around(block).filter(|(_, last)| *last == block) else {
+                continue;
+            };
+            let targets = exits.close(first, last, self.outer[first]);
+            if exits.are_uneven(first, last) {
+                (is_uneven[first], meets[first]) = (true, true);
+                waiting.extend(exits.take_targets(first, last));
                 // While these wait, an exit in a later round may leave an outer loop without them.
-                let nearest = exits[first].iter().min().copied().unwrap_or(count);
-                let farthest = exits[first].iter().max().copied().unwrap_or(0);
-                for (outer, last) in self.around(block).take_while(|(_, last)| *last < farthest) {
-                    is_uneven[outer] |= nearest <= last;
-                }
+                exits.add_parting(block, targets);
             }
         }
-        let is_left_unevenly = |block| self.around(block).any(|(first, _)| is_uneven[first]);
+        // A loop's first block comes before its others, and after that of the next loop out.
+        for block in 0..count {
+            let around =
+                self.last_blocks[block].map_or(self.innermost[block], |_| self.outer[block]);
+            is_uneven[block] |= around.is_some_and(|first| is_uneven[first]);
+        }
         Divergence {
             meets,
-            is_left_unevenly: (0..count).map(is_left_unevenly).collect(),
+            is_left_unevenly: is_uneven,
         }
     }
 }

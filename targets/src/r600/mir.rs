@@ -3,24 +3,21 @@
 //! Mnemonics and operand lists come from the pattern file. The printer adds what MIR wants said:
 //! live-in registers, copies between register classes, and what a load reads.
 
-use std::cell::{LazyCell, OnceCell};
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use dagsel_passes::Error;
-use dagsel_runtime::description::{ClassId, Description, Field, FieldKind, InstructionId};
-use dagsel_runtime::ir::{BlockId, Cfg, Effects, Module, Op, OpClass, Space, Type};
+use dagsel_runtime::description::{ClassId, Description, FieldKind, InstructionId};
+use dagsel_runtime::ir::{BlockId, Cfg, Effects, Function, Module, Op, OpClass, Space, Type};
 use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand};
 
 use super::abi::FRAME_START;
+use super::buffer::Buffer;
+use super::spelling::Spellings;
 use super::stubs::{self, Name};
-use super::syntax::{self, Piece, Source};
+use super::syntax::{Piece, Source};
 use crate::Selected;
-
-/// It holds every other class of scalars.
-const ANY_CHANNEL: &str = "R600_Reg32";
-/// Its one register is named outright.
-const PREDICATE: &str = "R600_Predicate_Bit";
 
 /// Only for reserving memory.
 const USUAL_LINE_LENGTH: usize = 128;
@@ -31,21 +28,14 @@ pub fn mir(
     module: &Module,
     functions: &[Selected],
 ) -> Result<String, Error> {
-    let spellings = Spellings {
-        description,
-        formats: Vec::from_iter((0..description.instructions.len()).map(|_| OnceCell::new())),
-        classes: (description.classes.iter())
-            .map(|it| it.name.to_lowercase())
-            .collect(),
-    };
-    let mut out = String::new();
+    let spellings = Spellings::new(description);
+    let mut out = Buffer::default();
     stubs::write(&mut out, module, functions).expect("a string takes any text");
     let size: usize = functions
         .iter()
         .map(|it| it.code.instructions().len())
         .sum();
     out.reserve(size * USUAL_LINE_LENGTH);
-    let mut body = String::new();
     for selected in functions {
         let printer = Printer {
             description,
@@ -54,67 +44,12 @@ pub fn mir(
             selected: *selected,
             classes: vec![None; selected.code.register_count()],
             live_ins: Vec::new(),
-            body: &mut body,
-            operands: Vec::new(),
-            text: String::with_capacity(USUAL_LINE_LENGTH),
+            out: &mut out,
+            text: Buffer::default(),
         };
-        printer.function(&mut out)?;
+        printer.function()?;
     }
-    Ok(out)
-}
-
-/// What all functions share.
-struct Spellings<'a> {
-    description: &'a Description,
-    /// For each instruction, once it is printed.
-    formats: Vec<OnceCell<Result<Format<'a>, String>>>,
-    /// The name of each class.
-    classes: Vec<String>,
-}
-
-struct Format<'a> {
-    fields: Vec<&'a Field>,
-    pieces: Vec<Piece<'a>>,
-    /// The field that has an export's type.
-    export_type: Option<usize>,
-}
-
-impl<'a> Spellings<'a> {
-    fn format(&self, id: InstructionId) -> Result<&Format<'a>, String> {
-        let format = self.formats[id.index()].get_or_init(|| {
-            let pieces = syntax::parse(self.description, id)?;
-            Ok(Format {
-                fields: self.description.fields(id).collect(),
-                export_type: pieces.iter().find_map(|piece| match piece {
-                    Piece::Export { type_field, .. } => Some(*type_field),
-                    _ => None,
-                }),
-                pieces,
-            })
-        });
-        format.as_ref().map_err(String::clone)
-    }
-
-    fn is_predicate(&self, class: ClassId) -> bool {
-        self.description[class].name == PREDICATE
-    }
-
-    fn register(&self, out: &mut String, register: usize, class: Option<ClassId>) {
-        if class.is_some_and(|class| self.is_predicate(class)) {
-            *out += "$predicate_bit";
-        } else {
-            out.push('%');
-            number(out, register as u32);
-        }
-    }
-
-    fn definition(&self, out: &mut String, register: usize, class: Option<ClassId>) {
-        self.register(out, register, class);
-        if let Some(class) = class.filter(|class| !self.is_predicate(*class)) {
-            out.push(':');
-            *out += &self.classes[class.index()];
-        }
-    }
+    Ok(out.into_string())
 }
 
 struct Printer<'a, 'd> {
@@ -126,12 +61,9 @@ struct Printer<'a, 'd> {
     classes: Vec<Option<ClassId>>,
     /// Each register that has a value on entry, and the virtual register that copies it.
     live_ins: Vec<(String, usize)>,
-    /// The instructions of all blocks. They come after the live-ins, which they decide.
-    body: &'a mut String,
-    /// Those of the instruction at hand, one for each field.
-    operands: Vec<Operand>,
+    out: &'a mut Buffer,
     /// The instruction at hand, without its results. It comes after the copies that it needs.
-    text: String,
+    text: Buffer,
 }
 
 macro_rules! emit {
@@ -141,25 +73,34 @@ macro_rules! emit {
 }
 
 impl Printer<'_, '_> {
-    fn function(mut self, out: &mut String) -> Result<(), Error> {
-        let Selected {
-            function,
-            code,
-            layout,
-            ..
-        } = self.selected;
-        self.body.clear();
-        let mut blocks = Vec::new();
-        let last_exports = self.last_exports();
+    fn function(mut self) -> Result<(), Error> {
+        let Selected { function, code, .. } = self.selected;
+        let (start, last_exports) = (self.out.len(), self.last_exports());
+        let mut operands = Vec::new();
         for block in code.blocks() {
-            let start = self.body.len();
+            if block != BlockId(0) {
+                block_header(self.out, function, block);
+            }
             for (index, instruction) in code.block(block).iter().enumerate() {
-                self.instruction(instruction, last_exports.contains(&(block, index)))
+                let is_last_export = || last_exports.contains(&(block, index));
+                self.instruction(instruction, &mut operands, is_last_export)
                     .map_err(|why| Error::at(function, instruction.node, why))?;
             }
-            blocks.push(start..self.body.len());
         }
+        *self.out += "...\n";
+        // Only now are the live-ins known.
+        self.out.insert(start, &self.header());
+        Ok(())
+    }
 
+    /// All that comes before the first instruction.
+    fn header(&self) -> Buffer {
+        let Selected {
+            function, layout, ..
+        } = self.selected;
+        let mut header = Buffer::default();
+        let out = &mut header;
+        out.reserve(4 * USUAL_LINE_LENGTH);
         let name = stubs::yaml_string(&function.signature.name);
         emit!(out, "---\nname: {name}\ntracksRegLiveness: true\n");
         // llc reserves the frame's registers from the last live-in X channel on.
@@ -181,24 +122,8 @@ impl Printer<'_, '_> {
             emit!(out, "stack:\n  - {{ id: 0, size: {size}, alignment: 4 }}\n");
         }
         *out += "body: |\n";
-        for (block, text) in code.blocks().zip(blocks) {
-            self.block_header(out, block);
-            *out += &self.body[text];
-        }
-        *out += "...\n";
-        Ok(())
-    }
-
-    fn block_header(&self, out: &mut String, block: BlockId) {
-        let successors: BTreeSet<_> = self.selected.function.successors(block).collect();
-        let successors = successors.iter().map(|it| format!(" %bb.{}", it.index()));
-        let successors = Vec::from_iter(successors).join(",");
-        emit!(
-            out,
-            "  bb.{}:\n    successors:{successors}\n",
-            block.index()
-        );
-        if block.index() == 0 && !self.live_ins.is_empty() {
+        block_header(out, function, BlockId(0));
+        if !self.live_ins.is_empty() {
             let registers = self.live_ins.iter().map(|(name, _)| name.as_str());
             emit!(
                 out,
@@ -211,18 +136,22 @@ impl Printer<'_, '_> {
                 emit!(out, " = COPY {register}\n");
             }
         }
+        header
     }
 
     fn instruction(
         &mut self,
         instruction: &MachineInstruction,
-        is_last_export: bool,
+        spread: &mut Vec<Operand>,
+        is_last_export: impl Fn() -> bool,
     ) -> Result<(), String> {
         let (description, code) = (self.description, self.selected.code);
         let (results, inputs) = (code.results(instruction), code.inputs(instruction));
-        self.text.clear();
+        self.text.truncate(0);
         match (instruction.opcode, inputs) {
-            (Opcode::Target(id), _) => self.target_instruction(id, instruction, is_last_export)?,
+            (Opcode::Target(id), _) => {
+                self.target_instruction(id, instruction, spread, is_last_export)?
+            }
             (Opcode::Generic(Op::ARG), [Operand::Immediate(index)]) => {
                 let ty = self.selected.function[instruction.node].ty;
                 let copy = self.live_in(format!("$t{index}_xyzw"), ty)?;
@@ -235,7 +164,7 @@ impl Printer<'_, '_> {
             }
             (Opcode::Generic(op), _) => return Err(format!("no rule selects `{op:?}`")),
         }
-        *self.body += "    ";
+        *self.out += "    ";
         for (index, result) in results.iter().enumerate() {
             let Operand::Virtual(register) = *result else {
                 return Err("a result is not a virtual register".into());
@@ -249,16 +178,14 @@ impl Printer<'_, '_> {
                 _ => self.class_of(code.register_type(register))?,
             });
             self.classes[register.index()] = class;
-            self.spellings
-                .definition(self.body, register.index(), class);
-            *self.body += if index + 1 < results.len() {
-                ", "
-            } else {
-                " = "
-            };
+            self.spellings.definition(self.out, register.index(), class);
+            match index + 1 < results.len() {
+                true => *self.out += ", ",
+                false => *self.out += " = ",
+            }
         }
-        *self.body += &self.text;
-        self.body.push('\n');
+        self.text += "\n";
+        self.out.append(&self.text, 0);
         Ok(())
     }
 
@@ -271,7 +198,7 @@ impl Printer<'_, '_> {
         self.text += mnemonic;
         for (index, input) in inputs.iter().enumerate() {
             if index > 0 {
-                self.text.push(',');
+                self.text += ",";
             }
             self.text += prefix;
             self.operand(*input)?;
@@ -283,48 +210,60 @@ impl Printer<'_, '_> {
         &mut self,
         id: InstructionId,
         instruction: &MachineInstruction,
-        is_last_export: bool,
+        spread: &mut Vec<Operand>,
+        is_last_export: impl Fn() -> bool,
     ) -> Result<(), String> {
         let (described, format) = (&self.description[id], self.spellings.format(id)?);
-        let defaults = format.fields.iter().map(|field| field.default);
-        self.operands.clear();
-        (self.operands).extend(self.selected.code.with_defaults(instruction, defaults));
-        let source = |operands: &[Operand], first: usize| {
-            Source::read(operands, first)
-                .ok_or_else(|| format!("a source of `{}` has no encoding", described.name))
-        };
-        self.text += &described.mnemonic;
-        self.text.push(' ');
+        let code = self.selected.code;
+        let mut operands = code.operands(instruction);
+        if operands.len() < format.defaults.len() {
+            // Most instructions have their defaults last, after all stored operands.
+            let in_place = if instruction.overridden == 0 {
+                format.first_default
+            } else {
+                0
+            };
+            spread.clear();
+            if in_place == operands.len() {
+                spread.extend_from_slice(operands);
+                spread.extend(format.defaults[in_place..].iter().flatten());
+            } else {
+                spread.extend(code.with_defaults(instruction, format.defaults.iter().copied()));
+            }
+            operands = spread;
+        }
+        let no_encoding = || format!("a source of `{}` has no encoding", described.name);
         let mut literal = Operand::Immediate(0);
-        for piece in &format.pieces {
+        for (before, piece) in &format.pieces {
+            self.text.phrase(before);
             match *piece {
-                Piece::Text(verbatim) | Piece::Any(verbatim) => self.text += verbatim,
-                Piece::Field(field) => {
-                    self.field(self.operands[field], format.fields[field].kind)?
-                }
-                Piece::Source(first) => match source(&self.operands, first)? {
-                    Source::Register(register) => self.operand(register)?,
-                    Source::Inline(name) => self.text += name,
-                    Source::Constant(_) => self.text += "$alu_const",
-                    Source::Literal(value) => {
-                        self.text += "$alu_literal_x";
-                        literal = value;
+                Piece::Text(fixed) | Piece::Any(fixed) => self.text += fixed,
+                Piece::Field(field) => self.field(operands[field], format.classes[field])?,
+                Piece::Source(first) => {
+                    match Source::read(operands, first).ok_or_else(no_encoding)? {
+                        Source::Register(register) => self.operand(register)?,
+                        Source::Inline(name) => self.text += name,
+                        Source::Constant(_) => self.text += "$alu_const",
+                        Source::Literal(value) => {
+                            self.text += "$alu_literal_x";
+                            literal = value;
+                        }
                     }
-                },
-                Piece::Select(first) => match source(&self.operands, first)? {
-                    Source::Constant(select) => number(&mut self.text, select),
-                    _ => self.text += "-1",
-                },
+                }
+                Piece::Select(first) => {
+                    match Source::read(operands, first).ok_or_else(no_encoding)? {
+                        Source::Constant(select) => self.text.number(select as i64),
+                        _ => self.text += "-1",
+                    }
+                }
                 Piece::Literal => self.operand(literal)?,
                 Piece::Export { opcode, .. } => {
-                    number(
-                        &mut self.text,
-                        u64::from(opcode) + u64::from(is_last_export),
-                    );
+                    (self.text).number(i64::from(opcode) + i64::from(is_last_export()));
                 }
             }
         }
-        self.text.truncate(self.text.trim_ascii_end().len());
+        self.text.phrase(&format.end);
+        self.text.trim_end();
         if described.effects == Effects::Reads {
             self.memory_operand(instruction);
         }
@@ -346,33 +285,53 @@ impl Printer<'_, '_> {
             Space::PARAM => ("dereferenceable invariant load", 7),
             _ => return,
         };
-        emit!(self.text, " :: ({kind} (s{bits}), addrspace {space})");
+        self.text += " :: (";
+        self.text += kind;
+        self.text += " (s";
+        self.text.number(bits.into());
+        self.text += "), addrspace ";
+        self.text.number(space);
+        self.text += ")";
     }
 
     /// Writes an operand, after any copy that brings it into the field's class.
-    fn field(&mut self, operand: Operand, kind: FieldKind) -> Result<(), String> {
+    #[inline(always)]
+    fn field(&mut self, operand: Operand, class: Option<ClassId>) -> Result<(), String> {
         let start = self.text.len();
         self.operand(operand)?;
-        let FieldKind::Register(class) = kind else {
+        let Some(class) = class else {
             return Ok(());
         };
         let is_in_class =
             matches!(operand, Operand::Virtual(it) if self.classes[it.index()] == Some(class));
-        if is_in_class || self.description[class].name == ANY_CHANNEL {
+        if is_in_class {
             return Ok(());
         }
         let copy = self.new_register(class);
-        *self.body += "    ";
-        self.spellings.definition(self.body, copy, Some(class));
-        self.body.extend([" = COPY ", &self.text[start..], "\n"]);
+        *self.out += "    ";
+        self.spellings.definition(self.out, copy, Some(class));
+        *self.out += " = COPY ";
+        self.out.append(&self.text, start);
+        *self.out += "\n";
         self.text.truncate(start);
         self.register(copy);
         Ok(())
     }
 
+    #[inline(always)]
     fn operand(&mut self, operand: Operand) -> Result<(), String> {
         match operand {
             Operand::Virtual(register) => self.register(register.index()),
+            Operand::Immediate(bits) => self.text.number((bits as i32).into()),
+            _ => return self.named_operand(operand),
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn named_operand(&mut self, operand: Operand) -> Result<(), String> {
+        match operand {
+            Operand::Virtual(_) | Operand::Immediate(_) => return self.operand(operand),
             Operand::Physical(register) => {
                 let register = &self.description[register];
                 let name = ["$", &register.name.to_lowercase()].concat();
@@ -383,8 +342,6 @@ impl Printer<'_, '_> {
                     self.text += &name;
                 }
             }
-            Operand::Immediate(digit @ 0..10) => self.text.push((b'0' + digit as u8).into()),
-            Operand::Immediate(bits) => number(&mut self.text, bits as i32),
             Operand::Block(block) => emit!(self.text, "%bb.{}", block.index()),
             Operand::Global(global) => {
                 emit!(
@@ -418,6 +375,7 @@ impl Printer<'_, '_> {
         self.classes.len() - 1
     }
 
+    #[inline(always)]
     fn register(&mut self, register: usize) {
         (self.spellings).register(&mut self.text, register, self.classes[register]);
     }
@@ -455,7 +413,14 @@ impl Printer<'_, '_> {
     }
 }
 
-/// It costs a fraction of `write!`.
-fn number(out: &mut String, number: impl itoa::Integer) {
-    *out += itoa::Buffer::new().format(number);
+fn block_header(out: &mut Buffer, function: &Function, block: BlockId) {
+    emit!(out, "  bb.{}:\n    successors:", block.index());
+    for (index, successor) in BTreeSet::from_iter(function.successors(block))
+        .iter()
+        .enumerate()
+    {
+        let separator = if index > 0 { "," } else { "" };
+        emit!(out, "{separator} %bb.{}", successor.index());
+    }
+    *out += "\n";
 }

@@ -9,7 +9,7 @@ use dagsel_runtime::machine::Operand;
 
 use crate::Selected;
 
-pub fn write(out: &mut String, module: &Module, functions: &[Selected]) -> fmt::Result {
+pub fn write(out: &mut impl Write, module: &Module, functions: &[Selected]) -> fmt::Result {
     writeln!(out, "--- |\n  target triple = \"r600--\"")?;
     for index in used_globals(module, functions) {
         write_global(out, module, &module.globals[index])?;
@@ -42,15 +42,14 @@ pub fn write(out: &mut String, module: &Module, functions: &[Selected]) -> fmt::
 }
 
 fn used_globals(module: &Module, functions: &[Selected]) -> BTreeSet<usize> {
-    let operands = functions.iter().flat_map(|Selected { code, .. }| {
-        code.instructions().iter().flat_map(|it| code.inputs(it))
-    });
-    let mut pending: Vec<_> = operands
-        .filter_map(|operand| match operand {
-            Operand::Global(global) => Some(global.index()),
-            _ => None,
-        })
-        .collect();
+    let mut pending = Vec::new();
+    for Selected { code, .. } in functions.iter().filter(|_| !module.globals.is_empty()) {
+        for operand in code.instructions().iter().flat_map(|it| code.inputs(it)) {
+            if let Operand::Global(global) = operand {
+                pending.push(global.index());
+            }
+        }
+    }
     let mut used = BTreeSet::new();
     while let Some(index) = pending.pop() {
         if used.insert(index) {
@@ -62,7 +61,7 @@ fn used_globals(module: &Module, functions: &[Selected]) -> BTreeSet<usize> {
 }
 
 /// A packed structure of the runs of bytes and the pointers between them.
-fn write_global(out: &mut String, module: &Module, global: &Global) -> fmt::Result {
+fn write_global(out: &mut impl Write, module: &Module, global: &Global) -> fmt::Result {
     const POINTER: &str = "ptr addrspace(4)";
     let mut relocations = global.relocations.clone();
     relocations.sort_by_key(|relocation| relocation.offset);
@@ -116,12 +115,16 @@ impl Display for Name<'_> {
 
 /// YAML allows no raw control characters, and takes two others for line breaks.
 pub fn yaml_string(text: &str) -> String {
-    let escape = |c: char| match c {
-        '"' | '\\' => format!("\\{c}"),
-        ' '..='~' => c.to_string(),
-        _ => format!("\\U{:08X}", u32::from(c)),
-    };
-    format!("\"{}\"", String::from_iter(text.chars().map(escape)))
+    let mut quoted = String::with_capacity(text.len() + 2);
+    quoted.push('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' => quoted.extend(['\\', c]),
+            ' '..='~' => quoted.push(c),
+            _ => quoted += &format!("\\U{:08X}", u32::from(c)),
+        }
+    }
+    quoted + "\""
 }
 
 struct Quoted<'a>(&'a [u8]);

@@ -37,7 +37,8 @@ pub fn parse<'a>(
 ) -> Result<Vec<Piece<'a>>, String> {
     let instruction = &description[id];
     // Each field's name, and after it that of the output if the field is part of a form.
-    let mut names = Vec::from_iter(instruction.outputs.iter().map(|it| (&*it.name, None)));
+    let mut names = Vec::with_capacity(16);
+    names.extend(instruction.outputs.iter().map(|it| (&*it.name, None)));
     for input in &instruction.inputs {
         let is_form = matches!(input.kind, FieldKind::Form(_));
         let fields = description.spread(input).iter();
@@ -112,6 +113,7 @@ pub enum Source {
 
 impl Source {
     /// The source whose fields start at `first`, if they make sense.
+    #[inline(always)]
     pub fn read(operands: &[Operand], first: usize) -> Option<Source> {
         let &[Operand::Immediate(file), value, ..] = operands.get(first..)? else {
             return None;

@@ -257,6 +257,7 @@ fn check_phi(
     }
 }
 
+#[inline(always)]
 fn check_dominance(
     function: &Function,
     dominators: &Dominators,

@@ -3,6 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt::Display;
 
 use crate::ir::{Access, Function, NewNode, NodeId, Op, OpClass, Space, Type};
 
@@ -170,7 +171,7 @@ impl Typing<'_> {
         };
         match holds {
             true => Ok(()),
-            false => self.result_must(&format!("a type with {relation} {from}"), false),
+            false => self.result_must(format!("a type with {relation} {from}"), false),
         }
     }
 
@@ -276,6 +277,7 @@ impl Typing<'_> {
         )
     }
 
+    #[inline(always)]
     fn ty(&self, index: usize) -> Type {
         self.function[self.operands[index]].ty
     }
@@ -284,42 +286,39 @@ impl Typing<'_> {
         self.function.constant(self.operands[index])
     }
 
+    #[inline(always)]
     fn require(&self, fault: &str, holds: bool) -> Checked {
-        match holds {
-            true => Ok(()),
-            false => Err(format!("`{:?}` {fault}", self.node.op)),
-        }
+        check(holds, move || format!("`{:?}` {fault}", self.node.op))
     }
 
+    #[inline(always)]
     fn count(&self, wanted: usize) -> Checked {
-        let (given, plural) = (self.operands.len(), if wanted == 1 { "" } else { "s" });
-        match given == wanted {
-            true => Ok(()),
-            false => self.require(
-                &format!("takes {wanted} operand{plural}, not {given}"),
-                false,
-            ),
-        }
+        let (op, given) = (self.node.op, self.operands.len());
+        check(given == wanted, move || {
+            let plural = if wanted == 1 { "" } else { "s" };
+            format!("`{op:?}` takes {wanted} operand{plural}, not {given}")
+        })
     }
 
-    fn result_must(&self, wanted: &str, holds: bool) -> Checked {
-        match holds {
-            true => Ok(()),
-            false => self.require(&format!("must give {wanted}, not {}", self.node.ty), false),
-        }
+    #[inline(always)]
+    fn result_must(&self, wanted: impl Display, holds: bool) -> Checked {
+        check(holds, move || {
+            let NewNode { op, ty, .. } = self.node;
+            format!("`{op:?}` must give {wanted}, not {ty}")
+        })
     }
 
+    #[inline(always)]
     fn result(&self, wanted: Type) -> Checked {
-        match self.node.ty == wanted {
-            true => Ok(()),
-            false => self.result_must(&format!("{wanted}"), false),
-        }
+        self.result_must(wanted, self.node.ty == wanted)
     }
 
-    fn operand_must(&self, index: usize, wanted: &str, holds: bool) -> Checked {
-        if holds {
-            return Ok(());
-        }
+    #[inline(always)]
+    fn operand_must(&self, index: usize, wanted: impl Display, holds: bool) -> Checked {
+        check(holds, move || self.operand_fault(index, &wanted))
+    }
+
+    fn operand_fault(&self, index: usize, wanted: &dyn Display) -> String {
         let operand = &self.function[self.operands[index]];
         let found = match operand.op {
             Op::BB => "a block".into(),
@@ -327,19 +326,29 @@ impl Typing<'_> {
             _ => format!("{}", operand.ty),
         };
         let (number, op) = (index + 1, self.node.op);
-        Err(format!(
-            "operand {number} of `{op:?}` must be {wanted}, but is {found}"
-        ))
+        format!("operand {number} of `{op:?}` must be {wanted}, but is {found}")
     }
 
+    #[inline(always)]
     fn operand(&self, index: usize, wanted: Type) -> Checked {
-        match self.ty(index) == wanted {
-            true => Ok(()),
-            false => self.operand_must(index, &format!("{wanted}"), false),
-        }
+        self.operand_must(index, wanted, self.ty(index) == wanted)
     }
 
+    #[inline(always)]
     fn operands_from(&self, first: usize, wanted: Type) -> Checked {
-        (first..self.operands.len()).try_for_each(|index| self.operand(index, wanted))
+        for index in first..self.operands.len() {
+            self.operand(index, wanted)?;
+        }
+        Ok(())
     }
+}
+
+/// Keeps the wording of a fault out of the way of the nodes that have none.
+#[inline(always)]
+fn check(holds: bool, fault: impl FnOnce() -> String) -> Checked {
+    if holds {
+        return Ok(());
+    }
+    core::hint::cold_path();
+    Err(fault())
 }

@@ -2,14 +2,20 @@
 //!
 //! It shares no code with the interpreter, whose work it judges.
 
+mod checklist;
+mod circuit;
+
 use dagsel_passes::Error;
 use dagsel_runtime::description::{
-    ClassId, Description, Field, FieldKind, InstructionId, ProcessorId, Semantics,
+    ClassId, Description, FieldKind, InstructionId, ProcessorId, Semantics,
 };
 use dagsel_runtime::ir::{Function, Op, Type};
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 use dagsel_runtime::term::TermKind;
 
+pub(crate) use self::checklist::Checklists;
+use self::checklist::FieldCheck;
+use self::circuit::Bench;
 use crate::immediates::Evaluator;
 
 /// Checks that `processor` has each instruction of `code`, that its operands are of the right kinds
@@ -21,13 +27,26 @@ pub fn verify(
     function: &Function,
     code: &MachineFunction,
 ) -> Result<(), Error> {
+    let checklists = Checklists::new(description);
+    verify_with((description, &checklists), processor, function, code)
+}
+
+/// Like [`verify`], with checklists that serve for many functions.
+#[inline(never)]
+pub(crate) fn verify_with(
+    (description, checklists): (&Description, &Checklists),
+    processor: ProcessorId,
+    function: &Function,
+    code: &MachineFunction,
+) -> Result<(), Error> {
     let mut definitions = vec![0u32; code.register_count()];
-    let results = code.instructions().iter().flat_map(|it| code.results(it));
-    for result in results {
-        if let Operand::Virtual(register) = result
-            && let Some(count) = definitions.get_mut(register.index())
-        {
-            *count += 1;
+    for instruction in code.instructions() {
+        for result in code.results(instruction) {
+            if let Operand::Virtual(register) = result
+                && let Some(count) = definitions.get_mut(register.index())
+            {
+                *count += 1;
+            }
         }
     }
     let mut verifier = Verifier {
@@ -35,8 +54,9 @@ pub fn verify(
         processor,
         code,
         definitions,
-        fields: Vec::new(),
+        checklists,
         operands: Vec::new(),
+        bench: Bench::new(),
         evaluator: Evaluator::default(),
     };
     code.instructions().iter().try_for_each(|instruction| {
@@ -57,10 +77,10 @@ struct Verifier<'a> {
     code: &'a MachineFunction,
     /// For each virtual register, how many instructions define it.
     definitions: Vec<u32>,
-    /// Those of the instruction at hand.
-    fields: Vec<&'a Field>,
-    /// One for each field.
+    checklists: &'a Checklists,
+    /// One for each field of an instruction that has defaults.
     operands: Vec<Operand>,
+    bench: Bench<'a>,
     evaluator: Evaluator,
 }
 
@@ -78,6 +98,7 @@ impl Verifier<'_> {
         }
     }
 
+    #[inline(always)]
     fn exists(&self, operand: Operand) -> Result<(), String> {
         match operand {
             Operand::Virtual(register) => match self.definitions.get(register.index()) {
@@ -102,7 +123,10 @@ impl Verifier<'_> {
         instruction: &MachineInstruction,
     ) -> Result<(), String> {
         let (description, described) = (self.description, &self.description[id]);
-        if !described.processors.contains(&self.processor) {
+        let checklist = self.checklists.get(description, id, self.processor);
+        if checklist.processor != Some(self.processor)
+            && !described.processors.contains(&self.processor)
+        {
             let processor = &description[self.processor].name;
             return Err(format!("{processor} does not have it"));
         }
@@ -113,68 +137,94 @@ impl Verifier<'_> {
         if results != outputs {
             return Err(format!("it has {results} results, not {outputs}"));
         }
-        self.fields.clear();
-        description
-            .fields(id)
-            .for_each(|field| self.fields.push(field));
-        let defaults = self.fields.iter().map(|field| field.default);
-        let required = defaults.clone().filter(Option::is_none).count();
-        let expected = required + instruction.overridden.count_ones() as usize;
-        let stored = self.code.operands(instruction).len();
-        if stored != expected {
+        let expected = checklist.required + instruction.overridden.count_ones() as usize;
+        let mut operands = self.code.operands(instruction);
+        if operands.len() != expected {
+            let stored = operands.len();
             return Err(format!("it has {stored} operands, not {expected}"));
         }
-        self.operands.clear();
-        (self.operands).extend(self.code.with_defaults(instruction, defaults));
-        for (field, operand) in self.fields.iter().zip(&self.operands) {
-            self.operand(field, *operand)
-                .map_err(|fault| format!("`${}` {fault}", field.name))?;
+        if instruction.overridden != 0 || !checklist.has_harmless_defaults {
+            let defaults = checklist.fields.iter().map(|field| field.default);
+            self.operands.clear();
+            (self.operands).extend(self.code.with_defaults(instruction, defaults));
+            self.operands
+                .resize(checklist.fields.len(), Operand::Immediate(0));
+            operands = &self.operands;
         }
-        match &described.guard {
-            Some(guard) if !self.holds(guard) => {
-                Err("its operands cannot be encoded together".into())
+        for (index, (field, operand)) in checklist.fields.iter().zip(operands).enumerate() {
+            if let Err(fault) = self.operand(field, operand) {
+                return Err(self.describe(fault, id, index));
             }
-            _ => Ok(()),
+        }
+        let holds = match (&checklist.circuit, &described.guard) {
+            (Some(circuit), _) => self.bench.holds(circuit, operands),
+            (None, Some(guard)) => holds(&mut self.evaluator, guard, operands),
+            (None, None) => true,
+        };
+        match holds {
+            true => Ok(()),
+            false => Err("its operands cannot be encoded together".into()),
         }
     }
 
-    /// Whether an instruction's guard holds. One with a Rust block cannot be judged here.
-    fn holds(&mut self, guard: &Semantics) -> bool {
-        let is_rust = |kind| matches!(kind, TermKind::Rust(_));
-        matches!(self.evaluator.evaluate(guard, &self.operands), Some((1, _)))
-            || guard.terms.iter().any(|(_, term)| is_rust(term.kind))
-    }
-
-    fn operand(&self, field: &Field, operand: Operand) -> Result<(), String> {
+    #[inline(always)]
+    fn operand(&self, field: &FieldCheck, operand: &Operand) -> Result<(), Misfit> {
         use FieldKind::{Block, Immediate, Register, RegisterOrImmediate};
-        match (field.kind, operand) {
+        match (field.kind, *operand) {
             (Register(class) | RegisterOrImmediate(class), Operand::Virtual(register)) => {
                 self.class(class, self.code.register_type(register))
             }
             (Register(class) | RegisterOrImmediate(class), Operand::Physical(register)) => {
                 self.class(class, self.description[register].ty)
             }
-            (Immediate, Operand::Immediate(bits)) if u128::from(bits) > field.ty.mask() => {
-                Err(format!("is {bits:#x}, which does not fit {}", field.ty))
-            }
+            (Immediate, Operand::Immediate(bits)) if bits > field.limit => Err(Misfit::Size(bits)),
             (
                 Immediate | RegisterOrImmediate(_),
                 Operand::Immediate(_) | Operand::Global(_) | Operand::Slot(_),
             )
             | (Block, Operand::Block(_)) => Ok(()),
             (Immediate, Operand::Physical(_)) if field.default.is_some() => Ok(()),
-            (Register(_), _) => Err("must be a register".into()),
-            (Immediate, _) => Err("must be a constant".into()),
-            (Block, _) => Err("must be a block".into()),
-            _ => Err("must be a register or a constant".into()),
+            _ => Err(Misfit::Kind),
         }
     }
 
-    fn class(&self, class: ClassId, ty: Type) -> Result<(), String> {
-        let class = &self.description[class];
-        if class.types.contains(&ty) {
-            return Ok(());
+    #[inline(always)]
+    fn class(&self, class: ClassId, ty: Type) -> Result<(), Misfit> {
+        match self.description[class].types.iter().any(|it| *it == ty) {
+            true => Ok(()),
+            false => Err(Misfit::Class(class, ty)),
         }
-        Err(format!("has type {ty}, which {} does not hold", class.name))
     }
+
+    #[cold]
+    fn describe(&self, misfit: Misfit, id: InstructionId, field: usize) -> String {
+        let field = self.description.fields(id).nth(field);
+        let field = field.expect("a checklist has the instruction's fields");
+        let fault = match (misfit, field.kind) {
+            (Misfit::Class(class, ty), _) => {
+                let class = &self.description[class].name;
+                format!("has type {ty}, which {class} does not hold")
+            }
+            (Misfit::Size(bits), _) => format!("is {bits:#x}, which does not fit {}", field.ty),
+            (_, FieldKind::Register(_)) => "must be a register".into(),
+            (_, FieldKind::Immediate) => "must be a constant".into(),
+            (_, FieldKind::Block) => "must be a block".into(),
+            _ => "must be a register or a constant".into(),
+        };
+        format!("`${}` {fault}", field.name)
+    }
+}
+
+/// Why an operand cannot stand in its field.
+enum Misfit {
+    Kind,
+    Class(ClassId, Type),
+    Size(u64),
+}
+
+/// Whether an instruction's guard holds. One with a Rust block cannot be judged here.
+fn holds(evaluator: &mut Evaluator, guard: &Semantics, operands: &[Operand]) -> bool {
+    let is_rust = |kind| matches!(kind, TermKind::Rust(_));
+    matches!(evaluator.evaluate(guard, operands), Some((1, _)))
+        || guard.terms.iter().any(|(_, term)| is_rust(term.kind))
 }

@@ -1,0 +1,180 @@
+//! An instruction's guard as a straight list of steps. Nearly every instruction has a guard, and
+//! nearly every guard only combines and compares bits.
+
+use dagsel_runtime::description::Semantics;
+use dagsel_runtime::ir::Op;
+use dagsel_runtime::machine::Operand;
+use dagsel_runtime::term::TermKind;
+
+use crate::immediates::number;
+
+/// The value of each term.
+type Wires = [u64; 256];
+
+/// Runs circuits. The lanes of a vector give runs of instructions with the same immediates, for
+/// which it keeps its last answer.
+pub struct Bench<'a> {
+    wires: Wires,
+    last: Option<(&'a Circuit, bool)>,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new() -> Bench<'a> {
+        Bench {
+            wires: [0; _],
+            last: None,
+        }
+    }
+
+    /// `fields` has all that the circuit reads.
+    #[inline]
+    pub fn holds(&mut self, circuit: &'a Circuit, fields: &[Operand]) -> bool {
+        let (mut set_bits, mut changed_bits) = (0, 0);
+        for &(wire, field) in &circuit.fields {
+            let bits = number(&fields[field]);
+            changed_bits |= bits ^ std::mem::replace(&mut self.wires[usize::from(wire)], bits);
+            set_bits |= bits;
+        }
+        let holds = match self.last {
+            _ if set_bits == 0 => circuit.holds_for_zeros,
+            Some((last, holds)) if changed_bits == 0 && std::ptr::eq(last, circuit) => holds,
+            _ => circuit.run(&mut self.wires),
+        };
+        self.last = Some((circuit, holds));
+        holds
+    }
+}
+
+/// Operations that never give poison.
+#[derive(Clone, Copy, Debug)]
+enum Gate {
+    And,
+    Or,
+    Xor,
+    Equal,
+    Unequal,
+    Below,
+    NotBelow,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    gate: Gate,
+    inputs: [u8; 2],
+    output: u8,
+    mask: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Circuit {
+    constants: Vec<(u8, u64)>,
+    fields: Vec<(u8, usize)>,
+    steps: Vec<Step>,
+    result: u8,
+    /// The answer where all fields that it reads are zero, as they are for plain registers.
+    holds_for_zeros: bool,
+}
+
+impl Circuit {
+    /// `None` if the guard needs more than gates.
+    pub fn new(guard: &Semantics) -> Option<Circuit> {
+        let mut circuit = Circuit {
+            result: guard.results.first()?.0.try_into().ok()?,
+            ..Circuit::default()
+        };
+        for (id, term) in guard.terms.iter() {
+            let output = id.0.try_into().ok()?;
+            match (term.kind, &term.operands[..]) {
+                (TermKind::Constant(bits), []) => {
+                    circuit.constants.push((output, bits.try_into().ok()?));
+                }
+                (TermKind::Variable(field), []) => {
+                    circuit.fields.push((output, field as usize));
+                }
+                (TermKind::Operation(op, _), &[a, b]) if guard.terms[a].ty.is_int() => {
+                    let (gate, inputs) = match op {
+                        Op::AND => (Gate::And, [a, b]),
+                        Op::OR => (Gate::Or, [a, b]),
+                        Op::XOR => (Gate::Xor, [a, b]),
+                        Op::SETEQ => (Gate::Equal, [a, b]),
+                        Op::SETNE => (Gate::Unequal, [a, b]),
+                        Op::SETULT => (Gate::Below, [a, b]),
+                        Op::SETUGT => (Gate::Below, [b, a]),
+                        Op::SETUGE => (Gate::NotBelow, [a, b]),
+                        Op::SETULE => (Gate::NotBelow, [b, a]),
+                        _ => return None,
+                    };
+                    circuit.steps.push(Step {
+                        gate,
+                        inputs: inputs.map(|input| input.0 as u8),
+                        output,
+                        mask: term.ty.mask().try_into().ok()?,
+                    });
+                }
+                _ => return None,
+            }
+        }
+        circuit.holds_for_zeros = circuit.run(&mut [0; _]);
+        Some(circuit)
+    }
+
+    pub fn reads_only_below(&self, field_count: usize) -> bool {
+        self.fields.iter().all(|(_, field)| *field < field_count)
+    }
+
+    fn run(&self, wires: &mut Wires) -> bool {
+        for &(wire, bits) in &self.constants {
+            wires[usize::from(wire)] = bits;
+        }
+        for step in &self.steps {
+            let [a, b] = step.inputs.map(|wire| wires[usize::from(wire)]);
+            wires[usize::from(step.output)] = match step.gate {
+                Gate::And => a & b & step.mask,
+                Gate::Or => (a | b) & step.mask,
+                Gate::Xor => (a ^ b) & step.mask,
+                Gate::Equal => (a == b).into(),
+                Gate::Unequal => (a != b).into(),
+                Gate::Below => (a < b).into(),
+                Gate::NotBelow => (a >= b).into(),
+            };
+        }
+        wires[usize::from(self.result)] == 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use dagsel_runtime::description::InstructionId;
+    use dagsel_runtime::ir::GlobalId;
+
+    use super::*;
+    use crate::immediates::Evaluator;
+
+    #[test]
+    fn circuits_agree_with_the_evaluator_on_the_shipped_guards() {
+        let values = [0, 0, 0, 1, 2, 8, 36, 0x3f80_0000].map(Operand::Immediate);
+        let values = [&values[..], &[Operand::Global(GlobalId(1))]].concat();
+        let (mut rng, mut answers) = (fastrand::Rng::with_seed(0), [0, 0]);
+        for description in crate::shipped_tables().map(|table| table.description().unwrap()) {
+            for (id, instruction) in description.instructions.iter().enumerate() {
+                let count = description.fields(InstructionId::new(id)).count();
+                let guard = instruction.guard.as_ref();
+                let Some((guard, circuit)) = guard.and_then(|it| Some((it, Circuit::new(it)?)))
+                else {
+                    continue;
+                };
+                let mut bench = Bench::new();
+                for _ in 0..100 {
+                    let fields =
+                        Vec::from_iter((0..count).map(|_| values[rng.usize(..values.len())]));
+                    let expected = Evaluator::default().evaluate(guard, &fields);
+                    let holds = bench.holds(&circuit, &fields);
+                    assert_eq!(Some(holds.into()), expected.map(|it| it.0), "{fields:?}");
+                    assert_eq!(bench.holds(&circuit, &fields), holds);
+                    answers[usize::from(holds)] += 1;
+                }
+            }
+        }
+        assert!(answers.iter().all(|count| *count > 100), "{answers:?}");
+    }
+}
