@@ -180,7 +180,7 @@ impl<'a> Rebuild<'a> {
     }
 
     /// The new value of an old node.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, old: NodeId) -> NodeId {
         match self.values[old.index()] {
             new if new != UNDEFINED && self.new.is_in_current_block(new) => new,
@@ -214,27 +214,30 @@ impl<'a> Rebuild<'a> {
     }
 
     pub fn copy(&mut self, node: NodeId) {
-        let template = self.old.template(node);
+        let old = &self.old[node];
         let copy = match *self.old.operands(node) {
-            _ if template.op.class() == OpClass::Terminator => return self.copy_terminator(node),
+            _ if old.op.class() == OpClass::Terminator => return self.copy_terminator(node),
             [a] => {
                 let operands = [self.value(a)];
-                self.new.add(template, &operands)
+                self.new.add_copy(old, &operands)
             }
             [a, b] => {
                 let operands = [self.value(a), self.value(b)];
-                self.new.add(template, &operands)
+                self.new.add_copy(old, &operands)
             }
             [a, b, c] => {
                 let operands = [self.value(a), self.value(b), self.value(c)];
-                self.new.add(template, &operands)
+                self.new.add_copy(old, &operands)
             }
-            _ => {
-                let operands = self.operands(node);
-                self.new.add(template, &operands)
-            }
+            _ => self.copy_with_any_operands(node),
         };
         self.define(node, copy);
+    }
+
+    #[inline(never)]
+    fn copy_with_any_operands(&mut self, node: NodeId) -> NodeId {
+        let operands = self.operands(node);
+        self.new.add_copy(&self.old[node], &operands)
     }
 
     #[inline(never)]

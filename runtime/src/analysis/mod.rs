@@ -49,8 +49,8 @@ impl Analysis {
     #[inline(never)]
     fn analyse(&self, function: &Function, mut node: NodeId) -> Known {
         let (mut answers, mut waiting) = (self.known.borrow_mut(), self.waiting.borrow_mut());
-        while answers.len() <= node.index() {
-            answers.push(None);
+        if answers.len() <= node.index() {
+            answers.resize(node.index() + 1, None);
         }
         loop {
             let so_far = answers[node.index()].map(Ok);
@@ -122,7 +122,7 @@ fn known(function: &Function, earlier: &[Option<Known>], id: NodeId) -> Result<K
             let either = |so_far: Known, input| Ok(so_far.either(of(input)?));
             others.iter().try_fold(of(first)?, either)?
         }
-        (op, _) if op.class() == OpClass::Compare => unknown,
+        (op, _) if transfer::is_opaque(op) => unknown,
         (op, [address]) if op.class() == OpClass::Load => {
             transfer(op, node.ty, &[Known::nothing(function[*address].ty)])
         }

@@ -11,7 +11,7 @@ pub const MAX_GROUP_SIZE: u32 = 4096;
 #[inline]
 pub fn transfer(op: Op, ty: Type, operands: &[Known]) -> Known {
     let out = Known::nothing(ty);
-    if out.width() == 0 || operands.iter().any(|operand| operand.width() == 0) {
+    if is_opaque(op) || out.width() == 0 || operands.iter().any(|operand| operand.width() == 0) {
         return out;
     }
     match (op, operands) {
@@ -28,9 +28,17 @@ pub fn transfer(op: Op, ty: Type, operands: &[Known]) -> Known {
             funnel(op == Op::FSHL, out, high, low, amount)
         }
         (_, &[a]) => unary(op, out, a),
-        (_, &[a, b]) if op.class() != OpClass::Compare => binary(op, out, a, b),
+        (_, &[a, b]) => binary(op, out, a, b),
         _ => out,
     }
+}
+
+/// Whether nothing is known of the result, whatever is known of the operands.
+#[inline]
+pub(super) fn is_opaque(op: Op) -> bool {
+    ((Op::FADD..=Op::FPOW).contains(&op) && op != Op::FABS)
+        || (Op::FPROUND..=Op::SINT_TO_FP).contains(&op)
+        || op.class() == OpClass::Compare
 }
 
 fn unary(op: Op, out: Known, a: Known) -> Known {

@@ -184,9 +184,8 @@ impl Builder {
     fn scalar_constant(&mut self, ty: Type, bits: u64) -> NodeId {
         let payload = bits & !u64::MAX.unbounded_shl(ty.width());
         let node = NewNode::new(Op::CONSTANT, ty).payload(payload);
-        let next = NodeId::new(self.function.nodes.len());
-        let node = self.unused(node, Operands::default());
-        self.share_or_append(&node).unwrap_or(next)
+        let id = self.append(self.unused(node, Operands::default()));
+        self.share_last().unwrap_or(id)
     }
 
     #[cold]
@@ -305,7 +304,8 @@ impl Builder {
             && let Some(Node { operands, .. }) = function.nodes.pop()
         {
             for operand in operands.list(&function.far_operands) {
-                function.nodes[operand.index()].uses -= 1;
+                let uses = &mut function.nodes[operand.index()].uses;
+                *uses = uses.wrapping_sub(1);
             }
             operands.discard(&mut function.far_operands);
         }
@@ -348,19 +348,32 @@ impl Builder {
     #[inline(always)]
     fn intern(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
         let operands = Operands::new(operands, &mut self.function.far_operands);
-        self.intern_stored(&node, &operands)
+        self.append(self.unused(node.with_generic_effects(), operands));
+        self.intern_last()
+    }
+
+    /// Like [`Builder::add`], for a node of another function and new values of its operands.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn add_copy(&mut self, node: &Node, operands: &[NodeId]) -> NodeId {
+        if self.may_fold(node.op, operands)
+            && let Some(folded) = self.fold_if_well_typed(node.template(), operands)
+        {
+            return folded;
+        }
+        let operands = Operands::new(operands, &mut self.function.far_operands);
+        self.append(Node {
+            line: self.line,
+            uses: 0,
+            operands,
+            ..*node
+        });
+        self.intern_last()
     }
 
     #[inline(never)]
-    fn intern_stored(&mut self, node: &NewNode, operands: &Operands) -> NodeId {
-        let node = self.unused(node.with_generic_effects(), *operands);
-        match self.share_or_append(&node) {
-            Some(existing) => {
-                operands.discard(&mut self.function.far_operands);
-                existing
-            }
-            None => self.count_uses(operands),
-        }
+    fn intern_last(&mut self) -> NodeId {
+        self.share_last().unwrap_or_else(|| self.count_uses())
     }
 
     /// A node of the current line.
@@ -378,45 +391,65 @@ impl Builder {
         }
     }
 
-    /// Gives an equal node that can be used here. Otherwise it appends this one, and leaves the
-    /// use counts of its operands as they are.
+    /// Adds a node as it is, and leaves the use counts of its operands alone.
     #[inline(always)]
-    pub(crate) fn share_or_append(&mut self, node: &Node) -> Option<NodeId> {
+    pub(crate) fn append(&mut self, node: Node) -> NodeId {
+        let id = NodeId::new(self.function.nodes.len());
+        self.function.nodes.push(node);
+        id
+    }
+
+    /// Removes the last node if an equal one can be used here, and gives that.
+    #[inline(always)]
+    fn share_last(&mut self) -> Option<NodeId> {
+        let equal = self.equal_to_last()?;
+        let last = self.function.nodes.pop()?;
+        last.operands.discard(&mut self.function.far_operands);
+        Some(equal)
+    }
+
+    /// An earlier node that can stand for the last. If there is none, later ones will find this.
+    #[inline(always)]
+    pub(crate) fn equal_to_last(&mut self) -> Option<NodeId> {
+        let (node, earlier) = self.function.nodes.split_last()?;
         if node.effects != Effects::Pure {
-            self.function.nodes.push(*node);
             return None;
         }
-        let bucket = self.shared.find(&self.function, node);
+        let bucket = self.shared.find(earlier, &self.function.far_operands, node);
         if let Some(existing) = bucket.equal {
             // A constant is made where it is used, so that it holds no register in between.
             if self.is_in_current_block(existing)
                 || (existing.0 < self.function.block_starts[1] && node.op != Op::CONSTANT)
             {
-                let flags = &mut self.function.nodes[existing.index()].flags;
-                *flags = *flags & node.flags;
+                let flags = earlier[existing.index()].flags & node.flags;
+                self.function.nodes[existing.index()].flags = flags;
                 return Some(existing);
             }
         }
-        let id = NodeId::new(self.function.nodes.len());
-        self.function.nodes.push(*node);
-        self.shared.fill(bucket, id, &self.function);
+        self.shared
+            .fill(bucket, NodeId::new(earlier.len()), &self.function);
         None
     }
 
     /// Adds a node without folding or sharing it.
     pub(crate) fn push(&mut self, node: NewNode, operands: Operands) -> NodeId {
-        self.function.nodes.push(self.unused(node, operands));
-        self.count_uses(&operands)
+        self.append(self.unused(node, operands));
+        self.count_uses()
     }
 
     /// Makes the last node a user of its operands, and gives it.
     #[inline(always)]
-    fn count_uses(&mut self, operands: &Operands) -> NodeId {
-        let function = &mut self.function;
-        for operand in operands.list(&function.far_operands) {
-            let uses = &mut function.nodes[operand.index()].uses;
-            *uses = uses.saturating_add(1);
-        }
-        NodeId::new(function.nodes.len() - 1)
+    fn count_uses(&mut self) -> NodeId {
+        let Function {
+            nodes,
+            far_operands,
+            ..
+        } = &mut self.function;
+        let (last, earlier) = nodes.split_last_mut().expect("a node was just added");
+        last.operands.for_each(far_operands, |operand| {
+            let uses = &mut earlier[operand.index()].uses;
+            *uses = uses.wrapping_add(1);
+        });
+        NodeId::new(earlier.len())
     }
 }

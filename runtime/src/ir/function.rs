@@ -204,14 +204,11 @@ impl Function {
             if uses[index] == 0 && node.effects != Effects::Ordered {
                 continue;
             }
-            let operands = self.operands_of(node);
             if node.op == Op::PHI {
-                behind.extend(operands);
+                behind.extend(self.operands_of(node));
                 continue;
             }
-            for operand in operands {
-                uses[operand.index()] += 1;
-            }
+            (node.operands).for_each(&self.far_operands, |it| uses[it.index()] += 1);
         }
         while let Some(node) = behind.pop() {
             uses[node.index()] += 1;

@@ -67,26 +67,36 @@ impl Operands {
         self.count += 1;
     }
 
-    /// The same number of operands for another function, whose list is `new_far`.
+    /// Replaces each operand, unless there are more than three. Says whether it did.
     #[inline(always)]
-    pub fn map(
-        &self,
-        (far, new_far): (&[NodeId], &mut Vec<NodeId>),
-        mut copy: impl FnMut(NodeId) -> NodeId,
-    ) -> Operands {
-        let (count, [a, b, c]) = (self.count, self.ids);
-        let ids = match count {
-            2 => [copy(a), copy(b), UNUSED],
-            1 => [copy(a), UNUSED, UNUSED],
-            0 => self.ids,
-            3 => [copy(a), copy(b), copy(c)],
-            _ => {
-                let first = NodeId::new(new_far.len());
-                new_far.extend(self.list(far).iter().map(|id| copy(*id)));
-                [first, UNUSED, UNUSED]
+    pub fn replace_near(&mut self, mut replace: impl FnMut(NodeId) -> NodeId) -> bool {
+        let (count, [a, b, c]) = (self.count, &mut self.ids);
+        if count as usize > NEAR {
+            core::hint::cold_path();
+            return false;
+        }
+        if count > 0 {
+            *a = replace(*a);
+            if count > 1 {
+                *b = replace(*b);
+                if count > 2 {
+                    *c = replace(*c);
+                }
             }
+        }
+        true
+    }
+
+    /// Costs less than a loop over [`Operands::list`].
+    #[inline(always)]
+    pub fn for_each(&self, far: &[NodeId], mut visit: impl FnMut(NodeId)) {
+        let keep = |id| {
+            visit(id);
+            id
         };
-        Operands { ids, count }
+        if !{ *self }.replace_near(keep) {
+            self.list(far).iter().copied().for_each(visit);
+        }
     }
 
     /// Gives back the room of the operands that were stored last.

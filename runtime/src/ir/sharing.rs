@@ -37,20 +37,20 @@ impl Sharing {
         }
     }
 
-    /// Flags are left out, so nodes that differ only in them are equal. So are those that differ
+    /// Looks among `nodes`. Flags are left out, so nodes that differ only in them are equal. So are those that differ
     /// in the order of operands that commute.
     #[inline(always)]
-    pub fn find(&self, function: &Function, node: &Node) -> Bucket {
+    pub fn find(&self, nodes: &[Node], far: &[NodeId], node: &Node) -> Bucket {
         let mask = self.buckets.len() - 1;
-        let mut index = hash(function, node) & mask;
+        let mut index = hash(far, node) & mask;
         loop {
             let id = self.buckets[index];
             if id == VACANT {
                 return Bucket { index, equal: None };
             }
-            if let Some(other) = function.nodes.get(id.index())
+            if let Some(other) = nodes.get(id.index())
                 && (other.op, other.ty, other.payload) == (node.op, node.ty, node.payload)
-                && have_equal_operands(function, other, node)
+                && have_equal_operands(far, other, node)
             {
                 let equal = Some(id);
                 return Bucket { index, equal };
@@ -84,7 +84,7 @@ impl Sharing {
         let old = core::mem::replace(self, Sharing::with_capacity(self.buckets.len()));
         let is_there = |id: &NodeId| id.index() < function.node_count();
         for id in old.buckets.into_iter().filter(is_there) {
-            let bucket = self.find(function, &function[id]);
+            let bucket = self.find(&function.nodes, &function.far_operands, &function[id]);
             if bucket.equal.is_none_or(|equal| equal < id) {
                 self.buckets[bucket.index] = id;
                 self.room -= usize::from(bucket.equal.is_none());
@@ -95,13 +95,9 @@ impl Sharing {
 }
 
 #[inline(always)]
-fn have_equal_operands(function: &Function, one: &Node, other: &Node) -> bool {
+fn have_equal_operands(far: &[NodeId], one: &Node, other: &Node) -> bool {
     one.operands == other.operands
-        || are_equal(
-            one.op,
-            function.operands_of(one),
-            function.operands_of(other),
-        )
+        || are_equal(one.op, one.operands.list(far), other.operands.list(far))
 }
 
 #[inline(always)]
@@ -117,10 +113,10 @@ fn are_equal(op: Op, these: &[NodeId], those: &[NodeId]) -> bool {
 
 /// The order of the first two operands does not matter.
 #[inline(always)]
-fn hash(function: &Function, node: &Node) -> usize {
+fn hash(far: &[NodeId], node: &Node) -> usize {
     let [a, b, c] = match node.operands.near() {
         Some(near) => near.map(|id| id.0),
-        None => digest(function.operands_of(node)),
+        None => digest(node.operands.list(far)),
     };
     let pair = u64::from(a.max(b)) << 32 | u64::from(a.min(b));
     let rest = u64::from(c) << 32 | u64::from(node.ty.code()) << 16 | u64::from(node.op.0);

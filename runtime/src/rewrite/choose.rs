@@ -2,12 +2,12 @@
 
 use super::history::FAR;
 use super::recipe::{self, Ingredient};
-use super::sweep::{Fallible, Origin, Stage, Sweep, Value};
+use super::sweep::{Origin, Stage, Sweep, Value};
 use super::task::Task;
 use crate::graph::Analysed;
 use crate::ir::{NewNode, NodeId, Op, Operands};
 use crate::matcher::{Match, Matcher};
-use crate::select::is_structural;
+use crate::select::{Scratch, is_structural};
 use crate::table::{Phase, Site};
 
 /// A rule that has matched.
@@ -18,22 +18,22 @@ pub(super) struct Found {
 }
 
 impl Sweep<'_> {
-    /// Starts the task of the best rule for the last node, and says whether there is one.
+    /// The best rule for the last node. If there is none, the history notes why.
     #[inline(always)]
-    pub(super) fn apply_rule(&mut self, root: NodeId, origin: Origin) -> Fallible<bool> {
-        let sees_change = origin.change <= origin.sight && origin.change < FAR;
+    pub(super) fn choose_rule(&mut self, root: NodeId, origin: Origin) -> Option<Found> {
+        let sees_change = origin.change <= origin.sight.min(FAR - 1).into();
         let combines = sees_change || self.stage == Stage::Combining;
         if !combines && self.stage == Stage::Settling {
             self.history.set_sight(root, origin.sight);
-            return Ok(false);
+            return None;
         }
         self.scratch.matcher.forget_questions();
         let mut found = if combines { self.combine(root) } else { None };
         if found.is_none() && self.stage != Stage::Combining {
             found = self.expansion(root);
         }
-        if let Some(found) = found {
-            return self.start_task(found, root).map(|()| true);
+        if found.is_some() {
+            return found;
         }
         let Matcher { depth, asked, .. } = &*self.scratch.matcher;
         for node in asked.iter().filter(|node| **node <= root) {
@@ -41,7 +41,7 @@ impl Sweep<'_> {
         }
         let earlier = if combines { 0 } else { origin.sight };
         (self.history).set_sight(root, earlier.max((*depth).min(FAR.into()) as u8));
-        Ok(false)
+        None
     }
 
     #[inline(never)]
@@ -74,10 +74,10 @@ impl Sweep<'_> {
     fn is_selectable(&mut self, root: NodeId) -> bool {
         self.scratch.probe.forget_questions();
         let found = self.run_matcher(Phase::Select, root, false);
-        self.scratch
-            .matcher
-            .asked
-            .append(&mut self.scratch.probe.asked);
+        let Scratch { matcher, probe, .. } = &mut *self.scratch;
+        if !probe.asked.is_empty() {
+            matcher.asked.append(&mut probe.asked);
+        }
         self.scratch.matcher.depth = FAR.into();
         found.is_some()
     }

@@ -63,7 +63,11 @@ pub fn read_node(
     let (op, ty) = (Op(code.number() as u16), Type::from_table(code.number()));
     if op == Op::CONSTANT {
         let is_scalar = ty.width() > 0 && !ty.is_vector();
-        return is_scalar.then(|| (Ingredient::Constant(ty, code.wide_number()), uses));
+        let bits = match ty.width() {
+            ..=64 => code.number().into(),
+            _ => code.wide_number(),
+        };
+        return is_scalar.then_some((Ingredient::Constant(ty, bits), uses));
     }
     let mut node = NewNode::new(op, ty);
     let options = code.byte();

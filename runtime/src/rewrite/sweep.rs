@@ -3,10 +3,11 @@
 use alloc::vec::Vec;
 
 use super::RewriteError;
+use super::choose::Found;
 use super::history::{Depth, FAR, History};
 use super::task::Task;
 use crate::facts::Facts;
-use crate::ir::{Builder, Effects, Function, Node, NodeId, Op};
+use crate::ir::{Builder, Effects, Function, Node, NodeId, Op, Operands};
 use crate::matcher::Slot;
 use crate::select::{Scratch, Selector};
 
@@ -29,15 +30,16 @@ pub(super) struct Value {
     pub node: NodeId,
     /// If a rule split the node's results, where the second one is in `later_results`.
     pub later: u32,
-    /// How deep the nearest node lies that this sweep has changed.
-    pub change: Depth,
+    /// How deep the nearest node lies that this sweep has changed. It is a [`Depth`], but a
+    /// value without padding is copied faster.
+    pub change: u32,
 }
 
 impl Value {
     pub const NONE: Value = Value::changed(Slot::NO_NODE);
     /// What an old node is until it is copied.
     const PENDING: Value = Value {
-        change: FAR,
+        change: FAR as u32,
         ..Value::NONE
     };
 
@@ -53,9 +55,18 @@ impl Value {
 /// What is known of a node that is about to be made.
 #[derive(Clone, Copy)]
 pub(super) struct Origin {
-    pub change: Depth,
+    pub change: u32,
     /// How deep rules looked when they last failed on it.
     pub sight: Depth,
+}
+
+/// What becomes of a new node.
+pub(super) enum Fate {
+    Stays,
+    /// It was removed, and this node has its value.
+    Equals(NodeId),
+    /// It is still the last node, and this rule applies to it.
+    Matches(Found),
 }
 
 pub(super) struct Sweep<'a> {
@@ -67,7 +78,7 @@ pub(super) struct Sweep<'a> {
     pub history: History,
     /// The first node after the block's start or its last ordered node.
     pub quiet_from: NodeId,
-    /// Rules that apply within rules wait here.
+    /// Rules wait here while others apply to the nodes that they make.
     pub tasks: Vec<Task<'a>>,
     /// Those of each task, one task after another.
     pub values: Vec<Value>,
@@ -123,15 +134,16 @@ impl<'a> Sweep<'a> {
         for block in old.blocks() {
             self.builder.start_block(block);
             self.quiet_from = self.next_node();
-            for id in old.block_nodes(block).filter(|id| old.is_live(*id)) {
+            for id in old.block_nodes(block) {
+                let node = &old[id];
+                if node.uses == 0 && node.effects != Effects::Ordered {
+                    continue;
+                }
                 let origin = Origin {
                     change: copies[id.index()].change,
                     sight: earlier.history.sight(id),
                 };
-                copies[id.index()] = match self.copy_node(old, &old[id], origin, &copies)? {
-                    Some(value) => value,
-                    None => self.follow_recipes(budget, old[id].line)?,
-                };
+                copies[id.index()] = self.copy_node((old, node), origin, &copies, budget)?;
             }
         }
         Ok(copies)
@@ -140,42 +152,54 @@ impl<'a> Sweep<'a> {
     #[inline(always)]
     fn copy_node(
         &mut self,
-        old: &Function,
-        node: &Node,
+        (old, node): (&Function, &Node),
         mut origin: Origin,
         copies: &[Value],
-    ) -> Fallible<Option<Value>> {
-        self.builder.set_line(node.line);
-        if node.op == Op::PHI {
-            let phi = self.builder.phi(node.ty);
-            self.builder.function.hold(phi, node.uses);
-            return Ok(Some(Value {
-                change: origin.change,
-                ..Value::changed(phi)
-            }));
-        }
+        budget: usize,
+    ) -> Fallible<Value> {
         if node.op == Op::RESULT
             && let Some(whole) = old.operands_of(node).last()
             && let Some(result) = self.split_result(node, copies[whole.index()].later)?
         {
-            return Ok(Some(result));
+            return Ok(result);
         }
-        let (mut nearest, mut is_missing) = (FAR, false);
-        let far = (
-            &old.far_operands[..],
-            &mut self.builder.function.far_operands,
-        );
-        let operands = node.operands.map(far, |operand| {
-            let copy = &copies[operand.index()];
-            nearest = nearest.min(copy.change);
-            is_missing |= copy.node == Slot::NO_NODE;
-            copy.node
+        let id = self.next_node();
+        let copy = self.builder.function.nodes.push_mut(*node);
+        let stays = |change| Value {
+            change,
+            ..Value::changed(id)
+        };
+        if node.op == Op::PHI {
+            (copy.operands, copy.payload) = (Operands::default(), 0);
+            return Ok(stays(origin.change));
+        }
+        let is_near = copy.operands.replace_near(|operand| {
+            let operand = &copies[operand.index()];
+            origin.change = origin.change.min(operand.change + 1);
+            operand.node
         });
-        if is_missing {
-            return Err(RewriteError::DamagedTable);
+        if !is_near {
+            let nearest = self.copy_far_operands(id, old.operands_of(node), copies);
+            origin.change = origin.change.min(nearest + 1);
         }
-        origin.change = origin.change.min(nearest.saturating_add(1));
-        self.make(&Node { operands, ..*node }, origin)
+        match self.settle(id, origin) {
+            Fate::Stays => Ok(stays(origin.change)),
+            Fate::Equals(other) => Ok(Value::changed(other)),
+            Fate::Matches(found) => self.follow_recipes(found, id, budget),
+        }
+    }
+
+    /// Gives the least `change` among them.
+    #[inline(never)]
+    fn copy_far_operands(&mut self, copy: NodeId, old: &[NodeId], copies: &[Value]) -> u32 {
+        let function = &mut self.builder.function;
+        let mut nearest = FAR.into();
+        function.nodes[copy.index()].operands = Operands::new(old, &mut function.far_operands);
+        for operand in function.far_operands.iter_mut().rev().take(old.len()) {
+            nearest = copies[operand.index()].change.min(nearest);
+            *operand = copies[operand.index()].node;
+        }
+        nearest
     }
 
     fn finish(mut self, earlier: &Swept, copies: &[Value]) -> Fallible<Swept> {
@@ -206,6 +230,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// The value of a `result` node, if a rule has split the results of its operand.
+    #[inline]
     pub fn split_result(&mut self, node: &Node, later: u32) -> Fallible<Option<Value>> {
         if later == u32::MAX {
             return Ok(None);
@@ -217,48 +242,60 @@ impl<'a> Sweep<'a> {
         Ok(Some(Value::changed(result)))
     }
 
-    /// Adds a node with its uses, which takes over one use of each operand. If a rule applies to
-    /// it, this starts a task and gives no value yet.
+    /// Folds, shares or keeps the last node, or finds a rule for it. The node has its uses, and has
+    /// taken over one use of each operand.
     #[inline(always)]
-    pub fn make(&mut self, node: &Node, origin: Origin) -> Fallible<Option<Value>> {
-        let next = self.next_node();
+    pub fn settle(&mut self, last: NodeId, origin: Origin) -> Fate {
+        let node = &self.builder.function[last];
+        let (op, effects) = (node.op, node.effects);
         // Operands that are as they were have not folded before, and will not now.
         if origin.change <= 1
-            && (self.builder).may_fold(node.op, self.builder.function.operands_of(node))
-            && let Some(folded) = self.fold(node)
+            && (self.builder).may_fold(op, self.builder.function.operands_of(node))
+            && let Some(folded) = self.fold(last)
         {
-            return Ok(Some(self.stand_in(folded, node, next)));
+            return Fate::Equals(folded);
         }
-        if let Some(existing) = self.builder.share_or_append(node) {
-            return Ok(Some(self.stand_in(existing, node, next)));
+        if let Some(equal) = self.builder.equal_to_last() {
+            return Fate::Equals(self.share(last, equal));
         }
-        if node.op != Op::CONSTANT && self.apply_rule(next, origin)? {
-            return Ok(None);
+        if op != Op::CONSTANT
+            && let Some(found) = self.choose_rule(last, origin)
+        {
+            return Fate::Matches(found);
         }
-        if node.effects == Effects::Ordered {
+        if effects == Effects::Ordered {
             self.quiet_from = self.next_node();
         }
-        Ok(Some(Value {
-            change: origin.change,
-            ..Value::changed(next)
-        }))
+        Fate::Stays
     }
 
     #[inline(never)]
-    fn fold(&mut self, node: &Node) -> Option<NodeId> {
-        let near = node.operands.near()?;
-        (self.builder).fold(node.template(), &near[..node.operands.count()])
-    }
-
-    /// Gives the uses of a node that is not added to an equal one.
-    #[inline(never)]
-    fn stand_in(&mut self, equal: NodeId, node: &Node, first_new: NodeId) -> Value {
+    fn fold(&mut self, last: NodeId) -> Option<NodeId> {
+        let node = self.builder.function[last];
+        let operands = &node.operands.near()?[..node.operands.count()];
+        self.builder.function.nodes.pop();
+        self.builder.set_line(node.line);
+        let Some(folded) = self.builder.fold(node.template(), operands) else {
+            self.builder.append(node);
+            return None;
+        };
         let function = &mut self.builder.function;
-        match equal < first_new {
-            true => function.revive(equal, node.uses),
-            false => function.hold(equal, node.uses),
+        match folded < last {
+            true => function.revive(folded, node.uses),
+            false => function.hold(folded, node.uses),
         }
         function.release(node.operands, &mut self.dead);
-        Value::changed(equal)
+        Some(folded)
+    }
+
+    /// Removes the last node, and gives its uses to an equal one.
+    #[inline(never)]
+    fn share(&mut self, last: NodeId, equal: NodeId) -> NodeId {
+        let function = &mut self.builder.function;
+        let Node { uses, operands, .. } = function[last];
+        function.nodes.pop();
+        function.revive(equal, uses);
+        function.release(operands, &mut self.dead);
+        equal
     }
 }

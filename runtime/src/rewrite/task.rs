@@ -1,10 +1,11 @@
 //! Follows the recipes of the rules that apply, without recursion.
 
 use alloc::vec::Vec;
+use core::ops::ControlFlow::{self, Break, Continue};
 
 use super::choose::Found;
 use super::recipe::{self, Ingredient, Matched, Uses};
-use super::sweep::{Fallible, MAX_REWRITES, Origin, Sweep, Value};
+use super::sweep::{Fallible, Fate, MAX_REWRITES, Origin, Sweep, Value};
 use super::{Rewrite, RewriteError};
 use crate::ir::{Access, Node, NodeId, Op, Operands};
 use crate::table::Reader;
@@ -46,8 +47,8 @@ impl<'a> Sweep<'a> {
     }
 
     /// Replaces the root, which is the last node, by a task.
-    #[inline(never)]
-    pub(super) fn start_task(&mut self, found: Found, root: NodeId) -> Fallible<()> {
+    #[inline(always)]
+    fn start_task(&mut self, found: Found, root: NodeId) -> Option<Task<'a>> {
         let (mut task, mut captures) = self.open_recipe(found, root);
         let Node {
             op,
@@ -64,6 +65,7 @@ impl<'a> Sweep<'a> {
             ty,
             line,
         });
+        self.builder.set_line(line);
         self.builder.withdraw_last();
         self.facts.forget_from(root);
         for _ in 0..captures.byte() {
@@ -71,89 +73,108 @@ impl<'a> Sweep<'a> {
             let node = match slot.node(root) {
                 Some(node) if node < root => node,
                 None if slot.ty.width() > 0 => self.builder.constant(slot.ty, slot.bits.into()),
-                _ => return Err(RewriteError::DamagedTable),
+                _ => return None,
             };
             (self.builder.function).hold(node, Uses(task.code.number()).given(uses));
             self.values.push(Value::changed(node));
         }
         self.builder.function.release(operands, &mut self.dead);
         (task.nodes_left, task.root_uses) = (task.code.number(), uses);
-        self.tasks.push(task);
-        Ok(())
+        Some(task)
     }
 
-    /// Works off the tasks that one old node started.
+    /// Applies a rule to the last node, and then the rules that apply to the nodes that it makes.
     #[inline(never)]
-    pub(super) fn follow_recipes(&mut self, budget: usize, line: u32) -> Fallible<Value> {
-        let limit = self.scratch.rewrites.len() + budget;
-        let mut value = Value::NONE;
-        while let Some(task) = self.tasks.last_mut() {
-            if self.scratch.rewrites.len() > limit {
-                return Err(self.loop_error(line));
-            }
-            let made = match task.nodes_left.checked_sub(1) {
-                Some(nodes_left) => {
-                    task.nodes_left = nodes_left;
-                    self.make_next().ok_or(RewriteError::DamagedTable)??
+    pub(super) fn follow_recipes(
+        &mut self,
+        mut found: Found,
+        mut root: NodeId,
+        budget: usize,
+    ) -> Fallible<Value> {
+        let Node { line, uses, .. } = self.builder.function[root];
+        for _ in 0..=budget {
+            let task = self.start_task(found, root);
+            match task.and_then(|task| self.work_off(task)) {
+                Some(Break(value)) if value.node != Value::NONE.node || uses == 0 => {
+                    return Ok(value);
                 }
-                None => Some(self.finish_task().ok_or(RewriteError::DamagedTable)?),
-            };
-            if let Some(made) = made {
-                self.values.push(made);
-                value = made;
+                Some(Continue(next)) => (found, root) = next,
+                _ => return Err(RewriteError::DamagedTable),
             }
         }
-        self.values.clear();
-        Ok(value)
+        Err(self.loop_error(line))
+    }
+
+    /// Goes on with a task and those that wait for it, until all are done or a rule applies to the
+    /// last node. `None` means that the table is damaged.
+    #[inline(always)]
+    fn work_off(&mut self, mut task: Task<'a>) -> Option<ControlFlow<Value, (Found, NodeId)>> {
+        loop {
+            while task.nodes_left > 0 {
+                task.nodes_left -= 1;
+                let next = self.next_node();
+                let node = match self.make_next(&mut task)? {
+                    Fate::Stays => next,
+                    Fate::Equals(other) => other,
+                    Fate::Matches(found) => {
+                        self.tasks.push(task);
+                        return Some(Continue((found, next)));
+                    }
+                };
+                self.values.push(Value::changed(node));
+            }
+            let value = self.finish_task(task)?;
+            let Some(waiting) = self.tasks.pop() else {
+                return Some(Break(value));
+            };
+            self.values.push(value);
+            task = waiting;
+        }
     }
 
     #[inline(always)]
-    fn make_next(&mut self) -> Option<Fallible<Option<Value>>> {
-        let task = self.tasks.last_mut()?;
-        let (values, mut later) = (&self.values[task.first_value..], u32::MAX);
-        let (mut operands, mut is_missing) = (Operands::default(), false);
-        let far = &mut self.builder.function.far_operands;
+    fn make_next(&mut self, task: &mut Task) -> Option<Fate> {
+        let (values, mut later) = (self.values.get(task.first_value..)?, u32::MAX);
+        let (mut operands, far) = (Operands::default(), &mut self.builder.function.far_operands);
         let (ingredient, uses) = recipe::read_node(&mut task.code, task.matched, |reference| {
-            let value = values.get(reference)?;
+            let value = (values.get(reference)).filter(|it| it.node != Value::NONE.node)?;
             later = value.later;
-            is_missing |= value.node == Value::NONE.node;
             operands.push(value.node, far);
             Some(())
         })?;
         let uses = uses.given(task.root_uses);
-        Some(match ingredient {
+        let node = match ingredient {
             Ingredient::Constant(ty, bits) => {
                 let constant = self.builder.constant(ty, bits);
                 self.builder.function.hold(constant, uses);
-                Ok(Some(Value::changed(constant)))
+                return Some(Fate::Equals(constant));
             }
-            Ingredient::Node(_) if is_missing => return None,
-            Ingredient::Node(node) => {
-                let node = self.builder.unused(node.with_generic_effects(), operands);
-                let node = Node { uses, ..node };
-                if node.op == Op::RESULT && later != u32::MAX {
-                    return Some(self.split_result(&node, later));
-                }
-                self.make(
-                    &node,
-                    Origin {
-                        change: 0,
-                        sight: 0,
-                    },
-                )
-            }
-        })
+            Ingredient::Node(node) => self.builder.unused(node.with_generic_effects(), operands),
+        };
+        let node = Node { uses, ..node };
+        if node.op == Op::RESULT
+            && let Some(result) = self.split_result(&node, later).ok()?
+        {
+            return Some(Fate::Equals(result.node));
+        }
+        let id = self.builder.append(node);
+        Some(self.settle(
+            id,
+            Origin {
+                change: 0,
+                sight: 0,
+            },
+        ))
     }
 
     #[inline(always)]
-    fn finish_task(&mut self) -> Option<Value> {
-        let mut task = self.tasks.pop()?;
-        let (values, next) = (&self.values[task.first_value..], self.next_node());
+    fn finish_task(&mut self, mut task: Task) -> Option<Value> {
+        let values = self.values.get(task.first_value..)?;
         let mut value = Value::NONE;
         for index in 0..task.code.byte() {
             let result = values.get(task.code.number() as usize)?.node;
             match index {
-                _ if result >= next => return None,
+                _ if result == Value::NONE.node => return None,
                 0 => value = Value::changed(result),
                 _ => {
                     value.later = value.later.min(self.later_results.len() as u32);

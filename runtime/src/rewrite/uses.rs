@@ -36,13 +36,13 @@ impl Function {
     #[inline(always)]
     pub(super) fn release(&mut self, mut operands: Operands, dead: &mut Vec<NodeId>) {
         loop {
-            for id in operands.list(&self.far_operands) {
+            operands.for_each(&self.far_operands, |id| {
                 let node = &mut self.nodes[id.index()];
                 if node.uses == 1 && node.effects != Effects::Ordered && node.op != Op::PHI {
-                    dead.push(*id);
+                    dead.push(id);
                 }
                 node.uses = node.uses.saturating_sub(1);
-            }
+            });
             match dead.pop() {
                 Some(id) => operands = self[id].operands,
                 None => return,
