@@ -228,13 +228,13 @@ fn install_git(desk: &Desk) -> Result<()> {
         format!("--git=file://{}", workspace::root().display()),
         TempDir::new()?,
     );
-    // Unless the revision is named, Cargo links the libraries that it built from an earlier one.
-    let revision = Tool::new("git").args(["rev-parse", "HEAD"]).text()?;
     let install = desk.cargo("", "install --debug --locked dagsel --root");
     install
         .arg(desk.path("from-git"))
         .arg(url)
-        .args(["--rev", revision.trim()])
+        // In a shared folder, Cargo would link the libraries that it built from an earlier commit.
+        .arg("--target-dir")
+        .arg(elsewhere.path().join("target"))
         .in_folder(elsewhere.path())
         .run()?;
     try_out(desk, "from-git/bin/dagsel")
