@@ -184,8 +184,14 @@ impl Builder {
     fn scalar_constant(&mut self, ty: Type, bits: u64) -> NodeId {
         let payload = bits & !u64::MAX.unbounded_shl(ty.width());
         let node = NewNode::new(Op::CONSTANT, ty).payload(payload);
-        let id = self.append(self.unused(node, Operands::default()));
-        self.share_last().unwrap_or(id)
+        let node = self.unused(node, Operands::default());
+        let bucket = self.shared.find(&self.function.nodes, &[], &node);
+        if let Some(equal) = bucket.equal.filter(|it| self.is_in_current_block(*it)) {
+            return equal;
+        }
+        let id = self.append(node);
+        self.shared.fill(bucket, id, &self.function);
+        id
     }
 
     #[cold]

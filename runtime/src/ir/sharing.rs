@@ -96,11 +96,17 @@ impl Sharing {
 
 #[inline(always)]
 fn have_equal_operands(far: &[NodeId], one: &Node, other: &Node) -> bool {
-    one.operands == other.operands
-        || are_equal(one.op, one.operands.list(far), other.operands.list(far))
+    match (one.operands.near(), other.operands.near()) {
+        (Some([a, b, c]), Some(near)) => {
+            one.operands.count() == other.operands.count()
+                && (near == [a, b, c] || (near == [b, a, c] && one.op.is_commutative()))
+        }
+        (None, None) => are_equal(one.op, one.operands.list(far), other.operands.list(far)),
+        _ => false,
+    }
 }
 
-#[inline(always)]
+#[inline(never)]
 fn are_equal(op: Op, these: &[NodeId], those: &[NodeId]) -> bool {
     match (these, those) {
         ([a, b, these @ ..], [c, d, those @ ..]) => {

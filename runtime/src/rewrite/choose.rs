@@ -1,13 +1,11 @@
 //! Which rule, if any, rewrites a node that was just made.
 
 use super::history::FAR;
-use super::recipe::{self, Ingredient};
-use super::sweep::{Origin, Stage, Sweep, Value};
-use super::task::Task;
+use super::sweep::{Origin, Stage, Sweep};
+use crate::facts::Facts;
 use crate::graph::Analysed;
-use crate::ir::{NewNode, NodeId, Op, Operands};
+use crate::ir::NodeId;
 use crate::matcher::{Match, Matcher};
-use crate::select::{Scratch, is_structural};
 use crate::table::{Phase, Site};
 
 /// A rule that has matched.
@@ -29,7 +27,7 @@ impl Sweep<'_> {
         }
         self.scratch.matcher.forget_questions();
         let mut found = if combines { self.combine(root) } else { None };
-        if found.is_none() && self.stage != Stage::Combining {
+        if found.is_none() && self.stage != Stage::Combining && !self.is_always_selectable(root) {
             found = self.expansion(root);
         }
         if found.is_some() {
@@ -47,9 +45,7 @@ impl Sweep<'_> {
     #[inline(never)]
     fn combine(&mut self, root: NodeId) -> Option<Found> {
         let mut found = self.search(Phase::Combine, root, false)?;
-        while self.stage != Stage::Combining
-            && self.makes_selectable_nodes(found, root) != Some(true)
-        {
+        while self.stage != Stage::Combining && !self.makes_selectable_nodes(found, root) {
             found = self.search(Phase::Combine, root, true)?;
         }
         Some(found)
@@ -63,31 +59,23 @@ impl Sweep<'_> {
 
     #[inline(always)]
     fn search(&mut self, phase: Phase, root: NodeId, resume: bool) -> Option<Found> {
-        match self.run_matcher(phase, root, resume)? {
+        match self.run_matcher((phase, self.facts), root, resume)? {
             Match::Rewrite(site) => Some(Found { phase, site }),
             _ => None,
         }
     }
 
-    /// Any change below the node, however deep, may change the facts that its `Pat` reads.
-    #[inline(never)]
-    fn is_selectable(&mut self, root: NodeId) -> bool {
-        self.scratch.probe.forget_questions();
-        let found = self.run_matcher(Phase::Select, root, false);
-        let Scratch { matcher, probe, .. } = &mut *self.scratch;
-        if !probe.asked.is_empty() {
-            matcher.asked.append(&mut probe.asked);
-        }
-        self.scratch.matcher.depth = FAR.into();
-        found.is_some()
-    }
-
     /// `Pat` rules have a matcher of their own, so that the other keeps its match.
     #[inline(always)]
-    fn run_matcher(&mut self, phase: Phase, root: NodeId, resume: bool) -> Option<Match> {
+    pub(super) fn run_matcher(
+        &mut self,
+        (phase, facts): (Phase, &dyn Facts),
+        root: NodeId,
+        resume: bool,
+    ) -> Option<Match> {
         let graph = Analysed {
             function: &self.builder.function,
-            facts: self.facts,
+            facts,
         };
         let can_sink = |node, _| node >= self.quiet_from;
         let mut search = self.selector.search(phase, &graph, &can_sink);
@@ -100,49 +88,5 @@ impl Sweep<'_> {
             true => matcher.find_next(&search),
             false => matcher.find(&search),
         }
-    }
-
-    /// Appends a recipe's nodes as they are written, asks for a `Pat` for each, and drops them.
-    #[inline(never)]
-    fn makes_selectable_nodes(&mut self, found: Found, root: NodeId) -> Option<bool> {
-        let (mut task, mut captures) = self.open_recipe(found, root);
-        let first_new = self.next_node();
-        let mut verdict = Some(true);
-        for _ in 0..captures.byte() {
-            task.code.number();
-            let slot = self.scratch.matcher.slots[captures.byte()];
-            let constant = NewNode::new(Op::CONSTANT, slot.ty).payload(slot.bits);
-            let node = slot.node(root).filter(|node| *node < root);
-            let node = node.unwrap_or_else(|| self.builder.push(constant, Operands::default()));
-            self.values.push(Value::changed(node));
-        }
-        let mut nodes_left = task.code.number();
-        while nodes_left > 0 && verdict == Some(true) {
-            nodes_left -= 1;
-            verdict = self.try_next_node(&mut task);
-        }
-        self.values.truncate(task.first_value);
-        self.builder.drop_unshared_from(first_new);
-        self.facts.forget_from(first_new);
-        verdict
-    }
-
-    fn try_next_node(&mut self, task: &mut Task) -> Option<bool> {
-        let values = &self.values[task.first_value..];
-        let mut operands = Operands::default();
-        let far = &mut self.builder.function.far_operands;
-        let (ingredient, uses) = recipe::read_node(&mut task.code, task.matched, |reference| {
-            operands.push(values.get(reference)?.node, far);
-            Some(())
-        })?;
-        let node = match ingredient {
-            Ingredient::Constant(ty, bits) => NewNode::new(Op::CONSTANT, ty).payload(bits as u64),
-            Ingredient::Node(node) => node,
-        };
-        let id = (self.builder).push(node.with_generic_effects(), operands);
-        self.values.push(Value::changed(id));
-        self.builder.function.hold(id, uses.given(1));
-        let needs_no_rule = node.op == Op::CONSTANT || is_structural(node.op);
-        Some(needs_no_rule || self.is_selectable(id))
     }
 }

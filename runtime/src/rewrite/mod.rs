@@ -7,8 +7,10 @@
 
 mod choose;
 mod history;
+mod notebook;
 #[doc(hidden)]
 pub mod recipe;
+mod selectable;
 mod sweep;
 mod task;
 mod uses;
@@ -22,6 +24,7 @@ use crate::ir::{Function, NodeId, Op, Type};
 use crate::select::{Scratch, Selector};
 use crate::table::{Phase, Site};
 use history::History;
+pub(crate) use notebook::Notebook;
 use sweep::{Stage, Sweep, Swept};
 
 /// How many sweeps may follow the one that expands.
@@ -96,6 +99,7 @@ impl Selector<'_> {
         scratch: &mut Scratch,
     ) -> Result<Function, RewriteError> {
         scratch.rewrites.clear();
+        scratch.notebook.open_for(self);
         facts.forget_from(NodeId(0));
         function.count_only_live_uses();
         let mut swept = Swept {

@@ -49,28 +49,74 @@ pub enum Ingredient {
     Node(NewNode),
 }
 
+/// An [`Ingredient`] before the left side is known.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Draft {
+    Constant(Type, u128),
+    Node(OpenNode),
+}
+
+/// A node that may still lack flags or an access.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct OpenNode {
+    node: NewNode,
+    has_same_flags: bool,
+    /// The codes of the space and the alignment, if it accesses memory.
+    access: Option<(u8, u8)>,
+}
+
+impl OpenNode {
+    #[inline(always)]
+    pub fn complete(&self, matched: Matched) -> NewNode {
+        let mut node = self.node;
+        if self.has_same_flags {
+            node.flags |= matched.flags;
+        }
+        let Some((space, align)) = self.access else {
+            return node;
+        };
+        let matched = Access::from_payload(matched.access);
+        let access = Access {
+            space: match space {
+                INHERITED => matched.space,
+                code => Space::from_code(code).unwrap_or(matched.space),
+            },
+            align_log2: match align {
+                ceiling @ AT_MOST.. => matched.align_log2.min(ceiling - AT_MOST),
+                exact => exact,
+            },
+            ..matched
+        };
+        node.access(access).with_generic_effects()
+    }
+}
+
 /// Reads the next node: its uses, operation and type, and then either a constant's bits, or its
 /// options, any flags, a result's index or an access's space and alignment, a count and operands.
 ///
 /// `operand` gets each operand's number among the values. `None` means that the table is damaged.
-#[inline(always)]
 pub fn read_node(
     code: &mut Reader,
     matched: Matched,
-    mut operand: impl FnMut(usize) -> Option<()>,
+    operand: impl FnMut(usize) -> Option<()>,
 ) -> Option<(Ingredient, Uses)> {
+    Some(match read_draft(code, operand)? {
+        (Draft::Constant(ty, bits), uses) => (Ingredient::Constant(ty, bits), uses),
+        (Draft::Node(node), uses) => (Ingredient::Node(node.complete(matched)), uses),
+    })
+}
+
+pub(super) fn read_draft(
+    code: &mut Reader,
+    mut operand: impl FnMut(usize) -> Option<()>,
+) -> Option<(Draft, Uses)> {
     let uses = Uses(code.number());
     let (op, ty) = (Op(code.number() as u16), Type::from_table(code.number()));
     if op == Op::CONSTANT {
         let is_scalar = ty.width() > 0 && !ty.is_vector();
-        let bits = match ty.width() {
-            ..=64 => code.number().into(),
-            _ => code.wide_number(),
-        };
-        return is_scalar.then_some((Ingredient::Constant(ty, bits), uses));
+        return is_scalar.then(|| (Draft::Constant(ty, code.wide_number()), uses));
     }
-    let mut node = NewNode::new(op, ty);
-    let options = code.byte();
+    let (mut node, options) = (NewNode::new(op, ty), code.byte());
     node.effects = match options & 3 {
         0 => Effects::Pure,
         1 => Effects::Reads,
@@ -79,34 +125,20 @@ pub fn read_node(
     if options & HAS_FLAGS != 0 {
         node.flags = Flags(code.number() as u16);
     }
-    if options & SAME_FLAGS != 0 {
-        node.flags |= matched.flags;
-    }
     if op == Op::RESULT {
         node.payload = code.byte().into();
-    } else if op.accesses_memory() {
-        node = node.access(read_access(code, Access::from_payload(matched.access))?);
     }
+    let access = op.accesses_memory().then(|| (code.byte(), code.byte()));
     let count = code.byte();
     (0..count).try_for_each(|_| operand(code.number() as usize))?;
-    let can_be_made = op.class() != OpClass::Leaf && op != Op::PHI;
-    let has_its_operands = op.arity().is_none_or(|arity| arity == count.into());
-    (can_be_made && has_its_operands).then_some((Ingredient::Node(node), uses))
-}
-
-#[inline(always)]
-fn read_access(code: &mut Reader, matched: Access) -> Option<Access> {
-    let space = match code.byte() {
-        INHERITED => matched.space,
-        code => Space::from_code(code)?,
+    let is_sound = op.class() != OpClass::Leaf
+        && op != Op::PHI
+        && op.arity().is_none_or(|arity| arity == count.into())
+        && access.is_none_or(|(space, _)| space == INHERITED || Space::from_code(space).is_some());
+    let node = OpenNode {
+        node: node.with_generic_effects(),
+        has_same_flags: options & SAME_FLAGS != 0,
+        access,
     };
-    let align_log2 = match code.byte() {
-        ceiling @ AT_MOST.. => matched.align_log2.min(ceiling - AT_MOST),
-        exact => exact,
-    };
-    Some(Access {
-        space,
-        align_log2,
-        ..matched
-    })
+    is_sound.then_some((Draft::Node(node), uses))
 }

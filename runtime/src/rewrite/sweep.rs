@@ -79,7 +79,7 @@ pub(super) struct Sweep<'a> {
     /// The first node after the block's start or its last ordered node.
     pub quiet_from: NodeId,
     /// Rules wait here while others apply to the nodes that they make.
-    pub tasks: Vec<Task<'a>>,
+    pub tasks: Vec<Task>,
     /// Those of each task, one task after another.
     pub values: Vec<Value>,
     pub later_results: Vec<NodeId>,

@@ -4,32 +4,34 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Break, Continue};
 
 use super::choose::Found;
-use super::recipe::{self, Ingredient, Matched, Uses};
+use super::notebook::Span;
+use super::recipe::{Draft, Matched};
 use super::sweep::{Fallible, Fate, MAX_REWRITES, Origin, Sweep, Value};
 use super::{Rewrite, RewriteError};
 use crate::ir::{Access, Node, NodeId, Op, Operands};
-use crate::table::Reader;
 
 /// A recipe that is being followed.
 #[derive(Clone, Copy)]
-pub(super) struct Task<'a> {
-    pub code: Reader<'a>,
+pub(super) struct Task {
+    /// Those that are left.
+    pub steps: Span,
+    results: Span,
     pub first_value: usize,
     pub matched: Matched,
-    nodes_left: u64,
     root_uses: u32,
 }
 
-impl<'a> Sweep<'a> {
-    /// Reads what follows a `Rewrite` step. Gives the task, and a reader of its captures.
+impl Sweep<'_> {
+    /// The task for a rule that has just matched, and its captures.
     #[inline(always)]
-    pub(super) fn open_recipe(&self, found: Found, root: NodeId) -> (Task<'a>, Reader<'a>) {
-        let program = self.selector.table().program(found.phase);
-        let mut step = Reader::from_end(program.code, found.site.0);
-        let code = Reader::new(program.expressions, step.number() as usize);
-        let source = &self.scratch.matcher.slots[step.byte()];
+    pub(super) fn open_recipe(&mut self, found: Found, root: NodeId) -> Option<(Task, Span)> {
+        let recipe = self.scratch.notebook.recipe(self.selector, found)?;
+        let (root, source) = (
+            &self.builder.function[root],
+            &self.scratch.matcher.slots[recipe.source],
+        );
         let matched = Matched {
-            flags: self.builder.function[root].flags,
+            flags: root.flags,
             access: if source.op.accesses_memory() {
                 source.bits
             } else {
@@ -37,19 +39,19 @@ impl<'a> Sweep<'a> {
             },
         };
         let task = Task {
-            code,
+            steps: recipe.steps,
+            results: recipe.results,
             first_value: self.values.len(),
             matched,
-            nodes_left: 0,
-            root_uses: 0,
+            root_uses: root.uses,
         };
-        (task, step)
+        Some((task, recipe.captures))
     }
 
     /// Replaces the root, which is the last node, by a task.
     #[inline(always)]
-    fn start_task(&mut self, found: Found, root: NodeId) -> Option<Task<'a>> {
-        let (mut task, mut captures) = self.open_recipe(found, root);
+    fn start_task(&mut self, found: Found, root: NodeId) -> Option<Task> {
+        let (task, captures) = self.open_recipe(found, root)?;
         let Node {
             op,
             ty,
@@ -68,18 +70,17 @@ impl<'a> Sweep<'a> {
         self.builder.set_line(line);
         self.builder.withdraw_last();
         self.facts.forget_from(root);
-        for _ in 0..captures.byte() {
-            let slot = self.scratch.matcher.slots[captures.byte()];
+        for (slot, own_uses) in captures.of(&self.scratch.notebook.captures) {
+            let slot = &self.scratch.matcher.slots[*slot];
             let node = match slot.node(root) {
                 Some(node) if node < root => node,
                 None if slot.ty.width() > 0 => self.builder.constant(slot.ty, slot.bits.into()),
                 _ => return None,
             };
-            (self.builder.function).hold(node, Uses(task.code.number()).given(uses));
+            (self.builder.function).hold(node, own_uses.given(uses));
             self.values.push(Value::changed(node));
         }
         self.builder.function.release(operands, &mut self.dead);
-        (task.nodes_left, task.root_uses) = (task.code.number(), uses);
         Some(task)
     }
 
@@ -108,10 +109,9 @@ impl<'a> Sweep<'a> {
     /// Goes on with a task and those that wait for it, until all are done or a rule applies to the
     /// last node. `None` means that the table is damaged.
     #[inline(always)]
-    fn work_off(&mut self, mut task: Task<'a>) -> Option<ControlFlow<Value, (Found, NodeId)>> {
+    fn work_off(&mut self, mut task: Task) -> Option<ControlFlow<Value, (Found, NodeId)>> {
         loop {
-            while task.nodes_left > 0 {
-                task.nodes_left -= 1;
+            while task.steps.start < task.steps.end {
                 let next = self.next_node();
                 let node = match self.make_next(&mut task)? {
                     Fate::Stays => next,
@@ -134,25 +134,25 @@ impl<'a> Sweep<'a> {
 
     #[inline(always)]
     fn make_next(&mut self, task: &mut Task) -> Option<Fate> {
-        let (values, mut later) = (self.values.get(task.first_value..)?, u32::MAX);
-        let (mut operands, far) = (Operands::default(), &mut self.builder.function.far_operands);
-        let (ingredient, uses) = recipe::read_node(&mut task.code, task.matched, |reference| {
-            let value = (values.get(reference)).filter(|it| it.node != Value::NONE.node)?;
-            later = value.later;
-            operands.push(value.node, far);
-            Some(())
-        })?;
-        let uses = uses.given(task.root_uses);
-        let node = match ingredient {
-            Ingredient::Constant(ty, bits) => {
-                let constant = self.builder.constant(ty, bits);
+        let step = &self.scratch.notebook.steps[task.steps.start as usize];
+        task.steps.start += 1;
+        let (uses, references) = (step.uses.given(task.root_uses), step.references);
+        let node = match &step.draft {
+            Draft::Constant(ty, bits) => {
+                let constant = self.builder.constant(*ty, *bits);
                 self.builder.function.hold(constant, uses);
                 return Some(Fate::Equals(constant));
             }
-            Ingredient::Node(node) => self.builder.unused(node.with_generic_effects(), operands),
+            Draft::Node(node) => node.complete(task.matched),
         };
-        let node = Node { uses, ..node };
+        let operands = self.operands_of(task, references)?;
+        let node = Node {
+            uses,
+            ..self.builder.unused(node, operands)
+        };
         if node.op == Op::RESULT
+            && let Some([whole, ..]) = references.near()
+            && let later = self.values[task.first_value + whole.index()].later
             && let Some(result) = self.split_result(&node, later).ok()?
         {
             return Some(Fate::Equals(result.node));
@@ -167,12 +167,35 @@ impl<'a> Sweep<'a> {
         ))
     }
 
+    /// `None` if one of them is the value of a rule that gives none.
     #[inline(always)]
-    fn finish_task(&mut self, mut task: Task) -> Option<Value> {
-        let values = self.values.get(task.first_value..)?;
+    pub(super) fn operands_of(&mut self, task: &Task, references: Operands) -> Option<Operands> {
+        let (values, mut operands, mut latest) =
+            (&self.values[task.first_value..], references, NodeId(0));
+        let mut node_of = |reference: NodeId| {
+            let node = values[reference.index()].node;
+            latest = latest.max(node);
+            node
+        };
+        if !operands.replace_near(&mut node_of) {
+            operands = Operands::default();
+            for reference in references.list(&self.scratch.notebook.far_references) {
+                operands.push(node_of(*reference), &mut self.builder.function.far_operands);
+            }
+        }
+        (latest != Value::NONE.node).then_some(operands)
+    }
+
+    #[inline(always)]
+    fn finish_task(&mut self, task: Task) -> Option<Value> {
         let mut value = Value::NONE;
-        for index in 0..task.code.byte() {
-            let result = values.get(task.code.number() as usize)?.node;
+        for (index, result) in task
+            .results
+            .of(&self.scratch.notebook.results)
+            .iter()
+            .enumerate()
+        {
+            let result = self.values[task.first_value + *result as usize].node;
             match index {
                 _ if result == Value::NONE.node => return None,
                 0 => value = Value::changed(result),

@@ -18,7 +18,7 @@ use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, Effects, NodeId, Op, Type};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode};
 use crate::matcher::{Matcher, Search};
-use crate::rewrite::Rewrite;
+use crate::rewrite::{Notebook, Rewrite};
 use crate::table::{Conditions, Costs, Phase, Table, TableError};
 use chain::Chain;
 use cheapest::Planner;
@@ -57,6 +57,7 @@ pub struct Scratch {
     /// Asks whether nodes can be selected while `matcher` is in the middle of a search.
     pub(crate) probe: Box<Matcher>,
     pub(crate) rewrites: Vec<Rewrite>,
+    pub(crate) notebook: Notebook,
     tiling: Tiling,
     planner: Planner,
 }

@@ -1,0 +1,136 @@
+//! What rewriting has worked out about one selector's rules. It serves from function to function.
+
+use alloc::vec::Vec;
+
+use hashbrown::HashMap;
+use rustc_hash::FxBuildHasher;
+
+use super::choose::Found;
+use super::recipe::{self, Draft, Uses};
+use crate::description::ProcessorId;
+use crate::ir::{NodeId, Operands};
+use crate::select::Selector;
+use crate::table::Reader;
+
+#[derive(Debug, Default)]
+pub(crate) struct Notebook {
+    owner: Option<Owner>,
+    /// Whether some `Pat` takes a node with some operation and types, whatever its operands are.
+    pub(super) is_always_selectable: HashMap<u64, bool, FxBuildHasher>,
+    recipes: HashMap<u64, Recipe, FxBuildHasher>,
+    /// The parts of all recipes, one recipe after another.
+    pub(super) captures: Vec<(u8, Uses)>,
+    pub(super) steps: Vec<Step>,
+    pub(super) far_references: Vec<NodeId>,
+    pub(super) results: Vec<u32>,
+}
+
+/// Tells tables apart: even one that has taken another's place in memory has its own checksum.
+#[derive(Debug, PartialEq)]
+struct Owner {
+    place: (usize, usize),
+    header: Option<[u8; 16]>,
+    processor: ProcessorId,
+}
+
+/// A range of a list of parts.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    fn from<T>(start: usize, list: &[T]) -> Span {
+        Span {
+            start: start as u32,
+            end: list.len() as u32,
+        }
+    }
+
+    #[inline(always)]
+    pub fn of<T>(self, list: &[T]) -> &[T] {
+        &list[self.start as usize..self.end as usize]
+    }
+}
+
+/// A decoded [recipe]. Each of its references names an earlier value.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Recipe {
+    /// The slot of the left side's first access.
+    pub source: u8,
+    pub captures: Span,
+    pub steps: Span,
+    pub results: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    pub draft: Draft,
+    pub uses: Uses,
+    /// Numbers among the recipe's values, in place of nodes.
+    pub references: Operands,
+}
+
+impl Notebook {
+    /// Forgets everything unless it was about this selector.
+    pub(super) fn open_for(&mut self, selector: &Selector) {
+        let bytes = selector.table().as_bytes();
+        let owner = Some(Owner {
+            place: (bytes.as_ptr().addr(), bytes.len()),
+            header: bytes.first_chunk().copied(),
+            processor: selector.processor(),
+        });
+        if self.owner != owner {
+            *self = Notebook {
+                owner,
+                ..Notebook::default()
+            };
+        }
+    }
+
+    /// `None` means that the table is damaged.
+    #[inline(always)]
+    pub(super) fn recipe(&mut self, selector: &Selector, found: Found) -> Option<Recipe> {
+        let key = u64::from(found.site.0) << 2 | found.phase as u64;
+        if let Some(recipe) = self.recipes.get(&key) {
+            return Some(*recipe);
+        }
+        let recipe = self.decode(selector, found)?;
+        self.recipes.insert(key, recipe);
+        Some(recipe)
+    }
+
+    #[cold]
+    fn decode(&mut self, selector: &Selector, found: Found) -> Option<Recipe> {
+        let program = selector.table().program(found.phase);
+        let mut head = Reader::from_end(program.code, found.site.0);
+        let code = &mut Reader::new(program.expressions, head.number() as usize);
+        let starts = (self.captures.len(), self.steps.len(), self.results.len());
+        let (source, mut values) = (head.byte(), usize::from(head.byte()));
+        (self.captures).extend((0..values).map(|_| (head.byte(), Uses(code.number()))));
+        for _ in 0..code.number() {
+            let mut references = Operands::default();
+            let (draft, uses) = recipe::read_draft(code, |value| {
+                references.push(NodeId::new(value), &mut self.far_references);
+                (value < values).then_some(())
+            })?;
+            self.steps.push(Step {
+                draft,
+                uses,
+                references,
+            });
+            values += 1;
+        }
+        for _ in 0..code.byte() {
+            let value = code.number();
+            (self.results).push((value < values as u64).then_some(value as u32)?);
+        }
+        Some(Recipe {
+            source,
+            captures: Span::from(starts.0, &self.captures),
+            steps: Span::from(starts.1, &self.steps),
+            results: Span::from(starts.2, &self.results),
+        })
+    }
+}

@@ -1,0 +1,136 @@
+//! Whether `Pat` rules take a node, or the nodes that a rule would make.
+
+use core::cell::Cell;
+
+use super::choose::Found;
+use super::history::FAR;
+use super::recipe::Draft;
+use super::sweep::{Sweep, Value};
+use super::task::Task;
+use crate::facts::Facts;
+use crate::ir::{Function, NewNode, NodeId, Op, OpClass, Operands};
+use crate::select::{Scratch, is_structural};
+use crate::table::Phase;
+use crate::term::Fact;
+
+/// An operand of which nothing is known but its type. No rule can name this operation.
+const STAND_IN: Op = Op::declared(Op::MAX_DECLARED);
+
+/// Knows nothing, and notes that it was asked.
+#[derive(Default)]
+struct Witness(Cell<bool>);
+
+impl Facts for Witness {
+    fn fact(&self, _: &Function, _: Fact, _: NodeId) -> Option<u64> {
+        self.0.set(true);
+        None
+    }
+
+    fn forget_from(&self, _: NodeId) {}
+}
+
+impl Sweep<'_> {
+    /// Whether a `Pat` takes every node with this one's operation and types. Most nodes are such,
+    /// and no rule needs to be tried to know that they are not expanded.
+    #[inline(always)]
+    pub(super) fn is_always_selectable(&mut self, root: NodeId) -> bool {
+        use OpClass::{Compare, Convert, Lanewise, Reshape};
+        let function = &self.builder.function;
+        let node = &function[root];
+        let (Lanewise | Compare | Convert | Reshape, Some([first, ..])) =
+            (node.op.class(), node.operands.near())
+        else {
+            return false;
+        };
+        // These two types fix those of the other operands.
+        let types = u32::from(node.ty.code()) << 16 | u32::from(function[first].ty.code());
+        let kind = u64::from(types) << 16 | u64::from(node.op.0);
+        match self.scratch.notebook.is_always_selectable.get(&kind) {
+            Some(answer) => *answer,
+            None => self.try_on_stand_ins(root, kind),
+        }
+    }
+
+    /// A rule that matches without learning anything about the operands matches any operands.
+    #[cold]
+    fn try_on_stand_ins(&mut self, root: NodeId, kind: u64) -> bool {
+        let (node, first_new) = (self.builder.function[root], self.next_node());
+        let mut operands = node.operands;
+        operands.replace_near(|operand| {
+            let stand_in = NewNode::new(STAND_IN, self.builder.function[operand].ty);
+            self.builder.push(stand_in, Operands::default())
+        });
+        let bare = self.builder.push(NewNode::new(node.op, node.ty), operands);
+        let witness = Witness::default();
+        let matches = self.has_pat(bare, &witness);
+        self.builder.drop_unshared_from(first_new);
+        // A block of Rust can read anything.
+        let has_learnt = witness.0.get()
+            || !self.scratch.probe.asked.is_empty()
+            || self.selector.table().counts.hooks > 0;
+        let answer = matches && !has_learnt;
+        self.scratch
+            .notebook
+            .is_always_selectable
+            .insert(kind, answer);
+        answer
+    }
+
+    /// Any change below the node, however deep, may change the facts that its `Pat` reads.
+    #[inline]
+    pub(super) fn is_selectable(&mut self, root: NodeId) -> bool {
+        let has_pat = self.has_pat(root, self.facts);
+        let Scratch { matcher, probe, .. } = &mut *self.scratch;
+        if !probe.asked.is_empty() {
+            matcher.asked.append(&mut probe.asked);
+        }
+        matcher.depth = FAR.into();
+        has_pat
+    }
+
+    #[inline(never)]
+    fn has_pat(&mut self, root: NodeId, facts: &dyn Facts) -> bool {
+        self.scratch.probe.forget_questions();
+        self.run_matcher((Phase::Select, facts), root, false)
+            .is_some()
+    }
+
+    /// Appends a recipe's nodes as they are written, asks for a `Pat` for each, and drops them.
+    #[inline(never)]
+    pub(super) fn makes_selectable_nodes(&mut self, found: Found, root: NodeId) -> bool {
+        let Some((task, captures)) = self.open_recipe(found, root) else {
+            return false;
+        };
+        let first_new = self.next_node();
+        for (slot, _) in captures.of(&self.scratch.notebook.captures) {
+            let slot = self.scratch.matcher.slots[*slot];
+            let constant = NewNode::new(Op::CONSTANT, slot.ty).payload(slot.bits);
+            let node = slot.node(root).filter(|node| *node < root);
+            let node = node.unwrap_or_else(|| self.builder.push(constant, Operands::default()));
+            self.values.push(Value::changed(node));
+        }
+        let verdict = (task.steps.start..task.steps.end).all(|step| self.try_step(&task, step));
+        self.values.truncate(task.first_value);
+        self.builder.drop_unshared_from(first_new);
+        self.facts.forget_from(first_new);
+        verdict
+    }
+
+    fn try_step(&mut self, task: &Task, step: u32) -> bool {
+        let step = self.scratch.notebook.steps[step as usize];
+        let Some(operands) = self.operands_of(task, step.references) else {
+            return false;
+        };
+        let node = match step.draft {
+            Draft::Constant(ty, bits) => NewNode::new(Op::CONSTANT, ty).payload(bits as u64),
+            Draft::Node(node) => node.complete(task.matched),
+        };
+        let id = self.builder.push(node, operands);
+        self.values.push(Value::changed(id));
+        self.builder.function.hold(id, step.uses.given(1));
+        node.op == Op::CONSTANT
+            || is_structural(node.op)
+            || self.is_always_selectable(id)
+            || self.is_selectable(id)
+    }
+}
