@@ -86,9 +86,11 @@ impl<'a> Settings<'a> {
             widest_accesses: Vec::with_capacity(8),
             unaligned_spaces: Vec::new(),
         };
-        for ty in description.classes.iter().flat_map(|it| &it.types) {
-            if !settings.is_legal(*ty) {
-                settings.held.push(*ty);
+        for class in &description.classes {
+            for ty in &class.types {
+                if !settings.is_legal(*ty) {
+                    settings.held.push(*ty);
+                }
             }
         }
         for setting in &description.passes {

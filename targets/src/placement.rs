@@ -63,6 +63,7 @@ impl<'a> Placement<'a> {
     }
 
     /// The constant that replaces the address of a local variable or a stack slot.
+    #[inline]
     pub fn address(&mut self, new: &mut Builder, node: NodeId) -> Result<Option<NodeId>, String> {
         let old = self.old[node];
         let address = match old.op {
@@ -141,14 +142,15 @@ pub(crate) fn load_param(new: &mut Builder, ty: Type, address: u32) -> NodeId {
 }
 
 /// Whether a node does more with a `double` than move it or change its sign.
+#[inline]
 pub(crate) fn computes_double(function: &Function, node: NodeId) -> bool {
     let op = function[node].op;
-    let mut values = function.operands(node).iter().chain([&node]);
+    let is_double = |it: &NodeId| function[*it].ty.element() == Type::F64;
     matches!(
         op.class(),
         OpClass::Lanewise | OpClass::Compare | OpClass::Convert
     ) && !matches!(
         op,
         Op::SELECT | Op::FREEZE | Op::FNEG | Op::FABS | Op::FCOPYSIGN
-    ) && values.any(|it| function[*it].ty.element() == Type::F64)
+    ) && (is_double(&node) || function.operands(node).iter().any(is_double))
 }

@@ -4,6 +4,7 @@ mod agreement;
 mod cover;
 mod damage;
 mod dead;
+mod expanding;
 mod naive;
 mod order;
 mod random;

@@ -322,7 +322,7 @@ impl Builder {
     pub(crate) fn may_fold(&self, op: Op, operands: &[NodeId]) -> bool {
         operands.first().is_some_and(|first| {
             let first = self.function[*first].op;
-            first == Op::CONSTANT
+            (first == Op::CONSTANT && op.is_scalar_function())
                 || op == Op::BITCONVERT
                 || (first == Op::BUILD_VECTOR && op == Op::EXTRACTELT)
         })

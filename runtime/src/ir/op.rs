@@ -365,6 +365,7 @@ impl Op {
     }
 
     /// Whether, on scalars, this has one result that [`eval::scalar`](crate::eval::scalar) gives.
+    #[inline]
     pub fn is_scalar_function(self) -> bool {
         self == Op::BITCONVERT
             || matches!(

@@ -74,7 +74,8 @@ impl Buffer {
             0..10 => self.0.push(b'0' + number as u8),
             10..10_000 => {
                 let number = number as u32;
-                let [high, low] = [number / 100, number % 100].map(|it| it / 10 | (it % 10) << 8);
+                let [high, low] =
+                    [number / 100, number % 100].map(|it| (it / 10) | ((it % 10) << 8));
                 let digits = high | low << 16;
                 let zeros = digits.trailing_zeros() / 8;
                 let text = (digits | u32::from_le_bytes(*b"0000")) >> (8 * zeros);

@@ -18,13 +18,13 @@ impl Origins {
     pub fn new(module: &Module, walk: &Rebuild) -> Origins {
         let function = walk.old;
         let mut origins = Origins {
-            spaces: vec![Spaces::NONE; function.node_count()],
+            spaces: Vec::new(),
             all: Spaces::NONE,
         };
-        let reads_constants = function.nodes().any(|node| {
-            let node = &function[node];
-            node.op.class() == OpClass::Load && node.access().space == Space::CONSTANT
-        });
+        let reads_constants = function
+            .node_list()
+            .iter()
+            .any(|node| node.op.class() == OpClass::Load && node.access().space == Space::CONSTANT);
         if reads_constants {
             origins.trace(module, walk);
         }
@@ -37,6 +37,7 @@ impl Origins {
             .parts()
             .map(|(it, _)| signature.parameters[it].kind);
         let kinds: Vec<_> = kinds.collect();
+        self.spaces = vec![Spaces::NONE; function.node_count()];
         let mut derived = vec![Vec::new(); function.node_count()];
         let mut pending = Vec::new();
         for node in walk.live_nodes() {

@@ -190,7 +190,7 @@ impl Verifier<'_> {
 
     #[inline(always)]
     fn class(&self, class: ClassId, ty: Type) -> Result<(), Misfit> {
-        match self.description[class].types.iter().any(|it| *it == ty) {
+        match self.description[class].types.contains(&ty) {
             true => Ok(()),
             false => Err(Misfit::Class(class, ty)),
         }
