@@ -174,6 +174,7 @@ impl MachineFunction {
         }
     }
 
+    #[inline]
     pub fn new_register(&mut self, ty: Type) -> VirtualRegister {
         self.register_types.push(ty);
         VirtualRegister::new(self.register_types.len() - 1)

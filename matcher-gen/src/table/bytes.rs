@@ -25,24 +25,61 @@ impl Bytes {
         }
     }
 
-    /// A step whose first operand is a slot, a count or a condition.
-    pub fn on(step: Step, operand: impl Into<u128>) -> Bytes {
-        Bytes::small(step.head(), operand)
+    /// A step whose first operand is a slot or a count.
+    pub fn on(step: Step, operand: u8) -> Bytes {
+        match step.head() {
+            FIRST_PACKED.. => Bytes::small(step.head(), operand),
+            head => Bytes::of(&[head, operand]),
+        }
     }
 
     /// A step with a short first operand.
     pub fn short(step: Step, operand: usize) -> Bytes {
-        match operand >> 8 {
-            high if high < ESCAPE.into() => Bytes::of(&[step.head() | high as u8, operand as u8]),
-            _ => Bytes::of(&[step.head() | ESCAPE]).index(operand),
+        Bytes::small(step.head(), operand as u64 >> 8).byte(operand as u8)
+    }
+
+    /// Gives a step that is only a head, or a short operand, more operands of one byte each.
+    #[must_use]
+    pub fn near(self, operands: &[u64]) -> Bytes {
+        self.sized(operands, 1)
+    }
+
+    /// The same for one operand of two bytes.
+    #[must_use]
+    pub fn far(self, operand: usize) -> Bytes {
+        self.sized(&[operand as u64], 2)
+    }
+
+    /// If an operand is too wide, the head takes the escape, which makes all of them LEB128.
+    fn sized(mut self, operands: &[u64], width: usize) -> Bytes {
+        let packed = self.0[0] & ESCAPE;
+        if packed != ESCAPE {
+            if operands.iter().all(|it| width_of(*it) <= width) {
+                return (operands.iter()).fold(self, |code, it| code.fixed(*it, width));
+            }
+            self.0[0] |= ESCAPE;
+            self.0.insert(1, packed);
+        }
+        operands.iter().fold(self, |code, it| code.number(*it))
+    }
+
+    /// The step that this code starts with.
+    pub fn kind(&self) -> Step {
+        Step::from_byte(self.0[0])
+    }
+
+    /// The bytes of the first head, with its escape.
+    pub fn head_length(&self) -> usize {
+        match self.0[0] & ESCAPE {
+            ESCAPE => 2 + self.0[1..].iter().take_while(|it| **it >= 0x80).count(),
+            _ => 1,
         }
     }
 
-    /// If this is a step of the first kind, one of the second with the same operands.
+    /// If this is a packed step of the first kind, one of the second with the same operands.
     pub fn fused(&self, plain: Step, fused: Step) -> Option<Bytes> {
-        let (head, operands) = self.0.split_first()?;
-        let head = (Step::from_byte(*head) == plain).then(|| fused.head() | head & ESCAPE)?;
-        Some(Bytes::of(&[head]).append(operands))
+        let head = (self.kind() == plain).then(|| fused.head() | self.0[0] & ESCAPE)?;
+        Some(Bytes::of(&[head]).append(&self.0[1..]))
     }
 
     pub fn len(&self) -> usize {

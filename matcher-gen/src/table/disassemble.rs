@@ -6,9 +6,11 @@ use std::fmt::Write;
 use dagsel_runtime::description::{Description, ProcessorId};
 use dagsel_runtime::ir::{Flags, Op, Space, Spaces, Type};
 use dagsel_runtime::rewrite::recipe::{self, Ingredient, Matched};
-use dagsel_runtime::table::code::{ESCAPE, FIRST_PACKED, Operation, Reference, Step};
+use dagsel_runtime::table::code::{FIRST_PACKED, Operation, POPPED, Reference, Step};
 use dagsel_runtime::table::{Cursor, FewCases, Phase, Program, Reader, Site, SortedCases, Table};
 use dagsel_runtime::term::Fact;
+
+use super::expression::COMPARISONS;
 
 /// Lists every step that an entry of the table leads to.
 pub fn disassemble(table: &Table, description: &Description) -> String {
@@ -57,11 +59,15 @@ fn type_name(code: u64) -> String {
     Type::from_code(code as u16).map_or("?".into(), |ty| ty.to_string())
 }
 
-fn slot(code: &mut Cursor) -> String {
+fn first_operand(code: &mut Cursor) -> u64 {
     match code.head() {
-        FIRST_PACKED.. => format!("s{}", code.small()),
-        _ => format!("s{}", code.number()),
+        FIRST_PACKED.. => code.small(),
+        _ => code.byte().into(),
     }
+}
+
+fn slot(code: &mut Cursor) -> String {
+    format!("s{}", first_operand(code))
 }
 
 fn list(items: impl Iterator<Item = String>) -> String {
@@ -72,7 +78,7 @@ impl Listing<'_> {
     fn write(&self, text: &mut String) {
         let forms = (0..).map_while(|form| {
             let label = name(self.description.forms.get(form), |it| &it.name);
-            Some((self.program.form(form)?.start, format!("form {label}")))
+            Some((self.program.form(form)?.start(), format!("form {label}")))
         });
         let roots = (self.program.roots())
             .filter_map(|op| Some((self.program.root(op)?, self.op(op.0.into()))));
@@ -89,7 +95,7 @@ impl Listing<'_> {
             };
             let (step, rule) = (
                 Step::from_byte(code.head()),
-                self.rule(Site(code.remaining())),
+                self.rule(self.program.site(code.position())),
             );
             let mut targets = Vec::new();
             let operands = self.operands(&mut code, &mut targets) + &rule;
@@ -145,33 +151,41 @@ impl Listing<'_> {
                 "s{} {:#x} else {}",
                 code.byte(),
                 code.word(),
-                go(code.number(), code)
+                go(code.far(), code)
             ),
             Step::TryOp => format!(
                 "{} {} else {}",
                 slot(code),
-                self.op(code.number()),
-                go(code.number(), code)
+                self.op(code.near()),
+                go(code.near(), code)
             ),
+            Step::TryEither => {
+                let (first, op, link) = (code.small(), self.op(code.near()), code.near());
+                let (tested, partner) = (first + link % 2, first + 1 - link % 2);
+                let other = (link > 1).then(|| format!(" else {}", go(link / 2, code)));
+                format!("s{tested} {op} or s{partner}{}", other.unwrap_or_default())
+            }
             Step::TryProcessor => format!(
                 "{} else {}",
                 self.processors(code.small()),
-                go(code.number(), code)
+                go(code.near(), code)
             ),
             Step::TryGuard => format!(
                 "{} else {}",
                 self.expression(code.short()),
-                go(code.number(), code)
+                go(code.near(), code)
             ),
             Step::BeginAndJump => format!(
                 "{} {}",
                 self.instruction(code.short()),
-                go(code.number(), code)
+                go(code.far(), code)
             ),
             Step::SwitchOp | Step::SwitchType | Step::SwitchSpace | Step::TrySwitchOp => {
                 let slot = slot(code);
-                let other = (step == Step::TrySwitchOp).then(|| code.number());
-                let cases = FewCases::read(code).iter();
+                let other = (step == Step::TrySwitchOp).then(|| code.far());
+                let cases = FewCases::read(self.program.code, code)
+                    .into_iter()
+                    .flat_map(FewCases::iter);
                 let cases = cases.map(|(key, to)| (self.key(step, key) + ":", to));
                 let all = cases.chain(other.map(|to| ("else".into(), to)));
                 format!(
@@ -180,20 +194,23 @@ impl Listing<'_> {
                 )
             }
             Step::Bisect => {
-                let slot = code.number();
+                let slot = code.byte();
                 let step = [Step::Op, Step::Type, Step::Bits, Step::SwitchSpace]
                     [usize::from(code.byte()).min(3)];
-                let cases = code.list(SortedCases::read).iter();
+                let cases = SortedCases::read(self.program.code, code)
+                    .into_iter()
+                    .flat_map(SortedCases::iter);
                 let cases =
                     cases.map(|(key, to)| format!("{}: {}", self.key(step, key), go(to, code)));
                 format!("s{slot} {}", list(cases))
             }
-            Step::Op | Step::Type | Step::Bits => {
+            Step::Op | Step::OpenOp => format!("{} {}", slot(code), self.op(code.near())),
+            Step::Type | Step::Bits | Step::Constant | Step::Within => {
                 format!("{} {}", slot(code), self.key(step, code.number()))
             }
-            Step::Same => format!("{} s{}", slot(code), code.number()),
-            Step::Arity => format!("s{} {}", code.number(), code.number()),
-            Step::Foldable => format!("s{}", code.number()),
+            Step::Same => format!("{} s{}", slot(code), code.byte()),
+            Step::Arity => format!("{} {}", slot(code), code.number()),
+            Step::Bind => format!("{} {}", slot(code), code.byte()),
             Step::Flags => format!(
                 "{} {}",
                 slot(code),
@@ -212,6 +229,7 @@ impl Listing<'_> {
             | Step::IsF32
             | Step::OneUse
             | Step::Open
+            | Step::Foldable
             | Step::Commute => slot(code),
             Step::Processor => self.processors(code.small()),
             Step::Guard | Step::Fits | Step::FinishIfFits => self.expression(code.short()),
@@ -225,21 +243,22 @@ impl Listing<'_> {
             }),
             Step::Begin | Step::BeginLikeRoot => self.instruction(code.short()),
             Step::Define => type_name(code.number()),
-            Step::Push | Step::Return | Step::Accept => {
-                let count = code.small() as u8;
-                code.list(|code| list((0..count).map(|_| self.reference(code.number()))))
+            Step::Push | Step::Return => {
+                list((0..code.small() as u8).map(|_| self.reference(code.near())))
             }
-            Step::Form | Step::SharedForm => {
-                format!(
-                    "{} {}",
-                    slot(code),
-                    name(description.forms.get(code.number() as usize), |it| &it.name)
-                )
-            }
-            Step::Bind => code.number().to_string(),
+            Step::Accept => code.byte().to_string(),
+            Step::Form => format!("{} {}", slot(code), self.form(code.near())),
+            Step::SharedForm => format!("{} {}", slot(code), self.form(code.number())),
             Step::Override => format!("{:#b}", code.number()),
-            Step::Rewrite => code.list(|step| self.recipe(step)),
+            Step::Rewrite => self.recipe(&mut Reader::new(
+                self.program.code,
+                code.position() as usize,
+            )),
         }
+    }
+
+    fn form(&self, number: u64) -> String {
+        name(self.description.forms.get(number as usize), |it| &it.name)
     }
 
     fn instruction(&self, number: u64) -> String {
@@ -288,14 +307,16 @@ impl Listing<'_> {
 
     /// `None` at the end of an expression.
     fn operation(&self, code: &mut Cursor) -> Option<String> {
-        let head = code.head();
-        let kind = Operation::from_byte(head);
+        let kind = Operation::from_byte(code.head());
         let own_name = format!("{kind:?}");
         Some(match kind {
             Operation::Poison | Operation::Done => return None,
             Operation::Push | Operation::Share | Operation::Freeze => own_name,
             Operation::Number => format!("{:#x}", code.sized()),
-            Operation::Wide => format!("{:#x}", code.list(Reader::wide_number)),
+            Operation::Wide => format!(
+                "{:#x}",
+                u128::from(code.number()) | u128::from(code.number()) << 64
+            ),
             Operation::Slot => format!("#{}", slot(code)),
             Operation::Node => format!("s{}", code.number()),
             Operation::Fact => {
@@ -312,14 +333,20 @@ impl Listing<'_> {
                 }
                 format!("{}:{}", self.op(code.number()), type_name(code.number()))
             }
-            Operation::Ones
-            | Operation::Field
-            | Operation::Shared
-            | Operation::Skip
-            | Operation::SkipIfFalse
-            | Operation::SkipIfTrue => format!("{own_name} {}", code.small()),
-            _ if head & ESCAPE == ESCAPE => own_name,
-            _ => format!("{own_name} {:#x}", code.sized()),
+            Operation::Ones | Operation::Field | Operation::Shared => {
+                format!("{own_name} {}", code.small())
+            }
+            Operation::Skip | Operation::SkipIfFalse | Operation::SkipIfTrue => {
+                format!("{own_name} {}", code.number())
+            }
+            _ => {
+                let compares = COMPARISONS.contains(&kind);
+                let link = compares.then(|| code.byte()).filter(|link| *link != 0);
+                let skip = link.map(|it| format!(" skip {} if {}", it / 2, it % 2 == 1));
+                let right =
+                    (code.small() != u64::from(POPPED)).then(|| format!(" {:#x}", code.sized()));
+                own_name + &right.unwrap_or_default() + &skip.unwrap_or_default()
+            }
         })
     }
 

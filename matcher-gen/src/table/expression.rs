@@ -1,7 +1,7 @@
 //! Compiles guards and computed constants for the accumulator machine.
 
 use dagsel_runtime::ir::{Flags, Op, Type};
-use dagsel_runtime::table::code::{ESCAPE, Operation};
+use dagsel_runtime::table::code::{Operation, POPPED};
 use dagsel_runtime::term::{Fact, Term, TermId, TermKind, Terms};
 use rustc_hash::FxHashMap;
 
@@ -14,7 +14,16 @@ const LONGEST_REPEATED: usize = 8;
 /// A longer subterm is computed first in any case, so that compiling a deep term is linear.
 const LONGEST_NESTED: usize = 256;
 /// A sized number is below this.
-const SIZED_LIMIT: u128 = 1 << (8 * (ESCAPE - 1));
+const SIZED_LIMIT: u128 = 1 << (8 * (POPPED - 1));
+
+pub const COMPARISONS: [Operation; 6] = [
+    Operation::Equal,
+    Operation::Unequal,
+    Operation::Below,
+    Operation::NotBelow,
+    Operation::Above,
+    Operation::NotAbove,
+];
 
 /// What is needed to compile any constant term of one arena.
 pub struct Expressions<'a> {
@@ -33,6 +42,12 @@ enum Item {
     Skip(Operation, usize),
 }
 
+impl Item {
+    fn compares(&self) -> bool {
+        matches!(self, Item::Plain(code) if COMPARISONS.contains(&Operation::from_byte(code.0[0])))
+    }
+}
+
 /// It leaves its value in the accumulator, and the stack as it was.
 type Code = Vec<Item>;
 
@@ -44,9 +59,19 @@ fn small(operation: Operation, operand: impl Into<u128>) -> Bytes {
     Bytes::small(operation.head(), operand)
 }
 
+/// A comparison skips nothing until it is joined with a skip.
+fn sized_head(operation: Operation, size: u8) -> Bytes {
+    let head = Bytes::of(&[operation.head() | size]);
+    if COMPARISONS.contains(&operation) {
+        head.byte(0)
+    } else {
+        head
+    }
+}
+
 fn sized(operation: Operation, bits: u128) -> Bytes {
     let size = if bits == 0 { 0 } else { width_of(bits as u64) };
-    Bytes::of(&[operation.head() | size as u8]).fixed(bits as u64, size)
+    sized_head(operation, size as u8).fixed(bits as u64, size)
 }
 
 fn then(mut code: Code, last: Bytes) -> Code {
@@ -64,7 +89,7 @@ fn number(bits: u128) -> Code {
     let step = match bits.trailing_ones() {
         width @ 9.. if width == bits.count_ones() => small(Operation::Ones, width),
         _ if bits < SIZED_LIMIT => sized(Operation::Number, bits),
-        _ => bare(Operation::Wide).number(bits),
+        _ => bare(Operation::Wide).number(bits as u64).number(bits >> 64),
     };
     vec![Item::Plain(step)]
 }
@@ -77,10 +102,7 @@ fn with_number(left: Code, operation: Operation, bits: u128) -> Code {
 }
 
 fn with_popped(left: &Code, operation: Operation, right: &Code) -> Code {
-    then(
-        stacked([left, right]),
-        Bytes::of(&[operation.head() | ESCAPE]),
-    )
+    then(stacked([left, right]), sized_head(operation, POPPED))
 }
 
 impl Expressions<'_> {
@@ -105,6 +127,31 @@ impl Expressions<'_> {
         }
         shared.extend(then(codes.remove(&root)?, bare(Operation::Done)));
         Some(assemble(&shared))
+    }
+
+    /// The slot of a constant and a mask, if all that a guard asks is that it has no other bits.
+    pub fn within(&self, guard: TermId) -> Option<(u8, u64)> {
+        let operation = |id: TermId| match (self.terms[id].kind, &self.terms[id].operands[..]) {
+            (TermKind::Operation(op, it), &[a, b])
+                if it.flags == Flags::NONE && self.leaf(id).is_none() =>
+            {
+                Some((op, a, self.folded[b.index()]?))
+            }
+            _ => None,
+        };
+        let (tested, mask) = match operation(guard)? {
+            (Op::SETULT, tested, limit) => (tested, limit.checked_sub(1)?),
+            (Op::SETULE, tested, most) => (tested, most),
+            (Op::SETEQ, masked, 0) => match operation(masked)? {
+                (Op::AND, tested, others) => {
+                    let mask = self.terms[tested].ty.mask() & !others;
+                    return Some((self.slot(tested)?, mask as u64));
+                }
+                _ => return None,
+            },
+            _ => return None,
+        };
+        (mask & mask.wrapping_add(1) == 0).then_some((self.slot(tested)?, mask as u64))
     }
 
     /// The operands whose code is part of a term's.
@@ -199,30 +246,48 @@ impl Expressions<'_> {
                 [&[test], &yes[..], &skipping(Operation::Skip, no)].concat()
             }
             _ => {
-                return match untyped(op).filter(|_| flags == Flags::NONE && operand_ty.is_int()) {
-                    Some(operations) => self.binary(operations, term, operands),
-                    None => then(
-                        stacked(operands.iter().copied()),
-                        apply(op, flags, term.ty, operand_ty),
-                    ),
-                };
+                let on_bits = self.on_bits(op, term, operands);
+                return on_bits.filter(|_| flags == Flags::NONE).unwrap_or_else(|| {
+                    let step = apply(op, flags, term.ty, operand_ty);
+                    then(stacked(operands.iter().copied()), step)
+                });
             }
         };
         [operands[0].clone(), rest].concat()
     }
 
-    fn binary(&self, [direct, mirrored]: [Operation; 2], term: &Term, operands: &[&Code]) -> Code {
-        match [0, 1].map(|index| self.leaf(term.operands[index])) {
-            [_, Some(Input::Number(bits))] => with_number(operands[0].clone(), direct, bits),
-            [Some(Input::Number(bits)), _] => with_number(operands[1].clone(), mirrored, bits),
-            _ => with_popped(operands[0], direct, operands[1]),
+    /// An operation without flags, if the machine can do it without knowing its type.
+    fn on_bits(&self, op: Op, term: &Term, operands: &[&Code]) -> Option<Code> {
+        let (first, mask) = (operands[0].clone(), term.ty.mask());
+        match op {
+            Op::FNEG => return Some(with_number(first, Operation::Xor, mask ^ mask >> 1)),
+            Op::FABS => return Some(with_number(first, Operation::And, mask >> 1)),
+            _ => {}
         }
+        let (direct, mirrored) =
+            untyped(op).filter(|_| self.terms[term.operands[0]].ty.is_int())?;
+        let code = match (
+            [0, 1].map(|index| self.leaf(term.operands[index])),
+            mirrored,
+        ) {
+            ([_, Some(Input::Number(bits))], _) => with_number(first, direct, bits),
+            ([Some(Input::Number(bits)), _], Some(mirrored)) => {
+                with_number(operands[1].clone(), mirrored, bits)
+            }
+            _ => with_popped(operands[0], direct, operands[1]),
+        };
+        Some(match op {
+            Op::ADD | Op::SUB => with_number(code, Operation::And, mask),
+            _ => code,
+        })
     }
 }
 
 /// The operation that does `op` on any integers, and the one that does it with its sides swapped.
-fn untyped(op: Op) -> Option<[Operation; 2]> {
-    Some(match op {
+fn untyped(op: Op) -> Option<(Operation, Option<Operation>)> {
+    let [direct, mirrored] = match op {
+        Op::SUB => return Some((Operation::Subtract, None)),
+        Op::ADD => [Operation::Add; 2],
         Op::AND => [Operation::And; 2],
         Op::OR => [Operation::Or; 2],
         Op::XOR => [Operation::Xor; 2],
@@ -233,7 +298,8 @@ fn untyped(op: Op) -> Option<[Operation; 2]> {
         Op::SETULE => [Operation::NotAbove, Operation::NotBelow],
         Op::SETUGE => [Operation::NotBelow, Operation::NotAbove],
         _ => return None,
-    })
+    };
+    Some((direct, Some(mirrored)))
 }
 
 fn apply(op: Op, flags: Flags, ty: Type, operand_ty: Type) -> Bytes {
@@ -245,15 +311,25 @@ fn apply(op: Op, flags: Flags, ty: Type, operand_ty: Type) -> Bytes {
 }
 
 /// Works from the end, so that each distance is known. A skip goes past any skip whose outcome it
-/// decides.
+/// decides, and joins a comparison before it unless a skip leads between the two.
 fn assemble(code: &Code) -> Bytes {
+    let mut is_landed_on = vec![false; code.len()];
+    for (index, item) in code.iter().enumerate() {
+        if let Item::Skip(Operation::Skip, count) = item {
+            is_landed_on[index + 1 + count] = true;
+        }
+    }
     let mut reversed = Vec::new();
     // For each item, how many bytes there are from its start on, and where it goes if it skips.
     let mut remaining = vec![0; code.len() + 1];
     let mut targets = vec![0; code.len()];
+    let mut link = None;
     for (index, item) in code.iter().enumerate().rev() {
         let bytes = match *item {
-            Item::Plain(ref bytes) => bytes.clone(),
+            Item::Plain(ref bytes) => match link.take() {
+                Some(link) => Bytes::of(&[bytes.0[0], link]).append(&bytes.0[2..]),
+                None => bytes.clone(),
+            },
             Item::Skip(kind, count) => {
                 let target = index + 1 + count;
                 targets[index] = match code[target] {
@@ -263,7 +339,12 @@ fn assemble(code: &Code) -> Bytes {
                     Item::Skip(..) if kind != Operation::Skip => target + 1,
                     _ => target,
                 };
-                small(kind, (reversed.len() - remaining[targets[index]]) as u64)
+                let distance = reversed.len() - remaining[targets[index]];
+                let joins =
+                    kind != Operation::Skip && !is_landed_on[index] && code[index - 1].compares();
+                let both = 2 * distance + usize::from(kind == Operation::SkipIfTrue);
+                link = u8::try_from(both).ok().filter(|_| joins);
+                link.map_or_else(|| bare(kind).index(distance), |_| Bytes::default())
             }
         };
         reversed.extend(bytes.0.iter().rev());

@@ -4,43 +4,57 @@ use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::table::FormEntry;
 use dagsel_runtime::term::TermKind;
 
+use super::bytes::Bytes;
 use crate::rules::{Rule, RuleSet, VariableKind};
 
+#[derive(Default)]
 pub struct Form {
-    /// It has no start until the code is laid out.
-    pub entry: FormEntry,
+    /// The most slots that a call takes.
+    pub slot_count: u8,
     /// If some alternative takes any value on every processor, its outputs as a guard reads them.
     pub fallback: Option<Vec<u128>>,
+    special: u64,
+    constant_type: Option<Type>,
+    output_count: u8,
+    value_index: u8,
 }
 
 impl Form {
     /// `alternatives` are in order of rank.
     pub fn new(set: &RuleSet, alternatives: &[&Rule], slot_count: u8) -> Form {
-        let mut entry = FormEntry {
+        let mut form = Form {
             slot_count,
-            ..FormEntry::default()
+            special: u64::MAX,
+            ..Form::default()
         };
-        let mut fallback = None;
+        let mut special = 0;
         for rule in alternatives {
-            fallback = fixed_outputs(rule).filter(|_| takes_all(set, rule, VariableKind::Value));
-            if fallback.is_some() {
-                match plain_value_index(rule) {
-                    Some(index) => {
-                        (entry.value_index, entry.output_count) = (index, rule.results.len() as u8)
-                    }
-                    None => entry.special = u64::MAX,
-                }
-                break;
+            form.fallback =
+                fixed_outputs(rule).filter(|_| takes_all(set, rule, VariableKind::Value));
+            if form.fallback.is_none() {
+                special |= rule.required_op(rule.left).map_or(u64::MAX, Op::screen_bit);
+                continue;
             }
-            entry.special |= rule.required_op(rule.left).map_or(u64::MAX, Op::screen_bit);
+            if let Some(index) = plain_value_index(rule)
+                && special != u64::MAX
+                && rule.results.len() <= FormEntry::MOST_PLAIN_OUTPUTS
+            {
+                (form.special, form.constant_type) =
+                    (special, plain_constant_type(set, alternatives, index));
+                (form.value_index, form.output_count) = (index, rule.results.len() as u8);
+            }
+            break;
         }
-        if fallback.is_none() {
-            entry.special = u64::MAX;
-        }
-        if entry.special != u64::MAX {
-            entry.constant_type = plain_constant_type(set, alternatives, entry.value_index);
-        }
-        Form { entry, fallback }
+        form
+    }
+
+    /// Its [`FormEntry`], for code that starts so far from the end.
+    pub fn entry(&self, start: usize) -> Bytes {
+        let entry = Bytes::default()
+            .fixed(self.special, 8)
+            .fixed(start as u64, 4);
+        let entry = entry.fixed(self.constant_type.map_or(u16::MAX, Type::code).into(), 2);
+        entry.byte(self.output_count).byte(self.value_index)
     }
 }
 
@@ -67,7 +81,7 @@ fn fixed_outputs(alternative: &Rule) -> Option<Vec<u128>> {
 
 /// A type whose constants all match one alternative before the plain one, which is plain but for
 /// taking a constant.
-fn plain_constant_type(set: &RuleSet, alternatives: &[&Rule], value_index: u8) -> Type {
+fn plain_constant_type(set: &RuleSet, alternatives: &[&Rule], value_index: u8) -> Option<Type> {
     let root_type = |rule: &Rule| rule.terms[rule.left].ty;
     let could_match = |rule: &Rule, ty| match rule.required_op(rule.left) {
         Some(op) => op == Op::CONSTANT && root_type(rule) == ty,
@@ -83,7 +97,7 @@ fn plain_constant_type(set: &RuleSet, alternatives: &[&Rule], value_index: u8) -
             && plain_value_index(rule) == Some(value_index)
             && rivals.count() == 1
     });
-    plain.map_or(Type::VOID, |rule| root_type(rule))
+    plain.map(|rule| root_type(rule))
 }
 
 /// The output that is the matched value, if all others are 0.

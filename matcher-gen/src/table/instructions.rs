@@ -3,7 +3,7 @@
 use dagsel_runtime::description::{Field, FieldKind, FormId, InstructionId, Semantics};
 use dagsel_runtime::ir::{OpClass, Type};
 use dagsel_runtime::machine::Operand;
-use dagsel_runtime::table::code::{MAX_OPERANDS, MAX_PENDING, Reference, Step};
+use dagsel_runtime::table::code::{MAX_PENDING, MAX_PIECES, PADDING, Reference, Step};
 use dagsel_runtime::term::{TermId, TermKind, Terms};
 
 use super::bytes::Bytes;
@@ -29,9 +29,22 @@ fn same_bits(terms: &Terms, is_left: &[bool], mut id: TermId) -> TermId {
     id
 }
 
-fn with_references(step: Step, references: &[(Reference, u64)]) -> Bytes {
-    let head = Bytes::on(step, references.len() as u64);
-    (references.iter()).fold(head, |code, (kind, number)| code.reference(*kind, *number))
+/// The steps that push these operands. Each fits the interpreter's window.
+fn pushes(references: &[(Reference, u64)]) -> Vec<Bytes> {
+    let numbers: Vec<_> = references
+        .iter()
+        .map(|(kind, number)| number << 2 | *kind as u64)
+        .collect();
+    let push = |count: usize, rest: &[u64]| Bytes::on(Step::Push, count as u8).near(&rest[..count]);
+    let (mut steps, mut rest) = (Vec::new(), &numbers[..]);
+    while let Some(count) = (1..=rest.len())
+        .take_while(|it| push(*it, rest).len() <= PADDING)
+        .last()
+    {
+        steps.push(push(count, rest));
+        rest = &rest[count..];
+    }
+    steps
 }
 
 impl Path<'_, '_> {
@@ -43,10 +56,10 @@ impl Path<'_, '_> {
         let results = rule.results.iter().map(|result| self.register(*result));
         let results = results.collect::<Fallible<Vec<_>>>()?;
         if self.instruction_count > MAX_PENDING
-            || self.operand_count + results.len() >= MAX_OPERANDS
+            || self.instruction_count + self.operand_count + results.len() >= MAX_PIECES
         {
             return Err(self.error(format!(
-                "a rule can emit at most {MAX_PENDING} instructions, with fewer than {MAX_OPERANDS} operands in all"
+                "a rule can emit at most {MAX_PENDING} instructions, and fewer than {MAX_PIECES} instructions and operands in all"
             )));
         }
         let end = Action::Own(Bytes::step(Step::End));
@@ -64,7 +77,10 @@ impl Path<'_, '_> {
                     self.actions.pop();
                 }
             }
-            _ => self.own_or_site(with_references(Step::Accept, &results)),
+            _ => {
+                self.push_references(&results);
+                self.own_or_site(Bytes::on(Step::Accept, results.len() as u8));
+            }
         }
         Ok(())
     }
@@ -74,7 +90,12 @@ impl Path<'_, '_> {
             &self.context.set.description[form].outputs,
             &self.rule.results,
         )?;
-        self.own(with_references(Step::Return, &outputs));
+        let mut steps = pushes(&outputs);
+        let last = steps
+            .pop()
+            .and_then(|it| it.fused(Step::Push, Step::Return));
+        steps.push(last.unwrap_or_else(|| Bytes::on(Step::Return, 0)));
+        steps.into_iter().for_each(|step| self.own(step));
         Ok(())
     }
 
@@ -225,14 +246,12 @@ impl Path<'_, '_> {
                 Argument::Fields(references) => waiting.extend(references),
                 Argument::Call(form, term, slot) => {
                     self.push_references(&std::mem::take(&mut waiting));
-                    let step = if self.is_used_twice(*term) {
-                        Step::SharedForm
-                    } else {
-                        Step::Form
-                    };
-                    self.own(Bytes::on(step, *slot).number(form.0));
+                    self.own(match self.is_used_twice(*term) {
+                        true => Bytes::on(Step::SharedForm, *slot).number(form.0),
+                        false => Bytes::on(Step::Form, *slot).near(&[form.0.into()]),
+                    });
                     self.operand_count += self.context.set.description[*form].outputs.len();
-                    self.take_slots(self.context.forms[form.index()].entry.slot_count.into())?;
+                    self.take_slots(self.context.forms[form.index()].slot_count.into())?;
                 }
             }
         }
@@ -242,9 +261,9 @@ impl Path<'_, '_> {
 
     fn push_references(&mut self, references: &[(Reference, u64)]) {
         self.operand_count += references.len();
-        for chunk in references.chunks(u8::MAX.into()) {
-            self.own(with_references(Step::Push, chunk));
-        }
+        pushes(references)
+            .into_iter()
+            .for_each(|step| self.own(step));
     }
 
     /// Whether the right side may use a matched node more than once. Two outputs can be one node.

@@ -4,16 +4,14 @@
 //! sizes are computed once. A position here is a distance from the end.
 
 use dagsel_runtime::description::RuleId;
-use dagsel_runtime::ir::{Op, Type};
+use dagsel_runtime::ir::Op;
 use dagsel_runtime::table::Site;
 use dagsel_runtime::table::code::{PADDING, Step};
 
 use super::bytes::{Bytes, width_of};
 use super::path::{Action, Key};
+use super::steps::{double, either, few_cases, single, switch};
 use super::tree::{Branch, BranchId, Tree};
-
-/// A switch with more cases is bisected.
-const MOST_SCANNED: usize = 24;
 
 const SHORTEST_SCREENED: usize = 3;
 
@@ -45,57 +43,40 @@ impl Run {
         }
     }
 
-    fn with(self, (slot, ops): (u8, u64)) -> Run {
+    fn with(self, (slots, ops): Needed) -> Run {
         Run {
             length: self.length + 1,
-            slots: (self.slots.0.min(slot), self.slots.1.max(slot)),
+            slots: (self.slots.0.min(slots.0), self.slots.1.max(slots.1)),
             ops: self.ops | ops,
             ..self
         }
     }
 
-    fn can_take(self, needed: (u8, u64)) -> bool {
+    fn can_take(self, needed: Needed) -> bool {
         let (lowest, highest) = self.with(needed).slots;
         highest - lowest <= 1
     }
 }
 
-/// The slot whose operation a branch tests first, and those that pass. Constants are too common
-/// to screen for.
-fn needed_ops(branch: &Branch) -> Option<(u8, u64)> {
+/// The lowest and the highest slot whose operation a branch tests first, and those that pass.
+type Needed = ((u8, u8), u64);
+
+/// Constants are too common to screen for.
+fn needed_ops(tree: &Tree, id: BranchId) -> Option<Needed> {
     let bit = |op: &u64| Op(*op as u16).screen_bit();
-    let (slot, ops) = match branch {
-        Branch::Act(Action::Test(Key::Op, slot, op), _) => (slot, bit(op)),
-        Branch::Switch(Key::Op, slot, cases) => {
-            (slot, cases.iter().fold(0, |ops, (op, _)| ops | bit(op)))
+    let (slots, ops) = match tree.branches[id.index()] {
+        Branch::Act(Action::Test(Key::Op, slot, op), _) => ((slot, slot), bit(&op)),
+        Branch::Switch(Key::Op, slot, ref cases) => (
+            (slot, slot),
+            cases.iter().fold(0, |ops, (op, _)| ops | bit(op)),
+        ),
+        Branch::Act(Action::Commute(pair), Some(next)) => {
+            let ((lowest, highest), ops) = needed_ops(tree, next)?;
+            (pair <= lowest && highest <= pair + 1).then_some(((pair, pair + 1), ops))?
         }
         _ => return None,
     };
-    (ops & Op::CONSTANT.screen_bit() == 0).then_some((*slot, ops))
-}
-
-fn encode(action: &Action) -> Bytes {
-    let is = |value: u64, code: u16| value == u64::from(code);
-    match *action {
-        Action::Shared(ref step) | Action::Own(ref step) | Action::Site(_, ref step) => {
-            step.clone()
-        }
-        Action::Processor(condition) => Bytes::on(Step::Processor, condition),
-        Action::Commute(slot, _) => Bytes::on(Step::Commute, slot),
-        Action::Test(Key::Op, slot, op) if is(op, Op::CONSTANT.0) => {
-            Bytes::on(Step::IsConstant, slot)
-        }
-        Action::Test(Key::Type, slot, ty) if is(ty, Type::I32.code()) => {
-            Bytes::on(Step::IsI32, slot)
-        }
-        Action::Test(Key::Type, slot, ty) if is(ty, Type::F32.code()) => {
-            Bytes::on(Step::IsF32, slot)
-        }
-        Action::Test(Key::Space, slot, space) => {
-            Bytes::on(Step::Access, slot).number(1u64 << space).byte(1)
-        }
-        Action::Test(_, slot, value) => Bytes::on(action.step(), slot).number(value),
-    }
+    (ops & Op::CONSTANT.screen_bit() == 0).then_some((slots, ops))
 }
 
 impl<'t> Layout<'t> {
@@ -113,7 +94,7 @@ impl<'t> Layout<'t> {
         let sites = self
             .sites
             .iter()
-            .map(|(head, rule)| (Site(*head as u32 - 1), *rule));
+            .map(|(head, rule)| (Site(*head as u32), *rule));
         self.reversed.reverse();
         (self.reversed, sites.collect())
     }
@@ -136,7 +117,7 @@ impl<'t> Layout<'t> {
     /// Whether a branch runs straight to its end within so many bytes.
     fn ends_within(&self, mut id: BranchId, mut bytes: usize) -> bool {
         while let Branch::Act(action, next) = &self.tree.branches[id.index()]
-            && let Some(left) = bytes.checked_sub(encode(action).len())
+            && let Some(left) = bytes.checked_sub(single(action).len())
         {
             let Some(next) = next else { return true };
             (id, bytes) = (*next, left);
@@ -159,13 +140,17 @@ impl<'t> Layout<'t> {
                         Some((code.fused(Step::BeginLikeRoot, Step::BeginAndJump)?, code))
                     });
                     match begin {
-                        Some((both, code)) => *code = both.index(distance),
+                        Some((both, code)) => *code = both.far(distance),
                         None => _ = self.prepend(&jump),
                     }
                 }
                 (Branch::Act(action, after), _) => {
-                    run.push((id, encode(action), action));
-                    next = *after;
+                    let unplaced = after.filter(|it| self.positions[it.index()].is_none());
+                    let second = unplaced.and_then(|it| tree.act(it));
+                    let both = second.and_then(|(it, after)| Some((double(action, it)?, after)));
+                    let (code, after) = both.unwrap_or_else(|| (single(action), *after));
+                    run.push((id, code, action));
+                    next = after;
                 }
                 (Branch::Try(alternatives), _) => {
                     self.positions[id.index()] = Some(self.alternatives(alternatives))
@@ -180,7 +165,7 @@ impl<'t> Layout<'t> {
             let position = self.prepend(&code);
             self.positions[id.index()] = Some(position);
             if let Action::Site(rule, _) = action {
-                self.sites.push((position, *rule));
+                self.sites.push((position - code.head_length(), *rule));
             }
         }
         self.front()
@@ -191,7 +176,7 @@ impl<'t> Layout<'t> {
         let mut rest = from_last.next().map_or(0, |last| self.place(*last));
         let mut run = Run::ending_at(rest);
         for id in from_last {
-            let needed = needed_ops(&self.tree.branches[id.index()]);
+            let needed = needed_ops(self.tree, *id);
             if !needed.is_some_and(|needed| run.can_take(needed)) {
                 rest = self.screen(run, rest);
                 run = Run::ending_at(rest);
@@ -199,23 +184,28 @@ impl<'t> Layout<'t> {
             let is_new = self.positions[id.index()].is_none();
             let head = match self.tree.branches[id.index()] {
                 Branch::Act(Action::Test(Key::Op, slot, op), Some(body)) => {
-                    Bytes::on(Step::TryOp, slot)
-                        .number(op)
-                        .index(self.put_in_front(body) - rest)
+                    Bytes::on(Step::TryOp, slot).near(&[op, self.distance_over(body, rest)])
+                }
+                Branch::Act(ref swap, Some(next))
+                    if let Some((test, Some(body))) = self.tree.act(next)
+                        && either(swap, test, 0).is_some() =>
+                {
+                    either(swap, test, self.put_in_front(body) - rest).unwrap_or_default()
                 }
                 Branch::Act(Action::Processor(condition), Some(body)) => {
-                    Bytes::on(Step::TryProcessor, condition).index(self.put_in_front(body) - rest)
+                    Bytes::small(Step::TryProcessor.head(), condition)
+                        .near(&[self.distance_over(body, rest)])
                 }
                 Branch::Act(Action::Shared(ref step), Some(body))
                     if let Some(head) = step.fused(Step::Guard, Step::TryGuard) =>
                 {
-                    head.index(self.put_in_front(body) - rest)
+                    head.near(&[self.distance_over(body, rest)])
                 }
                 Branch::Switch(Key::Op, slot, ref cases) if is_new => {
                     let cases = self.place_cases(cases);
                     match few_cases(Key::Op, &cases) {
                         Some(few) => Bytes::on(Step::TrySwitchOp, slot)
-                            .index(self.front() - rest)
+                            .far(self.front() - rest)
                             .append(&few.0),
                         None => Bytes::short(
                             Step::Try,
@@ -231,15 +221,21 @@ impl<'t> Layout<'t> {
         self.screen(run, rest)
     }
 
+    /// Puts a branch in front, and gives the distance from there to `rest`.
+    fn distance_over(&mut self, body: BranchId, rest: usize) -> u64 {
+        (self.put_in_front(body) - rest) as u64
+    }
+
     /// Lets one step pass a run of alternatives, which starts at `start`, if it is long enough.
     fn screen(&mut self, run: Run, start: usize) -> usize {
-        if run.length < SHORTEST_SCREENED {
+        let distance = start - run.end;
+        if run.length < SHORTEST_SCREENED || width_of(distance as u64) > 2 {
             return start;
         }
         let head = Bytes::step(Step::Screen)
             .byte(run.slots.0)
             .fixed(run.ops, 8);
-        self.prepend(&head.index(start - run.end))
+        self.prepend(&head.far(distance))
     }
 
     /// Gives each key with the distance of its case from the front.
@@ -252,48 +248,4 @@ impl<'t> Layout<'t> {
         let distance = |(key, position): (u64, usize)| (key, (self.front() - position) as u64);
         placed.into_iter().rev().map(distance).collect()
     }
-}
-
-fn switch(key: Key, slot: u8, cases: &[(u64, u64)]) -> Bytes {
-    if let Some(few) = few_cases(key, cases) {
-        let step = match key {
-            Key::Op => Step::SwitchOp,
-            Key::Space => Step::SwitchSpace,
-            _ => Step::SwitchType,
-        };
-        return Bytes::on(step, slot).append(&few.0);
-    }
-    let (keys, distances): (Vec<_>, Vec<_>) = cases.iter().copied().unzip();
-    let [key_width, distance_width] =
-        [&keys, &distances].map(|all| width_of(all.iter().copied().max().unwrap_or(0)));
-    let head = Bytes::on(Step::Bisect, slot)
-        .byte(key as u8)
-        .index(cases.len());
-    let code = head.byte((distance_width << 4 | key_width) as u8);
-    let code = keys
-        .into_iter()
-        .fold(code, |code, key| code.fixed(key, key_width));
-    (distances.into_iter()).fold(code, |code, distance| code.fixed(distance, distance_width))
-}
-
-/// The cases in the form that is scanned, if they fit it. The commonest types come first.
-fn few_cases(key: Key, cases: &[(u64, u64)]) -> Option<Bytes> {
-    let is_near = cases
-        .iter()
-        .all(|(_, distance)| *distance <= u16::MAX.into());
-    if key == Key::Bits || cases.len() > MOST_SCANNED || !is_near {
-        return None;
-    }
-    let is_common = |code| {
-        key == Key::Type
-            && [Type::I32, Type::F32]
-                .iter()
-                .any(|ty| code == u64::from(ty.code()))
-    };
-    let mut cases = cases.to_vec();
-    cases.sort_by_key(|(code, _)| !is_common(*code));
-    let count = Bytes::of(&[cases.len() as u8]);
-    Some((cases.iter()).fold(count, |code, (key, distance)| {
-        code.fixed(*key, 2).fixed(*distance, 2)
-    }))
 }

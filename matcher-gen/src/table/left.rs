@@ -136,17 +136,12 @@ impl Path<'_, '_> {
         match order {
             Order::AsWritten => {}
             Order::Swapped => slots.swap(0, 1),
-            Order::Both => {
-                slots[0] = self.take_slots(2)?;
-                slots[1] = slots[0] + 1;
-                self.actions.push(Action::Commute(first, slots[0]));
-            }
+            Order::Both => self.actions.push(Action::Commute(first)),
         }
         let mut fresh = Vec::new();
         for (index, (operand, slot)) in term.operands.iter().zip(slots).enumerate() {
             if let Some(earlier) = self.slots[operand.index()] {
-                late_checks
-                    .push(Bytes::on(Step::Same, earlier.min(slot)).number(earlier.max(slot)));
+                late_checks.push(Bytes::on(Step::Same, earlier.min(slot)).byte(earlier.max(slot)));
                 continue;
             }
             self.slots[operand.index()] = Some(slot);
@@ -197,13 +192,13 @@ impl Path<'_, '_> {
         }
         let outputs = &self.rule.terms[id].operands;
         let slot = self.slot_or_compute(id)?;
-        self.own(Bytes::on(Step::Form, slot).number(form.0));
-        self.take_slots(self.context.forms[form.index()].entry.slot_count.into())?;
-        self.own(Bytes::on(Step::Bind, outputs.len() as u8));
+        self.own(Bytes::on(Step::Form, slot).near(&[form.0.into()]));
+        self.take_slots(self.context.forms[form.index()].slot_count.into())?;
+        self.own(Bytes::on(Step::Bind, self.slot_count as u8).byte(outputs.len() as u8));
         for output in outputs {
             let slot = self.take_slots(1)?;
             if let Some(earlier) = self.slots[output.index()].replace(slot) {
-                self.own(Bytes::on(Step::Same, earlier).number(slot));
+                self.own(Bytes::on(Step::Same, earlier).byte(slot));
             }
         }
         Ok(())

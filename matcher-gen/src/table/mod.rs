@@ -16,6 +16,7 @@ mod orders;
 mod path;
 mod program;
 mod recipe;
+mod steps;
 mod symmetry;
 mod tree;
 

@@ -1,8 +1,8 @@
 //! Which commutative operands a rule must try both ways, and how.
 //!
-//! The outermost swaps become copies of the rule, which can join switches. The others are left to
-//! the interpreter, so a rule never has more than four copies. Orders are tried like the digits
-//! of a counter, with the outermost operation as the highest.
+//! The interpreter does the swaps of a `Pat`, whose matches are remembered. A `Combine` or an
+//! `Expand` fails at most nodes, so its outermost swaps become up to four copies, which can join
+//! switches. Orders are tried like the digits of a counter, with the outermost as the highest.
 
 use dagsel_runtime::description::{FieldKind, InstructionId};
 use dagsel_runtime::term::{TermId, TermKind};
@@ -30,7 +30,7 @@ enum Demand {
 /// For each copy of the rule, the order of each term's operands.
 pub fn orders(context: &Context, rule: &Rule) -> Vec<Vec<Order>> {
     let demands = demands(context, rule);
-    let most_copied = if rule.kind == RuleKind::Pat { 1 } else { 2 };
+    let most_copied = if rule.kind == RuleKind::Pat { 0 } else { 2 };
     let mut copies = vec![vec![Order::AsWritten; rule.terms.len()]];
     let mut may_copy = true;
     for id in preorder(rule) {

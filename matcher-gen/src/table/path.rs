@@ -30,8 +30,8 @@ pub enum Action {
     Processor(u32),
     /// Has one outcome, so rules that start with it can do it once.
     Shared(Bytes),
-    /// The first of two slots, and the first of their copies.
-    Commute(u8, u8),
+    /// The first of two slots.
+    Commute(u8),
     /// Part of a right side or of a form's call, which a rule must exhaust before the next starts.
     Own(Bytes),
     /// The step whose place in the code names the rule.
@@ -47,9 +47,7 @@ impl Action {
             }
             Action::Processor(_) => Step::Processor,
             Action::Commute(..) => Step::Commute,
-            Action::Shared(code) | Action::Own(code) | Action::Site(_, code) => {
-                Step::from_byte(code.0[0])
-            }
+            Action::Shared(code) | Action::Own(code) | Action::Site(_, code) => code.kind(),
         }
     }
 }
@@ -136,15 +134,18 @@ impl<'p, 'a> Path<'p, 'a> {
         Ok((self.slot_count - count) as u8)
     }
 
-    /// Where the expression for a constant term is.
-    pub fn expression(&mut self, term: TermId) -> Fallible<usize> {
-        let expressions = Expressions {
+    fn with_expressions<T>(&self, work: impl FnOnce(Expressions) -> T) -> T {
+        work(Expressions {
             terms: &self.rule.terms,
             folded: &self.folded,
             input: &|id| self.slots[id.index()].map(Input::Slot),
             is_constant: &|id| self.is_constant[id.index()],
-        };
-        let code = expressions.compile(term);
+        })
+    }
+
+    /// Where the expression for a constant term is.
+    pub fn expression(&mut self, term: TermId) -> Fallible<usize> {
+        let code = self.with_expressions(|it| it.compile(term));
         let code =
             code.ok_or_else(|| self.error("a constant term reads a value that is not matched"))?;
         Ok(self.context.pool.position(code))
@@ -180,8 +181,11 @@ impl<'p, 'a> Path<'p, 'a> {
         }
         for guard in &self.rule.guards {
             if self.folded[guard.index()] != Some(1) {
-                let expression = self.expression(*guard)?;
-                self.shared(Bytes::short(Step::Guard, expression));
+                let step = match self.with_expressions(|it| it.within(*guard)) {
+                    Some((slot, mask)) => Bytes::on(Step::Within, slot).number(mask),
+                    None => Bytes::short(Step::Guard, self.expression(*guard)?),
+                };
+                self.shared(step);
             }
         }
         Ok(())

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use dagsel_diagnostics::Diagnostic;
 use dagsel_runtime::description::FormId;
+use dagsel_runtime::table::Phase;
 use dagsel_runtime::table::code::{MAX_PENDING, PADDING};
-use dagsel_runtime::table::{FormEntry, Phase};
 
 use super::bytes::{Bytes, Pool, width_of};
 use super::conditions::Conditions;
@@ -123,13 +123,13 @@ fn sections(
         );
     }
     let mut layout = Layout::new(&tree);
-    let mut forms: Vec<_> = context.forms.iter().map(|form| form.entry).collect();
+    let mut form_starts = vec![0; context.forms.len()];
     let mut lists = [Vec::new(), Vec::new()];
     for (entry, root) in roots.into_iter().rev() {
         let start = layout.place(root);
         let (list, index) = match entry {
             Entry::Form(index) => {
-                forms[index].start = start as u32;
+                form_starts[index] = start;
                 continue;
             }
             Entry::Generic(index) => (&mut lists[0], index),
@@ -141,7 +141,10 @@ fn sections(
     let (code, sites) = layout.finish();
 
     let width = width_of(code.len() as u64).max(2);
-    let forms: Vec<_> = forms.into_iter().flat_map(FormEntry::to_bytes).collect();
+    let forms = context.forms.iter().zip(form_starts);
+    let forms: Vec<_> = forms
+        .flat_map(|(form, start)| form.entry(start).0)
+        .collect();
     let header = Bytes::of(&[width as u8]).section(&forms);
     let header = lists.iter().fold(header, |header, list| {
         let starts = list.iter();

@@ -93,6 +93,14 @@ impl Tree {
         roots.flat_map(|root| most[root.index()]).max().unwrap_or(0)
     }
 
+    /// What a branch does and where it goes on, if it is one action.
+    pub fn act(&self, id: BranchId) -> Option<(&Action, Option<BranchId>)> {
+        match &self.branches[id.index()] {
+            Branch::Act(action, next) => Some((action, *next)),
+            _ => None,
+        }
+    }
+
     fn intern(&mut self, branch: Branch) -> BranchId {
         *self.ids.entry(branch).or_insert_with_key(|branch| {
             self.branches.push(branch.clone());
@@ -130,12 +138,12 @@ impl Tree {
         let mut members = match action {
             Action::Own(_) | Action::Site(..) => Paths::from([first]),
             // A shared swap tries a later rule as written before an earlier one swapped.
-            Action::Commute(_, copies) => take_members(first, rest, |members, path| {
-                path.actions[0] == action
+            Action::Commute(pair) => take_members(first, rest, |members, path| {
+                (path.actions.iter().take(2)).eq(members[0].actions.iter().take(2))
                     && members.len() < MAX_PASSED
                     && members
                         .iter()
-                        .all(|earlier| earlier.excludes_swapped(path, copies))
+                        .all(|earlier| earlier.excludes_swapped(path, pair))
             }),
             _ => take_members(first, rest, |_, path| path.actions[0] == action),
         };
@@ -185,12 +193,12 @@ impl Steps<'_> {
     }
 
     /// For paths that start with one swap: whether no input matches them in different orders.
-    fn excludes_swapped(&self, other: &Steps, copies: u8) -> bool {
+    fn excludes_swapped(&self, other: &Steps, pair: u8) -> bool {
         let swapped =
             other
                 .tests_after(1)
-                .map(|(key, slot, value)| match slot.wrapping_sub(copies) {
-                    index @ (0 | 1) => (key, copies + 1 - index, value),
+                .map(|(key, slot, value)| match slot.wrapping_sub(pair) {
+                    index @ (0 | 1) => (key, pair + 1 - index, value),
                     _ => (key, slot, value),
                 });
         conflict(self.tests_after(1), swapped) || !self.shares_processor(other)

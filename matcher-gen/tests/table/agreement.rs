@@ -2,13 +2,13 @@
 
 use dagsel_runtime::ir::NodeId;
 use dagsel_runtime::machine::{MachineFunction, Opcode, Operand};
-use dagsel_runtime::select::Selector;
+use dagsel_runtime::select::{Scratch, Selector};
 use dagsel_runtime::text;
 use fastrand::Rng;
 
 use crate::naive::{Input, Naive, Tile};
 use crate::random::{self, Planter};
-use crate::{compile, select, selector};
+use crate::{compile, select_with, selector};
 
 /// Selected code in the naive matcher's terms.
 pub fn tiles(selector: &Selector, code: &MachineFunction) -> Vec<(NodeId, Tile)> {
@@ -37,12 +37,13 @@ pub fn tiles(selector: &Selector, code: &MachineFunction) -> Vec<(NodeId, Tile)>
 #[test]
 fn the_table_agrees_with_a_naive_matcher() {
     let (mut all, mut contested) = (0, 0);
+    let scratch = &mut Scratch::default();
     for seed in 0..24 {
         let rng = &mut Rng::with_seed(seed);
         let rules = random::rules(rng, 10 + 5 * seed as usize);
         let file = random::pattern_file(&rules);
         let table = compile(&file);
-        for (processor, is_wide) in [("old", false), ("new", true)].repeat(3) {
+        for (processor, is_wide) in [[("old", false); 3], [("new", true); 3]].concat() {
             let function = &Planter::graph(rng, &rules, 30, true);
             let selector = selector(&table, processor);
             let naive = Naive {
@@ -51,7 +52,9 @@ fn the_table_agrees_with_a_naive_matcher() {
                 is_wide,
             };
             let expected = naive.munch();
-            let found = tiles(&selector, &select(&selector, function));
+            let [code, again] = [(); 2].map(|()| select_with(&selector, function, scratch));
+            assert_eq!(code, again, "seed {seed}: remembered tiles differ");
+            let found = tiles(&selector, &code);
             let difference = expected
                 .iter()
                 .rev()

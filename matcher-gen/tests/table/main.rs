@@ -5,6 +5,7 @@ mod cover;
 mod damage;
 mod dead;
 mod expanding;
+mod memo;
 mod naive;
 mod order;
 mod random;
@@ -56,12 +57,15 @@ fn selector<'t>(table: &'t [u8], processor: &str) -> Selector<'t> {
 }
 
 fn select(selector: &Selector, function: &Function) -> MachineFunction {
+    select_with(selector, function, &mut Scratch::default())
+}
+
+fn select_with(selector: &Selector, function: &Function, scratch: &mut Scratch) -> MachineFunction {
     let graph = Analysed {
         function,
         facts: &Analysis::default(),
     };
-    let code = selector.select_function(&graph, &mut Scratch::default());
-    code.unwrap()
+    selector.select_function(&graph, scratch).unwrap()
 }
 
 /// The names of the target instructions that a function becomes on `new`.

@@ -1,7 +1,8 @@
 //! The places that a search can go back to.
 
-use super::Pending;
-use super::state::{Choice, Matcher, Retry, operand_index};
+use super::Piece;
+use super::dispatch::STOP;
+use super::state::{Choice, Matcher, Retry, piece_index};
 
 /// After so many dead ends at one root, nothing matches. Twenty nested swaps take a quarter.
 const MAX_BACKTRACKS: u32 = 1 << 22;
@@ -27,30 +28,39 @@ impl Matcher {
     }
 
     /// Restores the latest choice, and says where its code goes on.
-    #[inline(always)]
-    pub(super) fn go_back(&mut self) -> Option<u32> {
-        self.choice_count = self.choice_count.checked_sub(1)?;
-        self.patience = self.patience.checked_sub(1)?;
-        let choice = &self.choices[self.choice_count];
-        let next = choice.next;
-        self.frame = choice.frame;
-        if !matches!(choice.retry, Retry::AsItWas) {
-            self.vary(choice.retry);
-        }
-        Some(next)
-    }
-
     #[inline(never)]
-    fn vary(&mut self, retry: Retry) {
+    pub(super) fn go_back(&mut self) -> u32 {
+        if self.choice_count == 0 || self.patience == 0 {
+            return STOP;
+        }
+        (self.choice_count, self.patience) = (self.choice_count - 1, self.patience - 1);
+        let swap_count = self.frame.swap_count;
+        self.frame = self.choices[self.choice_count].frame;
+        for index in (self.frame.swap_count..swap_count).rev() {
+            self.exchange(self.swaps[index]);
+        }
+        let Choice { next, retry, .. } = self.choices[self.choice_count];
         match retry {
             Retry::AsItWas => {}
-            Retry::Swapped => {
-                let [a, b] = [1, 2].map(|depth| self.frame.top.wrapping_sub(depth));
-                (self.slots[a], self.slots[b]) = (self.slots[b], self.slots[a]);
-            }
-            Retry::InRegister { operand, node } => {
-                self.operands[operand_index(operand)] = Pending::Node(node).pack();
+            Retry::Swapped(slot) => self.swap(slot),
+            Retry::InRegister { piece, node } => {
+                self.pieces[piece_index(piece)] = Piece::Input(node)
             }
         }
+        next
+    }
+
+    /// Swaps a slot with the next, until the search goes back to a choice.
+    #[inline(always)]
+    pub(super) fn swap(&mut self, slot: u8) {
+        self.swaps[self.frame.swap_count] = slot;
+        self.frame.swap_count = self.frame.swap_count.wrapping_add(1);
+        self.exchange(slot);
+    }
+
+    #[inline(always)]
+    fn exchange(&mut self, slot: u8) {
+        let next = slot.wrapping_add(1);
+        (self.slots[slot], self.slots[next]) = (self.slots[next], self.slots[slot]);
     }
 }

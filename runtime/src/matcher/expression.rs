@@ -1,16 +1,24 @@
 //! Guards and computed constants.
 
-use alloc::vec::Vec;
+use core::ops::{BitAnd, BitOr, BitXor};
 
-use super::Search;
-use super::state::{Matcher, Slot, operand_index};
+use super::state::{Matcher, Slot, piece_index};
+use super::{Question, Search};
 use crate::eval;
 use crate::graph::Graph;
 use crate::ir::{Access, Flags, Op, Type};
-use crate::machine::Operand;
-use crate::table::code::{ESCAPE, Operation};
-use crate::table::{Cursor, Reader};
+use crate::table::code::{ESCAPE, Operation, POPPED};
+use crate::table::{Cursor, window};
 use crate::term::Fact;
+
+/// What an expression holds besides its accumulator.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Evaluation {
+    /// How many values are on the stack.
+    height: u8,
+    is_poison: bool,
+    shared_count: u32,
+}
 
 impl Matcher {
     #[inline(always)]
@@ -21,122 +29,177 @@ impl Matcher {
     /// The value of the expression at `start`. `None` is poison, and fails the rule.
     #[inline(never)]
     pub(super) fn evaluate<G: Graph>(&mut self, search: &Search<G>, start: u64) -> Option<u64> {
-        let (expressions, mut position) = (search.program.expressions, start as u32);
-        let (mut value, mut is_poison) = (0u128, false);
-        let first_field = self.last_draft().first_operand;
-        self.stack.clear();
-        self.shared_values.clear();
+        let (mut position, mut value) = (start as u32, 0u128);
+        self.evaluation = Evaluation::default();
         loop {
-            let mut code = Cursor::at(expressions, position)?;
-            macro_rules! slot {
-                ($number:expr) => {
-                    &self.slots[self.frame.base.wrapping_add($number as u8)]
+            let window = window(search.program.expressions, position)?;
+            let mut code = Cursor::new(window, position, false);
+            macro_rules! small {
+                () => {{
+                    code = Cursor::new(window, position, code.small() == ESCAPE.into());
+                    code.small()
+                }};
+            }
+            macro_rules! sides {
+                () => {
+                    match code.small() as u8 {
+                        POPPED => (self.pop(), value),
+                        _ => (value, u128::from(code.sized())),
+                    }
                 };
             }
             macro_rules! binary {
-                ($operator:tt) => {
-                    u128::from(match code.head() & ESCAPE {
-                        ESCAPE => self.stack.pop()? $operator value,
-                        _ => value $operator u128::from(code.sized()),
-                    })
-                };
+                ($method:path) => {{
+                    let (left, right) = sides!();
+                    $method(left, right)
+                }};
             }
             macro_rules! skip_if {
-                ($condition:expr) => {{
-                    let distance = code.small();
+                ($condition:expr, $distance:expr) => {{
+                    let distance = $distance;
                     position = code.after(if $condition { distance } else { 0 });
                     continue;
                 }};
             }
-            macro_rules! or_poison {
-                ($value:expr) => {{
-                    let value = $value;
-                    is_poison |= value.is_none();
-                    value.unwrap_or(0)
+            macro_rules! compare {
+                ($operator:tt) => {{
+                    let (link, (left, right)) = (code.byte(), sides!());
+                    value = (left $operator right).into();
+                    skip_if!(value as u8 == link % 2, (link / 2).into())
                 }};
             }
 
             value = match Operation::from_byte(code.head()) {
-                Operation::Poison => return None,
-                Operation::Done => return (!is_poison).then_some(value as u64),
+                Operation::Done => return (!self.evaluation.is_poison).then_some(value as u64),
                 Operation::Push => {
-                    self.stack.push(value);
+                    self.stack[self.evaluation.height] = value;
+                    self.evaluation.height = self.evaluation.height.wrapping_add(1);
                     value
                 }
-                Operation::Share => {
-                    self.shared_values.push((!is_poison).then_some(value));
-                    is_poison = false;
-                    value
-                }
-                Operation::Freeze if core::mem::take(&mut is_poison) => 0,
-                Operation::Freeze => value,
-
                 Operation::Number => code.sized().into(),
-                Operation::Wide => code.list(Reader::wide_number),
-                Operation::Ones => !u128::MAX.unbounded_shl(code.small() as u32),
-                Operation::Slot => slot!(code.small()).bits.into(),
-                Operation::Node => slot!(code.number()).node(search.root)?.0.into(),
+                Operation::Slot => self.slot(small!()).bits.into(),
                 Operation::Field => {
-                    let field = first_field.wrapping_add(code.small() as u16);
-                    field_bits(&self.operands[operand_index(field)]).into()
-                }
-                Operation::Shared => {
-                    or_poison!(*self.shared_values.get(code.small() as usize)?)
-                }
-                Operation::Fact => {
-                    let slot = *slot!(code.small());
-                    self.fact(search, slot, Fact::NAMED.get(usize::from(code.byte()))?.0)
+                    let field = (self.draft.start.piece_count).wrapping_add(small!() as u16);
+                    self.pieces[piece_index(field)].field().into()
                 }
 
-                Operation::Skip => skip_if!(true),
-                Operation::SkipIfFalse => skip_if!(value as u8 == 0),
-                Operation::SkipIfTrue => skip_if!(value as u8 != 0),
+                Operation::Skip => skip_if!(true, code.number()),
+                Operation::SkipIfFalse => skip_if!(value as u8 == 0, code.number()),
+                Operation::SkipIfTrue => skip_if!(value as u8 != 0, code.number()),
 
-                Operation::Equal => binary!(==),
-                Operation::Unequal => binary!(!=),
-                Operation::Below => binary!(<),
-                Operation::NotBelow => binary!(>=),
-                Operation::Above => binary!(>),
-                Operation::NotAbove => binary!(<=),
-                Operation::And => binary!(&),
-                Operation::Or => binary!(|),
-                Operation::Xor => binary!(^),
+                Operation::Equal => compare!(==),
+                Operation::Unequal => compare!(!=),
+                Operation::Below => compare!(<),
+                Operation::NotBelow => compare!(>=),
+                Operation::Above => compare!(>),
+                Operation::NotAbove => compare!(<=),
+                Operation::And => binary!(BitAnd::bitand),
+                Operation::Or => binary!(BitOr::bitor),
+                Operation::Xor => binary!(BitXor::bitxor),
+                Operation::Add => binary!(u128::wrapping_add),
+                Operation::Subtract => binary!(u128::wrapping_sub),
 
-                kind @ (Operation::Apply | Operation::Convert) => {
-                    let converts = kind == Operation::Convert;
-                    let extra = converts.then(|| (code.number(), code.number()));
-                    let (op, ty) = (Op(code.number() as u16), code.number());
-                    let (flags, operand_ty) = extra.unwrap_or((0, ty));
-                    let types = [Type::from_table(ty), Type::from_table(operand_ty)];
-                    or_poison!(apply(
-                        op,
-                        Flags(flags as u16),
-                        types,
-                        &mut self.stack,
-                        value
-                    ))
-                }
-                Operation::Rust => {
-                    let hook = search.table.hooks.get(code.number() as usize)?;
-                    let first = self.stack.len().checked_sub(code.byte().into())?;
-                    let arguments: Vec<_> = self.stack.drain(first..).map(|it| it as u64).collect();
-                    or_poison!((!is_poison).then(|| hook(search.graph, &arguments).into()))
+                Operation::Poison => return None,
+                Operation::Share
+                | Operation::Shared
+                | Operation::Freeze
+                | Operation::Wide
+                | Operation::Ones
+                | Operation::Node
+                | Operation::Fact
+                | Operation::Apply
+                | Operation::Convert
+                | Operation::Rust => {
+                    (value, position) = self.rare_operation(search, position, value)?;
+                    continue;
                 }
             };
             position = code.position();
         }
     }
 
+    /// Gives the new accumulator and the next position. These are apart so that the others keep
+    /// their values in registers.
     #[inline(never)]
+    fn rare_operation<G: Graph>(
+        &mut self,
+        search: &Search<G>,
+        position: u32,
+        value: u128,
+    ) -> Option<(u128, u32)> {
+        let mut code = Cursor::at(search.program.expressions, position)?;
+        let Evaluation {
+            is_poison,
+            shared_count,
+            ..
+        } = self.evaluation;
+        let value = match Operation::from_byte(code.head()) {
+            Operation::Share => {
+                self.shared_values.truncate(shared_count as usize);
+                self.shared_values.push((!is_poison).then_some(value));
+                (self.evaluation.shared_count, self.evaluation.is_poison) =
+                    (shared_count + 1, false);
+                Some(value)
+            }
+            Operation::Shared => *self.shared_values.get(code.small() as usize)?,
+            Operation::Freeze => {
+                self.evaluation.is_poison = false;
+                Some(if is_poison { 0 } else { value })
+            }
+            Operation::Wide => Some(u128::from(code.number()) | u128::from(code.number()) << 64),
+            Operation::Ones => Some(!u128::MAX.unbounded_shl(code.small() as u32)),
+            Operation::Node => {
+                self.questions.note_other();
+                Some(self.slot(code.number()).node(search.root)?.0.into())
+            }
+            Operation::Fact => {
+                let (fact, _) = Fact::NAMED.get(usize::from(code.byte()))?;
+                Some(self.fact(search, *self.slot(code.small()), *fact))
+            }
+            kind @ (Operation::Apply | Operation::Convert) => {
+                let extra = (kind == Operation::Convert).then(|| (code.number(), code.number()));
+                let (op, ty) = (Op(code.number() as u16), Type::from_table(code.number()));
+                let (flags, operand_ty) = extra.map_or((Flags::NONE, ty), |(flags, ty)| {
+                    (Flags(flags as u16), Type::from_table(ty))
+                });
+                let mut operands = [0; 3];
+                let (last, popped) = operands.get_mut(..op.arity()?)?.split_last_mut()?;
+                *last = value;
+                popped.iter_mut().rev().for_each(|it| *it = self.pop());
+                operands[0] &= operand_ty.mask();
+                eval::scalar_with_flags(op, flags, ty, operand_ty, operands).ok()
+            }
+            Operation::Rust => {
+                let (hook, count) = (search.table.hooks.get(code.number() as usize)?, code.byte());
+                self.questions.note_other();
+                let mut arguments = alloc::vec![0; count.into()];
+                (arguments.iter_mut().rev()).for_each(|it| *it = self.pop() as u64);
+                (!is_poison).then(|| hook(search.graph, &arguments).into())
+            }
+            _ => return None,
+        };
+        self.evaluation.is_poison |= value.is_none();
+        Some((value.unwrap_or(0), code.position()))
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> u128 {
+        self.evaluation.height = self.evaluation.height.wrapping_sub(1);
+        self.stack[self.evaluation.height]
+    }
+
     fn fact<G: Graph>(&mut self, search: &Search<G>, slot: Slot, fact: Fact) -> u128 {
         let (node, is_constant) = (slot.node(search.root), slot.op == Op::CONSTANT);
-        let known = |otherwise| {
+        let mut known = |otherwise| {
+            let node = node.inspect(|node| self.questions.note(Question::Fact(fact), *node));
             let answer = node.and_then(|node| search.graph.fact(fact, node));
             u128::from(answer.unwrap_or(otherwise))
         };
         match fact {
             Fact::UseCount => node
-                .map_or(1, |node| search.graph.use_count(self.ask(node)))
+                .map_or(1, |node| {
+                    search.graph.use_count(self.ask(Question::UseCount, node))
+                })
                 .into(),
             Fact::Alignment => Access::from_payload(slot.bits).align().min(1 << 30).into(),
             Fact::KnownZeros if is_constant => !u128::from(slot.bits) & slot.ty.mask(),
@@ -152,43 +215,4 @@ impl Matcher {
             Fact::IsUniform => known(0),
         }
     }
-}
-
-/// A register reads as 0, and an address as a number that no 32-bit constant equals.
-#[inline(always)]
-fn field_bits(operand: &Operand) -> u64 {
-    match *operand {
-        Operand::Immediate(bits) => bits,
-        Operand::Virtual(_) => 0,
-        _ => address_bits(operand),
-    }
-}
-
-#[cold]
-fn address_bits(operand: &Operand) -> u64 {
-    match operand {
-        Operand::Global(id) => 1 << 32 | u64::from(id.0),
-        Operand::Slot(id) => 2 << 32 | u64::from(id.0),
-        _ => 0,
-    }
-}
-
-#[inline(never)]
-fn apply(
-    op: Op,
-    flags: Flags,
-    [ty, operand_ty]: [Type; 2],
-    stack: &mut Vec<u128>,
-    last: u128,
-) -> Option<u128> {
-    let [first, second, third] = match op.arity()? {
-        1 => [last, 0, 0],
-        2 => [stack.pop()?, last, 0],
-        _ => {
-            let second = stack.pop()?;
-            [stack.pop()?, second, last]
-        }
-    };
-    let values = [first & operand_ty.mask(), second, third];
-    eval::scalar_with_flags(op, flags, ty, operand_ty, values).ok()
 }

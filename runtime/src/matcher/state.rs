@@ -6,13 +6,14 @@
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
 
-use super::Pending;
-use crate::description::{InstructionId, RegisterId};
+use super::expression::Evaluation;
+use super::questions::Questions;
+use super::{Match, Piece};
+use crate::description::InstructionId;
 use crate::graph::Graph;
-use crate::ir::{Access, BlockId, GlobalId, NodeId, Op, SlotId, Type};
-use crate::machine::Operand;
+use crate::ir::{Access, NodeId, Op, Type};
 use crate::table::Site;
-use crate::table::code::MAX_OPERANDS;
+use crate::table::code::MAX_PIECES;
 
 /// A value that a rule has in hand: a node, or something that its right side made.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,68 +52,26 @@ impl Slot {
         }
     }
 
-    /// The inverse of [`Slot::value`] and [`Slot::immediate`], for an output of a form.
-    pub fn holding(graph: &impl Graph, root: NodeId, output: Operand) -> Option<Slot> {
-        let (op, bits) = match (output, Pending::unpack(&output)) {
-            (_, Some(Pending::Node(node))) if node < root => return Some(Slot::of(graph, node)),
-            (Operand::Virtual(_), _) => return None,
-            (Operand::Physical(id), _) => (Slot::PHYSICAL, id.0.into()),
-            (Operand::Immediate(bits), _) => (Op::CONSTANT, bits),
-            (Operand::Block(id), _) => (Op::BB, id.0.into()),
-            (Operand::Global(id), _) => (Op::GLOBAL_ADDRESS, id.0.into()),
-            (Operand::Slot(id), _) => (Op::FRAME_ADDRESS, id.0.into()),
-        };
-        Some(Slot::made(op, Type::VOID, bits))
-    }
-
     /// The address space of a node that accesses memory.
     #[inline(always)]
     pub fn space(&self) -> u8 {
         Access::from_payload(self.bits).space.code()
     }
 
+    /// Its operation, type, payload or address space.
+    pub fn key(&self, kind: u8) -> u64 {
+        match kind {
+            0 => self.op.0.into(),
+            1 => self.ty.code().into(),
+            2 => self.bits,
+            _ => self.space().into(),
+        }
+    }
+
     /// A node past the root is left over from another search, and may be gone.
     #[inline(always)]
     pub fn node(&self, root: NodeId) -> Option<NodeId> {
         (self.node <= root).then_some(self.node)
-    }
-
-    /// Writes the slot as the register operand at `position`, which the root and a computed
-    /// constant cannot be. An output of a form, which has no type, stays what it was.
-    #[inline(always)]
-    pub fn value(&self, root: NodeId, position: u16, operand: &mut Operand) -> bool {
-        if self.node < root {
-            *operand = Pending::Node(self.node).pack();
-        } else if self.op == Slot::TEMPORARY {
-            *operand = Pending::Temporary(position.wrapping_sub(self.bits as u16)).pack();
-        } else {
-            return self.ty == Type::VOID && self.any_immediate(operand);
-        }
-        true
-    }
-
-    /// Writes the slot as an operand that needs no virtual register.
-    #[inline(always)]
-    pub fn immediate(&self, operand: &mut Operand) -> bool {
-        if self.op != Op::CONSTANT {
-            return self.any_immediate(operand);
-        }
-        *operand = Operand::Immediate(self.bits);
-        true
-    }
-
-    #[cold]
-    fn any_immediate(&self, operand: &mut Operand) -> bool {
-        let id = self.bits as u32;
-        *operand = match self.op {
-            Op::CONSTANT => Operand::Immediate(self.bits),
-            Op::BB => Operand::Block(BlockId(id)),
-            Op::GLOBAL_ADDRESS => Operand::Global(GlobalId(id)),
-            Op::FRAME_ADDRESS => Operand::Slot(SlotId(id)),
-            Slot::PHYSICAL => Operand::Physical(RegisterId(id)),
-            _ => return false,
-        };
-        true
     }
 
     /// Equal constants are one value, even where the graph has several nodes for them.
@@ -126,18 +85,15 @@ impl Slot {
     }
 }
 
-/// An instruction whose registers are [`Pending`].
+/// An instruction that has begun.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Draft {
+    /// The frame in which it began, and so where its operands start.
+    pub start: Frame,
     pub instruction: InstructionId,
-    pub site: Site,
     pub overridden: u64,
-    pub first_operand: u16,
-    /// Set when it ends, which a `Finish` leaves to the reader.
-    pub end_operand: u16,
     pub result_count: u8,
-    /// What the end of the instruction goes back to.
-    pub first_slot: u8,
+    /// How many choices stay open when it ends.
     pub choice_count: u8,
 }
 
@@ -146,20 +102,27 @@ pub(crate) struct Draft {
 pub(crate) struct Frame {
     /// Within a form, where its caller goes on. Otherwise 0.
     pub caller: u32,
-    pub operand_count: u16,
-    pub draft_count: u8,
+    pub piece_count: u16,
+    /// How many instructions have ended.
+    pub instruction_count: u8,
+    pub swap_count: u8,
     /// The slot that the code calls 0.
     pub base: u8,
     /// The first free slot.
     pub top: u8,
-    /// Within a form, what `top` becomes when it returns.
-    pub limit: u8,
     /// Within a form, whether the rule uses its value again.
     pub is_shared: bool,
     /// Whether the rule has folded the ordered node before its root.
     pub folds_effect: bool,
     /// At least the number of the last instruction's forms that are not plain.
     pub special_forms: u32,
+}
+
+impl Frame {
+    #[inline(always)]
+    pub fn operand_count(&self) -> u16 {
+        self.piece_count.wrapping_sub(self.instruction_count.into())
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -176,19 +139,16 @@ pub(crate) struct Choice {
 pub(crate) enum Retry {
     #[default]
     AsItWas,
-    /// The top two slots change places.
-    Swapped,
+    /// This slot and the next change places.
+    Swapped(u8),
     /// A constant that a form gave as an immediate is given in a register.
-    InRegister { operand: u16, node: NodeId },
+    InRegister { piece: u16, node: NodeId },
 }
 
-/// There is room for a form's outputs after the last.
-pub(super) type Operands = [Operand; MAX_OPERANDS + 256];
-
-/// Where a count of operands ends, in [`Matcher::operands`].
+/// Where a count of pieces ends, in [`Matcher::pieces`].
 #[inline(always)]
-pub(super) fn operand_index(count: u16) -> usize {
-    usize::from(count) % MAX_OPERANDS
+pub(super) fn piece_index(count: u16) -> usize {
+    usize::from(count) % MAX_PIECES
 }
 
 /// As many items as a byte can number.
@@ -211,10 +171,17 @@ impl<T> IndexMut<u8> for ByByte<T> {
     }
 }
 
-/// Memory that is reused from root to root. After a match it holds the rule's slots and drafts.
+/// Memory that is reused from root to root. After a match it holds the rule's slots and pieces.
 #[derive(Debug)]
+#[repr(C)]
 pub(crate) struct Matcher {
+    pub slots: ByByte<Slot>,
     pub frame: Frame,
+    pub found: Option<Match>,
+    /// The instruction that began last.
+    pub draft: Draft,
+    /// Where the first began.
+    pub first_site: Site,
     pub choice_count: u8,
     /// How many more times this search may go back to a choice.
     pub patience: u32,
@@ -222,27 +189,35 @@ pub(crate) struct Matcher {
     pub depth: u32,
     /// The nodes whose use counts or flags they have read.
     pub asked: Vec<NodeId>,
-    pub slots: ByByte<Slot>,
+    pub questions: Questions,
     pub choices: ByByte<Choice>,
-    pub drafts: ByByte<Draft>,
-    pub operands: Operands,
-    pub stack: Vec<u128>,
+    /// The slots that have changed places with the next.
+    pub swaps: ByByte<u8>,
+    /// There is room for a form's outputs after the last.
+    pub pieces: [Piece; MAX_PIECES + 256],
+    pub evaluation: Evaluation,
+    pub stack: ByByte<u128>,
     pub shared_values: Vec<Option<u128>>,
 }
 
 impl Default for Matcher {
     fn default() -> Matcher {
         Matcher {
+            slots: ByByte([Slot::default(); _]),
             frame: Frame::default(),
+            draft: Draft::default(),
+            first_site: Site(0),
             choice_count: 0,
+            found: None,
             patience: 0,
             depth: 0,
             asked: Vec::new(),
-            slots: ByByte([Slot::default(); _]),
+            questions: Questions::default(),
             choices: ByByte([Choice::default(); _]),
-            drafts: ByByte([Draft::default(); _]),
-            operands: [Operand::Immediate(0); _],
-            stack: Vec::new(),
+            swaps: ByByte([0; _]),
+            pieces: [Piece::ZERO; _],
+            evaluation: Evaluation::default(),
+            stack: ByByte([0; _]),
             shared_values: Vec::new(),
         }
     }

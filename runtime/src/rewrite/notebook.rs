@@ -7,14 +7,13 @@ use rustc_hash::FxBuildHasher;
 
 use super::choose::Found;
 use super::recipe::{self, Draft, Uses};
-use crate::description::ProcessorId;
 use crate::ir::{NodeId, Operands};
-use crate::select::Selector;
+use crate::select::{Selector, SelectorId};
 use crate::table::Reader;
 
 #[derive(Debug, Default)]
 pub(crate) struct Notebook {
-    owner: Option<Owner>,
+    owner: Option<SelectorId>,
     /// Whether some `Pat` takes a node with some operation and types, whatever its operands are.
     pub(super) is_always_selectable: HashMap<u64, bool, FxBuildHasher>,
     recipes: HashMap<u64, Recipe, FxBuildHasher>,
@@ -23,14 +22,6 @@ pub(crate) struct Notebook {
     pub(super) steps: Vec<Step>,
     pub(super) far_references: Vec<NodeId>,
     pub(super) results: Vec<u32>,
-}
-
-/// Tells tables apart: even one that has taken another's place in memory has its own checksum.
-#[derive(Debug, PartialEq)]
-struct Owner {
-    place: (usize, usize),
-    header: Option<[u8; 16]>,
-    processor: ProcessorId,
 }
 
 /// A range of a list of parts.
@@ -75,12 +66,7 @@ pub(super) struct Step {
 impl Notebook {
     /// Forgets everything unless it was about this selector.
     pub(super) fn open_for(&mut self, selector: &Selector) {
-        let bytes = selector.table().as_bytes();
-        let owner = Some(Owner {
-            place: (bytes.as_ptr().addr(), bytes.len()),
-            header: bytes.first_chunk().copied(),
-            processor: selector.processor(),
-        });
+        let owner = Some(selector.id());
         if self.owner != owner {
             *self = Notebook {
                 owner,

@@ -8,7 +8,7 @@ use super::tiling::live_phis;
 use super::{Selector, is_structural, refill};
 use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, Effects, NodeId, Op};
-use crate::matcher::{Matcher, Pending};
+use crate::matcher::{Matcher, Piece};
 use crate::table::{Costs, Phase};
 
 /// Only so many of a node's matches are weighed, the best ranks first.
@@ -91,18 +91,17 @@ impl Candidates {
     }
 
     fn add_match(&mut self, root: NodeId, first: usize, matcher: &Matcher, skipped: u16) {
-        let costs = (matcher.drafts().iter()).map(|draft| self.costs.of(draft.instruction));
+        let costs = matcher.pieces().iter().map(|piece| match piece {
+            Piece::Instruction { id, .. } => self.costs.of(*id),
+            _ => 0,
+        });
         let candidate = Candidate {
             skipped,
             folds_effect: matcher.frame.folds_effect,
             cost: costs.sum(),
             needs: 0..0,
         };
-        let needs = matcher.operands().iter();
-        let needs = needs.filter_map(|operand| match Pending::unpack(operand)? {
-            Pending::Node(node) => Some(node),
-            _ => None,
-        });
+        let needs = matcher.pieces().iter().filter_map(Piece::input);
         self.add(root, first, candidate, needs);
     }
 

@@ -2,11 +2,14 @@
 //!
 //! One sweep from the last node to the first tiles each node that is ordered or that a later tile
 //! needs. It takes the first match, or the one that was planned for the optimal cover. A sweep
-//! forward then numbers the registers. Nothing recurses, hashes or allocates per node.
+//! forward then emits the tiles. Nothing recurses, and a tile like an earlier one needs no search.
 
 mod candidates;
 mod chain;
 mod cheapest;
+mod emit;
+mod memo;
+mod shapes;
 mod tiling;
 
 use alloc::boxed::Box;
@@ -17,12 +20,15 @@ use crate::description::{ProcessorId, RuleId};
 use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, Effects, NodeId, Op, Type};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode};
-use crate::matcher::{Matcher, Search};
+use crate::matcher::{Match, Matcher, Search};
 use crate::rewrite::{Notebook, Rewrite};
 use crate::table::{Conditions, Costs, Phase, Table, TableError};
 use chain::Chain;
 use cheapest::Planner;
 use tiling::Tiling;
+
+/// Lists start with room for a function of this size.
+const USUAL_NODES: usize = 4096;
 
 /// How to choose among the rules that match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,13 +50,22 @@ pub struct Selector<'t> {
     cover: Cover,
 }
 
+/// Tells selectors apart. Even a table that takes another's place in memory has its own checksum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SelectorId {
+    place: (usize, usize),
+    header: Option<[u8; 16]>,
+    processor: ProcessorId,
+}
+
 const _: () = {
     const fn crosses_threads<T: Send + Sync>() {}
     crosses_threads::<Selector>();
     crosses_threads::<Scratch>();
 };
 
-/// Working memory, which one thread can reuse from function to function.
+/// Working memory, which one thread can reuse from function to function. It remembers how one
+/// selector matched, which makes later functions faster and never changes a result.
 #[derive(Debug, Default)]
 pub struct Scratch {
     pub(crate) matcher: Box<Matcher>,
@@ -161,7 +176,7 @@ impl<'t> Selector<'t> {
         self.table.program(Phase::Select).rule(instruction.site?)
     }
 
-    /// The roots of the last selection in `scratch`, each at least once, with their rules. It may
+    /// The roots of the last selection in `scratch`, with their rules. It may
     /// have failed.
     #[doc(hidden)]
     pub fn tiles(&self, scratch: &Scratch) -> impl Iterator<Item = (NodeId, RuleId)> {
@@ -173,6 +188,15 @@ impl<'t> Selector<'t> {
     /// The rule of a rewrite, unless the table was stripped.
     pub fn rule_of_rewrite(&self, rewrite: &Rewrite) -> Option<RuleId> {
         self.table.program(rewrite.phase).rule(rewrite.site)
+    }
+
+    pub(crate) fn id(&self) -> SelectorId {
+        let bytes = self.table.as_bytes();
+        SelectorId {
+            place: (bytes.as_ptr().addr(), bytes.len()),
+            header: bytes.first_chunk().copied(),
+            processor: self.processor,
+        }
     }
 
     #[inline(always)]
@@ -211,7 +235,7 @@ impl<'t> Selector<'t> {
     }
 
     /// At each root, passes over so many matches and takes the next.
-    #[inline(always)]
+    #[inline(never)]
     fn tile(
         &self,
         graph: &impl Graph,
@@ -219,7 +243,7 @@ impl<'t> Selector<'t> {
         tiling: &mut Tiling,
         skipped: impl Fn(NodeId) -> u16,
     ) -> Result<MachineFunction, Unselectable> {
-        tiling.reset(graph);
+        tiling.reset(graph, self.id());
         let chain = Chain::new(graph);
         let can_sink = |node, root| chain.can_sink(node, root);
         let mut search = self.search(Phase::Select, graph, &can_sink);
@@ -227,6 +251,7 @@ impl<'t> Selector<'t> {
         for block in (0..blocks(graph).count()).rev().map(BlockId::new) {
             let nodes = graph.block(block).unwrap_or_default();
             chain.enter(nodes.start);
+            tiling.enter_block();
             let mut effect_is_folded = false;
             for root in nodes.rev().map(NodeId) {
                 let must_happen = graph.effects(root) == Effects::Ordered
@@ -234,22 +259,22 @@ impl<'t> Selector<'t> {
                 if !must_happen && !tiling.is_needed(root) {
                     continue;
                 }
+                let skipped = skipped(root);
+                if skipped == 0 && tiling.add_remembered(graph, root) {
+                    continue;
+                }
                 search.root = root;
-                let first = matcher.find(&search);
-                let found = (0..skipped(root)).fold(first, |_, _| matcher.find_next(&search));
-                if let Some(found) = found {
+                if tile_anew(&search, skipped, matcher, tiling) {
                     effect_is_folded |= matcher.frame.folds_effect;
-                    tiling.add_match(root, matcher, found);
                 } else {
                     // Its operands are needed either way, so that one run finds every failure.
                     tiling.pass_through(graph, root);
                     failures.extend((!is_structural(graph.op(root))).then_some(root));
                 }
             }
-            tiling.end_block();
         }
         if failures.is_empty() {
-            return Ok(tiling.number_registers());
+            return Ok(tiling.emit(graph));
         }
         failures.reverse();
         let kinds = failures.iter().map(|it| (graph.op(*it), graph.ty(*it)));
@@ -258,6 +283,23 @@ impl<'t> Selector<'t> {
             nodes: failures,
         })
     }
+}
+
+/// Runs the interpreter, and says whether it found a tile.
+#[inline(never)]
+fn tile_anew<G: Graph>(
+    search: &Search<G>,
+    skipped: u16,
+    matcher: &mut Matcher,
+    tiling: &mut Tiling,
+) -> bool {
+    let first = matcher.find(search);
+    let found = (0..skipped).fold(first, |_, _| matcher.find_next(search));
+    let Some(Match::Pat(site, first_result)) = found else {
+        return false;
+    };
+    tiling.add_match(search.graph, search.root, matcher, (site, first_result));
+    true
 }
 
 /// Gives a reused list so many copies of a value, and nothing else.

@@ -3,7 +3,7 @@
 use core::cmp::Ordering;
 
 use super::Cursor;
-use super::reader::{Reader, fixed};
+use super::reader::fixed;
 
 /// A few cases, which are scanned: their number in a byte, then a key and a distance of 16 bits each.
 #[derive(Clone, Copy, Debug)]
@@ -11,9 +11,9 @@ pub struct FewCases<'a>(&'a [[u8; 4]]);
 
 impl<'a> FewCases<'a> {
     #[inline(always)]
-    pub fn read(step: &mut Cursor<'a>) -> FewCases<'a> {
-        let length = 4 * usize::from(step.byte());
-        FewCases(step.last_bytes(length).as_chunks().0)
+    pub fn read(code: &'a [u8], step: &mut Cursor) -> Option<FewCases<'a>> {
+        let length = 4 * u32::from(step.byte());
+        Some(FewCases(step.take(code, length)?.as_chunks().0))
     }
 
     #[inline(always)]
@@ -41,16 +41,16 @@ pub struct SortedCases<'a> {
 
 impl<'a> SortedCases<'a> {
     #[inline(always)]
-    pub fn read(code: &mut Reader<'a>) -> SortedCases<'a> {
-        let (count, widths) = (u64::from(code.number() as u32), code.byte());
+    pub fn read(code: &'a [u8], step: &mut Cursor) -> Option<SortedCases<'a>> {
+        let (count, widths) = (step.number() as u32, step.byte());
         let (key_width, distance_width) = ((widths & 0xf).max(1), widths >> 4);
-        SortedCases {
+        Some(SortedCases {
             count: count as usize,
-            keys: code.take(count * u64::from(key_width)).unwrap_or_default(),
-            distances: (code.take(count * u64::from(distance_width))).unwrap_or_default(),
+            keys: step.take(code, count.checked_mul(key_width.into())?)?,
+            distances: step.take(code, count.checked_mul(distance_width.into())?)?,
             key_width: key_width.into(),
             distance_width: distance_width.into(),
-        }
+        })
     }
 
     #[inline(never)]

@@ -1,50 +1,71 @@
 //! Reads one step, or one operation of an expression.
 
-use super::code::{ESCAPE, FIRST_PACKED, MAX_CODE, PADDING};
-use super::reader::{Reader, long_number};
+use super::code::{ESCAPE, MAX_CODE, PADDING};
 
-/// The most bytes of a step, if each number counts as one and a list as none.
+/// The bytes from a head on. They hold all that follows it, but for the cases of a switch and the
+/// captures of a recipe, so one check of the bounds serves for all its operands.
+pub type Window = [u8; WINDOW];
+
 const WINDOW: usize = PADDING + 1;
 
-/// A place within a step. One check of the bounds serves for all its operands.
-///
-/// A long number moves the window along, so that `used` is a constant wherever this is inlined.
+/// The window at `start`, unless that is padding or lies outside the code.
+#[inline(always)]
+pub fn window(code: &[u8], start: u32) -> Option<&Window> {
+    (code.get(start as usize..start as usize + WINDOW))?.first_chunk()
+}
+
+/// A place within a window.
 #[derive(Clone, Copy, Debug)]
 pub struct Cursor<'a> {
-    code: &'a [u8],
-    head: u8,
+    window: &'a Window,
     start: u32,
-    window: &'a [u8; WINDOW],
     /// How many bytes of the window have been read.
-    used: usize,
+    used: u32,
+    /// The head's low bits, or what follows an escape.
+    packed: u32,
+    has_escape: bool,
 }
 
 impl<'a> Cursor<'a> {
-    /// Just after the head at `start`, unless that is padding or lies outside the code.
+    /// Just after the head at `start` and any escape.
     #[inline(always)]
     pub fn at(code: &'a [u8], start: u32) -> Option<Cursor<'a>> {
-        let Some(window) = code.get(start as usize..start as usize + WINDOW) else {
-            core::hint::cold_path();
-            return None;
-        };
-        Some(Cursor {
-            code,
-            head: window[0],
+        let window = window(code, start)?;
+        Some(Cursor::new(window, start, window[0] & ESCAPE == ESCAPE))
+    }
+
+    #[inline(always)]
+    pub(crate) fn new(window: &'a Window, start: u32, has_escape: bool) -> Cursor<'a> {
+        let mut cursor = Cursor {
+            window,
             start,
-            window: window.first_chunk()?,
             used: 1,
-        })
+            packed: (window[0] & ESCAPE).into(),
+            has_escape,
+        };
+        if has_escape {
+            core::hint::cold_path();
+            cursor.packed = cursor.number() as u32;
+        }
+        cursor
+    }
+
+    /// Just after the head at `start`, if that is the same as this one and has no escape.
+    #[inline(always)]
+    pub(crate) fn alike_at(&self, code: &'a [u8], start: u32) -> Option<Cursor<'a>> {
+        let window = window(code, start).filter(|it| it[0] == self.head() && !self.has_escape)?;
+        Some(Cursor::new(window, start, false))
     }
 
     #[inline(always)]
     pub fn head(&self) -> u8 {
-        self.head
+        self.window[0]
     }
 
     /// Where the next byte is.
     #[inline(always)]
     pub fn position(&self) -> u32 {
-        self.start.wrapping_add(self.used as u32)
+        self.start.wrapping_add(self.used)
     }
 
     /// The position so many bytes on. It never lies behind.
@@ -53,88 +74,62 @@ impl<'a> Cursor<'a> {
         self.position().wrapping_add(distance as u32 % MAX_CODE)
     }
 
-    /// How far from the end of the code the next byte is.
-    #[inline(always)]
-    pub fn remaining(&self) -> u32 {
-        (self.code.len() as u32).wrapping_sub(self.position())
-    }
-
-    #[inline(always)]
-    fn peek(&self) -> u8 {
-        self.window[self.used % WINDOW]
-    }
-
     #[inline(always)]
     pub fn byte(&mut self) -> u8 {
-        let byte = self.peek();
-        self.used += 1;
+        let byte = self.window[self.used as usize % WINDOW];
+        self.used = self.used.wrapping_add(1);
         byte
     }
 
-    /// Eight bytes, little-endian, within the first half of a step.
+    /// Eight bytes, little-endian, that start within the first eight.
     #[inline(always)]
     pub fn word(&mut self) -> u64 {
-        let word = self.peek_word();
-        self.used += 8;
-        word
-    }
-
-    #[inline(always)]
-    fn peek_word(&self) -> u64 {
-        let bytes = self.window[self.used % 8..].first_chunk();
+        let bytes = self.window[self.used as usize % 8..].first_chunk();
+        self.used = self.used.wrapping_add(8);
         bytes.map_or(0, |bytes| u64::from_le_bytes(*bytes))
-    }
-
-    /// Leaves out so many bytes.
-    #[inline(always)]
-    fn shift(&mut self, length: u64) {
-        self.start = self.start.wrapping_add(length as u32 % MAX_CODE);
-        self.window = Cursor::at(self.code, self.start).map_or(&[0; WINDOW], |it| it.window);
     }
 
     /// LEB128.
     #[inline(always)]
     pub fn number(&mut self) -> u64 {
-        let low = self.byte();
-        if low < 0x80 {
-            return low.into();
+        let mut byte = self.byte();
+        let (mut number, mut shift) = (u64::from(byte), 0);
+        while byte >= 0x80 && shift < 63 {
+            (byte, shift) = (self.byte(), shift + 7);
+            // The 1 that is taken off is the last byte's mark.
+            number = number.wrapping_add(u64::from(byte).wrapping_sub(1) << shift);
         }
-        let (rest, length) = match self.peek() {
-            high @ ..0x80 => (high.into(), 1),
-            _ => long_number(
-                self.code
-                    .get(self.position() as usize..)
-                    .unwrap_or_default(),
-            ),
-        };
-        self.shift(length);
-        u64::from(low & 0x7f) | rest << 7
-    }
-
-    /// The first operand: the head's low bits, unless they are the escape.
-    #[inline(always)]
-    pub fn small(&mut self) -> u64 {
-        debug_assert!(self.head >= FIRST_PACKED);
-        if self.head & ESCAPE != ESCAPE {
-            return (self.head & ESCAPE).into();
-        }
-        core::hint::cold_path();
-        let number = self.number();
-        self.used -= 1;
-        self.shift(1);
         number
     }
 
-    /// The first operand: the head's low bits above the next byte, unless they are the escape.
+    /// One byte, or LEB128 if the head has the escape.
+    #[inline(always)]
+    pub fn near(&mut self) -> u64 {
+        match self.has_escape {
+            true => self.number(),
+            false => self.byte().into(),
+        }
+    }
+
+    /// Two bytes, little-endian, or LEB128 if the head has the escape.
+    #[inline(always)]
+    pub fn far(&mut self) -> u64 {
+        match self.has_escape {
+            true => self.number(),
+            false => u16::from_le_bytes([self.byte(), self.byte()]).into(),
+        }
+    }
+
+    /// The first operand: the head's low bits.
+    #[inline(always)]
+    pub fn small(&self) -> u64 {
+        self.packed.into()
+    }
+
+    /// The first operand: the head's low bits above the next byte.
     #[inline(always)]
     pub fn short(&mut self) -> u64 {
-        match self.head & ESCAPE {
-            ESCAPE => {
-                core::hint::cold_path();
-                self.number()
-            }
-            high => u64::from(high) << 8 | u64::from(self.byte()),
-        }
+        self.small() << 8 | u64::from(self.byte())
     }
 
     /// A little-endian number of as many bytes as the head's low bits say.
@@ -148,25 +143,16 @@ impl<'a> Cursor<'a> {
             }
             masks
         };
-        let (word, size) = (self.peek_word(), usize::from(self.head & ESCAPE));
-        self.used += size;
-        word & MASKS[size]
+        let (word, size) = (self.clone().word(), self.packed % 8);
+        self.used = self.used.wrapping_add(size);
+        word & MASKS[size as usize]
     }
 
-    /// So many bytes, which end the step. There are none if the code ends first.
+    /// The next bytes of `code`, which may reach past the window.
     #[inline(always)]
-    pub fn last_bytes(&mut self, length: usize) -> &'a [u8] {
+    pub fn take<'c>(&mut self, code: &'c [u8], length: u32) -> Option<&'c [u8]> {
         let start = self.position() as usize;
-        self.used += length;
-        self.code.get(start..start + length).unwrap_or_default()
-    }
-
-    /// Reads the list that ends the step, which may be of any length.
-    #[inline(always)]
-    pub fn list<T>(&mut self, read: impl FnOnce(&mut Reader<'a>) -> T) -> T {
-        let mut reader = Reader::new(self.code, self.position() as usize);
-        let value = read(&mut reader);
-        (self.start, self.used) = (self.code.len() as u32 - reader.remaining(), 0);
-        value
+        self.used = self.used.wrapping_add(length);
+        code.get(start..start + length as usize)
     }
 }

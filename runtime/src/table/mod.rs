@@ -24,6 +24,7 @@ pub(crate) use costs::Costs;
 pub use costs::USUAL_COST;
 #[doc(hidden)]
 pub use cursor::Cursor;
+pub(crate) use cursor::{Window, window};
 #[doc(hidden)]
 pub use program::{FormEntry, Program};
 pub use program::{Phase, Site};

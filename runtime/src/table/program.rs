@@ -22,7 +22,7 @@ impl Phase {
 }
 
 /// The place in a phase's code at which a rule has matched: just after the head of its first
-/// `Begin`, or else of its last step, counted from the end. It names the rule at no cost to the interpreter.
+/// `Begin` and any escape, or else of its last step, counted from the end. It names the rule at no cost to the interpreter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Site(pub u32);
 
@@ -30,56 +30,47 @@ pub struct Site(pub u32);
 ///
 /// Most operands are *plain*: they match only an alternative that gives the value as one output
 /// and 0 as the others. The entry says so without running any code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct FormEntry {
+#[derive(Clone, Copy, Debug)]
+pub struct FormEntry<'a>(&'a [u8; FormEntry::LENGTH]);
+
+impl FormEntry<'_> {
+    pub const LENGTH: usize = 16;
+    /// No value of a form with more outputs is plain.
+    pub const MOST_PLAIN_OUTPUTS: usize = 6;
+
+    #[inline(always)]
+    fn field<const N: usize>(self, start: usize) -> [u8; N] {
+        core::array::from_fn(|index| self.0[start + index])
+    }
+
     /// The [bits](Op::screen_bit) of the operations that may not be plain.
-    pub special: u64,
+    #[inline(always)]
+    pub fn special(self) -> u64 {
+        u64::from_le_bytes(self.field(0))
+    }
+
     /// How far from the end its code starts.
-    pub start: u32,
+    #[inline(always)]
+    pub fn start(self) -> u32 {
+        u32::from_le_bytes(self.field(8))
+    }
+
     /// A constant of this type matches first as if it were plain but for giving an immediate, and
-    /// then only as plain.
-    pub constant_type: Type,
-    /// The slots that a call takes.
-    pub slot_count: u8,
-    pub output_count: u8,
-    /// The output that a plain value becomes.
-    pub value_index: u8,
-}
-
-impl FormEntry {
-    pub const LENGTH: usize = 17;
-
-    pub fn to_bytes(self) -> [u8; FormEntry::LENGTH] {
-        let mut bytes = [0; FormEntry::LENGTH];
-        bytes[..8].copy_from_slice(&self.special.to_le_bytes());
-        bytes[8..12].copy_from_slice(&self.start.to_le_bytes());
-        bytes[12..14].copy_from_slice(&self.constant_type.code().to_le_bytes());
-        bytes[14..].copy_from_slice(&[self.slot_count, self.output_count, self.value_index]);
-        bytes
+    /// then only as plain. If there is none, no value has it.
+    #[inline(always)]
+    pub fn constant_type(self) -> Type {
+        Type::from_valid_code(u16::from_le_bytes(self.field(12)))
     }
 
     #[inline(always)]
-    fn from_bytes(bytes: &[u8; FormEntry::LENGTH]) -> FormEntry {
-        let [
-            special @ ..,
-            a,
-            b,
-            c,
-            d,
-            low,
-            high,
-            slot_count,
-            output_count,
-            value_index,
-        ] = *bytes;
-        FormEntry {
-            special: u64::from_le_bytes(special),
-            start: u32::from_le_bytes([a, b, c, d]),
-            constant_type: Type::from_valid_code(u16::from_le_bytes([low, high])),
-            slot_count,
-            output_count,
-            value_index,
-        }
+    pub fn output_count(self) -> u8 {
+        self.0[14]
+    }
+
+    /// The output that a plain value becomes.
+    #[inline(always)]
+    pub fn value_index(self) -> u8 {
+        self.0[15]
     }
 }
 
@@ -114,14 +105,19 @@ impl<'a> Program<'a> {
     }
 
     #[inline(always)]
-    pub fn form(&self, form: usize) -> Option<FormEntry> {
-        self.forms.get(form).map(FormEntry::from_bytes)
+    pub fn form(&self, form: usize) -> Option<FormEntry<'a>> {
+        self.forms.get(form).map(FormEntry)
     }
 
     /// The position in the code that is so far from its end.
     #[inline(always)]
     pub fn position(&self, remaining: u32) -> u32 {
         (self.code.len() as u32).wrapping_sub(remaining)
+    }
+
+    #[inline(always)]
+    pub fn site(&self, position: u32) -> Site {
+        Site(self.position(position))
     }
 
     /// How far from the end the rules for a root operation start.

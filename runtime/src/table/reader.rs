@@ -96,7 +96,7 @@ impl<'a> Reader<'a> {
 /// The value, and how many bytes it takes.
 #[cold]
 #[inline(never)]
-pub(super) fn long_number(bytes: &[u8]) -> (u64, u64) {
+fn long_number(bytes: &[u8]) -> (u64, u64) {
     let mut value = 0;
     for (length, byte) in (1..=10).zip(bytes) {
         value |= u64::from(byte & 0x7f) << (7 * (length - 1));

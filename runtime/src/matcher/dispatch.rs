@@ -1,0 +1,66 @@
+//! Calls a function for each step. Each is [`Matcher::step`], compiled for one kind of head.
+//!
+//! In one loop with a `match`, the rare steps would take the registers that the common ones need.
+
+use super::{Match, Matcher, Search};
+use crate::graph::Graph;
+use crate::table::code::{ESCAPE, FIRST_PACKED};
+use crate::table::{Cursor, Window, window};
+
+/// A position outside any code.
+pub(super) const STOP: u32 = u32::MAX;
+
+/// Takes the step at a position, and gives the next position.
+type Handler<G> = fn(&mut Matcher, &Search<G>, &Window, u32) -> u32;
+
+impl Matcher {
+    #[inline(always)]
+    pub(super) fn run<G: Graph>(&mut self, search: &Search<G>, mut position: u32) -> Option<Match> {
+        let (code, handlers) = (search.program.code, const { &handlers::<G>() });
+        self.found = None;
+        while let Some(window) = window(code, position) {
+            position = handlers[usize::from(window[0])](self, search, window, position);
+        }
+        self.found
+    }
+
+    #[inline(always)]
+    pub(super) fn stop(&mut self, found: Match) -> u32 {
+        self.found = Some(found);
+        STOP
+    }
+}
+
+fn handle<G: Graph, const HEAD: u8>(
+    matcher: &mut Matcher,
+    search: &Search<G>,
+    window: &Window,
+    start: u32,
+) -> u32 {
+    let step = Cursor::new(window, start, HEAD & ESCAPE == ESCAPE);
+    match matcher.step::<G, HEAD>(search, step) {
+        Some(next) => next,
+        None => matcher.go_back(),
+    }
+}
+
+/// The first head that differs from this one only in the operand that it holds.
+const fn first_alike(head: u8) -> u8 {
+    match head < FIRST_PACKED || head & ESCAPE == ESCAPE {
+        true => head,
+        false => head & !ESCAPE,
+    }
+}
+
+const fn handlers<G: Graph>() -> [Handler<G>; 256] {
+    macro_rules! rows {
+        ($($row:literal)*) => {
+            [$(rows!($row; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)),*]
+        };
+        ($row:literal; $($column:literal)*) => {
+            [$(handle::<G, { first_alike(16 * $row + $column) }>),*]
+        };
+    }
+    let rows: [[Handler<G>; 16]; 16] = rows!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+    *rows.as_flattened().first_chunk().expect("16 rows of 16")
+}
