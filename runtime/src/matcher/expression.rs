@@ -77,6 +77,14 @@ impl Matcher {
                     value
                 }
                 Operation::Number => code.sized().into(),
+                Operation::Ones => !u128::MAX.unbounded_shl(small!() as u32),
+                Operation::Fact => {
+                    let (slot, (fact, _)) = (
+                        *self.slot(small!()),
+                        Fact::NAMED.get(usize::from(code.byte()))?,
+                    );
+                    self.fact(search, slot, *fact)
+                }
                 Operation::Slot => self.slot(small!()).bits.into(),
                 Operation::Field => {
                     let field = (self.draft.start.piece_count).wrapping_add(small!() as u16);
@@ -104,9 +112,7 @@ impl Matcher {
                 | Operation::Shared
                 | Operation::Freeze
                 | Operation::Wide
-                | Operation::Ones
                 | Operation::Node
-                | Operation::Fact
                 | Operation::Apply
                 | Operation::Convert
                 | Operation::Rust => {
@@ -147,14 +153,9 @@ impl Matcher {
                 Some(if is_poison { 0 } else { value })
             }
             Operation::Wide => Some(u128::from(code.number()) | u128::from(code.number()) << 64),
-            Operation::Ones => Some(!u128::MAX.unbounded_shl(code.small() as u32)),
             Operation::Node => {
                 self.questions.note_other();
                 Some(self.slot(code.number()).node(search.root)?.0.into())
-            }
-            Operation::Fact => {
-                let (fact, _) = Fact::NAMED.get(usize::from(code.byte()))?;
-                Some(self.fact(search, *self.slot(code.small()), *fact))
             }
             kind @ (Operation::Apply | Operation::Convert) => {
                 let extra = (kind == Operation::Convert).then(|| (code.number(), code.number()));
@@ -188,6 +189,7 @@ impl Matcher {
         self.stack[self.evaluation.height]
     }
 
+    #[inline(never)]
     fn fact<G: Graph>(&mut self, search: &Search<G>, slot: Slot, fact: Fact) -> u128 {
         let (node, is_constant) = (slot.node(search.root), slot.op == Op::CONSTANT);
         let mut known = |otherwise| {
