@@ -1,7 +1,7 @@
 //! What a pattern file tells the passes: which of them run, and what the target can hold.
 
 use dagsel_runtime::description::{Description, PassSetting};
-use dagsel_runtime::ir::{Space, Type};
+use dagsel_runtime::ir::{Space, Spaces, Type};
 
 use crate::Error;
 
@@ -67,10 +67,10 @@ pub struct Settings<'a> {
     /// The most registers that live values should take. One has a word for each of the fewest lanes.
     pub(crate) register_limit: usize,
     /// The spaces in which any word may be read that holds a byte of an object.
-    pub(crate) realigned_spaces: Vec<Space>,
+    pub(crate) realigned_spaces: Spaces,
     widest_accesses: Vec<(Space, u32)>,
     /// The spaces in which up to a word may lie at any address.
-    unaligned_spaces: Vec<Space>,
+    unaligned_spaces: Spaces,
 }
 
 impl<'a> Settings<'a> {
@@ -82,9 +82,9 @@ impl<'a> Settings<'a> {
             inline_limit: 1_000_000,
             speculation_limit: 16,
             register_limit: 0,
-            realigned_spaces: Vec::new(),
+            realigned_spaces: Spaces::NONE,
             widest_accesses: Vec::with_capacity(8),
-            unaligned_spaces: Vec::new(),
+            unaligned_spaces: Spaces::NONE,
         };
         for class in &description.classes {
             for ty in &class.types {
@@ -107,8 +107,9 @@ impl<'a> Settings<'a> {
         self.enabled[pass as usize] = true;
         let takes = |what| format!("the pass `{name}` takes {what}, not {arguments:?}");
         let space = |code: i64| Space::from_code(code.try_into().ok()?);
-        let spaces = || {
-            let spaces: Option<Vec<_>> = arguments.iter().copied().map(space).collect();
+        let spaces = |so_far: Spaces| {
+            let add = |spaces: Spaces, code: &i64| Some(spaces.with(space(*code)?));
+            let spaces = arguments.iter().try_fold(so_far, add);
             spaces.ok_or_else(|| takes("address spaces"))
         };
         match (pass, &arguments[..]) {
@@ -119,9 +120,9 @@ impl<'a> Settings<'a> {
             (Pass::Inline | Pass::Simplify | Pass::FitRegisters, _) => {
                 return Err(takes("one count"));
             }
-            (Pass::RealignLoads, _) => self.realigned_spaces.extend(spaces()?),
+            (Pass::RealignLoads, _) => self.realigned_spaces = spaces(self.realigned_spaces)?,
             (Pass::UnalignedWords, _) => {
-                self.unaligned_spaces.extend(spaces()?);
+                self.unaligned_spaces = spaces(self.unaligned_spaces)?;
                 self.enabled[Pass::SplitAccesses as usize] = true;
             }
             (Pass::SplitAccesses, _) => {
@@ -165,7 +166,7 @@ impl<'a> Settings<'a> {
     /// The type of the largest access to `space` that has at most `size` bytes and needs at most
     /// `align`. It is made of `element` if registers can hold that, and else of integers.
     pub(crate) fn access_type(&self, space: Space, size: u64, align: u64, element: Type) -> Type {
-        if align < WORD.into() && self.unaligned_spaces.contains(&space) {
+        if align < WORD.into() && self.unaligned_spaces.contains(space) {
             return self.access_type(space, size.min(WORD.into()), WORD.into(), element);
         }
         let widest = self.widest_accesses.iter().find(|known| known.0 == space);
@@ -179,6 +180,15 @@ impl<'a> Settings<'a> {
         // Narrow lanes travel packed in words.
         if unit < WORD && !element.is_float() {
             return fallback;
+        }
+        // No larger access fits, and of those as large, one of `element` is preferred.
+        if let Some(whole) = element.with_lanes(8 * size / element.width().max(1))
+            && element.width() / 8 <= unit
+            && element.width() >= 8 * WORD
+            && whole.size_in_bytes() == size
+            && self.is_legal(whole)
+        {
+            return whole;
         }
         let fits = |ty: &Type| {
             let lane = ty.width() / 8;

@@ -318,6 +318,8 @@ impl Listing<'_> {
                 u128::from(code.number()) | u128::from(code.number()) << 64
             ),
             Operation::Slot => format!("#{}", slot(code)),
+            Operation::MaybeOnes | Operation::MaybeZeros => format!("{own_name} {}", slot(code)),
+            Operation::ShiftLeft | Operation::ShiftRight => format!("{own_name} {}", code.byte()),
             Operation::Node => format!("s{}", code.number()),
             Operation::Fact => {
                 let slot = slot(code);

@@ -16,13 +16,14 @@ const LONGEST_NESTED: usize = 256;
 /// A sized number is below this.
 const SIZED_LIMIT: u128 = 1 << (8 * (POPPED - 1));
 
-pub const COMPARISONS: [Operation; 6] = [
+pub const COMPARISONS: [Operation; 7] = [
     Operation::Equal,
     Operation::Unequal,
     Operation::Below,
     Operation::NotBelow,
     Operation::Above,
     Operation::NotAbove,
+    Operation::Disjoint,
 ];
 
 /// What is needed to compile any constant term of one arena.
@@ -74,6 +75,13 @@ fn sized(operation: Operation, bits: u128) -> Bytes {
     sized_head(operation, size as u8).fixed(bits as u64, size)
 }
 
+fn first_bytes(code: &Code) -> &[u8] {
+    match code.first() {
+        Some(Item::Plain(bytes)) => &bytes.0,
+        _ => &[],
+    }
+}
+
 fn then(mut code: Code, last: Bytes) -> Code {
     code.push(Item::Plain(last));
     code
@@ -98,6 +106,21 @@ fn with_number(left: Code, operation: Operation, bits: u128) -> Code {
     match bits < SIZED_LIMIT {
         true => then(left, sized(operation, bits)),
         false => with_popped(&left, operation, &number(bits)),
+    }
+}
+
+/// Joins the test with an `And` that ends the code, unless a skip may pass that.
+fn is_zero(mut code: Code) -> Code {
+    let has_skips = code.iter().any(|item| matches!(item, Item::Skip(..)));
+    match code.last_mut() {
+        Some(Item::Plain(last))
+            if !has_skips && Operation::from_byte(last.0[0]) == Operation::And =>
+        {
+            let size = last.0[0] - Operation::And.head();
+            *last = sized_head(Operation::Disjoint, size).append(&last.0[1..]);
+            code
+        }
+        _ => with_number(code, Operation::Equal, 0),
     }
 }
 
@@ -131,18 +154,10 @@ impl Expressions<'_> {
 
     /// The slot of a constant and a mask, if all that a guard asks is that it has no other bits.
     pub fn within(&self, guard: TermId) -> Option<(u8, u64)> {
-        let operation = |id: TermId| match (self.terms[id].kind, &self.terms[id].operands[..]) {
-            (TermKind::Operation(op, it), &[a, b])
-                if it.flags == Flags::NONE && self.leaf(id).is_none() =>
-            {
-                Some((op, a, self.folded[b.index()]?))
-            }
-            _ => None,
-        };
-        let (tested, mask) = match operation(guard)? {
+        let (tested, mask) = match self.with_constant(guard)? {
             (Op::SETULT, tested, limit) => (tested, limit.checked_sub(1)?),
             (Op::SETULE, tested, most) => (tested, most),
-            (Op::SETEQ, masked, 0) => match operation(masked)? {
+            (Op::SETEQ, masked, 0) => match self.with_constant(masked)? {
                 (Op::AND, tested, others) => {
                     let mask = self.terms[tested].ty.mask() & !others;
                     return Some((self.slot(tested)?, mask as u64));
@@ -152,6 +167,31 @@ impl Expressions<'_> {
             _ => return None,
         };
         (mask & mask.wrapping_add(1) == 0).then_some((self.slot(tested)?, mask as u64))
+    }
+
+    /// The parts of a binary operation without flags, whose second operand is a constant.
+    fn with_constant(&self, id: TermId) -> Option<(Op, TermId, u128)> {
+        match (self.terms[id].kind, &self.terms[id].operands[..]) {
+            (TermKind::Operation(op, it), &[a, b])
+                if it.flags == Flags::NONE && self.leaf(id).is_none() =>
+            {
+                Some((op, a, self.folded[b.index()]?))
+            }
+            _ => None,
+        }
+    }
+
+    /// One step for the complement of `known_zeros` or `known_ones`.
+    fn unknown_bits(&self, id: TermId) -> Option<Bytes> {
+        let (op, known, flipped) = self.with_constant(id)?;
+        let (known, ty) = (&self.terms[known], self.terms[id].ty);
+        let operation = match known.kind {
+            _ if (op, flipped) != (Op::XOR, ty.mask()) || ty.width() > 64 => return None,
+            TermKind::Fact(Fact::KnownZeros) => Operation::MaybeOnes,
+            TermKind::Fact(Fact::KnownOnes) => Operation::MaybeZeros,
+            _ => return None,
+        };
+        Some(small(operation, self.slot(known.operands[0])?))
     }
 
     /// The operands whose code is part of a term's.
@@ -226,6 +266,9 @@ impl Expressions<'_> {
                 masked(then(code, bare(Operation::Rust).number(hook.0).byte(count)))
             }
             (None, TermKind::Operation(op, qualifiers)) if op.is_scalar_function() => {
+                if let Some(step) = self.unknown_bits(id) {
+                    return Some(only(step));
+                }
                 let operands: Vec<_> = term.operands.iter().map(|it| &codes[it]).collect();
                 self.operation(op, qualifiers.flags, term, &operands)
             }
@@ -259,7 +302,14 @@ impl Expressions<'_> {
     /// An operation without flags, if the machine can do it without knowing its type.
     fn on_bits(&self, op: Op, term: &Term, operands: &[&Code]) -> Option<Code> {
         let (first, mask) = (operands[0].clone(), term.ty.mask());
+        let is_narrow = term.ty.width() <= 64;
+        let shift = |operation| {
+            let step = bare(operation).byte(term.ty.width() as u8);
+            Some(then(stacked(operands.iter().copied()), step))
+        };
         match op {
+            Op::SHL if is_narrow => return shift(Operation::ShiftLeft),
+            Op::SRL if is_narrow => return shift(Operation::ShiftRight),
             Op::FNEG => return Some(with_number(first, Operation::Xor, mask ^ mask >> 1)),
             Op::FABS => return Some(with_number(first, Operation::And, mask >> 1)),
             _ => {}
@@ -270,9 +320,14 @@ impl Expressions<'_> {
             [0, 1].map(|index| self.leaf(term.operands[index])),
             mirrored,
         ) {
+            ([_, Some(Input::Number(0))], _) if op == Op::SETEQ => is_zero(first),
             ([_, Some(Input::Number(bits))], _) => with_number(first, direct, bits),
             ([Some(Input::Number(bits)), _], Some(mirrored)) => {
                 with_number(operands[1].clone(), mirrored, bits)
+            }
+            // One order for both, so that a symmetric guard is not tried twice.
+            (_, Some(mirrored)) if first_bytes(operands[1]) < first_bytes(operands[0]) => {
+                with_popped(operands[1], mirrored, operands[0])
             }
             _ => with_popped(operands[0], direct, operands[1]),
         };

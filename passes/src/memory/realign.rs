@@ -47,7 +47,7 @@ fn words_of(function: &Function, node: NodeId, settings: &Settings) -> Option<Ty
     let load = Some(&function[node]).filter(|it| it.op == Op::LOAD)?;
     let (access, size) = (load.access(), load.ty.size_in_bytes());
     let is_worthwhile = access.is_plain()
-        && settings.realigned_spaces.contains(&access.space)
+        && settings.realigned_spaces.contains(access.space)
         && access.align() < WORD.into()
         && u64::from(size) >= FEWEST_PIECES * access.align()
         && !load.ty.is_opaque();

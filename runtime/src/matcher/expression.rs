@@ -62,10 +62,17 @@ impl Matcher {
                 }};
             }
             macro_rules! compare {
-                ($operator:tt) => {{
+                ($test:path) => {{
                     let (link, (left, right)) = (code.byte(), sides!());
-                    value = (left $operator right).into();
+                    value = $test(&left, &right).into();
                     skip_if!(value as u8 == link % 2, (link / 2).into())
+                }};
+            }
+            macro_rules! shift {
+                ($method:path) => {{
+                    let (width, shifted) = (u32::from(code.byte()), self.pop() as u64);
+                    self.evaluation.is_poison |= value >= width.into();
+                    ($method(shifted, value as u32) & !u64::MAX.unbounded_shl(width)).into()
                 }};
             }
 
@@ -85,6 +92,8 @@ impl Matcher {
                     );
                     self.fact(search, slot, *fact)
                 }
+                Operation::MaybeOnes => self.unknown_bits(search, small!(), Fact::KnownZeros),
+                Operation::MaybeZeros => self.unknown_bits(search, small!(), Fact::KnownOnes),
                 Operation::Slot => self.slot(small!()).bits.into(),
                 Operation::Field => {
                     let field = (self.draft.start.piece_count).wrapping_add(small!() as u16);
@@ -95,12 +104,15 @@ impl Matcher {
                 Operation::SkipIfFalse => skip_if!(value as u8 == 0, code.number()),
                 Operation::SkipIfTrue => skip_if!(value as u8 != 0, code.number()),
 
-                Operation::Equal => compare!(==),
-                Operation::Unequal => compare!(!=),
-                Operation::Below => compare!(<),
-                Operation::NotBelow => compare!(>=),
-                Operation::Above => compare!(>),
-                Operation::NotAbove => compare!(<=),
+                Operation::Equal => compare!(u128::eq),
+                Operation::Unequal => compare!(u128::ne),
+                Operation::Below => compare!(u128::lt),
+                Operation::NotBelow => compare!(u128::ge),
+                Operation::Above => compare!(u128::gt),
+                Operation::NotAbove => compare!(u128::le),
+                Operation::Disjoint => compare!(are_disjoint),
+                Operation::ShiftLeft => shift!(u64::wrapping_shl),
+                Operation::ShiftRight => shift!(u64::wrapping_shr),
                 Operation::And => binary!(BitAnd::bitand),
                 Operation::Or => binary!(BitOr::bitor),
                 Operation::Xor => binary!(BitXor::bitxor),
@@ -189,6 +201,22 @@ impl Matcher {
         self.stack[self.evaluation.height]
     }
 
+    /// The bits that `fact` does not vouch for. Most guards of `Combine` rules ask this.
+    #[inline(always)]
+    fn unknown_bits<G: Graph>(&mut self, search: &Search<G>, slot: u64, fact: Fact) -> u128 {
+        let slot = *self.slot(slot);
+        let known = match slot.node(search.root) {
+            _ if slot.op == Op::CONSTANT && fact == Fact::KnownOnes => slot.bits,
+            _ if slot.op == Op::CONSTANT => !slot.bits,
+            Some(node) => {
+                self.questions.note(Question::Fact(fact), node);
+                search.graph.fact(fact, node).unwrap_or(0)
+            }
+            None => 0,
+        };
+        (!known & !u64::MAX.unbounded_shl(slot.ty.width())).into()
+    }
+
     #[inline(never)]
     fn fact<G: Graph>(&mut self, search: &Search<G>, slot: Slot, fact: Fact) -> u128 {
         let (node, is_constant) = (slot.node(search.root), slot.op == Op::CONSTANT);
@@ -217,4 +245,9 @@ impl Matcher {
             Fact::IsUniform => known(0),
         }
     }
+}
+
+#[inline(always)]
+fn are_disjoint(left: &u128, right: &u128) -> bool {
+    left & right == 0
 }

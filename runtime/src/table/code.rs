@@ -195,7 +195,7 @@ heads! {
     /// An operation of an expression, on an accumulator and a stack. Poison is a flag beside the
     /// accumulator, which stays set.
     ///
-    /// From `Equal` on, an operation has the accumulator on its left and a sized number on its
+    /// From `Equal` to `Disjoint`, an operation has the accumulator on its left and a sized number on its
     /// right. With [`POPPED`] for a size, it has a popped value on its left instead, and the
     /// accumulator on its right. Other packed operands are small.
     Operation {
@@ -221,6 +221,9 @@ heads! {
         Skip = 11,
         SkipIfFalse = 12,
         SkipIfTrue = 13,
+        /// `width`, a byte: shifts a popped value by the accumulator.
+        ShiftLeft = 14,
+        ShiftRight = 16,
         /// `bits`, sized.
         Number = 24..=31,
         /// `width`: so many low bits are set.
@@ -247,6 +250,12 @@ heads! {
         /// These two wrap around at 128 bits.
         Add = 144..=151,
         Subtract = 152..=159,
+        /// A comparison: no bit is set on both sides.
+        Disjoint = 160..=167,
+        /// `slot`: the bits that are not known to be 0.
+        MaybeOnes = 168..=175,
+        /// `slot`: the bits that are not known to be 1.
+        MaybeZeros = 176..=183,
     } else Poison
 }
 
