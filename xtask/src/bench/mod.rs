@@ -2,11 +2,13 @@
 
 mod alu;
 mod callgrind;
+mod compiler;
 mod cover;
 mod in_process;
 mod scaling;
 mod size;
 mod speed;
+mod tablegen;
 
 use std::time::Instant;
 
@@ -69,17 +71,17 @@ const SUITES: &[Suite<()>] = &[
     Suite {
         name: "tablegen",
         about: "time and memory to evaluate Intrinsics.td, beside llvm-tblgen's",
-        run: crate::tablegen::bench::run,
+        run: tablegen::run,
     },
     Suite {
         name: "compile",
         about: "time, memory and bytes for many generated rules, beside llvm-tblgen's",
-        run: crate::tablegen::compiler::compile,
+        run: compiler::compile,
     },
     Suite {
         name: "check",
         about: "time to check each target's rules",
-        run: crate::tablegen::compiler::check,
+        run: compiler::check,
     },
 ];
 

@@ -15,27 +15,27 @@ mod report;
 mod rules;
 mod solvers;
 mod stress;
+mod tablegen;
 mod visa;
 
 use anyhow::{Result, ensure};
 
-pub use report::{Check, Report};
+use report::{Check, Report};
 
 use crate::dagsel::{Cover, Covers};
 use crate::sample::Scope;
 use crate::suite::{self, Harness, Suite};
-use crate::tablegen;
 
 const SUITES: &[Suite<Vec<Report>>] = &[
     Suite {
         name: "tablegen",
         about: "llvm-tblgen gives the same records for its files, our patterns and our test cases",
-        run: tablegen::conformance::files,
+        run: tablegen::files,
     },
     Suite {
         name: "tablegen-random",
         about: "llvm-tblgen gives the same records for seeded random programs",
-        run: tablegen::conformance::random,
+        run: tablegen::random,
     },
     Suite {
         name: "objects",

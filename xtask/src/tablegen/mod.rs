@@ -1,11 +1,8 @@
-//! Our TableGen front end and pattern compiler beside `llvm-tblgen`.
+//! Inputs for our TableGen front end and for `llvm-tblgen`, and the comparison of the two.
 
-pub mod bench;
-mod compare;
-pub mod compiler;
-pub mod conformance;
-mod generated;
-mod random;
+pub mod compare;
+pub mod generated;
+pub mod random;
 
 use std::path::PathBuf;
 
@@ -13,10 +10,10 @@ use anyhow::Result;
 
 use crate::tool::Tool;
 
-const LLVM_TBLGEN: &str = "llvm-tblgen-22";
+pub const LLVM_TBLGEN: &str = "llvm-tblgen-22";
 
 /// The folder that holds LLVM's installed `.td` files.
-fn llvm_headers() -> Result<PathBuf> {
+pub fn llvm_headers() -> Result<PathBuf> {
     let folder = Tool::new("llvm-config-22").arg("--includedir").text()?;
     Ok(folder.trim_end().into())
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::generated::{DAGSEL, LLVM, pattern_file};
-use super::{LLVM_TBLGEN, llvm_headers};
 use crate::suite::Harness;
+use crate::tablegen::generated::{DAGSEL, LLVM, pattern_file};
+use crate::tablegen::{LLVM_TBLGEN, llvm_headers};
 use crate::tool::Tool;
 use crate::usage::Usage;
 use crate::workspace;

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::compare::{Comparison, Outcome};
-use super::{llvm_headers, random};
-use crate::conformance::{Check, Report};
+use super::{Check, Report};
 use crate::corpus::write_whole;
 use crate::failure::{Verdict, attempt};
 use crate::suite::Harness;
+use crate::tablegen::compare::{Comparison, Outcome};
+use crate::tablegen::{llvm_headers, random};
 use crate::{parallel, workspace};
 
 /// How many of LLVM 22's installed `.td` files need no other file before them.

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::{LLVM_TBLGEN, llvm_headers};
 use crate::suite::Harness;
+use crate::tablegen::{LLVM_TBLGEN, llvm_headers};
 use crate::tool::Tool;
 use crate::usage::Usage;
 use crate::workspace;
