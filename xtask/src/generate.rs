@@ -1,12 +1,12 @@
 //! `cargo xtask gen`: the checked-in tables of the shipped targets, and the page of operations.
 
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use dagsel_matcher_gen::build::generate;
 use dagsel_runtime::table::{Phase, Table};
 
+use crate::files::write_whole;
 use crate::{operations, workspace};
 
 #[derive(clap::Args)]
@@ -62,12 +62,7 @@ fn update(path: &Path, bytes: &[u8], options: &Options) -> Result<()> {
         !options.check,
         "{name} is out of date; run `cargo xtask gen`"
     );
-    let mut file = tempfile::Builder::new().make_in(path.with_file_name(""), |path| {
-        std::fs::File::create_new(path)
-    })?;
-    file.write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
+    write_whole(path, bytes)
 }
 
 /// The number of rules and each phase's size, or zeros for what is not a table.

@@ -1,11 +1,12 @@
 //! Intel's tools: the finalizer `GenX_IR`, the assembler `iga64`, and `ocloc`, which runs IGC.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::failure::Kind;
+use crate::files::{make_empty, matching};
 use crate::tool::{Output, Tool};
 
 /// A processor that has vISA, by the name that each tool has for it.
@@ -64,7 +65,7 @@ impl Platform {
             finalizer.check(&output)?;
         }
         let kernels = visa.lines().filter(|it| it.starts_with(".kernel ")).count();
-        let listings = files(folder, "asm")?;
+        let listings = matching(folder, "*.asm")?;
         if listings.len() != kernels {
             Err(finalizer.failure(Kind::Wrong, "not one listing for each kernel"))?;
         }
@@ -111,22 +112,6 @@ fn complaint(output: &Output, may_spill: bool) -> Option<String> {
     let said = String::from_utf8_lossy(&output.stdout) + output.stderr.as_str();
     let mut lines = said.lines().map(str::trim).filter(|it| !it.is_empty());
     lines.find(|line| !is_harmless(line)).map(str::to_owned)
-}
-
-pub fn make_empty(folder: &Path) -> Result<()> {
-    if folder.exists() {
-        fs::remove_dir_all(folder)?;
-    }
-    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))
-}
-
-/// The files of a folder that have an extension, sorted.
-pub fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
-    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
-    let mut paths = paths.collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| path.extension().is_some_and(|it| it == extension));
-    paths.sort();
-    Ok(paths)
 }
 
 /// The mnemonic of each instruction of a listing, up to its first dot.

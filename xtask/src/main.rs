@@ -5,6 +5,7 @@ mod conformance;
 mod corpus;
 mod dagsel;
 mod failure;
+mod files;
 mod generate;
 mod igc;
 mod launch;

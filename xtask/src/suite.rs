@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
-use crate::corpus::{Corpus, write_whole};
+use crate::corpus::Corpus;
 use crate::dagsel::Dagsel;
+use crate::files::write_whole;
 use crate::sample::{Sample, Scope};
 use crate::{llc, workspace};
 

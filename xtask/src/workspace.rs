@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use crate::files::matching;
+
 /// The root of the checkout.
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -23,9 +25,8 @@ pub fn scratch() -> PathBuf {
 
 /// The files that match a glob, sorted; there must be some. Both are relative to the root.
 pub fn files(pattern: &str) -> Result<Vec<PathBuf>> {
-    let folder = glob::Pattern::escape(&root().to_string_lossy());
-    let paths = glob::glob(&format!("{folder}/{pattern}"))?;
-    let relative = paths.map(|path| Ok(path?.strip_prefix(root())?.to_owned()));
+    let paths = matching(root(), pattern)?.into_iter();
+    let relative = paths.map(|path| Ok(path.strip_prefix(root())?.to_owned()));
     let files: Vec<_> = relative.collect::<Result<_>>()?;
     ensure!(!files.is_empty(), "no file matches {pattern}");
     Ok(files)

@@ -6,9 +6,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::speed::{self, Effort};
 use super::{CPU, ratio};
-use crate::corpus::{Compiled, Flavour, write_whole};
+use crate::corpus::{Compiled, Flavour};
 use crate::dagsel::{Cover, Covers, Dagsel};
 use crate::failure::attempt;
+use crate::files::write_whole;
 use crate::suite::Harness;
 use crate::{llc, parallel, workspace};
 

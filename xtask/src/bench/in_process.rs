@@ -8,7 +8,7 @@ use object::{Object, ObjectSymbol};
 
 use super::callgrind::Profile;
 use super::ratio;
-use crate::corpus::write_whole;
+use crate::files::write_whole;
 use crate::suite::Harness;
 use crate::tool::Tool;
 use crate::workspace;

@@ -11,8 +11,8 @@ use std::fs;
 use anyhow::{Context, Result};
 
 use super::exceptions::{self, Exception};
-use crate::corpus::write_whole;
 use crate::failure::{Failure, Verdict};
+use crate::files::write_whole;
 use crate::sample::Sample;
 use crate::suite::Harness;
 use crate::workspace;

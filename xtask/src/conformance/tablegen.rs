@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::{Check, Report};
-use crate::corpus::write_whole;
 use crate::failure::{Verdict, attempt};
+use crate::files::{matching, write_whole};
 use crate::suite::Harness;
 use crate::tablegen::compare::{Comparison, Outcome};
 use crate::tablegen::{llvm_headers, random};
@@ -45,9 +45,7 @@ pub fn random(harness: &Harness) -> Result<Vec<Report>> {
 
 fn llvm_files(harness: &Harness) -> Result<Report> {
     let headers = llvm_headers()?;
-    let folder = glob::Pattern::escape(&headers.to_string_lossy());
-    let files: Vec<_> = glob::glob(&format!("{folder}/**/*.td"))?.collect::<Result<_, _>>()?;
-    let outcomes = outcomes(harness, files, &headers)?;
+    let outcomes = outcomes(harness, matching(&headers, "**/*.td")?, &headers)?;
     report("tablegen-llvm", outcomes, STANDALONE_LLVM_FILES, harness)
 }
 

@@ -19,7 +19,7 @@ use std::hash::Hash;
 
 use anyhow::{Context, Result};
 
-pub use cache::{Artifact, write_whole};
+pub use cache::Artifact;
 pub use flavour::Flavour;
 
 use crate::failure::{Kind, Verdict, attempt};

@@ -15,6 +15,7 @@ use rayon::prelude::*;
 
 pub use config::Case;
 
+use crate::files::matching;
 use crate::setup;
 
 pub struct Program {
@@ -56,9 +57,7 @@ pub fn programs(wanted: impl Fn(&str) -> bool) -> Result<Vec<Program>> {
     for folder in ["tests/cl/program/execute", "generated_tests/cl"] {
         let folder = setup::package_file("piglit", folder)?;
         for extension in ["cl", "program_test"] {
-            for path in glob::glob(&format!("{}/**/*.{extension}", folder.display()))? {
-                paths.push(path?);
-            }
+            paths.extend(matching(&folder, &format!("**/*.{extension}"))?);
         }
     }
     paths.retain(|path| wanted(&path.file_stem().unwrap_or_default().to_string_lossy()));

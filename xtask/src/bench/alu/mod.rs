@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use self::sources::Source;
-use crate::corpus::write_whole;
+use crate::files::{make_empty, matching, write_whole};
 use crate::igc::{self, Platform};
 use crate::suite::Harness;
 use crate::tool::Tool;
@@ -174,7 +174,7 @@ fn measure(
     let ir = harness
         .corpus
         .cached(&format!("spir64/{name}.ll"), text, || clang.run())?;
-    igc::make_empty(&folder)?;
+    make_empty(&folder)?;
     fs::write(
         folder.join("code.visaasm"),
         harness.dagsel.visa(&ir.path, cpu).run()?,
@@ -185,10 +185,10 @@ fn measure(
 
 fn compile_with_igc(platform: Platform, folder: &Path, text: &str) -> Result<Theirs> {
     let dump = folder.join("dump");
-    igc::make_empty(&dump)?;
+    make_empty(&dump)?;
     fs::write(dump.join("source.cl"), text)?;
     platform.compiler(&dump, "source.cl").run()?;
-    let listings = igc::files(&dump, "asm")?;
+    let listings = matching(&dump, "*.asm")?;
     let listing = fs::read_to_string(listings.first().context("IGC dumps no listing")?)?;
     let options = listing
         .lines()
@@ -196,9 +196,9 @@ fn compile_with_igc(platform: Platform, folder: &Path, text: &str) -> Result<The
     let options = finalizer_options(options.context("IGC's listing has no options")?);
     // A kernel that IGC compiles again is dumped again, later in the order of names.
     let mut counts = Counts::new();
-    for path in igc::files(&dump, "visaasm")? {
+    for path in matching(&dump, "*.visaasm")? {
         let again = folder.join("again");
-        igc::make_empty(&again)?;
+        make_empty(&again)?;
         fs::copy(path, again.join("code.visaasm"))?;
         counts.extend(finalize(platform, &again, "code.visaasm", &options)?);
     }
@@ -231,5 +231,5 @@ fn finalize(platform: Platform, folder: &Path, file: &str, options: &[String]) -
         let name = name.context("a listing names no kernel")?;
         Ok((name.trim().to_owned(), igc::alu_count(&listing)))
     };
-    igc::files(folder, "asm")?.into_iter().map(count).collect()
+    matching(folder, "*.asm")?.into_iter().map(count).collect()
 }

@@ -4,8 +4,8 @@ mod shapes;
 
 use anyhow::Result;
 
-use crate::corpus::write_whole;
 use crate::dagsel::{Cover, Covers};
+use crate::files::write_whole;
 use crate::suite::Harness;
 use crate::usage::Usage;
 use crate::workspace;
