@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use crate::failure::{Kind, Verdict, attempt};
 use crate::launch::{Batch, Buffers, Reply};
-use crate::tool::Tool;
+use crate::tool::{Tool, build_release};
 use crate::{sample, workspace};
 
 /// For selecting or simulating one program.
@@ -122,11 +122,7 @@ impl Dagsel {
             );
             return Ok(Self { path, covers });
         }
-        Tool::new(env!("CARGO"))
-            .args(["build", "--release", "--package=dagsel"])
-            .arg("--target-dir=target")
-            .run_in_view()?;
-        let path = workspace::root().join("target/release/dagsel");
+        let path = build_release(&["--package=dagsel"], "dagsel")?;
         Ok(Self { path, covers })
     }
 

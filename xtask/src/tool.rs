@@ -181,6 +181,14 @@ impl Tool {
         }
     }
 
+    /// Fails with a [`Kind::Wrong`] of this command, unless `holds`.
+    pub fn require(&self, holds: bool, cause: impl Into<String>) -> Result<()> {
+        match holds {
+            true => Ok(()),
+            false => Err(self.failure(Kind::Wrong, cause).into()),
+        }
+    }
+
     /// An orderly error that this command reported as part of its output.
     pub fn refusal(&self, message: &str) -> Failure {
         self.failure(Kind::Refused, headline(message).unwrap_or_default())
@@ -230,6 +238,13 @@ impl fmt::Display for Tool {
         let words: Vec<_> = words.map(|word| quoted(&word.to_string_lossy())).collect();
         f.write_str(&words.join(" "))
     }
+}
+
+/// Builds what `args` name for release, and gives the path of `program` in the output.
+pub fn build_release(args: &[&str], program: &str) -> Result<PathBuf> {
+    let cargo = Tool::new(env!("CARGO")).args(["build", "--release", "--target-dir=target"]);
+    cargo.args(args).run_in_view()?;
+    Ok(workspace::root().join("target/release").join(program))
 }
 
 fn quoted(word: &str) -> String {

@@ -10,7 +10,7 @@ use super::callgrind::Profile;
 use super::ratio;
 use crate::files::write_whole;
 use crate::suite::Harness;
-use crate::tool::Tool;
+use crate::tool::{Tool, build_release};
 use crate::workspace;
 
 /// The least time of so many rounds counts.
@@ -56,11 +56,10 @@ pub fn isle(harness: &Harness) -> Result<()> {
 }
 
 fn build(name: &str) -> Result<PathBuf> {
-    Tool::new(env!("CARGO"))
-        .args(["build", "--release", "--target-dir=target"])
-        .args(["--package=dagsel-bench", "--features=isle", "--bin", name])
-        .run_in_view()?;
-    Ok(workspace::root().join("target/release").join(name))
+    build_release(
+        &["--package=dagsel-bench", "--features=isle", "--bin", name],
+        name,
+    )
 }
 
 /// The machine code of the functions whose mangled names contain one of these.

@@ -4,9 +4,8 @@ use anyhow::Result;
 
 use crate::suite::Harness;
 use crate::tablegen::{LLVM_TBLGEN, llvm_headers};
-use crate::tool::Tool;
+use crate::tool::{Tool, build_release};
 use crate::usage::Usage;
-use crate::workspace;
 
 /// The least of these runs counts: a busy machine only ever adds.
 const RUNS: usize = 11;
@@ -18,11 +17,8 @@ pub fn run(harness: &Harness) -> Result<()> {
     let llvm = |backend| reading(Tool::new(LLVM_TBLGEN).arg(backend));
 
     // No def derives from the class, so this example only evaluates.
-    Tool::new(env!("CARGO"))
-        .args(["build", "--release", "--target-dir=target"])
-        .args(["--package=dagsel-tablegen", "--example=derived"])
-        .run_in_view()?;
-    let example = Tool::new(workspace::root().join("target/release/examples/derived"));
+    let args = ["--package=dagsel-tablegen", "--example=derived"];
+    let example = Tool::new(build_release(&args, "examples/derived")?);
     let evaluate = example.arg("NoClass").arg(&file).arg(&headers);
     compare("evaluating", [evaluate, llvm("--null-backend")])?;
     let records = reading(harness.dagsel.command("records"));

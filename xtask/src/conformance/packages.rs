@@ -8,7 +8,7 @@ use serde::Deserialize;
 use tempfile::TempDir;
 
 use super::{Check, Report};
-use crate::failure::{Kind, attempt};
+use crate::failure::attempt;
 use crate::suite::Harness;
 use crate::tool::Tool;
 use crate::workspace;
@@ -142,13 +142,6 @@ fn cargo() -> Tool {
     Tool::new(env!("CARGO")).time_limit(std::time::Duration::from_secs(3600))
 }
 
-fn require(holds: bool, command: &Tool, fault: &str) -> Result<()> {
-    match holds {
-        true => Ok(()),
-        false => Err(command.failure(Kind::Wrong, fault).into()),
-    }
-}
-
 fn metadata(desk: &Desk) -> Result<()> {
     for it in &desk.published {
         let has_fields = [&it.description, &it.license, &it.rust_version].map(Option::is_some);
@@ -161,11 +154,7 @@ fn metadata(desk: &Desk) -> Result<()> {
             it.name
         );
         let command = cargo().args(["package", "--list", "-p", &it.name]);
-        require(
-            has_fields == [true; 3] && has_files == [true; 2],
-            &command,
-            &fault,
-        )?;
+        command.require(has_fields == [true; 3] && has_files == [true; 2], fault)?;
     }
     Ok(())
 }
@@ -182,9 +171,8 @@ fn no_parser(desk: &Desk) -> Result<()> {
         .lines()
         .filter(is_tool)
         .filter_map(|line| line.split(' ').next());
-    require(
+    command.require(
         names.eq(["dagsel-runtime"]),
-        &command,
         "the host links more than the runtime",
     )
 }
@@ -193,7 +181,7 @@ fn no_std(desk: &Desk) -> Result<()> {
     desk.cargo("host", "check").run()?;
     let with_std = desk.cargo("host", "check --features=std");
     let is_noticed = with_std.output()?.stderr.contains("duplicate lang item");
-    require(is_noticed, &with_std, "the check would not notice `std`")
+    with_std.require(is_noticed, "the check would not notice `std`")
 }
 
 /// A slip in an included file is reported at its place, and mending it is enough.
@@ -208,11 +196,7 @@ fn build_script(desk: &Desk) -> Result<()> {
     let errors = check.output()?.stderr;
     desk.write(INCLUDED, sound)?;
     let is_reported = errors.contains("included/names.td:1:7") && errors.contains("def : Targt<");
-    require(
-        is_reported,
-        &check,
-        "a change to an included file goes unreported",
-    )?;
+    check.require(is_reported, "a change to an included file goes unreported")?;
     check.run().map(drop)
 }
 
@@ -248,11 +232,7 @@ fn try_out(desk: &Desk, program: &str) -> Result<()> {
     let shipped = select.clone().in_folder(&desk.path("")).text()?;
     let extended = select.arg("--patterns=mine.td").in_folder(&desk.path(""));
     let agree = shipped.contains("SIN_eg") && extended.text()? == shipped;
-    require(
-        agree,
-        &extended,
-        "the built-in files and the shipped table disagree",
-    )
+    extended.require(agree, "the built-in files and the shipped table disagree")
 }
 
 fn naga_packaged(desk: &Desk) -> Result<()> {

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{Check, Report, ignored};
 use crate::dagsel::{self, Proofs, RuleVerdict};
-use crate::failure::{Kind, attempt};
+use crate::failure::attempt;
 use crate::suite::Harness;
 use crate::tool::Tool;
 use crate::{setup, workspace};
@@ -95,20 +95,14 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
     Ok(vec![Report::new("solvers", checks)])
 }
 
-fn require(command: &Tool, holds: bool, cause: impl Into<String>) -> Result<()> {
-    Ok(holds
-        .then_some(())
-        .ok_or_else(|| command.failure(Kind::Wrong, cause))?)
-}
-
 fn expect(command: &Tool, is_right: impl Fn(&RuleVerdict) -> bool) -> Result<()> {
     let proofs: Proofs = dagsel::json(command)?;
-    require(command, !proofs.rules.is_empty(), "there is no rule")?;
+    command.require(!proofs.rules.is_empty(), "there is no rule")?;
     let wrong = proofs.rules.iter().filter(|it| !is_right(it));
     let wrong: Vec<_> = wrong
         .map(|it| format!("{} is {}", it.name, it.verdict))
         .collect();
-    require(command, wrong.is_empty(), wrong.join(", "))
+    command.require(wrong.is_empty(), wrong.join(", "))
 }
 
 /// A second run starts no solver, and a run with one more rule starts it once.
@@ -123,8 +117,7 @@ fn cache(prove: impl Fn(&Path) -> Tool) -> Result<()> {
         fs::write(&file, text)?;
         runs.push(dagsel::json::<Proofs>(&command)?.solver_runs);
     }
-    require(
-        &command,
+    command.require(
         runs[0] > 0 && runs[1..] == [0, 1],
         format!("the solver ran {runs:?} times"),
     )
