@@ -6,7 +6,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{Check, Report};
 use crate::corpus::{Compiled, Flavour};
@@ -14,6 +14,7 @@ use crate::dagsel::{NO_DOUBLE, simulate};
 use crate::failure::{Kind, Verdict};
 use crate::igc::Platform;
 use crate::piglit::{Case, Program};
+use crate::sample::Scope;
 use crate::suite::Harness;
 use crate::tool::Tool;
 use crate::{llc, parallel};
@@ -38,6 +39,7 @@ pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
         let programs = harness
             .corpus
             .compile(flavour, |name| harness.sample(ONE_IN).has(name))?;
+        require_enough(&harness.scope, flavour, programs.len())?;
         let results = parallel::map(&programs, |compiled| {
             let run = Run::new(harness, &compiled.program, &compiled.ir.path, "generic")?;
             let selected = match flavour {
@@ -67,6 +69,20 @@ pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
         Report::new("run-intel-refusals", excuse_lack_of_double(refused)),
     ];
     Ok(reports.map(|report| report.sampled(ONE_IN)).into())
+}
+
+/// The corpus leaves out what clang fails on, so a broken clang or libclc would only shrink it.
+fn require_enough(scope: &Scope, flavour: Flavour, programs: usize) -> Result<()> {
+    let least = match scope {
+        Scope::All => 500,
+        Scope::Seed(_) => 400 / ONE_IN as usize,
+        Scope::Filter(_) => 0,
+    };
+    ensure!(
+        programs >= least,
+        "only {programs} programs compile for {flavour}, not {least} or more"
+    );
+    Ok(())
 }
 
 pub fn run_llvms(harness: &Harness) -> Result<Vec<Report>> {
@@ -208,6 +224,14 @@ mod tests {
             Vec::from_iter(excused.map(|it| it.0)),
             ["icllp", "tgllp", "dg2"]
         );
+    }
+
+    #[test]
+    fn only_a_filter_may_shrink_the_corpus() {
+        let is_enough = |scope, programs| require_enough(&scope, Flavour::R600, programs).is_ok();
+        assert!(is_enough(Scope::All, 551) && !is_enough(Scope::All, 140));
+        assert!(is_enough(Scope::Seed(0), 140) && !is_enough(Scope::Seed(0), 30));
+        assert!(is_enough(Scope::Filter("add".into()), 1));
     }
 
     #[test]

@@ -171,7 +171,9 @@ impl Report {
                     .filter(|check| check.name.starts_with(prefix))
             };
             let passed = checks().filter(|check| check.verdict.is_ok()).count();
-            if passed * 100 < checks().count() * percent {
+            if checks().next().is_none() {
+                faults.push(format!("nothing of `{prefix}*` was checked"));
+            } else if passed * 100 < checks().count() * percent {
                 faults.push(format!("fewer than {percent}% of `{prefix}*` pass"));
             }
         }
@@ -278,6 +280,14 @@ mod tests {
         let check = |floor| faults("dagsel", Kind::Wrong, "b: why", floor, true);
         assert!(check(50).is_empty());
         assert_eq!(check(51), ["fewer than 51% of `*` pass"]);
+    }
+
+    #[test]
+    fn a_floor_needs_checks() {
+        let (name, verdict) = ("a/0".to_owned(), Ok(()));
+        let report = Report::new("list", vec![Check { name, verdict }]).with_floor("b/", 90);
+        let faults = report.faults(&Standing::default(), Scope::All.sample(4));
+        assert_eq!(faults, ["nothing of `b/*` was checked"]);
     }
 
     #[test]

@@ -56,7 +56,8 @@ fn pattern_files(harness: &Harness) -> Result<Report> {
     for example in workspace::files("examples/**/*.td")? {
         // A root includes the prelude or a target, and a part of one does not.
         let text = fs::read_to_string(workspace::root().join(&example))?;
-        files.extend(text.contains("\ninclude ").then_some(example));
+        let is_root = text.lines().any(|it| it.starts_with("include "));
+        files.extend(is_root.then_some(example));
     }
     files.extend(targets);
     files.push("patterns/dagsel.td".into());

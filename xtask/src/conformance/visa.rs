@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{Check, Report};
 use crate::corpus::{Compiled, Flavour};
@@ -73,6 +73,7 @@ fn check_test_file(harness: &Harness, path: &Path) -> Result<Vec<Check>> {
     let headings = text.lines().filter(|it| it.ends_with('{'));
     let names = headings.filter_map(|it| it.split_once('@')?.1.split('(').next());
     let (names, stem) = (Vec::from_iter(names), workspace::stem(path));
+    ensure!(!names.is_empty(), "{} has no function", path.display());
     let is_meant = |error: &str| {
         !["vISA", "ill-formed", "format"]
             .iter()
