@@ -22,6 +22,13 @@ const PROOF_TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 /// The words with which dagsel refuses a `double`.
 pub const NO_DOUBLE: &str = "has no arithmetic on `double`";
 
+/// Whether an error of `dagsel select` is about the code that it made, rather than about its input.
+pub fn is_own_fault(error: &str) -> bool {
+    ["vISA", "ill-formed", "format"]
+        .iter()
+        .any(|it| error.contains(it))
+}
+
 #[derive(Clone)]
 pub struct Dagsel {
     path: PathBuf,

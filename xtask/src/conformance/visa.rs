@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 
 use super::{Check, Report};
 use crate::corpus::{Compiled, Flavour};
-use crate::dagsel::NO_DOUBLE;
+use crate::dagsel::{NO_DOUBLE, is_own_fault};
 use crate::failure::{Kind, attempt};
 use crate::igc::Platform;
 use crate::suite::Harness;
@@ -74,11 +74,6 @@ fn check_test_file(harness: &Harness, path: &Path) -> Result<Vec<Check>> {
     let names = headings.filter_map(|it| it.split_once('@')?.1.split('(').next());
     let (names, stem) = (Vec::from_iter(names), workspace::stem(path));
     ensure!(!names.is_empty(), "{} has no function", path.display());
-    let is_meant = |error: &str| {
-        !["vISA", "ill-formed", "format"]
-            .iter()
-            .any(|it| error.contains(it))
-    };
     let check = |(platform, simd)| {
         let job = Job {
             harness,
@@ -88,7 +83,7 @@ fn check_test_file(harness: &Harness, path: &Path) -> Result<Vec<Check>> {
             simd: Some(simd),
             may_spill: false,
         };
-        job.check(&names, is_meant)
+        job.check(&names, |error| !is_own_fault(error))
     };
     all_widths().map(check).collect()
 }

@@ -15,7 +15,7 @@ use super::cases::intel_cpus;
 use super::report::by_cause;
 use super::{Check, Report};
 use crate::corpus::Flavour;
-use crate::dagsel::simulate;
+use crate::dagsel::{is_own_fault, simulate};
 use crate::failure::{Failure, Kind, Verdict, attempt};
 use crate::files::write_whole;
 use crate::igc::Platform;
@@ -100,7 +100,7 @@ fn trials(harness: &Harness, source: Source, name: &str, seed: u64) -> Result<Ve
     let trial = |(cpu, format): (&str, &str)| {
         let select = harness.dagsel.emit(&ir, cpu, format);
         let (verdict, refusal) = match (attempt(select.run())?, &kernel) {
-            (Err(failure), _) if failure.kind == Kind::Refused => (Ok(()), Some(failure)),
+            (Err(failure), _) if is_clear_refusal(&failure) => (Ok(()), Some(failure)),
             (Ok(_), Some(kernel)) => (compare(harness, kernel, &ir, cpu, seed)?, None),
             (selected, _) => (selected.map(drop), None),
         };
@@ -117,6 +117,10 @@ fn trials(harness: &Harness, source: Source, name: &str, seed: u64) -> Result<Ve
     let intel = (intel, if has_visa { "visa" } else { "listing" });
     let r600 = llc::COMPUTE_CPUS.map(|cpu| (cpu, "mir"));
     r600.into_iter().chain([intel]).map(trial).collect()
+}
+
+fn is_clear_refusal(failure: &Failure) -> bool {
+    failure.kind == Kind::Refused && !is_own_fault(&failure.cause)
 }
 
 /// Runs a kernel before and after selection, on the same random inputs.
@@ -160,4 +164,15 @@ fn print_refusals(label: &str, trials: &[Trial]) -> usize {
     );
     print!("{}", by_cause(&refusals, 1));
     refusals.len()
+}
+
+#[test]
+fn ill_formed_code_is_no_refusal() {
+    let is_clear = |kind, cause| is_clear_refusal(&Tool::new("dagsel").failure(kind, cause));
+    assert!(is_clear(Kind::Refused, "cannot select `frem`"));
+    assert!(!is_clear(
+        Kind::Refused,
+        "the selected `ADD` is ill-formed: no"
+    ));
+    assert!(!is_clear(Kind::Crashed, "signal: 11"));
 }
