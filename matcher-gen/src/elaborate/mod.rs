@@ -10,6 +10,7 @@ mod expand;
 mod failure;
 mod fields;
 mod infer;
+mod instances;
 mod instructions;
 pub mod limits;
 mod listing;

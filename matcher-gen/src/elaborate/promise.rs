@@ -1,19 +1,17 @@
 //! `Covers` records, as left sides.
 
-use dagsel_runtime::description::RuleId;
 use dagsel_runtime::ir::{Op, OpClass, Type};
 use dagsel_runtime::term::{TermId, TermKind};
 use dagsel_tablegen::{DagArg, Record, Value};
 
-use super::check::check;
+use super::Context;
 use super::draft::Kind;
-use super::expand::{Choices, Expander, Side};
+use super::expand::Expander;
 use super::failure::{Failure, Fallible, fail, fail_with_help};
 use super::fields::{Fields, record_spelling};
 use super::types::TypeSet;
 use super::vocabulary::Meaning;
-use super::{Context, limits};
-use crate::rules::{Rank, Rule, RuleKind};
+use crate::rules::{Rule, RuleKind};
 
 impl<'r> Context<'r> {
     pub fn promise(&mut self, record: Record<'r>) -> Fallible<()> {
@@ -117,49 +115,17 @@ impl<'r> Context<'r> {
         }
     }
 
-    /// One for each choice of fragments and of types.
     fn left_sides(
         &self,
         record: Record<'r>,
         expand: impl Fn(&mut Expander<'_, 'r>) -> Fallible<TermId>,
     ) -> Fallible<Vec<Rule>> {
-        let (span, processors) = (record.span(), self.processors_of(record)?);
-        let (mut instances, mut next_choices) = (Vec::new(), Some(Choices::default()));
-        while let Some(choices) = next_choices {
-            let mut expander = Expander::new(self, Side::Left);
-            expander.choices = choices;
-            let left = expand(&mut expander)?;
-            expander.expect_matched(left, span)?;
-            let draft = &expander.draft;
-            (draft.solver.clone()).solve_each(&draft.left_types(), span, |solver| {
-                if instances.len() == limits::INSTANCES {
-                    return fail(
-                        span,
-                        format!("this stands for more than {} promises", limits::INSTANCES),
-                    );
-                }
-                let typed = draft.typed(solver, &[left])?;
-                let promise = Rule {
-                    kind: RuleKind::Pat,
-                    source: RuleId::default(),
-                    span,
-                    instantiations: record.instantiations().collect(),
-                    processors: processors.clone(),
-                    rank: Rank::default(),
-                    left: typed.term(left),
-                    guards: typed.terms_of(&draft.guards),
-                    effects: Vec::new(),
-                    results: Vec::new(),
-                    terms: typed.terms,
-                    variables: typed.variables,
-                };
-                check(&promise, &typed.spans, &self.set.description)?;
-                instances.push(promise);
-                Ok(())
-            })?;
-            next_choices = expander.choices.advance();
-        }
-        Ok(instances)
+        let expand = |expander: &mut Expander<'_, 'r>| {
+            let left = expand(expander)?;
+            expander.expect_matched(left, record.span())?;
+            Ok((left, Vec::new()))
+        };
+        self.instances(record, RuleKind::Pat, expand, |_, _| {})
     }
 }
 

@@ -1,19 +1,18 @@
-//! Instantiates a written rule: once for each choice of fragments and of types.
+//! Written rules: their two sides, their rank and their Rust blocks.
 
 use std::path::Path;
 
-use dagsel_diagnostics::{Diagnostic, Span};
+use dagsel_diagnostics::Diagnostic;
 use dagsel_runtime::description::{FieldKind, InstructionId, ProcessorId, RuleId, RuleSource};
-use dagsel_runtime::term::{HookId, Qualifiers, Term, TermId, TermKind};
+use dagsel_runtime::term::{HookId, Qualifiers, Term, TermId, TermKind, Terms};
 use dagsel_tablegen::{Dag, Record};
 
-use super::check::check;
-use super::expand::{Choices, Expander, RustBlock, Side};
-use super::failure::{Fallible, fail, fail_with_help};
+use super::expand::{Expander, RustBlock, Side};
+use super::failure::{Fallible, fail};
 use super::fields::{Fields, dag_spelling, is_headed_by};
 use super::types::Relation;
 use super::vocabulary::Meaning;
-use super::{Context, WrittenRule, limits};
+use super::{Context, WrittenRule};
 use crate::rules::{Hook, HookParameter, Rank, Rule, RuleKind, VariableKind};
 
 #[derive(Clone, Copy)]
@@ -66,7 +65,7 @@ impl<'r> Context<'r> {
 
     fn instantiate(&mut self, written: Written<'r>) -> Fallible<()> {
         let mut hooks = std::mem::take(&mut self.set.hooks);
-        let instances = self.instances(written, &mut hooks);
+        let instances = self.typed_rules(written, &mut hooks);
         self.set.hooks = hooks;
         let (record, mut instances) = (written.record, instances?);
         instances.retain(|rule| !rule.processors.is_empty());
@@ -110,54 +109,19 @@ impl<'r> Context<'r> {
         Ok(())
     }
 
-    fn instances(&self, written: Written<'r>, hooks: &mut Vec<Hook>) -> Fallible<Vec<Rule>> {
-        let (record, span) = (written.record, written.record.span());
-        let processors = self.processors_of(record)?;
-        let added_complexity = record.number::<i32>("AddedComplexity")?.into();
-        let (mut instances, mut terms) = (Vec::new(), 0);
-        let mut next_choices = Some(Choices::default());
-        while let Some(choices) = next_choices {
-            let mut expander = Expander::new(self, Side::Left);
-            expander.choices = choices;
+    fn typed_rules(&self, written: Written<'r>, hooks: &mut Vec<Hook>) -> Fallible<Vec<Rule>> {
+        let added_complexity = written.record.number::<i32>("AddedComplexity")?.into();
+        let expand = |expander: &mut Expander<'_, 'r>| {
             expander.is_rule = matches!(written.right, Right::Term(_));
-            let left = self.left_side(&mut expander, written)?;
-            let results = self.right_side(&mut expander, written, left)?;
-            let draft = &expander.draft;
-            let roots = [&[left], &results[..]].concat();
-            draft
-                .solver
-                .clone()
-                .solve_each(&draft.left_types(), span, |solver| {
-                    terms += draft.nodes.len();
-                    if instances.len() == limits::INSTANCES || terms > limits::TERMS_OF_INSTANCES {
-                        return too_many_instances(span);
-                    }
-                    let typed = draft.typed(solver, &roots)?;
-                    let mut rule = Rule {
-                        kind: written.kind,
-                        source: RuleId::new(self.set.description.rules.len()),
-                        span,
-                        instantiations: record.instantiations().collect(),
-                        processors: processors.clone(),
-                        rank: Rank::default(),
-                        left: typed.term(left),
-                        guards: typed.terms_of(&draft.guards),
-                        effects: typed.terms_of(&draft.effects),
-                        results: typed.terms_of(&results),
-                        terms: typed.terms,
-                        variables: typed.variables,
-                    };
-                    check(&rule, &typed.spans, &self.set.description)?;
-                    number_hooks(&mut rule, &expander.blocks, hooks);
-                    rule.rank = self.rank(&rule, added_complexity);
-                    rule.processors
-                        .retain(|&it| self.has_instructions(it, &rule.terms));
-                    instances.push(rule);
-                    Ok(())
-                })?;
-            next_choices = expander.choices.advance();
-        }
-        Ok(instances)
+            let left = self.left_side(expander, written)?;
+            Ok((left, self.right_side(expander, written, left)?))
+        };
+        self.instances(written.record, written.kind, expand, |rule, blocks| {
+            number_hooks(rule, blocks, hooks);
+            rule.source = RuleId::new(self.set.description.rules.len());
+            rule.rank = self.rank(rule, added_complexity);
+            (rule.processors).retain(|&it| self.has_instructions(it, &rule.terms));
+        })
     }
 
     fn left_side(&self, expander: &mut Expander<'_, 'r>, written: Written<'r>) -> Fallible<TermId> {
@@ -249,25 +213,12 @@ impl<'r> Context<'r> {
         rank
     }
 
-    fn has_instructions(
-        &self,
-        processor: ProcessorId,
-        terms: &dagsel_runtime::term::Terms,
-    ) -> bool {
+    fn has_instructions(&self, processor: ProcessorId, terms: &Terms) -> bool {
         terms.iter().all(|(_, term)| match term.kind {
             TermKind::Instruction(id) => self.set.description[id].processors.contains(&processor),
             _ => true,
         })
     }
-}
-
-fn too_many_instances<T>(span: Span) -> Fallible<T> {
-    let (rules, terms) = (limits::INSTANCES, limits::TERMS_OF_INSTANCES);
-    fail_with_help(
-        span,
-        format!("this stands for more than {rules} rules or {terms} terms"),
-        "each `PatFrags` and each set of types multiplies a rule; a `ComplexPattern` does not",
-    )
 }
 
 /// Renumbers a rule's Rust blocks as hooks of the whole file. Equal ones become one hook.
