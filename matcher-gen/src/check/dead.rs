@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 
 use dagsel_diagnostics::Diagnostic;
 use dagsel_runtime::description::{FieldKind, FormId, ProcessorId, RuleId};
-use dagsel_runtime::select::is_structural;
 use dagsel_runtime::term::TermKind;
 use rustc_hash::FxHashSet;
 
 use super::report::{Report, label_chain, label_rule, listed, processor_names};
-use super::symbolic::{Entry, Id, Instance, Match, Matcher, is_never};
+use super::symbolic::{Entry, Instance, Matcher, is_never};
+use super::takers::takers;
 use crate::rules::{Rule, RuleKind, RuleSet};
 
 /// So many of the rules that hide one are shown with their text.
@@ -111,46 +111,6 @@ fn dies<'a>(
     }
     death.instances += 1;
     true
-}
-
-/// The rules that get a node before one of `kind` does, each with the condition for that.
-pub fn takers<'a>(
-    matcher: &mut Matcher<'a>,
-    kind: RuleKind,
-    earlier: &'a [Entry<'a>],
-    node: Id,
-) -> Vec<(&'a Rule, Id)> {
-    let pats = match kind {
-        RuleKind::Expand => matcher.rivals(RuleKind::Pat, node),
-        _ => &[],
-    };
-    let mut takers = Vec::new();
-    for entry in pats.iter().chain(earlier) {
-        for found in matcher.matches(entry, node) {
-            let condition = match kind {
-                RuleKind::Combine => applies_late(matcher, &found),
-                _ => found.condition(),
-            };
-            takers.push((entry.rule, condition));
-            if condition == Id::TRUE {
-                return takers;
-            }
-        }
-    }
-    takers
-}
-
-/// After expansion, a `Combine` yields to the next unless each node that it makes can be selected.
-fn applies_late(matcher: &mut Matcher, found: &Match) -> Id {
-    let (instance, mut condition) = (&found.instance, found.condition());
-    for (id, term) in instance.entry.rule.terms.iter() {
-        let is_made = !instance.entry.is_left(id) && !instance.entry.is_constant(id);
-        if is_made && matches!(term.kind, TermKind::Operation(op, _) if !is_structural(op)) {
-            let has_pat = matcher.has_pat(instance.node(id));
-            condition = matcher.graph.and(condition, has_pat);
-        }
-    }
-    condition
 }
 
 fn explain(death: &Death, report: &Report) -> Diagnostic {

@@ -5,6 +5,7 @@ mod dead;
 mod examples;
 mod report;
 mod symbolic;
+mod takers;
 mod ties;
 mod unify;
 mod unused;

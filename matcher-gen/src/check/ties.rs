@@ -5,9 +5,9 @@ use dagsel_runtime::description::{ProcessorId, RuleId};
 use dagsel_runtime::ir::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::dead::takers;
 use super::report::{Report, label_rule, processor_names};
 use super::symbolic::{Answer, Entry, Example, Graph, Id, Kind, Match, Matcher, solve};
+use super::takers::takers;
 use super::unify::Pair;
 use crate::rules::{RuleKind, RuleSet};
 

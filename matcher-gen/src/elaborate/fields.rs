@@ -1,9 +1,10 @@
 //! Typed access to a record's fields. Any of them may have been left `?`.
 
 use dagsel_diagnostics::Span;
+use dagsel_runtime::ir::Type;
 use dagsel_tablegen::{Dag, Record, Value};
 
-use super::failure::{Fallible, fail};
+use super::failure::{Fallible, fail, fail_with_help};
 
 pub(super) trait Fields<'r>: Copy {
     fn place_of(self, field: &str) -> Span;
@@ -57,6 +58,18 @@ impl<'r> Fields<'r> for Record<'r> {
     fn optional_term(self, field: &str) -> Option<Dag<'r>> {
         let term = self.field(field)?.as_dag()?;
         (term.args().len() > 0 || !is_headed_by(term, "ops")).then_some(term)
+    }
+}
+
+pub(super) fn value_type(record: Record) -> Fallible<Type> {
+    let name = record.text("Name")?;
+    match Type::from_name(name) {
+        Some(ty) if ty != Type::VOID => Ok(ty),
+        _ => fail_with_help(
+            record.span(),
+            format!("`{name}` is not the name of a type"),
+            "there are `i1` to `i128`, `f16`, `f32`, `f64`, and vectors of up to 64 lanes such as `v4f32`",
+        ),
     }
 }
 

@@ -6,9 +6,8 @@ use dagsel_tablegen::{DagArg, Record};
 
 use super::Context;
 use super::failure::{Fallible, fail};
-use super::fields::{Fields, is_headed_by};
+use super::fields::{Fields, is_headed_by, value_type};
 use super::limits;
-use super::target::value_type;
 
 impl<'r> Context<'r> {
     pub(super) fn listing(&self, form: Record<'r>, outputs: &[Field]) -> Fallible<Option<Listing>> {

@@ -11,8 +11,8 @@ use dagsel_runtime::ir::Type;
 use dagsel_tablegen::{Record, Records, Value};
 use rustc_hash::FxHashSet;
 
-use super::failure::{Fallible, error, fail, fail_with_help};
-use super::fields::Fields;
+use super::failure::{Fallible, error, fail};
+use super::fields::{Fields, value_type};
 use super::instructions::unnamed_field;
 use super::types::Universe;
 use super::vocabulary::Meaning;
@@ -143,18 +143,6 @@ impl<'r> Context<'r> {
         }
         self.set.description.passes.extend(alone.passes);
         Ok(())
-    }
-}
-
-pub(super) fn value_type(record: Record) -> Fallible<Type> {
-    let name = record.text("Name")?;
-    match Type::from_name(name) {
-        Some(ty) if ty != Type::VOID => Ok(ty),
-        _ => fail_with_help(
-            record.span(),
-            format!("`{name}` is not the name of a type"),
-            "there are `i1` to `i128`, `f16`, `f32`, `f64`, and vectors of up to 64 lanes such as `v4f32`",
-        ),
     }
 }
 

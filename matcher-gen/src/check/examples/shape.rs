@@ -3,8 +3,8 @@
 use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::term::{Fact, TermId};
 
-use crate::check::dead::takers;
 use crate::check::symbolic::{Entry, Graph, Id, Instance, Kind, Match, Matcher};
+use crate::check::takers::takers;
 use crate::rules::{Rule, RuleKind};
 
 /// A mask for `is_fpclass` under which a float that lands in the next class shows.

@@ -1,0 +1,47 @@
+//! What a rule must get past before it fires.
+
+use dagsel_runtime::select::is_structural;
+use dagsel_runtime::term::TermKind;
+
+use super::symbolic::{Entry, Id, Match, Matcher};
+use crate::rules::{Rule, RuleKind};
+
+/// The rules that get a node before one of `kind` does, each with the condition for that.
+pub fn takers<'a>(
+    matcher: &mut Matcher<'a>,
+    kind: RuleKind,
+    earlier: &'a [Entry<'a>],
+    node: Id,
+) -> Vec<(&'a Rule, Id)> {
+    let pats = match kind {
+        RuleKind::Expand => matcher.rivals(RuleKind::Pat, node),
+        _ => &[],
+    };
+    let mut takers = Vec::new();
+    for entry in pats.iter().chain(earlier) {
+        for found in matcher.matches(entry, node) {
+            let condition = match kind {
+                RuleKind::Combine => applies_late(matcher, &found),
+                _ => found.condition(),
+            };
+            takers.push((entry.rule, condition));
+            if condition == Id::TRUE {
+                return takers;
+            }
+        }
+    }
+    takers
+}
+
+/// After expansion, a `Combine` yields to the next unless each node that it makes can be selected.
+fn applies_late(matcher: &mut Matcher, found: &Match) -> Id {
+    let (instance, mut condition) = (&found.instance, found.condition());
+    for (id, term) in instance.entry.rule.terms.iter() {
+        let is_made = !instance.entry.is_left(id) && !instance.entry.is_constant(id);
+        if is_made && matches!(term.kind, TermKind::Operation(op, _) if !is_structural(op)) {
+            let has_pat = matcher.has_pat(instance.node(id));
+            condition = matcher.graph.and(condition, has_pat);
+        }
+    }
+    condition
+}
