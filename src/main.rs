@@ -47,9 +47,7 @@ fn main() -> ExitCode {
     match commands::Command::parse().run(&mut sources) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure(diagnostics)) => {
-            for diagnostic in diagnostics {
-                eprintln!("{}", diagnostic.render(&sources));
-            }
+            output::report(&diagnostics, &sources);
             ExitCode::FAILURE
         }
     }

@@ -1,10 +1,19 @@
-//! Writes results.
+//! Writes results and diagnostics.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
+use dagsel_diagnostics::{Diagnostic, Sources};
+
 use crate::Result;
+
+/// Writes to standard error. If that fails there is nobody to tell, and the exit code still holds.
+pub fn report(diagnostics: &[Diagnostic], sources: &Sources) {
+    for diagnostic in diagnostics {
+        let _ = writeln!(io::stderr(), "{}", diagnostic.render(sources));
+    }
+}
 
 /// Writes to standard output. A reader that stops early, such as `head`, is no failure.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {

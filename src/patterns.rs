@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use dagsel_diagnostics::{Diagnostic, FileId, Sources};
+use dagsel_diagnostics::{FileId, Sources};
 use dagsel_matcher_gen::rules::RuleSet;
 use dagsel_matcher_gen::table::{Details, encode};
 use dagsel_matcher_gen::{Analysis, Options, Records};
 use dagsel_runtime::table::{Table, TableError};
 
-use crate::{Result, input};
+use crate::{Result, input, output};
 
 #[derive(clap::Args)]
 pub struct PatternFile {
@@ -50,7 +50,7 @@ impl PatternFile {
         if analysis.has_errors() {
             return Err(analysis.diagnostics.into());
         }
-        warn(&analysis.diagnostics, sources);
+        output::report(&analysis.diagnostics, sources);
         Ok(analysis.rules)
     }
 
@@ -62,7 +62,7 @@ impl PatternFile {
     pub fn records(&self, sources: &mut Sources) -> Result<Records> {
         let root = input::read_text(&self.file, sources)?;
         let records = dagsel_matcher_gen::records(sources, root, &self.search.options())?;
-        warn(records.notes(), sources);
+        output::report(records.notes(), sources);
         Ok(records)
     }
 }
@@ -84,7 +84,7 @@ impl Search {
 
     fn rules(&self, root: FileId, sources: &mut Sources) -> Result<RuleSet> {
         let rules = dagsel_matcher_gen::read(sources, root, &self.options())?;
-        warn(&rules.warnings, sources);
+        output::report(&rules.warnings, sources);
         Ok(rules)
     }
 
@@ -93,11 +93,5 @@ impl Search {
             include_directories: self.include_directories.clone(),
             defines: self.defines.clone(),
         }
-    }
-}
-
-pub fn warn(warnings: &[Diagnostic], sources: &Sources) {
-    for warning in warnings {
-        eprintln!("{}", warning.render(sources));
     }
 }

@@ -4,7 +4,7 @@ use dagsel_diagnostics::{Diagnostic, Sources, Span};
 use dagsel_matcher_gen::rules::RuleSet;
 use serde_json::{Value, json};
 
-use crate::patterns::{PatternFile, warn};
+use crate::patterns::PatternFile;
 use crate::{Failure, Result, output};
 
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
             .map(|it| format!("{}\n", to_json(it, sources)));
         output::print(lines.collect::<String>())?;
     } else {
-        warn(&diagnostics, sources);
+        output::report(&diagnostics, sources);
     }
     if options.list {
         output::print(list(&set))?;

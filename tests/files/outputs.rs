@@ -48,6 +48,18 @@ fn a_reader_that_stops_early_is_no_failure() {
     assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
 }
 
+#[test]
+fn a_reader_of_diagnostics_that_stops_early_leaves_the_exit_code() {
+    let folder = Folder::new();
+    folder.write("note.td", "dump \"a note\";");
+    for (line, code) in [("records note.td", 0), ("records absent.td", 1)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = folder.command(line).stderr(writer).output().unwrap();
+        assert_eq!(output.status.code(), Some(code), "{line}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn links_permissions_and_pipes_stay_what_they_are() {

@@ -12,7 +12,6 @@ use dagsel_targets::Compiler;
 use dagsel_verify::explain::Explainer;
 
 use crate::functions::Functions;
-use crate::patterns::warn;
 use crate::processor::{TableOptions, Tables};
 use crate::rulebook::Rulebook;
 use crate::{Result, input, misses, output};
@@ -143,7 +142,7 @@ fn count(
             let (name, file, all) = (&column.name, sources.name(file), outcomes.len());
             let message = format!("{name} refuses {refused} of the {all} functions of {file}");
             let warning = dagsel_diagnostics::Diagnostic::warning(message);
-            warn(&[warning.help("`dagsel select` says why")], sources);
+            output::report(&[warning.help("`dagsel select` says why")], sources);
         }
         outcomes
             .iter()

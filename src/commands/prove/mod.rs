@@ -11,7 +11,7 @@ use dagsel_verify::prove::{Prover, Report, Solver, Verdict};
 use serde_json::{Value, json};
 
 use self::subject::{Subject, judge_each, subjects};
-use crate::patterns::{PatternFile, warn};
+use crate::patterns::PatternFile;
 use crate::{Failure, Result, output};
 
 #[derive(clap::Args)]
@@ -45,7 +45,7 @@ impl Options {
             Some(program) => Some(Solver::new(program)?),
             None => Solver::find().or_else(|| {
                 let warning = "neither z3 nor cvc5 is on PATH, so rules are only tested";
-                warn(&[Diagnostic::warning(warning)], sources);
+                output::report(&[Diagnostic::warning(warning)], sources);
                 None
             }),
         };
