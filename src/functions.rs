@@ -117,6 +117,10 @@ impl<'a> Functions<'a> {
         }
     }
 
+    pub fn text(&self) -> &'a str {
+        self.sources.text(self.file)
+    }
+
     pub fn diagnose(&self, error: Error) -> Diagnostic {
         input::diagnose(error, self.file, self.sources)
     }

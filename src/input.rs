@@ -16,7 +16,7 @@ pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
     let (name, bytes) = if path == "-" {
         static IS_READ: AtomicBool = AtomicBool::new(false);
         if IS_READ.swap(true, Ordering::Relaxed) {
-            return Err("only one input can be `-`".to_owned().into());
+            return Err("only one input can be `-`".into());
         }
         ("<stdin>".to_owned(), read_stream(io::stdin()))
     } else {

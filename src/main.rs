@@ -42,6 +42,12 @@ impl From<String> for Failure {
     }
 }
 
+impl From<&str> for Failure {
+    fn from(message: &str) -> Failure {
+        Diagnostic::error(message).into()
+    }
+}
+
 fn main() -> ExitCode {
     let mut sources = Sources::default();
     match commands::Command::parse().run(&mut sources) {

@@ -50,9 +50,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let bytes = match path.extension() {
         Some(extension) if extension == "rs" => rust::module(&set, &table).into_bytes(),
         _ if path == "-" && std::io::stdout().is_terminal() => {
-            return Err("a binary table is not written to a terminal"
-                .to_owned()
-                .into());
+            return Err("a binary table is not written to a terminal".into());
         }
         _ => table,
     };

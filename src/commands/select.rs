@@ -8,9 +8,8 @@ use dagsel_runtime::text;
 use dagsel_targets::Format;
 
 use crate::cover::CoverOption;
-use crate::functions::Functions;
 use crate::job::Job;
-use crate::{Result, input, misses, output};
+use crate::{Result, misses, output};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -71,10 +70,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     if let Some(format) = format {
         compiler.supports(format).map_err(|error| error.message)?;
     }
-    let file = input::read_text(&job.file, sources)?;
-    let mut input = Functions::read(file, sources, &compiler, &options.functions)?;
-    job.simd
-        .apply(&mut input.module, Some(&compiler), file, sources)?;
+    let input = job.functions(&compiler, &options.functions, sources)?;
     let (module, description) = (&input.module, &compiler.description);
 
     let Some(format) = format else {

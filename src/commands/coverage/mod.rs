@@ -72,7 +72,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     if rules.is_empty() {
         return Err(match &options.filter {
             Some(text) => format!("no rule has `{text}` in its name or its place").into(),
-            None => "there is no rule to report".to_owned().into(),
+            None => "there is no rule to report".into(),
         });
     }
     let mut columns: Vec<_> = compilers.iter().map(|it| Column::new(it, book)).collect();
@@ -109,9 +109,7 @@ fn compilers<'t>(tables: &'t Tables, names: &[String]) -> Result<Vec<Compiler<'t
     }
     let compilers = names.into_iter().map(|name| tables.compiler(name));
     let compilers = compilers.collect::<Result<Vec<_>>>()?;
-    let first = compilers
-        .first()
-        .ok_or("there is no processor".to_owned())?;
+    let first = compilers.first().ok_or("there is no processor")?;
     if let Some(other) = compilers.iter().find(|it| it.target != first.target) {
         let [first, other] = [first, other].map(|it| &it.processor().name);
         return Err(format!("`{first}` and `{other}` are of different targets").into());

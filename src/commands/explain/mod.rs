@@ -10,9 +10,8 @@ use dagsel_runtime::select::Scratch;
 use dagsel_verify::explain::Explainer;
 use dagsel_verify::trace::Trace;
 
-use crate::functions::Functions;
 use crate::job::Job;
-use crate::{Result, input, misses, output};
+use crate::{Result, misses, output};
 use account::Account;
 
 #[derive(clap::Args)]
@@ -38,11 +37,8 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let tables = job.table.load(sources)?;
     let compiler = tables.compiler(&job.cpu)?;
     let book = tables.rulebook(&compiler)?;
-    let file = input::read_text(&job.file, sources)?;
-    let mut input = Functions::read(file, sources, &compiler, &options.functions)?;
-    job.simd
-        .apply(&mut input.module, Some(&compiler), file, sources)?;
-    let text: Vec<_> = sources.text(file).lines().collect();
+    let input = job.functions(&compiler, &options.functions, sources)?;
+    let text: Vec<_> = input.text().lines().collect();
     let wanted = lines::wanted(&text, &options.values, &options.lines)?;
 
     let (module, selector) = (&input.module, &compiler.selector);
@@ -66,9 +62,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     })?;
     let paragraphs = accounts.concat();
     if paragraphs.is_empty() && wanted.is_some() {
-        return Err("no function that is selected has an operation there"
-            .to_owned()
-            .into());
+        return Err("no function that is selected has an operation there".into());
     }
     output::print(paragraphs.join("\n"))
 }
