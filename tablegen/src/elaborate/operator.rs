@@ -149,20 +149,16 @@ impl Elaborator<'_> {
 
     fn type_parameter(&mut self, op: Op, bang: &Node, written: Option<Node>) -> Fallible<TypeId> {
         let name = op.name();
-        let needs_type = matches!(
-            op,
-            Op::Cast | Op::IsA | Op::Exists | Op::Instances | Op::GetDagArg
-        );
         let Some(written) = written else {
             return match op {
-                _ if needs_type => {
+                _ if op.needs_type() => {
                     Err(self.error(bang, format!("`{name}` needs a type: `{name}<type>(...)`")))
                 }
                 Op::GetDagOp => Ok(TypeId::ANY_RECORD),
                 _ => Ok(TypeId::UNSET),
             };
         };
-        if !needs_type && op != Op::GetDagOp {
+        if !op.needs_type() && op != Op::GetDagOp {
             return Err(self.error(&written, format!("`{name}` takes no type")));
         }
         let ty = self.ty(written.clone())?;

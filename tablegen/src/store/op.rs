@@ -108,6 +108,12 @@ impl Op {
         )
     }
 
+    /// Whether it is always written `!op<type>(...)`.
+    pub fn needs_type(self) -> bool {
+        use Op::*;
+        matches!(self, Cast | IsA | Exists | Instances | GetDagArg)
+    }
+
     /// Whether its result must suit the type that is expected where it starts. The others may
     /// leave that to a suffix or a paste: `string s = !size(l) # "x"`.
     pub fn looks_at_expected_type(self) -> bool {

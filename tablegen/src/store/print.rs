@@ -145,9 +145,7 @@ impl Store {
         match op {
             Op::Element | Op::Slice => return write!(f, "{}[{}]", show(0), show(1)),
             Op::Through => return write!(f, "{}...{}", show(0), show(1)),
-            Op::Cast | Op::IsA | Op::Exists | Op::Instances | Op::GetDagArg => {
-                write!(f, "{}<{}>(", op.name(), self.show_type(ty))?;
-            }
+            _ if op.needs_type() => write!(f, "{}<{}>(", op.name(), self.show_type(ty))?,
             _ => write!(f, "{}(", op.name())?,
         }
         for (index, &operand) in operands.iter().enumerate() {
