@@ -17,6 +17,7 @@ mod listing;
 mod operations;
 mod promise;
 mod rule;
+mod spelling;
 mod target;
 mod types;
 mod vocabulary;

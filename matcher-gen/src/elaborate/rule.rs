@@ -9,7 +9,8 @@ use dagsel_tablegen::{Dag, Record};
 
 use super::expand::{Expander, RustBlock, Side};
 use super::failure::{Fallible, fail};
-use super::fields::{Fields, dag_spelling, is_headed_by};
+use super::fields::{Fields, is_headed_by};
+use super::spelling::dag_spelling;
 use super::types::Relation;
 use super::vocabulary::Meaning;
 use super::{Context, WrittenRule};

@@ -10,8 +10,9 @@ use dagsel_tablegen::{Dag, DagArg, Record, Value};
 
 use super::Context;
 use super::failure::{Failure, Fallible, fail, fail_with_help};
-use super::fields::{Fields, record_spelling};
+use super::fields::Fields;
 use super::operations::Signature;
+use super::spelling::record_spelling;
 use super::types::TypeSet;
 
 #[derive(Clone)]
@@ -124,7 +125,12 @@ pub(super) fn with(record: Record<'_>) -> Fallible<Meaning<'_>> {
             name => return fail(record.span(), format!("unknown qualifier `{name}`")),
         }
     }
-    Ok(Meaning::With(record.record("Operator")?, conditions))
+    let operator = record.record("Operator")?;
+    if operator == record {
+        let message = format!("`{}` is defined in terms of itself", record.name());
+        return fail(record.span(), message);
+    }
+    Ok(Meaning::With(operator, conditions))
 }
 
 pub(super) fn fragment(record: Record<'_>) -> Fallible<Meaning<'_>> {

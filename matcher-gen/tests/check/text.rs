@@ -1,6 +1,6 @@
 //! Mistakes in types, names and syntax.
 
-use crate::reports;
+use crate::{check, reports};
 
 #[test]
 fn a_float_add_with_an_integer_operand() {
@@ -65,4 +65,27 @@ def NEG : Instruction {
   let Semantics = [(set i32:$dst, (sub 0, $a))];
 }"
     );
+}
+
+#[test]
+fn an_operation_is_a_qualified_form_of_itself() {
+    reports!(
+        "
+def endless : With<add, []> { let Operator = endless; }
+def : Covers<[endless], [i32]>;"
+    );
+}
+
+#[test]
+fn a_fragment_that_doubles_at_each_level_has_a_short_name() {
+    let messages = check(
+        "
+class Twice<SDPatternOperator op> : PatFrag<(ops $x), (op (op $x))>;
+class Nested<int depth> {
+  SDPatternOperator Value = !if(depth, Twice<Nested<!sub(depth, 1)>.Value>, abs);
+}
+def : Pat<(Nested<60>.Value i32:$a, $b), (MOVE $a)>;",
+    );
+    assert!(messages.starts_with("error: `Twice<(Twice<"), "{messages}");
+    assert!(messages.contains("takes 1 operand, not 2") && messages.len() < 10_000);
 }

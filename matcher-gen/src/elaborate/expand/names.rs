@@ -11,7 +11,7 @@ use super::{Call, Expander, Side};
 use crate::elaborate::Binding;
 use crate::elaborate::draft::Kind;
 use crate::elaborate::failure::{Fallible, error, fail, fail_with_help};
-use crate::elaborate::fields::record_spelling;
+use crate::elaborate::spelling::record_spelling;
 use crate::elaborate::types::TypeSet;
 use crate::elaborate::vocabulary::Meaning;
 use crate::rules::VariableKind;
