@@ -23,6 +23,7 @@ mod types;
 mod vocabulary;
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use dagsel_diagnostics::{Diagnostic, FileId, Sources, Span};
 use dagsel_runtime::ir::Op;
@@ -32,6 +33,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::annotations::{Annotations, Binding, WrittenRule};
 use self::failure::{Failure, Fallible};
 use self::fields::Fields;
+use self::operations::Signature;
 use self::types::Universe;
 use self::vocabulary::Meaning;
 use crate::rules::{RuleKind, RuleSet};
@@ -48,6 +50,8 @@ struct Context<'r> {
     /// The features of each processor.
     features: Vec<FxHashSet<RecordId>>,
     declared_operations: FxHashMap<&'r str, Op>,
+    /// That of the first record for each operation, which later ones may narrow.
+    widest_signatures: FxHashMap<Op, Rc<Signature>>,
     set: RuleSet,
     errors: Vec<Diagnostic>,
     reported: FxHashSet<(String, Option<Span>)>,
@@ -99,6 +103,7 @@ fn run(
             current: None,
             features: Vec::new(),
             declared_operations: FxHashMap::default(),
+            widest_signatures: FxHashMap::default(),
             set: RuleSet::default(),
             errors: Vec::new(),
             reported: FxHashSet::default(),

@@ -39,10 +39,29 @@ impl<'r> Context<'r> {
         if known.is_none() && index == Op::MAX_DECLARED {
             return fail(span, format!("more than {index} operations are declared"));
         }
-        let signature = self.signature(known.unwrap_or(Op::declared(index)), record)?;
+        let op = known.unwrap_or(Op::declared(index));
+        let mut signature = self.signature(op, record)?;
         match known {
             Some(_) => self.check_alias(record, &signature)?,
             None => self.declare(record, name, &signature)?,
+        }
+        // The prelude's `vselect` follows `select`, and has all of its types.
+        let widest = self
+            .widest_signatures
+            .get(&op)
+            .filter(|_| record.name() != "vselect");
+        let Some(widest) = widest else {
+            let signature = Rc::new(signature);
+            self.widest_signatures.insert(op, signature.clone());
+            return Ok(Meaning::Operation(signature));
+        };
+        // The evaluator and the checks rely on the types of a generic operation.
+        if op.declared_index().is_none() {
+            let inherited = widest.constraints.iter().map(|it| match *it {
+                Constraint::Among(slot, types, _) => Constraint::Among(slot, types, Bound::Open),
+                other => other,
+            });
+            signature.constraints.extend(inherited);
         }
         Ok(Meaning::Operation(Rc::new(signature)))
     }
@@ -116,16 +135,11 @@ impl<'r> Context<'r> {
         if is_structural || [Op::ARG, Op::CALL, Op::SWITCH].contains(&op) {
             return fail(span, format!("rules cannot match `{name}`"));
         }
-        let (results, operands) = match op.declared_index() {
-            Some(index) => {
-                let count = self.set.description.operations[index].operand_count;
-                (signature.results, Some(count as usize))
-            }
-            None => match op.class() {
-                OpClass::Store | OpClass::Effect | OpClass::Terminator => (0, op.arity()),
-                OpClass::Overflow => (2, op.arity()),
-                _ => (1, op.arity()),
-            },
+        let (results, operands) = match (self.widest_signatures.get(&op), op.class()) {
+            (Some(first), _) => (first.results, first.operands),
+            (_, OpClass::Store | OpClass::Effect | OpClass::Terminator) => (0, op.arity()),
+            (_, OpClass::Overflow) => (2, op.arity()),
+            _ => (1, op.arity()),
         };
         let is_redefined =
             record.optional_term("Semantics").is_some() || record.text("Symbol").is_ok();

@@ -1,6 +1,6 @@
 //! Mistakes in types, names and syntax.
 
-use crate::{check, reports};
+use crate::{accepts, check, reports};
 
 #[test]
 fn a_float_add_with_an_integer_operand() {
@@ -88,4 +88,26 @@ def : Pat<(Nested<60>.Value i32:$a, $b), (MOVE $a)>;",
     );
     assert!(messages.starts_with("error: `Twice<(Twice<"), "{messages}");
     assert!(messages.contains("takes 1 operand, not 2") && messages.len() < 10_000);
+}
+
+#[test]
+fn a_second_record_for_an_operation_narrows_its_types() {
+    accepts(
+        r#"
+def add32 : SDNode<"add", SDTypeProfile<1, 2, [SDTCisVT<0, i32>]>>;
+def : Pat<(add32 $a, $b), (ADD $a, $b)>;"#,
+    );
+}
+
+#[test]
+fn a_second_record_for_an_operation_cannot_widen_it() {
+    reports!(
+        r#"
+def top : SDNode<"high_half", SDTypeProfile<1, 1, []>>;
+def : Pat<(i32 imm:$c), (MOVI $c)> { let Guard = (seteq (i64 (top $c)), 12345); }
+def pick : SDNode<"select", SDTIntTernaryOp>;
+def : Pat<(i32 imm:$c), (MOVI $c)> { let Guard = (seteq (pick $c, 1, 2), 77); }
+def one : SDNode<"own", SDTFixed<1, [i32, i32]>>;
+def two : SDNode<"own", SDTFixed<2, [i32, i32, i32]>>;"#
+    );
 }
