@@ -155,7 +155,11 @@ impl<'a> Sampler<'a> {
         }
     }
 
+    /// The value of some unknown. A rule that fails on every input may have none.
     fn other(&mut self) -> u128 {
+        if self.unknowns.is_empty() {
+            return 0;
+        }
         let position = self.below(self.unknowns.len());
         self.current.values[self.unknowns[position].0]
     }
