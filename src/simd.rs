@@ -34,7 +34,7 @@ impl SimdOption {
             return Err(format!("{name} has no widths for `--simd` to choose from").into());
         }
         for function in &mut module.functions {
-            let required = *function.signature.simd.get_or_insert(width);
+            let required = *function.signature_mut().simd.get_or_insert(width);
             if required != width {
                 let message = format!("it requires a sub-group size of {required}, not {width}");
                 let error = Error::in_function(function, message);

@@ -22,9 +22,9 @@ pub struct RuleSet {
     /// The declared operations whose first two operands may be swapped.
     #[doc(hidden)]
     pub commutative: Vec<Op>,
-    /// Where each instruction of the description is defined.
     #[doc(hidden)]
     pub processor_costs: Vec<ProcessorCost>,
+    /// Where each instruction of the description is defined.
     #[doc(hidden)]
     pub instruction_spans: Vec<Span>,
     /// What is odd about the file, and the output of its `dump` statements.

@@ -102,9 +102,10 @@ fn apply_rules(
     scratch: &mut Scratch,
 ) -> Result<Function, Error> {
     let function = lanes::before_rules(function, selector.processor(), settings)?;
-    let name = function.signature.name.clone();
+    let signature = function.signature.clone();
     let rewritten = selector.rewrite(function, facts, scratch);
-    rewritten.map_err(|error| Error::in_rewriting(name, error, settings.description))
+    rewritten
+        .map_err(|error| Error::in_rewriting(signature.name.clone(), error, settings.description))
 }
 
 /// Runs the passes that `description` turns on, and `abi`: all that comes before the rules.

@@ -29,7 +29,7 @@ fn check(
     };
     let mut runs = 0;
     for simd in [8, 16, 32] {
-        module.functions[0].signature.simd = Some(simd as u32);
+        module.functions[0].signature_mut().simd = Some(simd as u32);
         let (kernel, expected) = (&module.functions[0], &expected);
         let groups = values.chunks(simd);
         let wanted = groups.flat_map(|it| (0..it.len()).map(move |lane| expected(it, lane, simd)));

@@ -21,7 +21,7 @@ fn visa(compiler: &Compiler, module: &Module, name: &str) -> String {
 fn shipped(file: &str, name: &str, cpu: &str, simd: u32) -> String {
     let mut module = read(file);
     for function in &mut module.functions {
-        function.signature.simd = Some(simd);
+        function.signature_mut().simd = Some(simd);
     }
     let index = PROCESSORS.iter().position(|it| *it == cpu).unwrap();
     visa(&COMPILERS[index], &module, name)

@@ -40,7 +40,7 @@ pub fn before_rules(
     }
     let width = width(&function, &settings.description[processor])?;
     if any_node(&function, |op, _| may_tell_width(op, settings)) {
-        function.signature.simd = Some(width);
+        function.signature_mut().simd = Some(width);
     }
     if any_node(&function, |op, _| op == Op::SIMD_SIZE) {
         function = Rebuild::new(&function).map(|walk, node| {

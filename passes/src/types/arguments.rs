@@ -1,13 +1,13 @@
 //! Receives each argument that no register holds in integers that one does, lowest bits first.
 
-use dagsel_runtime::ir::{Function, NewNode, Op, ParameterKind, Part};
+use dagsel_runtime::ir::{Function, NewNode, Op, ParameterKind, Part, Signature};
 
 use crate::Settings;
 use crate::bits::{Bits, part_count};
 use crate::rebuild::Rebuild;
 
 pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
-    let mut signature = old.signature.clone();
+    let mut signature = Signature::clone(&old.signature);
     // For each old part, the new ones with their numbers.
     let mut replacements = Vec::new();
     let mut numbers = 0..;
@@ -28,7 +28,7 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
             replacements.push((ty, Vec::from_iter(numbers.by_ref().take(count as usize))));
         }
     }
-    if signature == old.signature {
+    if signature == *old.signature {
         return None;
     }
     let mut new = Rebuild::new(old).map(|walk, node| {
@@ -46,6 +46,6 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
             false => walk.new.slice(&parts, 0, old[node].ty),
         })
     });
-    new.signature = signature;
+    new.signature = signature.into();
     Some(new)
 }

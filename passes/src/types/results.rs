@@ -30,6 +30,6 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
         let part = split(*ty).unwrap_or(*ty);
         std::iter::repeat_n(part, part_count(*ty, part) as usize)
     };
-    new.signature.results = results.iter().flat_map(parts).collect();
+    new.signature_mut().results = results.iter().flat_map(parts).collect();
     Some(new)
 }

@@ -42,8 +42,10 @@ impl Analysis {
 
     #[inline]
     pub fn known(&self, function: &Function, node: NodeId) -> Known {
-        let answer = self.known.borrow().get(node.index()).copied().flatten();
-        answer.unwrap_or_else(|| self.analyse(function, node))
+        if let Some(Some(answer)) = self.known.borrow().get(node.index()) {
+            return *answer;
+        }
+        self.analyse(function, node)
     }
 
     #[inline(never)]
@@ -74,6 +76,7 @@ impl Analysis {
         }
     }
 
+    #[inline(never)]
     pub fn is_uniform(&self, function: &Function, node: NodeId) -> bool {
         let mut answers = self.uniform.borrow_mut();
         while answers.len() <= node.index() {

@@ -4,6 +4,7 @@
 //! postorder. A node is shared only within its block or from the entry block, where dominance
 //! needs no proof. The builder checks no types: that is the verifier's job.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::sharing::Sharing;
@@ -90,17 +91,21 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub fn new(signature: Signature) -> Builder {
+    pub fn new(signature: impl Into<Arc<Signature>>) -> Builder {
         Builder::with_capacity(signature, 0)
     }
 
     /// A builder with ample room for about so many nodes.
-    pub fn with_capacity(signature: Signature, nodes: usize) -> Builder {
+    pub fn with_capacity(signature: impl Into<Arc<Signature>>, nodes: usize) -> Builder {
+        let signature = signature.into();
         let line = signature.line;
         let function = Function {
             signature,
             nodes: Vec::with_capacity(2 * nodes),
-            ..Function::default()
+            slots: Vec::new(),
+            far_operands: Vec::new(),
+            phi_blocks: Vec::new(),
+            block_starts: Vec::new(),
         };
         Builder {
             function,
@@ -115,12 +120,7 @@ impl Builder {
     /// `old`'s blocks are its first labels.
     #[doc(hidden)]
     pub fn replacing(old: &Function) -> Builder {
-        Builder::succeeding(old, old.signature.clone())
-    }
-
-    /// Like [`Builder::replacing`], for a caller that can give the signature away.
-    pub(crate) fn succeeding(old: &Function, signature: Signature) -> Builder {
-        let mut builder = Builder::with_capacity(signature, old.nodes.len());
+        let mut builder = Builder::with_capacity(old.signature.clone(), old.nodes.len());
         builder.function.slots.clone_from(&old.slots);
         builder.positions.resize(old.block_count(), NOT_STARTED);
         builder

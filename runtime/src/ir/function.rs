@@ -5,6 +5,7 @@
 //! only dominate the end of its predecessor. So one pass in either direction visits a function in
 //! dependency order, and nothing here recurses.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::{Index, Range};
 
@@ -75,7 +76,8 @@ pub struct StackSlot {
 /// A function, as a [`Builder`](super::Builder) makes it. Passes build a new one rather than edit it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Function {
-    pub signature: Signature,
+    /// Each version of a function shares it; see [`Function::signature_mut`].
+    pub signature: Arc<Signature>,
     pub slots: Vec<StackSlot>,
     pub(crate) nodes: Vec<Node>,
     /// Those of the nodes that have too many to hold them.
@@ -86,6 +88,10 @@ pub struct Function {
 }
 
 impl Function {
+    pub fn signature_mut(&mut self) -> &mut Signature {
+        Arc::make_mut(&mut self.signature)
+    }
+
     #[inline]
     pub fn node_count(&self) -> usize {
         self.nodes.len()

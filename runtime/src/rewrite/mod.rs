@@ -25,6 +25,7 @@ use crate::select::{Scratch, Selector};
 use crate::table::{Phase, Site};
 use history::History;
 pub(crate) use notebook::Notebook;
+pub(crate) use sweep::Lists;
 use sweep::{Stage, Sweep, Swept};
 
 /// How many sweeps may follow the one that expands.

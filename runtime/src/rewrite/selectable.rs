@@ -107,10 +107,10 @@ impl Sweep<'_> {
             let constant = NewNode::new(Op::CONSTANT, slot.ty).payload(slot.bits);
             let node = slot.node(root).filter(|node| *node < root);
             let node = node.unwrap_or_else(|| self.builder.push(constant, Operands::default()));
-            self.values.push(Value::changed(node));
+            self.lists.values.push(Value::changed(node));
         }
         let verdict = (task.steps.start..task.steps.end).all(|step| self.try_step(&task, step));
-        self.values.truncate(task.first_value);
+        self.lists.values.truncate(task.first_value);
         self.builder.drop_unshared_from(first_new);
         self.facts.forget_from(first_new);
         verdict
@@ -126,7 +126,7 @@ impl Sweep<'_> {
             Draft::Node(node) => node.complete(task.matched),
         };
         let id = self.builder.push(node, operands);
-        self.values.push(Value::changed(id));
+        self.lists.values.push(Value::changed(id));
         self.builder.function.hold(id, step.uses.given(1));
         node.op == Op::CONSTANT
             || is_structural(node.op)

@@ -25,7 +25,7 @@ pub(super) enum Stage {
 }
 
 /// What a node became.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Value {
     pub node: NodeId,
     /// If a rule split the node's results, where the second one is in `later_results`.
@@ -78,13 +78,19 @@ pub(super) struct Sweep<'a> {
     pub history: History,
     /// The first node after the block's start or its last ordered node.
     pub quiet_from: NodeId,
+    pub lists: Lists,
+}
+
+/// A sweep borrows these from the scratch memory, and leaves them empty.
+#[derive(Debug, Default)]
+pub(crate) struct Lists {
     /// Rules wait here while others apply to the nodes that they make.
-    pub tasks: Vec<Task>,
+    pub(super) tasks: Vec<Task>,
     /// Those of each task, one task after another.
-    pub values: Vec<Value>,
-    pub later_results: Vec<NodeId>,
+    pub(super) values: Vec<Value>,
+    pub(super) later_results: Vec<NodeId>,
     /// Nodes whose operands are about to lose a use.
-    pub dead: Vec<NodeId>,
+    pub(super) dead: Vec<NodeId>,
 }
 
 /// A function between sweeps. Only its live nodes count as users.
@@ -101,24 +107,20 @@ impl<'a> Sweep<'a> {
     pub fn run(
         selector: &'a Selector<'a>,
         stage: Stage,
-        mut old: Swept,
+        old: Swept,
         facts: &'a dyn Facts,
         scratch: &'a mut Scratch,
     ) -> Fallible<Swept> {
         facts.forget_from(NodeId(0));
-        let signature = core::mem::take(&mut old.function.signature);
         let mut sweep = Sweep {
             selector,
             stage,
             facts,
+            lists: core::mem::take(&mut scratch.lists),
             scratch,
-            builder: Builder::succeeding(&old.function, signature),
+            builder: Builder::replacing(&old.function),
             history: History::with_capacity(old.function.node_count()),
             quiet_from: NodeId(0),
-            tasks: Vec::new(),
-            values: Vec::new(),
-            later_results: Vec::new(),
-            dead: Vec::new(),
         };
         let copies = sweep.copy_nodes(&old)?;
         sweep.finish(&old, &copies)
@@ -215,6 +217,8 @@ impl<'a> Sweep<'a> {
         }
         let kept = |node: NodeId| copy(node).filter(|_| copies[node.index()].change > 0);
         self.history.inherit(&earlier.history, kept);
+        self.lists.later_results.clear();
+        self.scratch.lists = self.lists;
         let mut function = self.builder.finish();
         function.count_only_live_uses();
         Ok(Swept {
@@ -236,7 +240,7 @@ impl<'a> Sweep<'a> {
             return Ok(None);
         }
         let index = (later as usize).wrapping_add(node.payload as usize);
-        let result = self.later_results.get(index.wrapping_sub(1));
+        let result = self.lists.later_results.get(index.wrapping_sub(1));
         let result = *result.ok_or(RewriteError::DamagedTable)?;
         self.builder.function.hold(result, node.uses);
         Ok(Some(Value::changed(result)))
@@ -284,7 +288,7 @@ impl<'a> Sweep<'a> {
             true => function.revive(folded, node.uses),
             false => function.hold(folded, node.uses),
         }
-        function.release(node.operands, &mut self.dead);
+        function.release(node.operands, &mut self.lists.dead);
         Some(folded)
     }
 
@@ -295,7 +299,7 @@ impl<'a> Sweep<'a> {
         let Node { uses, operands, .. } = function[last];
         function.nodes.pop();
         function.revive(equal, uses);
-        function.release(operands, &mut self.dead);
+        function.release(operands, &mut self.lists.dead);
         equal
     }
 }

@@ -11,7 +11,7 @@ use super::{Rewrite, RewriteError};
 use crate::ir::{Access, Node, NodeId, Op, Operands};
 
 /// A recipe that is being followed.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Task {
     /// Those that are left.
     pub steps: Span,
@@ -41,7 +41,7 @@ impl Sweep<'_> {
         let task = Task {
             steps: recipe.steps,
             results: recipe.results,
-            first_value: self.values.len(),
+            first_value: self.lists.values.len(),
             matched,
             root_uses: root.uses,
         };
@@ -78,9 +78,11 @@ impl Sweep<'_> {
                 _ => return None,
             };
             (self.builder.function).hold(node, own_uses.given(uses));
-            self.values.push(Value::changed(node));
+            self.lists.values.push(Value::changed(node));
         }
-        self.builder.function.release(operands, &mut self.dead);
+        self.builder
+            .function
+            .release(operands, &mut self.lists.dead);
         Some(task)
     }
 
@@ -117,17 +119,17 @@ impl Sweep<'_> {
                     Fate::Stays => next,
                     Fate::Equals(other) => other,
                     Fate::Matches(found) => {
-                        self.tasks.push(task);
+                        self.lists.tasks.push(task);
                         return Some(Continue((found, next)));
                     }
                 };
-                self.values.push(Value::changed(node));
+                self.lists.values.push(Value::changed(node));
             }
             let value = self.finish_task(task)?;
-            let Some(waiting) = self.tasks.pop() else {
+            let Some(waiting) = self.lists.tasks.pop() else {
                 return Some(Break(value));
             };
-            self.values.push(value);
+            self.lists.values.push(value);
             task = waiting;
         }
     }
@@ -152,7 +154,7 @@ impl Sweep<'_> {
         };
         if node.op == Op::RESULT
             && let Some([whole, ..]) = references.near()
-            && let later = self.values[task.first_value + whole.index()].later
+            && let later = self.lists.values[task.first_value + whole.index()].later
             && let Some(result) = self.split_result(&node, later).ok()?
         {
             return Some(Fate::Equals(result.node));
@@ -170,8 +172,11 @@ impl Sweep<'_> {
     /// `None` if one of them is the value of a rule that gives none.
     #[inline(always)]
     pub(super) fn operands_of(&mut self, task: &Task, references: Operands) -> Option<Operands> {
-        let (values, mut operands, mut latest) =
-            (&self.values[task.first_value..], references, NodeId(0));
+        let (values, mut operands, mut latest) = (
+            &self.lists.values[task.first_value..],
+            references,
+            NodeId(0),
+        );
         let mut node_of = |reference: NodeId| {
             let node = values[reference.index()].node;
             latest = latest.max(node);
@@ -195,17 +200,17 @@ impl Sweep<'_> {
             .iter()
             .enumerate()
         {
-            let result = self.values[task.first_value + *result as usize].node;
+            let result = self.lists.values[task.first_value + *result as usize].node;
             match index {
                 _ if result == Value::NONE.node => return None,
                 0 => value = Value::changed(result),
                 _ => {
-                    value.later = value.later.min(self.later_results.len() as u32);
-                    self.later_results.push(result);
+                    value.later = value.later.min(self.lists.later_results.len() as u32);
+                    self.lists.later_results.push(result);
                 }
             }
         }
-        self.values.truncate(task.first_value);
+        self.lists.values.truncate(task.first_value);
         Some(value)
     }
 

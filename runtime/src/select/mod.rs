@@ -21,7 +21,7 @@ use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, Effects, NodeId, Op, Type};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode};
 use crate::matcher::{Match, Matcher, Search};
-use crate::rewrite::{Notebook, Rewrite};
+use crate::rewrite::{Lists, Notebook, Rewrite};
 use crate::table::{Conditions, Costs, Phase, Table, TableError};
 use chain::Chain;
 use cheapest::Planner;
@@ -73,6 +73,7 @@ pub struct Scratch {
     pub(crate) probe: Box<Matcher>,
     pub(crate) rewrites: Vec<Rewrite>,
     pub(crate) notebook: Notebook,
+    pub(crate) lists: Lists,
     tiling: Tiling,
     planner: Planner,
 }

@@ -112,6 +112,6 @@ pub fn print(book: &Rulebook, examples: &[Example]) -> String {
 fn function(book: &Rulebook, example: &Example) -> String {
     let module = &example.witness.module;
     let mut function = module.functions[0].clone();
-    function.signature.name = format!("rule{}", example.rule.0);
+    function.signature_mut().name = format!("rule{}", example.rule.0);
     text::print_function(&function, module, &book.set.description.operations)
 }

@@ -74,9 +74,9 @@ pub fn build(
     };
     let results = building.body(shape)?;
     let mut function = building.builder.finish();
-    function.signature.name = "example".to_owned();
-    function.signature.parameters = building.parameters;
-    function.signature.results = results;
+    function.signature_mut().name = "example".to_owned();
+    function.signature_mut().parameters = building.parameters;
+    function.signature_mut().results = results;
     verify(&function).ok()?;
     Some(Module {
         functions: vec![function],
@@ -113,7 +113,7 @@ pub fn with_bypass(module: &Module) -> Option<Module> {
 
     let mut function = builder.finish();
     let runs = Parameter::new("runs".to_owned(), ParameterKind::Value, Type::I1);
-    function.signature.parameters = vec![runs];
+    function.signature_mut().parameters = vec![runs];
     verify(&function).ok()?;
     Some(Module {
         functions: vec![function],
