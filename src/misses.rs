@@ -2,7 +2,7 @@
 
 use dagsel_diagnostics::Diagnostic;
 use dagsel_matcher_gen::rules::RuleKind;
-use dagsel_passes::{Error, Settings, pipeline};
+use dagsel_passes::{Error, pipeline};
 use dagsel_runtime::analysis::Analysis;
 use dagsel_runtime::ir::{Function, Module, Node, NodeId, Op, OpClass};
 use dagsel_runtime::select::Scratch;
@@ -22,8 +22,8 @@ pub fn trace(
     scratch: &mut Scratch,
 ) -> Result<Trace, Error> {
     let function = compiler.legalize(module, function, scratch)?;
-    let settings = Settings::new(&compiler.description)?;
-    let facts = pipeline::facts_for_selection(&function, &settings, Analysis::default());
+    let settings = compiler.settings()?;
+    let facts = pipeline::facts_for_selection(&function, settings, Analysis::default());
     Ok(Trace::new(&compiler.selector, function, facts, scratch))
 }
 

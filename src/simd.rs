@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dagsel_diagnostics::{FileId, Sources};
-use dagsel_passes::{Error, Pass, Settings};
+use dagsel_passes::{Error, Pass};
 use dagsel_runtime::ir::Module;
 use dagsel_targets::Compiler;
 
@@ -28,7 +28,7 @@ impl SimdOption {
             return Ok(());
         };
         if let Some(compiler) = compiler
-            && Settings::new(&compiler.description).is_ok_and(|it| !it.has(Pass::LockStep))
+            && compiler.settings().is_ok_and(|it| !it.has(Pass::LockStep))
         {
             let name = &compiler.processor().name;
             return Err(format!("{name} has no widths for `--simd` to choose from").into());

@@ -8,6 +8,7 @@
 //! [`pipeline`] itself:
 //!
 //! ```
+//! use dagsel_passes::{Settings, pipeline};
 //! use dagsel_runtime::description::{Description, PassSetting};
 //! use dagsel_runtime::{ir::Op, text};
 //!
@@ -15,8 +16,8 @@
 //!     function @seven() -> i32 {\n ret 7\n}
 //!     function @main() -> i32 {\n %x = call i32 @seven\n ret %x\n}", &[])?;
 //! let inline = PassSetting { name: "inline".into(), arguments: vec![] };
-//! let target = Description { passes: vec![inline], ..Description::default() };
-//! let main = dagsel_passes::pipeline::prepare(&module, &module.functions[1], &target, None)?;
+//! let settings = Settings::new(Description { passes: vec![inline], ..Description::default() })?;
+//! let main = pipeline::prepare(&module, &module.functions[1], &settings, None)?;
 //! assert!(main.nodes().all(|node| main[node].op != Op::CALL));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

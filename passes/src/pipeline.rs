@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use dagsel_runtime::analysis::Analysis;
-use dagsel_runtime::description::Description;
 use dagsel_runtime::graph::Analysed;
 use dagsel_runtime::ir::{Function, Module, OpClass, Space, Type, verify};
 use dagsel_runtime::machine::MachineFunction;
@@ -37,22 +36,21 @@ pub fn run(
     module: &Module,
     function: &Function,
     selector: &Selector,
-    description: &Description,
+    settings: &Settings,
     abi: Option<Abi>,
     scratch: &mut Scratch,
 ) -> Result<Selection, Error> {
-    let settings = Settings::new(description)?;
-    let function = lower(module, function, &settings, abi)?;
+    let function = prepare(module, function, settings, abi)?;
     let facts = Analysis::default();
-    let function = apply_rules(function, selector, &settings, &facts, scratch)?;
-    let facts = facts_for_selection(&function, &settings, facts);
+    let function = rewrite(function, selector, settings, &facts, scratch)?;
+    let facts = facts_for_selection(&function, settings, facts);
     let graph = Analysed {
         function: &function,
         facts: &facts,
     };
     match selector.select_function(&graph, scratch) {
         Ok(code) => {
-            let code = lanes::after_selection(&function, code, selector, &settings, scratch)?;
+            let code = lanes::after_selection(&function, code, selector, settings, scratch)?;
             Ok(Selection { function, code })
         }
         Err(failure) => {
@@ -61,7 +59,7 @@ pub fn run(
                 module,
                 &function,
                 node,
-                description,
+                &settings.description,
                 processor,
             ))
         }
@@ -81,22 +79,6 @@ pub fn facts_for_selection(function: &Function, settings: &Settings, so_far: Ana
 pub fn rewrite(
     function: Function,
     selector: &Selector,
-    description: &Description,
-    facts: &Analysis,
-    scratch: &mut Scratch,
-) -> Result<Function, Error> {
-    apply_rules(
-        function,
-        selector,
-        &Settings::new(description)?,
-        facts,
-        scratch,
-    )
-}
-
-fn apply_rules(
-    function: Function,
-    selector: &Selector,
     settings: &Settings,
     facts: &Analysis,
     scratch: &mut Scratch,
@@ -105,21 +87,12 @@ fn apply_rules(
     let signature = function.signature.clone();
     let rewritten = selector.rewrite(function, facts, scratch);
     rewritten
-        .map_err(|error| Error::in_rewriting(signature.name.clone(), error, settings.description))
+        .map_err(|error| Error::in_rewriting(signature.name.clone(), error, &settings.description))
 }
 
-/// Runs the passes that `description` turns on, and `abi`: all that comes before the rules.
+/// Runs the passes that `settings` turn on, and `abi`: all that comes before the rules.
 /// `module` must be well-formed. The result may have dead nodes.
 pub fn prepare(
-    module: &Module,
-    function: &Function,
-    description: &Description,
-    abi: Option<Abi>,
-) -> Result<Function, Error> {
-    lower(module, function, &Settings::new(description)?, abi)
-}
-
-fn lower(
     module: &Module,
     function: &Function,
     settings: &Settings,
@@ -132,7 +105,7 @@ fn lower(
     if settings.has(Pass::Inline) {
         work.replace(inline::run(module, function, settings)?);
     }
-    work.replace(bind::run(module, &work.function, settings.description)?);
+    work.replace(bind::run(module, &work.function, &settings.description)?);
     work.lower_control();
     work.structurize()?;
     work.run(Pass::SplitArguments, |old| arguments::run(old, settings));
@@ -158,7 +131,7 @@ fn reads_constants(function: &Function) -> bool {
 /// A function on its way through the passes.
 struct Work<'a> {
     function: Cow<'a, Function>,
-    settings: &'a Settings<'a>,
+    settings: &'a Settings,
 }
 
 impl Work<'_> {

@@ -1,5 +1,7 @@
 //! What a pattern file tells the passes: which of them run, and what the target can hold.
 
+use std::sync::Arc;
+
 use dagsel_runtime::description::{Description, PassSetting};
 use dagsel_runtime::ir::{Space, Spaces, Type};
 
@@ -55,8 +57,8 @@ pub(crate) const WORD: u32 = 4;
 
 /// The `Pass` records of a pattern file, checked.
 #[derive(Clone, Debug)]
-pub struct Settings<'a> {
-    pub(crate) description: &'a Description,
+pub struct Settings {
+    pub(crate) description: Arc<Description>,
     enabled: [bool; Pass::NAMED.len()],
     /// The types that some register holds, once each.
     held: Vec<Type>,
@@ -73,17 +75,18 @@ pub struct Settings<'a> {
     unaligned_spaces: Spaces,
 }
 
-impl<'a> Settings<'a> {
-    pub fn new(description: &'a Description) -> Result<Settings<'a>, Error> {
+impl Settings {
+    pub fn new(description: impl Into<Arc<Description>>) -> Result<Settings, Error> {
+        let description = description.into();
         let mut settings = Settings {
-            description,
+            description: description.clone(),
             enabled: [false; _],
-            held: Vec::with_capacity(16),
+            held: Vec::new(),
             inline_limit: 1_000_000,
             speculation_limit: 16,
             register_limit: 0,
             realigned_spaces: Spaces::NONE,
-            widest_accesses: Vec::with_capacity(8),
+            widest_accesses: Vec::new(),
             unaligned_spaces: Spaces::NONE,
         };
         for class in &description.classes {

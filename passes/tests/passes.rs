@@ -104,7 +104,7 @@ fn wrong_pass_records_are_refused() {
             passes,
             ..Description::default()
         };
-        format!("{}\n", Settings::new(&description).unwrap_err())
+        format!("{}\n", Settings::new(description).unwrap_err())
     };
     let records: [(&str, &[i64]); 5] = [
         ("unroll", &[]),

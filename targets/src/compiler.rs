@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use dagsel_passes::{Error, pipeline};
+use dagsel_passes::{Error, Settings, pipeline};
 use dagsel_runtime::description::{Description, Processor};
 use dagsel_runtime::ir::{Function, Module};
 use dagsel_runtime::layout::Layout;
@@ -37,8 +37,9 @@ pub fn shipped_table(processor: &str) -> Option<Table<'static>> {
 #[non_exhaustive]
 pub struct Compiler<'t> {
     pub selector: Selector<'t>,
-    pub description: Description,
+    pub description: Arc<Description>,
     pub target: Target,
+    settings: Result<Settings, Error>,
     checklists: Arc<Checklists>,
 }
 
@@ -67,10 +68,11 @@ impl Compiler<'static> {
 impl<'t> Compiler<'t> {
     /// A compiler for a processor of `table`, which must not be stripped.
     pub fn new(table: Table<'t>, processor: &str) -> Result<Compiler<'t>, TableError> {
-        let description = table.description()?;
+        let description = Arc::new(table.description()?);
         Ok(Compiler {
             selector: Selector::new(table, processor)?,
             target: Target::of(&description),
+            settings: Settings::new(description.clone()),
             checklists: Arc::new(Checklists::new(&description)),
             description,
         })
@@ -85,6 +87,11 @@ impl<'t> Compiler<'t> {
 
     pub fn processor(&self) -> &Processor {
         &self.description[self.selector.processor()]
+    }
+
+    /// Those of the passes, unless the table names one that does not exist.
+    pub fn settings(&self) -> Result<&Settings, Error> {
+        self.settings.as_ref().map_err(Error::clone)
     }
 
     /// The bits of an address, where the processor fixes them.
@@ -106,9 +113,9 @@ impl<'t> Compiler<'t> {
         function: &Function,
         scratch: &mut Scratch,
     ) -> Result<Compiled, Error> {
-        let (selector, description) = (&self.selector, &self.description);
-        let (selection, layout) = self
-            .with_abi(|abi| pipeline::run(module, function, selector, description, abi, scratch))?;
+        let (selector, settings) = (&self.selector, self.settings()?);
+        let (selection, layout) =
+            self.with_abi(|abi| pipeline::run(module, function, selector, settings, abi, scratch))?;
         let pipeline::Selection { function, code } = selection;
         verify_with(
             (&self.description, &self.checklists),
@@ -136,9 +143,8 @@ impl<'t> Compiler<'t> {
 
     /// The graph that the rules would be given.
     pub fn prepare(&self, module: &Module, function: &Function) -> Result<Function, Error> {
-        let prepare = |abi: Option<pipeline::Abi>| {
-            pipeline::prepare(module, function, &self.description, abi)
-        };
+        let prepare =
+            |abi: Option<pipeline::Abi>| pipeline::prepare(module, function, self.settings()?, abi);
         Ok(self.with_abi(prepare)?.0)
     }
 
@@ -153,7 +159,7 @@ impl<'t> Compiler<'t> {
         pipeline::rewrite(
             function,
             &self.selector,
-            &self.description,
+            self.settings()?,
             &Default::default(),
             scratch,
         )

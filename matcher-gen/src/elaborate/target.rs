@@ -138,7 +138,7 @@ impl<'r> Context<'r> {
             passes: vec![pass],
             ..Description::default()
         };
-        if let Err(fault) = Settings::new(&alone) {
+        if let Err(fault) = Settings::new(alone.clone()) {
             return fail(record.span(), fault.message);
         }
         self.set.description.passes.extend(alone.passes);

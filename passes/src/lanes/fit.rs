@@ -17,7 +17,7 @@ pub fn run(
     widths: &[u32],
     settings: &Settings,
 ) -> u32 {
-    let (description, least) = (settings.description, widths[0]);
+    let (description, least) = (&*settings.description, widths[0]);
     let room = (settings.register_limit as u64).saturating_mul((WORD * least).into());
     let peak = |items: &[&Item], width| pressure::peak(items, code, function, description, width);
 

@@ -100,7 +100,7 @@ pub fn after_selection(
     if !settings.has(Pass::LockStep) {
         return Ok(code);
     }
-    let description = settings.description;
+    let description = &*settings.description;
     let processor = &description[selector.processor()];
     let mut width = width(function, processor)?;
     let mut code = Code::new(&code, uniform::registers(description, function, &code));

@@ -19,7 +19,7 @@ struct Bulk<'a> {
     to: Place,
     /// For a `memset`, the address is the byte.
     from: Place,
-    settings: &'a Settings<'a>,
+    settings: &'a Settings,
 }
 
 pub fn run(old: &Function, settings: &Settings) -> Option<Function> {

@@ -1,6 +1,6 @@
 //! A target like R600, as far as the passes can tell.
 
-use dagsel_passes::{Error, Pass, Rebuild, pipeline};
+use dagsel_passes::{Error, Pass, Rebuild, Settings, pipeline};
 use dagsel_runtime::description::{Description, PassSetting, RegisterClass};
 use dagsel_runtime::ir::{Function, Module, Space, Type};
 
@@ -38,7 +38,7 @@ pub fn prepare(
     function: &Function,
     description: &Description,
 ) -> Result<Function, Error> {
-    let prepared = pipeline::prepare(module, function, description, None)?;
+    let prepared = pipeline::prepare(module, function, &Settings::new(description.clone())?, None)?;
     Ok(Rebuild::new(&prepared).map(|_, _| None))
 }
 

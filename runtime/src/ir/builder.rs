@@ -122,7 +122,9 @@ impl Builder {
     pub fn replacing(old: &Function) -> Builder {
         let mut builder = Builder::with_capacity(old.signature.clone(), old.nodes.len());
         builder.function.slots.clone_from(&old.slots);
-        builder.positions.resize(old.block_count(), NOT_STARTED);
+        (builder.function.far_operands).reserve(2 * old.far_operands.len());
+        builder.positions = alloc::vec![NOT_STARTED; old.block_count()];
+        builder.function.block_starts = Vec::with_capacity(old.block_count());
         builder
     }
 

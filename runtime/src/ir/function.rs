@@ -203,8 +203,15 @@ impl Function {
     /// ordered, or if its count here is not zero.
     pub fn live_uses(&self) -> Vec<u32> {
         let mut uses = alloc::vec![0; self.nodes.len()];
+        self.add_live_uses(&mut uses);
+        uses
+    }
+
+    /// `uses` has a zero for each node.
+    pub(crate) fn add_live_uses(&self, uses: &mut [u32]) {
         // One pass from the end finds all but the nodes that only phis keep alive.
         let mut behind: Vec<NodeId> = Vec::new();
+        let uses = &mut uses[..self.nodes.len()];
         for index in (0..self.nodes.len()).rev() {
             let node = &self.nodes[index];
             if uses[index] == 0 && node.effects != Effects::Ordered {
@@ -222,7 +229,6 @@ impl Function {
                 behind.extend(self.operands(node));
             }
         }
-        uses
     }
 }
 

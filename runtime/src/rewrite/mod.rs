@@ -102,7 +102,7 @@ impl Selector<'_> {
         scratch.rewrites.clear();
         scratch.notebook.open_for(self);
         facts.forget_from(NodeId(0));
-        function.count_only_live_uses();
+        function.count_only_live_uses(&mut scratch.lists.zeros);
         let mut swept = Swept {
             function,
             history: History::default(),

@@ -1,5 +1,6 @@
 //! What rewriting has worked out about one selector's rules. It serves from function to function.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use hashbrown::HashMap;
@@ -15,13 +16,42 @@ use crate::table::Reader;
 pub(crate) struct Notebook {
     owner: Option<SelectorId>,
     /// Whether some `Pat` takes a node with some operation and types, whatever its operands are.
-    pub(super) is_always_selectable: HashMap<u64, bool, FxBuildHasher>,
+    pub(super) is_always_selectable: Answers,
     recipes: HashMap<u64, Recipe, FxBuildHasher>,
     /// The parts of all recipes, one recipe after another.
     pub(super) captures: Vec<(u8, Uses)>,
     pub(super) steps: Vec<Step>,
     pub(super) far_references: Vec<NodeId>,
     pub(super) results: Vec<u32>,
+}
+
+/// Recent answers about keys that are neither 0 nor above 63 bits. A collision drops the older.
+#[derive(Debug)]
+pub(super) struct Answers(Box<[u64; Answers::COUNT]>);
+
+impl Default for Answers {
+    fn default() -> Answers {
+        Answers(Box::new([0; _]))
+    }
+}
+
+impl Answers {
+    const COUNT: usize = 512;
+
+    #[inline(always)]
+    fn place(key: u64) -> usize {
+        (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Answers::COUNT.ilog2())) as usize
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: u64) -> Option<bool> {
+        let entry = self.0[Answers::place(key)];
+        (entry >> 1 == key).then_some(entry & 1 != 0)
+    }
+
+    pub fn insert(&mut self, key: u64, answer: bool) {
+        self.0[Answers::place(key)] = key << 1 | u64::from(answer);
+    }
 }
 
 /// A range of a list of parts.

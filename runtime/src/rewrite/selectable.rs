@@ -45,8 +45,8 @@ impl Sweep<'_> {
         // These two types fix those of the other operands.
         let types = u32::from(node.ty.code()) << 16 | u32::from(function[first].ty.code());
         let kind = u64::from(types) << 16 | u64::from(node.op.0);
-        match self.scratch.notebook.is_always_selectable.get(&kind) {
-            Some(answer) => *answer,
+        match self.scratch.notebook.is_always_selectable.get(kind) {
+            Some(answer) => answer,
             None => self.try_on_stand_ins(root, kind),
         }
     }

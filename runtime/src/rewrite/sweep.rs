@@ -81,7 +81,7 @@ pub(super) struct Sweep<'a> {
     pub lists: Lists,
 }
 
-/// A sweep borrows these from the scratch memory, and leaves them empty.
+/// A sweep borrows these from the scratch memory, and gives them back as they were.
 #[derive(Debug, Default)]
 pub(crate) struct Lists {
     /// Rules wait here while others apply to the nodes that they make.
@@ -91,6 +91,8 @@ pub(crate) struct Lists {
     pub(super) later_results: Vec<NodeId>,
     /// Nodes whose operands are about to lose a use.
     pub(super) dead: Vec<NodeId>,
+    /// Room to count uses in.
+    pub(super) zeros: Vec<u32>,
 }
 
 /// A function between sweeps. Only its live nodes count as users.
@@ -220,7 +222,7 @@ impl<'a> Sweep<'a> {
         self.lists.later_results.clear();
         self.scratch.lists = self.lists;
         let mut function = self.builder.finish();
-        function.count_only_live_uses();
+        function.count_only_live_uses(&mut self.scratch.lists.zeros);
         Ok(Swept {
             outdated: self.history.take_outdated(&function),
             history: self.history,

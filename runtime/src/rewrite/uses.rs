@@ -50,10 +50,14 @@ impl Function {
         }
     }
 
-    pub(super) fn count_only_live_uses(&mut self) {
-        let live_uses = self.live_uses();
-        for (node, uses) in self.nodes.iter_mut().zip(live_uses) {
-            node.uses = uses;
+    /// `zeros` holds nothing else, before and after.
+    pub(super) fn count_only_live_uses(&mut self, zeros: &mut Vec<u32>) {
+        if zeros.len() < self.nodes.len() {
+            zeros.resize(self.nodes.len(), 0);
+        }
+        self.add_live_uses(zeros);
+        for (node, uses) in self.nodes.iter_mut().zip(zeros) {
+            node.uses = core::mem::take(uses);
         }
     }
 }

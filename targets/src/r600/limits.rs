@@ -8,20 +8,23 @@ use crate::placement::computes_double;
 
 pub fn check(module: &Module, walk: &Rebuild, processor: &Processor) -> Result<(), Error> {
     let function = walk.old;
+    let has_doubles = (function.node_list().iter()).any(|it| it.ty.element() == Type::F64);
     walk.live_nodes().try_for_each(|node| {
         let fault = match function[node].op {
             Op::GLOBAL_ADDRESS => variable_fault(module, function, node),
+            Op::FRAME_ADDRESS => None,
             op if matches!(op.class(), OpClass::Load | OpClass::Store | OpClass::Atomic) => {
                 access_fault(function, node, walk.is_used(node), processor)
             }
-            _ => computes_double(function, node)
-                .then(|| "the R600 target has no arithmetic on `double`".into()),
+            _ if has_doubles && computes_double(function, node) => Some(DOUBLE.into()),
+            _ => return Ok(()),
         };
         let fault = fault.or_else(|| has_wide_address(function, node).then(|| WIDE_ADDRESS.into()));
         fault.map_or(Ok(()), |why| Err(Error::at(function, node, why)))
     })
 }
 
+const DOUBLE: &str = "the R600 target has no arithmetic on `double`";
 const WIDE_ADDRESS: &str = "the R600 target has 32-bit addresses; compile for `r600--`";
 
 fn has_wide_address(function: &Function, node: NodeId) -> bool {
