@@ -52,9 +52,8 @@ impl Analysis {
     fn analyse(&self, function: &Function, mut node: NodeId) -> Known {
         let (mut answers, mut waiting) = (self.known.borrow_mut(), self.waiting.borrow_mut());
         if answers.len() <= node.index() {
-            if answers.capacity() == 0 {
-                answers.reserve(function.nodes.capacity());
-            }
+            let missing = function.nodes.capacity() - answers.len();
+            answers.reserve(missing);
             answers.resize(node.index() + 1, None);
         }
         loop {

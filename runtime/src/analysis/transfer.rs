@@ -8,7 +8,7 @@ use crate::ir::{Op, OpClass, Signature, Type};
 pub const MAX_GROUP_SIZE: u32 = 4096;
 
 /// What is known of the first result of a well-typed `op`, whatever its flags.
-#[inline]
+#[inline(always)]
 pub fn transfer(op: Op, ty: Type, operands: &[Known]) -> Known {
     let out = Known::nothing(ty);
     if is_opaque(op) || out.width() == 0 || operands.iter().any(|operand| operand.width() == 0) {

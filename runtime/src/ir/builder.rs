@@ -376,7 +376,7 @@ impl Builder {
             operands,
             ..*node
         });
-        self.intern_last()
+        self.share_last().unwrap_or_else(|| self.count_uses())
     }
 
     #[inline(never)]
