@@ -5,6 +5,7 @@ mod cover;
 mod damage;
 mod dead;
 mod expanding;
+mod expressions;
 mod memo;
 mod naive;
 mod order;
