@@ -51,13 +51,8 @@ pub fn compile(harness: &Harness) -> Result<()> {
     Ok(())
 }
 
-/// The run that takes least time: a busy machine only ever adds.
 fn least(tool: &Tool) -> Result<Usage> {
-    let runs: Vec<_> = (0..RUNS).map(|_| Usage::of(tool)).collect::<Result<_>>()?;
-    let least = runs
-        .into_iter()
-        .min_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    least.context("there are no runs")
+    Ok(Usage::least([tool], RUNS)?[0])
 }
 
 /// With the bytes of the table.

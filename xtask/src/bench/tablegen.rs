@@ -7,7 +7,6 @@ use crate::tablegen::{LLVM_TBLGEN, llvm_headers};
 use crate::tool::{Tool, build_release};
 use crate::usage::Usage;
 
-/// The least of these runs counts: a busy machine only ever adds.
 const RUNS: usize = 11;
 
 pub fn run(harness: &Harness) -> Result<()> {
@@ -26,15 +25,7 @@ pub fn run(harness: &Harness) -> Result<()> {
 }
 
 fn compare(task: &str, tools: [Tool; 2]) -> Result<()> {
-    let mut least = [Usage::of(&tools[0])?, Usage::of(&tools[1])?];
-    for _ in 1..RUNS {
-        for (least, tool) in least.iter_mut().zip(&tools) {
-            let cost = Usage::of(tool)?;
-            least.seconds = least.seconds.min(cost.seconds);
-            least.megabytes = least.megabytes.min(cost.megabytes);
-        }
-    }
-    let [ours, llvm] = least;
+    let [ours, llvm] = Usage::least(tools.each_ref(), RUNS)?;
     println!(
         "{task}: {:.2} s, {:.2} of LLVM's {:.2} s; {:.0} MB, {:.2} of LLVM's {:.0} MB",
         ours.seconds,

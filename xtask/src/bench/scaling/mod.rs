@@ -12,6 +12,7 @@ use crate::workspace;
 
 /// Each processor with its format.
 const TARGETS: [(&str, &str); 2] = [(super::CPU, "mir"), ("tgllp", "visa")];
+const RUNS: usize = 5;
 
 pub fn run(harness: &Harness) -> Result<()> {
     println!("{:>32}{:>22}{:>22}{:>21}", "", "a tenth", "all", "ratio");
@@ -38,9 +39,9 @@ pub fn run(harness: &Harness) -> Result<()> {
         let (tenth, all) = (write(shape.size / 10)?, write(shape.size)?);
         for (name, cpu, format, cover) in cases {
             let dagsel = harness.dagsel.with(Covers::Only(cover));
-            let tenth = Usage::of(&dagsel.emit(&tenth, cpu, format))?;
-            let all = Usage::of(&dagsel.emit(&all, cpu, format))?;
-            let cells = |it: Usage| format!("{:>10.2} s{:>7.0} MB", it.seconds, it.megabytes);
+            let commands = [&tenth, &all].map(|file| dagsel.emit(file, cpu, format));
+            let [tenth, all] = Usage::least(commands.each_ref(), RUNS)?;
+            let cells = |it: Usage| format!("{:>10.3} s{:>7.0} MB", it.seconds, it.megabytes);
             println!(
                 "{name:32}{}{}{:>13.1}x{:>6.1}x",
                 cells(tenth),
