@@ -2,6 +2,9 @@
 //!
 //! This is an open-addressed table of bare node ids. Rewriting adds a node, and often withdraws it
 //! at once, which here is one store. An id that has gone stale merely fails to compare equal.
+//!
+//! A node's first bucket lies near those of the nodes around it, so that a huge function stays in
+//! the cache. Its later ones are scattered, so that many users of one value do not pile up.
 
 use alloc::vec::Vec;
 
@@ -9,6 +12,10 @@ use super::{Function, Node, NodeId, Op};
 
 /// No function has such a node.
 const VACANT: NodeId = NodeId(u32::MAX);
+
+const BUCKETS_PER_NODE: usize = 4;
+/// How far apart the first buckets of one value's users lie.
+const NEIGHBOURHOOD: usize = 1 << 12;
 
 #[derive(Debug)]
 pub(super) struct Sharing {
@@ -29,7 +36,7 @@ pub(super) struct Bucket {
 
 impl Sharing {
     pub fn with_capacity(nodes: usize) -> Sharing {
-        let count = (4 * nodes).next_power_of_two().max(64);
+        let count = (BUCKETS_PER_NODE * nodes).next_power_of_two().max(64);
         Sharing {
             buckets: alloc::vec![VACANT; count],
             room: count / 2,
@@ -42,7 +49,10 @@ impl Sharing {
     #[inline(always)]
     pub fn find(&self, nodes: &[Node], far: &[NodeId], node: &Node) -> Bucket {
         let mask = self.buckets.len() - 1;
-        let mut index = hash(far, node) & mask;
+        let (place, hash) = place_and_hash(far, node);
+        let mut index = (place.wrapping_mul(BUCKETS_PER_NODE))
+            .wrapping_add(hash as usize % NEIGHBOURHOOD)
+            & mask;
         loop {
             let id = self.buckets[index];
             if id == VACANT {
@@ -55,7 +65,7 @@ impl Sharing {
                 let equal = Some(id);
                 return Bucket { index, equal };
             }
-            index = (index + 1) & mask;
+            index = index.wrapping_add((hash >> 32) as usize | 1) & mask;
         }
     }
 
@@ -117,16 +127,20 @@ fn are_equal(op: Op, these: &[NodeId], those: &[NodeId]) -> bool {
     }
 }
 
-/// The order of the first two operands does not matter.
+/// The place follows the later operand, or a payload such as a label. The order of the first two
+/// operands does not matter.
 #[inline(always)]
-fn hash(far: &[NodeId], node: &Node) -> usize {
+fn place_and_hash(far: &[NodeId], node: &Node) -> (usize, u64) {
     let [a, b, c] = match node.operands.near() {
         Some(near) => near.map(|id| id.0),
         None => digest(node.operands.list(far)),
     };
     let pair = u64::from(a.max(b)) << 32 | u64::from(a.min(b));
     let rest = u64::from(c) << 32 | u64::from(node.ty.code()) << 16 | u64::from(node.op.0);
-    mix(pair ^ node.payload, rest) as usize
+    (
+        (a.max(b) ^ node.payload as u32) as usize,
+        mix(pair ^ node.payload, rest),
+    )
 }
 
 /// The first two of many operands, and a hash of the others.
