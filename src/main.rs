@@ -2,6 +2,7 @@
 
 mod commands;
 mod cover;
+mod filter;
 mod functions;
 mod input;
 mod job;

@@ -8,6 +8,7 @@ use dagsel_matcher_gen::{BUILT_IN, Options};
 use dagsel_runtime::description::{Description, ProcessorId, RuleId};
 
 use crate::Result;
+use crate::filter::Identity;
 
 pub struct Rulebook {
     pub set: RuleSet,
@@ -75,6 +76,15 @@ impl Rulebook {
     /// The record's name, or the left side of an anonymous rule.
     pub fn name(&self, rule: RuleId) -> &str {
         &self.set.description[rule].name
+    }
+
+    pub fn identity(&self, rule: RuleId) -> Identity<'_> {
+        let entry = self.entry(rule);
+        let places = std::iter::once(&entry.place).chain(&entry.instantiation);
+        Identity {
+            name: self.name(rule),
+            places: places.map(|it| (it.file.as_str(), it.line)).collect(),
+        }
     }
 
     /// `Pat at FILE:LINE`.

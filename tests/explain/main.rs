@@ -139,6 +139,23 @@ fn a_jump_on_the_wrong_condition_differs() {
 }
 
 #[test]
+fn coverage_and_prove_filter_alike() {
+    let filters = "--filter toy.td:32 --filter toy.td:54 --filter MulBy";
+    let lines = |command: &str| {
+        let report = transcript(&format!("{command} {filters}"), 0);
+        let report: Value = serde_json::from_str(&report).unwrap();
+        let rules = report["rules"].as_array().unwrap().iter();
+        Vec::from_iter(rules.map(|rule| rule["line"].as_u64().unwrap()))
+    };
+    let coverage = "coverage --examples --emit json --patterns examples/toy.td";
+    for command in [coverage, "prove --json --solver none examples/toy.td"] {
+        assert_eq!(lines(command), [28, 29, 54, 57], "{command}");
+        // Not the start of a line's number.
+        transcript(&format!("{command} --filter toy.td:5"), 1);
+    }
+}
+
+#[test]
 fn what_cannot_be_counted_is_an_error() {
     let toy = "--patterns examples/toy.td";
     let errors = [

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use dagsel_diagnostics::Sources;
-use dagsel_runtime::description::RuleId;
 use dagsel_targets::Compiler;
 use dagsel_verify::explain::Explainer;
 
+use crate::filter::Filter;
 use crate::functions::Functions;
 use crate::processor::{TableOptions, Tables};
 use crate::rulebook::Rulebook;
@@ -30,9 +30,8 @@ pub struct Options {
     cpu: Vec<String>,
     #[command(flatten)]
     table: TableOptions,
-    /// Report only the rules whose name or `FILE:LINE` contains this text
-    #[arg(long, value_name = "TEXT")]
-    filter: Option<String>,
+    #[command(flatten)]
+    filter: Filter,
     /// What to write
     #[arg(long, value_enum, default_value_t)]
     emit: Emit,
@@ -64,16 +63,9 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let tables = options.table.load(sources)?;
     let compilers = compilers(&tables, &options.cpu)?;
     let book = tables.rulebook(&compilers[0])?;
-    let is_wanted = |rule: &RuleId| {
-        let mut filter = options.filter.iter();
-        filter.all(|text| book.name(*rule).contains(text) || book.citation(*rule).contains(text))
-    };
-    let rules: Vec<_> = book.ids().filter(is_wanted).collect();
+    let rules = (options.filter).pick(book.ids().collect(), |rule| book.identity(*rule))?;
     if rules.is_empty() {
-        return Err(match &options.filter {
-            Some(text) => format!("no rule has `{text}` in its name or its place").into(),
-            None => "there is no rule to report".into(),
-        });
+        return Err("there is no rule to report".into());
     }
     let mut columns: Vec<_> = compilers.iter().map(|it| Column::new(it, book)).collect();
     let mut witnesses = Vec::new();

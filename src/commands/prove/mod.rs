@@ -11,6 +11,7 @@ use dagsel_verify::prove::{Prover, Report, Solver, Verdict};
 use serde_json::{Value, json};
 
 use self::subject::{Subject, judge_each, subjects};
+use crate::filter::Filter;
 use crate::patterns::PatternFile;
 use crate::{Failure, Result, output};
 
@@ -24,9 +25,8 @@ pub struct Options {
     /// `z3`, `cvc5`, the path of either, or `none` to test only [default: the first on PATH]
     #[arg(long, value_name = "PROGRAM")]
     solver: Option<PathBuf>,
-    /// Only the rules at this `FILE:LINE`, or whose name or file contains this; may be repeated
-    #[arg(long, value_name = "TEXT")]
-    filter: Vec<String>,
+    #[command(flatten)]
+    filter: Filter,
     /// Multiply the solver's limit for each question
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=400))]
     effort: u32,

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use dagsel_diagnostics::{Diagnostic, Sources};
+use dagsel_diagnostics::{Diagnostic, Sources, Span};
 use dagsel_matcher_gen::rules::{Rule, RuleSet};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use crate::Result;
+use crate::filter::{Filter, Identity};
 
 /// A written rule.
 pub struct Subject<'a> {
@@ -24,20 +25,10 @@ impl fmt::Display for Subject<'_> {
     }
 }
 
-impl Subject<'_> {
-    fn is_named_by(&self, filter: &str) -> bool {
-        let is_place =
-            |(file, line): (&str, &str)| self.file.ends_with(file) && line.parse() == Ok(self.line);
-        self.name.contains(filter)
-            || self.file.contains(filter)
-            || filter.rsplit_once(':').is_some_and(is_place)
-    }
-}
-
-/// The rules that one of the `filters` names, or all if there is none.
+/// The rules that `filter` picks.
 pub fn subjects<'a>(
     set: &'a RuleSet,
-    filters: &[String],
+    filter: &Filter,
     sources: &'a Sources,
 ) -> Result<Vec<Subject<'a>>> {
     let written = set
@@ -52,16 +43,17 @@ pub fn subjects<'a>(
                 instances,
             }
         });
-    let is_wanted =
-        |it: &Subject| filters.is_empty() || filters.iter().any(|filter| it.is_named_by(filter));
-    let subjects: Vec<_> = written.filter(is_wanted).collect();
-    match filters
-        .iter()
-        .find(|filter| !subjects.iter().any(|it| it.is_named_by(filter)))
-    {
-        Some(filter) => Err(format!("no rule has `{filter}` in its name or place").into()),
-        None => Ok(subjects),
-    }
+    filter.pick(written.collect(), |subject| {
+        let place = |span: &Span| (sources.name(span.file), sources.line_column(*span).0);
+        let instantiation = subject.instances[0].instantiations.last().map(place);
+        Identity {
+            name: subject.name,
+            places: [(subject.file, subject.line)]
+                .into_iter()
+                .chain(instantiation)
+                .collect(),
+        }
+    })
 }
 
 /// Runs `judge` on all cores, under a progress bar. Its error is that of a solver.
