@@ -63,6 +63,49 @@ fn deep_nesting_is_one_short_error() {
     insta::assert_snapshot!(errors.concat());
 }
 
+#[test]
+fn a_rule_past_a_limit_is_an_error_at_its_place() {
+    let cases = [
+        "DEEP_TERM",
+        "LARGE_LEFT_SIDE",
+        "LARGE_RIGHT_SIDE",
+        "MANY_INSTANCES",
+        "MANY_INSTRUCTIONS",
+        "MANY_TYPES",
+        "MANY_RESULTS",
+        "MANY_OUTPUTS",
+        "LONG_LISTING",
+        "LONG_RUST_BLOCK",
+    ];
+    let folder = Folder::with_toy();
+    folder.write("limits.td", include_str!("data/limits.td"));
+    let errors = cases.map(|case| {
+        let error = folder.error(&format!("check limits.td -D {case}"));
+        let [message, place] = [0, 1].map(|line| error.lines().nth(line).unwrap().trim());
+        format!("{case}: {message} {place}\n")
+    });
+    insta::assert_snapshot!(errors.concat());
+}
+
+#[test]
+fn the_search_through_the_forms_of_many_operands_ends() {
+    let folder = Folder::with_toy();
+    folder.write("limits.td", include_str!("data/limits.td"));
+    let operands = ["%y"; 40].join(", ");
+    folder.write(
+        "wide.dag",
+        format!(
+            "function @f(%x: i32) -> i32 {{
+              %y = add i32 %x, 1
+              %z = wide i32 {operands}
+              ret %z
+            }}"
+        ),
+    );
+    let error = folder.error("select wide.dag --patterns limits.td -D MANY_FORMS --cpu toy1");
+    assert!(error.contains("refuses these operands"), "{error}");
+}
+
 /// Functions are compiled on threads with small stacks, which recursion this deep would overflow.
 #[test]
 fn long_chains_of_values_and_of_blocks_are_selected() {

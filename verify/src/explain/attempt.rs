@@ -1,6 +1,6 @@
 //! Matches one left side, and notes each check that fails.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use dagsel_matcher_gen::rules::{Rule, RuleKind};
 use dagsel_runtime::ir::{Effects, Flags, Function, NodeId, Op, OpClass, Spaces, Type};
@@ -9,8 +9,8 @@ use dagsel_runtime::term::{Qualifiers, TermId, TermKind};
 use super::fault::{Fault, Problem};
 use super::{Explainer, Subject};
 
-/// Only so many orders of a rule's operands are tried.
-const MOST_ORDERS: usize = 1 << 16;
+/// Only so many orders of a rule's operands, and choices of their forms, are tried.
+const MOST_TRIES: usize = 1 << 16;
 
 /// What a term stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -178,7 +178,8 @@ impl<'s, 'a> Search<'s, 'a> {
             first.fail(rule.left, Problem::Processor);
         }
         let mut later = vec![first];
-        for _ in 0..MOST_ORDERS {
+        let mut tries = 0..MOST_TRIES;
+        while tries.next().is_some() {
             let Some(mut attempt) = later.pop() else {
                 return;
             };
@@ -189,7 +190,7 @@ impl<'s, 'a> Search<'s, 'a> {
                     let form = attempt.forms.remove(0);
                     self.bind_outputs(&mut attempt, form, &mut later);
                 } else {
-                    self.finish(&mut attempt);
+                    self.finish(&mut attempt, &mut tries);
                     break;
                 }
             }
@@ -202,7 +203,7 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
-    fn finish(self, attempt: &mut Attempt<'a>) {
+    fn finish(self, attempt: &mut Attempt<'a>, tries: &mut Range<usize>) {
         // Guards may read any part of the left side.
         if attempt
             .faults
@@ -212,7 +213,7 @@ impl<'s, 'a> Search<'s, 'a> {
             self.compute(attempt);
         }
         if attempt.matches() && attempt.rule.kind == RuleKind::Pat {
-            self.encode(attempt);
+            self.encode(attempt, tries);
         }
     }
 

@@ -1,5 +1,7 @@
 //! Operand forms, and whether the instructions of a `Pat` can encode what they are given.
 
+use std::ops::Range;
+
 use dagsel_matcher_gen::rules::{RuleKind, VariableKind};
 use dagsel_runtime::description::{Field, FieldKind, FormId, Instruction};
 use dagsel_runtime::ir::{Op, OpClass};
@@ -55,7 +57,7 @@ impl<'a> Search<'_, 'a> {
     }
 
     /// Finds the operands of each instruction.
-    pub(super) fn encode(self, attempt: &mut Attempt<'a>) {
+    pub(super) fn encode(self, attempt: &mut Attempt<'a>, tries: &mut Range<usize>) {
         for (id, term) in attempt.rule.terms.iter() {
             let TermKind::Instruction(instruction) = term.kind else {
                 continue;
@@ -65,7 +67,7 @@ impl<'a> Search<'_, 'a> {
             let choices =
                 inputs.map(|(input, &it)| self.ways(attempt, input, it).map_err(|why| (it, why)));
             let chosen = choices.collect::<Result<Vec<_>, _>>().and_then(|choices| {
-                first_that_fits(instruction, choices).ok_or((id, Problem::Encoding))
+                first_that_fits(instruction, choices, tries).ok_or((id, Problem::Encoding))
             });
             match chosen {
                 Ok(ways) => (attempt.alternatives).extend(ways.filter_map(|way| way.alternative)),
@@ -160,6 +162,7 @@ fn is_used_twice(attempt: &Attempt, id: TermId) -> bool {
 fn first_that_fits<'a>(
     instruction: &Instruction,
     choices: Vec<Vec<Way<'a>>>,
+    tries: &mut Range<usize>,
 ) -> Option<impl Iterator<Item = Way<'a>> + use<'a>> {
     let mut picks = vec![0; choices.len()];
     while let Some(guard) = &instruction.guard {
@@ -180,6 +183,7 @@ fn first_that_fits<'a>(
         if values[guard.results[0].index()] == Some(1) {
             break;
         }
+        tries.next()?;
         let next = (0..picks.len()).rfind(|&it| picks[it] + 1 < choices[it].len())?;
         picks[next] += 1;
         picks[next + 1..].fill(0);
