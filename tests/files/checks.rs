@@ -72,3 +72,24 @@ fn a_file_without_the_prelude_gets_one_error() {
     folder.write("bare.td", TOY.replace("include \"dagsel.td\"", ""));
     assert_snapshot!(folder.error("check bare.td"));
 }
+
+#[test]
+fn a_declared_operation_is_not_selected_at_other_types() {
+    let folder = Folder::with_toy();
+    folder.write(
+        "twice.td",
+        r#"include "toy.td"
+        def twice : SDNode<"twice", SDTFixed<1, [i32, i32]>> {
+          let Operands = (ops $x);
+          let Semantics = (add $x, $x);
+        }
+        def : Pat<(twice $x), (ADD_rr $x, $x)>;"#,
+    );
+    for (operand, result) in [("f32", "i32"), ("i32", "f32")] {
+        let body = format!("%y = twice {result} %x\nret %y");
+        let function = format!("function @f(%x: {operand}) -> {result} {{\n{body}\n}}");
+        folder.write("twice.dag", function);
+        let error = folder.error("select twice.dag --patterns twice.td --cpu toy1");
+        assert!(error.contains("has type f32, not i32"), "{error}");
+    }
+}

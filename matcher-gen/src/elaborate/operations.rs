@@ -6,6 +6,7 @@ use dagsel_runtime::description::{Operation, Semantics};
 use dagsel_runtime::ir::{Effects, Op, OpClass, Type};
 use dagsel_tablegen::Record;
 
+use super::draft::Slot;
 use super::expand::{Expander, Side};
 use super::failure::{Fallible, count, fail, fail_with_help};
 use super::fields::Fields;
@@ -43,7 +44,7 @@ impl<'r> Context<'r> {
         let mut signature = self.signature(op, record)?;
         match known {
             Some(_) => self.check_alias(record, &signature)?,
-            None => self.declare(record, name, &signature)?,
+            None => self.declare(record, name, &mut signature)?,
         }
         // The prelude's `vselect` follows `select`, and has all of its types.
         let widest = self
@@ -55,8 +56,9 @@ impl<'r> Context<'r> {
             self.widest_signatures.insert(op, signature.clone());
             return Ok(Meaning::Operation(signature));
         };
-        // The evaluator and the checks rely on the types of a generic operation.
-        if op.declared_index().is_none() {
+        // The evaluator and the checks rely on the types of an operation that has a meaning.
+        let operations = &self.set.description.operations;
+        if (op.declared_index()).is_none_or(|index| operations[index].semantics.is_some()) {
             let inherited = widest.constraints.iter().map(|it| match *it {
                 Constraint::Among(slot, types, _) => Constraint::Among(slot, types, Bound::Open),
                 other => other,
@@ -153,7 +155,7 @@ impl<'r> Context<'r> {
         Ok(())
     }
 
-    fn declare(&mut self, record: Record<'r>, name: &'r str, it: &Signature) -> Fallible<()> {
+    fn declare(&mut self, record: Record<'r>, name: &'r str, it: &mut Signature) -> Fallible<()> {
         let Some(operand_count) = it.operands else {
             return fail(
                 record.span(),
@@ -195,10 +197,11 @@ impl<'r> Context<'r> {
         Ok(())
     }
 
+    /// Narrows `signature` to the types that the semantics has.
     fn operation_semantics(
         &self,
         record: Record<'r>,
-        signature: &Signature,
+        signature: &mut Signature,
         operand_count: usize,
     ) -> Fallible<Option<Semantics>> {
         let Some(term) = record.optional_term("Semantics") else {
@@ -227,6 +230,13 @@ impl<'r> Context<'r> {
             let found = expander.draft.type_of(result)?;
             expander.draft.solver.unify(ty, found, term.span())?;
         }
-        Ok(Some(expander.draft.into_semantics(&results, &[])?.0))
+        let span = term.span();
+        let slots = (results.iter().chain(&operands))
+            .map(|it| expander.draft.type_of(*it).map(|ty| Slot { ty, span }))
+            .collect::<Fallible<Vec<_>>>()?;
+        let (semantics, types) = expander.draft.into_semantics(&results, &slots)?;
+        let exactly = |(slot, ty)| Constraint::Among(slot, self.universe.only(ty), Bound::Listed);
+        (signature.constraints).extend(types.into_iter().enumerate().map(exactly));
+        Ok(Some(semantics))
     }
 }

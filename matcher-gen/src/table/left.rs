@@ -72,13 +72,6 @@ impl Path<'_, '_> {
             .try_for_each(|(form, id)| self.bind_outputs(form, id))
     }
 
-    /// A declared operation with semantics has one type for its result and for each operand.
-    fn has_one_type(&self, op: Op) -> bool {
-        let operations = &self.context.set.description.operations;
-        op.declared_index()
-            .is_some_and(|index| operations[index].semantics.is_some())
-    }
-
     fn tests(&mut self, id: TermId, slot: u8, type_is_implied: bool) {
         let term = &self.rule.terms[id];
         let op = self.rule.required_op(id);
@@ -86,7 +79,6 @@ impl Path<'_, '_> {
             self.actions.push(Action::Test(Key::Op, slot, op.0.into()));
         }
         let follows_from_operands = op.is_some_and(|op| op.class() == OpClass::Compare);
-        let type_is_implied = type_is_implied || op.is_some_and(|op| self.has_one_type(op));
         if !type_is_implied && !follows_from_operands && term.ty != Type::VOID {
             self.actions
                 .push(Action::Test(Key::Type, slot, term.ty.code().into()));
@@ -145,11 +137,7 @@ impl Path<'_, '_> {
                 continue;
             }
             self.slots[operand.index()] = Some(slot);
-            self.tests(
-                *operand,
-                slot,
-                self.has_one_type(op) || has_implied_type(op, term.ty, index),
-            );
+            self.tests(*operand, slot, has_implied_type(op, term.ty, index));
             fresh.push(*operand);
         }
         Ok(fresh)

@@ -100,6 +100,20 @@ def : Pat<(add32 $a, $b), (ADD $a, $b)>;"#,
 }
 
 #[test]
+fn an_operation_has_only_the_types_of_its_semantics() {
+    reports!(
+        r#"
+def low : SDNode<"low", SDTypeProfile<1, 1, [SDTCisVT<0, i32>, SDTCisInt<1>]>> {
+  let Operands = (ops $x);
+  let Semantics = (trunc (i64 $x));
+}
+def : Pat<(low i32:$x), (ADD $x, $x)>;
+def low32 : SDNode<"low", SDTFixed<1, [i32, i32]>>;
+def : Pat<(low32 $x), (ADD $x, $x)>;"#
+    );
+}
+
+#[test]
 fn a_second_record_for_an_operation_cannot_widen_it() {
     reports!(
         r#"
