@@ -9,7 +9,7 @@ use dagsel_llvm_reader::{Options, Reading, read_each};
 use dagsel_runtime::description::Operation;
 use dagsel_runtime::text;
 
-use crate::Result;
+use crate::{Result, recipe};
 
 /// A file's name and contents. The path `-` is standard input.
 pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
@@ -49,7 +49,11 @@ pub fn line_span(file: FileId, line: u32, sources: &Sources) -> Span {
 /// A fault of compilation, with the line of `file` that it is about.
 pub fn diagnose(error: dagsel_passes::Error, file: FileId, sources: &Sources) -> Diagnostic {
     let function = format!("in `@{}`", error.function.escape_debug());
-    let diagnostic = Diagnostic::error(error.message);
+    let help = recipe::for_callee(&error.message, sources.text(file))
+        .filter(|_| error.is_of_unknown_callee());
+    let diagnostic = help
+        .into_iter()
+        .fold(Diagnostic::error(error.message), Diagnostic::help);
     match error.line {
         0 if error.function.is_empty() => diagnostic,
         0 => diagnostic.note(function),
@@ -70,10 +74,19 @@ pub fn read_module(
         let help = "give it with `--patterns`; a program is a `.ll` or a `.dag` file";
         return Err(error.help(help).into());
     }
-    if !is_dag(name, sources.text(file)) {
+    let source = recipe::for_source(name);
+    if source.is_some() || !is_dag(name, sources.text(file)) {
         let mut options = Options::default();
         options.pointer_width = pointer_width.unwrap_or(options.pointer_width);
-        return Ok(read_each(sources, file, options)?);
+        let reading = read_each(sources, file, options);
+        return reading.map_err(|errors| match source {
+            Some((language, command)) => {
+                let error =
+                    Diagnostic::error(format!("{name} is {language} source, and not LLVM IR"));
+                error.help(format!("compile it first: `{command}`")).into()
+            }
+            None => errors.into(),
+        });
     }
     let module = text::parse(sources.text(file), declared).map_err(|error| {
         Diagnostic::error(error.message).label(sources.span_at(file, error.line, error.column), "")
@@ -86,8 +99,8 @@ pub fn read_module(
 
 /// Standard input has no name, so the first word decides.
 fn is_dag(name: &str, text: &str) -> bool {
-    const FIRST_WORDS: [&str; 8] = [
-        "dag", "global", "function", "kernel", "vertex", "geometry", "pixel", "compute",
+    const FIRST_WORDS: [&str; 9] = [
+        "dag", "null", "global", "function", "kernel", "vertex", "geometry", "pixel", "compute",
     ];
     let code = text.lines().filter_map(|line| line.split(';').next());
     let first_word = code.flat_map(str::split_whitespace).next();

@@ -11,6 +11,7 @@ mod output;
 mod patterns;
 mod processor;
 mod progress;
+mod recipe;
 mod rulebook;
 mod simd;
 

@@ -7,6 +7,8 @@ use std::fmt;
 pub enum DecodeError {
     /// The file is LLVM bitcode.
     Bitcode,
+    /// The file is a SPIR-V binary.
+    SpirV,
     /// The file is a binary table.
     Table,
     /// The file starts with a UTF-16 byte-order mark.
@@ -22,6 +24,9 @@ impl fmt::Display for DecodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Bitcode => f.write_str("the file is LLVM bitcode; `llvm-dis` turns it into text"),
+            Self::SpirV => f.write_str(
+                "the file is SPIR-V; `llvm-spirv -r` and then `llvm-dis` turn it into LLVM IR",
+            ),
             Self::Table => f.write_str("the file is a binary table, and text is needed here"),
             Self::Utf16 => f.write_str("the file is UTF-16; save it as UTF-8"),
             Self::InvalidUtf8 { line } => {
@@ -35,6 +40,10 @@ impl std::error::Error for DecodeError {}
 
 /// Reads UTF-8, drops a byte-order mark, and makes a line feed of each lone carriage return.
 pub fn decode(bytes: Vec<u8>) -> Result<String, DecodeError> {
+    // Its bytes may happen to be UTF-8.
+    if let [0x03, 0x02, 0x23, 0x07, ..] | [0x07, 0x23, 0x02, 0x03, ..] = bytes[..] {
+        return Err(DecodeError::SpirV);
+    }
     let mut text = String::from_utf8(bytes).map_err(|error| match error.as_bytes() {
         [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => DecodeError::Bitcode,
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => DecodeError::Utf16,

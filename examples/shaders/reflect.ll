@@ -14,7 +14,7 @@ define amdgpu_ps void @reflect(<4 x float> inreg %uv, <4 x float> inreg %directi
   %axis = extractelement <4 x float> %cube, i32 2
   %face = extractelement <4 x float> %cube, i32 3
   %length = call float @llvm.fabs.f32(float %axis)
-  %scale = fdiv float 1.0, %length
+  %scale = fdiv afn float 1.0, %length
   %u = call float @llvm.fmuladd.f32(float %s, float %scale, float 1.5)
   %v = call float @llvm.fmuladd.f32(float %t, float %scale, float 1.5)
   %with.u = insertelement <4 x float> zeroinitializer, float %u, i32 0

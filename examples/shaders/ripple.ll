@@ -4,7 +4,7 @@ target triple = "r600--"
 define amdgpu_ps void @ripple(<4 x float> inreg %position) {
 entry:
   %squared = call float @llvm.r600.dot4(<4 x float> %position, <4 x float> %position)
-  %distance = call float @llvm.sqrt.f32(float %squared)
+  %distance = call afn float @llvm.sqrt.f32(float %squared)
   %count = load i32, ptr addrspace(8) null
   br label %wave
 
@@ -13,8 +13,8 @@ wave:
   %sum = phi float [ 0.0, %entry ], [ %total, %wave ]
   %frequency = sitofp i32 %n to float
   %angle = fmul float %distance, %frequency
-  %sine = call float @llvm.sin.f32(float %angle)
-  %height = fdiv float %sine, %frequency
+  %sine = call afn float @llvm.sin.f32(float %angle)
+  %height = fdiv afn float %sine, %frequency
   %total = fadd float %sum, %height
   %next = add i32 %n, 1
   %more = icmp slt i32 %n, %count
@@ -22,7 +22,7 @@ wave:
 
 done:
   %size = call float @llvm.fabs.f32(float %total)
-  %shade = call float @llvm.pow.f32(float %size, float 2.5)
+  %shade = call afn float @llvm.pow.f32(float %size, float 2.5)
   %colour = insertelement <4 x float> <float 0.0, float 0.25, float poison, float 1.0>, float %shade, i32 2
   call void @llvm.r600.store.swizzle(<4 x float> %colour, i32 0, i32 0)
   ret void

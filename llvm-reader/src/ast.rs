@@ -2,12 +2,12 @@
 
 use dagsel_diagnostics::Span;
 use dagsel_runtime::dense_id;
-use dagsel_runtime::ir::{Flags, FunctionKind, Op};
+use dagsel_runtime::ir::{Consistency, Flags, FunctionKind, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Result;
 use crate::flavour::Flavour;
 use crate::types::{TypeId, Types};
+use crate::{Error, Result};
 
 dense_id! {
     /// An `@name`: an index into [`Unit::items`].
@@ -36,6 +36,37 @@ pub struct Unit {
     pub accuracies: FxHashMap<u32, f64>,
     /// The number of each metadata node that starts with an `i32`.
     pub counts: FxHashMap<u32, u32>,
+    /// By the number of an `attributes` line.
+    pub attribute_groups: FxHashMap<u32, FunctionAttributes>,
+    /// Whether `@llvm.global_ctors` lists code that runs before any function.
+    pub has_constructors: bool,
+}
+
+/// The attributes of a function that change what it means.
+#[derive(Clone, Debug, Default)]
+pub struct FunctionAttributes {
+    /// `"denormal-fp-math"`, and `"denormal-fp-math-f32"`.
+    pub denormals: [Option<DenormalMode>; 2],
+    /// `"uniform-work-group-size"="false"`
+    pub is_non_uniform: bool,
+    /// The error for one that is not supported.
+    pub fault: Option<Error>,
+}
+
+/// What float arithmetic does with denormal results and operands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct DenormalMode {
+    pub results: Denormals,
+    pub operands: Denormals,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Denormals {
+    #[default]
+    Kept,
+    /// A zero of the same sign takes their place.
+    SignedZero,
+    PositiveZero,
 }
 
 #[derive(Debug, Default)]
@@ -64,6 +95,7 @@ pub struct Variable {
     pub ty: TypeId,
     pub address_space: u32,
     pub is_constant: bool,
+    pub is_thread_local: bool,
     pub align: Option<u64>,
     pub initializer: Option<Operand>,
     pub span: Span,
@@ -73,6 +105,10 @@ pub struct Variable {
 pub struct Function {
     pub kind: FunctionKind,
     pub result: TypeId,
+    /// `zext` or `sext`.
+    pub result_extension: Option<Op>,
+    /// Those that it states itself, and the numbers of its groups.
+    pub attributes: (FunctionAttributes, Vec<u32>),
     pub parameters: Vec<Parameter>,
     /// The entry comes first. Each block ends with its only terminator.
     pub blocks: Vec<Block>,
@@ -89,6 +125,7 @@ pub struct Parameter {
     pub local: LocalId,
     pub ty: TypeId,
     pub by_value: Option<ByValue>,
+    pub extension: Option<Op>,
     pub span: Span,
 }
 
@@ -152,7 +189,7 @@ pub enum Opcode {
     Load(Memory),
     Store(Memory),
     Atomic(Op, Memory),
-    Fence,
+    Fence(Order),
     Call(ItemId, Vec<Argument>),
     Terminator(Op),
 }
@@ -161,7 +198,18 @@ pub enum Opcode {
 pub struct Memory {
     pub align: Option<u64>,
     pub volatile: bool,
+    /// Whether a load or a store is atomic.
     pub atomic: bool,
+    pub order: Order,
+}
+
+/// What an atomic instruction or a fence orders.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Order {
+    /// The ordering and the scope.
+    pub consistency: Consistency,
+    /// Whether an access orders only its own address space.
+    pub is_one_space: bool,
 }
 
 /// The attributes of a parameter or of a call's operand.
@@ -169,6 +217,8 @@ pub struct Memory {
 pub struct Argument {
     pub align: Option<u64>,
     pub by_value: Option<ByValue>,
+    /// `zext` or `sext`.
+    pub extension: Option<Op>,
 }
 
 #[derive(Debug)]

@@ -7,6 +7,8 @@ use dagsel_runtime::ir::Type;
 pub struct DataLayout {
     /// For an address space, the integer type and the alignment of its pointers.
     pointers: Vec<(u32, (Type, u64))>,
+    /// For an address space, the integer type in which `getelementptr` adds.
+    indices: Vec<(u32, Type)>,
     integers: Vec<(u32, u64)>,
     floats: Vec<(u32, u64)>,
     vectors: Vec<(u32, u64)>,
@@ -21,6 +23,7 @@ impl DataLayout {
     pub fn parse(text: &str) -> Result<DataLayout, String> {
         let mut layout = DataLayout {
             pointers: Vec::new(),
+            indices: Vec::new(),
             integers: vec![(1, 1), (8, 1), (16, 2), (32, 4), (64, 4)],
             floats: Vec::new(),
             vectors: Vec::new(),
@@ -46,7 +49,13 @@ impl DataLayout {
         let Some((letter @ ("p" | "i" | "f" | "v" | "a"), rest)) =
             specification.split_at_checked(1)
         else {
-            return Some(());
+            // The byte order, and what concerns the stack, functions, symbols and optimizers.
+            let is_known = |letter| "eSsPFGAmn".contains(letter);
+            return specification
+                .chars()
+                .next()
+                .is_none_or(is_known)
+                .then_some(());
         };
         let mut fields = rest.split(':');
         let key = match fields.next()?.trim_start_matches(['u', 'e']) {
@@ -60,6 +69,11 @@ impl DataLayout {
                 // A pointer that is wider than any integer is an error only where it is used.
                 let ty = Type::int(number()?).unwrap_or(Type::VOID);
                 self.pointers.push((key, (ty, bytes(number()?)?)));
+                let [_preferred, index] = [number(), number()];
+                let index = index
+                    .and_then(Type::int)
+                    .filter(|it| it.width() < ty.width());
+                self.indices.push((key, index.unwrap_or(ty)));
             }
             "i" => self.integers.push((key, bytes(number()?)?)),
             "f" => self.floats.push((key, bytes(number()?)?)),
@@ -73,6 +87,12 @@ impl DataLayout {
     pub fn pointer(&self, address_space: u32) -> (Type, u64) {
         let stated = find(&self.pointers, address_space).or_else(|| find(&self.pointers, 0));
         stated.unwrap_or(DEFAULT_POINTER)
+    }
+
+    /// The type of an offset from a pointer, if it is narrower than the pointer.
+    pub fn narrow_index(&self, address_space: u32) -> Option<Type> {
+        let stated = find(&self.indices, address_space).or_else(|| find(&self.indices, 0));
+        stated.filter(|it| *it != self.pointer(address_space).0)
     }
 
     pub fn scalar_align(&self, ty: Type) -> u64 {

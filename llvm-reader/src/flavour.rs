@@ -53,6 +53,14 @@ impl Flavour {
         }
     }
 
+    /// The null pointer of the address space that has `number`.
+    pub fn null(self, number: u32) -> i64 {
+        match (self, self.space(number)) {
+            (Flavour::Amd, Some(Space::LOCAL | Space::PRIVATE)) => -1,
+            _ => 0,
+        }
+    }
+
     /// The address space that this flavour gives `number` to.
     pub fn space(self, number: u32) -> Option<Space> {
         use Flavour::{Amd, Nvptx, Other, Spir};

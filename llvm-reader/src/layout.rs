@@ -75,6 +75,11 @@ impl<'a> Layouts<'a> {
         this
     }
 
+    /// The type of an offset from a pointer of type `ty`, if it is narrower than the pointer.
+    pub fn narrow_index(&self, ty: TypeId) -> Option<Type> {
+        self.data.narrow_index(self.types.address_space(ty)?)
+    }
+
     fn compute(&self, ty: TypeId) -> Result<Layout, Fault> {
         let member = |ty: &TypeId| self.layouts[ty.index()].as_ref().map_err(|fault| *fault);
         let first_class = |value: Type, align| Layout {

@@ -181,5 +181,6 @@ fn qualifier_names(qualifiers: Qualifiers) -> Vec<String> {
     (qualifiers.flags.names().chain(marks).map(str::to_owned))
         .chain(qualifiers.spaces.iter().map(|space| space.to_string()))
         .chain(qualifiers.align.map(|bytes| format!("align{bytes}")))
+        .chain(qualifiers.consistency.words())
         .collect()
 }

@@ -25,6 +25,7 @@
 mod bits;
 mod control;
 mod error;
+mod groups;
 mod lanes;
 mod memory;
 pub mod pipeline;

@@ -4,15 +4,15 @@ use std::borrow::Cow;
 
 use dagsel_runtime::analysis::Analysis;
 use dagsel_runtime::graph::Analysed;
-use dagsel_runtime::ir::{Function, Module, OpClass, Space, Type, verify};
+use dagsel_runtime::ir::{Function, FunctionKind, Module, OpClass, Space, Type, verify};
 use dagsel_runtime::machine::MachineFunction;
 use dagsel_runtime::select::{Scratch, Selector};
 
 use crate::control::{bind, flatten, inline, rejoin, structure, switch};
-use crate::memory::{bulk, realign, slots, split};
+use crate::memory::{atomics, bulk, fences, generic, realign, slots, split};
 use crate::rebuild::{drop_needless_phis, tidy};
-use crate::types::{arguments, halve, phis, promote, results, scalarize};
-use crate::{Error, Pass, Settings, lanes};
+use crate::types::{arguments, halve, phis, promote, results, scalarize, wide};
+use crate::{Error, Pass, Settings, groups, lanes};
 
 /// A target's calling convention: it lowers arguments, globals and frames. It is given values
 /// and accesses of any type, and may make more.
@@ -106,9 +106,18 @@ pub fn prepare(
         work.replace(inline::run(module, function, settings)?);
     }
     work.replace(bind::run(module, &work.function, &settings.description)?);
+    if !settings.has(Pass::ShortGroups) {
+        work.replace(groups::make_uniform(&work.function));
+    }
     work.lower_control();
+    work.lower_accesses(module);
+    work.run(Pass::LowerSwitch, switch::run);
     work.structurize()?;
-    work.run(Pass::SplitArguments, |old| arguments::run(old, settings));
+    // A convention lays out a kernel's arguments as the source has them.
+    if abi.is_none() || function.signature.kind != FunctionKind::Kernel {
+        work.run(Pass::SplitArguments, |old| arguments::run(old, settings));
+    }
+    work.replace(results::extend(&work.function, settings));
     work.run(Pass::SplitResults, |old| results::run(old, settings));
     if let Some(abi) = abi {
         // The convention may move constants to a space whose loads cannot share their pieces.
@@ -150,7 +159,15 @@ impl Work<'_> {
                 break;
             }
         }
-        self.run(Pass::LowerSwitch, switch::run);
+    }
+
+    fn lower_accesses(&mut self, module: &Module) {
+        let dispatches = self.settings.has(Pass::DispatchGeneric);
+        self.run(Pass::InferSpaces, |old| {
+            generic::run(module, old, dispatches)
+        });
+        self.run(Pass::InsertFences, fences::run);
+        self.run(Pass::ExpandAtomics, atomics::run);
     }
 
     fn structurize(&mut self) -> Result<(), Error> {
@@ -181,6 +198,7 @@ impl Work<'_> {
         self.run(Pass::SplitAccesses, |old| split::run(old, settings));
         self.run(Pass::PromoteWidths, promote::run);
         if !settings.is_legal(Type::I128) {
+            self.run(Pass::PromoteWidths, wide::run);
             self.run(Pass::PromoteWidths, halve::run);
         }
         self.run(Pass::SplitPhis, |old| phis::run(old, settings));

@@ -28,8 +28,7 @@ pub struct Rebuild<'a> {
     pub old: &'a Function,
     pub new: Builder,
     cfg: OnceCell<Cfg>,
-    /// New values that a pass may change as it goes. They get phis where paths meet.
-    pub(crate) variables: Vec<NodeId>,
+
     uses: Vec<u32>,
     values: Vec<NodeId>,
     phi_part: PhiPart<'a>,
@@ -50,7 +49,7 @@ struct Block {
     kept: Vec<NodeId>,
     /// The new phis, each with its position among an edge's values.
     phis: Vec<(NodeId, usize)>,
-    /// The label of each new predecessor, with the parts of the kept phis and then the variables.
+    /// The label of each new predecessor, with the parts of the kept phis.
     edges: Vec<(BlockId, Vec<NodeId>)>,
 }
 
@@ -97,7 +96,7 @@ impl<'a> Rebuild<'a> {
             old,
             new,
             cfg: OnceCell::new(),
-            variables: Vec::new(),
+
             uses,
             values: vec![UNDEFINED; old.node_count()],
             phi_part: &|ty| ty,
@@ -146,6 +145,11 @@ impl<'a> Rebuild<'a> {
                 }
             }
         }
+    }
+
+    /// Leaves the current block, which has no successors, for a pass that has ended it.
+    pub fn skip_rest_of_block(&mut self) {
+        self.remaining = 0..0;
     }
 
     /// Whether a live node has `node` as an operand.
@@ -309,7 +313,7 @@ impl<'a> Rebuild<'a> {
                 let part = (self.phi_part)(self.new.type_of(input));
                 parts.extend(self.new.take_apart(input, part));
             }
-            parts.extend(&self.variables);
+
             block.edges.push((source, parts));
         }
         let label = *block.label.get_or_insert_with(|| {
@@ -354,7 +358,7 @@ impl<'a> Rebuild<'a> {
                 block.phis.push((*part, index));
             }
         }
-        self.variables = parts.split_off(parts.len() - self.variables.len());
+
         let mut parts = parts.as_slice();
         let whole = |phi: &NodeId| {
             let (ty, own) = (self.old[*phi].ty, parts);

@@ -15,6 +15,11 @@ pub enum Pass {
     LowerSwitch,
     Structurize,
     ExpandBulk,
+    InferSpaces,
+    DispatchGeneric,
+    InsertFences,
+    ExpandAtomics,
+    ShortGroups,
     SplitArguments,
     SplitResults,
     Scalarize,
@@ -31,12 +36,17 @@ pub enum Pass {
 
 impl Pass {
     /// Each pass with its name in pattern files.
-    pub const NAMED: [(Pass, &str); 17] = [
+    pub const NAMED: [(Pass, &str); 22] = [
         (Pass::Inline, "inline"),
         (Pass::Simplify, "simplify"),
         (Pass::LowerSwitch, "lower-switch"),
         (Pass::Structurize, "structurize"),
         (Pass::ExpandBulk, "expand-bulk"),
+        (Pass::InferSpaces, "infer-spaces"),
+        (Pass::DispatchGeneric, "dispatch-generic"),
+        (Pass::InsertFences, "insert-fences"),
+        (Pass::ExpandAtomics, "expand-atomics"),
+        (Pass::ShortGroups, "short-groups"),
         (Pass::SplitArguments, "split-arguments"),
         (Pass::SplitResults, "split-results"),
         (Pass::Scalarize, "scalarize"),
@@ -116,6 +126,7 @@ impl Settings {
             spaces.ok_or_else(|| takes("address spaces"))
         };
         match (pass, &arguments[..]) {
+            (Pass::DispatchGeneric, []) => self.enabled[Pass::InferSpaces as usize] = true,
             (_, []) => {}
             (Pass::Inline, &[limit @ (0..)]) => self.inline_limit = limit as usize,
             (Pass::Simplify, &[limit @ (0..)]) => self.speculation_limit = limit as usize,
@@ -158,6 +169,23 @@ impl Settings {
         let mut integers = integers.filter(|ty| self.is_legal(*ty));
         let wider = integers.clone().find(|ty| ty.width() >= bits);
         wider.or_else(|| integers.next_back())
+    }
+
+    /// The integer that fills the narrowest register with room for the integer `ty`, if that is
+    /// wider than `ty`.
+    pub(crate) fn whole_register(&self, ty: Type) -> Option<Type> {
+        let is_scalar_int = |it: &&Type| it.is_int() && !it.is_vector() && **it != Type::I1;
+        let widest = self.description.classes.iter().filter_map(|class| {
+            class
+                .types
+                .iter()
+                .filter(is_scalar_int)
+                .max_by_key(|it| it.width())
+        });
+        let whole = widest
+            .filter(|it| it.width() >= ty.width())
+            .min_by_key(|it| it.width());
+        whole.copied().filter(|whole| *whole != ty)
     }
 
     /// The integers in which a function receives or returns a value, unless that can stay whole.

@@ -20,6 +20,7 @@ include "generic/expand/compare.td"
 include "generic/expand/convert.td"
 include "generic/expand/float.td"
 include "generic/expand/exact-float.td"
+include "generic/expand/transcendental.td"
 include "generic/expand/memory.td"
 
 include "generic/combine/arithmetic.td"

@@ -1,5 +1,8 @@
 // Atomic messages, which have up to two operands and give the old value if anything wants it.
 
+// A message orders no other access. `insert-fences` adds what a stronger atomic needs.
+defvar Monotonic = MemoryOrder<"monotonic">;
+
 // `old` and `lsc` are its names in each family of messages. It sends `count` values, and does `op` with
 // `operands`. `sign` starts their vISA type.
 class AtomicOp<SDNode op, string old, string lsc, int count = 1, dag operands = (ops $a), string sign = "u"> {
@@ -38,7 +41,7 @@ multiclass Atomic<AtomicOp op, Port port, Data data, string format, string resul
   defvar operands = !con((ops pointer:$address), op.Operands);
   defvar given = !dag(ops, ?, !listconcat(["address"], names));
   defvar name = NAME # "_ATOMIC_" # !toupper(op.Lsc) # "_" # port.Name # "_" # data.Name;
-  defvar meaning = (type !setdagop(operands, With<op.Op, [space]>));
+  defvar meaning = (type !setdagop(operands, With<op.Op, [space, Monotonic]>));
 
   def NAME # "_ATOMIC_" # !toupper(op.Lsc) # "_" # port.Name # "_" # data.Name : Instruction {
     let OutOperandList = (outs registers:$dst);
@@ -52,8 +55,8 @@ multiclass Atomic<AtomicOp op, Port port, Data data, string format, string resul
     let Format = !subst("RESULT", nowhere, format);
   }
 
-  def : Pat<(type !setdagop(operands, With<op.Op, [space, maybe_volatile]>)), !setdagop(given, !cast<Instruction>(name))>;
-  def : Pat<(type !setdagop(operands, With<op.Op, [space, maybe_volatile, no_use]>)),
+  def : Pat<(type !setdagop(operands, With<op.Op, [space, Monotonic, maybe_volatile]>)), !setdagop(given, !cast<Instruction>(name))>;
+  def : Pat<(type !setdagop(operands, With<op.Op, [space, Monotonic, maybe_volatile, no_use]>)),
             !setdagop(given, !cast<Instruction>(name # "_NULL"))>;
 }
 
@@ -92,7 +95,7 @@ foreach op = AtomicOps in
 
 // `atomic_add_if p, address, value, old` is in global memory. The lanes that `p` leaves out give `old`.
 multiclass PredicatedAtomic<AtomicOp op> {
-  defvar meaning = (select $p, (i32 (With<op.Op, [Global]> i32:$address, $a)), $old);
+  defvar meaning = (select $p, (i32 (With<op.Op, [Global, Monotonic]> i32:$address, $a)), $old);
   defvar name = "atomic_" # op.Old # "_if";
 
   def _op : IntelOp<name, [i32], [i1, i32, i32, i32], SDNPWrites> {

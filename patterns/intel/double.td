@@ -19,6 +19,13 @@ let Requires = [HasDouble] in {
   defm MAD_DF : DoubleOp<"mad", [Double, Double, Double], (fma $a, $b, $c), [(fma $a, $b, $c), (fmuladd $a, $b, $c)]>;
 }
 
+def quiet_double : Of1<(MUL_DF $x, (f64 (JOIN (i32 0), (i32 0x3ff00000))))>;
+
+let Requires = [Gen8], Unless = [Gen9], AddedComplexity = 1 in {
+  def : Pat<(fminnum f64:$a, $b), (MIN_DF (quiet_double $a), (quiet_double $b))>;
+  def : Pat<(fmaxnum f64:$a, $b), (MAX_DF (quiet_double $a), (quiet_double $b))>;
+}
+
 // The finalizer makes a sequence of each.
 let Requires = [HasExactMath] in {
   defm DIVM_DF  : DoubleOp<"divm",  [Qword, Qword], (fdiv $a, $b)>;

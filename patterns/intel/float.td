@@ -27,8 +27,21 @@ def : Pat<(With<fadd, [nsz]> f32:$a, (Sole<select> $p, $b, "0.0")), (ADD_F_IF $a
 
 def MIN_F : FloatAlu<"min", [Real, RealOrImm], (fminnum $a, $b)>;
 def MAX_F : FloatAlu<"max", [Real, RealOrImm], (fmaxnum $a, $b)>;
-defm : Commuting<fminnum, f32, MIN_F>;
-defm : Commuting<fmaxnum, f32, MAX_F>;
+
+// A product makes a NaN quiet. Gen8's extrema need that, since they pass on one that signals.
+def quiet : Of1<(MUL_F $x, (f32 "1.0"))>;
+def : Pat<(fcanonicalize f32:$a), (quiet $a)>;
+
+multiclass FloatExtremum<SDNode op, Instruction instruction> {
+  defm : Commuting<op, f32, instruction>;
+  let Requires = [Gen8], Unless = [Gen9], AddedComplexity = 2 in {
+    def : Pat<(op f32:$a, $b), (instruction (quiet $a), (quiet $b))>;
+    def : PatIf<(op f32:$a, imm:$b), (instruction (quiet $a), $b), (seto $b, $b)>;
+  }
+}
+
+defm : FloatExtremum<fminnum, MIN_F>;
+defm : FloatExtremum<fmaxnum, MAX_F>;
 
 // Each is a `sel` that compares its own sources, but that passes over a NaN and orders the zeros.
 def loose_select : With<select, [nnan, nsz]>;
@@ -78,14 +91,22 @@ defm RSQRT : FloatOp<"rsqrt", [Real], (reciprocal (Relaxed<fsqrt> $a)),
 
 let Requires = [HasPow] in {
   defm DIV_F : FloatOp<"div", [Real, Real], (rough_divide $a, $b), [(rough_fdiv $a, $b)]>;
-  defm POW   : FloatOp<"pow", [Real, Real], (Relaxed<fpow> $a, $b), [(Rough<fpow, (ops $x, $y)> $a, $b)]>;
+  defm POW   : FloatOp<"pow", [Real, Real], (Relaxed<fpow> (fabs $a), $b),
+                       [(rough_exp2 (Sole<fmul> (Sole<Relaxed<flog2>> (fabs $a)), $b))]>;
 }
 
 // A negative number has no logarithm, though it may have a power.
 def : Pat<(With<fexp2, [afn]> (With<fmul, [afn, one_use]> (With<flog2, [afn, nnan, one_use]> f32:$a), $b)), (POW $a, $b)>;
 
-let Unless = [HasPow] in
-  defm : FloatPat<(rough_fdiv $a, $b), (MUL_F $a, (INV $b))>;
+// The shared rules would make these, but for the exact division below.
+let Requires = [HasExactMath], Unless = [HasPow], MayTie = true in {
+  def : Pat<(With<fdiv, [afn]> f32:$a, $b), (MUL_F $a, (INV $b))>;
+  def : Pat<(rough_divide f32:$a, $b),
+            (seq (SEL_F (CMP_LE_F (Real $b, 0, 1), (f32 "0x6f800000")),
+                        (SEL_F (CMP_GE_F (Real $b, 0, 1), (f32 "0x00800000")), (MOV_F (f32 "1.0")), (f32 "4294967296.0")),
+                        (f32 "0x2f800000")):$scale,
+                 (MUL_F (MUL_F $a, (INV (MUL_F $b, $scale))), $scale))>;
+}
 
 // The finalizer makes a sequence of each.
 let Requires = [HasExactMath], Cost = 16 in {

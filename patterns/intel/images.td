@@ -1,17 +1,44 @@
 // Messages about images. Nothing is known of what they compute, so they cannot be simulated.
 //
-// An image is an index into the binding table, and a sampler one into the table of samplers. A
-// message has one of each for all lanes.
+// The low byte of an image is an index into the binding table, and that of a sampler one into the
+// table of samplers. A message has one of each for all lanes.
 
 class ImageOp<string name, list<ValueType> outputs, list<ValueType> inputs, list<SDNodeProperty> properties = SDNPReads>
     : IntelOp<"image_" # name, outputs, inputs, properties> {
   let Symbol = "dagsel.image." # name;
 }
 
-def image_sample : ImageOp<"sample", [v4i32], [i32, i32, f32, f32, f32]>;
+def image_filter : ImageOp<"filter", [v4i32], [i32, i32, f32, f32, f32]>;
 def image_load   : ImageOp<"load",   [v4i32], [i32, i32, i32, i32]>;
 def image_write  : ImageOp<"write",  [],      [i32, i32, i32, i32, v4i32], SDNPWrites>;
 def image_size   : ImageOp<"size",   [v4i32], [i32]>;
+
+// The sampler rounds a coordinate just below 0 up to the first texel, where OpenCL wants the border's
+// colour. Bit 8 of a sampler says that it has a border, and picks the nearest texel.
+def off_the_edge : Of2<(select (and (setne (and (i32 $y), 0x100), 0), (setogt "0.0", (f32 $x))), "-1.0", $x)>;
+
+def image_sample : ImageOp<"sample", [v4i32], [i32, i32, f32, f32, f32]> {
+  let Operands = (ops $image, $state, $u, $v, $r);
+  let Semantics = (image_filter $image, $state, (off_the_edge $u, $state), (off_the_edge $v, $state),
+                                (off_the_edge $r, $state));
+}
+def : Expand<(image_sample $image, $state, $u, $v, $r), image_sample.Semantics>;
+
+// The calling convention gives a sampler for these `CLK_` bits.
+def image_sampler : ImageOp<"sampler", [i32], [i32], []>;
+
+// The next two bytes of an image are its format, counted from `CLK_R` and from `CLK_SNORM_INT8`.
+multiclass ImageFormat<string name, int at, int first> {
+  defvar meaning = (add (and (srl $image, at), 0xff), first);
+  def NAME : ImageOp<name, [i32], [i32], []> {
+    let Operands = (ops $image);
+    let Semantics = meaning;
+  }
+  def : Expand<(!cast<SDNode>(NAME) $image), meaning>;
+}
+
+defm image_channel_order     : ImageFormat<"channel_order", 8, 0x10b0>;
+defm image_channel_data_type : ImageFormat<"channel_data_type", 16, 0x10d0>;
 
 // Samples a plane at `u, v`, given their derivatives along x and then along y.
 def image_sample_gradients : ImageOp<"sample_gradients", [v4i32], [i32, i32, f32, f32, f32, f32, f32, f32]>;
@@ -29,27 +56,40 @@ multiclass ImageMessage<ImageOp op, dag inputs, string format, bit samples = fal
     let OutOperandList = !if(has_result, (outs Dwords4:$dst), (outs));
     let InOperandList = all;
     let Semantics = [!if(has_result, (set $dst, operands), operands)];
-    let Format = "movs {exec scalar} {surface}(0) {image:ud}; "
-               # !if(samples, "movs {exec scalar} {sampler}(0) {state:ud}; ", "") # format;
+    let Format = "movs {exec scalar} {surface}(0) {image:ub}; "
+               # !if(samples, "movs {exec scalar} {sampler}(0) {state:ub}; ", "") # format;
   }
   def : PatIf<operands, !setdagop(operands, !cast<Instruction>(NAME)),
               !if(samples, (and (is_uniform $image), (is_uniform $state)), (is_uniform $image))>;
 }
 
-let Requires = [HasSampler] in {
-  defm SAMPLE : ImageMessage<image_sample, (ins Dword:$u, Dword:$v, Dword:$r),
-    "sample_lz.RGBA {exec wide} 0x0:uw {sampler} {surface} {dst:raw ud} {u:raw f} {v:raw f} {r:raw f}", true>;
+defvar LevelZero = "mov {exec wide} {tmp:ud} 0x0:ud; ";
 
+multiclass Sample<string head, string level = ""> {
+  defm NAME : ImageMessage<image_filter, (ins Dword:$u, Dword:$v, Dword:$r),
+    head # ".RGBA {exec wide} 0x0:uw {sampler} {surface} {dst:raw ud} " # level # "{u:raw f} {v:raw f} {r:raw f}", true>;
+}
+
+let Requires = [HasSampleLz] in
+  defm SAMPLE : Sample<"sample_lz">;
+let Requires = [HasSampler], Unless = [HasSampleLz] in
+  defm SAMPLE_L : Sample<LevelZero # "sample_l", "{tmp:raw f} ">;
+
+let Requires = [HasSampler, Gen9] in
+  defm SAMPLE_LOAD : ImageMessage<image_load, (ins Dword:$u, Dword:$v, Dword:$r),
+    "load_lz.RGBA {exec wide} 0x0:uw {surface} {dst:raw ud} {u:raw ud} {v:raw ud} {r:raw ud}">;
+let Requires = [HasSampler], Unless = [Gen9] in
+  defm SAMPLE_LOAD_L : ImageMessage<image_load, (ins Dword:$u, Dword:$v, Dword:$r),
+    LevelZero # "load_3d.RGBA {exec wide} 0x0:uw {surface} {dst:raw ud} {u:raw ud} {tmp:raw ud} {v:raw ud} {r:raw ud}">;
+
+let Requires = [HasSampler] in {
   defm SAMPLE_D : ImageMessage<image_sample_gradients,
     (ins Dword:$u, Dword:$v, Dword:$dudx, Dword:$dvdx, Dword:$dudy, Dword:$dvdy),
     "sample_d.RGBA {exec wide} 0x0:uw {sampler} {surface} {dst:raw ud} "
     "{u:raw f} {dudx:raw f} {dudy:raw f} {v:raw f} {dvdx:raw f} {dvdy:raw f}", true>;
 
-  defm SAMPLE_LOAD : ImageMessage<image_load, (ins Dword:$u, Dword:$v, Dword:$r),
-    "load_lz.RGBA {exec wide} 0x0:uw {surface} {dst:raw ud} {u:raw ud} {v:raw ud} {r:raw ud}">;
-
   defm RESINFO : ImageMessage<image_size, (ins),
-    "mov {exec wide} {tmp:ud} 0x0:ud; resinfo.RGBA {exec wide} {surface} {tmp:raw ud} {dst:raw ud}">;
+    LevelZero # "resinfo.RGBA {exec wide} {surface} {tmp:raw ud} {dst:raw ud}">;
 
   defm TYPED_WRITE : ImageMessage<image_write, (ins Dword:$u, Dword:$v, Dword:$r, Dwords4:$texel),
     "scatter4_typed.RGBA {exec 8} {surface} {u:raw ud} {v:raw ud} {r:raw ud} %null.0 {texel:raw ud}">;

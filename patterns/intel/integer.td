@@ -88,10 +88,15 @@ def : PatIf<(Narrow (trunc (srl (add (add i32:$a, $b), 1), 1))), (AVG_D $a, $b),
 def unspecified : PatFrag<(ops), (freeze (i32 (shl 1, 32)))>;
 def can_divide  : Of2<(and (setne (i32 $y), 0), (or (setne $y, -1), (setne (i32 $x), 0x80000000)))>;
 
+// Gen7's math unit takes no immediate.
+def Divisor : ComplexPattern<i32, (outs DwordOrConstant:$value), (i32 $value)>;
+def : Alternative<Divisor, (i32 imm:$c), (outs $c)> { let Requires = [Gen8]; }
+def : Alternative<Divisor, (i32 $x),     (outs $x)>;
+
 multiclass Division<string head, SDNode signed, SDNode unsigned> {
   let Requires = [HasDivide] in {
-    def _D  : SignedAlu<head, [Dword, PlainOrImm], (select (can_divide $a, $b), (signed $a, $b), (unspecified))>;
-    def _UD : UnsignedAlu<head, [Dword, PlainOrImm], (select (setne $b, 0), (unsigned $a, $b), (unspecified))>;
+    def _D  : SignedAlu<head, [Dword, Divisor], (select (can_divide $a, $b), (signed $a, $b), (unspecified))>;
+    def _UD : UnsignedAlu<head, [Dword, Divisor], (select (setne $b, 0), (unsigned $a, $b), (unspecified))>;
   }
   def : Binary<signed, i32, !cast<Instruction>(NAME # "_D")>;
   def : Binary<unsigned, i32, !cast<Instruction>(NAME # "_UD")>;

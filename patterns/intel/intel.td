@@ -10,6 +10,12 @@ def : Pass<"inline">;
 def : Pass<"simplify">;
 def : Pass<"lower-switch">;
 def : Pass<"expand-bulk">;
+def : Pass<"dispatch-generic">;
+def : Pass<"insert-fences">;
+def : Pass<"expand-atomics">;
+def : Pass<"short-groups">;
+def : Pass<"split-arguments">;
+def : Pass<"split-results">;
 def : Pass<"scalarize">;
 def : Pass<"promote-widths">;
 def : Pass<"split-phis">;
@@ -39,10 +45,10 @@ include "intel/logic.td"
 include "intel/bfn.td"
 include "intel/narrow.td"
 include "intel/long.td"
+include "intel/compare.td"
 include "intel/float.td"
 include "intel/double.td"
 include "intel/convert.td"
-include "intel/compare.td"
 
 include "intel/control.td"
 include "intel/subgroup.td"

@@ -150,7 +150,7 @@ def smul_wide : WideProductOp<"smul_wide", sext64>;
 // Both factors fit in a dword, with the same signedness. Constants count, and so do vectors' lanes.
 multiclass WideProduct<SDNode product, list<string> types, PatFrag extend, SDNode high, dag fits> {
   def NAME : Alu<"mul", types, Qword, [Dword, PlainOrImm], (mul (extend (i32 $a)), (extend $b))> {
-    let Requires = [HasLong];
+    let Requires = [HasFullProduct];
   }
 
   def : ExpandIf<(mul i64:$a, $b), (product (lo32 $a), (lo32 $b)), fits> {

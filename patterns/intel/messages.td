@@ -135,13 +135,15 @@ foreach data = [Byte, Word, OneDword, FourBytes, TwoDwords, FourDwords, OneQword
         defm HDC : Accesses<port, data, "gather" # rest # " {dst:raw ud}", "scatter" # rest # " {data:raw ud}">;
       }
 
-  let Requires = [Gen8] # needed, Unless = [HasLsc] in {
-    defvar rest = data.Svm # data.Exec # "{address:raw uq}";
-    defvar type = !if(data.IsScattered, "ub", element);
-    foreach port = [Port64, ConstantPort64] in
-      defm HDC : Accesses<port, data, "svm_gather." # rest # " {dst:raw " # type # "}",
-                          "svm_scatter." # rest # " {data:raw " # type # "}">;
-  }
+  // On Gen8, a message with 64-bit addresses has eight lanes.
+  foreach since = [Gen8, Gen9] in
+    let Requires = [since] # needed, Unless = [!if(!eq(since, Gen8), Gen9, HasLsc)] in {
+      defvar rest = data.Svm # !if(!eq(since, Gen8), !subst("}", " 8}", data.Exec), data.Exec) # "{address:raw uq}";
+      defvar type = !if(data.IsScattered, "ub", element);
+      foreach port = [Port64, ConstantPort64] in
+        defm !if(!eq(since, Gen8), "GEN8", "HDC") : Accesses<port, data, "svm_gather." # rest # " {dst:raw " # type # "}",
+                                                             "svm_scatter." # rest # " {data:raw " # type # "}">;
+    }
 
   let Requires = [HasLsc] # needed in
     foreach port = [LocalPort, PrivatePort, Port32, ConstantPort32, Port64, ConstantPort64] in {

@@ -1,7 +1,7 @@
 // What a thread starts with: its ids, the sizes of the grid, the arguments and the variables' addresses.
 
 foreach dimension = 0...2 in {
-  foreach op = [group_id, local_size, global_size, num_groups, global_offset] in
+  foreach op = [group_id, local_size, enqueued_local_size, global_size, num_groups, global_offset] in
     def : Pat<(i32 (op dimension)), (results LaunchRegister<op, dimension>.Named)>;
   def : PatIf<(i32 (local_id:$id dimension)),
               (MOV (IntOrImm LaunchRegister<local_id, dimension>.Named, 16, 0, 0, 0, 0)), (known_at_most $id, 0xffff)>;

@@ -7,12 +7,19 @@ def HasWideRegisters : Feature<"grf64">; // 64 bytes rather than 32
 
 // vISA, `goto`, 64-bit addresses and the `not` modifier.
 def Gen8 : Feature<"gen8">;
+// Messages with 64-bit addresses for 16 lanes, and `load_lz`.
+def Gen9 : Feature<"gen9", [Gen8]>;
+// Local memory and the data cache have fences of their own.
+def Gen11 : Feature<"gen11", [Gen9]>;
+def Gen12 : Feature<"gen12", [Gen11]>;
+
+def FlushesDenormals : Feature<"flush-denormals">; // of `f32`
 
 def HasDouble      : Feature<"fp64">;
 def HasExactMath   : Feature<"exact-math">;  // correctly rounded division and square root
-def HasLong        : Feature<"int64">;       // 64-bit moves, sums and shifts, and 32x32 to 64 bits
+def HasLong        : Feature<"int64">;       // 64-bit moves, sums and shifts
 def HasLongLogic   : Feature<"int64-logic">; // 64-bit logic, comparisons and selects
-def HasFullProduct : Feature<"mul32">;       // 32x32 bits without the accumulator
+def HasFullProduct : Feature<"mul32">;       // 32x32 to 32 or 64 bits without the accumulator
 def HasDivide      : Feature<"divide">;      // of integers
 def HasPow         : Feature<"pow">;         // and the division of floats
 def HasLrp         : Feature<"lrp">;
@@ -22,21 +29,24 @@ def HasDp4a        : Feature<"dp4a">;
 def HasTernary     : Feature<"ternary">;     // `add3` and `bfn`
 def HasDpas        : Feature<"dpas">;
 def HasSampler     : Feature<"sampler">;
+def HasSampleLz    : Feature<"sample-lz">;   // a sample that names no level
 def HasVme         : Feature<"vme">;         // motion estimation
 def HasLsc         : Feature<"lsc">;         // the load/store cache and its messages
+def HasTiles       : Feature<"tiles">;       // a device is several, each with its own caches
 
 defvar AllWidths  = [HasSimd8, HasSimd16, HasSimd32];
-defvar UntilGen12 = [HasDivide, HasSampler, HasVme];
-defvar SinceGen11 = [Gen8, HasRotate, HasIntegerMad];
-defvar SinceXeHP  = !listconcat(SinceGen11, [HasDp4a, HasTernary, HasDpas, HasLsc]);
+defvar UntilGen12 = [HasDivide, HasSampler];
+defvar SinceGen11 = [Gen11, HasRotate, HasIntegerMad];
+defvar SinceXeHP  = !listconcat(SinceGen11, [Gen12, HasDp4a, HasTernary, HasDpas, HasLsc]);
+defvar UntilGen9  = !listconcat(UntilGen12, [HasDouble, HasLrp, HasPow, HasVme]);
+defvar WithLongs  = !listconcat(AllWidths, UntilGen9, [HasExactMath, HasLong, HasLongLogic, HasFullProduct]);
 
 foreach name = ["ivb", "hsw"] in
-  def : Processor<name, !listconcat([HasSimd8, HasSimd16, HasDouble, HasLrp, HasPow], UntilGen12)>;
-foreach name = ["bdw", "skl"] in
-  def : Processor<name, !listconcat(AllWidths, UntilGen12, [Gen8, HasDouble, HasExactMath, HasLong, HasLongLogic,
-                                                            HasFullProduct, HasLrp, HasPow])>;
-def : Processor<"icllp", !listconcat(AllWidths, SinceGen11, UntilGen12, [HasPow])>;
-def : Processor<"tgllp", !listconcat(AllWidths, SinceGen11, UntilGen12, [HasDp4a])>;
+  def : Processor<name, !listconcat(UntilGen9, [HasSimd8, HasSimd16, FlushesDenormals])>;
+def : Processor<"bdw",   !listconcat(WithLongs, [Gen8])>;
+def : Processor<"skl",   !listconcat(WithLongs, [Gen9, HasSampleLz])>;
+def : Processor<"icllp", !listconcat(AllWidths, SinceGen11, UntilGen12, [HasPow, HasVme, HasSampleLz])>;
+def : Processor<"tgllp", !listconcat(AllWidths, SinceGen11, UntilGen12, [Gen12, HasDp4a, HasSampleLz])>;
 def : Processor<"dg2",   !listconcat(AllWidths, SinceXeHP, [HasSampler])>;
-def : Processor<"pvc",   !listconcat([HasSimd16, HasSimd32, HasWideRegisters, HasDouble, HasExactMath, HasLong],
+def : Processor<"pvc",   !listconcat([HasSimd16, HasSimd32, HasWideRegisters, HasDouble, HasExactMath, HasLong, HasTiles],
                                      SinceXeHP)>;

@@ -8,15 +8,14 @@ def : Covers<FloatOperations # FloatResizes, [f16, f32]>;
 def : Covers<[build_vector], [Pair, Quad]>;
 def : Covers<terms = LaneAccess<Pair, 2>.Terms # LaneAccess<Quad, 4>.Terms>;
 
-// The hardware only approximates these, and not for `f64`.
-def : Covers<Each<Transcendentals, [relaxed]>.All # Each<Transcendentals, [afn]>.All, [f16, f32]>;
+def : Covers<Transcendentals # Each<Transcendentals, [relaxed]>.All # Each<Transcendentals, [afn]>.All, [f16, f32]>;
 
 // A double has no `frem`, and saturates only to the widths of a register's regions.
 defvar Saturating = [fp_to_sint_sat, fp_to_uint_sat];
 let Requires = [HasDouble] in {
   def : Covers<ValueOperations # !listremove(FloatConversions, Saturating), Integers # [f64]>;
   def : Covers<Saturating, [i8, i16, i32, f64]>;
-  def : Covers<!listremove(FloatOperations, [fdiv, fsqrt, frem]), [f64]>;
+  def : Covers<!listremove(FloatOperations, [fdiv, fsqrt, frem]) # Transcendentals, [f64]>;
   def : Covers<FloatResizes, [f16, f32, f64]>;
 }
 let Requires = [HasExactMath] in {
@@ -25,7 +24,7 @@ let Requires = [HasExactMath] in {
 }
 
 def : Covers<[barrier, fence, unreachable, work_dim], [i32]>;
-foreach query = !listremove(WorkItemQueries, [local_id]) in
+foreach query = !listremove(WorkItemQueries, [local_id]) # [enqueued_local_size] in
   def : Covers<terms = InEachDimension<query, i32>.Terms>;
 
 // The analysis always finds that this one fits a word.
@@ -36,19 +35,19 @@ foreach dimension = 0...2 in
 
 defvar Moved = [i8, i16, Word32, Word64, Pair, Quad];
 
-// No message does the other atomics.
+// `expand-atomics` makes the others of these, and `insert-fences` leaves them monotonic.
 defvar Atomics = !listremove(IntegerAtomics, [atomic_load_nand, atomic_load_uinc_wrap, atomic_load_udec_wrap]);
 
 let AddressTypes = [i32] in {
   def : CoversAccesses<[load, store], [Global, Local, Private], Moved>;
   def : CoversAccesses<[load], [Constant], Moved>;
-  def : CoversAccesses<Atomics, [Global, Local], [i32]>;
-  def : CoversAccesses<[atomic_swap], [Global, Local], [f32]>;
+  def : CoversAccesses<Atomics, [Global, Local, Monotonic], [i32]>;
+  def : CoversAccesses<[atomic_swap], [Global, Local, Monotonic], [f32]>;
 }
 
 let AddressTypes = [i64], Requires = [Gen8] in {
   def : CoversAccesses<[load, store], [Global], Moved>;
   def : CoversAccesses<[load], [Constant], Moved>;
-  def : CoversAccesses<Atomics, [Global], [i32, i64]>;
-  def : CoversAccesses<[atomic_swap], [Global], [f32]>;
+  def : CoversAccesses<Atomics, [Global, Monotonic], [i32, i64]>;
+  def : CoversAccesses<[atomic_swap], [Global, Monotonic], [f32]>;
 }

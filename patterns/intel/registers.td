@@ -39,7 +39,7 @@ class View<dag output, dag inputs, dag meaning, string place> : Instruction {
 }
 
 // The dispatcher leaves a kernel's ids and sizes in registers. A local id has 16 bits.
-foreach op = [local_id, group_id, local_size, global_size, num_groups, global_offset] in
+foreach op = [local_id, group_id, local_size, enqueued_local_size, global_size, num_groups, global_offset] in
   foreach dimension = 0...2 in
     def !toupper(op.Opcode) # "_" # !substr("XYZ", dimension, 1) : Register<i32, (i32 (op dimension))>;
 def WORK_DIM : Register<i32, (work_dim)>;

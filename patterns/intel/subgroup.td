@@ -53,11 +53,12 @@ class Folding<string head, string type, string neutral, string fill> {
               # head # " {exec halves} " # tmp # " " # tmp # " {tmp:" # type # " upper}; ";
 }
 
-class Reduction<SDNode op, string head, string type, string neutral> : Instruction {
+class Reduction<SDNode op, string head, string type, string neutral, string fill = "mov {exec wide} {tmp:ud} {a:ud}">
+    : Instruction {
   let OutOperandList = (outs Dword:$dst);
   let InOperandList = (ins Dword:$a);
   let Pattern = [(set $dst, (op $a))];
-  let Format = Folding<head, type, neutral, "mov {exec wide} {tmp:ud} {a:ud}">.Text # "mov {exec} {dst:ud} {tmp:ud@0}";
+  let Format = Folding<head, type, neutral, fill>.Text # "mov {exec} {dst:ud} {tmp:ud@0}";
   let Cost = 7;
 }
 
@@ -67,8 +68,10 @@ def REDUCE_MAX_D  : Reduction<reduce_smax, "max", "d",  "0x80000000">;
 def REDUCE_MIN_UD : Reduction<reduce_umin, "min", "ud", "0xffffffff">;
 def REDUCE_MAX_UD : Reduction<reduce_umax, "max", "ud", "0x0">;
 def REDUCE_ADD_F  : Reduction<reduce_fadd, "add", "f",  "0x80000000">;
-def REDUCE_MIN_F  : Reduction<reduce_fmin, "min", "f",  "0x7fc00000">;
-def REDUCE_MAX_F  : Reduction<reduce_fmax, "max", "f",  "0x7fc00000">;
+
+defvar FillQuietly = "mul {exec wide} {tmp:f} {a:f} 0x3f800000:f";
+def REDUCE_MIN_F : Reduction<reduce_fmin, "min", "f", "0x7fc00000", FillQuietly>;
+def REDUCE_MAX_F : Reduction<reduce_fmax, "max", "f", "0x7fc00000", FillQuietly>;
 
 def REDUCE_ANY : Instruction {
   let OutOperandList = (outs Flags:$dst);

@@ -7,6 +7,14 @@ def read_state : ThreadOp<"read_state", [i32], [i32]>; // one of the four dwords
 def timestamp  : ThreadOp<"timestamp", [i32]>;         // the low dword of the cycle count
 def wait       : ThreadOp<"wait", []>;                 // for the threads that this one depends on
 
+// Raises the software exception.
+def trap : ThreadOp<"trap", []> { let Symbol = "llvm.trap"; }
+
+def TRAP : Instruction {
+  let Pattern = [(trap)];
+  let Format = "or {exec scalar} %cr0(0,1)<1> %cr0(0,1)<0;1,0> 0x20000000:ud";
+}
+
 def READ_STATE : Instruction {
   let OutOperandList = (outs Dword:$dst);
   let InOperandList = (ins i32imm:$index);

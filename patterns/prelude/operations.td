@@ -194,11 +194,14 @@ def ftrunc     : SDNode<"ftrunc", SDTFPUnaryOp>;
 def fround     : SDNode<"fround", SDTFPUnaryOp>;
 def froundeven : SDNode<"froundeven", SDTFPUnaryOp>;
 
-// The same number. A NaN becomes any NaN.
+// The same number. A NaN becomes any quiet NaN.
 def fcanonicalize : SDNode<"fcanonicalize", SDTFPUnaryOp>;
 
-// As in C. Angles are in radians.
-def fsqrt  : SDNode<"fsqrt", SDTFPUnaryOp>;
+// The square root.
+def fsqrt : SDNode<"fsqrt", SDTFPUnaryOp>;
+
+// As in C. Angles are in radians. Without a flag, `fsin` and `fcos` may be off by 4 ulp, and the
+// others by 3.
 def fsin   : SDNode<"fsin", SDTFPUnaryOp>;
 def fcos   : SDNode<"fcos", SDTFPUnaryOp>;
 def fexp   : SDNode<"fexp", SDTFPUnaryOp>;
@@ -208,7 +211,7 @@ def flog   : SDNode<"flog", SDTFPUnaryOp>;
 def flog2  : SDNode<"flog2", SDTFPUnaryOp>;
 def flog10 : SDNode<"flog10", SDTFPUnaryOp>;
 
-// The first operand to the power of the second.
+// The first operand to the power of the second, as in C. Without a flag, it may be off by 16 ulp.
 def fpow : SDNode<"fpow", SDTFPBinOp>;
 
 // The first operand times 2 to the power of the second.
@@ -363,10 +366,10 @@ def atomic_cmp_swap : SDNode<"atomic_cmp_swap",
                              SDTypeProfile<1, 3, [SDTCisPtrTy<1>, SDTCisSameAs<0, 2>, SDTCisSameAs<0, 3>]>,
                              SDNPWrites>;
 
-// Waits for all work-items of the work-group.
+// A `fence` that also waits for all work-items of the work-group.
 def barrier : SDNode<"barrier", SDTNone, [SDNPHasChain]>;
 
-// Keeps the accesses before it ahead of those after it.
+// Keeps the accesses before it ahead of those after it, as its ordering, scope and memories say.
 def fence : SDNode<"fence", SDTNone, [SDNPHasChain]>;
 
 //===- Work-items -----------------------------------------------------------------------------===//
@@ -380,6 +383,9 @@ def local_size  : SDNode<"local_size", SDTWorkItem>;
 def global_size : SDNode<"global_size", SDTWorkItem>;
 def num_groups  : SDNode<"num_groups", SDTWorkItem>;
 
+// In a dimension: the work-items of a full group. A last group can have fewer.
+def enqueued_local_size : SDNode<"enqueued_local_size", SDTWorkItem>;
+
 // In a dimension: the first global id.
 def global_offset : SDNode<"global_offset", SDTWorkItem>;
 
@@ -388,6 +394,10 @@ def work_dim : SDNode<"work_dim", SDTypeProfile<1, 0, [SDTCisVT<0, i32>]>>;
 
 // The address in the `Param` space of four `i32`: `work_dim` and the global offsets.
 def implicit_args : SDNode<"implicit_args", SDTAddress>;
+
+// Whether a generic address lies in local memory, and whether in the work-item's private memory.
+def is_local_address   : SDNode<"is_local_address", SDTypeProfile<1, 1, [SDTCisVT<0, i1>, SDTCisPtrTy<1>]>>;
+def is_private_address : SDNode<"is_private_address", is_local_address.TypeProfile>;
 
 //===- Sub-groups -----------------------------------------------------------------------------===//
 // A sub-group is the work-items that run together, each in one lane.

@@ -81,6 +81,18 @@ def Param    : AddressSpace<"param">;
 foreach number = 0...15 in
   def ConstantBuffer#number : AddressSpace<"cbuffer" # number>;
 
+// What an atomic access, a fence or a barrier orders. Each is the strongest unless it is stated.
+// On a left side, the node needs no more than this.
+class MemoryOrder<string name> : Qualifier { // monotonic, acquire, release, acq_rel, seq_cst
+  string Name = name;
+}
+class MemoryScope<string name> : Qualifier { // work_item, sub_group, work_group, device, system
+  string Name = name;
+}
+class FencedMemory<list<string> names> : Qualifier { // any of global, local, image
+  list<string> Names = names;
+}
+
 //===- Fragments ------------------------------------------------------------------------------===//
 
 // A named term with operands. With several terms or a guard, it serves left sides only.

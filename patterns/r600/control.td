@@ -35,6 +35,23 @@ def GROUP_BARRIER : Instruction {
   let Semantics = [(barrier)];
 }
 
+// Takes no slot. llc moves no access across it.
+class Marker<dag meaning> : Instruction {
+  let Mnemonic = "MEMBARRIER";
+  let Pattern = [meaning];
+  let MayTie = true;
+}
+
+// The accesses of a work-item keep their order. But nothing drops what a cache has of global memory,
+// so no fence can acquire that from another work-group.
+def RELEASE_FENCE : Marker<(With<fence, [MemoryOrder<"release">]>)>;
+def GROUP_FENCE   : Marker<(With<fence, [MemoryScope<"work_group">]>)>;
+def LOCAL_FENCE   : Marker<(With<fence, [FencedMemory<["local"]>]>)>;
+
+// The hardware has no trap. The work-item ends at the `unreachable` that follows.
+def trap : SDNode<"trap", SDTNone, [SDNPHasChain]> { let Symbol = "llvm.trap"; }
+def TRAP : Marker<(trap)>;
+
 class Branch<dag condition, Instruction predicate>
     : Pat<(brcond condition, bb:$taken, bb:$other), (seq (JUMP_COND $taken, (predicate $x)), (JUMP $other))>;
 

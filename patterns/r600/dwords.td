@@ -1,5 +1,5 @@
-// Global stores and private memory count in words. Their `Expand` rules divide an address by four
-// term by term, so that neighbouring accesses share the work.
+// Global stores and private memory count in words. A private address is small, so `Expand` rules
+// divide it by four term by term, and neighbouring accesses share the work.
 
 def whole_words : ImmLeaf<i32, (seteq (and $imm, 3), 0)>;
 def word_shift  : ImmLeaf<i32, (setult (sub $imm, 2), 30)>;
@@ -38,9 +38,10 @@ class WordAccess<string name, int results, list<ValueType> types, SDNodeProperty
 }
 
 // Turns aligned stores of either type into `op`, which takes the integer one and a count of words.
-multiclass StoreByWords<AddressSpace space, ValueType int_type, ValueType float_type, SDNode op> {
+multiclass StoreByWords<AddressSpace space, list<WordAddress> addresses, ValueType int_type, ValueType float_type,
+                        SDNode op> {
   defvar aligned_store = With<store, [space, Aligned<4>, maybe_volatile]>;
-  foreach address = WordAddresses in {
+  foreach address = addresses in {
     def : Expand<(aligned_store int_type:$value, address.Bytes), (op $value, address.Words)>;
     let AddedComplexity = 1 in // ahead of the generic rule that stores a float as an integer
       def : Expand<(aligned_store float_type:$value, address.Bytes), (op (bitconvert $value), address.Words)>;

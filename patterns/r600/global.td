@@ -7,7 +7,11 @@ class Rat<RegisterClass registers, list<dag> effects, string rest = ""> : Instru
   let Format = "{data}, {index}" # rest;
 }
 
-def store_words_at : PatFrag<(ops $data, $index), (With<store, [Global]> $data, (byte_address $index))>;
+// An index has 30 bits, and an address no sign.
+def global_words : Of1<(srl (i32 $x), 2)>;
+def global_bytes : Of1<(With<shl, [nuw]> (i32 $x), 2)>;
+
+def store_words_at : PatFrag<(ops $data, $index), (With<store, [Global]> $data, (global_bytes $index))>;
 
 class StoreSize<int width, ValueType int_type, ValueType float_type, RegisterClass registers> {
   int Width = width;
@@ -33,13 +37,13 @@ foreach size = [StoreSize<32, i32, f32, R600_TReg32_X>, StoreSize<64, v2i32, v2f
   foreach name = ["RAT_WRITE_CACHELESS_" # size.Width # "_eg", "RAT_STORE_DWORD" # size.Width] in
     def : Pat<(op $data, $index), (!cast<Instruction>(name) $data, $index)>;
   let Requires = [FeatureEvergreen] in
-    defm : StoreByWords<Global, size.Int, size.Float, op>;
+    defm : StoreByWords<Global, [WordAddress<(i32 $base), (global_words $base)>], size.Int, size.Float, op>;
 }
 
 //===- Parts of a word ------------------------------------------------------------------------===//
 
 def mask_and_or : PatFrag<(ops i32:$bits, i32:$mask, $index),
-                          (seq (byte_address $index):$address,
+                          (seq (global_bytes $index):$address,
                                (With<store, [Global]> (or (and (With<load, [Global]> $address), (not $mask)), $bits),
                                                       $address))>;
 
@@ -55,10 +59,10 @@ def : Pat<(global_merge $bits, $mask, $index), (RAT_MSKOR (BUILD_XW $bits, $mask
 multiclass StorePart<SDNode op, int bytes, int mask> {
   let Requires = [FeatureEvergreen], AddedComplexity = 10 in {
     def : Expand<(With<op, [Global, Aligned<4>, maybe_volatile]> i32:$value, i32:$address),
-                 (global_merge (and (freeze $value), mask), mask, (words_in $address))> { let MayTie = true; }
+                 (global_merge (and (freeze $value), mask), mask, (global_words $address))> { let MayTie = true; }
     def : Expand<(With<op, [Global, Aligned<bytes>, maybe_volatile]> i32:$value, i32:$address),
                  (seq (five_bits (shl $address, 3)):$shift,
-                      (global_merge (shl (and (freeze $value), mask), $shift), (shl mask, $shift), (words_in $address)))>;
+                      (global_merge (shl (and (freeze $value), mask), $shift), (shl mask, $shift), (global_words $address)))>;
   }
 }
 
@@ -74,7 +78,7 @@ class RatAtomic<dag effect> : Rat<R600_Reg128, [effect, (set $unchanged, (v4i32 
 }
 
 multiclass Atomic<SDNode op> {
-  def _NORET : RatAtomic<(With<op, [Global]> (byte_address $index), (extractelt $data, 0))>;
+  def _NORET : RatAtomic<(With<op, [Global]> (global_bytes $index), (extractelt $data, 0))>;
   def : Pat<(With<op, [Global, Aligned<4>, no_use]> i32:$address, i32:$value),
             (!cast<Instruction>(NAME # "_NORET") (BUILD_X $value), (LSHR_eg $address, 2))>;
 }
@@ -91,7 +95,7 @@ defm RAT_ATOMIC_OR       : Atomic<atomic_load_or>;
 defm RAT_ATOMIC_XOR      : Atomic<atomic_load_xor>;
 
 def RAT_ATOMIC_CMPXCHG_INT_NORET
-    : RatAtomic<(With<atomic_cmp_swap, [Global]> (byte_address $index), (extractelt $data, 3), (extractelt $data, 0))>;
+    : RatAtomic<(With<atomic_cmp_swap, [Global]> (global_bytes $index), (extractelt $data, 3), (extractelt $data, 0))>;
 
 // Cayman reads the expected value from Z instead.
 def : Pat<(With<atomic_cmp_swap, [Global, Aligned<4>, no_use]> i32:$address, i32:$expected, $new),

@@ -30,7 +30,7 @@ def register_store : WordAccess<"register_store", 0, [i32, i32], SDNPMayStore, (
 def : Pat<(register_load $index), (R600_RegisterLoad $index)>;
 def : Pat<(register_store $value, $index), (R600_RegisterStore $value, $index)>;
 
-defm : StoreByWords<Private, i32, f32, register_store>;
+defm : StoreByWords<Private, WordAddresses, i32, f32, register_store>;
 
 def private_load : PatFrag<(ops $address), (With<load, [Private, Aligned<4>, maybe_volatile]> $address)>;
 

@@ -7,14 +7,17 @@ def FeatureCayman    : Feature<"cayman", [FeatureEvergreen]>;
 // It comes with the double-precision unit.
 def FeatureFMA : Feature<"fma">;
 
+// Every generation reads and writes zeros in place of denormals.
+def FeatureFlush : Feature<"flush-denormals">;
+
 foreach name = ["r600", "r630", "rs880", "rv670"] in
-  def : Processor<name, []>;
+  def : Processor<name, [FeatureFlush]>;
 foreach name = ["rv710", "rv730", "rv770"] in
-  def : Processor<name, [FeatureR700]>;
+  def : Processor<name, [FeatureFlush, FeatureR700]>;
 foreach name = ["cedar", "juniper", "redwood", "sumo", "barts", "caicos", "turks"] in
-  def : Processor<name, [FeatureEvergreen]>;
-def : Processor<"cypress", [FeatureEvergreen, FeatureFMA]>;
-def : Processor<"cayman", [FeatureCayman, FeatureFMA]>;
+  def : Processor<name, [FeatureFlush, FeatureEvergreen]>;
+def : Processor<"cypress", [FeatureFlush, FeatureEvergreen, FeatureFMA]>;
+def : Processor<"cayman", [FeatureFlush, FeatureCayman, FeatureFMA]>;
 
 // The processors that give an instruction one opcode, and the suffix of its name there.
 class Encoding<string suffix, list<Feature> requires, list<Feature> unless> {

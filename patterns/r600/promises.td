@@ -9,10 +9,9 @@ def : Covers<[bswap], [i16, i32, i64]>;
 def : Covers<FloatOperations # FloatResizes, Floats>;
 def : Covers<[build_vector, extractelt, insertelt], [Pair, Quad]>;
 
-// The hardware only approximates these.
-def : Covers<Each<Transcendentals, [relaxed]>.All, Floats>;
+def : Covers<Transcendentals # Each<Transcendentals, [relaxed]>.All, Floats>;
 
-// The calling convention lowers frame addresses, and the queries that are not here. There is no `fence`.
+// The calling convention lowers frame addresses, and the queries that are not here. 
 def : Covers<[br, brcond, unreachable, global_address], [i32]>;
 foreach query = [local_id, group_id] in
   def : Covers<terms = InEachDimension<query, i32>.Terms>;
@@ -24,7 +23,7 @@ def : Covers<[With<load, ConstantBuffers>], [i8, i16, Word, Pair, Quad]>;
 
 // Before Evergreen, there is no other memory to run kernels with.
 let Requires = [FeatureEvergreen] in {
-  def : Covers<[barrier], [i32]>;
+  def : Covers<[barrier] # Each<[fence], [MemoryScope<"work_group">]>.All, [i32]>;
   def : CoversAccesses<[load], [Global, Constant, Param], [i8, i16, Word, Pair, Quad]>;
   def : CoversAccesses<[store], [Global], [i8, i16, Word, Pair, Quad]>;
   def : CoversAccesses<[load, store], [Local], [i8, i16, Word]>;

@@ -13,6 +13,8 @@ def : Pass<"simplify">;
 def : Pass<"lower-switch">;
 def : Pass<"structurize">;
 def : Pass<"expand-bulk">;
+def : Pass<"infer-spaces">;
+def : Pass<"expand-atomics">;
 def : Pass<"split-results">;
 def : Pass<"scalarize">;
 def : Pass<"promote-widths">;

@@ -33,12 +33,6 @@ foreach encoding = TransUnit in
   def : Pat<(approximate_root $x), (!cast<Instruction>("RECIP_IEEE" # encoding.Suffix)
                                        (!cast<Instruction>("RECIPSQRT_IEEE" # encoding.Suffix) $x))>;
 
-// The legacy product makes any power of 1, and anything to the power of 0, come out as 1.
-def : Expand<(With<fpow, [relaxed]> f32:$x, $y),
-             (With<fexp2, [relaxed]> (fmul_legacy $y, (With<flog2, [relaxed]> $x)))> {
-  let AddedComplexity = 1;
-}
-
 // GCN's name for one of these.
 multiclass Alias<string symbol, dag meaning> {
   def NAME : Intrinsic<NAME, symbol, [f32, f32], meaning>;

@@ -82,6 +82,14 @@ impl Description {
         op.name().or_else(declared).unwrap_or("undeclared")
     }
 
+    /// The declared operation that calls to `symbol` are.
+    pub fn operation_for(&self, symbol: &str) -> Option<(Op, &Operation)> {
+        let mut operations = self.operations.iter().enumerate();
+        let (index, found) =
+            operations.find(|(_, known)| known.symbol.as_deref() == Some(symbol))?;
+        Some((Op::declared(index), found))
+    }
+
     /// Whether some register class holds values of `ty`.
     pub fn is_legal(&self, ty: Type) -> bool {
         self.classes.iter().any(|class| class.types.contains(&ty))
@@ -121,6 +129,9 @@ impl Description {
         }
     }
 }
+
+/// The `Symbol` of the operation that stops a launch.
+pub const TRAP_SYMBOL: &str = "llvm.trap";
 
 /// A `Pass` record of the pattern file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

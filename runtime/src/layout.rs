@@ -16,8 +16,11 @@ pub struct Layout {
     /// The address in the `param` space that `implicit_args` gives. Its four words need not be
     /// among the launch words.
     pub implicit_args: u32,
-    /// The start of the `local` space. Buffers that the launch asks for come after it.
+    /// The start of the `local` space. Dynamic variables lie at its end, and the buffers that the
+    /// launch asks for come after those.
     pub local: Region<GlobalId>,
+    /// The `CLK_` bits of each sampler that the code names by a constant, in order of its index.
+    pub samplers: Vec<u32>,
     /// The start of a work-item's `private` space.
     pub frame: Region<SlotId>,
 }

@@ -13,7 +13,7 @@ use once_cell::race::OnceBox;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::description::{FormId, InstructionId, RegisterId};
-use crate::ir::{Flags, Op, Spaces, Type};
+use crate::ir::{Consistency, Flags, Op, Spaces, Type};
 
 crate::dense_id! {
     /// An entry of a [`Terms`] arena.
@@ -160,6 +160,7 @@ pub enum TermKind {
 
 /// On a left side, what a node must have. Elsewhere, what the operation has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "StoredQualifiers", into = "StoredQualifiers")]
 pub struct Qualifiers {
     pub flags: Flags,
     /// Right side: it also has the flags of the matched root.
@@ -175,6 +176,42 @@ pub struct Qualifiers {
     /// Left side: volatile and atomic accesses match too. A right side's accesses are volatile or
     /// atomic if the left side's first one is.
     pub maybe_volatile: bool,
+    /// Left side: the node is at most so strong. A right side's accesses have that of the left
+    /// side's first.
+    pub consistency: Consistency,
+}
+
+/// The fields in a table's order. The flags and the consistency share the first number.
+#[derive(Serialize, Deserialize)]
+struct StoredQualifiers(u32, bool, bool, Spaces, Option<u32>, bool);
+
+impl From<Qualifiers> for StoredQualifiers {
+    fn from(it: Qualifiers) -> StoredQualifiers {
+        let shared = u32::from(it.flags.0) | u32::from(it.consistency.code()) << u16::BITS;
+        StoredQualifiers(
+            shared,
+            it.same_flags,
+            it.one_use,
+            it.spaces,
+            it.align,
+            it.maybe_volatile,
+        )
+    }
+}
+
+impl From<StoredQualifiers> for Qualifiers {
+    fn from(stored: StoredQualifiers) -> Qualifiers {
+        let StoredQualifiers(shared, same_flags, one_use, spaces, align, maybe_volatile) = stored;
+        Qualifiers {
+            flags: Flags(shared as u16),
+            same_flags,
+            one_use,
+            spaces,
+            align,
+            maybe_volatile,
+            consistency: Consistency::from_code((shared >> u16::BITS) as u16),
+        }
+    }
 }
 
 /// Something known about a value while matching. Each answer errs on the safe side.

@@ -64,15 +64,25 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
 }
 
 fn make_rule(target: &Path, sources: &Sources) -> String {
-    let escape = |name: &str| {
-        name.replace('$', "$$")
-            .replace('#', "\\#")
-            .replace(' ', "\\ ")
-    };
-    let files: Vec<_> = files_on_disk(sources).into_iter().map(escape).collect();
-    format!(
-        "{}: {}\n",
-        escape(&target.to_string_lossy()),
-        files.join(" ")
-    )
+    let files = Vec::from_iter(files_on_disk(sources).into_iter().map(escape_for_make));
+    let target = escape_for_make(&target.to_string_lossy()).replace('%', "\\%");
+    format!("{target}: {}\n", files.join(" "))
+}
+
+fn escape_for_make(name: &str) -> String {
+    let mut escaped = String::new();
+    for c in name.chars() {
+        match c {
+            '$' => escaped += "$$",
+            // Make looks for these before it expands anything, and no backslash hides them.
+            '=' => escaped += "$(if ,,=)",
+            ';' => escaped += "$(if ,,\\;)",
+            ' ' | '\t' | '#' | ':' | '|' | '*' | '?' | '[' => {
+                let backslashes = escaped.len() - escaped.trim_end_matches('\\').len();
+                escaped.extend(std::iter::repeat_n('\\', backslashes + 1).chain([c]));
+            }
+            _ => escaped.push(c),
+        }
+    }
+    escaped
 }

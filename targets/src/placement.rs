@@ -1,7 +1,9 @@
 //! What calling conventions share: arguments in a block of the `param` space, and local variables
 //! and stack slots at constant addresses.
 
-use dagsel_passes::Error;
+use std::cmp::Reverse;
+
+use dagsel_passes::{Error, Rebuild};
 use dagsel_runtime::ir::{
     Access, Builder, Function, GlobalId, Module, NodeId, Op, OpClass, ParameterKind, Part, SlotId,
     Space, StackSlot, Type,
@@ -62,6 +64,30 @@ impl<'a> Placement<'a> {
         }
     }
 
+    /// Places the local variables in order of first use, and the dynamic ones after the others.
+    pub fn place_local_variables(&mut self, walk: &Rebuild) -> Result<(), Error> {
+        let (module, old) = (self.module, self.old);
+        if !module.globals.iter().any(|it| it.space == Space::LOCAL) {
+            return Ok(());
+        }
+        let variable = |node: &NodeId| &module.globals[old[*node].payload as usize];
+        let uses = walk
+            .live_nodes()
+            .filter(|node| old[*node].op == Op::GLOBAL_ADDRESS);
+        let uses = uses.filter(|node| variable(node).space == Space::LOCAL);
+        let mut uses = Vec::from_iter(uses);
+        // The most aligned of the dynamic ones fixes the address of all.
+        uses.sort_by_key(|node| {
+            variable(node)
+                .is_dynamic()
+                .then(|| Reverse(variable(node).align))
+        });
+        uses.into_iter().try_for_each(|node| {
+            let placed = self.local(GlobalId(old[node].payload as u32));
+            placed.map(drop).map_err(|why| Error::at(old, node, why))
+        })
+    }
+
     /// The constant that replaces the address of a local variable or a stack slot.
     #[inline]
     pub fn address(&mut self, new: &mut Builder, node: NodeId) -> Result<Option<NodeId>, String> {
@@ -78,6 +104,12 @@ impl<'a> Placement<'a> {
             _ => return Ok(None),
         };
         Ok(Some(new.constant(old.ty, address.into())))
+    }
+
+    /// How the parameter of an `arg` node is passed.
+    pub fn kind_of(&self, node: NodeId) -> ParameterKind {
+        let (index, _) = self.parts[self.old[node].payload as usize];
+        self.old.signature.parameters[index].kind
     }
 
     /// What replaces an `arg` node.
@@ -114,6 +146,12 @@ impl<'a> Placement<'a> {
 
     fn local(&mut self, id: GlobalId) -> Result<u32, String> {
         let (local, global) = (&mut self.layout.local, &self.module.globals[id.index()]);
+        if !global.data.is_empty() || !global.relocations.is_empty() {
+            return Err(format!(
+                "`@{}` has an initial value, which nothing puts into local memory",
+                global.name
+            ));
+        }
         local.size = local.size.max(self.room.local_start);
         let address = (local.address(id)).or_else(|| local.place(id, global.size, global.align));
         let (name, room) = (&global.name, self.room.local);

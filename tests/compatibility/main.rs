@@ -1,6 +1,11 @@
-//! What users of the first release have must keep working: their files, tables and programs.
+//! The two promises of `docs/embedding.md`, for the first release.
 //!
-//! Nothing in `v1/` may change or be generated again. A later format gets a folder of its own.
+//! 1. A program that follows its docs keeps working: `v1/client.rs` and `v1/rules.rs`. They change only
+//!    with an upgrade step in `CHANGELOG.md`.
+//! 2. What users stored with it opens whole: the pattern file, the `.dag` files and the binary table
+//!    in `v1/`. These never change, and are never generated again.
+//!
+//! A later release with a new format gets a folder of its own.
 
 #[path = "v1/client.rs"]
 mod client;

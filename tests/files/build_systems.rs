@@ -19,6 +19,16 @@ fn the_depfile_lists_each_file_on_disk_once() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn the_depfile_hides_what_make_would_read_as_syntax() {
+    let folder = Folder::new();
+    folder.write("a=b:c;d.td", TOY);
+    folder.result("gen a=b:c;d.td -o out.rs -d out.d");
+    let rule = String::from_utf8(folder.read("out.d")).unwrap();
+    assert_eq!(rule, "out.rs: a$(if ,,=)b\\:c$(if ,,\\;)d.td\n");
+}
+
 #[test]
 fn write_if_changed_keeps_the_time_of_an_equal_output() {
     let folder = Folder::new();

@@ -142,3 +142,47 @@ fn the_zeros_of_a_huge_constant_are_not_written_out() {
     let mir = folder.result("select big.dag --cpu cypress --emit mir");
     assert!(mir.contains("<{ [2 x i8], [1999998998 x i8], ptr addrspace(4), [996 x i8] }>"));
 }
+
+/// R600 has room for about a hundred words, so nearly all must become values.
+#[test]
+fn many_stack_slots_in_a_function_with_branches_are_promoted() {
+    let mut text = String::from("define i32 @f(i32 %x, i1 %c) {\n");
+    let each = |line: &str| {
+        String::from_iter((0..1500).map(|n| {
+            line.replace('N', &n.to_string())
+                .replace('M', &(n + 1).to_string())
+        }))
+    };
+    text += &each("%sN = alloca i32, addrspace(5)\nstore i32 N, ptr addrspace(5) %sN\n");
+    text += "br label %b0\n";
+    text += &each(
+        "bN:\nbr i1 %c, label %tN, label %bM\ntN:\nstore i32 %x, ptr addrspace(5) %sN\nbr label %bM\n",
+    );
+    text += "b1500:\n%r0 = add i32 0, 0\n";
+    text += &each("%vN = load i32, ptr addrspace(5) %sN\n%rM = xor i32 %rN, %vN\n");
+    let folder = Folder::new();
+    folder.write(
+        "f.ll",
+        format!("target triple = \"r600--\"\n{text}ret i32 %r1500\n}}\n"),
+    );
+    assert!(
+        !folder
+            .result("select f.ll --cpu cypress")
+            .contains("Register")
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_buffer_takes_memory_in_proportion_to_its_size() {
+    let folder = Folder::new();
+    folder.write("k.dag", "kernel @k(%p: i32 pointer global) {\nret\n}\n");
+    // A sixteenth of the largest buffer, and of 4 GiB.
+    let line = "ulimit -d 262144 && exec \"$0\" run k.dag --cpu generic --kernel k --arg 'u8[16777216]' >out";
+    let mut shell = std::process::Command::new("sh");
+    shell
+        .args(["-c", line, env!("CARGO_BIN_EXE_dagsel")])
+        .current_dir(folder.path(""));
+    assert!(shell.status().unwrap().success());
+    assert!(folder.read("out").len() > 2 << 24);
+}

@@ -119,3 +119,23 @@ fn the_manual_names_every_command_and_option() {
         }
     }
 }
+
+#[test]
+fn what_is_not_yet_ir_is_told_how_to_become_that() {
+    let folder = Folder::new();
+    folder.write("k.spv", [3, 2, 0x23, 7, 0, 0, 1, 0]);
+    folder.write("k.cl", "kernel void k(global int *o) { *o = 1; }\n");
+    let call = "%r = call float @_Z5atan2ff(float %x, float %x)";
+    folder.write(
+        "k.ll",
+        format!(
+            "define float @f(float %x) {{\n{call}\nret float %r\n}}\ndeclare float @_Z5atan2ff(float, float)\n!opencl.ocl.version = !{{}}\n"
+        ),
+    );
+    let lines = [
+        "select k.spv --cpu tgllp",
+        "select k.cl --cpu tgllp",
+        "select k.ll --cpu tgllp",
+    ];
+    insta::assert_snapshot!(folder.transcript(&lines));
+}

@@ -4,6 +4,7 @@
 mod form;
 mod harness;
 mod samples;
+mod transcendental;
 
 use dagsel_runtime::ir::{Op, Type};
 

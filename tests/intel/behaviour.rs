@@ -102,11 +102,11 @@ fn selection_keeps_each_value() {
             let mut comparisons = 0;
             for (seed, compiler) in (0..32).zip(COMPILERS.iter().cycle()) {
                 let parts = function.signature.parts().zip(0..);
-                let launch = Launch::new(
-                    parts
-                        .map(|((_, part), at)| argument(part.ty, seed * 8 + at))
-                        .collect(),
-                );
+                let arguments = parts.map(|((_, part), at)| argument(part.ty, seed * 8 + at));
+                let launch = Launch {
+                    keeps_denormals: true,
+                    ..Launch::new(arguments.collect())
+                };
                 // Division by zero has no result, and a processor may lack `double`.
                 let (Ok(before), name) = (
                     simulate::run(&module, function, &launch),

@@ -76,3 +76,42 @@ fn what_the_finalizer_would_take_in_silence_is_refused() {
     }
     insta::assert_snapshot!(out);
 }
+
+#[test]
+fn each_generation_gets_its_own_messages() {
+    let words = [
+        "svm_", "lsc_", "atomic", "fence", "barrier", "sample", "load_", "error",
+    ];
+    let mut out = String::new();
+    for function in read("messages.ll").functions {
+        for cpu in &PROCESSORS[2..] {
+            let name = &function.signature.name;
+            let text = shipped("messages.ll", name, cpu, 16);
+            let lines = text
+                .lines()
+                .filter(|it| !it.starts_with('.') && words.iter().any(|word| it.contains(word)));
+            // All but the operands, which the other tests show.
+            let heads = lines.map(|it| match it.contains("movs") {
+                true => it.rsplit(' ').next().unwrap(),
+                false => it.trim().split_inclusive(')').next().unwrap(),
+            });
+            writeln!(
+                out,
+                "@{name} on {cpu}: {}",
+                Vec::from_iter(heads).join("; ")
+            )
+            .unwrap();
+        }
+    }
+    insta::assert_snapshot!(out);
+}
+
+/// vISA numbers them with a byte.
+#[test]
+fn all_messages_share_one_surface_and_one_sampler() {
+    let text = shipped("messages.ll", "literal_samplers", "tgllp", 16);
+    assert_eq!(
+        ["v_type=T", "v_type=S"].map(|it| text.matches(it).count()),
+        [1, 1]
+    );
+}

@@ -65,6 +65,15 @@ fn an_approximation_is_refuted_by_its_fault_and_not_by_its_error() {
 }
 
 #[test]
+fn a_weaker_fence_and_too_great_an_error_are_refuted() {
+    let verdicts = column(
+        &json("prove DATA/ordering.td --filter ordering.td"),
+        "verdict",
+    );
+    assert_eq!(verdicts, ["by_definition", "refuted", "refuted", "refuted"]);
+}
+
+#[test]
 fn tests_refute_no_right_rule_and_prove_none() {
     for file in ["proved", "tested"] {
         let verdicts = column(&json(&format!("prove DATA/{file}.td")), "verdict");

@@ -48,7 +48,7 @@ fn what_a_processor_cannot_do_is_one_error_at_its_line() {
         ("atomic_result", "cayman"),
         ("wide_atomic", "cypress"),
         ("large_array", "cypress"),
-        ("strict_sine", "cypress"),
+        ("acquire", "cypress"),
         ("lane", "cypress"),
     ];
     let refusals = refusals.map(|(function, processor)| refusal(function, processor));

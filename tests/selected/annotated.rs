@@ -3,6 +3,7 @@
 //! | comment | holds if |
 //! |---|---|
 //! | `; run ARG... => JSON` | that is the result, or else the first buffer, before and after selection |
+//! | `; run global=[8] ARG... => JSON` | the same, with such fields of a batch's launch |
 //! | `; emits N PREFIX` | the names of so many instructions start with `PREFIX` |
 
 use std::{fs, mem};
@@ -50,10 +51,18 @@ fn parse(text: &str) -> Vec<Expectations<'_>> {
     functions
 }
 
+fn launch(function: &str, words: &[&str]) -> Value {
+    let arguments = Vec::from_iter(words.iter().filter(|it| !it.contains('=')));
+    let mut launch = json!({"kernel": function, "args": arguments});
+    for (field, value) in words.iter().filter_map(|it| it.split_once('=')) {
+        launch[field] = serde_json::from_str(value).unwrap();
+    }
+    launch
+}
+
 fn wrong_values(path: &str, machine: &[&str], functions: &[Expectations]) -> Vec<String> {
     let runs = || (functions.iter()).flat_map(|it| it.runs.iter().map(|run| (it.function, run)));
-    let batch =
-        runs().map(|(function, (arguments, _))| json!({"kernel": function, "args": arguments}));
+    let batch = runs().map(|(function, (words, _))| launch(function, words));
     let arguments = [&["run", path, "--batch", "-"], machine].concat();
     let replies = command::json(&arguments, &Value::from_iter(batch).to_string());
     let fault = |(index, (function, (arguments, expected))): (usize, (_, &(_, Value)))| {

@@ -5,7 +5,7 @@ use dagsel_runtime::graph::Analysed;
 use dagsel_targets::Compiler;
 use insta::assert_snapshot;
 
-use crate::command::{DATA, error};
+use crate::command::{DATA, error, json};
 
 const STORE_ID: &str = "define amdgpu_kernel void @k(ptr addrspace(1) %out) {
   %id = call i32 @llvm.r600.read.tidig.x()
@@ -107,4 +107,32 @@ fn selecting_in_place_names_each_node_that_no_rule_takes() {
     let selector = Compiler::shipped("cypress").unwrap().selector;
     let error = selector.select_function(&graph, &mut Default::default());
     assert_snapshot!(error.unwrap_err(), @"no rule selects `ctpop i64` at node 1, `udiv i64` at node 2");
+}
+
+#[test]
+fn a_trap_ends_the_run() {
+    for (cpu, index) in [("generic", 7), ("tgllp", 7), ("tgllp", 2)] {
+        let arguments = format!("--kernel checked --arg i32[2] --arg u64:{index}");
+        let error = error(
+            &format!("run {DATA}/generic.ll --cpu {cpu} {arguments}"),
+            "",
+        );
+        assert!(error.contains("has trapped"), "{cpu}, {index}: {error}");
+    }
+}
+
+#[test]
+fn hardware_without_denormals_is_simulated_so() {
+    let source = "function @f(%x: f32) -> f32 {\n  %y = fadd f32 %x, %x\n  ret %y\n}\n";
+    let twice = |options: &str| {
+        let line = format!("run - --kernel f --arg u32:0x400000 {options}");
+        json(&Vec::from_iter(line.split(' ')), source)["result"].as_f64() > Some(0.0)
+    };
+    let options = [
+        "--cpu cypress",
+        "--cpu hsw",
+        "--cpu skl",
+        "--cpu cypress --keep-denormals",
+    ];
+    assert_eq!(options.map(twice), [false, false, true, true]);
 }

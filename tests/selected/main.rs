@@ -9,6 +9,43 @@ use annotated::check;
 
 const R600: [&[&str]; 2] = [&["--cpu", "cypress"], &["--cpu", "cayman"]];
 
+const INTEL: [&[&str]; 4] = [
+    &["--cpu", "bdw"],
+    &["--cpu", "tgllp"],
+    &["--cpu", "dg2"],
+    &["--cpu", "pvc"],
+];
+
+#[test]
+fn flags_and_metadata_decide_the_accuracy() {
+    check("accuracy.ll", &[&R600[..], &INTEL].concat());
+}
+
+#[test]
+fn denormals_are_kept_unless_an_attribute_flushes_them() {
+    check("denormals.ll", &INTEL);
+}
+
+#[test]
+fn local_memory_and_addresses_on_r600() {
+    check("spaces.ll", &R600);
+}
+
+#[test]
+fn generic_pointers_reach_every_space() {
+    check("generic.ll", &INTEL);
+}
+
+#[test]
+fn atomics_and_functions_of_groups() {
+    check("groups.ll", &INTEL);
+}
+
+#[test]
+fn integers_of_128_bits() {
+    check("wide.ll", &[&R600[..], &INTEL].concat());
+}
+
 #[test]
 fn what_the_hardware_lacks_is_legalized() {
     check("legalize.ll", &R600);

@@ -105,14 +105,20 @@ fn halves_odd_widths_and_long_vectors() {
 }
 
 #[test]
+fn integers_of_128_bits() {
+    let options = Options {
+        types: types(&["i64", "i100", "i128", "f32"]),
+        lanes: Vec::new(),
+        size: 12,
+        ..plain()
+    };
+    check(24, &options);
+}
+
+#[test]
 fn calls_and_local_atomics() {
     let options = Options {
         spaces: vec![Space::LOCAL],
-        excluded: vec![
-            Op::ATOMIC_LOAD_NAND,
-            Op::ATOMIC_LOAD_UINC_WRAP,
-            Op::ATOMIC_LOAD_UDEC_WRAP,
-        ],
         lanes: vec![2],
         ..Options::default()
     };
@@ -123,12 +129,7 @@ fn calls_and_local_atomics() {
 fn doubles_and_atomics_on_intel() {
     let options = Options {
         types: types(&["i16", "i64", "f32", "f64"]),
-        excluded: vec![
-            Op::FREM,
-            Op::ATOMIC_LOAD_NAND,
-            Op::ATOMIC_LOAD_UINC_WRAP,
-            Op::ATOMIC_LOAD_UDEC_WRAP,
-        ],
+        excluded: vec![Op::FREM],
         lanes: vec![2],
         ..Options::default()
     };

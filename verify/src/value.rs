@@ -174,3 +174,12 @@ impl fmt::Debug for Value {
         fmt::Display::fmt(self, f)
     }
 }
+
+/// Whether the float `found` has the sign of `exact`, and is at most `ulps` floats from it. Any NaN
+/// stands for any other.
+pub fn is_within_ulps(ty: Type, exact: u128, found: u128, ulps: u32) -> bool {
+    match [exact, found].map(|bits| float_to_f64(ty, bits).is_nan()) {
+        [false, false] => exact.abs_diff(found) <= ulps.into(),
+        [first, second] => first == second,
+    }
+}

@@ -231,7 +231,7 @@ fn malformed_arguments_and_grids() {
         arguments.map(|text| format!("{text}: {}", text.parse::<Argument>().unwrap_err()));
     let grids: [(&[u32], &[u32]); 5] = [
         (&[0], &[]),
-        (&[6], &[4]),
+        (&[6], &[0]),
         (&[1, 1, 1, 1], &[]),
         (&[u32::MAX; 3], &[]),
         (&[], &[128, 128]),

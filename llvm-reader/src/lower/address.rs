@@ -1,4 +1,5 @@
-//! `getelementptr`, as a sum with its constant last, where an addressing mode looks for it.
+//! Casts of pointers, and `getelementptr` as a sum with its constant last, where an addressing mode
+//! looks for it.
 
 use dagsel_runtime::ir::{Flags, NodeId, Op, Type};
 
@@ -66,18 +67,54 @@ impl Lowering<'_> {
     pub fn element_pointer(&mut self, pointee: TypeId, operation: &Operation) -> Result<NodeId> {
         let ty = self.layouts.value_type(operation.ty, operation.span)?;
         let offset = Offset::of(self.layouts, pointee, &operation.operands[1..])?;
-        // A sum that does not wrap unsigned does not in any order, but a signed one may.
-        let sum_flags = operation.flags & Flags::NUW;
         let base = self.node(&operation.operands[0])?;
-        let mut address = self.splat(base, ty.lanes());
+        let base = self.splat(base, ty.lanes());
+        let Some(index_type) = self.layouts.narrow_index(operation.ty) else {
+            return self.add_offset(base, offset, operation.flags);
+        };
+        // The bits above the index width stay as they are.
+        let low = self.resize(base, ty.with_element(index_type), Op::ZEXT);
+        let low = self.add_offset(low, offset, Flags::NONE)?;
+        let parts = [
+            self.resize(low, ty, Op::ZEXT),
+            self.apply_constant(Op::AND, base, !index_type.mask()),
+        ];
+        Ok(self.apply(Op::OR, &parts))
+    }
+
+    fn add_offset(&mut self, mut address: NodeId, offset: Offset, flags: Flags) -> Result<NodeId> {
+        // A sum that does not wrap unsigned does not in any order, but a signed one may.
+        let (ty, sum_flags) = (self.type_of(address), flags & Flags::NUW);
         for (index, stride) in offset.scaled {
             let index = self.node(index)?;
             let index = self.splat(index, ty.lanes());
             let index = self.resize(index, ty, Op::SEXT);
-            let bytes = self.scale(index, stride, ty, operation.flags);
+            let bytes = self.scale(index, stride, ty, flags);
             address = self.arithmetic(Op::ADD, ty, sum_flags, &[address, bytes]);
         }
         Ok(self.displace(address, offset.constant, sum_flags))
+    }
+
+    /// A cast from or to a pointer. It at most changes the width, but a null pointer stays null.
+    pub fn pointer_cast(&mut self, ty: Type, cast: &Operation) -> Result<NodeId> {
+        let pointer = self.node(&cast.operands[0])?;
+        let resized = self.resize(pointer, ty, Op::ZEXT);
+        let Some([old_null, new_null]) = self.context.differing_nulls(cast) else {
+            return Ok(resized);
+        };
+        // An object's address is never null, and a test would keep a slot from being promoted.
+        if matches!(
+            self.builder.function()[pointer].op,
+            Op::FRAME_ADDRESS | Op::GLOBAL_ADDRESS
+        ) {
+            return Ok(resized);
+        }
+        let old_null = self.builder.constant(self.type_of(pointer), old_null);
+        let (is_null, new_null) = (
+            self.compare(Op::SETEQ, pointer, old_null),
+            self.builder.constant(ty, new_null),
+        );
+        Ok(self.choose(is_null, new_null, resized))
     }
 
     pub fn scale(&mut self, index: NodeId, stride: u64, ty: Type, flags: Flags) -> NodeId {

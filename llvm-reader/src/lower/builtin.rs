@@ -2,30 +2,30 @@
 //!
 //! Those listed are the ones that are a few operations. The rest need a library, and stay calls.
 
-use dagsel_runtime::ir::Op;
+use dagsel_runtime::ir::{Consistency, Op, Space};
 
 use super::conversion::Conversion;
 use super::formula::{FloatFormula, IntegerFormula};
 use super::intrinsic::{exact_function, transcendental_function};
+use super::mangling::{self, Number};
 use super::meaning::Meaning::{self, *};
-use super::meaning::Query::{GlobalId, Id, Size};
-use super::{image, sub_group};
-
-/// What the first parameter is, holds or points to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Number {
-    Signed,
-    Unsigned,
-    Float,
-}
+use super::meaning::Query::{EnqueuedSize, GlobalId, Id, Size};
+use super::ordering::{AtomicCall, FenceCall};
+use super::{image, nvidia, sub_group, work_group};
 
 pub fn meaning(symbol: &str) -> Option<Meaning> {
-    let Some((name, parameters)) = symbol.strip_prefix("_Z").and_then(counted_name) else {
-        return unmangled(symbol);
+    let Some((name, parameters)) = mangling::split(symbol) else {
+        return match symbol {
+            "__translate_sampler_initializer" => Some(Image(image::Image::Sampler)),
+            "__to_global" => Some(ToSpace(Space::GLOBAL)),
+            "__to_local" => Some(ToSpace(Space::LOCAL)),
+            "__to_private" => Some(ToSpace(Space::PRIVATE)),
+            _ => nvidia::library_function(symbol.strip_prefix("__nv_")?),
+        };
     };
     work_item(name)
         .or_else(|| image::Image::named(name, parameters).map(Image))
-        .or_else(|| on_numbers(name, first_number(parameters)?))
+        .or_else(|| on_numbers(name, mangling::first_number(parameters)?))
 }
 
 fn on_numbers(name: &str, number: Number) -> Option<Meaning> {
@@ -40,16 +40,25 @@ fn on_numbers(name: &str, number: Number) -> Option<Meaning> {
     if let Some(name) = name.strip_prefix("convert_") {
         return Conversion::named(name, number).map(Convert);
     }
+    if let Some(name) = name.strip_prefix("work_group_") {
+        return work_group::WorkGroup::named(name, number).map(WorkGroup);
+    }
     if let Some(name) = name.strip_prefix("atomic_").or(name.strip_prefix("atom_")) {
-        return match name.strip_suffix("_explicit").unwrap_or(name) {
-            "load" => Some(AtomicAccess(Op::LOAD)),
-            "store" | "init" => Some(AtomicAccess(Op::STORE)),
-            "exchange" => Some(Fetch(Op::ATOMIC_SWAP)),
-            name => match name.strip_prefix("fetch_") {
-                Some(name) => atomic(name, number).map(Fetch),
-                None => atomic(name, number).map(Atomic),
+        return Some(OrderedAtomic(
+            match name.strip_suffix("_explicit").unwrap_or(name) {
+                "init" => AtomicCall::Initialize,
+                "load" => AtomicCall::Load,
+                "store" => AtomicCall::Store,
+                "exchange" => AtomicCall::Update(Op::ATOMIC_SWAP),
+                "compare_exchange_strong" | "compare_exchange_weak" => AtomicCall::CompareExchange,
+                "flag_test_and_set" => AtomicCall::SetFlag,
+                "flag_clear" => AtomicCall::ClearFlag,
+                name if let Some(name) = name.strip_prefix("fetch_") => {
+                    AtomicCall::Update(atomic(name, number)?)
+                }
+                name => return Some(Atomic(atomic(name, number)?, Consistency::DEVICE)),
             },
-        };
+        ));
     }
     match name.trim_end_matches(|it: char| it.is_ascii_digit()) {
         "vload" => Some(VectorAccess(Op::LOAD)),
@@ -61,33 +70,14 @@ fn on_numbers(name: &str, number: Number) -> Option<Meaning> {
     }
 }
 
-/// Splits `4sqrtf` into `sqrt` and `f`, as the Itanium ABI mangles names.
-fn counted_name(text: &str) -> Option<(&str, &str)> {
-    let (length, rest) = text.split_at(text.find(|it: char| !it.is_ascii_digit())?);
-    rest.split_at_checked(length.parse().ok()?)
-}
-
-fn first_number(mut parameters: &str) -> Option<Number> {
-    loop {
-        parameters = match parameters.as_bytes() {
-            [b'P' | b'V' | b'K', ..] => &parameters[1..],
-            [b'U', ..] => counted_name(&parameters[1..])?.1,
-            [b'D', b'v', ..] => parameters.split_once('_')?.1,
-            [b'a' | b'c' | b's' | b'i' | b'l', ..] => return Some(Number::Signed),
-            [b'h' | b't' | b'j' | b'm', ..] => return Some(Number::Unsigned),
-            [b'f' | b'd', ..] | [b'D', b'h', ..] => return Some(Number::Float),
-            _ => return None,
-        };
-    }
-}
-
 fn work_item(name: &str) -> Option<Meaning> {
     Some(match name {
         "get_global_id" => Query(GlobalId),
         "get_local_id" => Query(Id(Op::LOCAL_ID)),
         "get_group_id" => Query(Id(Op::GROUP_ID)),
         "get_global_offset" => Query(Id(Op::GLOBAL_OFFSET)),
-        "get_local_size" | "get_enqueued_local_size" => Query(Size(Op::LOCAL_SIZE)),
+        "get_local_size" => Query(Size(Op::LOCAL_SIZE)),
+        "get_enqueued_local_size" => Query(EnqueuedSize),
         "get_global_size" => Query(Size(Op::GLOBAL_SIZE)),
         "get_num_groups" => Query(Size(Op::NUM_GROUPS)),
         "get_work_dim" => WorkItem(Op::WORK_DIM, None),
@@ -97,14 +87,15 @@ fn work_item(name: &str) -> Option<Meaning> {
         "get_max_sub_group_size" => WorkItem(Op::SIMD_SIZE, None),
         "get_sub_group_size" => SubGroup(sub_group::SubGroup::Size),
         "get_sub_group_id" => SubGroup(sub_group::SubGroup::Id),
-        "get_num_sub_groups" | "get_enqueued_num_sub_groups" => {
-            SubGroup(sub_group::SubGroup::Count)
-        }
-        "sub_group_barrier" => Effect(Op::LANE_BARRIER),
-        "barrier" | "work_group_barrier" => Effect(Op::BARRIER),
-        "mem_fence" | "read_mem_fence" | "write_mem_fence" | "atomic_work_item_fence" => {
-            Effect(Op::FENCE)
-        }
+        "get_num_sub_groups" => SubGroup(sub_group::SubGroup::Count),
+        "get_enqueued_num_sub_groups" => SubGroup(sub_group::SubGroup::EnqueuedCount),
+        "sub_group_barrier" => Fence(FenceCall::SubGroupBarrier),
+        "barrier" | "work_group_barrier" => Fence(FenceCall::Barrier),
+        "mem_fence" => Fence(FenceCall::InGroup(Consistency::ACQ_REL)),
+        "read_mem_fence" => Fence(FenceCall::InGroup(Consistency::ACQUIRE)),
+        "write_mem_fence" => Fence(FenceCall::InGroup(Consistency::RELEASE)),
+        "atomic_work_item_fence" => Fence(FenceCall::Explicit),
+        "get_fence" => FenceFlags,
         "prefetch" => Nothing,
         _ => return None,
     })
@@ -163,9 +154,9 @@ fn integer(name: &str, is_signed: bool) -> Option<Meaning> {
 fn float(name: &str) -> Option<Meaning> {
     if let Some(name) = name.strip_prefix("native_") {
         return Some(match name {
-            "divide" => Native(Op::FDIV),
+            "divide" => RoughQuotient,
             "sqrt" => Native(Op::FSQRT),
-            "powr" => Native(Op::FPOW),
+            "powr" => Float(FloatFormula::NativePower),
             "tan" => Float(FloatFormula::NativeTangent),
             "recip" => Reciprocal,
             "rsqrt" => ReciprocalRoot,
@@ -186,20 +177,8 @@ fn float(name: &str) -> Option<Meaning> {
         "half_divide" => Native(Op::FDIV),
         "half_sqrt" => Native(Op::FSQRT),
         "half_recip" => Reciprocal,
-        "half_rsqrt" => ReciprocalRoot,
-        "rsqrt" => Float(FloatFormula::ReciprocalRoot),
+        "half_rsqrt" | "rsqrt" => ReciprocalRoot,
         "fmod" => Node(Op::FREM),
         _ => Node(exact_function(name).or(transcendental_function(name))?),
-    })
-}
-
-fn unmangled(symbol: &str) -> Option<Meaning> {
-    Some(match symbol {
-        // A sampler that the source spells out is its bits.
-        "__translate_sampler_initializer" => Resize,
-        // The functions of NVIDIA's library that libclc leaves undefined.
-        "__nv_sqrt" | "__nv_sqrtf" => Node(Op::FSQRT),
-        "__nv_log" | "__nv_logf" => Node(Op::FLOG),
-        _ => return None,
     })
 }

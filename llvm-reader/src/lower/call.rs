@@ -2,9 +2,12 @@
 
 use dagsel_runtime::ir::{Access, NewNode, NodeId, Op, Space, StackSlot, Type};
 
-use super::Callee;
 use super::function::{Lowering, Parts};
-use crate::ast::{Argument, ByValue, Definition, Function, ItemId, Memory, Operand, Operation};
+use super::{Callee, mangling};
+use crate::ast::{
+    Argument, Block, ByValue, Definition, Function, ItemId, Memory, Opcode, Operand, Operation,
+};
+use crate::types::TypeId;
 use crate::{Result, error};
 
 impl Lowering<'_> {
@@ -16,6 +19,9 @@ impl Lowering<'_> {
     ) -> Result<Parts> {
         let callee = &self.context.unit.items[item.index()];
         let fault = match self.context.callees[item.index()] {
+            Callee::Known(_) if !mangling::fits(&callee.name, self.layouts, call) => {
+                "is called with other types than its name says; compile for a GPU, whose calls keep them"
+            }
             Callee::Known(meaning) => match self.known_call((item, meaning), arguments, call)? {
                 Some(parts) if self.has_type(&parts, call)? => return Ok(parts),
                 _ => "does not have the types that it is called with",
@@ -34,6 +40,53 @@ impl Lowering<'_> {
             }
         };
         Err(error(format!("`@{}` {fault}", callee.name), call.span))
+    }
+
+    /// Whether a block ends in the call of an undefined function that never returns.
+    pub fn ends_in_abort(&self, block: &Block) -> bool {
+        let [.., call, last] = &block.instructions[..] else {
+            return false;
+        };
+        matches!(last.operation.opcode, Opcode::Terminator(Op::UNREACHABLE))
+            && self.external_callee(&call.operation).is_some()
+    }
+
+    /// Such a call becomes a trap, so it needs neither its arguments nor what is put on the stack
+    /// for it. Those of a panic hold the addresses of functions. This is for an operation of that
+    /// block that cannot be read, and says whether it is one of these.
+    pub fn prepares_abort(&mut self, operation: &Operation) -> Result<bool> {
+        if let Some(item) = self.external_callee(operation)
+            && operation.ty == TypeId::VOID
+        {
+            self.call_without_operands(item);
+            return Ok(true);
+        }
+        Ok(matches!(operation.opcode, Opcode::Store(_))
+            && self.spaces.of(&operation.operands[1])? == Space::PRIVATE)
+    }
+
+    fn external_callee(&self, operation: &Operation) -> Option<ItemId> {
+        let Opcode::Call(item, _) = operation.opcode else {
+            return None;
+        };
+        matches!(self.context.callees[item.index()], Callee::External).then_some(item)
+    }
+
+    fn call_without_operands(&mut self, item: ItemId) {
+        let symbol = self.tables.symbol(item);
+        self.effect(
+            NewNode::new(Op::CALL, Type::VOID).payload(symbol.0.into()),
+            &[],
+        );
+    }
+
+    /// Nothing after a trap runs, though the block need not end there.
+    pub fn trap(&mut self, item: ItemId) -> Parts {
+        let always = self.builder.constant(Type::I1, 1);
+        self.only_if(always, |this| {
+            this.call_without_operands(item);
+            this.effect(NewNode::new(Op::UNREACHABLE, Type::VOID), &[])
+        })
     }
 
     fn has_type(&self, parts: &Parts, call: &Operation) -> Result<bool> {

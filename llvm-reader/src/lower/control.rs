@@ -44,20 +44,26 @@ impl<'a> Lowering<'a> {
         let mut inputs = Vec::new();
         for id in order {
             self.builder.start_block(id);
-            if id == BlockId(0) {
+            self.is_in_entry = id == BlockId(0);
+            if self.is_in_entry {
                 self.define_parameters()?;
             }
+            let aborts = self.ends_in_abort(&blocks[id.index()]);
             for instruction in &blocks[id.index()].instructions {
                 let operation = &instruction.operation;
                 if let Opcode::Terminator(op) = operation.opcode {
                     for input in &outgoing[id.index()] {
                         self.builder.set_line(input.line);
-                        inputs.push((input.phi, id, self.parts(input.value)?));
+                        let value = self.parts(input.value)?;
+                        inputs.push((input.phi, self.builder.current_block(), value));
                     }
                     self.builder.set_line(instruction.line);
                     self.terminator(op, operation, &labels)?;
                 } else {
-                    let parts = self.instruction(instruction)?;
+                    let parts = match self.instruction(instruction) {
+                        Err(_) if aborts && self.prepares_abort(operation)? => continue,
+                        parts => parts?,
+                    };
                     if let Opcode::Phi = operation.opcode {
                         phis.extend(instruction.result.map(|local| (local, parts)));
                     }
@@ -107,8 +113,36 @@ impl<'a> Lowering<'a> {
                 operands.extend_from_slice(self.parts(operand)?.nodes());
             }
         }
+        if op == Op::SWITCH && self.type_of(operands[0]).width() > 64 {
+            self.number_cases(&mut operands);
+        }
         self.builder.node(op, Type::VOID, &operands);
         Ok(())
+    }
+
+    /// A case holds at most 64 bits, so a wider `switch` goes by the number of the one that is equal.
+    fn number_cases(&mut self, operands: &mut [NodeId]) {
+        let mut taken = self.builder.constant(Type::I32, 0);
+        for (number, at) in (1..).zip((2..operands.len()).step_by(2)) {
+            let is_equal = self.compare(Op::SETEQ, operands[0], operands[at]);
+            operands[at] = self.builder.constant(Type::I32, number);
+            taken = self.choose(is_equal, operands[at], taken);
+        }
+        operands[0] = taken;
+    }
+
+    /// Runs the code that `body` makes only if `condition` holds.
+    pub fn only_if<T>(&mut self, condition: NodeId, body: impl FnOnce(&mut Self) -> T) -> T {
+        let (inside, after) = (self.builder.new_block(), self.builder.new_block());
+        self.builder.branch(condition, inside, after);
+        self.builder.start_block(inside);
+        let result = body(self);
+        let last = self.builder.function().node_list().last();
+        if last.is_none_or(|it| it.op != Op::UNREACHABLE) {
+            self.builder.jump(after);
+        }
+        self.builder.start_block(after);
+        result
     }
 }
 

@@ -1,10 +1,10 @@
 //! OpenCL's `convert_TYPE[N][_sat][_ROUNDING]`.
 
-use dagsel_runtime::ir::{NodeId, Op, Type};
+use dagsel_runtime::ir::{Flags, NodeId, Op, Type};
 
-use super::builtin::Number;
 use super::formula::extension;
 use super::function::Lowering;
+use super::mangling::Number;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Conversion {
@@ -72,6 +72,6 @@ impl Lowering<'_> {
         };
         let rounding = conversion.rounding.filter(|_| from == Float);
         let whole = rounding.map_or(value, |rounding| self.apply(rounding, &[value]));
-        Some(self.builder.node(op, ty, &[whole]))
+        Some(self.arithmetic(op, ty, Flags::NONE, &[whole]))
     }
 }

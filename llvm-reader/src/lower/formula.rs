@@ -21,14 +21,20 @@ pub enum FloatFormula {
     Step,
     SmoothStep,
     Sign,
-    ReciprocalRoot,
+    NativePower,
     NativeTangent,
+    /// The sine of π times the argument.
+    SinePi,
+    /// Clamps to the range from 0 to 1, and gives 0 for a NaN.
+    Saturate,
+    /// The correctly rounded `1 / x`.
+    Reciprocal,
 }
 
 impl Lowering<'_> {
     /// An operation whose result has the type of its first operand.
     pub fn apply(&mut self, op: Op, operands: &[NodeId]) -> NodeId {
-        self.builder.node(op, self.type_of(operands[0]), operands)
+        self.arithmetic(op, self.type_of(operands[0]), Flags::NONE, operands)
     }
 
     /// The same, with a constant as the second operand.
@@ -39,12 +45,17 @@ impl Lowering<'_> {
 
     pub fn compare(&mut self, op: Op, a: NodeId, b: NodeId) -> NodeId {
         let ty = self.type_of(a).with_element(Type::I1);
-        self.builder.node(op, ty, &[a, b])
+        self.arithmetic(op, ty, Flags::NONE, &[a, b])
     }
 
     pub fn choose(&mut self, condition: NodeId, yes: NodeId, no: NodeId) -> NodeId {
-        let ty = self.type_of(yes);
-        self.builder.node(Op::SELECT, ty, &[condition, yes, no])
+        match self.builder.function().constant(condition) {
+            Some(0) => no,
+            Some(_) => yes,
+            None => self
+                .builder
+                .node(Op::SELECT, self.type_of(yes), &[condition, yes, no]),
+        }
     }
 
     /// The same bits as `ty`, which has as many.
@@ -182,7 +193,7 @@ impl Lowering<'_> {
             (FloatFormula::SmoothStep, &[from, to, x]) => {
                 let [zero, one, slope, three] = [0.0, 1.0, -2.0, 3.0].map(|it| number(self, it));
                 let distances = [x, to].map(|it| op(self, Op::FSUB, &[it, from]));
-                let share = op(self, Op::FDIV, &distances);
+                let share = self.arithmetic(Op::FDIV, ty, flags | Flags::RELAXED, &distances);
                 let share = op(self, Op::FMAXNUM, &[share, zero]);
                 let share = op(self, Op::FMINNUM, &[share, one]);
                 let square = op(self, Op::FMUL, &[share, share]);
@@ -200,15 +211,44 @@ impl Lowering<'_> {
                     (self.choose(is_zero, x, unit), self.compare(Op::SETO, x, x));
                 self.choose(is_number, sign, zero)
             }
-            (FloatFormula::ReciprocalRoot, [_]) => {
-                let operands = [number(self, 1.0), op(self, Op::FSQRT, &operands)];
-                op(self, Op::FDIV, &operands)
+            (FloatFormula::Reciprocal, &[x]) => {
+                let one = number(self, 1.0);
+                op(self, Op::FDIV, &[one, x])
+            }
+            (FloatFormula::Saturate, &[x]) => {
+                let [zero, one] = [0.0, 1.0].map(|it| number(self, it));
+                let positive = op(self, Op::FMAXNUM, &[x, zero]);
+                op(self, Op::FMINNUM, &[positive, one])
+            }
+            // The distance to the nearest integer is exact. An integer gives a zero of its own sign.
+            (FloatFormula::SinePi, &[x]) => {
+                let [half, one, pi] = [0.5, 1.0, std::f64::consts::PI].map(|it| number(self, it));
+                let size = self.apply(Op::FABS, &[x]);
+                let whole = self.apply(Op::FROUNDEVEN, &[size]);
+                let halved = self.apply(Op::FMUL, &[whole, half]);
+                let pairs = self.apply(Op::FFLOOR, &[halved]);
+                let is_even = self.compare(Op::SETOEQ, halved, pairs);
+                let [rising, falling] =
+                    [[size, whole], [whole, size]].map(|it| self.apply(Op::FSUB, &it));
+                let turned = self.choose(is_even, rising, falling);
+                let angle = self.apply(Op::FMUL, &[turned, pi]);
+                let factors = [
+                    self.apply(Op::FSIN, &[angle]),
+                    self.apply(Op::FCOPYSIGN, &[one, x]),
+                ];
+                self.apply(Op::FMUL, &factors)
+            }
+            // Its base is never negative.
+            (FloatFormula::NativePower, &[x, y]) => {
+                let logarithm = self.arithmetic(Op::FLOG2, ty, flags | Flags::RELAXED, &[x]);
+                let exponent = op(self, Op::FMUL, &[y, logarithm]);
+                self.arithmetic(Op::FEXP2, ty, flags | Flags::RELAXED, &[exponent])
             }
             (FloatFormula::NativeTangent, [_]) => {
                 let flags = flags | Flags::RELAXED;
                 let parts =
                     [Op::FSIN, Op::FCOS].map(|op| self.arithmetic(op, ty, flags, &operands));
-                self.arithmetic(Op::FDIV, ty, flags, &parts)
+                self.arithmetic(Op::FDIV, ty, flags | Flags::AFN, &parts)
             }
             _ => return None,
         })

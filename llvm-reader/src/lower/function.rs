@@ -4,12 +4,15 @@ use std::rc::Rc;
 
 use dagsel_diagnostics::Span;
 use dagsel_runtime::ir::{
-    self, Builder, FunctionKind, NewNode, NodeId, Op, ParameterKind, Part, Signature, Type,
+    self, Builder, Extension, FunctionKind, NewNode, NodeId, Op, ParameterKind, Part, Signature,
+    Type,
 };
 
+use super::denormals::Flushing;
 use super::spaces::PointerSpaces;
+use super::warp::WARP;
 use super::{Context, Tables};
-use crate::ast::{self, ItemId, LocalId, Operand, Value};
+use crate::ast::{self, FunctionAttributes, ItemId, LocalId, Operand, Unit, Value};
 use crate::layout::Layouts;
 use crate::types::TypeId;
 use crate::{Result, error};
@@ -49,8 +52,9 @@ pub struct Lowering<'a> {
     pub source: &'a ast::Function,
     pub builder: Builder,
     pub spaces: PointerSpaces<'a>,
-    /// Whether OpenCL's or a shading language's accuracy is enough.
-    pub is_approximate: bool,
+    pub denormals: Flushing,
+    /// Whether the source block is the entry.
+    pub is_in_entry: bool,
     /// The ulps that the current instruction's `!fpmath` allows.
     pub accuracy: f64,
     values: Vec<Option<(TypeId, Parts)>>,
@@ -62,6 +66,8 @@ pub fn lower<'a>(
     item: ItemId,
     source: &'a ast::Function,
 ) -> Result<ir::Function> {
+    let attributes = attributes(context.unit, source)?;
+    let simd = required_simd(context, item, source)?;
     let item = &context.unit.items[item.index()];
     let kind = if item.is_annotated_kernel {
         FunctionKind::Kernel
@@ -79,8 +85,10 @@ pub fn lower<'a>(
         name: item.name.clone(),
         kind,
         parameters: parameters.collect::<Result<_>>()?,
+        result_extension: extension(source.result_extension, &results),
         results: results.into_iter().map(|(_, ty)| ty).collect(),
-        simd: required_simd(context, source)?,
+        is_non_uniform: attributes.is_non_uniform && context.has_short_groups,
+        simd,
         line: source.line,
     };
     let instructions = source.blocks.iter().map(|it| it.instructions.len());
@@ -91,7 +99,8 @@ pub fn lower<'a>(
         source,
         builder: Builder::with_capacity(signature, instructions.sum()),
         spaces,
-        is_approximate: context.unit.is_opencl || matches!(kind, FunctionKind::Shader(_)),
+        denormals: Flushing::new(attributes.denormals),
+        is_in_entry: true,
         accuracy: 0.0,
         values: vec![None; source.local_count],
     };
@@ -99,17 +108,43 @@ pub fn lower<'a>(
     Ok(lowering.builder.finish())
 }
 
-fn required_simd(context: &Context, source: &ast::Function) -> Result<Option<u32>> {
-    let Some(node) = source.sub_group_size else {
-        return Ok(None);
-    };
-    match context.unit.counts.get(&node) {
-        Some(width) if Signature::is_simd_width(*width) => Ok(Some(*width)),
-        _ => {
-            let message = "the required sub-group size must be a power of two up to 32";
-            Err(error(message, source.span))
+/// A function's own attributes, with those of its groups.
+fn attributes(unit: &Unit, source: &ast::Function) -> Result<FunctionAttributes> {
+    let (own, groups) = &source.attributes;
+    let groups = groups
+        .iter()
+        .filter_map(|number| unit.attribute_groups.get(number));
+    let mut all = FunctionAttributes::default();
+    for stated in groups.chain([own]) {
+        if let Some(fault) = &stated.fault {
+            return Err(fault.clone());
         }
+        all.denormals = [0, 1].map(|it| stated.denormals[it].or(all.denormals[it]));
+        all.is_non_uniform |= stated.is_non_uniform;
     }
+    Ok(all)
+}
+
+fn extension(op: Option<Op>, parts: &[(u64, Type)]) -> Option<Extension> {
+    let (op, &[(0, from)]) = (op?, parts) else {
+        return None;
+    };
+    Some(Extension { op, from }).filter(|it| it.fits(from))
+}
+
+fn required_simd(context: &Context, item: ItemId, source: &ast::Function) -> Result<Option<u32>> {
+    let is_warp = context.runs_in_warps[item.index()];
+    let Some(node) = source.sub_group_size else {
+        return Ok(is_warp.then_some(WARP));
+    };
+    let message = match context.unit.counts.get(&node) {
+        Some(width) if is_warp && *width != WARP => format!(
+            "it requires a sub-group size of {width}, but NVPTX and its libclc count on warps of {WARP}"
+        ),
+        Some(width) if Signature::is_simd_width(*width) => return Ok(Some(*width)),
+        _ => "the required sub-group size must be a power of two up to 32".into(),
+    };
+    Err(error(message, source.span))
 }
 
 fn parameter(
@@ -139,16 +174,14 @@ fn parameter(
             ty,
         })
     };
+    let parts = layouts.parts(ty, span)?;
     Ok(ir::Parameter {
         name: source.name.clone(),
         kind,
         size: narrow(layout.size)?,
         align: narrow(align.unwrap_or(layout.align))?,
-        parts: layouts
-            .parts(ty, span)?
-            .into_iter()
-            .map(part)
-            .collect::<Result<_>>()?,
+        extension: extension(source.extension, &parts),
+        parts: parts.into_iter().map(part).collect::<Result<_>>()?,
     })
 }
 

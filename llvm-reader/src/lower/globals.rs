@@ -24,6 +24,7 @@ pub struct Globals {
     items: Vec<ItemId>,
     ids: FxHashMap<ItemId, Result<GlobalId>>,
     data_size: u64,
+    scratch: Option<GlobalId>,
 }
 
 /// A constant scalar: `bits`, plus the address of `base` if there is one.
@@ -59,6 +60,22 @@ impl Globals {
         Ok(id)
     }
 
+    /// Local memory that the lowering of a call of `item` needs. All such calls share it.
+    pub fn scratch(&mut self, item: ItemId, size: u64, align: u64) -> GlobalId {
+        *self.scratch.get_or_insert_with(|| {
+            let (name, space) = ("dagsel.work_group".into(), Space::LOCAL);
+            self.globals.push(Global {
+                name,
+                space,
+                size,
+                align,
+                ..Global::default()
+            });
+            self.items.push(item);
+            GlobalId::new(self.items.len() - 1)
+        })
+    }
+
     fn reserve(&mut self, context: &Context, item: ItemId, operand: &Operand) -> Result<GlobalId> {
         let (types, span) = (&context.unit.types, operand.span);
         let space = variable(context, item, span)?.address_space;
@@ -83,15 +100,30 @@ impl Globals {
             align: variable.align.unwrap_or(layout.align),
             ..Global::default()
         };
-        match &variable.initializer {
-            Some(value) => self.write(context, &mut global, 0, value)?,
-            None if global.space == Space::LOCAL => {}
-            None => {
-                let message = format!("`@{}` is used, but defined in another module", global.name);
-                return Err(error(message, variable.span));
+        let fault = match &variable.initializer {
+            _ if variable.is_thread_local => Some("is `thread_local`, which is not supported"),
+            Some(_) if context.unit.has_constructors && !variable.is_constant => {
+                Some("may be set by `@llvm.global_ctors`, which is not supported")
             }
+            Some(value) => {
+                self.write(context, &mut global, 0, value)?;
+                // A target must see that local memory has a value, even if that is zero.
+                if global.space == Space::LOCAL
+                    && !matches!(value.value, Value::Undefined)
+                    && global.data.is_empty()
+                    && global.size > 0
+                {
+                    global.data.push(0);
+                }
+                None
+            }
+            None if global.space == Space::LOCAL => None,
+            None => Some("is used, but defined in another module"),
+        };
+        match fault {
+            Some(fault) => Err(error(format!("`@{}` {fault}", global.name), variable.span)),
+            None => Ok(global),
         }
-        Ok(global)
     }
 
     fn write(
@@ -183,15 +215,24 @@ impl Globals {
         let Scalar { base, bits } = self.evaluate(context, &operands[0])?;
         let from = context.layouts.value_type(operands[0].ty, span)?;
         let bits = match operation.opcode {
+            Opcode::PointerCast
+                if let Some([old_null, new_null]) = context.differing_nulls(operation)
+                    && base.is_none()
+                    && bits == old_null & from.mask() =>
+            {
+                Some(new_null)
+            }
             Opcode::PointerCast | Opcode::BitCast => {
                 Some(bits).filter(|_| base.is_none() || ty.is_int())
             }
             Opcode::GetElementPtr(pointee) => {
                 let offset = Offset::of(&context.layouts, pointee, &operands[1..])?;
+                let index_type = context.layouts.narrow_index(operation.ty).unwrap_or(ty);
+                let constant = index_type.signed(offset.constant & index_type.mask()) as u128;
                 offset
                     .scaled
                     .is_empty()
-                    .then(|| bits.wrapping_add(offset.constant))
+                    .then(|| bits.wrapping_add(constant))
             }
             Opcode::Plain(op) if base.is_none() || matches!(op, Op::ADD | Op::SUB) => {
                 let second = operands

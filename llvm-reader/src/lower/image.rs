@@ -1,4 +1,4 @@
-//! OpenCL's image functions, as calls of four symbols that a pattern file can bind.
+//! OpenCL's image functions, as calls of symbols that a pattern file can bind.
 //!
 //! An image or a sampler is the low 32 bits of its argument. A missing coordinate is 0.
 
@@ -16,6 +16,13 @@ pub enum Image {
     Write,
     /// An image, to a `v4i32` of which this lane is wanted.
     Size(u8),
+    /// The same, of which as many lanes are wanted as the image has dimensions.
+    Dimensions,
+    /// An image, to OpenCL's number for the order of its channels.
+    ChannelOrder,
+    ChannelDataType,
+    /// The `CLK_` bits of a sampler that the source spells out, to a sampler.
+    Sampler,
 }
 
 impl Image {
@@ -35,6 +42,12 @@ impl Image {
             "get_image_width" => Image::Size(0),
             "get_image_height" => Image::Size(1),
             "get_image_depth" => Image::Size(2),
+            "get_image_array_size" => {
+                Image::Size(if parameters.contains("image1d") { 1 } else { 2 })
+            }
+            "get_image_dim" => Image::Dimensions,
+            "get_image_channel_order" => Image::ChannelOrder,
+            "get_image_channel_data_type" => Image::ChannelDataType,
             _ => return None,
         })
     }
@@ -44,7 +57,10 @@ impl Image {
             Image::Sample => "dagsel.image.sample",
             Image::Load => "dagsel.image.load",
             Image::Write => "dagsel.image.write",
-            Image::Size(_) => "dagsel.image.size",
+            Image::Size(_) | Image::Dimensions => "dagsel.image.size",
+            Image::ChannelOrder => "dagsel.image.channel_order",
+            Image::ChannelDataType => "dagsel.image.channel_data_type",
+            Image::Sampler => "dagsel.image.sampler",
         }
     }
 }
@@ -72,16 +88,32 @@ impl Lowering<'_> {
                 passed.extend(self.coordinates(position, Type::I32)?);
                 passed.push(self.reinterpret(colour, texel));
             }
-            (Image::Size(_), []) => {}
+            (
+                Image::Size(_) | Image::ChannelOrder | Image::ChannelDataType | Image::Sampler,
+                [],
+            ) if ty.is_int() && !ty.is_vector() => {}
+            (Image::Dimensions, []) if matches!(ty.lanes(), 2 | 4) => {}
             _ => return None,
         }
         let node = |ty| NewNode::new(Op::CALL, ty).payload(symbol.0.into());
         if let Image::Write = call {
             return Some(self.effect(node(Type::VOID), &passed));
         }
+        if let Image::ChannelOrder | Image::ChannelDataType | Image::Sampler = call {
+            let word = self.builder.add(node(Type::I32), &passed);
+            return Some(Parts::One(self.resize(word, ty, Op::ZEXT)));
+        }
         let result = self.builder.add(node(texel), &passed);
         Some(Parts::One(match call {
-            Image::Size(lane) => self.lanes(result)[usize::from(lane)],
+            Image::Size(lane) => {
+                let size = self.lanes(result)[usize::from(lane)];
+                self.resize(size, ty, Op::ZEXT)
+            }
+            Image::Dimensions => {
+                let mut sizes = self.lanes(result);
+                sizes[3] = self.builder.constant(Type::I32, 0);
+                self.build_vector(ty, &sizes[..ty.lanes() as usize])
+            }
             _ => self.reinterpret(result, ty),
         }))
     }

@@ -1,8 +1,9 @@
 //! The meaning of LLVM's intrinsics. One that is not listed stays a call.
 
-use dagsel_runtime::ir::{Flags, Op};
+use dagsel_runtime::ir::{Consistency, Flags, Op};
 
 use super::meaning::Meaning::{self, *};
+use super::nvidia;
 
 pub fn meaning(name: &str) -> Option<Meaning> {
     let mut name = name.strip_prefix("llvm.")?;
@@ -16,6 +17,7 @@ pub fn meaning(name: &str) -> Option<Meaning> {
         .or_else(|| integer(name))
         .or_else(|| float(name))
         .or_else(|| other(name))
+        .or_else(|| nvidia::intrinsic(name.strip_prefix("nvvm.")?))
 }
 
 /// Whether this is a suffix such as `i32`, `v4f32` or `p1`, by which an intrinsic is overloaded.
@@ -113,8 +115,8 @@ fn float(name: &str) -> Option<Meaning> {
         "maxnum" => Node(Op::FMAXNUM),
         "minimum" => Node(Op::FMINIMUM),
         "maximum" => Node(Op::FMAXIMUM),
-        "minimumnum" => NumberOrder(Op::FMINNUM, Op::FMINIMUM),
-        "maximumnum" => NumberOrder(Op::FMAXNUM, Op::FMAXIMUM),
+        "minimumnum" => NumberOrder(Op::FMINNUM, Op::OR),
+        "maximumnum" => NumberOrder(Op::FMAXNUM, Op::AND),
         "nearbyint" | "roundeven" => Node(Op::FROUNDEVEN),
         "canonicalize" => Node(Op::FCANONICALIZE),
         "is.fpclass" => Node(Op::IS_FPCLASS),
@@ -125,9 +127,7 @@ fn float(name: &str) -> Option<Meaning> {
         "amdgcn.sqrt" => Native(Op::FSQRT),
         "amdgcn.rcp" => Reciprocal,
         "amdgcn.rsq" | "r600.recipsqrt.ieee" => ReciprocalRoot,
-        _ => exact_function(name)
-            .map(Node)
-            .or(transcendental_function(name).map(Transcendental))?,
+        _ => Node(exact_function(name).or(transcendental_function(name))?),
     })
 }
 
@@ -147,9 +147,10 @@ fn other(name: &str) -> Option<Meaning> {
         "memmove" => Bulk(Op::MEMMOVE),
         "memset" | "memset.inline" => Bulk(Op::MEMSET),
         "r600.implicitarg.ptr" => WorkItem(Op::IMPLICIT_ARGS, None),
-        "r600.group.barrier" | "amdgcn.s.barrier" | "nvvm.barrier0" => Effect(Op::BARRIER),
-        "nvvm.barrier.cta.sync.aligned.all" | "nvvm.bar.sync" => Effect(Op::BARRIER),
-        "nvvm.membar.cta" | "nvvm.membar.gl" | "nvvm.membar.sys" => Effect(Op::FENCE),
+        "r600.group.barrier" | "amdgcn.s.barrier" => {
+            FullFence(Op::BARRIER, Consistency::WORK_GROUP)
+        }
+        "trap" | "ubsantrap" => Trap,
         "expect" | "expect.with.probability" | "ssa.copy" | "annotation" | "ptr.annotation" => {
             Identity
         }

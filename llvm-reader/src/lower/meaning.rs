@@ -1,15 +1,19 @@
 //! What an intrinsic or an OpenCL built-in function stands for, and the nodes that say so.
 //!
-//! Which function has which meaning is in `intrinsic` and `builtin`.
+//! Which function has which meaning is in `intrinsic`, `builtin` and `nvidia`.
 
 use dagsel_runtime::eval::float_from_f64;
-use dagsel_runtime::ir::{Access, Flags, NewNode, NodeId, Op, Type};
+use dagsel_runtime::ir::{Access, Consistency, Flags, NewNode, NodeId, Op, Space, Type};
 
 use super::conversion::Conversion;
 use super::formula::{FloatFormula, IntegerFormula};
 use super::function::{Lowering, Parts};
 use super::image::Image;
+use super::nvidia::PtxFormula;
+use super::ordering::{AtomicCall, FenceCall, atomic_memory};
 use super::sub_group::SubGroup;
+use super::warp::Warp;
+use super::work_group::WorkGroup;
 use crate::Result;
 use crate::ast::{Argument, ItemId, Memory, Operand, Operation};
 
@@ -19,14 +23,20 @@ pub enum Meaning {
     Nothing,
     /// The first argument.
     Identity,
-    /// An operation without operands or result. The arguments are ignored.
-    Effect(Op),
+    Constant(u32),
+    /// A `fence` or a `barrier` for all memory, at this scope. The arguments are ignored.
+    FullFence(Op, Consistency),
+    Fence(FenceCall),
+    WarpBarrier,
+    Trap,
     /// One node. A scalar argument of a vector operation goes into every lane.
     Node(Op),
     /// The same, with `relaxed`.
     Native(Op),
-    /// The same, with `relaxed` in OpenCL and in shaders, where only native functions give it.
-    Transcendental(Op),
+    /// A division with `afn`, which need not be right for a huge or a tiny divisor.
+    RoughQuotient,
+    /// Whether a float is in one of these classes, as an integer.
+    IsInClass(u32),
     /// `1 / x`, `relaxed`.
     Reciprocal,
     /// `1 / sqrt(x)`, `relaxed`.
@@ -39,7 +49,7 @@ pub enum Meaning {
     Overflow(Op),
     /// The first operation on the first two arguments, then the second on that and the third.
     Chain(Op, Op),
-    /// Ignores a NaN like the first operation, and orders zeros like the second.
+    /// Ignores a NaN like the first operation. The second merges the bits of two zeros.
     NumberOrder(Op, Op),
     /// -1, 0 or 1, by the comparisons for less and for greater.
     ThreeWay(Op, Op),
@@ -47,12 +57,18 @@ pub enum Meaning {
     Reduce(Op),
     /// `memcpy`, `memmove` or `memset`.
     Bulk(Op),
-    /// An atomic operation on a pointer and the other arguments, or the number 1 if there are none.
-    Atomic(Op),
-    /// One of OpenCL 2's atomics on a pointer and a value, whose ordering and scope are ignored.
-    Fetch(Op),
-    /// An atomic load or store, likewise.
-    AtomicAccess(Op),
+    /// A monotonic atomic at this scope, on a pointer and the other arguments, or the number 1 if
+    /// there are none.
+    Atomic(Op, Consistency),
+    OrderedAtomic(AtomicCall),
+    /// A plain load through the first argument.
+    Load,
+    /// Whether a generic pointer leads into this space.
+    IsInSpace(Space),
+    /// A generic pointer as one into this space, or else null.
+    ToSpace(Space),
+    /// The flags of the fence that a generic pointer needs.
+    FenceFlags,
     /// `vloadN` or `vstoreN`: a vector at an index, in memory that is aligned only for its lanes.
     VectorAccess(Op),
     /// On signed numbers, or else on unsigned ones.
@@ -65,8 +81,9 @@ pub enum Meaning {
     Convert(Conversion),
     SubGroup(SubGroup),
     Image(Image),
-    /// The first argument, an integer, at the result's width.
-    Resize,
+    WorkGroup(WorkGroup),
+    Warp(Warp),
+    Ptx(PtxFormula),
     LocalLinearId,
     GlobalLinearId,
     /// A work-item operation in a fixed dimension, or in none.
@@ -81,16 +98,11 @@ pub enum Query {
     Id(Op),
     /// An operation that gives 1 past the last dimension.
     Size(Op),
+    EnqueuedSize,
     GlobalId,
 }
 
 const DIMENSIONS: u8 = 3;
-
-const ATOMIC: Memory = Memory {
-    align: None,
-    volatile: false,
-    atomic: true,
-};
 
 impl Lowering<'_> {
     /// The result of a call, or none if the function is called with the wrong number of arguments.
@@ -109,7 +121,12 @@ impl Lowering<'_> {
                     .collect()
             }
             (Meaning::Identity, [value, ..]) => self.parts(value)?,
-            (Meaning::Effect(op), _) => self.effect(NewNode::new(op, Type::VOID), &[]),
+            (Meaning::FullFence(op, scope), _) => self.fence(op, scope | self.context.all_memories),
+            (Meaning::Fence(fence), operands) => self.fence_call(fence, operands),
+            (Meaning::WarpBarrier, _) => {
+                self.effect(NewNode::new(Op::LANE_BARRIER, Type::VOID), &[])
+            }
+            (Meaning::Trap, _) => self.trap(item),
             (Meaning::Overflow(op), [_, _]) => {
                 let operands = self.nodes(&call.operands)?;
                 let ty = self.type_of(operands[0]);
@@ -120,22 +137,17 @@ impl Lowering<'_> {
                     .collect()
             }
             (Meaning::Bulk(op), [_, _, _, _]) => self.bulk(op, &call.operands, arguments)?,
-            (Meaning::Atomic(op), [pointer, values @ ..]) => {
+            (Meaning::Atomic(op, scope), [pointer, values @ ..]) => {
                 let mut values = self.nodes(values)?;
                 if values.is_empty() {
                     let ty = self.layouts.value_type(call.ty, call.span)?;
                     values.push(self.builder.constant(ty, 1));
                 }
-                Parts::One(self.atomic_node(op, Memory::default(), pointer, &values)?)
+                let memory = atomic_memory(Consistency::MONOTONIC | scope);
+                Parts::One(self.atomic_node(op, memory, pointer, &values)?)
             }
-            (Meaning::Fetch(op), [pointer, value, ..]) => {
-                let value = self.node(value)?;
-                Parts::One(self.atomic_node(op, Memory::default(), pointer, &[value])?)
-            }
-            (Meaning::AtomicAccess(Op::LOAD), [_, ..]) => self.load(ATOMIC, call)?,
-            (Meaning::AtomicAccess(Op::STORE), [pointer, value, ..]) => {
-                self.store(ATOMIC, value, pointer)?
-            }
+            (Meaning::OrderedAtomic(atomic), _) => return self.atomic_call(atomic, call),
+            (Meaning::Load, [_, ..]) => self.load(Memory::default(), call)?,
             (Meaning::VectorAccess(Op::LOAD), [index, pointer]) => {
                 let ty = self.layouts.value_type(call.ty, call.span)?;
                 let (address, access) = self.vector_place(ty, index, pointer)?;
@@ -146,6 +158,30 @@ impl Lowering<'_> {
                 let (address, access) = self.vector_place(self.type_of(value), index, pointer)?;
                 self.builder.store(value, address, access);
                 Parts::None
+            }
+            (Meaning::WorkGroup(group), _) => {
+                let (operands, ty) = (
+                    self.nodes(&call.operands)?,
+                    self.layouts.value_type(call.ty, call.span)?,
+                );
+                return Ok(self
+                    .work_group((group, item), ty, &operands)
+                    .map(Parts::One));
+            }
+            (Meaning::ToSpace(space), [pointer]) => {
+                let (pointer, ty) = (
+                    self.node(pointer)?,
+                    self.layouts.value_type(call.ty, call.span)?,
+                );
+                let number = self.layouts.types.address_space(call.ty).unwrap_or(0);
+                let null = self
+                    .builder
+                    .constant(ty, self.context.flavour.null(number) as u128);
+                let (is_there, resized) = (
+                    self.is_in_space(space, pointer),
+                    self.resize(pointer, ty, Op::ZEXT),
+                );
+                Parts::One(self.choose(is_there, resized, null))
             }
             (Meaning::Image(image), _) => {
                 let (operands, symbol) = (self.nodes(&call.operands)?, self.tables.symbol(item));
@@ -175,12 +211,9 @@ impl Lowering<'_> {
         Some(match (meaning, &operands[..]) {
             (Meaning::Node(op), _) => self.lanewise(op, ty, flags, operands)?,
             (Meaning::Native(op), _) => self.lanewise(op, ty, relaxed, operands)?,
-            (Meaning::Transcendental(op), _) => self.lanewise(
-                op,
-                ty,
-                if self.is_approximate { relaxed } else { flags },
-                operands,
-            )?,
+            (Meaning::RoughQuotient, _) => {
+                self.lanewise(Op::FDIV, ty, flags | Flags::AFN, operands)?
+            }
             (Meaning::Reciprocal, &[x]) => self.reciprocal(x, ty, relaxed),
             (Meaning::ReciprocalRoot, &[x]) => {
                 let root = self.arithmetic(Op::FSQRT, ty, relaxed, &[x]);
@@ -200,18 +233,24 @@ impl Lowering<'_> {
                 let inner = self.lanewise(first, ty, flags, vec![a, b])?;
                 self.lanewise(second, ty, flags, vec![inner, c])?
             }
-            (Meaning::NumberOrder(ignoring, ordering), [_, _]) => {
-                let number = self.arithmetic(ignoring, ty, flags, &operands);
-                // OpenCL's `fmin` and `fmax` leave open which of two zeros they give.
-                if self.is_approximate || flags.contains(Flags::NSZ) {
+            (Meaning::NumberOrder(op, merge), &[a, b]) if ty.is_float() => {
+                let operands = [a, b].map(|it| self.as_operand(it));
+                let number = self.arithmetic(op, ty, flags, &operands);
+                let is_nonzero = |it| {
+                    self.builder
+                        .function()
+                        .constant(it)
+                        .is_some_and(|bits| u128::from(bits) & ty.mask() >> 1 != 0)
+                };
+                if flags.contains(Flags::NSZ) || operands.into_iter().any(is_nonzero) {
                     return Some(number);
                 }
-                let are_numbers = self
-                    .builder
-                    .node(Op::SETO, ty.with_element(Type::I1), &operands);
-                let ordered = self.builder.node(ordering, ty, &operands);
-                self.builder
-                    .node(Op::SELECT, ty, &[are_numbers, ordered, number])
+                // Equal numbers differ at most in the sign of a zero.
+                let are_equal = self.compare(Op::SETOEQ, operands[0], operands[1]);
+                let bits = operands.map(|it| self.reinterpret(it, ty.to_int()));
+                let merged = self.apply(merge, &bits);
+                let merged = self.reinterpret(merged, ty);
+                self.choose(are_equal, merged, number)
             }
             (Meaning::ThreeWay(less, greater), [_, _]) => {
                 let signs = [greater, less].map(|op| {
@@ -238,7 +277,16 @@ impl Lowering<'_> {
             (Meaning::Selection { by_bit }, _) => self.selection(by_bit, &operands)?,
             (Meaning::Convert(conversion), &[value]) => self.convert(conversion, ty, value)?,
             (Meaning::SubGroup(call), _) => self.sub_group(call, ty, &operands)?,
-            (Meaning::Resize, &[value]) => self.resize(value, ty, Op::ZEXT),
+            (Meaning::Warp(call), _) => self.warp(call, &operands)?,
+            (Meaning::Ptx(formula), _) => self.ptx_formula(formula, &operands)?,
+            (Meaning::Constant(number), []) => self.builder.constant(ty, number.into()),
+            (Meaning::IsInSpace(space), &[pointer]) => self.is_in_space(space, pointer),
+            (Meaning::FenceFlags, &[pointer]) => self.fence_flags(ty, pointer),
+            (Meaning::IsInClass(classes), &[x]) => {
+                let classes = self.builder.constant(Type::I32, classes.into());
+                let holds = self.builder.node(Op::IS_FPCLASS, Type::I1, &[x, classes]);
+                self.resize(holds, ty, Op::ZEXT)
+            }
             (Meaning::LocalLinearId, []) => {
                 let id = self.local_linear_id();
                 self.resize(id, ty, Op::ZEXT)
@@ -280,7 +328,7 @@ impl Lowering<'_> {
         let memory = |index: usize| Memory {
             align: arguments[index].align,
             volatile,
-            atomic: false,
+            ..Memory::default()
         };
         let (destination, to) = self.access(&operands[0], memory(0), 1)?;
         let (source, payload) = if op == Op::MEMSET {
@@ -306,9 +354,10 @@ impl Lowering<'_> {
         if let Some(number) = known.filter(|number| *number < DIMENSIONS.into()) {
             return self.query_in(query, number as u8, ty);
         }
-        let mut value = self
-            .builder
-            .constant(ty, matches!(query, Query::Size(_)).into());
+        let mut value = self.builder.constant(
+            ty,
+            matches!(query, Query::Size(_) | Query::EnqueuedSize).into(),
+        );
         for number in (0..DIMENSIONS).rev().filter(|_| known.is_none()) {
             let candidate = self
                 .builder
@@ -325,6 +374,10 @@ impl Lowering<'_> {
     }
 
     fn query_in(&mut self, query: Query, dimension: u8, ty: Type) -> NodeId {
+        let query = match query {
+            Query::EnqueuedSize => Query::Size(self.context.enqueued_size()),
+            _ => query,
+        };
         if let Query::Id(op) | Query::Size(op) = query {
             let value = self.work_item(op, Some(dimension));
             return self.resize(value, ty, Op::ZEXT);
@@ -338,7 +391,7 @@ impl Lowering<'_> {
 
     /// Without its offset, an id is less than the global size, which is an `i32`.
     fn id_in_grid(&mut self, dimension: u8) -> NodeId {
-        let [group, size, local] = [Op::GROUP_ID, Op::LOCAL_SIZE, Op::LOCAL_ID]
+        let [group, size, local] = [Op::GROUP_ID, self.context.enqueued_size(), Op::LOCAL_ID]
             .map(|op| self.work_item(op, Some(dimension)));
         let first = self.arithmetic(Op::MUL, Type::I32, Flags::NUW, &[group, size]);
         self.arithmetic(Op::ADD, Type::I32, Flags::NUW, &[first, local])

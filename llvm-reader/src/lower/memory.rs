@@ -1,7 +1,7 @@
 //! Stack slots, loads, stores and atomics. An aggregate is moved part by part.
 
 use dagsel_diagnostics::Span;
-use dagsel_runtime::ir::{Access, BlockId, Flags, NewNode, NodeId, Op, StackSlot, Type};
+use dagsel_runtime::ir::{Access, Consistency, Flags, NewNode, NodeId, Op, StackSlot, Type};
 
 use super::function::{Lowering, Parts};
 use crate::ast::{Memory, Operand, Operation};
@@ -17,7 +17,7 @@ impl Lowering<'_> {
         operation: &Operation,
     ) -> Result<NodeId> {
         let span = operation.span;
-        if self.builder.current_block() != BlockId(0) {
+        if !self.is_in_entry {
             return Err(error(
                 "an `alloca` outside the entry block is not supported",
                 span,
@@ -56,9 +56,24 @@ impl Lowering<'_> {
         let access = Access {
             volatile: memory.volatile,
             atomic: memory.atomic,
+            consistency: self.consistency(memory),
             ..Access::new(self.spaces.of(pointer)?, memory.align.unwrap_or(align))
         };
         Ok((self.node(pointer)?, access))
+    }
+
+    fn consistency(&self, Memory { atomic, order, .. }: Memory) -> Consistency {
+        match (atomic, order.is_one_space) {
+            (false, _) => Consistency::STRONGEST,
+            (true, true) => order.consistency | Consistency::NO_MEMORY,
+            (true, false) => order.consistency | self.context.all_memories,
+        }
+    }
+
+    /// A `fence` or a `barrier`.
+    pub fn fence(&mut self, op: Op, consistency: Consistency) -> Parts {
+        self.builder.fence(op, consistency);
+        Parts::None
     }
 
     /// For each part of a `ty` at `pointer`: its type, its address and its access.
@@ -151,7 +166,15 @@ impl Lowering<'_> {
         values: &[NodeId],
     ) -> Result<NodeId> {
         let ty = self.type_of(values[0]);
+        let memory = Memory {
+            atomic: true,
+            ..memory
+        };
         let (address, access) = self.access(pointer, memory, ty.size_in_bytes().into())?;
+        let access = Access {
+            atomic: false,
+            ..access
+        };
         Ok(self.builder.add(
             NewNode::new(op, ty).access(access),
             &[&[address], values].concat(),

@@ -8,26 +8,36 @@ mod builtin;
 mod call;
 mod control;
 mod conversion;
+mod denormals;
 mod formula;
 mod function;
 mod globals;
 mod image;
 mod intrinsic;
+mod mangling;
 mod meaning;
 mod memory;
+mod nvidia;
 mod operation;
+mod ordering;
 mod spaces;
 mod sub_group;
 mod vector;
+mod warp;
+mod work_group;
+
+use std::collections::BTreeSet;
 
 use dagsel_diagnostics::{Sources, Span};
-use dagsel_runtime::ir::{self, Module, Op, Space, SymbolId, verify};
+use dagsel_runtime::description::TRAP_SYMBOL;
+use dagsel_runtime::ir::{self, Consistency, Module, Op, Space, SymbolId, verify};
 use rustc_hash::FxHashMap;
 
-use crate::ast::{self, Definition, ItemId, Unit};
+use crate::ast::{self, Definition, ItemId, Operation, Unit};
 use crate::data_layout::DataLayout;
 use crate::flavour::Flavour;
 use crate::layout::Layouts;
+use crate::types::TypeId;
 use crate::{Error, Options, Reading, Refusal, Result, error};
 
 use globals::Globals;
@@ -42,6 +52,13 @@ struct Context<'a> {
     generic_space: Space,
     /// For each item, what a call of it does.
     callees: Vec<Callee<'a>>,
+    /// For each item, whether its sub-groups must have 32 lanes.
+    runs_in_warps: Vec<bool>,
+    /// What a fence for all memory orders. Only an image that is both read and written needs one.
+    all_memories: Consistency,
+    /// Whether a launch may end in a short work-group. Code that computes its global id from an
+    /// intrinsic's group id counts on full ones.
+    has_short_groups: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -93,12 +110,14 @@ pub fn lower(unit: &Unit, sources: &Sources, options: Options) -> Result<Reading
     let name = |item: &ItemId| unit.items[item.index()].name.clone();
     let symbol = |item: &ItemId| match context.callees[item.index()] {
         Callee::Known(Meaning::Image(call)) => call.symbol().into(),
+        Callee::Known(Meaning::Trap) => TRAP_SYMBOL.into(),
         _ => name(item),
     };
     let mut module = Module {
         functions: Vec::new(),
         globals: tables.globals.finish(),
         symbols: tables.symbols.iter().map(symbol).collect(),
+        nulls: context.nulls(),
     };
     let mut refused = Vec::new();
     for ((item, _), result) in unit.functions.iter().zip(results) {
@@ -172,13 +191,61 @@ impl<'a> Context<'a> {
         for (item, function) in &unit.functions {
             callees[item.index()] = Callee::Defined(function);
         }
+        let rewrites_images = unit
+            .items
+            .iter()
+            .any(|it| it.name.contains("ocl_image") && it.name.contains("_rw"));
+        let own_attributes = unit
+            .functions
+            .iter()
+            .flat_map(|it| &it.1)
+            .map(|it| &it.attributes.0);
+        let reads_group_id =
+            |it: &Callee| matches!(it, Callee::Known(Meaning::WorkItem(Op::GROUP_ID, _)));
         Ok(Context {
             unit,
             layouts: Layouts::new(&unit.types, data),
             flavour,
             generic_space: spaces::generic_space(unit, flavour),
+            runs_in_warps: warp::functions_in_warps(unit, flavour, &callees),
+            all_memories: if rewrites_images {
+                Consistency::STRONGEST
+            } else {
+                Consistency::NO_IMAGE
+            },
+            has_short_groups: unit
+                .attribute_groups
+                .values()
+                .chain(own_attributes)
+                .any(|it| it.is_non_uniform)
+                && !callees.iter().any(reads_group_id),
             callees,
         })
+    }
+
+    /// The operation that gives the size of a work-group that is not short.
+    fn enqueued_size(&self) -> Op {
+        if self.has_short_groups {
+            Op::ENQUEUED_LOCAL_SIZE
+        } else {
+            Op::LOCAL_SIZE
+        }
+    }
+
+    /// The null pointers before and after an `addrspacecast`, if they differ.
+    fn differing_nulls(&self, cast: &Operation) -> Option<[u128; 2]> {
+        let null = |ty| Some(self.flavour.null(self.unit.types.address_space(ty)?) as u128);
+        Some([null(cast.operands[0].ty)?, null(cast.ty)?]).filter(|[old, new]| old != new)
+    }
+
+    /// Those of local and of private memory that a target or a launch must know of.
+    fn nulls(&self) -> Vec<(Space, i64)> {
+        let types = &self.unit.types;
+        let numbers = (0..types.count()).filter_map(|it| types.address_space(TypeId::new(it)));
+        let nulls = numbers.filter_map(|it| Some((self.flavour.space(it)?, self.flavour.null(it))));
+        let nulls =
+            BTreeSet::from_iter(nulls.filter(|(space, null)| *space == Space::LOCAL || *null != 0));
+        nulls.into_iter().collect()
     }
 
     fn space(&self, number: u32, span: Span) -> Result<Space> {

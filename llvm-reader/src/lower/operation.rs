@@ -30,10 +30,7 @@ impl Lowering<'_> {
                 }
             }
             Opcode::Always(truth) => self.builder.constant(value_type()?, (*truth).into()),
-            Opcode::PointerCast => {
-                let (ty, node) = (value_type()?, self.node(&operands[0])?);
-                self.resize(node, ty, Op::ZEXT)
-            }
+            Opcode::PointerCast => self.pointer_cast(value_type()?, operation)?,
             Opcode::BitCast => {
                 let (ty, node) = (value_type()?, self.node(&operands[0])?);
                 self.bit_cast(node, ty, operation)?
@@ -56,7 +53,9 @@ impl Lowering<'_> {
             Opcode::Store(memory) => return self.store(*memory, &operands[0], &operands[1]),
             Opcode::Atomic(op, memory) => return self.atomic(*op, *memory, operands),
             Opcode::Call(callee, arguments) => return self.call(*callee, arguments, operation),
-            Opcode::Fence => return Ok(self.effect(NewNode::new(Op::FENCE, Type::VOID), &[])),
+            Opcode::Fence(order) => {
+                return Ok(self.fence(Op::FENCE, order.consistency | self.context.all_memories));
+            }
             Opcode::Terminator(_) => return Err(error("a terminator is not a value", span)),
         };
         Ok(Parts::One(node))
@@ -68,29 +67,26 @@ impl Lowering<'_> {
         Parts::None
     }
 
-    /// A node with `flags`, and with `relaxed` where they, the metadata or the language allow it.
+    /// A node with `flags`, and with `relaxed` where they or the metadata allow it.
     pub fn arithmetic(&mut self, op: Op, ty: Type, flags: Flags, operands: &[NodeId]) -> NodeId {
-        // OpenCL wants division and square root correctly rounded in every type but `float`.
-        let by_language = self.is_approximate && ty.element() == Type::F32;
         let is_relaxed = match op {
-            Op::FDIV if flags.contains(Flags::ARCP) => true,
-            Op::FDIV | Op::FSQRT => {
-                let ulps = if op == Op::FDIV {
-                    DIVISION_ULPS
-                } else {
-                    ROOT_ULPS
-                };
-                by_language || flags.contains(Flags::AFN) || self.accuracy >= ulps
+            Op::FDIV if self.accuracy >= DIVISION_ULPS => true,
+            Op::FSQRT if self.accuracy >= ROOT_ULPS => true,
+            _ => {
+                flags.contains(Flags::AFN)
+                    && matches!(op, Op::FDIV | Op::FSQRT) | op.permitted_ulps().is_some()
             }
-            _ => (Op::FSIN..=Op::FPOW).contains(&op) && flags.contains(Flags::AFN),
         };
         let flags = if is_relaxed {
             flags | Flags::RELAXED
         } else {
             flags
         };
-        self.builder
-            .add(NewNode::new(op, ty).flags(flags), operands)
+        let node = NewNode::new(op, ty).flags(flags);
+        match self.denormals.flushes() && op.is_float_arithmetic() {
+            true => self.without_denormals(node, operands),
+            false => self.builder.add(node, operands),
+        }
     }
 
     fn bit_cast(&mut self, node: NodeId, ty: Type, operation: &Operation) -> Result<NodeId> {

@@ -5,14 +5,16 @@
 
 use dagsel_runtime::ir::{NodeId, Op, Signature, Type};
 
-use super::builtin::Number;
 use super::formula::extension;
 use super::function::Lowering;
+use super::mangling::Number;
 
 #[derive(Clone, Copy, Debug)]
 pub enum SubGroup {
     Id,
     Count,
+    /// Those of a work-group that is not short.
+    EnqueuedCount,
     /// The work-items of this one.
     Size,
     /// Whether a test holds in all lanes, or else in any.
@@ -81,8 +83,11 @@ impl Lowering<'_> {
                 let id = self.local_linear_id();
                 self.apply(Op::UDIV, &[id, simd])
             }
-            (SubGroup::Count, []) => {
-                let items = self.group_size();
+            (SubGroup::Count | SubGroup::EnqueuedCount, []) => {
+                let items = match call {
+                    SubGroup::Count => self.group_size(Op::LOCAL_SIZE),
+                    _ => self.group_size(self.context.enqueued_size()),
+                };
                 let last = self.apply_constant(Op::SUB, items, 1);
                 let last = self.apply(Op::UDIV, &[last, simd]);
                 self.apply_constant(Op::ADD, last, 1)
@@ -133,22 +138,22 @@ impl Lowering<'_> {
         id
     }
 
-    fn group_size(&mut self) -> NodeId {
-        let [x, y, z] = [0, 1, 2].map(|it| self.work_item(Op::LOCAL_SIZE, Some(it)));
+    fn group_size(&mut self, size: Op) -> NodeId {
+        let [x, y, z] = [0, 1, 2].map(|it| self.work_item(size, Some(it)));
         let plane = self.apply(Op::MUL, &[x, y]);
         self.apply(Op::MUL, &[plane, z])
     }
 
     fn sub_group_size(&mut self) -> NodeId {
         let [lane, simd] = [Op::LANE_ID, Op::SIMD_SIZE].map(|op| self.work_item(op, None));
-        let (id, items) = (self.local_linear_id(), self.group_size());
+        let (id, items) = (self.local_linear_id(), self.group_size(Op::LOCAL_SIZE));
         let first = self.apply(Op::SUB, &[id, lane]);
         let rest = self.apply(Op::SUB, &[items, first]);
         self.apply(Op::UMIN, &[rest, simd])
     }
 
     /// `value` as another lane has it.
-    fn of_lane(&mut self, value: NodeId, lane: NodeId) -> NodeId {
+    pub fn of_lane(&mut self, value: NodeId, lane: NodeId) -> NodeId {
         let (ty, elements) = (self.type_of(value), self.lanes(value));
         let (element, int) = (ty.element(), ty.element().to_int());
         let moved = elements.into_iter().map(|it| {
@@ -221,7 +226,7 @@ impl Lowering<'_> {
 }
 
 /// What OpenCL gives for a fold of no lanes.
-fn neutral(op: Op, ty: Type) -> u128 {
+pub fn neutral(op: Op, ty: Type) -> u128 {
     let float = |number| dagsel_runtime::eval::float_from_f64(ty, number);
     match op {
         Op::SMIN => ty.mask() >> 1,

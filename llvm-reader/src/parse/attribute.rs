@@ -1,14 +1,14 @@
 //! Flags, linkage, calling conventions and attributes. Few of them matter to selection.
 
-use dagsel_runtime::ir::{Flags, FunctionKind, ShaderStage};
+use dagsel_runtime::ir::{Extension, Flags, FunctionKind, Op, ShaderStage};
 
 use super::Parser;
 use super::constant::starts_constant;
 use super::types::starts_type;
-use crate::ast::{Argument, ByValue};
+use crate::ast::{Argument, ByValue, DenormalMode, Denormals, FunctionAttributes};
 use crate::flavour::Flavour;
 use crate::lexer::Kind;
-use crate::{Result, error};
+use crate::{Error, Result, error};
 
 const FAST: Flags = Flags(
     Flags::NNAN.0
@@ -64,13 +64,14 @@ impl Parser<'_> {
         Ok(align)
     }
 
-    /// Everything between `define` or `call` and the result's type.
-    pub(super) fn convention(&mut self) -> Result<FunctionKind> {
-        let mut kind = FunctionKind::Plain;
+    /// Everything between `define` or `call` and the result's type. Gives how that is extended too.
+    pub(super) fn convention(&mut self) -> Result<(FunctionKind, Option<Op>)> {
+        let (mut kind, mut extension) = (FunctionKind::Plain, None);
         while self.at_attribute() {
             let word = self.word();
             self.unit.implied_flavour =
                 self.unit.implied_flavour.or_else(|| Flavour::of_name(word));
+            extension = extension.or(Extension::op_named(word));
             kind = match word {
                 "amdgpu_kernel" | "ptx_kernel" | "spir_kernel" => FunctionKind::Kernel,
                 "amdgpu_vs" => FunctionKind::Shader(ShaderStage::Vertex),
@@ -85,12 +86,12 @@ impl Parser<'_> {
             };
             self.skip_attribute()?;
         }
-        Ok(kind)
+        Ok((kind, extension))
     }
 
     /// The attributes between a type and its parameter or argument.
     pub(super) fn argument_attributes(&mut self) -> Result<Argument> {
-        let (mut align, mut pointee) = (None, None);
+        let (mut align, mut pointee, mut extension) = (None, None, None);
         while self.at_attribute() {
             match self.word() {
                 "align" => {
@@ -107,7 +108,13 @@ impl Parser<'_> {
                     pointee = Some((self.ty()?, word == "byval"));
                     self.expect(b')')?;
                 }
-                _ => self.skip_attribute()?,
+                "inalloca" | "preallocated" | "swifterror" => {
+                    return Err(self.unsupported_attribute());
+                }
+                word => {
+                    extension = extension.or(Extension::op_named(word));
+                    self.skip_attribute()?;
+                }
             }
         }
         let by_value = pointee.map(|(ty, is_copied)| ByValue {
@@ -115,7 +122,64 @@ impl Parser<'_> {
             align,
             is_copied,
         });
-        Ok(Argument { align, by_value })
+        Ok(Argument {
+            align,
+            by_value,
+            extension,
+        })
+    }
+
+    /// An `attributes` line.
+    pub(super) fn attribute_group(&mut self) -> Result<()> {
+        self.advance();
+        let number = self
+            .expect_kind(Kind::Hash, "the number of an attribute group")?
+            .text;
+        self.expect(b'=')?;
+        let (start, mut attributes) = (self.span_of(&self.token), FunctionAttributes::default());
+        self.expect(b'{')?;
+        while !self.eat(b'}') {
+            if self.at_boundary() {
+                return Err(error("this bracket is never closed", start));
+            }
+            self.function_attribute(&mut attributes)?;
+        }
+        self.unit
+            .attribute_groups
+            .extend(number.parse().map(|number| (number, attributes)));
+        Ok(())
+    }
+
+    /// Reads a string attribute, or else one token or bracket.
+    pub(super) fn function_attribute(&mut self, attributes: &mut FunctionAttributes) -> Result<()> {
+        if matches!(self.word(), "naked" | "prologue" | "denormal_fpenv") {
+            attributes.fault = Some(self.unsupported_attribute());
+        }
+        let key = self.token;
+        self.skip_group()?;
+        if key.kind != Kind::String || !self.eat(b'=') {
+            return Ok(());
+        }
+        let value = self.token;
+        match key.text {
+            "uniform-work-group-size" => attributes.is_non_uniform = value.text == "false",
+            "denormal-fp-math" | "denormal-fp-math-f32" => {
+                let mode = denormal_mode(value.text);
+                if mode.is_none() {
+                    attributes.fault =
+                        Some(error("this is no mode for denormals", self.span_of(&value)));
+                }
+                attributes.denormals[usize::from(key.text.ends_with("f32"))] = mode;
+            }
+            _ => {}
+        }
+        self.skip_group()
+    }
+
+    #[cold]
+    fn unsupported_attribute(&self) -> Error {
+        let message = format!("the attribute `{}` is not supported", self.word());
+        error(message, self.span_of(&self.token))
     }
 
     pub(super) fn at_attribute(&self) -> bool {
@@ -134,4 +198,19 @@ impl Parser<'_> {
         }
         Ok(())
     }
+}
+
+/// `RESULTS[,OPERANDS]`. A `dynamic` mode is the one that dagsel's targets set.
+fn denormal_mode(text: &str) -> Option<DenormalMode> {
+    let (results, operands) = text.split_once(',').unwrap_or((text, text));
+    let named = |name| match name {
+        "" | "ieee" | "dynamic" => Some(Denormals::Kept),
+        "preserve-sign" => Some(Denormals::SignedZero),
+        "positive-zero" => Some(Denormals::PositiveZero),
+        _ => None,
+    };
+    Some(DenormalMode {
+        results: named(results)?,
+        operands: named(operands)?,
+    })
 }

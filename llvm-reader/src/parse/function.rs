@@ -7,7 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::Parser;
 use super::instruction::Form;
-use crate::ast::{Block, Definition, Function, Instruction, LocalId, Opcode, Parameter};
+use crate::ast::{
+    Argument, Block, Definition, Function, FunctionAttributes, Instruction, LocalId, Opcode,
+    Parameter,
+};
 use crate::lexer::{Kind, Token};
 use crate::types::TypeId;
 use crate::{Result, error};
@@ -126,18 +129,22 @@ impl<'a> Parser<'a> {
     }
 
     fn function(&mut self, line: u32) -> Result<Function> {
-        let kind = self.convention()?;
+        let (kind, result_extension) = self.convention()?;
         let result = self.ty()?;
         let name = self.expect_kind(Kind::Global, "a function's name")?;
         self.expect(b'(')?;
         let parameters = self.list(b')', Self::parameter)?;
-        let mut sub_group_size = None;
+        let (mut sub_group_size, mut own, mut groups) =
+            (None, FunctionAttributes::default(), Vec::new());
         while !self.eat(b'{') {
             if self.at_boundary() || self.token.kind == Kind::Local {
                 return Err(self.expected("`{`"));
             }
             let skipped = self.token;
-            self.skip_group()?;
+            self.function_attribute(&mut own)?;
+            if skipped.kind == Kind::Hash {
+                groups.extend(skipped.text.parse::<u32>());
+            }
             if (skipped.kind, skipped.text) == (Kind::Metadata, "intel_reqd_sub_group_size") {
                 sub_group_size = self.token.text.parse().ok();
             }
@@ -157,6 +164,8 @@ impl<'a> Parser<'a> {
         Ok(Function {
             kind,
             result,
+            result_extension,
+            attributes: (own, groups),
             parameters,
             blocks,
             local_count,
@@ -178,7 +187,11 @@ impl<'a> Parser<'a> {
         }
         let start = self.token.start;
         let ty = self.ty()?;
-        let by_value = self.argument_attributes()?.by_value;
+        let Argument {
+            by_value,
+            extension,
+            ..
+        } = self.argument_attributes()?;
         let token = self.optional(Kind::Local);
         let name = match &token {
             Some(token) => String::from_utf8_lossy(&token.unescaped()).into_owned(),
@@ -191,6 +204,7 @@ impl<'a> Parser<'a> {
             local,
             ty,
             by_value,
+            extension,
             span,
         })
     }

@@ -352,6 +352,12 @@ impl Parser<'_> {
             self.skip_attribute()?;
         }
         if self.at(b'[') {
+            if name.text != "llvm.assume" {
+                return Err(error(
+                    "operand bundles are not supported",
+                    self.span_of(&self.token),
+                ));
+            }
             self.skip_group()?;
         }
         Ok((Opcode::Call(callee, arguments), ty, operands))

@@ -4,7 +4,7 @@ use dagsel_runtime::ir::Type;
 
 use super::Parser;
 use super::constant::float_bits;
-use crate::ast::{Definition, ItemId, Variable};
+use crate::ast::{Definition, ItemId, Operand, Value, Variable};
 use crate::lexer::{Kind, Token};
 use crate::{Result, error};
 
@@ -14,6 +14,7 @@ impl<'a> Parser<'a> {
             (_, "define") => self.function_item(),
             (_, "declare") => self.declaration(),
             (_, "target") => self.target(),
+            (_, "attributes") => self.attribute_group(),
             (Kind::Local, _) => self.type_definition(),
             (Kind::Global, _) => self.variable(),
             (Kind::Metadata, _) => self.metadata(),
@@ -94,7 +95,7 @@ impl<'a> Parser<'a> {
     fn variable(&mut self) -> Result<()> {
         let name = self.advance();
         self.expect(b'=')?;
-        let (mut address_space, mut is_external) = (0, false);
+        let (mut address_space, mut is_external, mut is_thread_local) = (0, false, false);
         while !matches!(self.word(), "global" | "constant") {
             match self.word() {
                 "addrspace" => address_space = self.address_space()?,
@@ -103,6 +104,7 @@ impl<'a> Parser<'a> {
                     return self.skip_line();
                 }
                 word if self.at_attribute() => {
+                    is_thread_local |= word == "thread_local";
                     is_external |= matches!(word, "external" | "extern_weak");
                     self.skip_attribute()?;
                 }
@@ -116,6 +118,8 @@ impl<'a> Parser<'a> {
         } else {
             Some(self.operand(ty)?)
         };
+        self.unit.has_constructors |= name.text == "llvm.global_ctors"
+            && matches!(&initializer, Some(Operand { value: Value::Elements(all), .. }) if !all.is_empty());
         let mut align = None;
         while !self.at_line_end() {
             if self.eat_word("align") {
@@ -129,6 +133,7 @@ impl<'a> Parser<'a> {
             ty,
             address_space,
             is_constant,
+            is_thread_local,
             align,
             initializer,
             span,
@@ -183,6 +188,6 @@ fn is_ignored(word: &str) -> bool {
     word.starts_with('$')
         || matches!(
             word,
-            "source_filename" | "attributes" | "module" | "uselistorder" | "uselistorder_bb"
+            "source_filename" | "module" | "uselistorder" | "uselistorder_bb"
         )
 }

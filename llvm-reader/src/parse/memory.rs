@@ -1,10 +1,11 @@
-//! The instructions that allocate or touch memory. Orderings and scopes are not kept.
+//! The instructions that allocate or touch memory.
 
-use dagsel_runtime::ir::Op;
+use dagsel_runtime::ir::{Consistency, Op};
 
 use super::Parser;
 use super::instruction::Parsed;
-use crate::ast::{Memory, Opcode};
+use crate::ast::{Memory, Opcode, Order};
+use crate::lexer::Kind;
 use crate::types::{Shape, TypeId};
 use crate::{Result, error};
 
@@ -98,21 +99,20 @@ impl Parser<'_> {
     }
 
     pub(super) fn fence(&mut self) -> Result<Parsed> {
-        self.skip_orderings()?;
-        Ok((Opcode::Fence, TypeId::VOID, Vec::new()))
+        Ok((Opcode::Fence(self.order()?), TypeId::VOID, Vec::new()))
     }
 
     fn qualifiers(&mut self) -> Memory {
         Memory {
             atomic: self.eat_word("atomic"),
             volatile: self.eat_word("volatile"),
-            align: None,
+            ..Memory::default()
         }
     }
 
     /// Reads what follows the operands.
     fn with_alignment(&mut self, mut memory: Memory) -> Result<Memory> {
-        self.skip_orderings()?;
+        memory.order = self.order()?;
         if self.eat(b',') {
             self.expect_word("align")?;
             memory.align = Some(self.alignment()?);
@@ -120,13 +120,34 @@ impl Parser<'_> {
         Ok(memory)
     }
 
-    fn skip_orderings(&mut self) -> Result<()> {
-        while matches!(
-            self.word(),
-            "syncscope" | "unordered" | "monotonic" | "acquire" | "release" | "acq_rel" | "seq_cst"
-        ) {
-            self.skip_attribute()?;
+    /// A scope and the orderings. A `cmpxchg` has one that serves both its success and its failure.
+    fn order(&mut self) -> Result<Order> {
+        let mut scope = "";
+        if self.eat_word("syncscope") {
+            self.expect(b'(')?;
+            scope = self.expect_kind(Kind::String, "the name of a scope")?.text;
+            self.expect(b')')?;
         }
-        Ok(())
+        let mut ordering = None;
+        while let Some(stated) = match self.word() {
+            "unordered" => Some(Consistency::MONOTONIC),
+            word => Consistency::ordering_named(word),
+        } {
+            self.advance();
+            ordering = Some(ordering.map_or(stated, |first| first & stated));
+        }
+        let one_space = scope.strip_suffix("one-as");
+        let scope = match one_space.map_or(scope, |it| it.trim_end_matches('-')) {
+            "singlethread" => Consistency::WORK_ITEM,
+            "wavefront" | "subgroup" => Consistency::SUB_GROUP,
+            "workgroup" | "block" => Consistency::WORK_GROUP,
+            "agent" | "device" | "cluster" => Consistency::DEVICE,
+            // The whole system includes any other scope.
+            _ => Consistency::STRONGEST,
+        };
+        Ok(Order {
+            consistency: ordering.unwrap_or_default() | scope,
+            is_one_space: one_space.is_some(),
+        })
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use dagsel_diagnostics::Span;
 use dagsel_runtime::description::{Field, InstructionId, RegisterId};
-use dagsel_runtime::ir::{Flags, Space};
+use dagsel_runtime::ir::{Consistency, Flags, Space};
 use dagsel_runtime::term::{Fact, Qualifiers};
 use dagsel_tablegen::{Dag, DagArg, Record, Value};
 
@@ -119,6 +119,9 @@ pub(super) fn with(record: Record<'_>) -> Fallible<Meaning<'_>> {
                 }
                 qualifiers.align = qualifiers.align.max(Some(bytes));
             }
+            _ if let Some(stated) = consistency(qualifier)? => {
+                qualifiers.consistency = qualifiers.consistency | stated;
+            }
             _ if let Some(space) = qualifier.text("Name").ok().and_then(Space::from_name) => {
                 qualifiers.spaces = qualifiers.spaces.with(space);
             }
@@ -131,6 +134,33 @@ pub(super) fn with(record: Record<'_>) -> Fallible<Meaning<'_>> {
         return fail(record.span(), message);
     }
     Ok(Meaning::With(operator, conditions))
+}
+
+/// What a `MemoryOrder`, a `MemoryScope` or a `FencedMemory` says.
+fn consistency(qualifier: Record<'_>) -> Fallible<Option<Consistency>> {
+    let (stated, known) = if qualifier.is_a("MemoryOrder") {
+        let stated = Consistency::ordering_named(qualifier.text("Name")?);
+        (
+            stated,
+            "orderings are monotonic, acquire, release, acq_rel and seq_cst",
+        )
+    } else if qualifier.is_a("MemoryScope") {
+        let stated = Consistency::scope_named(qualifier.text("Name")?);
+        (
+            stated,
+            "scopes are work_item, sub_group, work_group, device and system",
+        )
+    } else if qualifier.is_a("FencedMemory") {
+        let mut names = qualifier.list("Names", Value::as_str)?.into_iter();
+        let stated = names.try_fold(Consistency::NO_MEMORY, Consistency::fencing_named);
+        (stated, "fenced memories are global, local and image")
+    } else {
+        return Ok(None);
+    };
+    match stated {
+        Some(_) => Ok(stated),
+        None => fail(qualifier.span(), format!("the {known}")),
+    }
 }
 
 pub(super) fn fragment(record: Record<'_>) -> Fallible<Meaning<'_>> {

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use dagsel_runtime::description::{Description, ProcessorId};
 use dagsel_runtime::ir::{Flags, Op, Space, Spaces, Type};
 use dagsel_runtime::rewrite::recipe::{self, Ingredient, Matched};
-use dagsel_runtime::table::code::{FIRST_PACKED, Operation, POPPED, Reference, Step};
+use dagsel_runtime::table::code::{FIRST_PACKED, Limits, Operation, POPPED, Reference, Step};
 use dagsel_runtime::table::{Cursor, FewCases, Phase, Program, Reader, Site, SortedCases, Table};
 use dagsel_runtime::term::Fact;
 
@@ -217,12 +217,20 @@ impl Listing<'_> {
                 list(Flags(code.number() as u16).names().map(String::from))
             ),
             Step::Access => {
-                let (slot, spaces, limits) =
-                    (slot(code), Spaces(code.number() as u32), code.byte());
-                let spaces = spaces.iter().map(|space| space.to_string());
-                let align = (limits > 1).then(|| format!("align {}", 1u128 << (limits >> 1)));
-                let volatile = ["plain", "maybe volatile"][usize::from(limits & 1)].to_string();
-                format!("{slot} {}", list(spaces.chain(align).chain([volatile])))
+                let (slot, spaces) = (slot(code), Spaces(code.number() as u32));
+                let (spaces, limits) = (
+                    spaces.iter().map(|it| it.to_string()),
+                    Limits::decode(code.number()),
+                );
+                let align = (limits.align_log2 > 0)
+                    .then(|| format!("align {}", 1u128 << limits.align_log2));
+                let volatile =
+                    ["plain", "maybe volatile"][usize::from(limits.maybe_volatile)].to_string();
+                let words = spaces
+                    .chain(align)
+                    .chain([volatile])
+                    .chain(limits.consistency.words());
+                format!("{slot} {}", list(words))
             }
             Step::IsConstant
             | Step::IsI32

@@ -5,7 +5,7 @@
 
 use dagsel_runtime::description::FormId;
 use dagsel_runtime::ir::{Effects, Flags, Op, OpClass, Space, Spaces, Type};
-use dagsel_runtime::table::code::Step;
+use dagsel_runtime::table::code::{Limits, Step};
 use dagsel_runtime::term::{Qualifiers, TermId, TermKind};
 
 use super::bytes::Bytes;
@@ -144,15 +144,20 @@ impl Path<'_, '_> {
     }
 
     fn qualifiers(&mut self, op: Op, qualifiers: Qualifiers, slot: u8) {
-        // An atomic is ordered whether or not it is volatile.
-        let maybe_volatile = qualifiers.maybe_volatile || op.class() == OpClass::Atomic;
-        let limits = qualifiers.align.map_or(0, u32::ilog2) as u8 * 2 + u8::from(maybe_volatile);
+        let limits = Limits {
+            // An atomic is ordered whether or not it is volatile.
+            maybe_volatile: qualifiers.maybe_volatile
+                || op.class() == OpClass::Atomic
+                || op.is_fence(),
+            align_log2: qualifiers.align.map_or(0, u32::ilog2) as u8,
+            consistency: qualifiers.consistency,
+        };
         let untested = only_space(qualifiers.spaces).map_or(qualifiers.spaces, |_| Spaces::NONE);
-        if op.accesses_memory() && (untested, limits) != (Spaces::NONE, 1) {
+        if op.has_consistency() && (untested, limits) != (Spaces::NONE, Limits::NONE) {
             self.shared(
                 Bytes::on(Step::Access, slot)
                     .number(untested.0)
-                    .byte(limits),
+                    .number(limits.encode()),
             );
         }
         if qualifiers.flags != Flags::NONE {

@@ -1,7 +1,9 @@
 //! Writes the right side of a `Combine` or an `Expand`, as [`dagsel_runtime::rewrite::recipe`] reads it.
 
-use dagsel_runtime::ir::{Effects, Flags, Op, OpClass};
-use dagsel_runtime::rewrite::recipe::{AT_MOST, HAS_FLAGS, INHERITED, SAME_FLAGS, Uses};
+use dagsel_runtime::ir::{Consistency, Effects, Flags, Op, OpClass};
+use dagsel_runtime::rewrite::recipe::{
+    AT_MOST, HAS_CONSISTENCY, HAS_FLAGS, INHERITED, SAME_FLAGS, Uses,
+};
 use dagsel_runtime::table::code::Step;
 use dagsel_runtime::term::{Qualifiers, Term, TermId, TermKind};
 
@@ -117,13 +119,17 @@ impl Path<'_, '_> {
             .declared_index()
             .map(|index| &self.context.set.description.operations[index]);
         let effects = declared.map_or(Effects::Pure, |operation| operation.effects);
-        let options = effects as u8 | if qualifiers.same_flags { SAME_FLAGS } else { 0 };
+        let orders = qualifiers.consistency != Consistency::STRONGEST;
+        let options = effects as u8
+            | if qualifiers.same_flags { SAME_FLAGS } else { 0 }
+            | if orders { HAS_CONSISTENCY } else { 0 };
         let code = match qualifiers.flags {
             Flags::NONE => head(op).byte(options),
             flags => head(op).byte(options | HAS_FLAGS).number(flags.0),
         };
         Ok(match op.accesses_memory() {
             true => code.append(&self.access(op, qualifiers, term)),
+            false if orders => code.number(qualifiers.consistency.code()),
             false => code,
         })
     }

@@ -1,16 +1,30 @@
 //! Turns each call to a symbol that the pattern file declares into the declared operation.
 
-use dagsel_runtime::description::{Description, Operation};
-use dagsel_runtime::ir::{Function, Module, NewNode, NodeId, Op};
+use dagsel_runtime::description::{Description, Operation, TRAP_SYMBOL};
+use dagsel_runtime::ir::{Effects, Function, Module, NewNode, NodeId, Op, Type};
 
 use crate::Error;
 use crate::rebuild::{Rebuild, any_node};
 
-/// The declared operation that calls to `symbol` are.
-pub fn operation<'a>(description: &'a Description, symbol: &str) -> Option<(Op, &'a Operation)> {
-    let mut operations = description.operations.iter().enumerate();
-    let (index, found) = operations.find(|(_, known)| known.symbol.as_deref() == Some(symbol))?;
-    Some((Op::declared(index), found))
+/// The declared operation that a call is. One of an undefined function that never returns is the
+/// target's trap, without the arguments.
+pub fn operation<'a>(
+    module: &Module,
+    (function, call): (&Function, NodeId),
+    description: &'a Description,
+) -> Option<(Op, &'a Operation)> {
+    let name = callee(module, function, call)?;
+    description.operation_for(name).or_else(|| {
+        let trap = description.operation_for(TRAP_SYMBOL)?;
+        (never_returns(function, call) && module.function(name).is_none()).then_some(trap)
+    })
+}
+
+fn never_returns(function: &Function, call: NodeId) -> bool {
+    let mut later = (call.0 + 1..).map(|id| &function[NodeId(id)]);
+    later
+        .find(|node| node.effects == Effects::Ordered)
+        .is_some_and(|next| next.op == Op::UNREACHABLE)
 }
 
 /// The name of the function that `node` calls, if it is a call.
@@ -29,12 +43,18 @@ pub fn run(
     }
     let mut walk = Rebuild::new(old);
     while let Some(node) = walk.next_node() {
-        let bound =
-            callee(module, old, node).and_then(|name| Some((name, operation(description, name)?)));
+        let bound = callee(module, old, node).zip(operation(module, (old, node), description));
         let Some((name, (op, declared))) = bound else {
             walk.copy(node);
             continue;
         };
+        if declared.symbol.as_deref() != Some(name) {
+            walk.new
+                .add(NewNode::new(op, Type::VOID).effects(declared.effects), &[]);
+            walk.new.node(Op::UNREACHABLE, Type::VOID, &[]);
+            walk.skip_rest_of_block();
+            continue;
+        }
         let operands = walk.operands(node);
         let (wanted, given) = (declared.operand_count, operands.len());
         if wanted as usize != given {

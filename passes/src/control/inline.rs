@@ -45,7 +45,7 @@ pub fn run(
 ) -> Result<Option<Function>, Error> {
     let inlined_name = |function, node| {
         let name = bind::callee(module, function, node)?;
-        bind::operation(&settings.description, name)
+        bind::operation(module, (function, node), &settings.description)
             .is_none()
             .then_some(name)
     };

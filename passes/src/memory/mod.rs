@@ -1,9 +1,13 @@
 //! Passes over loads, stores and stack slots.
 
+pub mod atomics;
 pub mod bulk;
+pub mod fences;
+pub mod generic;
 pub mod realign;
 pub mod slots;
 pub mod split;
+mod ssa;
 
 use dagsel_runtime::ir::{Access, Builder, Function, NewNode, NodeId, Op, Type};
 

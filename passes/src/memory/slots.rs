@@ -1,76 +1,76 @@
 //! Keeps stack slots in values, where every use is a plain load or store at a constant offset.
 //!
 //! A slot is cut into *cells* wherever a lane of an access starts or ends, so each access covers
-//! whole cells. The walk carries each cell's value from block to block. Slots are taken in order
-//! while that costs no more than a constant times the function's size.
+//! whole cells. Each cell is then a variable, which [`ssa`](super::ssa) gives its phis.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use dagsel_runtime::ir::{Function, NodeId, Op, Type};
+use dagsel_runtime::ir::{Effects, Function, NodeId, Op, Type};
 
+use super::ssa::{self, Variables};
 use crate::bits::{Bits, int};
-use crate::rebuild::{Rebuild, any_node};
-
-/// The most cells times blocks for each node of the function.
-const BUDGET_PER_NODE: usize = 32;
+use crate::rebuild::{any_node, tidy};
 
 /// A slot's number, and an offset in bytes.
 type Position = (usize, u64);
 
 pub fn run(old: &Function) -> Option<Function> {
     any_node(old, |op, _| op == Op::FRAME_ADDRESS).then_some(())?;
-    let mut walk = Rebuild::new(old);
-    let (positions, cuts) = analyse(&walk);
-    let mut budget = BUDGET_PER_NODE * old.node_count() / old.block_count();
-    let mut cells: Vec<(Position, Type)> = Vec::new();
+    let (positions, cuts) = analyse(old);
+    let cells = cells(&cuts);
+    // Where a load or a store starts in its slot, and the cells that it covers.
+    let covered = |node: NodeId| -> Option<(u64, Range<usize>)> {
+        let (address, ty) = plain_access(old, node)?;
+        let (slot, start) = positions[address.index()]?;
+        let index = |offset| cells.partition_point(|(position, _)| *position < (slot, offset));
+        let covered = index(start)..index(start.checked_add(ty.size_in_bytes().into())?);
+        (!covered.is_empty()).then_some((start, covered))
+    };
+    let accesses = old
+        .nodes()
+        .filter_map(|node| Some((node, covered(node)?.1)));
+    let mut variables = Variables::new(cells.iter().map(|(_, ty)| *ty).collect())?;
+    for (node, cells) in accesses {
+        let is_store = old[node].op == Op::STORE;
+        cells.for_each(|cell| variables.note(cell, old.block_of(node), is_store));
+    }
+    let new = ssa::rewrite(old, variables, |new, values, node, operands| {
+        let (start, covered) = covered(node)?;
+        if old[node].op == Op::LOAD {
+            let parts = Vec::from_iter(covered.map(|cell| values.get(cell)));
+            return Some(new.slice(&parts, 0, old[node].ty));
+        }
+        let lanes = new.lanes(operands[0]);
+        for cell in covered {
+            let ((_, offset), ty) = cells[cell];
+            values.set(cell, new.slice(&lanes, 8 * (offset - start) as u32, ty));
+        }
+        Some(operands[0])
+    });
+    Some(tidy(&new?))
+}
+
+/// The cells of all slots that can be kept in values, in order.
+fn cells(cuts: &[Option<Cuts>]) -> Vec<(Position, Type)> {
+    let mut cells = Vec::new();
     for (slot, cuts) in cuts.iter().enumerate() {
-        let Some(cuts) = cuts.as_ref().filter(|cuts| cuts.len() <= budget) else {
-            continue;
-        };
-        budget -= cuts.len();
+        let Some(cuts) = cuts else { continue };
         let mut covered = 0;
         for ((&start, &lane), &end) in cuts.iter().zip(cuts.keys().skip(1)) {
             covered = covered.max(start + u64::from(lane.size_in_bytes()));
             if start < covered {
                 let width = 8 * (end - start) as u32;
-                cells.push((
-                    (slot, start),
-                    if lane.width() == width {
-                        lane
-                    } else {
-                        int(width)
-                    },
-                ));
+                let ty = if lane.width() == width {
+                    lane
+                } else {
+                    int(width)
+                };
+                cells.push(((slot, start), ty));
             }
         }
     }
-    cells.first()?;
-
-    walk.variables = cells
-        .iter()
-        .map(|(_, ty)| walk.new.constant(*ty, 0))
-        .collect();
-    Some(walk.map(|walk, node| {
-        let (address, ty) = plain_access(old, node)?;
-        let (slot, start) = positions[address.index()]?;
-        let index = |offset| cells.partition_point(|(position, _)| *position < (slot, offset));
-        let covered: Range<usize> =
-            index(start)..index(start.checked_add(ty.size_in_bytes().into())?);
-        if covered.is_empty() {
-            return None;
-        }
-        if old[node].op == Op::LOAD {
-            return Some(walk.new.slice(&walk.variables[covered], 0, ty));
-        }
-        let value = walk.operand(node, 0);
-        let lanes = walk.new.lanes(value);
-        for cell in covered {
-            let ((_, offset), ty) = cells[cell];
-            walk.variables[cell] = walk.new.slice(&lanes, 8 * (offset - start) as u32, ty);
-        }
-        Some(value)
-    }))
+    cells
 }
 
 /// The address and the type of a plain load or store of bits.
@@ -88,8 +88,9 @@ fn plain_access(function: &Function, node: NodeId) -> Option<(NodeId, Type)> {
 type Cuts = BTreeMap<u64, Type>;
 
 /// Where each node points, and the cuts of each slot that has no other kind of use.
-fn analyse(walk: &Rebuild) -> (Vec<Option<Position>>, Vec<Option<Cuts>>) {
-    let old = walk.old;
+fn analyse(old: &Function) -> (Vec<Option<Position>>, Vec<Option<Cuts>>) {
+    let uses = old.live_uses();
+    let is_live = |node: NodeId| uses[node.index()] > 0 || old[node].effects == Effects::Ordered;
     let mut positions: Vec<Option<Position>> = vec![None; old.node_count()];
     for node in old.nodes() {
         positions[node.index()] = match (old[node].op, old.operands(node)) {
@@ -105,7 +106,7 @@ fn analyse(walk: &Rebuild) -> (Vec<Option<Position>>, Vec<Option<Cuts>>) {
     let mut cuts = vec![Some(Cuts::new()); old.slots.len()];
     for node in old
         .nodes()
-        .filter(|node| walk.is_live(*node) && positions[node.index()].is_none())
+        .filter(|node| is_live(*node) && positions[node.index()].is_none())
     {
         let operands = old.operands(node);
         for (index, operand) in operands.iter().enumerate() {

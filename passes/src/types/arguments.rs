@@ -25,6 +25,9 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
                         .max(offset.saturating_add(ty.size_in_bytes()));
                 }
             }
+            if count > 1 {
+                parameter.extension = None;
+            }
             replacements.push((ty, Vec::from_iter(numbers.by_ref().take(count as usize))));
         }
     }

@@ -1,7 +1,7 @@
 //! Computes `i128` in pairs of `i64`, since a rule's constants and facts stop at 64 bits.
 //!
-//! It covers logic, sums, products, shifts, comparisons, bit counts and changes of width. Any
-//! other operation stays whole, for the selector to refuse at its line.
+//! It covers logic, sums, products, shifts, comparisons, bit counts and changes of width.
+//! [`wide`](super::wide) has written the other arithmetic with those.
 
 use dagsel_runtime::ir::{Builder, Function, NodeId, Op, Type};
 

@@ -10,3 +10,4 @@ pub mod phis;
 pub mod promote;
 pub mod results;
 pub mod scalarize;
+pub mod wide;

@@ -1,10 +1,25 @@
-//! Returns each result that no register holds in integers that one does, lowest bits first.
+//! Returns each result that no register holds in integers that one does, lowest bits first, and
+//! extends a `signext` or a `zeroext` result.
 
 use dagsel_runtime::ir::{Function, Op, Type};
 
 use crate::Settings;
 use crate::bits::{Bits, part_count};
 use crate::rebuild::Rebuild;
+
+/// Fills the register of a result that the signature wants extended.
+pub fn extend(old: &Function, settings: &Settings) -> Option<Function> {
+    let extension = old.signature.result_extension?;
+    let whole = settings.whole_register(old.signature.results[0])?;
+    let mut new = Rebuild::new(old).map(|walk, node| {
+        (old[node].op == Op::RET).then_some(())?;
+        let narrow = walk.operand(node, 0);
+        let wide = walk.new.resize(extension.op, narrow, whole);
+        Some(walk.new.node(Op::RET, Type::VOID, &[wide]))
+    });
+    new.signature_mut().results = vec![whole];
+    Some(new)
+}
 
 pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
     let split = |ty| settings.carrier(ty);
@@ -30,6 +45,8 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
         let part = split(*ty).unwrap_or(*ty);
         std::iter::repeat_n(part, part_count(*ty, part) as usize)
     };
-    new.signature_mut().results = results.iter().flat_map(parts).collect();
+    let signature = new.signature_mut();
+    signature.results = results.iter().flat_map(parts).collect();
+    signature.result_extension = None;
     Some(new)
 }

@@ -2,7 +2,7 @@
 
 def : Expand<(fsub Float:$x, $y),        (With<fadd, [same_flags]> $x, (fneg $y))>;
 def : Expand<(fmuladd Float:$x, $y, $z), (fadd (fmul $x, $y), $z)>;
-def : Expand<(fcanonicalize Float:$x),   (fmul $x, "1.0")>;
+def : Expand<(fcanonicalize Float:$x),   (select (setoeq $x, $x), $x, "nan")>;
 
 //===- Signs ----------------------------------------------------------------------------------===//
 
@@ -57,7 +57,17 @@ def rough_fdiv : Rough<fdiv, (ops $x, $y)>;
 def rough_exp2 : Of1<(With<fexp2, [relaxed]> $x)>;
 def rough_log2 : Of1<(With<flog2, [relaxed]> $x)>;
 
-def : Expand<(rough_fdiv f32:$x, $y),      (fmul $x, (reciprocal $y))>;
+let MayTie = true in {
+  foreach permission = [[afn], [relaxed, arcp]] in
+    def : Expand<(With<fdiv, permission> f32:$x, $y), (fmul $x, (reciprocal $y))>;
+
+  // The reciprocal of a denormal overflows, and that of a huge number loses digits.
+  def : Expand<(rough_divide f32:$x, $y),
+               (seq (select (setogt (fabs $y), "0x6f800000"), "0x2f800000", // above 2^96, 2^-32
+                            (select (setogt "0x00800000", (fabs $y)), "4294967296.0", "1.0")):$scale,
+                    (fmul (fmul $x, (reciprocal (fmul $y, $scale))), $scale))>;
+}
+
 def : Expand<(With<fsqrt, [afn]> f32:$x),  (With<fsqrt, [relaxed]> $x)>;
 
 def : Expand<(Rough<fexp,   (ops $x)> f32:$x), (rough_exp2 (fmul $x, "1.44269504"))>;
@@ -65,5 +75,4 @@ def : Expand<(Rough<fexp10, (ops $x)> f32:$x), (rough_exp2 (fmul $x, "3.32192809
 def : Expand<(Rough<flog,   (ops $x)> f32:$x), (fmul (rough_log2 $x), "0.693147181")>;
 def : Expand<(Rough<flog10, (ops $x)> f32:$x), (fmul (rough_log2 $x), "0.301029996")>;
 
-def : Expand<(Rough<fpow, (ops $x, $y)> f32:$x, $y), (rough_exp2 (fmul $y, (rough_log2 $x)))>;
-def : Expand<(With<frem, [afn]> f32:$x, $y),         (fsub $x, (fmul (ftrunc (rough_divide $x, $y)), $y))>;
+def : Expand<(With<frem, [afn]> f32:$x, $y), (fsub $x, (fmul (ftrunc (With<fdiv, [afn]> $x, $y)), $y))>;

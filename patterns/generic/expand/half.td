@@ -29,8 +29,12 @@ foreach compare = [setoeq, setune, setogt, setoge, setone, setueq, setugt, setug
 def : Expand<(fldexp f16:$x, $n),      (fpround (fldexp (widened $x), $n))>;
 def : Expand<(fmuladd f16:$x, $y, $z), (fadd (fmul $x, $y), $z)>;
 
-foreach op = [fsqrt, fsin, fcos, fexp, fexp2, fexp10, flog, flog2, flog10] in
+foreach op = [fsin, fcos, fexp, fexp2, fexp10, flog, flog2, flog10] in {
+  def : Expand<(op f16:$x), (fpround (op (widened $x)))> { let AddedComplexity = -1; }
   def : Expand<(Rough<op, (ops $x)> f16:$x), (fpround (With<op, [same_flags]> (widened $x)))>;
+}
+def : Expand<(fpow f16:$x, $y), (fpround (fpow (widened $x), (widened $y)))> { let AddedComplexity = -1; }
+def : Expand<(Rough<fsqrt, (ops $x)> f16:$x), (fpround (With<fsqrt, [same_flags]> (widened $x)))>;
 foreach op = [fdiv, fpow] in
   def : Expand<(Rough<op, (ops $x, $y)> f16:$x, $y),
                (fpround (With<op, [same_flags]> (widened $x), (widened $y)))>;

@@ -16,7 +16,7 @@ pub fn transfer(op: Op, ty: Type, operands: &[Known]) -> Known {
     }
     match (op, operands) {
         (Op::LOCAL_ID, _) => out.at_most((MAX_GROUP_SIZE - 1).into()),
-        (Op::LOCAL_SIZE, _) => out.at_most(MAX_GROUP_SIZE.into()),
+        (Op::LOCAL_SIZE | Op::ENQUEUED_LOCAL_SIZE, _) => out.at_most(MAX_GROUP_SIZE.into()),
         (Op::LANE_ID, _) => out.at_most((Signature::MAX_SIMD - 1).into()),
         (Op::WORK_DIM, _) => out.at_most(3),
         (Op::SELECT, &[condition, yes, no]) => match condition.value() {

@@ -4,6 +4,8 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Consistency;
+
 /// An address space.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -113,7 +115,12 @@ pub struct Access {
     pub volatile: bool,
     /// Set on atomic loads and stores. The `atomic_*` operations are atomic without it.
     pub atomic: bool,
+    /// What else an atomic access orders.
+    pub consistency: Consistency,
 }
+
+const VOLATILE_BIT: u32 = 16;
+const ATOMIC_BIT: u32 = 17;
 
 impl Access {
     /// A plain access. `align` is in bytes, and a power of two.
@@ -123,6 +130,7 @@ impl Access {
             align_log2: align.trailing_zeros() as u8,
             volatile: false,
             atomic: false,
+            consistency: Consistency::STRONGEST,
         }
     }
 
@@ -149,23 +157,22 @@ impl Access {
 
     #[inline]
     pub const fn to_payload(self) -> u64 {
-        u32::from_le_bytes([
-            self.space.0,
-            self.align_log2,
-            self.volatile as u8,
-            self.atomic as u8,
-        ]) as u64
+        u16::from_le_bytes([self.space.0, self.align_log2]) as u64
+            | (self.volatile as u64) << VOLATILE_BIT
+            | (self.atomic as u64) << ATOMIC_BIT
+            | self.consistency.to_payload()
     }
 
     /// The access of a memory node; the destination of a copy.
     #[inline]
     pub const fn from_payload(payload: u64) -> Access {
-        let [space, align_log2, volatile, atomic] = (payload as u32).to_le_bytes();
+        let [space, align_log2] = (payload as u16).to_le_bytes();
         Access {
             space: Space(space),
             align_log2,
-            volatile: volatile != 0,
-            atomic: atomic != 0,
+            volatile: payload >> VOLATILE_BIT & 1 != 0,
+            atomic: payload >> ATOMIC_BIT & 1 != 0,
+            consistency: Consistency::from_payload(payload),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod builder;
 mod cfg;
+mod consistency;
 mod flags;
 mod function;
 mod memory;
@@ -15,11 +16,12 @@ mod verify;
 
 pub use builder::{Builder, NewNode};
 pub use cfg::{Cfg, Dominators};
+pub use consistency::Consistency;
 pub use flags::{Effects, Flags};
 pub use function::{BlockId, Function, Node, NodeId, NodeRange, SlotId, StackSlot};
 pub use memory::{Access, Space, Spaces};
 pub use module::{
-    FunctionKind, Global, GlobalId, Module, Parameter, ParameterKind, Part, Relocation,
+    Extension, FunctionKind, Global, GlobalId, Module, Parameter, ParameterKind, Part, Relocation,
     ShaderStage, Signature, SymbolId,
 };
 pub use op::{Op, OpClass};

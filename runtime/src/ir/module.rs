@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Function, Space, Type};
+use super::{Function, Op, Space, Type};
 
 crate::dense_id! {
     /// An index into [`Module::globals`].
@@ -22,9 +22,17 @@ pub struct Module {
     pub globals: Vec<Global>,
     /// The names that `call` nodes refer to, defined in this module or not.
     pub symbols: Vec<String>,
+    /// The null pointer of each address space in which the input gives it a value. No object may
+    /// lie there.
+    pub nulls: Vec<(Space, i64)>,
 }
 
 impl Module {
+    pub fn null(&self, space: Space) -> Option<i64> {
+        let found = self.nulls.iter().find(|(known, _)| *known == space);
+        found.map(|(_, null)| *null)
+    }
+
     pub fn function(&self, name: &str) -> Option<&Function> {
         self.functions
             .iter()
@@ -45,6 +53,14 @@ pub struct Global {
     pub relocations: Vec<Relocation>,
 }
 
+impl Global {
+    /// Whether it is local memory that each launch gives a size. All such variables share one
+    /// address, after the others.
+    pub fn is_dynamic(&self) -> bool {
+        self.space == Space::LOCAL && self.size == 0
+    }
+}
+
 /// A pointer within a global's initial value: `target`'s address is added to the bytes there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Relocation {
@@ -62,6 +78,10 @@ pub struct Signature {
     pub parameters: Vec<Parameter>,
     /// The operands of `ret`. An aggregate has one for each of its fields.
     pub results: Vec<Type>,
+    /// How the one result must fill its register.
+    pub result_extension: Option<Extension>,
+    /// Whether the last work-group in each dimension of a launch may be short.
+    pub is_non_uniform: bool,
     /// The size that its sub-groups must have, a power of two up to [`Signature::MAX_SIMD`].
     pub simd: Option<u32>,
     /// The line of the input where the function starts, 0 if there is none.
@@ -75,6 +95,11 @@ impl Signature {
 
     pub fn is_simd_width(width: u32) -> bool {
         width.is_power_of_two() && width <= Signature::MAX_SIMD
+    }
+
+    /// How the caller has filled the register of an `arg` node.
+    pub fn extension_of_part(&self, part: usize) -> Option<Extension> {
+        self.parameters[self.parts().nth(part)?.0].extension
     }
 
     /// Each part with the index of its parameter, in the order that `arg` nodes and calls use.
@@ -113,6 +138,36 @@ pub struct Parameter {
     pub align: u32,
     /// The values that the function receives: one, or one for each field of an aggregate.
     pub parts: Vec<Part>,
+    /// How the caller fills the register of the one part.
+    pub extension: Option<Extension>,
+}
+
+/// LLVM's `zeroext` or `signext`: the bits above a narrow integer in its register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extension {
+    /// `zext` or `sext`.
+    pub op: Op,
+    /// The narrow type, which stays when a pass widens the value.
+    pub from: Type,
+}
+
+impl Extension {
+    /// Each operation with its name in LLVM IR and in a `.dag` file.
+    pub const NAMED: [(Op, &'static str); 2] = [(Op::ZEXT, "zeroext"), (Op::SEXT, "signext")];
+
+    /// The operation of `zeroext` or `signext`.
+    pub fn op_named(name: &str) -> Option<Op> {
+        Self::NAMED.iter().find(|it| it.1 == name).map(|it| it.0)
+    }
+
+    /// Whether a value of type `ty` can be extended so.
+    pub fn fits(self, ty: Type) -> bool {
+        let is_scalar_int = |ty: Type| ty.is_int() && !ty.is_vector();
+        matches!(self.op, Op::ZEXT | Op::SEXT)
+            && is_scalar_int(self.from)
+            && is_scalar_int(ty)
+            && self.from.width() <= ty.width()
+    }
 }
 
 impl Parameter {
@@ -125,6 +180,7 @@ impl Parameter {
             size,
             align: size,
             parts: alloc::vec![Part { offset: 0, ty }],
+            extension: None,
         }
     }
 }

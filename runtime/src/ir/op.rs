@@ -262,6 +262,7 @@ operations! {
     WORK_DIM = "work_dim", WorkItem, 0;
     /// The address in the `param` space of four `i32`: the work dimension and the global offsets.
     IMPLICIT_ARGS = "implicit_args", WorkItem, 0;
+    /// The payload is a [`Consistency`](super::Consistency); so is that of a `fence`.
     BARRIER = "barrier", Effect, 0;
     FENCE = "fence", Effect, 0;
     /// The payload is a [`SymbolId`](super::SymbolId).
@@ -295,6 +296,13 @@ operations! {
     REDUCE_FMAX = "reduce_fmax", SubGroup, 1;
     /// A `barrier` for one sub-group.
     LANE_BARRIER = "lane_barrier", Effect, 0;
+
+    /// Like `local_size`, but a short last group gives the size of the others.
+    ENQUEUED_LOCAL_SIZE = "enqueued_local_size", WorkItem, 1;
+    /// Whether a generic address lies in local memory.
+    IS_LOCAL_ADDRESS = "is_local_address", WorkItem, 1;
+    /// Whether a generic address lies in the work-item's private memory.
+    IS_PRIVATE_ADDRESS = "is_private_address", WorkItem, 1;
 }
 
 /// Nearly every step asks for the class, so that has a dense list of its own.
@@ -381,6 +389,76 @@ impl Op {
             self.class(),
             OpClass::Load | OpClass::Store | OpClass::Atomic | OpClass::Bulk
         )
+    }
+
+    /// Whether this is a `fence` or a `barrier`, whose payload is only a
+    /// [`Consistency`](super::Consistency).
+    #[inline]
+    pub fn is_fence(self) -> bool {
+        matches!(self, Op::FENCE | Op::BARRIER)
+    }
+
+    /// Whether the payload has a [`Consistency`](super::Consistency), alone or in an [`Access`].
+    #[inline]
+    pub fn has_consistency(self) -> bool {
+        self.is_fence() || self.accesses_memory()
+    }
+
+    /// Whether this asks which space a generic address lies in.
+    #[inline]
+    pub fn tests_address(self) -> bool {
+        matches!(self, Op::IS_LOCAL_ADDRESS | Op::IS_PRIVATE_ADDRESS)
+    }
+
+    /// Which operand of a load, a store or an atomic is its address.
+    #[inline]
+    pub fn address_index(self) -> Option<usize> {
+        match self.class() {
+            OpClass::Load | OpClass::Atomic => Some(0),
+            OpClass::Store => Some(1),
+            _ => None,
+        }
+    }
+
+    /// The arithmetic by which an atomic combines the old value with its operand, if it is one
+    /// operation.
+    pub fn atomic_arithmetic(self) -> Option<Op> {
+        Some(match self {
+            Op::ATOMIC_LOAD_ADD => Op::ADD,
+            Op::ATOMIC_LOAD_SUB => Op::SUB,
+            Op::ATOMIC_LOAD_AND => Op::AND,
+            Op::ATOMIC_LOAD_OR => Op::OR,
+            Op::ATOMIC_LOAD_XOR => Op::XOR,
+            Op::ATOMIC_LOAD_MIN => Op::SMIN,
+            Op::ATOMIC_LOAD_MAX => Op::SMAX,
+            Op::ATOMIC_LOAD_UMIN => Op::UMIN,
+            Op::ATOMIC_LOAD_UMAX => Op::UMAX,
+            Op::ATOMIC_LOAD_FADD => Op::FADD,
+            Op::ATOMIC_LOAD_FSUB => Op::FSUB,
+            Op::ATOMIC_LOAD_FMIN => Op::FMINNUM,
+            Op::ATOMIC_LOAD_FMAX => Op::FMAXNUM,
+            _ => return None,
+        })
+    }
+
+    /// Whether this reads the value of a float, rather than move its bits or its sign. A processor
+    /// that flushes denormals does so in these operations.
+    pub fn is_float_arithmetic(self) -> bool {
+        let moves_bits = matches!(self, Op::FNEG | Op::FABS | Op::FCOPYSIGN);
+        ((Op::FADD..=Op::FPOW).contains(&self) && !moves_bits)
+            || (Op::SETULT..=Op::SETUNE).contains(&self)
+            || matches!(self, Op::FPROUND | Op::FPEXTEND)
+    }
+
+    /// How many floats away from the nearest one the result of a transcendental function without
+    /// flags may lie. These are OpenCL's bounds for `float` and `double`.
+    pub fn permitted_ulps(self) -> Option<u32> {
+        match self {
+            Op::FSIN | Op::FCOS => Some(4),
+            Op::FEXP | Op::FEXP2 | Op::FEXP10 | Op::FLOG | Op::FLOG2 | Op::FLOG10 => Some(3),
+            Op::FPOW => Some(16),
+            _ => None,
+        }
     }
 
     /// The bytes that an extending load or a truncating store touches.

@@ -1,6 +1,6 @@
 //! The nodes whose payloads or operands a caller would otherwise have to look up.
 
-use super::{Access, BlockId, Builder, GlobalId, NewNode, NodeId, Op, SlotId, Type};
+use super::{Access, BlockId, Builder, Consistency, GlobalId, NewNode, NodeId, Op, SlotId, Type};
 
 impl Builder {
     /// The value of a parameter. `part` counts [`Signature::parts`](super::Signature::parts).
@@ -35,6 +35,14 @@ impl Builder {
     pub fn store(&mut self, value: NodeId, address: NodeId, access: Access) {
         let node = NewNode::new(Op::STORE, Type::VOID).access(access);
         self.add(node, &[value, address]);
+    }
+
+    /// A `fence` or a `barrier`.
+    pub fn fence(&mut self, op: Op, consistency: Consistency) {
+        self.add(
+            NewNode::new(op, Type::VOID).payload(consistency.to_payload()),
+            &[],
+        );
     }
 
     /// Ends a block with a jump to `label`.

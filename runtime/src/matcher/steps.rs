@@ -4,7 +4,7 @@ use super::state::{Matcher, Retry, Slot};
 use super::{Match, Question, Search};
 use crate::graph::Graph;
 use crate::ir::{Access, Flags, Op, Spaces, Type};
-use crate::table::code::Step;
+use crate::table::code::{Limits, Step};
 use crate::table::{Cursor, FewCases, SortedCases};
 
 impl Matcher {
@@ -108,11 +108,13 @@ impl Matcher {
             }
             Step::Access => {
                 let access = Access::from_payload(slot!(step.byte()).bits);
-                let (spaces, limits) = (Spaces(step.number() as u32), step.byte());
+                let (spaces, limits) =
+                    (Spaces(step.number() as u32), Limits::decode(step.number()));
                 check!(
                     (spaces == Spaces::NONE || spaces.contains(access.space))
-                        && access.align_log2 >= limits >> 1
-                        && (access.is_plain() || limits & 1 != 0)
+                        && access.align_log2 >= limits.align_log2
+                        && (access.is_plain() || limits.maybe_volatile)
+                        && access.consistency.is_met_by(limits.consistency)
                 )
             }
             Step::Arity => check!(graph.operand_count(node!(step.byte())) as u64 == step.number()),

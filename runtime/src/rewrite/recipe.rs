@@ -6,12 +6,13 @@
 //! The recipe has the [`Uses`] of each capture, the number of nodes, the nodes, a count, and the
 //! values that are its results.
 
-use crate::ir::{Access, Effects, Flags, NewNode, Op, OpClass, Space, Type};
+use crate::ir::{Access, Consistency, Effects, Flags, NewNode, Op, OpClass, Space, Type};
 use crate::table::Reader;
 
 /// Bits of the byte after a node's type. Its low two are the effects of a declared operation.
 pub const HAS_FLAGS: u8 = 1 << 2;
 pub const SAME_FLAGS: u8 = 1 << 3;
+pub const HAS_CONSISTENCY: u8 = 1 << 4;
 
 /// In place of a space: that of the access that the rule matched.
 pub const INHERITED: u8 = u8::MAX;
@@ -92,7 +93,8 @@ impl OpenNode {
 }
 
 /// Reads the next node: its uses, operation and type, and then either a constant's bits, or its
-/// options, any flags, a result's index or an access's space and alignment, a count and operands.
+/// options, any flags, a fence's consistency, a result's index or an access's space and alignment, a
+/// count and operands.
 ///
 /// `operand` gets each operand's number among the values. `None` means that the table is damaged.
 pub fn read_node(
@@ -124,6 +126,9 @@ pub(super) fn read_draft(
     };
     if options & HAS_FLAGS != 0 {
         node.flags = Flags(code.number() as u16);
+    }
+    if options & HAS_CONSISTENCY != 0 {
+        node.payload = Consistency::from_code(code.number() as u16).to_payload();
     }
     if op == Op::RESULT {
         node.payload = code.byte().into();

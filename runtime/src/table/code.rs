@@ -6,6 +6,8 @@
 //! Other operands are LEB128, unless [`Step`] says otherwise.
 //! Distances count forward from the end of their step, so no path loops.
 
+use crate::ir::Consistency;
+
 macro_rules! heads {
     ($(#[$attribute:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $first:literal $(..= $last:literal)?,)* }
      else $default:ident) => {
@@ -75,8 +77,7 @@ heads! {
         Same = 5,
         /// `slot flags`: the node has all of them.
         Flags = 6,
-        /// `slot spaces limits`: the last is twice the log of the alignment, plus 1 if the access
-        /// may be volatile.
+        /// `slot spaces limits`: the node, an access or a fence, is within these [`Limits`].
         Access = 8,
         /// `slot count`: the node has so many operands.
         Arity = 9,
@@ -164,6 +165,36 @@ heads! {
         /// `expression`: a `Fits` and a `Finish`.
         FinishIfFits = 248..=255,
     } else Fail
+}
+
+/// What an `Access` step asks. Its number has the fields in this order, from bit 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub maybe_volatile: bool,
+    /// Six bits.
+    pub align_log2: u8,
+    /// The strongest that matches.
+    pub consistency: Consistency,
+}
+
+impl Limits {
+    /// Those that every access is within.
+    pub const NONE: Limits = Limits::decode(1);
+
+    #[inline(always)]
+    pub const fn decode(number: u64) -> Limits {
+        Limits {
+            maybe_volatile: number & 1 != 0,
+            align_log2: (number >> 1 & 0x3f) as u8,
+            consistency: Consistency::from_code((number >> 7) as u16),
+        }
+    }
+
+    pub fn encode(self) -> u64 {
+        u64::from(self.maybe_volatile)
+            | u64::from(self.align_log2) << 1
+            | u64::from(self.consistency.code()) << 7
+    }
 }
 
 /// The low two bits of a reference to an operand. The others are its number.

@@ -32,7 +32,7 @@ pub use program::{Phase, Site};
 pub use reader::Reader;
 
 pub const MAGIC: [u8; 6] = *b"dagsel";
-pub const VERSION: u16 = 1;
+pub const VERSION: u16 = 2;
 
 /// A compiled Rust block. Each argument is a constant's bits or a node's number.
 pub type Hook = fn(&dyn Graph, &[u64]) -> u64;
@@ -157,7 +157,8 @@ fn checksum_and_body(bytes: &[u8]) -> Result<(u32, &[u8]), TableError> {
     let rest = bytes.strip_prefix(&MAGIC).ok_or(TableError::NotATable)?;
     let (version, rest) = rest.split_first_chunk().ok_or(TableError::Damaged)?;
     let version = u16::from_le_bytes(*version);
-    if version != VERSION {
+    // Each version only adds to the one before.
+    if !(1..=VERSION).contains(&version) {
         return Err(TableError::Version(version));
     }
     let (checksum, body) = rest.split_first_chunk().ok_or(TableError::Damaged)?;
@@ -199,7 +200,7 @@ impl fmt::Display for TableError {
             TableError::Version(found) => {
                 return write!(
                     f,
-                    "the table has format version {found}, and this dagsel reads version {VERSION}"
+                    "the table has format version {found}, and this dagsel reads versions up to {VERSION}"
                 );
             }
             TableError::Damaged => "the table is truncated or damaged",

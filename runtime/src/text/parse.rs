@@ -11,8 +11,8 @@ use super::lexer::{Kind, Parsed, Token, Tokens};
 use super::{FUNCTION_KINDS, ParseError, VERSION, body};
 use crate::description::Operation;
 use crate::ir::{
-    FunctionKind, Global, GlobalId, Module, Op, Parameter, ParameterKind, Part, Relocation,
-    Signature, SymbolId, Type, VerifyError, verify_module,
+    Extension, FunctionKind, Global, GlobalId, Module, Op, Parameter, ParameterKind, Part,
+    Relocation, Signature, SymbolId, Type, VerifyError, verify_module,
 };
 
 pub(super) type Names<'a, T> = HashMap<Cow<'a, str>, T, FxBuildHasher>;
@@ -78,6 +78,13 @@ pub fn parse(source: &str, declared: &[Operation]) -> Result<Module, ParseError>
         if keyword.text == "global" {
             let global = global(&mut tokens, &scope)?;
             scope.module.globals.push(global);
+            continue;
+        }
+        if keyword.text == "null" {
+            let space = tokens.space()?;
+            let null = tokens.read("an address", |text: &str| text.parse().ok())?;
+            scope.module.nulls.push((space, null));
+            tokens.end_line()?;
             continue;
         }
         let kind = FUNCTION_KINDS.iter().find(|kind| kind.1 == keyword.text);
@@ -147,6 +154,7 @@ fn signature(tokens: &mut Tokens, kind: FunctionKind) -> Parsed<Signature> {
     while tokens.eat(if results.is_empty() { "->" } else { "," }) {
         results.push(tokens.ty()?);
     }
+    let result_extension = extension(tokens, results.first().copied());
     let mut simd = None;
     if tokens.eat("simd") {
         let width = |text: &str| text.parse().ok().filter(|it| Signature::is_simd_width(*it));
@@ -154,6 +162,8 @@ fn signature(tokens: &mut Tokens, kind: FunctionKind) -> Parsed<Signature> {
     }
     Ok(Signature {
         simd,
+        result_extension,
+        is_non_uniform: tokens.eat("non_uniform"),
         name: name.name()?.into_owned(),
         kind,
         parameters,
@@ -177,6 +187,7 @@ fn parameter(tokens: &mut Tokens) -> Parsed<Parameter> {
     };
     let first = parts.first().map_or(Type::VOID, |part| part.ty);
     let mut parameter = Parameter::new(name.into_owned(), ParameterKind::Value, first);
+    parameter.extension = extension(tokens, Some(first));
     if tokens.eat("pointer") {
         parameter.kind = ParameterKind::Pointer(tokens.space()?);
     } else if tokens.eat("byval") {
@@ -192,6 +203,17 @@ fn parameter(tokens: &mut Tokens) -> Parsed<Parameter> {
             (align.try_into()).map_err(|_| place.error("the alignment is too large"))?;
     }
     Ok(Parameter { parts, ..parameter })
+}
+
+/// `zeroext` or `signext` after the type `ty`, and then the narrow type if that is another.
+fn extension(tokens: &mut Tokens, ty: Option<Type>) -> Option<Extension> {
+    let (op, ty) = (Extension::op_named(tokens.peek().text)?, ty?);
+    tokens.take();
+    let stated = Type::from_name(tokens.peek().text).inspect(|_| _ = tokens.take());
+    Some(Extension {
+        op,
+        from: stated.unwrap_or(ty),
+    })
 }
 
 /// `OFFSET: TYPE`

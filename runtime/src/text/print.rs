@@ -11,7 +11,8 @@ use super::lexer::is_word_character;
 use super::{FUNCTION_KINDS, VERSION, literal};
 use crate::description::Operation;
 use crate::ir::{
-    Access, Function, Global, Module, NodeId, Op, Parameter, ParameterKind, Part, Type,
+    Access, Consistency, Extension, Function, Global, Module, NodeId, Op, Parameter, ParameterKind,
+    Part, Type,
 };
 
 /// A whole file. `declared` are the operations of a pattern file, if there is one.
@@ -19,7 +20,12 @@ pub fn print(module: &Module, declared: &[Operation]) -> String {
     let globals = module.globals.iter().map(|item| global(module, item));
     let functions = module.functions.iter();
     let items = globals.chain(functions.map(|item| print_function(item, module, declared)));
-    joined([format!("dag {VERSION}\n")].into_iter().chain(items), "\n")
+    let nulls = module
+        .nulls
+        .iter()
+        .map(|(space, null)| format!("null {space} {null}\n"));
+    let header = format!("dag {VERSION}\n{}", joined(nulls, ""));
+    joined([header].into_iter().chain(items), "\n")
 }
 
 /// One function. `module` only names its globals and callees, and need not hold it.
@@ -43,9 +49,13 @@ pub fn print_function(function: &Function, module: &Module, declared: &[Operatio
     if !signature.results.is_empty() {
         text += " -> ";
         text += &joined(signature.results.iter().map(Type::to_string), ", ");
+        text += &extension(signature.result_extension, signature.results[0]);
     }
     if let Some(width) = signature.simd {
         text += &format!(" simd {width}");
+    }
+    if signature.is_non_uniform {
+        text += " non_uniform";
     }
     text += " {\n";
     for slot in &function.slots {
@@ -85,6 +95,9 @@ pub fn describe_node(
         words.extend(access.volatile.then(|| "volatile".into()));
         words.extend(access.atomic.then(|| "atomic".into()));
         words.push(format!("{} align {}", access.space, access.align()));
+    }
+    if node.op.has_consistency() {
+        words.extend(Consistency::from_payload(node.payload).words());
     }
     words.extend((node.ty != Type::VOID).then(|| node.ty.to_string()));
     words.extend(match node.op {
@@ -160,7 +173,7 @@ fn parameter(parameter: &Parameter, name: Option<String>) -> String {
     if let [Part { offset: 0, ty }] = parameter.parts[..] {
         let plain = Parameter::new(String::new(), parameter.kind, ty);
         implied = Some((plain.size, plain.align));
-        text += &ty.to_string();
+        text += &format!("{ty}{}", extension(parameter.extension, ty));
     } else {
         let parts = parameter
             .parts
@@ -177,6 +190,21 @@ fn parameter(parameter: &Parameter, name: Option<String>) -> String {
         text += &format!(" size {} align {}", parameter.size, parameter.align);
     }
     text
+}
+
+/// What follows the type `ty`.
+fn extension(extension: Option<Extension>, ty: Type) -> String {
+    let Some(Extension { op, from }) = extension else {
+        return String::new();
+    };
+    let name = Extension::NAMED
+        .iter()
+        .find(|it| it.0 == op)
+        .map_or("?", |it| it.1);
+    match from == ty {
+        true => format!(" {name}"),
+        false => format!(" {name} {from}"),
+    }
 }
 
 struct Printer<'a> {
@@ -275,6 +303,12 @@ impl Printer<'_> {
         if node.op.accesses_memory() {
             words.push(access(Access::from_payload(node.payload), implied));
         }
+        if node.op.is_fence() && node.payload != 0 {
+            words.push(format!(
+                "[{}]",
+                Consistency::from_payload(node.payload).words().join(", ")
+            ));
+        }
         if matches!(node.op, Op::MEMCPY | Op::MEMMOVE) {
             words.push(access(Access::source_from_payload(node.payload), implied));
         }
@@ -316,5 +350,9 @@ fn access(access: Access, implied_alignment: u64) -> String {
         access.volatile.then(|| "volatile".into()),
         access.atomic.then(|| "atomic".into()),
     ];
-    format!("[{}]", joined(words.into_iter().flatten(), ", "))
+    let words = words
+        .into_iter()
+        .flatten()
+        .chain(access.consistency.words());
+    format!("[{}]", joined(words, ", "))
 }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::lexer::{Kind, Parsed, Token, Tokens};
 use super::literal;
 use super::parse::Scope;
-use crate::ir::{Access, Flags, NewNode, Op, OpClass, Space, Type};
+use crate::ir::{Access, Consistency, Flags, NewNode, Op, OpClass, Space, Type};
 
 pub(super) struct Statement<'a> {
     pub result: Option<Token<'a>>,
@@ -55,6 +55,14 @@ pub(super) fn statement<'a>(
     node.payload = payload(tokens, scope, op)?;
 
     let (mut operands, mut sources, mut accesses) = (Vec::new(), Vec::new(), Vec::new());
+    if op.is_fence() && tokens.eat("[") {
+        let parts = tokens.list("]", |tokens| {
+            consistency(tokens, "an ordering, a scope or `fences`")
+        })?;
+        node.payload = parts
+            .into_iter()
+            .fold(0, |all, part| all | part.to_payload());
+    }
     let mut more = tokens.peek().kind != Kind::LineEnd;
     while more {
         if op == Op::PHI {
@@ -69,10 +77,10 @@ pub(super) fn statement<'a>(
         more = tokens.eat(",");
     }
     if op.accesses_memory() {
-        accesses.push(access(tokens)?);
+        accesses.push(access(tokens, op)?);
     }
     if matches!(op, Op::MEMCPY | Op::MEMMOVE) {
-        accesses.push(access(tokens)?);
+        accesses.push(access(tokens, op)?);
     }
     tokens.end_line()?;
     Ok(Statement {
@@ -116,7 +124,7 @@ fn operand<'a>(tokens: &mut Tokens<'a>, op: Op) -> Parsed<Operand<'a>> {
     })
 }
 
-fn access(tokens: &mut Tokens) -> Parsed<(Access, Option<u64>)> {
+fn access(tokens: &mut Tokens, op: Op) -> Parsed<(Access, Option<u64>)> {
     if !tokens.eat("[") {
         return Err(tokens.peek().unexpected("an access such as `[global]`"));
     }
@@ -127,15 +135,31 @@ fn access(tokens: &mut Tokens) -> Parsed<(Access, Option<u64>)> {
             access.volatile = true;
         } else if tokens.eat("atomic") {
             access.atomic = true;
+        } else if let Some(bytes) = tokens.alignment()? {
+            align = Some(bytes);
         } else {
-            let wanted = "`align`, `volatile` or `atomic`";
-            align = Some(
-                tokens
-                    .alignment()?
-                    .ok_or_else(|| tokens.peek().unexpected(wanted))?,
-            );
+            let wanted = "`align`, `volatile`, `atomic`, an ordering, a scope or `fences`";
+            access.consistency = access.consistency | consistency(tokens, wanted)?;
+            access.atomic |= op.class() != OpClass::Atomic;
         }
     }
     tokens.expect("]")?;
     Ok((access, align))
+}
+
+/// An ordering, a scope, or `fences` with its memories.
+fn consistency(tokens: &mut Tokens, wanted: &str) -> Parsed<Consistency> {
+    if !tokens.eat("fences") {
+        let named =
+            |name: &str| Consistency::ordering_named(name).or(Consistency::scope_named(name));
+        return tokens.read(wanted, named);
+    }
+    let mut memories = Consistency::NO_MEMORY;
+    if !tokens.eat("none") {
+        while memories == Consistency::NO_MEMORY || tokens.peek().kind == Kind::Word {
+            let wanted = "`global`, `local` or `image`";
+            memories = tokens.read(wanted, |name: &str| memories.fencing_named(name))?;
+        }
+    }
+    Ok(memories)
 }

@@ -15,6 +15,7 @@ pub struct Case {
     global: Vec<u32>,
     local: Option<Vec<u32>>,
     offset: Option<Vec<u32>>,
+    dynamic_local: Option<u32>,
     #[serde(default)]
     args: Vec<String>,
 }
@@ -47,6 +48,7 @@ impl Case {
         let launch = Launch {
             grid: Grid::new(&self.global, local, offset)?,
             arguments: arguments.collect::<Result<_, _>>()?,
+            dynamic_local: self.dynamic_local.unwrap_or(settings.dynamic_local),
             ..*settings
         };
         let outcome = program.run(&self.kernel, &launch);

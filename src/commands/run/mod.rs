@@ -38,7 +38,13 @@ pub struct Options {
     /// An argument: `u32:7`, a vector `f32:1,2`, a buffer `f32[]:1,2,3`, a zeroed one `u8[64]`, `null`
     #[arg(long = "arg", value_name = "A")]
     arguments: Vec<Argument>,
-    /// Run each launch of a JSON array of {kernel, global, local, offset, args}
+    /// The size of the local memory that the kernel declares without one
+    #[arg(long, value_name = "BYTES", default_value_t = 0)]
+    dynamic_local: u32,
+    /// Keep `f32` denormals even on a processor that flushes them, as the prover does
+    #[arg(long)]
+    keep_denormals: bool,
+    /// Run each launch of a JSON array of {kernel, global, local, offset, dynamic_local, args}
     #[arg(long, value_name = "CASES.json", conflicts_with_all = ["kernel", "global", "local", "offset", "arguments"])]
     batch: Option<PathBuf>,
     /// How many instructions one work-group may run
@@ -70,6 +76,8 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
         grid: Grid::new(&options.global, &options.local, &options.offset)?,
         step_limit: options.step_limit,
         track_poison: options.track_poison,
+        dynamic_local: options.dynamic_local,
+        keeps_denormals: options.keep_denormals,
         ..Launch::new(options.arguments)
     };
     let json = if let Some(cases) = cases {
@@ -77,6 +85,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     } else {
         let kernel = options.kernel.unwrap_or_default();
         let outcome = program.run(&kernel, &launch);
+        drop(launch);
         Reply::finished(&outcome.map_err(|error| program.diagnose(error, &kernel, &tables))?)
             .to_string()
     };

@@ -13,7 +13,7 @@ use dagsel_verify::simulate::{self, Launch, Outcome};
 
 use crate::processor::Tables;
 use crate::simd::SimdOption;
-use crate::{Result, input, misses};
+use crate::{Result, input, misses, recipe};
 
 pub struct Program<'a> {
     sources: &'a Sources,
@@ -111,7 +111,12 @@ impl<'a> Program<'a> {
 
     /// The error with the source line that it is about.
     pub fn diagnose(&self, error: Error, kernel: &str, tables: &Tables) -> Diagnostic {
-        let simulate::Error { message, place, .. } = match error {
+        let simulate::Error {
+            message,
+            place,
+            is_unmodelled,
+            ..
+        } = match error {
             Error::Refused("select", error)
                 if let (Some(compiler), Ok(function)) = (self.compiler, self.function(kernel)) =>
             {
@@ -120,7 +125,11 @@ impl<'a> Program<'a> {
             Error::Refused(_, diagnostic) => return diagnostic,
             Error::Simulated(error) => error,
         };
-        let diagnostic = Diagnostic::error(message);
+        let help =
+            recipe::for_callee(&message, self.sources.text(self.file)).filter(|_| is_unmodelled);
+        let diagnostic = help
+            .into_iter()
+            .fold(Diagnostic::error(message), Diagnostic::help);
         match place {
             None => diagnostic,
             Some(place) if place.line == 0 => diagnostic.note(place.to_string()),

@@ -4,15 +4,14 @@ use std::fmt;
 
 use dagsel_verify::simulate::{Buffer, Element, Outcome};
 use dagsel_verify::value::{Lane, Value};
-use serde::Serialize;
-use serde_json::Value as Json;
+use serde::{Serialize, Serializer};
 
 #[derive(Serialize)]
 #[serde(untagged)]
-pub enum Reply {
+pub enum Reply<'a> {
     Finished {
-        args: Vec<Option<Json>>,
-        result: Json,
+        args: Vec<Option<Numbers<'a>>>,
+        result: Option<Numbers<'a>>,
         /// The places that hold poison, and show 0.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         poison: Vec<String>,
@@ -22,68 +21,86 @@ pub enum Reply {
     },
 }
 
-impl Reply {
-    pub fn finished(outcome: &Outcome) -> Reply {
-        let mut numbers = Numbers::default();
-        let buffers = outcome.buffers.iter().enumerate();
-        let args = buffers
-            .map(|(index, buffer)| {
-                Some(numbers.buffer(&format!("args[{index}]"), buffer.as_ref()?))
-            })
-            .collect();
+impl<'a> Reply<'a> {
+    pub fn finished(outcome: &'a Outcome) -> Reply<'a> {
+        let args = Vec::from_iter(
+            outcome
+                .buffers
+                .iter()
+                .map(|it| it.as_ref().map(Numbers::Buffer)),
+        );
         let result = match &outcome.results[..] {
-            [] => Json::Null,
-            [only] => numbers.value("result", only),
-            fields => (fields.iter().enumerate())
-                .map(|(index, field)| numbers.value(&format!("result[{index}]"), field))
-                .collect(),
+            [] => None,
+            [only] => Some(Numbers::Value(only)),
+            fields => Some(Numbers::Fields(fields)),
         };
+        let mut poison = Vec::new();
+        for (index, numbers) in args.iter().enumerate() {
+            numbers.inspect(|it| it.find_poison(&format!("args[{index}]"), &mut poison));
+        }
+        result.inspect(|it| it.find_poison("result", &mut poison));
         Reply::Finished {
             args,
             result,
-            poison: numbers.poison,
+            poison,
         }
     }
 }
 
-impl fmt::Display for Reply {
+impl fmt::Display for Reply<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
     }
 }
 
-/// Writes numbers, and notes the path of each that is poison.
-#[derive(Default)]
-struct Numbers {
-    poison: Vec<String>,
+/// They are written one by one, since a tree of a large buffer would take many times its size.
+#[derive(Clone, Copy)]
+pub enum Numbers<'a> {
+    Buffer(&'a Buffer),
+    Value(&'a Value),
+    Fields(&'a [Value]),
 }
 
-impl Numbers {
-    fn buffer(&mut self, path: &str, buffer: &Buffer) -> Json {
-        self.list(path, buffer.element, buffer.elements())
-    }
-
-    fn value(&mut self, path: &str, value: &Value) -> Json {
-        let element = Element {
-            ty: value.ty().element(),
-            signed: false,
+impl Numbers<'_> {
+    fn find_poison(self, path: &str, places: &mut Vec<String>) {
+        let among = |lanes: &mut dyn Iterator<Item = Lane>| {
+            let poisoned = lanes.enumerate().filter(|(_, lane)| lane.is_none());
+            Vec::from_iter(poisoned.map(|(index, _)| format!("{path}[{index}]")))
         };
-        if value.ty().is_vector() {
-            self.list(path, element, value.lanes())
-        } else {
-            self.number(|| path.to_owned(), element, value.bits())
+        match self {
+            Numbers::Buffer(buffer) if !buffer.bytes.contains(&None) => {}
+            Numbers::Buffer(buffer) => places.extend(among(&mut buffer.elements())),
+            Numbers::Value(value) if value.ty().is_vector() => {
+                places.extend(among(&mut value.lanes()))
+            }
+            Numbers::Value(value) => places.extend(value.has_poison().then(|| path.to_owned())),
+            Numbers::Fields(fields) => {
+                for (index, field) in fields.iter().enumerate() {
+                    Numbers::Value(field).find_poison(&format!("{path}[{index}]"), places);
+                }
+            }
         }
     }
+}
 
-    fn list(&mut self, path: &str, element: Element, lanes: impl Iterator<Item = Lane>) -> Json {
-        let number = |(index, lane)| self.number(|| format!("{path}[{index}]"), element, lane);
-        lanes.enumerate().map(number).collect()
-    }
-
-    fn number(&mut self, path: impl FnOnce() -> String, element: Element, lane: Lane) -> Json {
-        if lane.is_none() {
-            self.poison.push(path());
+impl Serialize for Numbers<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let number = |element: Element, lane: Lane| element.to_json(lane.unwrap_or(0));
+        match *self {
+            Numbers::Buffer(buffer) => {
+                serializer.collect_seq(buffer.elements().map(|it| number(buffer.element, it)))
+            }
+            Numbers::Value(value) => {
+                let element = Element {
+                    ty: value.ty().element(),
+                    signed: false,
+                };
+                match value.ty().is_vector() {
+                    true => serializer.collect_seq(value.lanes().map(|it| number(element, it))),
+                    false => number(element, value.bits()).serialize(serializer),
+                }
+            }
+            Numbers::Fields(fields) => serializer.collect_seq(fields.iter().map(Numbers::Value)),
         }
-        element.to_json(lane.unwrap_or(0))
     }
 }

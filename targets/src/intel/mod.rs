@@ -1,6 +1,7 @@
 //! Intel's GPUs, from Gen7 to Xe-HPC.
 
 mod abi;
+mod sampler;
 mod visa;
 
 pub use abi::{lower, pointer_width};

@@ -64,11 +64,22 @@ fn lower_with(
 ) -> Result<Prepared, Error> {
     let mut rebuild = Rebuild::new(function);
     limits::check(module, &rebuild, processor)?;
+    // LLVM's null pointer is -1 here, but that of other targets' IR needs address 0 to stay free.
+    let local_start = if module.null(Space::LOCAL) == Some(0) {
+        4
+    } else {
+        0
+    };
+    let room = Room {
+        local_start,
+        ..ROOM
+    };
     let mut lowering = Lowering {
         old: function,
         origins: Origins::new(module, &rebuild),
-        placement: Placement::new(module, function, ROOM, layout),
+        placement: Placement::new(module, function, room, layout),
     };
+    lowering.placement.place_local_variables(&rebuild)?;
     while let Some(node) = rebuild.next_node() {
         let lowered = lowering.node(&mut rebuild, node);
         match lowered.map_err(|why| Error::at(function, node, why))? {

@@ -2,7 +2,7 @@
 
 use dagsel_passes::{Error, Rebuild};
 use dagsel_runtime::description::Processor;
-use dagsel_runtime::ir::{Function, Module, NodeId, Op, OpClass, Space, Type};
+use dagsel_runtime::ir::{Consistency, Function, Module, NodeId, Op, OpClass, Space, Type};
 
 use crate::placement::computes_double;
 
@@ -13,6 +13,11 @@ pub fn check(module: &Module, walk: &Rebuild, processor: &Processor) -> Result<(
         let fault = match function[node].op {
             Op::GLOBAL_ADDRESS => variable_fault(module, function, node),
             Op::FRAME_ADDRESS => None,
+            Op::FENCE
+                if !is_enough_to_keep_order(Consistency::from_payload(function[node].payload)) =>
+            {
+                Some(ACQUIRE.into())
+            }
             op if matches!(op.class(), OpClass::Load | OpClass::Store | OpClass::Atomic) => {
                 access_fault(function, node, walk.is_used(node), processor)
             }
@@ -25,13 +30,24 @@ pub fn check(module: &Module, walk: &Rebuild, processor: &Processor) -> Result<(
 }
 
 const DOUBLE: &str = "the R600 target has no arithmetic on `double`";
+const ACQUIRE: &str =
+    "the R600 target cannot acquire what another work-group has written to global memory";
 const WIDE_ADDRESS: &str = "the R600 target has 32-bit addresses; compile for `r600--`";
+
+/// Whether a fence needs no cache to be invalidated, for which llc has no instruction.
+fn is_enough_to_keep_order(fence: Consistency) -> bool {
+    let enough = [
+        Consistency::RELEASE,
+        Consistency::WORK_GROUP,
+        Consistency::NO_GLOBAL | Consistency::NO_IMAGE,
+    ];
+    enough.into_iter().any(|it| fence.is_met_by(it))
+}
 
 fn has_wide_address(function: &Function, node: NodeId) -> bool {
     let op = function[node].op;
-    let address = match op.class() {
-        OpClass::Load | OpClass::Atomic => function.operands(node)[0],
-        OpClass::Store => function.operands(node)[1],
+    let address = match op.address_index() {
+        Some(index) => function.operands(node)[index],
         _ if matches!(op, Op::GLOBAL_ADDRESS | Op::FRAME_ADDRESS) => node,
         _ => return false,
     };
@@ -63,6 +79,9 @@ fn access_fault(
         ));
     }
     let fault = match class {
+        _ if space == Space::GENERIC => {
+            "the R600 target needs to know which address space this pointer is in"
+        }
         OpClass::Atomic if access.ty.width() != 32 => "the R600 target's atomics have 32 bits",
         OpClass::Atomic if is_used && space == Space::GLOBAL => {
             "the R600 target cannot return the old value of an atomic in global memory"

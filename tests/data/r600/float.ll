@@ -193,7 +193,6 @@ define float @cos(float %a) {
 ; expect LOG_IEEE_r600: r600 r700
 ; expect LOG_IEEE_eg: evergreen ni
 ; expect LOG_IEEE_cm: cayman
-; expect MUL: all
 define float @pow(float %a, float %b) {
   %r = call afn float @llvm.pow.f32(float %a, float %b)
   ret float %r
@@ -296,5 +295,11 @@ define i32 @to_half(float %a) {
 ; expect FLT16_TO_FLT32: evergreen ni cayman
 define float @from_half(half %a) {
   %r = fpext half %a to float
+  ret float %r
+}
+
+; expect MUL: all
+define float @legacy_product(float %a, float %b) {
+  %r = call float @llvm.amdgcn.fmul.legacy(float %a, float %b)
   ret float %r
 }

@@ -460,9 +460,35 @@ define void @barrier() {
   ret void
 }
 
+; expect RELEASE_FENCE: all
+define void @release() {
+  fence release
+  ret void
+}
+
+; expect GROUP_FENCE: all
+define void @group_fence() {
+  fence syncscope("workgroup") seq_cst
+  ret void
+}
+
+; expect LOCAL_FENCE: all
+define void @local_fence() {
+  call void @_Z22atomic_work_item_fencej12memory_order12memory_scope(i32 1, i32 5, i32 2)
+  ret void
+}
+
+; expect TRAP: all
+define void @trap() {
+  call void @llvm.trap()
+  unreachable
+}
+
 ; expect BUILD_XY: all
 define <2 x i32> @pair(i32 %a, i32 %b) {
   %x = insertelement <2 x i32> poison, i32 %a, i32 0
   %r = insertelement <2 x i32> %x, i32 %b, i32 1
   ret <2 x i32> %r
 }
+
+declare void @_Z22atomic_work_item_fencej12memory_order12memory_scope(i32, i32, i32)

@@ -36,9 +36,9 @@ define amdgpu_kernel void @large_array(i32 %i) {
   ret void
 }
 
-define float @strict_sine(float %x) {
-  %y = call float @llvm.sin.f32(float %x)
-  ret float %y
+define void @acquire() {
+  fence syncscope("agent") acquire
+  ret void
 }
 
 define amdgpu_kernel void @lane(ptr addrspace(1) %out) {

@@ -41,3 +41,18 @@ define i8 @choice(<2 x i8> %pair, i1 %first) {
   %chosen = select i1 %first, i8 %a, i8 %b
   ret i8 %chosen
 }
+
+; run u32:0x180 => 128
+; emits 1 SRA
+define signext i8 @extended_result(i32 %a) {
+  %r = trunc i32 %a to i8
+  ret i8 %r
+}
+
+; The caller has extended it.
+; run u8:200 => 200
+; emits 0 AND
+define i32 @extended_parameter(i8 zeroext %a) {
+  %r = zext i8 %a to i32
+  ret i32 %r
+}

@@ -13,7 +13,7 @@ use fastrand::Rng;
 use crate::random::interesting_bits;
 use crate::simulate::{self, Argument, Error, Grid, Launch, Outcome};
 use crate::trace::Trace;
-use crate::value::Value;
+use crate::value::{Value, is_within_ulps};
 
 /// Arguments are drawn until so many had a defined result, or so many in all.
 const COMPARED: usize = 12;
@@ -47,6 +47,11 @@ pub(super) fn run(
 ) -> Agreement {
     let before = &module.functions[0];
     let is_loose = is_loose(before);
+    let ulps = before
+        .node_list()
+        .iter()
+        .filter_map(|it| it.op.permitted_ulps())
+        .sum();
     let (mut random, mut compared) = (Rng::with_seed(0), 0);
     let mut obstacle = Obstacle {
         reason: "its result is always poison".to_owned(),
@@ -70,6 +75,7 @@ pub(super) fn run(
                 low,
                 high,
                 is_loose,
+                ulps,
             },
             [Err(error), _] | [_, Err(error)] => {
                 (obstacle.reason, obstacle.is_unmodelled) = (error.message, error.is_unmodelled);
@@ -170,6 +176,7 @@ fn launch(values: &[Value]) -> Launch {
     Launch {
         grid: Grid::new(&[1; 3], &[1; 3], &[3, 5, 7]).expect("one work-item is a grid"),
         has_open_memory: true,
+        keeps_denormals: true,
         ..Launch::new(values.iter().map(argument).collect())
     }
 }
@@ -179,6 +186,8 @@ struct Expected {
     low: Outcome,
     high: Outcome,
     is_loose: bool,
+    /// The error that its transcendental functions may have.
+    ulps: u32,
 }
 
 impl Expected {
@@ -214,8 +223,9 @@ impl Expected {
     }
 
     fn is_near(&self, ty: Type, expected: u128, found: u128) -> bool {
+        let is_within = is_within_ulps(ty, expected, found, self.ulps);
         let [expected, found] = [expected, found].map(|bits| float_to_f64(ty, bits));
-        (expected.is_nan() && found.is_nan())
+        is_within
             || (self.is_loose && (expected - found).abs() <= TOLERANCE * expected.abs().max(1.0))
     }
 }

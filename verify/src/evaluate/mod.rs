@@ -64,6 +64,11 @@ pub trait Environment {
     fn any_bits(&mut self) -> u128 {
         0
     }
+
+    /// Whether `f32` arithmetic reads and writes zeros in place of denormals.
+    fn flushes_denormals(&self) -> bool {
+        false
+    }
 }
 
 /// The environment of terms that only compute.

@@ -57,8 +57,9 @@ pub fn pure_operation(
         }
         _ => {
             let mut fault = None;
+            let flushes = op.is_float_arithmetic() && environment.flushes_denormals();
             let value = Value::from_fn(ty, |lane| {
-                one_lane(op, flags, ty, operands, lane).unwrap_or_else(|reason| {
+                one_lane(op, flags, ty, operands, lane, flushes).unwrap_or_else(|reason| {
                     fault = Some(reason);
                     None
                 })
@@ -69,13 +70,27 @@ pub fn pure_operation(
 }
 
 #[inline]
-fn one_lane(op: Op, flags: Flags, ty: Type, operands: &[Value], lane: u32) -> Result<Lane, Fault> {
+fn one_lane(
+    op: Op,
+    flags: Flags,
+    ty: Type,
+    operands: &[Value],
+    lane: u32,
+    flushes: bool,
+) -> Result<Lane, Fault> {
+    let flushed = |ty: Type, bits: u128| match flushes
+        && ty.element() == Type::F32
+        && f32::from_bits(bits as u32).is_subnormal()
+    {
+        true => bits & 1 << 31,
+        false => bits,
+    };
     let undefined = |reason: &str| Err(Fault::Undefined(reason.to_owned()));
     let mut values = [0; 3];
     let mut is_poison = false;
     for (value, operand) in values.iter_mut().zip(operands) {
         match operand.lane(lane) {
-            Some(bits) => *value = bits,
+            Some(bits) => *value = flushed(operand.ty(), bits),
             None => is_poison = true,
         }
     }
@@ -90,7 +105,7 @@ fn one_lane(op: Op, flags: Flags, ty: Type, operands: &[Value], lane: u32) -> Re
         return Ok(None);
     }
     match eval::scalar_with_flags(op, flags, ty, operands[0].ty(), values) {
-        Ok(bits) => Ok(Some(bits)),
+        Ok(bits) => Ok(Some(flushed(ty, bits))),
         Err(NoValue::Poison) => Ok(None),
         Err(NoValue::Undefined) => undefined("the signed division overflows"),
         Err(NoValue::NotScalar) => Err(ill_typed(op, ty)),
@@ -139,20 +154,7 @@ pub fn atomic_update(op: Op, old: &Value, operands: &[Value]) -> Result<Value, F
         (Op::ATOMIC_LOAD_UDEC_WRAP, _) => {
             return Ok(by_lane(&|old, limit| Some(old.wrapping_sub(1).min(limit))));
         }
-        (Op::ATOMIC_LOAD_ADD, _) => Op::ADD,
-        (Op::ATOMIC_LOAD_SUB, _) => Op::SUB,
-        (Op::ATOMIC_LOAD_AND, _) => Op::AND,
-        (Op::ATOMIC_LOAD_OR, _) => Op::OR,
-        (Op::ATOMIC_LOAD_XOR, _) => Op::XOR,
-        (Op::ATOMIC_LOAD_MIN, _) => Op::SMIN,
-        (Op::ATOMIC_LOAD_MAX, _) => Op::SMAX,
-        (Op::ATOMIC_LOAD_UMIN, _) => Op::UMIN,
-        (Op::ATOMIC_LOAD_UMAX, _) => Op::UMAX,
-        (Op::ATOMIC_LOAD_FADD, _) => Op::FADD,
-        (Op::ATOMIC_LOAD_FSUB, _) => Op::FSUB,
-        (Op::ATOMIC_LOAD_FMIN, _) => Op::FMINNUM,
-        (Op::ATOMIC_LOAD_FMAX, _) => Op::FMAXNUM,
-        _ => return Err(ill_typed(op, ty)),
+        _ => op.atomic_arithmetic().ok_or_else(|| ill_typed(op, ty))?,
     };
     let operands = [old.clone(), operand.clone()];
     pure_operation(arithmetic, Flags::NONE, ty, &operands, &mut NoEffects)

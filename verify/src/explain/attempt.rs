@@ -3,7 +3,9 @@
 use std::ops::{ControlFlow, Range};
 
 use dagsel_matcher_gen::rules::{Rule, RuleKind};
-use dagsel_runtime::ir::{Effects, Flags, Function, NodeId, Op, OpClass, Spaces, Type};
+use dagsel_runtime::ir::{
+    Consistency, Effects, Flags, Function, NodeId, Op, OpClass, Spaces, Type,
+};
 use dagsel_runtime::term::{Qualifiers, TermId, TermKind};
 
 use super::fault::{Fault, Problem};
@@ -301,6 +303,10 @@ impl<'s, 'a> Search<'s, 'a> {
         let lacking = Flags(wanted.flags.0 & !node.flags.0);
         require(lacking == Flags::NONE, Problem::Flags(lacking));
         require(!wanted.one_use || node.uses == 1, Problem::Uses(node.uses));
+        if node.op.has_consistency() {
+            let needed = Consistency::from_payload(node.payload);
+            require(needed.is_met_by(wanted.consistency), Problem::TooStrong);
+        }
         if node.op.accesses_memory() {
             let access = node.access();
             let is_in_space = wanted.spaces == Spaces::NONE || wanted.spaces.contains(access.space);

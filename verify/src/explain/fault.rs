@@ -29,6 +29,7 @@ pub(super) enum Problem {
     Space(Space),
     Alignment(u64),
     Volatile,
+    TooStrong,
     SharedEffect,
     OrderedInRewrite,
     /// An effect between a folded one and the root.
@@ -109,6 +110,9 @@ impl Wording<'_> {
             Problem::Space(space) => format!("{term} is in the space `{space}`"),
             Problem::Alignment(bytes) => format!("{term} has an alignment of only {bytes}"),
             Problem::Volatile => format!("{term} is volatile or atomic"),
+            Problem::TooStrong => {
+                format!("{term} has a stronger ordering, a wider scope or more fenced memories")
+            }
             Problem::SharedEffect => {
                 format!("{term} is needed elsewhere too, so a fold would repeat it")
             }

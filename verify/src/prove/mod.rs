@@ -8,6 +8,7 @@ mod decide;
 mod formula;
 mod mutate;
 mod obligation;
+mod ordering;
 mod permissions;
 mod refine;
 mod replay;
@@ -42,6 +43,9 @@ impl Prover<'_> {
     pub fn prove(&self, instances: &[Rule]) -> Result<Report, String> {
         let mut worst = Report::vacuous();
         for rule in instances {
+            if let Some(example) = ordering::weakening(rule, self.description) {
+                return Ok(Report::refuted(rule, self.description, &example));
+            }
             let placements = match placements(rule) {
                 Ok(placements) => placements.into_iter().map(Ok).collect(),
                 Err(reason) => vec![Err(reason)],
@@ -74,6 +78,7 @@ impl Prover<'_> {
             obligation: &obligation,
             solver: self.solver,
             may_be_inexact: permissions.allow_error(),
+            permitted_ulps: permissions.ulps,
         };
         let is_definition = obligation.fails == FALSE && selects_one_instruction(rule);
         Ok(match (trial.decide()?, permissions.invented()) {

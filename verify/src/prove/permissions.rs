@@ -1,7 +1,7 @@
 //! The flags of a rule that permit another result, rather than promise something.
 
 use dagsel_matcher_gen::rules::Rule;
-use dagsel_runtime::ir::Flags;
+use dagsel_runtime::ir::{Flags, Op};
 use dagsel_runtime::term::TermKind;
 
 use super::obligation::qualifiers;
@@ -13,6 +13,8 @@ pub(super) struct Permissions {
     contracted: Flags,
     /// Those that only the right side has, and that its formula does not show.
     invented: Flags,
+    /// The error of a transcendental function at the root, where no flag permits more.
+    pub ulps: Option<u32>,
 }
 
 impl Permissions {
@@ -25,8 +27,13 @@ impl Permissions {
                 inexact |= permitted_error(op, stated).unwrap_or_default();
             }
         }
+        let inexact = inexact | (left & Flags::REASSOC);
+        let root = rule
+            .required_op(rule.left)
+            .filter(|_| inexact == Flags::NONE);
         Permissions {
-            inexact: inexact | (left & Flags::REASSOC),
+            inexact,
+            ulps: root.and_then(Op::permitted_ulps),
             contracted: left & Flags::CONTRACT,
             invented: right & Flags(!left.0) & (Flags::REASSOC | Flags::CONTRACT),
         }

@@ -56,6 +56,8 @@ pub(super) enum Doubt {
     /// Each failing test passes with other open bits on the left.
     OpenBits,
     Approximate,
+    /// Each test is within so many ulps.
+    Bounded(u32),
 }
 
 impl fmt::Display for Doubt {
@@ -65,6 +67,7 @@ impl fmt::Display for Doubt {
             Doubt::Narrow { factor } => {
                 return write!(f, "proved for words of {} bits", 32 / factor);
             }
+            Doubt::Bounded(ulps) => return write!(f, "within {ulps} ulp on each test"),
             Doubt::NoSolver => "there is no solver",
             Doubt::Limit => "the solver reached its limit",
             Doubt::Uninterpreted => {

@@ -79,7 +79,10 @@ pub(super) fn generate(seed: u64, options: &Options) -> Case {
     }
     Case {
         module,
-        launch: Launch::new(arguments),
+        launch: Launch {
+            keeps_denormals: true,
+            ..Launch::new(arguments)
+        },
     }
 }
 
@@ -108,6 +111,8 @@ fn signature(random: &mut Rng, options: &Options, number: usize) -> Signature {
     let result_count = if is_kernel { 0 } else { random.usize(..3) };
     Signature {
         simd: None,
+        is_non_uniform: false,
+        result_extension: None,
         name: if is_kernel {
             "random".into()
         } else {

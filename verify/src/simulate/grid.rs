@@ -44,11 +44,6 @@ impl Grid {
             if global == 0 || local == 0 {
                 return Err("a global or a local size cannot be 0".into());
             }
-            if global % local != 0 {
-                return Err(format!(
-                    "the local size {local} does not divide the global size {global}"
-                ));
-            }
         }
         for (what, sizes, limit) in [
             ("launch", global, MAX_WORK_ITEMS),
@@ -73,10 +68,31 @@ impl Grid {
         })
     }
 
+    /// Fails if the last work-group in some dimension is short.
+    pub(super) fn require_uniform(&self) -> Result<(), String> {
+        match self
+            .global
+            .into_iter()
+            .zip(self.local)
+            .find(|(global, local)| global % local != 0)
+        {
+            Some((global, local)) => Err(format!(
+                "the local size {local} does not divide the global size {global}"
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn size_of_group(&self, group: [u32; 3]) -> [u32; 3] {
+        [0, 1, 2].map(|at| self.local[at].min(self.global[at] - group[at] * self.local[at]))
+    }
+
     /// For each work-group, its work-items.
     pub(super) fn groups(&self) -> impl Iterator<Item = impl Iterator<Item = Position>> {
-        let counts = [0, 1, 2].map(|at| self.global[at] / self.local[at]);
-        points(counts).map(|group| points(self.local).map(move |local| Position { group, local }))
+        let counts = [0, 1, 2].map(|at| self.global[at].div_ceil(self.local[at]));
+        points(counts).map(|group| {
+            points(self.size_of_group(group)).map(move |local| Position { group, local })
+        })
     }
 
     pub(super) fn global_id(&self, position: Position) -> [u32; 3] {
@@ -89,9 +105,10 @@ impl Grid {
         Some(match op {
             Op::LOCAL_ID => position.local[dimension],
             Op::GROUP_ID => position.group[dimension],
-            Op::LOCAL_SIZE => local,
+            Op::LOCAL_SIZE => self.size_of_group(position.group)[dimension],
+            Op::ENQUEUED_LOCAL_SIZE => local,
             Op::GLOBAL_SIZE => global,
-            Op::NUM_GROUPS => global / local,
+            Op::NUM_GROUPS => global.div_ceil(local),
             Op::GLOBAL_OFFSET => self.offset[dimension],
             Op::WORK_DIM => self.dimensions,
             _ => return None,

@@ -1,11 +1,11 @@
 //! Puts a module's globals and a launch's arguments into memory.
 
 use dagsel_runtime::ir::{
-    Function, GlobalId, Module, Op, Parameter, ParameterKind, Part, Space, Type,
+    Extension, Function, GlobalId, Module, Op, Parameter, ParameterKind, Space, Type,
 };
 use dagsel_runtime::layout::{LaunchWord, Layout};
 
-use super::grid::{Grid, Position};
+use super::grid::Position;
 use super::memory::{Byte, MAX_BYTES, Memory};
 use super::specialize::Specializations;
 use super::work_item::UNSPECIFIED_BITS;
@@ -23,6 +23,9 @@ pub(super) struct Image {
     pub implicit_args: u32,
     pub unspecified_bits: u128,
     pub specializations: Specializations,
+    pub flushes_denormals: bool,
+    /// The declared operation that stops a launch.
+    pub trap: Option<Op>,
     /// For each argument, where its buffer is if it outlives the launch.
     buffers: Vec<Option<Placed>>,
 }
@@ -49,6 +52,9 @@ pub(super) fn load(
             "`{name}` takes {wanted} argument{plural}, not {given}"
         ));
     }
+    if !function.signature.is_non_uniform {
+        launch.grid.require_uniform()?;
+    }
     let mut image = Image {
         memory: Memory::new(launch.has_open_memory),
         unspecified_bits: launch.unspecified_bits,
@@ -56,15 +62,17 @@ pub(super) fn load(
         arguments: Vec::new(),
         implicit_args: layout.implicit_args,
         specializations: Specializations::default(),
+        flushes_denormals: false,
+        trap: None,
         buffers: Vec::new(),
     };
-    image.load_layout(layout, parameters, &launch.grid)?;
-    image.load_globals(module, layout)?;
+    image.load_layout(layout, parameters, launch)?;
+    image.load_globals(module, layout, launch.dynamic_local.into())?;
     // Passes may have widened a parameter, but its argument is given as the input wants it.
     let original = module.function(name).map(|it| &it.signature.parameters);
     for (index, (parameter, argument)) in parameters.iter().zip(&launch.arguments).enumerate() {
         let written = original.and_then(|it| it.get(index)).unwrap_or(parameter);
-        let bytes = image.load_argument(index, written, &parameter.parts, argument)?;
+        let bytes = image.load_argument(module, index, (written, parameter), argument)?;
         if let Some(address) = layout.parameters.get(index) {
             (image.memory).initialize(Space::PARAM, (*address).into(), &bytes)?;
         }
@@ -91,7 +99,7 @@ impl Image {
         &mut self,
         layout: &Layout,
         parameters: &[Parameter],
-        grid: &Grid,
+        launch: &Launch,
     ) -> Result<(), String> {
         let offsets = (0..3).map(|dimension| (Op::GLOBAL_OFFSET, dimension));
         let implicit = [(Op::WORK_DIM, 0)].into_iter().chain(offsets).zip(0..);
@@ -111,22 +119,43 @@ impl Image {
         memory.allocate_start(
             Space::LOCAL,
             "the local variables",
-            layout.local.size.into(),
+            if layout.local.addresses.is_empty() {
+                layout.local.size.into()
+            } else {
+                u64::from(layout.local.size) + u64::from(launch.dynamic_local)
+            },
         )?;
         memory.allocate_start(Space::PRIVATE, "the frame", layout.frame.size.into())?;
         for word in words {
-            let answer = grid.answer(word.op, word.dimension as usize, Position::default());
+            let answer = launch
+                .grid
+                .answer(word.op, word.dimension as usize, Position::default());
             let bytes = answer.unwrap_or(0).to_le_bytes().map(Some);
             memory.initialize(Space::PARAM, word.address.into(), &bytes)?;
         }
         Ok(())
     }
 
-    fn load_globals(&mut self, module: &Module, layout: &Layout) -> Result<(), String> {
+    fn load_globals(
+        &mut self,
+        module: &Module,
+        layout: &Layout,
+        dynamic_bytes: u64,
+    ) -> Result<(), String> {
+        let mut dynamic_address = None;
         for (index, global) in module.globals.iter().enumerate() {
             let name = format!("`@{}`", global.name).into();
             let address = match layout.local.address(GlobalId::new(index)) {
                 Some(address) => address.into(),
+                None if global.is_dynamic() => match dynamic_address {
+                    Some(address) => address,
+                    None => *dynamic_address.insert(self.memory.allocate(
+                        global.space,
+                        name,
+                        dynamic_bytes,
+                        global.align,
+                    )?),
+                },
                 None => (self.memory).allocate(global.space, name, global.size, global.align)?,
             };
             self.globals.push(address);
@@ -146,12 +175,13 @@ impl Image {
         Ok(())
     }
 
-    /// Passes one argument, and gives the bytes that an argument block holds for it.
+    /// Passes one argument, and gives the bytes that an argument block holds for it. `lowered` is
+    /// what the passes have made of `parameter`.
     fn load_argument(
         &mut self,
+        module: &Module,
         index: usize,
-        parameter: &Parameter,
-        parts: &[Part],
+        (parameter, lowered): (&Parameter, &Parameter),
         argument: &Argument,
     ) -> Result<Vec<Byte>, String> {
         let name = match parameter.name.as_str() {
@@ -169,7 +199,9 @@ impl Image {
         };
         let mut placed = None;
         let mut block = match (parameter.kind, argument) {
-            (ParameterKind::Pointer(_), Argument::Null) => pointer_bytes(0),
+            (ParameterKind::Pointer(space), Argument::Null) => {
+                pointer_bytes(module.null(space).unwrap_or(0) as u64)
+            }
             (ParameterKind::Pointer(space), Argument::Buffer(buffer)) => {
                 let address = place(space, &buffer.bytes)?;
                 placed = (![Space::LOCAL, Space::PRIVATE].contains(&space)).then_some(Placed {
@@ -213,10 +245,16 @@ impl Image {
                 .copied()
                 .unwrap_or(Some(UNSPECIFIED_BITS as u8))
         };
-        let parts = parts.iter();
-        (self.arguments).extend(
-            parts.map(|part| Value::from_bytes(part.ty, |at| byte(part.offset as usize + at))),
-        );
+        for part in &lowered.parts {
+            let read = |ty| Value::from_bytes(ty, |at| byte(part.offset as usize + at));
+            self.arguments.push(match lowered.extension {
+                Some(Extension { op: Op::SEXT, from }) => {
+                    Value::from_fn(part.ty, |_| Some(from.signed(read(from).bits()?) as u128))
+                }
+                Some(Extension { from, .. }) => Value::from_fn(part.ty, |_| read(from).bits()),
+                None => read(part.ty),
+            });
+        }
         self.buffers.push(placed);
         Ok(block)
     }

@@ -104,7 +104,7 @@ impl Arena {
 }
 
 /// The space that holds an address.
-fn reached(space: Space, address: u64) -> Space {
+pub(super) fn reached(space: Space, address: u64) -> Space {
     match space {
         Space::GENERIC if LOCAL.contains(&address) => Space::LOCAL,
         Space::GENERIC if PRIVATE.contains(&address) => Space::PRIVATE,

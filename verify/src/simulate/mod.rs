@@ -19,7 +19,7 @@ mod work_item;
 
 use std::collections::BTreeMap;
 
-use dagsel_runtime::description::Description;
+use dagsel_runtime::description::{Description, TRAP_SYMBOL};
 use dagsel_runtime::ir::{Function, Module, Space, Type};
 use dagsel_runtime::layout::Layout;
 use dagsel_runtime::machine::Selected;
@@ -42,6 +42,11 @@ pub struct Launch {
     /// an error. Otherwise it runs as a machine would: flags are ignored, and where an operation
     /// has no defined result, it gives unspecified bits.
     pub track_poison: bool,
+    /// The bytes of the local variables that have no size.
+    pub dynamic_local: u32,
+    /// Whether selected code keeps `f32` denormals even on a processor with the feature
+    /// `flush-denormals`, as the prover's model does.
+    pub keeps_denormals: bool,
     /// What `anyext`, `freeze` and a register above a narrow value give.
     #[doc(hidden)]
     pub unspecified_bits: u128,
@@ -61,6 +66,8 @@ impl Launch {
             arguments,
             step_limit: Launch::DEFAULT_STEP_LIMIT,
             track_poison: true,
+            dynamic_local: 0,
+            keeps_denormals: false,
             unspecified_bits: work_item::UNSPECIFIED_BITS,
             has_open_memory: false,
         }
@@ -105,6 +112,10 @@ pub fn run_selected(
 ) -> Result<Outcome, Error> {
     let mut image = load::load(module, selected.function, selected.layout, launch)?;
     image.memory.allow_whole_words();
+    let description = selected.description;
+    image.flushes_denormals =
+        !launch.keeps_denormals && description[selected.processor].has("flush-denormals");
+    image.trap = description.operation_for(TRAP_SYMBOL).map(|(op, _)| op);
     let mut outcome = schedule::run(&selected::Program(selected), image, launch)?;
     if let Some(original) = module.function(&selected.function.signature.name) {
         outcome.results = join_results(outcome.results, &original.signature.results);

@@ -2,13 +2,13 @@
 
 use std::cmp::Ordering;
 
-use dagsel_runtime::description::Description;
+use dagsel_runtime::description::{Description, TRAP_SYMBOL};
 use dagsel_runtime::ir::{BlockId, Flags, Function, Module, NodeId, Op, OpClass, Signature, Space};
 use dagsel_runtime::term::Qualifiers;
 
 use super::Place;
 use super::schedule::{Code, Step};
-use super::work_item::{Transfer, WorkItem, without_poison};
+use super::work_item::{Transfer, WorkItem, trap, without_poison};
 use crate::evaluate::{Evaluator, Fault, is_arithmetic, overflow_flag, pure_operation};
 use crate::value::Value;
 
@@ -63,8 +63,9 @@ impl<'a> Program<'a> {
 
     fn call(&self, thread: &mut Thread<'a>, item: &mut WorkItem<'_>) -> Result<(), Fault> {
         let symbol = thread.frame.function[thread.frame.node].payload as usize;
-        let callee = self.callees[symbol].ok_or_else(|| {
-            Fault::Unmodelled(format!("`{}` has no body", self.module.symbols[symbol]))
+        let callee = self.callees[symbol].ok_or_else(|| match &*self.module.symbols[symbol] {
+            TRAP_SYMBOL => trap(),
+            name => Fault::Unmodelled(format!("`{name}` has no body")),
         })?;
         if thread.callers.len() == MAX_CALL_DEPTH {
             return Err(Fault::Unmodelled(format!(

@@ -6,6 +6,7 @@ use dagsel_runtime::term::Qualifiers;
 
 use super::grid::{Grid, Position};
 use super::load::Image;
+use super::memory::reached;
 use crate::evaluate::{Environment, Fault, atomic_update, pure_operation};
 use crate::value::Value;
 
@@ -83,6 +84,15 @@ impl WorkItem<'_> {
             }
             (OpClass::Bulk, [destination, source, length]) => {
                 self.bulk(op, payload, destination, source, length)?;
+            }
+            (OpClass::WorkItem, [address]) if op.tests_address() => {
+                let wanted = if op == Op::IS_LOCAL_ADDRESS {
+                    Space::LOCAL
+                } else {
+                    Space::PRIVATE
+                };
+                let is_there = |bits| u128::from(reached(Space::GENERIC, bits as u64) == wanted);
+                return Ok(Value::from_fn(ty, |_| address.bits().map(is_there)));
             }
             (OpClass::WorkItem, _) => return Ok(Value::new(ty, self.ask(op, operands)?.into())),
             (OpClass::SubGroup, [offer, lane @ ..]) => return self.exchange(op, offer, lane),
@@ -182,6 +192,7 @@ impl WorkItem<'_> {
                 jump(case.map_or(default, |case| &case[1]))?
             }
             (Op::UNREACHABLE, _) => return Err(Fault::Undefined("unreachable code ran".into())),
+            _ if Some(op) == self.image.trap => return Err(trap()),
             _ => return Err(Fault::Unmodelled("nothing says what this does".into())),
         };
         self.transfer.get_or_insert(transfer);
@@ -222,6 +233,14 @@ impl Environment for WorkItem<'_> {
     fn any_bits(&mut self) -> u128 {
         self.image.unspecified_bits
     }
+
+    fn flushes_denormals(&self) -> bool {
+        self.image.flushes_denormals
+    }
+}
+
+pub(super) fn trap() -> Fault {
+    Fault::Unmodelled("the kernel has trapped".into())
 }
 
 fn defined(value: &Value, role: &str) -> Result<u64, Fault> {

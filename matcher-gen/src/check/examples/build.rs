@@ -1,8 +1,8 @@
 //! A shape and a model as a function, whose parameters are the shape's unknown values.
 
 use dagsel_runtime::ir::{
-    Access, BlockId, Builder, Flags, Global, Module, NewNode, NodeId, Op, OpClass, Parameter,
-    ParameterKind, Signature, Space, StackSlot, Type, verify,
+    Access, BlockId, Builder, Consistency, Flags, Global, Module, NewNode, NodeId, Op, OpClass,
+    Parameter, ParameterKind, Signature, Space, StackSlot, Type, verify,
 };
 use dagsel_runtime::term::Fact;
 use rustc_hash::FxHashMap;
@@ -81,7 +81,7 @@ pub fn build(
     Some(Module {
         functions: vec![function],
         globals: building.globals,
-        symbols: Vec::new(),
+        ..Module::default()
     })
 }
 
@@ -215,14 +215,17 @@ impl Building<'_> {
                 if let Some(index) = op.declared_index() {
                     node.effects = self.set.description.operations[index].effects;
                 }
+                let code = traits.consistency.map_or(Some(0), |it| self.value(it))?;
+                let consistency = Consistency::from_code(code as u16);
                 match traits.access {
                     Some(access) => node.access(Access {
                         space: Space::from_code(self.value(access.space)? as u8)?,
                         align_log2: self.value(access.align_log2)?.min(30) as u8,
                         volatile: self.value(access.is_volatile)? == 1,
-                        atomic: false,
+                        atomic: consistency != Consistency::STRONGEST,
+                        consistency,
                     }),
-                    None => node,
+                    None => node.payload(consistency.to_payload()),
                 }
             }
             _ => {

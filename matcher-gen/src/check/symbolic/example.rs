@@ -3,7 +3,7 @@
 use std::fmt;
 
 use dagsel_runtime::description::Description;
-use dagsel_runtime::ir::{Flags, Space, Spaces};
+use dagsel_runtime::ir::{Consistency, Flags, Space, Spaces};
 use dagsel_runtime::term::{Qualifiers, Term, TermId, TermKind, Terms};
 use rustc_hash::FxHashMap;
 
@@ -123,6 +123,9 @@ impl<'a> Example<'a> {
             one_use: traits.uses.is_some_and(|uses| self.value(uses) == 1),
             ..Qualifiers::default()
         };
+        if let Some(consistency) = traits.consistency {
+            qualifiers.consistency = Consistency::from_code(self.value(consistency) as u16);
+        }
         if let Some(access) = traits.access {
             let space = Space::from_code(self.value(access.space) as u8);
             qualifiers.spaces = Spaces::NONE.with(space.unwrap_or_default());

@@ -55,6 +55,8 @@ pub struct Traits {
     /// An `i32`, if rewriting must keep it.
     pub uses: Option<Id>,
     pub access: Option<Access>,
+    /// An `i16`, if the operation has a consistency.
+    pub consistency: Option<Id>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -185,6 +187,7 @@ impl Graph {
             flags: self.literal(Type::I16, 0u8),
             uses: None,
             access: None,
+            consistency: None,
         }
     }
 
@@ -193,6 +196,7 @@ impl Graph {
         Traits {
             flags: self.symbol(Type::I16),
             uses: Some(self.symbol(Type::I32)),
+            consistency: op.has_consistency().then(|| self.symbol(Type::I16)),
             access: op.accesses_memory().then(|| {
                 let (code, last) = (self.symbol(Type::I8), Space::all().count() as u8 - 1);
                 Access {

@@ -1,7 +1,7 @@
 //! A rule whose left side has nodes: what it asks of them, and what it makes of them.
 
 use dagsel_runtime::description::Semantics;
-use dagsel_runtime::ir::{Flags, Op, OpClass, Space, Spaces, Type};
+use dagsel_runtime::ir::{Consistency, Flags, Op, OpClass, Space, Spaces, Type};
 use dagsel_runtime::term::{Fact, Qualifiers, Term, TermId, TermKind};
 use smallvec::{SmallVec, smallvec};
 
@@ -110,6 +110,15 @@ impl<'a> Instance<'a> {
             let uses = graph.fact(Fact::UseCount, Type::I32, node);
             demands.push(graph.compare(Op::SETEQ, uses, 1u8));
         }
+        if let Some(consistency) = traits.consistency
+            && wanted.consistency != Consistency::STRONGEST
+        {
+            let given_up = graph.combine(Op::AND, consistency, wanted.consistency.code());
+            demands.push(graph.compare(Op::SETEQ, given_up, wanted.consistency.code()));
+            if matches!(op.class(), OpClass::Load | OpClass::Store) {
+                demands.extend(traits.access.map(|it| it.is_volatile));
+            }
+        }
         if let Some(access) = traits.access {
             if wanted.spaces != Spaces::NONE {
                 let is_in = |space: Space| graph.compare(Op::SETEQ, access.space, space.code());
@@ -160,6 +169,11 @@ impl<'a> Instance<'a> {
             },
             uses: root.filter(|_| rule.results == [id]).and_then(|it| it.uses),
             access: (op.accesses_memory()).then(|| self.access(graph, id, op, given)),
+            consistency: op.has_consistency().then(|| {
+                let matched = first_access(rule).filter(|_| !op.is_fence());
+                let inherited = matched.and_then(|it| graph[self.node(it)].traits()?.consistency);
+                inherited.unwrap_or_else(|| graph.literal(Type::I16, given.consistency.code()))
+            }),
         }
     }
 

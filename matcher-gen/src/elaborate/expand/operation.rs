@@ -1,7 +1,7 @@
 //! Operations, with their type profiles and qualifiers.
 
 use dagsel_diagnostics::Span;
-use dagsel_runtime::ir::{Flags, Op, OpClass, Spaces, Type};
+use dagsel_runtime::ir::{Consistency, Flags, Op, OpClass, Spaces, Type};
 use dagsel_runtime::term::{Fact, Qualifiers, TermId, TermKind};
 use dagsel_tablegen::Record;
 
@@ -128,7 +128,12 @@ impl<'r> Expander<'_, 'r> {
             spaces: Spaces(known.spaces.0 | added.spaces.0),
             align: known.align.max(added.align),
             maybe_volatile: known.maybe_volatile || added.maybe_volatile,
+            consistency: known.consistency | added.consistency,
         };
+        // A load or a store that states what it orders is atomic.
+        merged.maybe_volatile |= self.side == Side::Left
+            && matches!(op.class(), OpClass::Load | OpClass::Store)
+            && merged.consistency != Consistency::STRONGEST;
         if self.side == Side::Pattern {
             (merged.one_use, merged.maybe_volatile) = (false, false);
             merged.flags = merged.flags & Flags::RELAXED;
@@ -170,7 +175,14 @@ impl<'r> Expander<'_, 'r> {
 /// What is wrong with these qualifiers on this side, if anything.
 fn misplaced(op: Op, it: Qualifiers, no_use: bool, side: Side) -> Option<&'static str> {
     let is_about_memory = it.spaces != Spaces::NONE || it.align.is_some() || it.maybe_volatile;
+    let orders = it.consistency != Consistency::STRONGEST;
     Some(match side {
+        _ if orders && !op.has_consistency() => {
+            "only an access, a fence or a barrier has an ordering, a scope or fenced memories"
+        }
+        Side::Right if orders && !op.is_fence() => {
+            "a right side's access has the ordering, scope and fenced memories of the left side's first"
+        }
         _ if is_about_memory && !op.accesses_memory() => {
             "only a memory operation has an address space, an alignment or volatility"
         }

@@ -12,8 +12,8 @@ use rustc_hash::FxBuildHasher;
 pub(crate) use typing::check_node;
 
 use super::{
-    BlockId, Cfg, Dominators, Function, Module, NodeId, Op, OpClass, Parameter, ParameterKind,
-    Part, Signature, Type,
+    BlockId, Cfg, Dominators, Extension, Function, Module, NodeId, Op, OpClass, Parameter,
+    ParameterKind, Part, Signature, Type,
 };
 
 /// What is wrong with a function or a global.
@@ -123,6 +123,14 @@ pub fn verify_module(module: &Module) -> Result<(), VerifyError> {
             let message = "another function has this name";
             return Err(VerifyError::in_function(function, message));
         }
+        if let Some(extension) = signature.result_extension
+            && !matches!(signature.results[..], [ty] if extension.fits(ty))
+        {
+            return Err(VerifyError::in_function(
+                function,
+                "only a result that is one integer can be extended",
+            ));
+        }
         for (number, parameter) in (1..).zip(&signature.parameters) {
             check_parameter(parameter).map_err(|fault| {
                 VerifyError::in_function(function, format!("parameter {number} {fault}"))
@@ -160,7 +168,11 @@ fn check_parameter(parameter: &Parameter) -> Result<(), &'static str> {
     };
     let is_address =
         matches!(parameter.parts[..], [Part { offset: 0, ty }] if typing::is_scalar_int(ty));
+    let can_extend = |it: Extension| is_address && it.fits(parameter.parts[0].ty);
     match parameter.kind {
+        _ if !parameter.extension.is_none_or(can_extend) => {
+            Err("is extended, and must be one integer")
+        }
         ParameterKind::Pointer(_) | ParameterKind::Indirect(_) if !is_address => {
             Err("is an address, and must be one scalar integer")
         }

@@ -41,6 +41,10 @@ pub(crate) fn check_node(function: &Function, node: NewNode, operands: &[NodeId]
         OpClass::Convert => typing.convert(),
         OpClass::Reshape => typing.reshape(),
         OpClass::Load | OpClass::Store | OpClass::Atomic | OpClass::Bulk => typing.memory(),
+        OpClass::WorkItem if op.tests_address() => {
+            typing.result(Type::I1)?;
+            typing.operand_must(0, "a scalar integer", is_scalar_int(typing.ty(0)))
+        }
         OpClass::WorkItem => {
             let is_dimension = |node: &NodeId| function.constant(*node).is_some_and(|n| n < 3);
             typing.result_must("a scalar integer", is_scalar_int(ty))?;

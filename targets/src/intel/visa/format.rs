@@ -7,8 +7,8 @@ use super::statement::Element;
 pub enum Width {
     /// All that are active, so many at a time at most. One, if the result is uniform.
     Natural(u32),
-    /// All that are active.
-    Wide,
+    /// The same, even if the result is uniform.
+    Wide(u32),
     /// All, the waiting ones too.
     Unmasked,
     Scalar,
@@ -85,7 +85,8 @@ fn placeholder(text: &str) -> Option<Token<'_>> {
     }
     if let Some(width) = text.strip_prefix("exec ") {
         return Some(Token::Exec(match width {
-            "wide" => Width::Wide,
+            "wide" => Width::Wide(u32::MAX),
+            "wide 8" => Width::Wide(8),
             "unmasked" => Width::Unmasked,
             "scalar" => Width::Scalar,
             "halves" => Width::Halves,

@@ -10,18 +10,20 @@ use dagsel_runtime::layout::Layout;
 use dagsel_runtime::term::TermKind;
 use dagsel_runtime::text::write_name;
 
+use super::super::sampler::Sampler;
 use super::storage::{Kind, Origin, Place, Shape, Storage};
 
 /// The dwords of the header that hold the group's id.
 const GROUP_ID_DWORDS: [u32; 3] = [1, 6, 7];
 
-/// Each has three dwords in the shared part, from its start.
-const SIZES: [Op; 5] = [
-    Op::LOCAL_SIZE,
-    Op::GLOBAL_SIZE,
-    Op::NUM_GROUPS,
-    Op::GLOBAL_OFFSET,
-    Op::WORK_DIM,
+/// Each with the byte of the shared part where its dwords start, one for each dimension.
+const SIZES: [(Op, u32); 6] = [
+    (Op::LOCAL_SIZE, 0),
+    (Op::GLOBAL_SIZE, 12),
+    (Op::NUM_GROUPS, 24),
+    (Op::GLOBAL_OFFSET, 36),
+    (Op::WORK_DIM, 48),
+    (Op::ENQUEUED_LOCAL_SIZE, 52),
 ];
 const FIRST_ARGUMENT: u32 = 64;
 const IMPLICIT_ARGUMENT_BYTES: u32 = 16;
@@ -54,7 +56,7 @@ impl Input {
             Input::LaneId => "lane_id".into(),
             Input::Frame => "frame".into(),
             Input::Parameter(number) => format!("parameter{number}"),
-            Input::Size(op, number) => format!("{:?}_{}", SIZES[op as usize], dimension(number)),
+            Input::Size(op, number) => format!("{:?}_{}", SIZES[op as usize].0, dimension(number)),
             Input::Argument(address) => format!("argument{address}"),
             Input::Arguments(_) => "arguments".into(),
             Input::Address(global) => format!("address{}", global.0),
@@ -105,7 +107,7 @@ pub fn register(register: &Register, storage: &mut Storage) -> Option<Place> {
         Op::LOCAL_ID => storage.input(Input::LocalId(dimension)),
         Op::LANE_ID => storage.input(Input::LaneId),
         _ => {
-            let index = SIZES.iter().position(|it| *it == op)?;
+            let index = SIZES.iter().position(|it| it.0 == op)?;
             storage.input(Input::Size(index as u32, dimension))
         }
     })
@@ -153,7 +155,7 @@ pub fn declare(storage: &Storage, module: &Module, layout: &Layout, out: &mut St
                 shared += bytes;
                 shared - bytes
             }
-            Input::Size(op, dimension) => shared + 4 * (3 * op + dimension),
+            Input::Size(op, dimension) => shared + SIZES[op as usize].1 + 4 * dimension,
             Input::Argument(address) => shared + FIRST_ARGUMENT + address,
             Input::Arguments(_) => shared + FIRST_ARGUMENT,
             Input::Address(global) => {
@@ -177,5 +179,12 @@ pub fn declare(storage: &Storage, module: &Module, layout: &Layout, out: &mut St
         if bytes > 0 {
             let _ = writeln!(out, "// {bytes} bytes of {what}");
         }
+    }
+    let is_dynamic = |(id, _): &&(GlobalId, u32)| module.globals[id.index()].is_dynamic();
+    if let Some((_, address)) = layout.local.addresses.iter().find(is_dynamic) {
+        let _ = writeln!(out, "// dynamic local memory from byte {address}");
+    }
+    for (index, bits) in layout.samplers.iter().enumerate() {
+        let _ = writeln!(out, "// sampler {index}: {bits:#x}, {}", Sampler(*bits));
     }
 }

@@ -208,6 +208,16 @@ impl Storage {
         self.add(self.temporary_name(), kind)
     }
 
+    /// The kernel's one variable of this kind. A message has a byte for the number of its surface and
+    /// of its sampler, so there is no room for one for each.
+    pub fn only(&mut self, name: &str, kind: Kind) -> VariableId {
+        self.shared.get(name).copied().unwrap_or_else(|| {
+            let variable = self.add(format!("the_{name}"), kind);
+            self.shared.insert(name.into(), variable);
+            variable
+        })
+    }
+
     pub fn input(&mut self, input: Input) -> Place {
         let (name, size) = (input.name(), input.size());
         let bytes = input.bytes(self.shape);

@@ -8,6 +8,7 @@ use super::{Finding, Search};
 use crate::prove::formula::Assignment;
 use crate::prove::symbolic::Lane;
 use crate::prove::verdict::Doubt;
+use crate::value::is_within_ulps;
 
 const TESTS: usize = 2_000;
 /// A function with steps, such as a remainder, is far off just beside each step.
@@ -58,6 +59,20 @@ impl Search<'_> {
             ),
             _ => Finding::Tested(Doubt::Approximate),
         }
+    }
+
+    /// Whether each result is at most `ulps` from the left side's.
+    pub(super) fn is_within(&self, sample: &Assignment, ulps: u32) -> bool {
+        let mut lanes = self
+            .obligation
+            .left
+            .lanes()
+            .zip(self.obligation.right.lanes());
+        lanes.all(|(a, b)| {
+            let ty = self.obligation.entries[a.bits.index()].ty;
+            let [exact, found] = [a, b].map(|lane| sample.value(lane.bits));
+            sample.holds(a.is_poison) || is_within_ulps(ty, exact, found, ulps)
+        })
     }
 
     fn is_close(&self, sample: &Assignment, a: Lane, b: Lane) -> bool {

@@ -45,6 +45,8 @@ pub(super) struct Trial<'a> {
     pub solver: Option<&'a Solver>,
     /// A flag of the left side permits an error.
     pub may_be_inexact: bool,
+    /// Without such a flag, how far a result may be from that of the left side.
+    pub permitted_ulps: Option<u32>,
 }
 
 struct Search<'a> {
@@ -86,6 +88,14 @@ impl<'a> Search<'a> {
         };
         let mut roots = vec![obligation.fails, matters];
         roots.extend(trial.may_be_inexact.then_some(obligation.is_only_inexact));
+        if trial.permitted_ulps.is_some() {
+            let lanes = obligation.left.lanes().chain(obligation.right.lanes());
+            roots.extend(
+                lanes
+                    .flat_map(|it| [it.bits, it.is_poison])
+                    .chain([obligation.is_only_inexact]),
+            );
+        }
         Search {
             trial,
             obligation,
@@ -100,6 +110,8 @@ impl<'a> Search<'a> {
     fn run(&mut self) -> Result<Finding, Stop> {
         self.test(FEW_TESTS)?;
         let unsolved = match self.trial.solver {
+            // A solver knows no transcendental function.
+            _ if let Some(doubt @ Doubt::Bounded(_)) = self.doubt => doubt,
             Some(solver) => self.solve(solver)?,
             None => Doubt::NoSolver,
         };
@@ -148,7 +160,11 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         if self.is_approximate(sample) {
-            self.doubt = Some(Doubt::Approximate);
+            self.doubt = Some(
+                self.trial
+                    .permitted_ulps
+                    .map_or(Doubt::Approximate, Doubt::Bounded),
+            );
             return Ok(());
         }
         let mut sample = sample.clone();
@@ -167,7 +183,9 @@ impl<'a> Search<'a> {
 
     /// Whether a sample that fails does so only by an error that the rule may make.
     fn is_approximate(&self, sample: &Assignment) -> bool {
-        self.trial.may_be_inexact && sample.holds(self.obligation.is_only_inexact)
+        let is_permitted = |ulps| self.is_within(sample, ulps);
+        (self.trial.may_be_inexact || self.trial.permitted_ulps.is_some_and(is_permitted))
+            && sample.holds(self.obligation.is_only_inexact)
     }
 
     fn replay<'b>(&'b self, sample: &'b Assignment) -> Replay<'b> {

@@ -209,19 +209,7 @@ impl Machine<'_> {
             Op::ATOMIC_LOAD_UDEC_WRAP => {
                 return computed(f.binary(Op::UMIN, f.with(Op::SUB, a, 1), b));
             }
-            Op::ATOMIC_LOAD_ADD => Op::ADD,
-            Op::ATOMIC_LOAD_SUB => Op::SUB,
-            Op::ATOMIC_LOAD_AND => Op::AND,
-            Op::ATOMIC_LOAD_OR => Op::OR,
-            Op::ATOMIC_LOAD_XOR => Op::XOR,
-            Op::ATOMIC_LOAD_MIN => Op::SMIN,
-            Op::ATOMIC_LOAD_MAX => Op::SMAX,
-            Op::ATOMIC_LOAD_UMIN => Op::UMIN,
-            Op::ATOMIC_LOAD_UMAX => Op::UMAX,
-            Op::ATOMIC_LOAD_FADD => Op::FADD,
-            Op::ATOMIC_LOAD_FSUB => Op::FSUB,
-            Op::ATOMIC_LOAD_FMIN => Op::FMINNUM,
-            _ => Op::FMAXNUM,
+            _ => (op.atomic_arithmetic()).expect("the other atomics are one operation each"),
         };
         self.lane(
             arithmetic,

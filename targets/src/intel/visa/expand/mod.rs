@@ -162,7 +162,7 @@ impl<'a> Expander<'a> {
                 return Vec::from_iter(counts.map(Exec::unmasked));
             }
             Width::Natural(most) => (most, !is_uniform),
-            Width::Wide => (u32::MAX, true),
+            Width::Wide(most) => (most, true),
             Width::Unmasked => (u32::MAX, false),
         };
         let uses_registers = tokens().any(|token| {
@@ -342,7 +342,11 @@ impl<'a> Expander<'a> {
         if let Some((_, variable)) = self.provided.iter().find(|it| it.0 == kind) {
             return *variable;
         }
-        let variable = self.storage.temporary(kind);
+        let variable = match kind {
+            Kind::Surface => self.storage.only("surface", kind),
+            Kind::Sampler => self.storage.only("sampler", kind),
+            _ => self.storage.temporary(kind),
+        };
         self.provided.push((kind, variable));
         variable
     }

@@ -1,0 +1,235 @@
+//! Leaves only the atomics that most hardware has: swaps, compare-and-swap, sums, logic and extrema,
+//! on integers of a word or more.
+//!
+//! An atomic load becomes an `or` of zero, and an atomic store a swap. The others become a loop
+//! around a compare-and-swap of the word that holds the value. Nothing else can see private memory,
+//! and nothing changes a read-only space, so plain accesses serve there.
+
+use dagsel_runtime::ir::{Access, Builder, Function, NewNode, NodeId, Op, OpClass, Space, Type};
+
+use super::Place;
+use crate::bits::{Bits, int};
+use crate::rebuild::Rebuild;
+use crate::settings::WORD;
+
+pub fn run(old: &Function) -> Option<Function> {
+    old.nodes().find_map(|node| type_to_expand(old, node))?;
+    Some(Rebuild::new(old).map(|walk, node| {
+        let (op, ty) = (old[node].op, type_to_expand(old, node)?);
+        let mut operands = walk.operands(node);
+        let place = Place {
+            address: operands.remove(op.address_index()?),
+            access: old[node].access(),
+        };
+        let atomic = Atomic {
+            op,
+            ty,
+            operands: &operands,
+        };
+        Some(atomic.expand(&mut walk.new, place))
+    }))
+}
+
+/// The type in memory of an atomic that must change.
+fn type_to_expand(function: &Function, node: NodeId) -> Option<Type> {
+    let (op, access) = (function[node].op, function[node].access());
+    let ty = match op {
+        Op::LOAD if access.atomic => function[node].ty,
+        Op::STORE if access.atomic => function[function.operands(node)[0]].ty,
+        _ if op.class() == OpClass::Atomic => {
+            let ty = function[node].ty;
+            let is_shared = access.space != Space::PRIVATE;
+            let is_basic = is_basic(op) || is_plain_count(function, node);
+            (!(is_shared && is_basic && ty.is_int() && is_word_or_more(ty))).then_some(ty)?
+        }
+        _ => return None,
+    };
+    Type::int(ty.size_in_bits()).map(|_| ty)
+}
+
+fn is_basic(op: Op) -> bool {
+    op == Op::ATOMIC_CMP_SWAP || (op <= Op::ATOMIC_LOAD_UMAX && op != Op::ATOMIC_LOAD_NAND)
+}
+
+/// A counter whose limit is all ones, of which the shared rules make a sum.
+fn is_plain_count(function: &Function, node: NodeId) -> bool {
+    matches!(
+        function[node].op,
+        Op::ATOMIC_LOAD_UINC_WRAP | Op::ATOMIC_LOAD_UDEC_WRAP
+    ) && function.constant(function.operands(node)[1]) == Some(function[node].ty.mask() as u64)
+}
+
+fn is_word_or_more(ty: Type) -> bool {
+    ty.size_in_bytes() >= WORD
+}
+
+struct Atomic<'a> {
+    op: Op,
+    /// That of the value in memory.
+    ty: Type,
+    /// All but the address.
+    operands: &'a [NodeId],
+}
+
+impl Atomic<'_> {
+    /// Gives the old value.
+    fn expand(&self, new: &mut Builder, place: Place) -> NodeId {
+        let access = Access {
+            atomic: false,
+            ..place.access
+        };
+        if access.space == Space::PRIVATE || access.space.is_read_only() {
+            let plain = Access {
+                volatile: access.volatile,
+                ..Access::new(access.space, access.align())
+            };
+            return self.unshared(
+                new,
+                Place {
+                    access: plain,
+                    ..place
+                },
+            );
+        }
+        let cell = Cell::new(new, Place { access, ..place }, self.ty);
+        let zero = new.constant(cell.word, 0);
+        let old = match self.op {
+            Op::LOAD => cell.atomic(new, Op::ATOMIC_LOAD_OR, &[zero]),
+            Op::STORE | Op::ATOMIC_SWAP | Op::ATOMIC_CMP_SWAP if is_word_or_more(self.ty) => {
+                let op = if self.op == Op::STORE {
+                    Op::ATOMIC_SWAP
+                } else {
+                    self.op
+                };
+                let words = self
+                    .operands
+                    .iter()
+                    .map(|it| new.reinterpret(*it, cell.word));
+                let words = Vec::from_iter(words);
+                cell.atomic(new, op, &words)
+            }
+            _ => self.looped(new, &cell, zero),
+        };
+        cell.extract(new, old)
+    }
+
+    fn unshared(&self, new: &mut Builder, place: Place) -> NodeId {
+        if self.op == Op::STORE {
+            return place.store(new, self.operands[0]);
+        }
+        let old = place.load(new, self.ty);
+        if self.op != Op::LOAD {
+            let updated = self.update(new, old);
+            place.store(new, updated);
+        }
+        old
+    }
+
+    /// A wrong first guess costs one round, which reads the word.
+    fn looped(&self, new: &mut Builder, cell: &Cell, first_guess: NodeId) -> NodeId {
+        let (before, body, after) = (new.current_block(), new.new_block(), new.new_block());
+        new.jump(body);
+        new.start_block(body);
+        let guess = new.phi(cell.word);
+        let old = cell.extract(new, guess);
+        let updated = self.update(new, old);
+        let wanted = cell.insert(new, guess, updated);
+        let found = cell.atomic(new, Op::ATOMIC_CMP_SWAP, &[guess, wanted]);
+        let has_failed = new.binary(Op::SETNE, found, guess);
+        new.branch(has_failed, body, after);
+        new.set_phi_inputs(guess, [(before, first_guess), (body, found)]);
+        new.start_block(after);
+        found
+    }
+
+    /// What the operation leaves in memory in place of `old`.
+    fn update(&self, new: &mut Builder, old: NodeId) -> NodeId {
+        let operand = self.operands[0];
+        match (self.op, self.op.atomic_arithmetic()) {
+            (_, Some(arithmetic)) => new.binary(arithmetic, old, operand),
+            (Op::ATOMIC_LOAD_NAND, _) => {
+                let both = new.binary(Op::AND, old, operand);
+                new.with_constant(Op::XOR, both, u128::MAX)
+            }
+            (Op::ATOMIC_LOAD_UINC_WRAP, _) => {
+                let (next, zero) = (new.offset_by(Op::ADD, old, 1), new.constant(self.ty, 0));
+                let is_below = new.binary(Op::SETULT, old, operand);
+                new.select(is_below, next, zero)
+            }
+            (Op::ATOMIC_LOAD_UDEC_WRAP, _) => {
+                let previous = new.offset_by(Op::SUB, old, 1);
+                new.binary(Op::UMIN, previous, operand)
+            }
+            (Op::ATOMIC_CMP_SWAP, _) => {
+                let [found, expected] =
+                    [old, operand].map(|it| new.reinterpret(it, self.ty.to_int()));
+                let is_expected = new.binary(Op::SETEQ, found, expected);
+                new.select(is_expected, self.operands[1], old)
+            }
+            _ => operand,
+        }
+    }
+}
+
+/// The aligned integer of a word or more that holds a value.
+struct Cell {
+    place: Place,
+    word: Type,
+    value: Type,
+    /// The bits below the value, if it is narrower than a word.
+    shift: Option<NodeId>,
+}
+
+impl Cell {
+    fn new(new: &mut Builder, place: Place, value: Type) -> Cell {
+        if is_word_or_more(value) {
+            let word = int(value.size_in_bits());
+            return Cell {
+                place,
+                word,
+                value,
+                shift: None,
+            };
+        }
+        let within = u128::from(WORD - 1);
+        let low = new.resize(Op::ZEXT, place.address, Type::I32);
+        let byte = new.with_constant(Op::AND, low, within);
+        let align_log2 = WORD.ilog2() as u8;
+        Cell {
+            shift: Some(new.offset_by(Op::SHL, byte, 3)),
+            place: Place {
+                address: new.with_constant(Op::AND, place.address, !within),
+                access: Access {
+                    align_log2,
+                    ..place.access
+                },
+            },
+            word: Type::I32,
+            value,
+        }
+    }
+
+    fn atomic(&self, new: &mut Builder, op: Op, operands: &[NodeId]) -> NodeId {
+        let node = NewNode::new(op, self.word).access(self.place.access);
+        new.add(node, &[&[self.place.address], operands].concat())
+    }
+
+    fn extract(&self, new: &mut Builder, word: NodeId) -> NodeId {
+        let low = self
+            .shift
+            .map_or(word, |shift| new.binary(Op::SRL, word, shift));
+        let bits = new.resize(Op::ZEXT, low, int(self.value.size_in_bits()));
+        new.reinterpret(bits, self.value)
+    }
+
+    fn insert(&self, new: &mut Builder, word: NodeId, value: NodeId) -> NodeId {
+        let bits = new.reinterpret(value, int(self.value.size_in_bits()));
+        let Some(shift) = self.shift else { return bits };
+        let mask = new.constant(self.word, new.type_of(bits).mask());
+        let bits = new.resize(Op::ZEXT, bits, self.word);
+        let [mask, bits] = [mask, bits].map(|it| new.binary(Op::SHL, it, shift));
+        let others = new.with_constant(Op::XOR, mask, u128::MAX);
+        let kept = new.binary(Op::AND, word, others);
+        new.binary(Op::OR, kept, bits)
+    }
+}
