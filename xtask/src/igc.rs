@@ -16,36 +16,72 @@ pub struct Platform {
     finalizer: &'static str,
     assembler: &'static str,
     device: &'static str,
+    /// The finalizer's options for the processor's faults, as `ocloc` passes them.
+    workarounds: &'static str,
     pub widths: &'static [u32],
     pub has_double: bool,
 }
 
 impl Platform {
     pub const ALL: [Platform; 6] = [
-        Platform::new(["bdw", "BDW", "8", "bdw"], &[8, 16, 32], true),
-        Platform::new(["skl", "SKL", "9", "skl"], &[8, 16, 32], true),
-        Platform::new(["icllp", "ICLLP", "11", "icllp"], &[8, 16, 32], false),
-        Platform::new(["tgllp", "TGLLP", "12p1", "tgllp"], &[8, 16, 32], false),
-        Platform::new(["dg2", "DG2", "12p71", "12.55.8"], &[8, 16, 32], false),
-        Platform::new(["pvc", "PVCXT", "12p72", "pvc"], &[16, 32], true),
+        Platform::new(["bdw", "BDW", "8", "bdw"], "", &[8, 16, 32], true),
+        Platform::new(["skl", "SKL", "9", "skl"], "", &[8, 16, 32], true),
+        Platform::new(
+            ["icllp", "ICLLP", "11", "icllp"],
+            "-noSendSrcDstOverlap",
+            &[8, 16, 32],
+            false,
+        ),
+        Platform::new(
+            ["tgllp", "TGLLP", "12p1", "tgllp"],
+            "-noMaskWA -waClearHDCWrite -insertRSDummyMov -noScalarJmp",
+            &[8, 16, 32],
+            false,
+        ),
+        Platform::new(
+            ["dg2", "DG2", "12p71", "12.55.8"],
+            "-waLscUgmFence -insertRSDummyMov",
+            &[8, 16, 32],
+            false,
+        ),
+        Platform::new(
+            ["pvc", "PVCXT", "12p72", "pvc"],
+            "-hasInt64Add -partialInt64",
+            &[16, 32],
+            true,
+        ),
     ];
 
-    const fn new(names: [&'static str; 4], widths: &'static [u32], has_double: bool) -> Platform {
+    const fn new(
+        names: [&'static str; 4],
+        workarounds: &'static str,
+        widths: &'static [u32],
+        has_double: bool,
+    ) -> Platform {
         let [cpu, finalizer, assembler, device] = names;
         Platform {
             cpu,
             finalizer,
             assembler,
             device,
+            workarounds,
             widths,
             has_double,
         }
     }
 
+    pub fn named(cpu: &str) -> Platform {
+        let found = Platform::ALL.into_iter().find(|it| it.cpu == cpu);
+        found.expect("the processor has vISA")
+    }
+
     /// The command that finalizes a file of `folder`. It writes an `.asm` there for each kernel.
     pub fn finalizer(self, folder: &Path, file: &str) -> Tool {
         let options = ["-platform", self.finalizer, "-output", "-binary"];
-        (Tool::new("GenX_IR").arg(file).args(options)).in_folder(folder)
+        let finalizer = Tool::new("GenX_IR").arg(file).args(options);
+        finalizer
+            .args(self.workarounds.split_whitespace())
+            .in_folder(folder)
     }
 
     /// Finalizes `visa` in `folder`, which it empties first.
@@ -81,11 +117,13 @@ impl Platform {
     }
 
     /// The command that compiles an OpenCL file with 64-bit addresses, and dumps each stage beside it.
-    pub fn compiler(self, folder: &Path, file: &str) -> Tool {
-        let options = "-cl-intel-greater-than-4GB-buffer-required";
+    pub fn compiler(self, folder: &Path, file: &str, options: &[&str]) -> Tool {
+        let options = [&["-cl-intel-greater-than-4GB-buffer-required"], options]
+            .concat()
+            .join(" ");
         Tool::new("ocloc")
             .args(["compile", "-q", "-file", file, "-device", self.device])
-            .args(["-options", options])
+            .args(["-options", &options])
             .variable("IGC_ShaderDumpEnable", "1")
             .variable("IGC_DumpToCustomDir", folder)
             .in_folder(folder)
@@ -135,6 +173,16 @@ pub fn alu_count(listing: &str) -> u64 {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn the_manual_has_each_command() {
+        let manual = include_str!("../../docs/visa.md");
+        for it in super::Platform::ALL {
+            let options = format!("-platform {} {}", it.finalizer, it.workarounds);
+            let row = format!("| `{}` | `{}` |", it.cpu, options.trim_end());
+            assert!(manual.contains(&row), "{row}");
+        }
+    }
+
     #[test]
     fn only_arithmetic_and_moves_count() {
         let listing = "//.kernel k\n\nmain:\n\

@@ -1,10 +1,12 @@
 //! `cargo xtask setup`: installs the outside tools that are missing, and touches nothing else.
 
+use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::failure::attempt;
+use crate::files::matching;
 use crate::tool::Tool;
 use crate::workspace;
 
@@ -24,12 +26,20 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "neovim",
 ];
 
+/// Packages of which only the OpenCL sources are wanted. They are unpacked, and not installed.
+const SOURCE_PACKAGES: [&str; 2] = ["darktable", "hashcat-data"];
+
 /// The release of `z3-solver`, in which z3's authors ship a far newer program than Debian's.
 /// It is pinned because a solver's verdicts under a resource limit change between releases.
 const Z3_RELEASE: &str = "5.5.0.0";
 
 pub fn run() -> Result<()> {
     install_packages(DEBIAN_PACKAGES)?;
+    for package in SOURCE_PACKAGES {
+        if unpacked(package).is_err() {
+            unpack(package)?;
+        }
+    }
     if !has_pinned_z3() {
         install_z3()?;
     }
@@ -53,6 +63,33 @@ pub fn package_file(package: &str, suffix: &str) -> Result<PathBuf> {
     paths.find(|path| path.ends_with(suffix)).with_context(|| {
         format!("`{suffix}` of the package {package} is not installed; run `cargo xtask setup`")
     })
+}
+
+/// The root of one of [`SOURCE_PACKAGES`].
+pub fn unpacked(package: &str) -> Result<PathBuf> {
+    let root = workspace::tools().join(package);
+    ensure!(
+        root.is_dir(),
+        "the package {package} is not unpacked; run `cargo xtask setup`"
+    );
+    Ok(root)
+}
+
+fn unpack(package: &str) -> Result<()> {
+    fs::create_dir_all(workspace::tools())?;
+    let folder = tempfile::tempdir_in(workspace::tools())?;
+    as_root(Tool::new("apt-get"))?.arg("update").run_in_view()?;
+    Tool::new("apt-get")
+        .args(["download", package])
+        .in_folder(folder.path())
+        .run_in_view()?;
+    let root = folder.path().join("root");
+    Tool::new("dpkg")
+        .arg("-x")
+        .args(matching(folder.path(), "*.deb")?)
+        .arg(&root)
+        .run()?;
+    Ok(fs::rename(root, workspace::tools().join(package))?)
 }
 
 fn install_packages(packages: &[&str]) -> Result<()> {

@@ -3,13 +3,16 @@
 //! A suite only runs its checks and names them. Whether the failures among them are acceptable
 //! is decided in one place, against the lists under `conformance/`.
 
+mod builtins;
 mod cases;
 mod editor;
 mod exceptions;
 mod ignored;
+mod messages;
 mod mutants;
 mod objects;
 mod packages;
+mod programs;
 mod proofs;
 mod report;
 mod rules;
@@ -46,6 +49,21 @@ const SUITES: &[Suite<Vec<Report>>] = &[
         name: "visa",
         about: "Intel's finalizer takes our vISA for piglit's programs and for the Intel tests",
         run: visa::run,
+    },
+    Suite {
+        name: "messages",
+        about: "our messages and fences decode to those of Intel's compiler",
+        run: messages::run,
+    },
+    Suite {
+        name: "builtins",
+        about: "each built-in function of OpenCL 1.2 selects on Intel, by the manual's recipe",
+        run: builtins::run,
+    },
+    Suite {
+        name: "programs",
+        about: "the kernels of darktable and hashcat become machine code for tgllp",
+        run: programs::run,
     },
     Suite {
         name: "run",

@@ -25,7 +25,7 @@ pub enum Flavour {
 
 /// A build of libclc, which defines OpenCL's built-in functions.
 pub struct Library {
-    path: PathBuf,
+    pub path: PathBuf,
     pub hash: u64,
 }
 

@@ -13,6 +13,7 @@
 
 mod cache;
 mod flavour;
+mod recipe;
 
 use std::fs;
 use std::hash::Hash;
@@ -21,6 +22,7 @@ use anyhow::{Context, Result};
 
 pub use cache::Artifact;
 pub use flavour::Flavour;
+pub use recipe::Source;
 
 use crate::failure::{Kind, Verdict, attempt};
 use crate::launch::{Batch, Launch};
@@ -197,11 +199,11 @@ impl Corpus {
     }
 }
 
-/// The first function that `ir` only declares, intrinsics aside.
+/// The first function that `ir` only declares, apart from intrinsics and those of NVIDIA's library.
 fn undefined_function(ir: &str) -> Option<&str> {
     let declarations = ir.lines().filter(|line| line.starts_with("declare "));
     let mut names = declarations.filter_map(|line| line.split_once('@')?.1.split('(').next());
-    names.find(|name| !name.starts_with("llvm."))
+    names.find(|name| !name.starts_with("llvm.") && !name.starts_with("__nv_"))
 }
 
 /// `cargo xtask corpus`: fills the cache and prints what it holds.

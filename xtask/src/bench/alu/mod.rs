@@ -187,7 +187,7 @@ fn compile_with_igc(platform: Platform, folder: &Path, text: &str) -> Result<The
     let dump = folder.join("dump");
     make_empty(&dump)?;
     fs::write(dump.join("source.cl"), text)?;
-    platform.compiler(&dump, "source.cl").run()?;
+    platform.compiler(&dump, "source.cl", &[]).run()?;
     let listings = matching(&dump, "*.asm")?;
     let listing = fs::read_to_string(listings.first().context("IGC dumps no listing")?)?;
     let options = listing
