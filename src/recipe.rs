@@ -17,7 +17,7 @@ pub fn for_source(name: &str) -> Option<(&'static str, String)> {
         "c" | "cc" | "cpp" => ("C or C++", "clang -O2 -S -emit-llvm"),
         "rs" => (
             "Rust",
-            "rustc --crate-type lib -O -C panic=abort --emit=llvm-ir",
+            "rustc --crate-type lib -O -C panic=abort -C relocation-model=static --emit=llvm-ir",
         ),
         _ => return None,
     };

@@ -30,6 +30,8 @@ pub struct Unit {
     /// The flavour that a calling convention or an intrinsic gives away.
     pub implied_flavour: Option<Flavour>,
     pub is_opencl: bool,
+    /// The first node of `!opencl.ocl.version`. A library that is linked in adds its own after it.
+    pub opencl_version: Option<u32>,
     /// The address spaces that some `addrspacecast` leads to.
     pub cast_targets: FxHashSet<u32>,
     /// The ulps of each metadata node that `!fpmath` could name.

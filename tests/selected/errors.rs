@@ -111,7 +111,7 @@ fn selecting_in_place_names_each_node_that_no_rule_takes() {
 
 #[test]
 fn a_trap_ends_the_run() {
-    for (cpu, index) in [("generic", 7), ("tgllp", 7), ("tgllp", 2)] {
+    for (cpu, index) in [("generic", 7), ("tgllp", 7), ("tgllp", 2), ("tgllp", 8)] {
         let arguments = format!("--kernel checked --arg i32[2] --arg u64:{index}");
         let error = error(
             &format!("run {DATA}/generic.ll --cpu {cpu} {arguments}"),
@@ -119,6 +119,13 @@ fn a_trap_ends_the_run() {
         );
         assert!(error.contains("has trapped"), "{cpu}, {index}: {error}");
     }
+}
+
+#[test]
+fn lanes_that_cannot_meet_trap() {
+    let launch = "--kernel two_arms --global 32 --arg i32[1] --arg i32:1";
+    let error = error(&format!("run {DATA}/groups.ll --cpu tgllp {launch}"), "");
+    assert!(error.contains("has trapped"), "{error}");
 }
 
 #[test]

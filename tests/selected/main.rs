@@ -34,6 +34,7 @@ fn local_memory_and_addresses_on_r600() {
 #[test]
 fn generic_pointers_reach_every_space() {
     check("generic.ll", &INTEL);
+    check("opencl2.ll", &INTEL);
 }
 
 #[test]

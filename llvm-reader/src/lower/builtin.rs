@@ -17,6 +17,8 @@ pub fn meaning(symbol: &str) -> Option<Meaning> {
     let Some((name, parameters)) = mangling::split(symbol) else {
         return match symbol {
             "__translate_sampler_initializer" => Some(Image(image::Image::Sampler)),
+            // CUDA's header does not say that it never returns.
+            "__assertfail" => Some(Trap),
             "__to_global" => Some(ToSpace(Space::GLOBAL)),
             "__to_local" => Some(ToSpace(Space::LOCAL)),
             "__to_private" => Some(ToSpace(Space::PRIVATE)),

@@ -81,9 +81,8 @@ impl Lowering<'_> {
     }
 
     /// Nothing after a trap runs, though the block need not end there.
-    pub fn trap(&mut self, item: ItemId) -> Parts {
-        let always = self.builder.constant(Type::I1, 1);
-        self.only_if(always, |this| {
+    pub fn trap_if(&mut self, condition: NodeId, item: ItemId) -> Parts {
+        self.only_if(condition, |this| {
             this.call_without_operands(item);
             this.effect(NewNode::new(Op::UNREACHABLE, Type::VOID), &[])
         })

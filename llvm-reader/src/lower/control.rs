@@ -6,7 +6,7 @@
 use dagsel_runtime::ir::{BlockId, NodeId, Op, Type};
 
 use super::function::{Lowering, Parts};
-use crate::ast::{Block, Instruction, LocalId, Opcode, Operand, Operation, Value};
+use crate::ast::{Block, Function, Instruction, LocalId, Opcode, Operand, Operation, Value};
 use crate::types::TypeId;
 use crate::{Result, error};
 
@@ -14,6 +14,14 @@ use crate::{Result, error};
 struct Labels(Vec<Option<BlockId>>);
 
 impl Labels {
+    fn of(function: &Function) -> Labels {
+        let mut labels = vec![None; function.local_count];
+        for (position, block) in function.blocks.iter().enumerate() {
+            labels[block.label.index()] = Some(BlockId::new(position));
+        }
+        Labels(labels)
+    }
+
     fn block(&self, operand: &Operand) -> Result<BlockId> {
         let block = match operand.value {
             Value::Local(local) => self.0[local.index()],
@@ -33,9 +41,9 @@ struct Outgoing<'a> {
 impl<'a> Lowering<'a> {
     pub fn blocks(&mut self) -> Result<()> {
         let blocks = &self.source.blocks;
-        let mut labels = Labels(vec![None; self.source.local_count]);
-        for block in blocks {
-            labels.0[block.label.index()] = Some(self.builder.new_block());
+        let labels = Labels::of(self.source);
+        for _ in blocks {
+            self.builder.new_block();
         }
         let order = reverse_postorder(blocks, &labels)?;
         let outgoing = outgoing_inputs(blocks, &order, &labels)?;
@@ -146,6 +154,37 @@ impl<'a> Lowering<'a> {
     }
 }
 
+fn targets(block: &Block) -> impl Iterator<Item = &Operand> {
+    let terminator = block.instructions.last().into_iter();
+    let operands = terminator.flat_map(|last| &last.operation.operands);
+    operands.filter(|operand| operand.ty == TypeId::LABEL)
+}
+
+/// Whether two of the blocks that `is_marked` accepts lie in different arms of a branch.
+pub fn are_in_different_arms(
+    function: &Function,
+    is_marked: impl Fn(&Block) -> bool,
+) -> Result<bool> {
+    let (blocks, labels) = (&function.blocks, Labels::of(function));
+    // For each block, the number of the last marked one that leads to it, counted from 1.
+    let (mut latest, mut count) = (vec![0; blocks.len()], 0);
+    for id in reverse_postorder(blocks, &labels)? {
+        let mut own = latest[id.index()];
+        if is_marked(&blocks[id.index()]) {
+            if own != count {
+                return Ok(true);
+            }
+            count += 1;
+            own = count;
+        }
+        for target in targets(&blocks[id.index()]) {
+            let theirs = &mut latest[labels.block(target)?.index()];
+            *theirs = own.max(*theirs);
+        }
+    }
+    Ok(false)
+}
+
 /// The blocks that the entry reaches. Of two successors, the one that is first in the text comes
 /// first where the order is free.
 fn reverse_postorder(blocks: &[Block], labels: &Labels) -> Result<Vec<BlockId>> {
@@ -158,11 +197,7 @@ fn reverse_postorder(blocks: &[Block], labels: &Labels) -> Result<Vec<BlockId>> 
         } else if !std::mem::replace(&mut is_seen[id.index()], true) {
             pending.push((id, true));
             let first_successor = pending.len();
-            let terminator = blocks[id.index()].instructions.last();
-            let operands = terminator
-                .into_iter()
-                .flat_map(|last| &last.operation.operands);
-            for target in operands.filter(|operand| operand.ty == TypeId::LABEL) {
+            for target in targets(&blocks[id.index()]) {
                 pending.push((labels.block(target)?, false));
             }
             pending[first_successor..].sort_unstable();

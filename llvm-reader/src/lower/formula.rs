@@ -254,6 +254,36 @@ impl Lowering<'_> {
         })
     }
 
+    /// Squares and multiplies. A constant exponent leaves only the steps that it needs. `None` if the types are wrong.
+    pub fn integer_power(
+        &mut self,
+        flags: Flags,
+        base: NodeId,
+        exponent: NodeId,
+    ) -> Option<NodeId> {
+        let (ty, count_type) = (self.type_of(base), self.type_of(exponent));
+        (ty.is_float() && count_type.is_int() && !count_type.is_vector()).then_some(())?;
+        let (zero, one) = (
+            self.builder.constant(count_type, 0),
+            self.builder.constant(ty, float_from_f64(ty.element(), 1.0)),
+        );
+        let (count, mut square, mut product) = (self.apply(Op::ABS, &[exponent]), base, one);
+        for bit in 0..count_type.width() {
+            let masked = self.apply_constant(Op::AND, count, 1 << bit);
+            let (is_set, more) = (
+                self.compare(Op::SETNE, masked, zero),
+                self.apply(Op::FMUL, &[product, square]),
+            );
+            product = self.choose(is_set, more, product);
+            square = self.apply(Op::FMUL, &[square, square]);
+        }
+        let (is_negative, inverse) = (
+            self.compare(Op::SETLT, exponent, zero),
+            self.arithmetic(Op::FDIV, ty, flags, &[one, product]),
+        );
+        Some(self.choose(is_negative, inverse, product))
+    }
+
     /// `bitselect`, or else `select`, which reads the top bit of each lane of a vector.
     pub fn selection(&mut self, by_bit: bool, operands: &[NodeId]) -> Option<NodeId> {
         let &[no, yes, mask] = operands else {

@@ -33,6 +33,10 @@ pub enum Meaning {
     Node(Op),
     /// The same, with `relaxed`.
     Native(Op),
+    /// This rounding, and then a conversion to a signed integer.
+    RoundToInteger(Op),
+    /// A float to the power of an integer.
+    IntegerPower,
     /// A division with `afn`, which need not be right for a huge or a tiny divisor.
     RoughQuotient,
     /// Whether a float is in one of these classes, as an integer.
@@ -112,6 +116,9 @@ impl Lowering<'_> {
         arguments: &[Argument],
         call: &Operation,
     ) -> Result<Option<Parts>> {
+        if let Meaning::Warp(_) | Meaning::WarpBarrier = meaning {
+            self.require_members(item, call)?;
+        }
         let parts = match (meaning, &call.operands[..]) {
             (Meaning::Nothing, _) => {
                 let results = self.layouts.parts(call.ty, call.span)?;
@@ -126,7 +133,10 @@ impl Lowering<'_> {
             (Meaning::WarpBarrier, _) => {
                 self.effect(NewNode::new(Op::LANE_BARRIER, Type::VOID), &[])
             }
-            (Meaning::Trap, _) => self.trap(item),
+            (Meaning::Trap, _) => {
+                let always = self.builder.constant(Type::I1, 1);
+                self.trap_if(always, item)
+            }
             (Meaning::Overflow(op), [_, _]) => {
                 let operands = self.nodes(&call.operands)?;
                 let ty = self.type_of(operands[0]);
@@ -229,6 +239,12 @@ impl Lowering<'_> {
                 self.builder.node(rotate, ty, &[high, amount])
             }
             (Meaning::Funnel(shift, _), [_, _, _]) => self.builder.node(shift, ty, &operands),
+            (Meaning::RoundToInteger(rounding), &[x]) => {
+                let whole = self.arithmetic(rounding, self.type_of(x), flags, &[x]);
+                // Out of range, the result is any number but no poison.
+                self.builder.node(Op::FP_TO_SINT_SAT, ty, &[whole])
+            }
+            (Meaning::IntegerPower, &[x, n]) => self.integer_power(flags, x, n)?,
             (Meaning::Chain(first, second), &[a, b, c]) => {
                 let inner = self.lanewise(first, ty, flags, vec![a, b])?;
                 self.lanewise(second, ty, flags, vec![inner, c])?

@@ -54,6 +54,7 @@ struct Context<'a> {
     callees: Vec<Callee<'a>>,
     /// For each item, whether its sub-groups must have 32 lanes.
     runs_in_warps: Vec<bool>,
+    may_meet_across_arms: bool,
     /// What a fence for all memory orders. Only an image that is both read and written needs one.
     all_memories: Consistency,
     /// Whether a launch may end in a short work-group. Code that computes its global id from an
@@ -110,7 +111,9 @@ pub fn lower(unit: &Unit, sources: &Sources, options: Options) -> Result<Reading
     let name = |item: &ItemId| unit.items[item.index()].name.clone();
     let symbol = |item: &ItemId| match context.callees[item.index()] {
         Callee::Known(Meaning::Image(call)) => call.symbol().into(),
-        Callee::Known(Meaning::Trap) => TRAP_SYMBOL.into(),
+        Callee::Known(Meaning::Trap | Meaning::Warp(_) | Meaning::WarpBarrier) => {
+            TRAP_SYMBOL.into()
+        }
         _ => name(item),
     };
     let mut module = Module {
@@ -191,6 +194,7 @@ impl<'a> Context<'a> {
         for (item, function) in &unit.functions {
             callees[item.index()] = Callee::Defined(function);
         }
+        let runs_in_warps = warp::functions_in_warps(unit, flavour, &callees);
         let rewrites_images = unit
             .items
             .iter()
@@ -207,7 +211,8 @@ impl<'a> Context<'a> {
             layouts: Layouts::new(&unit.types, data),
             flavour,
             generic_space: spaces::generic_space(unit, flavour),
-            runs_in_warps: warp::functions_in_warps(unit, flavour, &callees),
+            may_meet_across_arms: warp::may_meet_across_arms(unit, &runs_in_warps),
+            runs_in_warps,
             all_memories: if rewrites_images {
                 Consistency::STRONGEST
             } else {

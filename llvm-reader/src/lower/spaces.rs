@@ -14,8 +14,8 @@ use crate::flavour::Flavour;
 use crate::types::TypeId;
 use crate::{Result, error};
 
-/// What a generic pointer of unknown origin points to. In OpenCL, only a cast or a variable makes
-/// one that is not private.
+/// What a generic pointer of unknown origin points to. OpenCL 1 has no generic pointers: they are
+/// private ones, unless a library has casts or variables that make others.
 pub fn generic_space(unit: &Unit, flavour: Flavour) -> Space {
     let variables = unit.items.iter().filter_map(|item| match &item.definition {
         Definition::Variable(variable) if !item.name.starts_with("llvm.") => {
@@ -25,7 +25,8 @@ pub fn generic_space(unit: &Unit, flavour: Flavour) -> Space {
     });
     let mut sources = variables.chain(unit.cast_targets.iter().copied());
     let is_generic = |number| flavour.space(number) == Some(Space::GENERIC);
-    if flavour == Flavour::Nvptx && unit.is_opencl && !sources.any(is_generic) {
+    let major = unit.opencl_version.and_then(|node| unit.counts.get(&node));
+    if flavour == Flavour::Nvptx && major == Some(&1) && !sources.any(is_generic) {
         Space::PRIVATE
     } else {
         Space::GENERIC

@@ -2,11 +2,12 @@
 
 use dagsel_runtime::ir::{NodeId, Op, Type};
 
-use super::Callee;
 use super::function::Lowering;
 use super::meaning::{Meaning, Query};
 use super::sub_group::SubGroup;
-use crate::ast::{Opcode, Unit};
+use super::{Callee, control};
+use crate::Result;
+use crate::ast::{Block, ItemId, Opcode, Operation, Unit};
 use crate::flavour::Flavour;
 
 pub const WARP: u32 = 32;
@@ -47,8 +48,10 @@ pub fn functions_in_warps(unit: &Unit, flavour: Flavour, callees: &[Callee]) -> 
     let is_linked =
         flavour == Flavour::Nvptx && !callees.iter().filter_map(meaning).any(is_libclcs);
     let mut is_in_warps = Vec::from_iter(callees.iter().zip(&unit.items).map(|(callee, item)| {
-        matches!(meaning(callee), Some(Meaning::Warp(_)))
-            || (is_linked && item.name.contains("sub_group_"))
+        matches!(
+            meaning(callee),
+            Some(Meaning::Warp(_) | Meaning::WarpBarrier)
+        ) || (is_linked && item.name.contains("sub_group_"))
     }));
     let mut pending = Vec::from_iter((0..callees.len()).filter(|it| is_in_warps[*it]));
     if pending.is_empty() {
@@ -72,7 +75,51 @@ pub fn functions_in_warps(unit: &Unit, flavour: Flavour, callees: &[Callee]) -> 
     is_in_warps
 }
 
+/// Whether the lanes of a warp may be meant to meet from different arms of a branch, as they can from
+/// `sm_70` on. Lanes that run in lock step cannot.
+pub fn may_meet_across_arms(unit: &Unit, is_in_warps: &[bool]) -> bool {
+    let uses_warp = |block: &Block| {
+        let mut opcodes = block.instructions.iter().map(|it| &it.operation.opcode);
+        opcodes.any(|it| matches!(it, Opcode::Call(callee, _) if is_in_warps[callee.index()]))
+    };
+    let functions = unit
+        .functions
+        .iter()
+        .filter(|(item, _)| is_in_warps[item.index()]);
+    let mut functions = functions.flat_map(|it| &it.1);
+    functions.any(|it| control::are_in_different_arms(it, uses_warp).unwrap_or(false))
+}
+
 impl Lowering<'_> {
+    /// Traps if a `.sync` intrinsic waits for a lane that may be in another arm of a branch.
+    pub fn require_members(&mut self, callee: ItemId, call: &Operation) -> Result<()> {
+        let is_sync = self.context.unit.items[callee.index()]
+            .name
+            .contains(".sync");
+        let Some(members) = call
+            .operands
+            .first()
+            .filter(|_| is_sync && self.context.may_meet_across_arms)
+        else {
+            return Ok(());
+        };
+        let members = self.node(members)?;
+        let size = self.sub_group(SubGroup::Size, Type::I32, &[]);
+        let (Some(size), Some(here), Type::I32) = (
+            size,
+            self.warp(Warp::ActiveMask, &[]),
+            self.type_of(members),
+        ) else {
+            return Ok(());
+        };
+        let elsewhere = self.apply_constant(Op::XOR, here, u128::MAX);
+        let missing = self.apply(Op::AND, &[members, elsewhere]);
+        let first = self.apply(Op::CTTZ, &[missing]);
+        let exists = self.compare(Op::SETULT, first, size);
+        self.trap_if(exists, callee);
+        Ok(())
+    }
+
     /// `None` if the number of operands is wrong.
     pub fn warp(&mut self, call: Warp, operands: &[NodeId]) -> Option<NodeId> {
         let lane = self.work_item(Op::LANE_ID, None);

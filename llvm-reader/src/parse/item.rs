@@ -155,6 +155,9 @@ impl<'a> Parser<'a> {
             return self.skip_line();
         }
         self.expect(b'{')?;
+        if name == "opencl.ocl.version" && self.token.kind == Kind::Metadata {
+            self.unit.opencl_version = self.token.text.parse().ok();
+        }
         if self.eat_word("float")
             && let (Ok(number), Some(bits)) = (name.parse(), float_bits(self.word(), Type::F64))
         {

@@ -48,6 +48,24 @@ define i32 @canonical(float %x) {
   ret i32 %r
 }
 
+; run f32:-2 i32:3 => -8.0
+; run f32:4 i32:-2 => 0.0625
+; run f32:-1 i32:16777217 => -1.0
+; run f32:nan i32:0 => 1.0
+define float @integer_power(float %x, i32 %n) {
+  %r = call float @llvm.powi.f32.i32(float %x, i32 %n)
+  ret float %r
+}
+
+; run f32:2.5 => 32
+define i32 @rounded(float %x) {
+  %away = call i32 @llvm.lround.i32.f32(float %x)
+  %even = call i32 @llvm.lrint.i32.f32(float %x)
+  %tens = mul i32 %away, 10
+  %r = add i32 %tens, %even
+  ret i32 %r
+}
+
 !opencl.ocl.version = !{!0}
 !0 = !{i32 1, i32 2}
 !1 = !{float 2.5}

@@ -80,10 +80,10 @@ define ptx_kernel void @short_index(ptr addrspace(1) %out, i64 %i) {
 }
 
 ; run i32[]:4,5 u64:1 => [5,5]
-; emits 2 TRAP
+; emits 3 TRAP
 define ptx_kernel void @checked(ptr %v, i64 %i) {
 entry:
-  switch i64 %i, label %panic [ i64 1, label %read  i64 7, label %trap ]
+  switch i64 %i, label %panic [ i64 1, label %read  i64 7, label %trap  i64 8, label %assert ]
 read:
   %p = getelementptr i32, ptr %v, i64 %i
   %value = load i32, ptr %p
@@ -92,9 +92,13 @@ read:
 panic:
   call void @out_of_bounds(i64 %i) noreturn
   unreachable
+assert:
+  call void @__assertfail(ptr null, ptr null, i32 1, ptr null, i64 1)
+  br label %read
 trap:
   call void @llvm.trap()
   unreachable
 }
 
+declare void @__assertfail(ptr, ptr, i32, ptr, i64)
 declare void @out_of_bounds(i64) noreturn

@@ -1,6 +1,8 @@
 ; Atomics that no message does, and what work-items compute together.
 target triple = "nvptx64--nvidiacl"
 
+@cells = internal addrspace(3) global [32 x i32] undef
+
 ; run global=[40] f32[]:1 => [21.0]
 define ptx_kernel void @float_sum(ptr %p) {
   atomicrmw fadd ptr %p, float 0.5 seq_cst
@@ -77,6 +79,42 @@ write:
   store i32 %odd, ptr %p
   br label %done
 done:
+  ret void
+}
+
+; A barrier of the warp is enough to make its lanes run together.
+; run global=[32] local=[32] i32[1] => [31]
+define ptx_kernel void @warp_barrier(ptr %out) {
+entry:
+  %id = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %own = getelementptr i32, ptr addrspace(3) @cells, i32 %id
+  store i32 %id, ptr addrspace(3) %own
+  call void @llvm.nvvm.bar.warp.sync(i32 -1)
+  %writes = icmp eq i32 %id, 0
+  br i1 %writes, label %write, label %done
+write:
+  %last = load i32, ptr addrspace(3) getelementptr (i32, ptr addrspace(3) @cells, i32 31)
+  store i32 %last, ptr %out
+  br label %done
+done:
+  ret void
+}
+
+; All lanes take one arm unless `%mask` has bit 0. Then they cannot meet, and the kernel traps.
+; run global=[20] local=[20] i32[1] i32:32 => [3]
+define ptx_kernel void @two_arms(ptr %out, i32 %mask) {
+entry:
+  %id = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %bit = and i32 %id, %mask
+  %is_even = icmp eq i32 %bit, 0
+  br i1 %is_even, label %even, label %odd
+even:
+  %a = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 -1, i32 %id, i32 3, i32 31)
+  store i32 %a, ptr %out
+  ret void
+odd:
+  %b = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 -1, i32 7, i32 3, i32 31)
+  store i32 %b, ptr %out
   ret void
 }
 

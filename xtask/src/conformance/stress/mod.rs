@@ -134,7 +134,8 @@ fn compare(harness: &Harness, kernel: &Kernel, ir: &Path, cpu: &str, seed: u64) 
         launches: launches.len(),
     };
     write_whole(&batch.path, &serde_json::to_vec(&launches)?)?;
-    let [generic, selected] = ["generic", cpu].map(|cpu| harness.dagsel.run(ir, cpu, &batch));
+    let [generic, selected] =
+        ["generic", cpu].map(|cpu| harness.dagsel.run(ir, cpu, &batch).arg("--keep-denormals"));
     // Should a guard be missing, this reports it, where a bare run would blame the selector.
     let generic = generic.arg("--track-poison");
     let results = simulate(&generic, &batch)?
