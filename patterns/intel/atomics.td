@@ -55,7 +55,8 @@ multiclass Atomic<AtomicOp op, Port port, Data data, string format, string resul
     let Format = !subst("RESULT", nowhere, format);
   }
 
-  def : Pat<(type !setdagop(operands, With<op.Op, [space, Monotonic, maybe_volatile]>)), !setdagop(given, !cast<Instruction>(name))>;
+  def : Pat<(type !setdagop(operands, With<op.Op, [space, Monotonic, maybe_volatile]>)),
+            !setdagop(given, !cast<Instruction>(name))>;
   def : Pat<(type !setdagop(operands, With<op.Op, [space, Monotonic, maybe_volatile, no_use]>)),
             !setdagop(given, !cast<Instruction>(name # "_NULL"))>;
 }

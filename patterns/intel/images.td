@@ -46,6 +46,11 @@ def image_sample_gradients : ImageOp<"sample_gradients", [v4i32], [i32, i32, f32
 // Searches for a macroblock. The operands after the image are the five payloads of `vme_ime`.
 def image_estimate_motion : ImageOp<"estimate_motion", [v4i32], [i32, v4i32, v4i32, i32, i32, i32]>;
 
+// The finalizer reads a whole dword for `movs`, whatever its type says.
+class Choose<string variable, string handle> {
+  string Text = "mov {exec scalar} {tmp:ud} {" # handle # ":ub}; movs {exec scalar} {" # variable # "}(0) {tmp:ud}; ";
+}
+
 multiclass ImageMessage<ImageOp op, dag inputs, string format, bit samples = false> {
   defvar handles = !if(samples, (ins PlainOrImm:$image, PlainOrImm:$state), (ins PlainOrImm:$image));
   defvar all = !con(handles, inputs);
@@ -56,8 +61,7 @@ multiclass ImageMessage<ImageOp op, dag inputs, string format, bit samples = fal
     let OutOperandList = !if(has_result, (outs Dwords4:$dst), (outs));
     let InOperandList = all;
     let Semantics = [!if(has_result, (set $dst, operands), operands)];
-    let Format = "movs {exec scalar} {surface}(0) {image:ub}; "
-               # !if(samples, "movs {exec scalar} {sampler}(0) {state:ub}; ", "") # format;
+    let Format = Choose<"surface", "image">.Text # !if(samples, Choose<"sampler", "state">.Text, "") # format;
   }
   def : PatIf<operands, !setdagop(operands, !cast<Instruction>(NAME)),
               !if(samples, (and (is_uniform $image), (is_uniform $state)), (is_uniform $image))>;

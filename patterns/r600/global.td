@@ -62,7 +62,8 @@ multiclass StorePart<SDNode op, int bytes, int mask> {
                  (global_merge (and (freeze $value), mask), mask, (global_words $address))> { let MayTie = true; }
     def : Expand<(With<op, [Global, Aligned<bytes>, maybe_volatile]> i32:$value, i32:$address),
                  (seq (five_bits (shl $address, 3)):$shift,
-                      (global_merge (shl (and (freeze $value), mask), $shift), (shl mask, $shift), (global_words $address)))>;
+                      (global_merge (shl (and (freeze $value), mask), $shift), (shl mask, $shift),
+                                    (global_words $address)))>;
   }
 }
 

@@ -126,11 +126,10 @@ fn what_is_not_yet_ir_is_told_how_to_become_that() {
     folder.write("k.spv", [3, 2, 0x23, 7, 0, 0, 1, 0]);
     folder.write("k.cl", "kernel void k(global int *o) { *o = 1; }\n");
     let call = "%r = call float @_Z5atan2ff(float %x, float %x)";
+    let rest = "declare float @_Z5atan2ff(float, float)\n!opencl.ocl.version = !{}\n";
     folder.write(
         "k.ll",
-        format!(
-            "define float @f(float %x) {{\n{call}\nret float %r\n}}\ndeclare float @_Z5atan2ff(float, float)\n!opencl.ocl.version = !{{}}\n"
-        ),
+        format!("define float @f(float %x) {{\n{call}\nret float %r\n}}\n{rest}"),
     );
     let lines = [
         "select k.spv --cpu tgllp",

@@ -9,7 +9,9 @@ use dagsel_verify::simulate::{self, Argument, Launch};
 use dagsel_verify::value::{Value, is_within_ulps};
 use fastrand::Rng;
 
-const SPECIAL: [f64; 13] = [
+/// The first is the `f32` that lies nearest to a multiple of a right angle.
+const SPECIAL: [f64; 14] = [
+    7.729178919452902e+28,
     0.0,
     1.0,
     2.0,

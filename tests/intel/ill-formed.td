@@ -16,6 +16,7 @@ defvar Formats = [
   "mov {exec scalar} {dst:ud} {a:ud}",
   "add {exec} {dst:d} {dst:d} {a:d}",
   "mov {dst:ud} {a:ud}",
+  "movs {exec scalar} {surface}(0) {a:ub@0}; mov {exec} {dst:ud} {a:ud}",
 
   // And these are no formats.
   "mov {exec} {dst:ud} {a:uq}",

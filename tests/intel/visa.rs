@@ -80,7 +80,17 @@ fn what_the_finalizer_would_take_in_silence_is_refused() {
 #[test]
 fn each_generation_gets_its_own_messages() {
     let words = [
-        "svm_", "lsc_", "atomic", "fence", "barrier", "sample", "load_", "error",
+        "svm_",
+        "lsc_",
+        "atomic",
+        "fence",
+        "barrier",
+        "sample_",
+        "sampler_",
+        "// sampler",
+        ":ub",
+        "load_",
+        "error",
     ];
     let mut out = String::new();
     for function in read("messages.ll").functions {
@@ -91,7 +101,7 @@ fn each_generation_gets_its_own_messages() {
                 .lines()
                 .filter(|it| !it.starts_with('.') && words.iter().any(|word| it.contains(word)));
             // All but the operands, which the other tests show.
-            let heads = lines.map(|it| match it.contains("movs") {
+            let heads = lines.map(|it| match it.ends_with(":ub") {
                 true => it.rsplit(' ').next().unwrap(),
                 false => it.trim().split_inclusive(')').next().unwrap(),
             });

@@ -17,7 +17,7 @@ pub struct Platform {
     assembler: &'static str,
     device: &'static str,
     /// The finalizer's options for the processor's faults, as `ocloc` passes them.
-    workarounds: &'static str,
+    pub workarounds: &'static str,
     pub widths: &'static [u32],
     pub has_double: bool,
 }

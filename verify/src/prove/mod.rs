@@ -76,7 +76,10 @@ impl Prover<'_> {
             rule,
             description: self.description,
             obligation: &obligation,
-            solver: self.solver,
+            // A solver knows no transcendental function, so it cannot hold a series to one.
+            solver: self
+                .solver
+                .filter(|_| permissions.ulps.is_none() || permissions.keeps_function),
             may_be_inexact: permissions.allow_error(),
             permitted_ulps: permissions.ulps,
         };

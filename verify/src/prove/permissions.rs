@@ -15,10 +15,13 @@ pub(super) struct Permissions {
     invented: Flags,
     /// The error of a transcendental function at the root, where no flag permits more.
     pub ulps: Option<u32>,
+    /// The right side may have such a function too, itself or in some `Semantics`.
+    pub keeps_function: bool,
 }
 
 impl Permissions {
     pub fn of(rule: &Rule) -> Permissions {
+        let mut keeps_function = false;
         let (mut inexact, mut left, mut right) = (Flags::NONE, Flags::NONE, Flags::NONE);
         for ((_, term), is_left) in rule.terms.iter().zip(rule.left_terms()) {
             let stated = qualifiers(term).flags;
@@ -26,6 +29,13 @@ impl Permissions {
             if let (TermKind::Operation(op, _), true) = (term.kind, is_left) {
                 inexact |= permitted_error(op, stated).unwrap_or_default();
             }
+            keeps_function |= !is_left
+                && match term.kind {
+                    TermKind::Operation(op, _) => {
+                        op.permitted_ulps().is_some() || op.declared_index().is_some()
+                    }
+                    kind => matches!(kind, TermKind::Instruction(_)),
+                };
         }
         let inexact = inexact | (left & Flags::REASSOC);
         let root = rule
@@ -34,6 +44,7 @@ impl Permissions {
         Permissions {
             inexact,
             ulps: root.and_then(Op::permitted_ulps),
+            keeps_function,
             contracted: left & Flags::CONTRACT,
             invented: right & Flags(!left.0) & (Flags::REASSOC | Flags::CONTRACT),
         }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Check, Report};
 use crate::corpus::Source;
-use crate::failure::Kind;
+use crate::failure::{Kind, attempt};
 use crate::files::{make_empty, matching};
 use crate::igc::Platform;
 use crate::suite::Harness;
@@ -52,6 +52,10 @@ fn compare(harness: &Harness, platform: Platform) -> Result<Vec<Check>> {
     let select = harness.dagsel.visa(&ir.path, platform.cpu);
     platform.finalize_strictly(&ours, &with_handles_bound(&select.text()?), false)?;
 
+    let workarounds = Check {
+        name: format!("{}/workarounds", platform.cpu),
+        verdict: attempt(same_workarounds(platform, &theirs))?,
+    };
     let (ours, theirs) = (sent(&ours)?, sent(&theirs)?);
     ensure!(
         !ours.is_empty() && ours.keys().eq(theirs.keys()),
@@ -71,14 +75,40 @@ fn compare(harness: &Harness, platform: Platform) -> Result<Vec<Check>> {
         .into_iter()
         .zip(theirs.into_values())
         .map(check)
+        .chain([workarounds])
         .collect())
 }
 
+/// Our options for the finalizer must be among IGC's, and have all that it names as workarounds.
+fn same_workarounds(platform: Platform, dump: &Path) -> Result<()> {
+    let listings = matching(dump, "*.asm")?;
+    let listing = fs::read_to_string(listings.first().context("ocloc left no listing")?)?;
+    let theirs = listing
+        .lines()
+        .find_map(|it| it.strip_prefix("//.full_options"));
+    let theirs = Vec::from_iter(theirs.unwrap_or_default().split_whitespace());
+    let ours = Vec::from_iter(platform.workarounds.split_whitespace());
+    let mut named = theirs
+        .iter()
+        .filter(|it| it.starts_with("-wa") || it.ends_with("WA"));
+    let agree = !theirs.is_empty()
+        && named.all(|it| ours.contains(it))
+        && ours.iter().all(|it| theirs.contains(it));
+    platform
+        .finalizer(dump, "FILE")
+        .require(agree, "other workarounds than ocloc's")
+}
+
 /// Makes 0 of each image and sampler that is an argument, since only a constant descriptor is decoded.
+/// No kernel has another argument whose bytes it reads.
 fn with_handles_bound(visa: &str) -> String {
     let bound = |line: &str| match line.rsplit_once(' ') {
-        Some((head, handle)) if head.contains(" movs ") && !handle.starts_with("0x") => {
-            format!("{head} 0x0:ud\n")
+        Some((head, handle))
+            if head.contains(" mov ")
+                && handle.starts_with("argument")
+                && handle.contains("_ub") =>
+        {
+            format!("{head} 0x0:ub\n")
         }
         _ => format!("{line}\n"),
     };

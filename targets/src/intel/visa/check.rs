@@ -129,6 +129,9 @@ impl<'a> Line<'a> {
     fn check(&self, processor: &Processor, storage: &Storage) -> Result<(), String> {
         self.check_features(processor)?;
         self.check_modifiers()?;
+        if self.mnemonic == "movs" && self.regions().any(|it| it.element.bytes != 4) {
+            return Err("`movs` reads a whole dword".into());
+        }
         if self.mnemonic == "sel" && !self.is_predicated {
             return Err("`sel` needs a predicate".into());
         }

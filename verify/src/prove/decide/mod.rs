@@ -110,10 +110,9 @@ impl<'a> Search<'a> {
     fn run(&mut self) -> Result<Finding, Stop> {
         self.test(FEW_TESTS)?;
         let unsolved = match self.trial.solver {
-            // A solver knows no transcendental function.
             _ if let Some(doubt @ Doubt::Bounded(_)) = self.doubt => doubt,
             Some(solver) => self.solve(solver)?,
-            None => Doubt::NoSolver,
+            None => (self.trial.permitted_ulps).map_or(Doubt::NoSolver, Doubt::Bounded),
         };
         let population = self.sampler.population();
         for number in 0..population.unwrap_or(0) {
@@ -134,8 +133,12 @@ impl<'a> Search<'a> {
     }
 
     fn test(&mut self, count: usize) -> Result<(), Stop> {
-        for _ in 0..count {
-            self.sampler.draw();
+        for number in 0..count {
+            // Random bits are mostly so huge or tiny that a series has nothing to do.
+            match self.trial.permitted_ulps.is_some() && number % 2 == 1 {
+                true => self.sampler.draw_ordinary(),
+                false => self.sampler.draw(),
+            }
             self.judge()?;
         }
         Ok(())
