@@ -130,7 +130,9 @@ impl Evaluator {
         }
         let mut operands = Operands::from_slice(self.store.operands(value));
         let mut is_changed = false;
-        for index in 0..operands.len() {
+        // A dag's operator comes last, as in LLVM. That decides the numbers of anonymous records.
+        let first = if node.head == Head::Dag { 2 } else { 0 };
+        for index in (first..operands.len()).chain(0..first) {
             let operand = operands[index];
             let bound = |index: usize| self.store.as_symbol(operands[index]).expect("a bound name");
             let resolved = match (node.head, index) {

@@ -41,3 +41,8 @@ def A : Swap<(op:$root a:$x, (a b, a):$y)>;
 // A name that is not yet known is dropped.
 class C<string name> { dag D = !setdagname((? 1:$old), 0, name); }
 def A : C<"new">;
+
+// The arguments become records before the operator does.
+class Op<int n> { int N = n; }
+foreach n = [1] in
+  def A { dag D = (Op<n> (Op<!add(n, 1)> Op<!add(n, 2)>)); }
