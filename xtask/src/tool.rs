@@ -198,9 +198,14 @@ impl Tool {
         let inherited = std::env::var_os("PATH").unwrap_or_default();
         let ours = std::iter::once(workspace::tools().join("bin"));
         let path = std::env::join_paths(ours.chain(std::env::split_paths(&inherited)))?;
-        let mut command = Command::new(&self.program);
+        // Given a bare name and another `PATH`, the library forks, which is slow in a large process.
+        let start = |name: &OsStr| {
+            let mut places = std::env::split_paths(&path).map(|folder| folder.join(name));
+            Command::new(places.find(|it| it.is_file()).unwrap_or(name.into()))
+        };
+        let mut command = start(&self.program);
         if self.limits_memory {
-            command = Command::new("prlimit");
+            command = start("prlimit".as_ref());
             command
                 .arg(format!("--data={MEMORY_LIMIT_BYTES}"))
                 .arg(&self.program);
