@@ -2,7 +2,7 @@
 
 const OPENCL: &str = "clang -x cl -O2 -target nvptx64--nvidiacl -Xclang -cl-ext=+all \
                       -Xclang -mlink-builtin-bitcode -Xclang libclc.bc -S -emit-llvm";
-const LIBRARY: &str = "llvm-extract --delete --rfunc='^_Z[0-9]+(get_|barrier|.*mem_fence|atomic_.*_explicit)' \
+const LIBRARY: &str = "llvm-extract --delete --rfunc='^_Z[0-9]+(get_|isinf|barrier|.*mem_fence|atomic_.*_explicit)' \
                        /usr/lib/clc/nvptx64--nvidiacl.bc -o libclc.bc";
 const OPENCL_32: &str = "-target r600-- -mcpu=cypress";
 

@@ -181,6 +181,7 @@ fn float(name: &str) -> Option<Meaning> {
         "half_recip" => Reciprocal,
         "half_rsqrt" | "rsqrt" => ReciprocalRoot,
         "fmod" => Node(Op::FREM),
+        "isinf" => IsInClass(nvidia::INFINITE),
         _ => Node(exact_function(name).or(transcendental_function(name))?),
     })
 }

@@ -9,6 +9,7 @@ use super::conversion::Conversion;
 use super::formula::{FloatFormula, IntegerFormula};
 use super::function::{Lowering, Parts};
 use super::image::Image;
+use super::nvidia::INFINITE;
 use super::nvidia::PtxFormula;
 use super::ordering::{AtomicCall, FenceCall, atomic_memory};
 use super::sub_group::SubGroup;
@@ -39,8 +40,11 @@ pub enum Meaning {
     IntegerPower,
     /// A division with `afn`, which need not be right for a huge or a tiny divisor.
     RoughQuotient,
-    /// Whether a float is in one of these classes, as an integer.
+    /// Whether a float is in one of these classes: 1, or -1 in each lane of a vector.
     IsInClass(u32),
+    /// `__nv_isinf`, which may give anything but 0 for true. libclc makes vectors of it and reads their
+    /// signs, so it needs -1. But its own scalar `isinf` needs 1, unless the recipe has removed that.
+    IsInfinite,
     /// `1 / x`, `relaxed`.
     Reciprocal,
     /// `1 / sqrt(x)`, `relaxed`.
@@ -210,6 +214,14 @@ impl Lowering<'_> {
         Ok(Some(parts))
     }
 
+    fn is_in_class(&mut self, x: NodeId, classes: u32, ty: Type, as_mask: bool) -> NodeId {
+        let classes = self.builder.constant(Type::I32, classes.into());
+        let holds = self
+            .builder
+            .node(Op::IS_FPCLASS, ty.with_element(Type::I1), &[x, classes]);
+        self.resize(holds, ty, if as_mask { Op::SEXT } else { Op::ZEXT })
+    }
+
     fn pure_call(
         &mut self,
         meaning: Meaning,
@@ -298,10 +310,9 @@ impl Lowering<'_> {
             (Meaning::Constant(number), []) => self.builder.constant(ty, number.into()),
             (Meaning::IsInSpace(space), &[pointer]) => self.is_in_space(space, pointer),
             (Meaning::FenceFlags, &[pointer]) => self.fence_flags(ty, pointer),
-            (Meaning::IsInClass(classes), &[x]) => {
-                let classes = self.builder.constant(Type::I32, classes.into());
-                let holds = self.builder.node(Op::IS_FPCLASS, Type::I1, &[x, classes]);
-                self.resize(holds, ty, Op::ZEXT)
+            (Meaning::IsInClass(classes), &[x]) => self.is_in_class(x, classes, ty, ty.is_vector()),
+            (Meaning::IsInfinite, &[x]) => {
+                self.is_in_class(x, INFINITE, ty, self.context.is_by_recipe)
             }
             (Meaning::LocalLinearId, []) => {
                 let id = self.local_linear_id();

@@ -55,6 +55,8 @@ struct Context<'a> {
     /// For each item, whether its sub-groups must have 32 lanes.
     runs_in_warps: Vec<bool>,
     may_meet_across_arms: bool,
+    /// Whether it declares a function that libclc for NVPTX would have defined.
+    is_by_recipe: bool,
     /// What a fence for all memory orders. Only an image that is both read and written needs one.
     all_memories: Consistency,
     /// Whether a launch may end in a short work-group. Code that computes its global id from an
@@ -194,7 +196,9 @@ impl<'a> Context<'a> {
         for (item, function) in &unit.functions {
             callees[item.index()] = Callee::Defined(function);
         }
-        let runs_in_warps = warp::functions_in_warps(unit, flavour, &callees);
+        let is_by_recipe = callees.iter().any(Callee::is_removed_from_libclc);
+        let runs_in_warps =
+            warp::functions_in_warps(unit, flavour == Flavour::Nvptx && !is_by_recipe, &callees);
         let rewrites_images = unit
             .items
             .iter()
@@ -211,6 +215,7 @@ impl<'a> Context<'a> {
             layouts: Layouts::new(&unit.types, data),
             flavour,
             generic_space: spaces::generic_space(unit, flavour),
+            is_by_recipe,
             may_meet_across_arms: warp::may_meet_across_arms(unit, &runs_in_warps),
             runs_in_warps,
             all_memories: if rewrites_images {
@@ -270,5 +275,21 @@ impl Callee<'_> {
             _ => return Callee::NoFunction,
         };
         meaning.map_or(Callee::External, Callee::Known)
+    }
+}
+
+impl Callee<'_> {
+    fn is_removed_from_libclc(&self) -> bool {
+        use meaning::Query::{GlobalId, Id};
+        use sub_group::SubGroup;
+        matches!(
+            self,
+            Callee::Known(
+                Meaning::Query(GlobalId | Id(Op::LOCAL_ID | Op::GROUP_ID))
+                    | Meaning::WorkItem(Op::LANE_ID | Op::SIMD_SIZE, _)
+                    | Meaning::SubGroup(SubGroup::Id | SubGroup::Size | SubGroup::Count)
+                    | Meaning::IsInClass(nvidia::INFINITE)
+            )
+        )
     }
 }

@@ -14,7 +14,7 @@ use super::work_group;
 
 /// LLVM's masks for `is_fpclass`.
 const NAN: u32 = 0x3;
-const INFINITE: u32 = 0x204;
+pub const INFINITE: u32 = 0x204;
 const FINITE: u32 = 0x1f8;
 
 /// Integer instructions of PTX that are a few operations.
@@ -176,7 +176,7 @@ pub fn library_function(name: &str) -> Option<Meaning> {
     }
     let named = |name| {
         Some(match name {
-            "isinff" | "isinfd" => IsInClass(INFINITE),
+            "isinff" | "isinfd" => IsInfinite,
             "isnanf" | "isnand" => IsInClass(NAN),
             "finitef" | "isfinited" => IsInClass(FINITE),
             "rsqrt" => ReciprocalRoot,

@@ -3,12 +3,11 @@
 use dagsel_runtime::ir::{NodeId, Op, Type};
 
 use super::function::Lowering;
-use super::meaning::{Meaning, Query};
+use super::meaning::Meaning;
 use super::sub_group::SubGroup;
 use super::{Callee, control};
 use crate::Result;
 use crate::ast::{Block, ItemId, Opcode, Operation, Unit};
-use crate::flavour::Flavour;
 
 pub const WARP: u32 = 32;
 
@@ -28,29 +27,13 @@ pub enum Warp {
     Shuffle(Option<Op>),
 }
 
-/// For each item, whether it is a function whose sub-groups must be warps.
-///
-/// libclc for NVPTX builds that size into `get_sub_group_id` and its kin. A file that still declares
-/// a work-item function of libclc's was not linked with those.
-pub fn functions_in_warps(unit: &Unit, flavour: Flavour, callees: &[Callee]) -> Vec<bool> {
-    let meaning = |callee: &Callee| match callee {
-        Callee::Known(meaning) => Some(*meaning),
-        _ => None,
-    };
-    let is_libclcs = |meaning| {
-        matches!(
-            meaning,
-            Meaning::Query(Query::GlobalId | Query::Id(Op::LOCAL_ID | Op::GROUP_ID))
-                | Meaning::WorkItem(Op::LANE_ID | Op::SIMD_SIZE, _)
-                | Meaning::SubGroup(SubGroup::Id | SubGroup::Size | SubGroup::Count)
-        )
-    };
-    let is_linked =
-        flavour == Flavour::Nvptx && !callees.iter().filter_map(meaning).any(is_libclcs);
+/// For each item, whether it is a function whose sub-groups must be warps. If `is_linked` with all of
+/// libclc for NVPTX, `get_sub_group_id` and its kin have that size built in.
+pub fn functions_in_warps(unit: &Unit, is_linked: bool, callees: &[Callee]) -> Vec<bool> {
     let mut is_in_warps = Vec::from_iter(callees.iter().zip(&unit.items).map(|(callee, item)| {
         matches!(
-            meaning(callee),
-            Some(Meaning::Warp(_) | Meaning::WarpBarrier)
+            callee,
+            Callee::Known(Meaning::Warp(_) | Meaning::WarpBarrier)
         ) || (is_linked && item.name.contains("sub_group_"))
     }));
     let mut pending = Vec::from_iter((0..callees.len()).filter(|it| is_in_warps[*it]));

@@ -118,8 +118,16 @@ odd:
   ret void
 }
 
+; run i32[2] f32:inf,1 => [-1,0]
+define ptx_kernel void @infinite_lanes(ptr %out, <2 x float> %x) {
+  %r = call <2 x i32> @_Z5isinfDv2_f(<2 x float> %x)
+  store <2 x i32> %r, ptr %out
+  ret void
+}
+
+; The file declares work-item functions, so `__nv_isinff` serves libclc's vectors and gives -1.
 ; What libclc leaves to NVIDIA's library.
-; run f32[]:1,4,0.5,inf => [0.0,0.5,1.0,1.0]
+; run f32[]:1,4,0.5,inf => [0.0,0.5,1.0,-1.0]
 define ptx_kernel void @library(ptr %p) {
   %in = load <4 x float>, ptr %p
   %a = extractelement <4 x float> %in, i32 0
@@ -151,3 +159,4 @@ declare float @__nv_logf(float)
 declare float @__nv_rsqrtf(float)
 declare float @__nv_sinpif(float)
 declare i32 @__nv_isinff(float)
+declare <2 x i32> @_Z5isinfDv2_f(<2 x float>)

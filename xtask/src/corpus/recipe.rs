@@ -9,7 +9,7 @@ use super::{Artifact, Corpus};
 use crate::tool::Tool;
 
 /// The functions that libclc defines for NVIDIA's machines only. dagsel knows them itself.
-const MACHINE_FUNCTIONS: &str = "^_Z[0-9]+(get_|barrier|.*mem_fence|atomic_.*_explicit)";
+const MACHINE_FUNCTIONS: &str = "^_Z[0-9]+(get_|isinf|barrier|.*mem_fence|atomic_.*_explicit)";
 const EXTENSIONS: &str = "-cl-ext=+all";
 const WITHOUT_DOUBLE: &str = ",-cl_khr_fp64,-__opencl_c_fp64";
 
