@@ -7,6 +7,7 @@ use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -201,7 +202,9 @@ impl Tool {
         // Given a bare name and another `PATH`, the library forks, which is slow in a large process.
         let start = |name: &OsStr| {
             let mut places = std::env::split_paths(&path).map(|folder| folder.join(name));
-            Command::new(places.find(|it| it.is_file()).unwrap_or(name.into()))
+            let mut command = Command::new(places.find(|it| it.is_file()).unwrap_or(name.into()));
+            command.arg0(name);
+            command
         };
         let mut command = start(&self.program);
         if self.limits_memory {
