@@ -174,6 +174,7 @@ fn qualifier_names(qualifiers: Qualifiers) -> Vec<String> {
         (qualifiers.same_flags, "same_flags"),
         (qualifiers.one_use, "one_use"),
         (qualifiers.maybe_volatile, "maybe_volatile"),
+        (qualifiers.not_atomic, "not_atomic"),
     ];
     let marks = marks
         .into_iter()

@@ -52,7 +52,7 @@ class Each<list<SDPatternOperator> operations, list<Qualifier> qualifiers> {
   list<SDPatternOperator> All = !foreach(op, operations, With<op, qualifiers>);
 }
 
-// Volatile and atomic accesses too.
+// Volatile accesses too, and atomic ones unless a qualifier is `not_atomic`.
 class CoversAccesses<list<SDPatternOperator> accesses, list<Qualifier> spaces, list<Types> types>
     : Covers<Each<accesses, !listconcat(spaces, [maybe_volatile]<Qualifier>)>.All, types>;
 

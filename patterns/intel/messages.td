@@ -87,6 +87,7 @@ def FourDwords : Data<"D4", [v4i32, v4f32], Dwords4, "4_scaled.RGBA", "4.4", "d3
 def OneQword   : Data<"Q",  [i64, f64],     Qword,   "",              "8.1", "d64",    8>;
 def TwoQwords  : Data<"Q2", [v2i64, v2f64], Qwords2, "",              "8.2", "d64x2",  8>;
 
+// These messages may stop at a cache, so `expand-atomics` makes an atomic message of an atomic load or store.
 multiclass Accesses<Port port, Data data, string read, string write> {
   defvar space = port.Space;
   defvar type = data.Type;
@@ -102,7 +103,7 @@ multiclass Accesses<Port port, Data data, string read, string write> {
     let Semantics = [(set type:$dst, (With<load, [space]> $address))];
     let Format = port.Setup # read;
   }
-  def : Pat<(types (With<load, [space, data.Alignment, maybe_volatile]> pointer:$address)),
+  def : Pat<(types (With<load, [space, data.Alignment, maybe_volatile, not_atomic]> pointer:$address)),
             (!cast<Instruction>(NAME # "_LOAD" # suffix) $address)> { let MayTie = data.IsScattered; }
 
   if !ne(space, Constant) then {
@@ -111,7 +112,7 @@ multiclass Accesses<Port port, Data data, string read, string write> {
       let Semantics = [(With<store, [space]> type:$data, $address)];
       let Format = port.Setup # write;
     }
-    def : Pat<(With<store, [space, data.Alignment, maybe_volatile]> types:$data, pointer:$address),
+    def : Pat<(With<store, [space, data.Alignment, maybe_volatile, not_atomic]> types:$data, pointer:$address),
               (!cast<Instruction>(NAME # "_STORE" # suffix) $address, $data)> { let MayTie = data.IsScattered; }
   }
 }
@@ -162,7 +163,7 @@ def DWORD_GATHER : Instruction {
   let Semantics = [(set i32:$dst, (With<load, [Constant]> (shl i32:$index, 2)))];
 }
 
-def constant_dword : With<load, [Constant, Aligned<4>, maybe_volatile]>;
+def constant_dword : With<load, [Constant, Aligned<4>, maybe_volatile, not_atomic]>;
 def : Pat<(Word32 (constant_dword i32:$address)),        (DWORD_GATHER (SHR $address, (i32 2)))> { let AddedComplexity = 1; }
 def : Pat<(Word32 (constant_dword (shl i32:$index, 2))), (DWORD_GATHER $index)>;
 

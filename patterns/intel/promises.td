@@ -39,15 +39,15 @@ defvar Moved = [i8, i16, Word32, Word64, Pair, Quad];
 defvar Atomics = !listremove(IntegerAtomics, [atomic_load_nand, atomic_load_uinc_wrap, atomic_load_udec_wrap]);
 
 let AddressTypes = [i32] in {
-  def : CoversAccesses<[load, store], [Global, Local, Private], Moved>;
-  def : CoversAccesses<[load], [Constant], Moved>;
+  def : CoversAccesses<[load, store], [Global, Local, Private, not_atomic], Moved>;
+  def : CoversAccesses<[load], [Constant, not_atomic], Moved>;
   def : CoversAccesses<Atomics, [Global, Local, Monotonic], [i32]>;
   def : CoversAccesses<[atomic_swap], [Global, Local, Monotonic], [f32]>;
 }
 
 let AddressTypes = [i64], Requires = [Gen8] in {
-  def : CoversAccesses<[load, store], [Global], Moved>;
-  def : CoversAccesses<[load], [Constant], Moved>;
+  def : CoversAccesses<[load, store], [Global, not_atomic], Moved>;
+  def : CoversAccesses<[load], [Constant, not_atomic], Moved>;
   def : CoversAccesses<Atomics, [Global, Monotonic], [i32, i64]>;
   def : CoversAccesses<[atomic_swap], [Global, Monotonic], [f32]>;
 }

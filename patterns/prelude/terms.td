@@ -63,6 +63,7 @@ def same_flags     : Qualifier; // right side: has the flags of the left side's 
 def one_use        : Qualifier; // left side: has no other user
 def no_use         : Qualifier; // left side's root: its result is unused, so the right needs none
 def maybe_volatile : Qualifier; // left side: volatile and atomic accesses match too
+def not_atomic     : Qualifier; // left side: with `maybe_volatile`, only volatile ones do
 
 class Aligned<int bytes> : Qualifier {
   int Bytes = bytes;

@@ -34,8 +34,9 @@ multiclass Fetch<SDNode op, Types types, RegisterClass registers> {
       let Format = "{address_base}, {address_offset}, {buffer}";
     }
 
+    // A fetch reads through a cache that no write updates.
     foreach buffer = FetchBuffers in
-      def : Pat<(types (With<op, [buffer.Space, maybe_volatile]> i32:$address)),
+      def : Pat<(types (With<op, [buffer.Space, maybe_volatile, not_atomic]> i32:$address)),
                 (!cast<Instruction>(NAME # encoding.Suffix) $address, buffer.Number)>;
   }
 }

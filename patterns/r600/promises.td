@@ -24,7 +24,7 @@ def : Covers<[With<load, ConstantBuffers>], [i8, i16, Word, Pair, Quad]>;
 // Before Evergreen, there is no other memory to run kernels with.
 let Requires = [FeatureEvergreen] in {
   def : Covers<[barrier] # Each<[fence], [MemoryScope<"work_group">]>.All, [i32]>;
-  def : CoversAccesses<[load], [Global, Constant, Param], [i8, i16, Word, Pair, Quad]>;
+  def : CoversAccesses<[load], [Global, Constant, Param, not_atomic], [i8, i16, Word, Pair, Quad]>;
   def : CoversAccesses<[store], [Global], [i8, i16, Word, Pair, Quad]>;
   def : CoversAccesses<[load, store], [Local], [i8, i16, Word]>;
 

@@ -176,18 +176,24 @@ pub struct Qualifiers {
     /// Left side: volatile and atomic accesses match too. A right side's accesses are volatile or
     /// atomic if the left side's first one is.
     pub maybe_volatile: bool,
+    /// Left side: an atomic load or store does not match, though a volatile one may.
+    pub not_atomic: bool,
     /// Left side: the node is at most so strong. A right side's accesses have that of the left
     /// side's first.
     pub consistency: Consistency,
 }
 
-/// The fields in a table's order. The flags and the consistency share the first number.
+/// The fields in a table's order. The flags, the consistency and `not_atomic` share the first number.
 #[derive(Serialize, Deserialize)]
 struct StoredQualifiers(u32, bool, bool, Spaces, Option<u32>, bool);
 
+const NOT_ATOMIC_BIT: u32 = 26;
+
 impl From<Qualifiers> for StoredQualifiers {
     fn from(it: Qualifiers) -> StoredQualifiers {
-        let shared = u32::from(it.flags.0) | u32::from(it.consistency.code()) << u16::BITS;
+        let shared = u32::from(it.flags.0)
+            | u32::from(it.consistency.code()) << u16::BITS
+            | u32::from(it.not_atomic) << NOT_ATOMIC_BIT;
         StoredQualifiers(
             shared,
             it.same_flags,
@@ -209,6 +215,7 @@ impl From<StoredQualifiers> for Qualifiers {
             spaces,
             align,
             maybe_volatile,
+            not_atomic: shared >> NOT_ATOMIC_BIT & 1 != 0,
             consistency: Consistency::from_code((shared >> u16::BITS) as u16),
         }
     }

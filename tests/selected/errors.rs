@@ -109,6 +109,41 @@ fn selecting_in_place_names_each_node_that_no_rule_takes() {
     assert_snapshot!(error.unwrap_err(), @"no rule selects `ctpop i64` at node 1, `udiv i64` at node 2");
 }
 
+/// No pass runs in place, so the rules themselves must refuse what a pass would make right.
+#[test]
+fn selecting_in_place_never_takes_an_atomic_access_for_a_plain_one() {
+    let load = "%x = load i32 %p [global, align 4, HOW]";
+    let store = "store i32 7, %p [global, align 4, HOW]";
+    let cases = [
+        ("cypress", load),
+        ("cayman", load),
+        ("hsw", load),
+        ("skl", store),
+        ("tgllp", load),
+        ("dg2", store),
+    ];
+    for (cpu, access) in cases {
+        let selector = Compiler::shipped(cpu).unwrap().selector;
+        let selects = |how| {
+            let access = access.replace("HOW", how);
+            let source = format!("function @f(%p: i32) {{\n {access}\n ret\n}}");
+            let module = dagsel_runtime::text::parse(&source, &[]).unwrap();
+            let graph = Analysed {
+                function: &module.functions[0],
+                facts: &NoFacts,
+            };
+            (selector.select_function(&graph, &mut Default::default())).is_ok()
+        };
+        let kinds = [
+            "volatile",
+            "atomic",
+            "atomic, monotonic",
+            "volatile, atomic",
+        ];
+        assert_eq!(kinds.map(selects), [true, false, false, false], "{cpu}");
+    }
+}
+
 #[test]
 fn a_trap_ends_the_run() {
     for (cpu, index) in [("generic", 7), ("tgllp", 7), ("tgllp", 2), ("tgllp", 8)] {

@@ -110,6 +110,7 @@ pub(super) fn with(record: Record<'_>) -> Fallible<Meaning<'_>> {
             "same_flags" => qualifiers.same_flags = true,
             "one_use" => qualifiers.one_use = true,
             "maybe_volatile" => qualifiers.maybe_volatile = true,
+            "not_atomic" => qualifiers.not_atomic = true,
             "no_use" => conditions.no_use = true,
             name if let Some(flag) = Flags::from_name(name) => qualifiers.flags |= flag,
             _ if qualifier.is_a("Aligned") => {

@@ -229,6 +229,7 @@ impl Listing<'_> {
                 let words = spaces
                     .chain(align)
                     .chain([volatile])
+                    .chain(limits.not_atomic.then(|| "not atomic".into()))
                     .chain(limits.consistency.words());
                 format!("{slot} {}", list(words))
             }

@@ -151,6 +151,7 @@ impl Path<'_, '_> {
                 || op.is_fence(),
             align_log2: qualifiers.align.map_or(0, u32::ilog2) as u8,
             consistency: qualifiers.consistency,
+            not_atomic: qualifiers.not_atomic,
         };
         let untested = only_space(qualifiers.spaces).map_or(qualifiers.spaces, |_| Spaces::NONE);
         if op.has_consistency() && (untested, limits) != (Spaces::NONE, Limits::NONE) {

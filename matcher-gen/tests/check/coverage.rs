@@ -105,3 +105,27 @@ let Requires = [Modern] in {
 fn an_operation_cannot_have_the_types() {
     reports!("\ndef : Covers<[fadd], [i32]>;");
 }
+
+#[test]
+fn a_rule_that_is_not_atomic_leaves_the_atomic_accesses() {
+    let rules = |promised| {
+        format!(
+            "
+def READ : Inst<(ins GPR:$a)> {{ let Semantics = [(set i32:$dst, (With<load, [Global]> $a))]; }}
+def : Pat<(i32 (With<load, [Global, maybe_volatile, not_atomic]> i32:$address)), (READ $address)>;
+def : Covers<terms = [(i32 (With<load, [Global, {promised}]> i32:$address))]>;"
+        )
+    };
+    accepts(&rules("Aligned<4>"));
+    accepts(&rules("maybe_volatile, not_atomic"));
+    reports!(&rules("maybe_volatile"));
+}
+
+#[test]
+fn an_atomic_cannot_be_not_atomic() {
+    reports!(
+        "
+def : Pat<(i32 (With<atomic_swap, [not_atomic]> i32:$p, i32:$x)), (ADD $p, $x)>;
+def : Pat<(i32 (With<load, [MemoryOrder<\"acquire\">, not_atomic]> i32:$p)), (MOVE $p)>;"
+    );
+}

@@ -114,6 +114,7 @@ impl Matcher {
                     (spaces == Spaces::NONE || spaces.contains(access.space))
                         && access.align_log2 >= limits.align_log2
                         && (access.is_plain() || limits.maybe_volatile)
+                        && !(access.atomic && limits.not_atomic)
                         && access.consistency.is_met_by(limits.consistency)
                 )
             }

@@ -173,8 +173,9 @@ pub struct Limits {
     pub maybe_volatile: bool,
     /// Six bits.
     pub align_log2: u8,
-    /// The strongest that matches.
+    /// The strongest that matches. Ten bits.
     pub consistency: Consistency,
+    pub not_atomic: bool,
 }
 
 impl Limits {
@@ -187,6 +188,7 @@ impl Limits {
             maybe_volatile: number & 1 != 0,
             align_log2: (number >> 1 & 0x3f) as u8,
             consistency: Consistency::from_code((number >> 7) as u16),
+            not_atomic: number >> 17 & 1 != 0,
         }
     }
 
@@ -194,6 +196,7 @@ impl Limits {
         u64::from(self.maybe_volatile)
             | u64::from(self.align_log2) << 1
             | u64::from(self.consistency.code()) << 7
+            | u64::from(self.not_atomic) << 17
     }
 }
 

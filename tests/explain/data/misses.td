@@ -48,3 +48,6 @@ def Halve : Combine<(With<sdiv, [exact]> i32:$x, 2), (srl $x, 1)> { let Guard = 
 def Shift : Combine<(udiv i32:$x, imm:$c), (srl $x, (cttz $c))> { let Guard = (seteq (ctpop $c), 1); }
 def Cancel : Combine<(sub (add i32:$x, $y), $y), (results $x)>;
 def Minus : Expand<(sub i32:$x, $y), (add $x, (mul $y, -1))>;
+
+def READ : Inst<(ins GPR:$p), (With<load, [Private]> $p)>;
+def : Pat<(i32 (With<load, [Private, maybe_volatile, not_atomic]> i32:$p)), (READ $p)>;

@@ -315,6 +315,7 @@ impl<'s, 'a> Search<'s, 'a> {
             require(is_aligned, Problem::Alignment(access.align()));
             let may_be_volatile = wanted.maybe_volatile || node.op.class() == OpClass::Atomic;
             require(may_be_volatile || access.is_plain(), Problem::Volatile);
+            require(!(wanted.not_atomic && access.atomic), Problem::Atomic);
         }
     }
 

@@ -29,6 +29,7 @@ pub(super) enum Problem {
     Space(Space),
     Alignment(u64),
     Volatile,
+    Atomic,
     TooStrong,
     SharedEffect,
     OrderedInRewrite,
@@ -110,6 +111,7 @@ impl Wording<'_> {
             Problem::Space(space) => format!("{term} is in the space `{space}`"),
             Problem::Alignment(bytes) => format!("{term} has an alignment of only {bytes}"),
             Problem::Volatile => format!("{term} is volatile or atomic"),
+            Problem::Atomic => format!("{term} is atomic"),
             Problem::TooStrong => {
                 format!("{term} has a stronger ordering, a wider scope or more fenced memories")
             }

@@ -222,7 +222,7 @@ impl Building<'_> {
                         space: Space::from_code(self.value(access.space)? as u8)?,
                         align_log2: self.value(access.align_log2)?.min(30) as u8,
                         volatile: self.value(access.is_volatile)? == 1,
-                        atomic: consistency != Consistency::STRONGEST,
+                        atomic: self.value(access.is_atomic)? == 1,
                         consistency,
                     }),
                     None => node.payload(consistency.to_payload()),

@@ -64,7 +64,10 @@ pub struct Access {
     /// Both are an `i8`.
     pub space: Id,
     pub align_log2: Id,
+    /// Volatile or atomic.
     pub is_volatile: Id,
+    /// Of a load or a store; it implies `is_volatile`.
+    pub is_atomic: Id,
 }
 
 pub struct Graph {
@@ -199,10 +202,12 @@ impl Graph {
             consistency: op.has_consistency().then(|| self.symbol(Type::I16)),
             access: op.accesses_memory().then(|| {
                 let (code, last) = (self.symbol(Type::I8), Space::all().count() as u8 - 1);
+                let [is_volatile, is_atomic] = [(); 2].map(|()| self.symbol(Type::I1));
                 Access {
                     space: self.against(Op::UMIN, Type::I8, code, last),
                     align_log2: self.symbol(Type::I8),
-                    is_volatile: self.symbol(Type::I1),
+                    is_volatile,
+                    is_atomic: self.compute(Op::AND, Type::I1, &[is_volatile, is_atomic]),
                 }
             }),
         }

@@ -116,7 +116,7 @@ impl<'a> Instance<'a> {
             let given_up = graph.combine(Op::AND, consistency, wanted.consistency.code());
             demands.push(graph.compare(Op::SETEQ, given_up, wanted.consistency.code()));
             if matches!(op.class(), OpClass::Load | OpClass::Store) {
-                demands.extend(traits.access.map(|it| it.is_volatile));
+                demands.extend(traits.access.map(|it| it.is_atomic));
             }
         }
         if let Some(access) = traits.access {
@@ -130,6 +130,9 @@ impl<'a> Instance<'a> {
             }
             if !wanted.maybe_volatile && op.class() != OpClass::Atomic {
                 demands.push(graph.not(access.is_volatile));
+            }
+            if wanted.not_atomic {
+                demands.push(graph.not(access.is_atomic));
             }
         }
         demands.into_iter().for_each(|it| self.require(graph, it));
@@ -184,6 +187,7 @@ impl<'a> Instance<'a> {
             space: zero,
             align_log2: zero,
             is_volatile: Id::FALSE,
+            is_atomic: Id::FALSE,
         });
         let size = (op.narrow_access_size()).unwrap_or(accessed_type(rule, id).size_in_bytes());
         Access {

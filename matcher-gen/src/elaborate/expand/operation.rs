@@ -128,6 +128,7 @@ impl<'r> Expander<'_, 'r> {
             spaces: Spaces(known.spaces.0 | added.spaces.0),
             align: known.align.max(added.align),
             maybe_volatile: known.maybe_volatile || added.maybe_volatile,
+            not_atomic: known.not_atomic || added.not_atomic,
             consistency: known.consistency | added.consistency,
         };
         // A load or a store that states what it orders is atomic.
@@ -135,7 +136,7 @@ impl<'r> Expander<'_, 'r> {
             && matches!(op.class(), OpClass::Load | OpClass::Store)
             && merged.consistency != Consistency::STRONGEST;
         if self.side == Side::Pattern {
-            (merged.one_use, merged.maybe_volatile) = (false, false);
+            (merged.one_use, merged.maybe_volatile, merged.not_atomic) = (false, false, false);
             merged.flags = merged.flags & Flags::RELAXED;
             merged.spaces = (merged.spaces.iter().take(1)).fold(Spaces::NONE, Spaces::with);
         } else if let Some(fault) = misplaced(op, merged, conditions.no_use, self.side) {
@@ -186,10 +187,13 @@ fn misplaced(op: Op, it: Qualifiers, no_use: bool, side: Side) -> Option<&'stati
         _ if is_about_memory && !op.accesses_memory() => {
             "only a memory operation has an address space, an alignment or volatility"
         }
+        _ if it.not_atomic && (orders || !matches!(op.class(), OpClass::Load | OpClass::Store)) => {
+            "only a load or a store that states no ordering can be `not_atomic`"
+        }
         Side::Left | Side::Semantics if it.same_flags => "`same_flags` serves right sides only",
         Side::Left => return None,
-        _ if it.one_use || it.maybe_volatile || no_use => {
-            "`one_use`, `no_use` and `maybe_volatile` serve left sides only"
+        _ if it.one_use || it.maybe_volatile || it.not_atomic || no_use => {
+            "`one_use`, `no_use`, `maybe_volatile` and `not_atomic` serve left sides only"
         }
         _ if it.spaces.iter().count() > 1 => "only a left side can name several address spaces",
         _ => return None,
