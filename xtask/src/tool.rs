@@ -199,16 +199,15 @@ impl Tool {
         let inherited = std::env::var_os("PATH").unwrap_or_default();
         let ours = std::iter::once(workspace::tools().join("bin"));
         let path = std::env::join_paths(ours.chain(std::env::split_paths(&inherited)))?;
-        // Given a bare name and another `PATH`, the library forks, which is slow in a large process.
-        let start = |name: &OsStr| {
-            let mut places = std::env::split_paths(&path).map(|folder| folder.join(name));
-            let mut command = Command::new(places.find(|it| it.is_file()).unwrap_or(name.into()));
-            command.arg0(name);
-            command
+        let name: &OsStr = match self.limits_memory {
+            true => "prlimit".as_ref(),
+            false => &self.program,
         };
-        let mut command = start(&self.program);
+        // Given a bare name and another `PATH`, the library forks, which is slow in a large process.
+        let mut places = std::env::split_paths(&path).map(|folder| folder.join(name));
+        let mut command = Command::new(places.find(|it| it.is_file()).unwrap_or(name.into()));
+        command.arg0(name);
         if self.limits_memory {
-            command = start("prlimit".as_ref());
             command
                 .arg(format!("--data={MEMORY_LIMIT_BYTES}"))
                 .arg(&self.program);

@@ -276,9 +276,7 @@ impl Callee<'_> {
         };
         meaning.map_or(Callee::External, Callee::Known)
     }
-}
 
-impl Callee<'_> {
     fn is_removed_from_libclc(&self) -> bool {
         use meaning::Query::{GlobalId, Id};
         use sub_group::SubGroup;
