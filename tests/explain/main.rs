@@ -65,7 +65,7 @@ fn what_cannot_be_explained_is_an_error() {
 
 #[test]
 fn a_binary_table_has_no_rules_to_explain() {
-    let table = "--patterns targets/tables/r600.bin --cpu cypress";
+    let table = "--patterns crates/targets/tables/r600.bin --cpu cypress";
     assert_snapshot!(transcript(&format!("explain DATA/selected.dag {table}"), 1));
 }
 

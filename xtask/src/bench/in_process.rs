@@ -1,4 +1,4 @@
-//! The benchmarks that link the runtime. They are the programs of the package in `bench/`.
+//! The benchmarks that link the runtime. They are the programs of the package in `xtask/bench/`.
 
 use std::fs;
 use std::path::PathBuf;
@@ -19,7 +19,7 @@ const ROUNDS: &str = "200";
 pub fn load(harness: &Harness) -> Result<()> {
     let program = build("load")?;
     for patterns in harness.targets()? {
-        let table = format!("targets/tables/{}.bin", workspace::stem(&patterns));
+        let table = format!("crates/targets/tables/{}.bin", workspace::stem(&patterns));
         print!("{}", Tool::new(&program).arg(table).text()?);
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! The `messages` suite: each kernel of `conformance/messages.cl` must send what Intel's compiler
+//! The `messages` suite: each kernel of `xtask/conformance/messages.cl` must send what Intel's compiler
 //! sends for it, as Intel's disassembler names that.
 //!
 //! The simulator cannot tell whether a generation has a message, or whether a fence is enough.
@@ -17,7 +17,7 @@ use crate::igc::Platform;
 use crate::suite::Harness;
 use crate::{parallel, workspace};
 
-const KERNELS: &str = "conformance/messages.cl";
+const KERNELS: &str = "xtask/conformance/messages.cl";
 
 /// The messages of each kernel.
 type Sent = BTreeMap<String, Vec<String>>;

@@ -1,7 +1,7 @@
 //! `cargo xtask conformance`: the checks that need an outside tool.
 //!
 //! A suite only runs its checks and names them. Whether the failures among them are acceptable
-//! is decided in one place, against the lists under `conformance/`.
+//! is decided in one place, against the lists under `xtask/conformance/`.
 
 mod builtins;
 mod cases;

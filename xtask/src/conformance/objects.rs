@@ -17,7 +17,7 @@ const SHADER_CPUS: [&str; 4] = ["r600", "rv770", "cypress", "cayman"];
 /// A seed runs one in this many programs.
 const ONE_IN: u32 = 4;
 /// The programs that every seed runs.
-const STAPLES: &str = "conformance/staple-programs.txt";
+const STAPLES: &str = "xtask/conformance/staple-programs.txt";
 
 pub fn run(harness: &Harness) -> Result<Vec<Report>> {
     let staples = fs::read_to_string(workspace::root().join(STAPLES)).context(STAPLES)?;

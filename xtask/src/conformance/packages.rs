@@ -99,7 +99,7 @@ impl Desk {
         desk.write(".cargo/config.toml", config)?;
         for file in ["Cargo.toml", "build.rs", "rules.td", "src/lib.rs"] {
             desk.copy(
-                &format!("conformance/bare-host/{file}"),
+                &format!("xtask/conformance/bare-host/{file}"),
                 &format!("host/{file}"),
             )?;
         }

@@ -27,7 +27,7 @@ pub struct Check {
 }
 
 pub struct Report {
-    /// The exceptions are in `conformance/LIST.txt`. Without that file there are none.
+    /// The exceptions are in `xtask/conformance/LIST.txt`. Without that file there are none.
     list: String,
     pub checks: Vec<Check>,
     floors: Vec<Floor>,
@@ -79,7 +79,7 @@ impl Report {
     /// Prints the report and returns its faults.
     pub(super) fn judge(&self, harness: &Harness, show_all: bool) -> Result<Vec<String>> {
         let sample = harness.sample(self.one_in);
-        let file = format!("conformance/{}.txt", self.list);
+        let file = format!("xtask/conformance/{}.txt", self.list);
         let path = workspace::root().join(&file);
         let text = if path.exists() {
             fs::read_to_string(path).context(file.clone())?

@@ -15,7 +15,7 @@ use crate::{parallel, workspace};
 
 /// How many of LLVM 22's installed `.td` files need no other file before them.
 const STANDALONE_LLVM_FILES: usize = 19;
-const CASES: &str = "tablegen/tests/cases";
+const CASES: &str = "crates/tablegen/tests/cases";
 const RANDOM_PROGRAMS: u64 = 3000;
 const RANDOM_ONE_IN: u32 = 2;
 

@@ -59,7 +59,7 @@ mod tests {
         use super::*;
         let manual = include_str!("../../../docs/llvm-ir.md");
         assert!(manual.contains(&format!("{EXTENSIONS}{WITHOUT_DOUBLE}")));
-        for text in [manual, include_str!("../../../src/recipe.rs")] {
+        for text in [manual, include_str!("../../../crates/cli/recipe.rs")] {
             assert!(text.contains(MACHINE_FUNCTIONS) && text.contains(EXTENSIONS));
         }
     }
