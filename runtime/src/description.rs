@@ -13,18 +13,13 @@ use core::ops::Index;
 use serde::{Deserialize, Serialize};
 
 pub use crate::entries::Entries;
+pub use crate::id::{ClassId, FormId, InstructionId, ProcessorId, RegisterId, RuleId};
 use crate::ir::{Effects, Op, Type};
-use crate::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
+use crate::operand::Operand;
 use crate::term::{TermId, Terms};
 
 macro_rules! described {
     ($($id:ident indexes $list:ident of $item:ident;)*) => {$(
-        crate::dense_id! {
-            #[doc = concat!("An index into [`Description::", stringify!($list), "`].")]
-            #[derive(Serialize, Deserialize)]
-            $id
-        }
-
         impl Index<$id> for Description {
             type Output = $item;
 
@@ -112,20 +107,6 @@ impl Description {
         match input.kind {
             FieldKind::Form(form) => &self[form].outputs,
             _ => core::slice::from_ref(input),
-        }
-    }
-
-    /// All operands of a selected instruction, one for each of its [fields](Description::fields).
-    pub fn operands(
-        &self,
-        code: &MachineFunction,
-        instruction: &MachineInstruction,
-    ) -> Vec<Operand> {
-        match instruction.opcode {
-            Opcode::Target(id) => code
-                .with_defaults(instruction, self.fields(id).map(|field| field.default))
-                .collect(),
-            Opcode::Generic(_) => code.operands(instruction).to_vec(),
         }
     }
 }

@@ -1,4 +1,6 @@
-//! Dense ids.
+//! Dense ids, and those of the entries of a target's description.
+
+use serde::{Deserialize, Serialize};
 
 /// Declares a `u32` newtype that indexes one kind of thing.
 #[doc(hidden)]
@@ -23,4 +25,26 @@ macro_rules! dense_id {
             }
         }
     };
+}
+
+macro_rules! description_ids {
+    ($($id:ident indexes $list:ident;)*) => {$(
+        dense_id! {
+            #[doc = concat!(
+                "An index into [`Description::", stringify!($list), "`]",
+                "(crate::description::Description::", stringify!($list), ")."
+            )]
+            #[derive(Serialize, Deserialize)]
+            $id
+        }
+    )*};
+}
+
+description_ids! {
+    ProcessorId indexes processors;
+    ClassId indexes classes;
+    RegisterId indexes registers;
+    FormId indexes forms;
+    InstructionId indexes instructions;
+    RuleId indexes rules;
 }

@@ -37,19 +37,21 @@ extern crate alloc;
 pub mod analysis;
 pub mod description;
 mod entries;
-#[doc(hidden)]
-pub mod eval;
 pub mod facts;
 pub mod graph;
 mod id;
-mod import;
 pub mod ir;
 pub mod layout;
 pub mod machine;
 mod matcher;
+mod operand;
 pub mod rewrite;
 pub mod select;
+mod selector;
 pub mod table;
 #[doc(hidden)]
 pub mod term;
 pub mod text;
+
+#[doc(hidden)]
+pub use ir::eval;

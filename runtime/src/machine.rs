@@ -5,28 +5,11 @@
 
 use alloc::vec::Vec;
 
-use crate::description::{Description, InstructionId, ProcessorId, RegisterId};
-use crate::ir::{BlockId, Function, GlobalId, NodeId, Op, SlotId, Type};
+use crate::description::{Description, InstructionId, ProcessorId};
+use crate::ir::{BlockId, Function, NodeId, Op, Type};
 use crate::layout::Layout;
+pub use crate::operand::{Operand, VirtualRegister};
 use crate::table::Site;
-
-crate::dense_id! {
-    /// A virtual register.
-    VirtualRegister
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Operand {
-    Virtual(VirtualRegister),
-    Physical(RegisterId),
-    /// The bits of a constant, zero-extended.
-    Immediate(u64),
-    Block(BlockId),
-    /// The address of a global.
-    Global(GlobalId),
-    /// The address of a stack slot.
-    Slot(SlotId),
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Opcode {
@@ -200,5 +183,21 @@ impl MachineFunction {
         });
         self.operands.extend_from_slice(results);
         self.operands.extend_from_slice(inputs);
+    }
+}
+
+impl Description {
+    /// All operands of a selected instruction, one for each of its [fields](Description::fields).
+    pub fn operands(
+        &self,
+        code: &MachineFunction,
+        instruction: &MachineInstruction,
+    ) -> Vec<Operand> {
+        match instruction.opcode {
+            Opcode::Target(id) => code
+                .with_defaults(instruction, self.fields(id).map(|field| field.default))
+                .collect(),
+            Opcode::Generic(_) => code.operands(instruction).to_vec(),
+        }
     }
 }

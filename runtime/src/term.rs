@@ -12,7 +12,7 @@ use core::ops::Index;
 use once_cell::race::OnceBox;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::description::{FormId, InstructionId, RegisterId};
+use crate::id::{FormId, InstructionId, RegisterId};
 use crate::ir::{Consistency, Flags, Op, Spaces, Type};
 
 crate::dense_id! {

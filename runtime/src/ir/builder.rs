@@ -7,63 +7,12 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::sharing::Sharing;
+use super::function::NewNode;
+use super::value_table::ValueTable;
 use super::{
-    Access, BlockId, Effects, Flags, Function, Node, NodeId, Op, OpClass, Operands, Signature,
-    SlotId, StackSlot, Type,
+    BlockId, Effects, Function, Node, NodeId, Op, OpClass, Operands, Signature, SlotId, StackSlot,
+    Type, eval,
 };
-use crate::eval;
-
-/// A node without its operands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NewNode {
-    pub op: Op,
-    pub ty: Type,
-    pub flags: Flags,
-    /// Read only for a declared operation. A generic one's effects follow from its payload.
-    pub effects: Effects,
-    pub payload: u64,
-}
-
-impl NewNode {
-    pub const fn new(op: Op, ty: Type) -> NewNode {
-        NewNode {
-            op,
-            ty,
-            flags: Flags::NONE,
-            effects: Effects::Pure,
-            payload: 0,
-        }
-    }
-
-    #[must_use]
-    pub const fn flags(self, flags: Flags) -> NewNode {
-        NewNode { flags, ..self }
-    }
-
-    #[must_use]
-    pub const fn effects(self, effects: Effects) -> NewNode {
-        NewNode { effects, ..self }
-    }
-
-    #[must_use]
-    pub const fn payload(self, payload: u64) -> NewNode {
-        NewNode { payload, ..self }
-    }
-
-    #[must_use]
-    pub const fn access(self, access: Access) -> NewNode {
-        self.payload(access.to_payload())
-    }
-
-    #[inline]
-    pub(crate) fn with_generic_effects(mut self) -> NewNode {
-        if self.op.declared_index().is_none() {
-            self.effects = self.op.effects(self.payload);
-        }
-        self
-    }
-}
 
 const NOT_STARTED: u32 = u32::MAX;
 
@@ -83,7 +32,7 @@ const NOT_STARTED: u32 = u32::MAX;
 #[derive(Debug)]
 pub struct Builder {
     pub(crate) function: Function,
-    shared: Sharing,
+    shared: ValueTable,
     /// For each label from `new_block`, its position among the started blocks.
     positions: Vec<u32>,
     current: BlockId,
@@ -109,7 +58,7 @@ impl Builder {
         };
         Builder {
             function,
-            shared: Sharing::with_capacity(nodes),
+            shared: ValueTable::with_capacity(nodes),
             positions: Vec::new(),
             current: BlockId(0),
             line,

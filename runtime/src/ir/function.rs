@@ -9,25 +9,61 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::{Index, Range};
 
-use super::{Access, Effects, Flags, NewNode, Op, Operands, Signature, Type};
-
-crate::dense_id! {
-    /// A node, and the value that is its first result.
-    NodeId
-}
-
-crate::dense_id! {
-    /// A block of a function.
-    BlockId
-}
-
-crate::dense_id! {
-    /// An index into [`Function::slots`].
-    SlotId
-}
+use super::{Access, BlockId, Effects, Flags, NodeId, Op, Operands, Signature, Type};
 
 /// Consecutive nodes.
 pub type NodeRange = core::iter::Map<Range<u32>, fn(u32) -> NodeId>;
+
+/// A node without its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NewNode {
+    pub op: Op,
+    pub ty: Type,
+    pub flags: Flags,
+    /// Read only for a declared operation. A generic one's effects follow from its payload.
+    pub effects: Effects,
+    pub payload: u64,
+}
+
+impl NewNode {
+    pub const fn new(op: Op, ty: Type) -> NewNode {
+        NewNode {
+            op,
+            ty,
+            flags: Flags::NONE,
+            effects: Effects::Pure,
+            payload: 0,
+        }
+    }
+
+    #[must_use]
+    pub const fn flags(self, flags: Flags) -> NewNode {
+        NewNode { flags, ..self }
+    }
+
+    #[must_use]
+    pub const fn effects(self, effects: Effects) -> NewNode {
+        NewNode { effects, ..self }
+    }
+
+    #[must_use]
+    pub const fn payload(self, payload: u64) -> NewNode {
+        NewNode { payload, ..self }
+    }
+
+    #[must_use]
+    pub const fn access(self, access: Access) -> NewNode {
+        self.payload(access.to_payload())
+    }
+
+    #[inline]
+    pub(crate) fn with_generic_effects(mut self) -> NewNode {
+        if self.op.declared_index().is_none() {
+            self.effects = self.op.effects(self.payload);
+        }
+        self
+    }
+}
 
 /// One operation in a graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

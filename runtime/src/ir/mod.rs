@@ -3,29 +3,34 @@
 mod builder;
 mod cfg;
 mod consistency;
+#[doc(hidden)]
+pub mod eval;
 mod flags;
 mod function;
+mod ids;
 mod memory;
 mod module;
 mod op;
 mod operands;
-mod sharing;
 mod shorthand;
+mod signature;
 mod types;
+mod value_table;
 mod verify;
 
-pub use builder::{Builder, NewNode};
+pub use builder::Builder;
 pub use cfg::{Cfg, Dominators};
 pub use consistency::Consistency;
 pub use flags::{Effects, Flags};
-pub use function::{BlockId, Function, Node, NodeId, NodeRange, SlotId, StackSlot};
+pub use function::{Function, NewNode, Node, NodeRange, StackSlot};
+pub use ids::{BlockId, NodeId, SlotId};
 pub use memory::{Access, Space, Spaces};
-pub use module::{
-    Extension, FunctionKind, Global, GlobalId, Module, Parameter, ParameterKind, Part, Relocation,
-    ShaderStage, Signature, SymbolId,
-};
+pub use module::{Global, GlobalId, Module, Relocation, SymbolId};
 pub use op::{Op, OpClass};
 pub(crate) use operands::Operands;
+pub use signature::{
+    Extension, FunctionKind, Parameter, ParameterKind, Part, ShaderStage, Signature,
+};
 pub use types::Type;
 pub(crate) use verify::check_node;
 pub use verify::{VerifyError, verify, verify_module};

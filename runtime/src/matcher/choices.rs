@@ -10,7 +10,7 @@ const MAX_BACKTRACKS: u32 = 1 << 22;
 impl Matcher {
     #[inline(always)]
     pub(super) fn forget_choices(&mut self) {
-        (self.choice_count, self.patience) = (0, MAX_BACKTRACKS);
+        (self.choice_count, self.backtracks_left) = (0, MAX_BACKTRACKS);
     }
 
     #[inline(always)]
@@ -30,10 +30,11 @@ impl Matcher {
     /// Restores the latest choice, and says where its code goes on.
     #[inline(never)]
     pub(super) fn go_back(&mut self) -> u32 {
-        if self.choice_count == 0 || self.patience == 0 {
+        if self.choice_count == 0 || self.backtracks_left == 0 {
             return STOP;
         }
-        (self.choice_count, self.patience) = (self.choice_count - 1, self.patience - 1);
+        (self.choice_count, self.backtracks_left) =
+            (self.choice_count - 1, self.backtracks_left - 1);
         let swap_count = self.frame.swap_count;
         self.frame = self.choices[self.choice_count].frame;
         for index in (self.frame.swap_count..swap_count).rev() {

@@ -2,7 +2,8 @@
 //!
 //! In one loop with a `match`, the rare steps would take the registers that the common ones need.
 
-use super::{Match, Matcher, Search};
+use super::Matcher;
+use super::search::{Match, Search};
 use crate::graph::Graph;
 use crate::table::code::{ESCAPE, FIRST_PACKED};
 use crate::table::{Cursor, Window, window};

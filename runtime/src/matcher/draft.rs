@@ -1,7 +1,9 @@
 //! The instructions that a `Pat` drafts while it is still matching.
 
-use super::state::{Draft, Frame, Matcher, Slot, piece_index};
-use super::{Match, Piece, Search};
+use super::Piece;
+use super::search::{Match, Search};
+use super::slot::Slot;
+use super::state::{Draft, Frame, Matcher, piece_index};
 use crate::description::{InstructionId, RegisterId};
 use crate::graph::Graph;
 use crate::ir::Type;

@@ -1,6 +1,7 @@
 //! Whether a rule may do a matched node's effects itself.
 
-use super::{Matcher, Question, Search};
+use super::search::Search;
+use super::{Matcher, Query};
 use crate::graph::Graph;
 use crate::ir::{Effects, NodeId};
 
@@ -8,7 +9,7 @@ impl Matcher {
     /// Nothing else may reach a node that is not pure, or its effects would happen twice.
     #[inline(never)]
     pub(super) fn fold<G: Graph>(&mut self, search: &Search<G>, node: NodeId) -> bool {
-        self.questions.note_other();
+        self.queries.mark_incomplete();
         let effects = search.graph.effects(node);
         if effects == Effects::Pure || node == search.root {
             return true;
@@ -32,7 +33,8 @@ impl Matcher {
             let held = self.slots.0[..self.frame.top.into()].iter();
             let mut later = held.filter_map(|slot| slot.node(root).filter(|it| *it > node));
             let user = later.find(|user| graph.operands(*user).any(|operand| operand == node));
-            node = user.filter(|_| graph.use_count(self.ask(Question::HasOneUse, node)) == 1)?;
+            node = user
+                .filter(|_| graph.use_count(self.record_use_read(Query::HasOneUse, node)) == 1)?;
         }
         Some(())
     }

@@ -2,23 +2,16 @@
 
 use core::ops::{BitAnd, BitOr, BitXor};
 
-use super::state::{Matcher, Slot, piece_index};
-use super::{Question, Search};
+use super::Query;
+use super::search::Search;
+use super::slot::Slot;
+use super::state::{Evaluation, Matcher, piece_index};
 use crate::eval;
 use crate::graph::Graph;
 use crate::ir::{Access, Flags, Op, Type};
 use crate::table::code::{ESCAPE, Operation, POPPED};
 use crate::table::{Cursor, window};
 use crate::term::Fact;
-
-/// What an expression holds besides its accumulator.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Evaluation {
-    /// How many values are on the stack.
-    height: u8,
-    is_poison: bool,
-    shared_count: u32,
-}
 
 impl Matcher {
     #[inline(always)]
@@ -166,7 +159,7 @@ impl Matcher {
             }
             Operation::Wide => Some(u128::from(code.number()) | u128::from(code.number()) << 64),
             Operation::Node => {
-                self.questions.note_other();
+                self.queries.mark_incomplete();
                 Some(self.slot(code.number()).node(search.root)?.0.into())
             }
             kind @ (Operation::Apply | Operation::Convert) => {
@@ -184,7 +177,7 @@ impl Matcher {
             }
             Operation::Rust => {
                 let (hook, count) = (search.table.hooks.get(code.number() as usize)?, code.byte());
-                self.questions.note_other();
+                self.queries.mark_incomplete();
                 let mut arguments = alloc::vec![0; count.into()];
                 (arguments.iter_mut().rev()).for_each(|it| *it = self.pop() as u64);
                 (!is_poison).then(|| hook(search.graph, &arguments).into())
@@ -209,7 +202,7 @@ impl Matcher {
             _ if slot.op == Op::CONSTANT && fact == Fact::KnownOnes => slot.bits,
             _ if slot.op == Op::CONSTANT => !slot.bits,
             Some(node) => {
-                self.questions.note(Question::Fact(fact), node);
+                self.queries.record(Query::Fact(fact), node);
                 search.graph.fact(fact, node).unwrap_or(0)
             }
             None => 0,
@@ -221,14 +214,16 @@ impl Matcher {
     fn fact<G: Graph>(&mut self, search: &Search<G>, slot: Slot, fact: Fact) -> u128 {
         let (node, is_constant) = (slot.node(search.root), slot.op == Op::CONSTANT);
         let mut known = |otherwise| {
-            let node = node.inspect(|node| self.questions.note(Question::Fact(fact), *node));
+            let node = node.inspect(|node| self.queries.record(Query::Fact(fact), *node));
             let answer = node.and_then(|node| search.graph.fact(fact, node));
             u128::from(answer.unwrap_or(otherwise))
         };
         match fact {
             Fact::UseCount => node
                 .map_or(1, |node| {
-                    search.graph.use_count(self.ask(Question::UseCount, node))
+                    search
+                        .graph
+                        .use_count(self.record_use_read(Query::UseCount, node))
                 })
                 .into(),
             Fact::Alignment => Access::from_payload(slot.bits).align().min(1 << 30).into(),

@@ -1,7 +1,8 @@
 //! Calls of operand forms.
 
+use super::Piece;
+use super::search::Search;
 use super::state::{Matcher, Retry, piece_index};
-use super::{Piece, Search};
 use crate::graph::Graph;
 use crate::ir::Op;
 use crate::table::FormEntry;

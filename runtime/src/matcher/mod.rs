@@ -4,6 +4,7 @@
 //! instructions as it goes, and going back to a choice drops them. Jumps lead forward, forms do
 //! not nest and backtracking is bounded, so it stops on any bytes.
 
+mod by_byte;
 mod choices;
 mod dispatch;
 mod draft;
@@ -11,45 +12,20 @@ mod effects;
 mod expression;
 mod forms;
 mod piece;
-mod questions;
+mod queries;
+mod search;
+mod slot;
 mod state;
 mod steps;
 
-pub(crate) use piece::Piece;
-pub(crate) use questions::Question;
-pub(crate) use state::{Matcher, Slot};
-
 use crate::graph::Graph;
 use crate::ir::NodeId;
-use crate::table::{Conditions, Cursor, Program, Site, Table};
+pub(crate) use piece::Piece;
+pub(crate) use queries::Query;
+pub(crate) use search::{Match, Search};
+pub(crate) use slot::Slot;
 use state::Frame;
-
-/// What one search reads.
-pub(crate) struct Search<'a, G> {
-    pub table: &'a Table<'a>,
-    pub program: &'a Program<'a>,
-    pub conditions: Conditions<'a>,
-    pub graph: &'a G,
-    pub root: NodeId,
-    /// Whether a node that is not pure may move down to the root.
-    pub can_sink: &'a dyn Fn(NodeId, NodeId) -> bool,
-}
-
-impl<G> Search<'_, G> {
-    #[inline(always)]
-    fn site(&self, step: &Cursor) -> Site {
-        self.program.site(step.position())
-    }
-}
-
-/// How a rule has matched.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Match {
-    /// A `Combine` or an `Expand`, whose operands are at this site.
-    Rewrite(Site),
-    /// A `Pat`, with the position of its first result among its operands.
-    Pat(Site, u16),
-}
+pub(crate) use state::Matcher;
 
 impl Matcher {
     /// The best rule for the root.
@@ -59,7 +35,7 @@ impl Matcher {
         let start = search.program.root(root.op)?;
         self.slots[0] = root;
         self.forget_choices();
-        self.questions.clear();
+        self.queries.clear();
         self.frame = Frame {
             top: 1,
             ..Frame::default()
@@ -71,27 +47,27 @@ impl Matcher {
     /// The next best after the last one found.
     #[inline(never)]
     pub fn find_next<G: Graph>(&mut self, search: &Search<G>) -> Option<Match> {
-        self.questions.note_other();
+        self.queries.mark_incomplete();
         let position = self.go_back();
         self.run(search, position)
     }
 
     #[inline(always)]
-    pub fn forget_questions(&mut self) {
+    pub fn clear_use_reads(&mut self) {
         self.depth = 0;
-        self.asked.clear();
+        self.use_reads.clear();
     }
 
     #[inline(always)]
-    fn ask(&mut self, question: Question, node: NodeId) -> NodeId {
-        self.questions.note(question, node);
-        self.asked.push(node);
+    fn record_use_read(&mut self, query: Query, node: NodeId) -> NodeId {
+        self.queries.record(query, node);
+        self.use_reads.push(node);
         node
     }
 
     #[inline(always)]
     fn open_below(&mut self, graph: &impl Graph, node: NodeId) {
-        self.questions.note(Question::Operands, node);
+        self.queries.record(Query::Operands, node);
         self.open(graph, node);
     }
 

@@ -1,6 +1,6 @@
 //! The instructions of a `Pat`, before their registers are numbered.
 
-use super::state::Slot;
+use super::slot::Slot;
 use crate::description::{InstructionId, RegisterId};
 use crate::graph::Graph;
 use crate::ir::{BlockId, GlobalId, NodeId, Op, SlotId, Type};

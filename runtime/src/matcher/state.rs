@@ -4,85 +4,24 @@
 //! or grows a list. The table compiler refuses rules that would wrap around.
 
 use alloc::vec::Vec;
-use core::ops::{Index, IndexMut};
 
-use super::expression::Evaluation;
-use super::questions::Questions;
-use super::{Match, Piece};
+use super::Piece;
+use super::by_byte::ByByte;
+use super::queries::QueryLog;
+use super::search::Match;
+use super::slot::Slot;
 use crate::description::InstructionId;
-use crate::graph::Graph;
-use crate::ir::{Access, NodeId, Op, Type};
+use crate::ir::NodeId;
 use crate::table::Site;
 use crate::table::code::MAX_PIECES;
 
-/// A value that a rule has in hand: a node, or something that its right side made.
+/// What an expression holds besides its accumulator.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Slot {
-    pub op: Op,
-    pub ty: Type,
-    /// [`Slot::NO_NODE`] unless it is a node of the graph.
-    pub node: NodeId,
-    /// A node's payload, a computed constant, a register, or where a temporary is defined.
-    pub bits: u64,
-}
-
-impl Slot {
-    pub const NO_NODE: NodeId = NodeId(u32::MAX);
-    /// Operations that no rule can name.
-    pub const TEMPORARY: Op = Op(u16::MAX);
-    pub const PHYSICAL: Op = Op(u16::MAX - 1);
-
-    #[inline(always)]
-    pub fn of(graph: &impl Graph, node: NodeId) -> Slot {
-        Slot {
-            op: graph.op(node),
-            ty: graph.ty(node),
-            node,
-            bits: graph.payload(node),
-        }
-    }
-
-    #[inline(always)]
-    pub fn made(op: Op, ty: Type, bits: u64) -> Slot {
-        Slot {
-            op,
-            ty,
-            node: Slot::NO_NODE,
-            bits,
-        }
-    }
-
-    /// The address space of a node that accesses memory.
-    #[inline(always)]
-    pub fn space(&self) -> u8 {
-        Access::from_payload(self.bits).space.code()
-    }
-
-    /// Its operation, type, payload or address space.
-    pub fn key(&self, kind: u8) -> u64 {
-        match kind {
-            0 => self.op.0.into(),
-            1 => self.ty.code().into(),
-            2 => self.bits,
-            _ => self.space().into(),
-        }
-    }
-
-    /// A node past the root is left over from another search, and may be gone.
-    #[inline(always)]
-    pub fn node(&self, root: NodeId) -> Option<NodeId> {
-        (self.node <= root).then_some(self.node)
-    }
-
-    /// Equal constants are one value, even where the graph has several nodes for them.
-    #[inline(always)]
-    pub fn is_same_as(&self, other: &Slot) -> bool {
-        if self.op == Op::CONSTANT || self.node == Slot::NO_NODE {
-            (self.op, self.ty, self.bits) == (other.op, other.ty, other.bits)
-        } else {
-            self.node == other.node
-        }
-    }
+pub(crate) struct Evaluation {
+    /// How many values are on the stack.
+    pub height: u8,
+    pub is_poison: bool,
+    pub shared_count: u32,
 }
 
 /// An instruction that has begun.
@@ -151,26 +90,6 @@ pub(super) fn piece_index(count: u16) -> usize {
     usize::from(count) % MAX_PIECES
 }
 
-/// As many items as a byte can number.
-#[derive(Debug)]
-pub(crate) struct ByByte<T>(pub [T; 256]);
-
-impl<T> Index<u8> for ByByte<T> {
-    type Output = T;
-
-    #[inline(always)]
-    fn index(&self, index: u8) -> &T {
-        &self.0[usize::from(index)]
-    }
-}
-
-impl<T> IndexMut<u8> for ByByte<T> {
-    #[inline(always)]
-    fn index_mut(&mut self, index: u8) -> &mut T {
-        &mut self.0[usize::from(index)]
-    }
-}
-
 /// Memory that is reused from root to root. After a match it holds the rule's slots and pieces.
 #[derive(Debug)]
 #[repr(C)]
@@ -184,12 +103,12 @@ pub(crate) struct Matcher {
     pub first_site: Site,
     pub choice_count: u8,
     /// How many more times this search may go back to a choice.
-    pub patience: u32,
+    pub backtracks_left: u32,
     /// At least how many operands deep the searches have looked.
     pub depth: u32,
     /// The nodes whose use counts or flags they have read.
-    pub asked: Vec<NodeId>,
-    pub questions: Questions,
+    pub use_reads: Vec<NodeId>,
+    pub queries: QueryLog,
     pub choices: ByByte<Choice>,
     /// The slots that have changed places with the next.
     pub swaps: ByByte<u8>,
@@ -209,10 +128,10 @@ impl Default for Matcher {
             first_site: Site(0),
             choice_count: 0,
             found: None,
-            patience: 0,
+            backtracks_left: 0,
             depth: 0,
-            asked: Vec::new(),
-            questions: Questions::default(),
+            use_reads: Vec::new(),
+            queries: QueryLog::default(),
             choices: ByByte([Choice::default(); _]),
             swaps: ByByte([0; _]),
             pieces: [Piece::ZERO; _],

@@ -1,7 +1,9 @@
 //! What each step of the byte code does.
 
-use super::state::{Matcher, Retry, Slot};
-use super::{Match, Question, Search};
+use super::Query;
+use super::search::{Match, Search};
+use super::slot::Slot;
+use super::state::{Matcher, Retry};
 use crate::graph::Graph;
 use crate::ir::{Access, Flags, Op, Spaces, Type};
 use crate::table::code::{Limits, Step};
@@ -99,12 +101,16 @@ impl Matcher {
             Step::Constant => check!(slot!().op == Op::CONSTANT && slot!().bits == step.number()),
             Step::Within => check!(slot!(step.byte()).bits & !step.number() == 0),
             Step::Same => {
-                self.questions.note_other();
+                self.queries.mark_incomplete();
                 check!(slot!(step.byte()).is_same_as(slot!(step.byte())))
             }
             Step::Flags => {
                 let (node, flags) = (node!(step.byte()), Flags(step.number() as u16));
-                check!(graph.flags(self.ask(Question::Flags, node)).contains(flags))
+                check!(
+                    graph
+                        .flags(self.record_use_read(Query::Flags, node))
+                        .contains(flags)
+                )
             }
             Step::Access => {
                 let access = Access::from_payload(slot!(step.byte()).bits);
@@ -121,7 +127,7 @@ impl Matcher {
             Step::Arity => check!(graph.operand_count(node!(step.byte())) as u64 == step.number()),
             Step::OneUse => {
                 let node = node!();
-                check!(graph.use_count(self.ask(Question::HasOneUse, node)) == 1)
+                check!(graph.use_count(self.record_use_read(Query::HasOneUse, node)) == 1)
             }
             Step::Foldable => check!(self.fold(search, node!(step.byte()))),
             Step::Processor => check!(search.conditions.has(step.small())),

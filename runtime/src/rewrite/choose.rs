@@ -1,31 +1,25 @@
 //! Which rule, if any, rewrites a node that was just made.
 
-use super::history::FAR;
+use super::cache::RuleMatch;
+use super::history::UNBOUNDED;
 use super::sweep::{Origin, Stage, Sweep};
 use crate::facts::Facts;
 use crate::graph::Analysed;
 use crate::ir::NodeId;
 use crate::matcher::{Match, Matcher};
-use crate::table::{Phase, Site};
-
-/// A rule that has matched.
-#[derive(Clone, Copy)]
-pub(super) struct Found {
-    pub phase: Phase,
-    pub site: Site,
-}
+use crate::table::Phase;
 
 impl Sweep<'_> {
     /// The best rule for the last node. If there is none, the history notes why.
     #[inline(always)]
-    pub(super) fn choose_rule(&mut self, root: NodeId, origin: Origin) -> Option<Found> {
-        let sees_change = origin.change <= origin.sight.min(FAR - 1).into();
+    pub(super) fn choose_rule(&mut self, root: NodeId, origin: Origin) -> Option<RuleMatch> {
+        let sees_change = origin.change <= origin.match_depth.min(UNBOUNDED - 1).into();
         let combines = sees_change || self.stage == Stage::Combining;
-        if !combines && self.stage == Stage::Settling {
-            self.history.set_sight(root, origin.sight);
+        if !combines && self.stage == Stage::Revisiting {
+            self.history.set_match_depth(root, origin.match_depth);
             return None;
         }
-        self.scratch.matcher.forget_questions();
+        self.matcher.clear_use_reads();
         let mut found = if combines { self.combine(root) } else { None };
         if found.is_none() && self.stage != Stage::Combining && !self.is_always_selectable(root) {
             found = self.expansion(root);
@@ -33,17 +27,19 @@ impl Sweep<'_> {
         if found.is_some() {
             return found;
         }
-        let Matcher { depth, asked, .. } = &*self.scratch.matcher;
-        for node in asked.iter().filter(|node| **node <= root) {
-            self.history.note_answer(&self.builder.function, *node);
+        let Matcher {
+            depth, use_reads, ..
+        } = &*self.matcher;
+        for node in use_reads.iter().filter(|node| **node <= root) {
+            self.history.record_read(&self.builder.function, *node);
         }
-        let earlier = if combines { 0 } else { origin.sight };
-        (self.history).set_sight(root, earlier.max((*depth).min(FAR.into()) as u8));
+        let earlier = if combines { 0 } else { origin.match_depth };
+        (self.history).set_match_depth(root, earlier.max((*depth).min(UNBOUNDED.into()) as u8));
         None
     }
 
     #[inline(never)]
-    fn combine(&mut self, root: NodeId) -> Option<Found> {
+    fn combine(&mut self, root: NodeId) -> Option<RuleMatch> {
         let mut found = self.search(Phase::Combine, root, false)?;
         while self.stage != Stage::Combining && !self.makes_selectable_nodes(found, root) {
             found = self.search(Phase::Combine, root, true)?;
@@ -52,15 +48,15 @@ impl Sweep<'_> {
     }
 
     #[inline(never)]
-    fn expansion(&mut self, root: NodeId) -> Option<Found> {
+    fn expansion(&mut self, root: NodeId) -> Option<RuleMatch> {
         let found = self.search(Phase::Expand, root, false)?;
         (!self.is_selectable(root)).then_some(found)
     }
 
     #[inline(always)]
-    fn search(&mut self, phase: Phase, root: NodeId, resume: bool) -> Option<Found> {
+    fn search(&mut self, phase: Phase, root: NodeId, resume: bool) -> Option<RuleMatch> {
         match self.run_matcher((phase, self.facts), root, resume)? {
-            Match::Rewrite(site) => Some(Found { phase, site }),
+            Match::Rewrite(site) => Some(RuleMatch { phase, site }),
             _ => None,
         }
     }
@@ -77,12 +73,12 @@ impl Sweep<'_> {
             function: &self.builder.function,
             facts,
         };
-        let can_sink = |node, _| node >= self.quiet_from;
+        let can_sink = |node, _| node >= self.after_last_effect;
         let mut search = self.selector.search(phase, &graph, &can_sink);
         search.root = root;
         let matcher = match phase {
-            Phase::Select => &mut self.scratch.probe,
-            _ => &mut self.scratch.matcher,
+            Phase::Select => &mut *self.scratch.probe,
+            _ => &mut *self.matcher,
         };
         match resume {
             true => matcher.find_next(&search),

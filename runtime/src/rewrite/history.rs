@@ -8,20 +8,20 @@ use crate::ir::{Flags, Function, NodeId};
 pub(super) type Depth = u8;
 
 /// Nothing is known to lie that deep.
-pub(super) const FAR: Depth = Depth::MAX;
+pub(super) const UNBOUNDED: Depth = Depth::MAX;
 
 /// What a rule can ask of a node, and what may still change once the node is made.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Standing {
+struct UsesAndFlags {
     /// 0, 1, or 2 for more.
     uses: u8,
     flags: Flags,
 }
 
-impl Standing {
+impl UsesAndFlags {
     #[inline]
-    fn of(function: &Function, node: NodeId) -> Standing {
-        Standing {
+    fn of(function: &Function, node: NodeId) -> UsesAndFlags {
+        UsesAndFlags {
             uses: function[node].uses.min(2) as u8,
             flags: function[node].flags,
         }
@@ -31,48 +31,52 @@ impl Standing {
 #[derive(Debug, Default)]
 pub(super) struct History {
     /// For each node that rules were tried on, at most how deep they looked.
-    sights: Vec<Depth>,
-    /// The nodes whose standing rules asked for, with the answers.
-    answers: Vec<(NodeId, Standing)>,
+    match_depths: Vec<Depth>,
+    /// The nodes whose use counts or flags a rule has read, with the values that it saw.
+    reads: Vec<(NodeId, UsesAndFlags)>,
 }
 
 impl History {
     /// With room for the successor of a function of so many nodes.
     pub fn with_capacity(nodes: usize) -> History {
         History {
-            sights: alloc::vec![FAR; 2 * nodes],
-            answers: Vec::with_capacity(nodes / 2),
+            match_depths: alloc::vec![UNBOUNDED; 2 * nodes],
+            reads: Vec::with_capacity(nodes / 2),
         }
     }
 
     #[inline]
-    pub fn sight(&self, node: NodeId) -> Depth {
-        self.sights.get(node.index()).copied().unwrap_or(FAR)
+    pub fn match_depth(&self, node: NodeId) -> Depth {
+        self.match_depths
+            .get(node.index())
+            .copied()
+            .unwrap_or(UNBOUNDED)
     }
 
     #[inline]
-    pub fn set_sight(&mut self, node: NodeId, sight: Depth) {
-        match self.sights.get_mut(node.index()) {
-            Some(place) => *place = sight,
-            None => self.grow(node, sight),
+    pub fn set_match_depth(&mut self, node: NodeId, match_depth: Depth) {
+        match self.match_depths.get_mut(node.index()) {
+            Some(place) => *place = match_depth,
+            None => self.grow(node, match_depth),
         }
     }
 
     #[cold]
-    fn grow(&mut self, node: NodeId, sight: Depth) {
-        self.sights.resize(2 * node.index() + 64, FAR);
-        self.sights[node.index()] = sight;
+    fn grow(&mut self, node: NodeId, match_depth: Depth) {
+        self.match_depths.resize(2 * node.index() + 64, UNBOUNDED);
+        self.match_depths[node.index()] = match_depth;
     }
 
     #[inline]
-    pub fn note_answer(&mut self, function: &Function, node: NodeId) {
-        self.answers.push((node, Standing::of(function, node)));
+    pub fn record_read(&mut self, function: &Function, node: NodeId) {
+        self.reads.push((node, UsesAndFlags::of(function, node)));
     }
 
-    /// Takes out the answers that no longer hold, and gives their nodes in order.
+    /// Takes out the reads that no longer hold, and gives their nodes in order.
     pub fn take_outdated(&mut self, function: &Function) -> Vec<NodeId> {
-        let is_outdated = |(node, then): &mut (NodeId, _)| Standing::of(function, *node) != *then;
-        let outdated = self.answers.extract_if(.., is_outdated);
+        let is_outdated =
+            |(node, then): &mut (NodeId, _)| UsesAndFlags::of(function, *node) != *then;
+        let outdated = self.reads.extract_if(.., is_outdated);
         let mut nodes: Vec<_> = outdated.map(|(node, _)| node).collect();
         nodes.retain(|node| function.is_live(*node));
         nodes.sort_unstable();
@@ -80,10 +84,9 @@ impl History {
         nodes
     }
 
-    /// Keeps the earlier answers about the nodes that have a `copy`.
+    /// Keeps the earlier reads about the nodes that have a `copy`.
     pub fn inherit(&mut self, earlier: &History, copy: impl Fn(NodeId) -> Option<NodeId>) {
-        let copied = |(node, answer): &(NodeId, Standing)| Some((copy(*node)?, *answer));
-        self.answers
-            .extend(earlier.answers.iter().filter_map(copied));
+        let copied = |(node, answer): &(NodeId, UsesAndFlags)| Some((copy(*node)?, *answer));
+        self.reads.extend(earlier.reads.iter().filter_map(copied));
     }
 }

@@ -5,44 +5,32 @@
 //! ever redirected. Only use counts and flags can change behind a sweep. If a rule had asked for one
 //! that did, another sweep follows, which tries rules only near the changes.
 
+mod cache;
 mod choose;
 mod history;
-mod notebook;
 #[doc(hidden)]
 pub mod recipe;
+mod report;
 mod selectable;
 mod sweep;
 mod task;
 mod uses;
 
 use alloc::vec::Vec;
-use core::fmt;
 
 use crate::description::RuleId;
 use crate::facts::Facts;
-use crate::ir::{Function, NodeId, Op, Type};
-use crate::select::{Scratch, Selector};
-use crate::table::{Phase, Site};
+use crate::ir::{Function, NodeId};
+use crate::matcher::Matcher;
+use crate::selector::Selector;
+use crate::table::Phase;
 use history::History;
-pub(crate) use notebook::Notebook;
-pub(crate) use sweep::Lists;
-use sweep::{Stage, Sweep, Swept};
+pub use report::{Rewrite, RewriteError};
+pub(crate) use sweep::RewriteScratch;
+use sweep::{Stage, Sweep, SweepResult};
 
 /// How many sweeps may follow the one that expands.
-const MAX_SETTLING_SWEEPS: usize = 3;
-
-/// One application of a rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Rewrite {
-    pub phase: Phase,
-    /// See [`Selector::rule_of_rewrite`].
-    pub site: Site,
-    /// The operation, the type and the input line of the node that it replaced.
-    pub op: Op,
-    pub ty: Type,
-    pub line: u32,
-}
+const MAX_REVISITING_SWEEPS: usize = 3;
 
 /// A part of rewriting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,111 +43,69 @@ pub enum Stages {
     Late,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum RewriteError {
-    /// These rules kept applying to each other's results, starting from a node of this line.
-    Loop { rules: Vec<RuleId>, line: u32 },
-    /// The table passed its checksum, but dagsel did not write it.
-    DamagedTable,
+/// Runs the sweeps for [`Selector::rewrite`].
+pub(crate) struct Rewriter<'a> {
+    pub selector: &'a Selector<'a>,
+    pub facts: &'a dyn Facts,
+    pub matcher: &'a mut Matcher,
+    pub scratch: &'a mut RewriteScratch,
 }
 
-impl fmt::Display for RewriteError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            RewriteError::Loop { rules, .. } => {
-                f.write_str("rewriting never ends in rule")?;
-                rules.iter().try_for_each(|rule| write!(f, " {}", rule.0))
-            }
-            RewriteError::DamagedTable => f.write_str("the table is damaged"),
-        }
-    }
-}
-
-impl core::error::Error for RewriteError {}
-
-impl Selector<'_> {
-    /// Combines, expands and combines again. [`Scratch::rewrites`] then lists what was applied,
-    /// and `facts` serves for the new function.
-    pub fn rewrite(
-        &self,
-        function: Function,
-        facts: &dyn Facts,
-        scratch: &mut Scratch,
-    ) -> Result<Function, RewriteError> {
-        self.rewrite_in(Stages::All, function, facts, scratch)
-    }
-
-    /// Like [`Selector::rewrite`], for tools that look between the stages.
-    #[doc(hidden)]
-    pub fn rewrite_in(
-        &self,
-        stages: Stages,
-        function: Function,
-        facts: &dyn Facts,
-        scratch: &mut Scratch,
-    ) -> Result<Function, RewriteError> {
-        let mut swept = self.begin_rewriting(function, facts, scratch);
-        let has_rules = |phase| self.table().program(phase).has_rules();
+impl Rewriter<'_> {
+    pub fn run(mut self, stages: Stages, function: Function) -> Result<Function, RewriteError> {
+        let mut swept = self.begin(function);
+        let table = self.selector.table();
+        let has_rules = |phase| table.program(phase).has_rules();
         if stages != Stages::Late && has_rules(Phase::Combine) {
-            swept = Sweep::run(self, Stage::Combining, swept, facts, scratch)?;
+            swept = self.sweep(Stage::Combining, swept)?;
         }
         if stages == Stages::Early {
             return Ok(swept.function);
         }
         if has_rules(Phase::Expand) {
-            swept = Sweep::run(self, Stage::Expanding, swept, facts, scratch)?;
+            swept = self.sweep(Stage::Expanding, swept)?;
         }
-        for _ in 0..MAX_SETTLING_SWEEPS {
+        for _ in 0..MAX_REVISITING_SWEEPS {
             if !swept.outdated.is_empty() {
-                swept = Sweep::run(self, Stage::Settling, swept, facts, scratch)?;
+                swept = self.sweep(Stage::Revisiting, swept)?;
             }
         }
         Ok(swept.function)
     }
 
-    /// The rules that rewrite without end, before expansion or during it. There each
-    /// node counts as new, as it would if a rule had made it.
-    #[doc(hidden)]
-    pub fn find_loop(
-        &self,
-        function: &Function,
-        facts: &dyn Facts,
-        scratch: &mut Scratch,
-    ) -> Option<Vec<RuleId>> {
+    pub fn find_loop(mut self, function: &Function) -> Option<Vec<RuleId>> {
         [Stage::Combining, Stage::Expanding]
             .into_iter()
             .find_map(|stage| {
-                let mut swept = self.begin_rewriting(function.clone(), facts, scratch);
+                let mut swept = self.begin(function.clone());
                 swept.outdated.extend(function.nodes());
-                match Sweep::run(self, stage, swept, facts, scratch) {
+                match self.sweep(stage, swept) {
                     Err(RewriteError::Loop { rules, .. }) => Some(rules),
                     _ => None,
                 }
             })
     }
 
-    fn begin_rewriting(
-        &self,
-        mut function: Function,
-        facts: &dyn Facts,
-        scratch: &mut Scratch,
-    ) -> Swept {
-        scratch.rewrites.clear();
-        scratch.notebook.open_for(self);
-        facts.forget_from(NodeId(0));
-        function.count_only_live_uses(&mut scratch.lists.zeros);
-        Swept {
+    fn begin(&mut self, mut function: Function) -> SweepResult {
+        self.scratch.rewrites.clear();
+        self.scratch.cache.bind_to(self.selector);
+        self.facts.forget_from(NodeId(0));
+        function.count_only_live_uses(&mut self.scratch.lists.zeros);
+        SweepResult {
             function,
             history: History::default(),
             outdated: Vec::new(),
         }
     }
-}
 
-impl Scratch {
-    /// The rules that the last [`Selector::rewrite`] applied, in order.
-    pub fn rewrites(&self) -> &[Rewrite] {
-        &self.rewrites
+    fn sweep(&mut self, stage: Stage, old: SweepResult) -> Result<SweepResult, RewriteError> {
+        Sweep::run(
+            self.selector,
+            stage,
+            old,
+            self.facts,
+            self.matcher,
+            self.scratch,
+        )
     }
 }

@@ -2,25 +2,24 @@
 
 use core::cell::Cell;
 
-use super::choose::Found;
-use super::history::FAR;
+use super::cache::RuleMatch;
+use super::history::UNBOUNDED;
 use super::recipe::Draft;
-use super::sweep::{Sweep, Value};
-use super::task::Task;
+use super::sweep::{Sweep, Task, Value};
 use crate::facts::Facts;
 use crate::ir::{Function, NewNode, NodeId, Op, OpClass, Operands};
-use crate::select::{Scratch, is_structural};
+use crate::selector::is_structural;
 use crate::table::Phase;
 use crate::term::Fact;
 
 /// An operand of which nothing is known but its type. No rule can name this operation.
-const STAND_IN: Op = Op::declared(Op::MAX_DECLARED);
+const PLACEHOLDER: Op = Op::declared(Op::MAX_DECLARED);
 
-/// Knows nothing, and notes that it was asked.
+/// A fact provider that answers "unknown", and records whether a guard consulted it.
 #[derive(Default)]
-struct Witness(Cell<bool>);
+struct RecordingFacts(Cell<bool>);
 
-impl Facts for Witness {
+impl Facts for RecordingFacts {
     fn fact(&self, _: &Function, _: Fact, _: NodeId) -> Option<u64> {
         self.0.set(true);
         None
@@ -45,34 +44,31 @@ impl Sweep<'_> {
         // These two types fix those of the other operands.
         let types = u32::from(node.ty.code()) << 16 | u32::from(function[first].ty.code());
         let kind = u64::from(types) << 16 | u64::from(node.op.0);
-        match self.scratch.notebook.is_always_selectable.get(kind) {
+        match self.scratch.cache.is_always_selectable.get(kind) {
             Some(answer) => answer,
-            None => self.try_on_stand_ins(root, kind),
+            None => self.try_on_placeholders(root, kind),
         }
     }
 
     /// A rule that matches without learning anything about the operands matches any operands.
     #[cold]
-    fn try_on_stand_ins(&mut self, root: NodeId, kind: u64) -> bool {
+    fn try_on_placeholders(&mut self, root: NodeId, kind: u64) -> bool {
         let (node, first_new) = (self.builder.function[root], self.next_node());
         let mut operands = node.operands;
         operands.replace_near(|operand| {
-            let stand_in = NewNode::new(STAND_IN, self.builder.function[operand].ty);
-            self.builder.push(stand_in, Operands::default())
+            let placeholder = NewNode::new(PLACEHOLDER, self.builder.function[operand].ty);
+            self.builder.push(placeholder, Operands::default())
         });
         let bare = self.builder.push(NewNode::new(node.op, node.ty), operands);
-        let witness = Witness::default();
-        let matches = self.has_pat(bare, &witness);
+        let facts = RecordingFacts::default();
+        let matches = self.has_pat(bare, &facts);
         self.builder.drop_unshared_from(first_new);
         // A block of Rust can read anything.
-        let has_learnt = witness.0.get()
-            || !self.scratch.probe.asked.is_empty()
+        let depends_on_operands = facts.0.get()
+            || !self.scratch.probe.use_reads.is_empty()
             || self.selector.table().counts.hooks > 0;
-        let answer = matches && !has_learnt;
-        self.scratch
-            .notebook
-            .is_always_selectable
-            .insert(kind, answer);
+        let answer = matches && !depends_on_operands;
+        self.scratch.cache.is_always_selectable.insert(kind, answer);
         answer
     }
 
@@ -80,30 +76,30 @@ impl Sweep<'_> {
     #[inline]
     pub(super) fn is_selectable(&mut self, root: NodeId) -> bool {
         let has_pat = self.has_pat(root, self.facts);
-        let Scratch { matcher, probe, .. } = &mut *self.scratch;
-        if !probe.asked.is_empty() {
-            matcher.asked.append(&mut probe.asked);
+        let (matcher, probe) = (&mut *self.matcher, &mut self.scratch.probe);
+        if !probe.use_reads.is_empty() {
+            matcher.use_reads.append(&mut probe.use_reads);
         }
-        matcher.depth = FAR.into();
+        matcher.depth = UNBOUNDED.into();
         has_pat
     }
 
     #[inline(never)]
     fn has_pat(&mut self, root: NodeId, facts: &dyn Facts) -> bool {
-        self.scratch.probe.forget_questions();
+        self.scratch.probe.clear_use_reads();
         self.run_matcher((Phase::Select, facts), root, false)
             .is_some()
     }
 
     /// Appends a recipe's nodes as they are written, asks for a `Pat` for each, and drops them.
     #[inline(never)]
-    pub(super) fn makes_selectable_nodes(&mut self, found: Found, root: NodeId) -> bool {
+    pub(super) fn makes_selectable_nodes(&mut self, found: RuleMatch, root: NodeId) -> bool {
         let Some((task, captures)) = self.open_recipe(found, root) else {
             return false;
         };
         let first_new = self.next_node();
-        for (slot, _) in captures.of(&self.scratch.notebook.captures) {
-            let slot = self.scratch.matcher.slots[*slot];
+        for (slot, _) in captures.of(&self.scratch.cache.captures) {
+            let slot = self.matcher.slots[*slot];
             let constant = NewNode::new(Op::CONSTANT, slot.ty).payload(slot.bits);
             let node = slot.node(root).filter(|node| *node < root);
             let node = node.unwrap_or_else(|| self.builder.push(constant, Operands::default()));
@@ -117,7 +113,7 @@ impl Sweep<'_> {
     }
 
     fn try_step(&mut self, task: &Task, step: u32) -> bool {
-        let step = self.scratch.notebook.steps[step as usize];
+        let step = self.scratch.cache.steps[step as usize];
         let Some(operands) = self.operands_of(task, step.references) else {
             return false;
         };

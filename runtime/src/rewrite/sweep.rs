@@ -1,18 +1,30 @@
 //! One pass of rules over a function.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::RewriteError;
-use super::choose::Found;
-use super::history::{Depth, FAR, History};
-use super::task::Task;
+use super::cache::{RuleCache, RuleMatch, Span};
+use super::history::{Depth, History, UNBOUNDED};
+use super::recipe::Matched;
+use super::report::{Rewrite, RewriteError};
 use crate::facts::Facts;
 use crate::ir::{Builder, Effects, Function, Node, NodeId, Op, Operands};
-use crate::matcher::Slot;
-use crate::select::{Scratch, Selector};
+use crate::matcher::{Matcher, Slot};
+use crate::selector::Selector;
 
 /// One node may lead to so many rewrites, plus four for each node of the function.
 pub(super) const MAX_REWRITES: usize = 100_000;
+
+/// A recipe that is being followed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Task {
+    /// Those that are left.
+    pub steps: Span,
+    pub results: Span,
+    pub first_value: usize,
+    pub matched: Matched,
+    pub root_uses: u32,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -21,7 +33,7 @@ pub(super) enum Stage {
     /// Expands what cannot be selected, and combines only into what can.
     Expanding,
     /// Likewise, for a function that is expanded already.
-    Settling,
+    Revisiting,
 }
 
 /// What a node became.
@@ -39,7 +51,7 @@ impl Value {
     pub const NONE: Value = Value::changed(Slot::NO_NODE);
     /// What an old node is until it is copied.
     const PENDING: Value = Value {
-        change: FAR as u32,
+        change: UNBOUNDED as u32,
         ..Value::NONE
     };
 
@@ -57,33 +69,44 @@ impl Value {
 pub(super) struct Origin {
     pub change: u32,
     /// How deep rules looked when they last failed on it.
-    pub sight: Depth,
+    pub match_depth: Depth,
 }
 
 /// What becomes of a new node.
-pub(super) enum Fate {
-    Stays,
+pub(super) enum Outcome {
+    Kept,
     /// It was removed, and this node has its value.
-    Equals(NodeId),
+    ReplacedBy(NodeId),
     /// It is still the last node, and this rule applies to it.
-    Matches(Found),
+    Matches(RuleMatch),
 }
 
 pub(super) struct Sweep<'a> {
     pub selector: &'a Selector<'a>,
     pub stage: Stage,
     pub facts: &'a dyn Facts,
-    pub scratch: &'a mut Scratch,
+    pub matcher: &'a mut Matcher,
+    pub scratch: &'a mut RewriteScratch,
     pub builder: Builder,
     pub history: History,
     /// The first node after the block's start or its last ordered node.
-    pub quiet_from: NodeId,
+    pub after_last_effect: NodeId,
     pub lists: Lists,
+}
+
+/// The memory that rewriting reuses from function to function.
+#[derive(Debug, Default)]
+pub(crate) struct RewriteScratch {
+    /// Tests whether nodes can be selected while the main matcher is in the middle of a search.
+    pub(super) probe: Box<Matcher>,
+    pub rewrites: Vec<Rewrite>,
+    pub(super) cache: RuleCache,
+    pub(super) lists: Lists,
 }
 
 /// A sweep borrows these from the scratch memory, and gives them back as they were.
 #[derive(Debug, Default)]
-pub(crate) struct Lists {
+pub(super) struct Lists {
     /// Rules wait here while others apply to the nodes that they make.
     pub(super) tasks: Vec<Task>,
     /// Those of each task, one task after another.
@@ -96,7 +119,7 @@ pub(crate) struct Lists {
 }
 
 /// A function between sweeps. Only its live nodes count as users.
-pub(super) struct Swept {
+pub(super) struct SweepResult {
     pub function: Function,
     pub history: History,
     /// The nodes that rules would now see differently, in order.
@@ -109,26 +132,28 @@ impl<'a> Sweep<'a> {
     pub fn run(
         selector: &'a Selector<'a>,
         stage: Stage,
-        old: Swept,
+        old: SweepResult,
         facts: &'a dyn Facts,
-        scratch: &'a mut Scratch,
-    ) -> Fallible<Swept> {
+        matcher: &'a mut Matcher,
+        scratch: &'a mut RewriteScratch,
+    ) -> Fallible<SweepResult> {
         facts.forget_from(NodeId(0));
         let mut sweep = Sweep {
             selector,
             stage,
             facts,
             lists: core::mem::take(&mut scratch.lists),
+            matcher,
             scratch,
             builder: Builder::replacing(&old.function),
             history: History::with_capacity(old.function.node_count()),
-            quiet_from: NodeId(0),
+            after_last_effect: NodeId(0),
         };
         let copies = sweep.copy_nodes(&old)?;
         sweep.finish(&old, &copies)
     }
 
-    fn copy_nodes(&mut self, earlier: &Swept) -> Fallible<Vec<Value>> {
+    fn copy_nodes(&mut self, earlier: &SweepResult) -> Fallible<Vec<Value>> {
         let old = &earlier.function;
         let mut copies = alloc::vec![Value::PENDING; old.node_count()];
         for node in &earlier.outdated {
@@ -137,7 +162,7 @@ impl<'a> Sweep<'a> {
         let budget = MAX_REWRITES + 4 * old.node_count();
         for block in old.blocks() {
             self.builder.start_block(block);
-            self.quiet_from = self.next_node();
+            self.after_last_effect = self.next_node();
             for id in old.block_nodes(block) {
                 let node = &old[id];
                 if node.uses == 0 && node.effects != Effects::Ordered {
@@ -145,7 +170,7 @@ impl<'a> Sweep<'a> {
                 }
                 let origin = Origin {
                     change: copies[id.index()].change,
-                    sight: earlier.history.sight(id),
+                    match_depth: earlier.history.match_depth(id),
                 };
                 copies[id.index()] = self.copy_node((old, node), origin, &copies, budget)?;
             }
@@ -169,13 +194,13 @@ impl<'a> Sweep<'a> {
         }
         let id = self.next_node();
         let copy = self.builder.function.nodes.push_mut(*node);
-        let stays = |change| Value {
+        let kept = |change| Value {
             change,
             ..Value::changed(id)
         };
         if node.op == Op::PHI {
             (copy.operands, copy.payload) = (Operands::default(), 0);
-            return Ok(stays(origin.change));
+            return Ok(kept(origin.change));
         }
         let is_near = copy.operands.replace_near(|operand| {
             let operand = &copies[operand.index()];
@@ -186,10 +211,10 @@ impl<'a> Sweep<'a> {
             let nearest = self.copy_far_operands(id, old.operands_of(node), copies);
             origin.change = origin.change.min(nearest + 1);
         }
-        match self.settle(id, origin) {
-            Fate::Stays => Ok(stays(origin.change)),
-            Fate::Equals(other) => Ok(Value::changed(other)),
-            Fate::Matches(found) => self.follow_recipes(found, id, budget),
+        match self.simplify(id, origin) {
+            Outcome::Kept => Ok(kept(origin.change)),
+            Outcome::ReplacedBy(other) => Ok(Value::changed(other)),
+            Outcome::Matches(found) => self.follow_recipes(found, id, budget),
         }
     }
 
@@ -197,7 +222,7 @@ impl<'a> Sweep<'a> {
     #[inline(never)]
     fn copy_far_operands(&mut self, copy: NodeId, old: &[NodeId], copies: &[Value]) -> u32 {
         let function = &mut self.builder.function;
-        let mut nearest = FAR.into();
+        let mut nearest = UNBOUNDED.into();
         function.nodes[copy.index()].operands = Operands::new(old, &mut function.far_operands);
         for operand in function.far_operands.iter_mut().rev().take(old.len()) {
             nearest = copies[operand.index()].change.min(nearest);
@@ -206,7 +231,7 @@ impl<'a> Sweep<'a> {
         nearest
     }
 
-    fn finish(mut self, earlier: &Swept, copies: &[Value]) -> Fallible<Swept> {
+    fn finish(mut self, earlier: &SweepResult, copies: &[Value]) -> Fallible<SweepResult> {
         let (old, next) = (&earlier.function, self.next_node());
         let copy = |node: NodeId| Some(copies[node.index()].node).filter(|copy| *copy < next);
         for (phi, new_phi) in old.phis().filter_map(|phi| Some((phi, copy(phi)?))) {
@@ -223,7 +248,7 @@ impl<'a> Sweep<'a> {
         self.scratch.lists = self.lists;
         let mut function = self.builder.finish();
         function.count_only_live_uses(&mut self.scratch.lists.zeros);
-        Ok(Swept {
+        Ok(SweepResult {
             outdated: self.history.take_outdated(&function),
             history: self.history,
             function,
@@ -251,7 +276,7 @@ impl<'a> Sweep<'a> {
     /// Folds, shares or keeps the last node, or finds a rule for it. The node has its uses, and has
     /// taken over one use of each operand.
     #[inline(always)]
-    pub fn settle(&mut self, last: NodeId, origin: Origin) -> Fate {
+    pub fn simplify(&mut self, last: NodeId, origin: Origin) -> Outcome {
         let node = &self.builder.function[last];
         let (op, effects) = (node.op, node.effects);
         // Operands that are as they were have not folded before, and will not now.
@@ -259,20 +284,20 @@ impl<'a> Sweep<'a> {
             && (self.builder).may_fold(op, self.builder.function.operands_of(node))
             && let Some(folded) = self.fold(last)
         {
-            return Fate::Equals(folded);
+            return Outcome::ReplacedBy(folded);
         }
         if let Some(equal) = self.builder.equal_to_last() {
-            return Fate::Equals(self.share(last, equal));
+            return Outcome::ReplacedBy(self.share(last, equal));
         }
         if op != Op::CONSTANT
             && let Some(found) = self.choose_rule(last, origin)
         {
-            return Fate::Matches(found);
+            return Outcome::Matches(found);
         }
         if effects == Effects::Ordered {
-            self.quiet_from = self.next_node();
+            self.after_last_effect = self.next_node();
         }
-        Fate::Stays
+        Outcome::Kept
     }
 
     #[inline(never)]

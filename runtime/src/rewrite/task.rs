@@ -3,32 +3,20 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Break, Continue};
 
-use super::choose::Found;
-use super::notebook::Span;
+use super::cache::{RuleMatch, Span};
 use super::recipe::{Draft, Matched};
-use super::sweep::{Fallible, Fate, MAX_REWRITES, Origin, Sweep, Value};
-use super::{Rewrite, RewriteError};
+use super::report::{Rewrite, RewriteError};
+use super::sweep::{Fallible, MAX_REWRITES, Origin, Outcome, Sweep, Task, Value};
 use crate::ir::{Access, Node, NodeId, Op, Operands};
-
-/// A recipe that is being followed.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Task {
-    /// Those that are left.
-    pub steps: Span,
-    results: Span,
-    pub first_value: usize,
-    pub matched: Matched,
-    root_uses: u32,
-}
 
 impl Sweep<'_> {
     /// The task for a rule that has just matched, and its captures.
     #[inline(always)]
-    pub(super) fn open_recipe(&mut self, found: Found, root: NodeId) -> Option<(Task, Span)> {
-        let recipe = self.scratch.notebook.recipe(self.selector, found)?;
+    pub(super) fn open_recipe(&mut self, found: RuleMatch, root: NodeId) -> Option<(Task, Span)> {
+        let recipe = self.scratch.cache.recipe(self.selector, found)?;
         let (root, source) = (
             &self.builder.function[root],
-            &self.scratch.matcher.slots[recipe.source],
+            &self.matcher.slots[recipe.source],
         );
         let matched = Matched {
             flags: root.flags,
@@ -50,7 +38,7 @@ impl Sweep<'_> {
 
     /// Replaces the root, which is the last node, by a task.
     #[inline(always)]
-    fn start_task(&mut self, found: Found, root: NodeId) -> Option<Task> {
+    fn start_task(&mut self, found: RuleMatch, root: NodeId) -> Option<Task> {
         let (task, captures) = self.open_recipe(found, root)?;
         let Node {
             op,
@@ -70,8 +58,8 @@ impl Sweep<'_> {
         self.builder.set_line(line);
         self.builder.withdraw_last();
         self.facts.forget_from(root);
-        for (slot, own_uses) in captures.of(&self.scratch.notebook.captures) {
-            let slot = &self.scratch.matcher.slots[*slot];
+        for (slot, own_uses) in captures.of(&self.scratch.cache.captures) {
+            let slot = &self.matcher.slots[*slot];
             let node = match slot.node(root) {
                 Some(node) if node < root => node,
                 None if slot.ty.width() > 0 => self.builder.constant(slot.ty, slot.bits.into()),
@@ -90,14 +78,14 @@ impl Sweep<'_> {
     #[inline(never)]
     pub(super) fn follow_recipes(
         &mut self,
-        mut found: Found,
+        mut found: RuleMatch,
         mut root: NodeId,
         budget: usize,
     ) -> Fallible<Value> {
         let Node { line, uses, .. } = self.builder.function[root];
         for _ in 0..=budget {
             let task = self.start_task(found, root);
-            match task.and_then(|task| self.work_off(task)) {
+            match task.and_then(|task| self.run_tasks(task)) {
                 Some(Break(value)) if value.node != Value::NONE.node || uses == 0 => {
                     return Ok(value);
                 }
@@ -111,14 +99,14 @@ impl Sweep<'_> {
     /// Goes on with a task and those that wait for it, until all are done or a rule applies to the
     /// last node. `None` means that the table is damaged.
     #[inline(always)]
-    fn work_off(&mut self, mut task: Task) -> Option<ControlFlow<Value, (Found, NodeId)>> {
+    fn run_tasks(&mut self, mut task: Task) -> Option<ControlFlow<Value, (RuleMatch, NodeId)>> {
         loop {
             while task.steps.start < task.steps.end {
                 let next = self.next_node();
                 let node = match self.make_next(&mut task)? {
-                    Fate::Stays => next,
-                    Fate::Equals(other) => other,
-                    Fate::Matches(found) => {
+                    Outcome::Kept => next,
+                    Outcome::ReplacedBy(other) => other,
+                    Outcome::Matches(found) => {
                         self.lists.tasks.push(task);
                         return Some(Continue((found, next)));
                     }
@@ -135,15 +123,15 @@ impl Sweep<'_> {
     }
 
     #[inline(always)]
-    fn make_next(&mut self, task: &mut Task) -> Option<Fate> {
-        let step = &self.scratch.notebook.steps[task.steps.start as usize];
+    fn make_next(&mut self, task: &mut Task) -> Option<Outcome> {
+        let step = &self.scratch.cache.steps[task.steps.start as usize];
         task.steps.start += 1;
         let (uses, references) = (step.uses.given(task.root_uses), step.references);
         let node = match &step.draft {
             Draft::Constant(ty, bits) => {
                 let constant = self.builder.constant(*ty, *bits);
                 self.builder.function.hold(constant, uses);
-                return Some(Fate::Equals(constant));
+                return Some(Outcome::ReplacedBy(constant));
             }
             Draft::Node(node) => node.complete(task.matched),
         };
@@ -157,14 +145,14 @@ impl Sweep<'_> {
             && let later = self.lists.values[task.first_value + whole.index()].later
             && let Some(result) = self.split_result(&node, later).ok()?
         {
-            return Some(Fate::Equals(result.node));
+            return Some(Outcome::ReplacedBy(result.node));
         }
         let id = self.builder.append(node);
-        Some(self.settle(
+        Some(self.simplify(
             id,
             Origin {
                 change: 0,
-                sight: 0,
+                match_depth: 0,
             },
         ))
     }
@@ -184,7 +172,7 @@ impl Sweep<'_> {
         };
         if !operands.replace_near(&mut node_of) {
             operands = Operands::default();
-            for reference in references.list(&self.scratch.notebook.far_references) {
+            for reference in references.list(&self.scratch.cache.far_references) {
                 operands.push(node_of(*reference), &mut self.builder.function.far_operands);
             }
         }
@@ -196,7 +184,7 @@ impl Sweep<'_> {
         let mut value = Value::NONE;
         for (index, result) in task
             .results
-            .of(&self.scratch.notebook.results)
+            .of(&self.scratch.cache.results)
             .iter()
             .enumerate()
         {

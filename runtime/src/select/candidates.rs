@@ -4,11 +4,12 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::chain::Chain;
+use super::lists::refill;
 use super::tiling::live_phis;
-use super::{Selector, is_structural, refill};
 use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, Effects, NodeId, Op};
 use crate::matcher::{Matcher, Piece};
+use crate::selector::{Selector, is_structural};
 use crate::table::{Costs, Phase};
 
 /// Only so many of a node's matches are weighed, the best ranks first.

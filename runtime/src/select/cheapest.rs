@@ -8,7 +8,7 @@
 use alloc::vec::Vec;
 
 use super::candidates::{Candidate, Candidates};
-use super::refill;
+use super::lists::refill;
 use super::tiling::live_phis;
 use crate::graph::Graph;
 use crate::ir::{Effects, NodeId};

@@ -1,7 +1,7 @@
 //! Remembers tiles by what the interpreter asked to find them.
 //!
 //! Most tiles look like an earlier one. The memo is a decision tree that grows as they are met: a
-//! vertex holds a question, an edge an answer, and a leaf the shape of a tile. It gives exactly
+//! vertex holds a query, an edge an answer, and a leaf the shape of a tile. It gives exactly
 //! what the interpreter would, and asks nothing twice.
 
 use alloc::boxed::Box;
@@ -9,7 +9,7 @@ use alloc::boxed::Box;
 use super::shapes::ShapeId;
 use crate::graph::Graph;
 use crate::ir::NodeId;
-use crate::matcher::Question;
+use crate::matcher::Query;
 
 /// The edges are hashed into so many places, of which half stay free.
 const PLACES: usize = 1 << 12;
@@ -31,7 +31,7 @@ const NO_EDGE: (Key, Vertex) = ([u64::MAX; 2], Vertex::Unknown);
 enum Vertex {
     Unknown,
     /// About the node with this number.
-    Ask(Question, u8),
+    Query(Query, u8),
     /// With the numbers of its inputs, the last in the lowest bits. The root is never one.
     Tile(ShapeId, u32),
 }
@@ -61,15 +61,15 @@ fn describe(graph: &impl Graph, node: NodeId, siblings: usize) -> Key {
     ]
 }
 
-/// The answer to a question that is not about operands.
+/// The answer to a query that is not about operands.
 #[inline(always)]
-fn answer(graph: &impl Graph, question: Question, node: NodeId) -> Key {
-    let answer = match question {
-        Question::Operands => None,
-        Question::HasOneUse => Some((graph.use_count(node) == 1).into()),
-        Question::UseCount => Some(graph.use_count(node).into()),
-        Question::Flags => Some(graph.flags(node).0.into()),
-        Question::Fact(fact) => graph.fact(fact, node),
+fn answer(graph: &impl Graph, query: Query, node: NodeId) -> Key {
+    let answer = match query {
+        Query::Operands => None,
+        Query::HasOneUse => Some((graph.use_count(node) == 1).into()),
+        Query::UseCount => Some(graph.use_count(node).into()),
+        Query::Flags => Some(graph.flags(node).0.into()),
+        Query::Fact(fact) => graph.fact(fact, node),
     };
     [u64::from(answer.is_some()) << 32, answer.unwrap_or(0)]
 }
@@ -108,9 +108,9 @@ impl Memo {
                 let node = |number: usize| nodes[number % MOST_NODES];
                 match self.edges[place % PLACES].1 {
                     Vertex::Unknown => return None,
-                    Vertex::Ask(Question::Operands, number) => break node(number.into()),
-                    Vertex::Ask(question, number) => {
-                        let answer = answer(graph, question, node(number.into()));
+                    Vertex::Query(Query::Operands, number) => break node(number.into()),
+                    Vertex::Query(query, number) => {
+                        let answer = answer(graph, query, node(number.into()));
                         place = self.find(place, answer).ok()?;
                     }
                     Vertex::Tile(shape, mut numbers) => {
@@ -125,13 +125,13 @@ impl Memo {
         }
     }
 
-    /// Remembers the tile that a search found after these questions, unless it is too large. Its inputs
+    /// Remembers the tile that a search found after these queries, unless it is too large. Its inputs
     /// are from the last to the first.
     pub fn remember(
         &mut self,
         graph: &impl Graph,
         root: NodeId,
-        questions: &[(Question, NodeId)],
+        queries: &[(Query, NodeId)],
         (shape, inputs): (ShapeId, &[NodeId]),
     ) -> Option<()> {
         let mut met = Met {
@@ -140,18 +140,18 @@ impl Memo {
         };
         let mut place = self.follow(START, describe(graph, root, 0));
         place = self.follow_operands(place, graph, root, &mut met)?;
-        for (index, &(question, node)) in questions.iter().enumerate() {
+        for (index, &(query, node)) in queries.iter().enumerate() {
             let number = met.number(node)?;
-            if questions[..index].contains(&(question, node)) {
+            if queries[..index].contains(&(query, node)) {
                 continue;
             }
-            let next = match question {
-                Question::Operands => self.follow_operands(place, graph, node, &mut met)?,
-                _ => self.follow(place, answer(graph, question, node)),
+            let next = match query {
+                Query::Operands => self.follow_operands(place, graph, node, &mut met)?,
+                _ => self.follow(place, answer(graph, query, node)),
             };
             // A node without operands gives no edge.
             (next != place).then_some(())?;
-            self.edges[place].1 = Vertex::Ask(question, number);
+            self.edges[place].1 = Vertex::Query(query, number);
             place = next;
         }
         let mut numbers = 0u32;

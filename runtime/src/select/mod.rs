@@ -8,6 +8,7 @@ mod candidates;
 mod chain;
 mod cheapest;
 mod emit;
+mod lists;
 mod memo;
 mod shapes;
 mod tiling;
@@ -16,47 +17,20 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::description::{ProcessorId, RuleId};
+use crate::description::RuleId;
+use crate::facts::Facts;
 use crate::graph::{Graph, blocks};
-use crate::ir::{BlockId, Effects, NodeId, Op, Type};
+use crate::ir::{BlockId, Effects, Function, NodeId, Op, Type};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode};
 use crate::matcher::{Match, Matcher, Search};
-use crate::rewrite::{Lists, Notebook, Rewrite};
-use crate::table::{Conditions, Costs, Phase, Table, TableError};
+use crate::rewrite::{Rewrite, RewriteError, RewriteScratch, Rewriter, Stages};
+#[doc(hidden)]
+pub use crate::selector::is_structural;
+pub use crate::selector::{Cover, Selector};
+use crate::table::{Costs, Phase};
 use chain::Chain;
 use cheapest::Planner;
 use tiling::Tiling;
-
-/// Lists start with room for a function of this size.
-const USUAL_NODES: usize = 4096;
-
-/// How to choose among the rules that match.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Cover {
-    /// Maximal munch: at each node the rule of the highest rank.
-    #[default]
-    Greedy,
-    /// The least sum of costs: exactly on a tree, and on a DAG never more than greedy's.
-    Optimal,
-}
-
-/// A table, fixed to one processor. It is cheap to make, and threads can share it.
-#[derive(Clone, Copy, Debug)]
-pub struct Selector<'t> {
-    table: Table<'t>,
-    processor: ProcessorId,
-    conditions: Conditions<'t>,
-    cover: Cover,
-}
-
-/// Tells selectors apart. Even a table that takes another's place in memory has its own checksum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct SelectorId {
-    place: (usize, usize),
-    header: Option<[u8; 16]>,
-    processor: ProcessorId,
-}
 
 const _: () = {
     const fn crosses_threads<T: Send + Sync>() {}
@@ -68,14 +42,26 @@ const _: () = {
 /// selector matched, which makes later functions faster and never changes a result.
 #[derive(Debug, Default)]
 pub struct Scratch {
-    pub(crate) matcher: Box<Matcher>,
-    /// Asks whether nodes can be selected while `matcher` is in the middle of a search.
-    pub(crate) probe: Box<Matcher>,
-    pub(crate) rewrites: Vec<Rewrite>,
-    pub(crate) notebook: Notebook,
-    pub(crate) lists: Lists,
+    matcher: Box<Matcher>,
+    rewriting: RewriteScratch,
     tiling: Tiling,
     planner: Planner,
+}
+
+impl Scratch {
+    /// The rules that the last [`Selector::rewrite`] applied, in order.
+    pub fn rewrites(&self) -> &[Rewrite] {
+        &self.rewriting.rewrites
+    }
+
+    fn rewriter<'a>(&'a mut self, selector: &'a Selector, facts: &'a dyn Facts) -> Rewriter<'a> {
+        Rewriter {
+            selector,
+            facts,
+            matcher: &mut self.matcher,
+            scratch: &mut self.rewriting,
+        }
+    }
 }
 
 /// Nodes that no rule selects, from first to last. There is at least one.
@@ -129,30 +115,7 @@ impl fmt::Display for Unselectable {
 
 impl core::error::Error for Unselectable {}
 
-impl<'t> Selector<'t> {
-    pub fn new(table: Table<'t>, processor: &str) -> Result<Selector<'t>, TableError> {
-        if table.hooks.len() < table.counts.hooks as usize {
-            return Err(TableError::MissingHooks);
-        }
-        let position = table.processors().position(|name| name == processor);
-        let processor = ProcessorId::new(position.ok_or(TableError::UnknownProcessor)?);
-        Ok(Selector {
-            table,
-            processor,
-            conditions: table.conditions(processor),
-            cover: Cover::default(),
-        })
-    }
-
-    #[must_use]
-    pub fn with_cover(self, cover: Cover) -> Selector<'t> {
-        Selector { cover, ..self }
-    }
-
-    pub fn cover(&self) -> Cover {
-        self.cover
-    }
-
+impl Selector<'_> {
     /// The sum of the costs of some code's instructions on this processor.
     pub fn cost(&self, code: &MachineFunction) -> u64 {
         let mut costs = Costs::default();
@@ -162,14 +125,6 @@ impl<'t> Selector<'t> {
             Opcode::Generic(_) => 0,
         };
         code.instructions().iter().map(cost).sum()
-    }
-
-    pub fn table(&self) -> &Table<'t> {
-        &self.table
-    }
-
-    pub fn processor(&self) -> ProcessorId {
-        self.processor
     }
 
     /// The rule that selected an instruction, unless it is structural or the table was stripped.
@@ -186,35 +141,39 @@ impl<'t> Selector<'t> {
         sites.filter_map(move |(root, site)| Some((root, program.rule(site)?)))
     }
 
-    /// The rule of a rewrite, unless the table was stripped.
-    pub fn rule_of_rewrite(&self, rewrite: &Rewrite) -> Option<RuleId> {
-        self.table.program(rewrite.phase).rule(rewrite.site)
+    /// Combines, expands and combines again. [`Scratch::rewrites`] then lists what was applied,
+    /// and `facts` serves for the new function.
+    pub fn rewrite(
+        &self,
+        function: Function,
+        facts: &dyn Facts,
+        scratch: &mut Scratch,
+    ) -> Result<Function, RewriteError> {
+        self.rewrite_in(Stages::All, function, facts, scratch)
     }
 
-    pub(crate) fn id(&self) -> SelectorId {
-        let bytes = self.table.as_bytes();
-        SelectorId {
-            place: (bytes.as_ptr().addr(), bytes.len()),
-            header: bytes.first_chunk().copied(),
-            processor: self.processor,
-        }
+    /// Like [`Selector::rewrite`], for tools that look between the stages.
+    #[doc(hidden)]
+    pub fn rewrite_in(
+        &self,
+        stages: Stages,
+        function: Function,
+        facts: &dyn Facts,
+        scratch: &mut Scratch,
+    ) -> Result<Function, RewriteError> {
+        scratch.rewriter(self, facts).run(stages, function)
     }
 
-    #[inline(always)]
-    pub(crate) fn search<'a, G>(
-        &'a self,
-        phase: Phase,
-        graph: &'a G,
-        can_sink: &'a dyn Fn(NodeId, NodeId) -> bool,
-    ) -> Search<'a, G> {
-        Search {
-            table: &self.table,
-            program: self.table.program(phase),
-            conditions: self.conditions,
-            graph,
-            root: NodeId(0),
-            can_sink,
-        }
+    /// The rules that rewrite without end, before expansion or during it. There each
+    /// node counts as new, as it would if a rule had made it.
+    #[doc(hidden)]
+    pub fn find_loop(
+        &self,
+        function: &Function,
+        facts: &dyn Facts,
+        scratch: &mut Scratch,
+    ) -> Option<Vec<RuleId>> {
+        scratch.rewriter(self, facts).find_loop(function)
     }
 
     /// Applies the `Pat` rules to a function.
@@ -225,7 +184,7 @@ impl<'t> Selector<'t> {
         scratch: &mut Scratch,
     ) -> Result<MachineFunction, Unselectable> {
         let (matcher, tiling) = (&mut *scratch.matcher, &mut scratch.tiling);
-        matcher.forget_questions();
+        matcher.clear_use_reads();
         if self.cover == Cover::Greedy {
             return self.tile(graph, matcher, tiling, |_| 0);
         }
@@ -301,26 +260,4 @@ fn tile_anew<G: Graph>(
     };
     tiling.add_match(search.graph, search.root, matcher, (site, first_result));
     true
-}
-
-/// Gives a reused list so many copies of a value, and nothing else.
-fn refill<T: Clone>(list: &mut Vec<T>, length: usize, value: T) {
-    list.clear();
-    list.resize(length, value);
-}
-
-/// Whether this operation needs no rule.
-#[doc(hidden)]
-pub fn is_structural(op: Op) -> bool {
-    matches!(
-        op,
-        Op::ARG
-            | Op::PHI
-            | Op::RESULT
-            | Op::FREEZE
-            | Op::BR
-            | Op::BRCOND
-            | Op::RET
-            | Op::UNREACHABLE
-    )
 }

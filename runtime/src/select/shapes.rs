@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::USUAL_NODES;
+use super::lists::USUAL_NODES;
 use crate::matcher::Piece;
 use crate::table::Site;
 

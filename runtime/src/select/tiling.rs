@@ -3,13 +3,14 @@
 use alloc::vec::Vec;
 
 use super::emit::Emitter;
+use super::lists::{USUAL_NODES, refill};
 use super::memo::Memo;
 use super::shapes::{ShapeId, Shapes};
-use super::{SelectorId, USUAL_NODES, refill};
 use crate::graph::{Graph, blocks};
 use crate::ir::{NodeId, Op};
 use crate::machine::MachineFunction;
 use crate::matcher::{Matcher, Piece};
+use crate::selector::SelectorId;
 use crate::table::Site;
 
 /// So many shapes can be kept from function to function.
@@ -118,9 +119,9 @@ impl Tiling {
         }
         if self.memo.is_full() || shape.index() >= MOST_KEPT {
             self.misses += 1;
-        } else if let Some(questions) = matcher.questions.complete()
+        } else if let Some(queries) = matcher.queries.complete()
             && (self.memo)
-                .remember(graph, root, questions, (shape, &self.inputs[first..]))
+                .remember(graph, root, queries, (shape, &self.inputs[first..]))
                 .is_some()
         {
             self.kept = shape.index() + 1;

@@ -10,7 +10,7 @@ use super::{Program, Reader, Table, TableError};
 use crate::description::{
     Description, Entries, Field, FieldKind, Instruction, RegisterId, Semantics,
 };
-use crate::machine::Operand;
+use crate::operand::Operand;
 use crate::term::TermKind;
 
 /// An instruction's default operands, each after the index of its input.

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use super::lexer::{Kind, Parsed, Token, Tokens};
 use super::literal;
-use super::parse::{Names, Scope};
+use super::scope::{Names, Scope};
 use super::statement::{Operand, Statement, statement};
 use crate::ir::{
     Access, BlockId, Builder, Function, NewNode, NodeId, Op, OpClass, Signature, StackSlot, Type,

@@ -5,10 +5,22 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::ParseError;
-use crate::ir::{Space, Type};
+use super::error::ParseError;
+use crate::ir::{FunctionKind, ShaderStage, Space, Type};
 
 pub(super) type Parsed<T> = Result<T, ParseError>;
+
+/// The number in a file's `dag` header.
+pub const VERSION: u32 = 1;
+
+pub(super) const FUNCTION_KINDS: [(FunctionKind, &str); 6] = [
+    (FunctionKind::Plain, "function"),
+    (FunctionKind::Kernel, "kernel"),
+    (FunctionKind::Shader(ShaderStage::Vertex), "vertex"),
+    (FunctionKind::Shader(ShaderStage::Geometry), "geometry"),
+    (FunctionKind::Shader(ShaderStage::Pixel), "pixel"),
+    (FunctionKind::Shader(ShaderStage::Compute), "compute"),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {

@@ -4,45 +4,15 @@ use alloc::borrow::Cow;
 use alloc::format;
 use alloc::vec::Vec;
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
-use super::lexer::{Kind, Parsed, Token, Tokens};
-use super::{FUNCTION_KINDS, ParseError, VERSION, body};
+use super::body;
+use super::error::ParseError;
+use super::lexer::{FUNCTION_KINDS, Kind, Parsed, Token, Tokens, VERSION};
+use super::scope::Scope;
 use crate::description::Operation;
 use crate::ir::{
     Extension, FunctionKind, Global, GlobalId, Module, Op, Parameter, ParameterKind, Part,
-    Relocation, Signature, SymbolId, Type, VerifyError, verify_module,
+    Relocation, Signature, Type, VerifyError, verify_module,
 };
-
-pub(super) type Names<'a, T> = HashMap<Cow<'a, str>, T, FxBuildHasher>;
-
-/// The module so far, and the names that its functions can use.
-#[derive(Default)]
-pub(super) struct Scope<'a> {
-    module: Module,
-    globals: Names<'a, GlobalId>,
-    symbols: Names<'a, SymbolId>,
-    pub ops: Names<'a, Op>,
-    pub declared: &'a [Operation],
-}
-
-impl<'a> Scope<'a> {
-    pub fn global(&self, name: Token<'a>) -> Parsed<GlobalId> {
-        let found = self.globals.get(&name.name()?).copied();
-        found.ok_or_else(|| name.error(format!("there is no global `{}`", name.text)))
-    }
-
-    pub fn symbol(&mut self, name: Token<'a>) -> Parsed<SymbolId> {
-        let symbols = &mut self.module.symbols;
-        Ok(
-            *self.symbols.entry(name.name()?).or_insert_with_key(|name| {
-                symbols.push(name.clone().into_owned());
-                SymbolId::new(symbols.len() - 1)
-            }),
-        )
-    }
-}
 
 /// Reads and verifies a module. `declared` are the operations of a pattern file, if there is one.
 pub fn parse(source: &str, declared: &[Operation]) -> Result<Module, ParseError> {

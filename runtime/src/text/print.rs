@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 use hashbrown::HashSet;
 use rustc_hash::FxBuildHasher;
 
-use super::lexer::is_word_character;
-use super::{FUNCTION_KINDS, VERSION, literal};
+use super::lexer::{FUNCTION_KINDS, VERSION, is_word_character};
+use super::literal;
 use crate::description::Operation;
 use crate::ir::{
     Access, Consistency, Extension, Function, Global, Module, NodeId, Op, Parameter, ParameterKind,

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::lexer::{Kind, Parsed, Token, Tokens};
 use super::literal;
-use super::parse::Scope;
+use super::scope::Scope;
 use crate::ir::{Access, Consistency, Flags, NewNode, Op, OpClass, Space, Type};
 
 pub(super) struct Statement<'a> {

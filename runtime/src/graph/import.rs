@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::graph::{Graph, blocks};
+use super::{Graph, blocks};
 use crate::ir::{
     Builder, Function, NewNode, NodeId, Op, Signature, StackSlot, VerifyError, check_node, verify,
 };

@@ -6,51 +6,58 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::choose::Found;
 use super::recipe::{self, Draft, Uses};
 use crate::ir::{NodeId, Operands};
-use crate::select::{Selector, SelectorId};
-use crate::table::Reader;
+use crate::selector::Selector;
+use crate::selector::SelectorId;
+use crate::table::{Phase, Reader, Site};
+
+/// A rule that has matched.
+#[derive(Clone, Copy)]
+pub(super) struct RuleMatch {
+    pub phase: Phase,
+    pub site: Site,
+}
 
 #[derive(Debug, Default)]
-pub(crate) struct Notebook {
+pub(super) struct RuleCache {
     owner: Option<SelectorId>,
     /// Whether some `Pat` takes a node with some operation and types, whatever its operands are.
-    pub(super) is_always_selectable: Answers,
+    pub(super) is_always_selectable: BoolCache,
     recipes: HashMap<u64, Recipe, FxBuildHasher>,
     /// The parts of all recipes, one recipe after another.
     pub(super) captures: Vec<(u8, Uses)>,
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<RecipeNode>,
     pub(super) far_references: Vec<NodeId>,
     pub(super) results: Vec<u32>,
 }
 
-/// Recent answers about keys that are neither 0 nor above 63 bits. A collision drops the older.
+/// A direct-mapped cache of booleans. A key is not 0, and has at most 63 bits.
 #[derive(Debug)]
-pub(super) struct Answers(Box<[u64; Answers::COUNT]>);
+pub(super) struct BoolCache(Box<[u64; BoolCache::COUNT]>);
 
-impl Default for Answers {
-    fn default() -> Answers {
-        Answers(Box::new([0; _]))
+impl Default for BoolCache {
+    fn default() -> BoolCache {
+        BoolCache(Box::new([0; _]))
     }
 }
 
-impl Answers {
+impl BoolCache {
     const COUNT: usize = 512;
 
     #[inline(always)]
     fn place(key: u64) -> usize {
-        (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Answers::COUNT.ilog2())) as usize
+        (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - BoolCache::COUNT.ilog2())) as usize
     }
 
     #[inline(always)]
     pub fn get(&self, key: u64) -> Option<bool> {
-        let entry = self.0[Answers::place(key)];
+        let entry = self.0[BoolCache::place(key)];
         (entry >> 1 == key).then_some(entry & 1 != 0)
     }
 
     pub fn insert(&mut self, key: u64, answer: bool) {
-        self.0[Answers::place(key)] = key << 1 | u64::from(answer);
+        self.0[BoolCache::place(key)] = key << 1 | u64::from(answer);
     }
 }
 
@@ -86,28 +93,28 @@ pub(super) struct Recipe {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Step {
+pub(super) struct RecipeNode {
     pub draft: Draft,
     pub uses: Uses,
     /// Numbers among the recipe's values, in place of nodes.
     pub references: Operands,
 }
 
-impl Notebook {
+impl RuleCache {
     /// Forgets everything unless it was about this selector.
-    pub(super) fn open_for(&mut self, selector: &Selector) {
+    pub(super) fn bind_to(&mut self, selector: &Selector) {
         let owner = Some(selector.id());
         if self.owner != owner {
-            *self = Notebook {
+            *self = RuleCache {
                 owner,
-                ..Notebook::default()
+                ..RuleCache::default()
             };
         }
     }
 
     /// `None` means that the table is damaged.
     #[inline(always)]
-    pub(super) fn recipe(&mut self, selector: &Selector, found: Found) -> Option<Recipe> {
+    pub(super) fn recipe(&mut self, selector: &Selector, found: RuleMatch) -> Option<Recipe> {
         let key = u64::from(found.site.0) << 2 | found.phase as u64;
         if let Some(recipe) = self.recipes.get(&key) {
             return Some(*recipe);
@@ -118,7 +125,7 @@ impl Notebook {
     }
 
     #[cold]
-    fn decode(&mut self, selector: &Selector, found: Found) -> Option<Recipe> {
+    fn decode(&mut self, selector: &Selector, found: RuleMatch) -> Option<Recipe> {
         let program = selector.table().program(found.phase);
         let mut head = Reader::from_end(program.code, found.site.0);
         let code = &mut Reader::new(program.expressions, head.number() as usize);
@@ -131,7 +138,7 @@ impl Notebook {
                 references.push(NodeId::new(value), &mut self.far_references);
                 (value < values).then_some(())
             })?;
-            self.steps.push(Step {
+            self.steps.push(RecipeNode {
                 draft,
                 uses,
                 references,

@@ -1,10 +1,12 @@
 //! What the interpreter asks of a host's IR.
 
+mod import;
+
 use core::ops::Range;
 
 use crate::facts::{Fact, Facts};
-pub use crate::import::import;
 use crate::ir::{BlockId, Effects, Flags, Function, NodeId, Op, Type};
+pub use import::import;
 
 /// A read-only view of one function, which is all that `Pat` rules need.
 ///

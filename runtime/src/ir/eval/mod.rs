@@ -5,21 +5,11 @@
 
 mod float;
 mod integer;
+mod no_value;
 
+use super::{Flags, Op, OpClass, Type};
 pub use float::{float_from_f64, float_to_f64};
-
-use crate::ir::{Flags, Op, OpClass, Type};
-
-/// Why an operation has no value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NoValue {
-    /// The result is poison, as for a shift by the width or more.
-    Poison,
-    /// The behaviour is undefined: a division by zero, or one that overflows.
-    Undefined,
-    /// This is not an operation on scalars of these types.
-    NotScalar,
-}
+pub use no_value::NoValue;
 
 /// One lane of `op`, ignoring flags. `ty` is the result's type and `operand_ty` the first
 /// operand's. Values past the operation's arity are ignored. The caller passes on poison operands.

@@ -6,7 +6,7 @@ use core::cmp::Ordering::{Equal, Greater, Less};
 use rustc_apfloat::ieee::{Double, Half, Single};
 use rustc_apfloat::{Float, FloatConvert};
 
-use super::NoValue;
+use super::no_value::NoValue;
 use crate::ir::{Flags, Op, OpClass, Type};
 
 /// The value of a float of type `ty`, exactly.

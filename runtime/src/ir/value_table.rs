@@ -18,11 +18,11 @@ const BUCKETS_PER_NODE: usize = 4;
 const NEIGHBOURHOOD: usize = 1 << 12;
 
 #[derive(Debug)]
-pub(super) struct Sharing {
+pub(super) struct ValueTable {
     /// Their number is a power of two.
     buckets: Vec<NodeId>,
     /// How many more may be filled before there must be more of them.
-    room: usize,
+    vacancies: usize,
     /// The bucket that was filled last.
     newest: usize,
 }
@@ -34,12 +34,12 @@ pub(super) struct Bucket {
     pub equal: Option<NodeId>,
 }
 
-impl Sharing {
-    pub fn with_capacity(nodes: usize) -> Sharing {
+impl ValueTable {
+    pub fn with_capacity(nodes: usize) -> ValueTable {
         let count = (BUCKETS_PER_NODE * nodes).next_power_of_two().max(64);
-        Sharing {
+        ValueTable {
             buckets: alloc::vec![VACANT; count],
-            room: count / 2,
+            vacancies: count / 2,
             newest: 0,
         }
     }
@@ -74,8 +74,8 @@ impl Sharing {
     pub fn fill(&mut self, bucket: Bucket, node: NodeId, function: &Function) {
         self.buckets[bucket.index] = node;
         if bucket.equal.is_none() {
-            (self.newest, self.room) = (bucket.index, self.room - 1);
-            if self.room == 0 {
+            (self.newest, self.vacancies) = (bucket.index, self.vacancies - 1);
+            if self.vacancies == 0 {
                 self.grow(function);
             }
         }
@@ -85,19 +85,19 @@ impl Sharing {
     #[inline(always)]
     pub fn withdraw(&mut self, last: NodeId) {
         if let Some(newest) = self.buckets.get_mut(self.newest).filter(|it| **it == last) {
-            (*newest, self.room) = (VACANT, self.room + 1);
+            (*newest, self.vacancies) = (VACANT, self.vacancies + 1);
         }
     }
 
     #[cold]
     fn grow(&mut self, function: &Function) {
-        let old = core::mem::replace(self, Sharing::with_capacity(self.buckets.len()));
+        let old = core::mem::replace(self, ValueTable::with_capacity(self.buckets.len()));
         let is_there = |id: &NodeId| id.index() < function.node_count();
         for id in old.buckets.into_iter().filter(is_there) {
             let bucket = self.find(&function.nodes, &function.far_operands, &function[id]);
             if bucket.equal.is_none_or(|equal| equal < id) {
                 self.buckets[bucket.index] = id;
-                self.room -= usize::from(bucket.equal.is_none());
+                self.vacancies -= usize::from(bucket.equal.is_none());
             }
         }
         self.newest = usize::MAX;

@@ -1,6 +1,6 @@
 //! Integer operations of any width up to 128. The caller masks the result.
 
-use super::NoValue;
+use super::no_value::NoValue;
 use crate::ir::{Flags, Op, Type};
 
 #[inline]

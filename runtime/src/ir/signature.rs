@@ -1,0 +1,138 @@
+//! How a function is called: its kind, parameters and results.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Op, Space, Type};
+
+/// How a function is called.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Signature {
+    pub name: String,
+    pub kind: FunctionKind,
+    pub parameters: Vec<Parameter>,
+    /// The operands of `ret`. An aggregate has one for each of its fields.
+    pub results: Vec<Type>,
+    /// How the one result must fill its register.
+    pub result_extension: Option<Extension>,
+    /// Whether the last work-group in each dimension of a launch may be short.
+    pub is_non_uniform: bool,
+    /// The size that its sub-groups must have, a power of two up to [`Signature::MAX_SIMD`].
+    pub simd: Option<u32>,
+    /// The line of the input where the function starts, 0 if there is none.
+    pub line: u32,
+}
+
+impl Signature {
+    pub const MAX_SIMD: u32 = 32;
+    /// The size of a sub-group where nothing asks for another.
+    pub const DEFAULT_SIMD: u32 = 16;
+
+    pub fn is_simd_width(width: u32) -> bool {
+        width.is_power_of_two() && width <= Signature::MAX_SIMD
+    }
+
+    /// How the caller has filled the register of an `arg` node.
+    pub fn extension_of_part(&self, part: usize) -> Option<Extension> {
+        self.parameters[self.parts().nth(part)?.0].extension
+    }
+
+    /// Each part with the index of its parameter, in the order that `arg` nodes and calls use.
+    pub fn parts(&self) -> impl Iterator<Item = (usize, Part)> + Clone {
+        let parameters = self.parameters.iter().enumerate();
+        parameters
+            .flat_map(|(index, parameter)| parameter.parts.iter().map(move |part| (index, *part)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FunctionKind {
+    /// Called by other functions.
+    #[default]
+    Plain,
+    /// Launched over a grid of work-items.
+    Kernel,
+    Shader(ShaderStage),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShaderStage {
+    Vertex,
+    Geometry,
+    Pixel,
+    Compute,
+}
+
+/// A parameter as the source language sees it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    pub name: String,
+    pub kind: ParameterKind,
+    /// The bytes that it takes in a kernel's argument block, padding included.
+    pub size: u32,
+    pub align: u32,
+    /// The values that the function receives: one, or one for each field of an aggregate.
+    pub parts: Vec<Part>,
+    /// How the caller fills the register of the one part.
+    pub extension: Option<Extension>,
+}
+
+impl Parameter {
+    /// A parameter of one part, with the size and the alignment that OpenCL gives its type.
+    pub fn new(name: String, kind: ParameterKind, ty: Type) -> Parameter {
+        let size = ty.size_in_bytes().next_power_of_two();
+        Parameter {
+            name,
+            kind,
+            size,
+            align: size,
+            parts: alloc::vec![Part { offset: 0, ty }],
+            extension: None,
+        }
+    }
+}
+
+/// LLVM's `zeroext` or `signext`: the bits above a narrow integer in its register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extension {
+    /// `zext` or `sext`.
+    pub op: Op,
+    /// The narrow type, which stays when a pass widens the value.
+    pub from: Type,
+}
+
+impl Extension {
+    /// Each operation with its name in LLVM IR and in a `.dag` file.
+    pub const NAMED: [(Op, &'static str); 2] = [(Op::ZEXT, "zeroext"), (Op::SEXT, "signext")];
+
+    /// The operation of `zeroext` or `signext`.
+    pub fn op_named(name: &str) -> Option<Op> {
+        Self::NAMED.iter().find(|it| it.1 == name).map(|it| it.0)
+    }
+
+    /// Whether a value of type `ty` can be extended so.
+    pub fn fits(self, ty: Type) -> bool {
+        let is_scalar_int = |ty: Type| ty.is_int() && !ty.is_vector();
+        matches!(self.op, Op::ZEXT | Op::SEXT)
+            && is_scalar_int(self.from)
+            && is_scalar_int(ty)
+            && self.from.width() <= ty.width()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParameterKind {
+    Value,
+    /// The address of a buffer.
+    Pointer(Space),
+    /// `size` bytes passed by value. The one part is the address of the function's own copy.
+    Indirect(Space),
+}
+
+/// One value within a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    /// In bytes from the start of the parameter.
+    pub offset: u32,
+    pub ty: Type,
+}

@@ -1,0 +1,74 @@
+//! The values that a rule has matched or made.
+
+use crate::graph::Graph;
+use crate::ir::{Access, NodeId, Op, Type};
+
+/// A value that a rule has in hand: a node, or something that its right side made.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Slot {
+    pub op: Op,
+    pub ty: Type,
+    /// [`Slot::NO_NODE`] unless it is a node of the graph.
+    pub node: NodeId,
+    /// A node's payload, a computed constant, a register, or where a temporary is defined.
+    pub bits: u64,
+}
+
+impl Slot {
+    pub const NO_NODE: NodeId = NodeId(u32::MAX);
+    /// Operations that no rule can name.
+    pub const TEMPORARY: Op = Op(u16::MAX);
+    pub const PHYSICAL: Op = Op(u16::MAX - 1);
+
+    #[inline(always)]
+    pub fn of(graph: &impl Graph, node: NodeId) -> Slot {
+        Slot {
+            op: graph.op(node),
+            ty: graph.ty(node),
+            node,
+            bits: graph.payload(node),
+        }
+    }
+
+    #[inline(always)]
+    pub fn made(op: Op, ty: Type, bits: u64) -> Slot {
+        Slot {
+            op,
+            ty,
+            node: Slot::NO_NODE,
+            bits,
+        }
+    }
+
+    /// The address space of a node that accesses memory.
+    #[inline(always)]
+    pub fn space(&self) -> u8 {
+        Access::from_payload(self.bits).space.code()
+    }
+
+    /// Its operation, type, payload or address space.
+    pub fn key(&self, kind: u8) -> u64 {
+        match kind {
+            0 => self.op.0.into(),
+            1 => self.ty.code().into(),
+            2 => self.bits,
+            _ => self.space().into(),
+        }
+    }
+
+    /// A node past the root is left over from another search, and may be gone.
+    #[inline(always)]
+    pub fn node(&self, root: NodeId) -> Option<NodeId> {
+        (self.node <= root).then_some(self.node)
+    }
+
+    /// Equal constants are one value, even where the graph has several nodes for them.
+    #[inline(always)]
+    pub fn is_same_as(&self, other: &Slot) -> bool {
+        if self.op == Op::CONSTANT || self.node == Slot::NO_NODE {
+            (self.op, self.ty, self.bits) == (other.op, other.ty, other.bits)
+        } else {
+            self.node == other.node
+        }
+    }
+}
