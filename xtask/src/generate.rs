@@ -19,7 +19,10 @@ pub struct Options {
 pub fn run(options: Options) -> Result<()> {
     let page = workspace::root().join(operations::PAGE);
     update(&page, operations::page()?.as_bytes(), &options)?;
-    let (root, folder) = (workspace::root(), workspace::root().join("crates/targets/tables"));
+    let (root, folder) = (
+        workspace::root(),
+        workspace::root().join("crates/targets/tables"),
+    );
     let mut summary = String::new();
     for patterns in workspace::targets()? {
         let name = workspace::stem(&patterns);

@@ -43,12 +43,20 @@ fn pattern_files() {
 
 #[test]
 fn llvm_ir() {
-    check_texts(200, &files(&["../../crates/llvm-reader/tests/valid"], "ll"), ll);
+    check_texts(
+        200,
+        &files(&["../../crates/llvm-reader/tests/valid"], "ll"),
+        ll,
+    );
 }
 
 #[test]
 fn dag_files() {
-    let folders = ["seeds", "../../crates/passes/tests/data", "../../runtime/tests/data"];
+    let folders = [
+        "seeds",
+        "../../crates/passes/tests/data",
+        "../../runtime/tests/data",
+    ];
     check_texts(200, &files(&folders, "dag"), dag);
 }
 
