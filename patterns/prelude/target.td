@@ -10,6 +10,10 @@ class Target<string name> {
 class Feature<string name, list<Feature> implies = []> {
   string Name = name;
   list<Feature> Implies = implies;
+  // A width that a sub-group can have, for the pass `lock-step`. By default `simd16` gives 16.
+  int SimdWidth = !foldl(0, [1, 2, 4, 8, 16, 32], found, width, !if(!eq(name, "simd" # width), width, found));
+  // Whether `f32` arithmetic reads and writes zeros in place of denormals.
+  bit FlushesDenormals = false;
 }
 
 class Processor<string name, list<Feature> features> {
@@ -21,6 +25,9 @@ class Processor<string name, list<Feature> features> {
 class Conditional {
   list<Feature> Requires = [];
   list<Feature> Unless = [];
+  // Types that some register class of the processor holds, and types that none does.
+  list<ValueType> IfLegal = [];
+  list<ValueType> IfIllegal = [];
 }
 
 // Turns on a target-independent pass.
@@ -32,15 +39,30 @@ class Pass<string name, list<int> arguments = []> {
 // Anything that can be the kind of an instruction's operand.
 class DAGOperand;
 
-// Registers that hold any of these types. The first is the default.
-class RegisterClass<list<ValueType> types> : DAGOperand {
-  list<ValueType> RegTypes = types;
-}
-
-// A physical register that right sides can name, with the value that it has throughout a function.
+// A physical register. Right sides can name one that has a value throughout a function.
 class Register<ValueType type, dag semantics = (ops)> {
   ValueType Type = type;
   dag Semantics = semantics;
+  // What templates call it. By default, the record's name.
+  string AsmName = ?;
+  // The registers that are parts of this one.
+  list<Register> SubRegs = [];
+  // Whether it has its value only on entry, so that a function starts by copying it.
+  bit LiveIn = false;
+}
+
+class RegisterBank;
+
+// Registers that hold any of these types. The first is the default. A class of one register pins
+// its operands to that register.
+class RegisterClass<list<ValueType> types, list<Register> registers = []> : DAGOperand, Conditional {
+  list<ValueType> RegTypes = types;
+  list<Register> MemberList = registers;
+  RegisterBank Bank = ?;
+  // A class that has all registers of this one, so that no copy is needed to get there.
+  RegisterClass SuperClass = ?;
+  // What templates call it. By default, the record's name.
+  string AsmName = ?;
 }
 
 // A constant in the instruction, or the address of a global or a stack slot.
@@ -109,7 +131,15 @@ class Instruction : SDPatternOperator, Conditional {
   int Cost = 1;
   // The optimal cover takes the first of these that applies in place of `Cost`.
   list<CostOn> Costs = [];
-  // For the target's printer. The mnemonic is the record's name unless it is set.
+  // Outputs that share a register with an input: "$d = $c, $e = $f".
+  string Constraints = "";
+  // The registers that it reads and writes without naming them. One that `Semantics` reads is a
+  // last operand in rules, and one that it sets is a last result.
+  list<Register> Uses = [];
+  list<Register> Defs = [];
+  // Whether it stands for a `select` that becomes a branch and a phi.
+  bit ExpandsToBranch = false;
+  // For templates. The mnemonic is the record's name unless it is set.
   string Mnemonic = ?;
   string Format = "";
 }

@@ -40,6 +40,12 @@ macro_rules! description_ids {
     )*};
 }
 
+dense_id! {
+    /// An index into [`Machine::banks`](crate::description::Machine::banks).
+    #[derive(Serialize, Deserialize)]
+    BankId
+}
+
 description_ids! {
     ProcessorId indexes processors;
     ClassId indexes classes;

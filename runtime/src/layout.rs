@@ -1,8 +1,10 @@
-//! What a target's calling convention fixes about the memory that a function starts with.
+//! What a target's calling convention fixes about a function: its memory, its arguments and its calls.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::ir::{GlobalId, Op, SlotId};
+use crate::id::RegisterId;
+use crate::ir::{GlobalId, Op, SlotId, Type};
 
 /// The addresses that selected code relies on. The default fixes none: arguments arrive as `arg`
 /// values, and globals and stack slots lie wherever their operands say.
@@ -23,6 +25,64 @@ pub struct Layout {
     pub samplers: Vec<u32>,
     /// The start of a work-item's `private` space.
     pub frame: Region<SlotId>,
+    /// Where the parts of the parameters arrive, if the convention has rules for them.
+    pub arguments: Option<Passing>,
+    /// Where the results go, unless they are operands of `ret`.
+    pub results: Option<Passing>,
+    /// The slot that stands for the arguments on the stack, which the caller owns.
+    pub incoming: Option<SlotId>,
+    pub calls: Vec<CallSite>,
+}
+
+/// How one call passes its values.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CallSite {
+    /// Absent for an indirect call.
+    pub callee: Option<String>,
+    /// The declared operation that it computes, if it is a library call.
+    pub library: Option<Op>,
+    pub arguments: Passing,
+    pub results: Passing,
+}
+
+/// Where a list of values lies at a call.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Passing {
+    /// The type of each value.
+    pub types: Vec<Type>,
+    /// In the order of the values, and for each from its lowest bits.
+    pub locations: Vec<Location>,
+    /// The bytes of the stack that it takes, with padding.
+    pub stack_size: u32,
+}
+
+impl Passing {
+    pub fn registers(&self) -> impl Iterator<Item = RegisterId> {
+        self.locations.iter().filter_map(|it| match it.place {
+            Place::Register(register) => Some(register),
+            Place::Stack(_) => None,
+        })
+    }
+}
+
+/// Where some bits of a value lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location {
+    /// An index into [`Passing::types`].
+    pub value: usize,
+    pub first_bit: u32,
+    /// What the place holds.
+    pub ty: Type,
+    /// `zext`, `sext` or `anyext`: what the place has above the value's last bit.
+    pub extension: Op,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Register(RegisterId),
+    /// So many bytes above the caller's stack pointer.
+    Stack(u32),
 }
 
 /// An `i32` in the `param` space that holds the answer to a work-item operation.

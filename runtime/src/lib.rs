@@ -35,8 +35,8 @@
 extern crate alloc;
 
 pub mod analysis;
+pub mod constrain;
 pub mod description;
-mod entries;
 pub mod facts;
 pub mod graph;
 mod id;
@@ -51,6 +51,7 @@ mod selector;
 pub mod table;
 #[doc(hidden)]
 pub mod term;
+pub mod template;
 pub mod text;
 
 #[doc(hidden)]

@@ -5,9 +5,9 @@
 
 use alloc::vec::Vec;
 
-use crate::description::{Description, InstructionId, ProcessorId};
+use crate::description::{ClassId, Description, InstructionId, ProcessorId, RegisterId};
 use crate::ir::{BlockId, Function, NodeId, Op, Type};
-use crate::layout::Layout;
+use crate::layout::{CallSite, Layout};
 pub use crate::operand::{Operand, VirtualRegister};
 use crate::table::Site;
 
@@ -16,7 +16,8 @@ pub enum Opcode {
     Target(InstructionId),
     /// A structural node that no rule matched. After the result, if any, its operands are:
     /// for `arg` the index of the part, for `phi` a register and a block for each predecessor,
-    /// and for `br`, `brcond`, `ret` and `unreachable` those of the node.
+    /// and for `br`, `brcond`, `ret` and `unreachable` those of the node. A `copy` has its source,
+    /// and either side may be a physical register. A `br_table` lists the entries of a jump table.
     Generic(Op),
 }
 
@@ -56,6 +57,8 @@ pub struct MachineFunction {
     pub(crate) operands: Vec<Operand>,
     pub(crate) block_starts: Vec<u32>,
     pub(crate) register_types: Vec<Type>,
+    /// Empty until the code is [constrained](crate::constrain).
+    pub(crate) register_classes: Vec<Option<ClassId>>,
     /// Absent if each work-item runs on its own.
     pub lanes: Option<Lanes>,
 }
@@ -69,6 +72,41 @@ pub struct Selected<'a> {
     pub function: &'a Function,
     pub code: &'a MachineFunction,
     pub layout: &'a Layout,
+}
+
+impl<'a> Selected<'a> {
+    /// The call that an instruction starts, makes or ends.
+    pub fn call_site(&self, instruction: &MachineInstruction) -> Option<&'a CallSite> {
+        let control = self.description.machine.control?;
+        let node = self.function.node_list().get(instruction.node.index())?;
+        let is_part = control.is_call(node.op) || [control.callseq_start, control.callseq_end].contains(&node.op);
+        self.layout.calls.get((node.payload as usize).checked_sub(1)?).filter(|_| is_part)
+    }
+
+    /// The physical registers that an instruction reads without naming them, and those that it
+    /// writes so. For a call or a `ret`, they include the arguments and the results.
+    pub fn implicit_operands(&self, instruction: &MachineInstruction) -> (Vec<RegisterId>, Vec<RegisterId>) {
+        let (mut uses, mut defs) = (Vec::new(), Vec::new());
+        let performs = |op| match instruction.opcode {
+            Opcode::Target(id) => self.description[id].performs(op),
+            Opcode::Generic(own) => own == op,
+        };
+        if let Opcode::Target(id) = instruction.opcode {
+            let constraints = &self.description[id].constraints;
+            (uses, defs) = (constraints.uses.clone(), constraints.defs.clone());
+        }
+        if let Some((call, control)) = self.call_site(instruction).zip(self.description.machine.control)
+            && (performs(control.call_direct) || performs(control.call_indirect))
+        {
+            uses.extend(call.arguments.registers());
+            defs.extend(call.results.registers());
+        } else if let Some(results) = &self.layout.results
+            && performs(Op::RET)
+        {
+            uses.extend(results.registers());
+        }
+        (uses, defs)
+    }
 }
 
 /// How the work-items of a sub-group run as the lanes of one thread.
@@ -149,6 +187,12 @@ impl MachineFunction {
         self.register_types[register.index()]
     }
 
+    /// Absent before the code is [constrained](crate::constrain), and if no class holds its type.
+    #[inline]
+    pub fn register_class(&self, register: VirtualRegister) -> Option<ClassId> {
+        *self.register_classes.get(register.index())?
+    }
+
     /// Whether an operand is a register that holds one value for all lanes.
     pub fn is_uniform(&self, operand: Operand) -> bool {
         match (operand, &self.lanes) {
@@ -161,6 +205,25 @@ impl MachineFunction {
     pub fn new_register(&mut self, ty: Type) -> VirtualRegister {
         self.register_types.push(ty);
         VirtualRegister::new(self.register_types.len() - 1)
+    }
+
+    pub fn new_register_in(&mut self, ty: Type, class: Option<ClassId>) -> VirtualRegister {
+        self.register_classes.resize(self.register_types.len(), None);
+        self.register_classes.push(class);
+        self.new_register(ty)
+    }
+
+    /// The same registers, with room for as many instructions.
+    pub(crate) fn without_instructions(&self) -> MachineFunction {
+        let with_copies = |count: usize| count + count / 4;
+        MachineFunction {
+            instructions: Vec::with_capacity(with_copies(self.instructions.len())),
+            operands: Vec::with_capacity(with_copies(self.operands.len())),
+            block_starts: Vec::with_capacity(self.block_starts.len()),
+            register_types: self.register_types.clone(),
+            register_classes: self.register_classes.clone(),
+            lanes: self.lanes.clone(),
+        }
     }
 
     /// Starts the next block.

@@ -105,5 +105,8 @@ pub fn is_structural(op: Op) -> bool {
             | Op::BRCOND
             | Op::RET
             | Op::UNREACHABLE
+            | Op::COPY_FROM_REG
+            | Op::COPY_TO_REG
+            | Op::BR_TABLE
     )
 }

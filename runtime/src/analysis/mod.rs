@@ -18,7 +18,7 @@ pub use transfer::{MAX_GROUP_SIZE, transfer};
 
 use self::uniformity::Role;
 use crate::facts::Facts;
-use crate::ir::{Extension, Function, NodeId, Op, OpClass};
+use crate::ir::{Extension, RegisterRead, Function, NodeId, Op, OpClass};
 use crate::term::Fact;
 
 /// The facts of one function, which may still be growing.
@@ -123,12 +123,18 @@ fn known(function: &Function, earlier: &[Option<Known>], id: NodeId) -> Result<K
                 unknown.with_trailing_zeros(slot.align.trailing_zeros())
             })
         }
-        (Op::ARG, _) => match function.signature.extension_of_part(node.payload as usize) {
-            Some(Extension { op, from }) if from.width() < node.ty.width() => {
-                transfer(op, node.ty, &[Known::nothing(from)])
+        (Op::ARG | Op::COPY_FROM_REG, _) => {
+            let extension = match node.op {
+                Op::ARG => function.signature.extension_of_part(node.payload as usize),
+                _ => RegisterRead::from_payload(node.payload).extension,
+            };
+            match extension {
+                Some(Extension { op, from }) if from.width() < node.ty.width() => {
+                    transfer(op, node.ty, &[Known::nothing(from)])
+                }
+                _ => unknown,
             }
-            _ => unknown,
-        },
+        }
         (Op::PHI, [first, others @ ..]) => {
             let either = |so_far: Known, input| Ok(so_far.either(of(input)?));
             others.iter().try_fold(of(first)?, either)?

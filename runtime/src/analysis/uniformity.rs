@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::exits::Exits;
-use crate::ir::{BlockId, Effects, Function, FunctionKind, NodeId, Op, OpClass};
+use crate::ir::{BlockId, Effects, Function, FunctionKind, NodeId, Op, OpClass, RegisterRead};
 
 /// Each sweep follows one more back edge. The bound keeps the whole linear.
 const MAX_SWEEPS: usize = 16;
@@ -207,6 +207,7 @@ pub(super) fn role_of_node(function: &Function, id: NodeId) -> Role {
     let node = &function[id];
     match (node.op, role_of_operation(node.op)) {
         (Op::ARG, _) if function.signature.kind != FunctionKind::Kernel => Role::Varies,
+        (Op::COPY_FROM_REG, role) if RegisterRead::from_payload(node.payload).is_uniform => role,
         // Each lane may get its own unspecified bits.
         (Op::FREEZE | Op::ANYEXT, _) => Role::Varies,
         (op, role) if op.class() == OpClass::Terminator => role,

@@ -25,11 +25,11 @@ pub use flags::{Effects, Flags};
 pub use function::{Function, NewNode, Node, NodeRange, StackSlot};
 pub use ids::{BlockId, NodeId, SlotId};
 pub use memory::{Access, Space, Spaces};
-pub use module::{Global, GlobalId, Module, Relocation, SymbolId};
+pub use module::{Global, GlobalId, GlobalKind, Module, Prototype, Relocation, SymbolId};
 pub use op::{Op, OpClass};
 pub(crate) use operands::Operands;
 pub use signature::{
-    Extension, FunctionKind, Parameter, ParameterKind, Part, ShaderStage, Signature,
+    Extension, FunctionKind, Linkage, Parameter, ParameterKind, Part, RegisterRead, ShaderStage, Signature,
 };
 pub use types::Type;
 pub(crate) use verify::check_node;

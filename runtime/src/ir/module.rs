@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Function, Space, Type};
+use super::{Function, Linkage, Op, Space, Type};
 
 crate::dense_id! {
     /// An index into [`Module::globals`].
@@ -22,6 +22,9 @@ pub struct Module {
     pub globals: Vec<Global>,
     /// The names that `call` nodes refer to, defined in this module or not.
     pub symbols: Vec<String>,
+    /// How the calls of each symbol pass their values. The list may be shorter than `symbols`, and
+    /// calls that differ have a symbol each.
+    pub prototypes: Vec<Prototype>,
     /// The null pointer of each address space in which the input gives it a value. No object may
     /// lie there.
     pub nulls: Vec<(Space, i64)>,
@@ -33,6 +36,20 @@ impl Module {
         found.map(|(_, null)| *null)
     }
 
+    pub fn prototype(&self, symbol: SymbolId) -> &Prototype {
+        static PLAIN: Prototype = Prototype::PLAIN;
+        self.prototypes.get(symbol.index()).unwrap_or(&PLAIN)
+    }
+
+    pub fn add_symbol(&mut self, name: String, prototype: Prototype) -> SymbolId {
+        if prototype != Prototype::PLAIN {
+            self.prototypes.resize(self.symbols.len(), Prototype::PLAIN);
+            self.prototypes.push(prototype);
+        }
+        self.symbols.push(name);
+        SymbolId::new(self.symbols.len() - 1)
+    }
+
     pub fn function(&self, name: &str) -> Option<&Function> {
         self.functions
             .iter()
@@ -40,10 +57,63 @@ impl Module {
     }
 }
 
-/// A variable at program scope.
+/// What a calling convention must know about a call, beyond the types of its operands.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Prototype {
+    /// Whether the first operand is the callee's address. The arguments then follow it.
+    pub is_indirect: bool,
+    /// For a variadic callee, how many arguments come before its `...`.
+    pub fixed_arguments: Option<u32>,
+    /// The arguments that are `zeroext` or `signext`, each with `zext` or `sext`.
+    pub extensions: Vec<(u32, Op)>,
+    pub result_extension: Option<Op>,
+    /// The types of all results, if there are several.
+    pub results: Vec<Type>,
+}
+
+impl Prototype {
+    pub const PLAIN: Prototype = Prototype {
+        is_indirect: false,
+        fixed_arguments: None,
+        extensions: Vec::new(),
+        result_extension: None,
+        results: Vec::new(),
+    };
+}
+
+/// What a global names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum GlobalKind {
+    #[default]
+    Variable,
+    /// A variable that nothing writes.
+    Constant,
+    /// A variable of another module.
+    External,
+    /// A function of this module or of another, whose address is taken.
+    Function,
+}
+
+impl GlobalKind {
+    /// Each kind with its name in a `.dag` file and in templates.
+    pub const NAMED: [(GlobalKind, &str); 4] = [
+        (GlobalKind::Variable, "variable"),
+        (GlobalKind::Constant, "readonly"),
+        (GlobalKind::External, "external"),
+        (GlobalKind::Function, "function"),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].1
+    }
+}
+
+/// A variable at program scope, or another symbol whose address is taken.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Global {
     pub name: String,
+    pub kind: GlobalKind,
+    pub linkage: Linkage,
     pub space: Space,
     /// In bytes, as is `align`.
     pub size: u64,

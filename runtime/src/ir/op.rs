@@ -38,7 +38,7 @@ pub enum OpClass {
     WorkItem,
     /// Reads its first operand in the other work-items of the sub-group that reach it together.
     SubGroup,
-    /// The barriers, `fence` and `call`.
+    /// The barriers, `fence`, `call` and the copies of physical registers.
     Effect,
     Terminator,
     /// Declared by a pattern file.
@@ -303,6 +303,16 @@ operations! {
     IS_LOCAL_ADDRESS = "is_local_address", WorkItem, 1;
     /// Whether a generic address lies in the work-item's private memory.
     IS_PRIVATE_ADDRESS = "is_private_address", WorkItem, 1;
+
+    /// Reads a physical register. The payload is a [`RegisterRead`](super::RegisterRead).
+    COPY_FROM_REG = "copy_from_reg", Effect, 0;
+    /// Writes a physical register, whose id is the payload, for the next call or `ret`.
+    COPY_TO_REG = "copy_to_reg", Effect, 1;
+    /// Moves a value between registers. Only selected code has it.
+    COPY = "copy", Structure, 1;
+    /// Ends a block after an indirect jump. Its operands are the entries of the jump table whose
+    /// number is the payload.
+    BR_TABLE = "br_table", Terminator, ANY;
 }
 
 /// Nearly every step asks for the class, so that has a dense list of its own.
@@ -332,8 +342,10 @@ impl Op {
         self.0.checked_sub(FIRST_DECLARED).map(usize::from)
     }
 
+    /// Those that inputs and rules can name, which leaves out the ones that only passes make.
     pub fn all_generic() -> impl Iterator<Item = Op> + Clone {
-        (0..GENERIC.len() as u16).map(Op)
+        let all = (0..GENERIC.len() as u16).map(Op);
+        all.filter(|op| !(Op::COPY_FROM_REG..=Op::BR_TABLE).contains(op))
     }
 
     /// The generic operation of this name.

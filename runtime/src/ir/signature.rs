@@ -10,6 +10,7 @@ use super::{Op, Space, Type};
 pub struct Signature {
     pub name: String,
     pub kind: FunctionKind,
+    pub linkage: Linkage,
     pub parameters: Vec<Parameter>,
     /// The operands of `ret`. An aggregate has one for each of its fields.
     pub results: Vec<Type>,
@@ -42,6 +43,30 @@ impl Signature {
         let parameters = self.parameters.iter().enumerate();
         parameters
             .flat_map(|(index, parameter)| parameter.parts.iter().map(move |part| (index, *part)))
+    }
+}
+
+/// How other modules see a definition.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Linkage {
+    #[default]
+    Public,
+    /// They cannot name it.
+    Internal,
+    /// One of them may define it too, and that definition may win.
+    Weak,
+}
+
+impl Linkage {
+    /// Each linkage with its name in a `.dag` file and in templates.
+    pub const NAMED: [(Linkage, &str); 3] = [
+        (Linkage::Public, "public"),
+        (Linkage::Internal, "internal"),
+        (Linkage::Weak, "weak"),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].1
     }
 }
 
@@ -110,6 +135,11 @@ impl Extension {
         Self::NAMED.iter().find(|it| it.1 == name).map(|it| it.0)
     }
 
+    /// The inverse of [`Extension::op_named`].
+    pub fn name_of(op: Op) -> &'static str {
+        Self::NAMED[usize::from(op == Op::SEXT)].1
+    }
+
     /// Whether a value of type `ty` can be extended so.
     pub fn fits(self, ty: Type) -> bool {
         let is_scalar_int = |ty: Type| ty.is_int() && !ty.is_vector();
@@ -135,4 +165,31 @@ pub struct Part {
     /// In bytes from the start of the parameter.
     pub offset: u32,
     pub ty: Type,
+}
+
+/// The payload of a `copy_from_reg`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RegisterRead {
+    /// The number of a physical register.
+    pub register: u32,
+    pub extension: Option<Extension>,
+    /// Whether all lanes have the same value.
+    pub is_uniform: bool,
+}
+
+impl RegisterRead {
+    pub fn to_payload(self) -> u64 {
+        let extension = (self.extension).map_or(0, |it| it.from.width() << 1 | u32::from(it.op == Op::SEXT));
+        u64::from(extension << 1 | u32::from(self.is_uniform)) << 32 | u64::from(self.register)
+    }
+
+    pub fn from_payload(payload: u64) -> RegisterRead {
+        let high = (payload >> 32) as u32;
+        let op = if high & 2 != 0 { Op::SEXT } else { Op::ZEXT };
+        RegisterRead {
+            register: payload as u32,
+            extension: Type::int(high >> 2).map(|from| Extension { op, from }),
+            is_uniform: high & 1 != 0,
+        }
+    }
 }

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use core::slice;
 
 use super::shapes::Shape;
+use crate::description::RegisterId;
 use crate::graph::Graph;
 use crate::ir::{BlockId, NodeId, Op, Type};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister};
@@ -88,12 +89,14 @@ impl<'a> Emitter<'a> {
             self.first_results[node.index()] = first.saturating_add(graph.payload(node) as u32);
             return;
         }
-        let has_result = matches!(op, Op::ARG | Op::PHI);
-        if has_result {
+        let is_copy = matches!(op, Op::COPY_FROM_REG | Op::COPY_TO_REG);
+        if matches!(op, Op::ARG | Op::PHI | Op::COPY_FROM_REG) {
             self.define(graph.ty(node));
         }
         if op == Op::ARG {
             self.add(Operand::Immediate(graph.payload(node)));
+        } else if is_copy {
+            self.add(Operand::Physical(RegisterId(graph.payload(node) as u32)));
         }
         for (index, input) in graph.operands(node).enumerate() {
             let operand = match graph.op(input) {
@@ -108,10 +111,10 @@ impl<'a> Emitter<'a> {
         }
         self.first_results[node.index()] = first;
         self.code.instructions.push(MachineInstruction {
-            result_count: has_result.into(),
+            result_count: (is_copy || matches!(op, Op::ARG | Op::PHI)).into(),
             first_operand: first,
             operand_count: self.code.operands.len() as u32 - first,
-            ..MachineInstruction::new(Opcode::Generic(op), node)
+            ..MachineInstruction::new(Opcode::Generic(if is_copy { Op::COPY } else { op }), node)
         });
     }
 

@@ -14,10 +14,13 @@ mod shapes;
 mod tiling;
 
 use alloc::boxed::Box;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::description::RuleId;
+use crate::constrain::constrain;
+use crate::description::{Description, RuleId};
+use crate::selector::SelectorId;
 use crate::facts::Facts;
 use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, Effects, Function, NodeId, Op, Type};
@@ -46,6 +49,8 @@ pub struct Scratch {
     rewriting: RewriteScratch,
     tiling: Tiling,
     planner: Planner,
+    /// That of the last selector whose machine has constraints.
+    description: Option<(SelectorId, Description)>,
 }
 
 impl Scratch {
@@ -70,6 +75,8 @@ pub struct Unselectable {
     pub nodes: Vec<NodeId>,
     /// The operation and the type of each.
     kinds: Vec<(Op, Type)>,
+    /// Why the one node's instructions cannot be used, though a rule selects it.
+    reason: Option<String>,
 }
 
 impl Unselectable {
@@ -100,6 +107,9 @@ impl Unselectable {
 
 impl fmt::Display for Unselectable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let (Some(reason), [node]) = (&self.reason, &self.nodes[..]) {
+            return write!(f, "at node {}: {reason}", node.0);
+        }
         let mut start = "no rule selects";
         for (node, (op, ty)) in self.nodes.iter().zip(&self.kinds) {
             match op.declared_index() {
@@ -177,8 +187,33 @@ impl Selector<'_> {
     }
 
     /// Applies the `Pat` rules to a function.
-    #[inline(never)]
+    ///
+    /// If the machine has banks or pinned registers, the result is [constrained](crate::constrain).
     pub fn select_function(
+        &self,
+        graph: &impl Graph,
+        scratch: &mut Scratch,
+    ) -> Result<MachineFunction, Unselectable> {
+        let code = self.select_values(graph, scratch)?;
+        if !self.table.has_constraints {
+            return Ok(code);
+        }
+        let fail = |node: NodeId, reason: String| Unselectable {
+            nodes: alloc::vec![node],
+            kinds: alloc::vec![(graph.op(node), graph.ty(node))],
+            reason: Some(reason),
+        };
+        let known = scratch.description.take().filter(|it| it.0 == self.id());
+        let description = known.map_or_else(|| self.table.description(), |it| Ok(it.1));
+        let description = description.map_err(|error| fail(NodeId(0), error.to_string()))?;
+        let (_, description) = scratch.description.insert((self.id(), description));
+        constrain(description, self.processor, graph, &code).map_err(|it| fail(it.node, it.message))
+    }
+
+    /// Like [`Selector::select_function`], but every operand stays a value without a class.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn select_values(
         &self,
         graph: &impl Graph,
         scratch: &mut Scratch,
@@ -241,6 +276,7 @@ impl Selector<'_> {
         Err(Unselectable {
             kinds: kinds.collect(),
             nodes: failures,
+            reason: None,
         })
     }
 }

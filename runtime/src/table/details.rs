@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use super::code::Reference;
 use super::{Program, Reader, Table, TableError};
 use crate::description::{
-    Description, Entries, Field, FieldKind, Instruction, RegisterId, Semantics,
+    Description, Entries, Field, FieldKind, Instruction, Processor, RegisterId, Semantics, Storage,
 };
 use crate::operand::Operand;
 use crate::term::TermKind;
@@ -52,14 +52,29 @@ impl Table<'_> {
             }
             Some(instruction)
         };
-        Some(Description {
+        let mut description = Description {
             processors: entries(list()?, |_, it| Some(it))?,
             registers: entries(list()?, |_, it| Some(it))?,
             forms: entries(list()?, |_, it| Some(it))?,
             instructions: entries(list()?, with_defaults)?,
             rules: entries(list()?, |_, it| Some(it))?,
             ..rest
-        })
+        };
+        match reader.section() {
+            Some(section) => {
+                let storages: Vec<Storage>;
+                (storages, description.machine) = postcard::from_bytes(section).ok()?;
+                for (class, storage) in description.classes.iter_mut().zip(storages) {
+                    class.storage = storage;
+                }
+            }
+            None => {
+                let old = &description.processors;
+                let processors = (0..old.len()).map(|index| old.get(index).map(with_simd_widths));
+                description.processors = processors.collect::<Option<_>>()?;
+            },
+        }
+        Some(description)
     }
 
     /// The section lists the distinct sets of defaults, and then each instruction's set. A set is
@@ -138,6 +153,7 @@ impl Table<'_> {
             && [processors.len(), instructions.len(), registers.len()]
                 == [counts.processors, counts.instructions, counts.registers]
                     .map(|count| count as usize)
+            && description.ids_are_valid(&meaning)
             && sites.all(|entry| Program::site_entry(entry).1.index() < rules.len())
             && registers.iter().flat_map(|it| &it.semantics).all(meaning)
             && operations.iter().flat_map(|it| &it.semantics).all(meaning)
@@ -150,6 +166,16 @@ impl Table<'_> {
                     && it.semantics.iter().chain(&it.guard).all(meaning)
                     && it.processors.iter().all(|id| id.index() < processors.len())
             })
+    }
+}
+
+/// Before version 3, a feature such as `simd16` gave a processor that width by its name.
+fn with_simd_widths(processor: &Processor) -> Processor {
+    let has = |width: &u32| processor.has(&alloc::format!("simd{width}"));
+    Processor {
+        simd_widths: [1, 2, 4, 8, 16, 32].into_iter().filter(has).collect(),
+        flushes_denormals: processor.has("flush-denormals"),
+        ..processor.clone()
     }
 }
 

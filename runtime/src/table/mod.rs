@@ -32,7 +32,7 @@ pub use program::{Phase, Site};
 pub use reader::Reader;
 
 pub const MAGIC: [u8; 6] = *b"dagsel";
-pub const VERSION: u16 = 2;
+pub const VERSION: u16 = 3;
 
 /// A compiled Rust block. Each argument is a constant's bits or a node's number.
 pub type Hook = fn(&dyn Graph, &[u64]) -> u64;
@@ -51,6 +51,8 @@ pub struct Table<'a> {
     costs: &'a [u8],
     programs: [Program<'a>; 3],
     description: &'a [u8],
+    /// Whether selection needs the description, to [constrain](crate::constrain) its code.
+    pub(crate) has_constraints: bool,
     /// The same section, if it needs no check and no copy.
     embedded_description: Option<&'static [u8]>,
 }
@@ -107,6 +109,8 @@ impl<'a> Table<'a> {
             costs: reader.section()?,
             programs: [program(reader)?, program(reader)?, program(reader)?],
             description: reader.section()?,
+            // Older tables end here, and a reader gives zeros past the end.
+            has_constraints: reader.byte() != 0,
             embedded_description: None,
         };
         (reader.remaining() == 0 && table.processors().count() == processors as usize)

@@ -10,7 +10,7 @@ use super::lexer::{FUNCTION_KINDS, Kind, Parsed, Token, Tokens, VERSION};
 use super::scope::Scope;
 use crate::description::Operation;
 use crate::ir::{
-    Extension, FunctionKind, Global, GlobalId, Module, Op, Parameter, ParameterKind, Part,
+    Extension, FunctionKind, Global, GlobalId, GlobalKind, Linkage, Module, Op, Parameter, ParameterKind, Part,
     Relocation, Signature, Type, VerifyError, verify_module,
 };
 
@@ -91,6 +91,8 @@ fn global<'a>(tokens: &mut Tokens<'a>, scope: &Scope<'a>) -> Parsed<Global> {
         space,
         size: tokens.number()?,
         align: tokens.alignment()?.unwrap_or(1),
+        kind: named(tokens, &GlobalKind::NAMED),
+        linkage: named(tokens, &Linkage::NAMED),
         ..Global::default()
     };
     tokens.end_line()?;
@@ -134,12 +136,19 @@ fn signature(tokens: &mut Tokens, kind: FunctionKind) -> Parsed<Signature> {
         simd,
         result_extension,
         is_non_uniform: tokens.eat("non_uniform"),
+        linkage: named(tokens, &Linkage::NAMED),
         name: name.name()?.into_owned(),
         kind,
         parameters,
         results,
         line: name.line,
     })
+}
+
+/// The value whose name is the next word, or else the default.
+fn named<T: Copy + Default>(tokens: &mut Tokens, values: &[(T, &str)]) -> T {
+    let found = values.iter().find(|(_, name)| tokens.eat(name));
+    found.map(|(value, _)| *value).unwrap_or_default()
 }
 
 fn parameter(tokens: &mut Tokens) -> Parsed<Parameter> {

@@ -11,7 +11,7 @@ use super::lexer::{FUNCTION_KINDS, VERSION, is_word_character};
 use super::literal;
 use crate::description::Operation;
 use crate::ir::{
-    Access, Consistency, Extension, Function, Global, Module, NodeId, Op, Parameter, ParameterKind,
+    Access, Consistency, Extension, Function, Global, GlobalKind, Linkage, Prototype, SymbolId, Module, NodeId, Op, Parameter, ParameterKind,
     Part, Type,
 };
 
@@ -57,6 +57,7 @@ pub fn print_function(function: &Function, module: &Module, declared: &[Operatio
     if signature.is_non_uniform {
         text += " non_uniform";
     }
+    text += &linkage(signature.linkage);
     text += " {\n";
     for slot in &function.slots {
         text += &format!("  slot size {} align {}\n", slot.size, slot.align);
@@ -149,9 +150,14 @@ fn global(module: &Module, global: &Global) -> String {
     let Global {
         space, size, align, ..
     } = global;
+    let kind = match global.kind {
+        GlobalKind::Variable => String::new(),
+        other => format!(" {}", other.name()),
+    };
     let mut text = format!(
-        "global {} {space} size {size} align {align}\n",
-        name('@', &global.name)
+        "global {} {space} size {size} align {align}{kind}{}\n",
+        name('@', &global.name),
+        linkage(global.linkage)
     );
     let word = |bytes: &[u8]| joined(bytes.iter().map(|byte| format!("{byte:02x}")), "");
     for row in global.data.chunks(32) {
@@ -165,6 +171,27 @@ fn global(module: &Module, global: &Global) -> String {
         );
     }
     text
+}
+
+fn linkage(linkage: Linkage) -> String {
+    match linkage {
+        Linkage::Public => String::new(),
+        other => format!(" {}", other.name()),
+    }
+}
+
+/// What follows the operands of a call, if anything does.
+fn prototype(prototype: &Prototype) -> Option<String> {
+    let word = Extension::name_of;
+    let extensions = prototype.extensions.iter();
+    let mut words = Vec::from_iter(extensions.map(|(index, op)| format!("{} {index}", word(*op))));
+    words.extend((prototype.result_extension).map(|op| format!("{} result", word(op))));
+    words.extend(prototype.fixed_arguments.map(|it| format!("fixed {it}")));
+    if !prototype.results.is_empty() {
+        let types = prototype.results.iter().map(Type::to_string);
+        words.push(format!("results {}", joined(types, " ")));
+    }
+    (!words.is_empty()).then(|| format!("[{}]", words.join(", ")))
 }
 
 fn parameter(parameter: &Parameter, name: Option<String>) -> String {
@@ -197,10 +224,7 @@ fn extension(extension: Option<Extension>, ty: Type) -> String {
     let Some(Extension { op, from }) = extension else {
         return String::new();
     };
-    let name = Extension::NAMED
-        .iter()
-        .find(|it| it.0 == op)
-        .map_or("?", |it| it.1);
+    let name = Extension::name_of(op);
     match from == ty {
         true => format!(" {name}"),
         false => format!(" {name} {from}"),
@@ -280,11 +304,14 @@ impl Printer<'_> {
         }
         let index = node.payload as usize;
         let symbol = self.module.symbols.get(index);
+        let called = self.module.prototype(SymbolId::new(index));
         match (node.op, symbol) {
             (Op::CONSTANT, _) => words.push(literal::write(node.payload.into(), node.ty)),
             (Op::GLOBAL_ADDRESS, _) => words.push(global_name(self.module, index)),
+            (Op::CALL, Some(_)) if called.is_indirect => words.push("indirect".into()),
             (Op::CALL, Some(symbol)) => words.push(name('@', symbol)),
-            (Op::CALL | Op::ARG | Op::FRAME_ADDRESS | Op::RESULT, _) => {
+            (Op::CALL | Op::ARG | Op::FRAME_ADDRESS | Op::RESULT, _)
+            | (Op::COPY_FROM_REG | Op::COPY_TO_REG | Op::BR_TABLE, _) => {
                 words.push(format!("#{index}"))
             }
             (op, _) if op.declared_index().is_some() && index != 0 => {
@@ -295,6 +322,9 @@ impl Printer<'_> {
         let operands = self.function.operands(id);
         if !operands.is_empty() {
             words.push(self.operands(id));
+        }
+        if node.op == Op::CALL {
+            words.extend(prototype(called));
         }
         let first = operands
             .first()

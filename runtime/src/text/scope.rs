@@ -2,13 +2,14 @@
 
 use alloc::borrow::Cow;
 use alloc::format;
+use alloc::string::ToString;
 
 use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::lexer::{Parsed, Token};
 use crate::description::Operation;
-use crate::ir::{GlobalId, Module, Op, SymbolId};
+use crate::ir::{GlobalId, Module, Op, Prototype, SymbolId};
 
 pub(super) type Names<'a, T> = HashMap<Cow<'a, str>, T, FxBuildHasher>;
 
@@ -17,7 +18,7 @@ pub(super) type Names<'a, T> = HashMap<Cow<'a, str>, T, FxBuildHasher>;
 pub(super) struct Scope<'a> {
     pub module: Module,
     pub globals: Names<'a, GlobalId>,
-    pub symbols: Names<'a, SymbolId>,
+    pub symbols: HashMap<(Cow<'a, str>, Prototype), SymbolId, FxBuildHasher>,
     pub ops: Names<'a, Op>,
     pub declared: &'a [Operation],
 }
@@ -28,13 +29,9 @@ impl<'a> Scope<'a> {
         found.ok_or_else(|| name.error(format!("there is no global `{}`", name.text)))
     }
 
-    pub fn symbol(&mut self, name: Token<'a>) -> Parsed<SymbolId> {
-        let symbols = &mut self.module.symbols;
-        Ok(
-            *self.symbols.entry(name.name()?).or_insert_with_key(|name| {
-                symbols.push(name.clone().into_owned());
-                SymbolId::new(symbols.len() - 1)
-            }),
-        )
+    pub fn symbol(&mut self, name: Cow<'a, str>, prototype: Prototype) -> SymbolId {
+        let module = &mut self.module;
+        let entry = self.symbols.entry((name, prototype));
+        *entry.or_insert_with_key(|(name, prototype)| module.add_symbol(name.to_string(), prototype.clone()))
     }
 }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::lexer::{Kind, Parsed, Token, Tokens};
 use super::literal;
 use super::scope::Scope;
-use crate::ir::{Access, Consistency, Flags, NewNode, Op, OpClass, Space, Type};
+use crate::ir::{Access, Consistency, Extension, Flags, NewNode, Op, OpClass, Prototype, Space, Type};
 
 pub(super) struct Statement<'a> {
     pub result: Option<Token<'a>>,
@@ -52,7 +52,12 @@ pub(super) fn statement<'a>(
     if result.is_some() {
         node.ty = tokens.ty()?;
     }
-    node.payload = payload(tokens, scope, op)?;
+    let mut callee = None;
+    match op {
+        Op::CALL if tokens.eat("indirect") => {}
+        Op::CALL => callee = Some(tokens.expect_kind(Kind::Symbol, "a function")?.name()?),
+        _ => node.payload = payload(tokens, scope, op)?,
+    }
 
     let (mut operands, mut sources, mut accesses) = (Vec::new(), Vec::new(), Vec::new());
     if op.is_fence() && tokens.eat("[") {
@@ -63,7 +68,7 @@ pub(super) fn statement<'a>(
             .into_iter()
             .fold(0, |all, part| all | part.to_payload());
     }
-    let mut more = tokens.peek().kind != Kind::LineEnd;
+    let mut more = tokens.peek().kind != Kind::LineEnd && (op != Op::CALL || tokens.peek().text != "[");
     while more {
         if op == Op::PHI {
             tokens.expect("[")?;
@@ -75,6 +80,10 @@ pub(super) fn statement<'a>(
             tokens.expect("]")?;
         }
         more = tokens.eat(",");
+    }
+    if op == Op::CALL {
+        let prototype = prototype(tokens, callee.is_none())?;
+        node.payload = scope.symbol(callee.unwrap_or_default(), prototype).0.into();
     }
     if op.accesses_memory() {
         accesses.push(access(tokens, op)?);
@@ -101,13 +110,38 @@ fn payload<'a>(tokens: &mut Tokens<'a>, scope: &mut Scope<'a>, op: Op) -> Parsed
             .global(tokens.expect_kind(Kind::Symbol, "a global")?)?
             .0
             .into(),
-        Op::CALL => scope
-            .symbol(tokens.expect_kind(Kind::Symbol, "a function")?)?
-            .0
-            .into(),
         _ if is_numbered => tokens.expect("#").and_then(|()| tokens.number())?,
         _ => 0,
     })
+}
+
+/// What may follow a call: `[signext 0, zeroext result, fixed 2, results i32 f32]`.
+fn prototype(tokens: &mut Tokens, is_indirect: bool) -> Parsed<Prototype> {
+    let mut prototype = Prototype {
+        is_indirect,
+        ..Prototype::PLAIN
+    };
+    if !tokens.eat("[") {
+        return Ok(prototype);
+    }
+    tokens.list("]", |tokens| {
+        if tokens.eat("fixed") {
+            prototype.fixed_arguments = Some(tokens.number()?);
+        } else if tokens.eat("results") {
+            while tokens.peek().kind == Kind::Word {
+                prototype.results.push(tokens.ty()?);
+            }
+        } else {
+            let wanted = "`signext`, `zeroext`, `fixed` or `results`";
+            let op = tokens.read(wanted, Extension::op_named)?;
+            match tokens.eat("result") {
+                true => prototype.result_extension = Some(op),
+                false => prototype.extensions.push((tokens.number()?, op)),
+            }
+        }
+        Ok(())
+    })?;
+    Ok(prototype)
 }
 
 fn operand<'a>(tokens: &mut Tokens<'a>, op: Op) -> Parsed<Operand<'a>> {

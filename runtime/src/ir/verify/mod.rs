@@ -13,7 +13,7 @@ pub(crate) use typing::check_node;
 
 use super::{
     BlockId, Cfg, Dominators, Extension, Function, Module, NodeId, Op, OpClass, Parameter,
-    ParameterKind, Part, Signature, Type,
+    ParameterKind, Part, Signature, SymbolId, Type,
 };
 
 /// What is wrong with a function or a global.
@@ -141,7 +141,11 @@ pub fn verify_module(module: &Module) -> Result<(), VerifyError> {
         verify(function)?;
         for node in function.nodes() {
             let callee = |call: NodeId| module.symbols.get(function[call].payload as usize);
-            let defined = |call| signatures.get(callee(call)?).copied();
+            let defined = |call: NodeId| {
+                let prototype = module.prototype(SymbolId(function[call].payload as u32));
+                let is_exact = !prototype.is_indirect && prototype.fixed_arguments.is_none();
+                signatures.get(callee(call)?).copied().filter(|_| is_exact)
+            };
             let payload = function[node].payload;
             match (function[node].op, function.operands(node)) {
                 (Op::GLOBAL_ADDRESS, _) if payload >= module.globals.len() as u64 => {
@@ -149,6 +153,15 @@ pub fn verify_module(module: &Module) -> Result<(), VerifyError> {
                 }
                 (Op::CALL, _) if callee(node).is_none() => {
                     Err(format!("the module has no symbol #{payload}"))
+                }
+                (Op::CALL, operands)
+                    if module.prototype(SymbolId(payload as u32)).is_indirect
+                        && !(operands.first()).is_some_and(|it| typing::is_scalar_int(function[*it].ty)) =>
+                {
+                    Err("an indirect call starts with an address".into())
+                }
+                (Op::COPY_FROM_REG | Op::COPY_TO_REG | Op::BR_TABLE, _) => {
+                    Err("only a pass makes this operation".into())
                 }
                 (Op::CALL, _) => defined(node).map_or(Ok(()), |to| check_call(function, node, to)),
                 (Op::RESULT, &[call]) if function[call].op == Op::CALL => {

@@ -22,7 +22,7 @@ pub(crate) fn check_node(function: &Function, node: NewNode, operands: &[NodeId]
     }
     for (index, operand) in operands.iter().enumerate() {
         let is_target = match op {
-            Op::BR => true,
+            Op::BR | Op::BR_TABLE => true,
             Op::BRCOND => index > 0,
             Op::SWITCH => index % 2 == 1,
             _ => false,
@@ -60,6 +60,7 @@ pub(crate) fn check_node(function: &Function, node: NewNode, operands: &[NodeId]
             typing.result(wanted).and(typing.operands_from(0, wanted))
         }
         OpClass::Effect if op == Op::CALL => Ok(()),
+        OpClass::Effect if op == Op::COPY_FROM_REG => typing.result_must("a value", ty != Type::VOID),
         OpClass::Effect => typing.result(Type::VOID),
         OpClass::Terminator => typing.terminator(),
         OpClass::Declared if op.declared_index().is_some() => Ok(()),
@@ -100,6 +101,7 @@ impl Typing<'_> {
     fn structure(&self) -> Checked {
         let NewNode { ty, payload, .. } = self.node;
         self.result_must("a value", ty != Type::VOID)?;
+        self.require("belongs only in selected code", self.node.op != Op::COPY)?;
         if self.node.op == Op::PHI {
             return self.operands_from(0, ty);
         }

@@ -72,6 +72,16 @@ impl<T> Index<usize> for Entries<T> {
     }
 }
 
+impl<T> FromIterator<T> for Entries<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(entries: I) -> Entries<T> {
+        let cells = entries.into_iter().map(Box::new).map(OnceBox::with_value);
+        Entries {
+            cells: cells.collect(),
+            decode: None,
+        }
+    }
+}
+
 impl<T> Default for Entries<T> {
     fn default() -> Entries<T> {
         Entries {

@@ -1,0 +1,58 @@
+// Address spaces.
+
+// The addresses of a flat space that lead into another space: `Size` bytes from `Base`.
+class Window<AddressSpace space, int base, int size> {
+  AddressSpace Space = space;
+  int Base = base;
+  int Size = size;
+}
+
+// What the machine can do in one address space. Sizes and addresses are in bytes.
+class Memory<AddressSpace space> : MachineProperty {
+  AddressSpace Space = space;
+  // The number of the space in LLVM IR, for templates.
+  int Number = ?;
+  // The type of an address. A wider one is truncated if the space has a `Size`, and else refused.
+  ValueType Pointer = ?;
+  // No object is placed at this address, nor at the input's own null pointer.
+  int Null = 0;
+  // Whether a program may define variables here.
+  bit HasVariables = true;
+
+  // The widest load or store.
+  int Widest = 4;
+  // Whether an access of up to four bytes may lie at any address.
+  bit Unaligned = false;
+  // Whether a load may read the rest of the first and the last word of an object.
+  bit ReadsWholeWords = false;
+
+  // With a `Size`, dagsel gives each object a constant address from `Start` on: the variables of
+  // `Local`, the stack slots of `Private`, and the arguments of `Param`.
+  int Start = 0;
+  int Size = ?;
+  // A frame that would end past `SpareFrom` moves up by at most `Spare`, if there is room.
+  int SpareFrom = 0;
+  int Spare = 0;
+  // The registers that hold the words of the space, from address 0. A frame starts after the last
+  // one that holds an argument.
+  list<Register> Registers = [];
+  // Bits that are set in a 64-bit address, so that it equals none of another space.
+  int Tag = 0;
+
+  // For `Generic`: where the other spaces lie within it.
+  list<Window> Holds = [];
+}
+
+// Replaces "cannot select" by `reason`, for a node that meets each condition that is not empty.
+// `{cpu}`, `{space}` and `{operation}` in the reason stand for their names.
+class Unsupported<string reason> : MachineProperty {
+  string Reason = reason;
+  list<SDNode> Operations = [];
+  // The node computes with a value of one of these types. Moves and changes of sign do not count.
+  list<ValueType> ArithmeticOn = [];
+  // The result has one of these types.
+  list<ValueType> Results = [];
+  // The node accesses one of these spaces.
+  list<AddressSpace> Spaces = [];
+  bit IfUsed = false;
+}

@@ -1,0 +1,37 @@
+// Text formats. docs/templates.md has the template language.
+
+// What `dagsel select --emit NAME` writes. Each other string field of the record is a template,
+// which replaces the default one of its name, and which other templates can use by that name.
+class Syntax<string name> : MachineProperty {
+  string Name = name;
+  // The field of an `Instruction` that has its template.
+  string Field = ?;
+  // The name of a `Printer` in Rust that writes the text, where templates are not enough.
+  string Printer = ?;
+  // Settings for that printer.
+  list<string> Options = [];
+
+  string File = ?;
+  string Function = ?;
+  string Block = ?;
+  string Global = ?;
+  string Line = ?;
+}
+
+class AsmSyntax : Syntax<"asm"> {
+  let Field = "Format";
+}
+
+// LLVM's machine IR.
+class MirSyntax<string triple> : Syntax<"mir"> {
+  let Field = "MirFormat";
+  string Triple = triple;
+}
+
+// How `{x:style}` writes an operand of this form; for the style "", how `{x}` does. `text` is like
+// a `Listing`, and `$y_is_register` there says whether the output `$y` holds a register.
+class Spelling<ComplexPattern form, string style, dag text> : MachineProperty {
+  ComplexPattern Form = form;
+  string Style = style;
+  dag Text = text;
+}

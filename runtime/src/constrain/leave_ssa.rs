@@ -1,0 +1,60 @@
+//! Replaces phis and tied operands by copies, for text that has neither.
+
+use alloc::vec::Vec;
+
+use crate::description::Description;
+use crate::ir::{Function, Op, OpClass};
+use crate::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
+
+/// Each phi gets a register of its own that its predecessors assign, so that no edge needs
+/// splitting and no copy overwrites the source of another.
+pub fn leave_ssa(description: &Description, function: &Function, code: &MachineFunction) -> MachineFunction {
+    let mut new = code.without_instructions();
+    let copy = |at: &MachineInstruction| MachineInstruction::new(Opcode::Generic(Op::COPY), at.node);
+    let (mut outgoing, mut variables) = (alloc::vec![Vec::new(); code.blocks().len()], Vec::new());
+    for phi in code.instructions() {
+        if let (Opcode::Generic(Op::PHI), &[Operand::Virtual(result)]) = (phi.opcode, code.results(phi)) {
+            let (ty, class) = (code.register_type(result), code.register_class(result));
+            let variable = Operand::Virtual(new.new_register_in(ty, class));
+            variables.push(variable);
+            for edge in code.inputs(phi).chunks_exact(2) {
+                if let Operand::Block(from) = edge[1] {
+                    outgoing[from.index()].push((copy(phi), variable, edge[0]));
+                }
+            }
+        }
+    }
+    let mut variables = variables.into_iter();
+    for (block, mut outgoing) in code.blocks().zip(outgoing) {
+        new.start_block();
+        for instruction in code.block(block) {
+            let op = function[instruction.node].op;
+            if op.class() == OpClass::Terminator || description.machine.control.is_some_and(|it| it.brind == op) {
+                for (copy, variable, value) in outgoing.drain(..) {
+                    new.push(copy, &[variable], &[value]);
+                }
+            }
+            let (results, mut inputs) = (code.results(instruction), code.inputs(instruction).to_vec());
+            match instruction.opcode {
+                Opcode::Generic(Op::PHI) => {
+                    new.push(copy(instruction), results, variables.next().as_slice());
+                    continue;
+                }
+                Opcode::Target(id) => {
+                    for (output, input) in description.stored_ties(id, instruction.overridden) {
+                        if inputs[input] != results[output] {
+                            new.push(copy(instruction), &[results[output]], &[inputs[input]]);
+                            inputs[input] = results[output];
+                        }
+                    }
+                }
+                Opcode::Generic(_) => {}
+            }
+            new.push(*instruction, results, &inputs);
+        }
+    }
+    if let Some(lanes) = &mut new.lanes {
+        lanes.uniform.resize(new.register_types.len(), false);
+    }
+    new
+}

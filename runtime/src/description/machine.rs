@@ -1,0 +1,56 @@
+//! What a pattern file says about the machine as a whole.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::convention::{CallingConv, ControlOps, LiteralSamplers, SwitchLowering};
+use super::memory::{Memory, Unsupported};
+use super::registers::{Bank, Mover};
+use super::syntax::{Spelling, Syntax};
+use crate::id::ProcessorId;
+use crate::ir::{FunctionKind, Op, Space};
+
+/// The records of `dagsel-machine.td`. Of those that apply to a processor, the last one counts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Machine {
+    pub banks: Vec<Bank>,
+    pub movers: Vec<Mover>,
+    pub memories: Vec<Memory>,
+    pub unsupported: Vec<Unsupported>,
+    pub conventions: Vec<CallingConv>,
+    pub samplers: Vec<LiteralSamplers>,
+    pub switches: Vec<SwitchLowering>,
+    /// Absent if the file does not include `dagsel-machine.td`.
+    pub control: Option<ControlOps>,
+    /// The declared operations that are calls, each with the symbol that it calls.
+    pub library: Vec<(Op, String)>,
+    pub syntaxes: Vec<Syntax>,
+    pub spellings: Vec<Spelling>,
+}
+
+impl Machine {
+    pub fn memory(&self, processor: ProcessorId, space: Space) -> Option<&Memory> {
+        (self.memories.iter()).rfind(|it| it.space == space && it.processors.has(processor))
+    }
+
+    pub fn convention(&self, processor: ProcessorId, kind: FunctionKind) -> Option<&CallingConv> {
+        (self.conventions.iter()).rfind(|it| it.is_for(kind) && it.processors.has(processor))
+    }
+
+    /// Whether functions can call each other.
+    pub fn has_calls(&self, processor: ProcessorId) -> bool {
+        (self.convention(processor, FunctionKind::Plain)).is_some_and(|it| it.stack.is_some())
+    }
+
+    pub fn syntax(&self, processor: ProcessorId, name: &str) -> Option<&Syntax> {
+        (self.syntaxes.iter()).rfind(|it| it.name == name && it.processors.has(processor))
+    }
+
+    /// The symbol that computes `op`, if it is a library call.
+    pub fn library_symbol(&self, op: Op) -> Option<&str> {
+        let found = self.library.iter().find(|(known, _)| *known == op);
+        found.map(|(_, symbol)| symbol.as_str())
+    }
+}

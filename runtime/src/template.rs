@@ -1,0 +1,185 @@
+//! The template language, in which a pattern file says how its code is written as text.
+//!
+//! `docs/templates.md` describes it. This module takes a template apart and lists the names that
+//! it can use. The generator checks templates with it, and the printers fill them in.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::description::{Description, FieldKind, FormId, InstructionId};
+
+/// How deep placeholders may nest, and templates use each other.
+pub const MAX_DEPTH: usize = 32;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Piece<'a> {
+    Text(&'a str),
+    Placeholder(Placeholder<'a>),
+}
+
+/// `{name}`, `{name:style}` or `{name style}`, and what may follow either.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placeholder<'a> {
+    pub name: &'a str,
+    /// Empty if there is none.
+    pub style: &'a str,
+    pub action: Action<'a>,
+    /// The operand that it names, in an instruction's template.
+    pub operand: Option<NamedOperand>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action<'a> {
+    Write,
+    /// `{name?yes|no}` asks whether the value is neither zero nor empty, and `{name=text?yes|no}`
+    /// whether it is written as `text`.
+    Choose {
+        equals: Option<&'a str>,
+        yes: Vec<Piece<'a>>,
+        no: Vec<Piece<'a>>,
+    },
+    /// `{list*body|separator}`
+    Repeat {
+        body: Vec<Piece<'a>>,
+        separator: Vec<Piece<'a>>,
+    },
+}
+
+/// Positions are those of [`Description::fields`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NamedOperand {
+    Field(usize),
+    /// An input of a form, whose outputs start at this field.
+    Form(usize, FormId),
+}
+
+/// The pieces of a template, or what is wrong with it.
+pub fn parse(template: &str) -> Result<Vec<Piece<'_>>, String> {
+    Parser { rest: template }.pieces(0)
+}
+
+/// Like [`parse`], for a template that can name the operands of an instruction. `{style x}` is
+/// another way to write `{x:style}` for a form that has a spelling of that style.
+pub fn parse_for<'a>(
+    template: &'a str,
+    description: &Description,
+    id: InstructionId,
+) -> Result<Vec<Piece<'a>>, String> {
+    let mut pieces = parse(template)?;
+    let spellings = &description.machine.spellings;
+    visit_mut(&mut pieces, &mut |it| {
+        it.operand = operand(description, id, it.name);
+        if it.operand.is_none()
+            && let found @ Some(NamedOperand::Form(_, form)) = operand(description, id, it.style)
+            && (spellings.iter()).any(|known| known.form == form && known.style == it.name)
+        {
+            (it.name, it.style, it.operand) = (it.style, it.name, found);
+        }
+    });
+    Ok(pieces)
+}
+
+/// The operand of this name. The output `f` of a form `x` is `x_f`.
+pub fn operand(description: &Description, id: InstructionId, name: &str) -> Option<NamedOperand> {
+    let (instruction, mut position) = (&description[id], 0);
+    for field in instruction.outputs.iter().chain(&instruction.inputs) {
+        let outputs = description.spread(field);
+        match (name.strip_prefix(&field.name), field.kind) {
+            (Some(""), FieldKind::Form(form)) => return Some(NamedOperand::Form(position, form)),
+            (Some(""), _) => return Some(NamedOperand::Field(position)),
+            (Some(rest), FieldKind::Form(_))
+                if let Some(index) = (outputs.iter()).position(|it| rest.strip_prefix('_') == Some(&it.name)) =>
+            {
+                return Some(NamedOperand::Field(position + index));
+            }
+            _ => position += outputs.len(),
+        }
+    }
+    None
+}
+
+/// Calls `each` on every placeholder, nested ones included.
+pub fn visit_mut<'a>(pieces: &mut [Piece<'a>], each: &mut impl FnMut(&mut Placeholder<'a>)) {
+    for piece in pieces {
+        let Piece::Placeholder(placeholder) = piece else {
+            continue;
+        };
+        each(placeholder);
+        if let Action::Choose { yes: a, no: b, .. } | Action::Repeat { body: a, separator: b } = &mut placeholder.action {
+            visit_mut(a, each);
+            visit_mut(b, each);
+        }
+    }
+}
+
+struct Parser<'a> {
+    rest: &'a str,
+}
+
+impl<'a> Parser<'a> {
+    /// Within a placeholder, it stops at `|` and at `}`.
+    fn pieces(&mut self, depth: usize) -> Result<Vec<Piece<'a>>, String> {
+        let mut pieces = Vec::new();
+        loop {
+            let text = self.until(|c| c == '{' || (depth > 0 && matches!(c, '|' | '}')));
+            pieces.extend((!text.is_empty()).then_some(Piece::Text(text)));
+            if !self.eat('{') {
+                return Ok(pieces);
+            }
+            pieces.push(self.placeholder(depth + 1)?);
+        }
+    }
+
+    fn placeholder(&mut self, depth: usize) -> Result<Piece<'a>, String> {
+        if depth > MAX_DEPTH {
+            return Err(format!("placeholders nest more than {MAX_DEPTH} deep"));
+        }
+        if let Some((symbol @ ("{" | "}" | "|"), rest)) = self.rest.split_at_checked(1)
+            && let Some(rest) = rest.strip_prefix('}')
+        {
+            self.rest = rest;
+            return Ok(Piece::Text(symbol));
+        }
+        let head = self.until(|c| matches!(c, '?' | '*' | '=' | '{' | '}'));
+        let (name, style) = head.split_once([':', ' ']).unwrap_or((head, ""));
+        let equals = self.eat('=').then(|| self.until(|c| matches!(c, '?' | '}')));
+        let action = if self.eat('?') {
+            let (yes, no) = self.arms(depth)?;
+            Action::Choose { equals, yes, no }
+        } else if equals.is_some() {
+            return Err(format!("`{{{head}=` needs a `?` after its text"));
+        } else if self.eat('*') {
+            let (body, separator) = self.arms(depth)?;
+            Action::Repeat { body, separator }
+        } else {
+            Action::Write
+        };
+        if name.is_empty() {
+            return Err("a placeholder starts with a name; `{{}` writes a brace".into());
+        }
+        if !self.eat('}') {
+            return Err(format!("`{{{head}` is never closed"));
+        }
+        Ok(Piece::Placeholder(Placeholder { name, style, action, operand: None }))
+    }
+
+    fn arms(&mut self, depth: usize) -> Result<(Vec<Piece<'a>>, Vec<Piece<'a>>), String> {
+        let first = self.pieces(depth)?;
+        match self.eat('|') {
+            true => Ok((first, self.pieces(depth)?)),
+            false => Ok((first, Vec::new())),
+        }
+    }
+
+    fn until(&mut self, ends: impl Fn(char) -> bool) -> &'a str {
+        let taken;
+        (taken, self.rest) = self.rest.split_at(self.rest.find(ends).unwrap_or(self.rest.len()));
+        taken
+    }
+
+    fn eat(&mut self, symbol: char) -> bool {
+        let rest = self.rest.strip_prefix(symbol);
+        rest.map(|rest| self.rest = rest).is_some()
+    }
+}
