@@ -33,14 +33,14 @@ defvar BoundedByTests      = "no solver computes an error bound";
 class Of1<dag term> : PatFrag<(ops $x), term>;
 class Of2<dag term> : PatFrag<(ops $x, $y), term>;
 
-// An operation whose value nothing else uses, so that a rule which replaces it saves it.
+// An operation with one use, so that a rule which folds it also removes it.
 class Sole<SDPatternOperator op> : With<op, [one_use]>;
 
-// An operation that may be computed roughly.
+// An operation with `relaxed` or `afn`, which may be approximated.
 class Rough<SDNode op, dag operands> : PatFrags<operands, [
   !setdagop(operands, With<op, [relaxed]>), !setdagop(operands, With<op, [afn]>)]>;
 
-//===- Taking values apart --------------------------------------------------------------------===//
+//===- Extensions and parts of values ---------------------------------------------------------===//
 
 def any32  : Of1<(i32 (anyext $x))>;
 def zext32 : Of1<(i32 (zext $x))>;
@@ -63,19 +63,19 @@ def ones_below  : Of1<(sub (shl 1, $x), 1)>;
 // The amount `$x`, modulo the width of its type.
 def wrapped : Of1<(and $x, (top_bit $x))>;
 
-// `$x`, negated if the mask `$y` is all ones.
+// `$x`, negated if `$y` is all ones. `$y` must be all ones or zero.
 def negate_if : Of2<(sub (xor $x, $y), $y)>;
 
-// Whether every bit of `$x` is in `$y`, and whether none is.
+// Whether every set bit of `$x` is also set in `$y`, and whether none is.
 def is_subset   : Of2<(seteq (and $x, (not $y)), 0)>;
 def is_disjoint : Of2<(seteq (and $x, $y), 0)>;
 
-//===- What is known --------------------------------------------------------------------------===//
+//===- Known bits -----------------------------------------------------------------------------===//
 
-// The bits that may be one, which is also the greatest unsigned value.
+// The bits of `$x` that may be one. As a number, that is its greatest possible unsigned value.
 def maybe_ones : Of1<(not (known_zeros $x))>;
 
-// The signed range of a word, from its known bits and from its copies of the sign.
+// The signed range of an `i32`, from its known bits and its number of sign bits.
 def signed_bound : Of1<(srl 0x7fffffff, (sub (sign_bits $x), 1))>;
 def signed_min   : Of1<(smax (or (known_ones $x), (and (maybe_ones $x), 0x80000000)), (not (signed_bound $x)))>;
 def signed_max   : Of1<(smin (and (maybe_ones $x), (or (known_ones $x), 0x7fffffff)), (signed_bound $x))>;

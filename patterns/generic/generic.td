@@ -6,13 +6,13 @@ include "dagsel.td"
 include "generic/common.td"
 include "generic/operations.td"
 
-// Types that no register holds.
+// Type legalization.
 include "generic/expand/boolean.td"
 include "generic/expand/narrow.td"
 include "generic/expand/pairs.td"
 include "generic/expand/half.td"
 
-// Operations that no instruction does.
+// Operation legalization.
 include "generic/expand/integer.td"
 include "generic/expand/bits.td"
 include "generic/expand/division.td"

@@ -4,10 +4,10 @@
 
 defvar Integers = [i1, i8, i16, i32, i64];
 
-// At any scalar type.
+// Operations that exist at every scalar type.
 defvar ValueOperations = [imm, select, freeze, bitconvert];
 
-// `bswap` is apart, since it needs two bytes.
+// `bswap` is not in this list, because it does not exist at `i1` or `i8`.
 defvar IntegerOperations = [
   add, sub, mul, mulhs, mulhu, sdiv, udiv, srem, urem, abs, smin, smax, umin, umax,
   and, or, xor, shl, srl, sra, rotl, rotr, fshl, fshr,
@@ -29,7 +29,7 @@ defvar FloatConversions = [fp_to_sint, fp_to_uint, fp_to_sint_sat, fp_to_uint_sa
 
 defvar Transcendentals = [fsin, fcos, fexp, fexp2, fexp10, flog, flog2, flog10, fpow];
 
-// A lane's index is a constant.
+// An `extractelt` of each element. The passes leave only constant indices.
 class LaneAccess<Types vector, int lanes> {
   list<dag> Terms = !foreach(lane, !range(lanes), (extractelt vector:$vector, lane));
 }
@@ -52,7 +52,7 @@ class Each<list<SDPatternOperator> operations, list<Qualifier> qualifiers> {
   list<SDPatternOperator> All = !foreach(op, operations, With<op, qualifiers>);
 }
 
-// Volatile accesses too, and atomic ones unless a qualifier is `not_atomic`.
+// Promises volatile accesses too, and atomic ones unless `spaces` includes `not_atomic`.
 class CoversAccesses<list<SDPatternOperator> accesses, list<Qualifier> spaces, list<Types> types>
     : Covers<Each<accesses, !listconcat(spaces, [maybe_volatile]<Qualifier>)>.All, types>;
 

@@ -1,5 +1,5 @@
-// Bytes and halves, for memory with 32-bit addresses that is accessed only in whole words. The rest
-// of an object's last word must be readable.
+// 8-bit and 16-bit accesses, for memory with 32-bit addresses that can only be accessed in whole
+// words. The padding in an object's last word must be readable.
 #ifndef GENERIC_SUBWORD_TD
 #define GENERIC_SUBWORD_TD
 
@@ -15,7 +15,7 @@ multiclass WithinWord<SDNode zextload, SDNode truncstore, int bytes> {
   def : Expand<(i32 (With<zextload, [Aligned<bytes>, maybe_volatile]> i32:$p)),
                (and (srl (load_word (word_address $p)), (bit_in_word $p)), mask)>;
 
-  // No other work-item can write the rest of the word in between, and poison must not spread to it.
+  // In private memory no other work-item can race with this load and store. `freeze` keeps poison from the other bytes.
   def : Expand<(With<truncstore, [Private, Aligned<bytes>, maybe_volatile]> i32:$x, i32:$p),
                (seq (shl mask, (bit_in_word $p)):$field,
                     (With<store, [Aligned<4>]> (or (and (shl (freeze $x), (bit_in_word $p)), $field),

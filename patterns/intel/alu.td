@@ -1,11 +1,11 @@
-// The shapes of ALU instructions, whose sources are `$a`, `$b` and `$c`, and of their plainest rules.
+// Base classes for ALU instructions, whose sources are `$a`, `$b` and `$c`, and for their simplest rules.
 
 class Sources<int count> {
   list<string> Names = !foreach(n, !range(count), !substr("abcdefgh", n, 1));
 }
 class SourcesOf<list<DAGOperand> sources> : Sources<!size(sources)>;
 
-// `types` has vISA's type for the destination, and then for the sources if theirs is another.
+// `types` has the vISA type of the destination, followed by that of the sources if it differs.
 class AluFormat<string head, list<string> types, int count> {
   defvar source_type = types[!sub(!size(types), 1)];
   string Text = head # " {exec} {dst:" # types[0] # "}"
@@ -28,7 +28,7 @@ class Unary<SDPatternOperator op, Types types, Instruction instruction>
 class Binary<SDPatternOperator op, Types types, Instruction instruction>
     : Pat<(op types:$a, $b), (instruction $a, $b)>;
 
-// A constant goes last if the operation lets it, since only there it can be an immediate.
+// Moves a constant operand to the last source, since only that source can be an immediate.
 multiclass Commuting<SDNode op, Types types, Instruction instruction> {
   def : Binary<op, types, instruction>;
   if !not(!empty(!filter(property, op.Properties, !eq(property, SDNPCommutative)))) then
@@ -37,14 +37,14 @@ multiclass Commuting<SDNode op, Types types, Instruction instruction> {
 
 class PatIf<dag left, dag right, dag guard> : Pat<left, right> { let Guard = guard; }
 
-// An instruction that is one operation on its two sources, and the rule for it.
+// An instruction that applies `op` to its two sources, and the rule that selects it.
 multiclass Direct<SDNode op, string head, string type, list<DAGOperand> sources, ValueType value = i32,
                   RegisterClass result = Dword> {
   def NAME : Alu<head, [type], result, sources, (value (op $a, $b))>;
   defm : Commuting<op, value, !cast<Instruction>(NAME)>;
 }
 
-// An operation that LLVM IR lacks. A `.dag` file has its name, and IR calls `dagsel.intel.NAME`.
+// An operation that LLVM IR lacks. A `.dag` file uses it by name, and LLVM IR calls `dagsel.intel.NAME`.
 class IntelOp<string name, list<ValueType> outputs, list<ValueType> inputs, list<SDNodeProperty> properties = []>
     : SDNode<name, SDTFixed<!size(outputs), !listconcat(outputs, inputs)>, properties> {
   let Symbol = "dagsel.intel." # name;
@@ -58,7 +58,7 @@ def : Pat<(i32 imm:$c),    (MOV $c)>;
 def : Pat<(Narrow imm:$c), (MOV (sext32 $c))>;
 def : Pat<(f16 imm:$c),    (MOV (zext32 (half_bits $c)))>;
 
-// What a source can do, a move does on its own.
+// If no user folds an extension or a modifier into its source, a `mov` with that source computes it.
 def : Pat<(zext32 Narrow:$x),  (MOV (IntOrImm $x, (bit_width $x), 0, 0, 0, 0))>;
 def : Pat<(sext32 Narrow:$x),  (MOV (IntOrImm $x, (bit_width $x), 0, 1, 0, 0))>;
 def : Pat<(ineg i32:$x),       (MOV (IntOrImm $x, 0, 0, 0, 1, 0))>;

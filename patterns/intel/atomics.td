@@ -1,10 +1,10 @@
-// Atomic messages, which have up to two operands and give the old value if anything wants it.
+// Atomic messages. Each has up to two data operands, and returns the old value only if that is used.
 
-// A message orders no other access. `insert-fences` adds what a stronger atomic needs.
+// An atomic message is only monotonic. The pass `insert-fences` adds the fences for stronger orderings.
 defvar Monotonic = MemoryOrder<"monotonic">;
 
-// `old` and `lsc` are its names in each family of messages. It sends `count` values, and does `op` with
-// `operands`. `sign` starts their vISA type.
+// `old` and `lsc` name the operation in the pre-LSC and the LSC messages. The message sends `count`
+// values, and performs `op` on `operands`. `sign` is the prefix of the values' vISA type.
 class AtomicOp<SDNode op, string old, string lsc, int count = 1, dag operands = (ops $a), string sign = "u"> {
   SDNode Op = op;
   string Old = old;
@@ -29,7 +29,7 @@ defvar AtomicOps = [
   AtomicOp<atomic_swap,      "xchg",    "store">,
   AtomicOp<atomic_cmp_swap,  "cmpxchg", "icas", 2, (ops $a, $b)>];
 
-// `format` has `RESULT` where the old value goes.
+// In `format`, `RESULT` is a placeholder for the destination of the old value.
 multiclass Atomic<AtomicOp op, Port port, Data data, string format, string result, string nowhere> {
   defvar space = port.Space;
   defvar type = data.Type;
@@ -65,7 +65,7 @@ foreach op = AtomicOps in
   foreach data = [OneDword, OneQword] in {
     defvar type = op.Sign # !if(!eq(data, OneQword), "q", "d");
 
-    // The old messages take the new value before the expected one.
+    // For compare-and-swap, the pre-LSC messages take the new value before the expected one.
     defvar a = "{a:raw " # type # "}";
     defvar sources = ["%null.0 %null.0", a # " %null.0", "{b:raw " # type # "} " # a][op.Count];
     defvar result = "{dst:raw " # type # "}";
@@ -94,7 +94,7 @@ foreach op = AtomicOps in
 
 //===- Under a predicate ----------------------------------------------------------------------===//
 
-// `atomic_add_if p, address, value, old` is in global memory. The lanes that `p` leaves out give `old`.
+// `atomic_add_if p, address, value, old` accesses global memory. Lanes in which `p` is false return `old`.
 multiclass PredicatedAtomic<AtomicOp op> {
   defvar meaning = (select $p, (i32 (With<op.Op, [Global, Monotonic]> i32:$address, $a)), $old);
   defvar name = "atomic_" # op.Old # "_if";

@@ -1,4 +1,4 @@
-// `bfn`: any function of three bits, in one instruction.
+// `bfn`: any bitwise function of three inputs in one instruction, given by an 8-bit truth table.
 
 // Each bit of the result is bit a + 2b + 4c of the table.
 def table_bit : Of2<(i32 (sext (i1 (trunc (srl (i32 $x), $y)))))>;
@@ -15,12 +15,12 @@ def BFN : UnsignedAlu<"bfn.x{table:hex}", [Dword, Dword, Dword],
   let InOperandList = (ins Dword:$a, Dword:$b, Dword:$c, i32imm:$table);
 }
 
-// `bfn` has no modifiers, so an input's `not` goes into the table. A constant would take a move.
+// `bfn` has no modifiers, so an input's `not` is folded into the table. Constants are refused: they need a `mov`.
 def Input : ComplexPattern<i32, (outs Dword:$value, i1imm:$not), (inverted_if (i32 $value), $not)>;
 def : Alternative<Input, (not i32:$x), (outs $x, 1)>;
 def : AlternativeIf<Input, (i32 $x), (outs $x, 0), (is_variable $x)>;
 
-// The table of a function is its value on these three.
+// Applying a function to these three constants gives its truth table.
 defvar ColumnA = (inverted_if (i32 0xaa), $not_a);
 defvar ColumnB = (inverted_if (i32 0xcc), $not_b);
 defvar ColumnC = (inverted_if (i32 0xf0), $not_c);
@@ -28,7 +28,7 @@ defvar InputA = (Input $a, $not_a);
 defvar InputB = (Input $b, $not_b);
 defvar InputC = (Input $c, $not_c);
 
-// Any three inputs make one instruction, so it does not matter which are taken.
+// Every choice of three inputs gives one instruction, so ties between these rules are harmless.
 class Function3<dag left, dag table> : Pat<left, (BFN $a, $b, $c, (and (i32 table), 0xff))> {
   let MayTie = true;
 }
@@ -39,7 +39,7 @@ foreach outer = Gates in
     def : Function3<(not (Sole<outer> (Sole<inner> InputA, InputB), InputC)),
                     (not (outer (inner ColumnA, ColumnB), ColumnC))>;
 
-    // `$a` comes twice: in both halves, which commute, or once more at the end.
+    // Three gates, with `$a` used twice: in both operands of the outer gate, or in the innermost and the outermost.
     foreach third = Gates in {
       if !le(inner.Opcode, third.Opcode) then
         def : Function3<(outer (Sole<inner> i32:$a, InputB), (Sole<third> $a, InputC)),
@@ -52,7 +52,7 @@ foreach outer = Gates in
 foreach join = [or, xor] in {
   def : Function3<(join (Sole<and> i32:$a, InputB), (Sole<and> (not $a), InputC)), (blend 0xaa, ColumnB, ColumnC)>;
 
-  // The majority.
+  // The majority function.
   foreach either = [or, xor] in
     def : Function3<(join (Sole<and> i32:$a, $b), (Sole<and> (either $a, $b), InputC)),
                     (join (and 0xaa, 0xcc), (and (either 0xaa, 0xcc), ColumnC))>;

@@ -1,7 +1,7 @@
-// Block messages: a dword for each lane, in a row from one address.
+// Block messages, which access consecutive dwords from one address: one dword for each lane.
 //
-// They ignore the mask and read only the first lane's address. So, as in OpenCL, all lanes
-// must take part and give the same one, which is a multiple of 16.
+// They ignore the execution mask and read only the first lane's address. So, as in OpenCL, all
+// lanes must be active and give the same address, which must be a multiple of 16.
 
 def own_dword : Of1<(add (i64 $x), (zext64 (shl (lane_id), 2)))>;
 
@@ -38,7 +38,7 @@ let Requires = [HasLsc] in
   defm LSC : BlockMessages<"lsc_load.ugm {exec scalar} {dst:all ud}:d32x{lanes}t flat[{address:first uq}]:a64",
                            "lsc_store.ugm {exec scalar} flat[{address:first uq}]:a64 {data:all ud}:d32x{lanes}t">;
 
-// OpenCL reads a block from any dword. Before the load/store cache, vISA's text cannot ask for that.
+// OpenCL's block read needs only dword alignment. vISA text can express that only for LSC messages.
 def dword_block_read : BlockRead<"dword_block_read"> { let Symbol = "_Z26intel_sub_group_block_readPU3AS1Kj"; }
 
 def : Pat<(dword_block_read $address), (LSC_BLOCK_READ $address)>;

@@ -1,4 +1,4 @@
-// Comparisons, the flags that they set, and choices.
+// Comparisons, logic on the flags that they set, and selects.
 
 //===- Comparisons ----------------------------------------------------------------------------===//
 
@@ -26,7 +26,7 @@ multiclass Relation<SDNode op, ValueType value, string condition, string type, l
   defm : ComparePat<(op value:$a, $b), NAME, value>;
 }
 
-// The shared rules leave only > and >=. Their mirror images take a constant on the left.
+// The shared rules leave only > and >=. A constant left operand selects < or <=, so that the immediate is last.
 multiclass Orders<list<SDNode> ops, ValueType value, string type, list<DAGOperand> sources> {
   defm CMP_GT_ # NAME : Relation<ops[0], value, "gt", type, sources>;
   defm CMP_GE_ # NAME : Relation<ops[1], value, "ge", type, sources>;
@@ -69,7 +69,7 @@ let Requires = [HasLongLogic] in {
   defm UQ : Orders<UnsignedOrders, i64, "uq", [Qword, Qword]>;
 }
 
-// A choice between flags takes four instructions, and this takes two.
+// Combines the halves with flag logic in two instructions. The shared rule's select of flags takes four.
 class OrderHalves<SDNode compare, SDNode strictly, SDNode unsigned>
     : Expand<(compare i64:$a, $b), (or (strictly (hi32 $a), (hi32 $b)),
                                        (and (seteq (hi32 $a), (hi32 $b)), (unsigned (lo32 $a), (lo32 $b))))> {
@@ -101,7 +101,7 @@ def SETP : FlagAlu<"setp", [i1imm], (i1 $a)> {
 }
 def : Pat<(i1 imm:$c), (SETP $c)>;
 
-//===- Choices --------------------------------------------------------------------------------===//
+//===- Selects --------------------------------------------------------------------------------===//
 
 multiclass Choice<ValueType value, string type, RegisterClass result, list<DAGOperand> sources> {
   def NAME : Alu<"({p}) sel", [type], result, sources, (select $p, (value $a), $b)> {
@@ -120,6 +120,6 @@ let Requires = [HasLongLogic] in
 let Requires = [HasDouble] in
   defm SEL_DF : Choice<f64, "df", Qword, [Double, Double]>;
 
-// The shared rules make these of a choice between constants.
+// The shared rules turn some selects of constants into these extensions.
 def : Pat<(sext32 i1:$p), (SEL $p, (MOV (i32 -1)), (i32 0))>;
 def : Pat<(zext32 i1:$p), (SEL $p, (MOV (i32 1)), (i32 0))>;

@@ -1,7 +1,7 @@
-// Control flow. The lanes of a thread share one instruction pointer, and a mask says which take part.
+// Control flow. The lanes of a thread share one instruction pointer, and an execution mask says which are active.
 
 def : Pass<"lock-step">;
-// Of 128 registers, the finalizer needs the rest for payloads, sequences and alignment.
+// Allows 96 of the 128 registers. The finalizer needs the rest for payloads, its own expansions and alignment.
 def : Pass<"fit-registers", [96]>;
 def : Pass<"remove-phis">;
 def : Pass<"number-blocks">;
@@ -14,13 +14,13 @@ class Jump<dag inputs, dag meaning, string format> : Instruction {
 
 defvar Conditionally = (ins Predicate:$p, brtarget:$target);
 
-// It ends the whole thread, so `lock-step` leaves a function one exit.
+// `ret` ends the whole thread, which is why `lock-step` gives each function a single exit.
 def RET : Jump<(ins), (ret), "ret (M1, 1)">;
 
 def : Pat<(ret),         (RET)>;
 def : Pat<(unreachable), (RET)>;
 
-//===- From Gen8 on, each lane jumps on its own and waits for the others there ----------------===//
+//===- From Gen8 on, `goto` lets lanes diverge and reconverge ---------------------------------===//
 
 let Requires = [Gen8] in {
   def GOTO    : Jump<(ins brtarget:$target), (br $target), "goto {exec} {target}">;
@@ -30,10 +30,10 @@ let Requires = [Gen8] in {
 def : Pat<(br bb:$target), (GOTO $target)>;
 def : Pat<(brcond $p, bb:$taken, bb:$other), (seq (GOTO_IF $p, $taken), (GOTO $other))>;
 
-//===- Before that, no rule takes a branch, and `number-blocks` makes these of them ------------===//
+//===- Gen7 has no rules for `br` or `brcond`, so `number-blocks` lowers them to these --------===//
 
 let Unless = [Gen8] in {
-  // Masks off the other lanes up to an `endif` at the target, and jumps there if none is left.
+  // Disables the lanes whose predicate is false until an `endif` at the target. Jumps there if no lane is left.
   def IF : Jump<Conditionally, (br_if (not $p), $target), "({p}) if {exec} {target}">;
   def JMPI_ANY : Jump<(ins Flags:$p, brtarget:$target), (br_if (any_lane $p), $target), "({p}.any) jmpi {target}">;
 }
@@ -59,7 +59,7 @@ def COPY_HALVES : Copy<Qword, "mov {exec} {dst:ud.0} {a:ud.0}; mov {exec} {dst:u
   let Cost = 2;
 }
 
-// Flag logic ignores the mask, but a comparison keeps the bits of waiting lanes.
+// Copies through a `cmp`, which preserves the flag bits of inactive lanes. Flag logic would overwrite them.
 def COPY_P : Copy<Flags, "({a}) sel {exec} {tmp:ud} 0x1:ud 0x0:ud; cmp.ne {exec} {dst} {tmp:ud} 0x0:ud"> {
   let Cost = 2;
 }

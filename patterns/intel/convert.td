@@ -6,7 +6,7 @@ multiclass Convert<SDNode op, ValueType to, ValueType from, list<string> types, 
   def : Pat<(to (op from:$a)), (!cast<Instruction>(NAME) $a)>;
 }
 
-// A float that an integer cannot hold gives the nearest one that it can, and a NaN gives 0.
+// The hardware saturates a float that is out of the integer's range, and converts a NaN to 0.
 multiclass ToInteger<ValueType to, ValueType from, string signed, string float, RegisterClass result,
                      DAGOperand source> {
   def MOV_ # !toupper(signed) # _ # NAME
@@ -29,7 +29,7 @@ defm F : ToInteger<i32, f32, "d", "f", Dword, Real>;
 defm F : ToInteger<i16, f32, "w", "f", Dword, Real>;
 defm F : ToInteger<i8,  f32, "b", "f", Dword, Real>;
 
-// These become a choice between two constants.
+// Converting the `i1` directly lets the shared rules turn these into a select of two constants.
 def : Combine<(f32 (sint_to_fp (zext32 i1:$p))), (uint_to_fp $p)>;
 def : Combine<(f32 (sint_to_fp (sext32 i1:$p))), (sint_to_fp $p)>;
 
@@ -65,7 +65,7 @@ let Unproved = FloatsBeyondSolvers in {
 }
 def : Expand<(i64 (fp_to_sint f64:$x)), (negate_if (fp_to_uint (fabs $x)), (sext (is_negative (high_bits $x))))>;
 
-// No move goes between a double and a byte.
+// No single `mov` converts between a double and a byte, so these go through `i32`.
 def : Expand<(f64 (sint_to_fp SubWord:$x)), (sint_to_fp (sext32 $x))>;
 def : Expand<(f64 (uint_to_fp SubWord:$x)), (sint_to_fp (zext32 $x))>;
 foreach convert = [fp_to_sint, fp_to_uint] in

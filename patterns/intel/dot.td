@@ -27,8 +27,8 @@ defm DP4A_UD : DotProduct<"ud", false>;
 
 //===- A row of a matrix product ---------------------------------------------------------------===//
 
-// Each lane adds to `$a` the product of a row of 32 bytes and its own column `$b`. The row is `$c`
-// of the first eight lanes.
+// Each lane adds to `$a` the dot product of a row of 32 bytes and its own column `$b`. The row
+// consists of the `$c` dwords of lanes 0 to 7.
 multiclass Systolic<string name, string precision, bit signed> {
   def _op : IntelOp<name, [i32], [i32, v8i32, i32], SDNPReads> {
     let Operands = (ops $a, $b, $c);
@@ -36,7 +36,7 @@ multiclass Systolic<string name, string precision, bit signed> {
   }
   defvar op = !cast<SDNode>(NAME # "_op");
 
-  // The array is as wide as a register.
+  // The systolic array has one lane for each dword of a register: 8, or 16 with 64-byte registers.
   foreach lanes = [8, 16] in
     def _ # lanes : Instruction {
       let Requires = !if(!eq(lanes, 8), [HasDpas], [HasDpas, HasWideRegisters]);

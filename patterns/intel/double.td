@@ -1,4 +1,4 @@
-// Arithmetic on `f64`. Every generation can move one.
+// Arithmetic on `f64`. Every generation can at least copy an `f64`.
 
 multiclass DoubleOp<string head, list<DAGOperand> sources, dag meaning, list<dag> lefts = [meaning]> {
   def NAME : Alu<head, ["df"], Qword, sources, (f64 meaning)>;
@@ -26,13 +26,13 @@ let Requires = [Gen8], Unless = [Gen9], AddedComplexity = 1, Unproved = FloatsBe
   def : Pat<(fmaxnum f64:$a, $b), (MAX_DF (quiet_double $a), (quiet_double $b))>;
 }
 
-// The finalizer makes a sequence of each.
+// The finalizer expands each of these into a sequence of instructions.
 let Requires = [HasExactMath] in {
   defm DIVM_DF  : DoubleOp<"divm",  [Qword, Qword], (fdiv $a, $b)>;
   defm SQRTM_DF : DoubleOp<"sqrtm", [Qword],        (fsqrt $a)>;
 }
 
-//===- On the bits ----------------------------------------------------------------------------===//
+//===- Operations on the bit pattern ----------------------------------------------------------===//
 
 def double_of : Of1<(f64 (bitconvert (i64 $x)))>;
 def high_bits : Of1<(hi32 (long_bits $x))>;
@@ -51,9 +51,9 @@ def : Expand<(is_fpclass f64:$x, $mask),
                   (select (setogt "inf", (fabs $x)), (select $is_tiny, 0, 0x800000), F32Infinity):$exponent,
                   (is_fpclass (float_of (or (or $fraction, $exponent), (and (high_bits $x), F32Sign))), $mask))>;
 
-//===- Extrema and scaling --------------------------------------------------------------------===//
+//===- Minimum, maximum and scaling -----------------------------------------------------------===//
 
-// Equal operands differ at most in the sign of a zero, which `fminnum` and `fmaxnum` leave open.
+// Equal operands differ at most in the sign of a zero, which `fminnum` and `fmaxnum` leave unspecified.
 class OrderedExtremum<SDNode op, SDNode of_numbers, SDNode merge>
     : Expand<(op f64:$x, $y),
              (select (setoeq $x, $y), (double_of (merge (long_bits $x), (long_bits $y))),
@@ -65,7 +65,7 @@ def : OrderedExtremum<fmaximum, fmaxnum, and>;
 def double_exponent : Of1<(smin (smax (i32 $x), -1022), 1023)>;
 def double_power    : Of1<(double_of (build_pair (i32 0), (shl (add (double_exponent $x), 1023), 20)))>;
 
-// The largest step comes last. If an earlier one has to round, that step leaves zero anyway.
+// Scales in steps, the largest last. If an earlier step has to round, the last one gives zero anyway.
 let Unproved = FloatsBeyondSolvers in
   def : Expand<(fldexp f64:$x, $n),
                (seq (sub $n, (double_exponent $n)):$rest,
@@ -82,7 +82,7 @@ let Unproved = FloatsBeyondSolvers in {
   def : Expand<(fround f64:$x), (ftrunc (fadd $x, (fcopysign "0x3fdfffffffffffff", $x)))>;
 }
 
-// Rounding to an odd `f32` first keeps a double off the ties of the second rounding.
+// Goes through `f32`, rounding to odd, which avoids a double rounding error.
 def : Expand<(f16 (fpround f64:$x)),
              (seq (f32 (fpround $x)):$near,
                   (f64 (fpextend $near)):$back,

@@ -14,7 +14,7 @@ defm ADD_F : FloatOp<"add", [Real, RealOrImm], (fadd $a, $b), [(fadd $a, $b), (f
 defm MUL_F : FloatOp<"mul", [Real, RealOrImm], (fmul $a, $b), [(fmul $a, $b), (fmul $a, imm:$b)]>;
 defm MAD_F : FloatOp<"mad", [Real, Real, Real], (fma $a, $b, $c)>;
 
-// Three sources are alive at once, so a host that is short of registers may prefer two instructions.
+// `mad` keeps three sources live at once, so a host that is short of registers may prefer `mul` and `add`.
 #ifndef INTEL_NO_MAD
 defm : FloatPat<(fmuladd $a, $b, $c), (MAD_F $a, $b, $c)>;
 #endif
@@ -29,7 +29,7 @@ let Unproved = FloatsBeyondSolvers in
 def MIN_F : FloatAlu<"min", [Real, RealOrImm], (fminnum $a, $b)>;
 def MAX_F : FloatAlu<"max", [Real, RealOrImm], (fmaxnum $a, $b)>;
 
-// A product makes a NaN quiet. Gen8's extrema need that, since they pass on one that signals.
+// Multiplying by 1.0 quiets a NaN. Gen8's `min` and `max` need that, since they propagate a signalling NaN.
 def quiet : Of1<(MUL_F $x, (f32 "1.0"))>;
 def : Pat<(fcanonicalize f32:$a), (quiet $a)>;
 
@@ -44,8 +44,8 @@ multiclass FloatExtremum<SDNode op, Instruction instruction> {
 defm : FloatExtremum<fminnum, MIN_F>;
 defm : FloatExtremum<fmaxnum, MAX_F>;
 
-// Each is a `sel` that compares its own sources, but that passes over a NaN and orders the zeros.
-// A `select` keeps a denormal even where arithmetic flushes it.
+// `min` and `max` differ from a compare and select on NaNs and signed zeros, so these rules need `nnan` and
+// `nsz`. They also exclude processors that flush denormals, because a `select` must preserve a denormal.
 def loose_select : With<select, [nnan, nsz]>;
 let Unless = [FlushesDenormals] in
 foreach order = [setogt, setoge] in {
@@ -53,12 +53,12 @@ foreach order = [setogt, setoge] in {
   def : Pat<(loose_select (With<order, [nnan]> f32:$a, $b), $b, $a), (MIN_F $a, $b)> { let MayTie = true; }
 }
 
-// It does not say where it rounds, so the product must permit contraction.
+// The intermediate rounding of `lrp` is unspecified, so the pattern requires contraction to be allowed.
 let Requires = [HasLrp] in
   defm LRP : FloatOp<"lrp", [Real, Real, Real], (fmuladd $a, $b, (fmul (fadd (fneg $a), "1.0"), $c)),
                      [(fmuladd $a, $b, (loose_product (fadd (fneg $a), "1.0"), $c))]>;
 
-// Arithmetic gives only canonical results.
+// The result of arithmetic is already canonical.
 foreach op = [fadd, fmul] in
   def : Combine<(fcanonicalize (op:$result Float:$_a, $_b)), (results $result)>;
 foreach op = [fma, fmuladd] in
@@ -78,8 +78,8 @@ def : Pat<(fadd f32:$a, (fneg (ffloor $a))), (FRC $a)>;
 
 class Relaxed<SDNode op> : With<op, [relaxed]>;
 
-// The errors are those that Intel documents for its ESIMD functions. Intel's compiler also takes `sqrt`, `rsqrt`
-// and `div` for OpenCL's functions, which bounds them more tightly.
+// These are the error bounds that Intel documents for its ESIMD functions. `sqrt`, `rsqrt` and
+// `div` have OpenCL's tighter bounds, because Intel's compiler uses them for OpenCL's functions.
 def hardware_sqrt : With<fsqrt, [Accuracy<"3.0">]>;
 def hardware_exp  : With<fexp2, [Accuracy<"4.0">]>;
 def hardware_log  : With<flog2, [Accuracy<"8.0", absolute = "0x35000000">]>;
@@ -97,23 +97,23 @@ defm COS  : Approximation<"cos",  fcos,  HardwareWave<fcos>>;
 
 defm INV   : FloatOp<"inv",   [Real], (With<fdiv, [Accuracy<"1.0">]> "1.0", $a), [(rough_fdiv "1.0", $a)]>;
 
-// Just below a power of two, this may be one float further off than a `relaxed` root and reciprocal.
+// Needs `afn`: just below a power of two, `rsqrt` can be 1 ulp worse than a `relaxed` root and reciprocal.
 let Unproved = BoundedByTests in
   defm RSQRT : FloatOp<"rsqrt", [Real], (With<fpround, [Accuracy<"2.0">]> (fdiv "1.0", (fsqrt (f64 (fpextend (f32 $a)))))),
                        [(With<fdiv, [afn, Accuracy<"2.0">]> "1.0", (Rough<fsqrt, (ops $x)> $a))]>;
 
-// Intel gives no error for `pow`, so it has that of its steps.
+// Intel documents no error bound for `pow`, so it is modelled as the hardware's `exp` and `log`.
 let Requires = [HasPow] in {
   defm DIV_F : FloatOp<"div", [Real, Real], (rough_divide $a, $b), [(rough_fdiv $a, $b)]>;
   defm POW   : FloatOp<"pow", [Real, Real], (hardware_exp (fmul (hardware_log (fabs $a)), $b)),
                        [(rough_exp2 (Sole<fmul> (Sole<Relaxed<flog2>> (fabs $a)), $b))]>;
 }
 
-// A negative number has no logarithm, though it may have a power.
+// Needs `nnan`: for a negative `$a` the logarithm is a NaN, but `pow` may return a number.
 let Unproved = BoundedByTests in
   def : Pat<(With<fexp2, [afn]> (With<fmul, [afn, one_use]> (With<flog2, [afn, nnan, one_use]> f32:$a), $b)), (POW $a, $b)>;
 
-// The shared rules would make these, but for the exact division below.
+// The shared expansions would produce this code, but the `Pat` for exact division below keeps them from firing.
 let Requires = [HasExactMath], Unless = [HasPow], MayTie = true in {
   def : Pat<(With<fdiv, [afn]> f32:$a, $b), (MUL_F $a, (INV $b))>;
   let Unproved = BoundedByTests in
@@ -124,7 +124,7 @@ let Requires = [HasExactMath], Unless = [HasPow], MayTie = true in {
                    (MUL_F (MUL_F $a, (INV (MUL_F $b, $scale))), $scale))>;
 }
 
-// The finalizer makes a sequence of each.
+// The finalizer expands each of these into a sequence of instructions.
 let Requires = [HasExactMath], Cost = 16 in {
   def DIVM_F  : Alu<"divm",  ["f"], Dword, [Dword, Dword], (fdiv (f32 $a), $b)>;
   def SQRTM_F : Alu<"sqrtm", ["f"], Dword, [Dword],        (fsqrt (f32 $a))>;

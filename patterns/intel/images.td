@@ -1,7 +1,7 @@
-// Messages about images. Nothing is known of what they compute, so they cannot be simulated.
+// Image messages. They have no semantics, so they cannot be simulated.
 //
-// The low byte of an image is an index into the binding table, and that of a sampler one into the
-// table of samplers. A message has one of each for all lanes.
+// The low byte of an image handle is an index into the binding table, and that of a sampler handle
+// is an index into the sampler table. All lanes of a message use the same image and sampler.
 
 class ImageOp<string name, list<ValueType> outputs, list<ValueType> inputs, list<SDNodeProperty> properties = SDNPReads>
     : IntelOp<"image_" # name, outputs, inputs, properties> {
@@ -13,8 +13,8 @@ def image_load   : ImageOp<"load",   [v4i32], [i32, i32, i32, i32]>;
 def image_write  : ImageOp<"write",  [],      [i32, i32, i32, i32, v4i32], SDNPWrites>;
 def image_size   : ImageOp<"size",   [v4i32], [i32]>;
 
-// The sampler rounds a coordinate just below 0 up to the first texel, where OpenCL wants the border's
-// colour. Bit 8 of a sampler says that it has a border, and picks the nearest texel.
+// The sampler rounds a coordinate just below 0 up to the first texel, but OpenCL requires the border colour.
+// Bit 8 of a sampler handle marks the samplers that this affects: those with a border and nearest filtering.
 def off_the_edge : Of2<(select (and (setne (and (i32 $y), 0x100), 0), (setogt "0.0", (f32 $x))), "-1.0", $x)>;
 
 def image_sample : ImageOp<"sample", [v4i32], [i32, i32, f32, f32, f32]> {
@@ -24,10 +24,10 @@ def image_sample : ImageOp<"sample", [v4i32], [i32, i32, f32, f32, f32]> {
 }
 def : Expand<(image_sample $image, $state, $u, $v, $r), image_sample.Semantics>;
 
-// The calling convention gives a sampler for these `CLK_` bits.
+// The calling convention replaces this with the handle of a literal sampler that has these `CLK_` bits.
 def image_sampler : ImageOp<"sampler", [i32], [i32], []>;
 
-// The next two bytes of an image are its format, counted from `CLK_R` and from `CLK_SNORM_INT8`.
+// Bytes 1 and 2 of an image handle are its channel order minus `CLK_R`, and its type minus `CLK_SNORM_INT8`.
 multiclass ImageFormat<string name, int at, int first> {
   defvar meaning = (add (and (srl $image, at), 0xff), first);
   def NAME : ImageOp<name, [i32], [i32], []> {
@@ -40,13 +40,13 @@ multiclass ImageFormat<string name, int at, int first> {
 defm image_channel_order     : ImageFormat<"channel_order", 8, 0x10b0>;
 defm image_channel_data_type : ImageFormat<"channel_data_type", 16, 0x10d0>;
 
-// Samples a plane at `u, v`, given their derivatives along x and then along y.
+// Samples a 2D image at `u, v`, given their derivatives along x and then along y.
 def image_sample_gradients : ImageOp<"sample_gradients", [v4i32], [i32, i32, f32, f32, f32, f32, f32, f32]>;
 
 // Searches for a macroblock. The operands after the image are the five payloads of `vme_ime`.
 def image_estimate_motion : ImageOp<"estimate_motion", [v4i32], [i32, v4i32, v4i32, i32, i32, i32]>;
 
-// The finalizer reads a whole dword for `movs`, whatever its type says.
+// Extracts the index with a `mov` first, because the finalizer reads a whole dword for `movs`, whatever the type.
 class Choose<string variable, string handle> {
   string Text = "mov {exec scalar} {tmp:ud} {" # handle # ":ub}; movs {exec scalar} {" # variable # "}(0) {tmp:ud}; ";
 }

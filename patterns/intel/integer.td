@@ -1,15 +1,15 @@
-// Sums, extrema, averages and division of dwords.
+// Addition, minimum, maximum, averages and division of dwords.
 
 defm ADD : Direct<add, "add", "d", [Int, IntOrImm]>;
 defm ADD : Tested<add, "add", i32, "d", [Int, IntOrImm], !listconcat(ZeroTests, SignTests)>;
 defm ADD : Update<add, "add", i32, "d", [Int, IntOrImm], (i32 0)>;
 
-// There is no subtraction.
+// The hardware has no subtraction, so these add a negated source.
 def : Pat<(sub i32:$a, $b),       (ADD $a, (Negated<IntOrImm> $b))>;
 def : Pat<(sub i32:$a, (abs $b)), (ADD $a, (IntOrImm $b, 0, 0, 0, 1, 1))>;
 def : PatIf<(sub (i32 imm:$c), $b), (ADD (Negated<Int> $b), $c), (setne $c, 0)>;
 
-// An instruction with three sources reads no bytes.
+// A three-source instruction cannot read a byte region.
 defvar NoBytes = (and (setne $a_bits, 8), (and (setne $b_bits, 8), (setne $c_bits, 8)));
 
 def ADD3 : SignedAlu<"add3", [Int, Int, IntOrShort], (add (add $a, $b), $c)> {
@@ -17,7 +17,7 @@ def ADD3 : SignedAlu<"add3", [Int, Int, IntOrShort], (add (add $a, $b), $c)> {
   let Guard = NoBytes;
 }
 
-// A byte or a wide constant would take a move of its own.
+// `add3` does not pay if an operand is a byte or a constant wider than 16 bits, since that needs an extra `mov`.
 def is_byte     : Of1<(or (seteq (maybe_ones (i32 $x)), 0xff), (seteq (sign_bits $x), 25))>;
 def is_variable : Of1<(setne (or (known_zeros (i32 $x)), (known_ones $x)), -1)>;
 def suits_add3  : Of1<(select (is_variable $x), (not (is_byte $x)), (fits_signed_word (known_ones $x)))>;
@@ -34,10 +34,10 @@ let Guard = (and (suits_add3 $a), (and (suits_add3 $b), (suits_add3 $c))) in {
 defm ADD_SAT_D  : Direct<saddsat, "add.sat", "d",  [Signed, SignedOrImm]>;
 defm ADD_SAT_UD : Direct<uaddsat, "add.sat", "ud", [Unsigned, UnsignedOrImm]>;
 
-// Negating the least number wraps, but inverting maps the range onto itself.
+// Uses `not` rather than negation, because negating the signed minimum would wrap.
 def : Expand<(ssubsat i32:$a, $b), (not (saddsat (not $a), $b))> { let AddedComplexity = 1; }
 
-//===- Extrema: a `sel` that compares its own sources -----------------------------------------===//
+//===- Minimum and maximum: a `sel` that compares its own sources -----------------------------===//
 
 defm MIN_D  : Direct<smin, "min", "d",  [Signed, SignedOrImm]>;
 defm MAX_D  : Direct<smax, "max", "d",  [Signed, SignedOrImm]>;
@@ -62,7 +62,7 @@ multiclass Average<SDNode average, string type, list<DAGOperand> sources, PatFra
   defm : Commuting<average, i32, !cast<Instruction>(NAME)>;
   def : Combine<(average imm:$a, imm:$b), average.Semantics>;
 
-  // An unsigned sum is not negative, so its shift has become `srl` already.
+  // The sum of zero-extended values is not negative, so the shared rules have already turned its `sra` into `srl`.
   foreach shift = !if(!eq(halve, sra), [srl, sra], [srl]) in {
     def : Combine<(i32 (trunc (shift rounded_sum, 1))), (average $a, $b)>;
     def : Combine<(i32 (trunc (shift (add (extend i32:$a), (extend i32:$b)), 1))),
@@ -84,7 +84,7 @@ def : PatIf<(Narrow (trunc (srl (add (add i32:$a, $b), 1), 1))), (AVG_D $a, $b),
 
 //===- Division -------------------------------------------------------------------------------===//
 
-// The hardware gives some result where LLVM's operation is undefined.
+// Where LLVM's division is undefined behaviour, the hardware returns an unspecified value.
 def unspecified : PatFrag<(ops), (freeze (i32 (shl 1, 32)))>;
 def can_divide  : Of2<(and (setne (i32 $y), 0), (or (setne $y, -1), (setne (i32 $x), 0x80000000)))>;
 

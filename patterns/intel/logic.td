@@ -47,7 +47,7 @@ let AddedComplexity = 1 in {
   def : Expand<(fshl i32:$a, $b, $n), (or (shl $a, (wrapped $n)), (srl (srl $b, 1), (wrapped (not $n))))>;
 }
 
-//===- Counting -------------------------------------------------------------------------------===//
+//===- Bit counts -----------------------------------------------------------------------------===//
 
 def first_or_none : Of2<(select (seteq (i32 $x), 0), -1, $y)>;
 

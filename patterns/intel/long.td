@@ -1,5 +1,5 @@
-// 64-bit integers. Every generation can hold them and reach their halves. What it cannot compute,
-// the shared rules do with those halves.
+// 64-bit integers. Every generation can hold them and access their halves. The shared rules split
+// any operation that a generation lacks into operations on those halves.
 
 //===- Halves ---------------------------------------------------------------------------------===//
 
@@ -36,14 +36,14 @@ def : CombineIf<(lo32 (Sole<shl> i64:$a, imm:$n)), (shl (lo32 $a), (lo32 $n)), (
 foreach shift = [srl, sra] in
   def : Combine<(lo32 (shift i64:$a, 32)), (hi32 $a)>;
 
-// Nor does an extension, however it is written.
+// Neither does an extension of the low half, in any of its spellings.
 def : Combine<(and i64:$x, 0xffffffff),       (zext64 (lo32 $x))>;
 def : Combine<(sra (shl i64:$x, 32), 32),     (sext64 (lo32 $x))>;
 def : CombineIf<(sra (shl i64:$x, 32), imm:$n), (shl (sext64 (lo32 $x)), (sub 32, $n)), (setult $n, 32)>;
 
 //===- Sources --------------------------------------------------------------------------------===//
 
-// A source with 32 `bits` is a dword, and so is an immediate.
+// If `bits` is 32, the source is a dword that the hardware extends. An immediate is always such a dword.
 multiclass LongForm<DAGOperand values> {
   def NAME : ComplexPattern<i64, (outs values:$value, i8imm:$bits, i1imm:$signed),
                             (select (seteq $bits, 0), $value,
@@ -127,7 +127,7 @@ let Requires = [HasLongLogic] in {
 defvar LeastLong    = (i64 (shl 1, 63));
 defvar GreatestLong = (i64 (srl -1, 1));
 
-// A sum is less than one term just if the other is negative, unless it wraps.
+// The sum is less than `$a` exactly if `$b` is negative, unless the addition overflows.
 let Requires = [HasLongLogic], AddedComplexity = 1 in {
   def : Expand<(saddsat i64:$a, $b),
                (seq (add $a, $b):$sum, (is_negative $b):$falls,
@@ -137,7 +137,7 @@ let Requires = [HasLongLogic], AddedComplexity = 1 in {
                     (select (xor (setgt $rest, $a), $rises), (select $rises, GreatestLong, LeastLong), $rest))>;
 }
 
-//===- Products -------------------------------------------------------------------------------===//
+//===- Multiplication -------------------------------------------------------------------------===//
 
 class WideProductOp<string name, PatFrag extend> : IntelOp<name, [i64], [i32, i32], [SDNPCommutative]> {
   let Operands = (ops $a, $b);
@@ -147,7 +147,7 @@ class WideProductOp<string name, PatFrag extend> : IntelOp<name, [i64], [i32, i3
 def umul_wide : WideProductOp<"umul_wide", zext64>;
 def smul_wide : WideProductOp<"smul_wide", sext64>;
 
-// Both factors fit in a dword, with the same signedness. Constants count, and so do vectors' lanes.
+// Applies if both factors fit in a dword with the same signedness, including constants and vector elements.
 multiclass WideProduct<SDNode product, list<string> types, PatFrag extend, SDNode high, dag fits> {
   def NAME : Alu<"mul", types, Qword, [Dword, PlainOrImm], (mul (extend (i32 $a)), (extend $b))> {
     let Requires = [HasFullProduct];

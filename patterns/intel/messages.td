@@ -4,7 +4,7 @@
 
 def near_offset : ImmLeaf<Pointer, (setult $imm, 0x8000)>;
 
-// A payload of addresses, and a constant that the message adds to each.
+// An address operand: a payload with an address for each lane, and a constant offset that the message adds.
 class AddressForm<ValueType type, RegisterClass registers, Operand offsets>
     : ComplexPattern<type, (outs registers:$value, offsets:$offset), (add $value, $offset)> {
   let Listing = (spell "[", $value, (spell_by (seteq $offset, 0), (spell " + ", $offset)), "]");
@@ -20,17 +20,17 @@ def : Alternative<Addresses, (Sole<add> i64:$base, near_offset:$offset), (outs $
 }
 def : Alternative<Addresses, (i64 $base), (outs $base, 0)>;
 
-// A way to reach one address space.
+// How messages access one address space, with one type of pointer.
 class Port<string name, AddressSpace space, ValueType pointer, DAGOperand address> {
   string Name = name;
   AddressSpace Space = space;
   ValueType PointerType = pointer;
   DAGOperand Address = address;
-  // Statements before the message, and how they and it name the addresses.
+  // The vISA statements that precede the message, and the message's text for its addresses and its offset.
   string Setup = "";
   string Base = "{address:raw " # !if(!eq(pointer, i64), "uq", "ud") # "}";
   string Offset = "{address_offset}";
-  // The old messages name a surface, and those of the load/store cache a unit and a kind of address.
+  // A pre-LSC message names a surface. A load/store cache (LSC) message names a unit and an address model.
   string Surface = "";
   string Unit = "ugm";
   string Model = "flat";
@@ -41,7 +41,7 @@ def LocalPort : Port<"SLM", Local, i32, Offsets> {
   let Unit = "slm";
 }
 
-// Each lane has a frame in the surface at binding-table entry 0.
+// Each lane has a stack frame in the surface at binding-table entry 0.
 def PrivatePort : Port<"PRIVATE", Private, i32, IntOrImm> {
   let Setup = "add {exec} {tmp:ud} {frame} {address:d}; ";
   let Base = "{tmp:raw ud}";
@@ -50,7 +50,7 @@ def PrivatePort : Port<"PRIVATE", Private, i32, IntOrImm> {
   let Model = "bti(0x0)";
 }
 
-// That is vISA's name for the stateless surface.
+// `%scratch` is vISA's name for the stateless surface.
 let Surface = "%scratch" in {
   def Port32         : Port<"A32",          Global,   i32, Offsets>;
   def ConstantPort32 : Port<"CONSTANT_A32", Constant, i32, Offsets>;
@@ -60,7 +60,7 @@ def ConstantPort64 : Port<"CONSTANT_A64", Constant, i64, Addresses>;
 
 //===- Loads and stores -----------------------------------------------------------------------===//
 
-// What one lane moves, and what each family of messages calls it.
+// The data that one lane loads or stores, and its spelling in surface, SVM and LSC messages.
 class Data<string name, list<ValueType> types, RegisterClass registers, string surface, string svm, string lsc,
            int align = 4> {
   string Name = name;
@@ -77,7 +77,7 @@ class Data<string name, list<ValueType> types, RegisterClass registers, string s
   string Element = !if(HasQwords, "uq", "ud");
 }
 
-// Scattered messages take any address. A byte or a word has the low bits of a dword of the payload.
+// Scattered messages need no alignment. A byte or a word occupies the low bits of a dword in the payload.
 def Byte       : Data<"B",  [i8],           Dword,   "_scaled.1",     "1.1", "d8c32",  1>;
 def Word       : Data<"W",  [i16],          Dword,   "_scaled.2",     "1.2", "d16c32", 1>;
 def FourBytes  : Data<"B4", [i32, f32],     Dword,   "_scaled.4",     "1.4", "d32",    1>;
@@ -87,7 +87,7 @@ def FourDwords : Data<"D4", [v4i32, v4f32], Dwords4, "4_scaled.RGBA", "4.4", "d3
 def OneQword   : Data<"Q",  [i64, f64],     Qword,   "",              "8.1", "d64",    8>;
 def TwoQwords  : Data<"Q2", [v2i64, v2f64], Qwords2, "",              "8.2", "d64x2",  8>;
 
-// These messages may stop at a cache, so `expand-atomics` makes an atomic message of an atomic load or store.
+// A cache may serve these messages, so they are not atomic. `expand-atomics` lowers atomic loads and stores.
 multiclass Accesses<Port port, Data data, string read, string write> {
   defvar space = port.Space;
   defvar type = data.Type;
@@ -124,10 +124,10 @@ class LscAddress<Port port> {
 
 foreach data = [Byte, Word, OneDword, FourBytes, TwoDwords, FourDwords, OneQword, TwoQwords] in {
   defvar element = data.Element;
-  // Without 64-bit moves, nothing could collect a pair of qwords.
+  // Building the payload for a pair of qwords needs 64-bit moves.
   defvar needed = !if(!eq(data, TwoQwords), [HasLong], []<Feature>);
 
-  // Untyped messages for dwords, and scattered ones for less.
+  // Untyped messages for dwords, and scattered messages for bytes and words.
   let Unless = [HasLsc] in
     if !not(data.HasQwords) then
       foreach port = [LocalPort, PrivatePort, Port32, ConstantPort32] in {
@@ -155,7 +155,7 @@ foreach data = [Byte, Word, OneDword, FourBytes, TwoDwords, FourDwords, OneQword
     }
 }
 
-// Gen7's constant cache counts in dwords.
+// Gen7's constant cache is addressed in dwords.
 def DWORD_GATHER : Instruction {
   let Unless = [Gen8];
   let OutOperandList = (outs Dword:$dst);
@@ -167,7 +167,7 @@ def constant_dword : With<load, [Constant, Aligned<4>, maybe_volatile, not_atomi
 def : Pat<(Word32 (constant_dword i32:$address)),        (DWORD_GATHER (SHR $address, (i32 2)))> { let AddedComplexity = 1; }
 def : Pat<(Word32 (constant_dword (shl i32:$index, 2))), (DWORD_GATHER $index)>;
 
-// A surface has no qwords. Where the halves are computed apart, it is also cheaper to move them apart.
+// Surface messages cannot move qwords. Without 64-bit arithmetic, moving the two halves is also cheaper.
 defvar LoadHalves  = (seq (v2i32 (load $p)):$pair, (i64 (build_pair (extractelt $pair, 0), (extractelt $pair, 1))));
 defvar StoreHalves = (store (v2i32 (build_vector (lo32 $x), (hi32 $x))), $p);
 
@@ -195,7 +195,7 @@ def : Expand<(v2f64 (Any<load> Pointer:$p)),
 def : Expand<(Any<store> v2f64:$x, Pointer:$p),
              (store (v2i64 (build_vector (long_bits (extractelt $x, 0)), (long_bits (extractelt $x, 1)))), $p)>;
 
-// Sources extend, so loads need not.
+// An extending load becomes a plain load and an extension, which the user's source region does for free.
 multiclass Extending<ValueType type, SDNode zextload, SDNode sextload, SDNode truncstore> {
   let AddedComplexity = 1 in {
     def : Expand<(i32 (Any<zextload> Pointer:$p)),    (zext (type (load $p)))>;

@@ -1,4 +1,4 @@
-// Products of dwords. The multiplier takes 32 bits by 16, and most generations need two steps for more.
+// Multiplication of dwords. The multiplier is 32x16 bits, and most generations need two steps for 32x32.
 
 // The 16-bit source, which is the second.
 def Factor : Region<DwordOrConstant>;
@@ -22,9 +22,9 @@ def MUL_D : SignedAlu<"mul", [Int, IntOrImm], (mul $a, $b)> {
   let Cost = 2;
 }
 
-// `mul` leaves the product with the low word in the accumulator, `mach` adds that with the high
-// word, and a move fetches the result. The accumulator has eight lanes. vISA leaves all this to its
-// finalizer.
+// 32x32 multiplication in three steps. `mul` leaves the product with the low word in the
+// accumulator, `mach` adds the product with the high word, and a `mov` reads the result. The
+// accumulator has eight lanes. In vISA this is one `mul`, which the finalizer expands.
 def MUL_MACH : SignedAlu<"mul", [Dword, PlainOrImm], (mul $a, $b)> {
   let Unless = [HasFullProduct];
   let Cost = 3;

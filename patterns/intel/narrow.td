@@ -1,10 +1,10 @@
-// Bytes and words, which lie in the low bits of a dword. Most of their arithmetic is that of dwords.
+// Bytes and words, which occupy the low bits of a dword. Most arithmetic on them is promoted to dwords.
 
 def : Pat<(Narrow (trunc i32:$x)), (results $x)>;
 def : Pat<(i8 (trunc i16:$x)),     (results $x)>;
 def : Pat<(any32 Narrow:$x),       (results $x)>;
 
-// A dword's rules see through a narrow value that came from one.
+// Rewrites an extension of a truncated dword as dword operations, so that the rules for dwords can match it.
 def : Combine<(any32  (Narrow (trunc i32:$x))),    (results $x)>;
 def : Combine<(zext32 (Narrow (trunc:$t i32:$x))), (and $x, (value_mask $t))>;
 def : Combine<(sext32 (Narrow (trunc:$t i32:$x))), (sra (shl $x, (spare_bits $t)), (spare_bits $t))>;
@@ -12,20 +12,20 @@ def : Combine<(sext32 (Narrow (trunc:$t i32:$x))), (sra (shl $x, (spare_bits $t)
 def : Combine<(i8 (trunc (i16 (trunc i32:$x)))), (trunc $x)>;
 def : Combine<(half_bits (bitconvert i16:$x)),   (results $x)>;
 
-// Work on bits that a truncation drops.
+// Removes operations that only change bits which the truncation drops.
 def : CombineIf<(Narrow (trunc:$t (and i32:$x, imm:$m))), (trunc $x), (is_subset (value_mask $t), $m)>;
 def : CombineIf<(Narrow (trunc:$t (sra (shl i32:$x, imm:$n), $n))), (trunc $x), (setule $n, (spare_bits $t))>;
 
-// A source cannot both extend and negate.
+// A source cannot both extend and negate, so these drop an extension that the truncation makes unnecessary.
 foreach extend = [zext32, sext32] in
   def : CombineIf<(Narrow (trunc:$t (Sole<sub> $a, (extend Narrow:$b)))), (trunc (sub $a, (any32 $b))),
                   (setule (i32 (bit_width $t)), (bit_width $b))>;
 
-//===- Saturation: a destination of their own size --------------------------------------------===//
+//===- Saturation: `.sat` with a byte or word destination -------------------------------------===//
 
 def sext_word : Of1<(sext64 (i32 $x))>;
 
-// `name` is vISA's type, which has the values from `least` to `most`.
+// `name` is the vISA type, whose range is `least` to `most`.
 multiclass Saturating<ValueType type, string name, int least, int most, SDNode add_sat, SDNode sub_sat> {
   defvar signed = !lt(least, 0);
   defvar clamped = Of1<(type (trunc (smax (smin $x, most), least)))>;

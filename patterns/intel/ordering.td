@@ -1,6 +1,6 @@
-// Fences and barriers. Each has the scope of the whole device, as those of Intel's compiler do.
+// Fences and barriers. All have device scope, as in Intel's compiler.
 
-// The statements that fence each memory. A release need not drop the lines that others have changed.
+// The vISA that fences each memory. `release` is a global fence that need not invalidate cache lines.
 class Fences<string local, string release, string global, string image> {
   string Local = local;
   string Release = release;
@@ -8,7 +8,7 @@ class Fences<string local, string release, string global, string image> {
   string Image = image;
 }
 
-// One instruction and its rule. A rule for less has a higher `rank`.
+// One instruction and its rule. A weaker fence gets a higher `rank`, so that it wins where it suffices.
 multiclass Ordering<SDNode op, int rank, list<string> memories, list<string> statements, list<Qualifier> more = []> {
   def NAME : Instruction {
     let Pattern = [(With<op, !listconcat([FencedMemory<memories>]<Qualifier>, more)>)];
@@ -32,7 +32,7 @@ multiclass Orderings<Fences fences> {
 
 defm BARRIER : Ordering<barrier, 6, [], []>;
 
-// Before Gen11, the accesses of local memory keep their order by themselves.
+// Before Gen11, the hardware keeps accesses to local memory in order without a fence.
 let Unless = [Gen11] in
   defm GEN7 : Orderings<Fences<"fence_sw", "fence_global.E", "fence_global.E", "fence_global.ER; sampler_cache_flush">>;
 let Requires = [Gen11], Unless = [Gen12] in

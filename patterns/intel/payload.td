@@ -1,4 +1,4 @@
-// What a thread starts with: its ids, the sizes of the grid, the arguments and the variables' addresses.
+// The thread's payload: its ids, the sizes of the grid, the kernel's arguments and the addresses of globals.
 
 foreach dimension = 0...2 in {
   foreach op = [group_id, local_size, enqueued_local_size, global_size, num_groups, global_offset] in
@@ -16,7 +16,7 @@ def ARGUMENT_Q : View<(outs Qword:$dst), (ins i32imm:$address), (i64 (Argument<8
 def : Pat<(Word32 (Argument<4> (i32 imm:$address))), (ARGUMENT $address)>;
 def : Pat<(Word64 (Argument<8> (i32 imm:$address))), (ARGUMENT_Q $address)>;
 
-// An address that is no constant goes through the address register, which has 16 lanes.
+// An argument at a variable offset is read through the address register, which has 16 lanes.
 def ARGUMENT_INDIRECT : Alu<"mov", ["ud"], Dword, [Dword], (i32 (Argument<4> (i32 $a)))> {
   let Format = "addr_add {exec 16} {address} &{arguments} {a:uw} + mov {exec} {dst:ud} {indirect:ud}";
   let Cost = 2;
@@ -25,7 +25,7 @@ def : Pat<(Word32 (Argument<4> i32:$address)), (ARGUMENT_INDIRECT $address)>;
 
 def : Expand<(Pair (Argument<4> i32:$address)), (build_vector (Argument<4> $address), (Argument<4> (add $address, 4)))>;
 
-// A narrow argument is a region of its dword.
+// A byte or word argument is extracted from the dword that contains it.
 def argument_from : PatFrag<(ops i32:$address), (srl (Argument<4> (and $address, -4)), (shl (and $address, 3), 3))>;
 
 def : Combine<(i8  (Argument<1> i32:$address)), (trunc (i32 (argument_from $address)))>;

@@ -1,4 +1,4 @@
-// The generations. Instructions come and go between them, so most have a feature of their own.
+// The generations. Later ones drop instructions as well as add them, so most instructions have their own feature.
 
 def HasSimd8  : Feature<"simd8">;
 def HasSimd16 : Feature<"simd16">;
@@ -9,7 +9,7 @@ def HasWideRegisters : Feature<"grf64">; // 64 bytes rather than 32
 def Gen8 : Feature<"gen8">;
 // Messages with 64-bit addresses for 16 lanes, and `load_lz`.
 def Gen9 : Feature<"gen9", [Gen8]>;
-// Local memory and the data cache have fences of their own.
+// Local memory and the data cache need separate fences.
 def Gen11 : Feature<"gen11", [Gen9]>;
 def Gen12 : Feature<"gen12", [Gen11]>;
 
@@ -17,11 +17,11 @@ def FlushesDenormals : Feature<"flush-denormals">; // of `f32`
 
 def HasDouble      : Feature<"fp64">;
 def HasExactMath   : Feature<"exact-math">;  // correctly rounded division and square root
-def HasLong        : Feature<"int64">;       // 64-bit moves, sums and shifts
+def HasLong        : Feature<"int64">;       // 64-bit moves, addition and shifts
 def HasLongLogic   : Feature<"int64-logic">; // 64-bit logic, comparisons and selects
 def HasFullProduct : Feature<"mul32">;       // 32x32 to 32 or 64 bits without the accumulator
 def HasDivide      : Feature<"divide">;      // of integers
-def HasPow         : Feature<"pow">;         // and the division of floats
+def HasPow         : Feature<"pow">;         // `pow` and approximate float division
 def HasLrp         : Feature<"lrp">;
 def HasRotate      : Feature<"rotate">;
 def HasIntegerMad  : Feature<"integer-mad">;
@@ -29,10 +29,10 @@ def HasDp4a        : Feature<"dp4a">;
 def HasTernary     : Feature<"ternary">;     // `add3` and `bfn`
 def HasDpas        : Feature<"dpas">;
 def HasSampler     : Feature<"sampler">;
-def HasSampleLz    : Feature<"sample-lz">;   // a sample that names no level
+def HasSampleLz    : Feature<"sample-lz">;   // a sample message without a level of detail
 def HasVme         : Feature<"vme">;         // motion estimation
 def HasLsc         : Feature<"lsc">;         // the load/store cache and its messages
-def HasTiles       : Feature<"tiles">;       // a device is several, each with its own caches
+def HasTiles       : Feature<"tiles">;       // a device has several tiles, each with its own caches
 
 defvar AllWidths  = [HasSimd8, HasSimd16, HasSimd32];
 defvar UntilGen12 = [HasDivide, HasSampler];

@@ -1,4 +1,4 @@
-// What `dagsel check` holds each processor to.
+// The operations that each processor must be able to select. `dagsel check` verifies these promises.
 include "generic/promises.td"
 
 def : Covers<ValueOperations # FloatConversions, Integers # [f16, f32]>;
@@ -10,7 +10,7 @@ def : Covers<terms = LaneAccess<Pair, 2>.Terms # LaneAccess<Quad, 4>.Terms>;
 
 def : Covers<Transcendentals # Each<Transcendentals, [relaxed]>.All # Each<Transcendentals, [afn]>.All, [f16, f32]>;
 
-// A double has no `frem`, and saturates only to the widths of a register's regions.
+// `f64` has no `frem`, and its saturating conversions go only to `i8`, `i16` and `i32`.
 defvar Saturating = [fp_to_sint_sat, fp_to_uint_sat];
 let Requires = [HasDouble] in {
   def : Covers<ValueOperations # !listremove(FloatConversions, Saturating), Integers # [f64]>;
@@ -27,7 +27,7 @@ def : Covers<[barrier, fence, unreachable, work_dim], [i32]>;
 foreach query = !listremove(WorkItemQueries, [local_id]) # [enqueued_local_size] in
   def : Covers<terms = InEachDimension<query, i32>.Terms>;
 
-// The analysis always finds that this one fits a word.
+// The known-bits analysis always shows that a local id fits in 16 bits, so the promise can assume it.
 foreach dimension = 0...2 in
   def : Covers<[PatLeaf<(i32 (local_id:$id dimension)), (known_at_most $id, 0xffff)>], [i32]>;
 
@@ -35,7 +35,7 @@ foreach dimension = 0...2 in
 
 defvar Moved = [i8, i16, Word32, Word64, Pair, Quad];
 
-// `expand-atomics` makes the others of these, and `insert-fences` leaves them monotonic.
+// `expand-atomics` lowers all other atomics to these, and `insert-fences` makes them monotonic.
 defvar Atomics = !listremove(IntegerAtomics, [atomic_load_nand, atomic_load_uinc_wrap, atomic_load_udec_wrap]);
 
 let AddressTypes = [i32] in {

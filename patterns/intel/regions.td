@@ -21,7 +21,7 @@ class RegionRead<string name, ValueType part, ValueType whole, int count>
   let Semantics = !dag(build_vector, !foreach(n, !range(count), (extractelt $v, Component<n>.Term)), ?);
 }
 
-// `write_regionN old, new, SHAPE, predicate`. Of two elements in one place, the later stays.
+// `write_regionN old, new, SHAPE, predicate`. If two elements map to one component, the later one wins.
 class RegionWrite<string name, ValueType part, ValueType whole, ValueType predicate, int count>
     : IntelOp<name, [whole], [whole, part, i32, i32, i32, i32, predicate]> {
   let Operands = !con((ops $old, $new), Shape, (ops $p));
@@ -57,7 +57,7 @@ multiclass Regions<RegionRead read, RegionWrite write, Poison undef, int count> 
   def : Combine<Call<write, (ops $old, (undef)), Shape, (ops $_p)>.Term,     (results $old)>;
   def : Combine<Call<write, (ops $old, Call<read, (ops $old), Shape>.Term), Shape, (ops $_p)>.Term, (results $old)>;
 
-  // What is left is its own meaning, in which a constant shape decides every choice.
+  // Any other region expands to its own semantics. With a constant shape, all the selects in those fold away.
   def : Expand<Call<read, (ops $v), FixedShape>.Term, read.Semantics>;
   def : Expand<Call<write, (ops $old, $new), FixedShape, (ops $p)>.Term, write.Semantics>;
   let Unproved = "its left side is always poison, so any right side will do" in
@@ -74,7 +74,7 @@ let Guard = !foldl((i1 1), !range(4), all, n, (and all, (seteq Component<n>.Term
   def : Combine<Call<write_region4, (ops $_old, $new), constant_shape, (ops (Splat<4> 1))>.Term, (results $new)>;
 }
 
-// Choices stand in for a variable index.
+// A variable index is lowered to selects.
 def pick4 : PatFrag<(ops $n, $a, $b, $c, $d),
                     (select (setult (i32 $n), 2), (select (seteq $n, 0), $a, $b), (select (seteq $n, 2), $c, $d))>;
 

@@ -1,10 +1,10 @@
-// What one lane of a register holds. Registers are untyped: an operand says how to read one.
+// Register classes, by what one lane holds. Registers are untyped: each operand gives the type to read.
 
 def Flags : RegisterClass<[i1]>;
 def Dword : RegisterClass<[i32, f32, i16, i8, f16]>;
 def Qword : RegisterClass<[i64, f64]>;
 
-// Either of those, for a source that extends a dword to 64 bits.
+// A qword or a dword, for a source that can extend a dword to 64 bits.
 def AnyWord : RegisterClass<!listconcat(Qword.RegTypes, Dword.RegTypes)>;
 
 // The data of a message: a run of consecutive registers for each component.
@@ -29,7 +29,7 @@ foreach types = [[i16, f16], [i32, f32], [i64, f64], [v2i32, v2f32], [v4i32, v4f
   def : Pat<(float_type (bitconvert int_type:$x)), (results $x)>;
 }
 
-// An instruction that emits nothing. Its result is a part of its input, or of the thread's payload.
+// A subregister: an instruction that emits no code. Its result is part of its input, or of the thread's payload.
 class View<dag output, dag inputs, dag meaning, string place> : Instruction {
   let OutOperandList = output;
   let InOperandList = inputs;

@@ -1,4 +1,4 @@
-// What an instruction can do with its result: saturate it, test it, or write only some lanes.
+// Destination modifiers: saturation, condition modifiers and predication.
 
 //===- Saturation -----------------------------------------------------------------------------===//
 
@@ -6,20 +6,20 @@
 def Saturate     : OperandWithDefaultOps<i1, (ops 0)>;
 def saturated_if : PatFrag<(ops i1:$sat, f32:$x), (select $sat, (fminnum (fmaxnum $x, "0.0"), "1.0"), $x)>;
 
-// In the other order a NaN would become 1.
+// Clamping with `fminnum` first would turn a NaN into 1, so that order needs `nnan`.
 def saturated : PatFrags<(ops $x), [(fminnum (fmaxnum $x, "0.0"), "1.0"),
                                     (fmaxnum (With<fminnum, [nnan]> $x, "1.0"), "0.0")]>;
 
 class FloatAlu<string head, list<DAGOperand> sources, dag meaning>
     : Alu<head # "{sat?.sat}", ["f"], Dword, sources, (saturated_if $sat, meaning), (ins Saturate:$sat)>;
 
-// A rule, and the same under saturation.
+// A rule, and a second one that also folds saturation of its result.
 multiclass FloatPat<dag left, dag right> {
   def : Pat<(f32 left), right>;
   def : Pat<(saturated (f32 left)), !con(right, !setdagop((ops 1:$sat), !getdagop(right)))>;
 }
 
-// An instruction that is the term `meaning` over its sources, and the rules for it.
+// An instruction whose semantics is `meaning`, and the rules that select it.
 multiclass FloatOp<string head, list<DAGOperand> sources, dag meaning, list<dag> lefts = [meaning]> {
   def NAME : FloatAlu<head, sources, meaning>;
   foreach left = lefts in
@@ -28,7 +28,7 @@ multiclass FloatOp<string head, list<DAGOperand> sources, dag meaning, list<dag>
 
 //===- Condition modifiers --------------------------------------------------------------------===//
 
-// A comparison with zero, as the shared rules write it.
+// A comparison with zero, in the canonical form of the shared rules.
 class Condition<string name, dag test> : Of1<test> {
   string Name = name;
 }
@@ -40,8 +40,8 @@ defvar FloatTests = [Condition<"eq", (setoeq $x, "0.0")>, Condition<"ne", (setun
                      Condition<"gt", (setogt $x, "0.0")>, Condition<"ge", (setoge $x, "0.0")>,
                      Condition<"lt", (setogt "0.0", $x)>, Condition<"le", (setoge "0.0", $x)>];
 
-// `op` sets a flag and drops its result, which is never saturated. vISA cannot say so, but its
-// finalizer makes one instruction of these two.
+// `op` with a condition modifier: it sets a flag and discards its result, which is never saturated.
+// vISA cannot express that, so the format has `op` and a `cmp`, which the finalizer fuses.
 multiclass Tested<SDNode op, string head, ValueType value, string type, list<DAGOperand> sources,
                   list<Condition> conditions> {
   foreach test = conditions in {
@@ -55,13 +55,13 @@ multiclass Tested<SDNode op, string head, ValueType value, string type, list<DAG
 
 //===- Predication ----------------------------------------------------------------------------===//
 
-// The lanes that `$p` leaves out keep `$old`. A register allocator can make the move needless.
+// Lanes in which `$p` is false keep `$old`. A register allocator can coalesce the move of `$old`.
 class Predicated<string head, ValueType value, string type, list<DAGOperand> sources, dag meaning>
     : Alu<head, [type], Dword, sources, (select $p, meaning, (value $old)), (ins Predicate:$p, Dword:$old)> {
   let Format = "mov {exec} {dst:ud} {old:ud}; ({p}) " # AluFormat<head, [type], !size(sources)>.Text;
 }
 
-// An update in place, however it is written. `identity` is the operand that changes nothing.
+// A predicated update of `$a`, with the select outside or inside `op`. `identity` is the identity of `op`.
 multiclass Update<SDNode op, string head, ValueType value, string type, list<DAGOperand> sources, dag identity> {
   def _IF : Predicated<head, value, type, sources, (op (value $a), $b)>;
   defvar update = !cast<Instruction>(NAME # "_IF");

@@ -1,10 +1,10 @@
-// How an instruction reads an operand: a region of a register, then modifiers.
+// Source operands: a region of a register, followed by source modifiers.
 //
-// Only the last source of an instruction can be an immediate, so a form `X` has a twin `XOrImm`.
+// Only the last source of an instruction can be an immediate, so each form `X` has a variant `XOrImm`.
 
 //===- Regions --------------------------------------------------------------------------------===//
 
-// With a stride, a source reads one byte or word of each lane and extends it. No `bits` means all.
+// A strided region reads one byte or word of each lane, and extends it. If `bits` is 0, it reads the whole dword.
 def region_of : PatFrag<(ops i32:$value, i8:$bits, i8:$at, i1:$signed),
   (select (seteq $bits, 0), $value,
           (seq (sub 32, (zext32 $bits)):$spare,
@@ -15,7 +15,7 @@ def region_of : PatFrag<(ops i32:$value, i8:$bits, i8:$at, i1:$signed),
 defvar RegionText = (spell $value, (spell_by (seteq $bits, 0),
   (spell ".", (spell_by $signed, "u"), (spell_by (seteq $bits, 8), "w", "b"), (udiv $at, (umax $bits, 1)))));
 
-// A field of `$bits` bits can start at bit `$at`.
+// Whether a region can read a field of `$bits` bits at bit `$at`.
 def is_region : PatFrag<(ops i32:$bits, i32:$at),
                         (and (or (seteq $bits, 8), (seteq $bits, 16)),
                              (and (is_disjoint $at, (sub $bits, 1)), (setult $at, 32)))>;
@@ -27,7 +27,7 @@ class AlternativeIf<ComplexPattern form, dag left, dag outputs, dag guard> : Alt
   let Guard = guard;
 }
 
-// A form that starts with a region. Its `modifiers` are off unless an alternative names them.
+// An operand form whose first fields describe a region. Its `modifiers` are 0 unless an alternative sets them.
 class Region<DAGOperand values, dag modifiers = (outs), PatFrag modified = Of1<(i32 $x)>>
     : ComplexPattern<i32, !con((outs values:$value, i8imm:$bits, i8imm:$at, i1imm:$signed), modifiers),
                      !con((modified (region_of $value, $bits, $at, $signed)),
@@ -77,7 +77,7 @@ def inverted_if  : PatFrag<(ops $x, i1:$not), (select $not, (not $x), $x)>;
 defvar NegText = (spell_by $neg, "", "-");
 defvar AbsText = (spell_by $abs, "", "|");
 
-// Negation wraps at the width of the source, so only whole dwords take it, in operations that wrap.
+// Negation wraps at the source's width, so it is folded only on whole dwords, and in operations that wrap.
 multiclass IntForm<DAGOperand values> {
   def NAME : Region<values, (outs i1imm:$neg, i1imm:$abs), int_modified> {
     let Listing = (spell NegText, AbsText, RegionText, AbsText);
@@ -89,7 +89,7 @@ multiclass IntForm<DAGOperand values> {
   def : Alternative<form, (ineg (abs i32:$x)), (outs $x, 0, 0, 0, 1, 1)>;
 }
 
-// In logic, the bit that asks for negation inverts instead.
+// In logic instructions, the negate modifier means bitwise not.
 multiclass LogicForm<DAGOperand values> {
   def NAME : Region<values, (outs i1imm:$not), inverted_if> {
     let Listing = (spell (spell_by $not, "", "~"), RegionText);
@@ -105,7 +105,7 @@ defm IntOrShort : IntForm<DwordOrConstant>;
 defm Logic      : LogicForm<Dword>;
 defm LogicOrImm : LogicForm<DwordOrConstant>;
 
-// Comparisons, saturation and the like see the exact number that a source stands for.
+// For comparisons, saturation and other operations that depend on the signedness of their sources.
 def Signed        : Region<Dword>;
 def SignedOrImm   : Region<DwordOrConstant>;
 def Unsigned      : Region<Dword>;
@@ -121,18 +121,18 @@ foreach form = [Unsigned, UnsignedOrImm] in {
 foreach form = [IntOrImm, LogicOrImm, SignedOrImm, UnsignedOrImm] in
   def : RegionIf<form, (i32 imm:$c), (outs $c, 0, 0, 0)>;
 
-// An instruction with three sources has room for 16 bits of an immediate.
+// In a three-source instruction, an immediate has at most 16 bits.
 def fits_signed_word : Of1<(setult (add (i32 $x), 0x8000), 0x10000)>;
 def short_imm        : ImmLeaf<i32, (setult (add $imm, 0x8000), 0x18000)>;
 
 def : RegionIf<IntOrShort, (i32 short_imm:$c), (outs $c, 0, 0, 0)>;
 
-// Neither regions nor modifiers.
+// A source without regions or modifiers.
 def PlainOrImm : ComplexPattern<i32, (outs DwordOrConstant:$value), (i32 $value)>;
 def : Alternative<PlainOrImm, (i32 imm:$c), (outs $c)>;
 def : Alternative<PlainOrImm, (i32 $x),     (outs $x)>;
 
-// `$x`, negated, as the fields of a source.
+// The fields of the operand form `form` that read `$x` negated.
 class Negated<Region form> : PatFrag<(ops $x), (form $x, 0, 0, 0, 1, 0)>;
 
 //===- Floats ---------------------------------------------------------------------------------===//

@@ -12,7 +12,7 @@ class Shuffle<DAGOperand lane, string format> : Instruction {
   let Format = format;
 }
 
-// A region without a stride gives one lane to all.
+// A region with stride 0 broadcasts one lane to all.
 def BROADCAST : Shuffle<i32imm, "mov {exec} {dst:ud} {a:ud@lane}">;
 
 // An indirect move. The address register has 16 lanes.
@@ -24,7 +24,7 @@ def MOV_INDIRECT : Shuffle<Dword, "shl {exec} {tmp:uw} {lane:uw} 0x2:uw; "
 def : Pat<(shuffle $a, imm:$lane), (BROADCAST $a, $lane)>;
 def : Pat<(shuffle $a, $lane),     (MOV_INDIRECT $a, $lane)>;
 
-//===- Gradients: four lanes are a square of pixels, row by row --------------------------------===//
+//===- Gradients: each four lanes are a 2x2 quad of pixels, row by row ------------------------===//
 
 def in_quad : Of2<(float_of (shuffle $x, (or (and (lane_id), -4), $y)))>;
 
@@ -46,7 +46,7 @@ defm GRADIENT_Y : Gradient<"gradient_y", 2>;
 
 //===- Reductions ------------------------------------------------------------------------------===//
 
-// Absent lanes get a value that changes nothing. Then each step folds the upper half into the lower.
+// Inactive lanes are filled with the identity. Each step then combines the upper half of the lanes with the lower.
 class Folding<string head, string type, string neutral, string fill> {
   defvar tmp = "{tmp:" # type # "}";
   string Text = "mov {exec unmasked} " # tmp # " " # neutral # ":" # type # "; " # fill # "; "
@@ -84,7 +84,7 @@ def REDUCE_ANY : Instruction {
 
 //===- Ordering ---------------------------------------------------------------------------------===//
 
-// Lanes never run ahead of each other, and the messages of one thread to an address keep their order.
+// A software fence suffices: lanes run in lock step, and one thread's messages to an address stay in order.
 def LANE_BARRIER : Instruction {
   let Pattern = [(lane_barrier)];
   let Format = "fence_sw";

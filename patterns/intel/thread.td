@@ -1,11 +1,11 @@
-// The architecture registers of a thread, which change on their own and cannot be simulated.
+// A thread's architecture registers, which the hardware updates. They cannot be simulated.
 
 class ThreadOp<string name, list<ValueType> outputs, list<ValueType> inputs = []>
     : IntelOp<name, outputs, inputs, [SDNPHasChain]>;
 
 def read_state : ThreadOp<"read_state", [i32], [i32]>; // one of the four dwords of `sr0`
 def timestamp  : ThreadOp<"timestamp", [i32]>;         // the low dword of the cycle count
-def wait       : ThreadOp<"wait", []>;                 // for the threads that this one depends on
+def wait       : ThreadOp<"wait", []>;                 // waits for the threads that this one depends on
 
 // Raises the software exception.
 def trap : ThreadOp<"trap", []> { let Symbol = "llvm.trap"; }

@@ -1,4 +1,4 @@
-// Vectors, which are only the data of messages. Reading a component is free, and collecting takes moves.
+// Vectors, which exist only as message data. Extracting a component is free, and building a vector takes moves.
 
 multiclass Components<Types types, RegisterClass registers, int count> {
   defvar names = Sources<count>.Names;

@@ -1,4 +1,4 @@
-// Sums, products and extrema.
+// Addition, subtraction, multiplication, minimum and maximum.
 
 //===- Identities -----------------------------------------------------------------------------===//
 
@@ -36,7 +36,7 @@ def : Combine<(shl (sole_plus Wide:$x, imm:$c), imm:$n), (add (shl $x, $n), (shl
 let Unproved = TooWideForSolvers in
   def : Combine<(mul (sole_plus Wide:$x, imm:$b), imm:$c), (add (mul $x, $c), (mul $b, $c))>;
 
-//===- Products -------------------------------------------------------------------------------===//
+//===- Multiplication -------------------------------------------------------------------------===//
 
 let Unproved = TooWideForSolvers in {
   def : CombineIf<(mul Wide:$x, imm:$c),   (shl $x, (cttz $c)),             (is_pow2 $c)>;
@@ -52,10 +52,10 @@ let Unproved = TooWideForSolvers in
   def : CombineIf<(mulhu i32:$x, $y), (results 0),
                   (setuge (add (ctlz (maybe_ones $x)), (ctlz (maybe_ones $y))), 32)>;
 
-// A mask is 0 or -1.
+// `(sra $y, 31)` is 0 or -1.
 def : Combine<(mul i32:$x, (sra $y, 31)), (ineg (select (is_negative $y), $x, 0))>;
 
-//===- Averages and distances -----------------------------------------------------------------===//
+//===- Averages and absolute differences ------------------------------------------------------===//
 
 foreach halve = [srl, sra] in {
   defvar halves = (Sole<add> (halve Wide:$a, 1), (halve $b, 1));
@@ -67,7 +67,7 @@ def : Combine<(or (usubsat i32:$a, $b), (usubsat $b, $a)), (sub (umax $a, $b), (
 def : Combine<(select (Sole<setugt> i32:$a, $b), (Sole<sub> $a, $b), (Sole<sub> $b, $a)), (sub (umax $a, $b), (umin $a, $b))>;
 def : Combine<(select (Sole<setgt> i32:$a, $b), (Sole<sub> $a, $b), (Sole<sub> $b, $a)),  (sub (smax $a, $b), (smin $a, $b))>;
 
-//===- Extrema --------------------------------------------------------------------------------===//
+//===- Minimum and maximum --------------------------------------------------------------------===//
 
 foreach op = [umin, umax, smin, smax] in {
   def : Combine<(op i32:$x, $x), (results $x)>;

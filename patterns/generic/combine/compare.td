@@ -1,4 +1,4 @@
-// Comparisons. Orders end up as > and >=, and with zero as the constant where they can.
+// Comparisons. The canonical inequalities are > and >=, with zero as the constant where possible.
 
 def : Combine<(setlt  Wide:$a, $b),  (setgt $b, $a)>;
 def : Combine<(setle  Wide:$a, $b),  (setge $b, $a)>;
@@ -28,7 +28,7 @@ defm : Opposites<i32, setgt, setge>;
 defm : Opposites<i32, setugt, setuge>;
 defm : Opposites<Float, setoeq, setune>;
 
-//===- Known answers --------------------------------------------------------------------------===//
+//===- Comparisons with a known result --------------------------------------------------------===//
 
 multiclass Order<SDNode greater, SDNode at_least, SDPatternOperator least, SDPatternOperator greatest> {
   def : Combine<(greater i32:$x, $x),  (results 0)>;
@@ -45,7 +45,7 @@ let AddedComplexity = 2 in {
   defm : Order<setgt, setge, signed_min, signed_max>;
 }
 
-// Two halves of a pair that say the same, or that only the other decides.
+// Splitting an `i64` comparison leaves these selects. The comparison is false for equal operands anyway.
 def : Combine<(select (seteq i32:$a, $b), 0, (setugt:$greater $a, $b)), (results $greater)>;
 def : Combine<(select (seteq i32:$a, $b), 0, (setgt:$greater $a, $b)),  (results $greater)>;
 
@@ -64,7 +64,7 @@ multiclass Equality<SDNode compare, int if_equal> {
   def : Combine<(compare (Sole<add> i32:$x, imm:$b), imm:$c), (compare $x, (sub $c, $b))>;
   def : Combine<(compare (Sole<xor> i32:$x, imm:$b), imm:$c), (compare $x, (xor $c, $b))>;
 
-  // A value with one possible bit is that bit, or else zero.
+  // If only the bit `$c` of `$x` can be set, `$x` is either `$c` or zero, so compare it with zero.
   def : CombineIf<(compare i32:$x, imm:$c), (xor (setne $x, 0), !xor(if_equal, 1)),
                   (and (is_pow2 $c), (seteq (maybe_ones $x), $c))>;
 }
@@ -72,7 +72,7 @@ multiclass Equality<SDNode compare, int if_equal> {
 defm : Equality<seteq, 1>;
 defm : Equality<setne, 0>;
 
-//===- Two tests in one -----------------------------------------------------------------------===//
+//===- Merging two comparisons ----------------------------------------------------------------===//
 
 class MergeTests<SDNode both, SDNode compare, int constant, SDNode merge>
     : Combine<(both (Sole<compare> i32:$a, constant), (Sole<compare> i32:$b, constant)), (compare (merge $a, $b), constant)>;
@@ -82,7 +82,7 @@ def : MergeTests<or,  setne, 0,  or>;
 def : MergeTests<and, seteq, -1, and>;
 def : MergeTests<or,  setne, -1, and>;
 
-//===- Of a truth value, or of a choice between constants -------------------------------------===//
+//===- Comparisons of an extended `i1`, or of a select of constants ---------------------------===//
 
 foreach compare = [seteq, setne, setgt, setge, setugt, setuge] in {
   def : Combine<(compare (select $c, (i32 imm:$a), imm:$b), imm:$k), (select $c, (compare $a, $k), (compare $b, $k))>;
@@ -98,8 +98,8 @@ def is_number : Of1<(setoeq $x, $x)>;
 def : CombineIf<(seto  Float:$x, imm:$c), (setoeq $x, $x), (is_number $c)>;
 def : CombineIf<(setuo Float:$x, imm:$c), (setune $x, $x), (is_number $c)>;
 
-// Magnitudes are ordered as their bits are, and a float comparison needs no mask. The bound is not
-// subnormal, so it does not matter whether the hardware flushes those.
+// Turns an integer comparison of a float's magnitude bits into a float comparison, which needs no
+// mask. The bound is not subnormal, so the result is the same if the hardware flushes subnormals.
 def unsigned_bits   : Of1<(i32 (and $x, 0x7fffffff))>;
 def size_of         : Of1<(fabs (float_of $x))>;
 def is_normal_bound : Of1<(setule (sub $x, 0x800000), 0x7f000000)>;
@@ -112,7 +112,7 @@ let Guard = (is_normal_bound $c) in {
   def : Combine<(seteq (unsigned_bits $x), imm:$c),  (setoeq (size_of $x), (float_of $c))>;
   def : Combine<(setne (unsigned_bits $x), imm:$c),  (setune (size_of $x), (float_of $c))>;
 
-  // A NaN is above any bound, so these need the opposite test, which a choice takes for free.
+  // As bits, a NaN exceeds any bound, so these need the inverse comparison. Swapping the select's arms is free.
   def : Combine<(select (Sole<setugt> (unsigned_bits $x), imm:$c), Scalar:$t, $f),
                 (select (setoge (float_of $c), (size_of $x)), $f, $t)>;
   def : Combine<(select (Sole<setuge> (unsigned_bits $x), imm:$c), Scalar:$t, $f),

@@ -1,4 +1,4 @@
-// Extensions, truncations and reinterpretations.
+// Extensions, truncations and bitcasts.
 
 def : Combine<(f32 (bitconvert (i32 (bitconvert f32:$x)))), (results $x)>;
 def : Combine<(i32 (bitconvert (f32 (bitconvert i32:$x)))), (results $x)>;
@@ -15,7 +15,7 @@ def : Combine<(i32 (zext (is_negative i32:$x))), (srl $x, 31)>;
 
 def : CombineIf<(f32 (uint_to_fp i32:$x)), (sint_to_fp $x), (known_nonnegative $x)>;
 
-//===- In memory ------------------------------------------------------------------------------===//
+//===- Extending loads and truncating stores --------------------------------------------------===//
 
 multiclass NarrowMemory<ValueType type, SDNode sextload, SDNode truncstore, int spare> {
   def : Combine<(i32 (sext (type (Sole<load> Pointer:$p)))), (sextload $p)>;

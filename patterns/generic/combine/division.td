@@ -11,7 +11,7 @@ foreach pair = [[sdiv, udiv], [srem, urem]] in {
 
 //===- Powers of two --------------------------------------------------------------------------===//
 
-// `$x`, raised if it is negative so that dropping the bits below `$y` rounds toward zero.
+// `$x`, plus `$y` - 1 if it is negative, so that a right shift by log2(`$y`) rounds toward zero.
 def biased : Of2<(add $x, (and (sign_mask $x), (sub $y, 1)))>;
 
 let AddedComplexity = 1 in {
@@ -32,12 +32,12 @@ let AddedComplexity = 1 in {
 
 def floor_log2 : Of1<(sub (top_bit $x), (ctlz $x))>;
 
-// Between rules that match, the first is the cheapest.
+// These rules are ordered from cheapest to most expensive, since the first that matches wins.
 multiclass DivideByConstant<ValueType type, ValueType double> {
-  // 2^(width + $y) / $x, rounded up, and modulo 2^width.
+  // The magic multiplier for the divisor `$x`: 2^(width + `$y`) / `$x`, rounded up, modulo 2^width.
   defvar magic = Of2<(type (trunc (add (udiv (sub (shl (double (build_pair (type 0), 1)), (zext $y)), 1), (zext $x)),
                                        1)))>;
-  // Whether that is close enough for dividends up to `$most`: their errors stay below 2^(width + $shift).
+  // Whether the multiplier works for all dividends up to `$most`: their errors must stay below 2^(width + `$shift`).
   defvar suffices = PatFrag<(ops $d, $shift, $most),
                             (seteq (srl (mulhu (mul (magic $d, $shift), $d), $most), $shift), 0)>;
   defvar is_general = Of1<(setugt (ctpop $x), 1)>;
@@ -46,14 +46,14 @@ multiclass DivideByConstant<ValueType type, ValueType double> {
     def : CombineIf<(udiv type:$x, imm:$d), (srl (mulhu $x, (magic $d, shift)), shift),
                     (and (is_general $d), (suffices $d, shift, (maybe_ones $x)))>;
 
-  // The multiplier has one bit more than the type, which the average with `$x` supplies.
+  // Here the multiplier needs one bit more than the type has. Averaging with `$x` accounts for that bit.
   def : CombineIf<(udiv type:$x, imm:$d),
                   (seq (sub (shl 2, (floor_log2 $d)), $d):$excess,
                        (mulhu $x, (add (trunc (udiv (double (build_pair 0, $excess)), (zext $d))), 1)):$part,
                        (srl (add (srl (sub $x, $part), 1), $part), (floor_log2 $d))),
                   (is_general $d)>;
 
-  // A negative dividend gives one too few.
+  // For a negative dividend the quotient comes out 1 too low, which subtracting its sign mask corrects.
   defvar size = (abs $d);
   defvar log = (floor_log2 size);
   def : CombineIf<(sdiv type:$x, imm:$d),

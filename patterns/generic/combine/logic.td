@@ -8,7 +8,7 @@ let AddedComplexity = 4 in {
   def : Combine<(xor Logical:$x, $x), (results 0)>;
   def : Combine<(xor Logical:$x, 0),  (results $x)>;
 
-  // These take in 0 and -1 as well.
+  // These guards also cover the constants 0 and -1.
   def : CombineIf<(and Logical:$x, $y), (results 0),  (is_disjoint (maybe_ones $x), (maybe_ones $y))>;
   def : CombineIf<(and Logical:$x, $y), (results $x), (is_subset (maybe_ones $x), (known_ones $y))>;
   def : CombineIf<(or  Logical:$x, $y), (results $y), (is_subset (maybe_ones $x), (known_ones $y))>;
@@ -23,7 +23,7 @@ def : Combine<(xor Logical:$x, (xor $x, $y)), (results $y)>;
 foreach op = [and, or, xor] in
   def : Combine<(op (op Logical:$x, imm:$b), imm:$c), (op $x, (op $b, $c))>;
 
-//===- One operation for two ------------------------------------------------------------------===//
+//===- Two operations into one ----------------------------------------------------------------===//
 
 def sole_not : Of1<(Sole<xor> $x, -1)>;
 
@@ -37,7 +37,7 @@ def : Combine<(xor (and i32:$x, imm:$m), $x), (and $x, (not $m))>;
 foreach op = [and, or, xor] in
   def : Combine<(op (Sole<and> i32:$x, imm:$m), (Sole<and> $y, $m)), (and (op $x, $y), $m)>;
 
-//===- Truth values that were made numbers ----------------------------------------------------===//
+//===- Logic on extended `i1` values ----------------------------------------------------------===//
 
 foreach extend = [zext, sext] in
   foreach op = [and, or, xor] in
@@ -48,14 +48,14 @@ def : Combine<(not (i32 (sext i1:$c))),    (sext (not $c))>;
 
 def : CombineIf<(and (i32 (zext i1:$c)), $x), (select $c, $x, 0), (known_at_most $x, 1)>;
 
-//===- Bits that a mask discards need not be computed -----------------------------------------===//
+//===- Demanded bits: what a mask discards need not be computed -------------------------------===//
 
 foreach op = [or, xor] in {
   def : CombineIf<(and (op i32:$x, $y), imm:$m), (and $x, $m), (is_disjoint (maybe_ones $y), $m)>;
   def : CombineIf<(and (Sole<op> (and i32:$x, imm:$kept), $y), imm:$m), (and (op $x, $y), $m), (is_subset $m, $kept)>;
 }
 
-// The bits up to the highest of `$x`, which are all that can carry into it.
+// A mask of all bits up to the highest set bit of `$x`. Only those can carry into a bit of `$x`.
 def up_to_highest : Of1<(srl -1, (ctlz $x))>;
 
 foreach op = [add, mul] in

@@ -1,4 +1,4 @@
-// Choices.
+// `select`.
 
 let AddedComplexity = 4 in {
   def : Combine<(select 1, Scalar:$a, $b),  (results $a)>;
@@ -13,7 +13,7 @@ def : Combine<(select $c, Scalar:$a, (select $c, $b, $d)), (select $c, $a, $d)>;
 def : Combine<(select (seteq i32:$a, $b), $a, $b), (results $b)>;
 def : Combine<(select (setne i32:$a, $b), $a, $b), (results $a)>;
 
-//===- Between constants ----------------------------------------------------------------------===//
+//===- Selects of constants -------------------------------------------------------------------===//
 
 def : Combine<(select $c, (i1 1), 0),   (results $c)>;
 def : Combine<(select $c, (i1 0), 1),   (not $c)>;
@@ -27,7 +27,7 @@ def : Combine<(and (i32 (sext i1:$c)), imm:$k), (select $c, $k, 0)>;
 def : Combine<(ineg (i32 (zext i1:$c))),        (sext $c)>;
 def : Combine<(ineg (i32 (sext i1:$c))),        (zext $c)>;
 
-//===- Extrema --------------------------------------------------------------------------------===//
+//===- Minimum and maximum --------------------------------------------------------------------===//
 
 multiclass Extrema<list<SDNode> orders, SDNode greater, SDNode lesser> {
   foreach order = orders in {

@@ -37,7 +37,7 @@ def : CombineIf<(srl (shl i32:$x, imm:$m), imm:$n), (and (srl $x, (sub $n, $m)),
 foreach right = [srl, sra] in {
   def : Combine<(shl (right i32:$x, imm:$n), $n), (and $x, (shl -1, $n))>;
 
-  // Nothing is lost on the way down, so one shift covers the difference.
+  // The right shift drops only zeros, so one shift by the difference gives the same result.
   def : CombineIf<(shl (right i32:$x, imm:$m), imm:$n), (shl (right $x, (usubsat $m, $n)), (usubsat $n, $m)),
                   (and (setne $m, $n), (is_disjoint (maybe_ones $x), (ones_below $m)))>;
 
@@ -63,7 +63,7 @@ foreach op = [or, xor] in {
   def : CombineIf<(shl (op i32:$x, $y), imm:$n), (shl $x, $n), (seteq (shl (maybe_ones $y), $n), 0)>;
 }
 
-//===- Rotates and funnel shifts, which end up going right ------------------------------------===//
+//===- Rotates and funnel shifts, canonicalized to `rotr` and `fshr` --------------------------===//
 
 def is_whole_turn : Of1<(seteq (wrapped $x), 0)>;
 
@@ -94,7 +94,7 @@ def : Combine<(fshr i32:$x, $y, (and $n, 31)), (fshr $x, $y, $n)>;
 def : Combine<(rotl i32:$x, (and $n, 31)),     (rotl $x, $n)>;
 def : Combine<(rotr i32:$x, (and $n, 31)),     (rotr $x, $n)>;
 
-//===- Counting -------------------------------------------------------------------------------===//
+//===- Bit counts -----------------------------------------------------------------------------===//
 
 def : CombineIf<(ctlz Wide:$x), (ctlz_zero_undef $x), (setne (known_ones $x), 0)>;
 def : CombineIf<(cttz Wide:$x), (cttz_zero_undef $x), (setne (known_ones $x), 0)>;

@@ -9,7 +9,7 @@ foreach op = [umax, smin, uaddsat, saddsat] in
 foreach op = [usubsat, ssubsat] in
   def : Expand<(op i1:$a, $b), (and $a, (not $b))>;
 
-// The only amount is 0, and the only divisor is true.
+// The only valid shift amount is 0, and the only valid divisor is true.
 foreach op = [shl, srl, sra, rotl, rotr, ushlsat, sshlsat, udiv, sdiv] in
   def : Expand<(op i1:$a, $b), (results $a)>;
 foreach op = [urem, srem, mulhu, mulhs] in
@@ -36,7 +36,7 @@ def : Expand<(setuge i1:$a, $b), (or $a, (not $b))>;
 def : Expand<(setgt  i1:$a, $b), (and (not $a), $b)>;
 def : Expand<(setge  i1:$a, $b), (or (not $a), $b)>;
 
-// Unlike `and`, a select hides poison on the side that it does not pick.
+// A select ignores poison in the arm that it does not pick, but `and` does not, so the arms are frozen.
 def : Expand<(select $c, i1:$a, $b), (or (and $c, (freeze $a)), (and (not $c), (freeze $b)))>;
 
 def : Expand<(i1 (trunc i32:$x)),  (setne (and $x, 1), 0)>;

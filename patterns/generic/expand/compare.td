@@ -1,4 +1,4 @@
-// Every comparison from ==, !=, > and >=, of which only != holds for a NaN.
+// Every comparison in terms of ==, !=, > and >=. Of those four, only != is true for a NaN.
 
 def Ordered      : TypeSet<[i1, i8, i16, i32, i64]>;
 def OrderedFloat : TypeSet<!listconcat([f16], Float.Members)>;
@@ -22,7 +22,7 @@ def : Expand<(setone Float:$a, "0.0"), (setogt (fabs $a), "0.0")>;
 
 //===- Classes of floats ----------------------------------------------------------------------===//
 
-// The mask has a bit for each kind of NaN, and then eight from minus to plus infinity.
+// As in `llvm.is.fpclass`, the mask has two bits for NaNs, then eight for the classes from -inf to +inf.
 class TestClass<ValueType type, dag pattern, int sign, int infinity, int least_normal>
     : Expand<(is_fpclass type:$x, $mask),
              (seq (and pattern, !sub(sign, 1)):$size,
@@ -36,7 +36,7 @@ class TestClass<ValueType type, dag pattern, int sign, int infinity, int least_n
 def : TestClass<f16, (zext32 (half_bits $x)), 0x8000, 0x7c00, 0x400>;
 def : TestClass<f32, (bits_of $x), F32Sign, F32Infinity, 0x800000>;
 
-// The usual masks ask for a range of magnitudes.
+// The common masks each describe one range of magnitudes, which one comparison can test.
 multiclass TestRange<int mask, int least, int greatest> {
   defvar is_inside = (setuge !sub(greatest, least), (sub (magnitude_of $x), least));
   def : Expand<(is_fpclass f32:$x, mask), is_inside>;
@@ -45,8 +45,8 @@ multiclass TestRange<int mask, int least, int greatest> {
 
 defm : TestRange<0x060, 0,          0>;          // zero
 defm : TestRange<0x090, 1,          0x007fffff>; // subnormal
-defm : TestRange<0x0f0, 0,          0x007fffff>; // either
+defm : TestRange<0x0f0, 0,          0x007fffff>; // zero or subnormal
 defm : TestRange<0x108, 0x00800000, 0x7f7fffff>; // normal
 defm : TestRange<0x1f8, 0,          0x7f7fffff>; // finite
 defm : TestRange<0x204, 0x7f800000, 0x7f800000>; // infinite
-defm : TestRange<0x3fc, 0,          0x7f800000>; // a number
+defm : TestRange<0x3fc, 0,          0x7f800000>; // not a NaN

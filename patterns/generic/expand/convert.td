@@ -1,4 +1,4 @@
-// Conversions between `f32` and integers, from those of `i32`.
+// Conversions between `f32` and other integer types, in terms of the conversions for `i32`.
 
 def : Expand<(f32 (uint_to_fp i1:$c)),     (select $c, "1.0", "0.0")>;
 def : Expand<(f32 (sint_to_fp i1:$c)),     (select $c, "-1.0", "0.0")>;
@@ -12,7 +12,7 @@ foreach convert = [fp_to_sint, fp_to_uint] in
 
 def power_of_two : Of1<(float_of (shl (add $x, 127), 23))>;
 
-// The high word of `$x`, made odd if the low word is not zero. It rounds as all of `$x` does.
+// The high word of `$x`, with the low word as a sticky bit, so that it rounds as the whole of `$x` would.
 def sticky_high : Of1<(or (hi32 $x), (umin (lo32 $x), 1))>;
 
 def : Expand<(f32 (uint_to_fp i64:$x)),
@@ -21,7 +21,7 @@ def : Expand<(f32 (uint_to_fp i64:$x)),
 def : Expand<(f32 (sint_to_fp i64:$x)),
              (float_of (or (bits_of (uint_to_fp (abs $x))), (and (hi32 $x), F32Sign)))>;
 
-// Both words have no more digits than `$x`, so each step is exact.
+// Neither word has more significant bits than `$x`, so each step is exact.
 let Unproved = FloatsBeyondSolvers in
   def : Expand<(i64 (fp_to_uint f32:$x)),
                (seq (ftrunc (fmul $x, "0x2f800000")):$high, // 2^-32

@@ -1,19 +1,19 @@
-// Division by a variable, from a rough floating-point reciprocal.
+// Integer division by a variable, using an approximate floating-point reciprocal.
 
-// One step of Newton's method on `$z`, which is at most 2^width / `$y` and stays so.
+// One Newton step that refines `$z`, an underestimate of 2^width / `$y`. The result is also an underestimate.
 def refine_inverse : PatFrag<(ops $z, $y), (add $z, (mulhu $z, (mul $z, (ineg $y))))>;
 
-// The scale is short of 2^width by one part in 2^20, which outweighs every rounding error. Each step
-// doubles the number of correct bits, and the result is short by less than 2.
+// Estimates 2^width / `$x`. The scale is one part in 2^20 below 2^width, which outweighs all rounding
+// errors. Each Newton step doubles the number of correct bits, and the result is too low by less than 2.
 def inverse32 : Of1<(refine_inverse (fp_to_uint (fmul (reciprocal (f32 (uint_to_fp $x))), "0x4f7ffff0")), $x)>;
 def inverse64 : Of1<(refine_inverse
                       (refine_inverse (fp_to_uint (fmul (reciprocal (f32 (uint_to_fp $x))), "0x5f7ffff0")), $x),
                       $x)>;
 
-// `$x` less `$y`, unless that wraps.
+// `$x` - `$y`, or `$x` if the subtraction wraps.
 def reduce_once : Of2<(umin $x, (sub $x, $y))>;
 
-// The estimated quotient is short by at most 2.
+// The estimated quotient is too low by at most 2, so two corrections suffice.
 multiclass DivideWith<ValueType type, PatFrag inverse> {
   let Unproved = TooWideForSolvers in {
     def : Expand<(udiv type:$a, $b),
@@ -27,7 +27,7 @@ multiclass DivideWith<ValueType type, PatFrag inverse> {
 defm : DivideWith<i32, inverse32>;
 defm : DivideWith<i64, inverse64>;
 
-// (a + 1/2) / b is further from any integer than the rough quotient is from it.
+// For a small dividend, the float error in (a + 1/2) / b is less than its distance from any integer.
 def is_small_dividend : Of1<(known_at_most $x, 0x3ffff)>;
 
 let Unproved = TooWideForSolvers in {
@@ -37,7 +37,7 @@ let Unproved = TooWideForSolvers in {
   def : ExpandIf<(urem i32:$a, $b), (sub $a, (mul (udiv $a, $b), $b)), (is_small_dividend $a)>;
 }
 
-// The same, away from zero.
+// The same for signed division, where the 1/2 takes the sign of the dividend.
 def is_small_signed : Of1<(setugt (sign_bits $x), 14)>;
 
 let Unproved = TooWideForSolvers in {

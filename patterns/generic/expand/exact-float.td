@@ -1,22 +1,22 @@
-// Correctly rounded `f32` operations in integer arithmetic, for nodes that permit no error. Each
-// leaves zeros, infinities and NaNs to an ordinary operation that treats them alike.
+// Correctly rounded `f32` operations in integer arithmetic, for nodes that permit no error. For zeros,
+// infinities and NaNs, each rule uses a simpler float operation that gives the same result on them.
 
 //===- Unpacking and packing ------------------------------------------------------------------===//
 
 def sign_of    : Of1<(and (bits_of $x), F32Sign)>;
 def is_regular : Of1<(setugt !sub(F32Infinity, 1), (sub (magnitude_of $x), 1))>;
 
-// A finite magnitude is stored_digits * 2^(stored_scale - 149).
+// A finite magnitude equals stored_digits * 2^(stored_scale - 149). The digits are the significand.
 def stored_scale  : Of1<(sub (umax (srl (magnitude_of $x), 23), 1), 1)>;
 def stored_digits : Of1<(sub (magnitude_of $x), (shl (stored_scale $x), 23))>;
 
-// It is also digits_of * 2^scale_of, with exactly 24 digits.
+// Normalized, it equals digits_of * 2^scale_of, where digits_of has exactly 24 bits.
 def missing_digits : Of1<(sub (ctlz (stored_digits $x)), 8)>;
 def digits_of      : Of1<(shl (stored_digits $x), (missing_digits $x))>;
 def scale_of       : Of1<(sub (sub (stored_scale $x), 149), (missing_digits $x))>;
 
-// The float nearest to `$digits` * 2^`$scale`, for `$digits` below 2^31. Inexact digits must be odd,
-// and at least 2^26.
+// The float nearest to `$digits` * 2^`$scale`, for `$digits` below 2^31. If `$digits` is inexact,
+// its lowest bit must be set as a sticky bit, and it must be at least 2^26.
 def nearest_float : PatFrag<(ops $sign, $digits, $scale),
   (seq (sub (ctlz $digits), 1):$zeros,
        (shl $digits, $zeros):$full,
@@ -29,8 +29,8 @@ def nearest_float : PatFrag<(ops $sign, $digits, $scale),
 
 //===- Division -------------------------------------------------------------------------------===//
 
-// Long division, eight bits at a time. Dividing by poison or by zero would be undefined, though the
-// quotient goes unused then.
+// Long division, eight bits at a time. The integer divisor must never be poison or zero, because
+// that is undefined behaviour even if the quotient is not used.
 let Unproved = FloatsBeyondSolvers in
   def : Expand<(fdiv f32:$x, $y),
                (seq (umax (freeze (digits_of $y)), 1):$divisor,
@@ -41,7 +41,7 @@ let Unproved = FloatsBeyondSolvers in
                     (or (or (shl (udiv $r0, $divisor), 22), (shl (udiv $r1, $divisor), 14)),
                         (or (shl (udiv $r2, $divisor), 6), (udiv $r3, $divisor))):$quotient,
                     (or (seteq (magnitude_of $y), 0), (seteq (magnitude_of $y), F32Infinity)):$is_extreme,
-                    // A denormal factor might count as zero.
+                    // The hardware might flush a denormal factor, so a finite nonzero `$y` becomes 1 or -1.
                     (select (is_regular $y), (or (sign_of $y), 0x3f800000), (bits_of $y)):$unit,
                     (select (and (is_regular $x), (is_regular $y)),
                             (nearest_float (xor (sign_of $x), (sign_of $y)),
@@ -49,7 +49,7 @@ let Unproved = FloatsBeyondSolvers in
                                            (sub (sub (scale_of $x), (scale_of $y)), 30)),
                             (fmul $x, (float_of (select $is_extreme, (xor (bits_of $y), F32Infinity), $unit)))))>;
 
-// The scales differ by less than 256. Each step takes eight bits of that, or what is left of it.
+// The exponents differ by less than 256. Each step consumes up to eight bits of that difference.
 def reduce_step : PatFrag<(ops $rest, $divisor, $gap, $done),
                           (urem (shl $rest, (smin (smax (sub $gap, $done), 0), 8)), $divisor)>;
 
@@ -67,8 +67,8 @@ let Unproved = FloatsBeyondSolvers in
 
 //===- Square root ----------------------------------------------------------------------------===//
 
-// The digits are moved up by 23 or 24 places, so that the scale is even and the root has 24 digits.
-// A guess at it is off by so little that the low word of its square tells by how much.
+// The significand is shifted left by 23 or 24, so that the exponent is even and the root has 24 bits.
+// An approximate root is close enough that the low word of its square determines the correction.
 let Unproved = FloatsBeyondSolvers in
   def : Expand<(fsqrt f32:$x),
                (seq (sub 24, (and (scale_of $x), 1)):$places,
@@ -85,12 +85,12 @@ let Unproved = FloatsBeyondSolvers in
 
 //===- Fused multiply-add ---------------------------------------------------------------------===//
 
-// `$x` shifted right by `$y` places, and made odd if that drops any ones.
+// `$x` shifted right by `$y`, with the lowest bit set (a sticky bit) if the shift drops any ones.
 def sticky_shift : Of2<(seq (zext64 (umin $y, 63)):$places,
                             (srl $x, $places):$kept,
                             (or $kept, (zext (setne (shl $kept, $places), $x))))>;
 
-// Both terms start just below 2^62, and the one with the lesser scale moves down.
+// The product and the addend are scaled to just below 2^62. The one with the lower exponent is then shifted right.
 let Unproved = FloatsBeyondSolvers in
   def : Expand<(fma f32:$x, $y, $z),
                (seq (sub (add (scale_of $x), (scale_of $y)), 14):$product_scale,

@@ -13,7 +13,7 @@ def : Expand<(select $c, f32:$x, $y), (float_of (select $c, (bits_of $x), (bits_
 
 //===- Minimum and maximum --------------------------------------------------------------------===//
 
-// Equal numbers differ at most in the sign of a zero, which `merge` settles.
+// Equal operands differ at most in the sign of a zero. `merge` combines their bits to pick that sign.
 multiclass Extremum<SDNode of_numbers, SDNode of_all, dag first_wins, SDNode merge> {
   defvar ordered = (select (setoeq $x, $y), (float_of (merge (bits_of $x), (bits_of $y))),
                            (select first_wins, $x, $y));
@@ -31,7 +31,7 @@ def : Expand<(ftrunc Float:$x), (fcopysign (ffloor (fabs $x)), $x)>;
 let Unproved = FloatsBeyondSolvers in
   def : Expand<(ffloor Float:$x), (select (setogt (froundeven:$near $x), $x), (fadd $near, "-1.0"), $near)>;
 
-// Adding 0.5 itself would carry the float just below 0.5 up to 1.
+// Adds the float just below 0.5, because adding 0.5 itself would round that float up to 1.
 def : Expand<(fround f32:$x), (ftrunc (fadd $x, (fcopysign "0x3effffff", $x)))>;
 
 // From 2^23 on, every float is an integer.
@@ -43,7 +43,7 @@ def : Expand<(froundeven f32:$x),
 
 def normal_exponent : Of1<(smin (smax $x, -126), 127)>;
 
-// The largest step comes last. If an earlier one has to round, that step leaves zero anyway.
+// Scales in three steps, the largest last. If an earlier step has to round, the last one gives zero anyway.
 let Unproved = FloatsBeyondSolvers in
   def : Expand<(fldexp f32:$x, $n),
                (seq (sub $n, (normal_exponent $n)):$rest,
@@ -55,7 +55,7 @@ let Unproved = FloatsBeyondSolvers in
 
 def rough_fdiv : Rough<fdiv, (ops $x, $y)>;
 
-// Not the root's flags: a step may be infinite where no operand or result is.
+// These do not copy the root's flags: an intermediate may be infinite even if the root has `ninf`.
 def rough_exp2 : Of1<(With<fexp2, [relaxed]> $x)>;
 def rough_log2 : Of1<(With<flog2, [relaxed]> $x)>;
 
@@ -63,10 +63,10 @@ let MayTie = true in {
   foreach permission = [[afn], [relaxed, arcp]] in
     def : Expand<(With<fdiv, permission> f32:$x, $y), (fmul $x, (reciprocal $y))>;
 
-  // The reciprocal of a denormal overflows, and that of a huge number loses digits.
+  // Scales an extreme divisor first: the reciprocal of a denormal overflows, and that of a huge number loses precision.
   let Unproved = BoundedByTests in
     def : Expand<(rough_divide f32:$x, $y),
-                 (seq (select (setogt (fabs $y), "0x6f800000"), "0x2f800000", // above 2^96, 2^-32
+                 (seq (select (setogt (fabs $y), "0x6f800000"), "0x2f800000", // if above 2^96, scale by 2^-32
                               (select (setogt "0x00800000", (fabs $y)), "4294967296.0", "1.0")):$scale,
                       (fmul (fmul $x, (reciprocal (fmul $y, $scale))), $scale))>;
 }

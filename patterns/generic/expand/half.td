@@ -1,5 +1,5 @@
-// `f16`, computed in `f32`. A half becomes the `bitconvert` of an `i16`. An `f32` has over twice as
-// many digits, so rounding a sum, product, quotient or root twice does no harm.
+// `f16`, computed in `f32`. A value becomes the `bitconvert` of an `i16`. An `f32` has more than twice
+// the precision, so double rounding is harmless for addition, multiplication, division and square root.
 
 def half_bits : Of1<(i16 (bitconvert (f16 $x)))>;
 def widened   : Of1<(f32 (fpextend (f16 $x)))>;
@@ -9,7 +9,7 @@ def : Expand<(half_bits (bitconvert i16:$x)), (results $x)>;
 def : Expand<(widened $x),            (fp16_to_fp (any32 (half_bits $x)))>;
 def : Expand<(f16 (fpround f32:$x)),  (bitconvert (i16 (trunc (fp_to_fp16 $x))))>;
 
-//===- On the bits ----------------------------------------------------------------------------===//
+//===- Operations on the bit pattern ----------------------------------------------------------===//
 
 def : Expand<(fneg f16:$x),           (bitconvert (xor (half_bits $x), 0x8000))>;
 def : Expand<(fabs f16:$x),           (bitconvert (and (half_bits $x), 0x7fff))>;
@@ -47,8 +47,8 @@ let Unproved = BoundedByTests in {
                  (fpround (With<op, [same_flags]> (widened $x), (widened $y)))>;
 }
 
-// The product is exact, but the sum is not. Rounding it to an odd number keeps it off the ties of
-// the second rounding. `$error` is what the sum lost, by Knuth's two-sum.
+// In `f32` the product is exact, but the sum is not. The sum is rounded to odd, which avoids a
+// double rounding error. `$error` is the sum's rounding error, from Knuth's two-sum.
 let Unproved = FloatsBeyondSolvers in
   def : Expand<(fma f16:$x, $y, $z),
                (seq (fmul (widened $x), (widened $y)):$product,
@@ -58,7 +58,7 @@ let Unproved = FloatsBeyondSolvers in
                     (add (bits_of $sum), (sign_mask (xor (bits_of $sum), (bits_of $error)))):$toward_zero,
                     (fpround (select (setone $error, "0.0"), (float_of (or $toward_zero, 1)), $sum)))>;
 
-// An integer that an `f32` cannot hold is infinite as a half.
+// Converting through `f32` is safe: an integer that `f32` cannot hold exactly overflows `f16` anyway.
 def HalfPartner : TypeSet<[i1, i8, i16, i32, i64]>;
 
 foreach convert = [sint_to_fp, uint_to_fp] in
@@ -68,7 +68,7 @@ foreach convert = [fp_to_sint, fp_to_uint, fp_to_sint_sat, fp_to_uint_sat] in
 
 //===- The conversions, for hardware without them ---------------------------------------------===//
 
-// The difference of the two exponent biases, in place in an `f32`.
+// The difference of the two exponent biases, shifted to the exponent field of an `f32`.
 defvar HalfRebias = !shl(!sub(127, 15), 23);
 
 def : Expand<(fp16_to_fp $x),
@@ -79,7 +79,7 @@ def : Expand<(fp16_to_fp $x),
                           (select (setugt $size, 0x3ff), $normal, $subnormal)):$unsigned,
                   (float_of (or $unsigned, (and (shl $x, 16), F32Sign))))>;
 
-// Beside 0.5, the last place of an `f32` is that of a subnormal half, so the addition rounds it.
+// Near 0.5, one ulp of `f32` equals one ulp of a subnormal `f16`, so adding 0.5 does the rounding.
 def : Expand<(fp_to_fp16 $x),
              (seq (magnitude_of $x):$size,
                   (add (sub $size, !sub(HalfRebias, 0xfff)), (and (srl $size, 13), 1)):$rounded,

@@ -8,7 +8,7 @@ def : Expand<(umin Wide:$a, $b), (select (setugt $a, $b), $b, $a)>;
 def : Expand<(abs i32:$a), (smax $a, (ineg $a))>;
 def : Expand<(abs i64:$a), (select (is_negative $a), (ineg $a), $a)>;
 
-//===- High products --------------------------------------------------------------------------===//
+//===- High multiplication --------------------------------------------------------------------===//
 
 def lo16 : Of1<(and $x, 0xffff)>;
 def hi16 : Of1<(srl $x, 16)>;
@@ -38,7 +38,7 @@ def : Expand<(smulo Wide:$a, $b), (results (mul:$low $a, $b), (setne (mulhs $a, 
 
 //===- Saturation -----------------------------------------------------------------------------===//
 
-// The greatest signed number, or the least if `$x` is negative.
+// The signed maximum, or the signed minimum if `$x` is negative.
 def limit_beside : Of1<(xor (sign_mask $x), (srl -1, 1))>;
 
 def : Expand<(uaddsat i32:$a, $b),  (or (add:$sum $a, $b), (sext (setugt $a, $sum)))>;

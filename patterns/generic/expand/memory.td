@@ -1,6 +1,6 @@
-// Accesses at types that no register holds, and atomics in terms of others.
+// Loads and stores of illegal types, and atomics in terms of other atomics.
 
-// These rules keep each access whole, so they suit volatile and atomic ones too.
+// These rules never split an access, so they can also match volatile and atomic ones.
 class Any<SDNode access> : With<access, [maybe_volatile]>;
 
 multiclass NarrowAccess<ValueType type, SDNode zextload, SDNode sextload, SDNode truncstore> {
@@ -9,7 +9,7 @@ multiclass NarrowAccess<ValueType type, SDNode zextload, SDNode sextload, SDNode
   def : Expand<(Any<store> type:$x, Pointer:$p), (truncstore (any32 $x), $p)>;
 }
 
-// A target whose registers hold narrow values expands the other way, and the two would loop.
+// A target with legal `i8` and `i16` expands in the opposite direction, which would loop with these rules.
 #ifndef GENERIC_NARROW_ACCESSES
 defm : NarrowAccess<i8,  zextloadi8,  sextloadi8,  truncstorei8>;
 defm : NarrowAccess<i16, zextloadi16, sextloadi16, truncstorei16>;
@@ -29,6 +29,6 @@ def : Expand<(Any<atomic_load_sub> Pointer:$p, Wide:$x),   (atomic_load_add $p, 
 def : Expand<(Any<atomic_load_fsub> Pointer:$p, Float:$x), (atomic_load_fadd $p, (fneg $x))>;
 def : Expand<(Any<atomic_swap> Pointer:$p, f32:$x),        (float_of (atomic_swap $p, (bits_of $x)))>;
 
-// A counter whose limit is all ones wraps as any integer does.
+// With a limit of all ones, these atomics wrap like an ordinary addition.
 def : Expand<(Wide (Any<atomic_load_uinc_wrap> Pointer:$p, -1)), (atomic_load_add $p, 1)>;
 def : Expand<(Wide (Any<atomic_load_udec_wrap> Pointer:$p, -1)), (atomic_load_add $p, -1)>;

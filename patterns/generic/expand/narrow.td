@@ -1,9 +1,9 @@
 // `i8` and `i16`, computed in 32 bits. A narrow value becomes the `trunc` of a word, and each user
 // extends it in the way that it needs.
 
-//===- Cancelling the wrapper -----------------------------------------------------------------===//
+//===- Cancelling `trunc` against extensions --------------------------------------------------===//
 
-// The bits of a word above a narrow value: how many, and all the others as a mask.
+// For a narrow value in an `i32`: the number of unused upper bits, and a mask of the value's own bits.
 def spare_bits : Of1<(i32 (sub 32, (bit_width $x)))>;
 def value_mask : Of1<(i32 (ones_below (bit_width $x)))>;
 
@@ -55,9 +55,9 @@ foreach compare = [seteq, setne, setugt, setuge] in
 foreach compare = [setgt, setge] in
   def : Expand<(compare Narrow:$a, $b), (compare (sext32 $a), (sext32 $b))>;
 
-//===- Saturation and overflow: a word holds the exact result ---------------------------------===//
+//===- Saturation and overflow: an `i32` holds the exact result -------------------------------===//
 
-// The word `$x`, limited to the range of the type of `$y`.
+// The `i32` value `$x`, clamped to the range of the type of `$y`.
 def clamp_unsigned : Of2<(umin $x, (value_mask $y))>;
 def clamp_signed   : Of2<(seq (srl (value_mask $y), 1):$most, (smax (smin $x, $most), (not $most)))>;
 

@@ -53,7 +53,7 @@ def : Expand<(mul (extended_word $a), (extended_word $b)), (signed_product $a, $
 let Unproved = TooWideForSolvers in
   def : ExpandIf<(mul (extended_word $a), $b), (signed_product $a, (lo32 $b)), (setugt (sign_bits $b), 32)>;
 
-// A product of two words leaves room to add two more words.
+// A 32x32-bit product plus two more words cannot overflow 64 bits.
 let Unproved = TooWideForSolvers in
   def : Expand<(mulhu i64:$a, $b),
                (seq (add (full_product (hi32 $a), (lo32 $b)), (zext64 (mulhu (lo32 $a), (lo32 $b)))):$first,
@@ -63,8 +63,8 @@ let Unproved = TooWideForSolvers in
 
 //===- Shifts ---------------------------------------------------------------------------------===//
 
-// Each shifts by the amount modulo 32, and then moves whole words. Combines remove the choice when
-// that bit of the amount is known.
+// Each rule shifts by the amount modulo 32, and then uses bit 5 of the amount to select whole
+// words. Combines remove the selects if that bit is known.
 def within_word : Of1<(seteq (and (lo32 $x), 32), 0)>;
 def word_amount : Of1<(wrapped (lo32 $x))>;
 
@@ -100,7 +100,7 @@ def : Expand<(setne i64:$a, $b), (or (setne (lo32 $a), (lo32 $b)), (setne (hi32 
 foreach compare = [seteq, setne] in
   def : Expand<(compare i64:$a, 0), (compare (or (lo32 $a), (hi32 $a)), 0)>;
 
-// The low words matter only on a tie, and not even then if a constant's is `first` or `second`.
+// Low words only break a tie. If a constant's is `first` (on the left) or `second` (on the right), skip them.
 multiclass OrderPairs<SDNode compare, SDNode unsigned, int first, int second> {
   defvar high_words = (compare (hi32 $a), (hi32 $b));
   def : Expand<(compare i64:$a, $b),

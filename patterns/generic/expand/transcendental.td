@@ -12,7 +12,7 @@ class TranscendentalFormat<ValueType real, ValueType word, int width, int digits
 
 foreach format = [TranscendentalFormat<f32, i32, 32, 24, 127>, TranscendentalFormat<f64, i64, 64, 53, 1023>] in
 if !not(!empty(!filter(type, Float.Members, !eq(type, format.Real)))) then
-// A target's own expansion goes first.
+// The lowered rank lets a target's own expansion win.
 let AddedComplexity = -1, Unproved = BoundedByTests in {
   defvar real = format.Real;
   defvar word = format.Word;
@@ -24,7 +24,7 @@ let AddedComplexity = -1, Unproved = BoundedByTests in {
   defvar two_to    = Of1<(from_bits (shl (add $x, format.Bias), fraction_bits))>;
   defvar within    = Of2<(select (setogt (fabs $x), $y), (fcopysign $y, $x), $x)>;
 
-  // The leading half of the digits. A product of two such numbers is exact.
+  // `$x` with only the upper half of its significand. A product of two such numbers is exact.
   defvar leading = Of1<(from_bits (and (to_bits $x), !shl(-1, !div(!add(format.Digits, 1), 2))))>;
 
   // 1 / `$x` to a few ulp, for `$x` near 2.
@@ -35,7 +35,7 @@ let AddedComplexity = -1, Unproved = BoundedByTests in {
   defvar ratio = Of2<(real (fdiv (sint_to_fp (i64 $x)), (sint_to_fp (i64 $y))))>;
   defvar factorials = !foreach(n, !range(18), !foldl(1, !range(n), product, k, !mul(product, !add(k, 1))));
 
-  // Each logarithm is a short part, whose product with an exponent is exact, and the rest.
+  // Each constant is split into a tail and a short head, whose product with an exponent is exact.
   defvar ln2_head = (real "0.693145751953125");
   defvar ln2_tail = (real "1.4286068203094172321e-6");
   defvar lg2_head = (real "0.301025390625");
@@ -44,13 +44,13 @@ let AddedComplexity = -1, Unproved = BoundedByTests in {
 
   //===- Exponentials -------------------------------------------------------------------------===//
 
-  // A sum with this is an integer, and has that integer in its low bits.
+  // Adding this constant rounds a float to an integer, and leaves that integer in the low bits of the sum.
   defvar rounder = (fmul "1.5", (two_to fraction_bits));
 
-  // From 2 to this power on, either way, all results are infinite or zero.
+  // If a power of two has an exponent beyond plus or minus this, the result overflows or underflows.
   defvar reach = (ratio !add(format.Bias, format.Digits, 8), 1);
 
-  // e^`$x` * 2^n, for `$x` up to ln(2) / 2 and `$y` = n + `rounder`. Each half of n has a normal power.
+  // e^`$x` * 2^n, for `$x` up to ln(2) / 2 and `$y` = n + `rounder`. 2^n is applied as two normal factors.
   defvar degree = !if(is_single, 7, 13);
   defvar series = !foldl((ratio 1, factorials[degree]), !range(!sub(degree, 1), -1, -1), sum, k,
                          (fmuladd sum, $x, (ratio 1, factorials[k])));
@@ -87,8 +87,8 @@ let AddedComplexity = -1, Unproved = BoundedByTests in {
   defvar odd_terms = Of1<(fmul $x, !foldl((ratio 2, last_odd), !range(!sub(last_odd, 2), 1, -2), sum, k,
                                           (fmuladd sum, $x, (ratio 2, k))))>;
 
-  // `$head` + `$tail` is the logarithm of 2, and `$scale` that of e. The rough quotient gives only
-  // terms from the third on.
+  // In the result's base, `$head` + `$tail` is log(2) and `$scale` is log(e). The approximate
+  // quotient `$s` affects only the third and later terms of the series.
   defvar root_half = (real "0.70710678");
   defvar logarithm = PatFrag<(ops $x, $head, $tail, $scale),
     (seq (fadd (mantissa $x, root_half), "-1.0"):$f,
@@ -106,7 +106,7 @@ let AddedComplexity = -1, Unproved = BoundedByTests in {
 
   //===- Powers -------------------------------------------------------------------------------===//
 
-  // `$x`^`$y`, given `$size` = |`$x`|^`$y`.
+  // `$x`^`$y` with C's signs and special cases, given `$size` = |`$x`|^`$y`.
   defvar is_integer = Of1<(setoeq (froundeven $x), $x)>;
   defvar signed_power = PatFrag<(ops $x, $y, $size),
     (seq (select (or (setoeq $y, "0.0"), (setoeq (fabs $x), "1.0")), "1.0", $size):$unsigned,
@@ -165,8 +165,8 @@ let AddedComplexity = -1, Unproved = BoundedByTests in {
                           !if(is_single, (word digits[!add(n, 1)]),
                               (word (build_pair (i32 digits[!add(n, n, 1)]), digits[!add(n, n)]))));
 
-  // Payne and Hanek's reduction: earlier digits would add only whole turns, so the exponent picks
-  // three words of them.
+  // Payne-Hanek reduction. The exponent selects a window of three words of 1 / (2 * pi), because
+  // earlier digits would add only whole turns.
   defvar row = !foreach(n, !range(4), !foldl(words[n], !range(1, !sub(!size(words), 3)), earlier, k,
                                              (select (setge $position, !mul(k, format.Width)), words[!add(n, k)], earlier)));
   defvar window = !foreach(n, !range(3), (fshl row[n], row[!add(n, 1)], $position));
@@ -178,7 +178,7 @@ let AddedComplexity = -1, Unproved = BoundedByTests in {
            !range(!sub(terms, 3), -1, -1), sum, k,
            (fmuladd sum, $square, (ratio !if(!eq(!and(k, 1), 1), 1, -1), factorials[!add(first, k, k)]))));
 
-  // The sine of |`$x`| plus `$y` quarter turns. A product with zero makes a NaN of an infinity.
+  // The sine of |`$x`| plus `$y` quarter turns. A multiplication by zero turns an infinite `$x` into a NaN.
   defvar wave = Of2<
     (seq (to_bits (fabs $x)):$bits,
          (add (srl $bits, fraction_bits), !sub(format.Width, !add(format.Bias, fraction_bits))):$position,
