@@ -3,22 +3,22 @@
 class Rule<dag left, dag right> : Conditional {
   dag Left = left;
   dag Right = right;
-  // An `i1` term over the left side's constants and facts.
+  // The rule's predicate: an `i1` term over the left side's constants and facts.
   dag Guard = ?;
   int AddedComplexity = 0;
-  // Whether order alone may decide between this rule and another of its rank.
+  // Suppresses the warning if only definition order decides between this rule and another of its rank.
   bit MayTie = false;
-  // Why `dagsel prove` cannot prove it. It is still tested, and no reason excuses a refuted rule.
+  // Why `dagsel prove` cannot prove the rule. The rule is still tested, and is an error if it is refuted.
   string Unproved = ?;
 }
 
 // Selects instructions.
 class Pat<dag left, dag right> : Rule<left, right>;
 
-// Improves the graph.
+// Optimizes the graph, like a case in LLVM's `DAGCombiner`.
 class Combine<dag left, dag right> : Rule<left, right>;
 
-// Stands in for a node that no `Pat` selects.
+// Legalizes a node that no `Pat` matches, by rewriting it into other operations.
 class Expand<dag left, dag right> : Rule<left, right>;
 
 // One way to match an operand form. `outputs` is `(outs ...)`, with a term for each field.
@@ -26,13 +26,13 @@ class Alternative<ComplexPattern form, dag left, dag outputs> : Rule<left, outpu
   ComplexPattern Form = form;
 }
 
-// A promise that each operation can be selected at each of the types that it can have, and that
-// all inputs which match one of the terms can be.
+// A promise, which `dagsel check` verifies: each operation can be selected at each listed type that
+// is valid for it, and so can every input that matches one of the terms.
 class Covers<list<SDPatternOperator> operations = [], list<Types> types = [], list<dag> terms = []>
     : Conditional {
   list<SDPatternOperator> Operations = operations;
   list<Types> CoveredTypes = types;
   list<dag> Terms = terms;
-  // The types of the operations' addresses. By default, each that a register holds.
+  // The types of the operations' addresses. The default is every legal address type.
   list<Types> AddressTypes = [];
 }

@@ -3,15 +3,15 @@
 // One type or a set of them. `T:$x` and `(T term)` both say that a value has such a type.
 class Types : SDPatternOperator;
 
-// The name is `iN`, `fN`, or `vL` and one of those. A pattern file may declare more.
+// The name is `iN` or `fN`, with a prefix `vL` for a vector of L elements. A pattern file may declare more.
 class ValueType<string name> : Types {
   string Name = name;
 }
 
-// A type of the host's own, which dagsel only compares with others.
+// A type of the host compiler, which dagsel only compares for equality.
 class OpaqueType<int number> : ValueType<"opaque" # number>;
 
-// A rule with a set of types stands for one rule at each of them.
+// A rule that uses a set of types has one instance for each of them.
 class TypeSet<list<ValueType> types> : Types {
   list<ValueType> Members = types;
 }
@@ -21,7 +21,7 @@ foreach scalar = ["i1", "i8", "i16", "i32", "i64", "f16", "f32", "f64"] in
     def !strconcat(lanes, scalar) : ValueType<lanes # scalar>;
 def i128 : ValueType<"i128">;
 
-// A constraint numbers an operation's results from 0, and then its operands.
+// In a constraint, indices count an operation's results from 0, and continue with its operands.
 class SDTypeConstraint<int index> {
   int Index = index;
 }
@@ -41,12 +41,12 @@ class SDTCisSameAs<int index, int other> : SDTypeRelation<index, other>;
 class SDTCisSameSizeAs<int index, int other> : SDTypeRelation<index, other>;
 class SDTCisSameNumEltsAs<int index, int other> : SDTypeRelation<index, other>;
 class SDTCisEltOfVec<int index, int other> : SDTypeRelation<index, other>;
-// These three also say that both have as many lanes.
+// These three also require both types to have the same number of elements.
 class SDTCisOpSmallerThanOp<int index, int other> : SDTypeRelation<index, other>;
 class SDTCisHalfOf<int index, int other> : SDTypeRelation<index, other>;
 class SDTCisMaskOf<int index, int other> : SDTypeRelation<index, other>; // an i1 for each lane
 
-// With -1 operands, an operation takes any number.
+// An operand count of -1 makes the operation variadic.
 class SDTypeProfile<int results, int operands, list<SDTypeConstraint> constraints> {
   int NumResults = results;
   int NumOperands = operands;
