@@ -1,20 +1,22 @@
-//! How far a float operation may be from its exact result, and which floats that leaves.
+//! Error bounds of float operations, and the range of results that a bound allows.
 //!
-//! An operation means the same on both sides of a rule and in `Semantics`. So the error that one
-//! rule must put up with in the nodes that it makes is the error that the next rule may make.
+//! An operation has the same bound on both sides of a rule and in `Semantics`. So the error that a
+//! rule must tolerate in the nodes that it creates is the error that a later rule may introduce.
 
 use dagsel_runtime::eval::{self, float_from_f64, float_to_f64};
 use dagsel_runtime::ir::{Flags, Op, Type};
 use dagsel_runtime::term::Accuracy;
 
-/// The error of an operation with these flags. `is_reciprocal` says that it divides 1 or -1.
+/// The error bound of an operation with these flags. `is_reciprocal` says that the dividend is 1 or
+/// -1.
 pub fn of_flags(op: Op, ty: Type, flags: Flags, is_reciprocal: bool) -> Option<Accuracy> {
     let strict = op.permitted_ulps().map(|it| it as f32);
     if flags & (Flags::RELAXED | Flags::AFN) == Flags::NONE {
         return strict.map(Accuracy::ulps);
     }
     let two_to = |power| 2f32.powi(power);
-    // Each admits the shipped hardware, and the functions that are made from it.
+    // Each bound is loose enough for the shipped targets' instructions, and for the expansions
+    // built on them.
     let (ulps, growth, absolute, most) = match op {
         Op::FDIV if is_reciprocal => (1.0, 0.0, 0.0, f32::INFINITY),
         Op::FDIV => (2.5, 0.0, 0.0, f32::INFINITY),
@@ -28,7 +30,8 @@ pub fn of_flags(op: Op, ty: Type, flags: Flags, is_reciprocal: bool) -> Option<A
         Op::FSIN | Op::FCOS => (4.0, 0.0, two_to(-10), 314.0),
         _ => return None,
     };
-    // A half is computed as a single, whose error in ulp it hardly shows, and is rounded again.
+    // An `f16` is computed in `f32` and rounded again, so the `f32` error in ulp is almost
+    // invisible in it.
     let (ulps, growth, absolute) = match ty.width() {
         16 => (strict.unwrap_or(ulps), growth / 4096.0, 2.0 * absolute),
         _ => (ulps, growth, absolute),
@@ -41,7 +44,7 @@ pub fn of_flags(op: Op, ty: Type, flags: Flags, is_reciprocal: bool) -> Option<A
     })
 }
 
-/// The least and the greatest result of `op`.
+/// The least and the greatest result of `op` that the bound `it` allows.
 pub fn bounds(op: Op, ty: Type, operand_ty: Type, operands: &[u128], it: Accuracy) -> [u128; 2] {
     let numbers = Vec::from_iter(operands.iter().map(|&bits| float_to_f64(operand_ty, bits)));
     let last = numbers.last().map_or(0.0, |it| it.abs());
@@ -53,7 +56,8 @@ pub fn bounds(op: Op, ty: Type, operand_ty: Type, operands: &[u128], it: Accurac
     let exact = exact.map_or(f64::NAN, |bits| float_to_f64(Type::F64, bits));
     let nearest = float_from_f64(ty, exact);
 
-    // A zero from ordinary operands is an underflow, and as rough as any result.
+    // A zero from ordinary operands is an underflow rather than an exact result, so it may have an
+    // error too.
     let is_special = |it: &f64| [0.0, 1.0, f64::INFINITY].contains(&it.abs());
     let keeps_sign = it.absolute == 0.0;
     if !exact.is_finite() || (exact == 0.0 && keeps_sign && numbers.iter().any(is_special)) {
@@ -72,7 +76,7 @@ pub fn bounds(op: Op, ty: Type, operand_ty: Type, operands: &[u128], it: Accurac
         let (direction, rounded) = (i128::from(direction), float_from_f64(ty, end));
         let is_inside = match float_to_f64(ty, rounded) {
             number if number.is_infinite() => true,
-            // Doubles have nothing wider to tell a fraction of an ulp in.
+            // For `f64` there is no wider type in which to measure a fraction of an ulp.
             number => ty == Type::F64 || (number - exact).abs() < error,
         };
         let bound = position(ty, rounded) - if is_inside { 0 } else { direction };
@@ -90,7 +94,7 @@ pub fn unbounded(ty: Type) -> [u128; 2] {
     [ty.mask(), ty.mask() >> 1]
 }
 
-/// The distance between the floats of type `ty` around `exact`, which rounds to `nearest`.
+/// The size of an ulp of type `ty` at `exact`, which rounds to `nearest`.
 fn ulp(ty: Type, nearest: u128, exact: f64) -> f64 {
     let (size, infinity) = (nearest & ty.mask() >> 1, float_from_f64(ty, f64::INFINITY));
     let below = size - u128::from(float_to_f64(ty, size) > exact.abs());
@@ -105,7 +109,7 @@ pub fn step_within(ty: Type, bounds: [u128; 2], from: u128, steps: i128) -> u128
     at_position(ty, moved.max(low).min(high))
 }
 
-/// Counts floats in order: +0 is 0, and -0 is -1.
+/// A float's index in numerical order: +0 is 0, and -0 is -1.
 pub fn position(ty: Type, bits: u128) -> i128 {
     let size = (bits & ty.mask() >> 1) as i128;
     if size as u128 == bits { size } else { !size }

@@ -1,7 +1,7 @@
 //! Typed rules and terms as one line of text, close to how they are written.
 //!
-//! A type is shown on variables, and on terms whose first operand does not tell it. A term that
-//! has several users is named `$tN` at the first.
+//! A type is shown on variables, and on terms whose type differs from that of their first operand.
+//! A term with several users is named `$tN` where it first appears.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -56,7 +56,7 @@ impl Rule {
 pub struct Notation<'a> {
     description: &'a Description,
     terms: &'a Terms,
-    /// Those beyond this list are shown by number.
+    /// The names of variables. A variable beyond this list is shown by number.
     variables: &'a [Variable],
     uses: Vec<u32>,
     is_written: Vec<bool>,

@@ -27,7 +27,7 @@ pub struct RuleSet {
     /// Where each instruction of the description is defined.
     #[doc(hidden)]
     pub instruction_spans: Vec<Span>,
-    /// What is odd about the file, and the output of its `dump` statements.
+    /// The warnings about the file, and the output of its `dump` statements.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -60,8 +60,9 @@ impl RuleKind {
 
 /// One rule at one type.
 ///
-/// The terms that `left` reaches are the left side. A guard or a right side that has one of those
-/// as an operand means the node that it matched. All other terms belong to guards and the right.
+/// The left side consists of `left` and the terms below it. If a guard or the right side uses one
+/// of those terms as an operand, it refers to the matched node. All other terms belong to the
+/// guards and the right side.
 #[derive(Clone, Debug)]
 pub struct Rule {
     #[doc(hidden)]
@@ -71,13 +72,13 @@ pub struct Rule {
     pub span: Span,
     /// The `defm` statements that led to it, innermost first.
     pub instantiations: Vec<Span>,
-    /// Those on which it applies, in order.
+    /// The processors on which the rule applies, in order.
     pub processors: Vec<ProcessorId>,
     #[doc(hidden)]
     pub rank: Rank,
     #[doc(hidden)]
     pub terms: Terms,
-    /// Each has exactly one term, on the left side.
+    /// Each variable has exactly one term, which is on the left side.
     #[doc(hidden)]
     pub variables: Vec<Variable>,
     /// Made of variables, constants, operations, later results, and forms whose operands are
@@ -87,7 +88,7 @@ pub struct Rule {
     /// Terms of type `i1` that must all hold.
     #[doc(hidden)]
     pub guards: Vec<TermId>,
-    /// Right-side terms that are done first, in order, whether or not a result uses them.
+    /// Right-side terms that are evaluated first, in order, whether or not a result uses them.
     #[doc(hidden)]
     pub effects: Vec<TermId>,
     /// One for each result of the left side; none if a guard says that those are unused.
@@ -97,10 +98,10 @@ pub struct Rule {
     /// operand may have any type of its register class.
     #[doc(hidden)]
     pub results: Vec<TermId>,
-    /// The declared operations of the left side that some rule makes of a volatile or atomic access.
+    /// The left side's declared operations that some rule creates from a volatile or atomic access.
     #[doc(hidden)]
     pub observable: Vec<TermId>,
-    /// For a `Pat`, the forms that have an alternative for some operation.
+    /// For a `Pat`, the operand forms that can fold an operation.
     #[doc(hidden)]
     pub folding_forms: Vec<FormId>,
     /// Why the prover cannot prove it, if the pattern file says.
@@ -137,7 +138,7 @@ impl Rule {
         is_left
     }
 
-    /// For each term, whether its bits are known while matching.
+    /// For each term, whether its value is a constant at match time.
     pub fn constant_terms(&self) -> Vec<bool> {
         let is_left = self.left_terms();
         let mut is_constant = vec![false; self.terms.len()];
@@ -194,7 +195,7 @@ pub enum VariableKind {
     Value,
     /// A node of this leaf operation: a constant, a block, or the address of a global or a slot.
     Leaf(Op),
-    /// An output of a form that the left side spells out.
+    /// A field of an operand form that the left side binds, as in `(Address $base, $offset)`.
     Output { is_immediate: bool },
 }
 
@@ -220,6 +221,6 @@ pub struct Hook {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HookParameter {
     pub name: String,
-    /// A `u64` if so, and else a `NodeId`.
+    /// Whether the block receives the operand as a `u64`, rather than as a `NodeId`.
     pub is_constant: bool,
 }

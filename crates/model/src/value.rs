@@ -19,7 +19,7 @@ pub struct Value {
 #[derive(Clone, PartialEq, Eq)]
 enum Lanes {
     Poison,
-    /// Two halves, which need less alignment than a `u128` and so make a smaller value.
+    /// Stored as two halves, which need less alignment than a `u128` and so make `Value` smaller.
     Scalar([u64; 2]),
     Vector(Arc<[Lane]>),
 }
@@ -42,7 +42,8 @@ impl Value {
         Value::from_fn(ty, |_| None)
     }
 
-    /// The value whose lanes `lane` gives, each cut to the width of `ty`.
+    /// Builds a value by calling `lane` for each index. Each result is truncated to the lane width
+    /// of `ty`.
     #[inline]
     pub fn from_fn(ty: Type, mut lane: impl FnMut(u32) -> Lane) -> Value {
         let mask = match ty.width() {
@@ -60,12 +61,14 @@ impl Value {
         Value { ty, lanes }
     }
 
-    /// Reads a value as memory holds it, from its bytes by number. `None` is a poison byte.
+    /// Reads a value from memory, where `byte` gives the byte at each offset. `None` is a poison
+    /// byte.
     pub fn from_bytes(ty: Type, byte: impl Fn(usize) -> Option<u8>) -> Value {
         Value::from_pieces(ty, 8, |index| byte(index as usize).map(u128::from))
     }
 
-    /// Cuts a row of pieces, each `piece_width` bits wide and the first lowest, into lanes.
+    /// Concatenates pieces of `piece_width` bits, the first lowest, and splits the result into
+    /// lanes.
     fn from_pieces(ty: Type, piece_width: u32, piece: impl Fn(u32) -> Lane) -> Value {
         let width = ty.width();
         Value::from_fn(ty, |lane| {
@@ -85,7 +88,7 @@ impl Value {
         self.ty
     }
 
-    /// One lane. A scalar answers for every lane, and a vector has poison past its end.
+    /// One lane. A scalar returns itself for every index, and a vector returns poison past its end.
     #[inline]
     pub fn lane(&self, index: u32) -> Lane {
         match &self.lanes {
@@ -175,8 +178,8 @@ impl fmt::Debug for Value {
     }
 }
 
-/// Whether the float `found` has the sign of `exact`, and is at most `ulps` floats from it. Any NaN
-/// stands for any other.
+/// Whether the float `found` has the sign of `exact`, and is at most `ulps` floats from it. All
+/// NaNs count as equal.
 pub fn is_within_ulps(ty: Type, exact: u128, found: u128, ulps: u32) -> bool {
     match [exact, found].map(|bits| float_to_f64(ty, bits).is_nan()) {
         [false, false] => exact.abs_diff(found) <= ulps.into(),

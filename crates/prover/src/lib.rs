@@ -1,8 +1,9 @@
 //! Proves that each rule's right side refines its left side.
 //!
-//! `symbolic` runs both sides on unknown inputs, `refine` says when one allows the other, and
-//! `obligation` joins them in one `formula`. `decide` evaluates that on samples and hands it to a
-//! `solver` as `smt`. A rule is refuted only once the evaluator has done a `replay` of the inputs.
+//! `symbolic` executes both sides on unknown inputs, `refine` states when the right side refines
+//! the left, and `obligation` combines them into one `formula`. `decide` tests that formula on
+//! samples, and sends it to a `solver` as `smt` text. A rule is refuted only after `replay` has
+//! confirmed the counterexample on the evaluator.
 
 mod decide;
 mod formula;
@@ -43,7 +44,7 @@ pub struct Prover<'a> {
 }
 
 impl Prover<'_> {
-    /// Judges the `instances` of one written rule. It is an error if the solver breaks down.
+    /// Judges the `instances` of one written rule. Returns an error if the solver itself fails.
     pub fn prove(&self, instances: &[Rule]) -> Result<Report, String> {
         self.worst(instances, false)
     }
@@ -76,7 +77,7 @@ impl Prover<'_> {
         Ok(worst)
     }
 
-    /// Whether quick tests pass a refuted rule once no node of it has another user.
+    /// Whether a refuted rule would pass the quick tests if all its operations had `one_use`.
     fn fails_by_sharing(&self, rule: &Rule) -> bool {
         without_sharing(rule).is_some_and(|it| refute_quickly(self.description, &[it]).is_none())
     }
@@ -110,7 +111,7 @@ impl Prover<'_> {
     }
 }
 
-/// The error for one written rule, if a few tests refute it. That takes no solver.
+/// The error for one written rule, if the quick tests refute it. They need no solver.
 pub fn refute_quickly(description: &Description, instances: &[Rule]) -> Option<Diagnostic> {
     let lacks_semantics = |term: &Term| matches!(term.kind, TermKind::Instruction(id) if description[id].semantics.is_none());
     if instances

@@ -1,5 +1,5 @@
-//! Rules with one small mistake each. A prover that is worth trusting refutes all of those that mean
-//! something else.
+//! Mutation testing: rules with one small mistake each. The prover should refute every mutant whose
+//! meaning has changed.
 
 use dagsel_model::rules::Rule;
 use dagsel_runtime::description::Description;
@@ -181,7 +181,7 @@ fn twin(rule: &Rule, op: Op, term: &Term) -> Option<Op> {
         .find(|&it| it != op && !compares_floats)
 }
 
-/// Says where a constant stands.
+/// Describes which operand of which term a constant is, for the report.
 fn user(rule: &Rule, description: &Description, constant: TermId) -> String {
     let user = rule
         .terms

@@ -1,4 +1,5 @@
-//! Volatile and atomic accesses, fences and barriers: what the outside sees, one by one.
+//! Compares the observable operations of two sides: volatile and atomic accesses, fences and
+//! barriers.
 
 use dagsel_runtime::ir::Space;
 
@@ -6,8 +7,9 @@ use crate::formula::{Formula, Node, TRUE};
 use crate::refine::{is_covered, is_permitted};
 use crate::symbolic::{Access, Effects, Strength};
 
-/// Whether `right` has each volatile or atomic access of `left`, in order and whole, and between
-/// them only what the plain accesses of `left` permit there. `suffices` compares strengths.
+/// Whether `right` performs each volatile or atomic access of `left`, in order and unsplit. Between
+/// them, `right` may access only what the plain accesses of `left` permit there. `suffices`
+/// compares the orderings of two accesses.
 pub(crate) fn same_accesses(
     f: &Formula,
     left: &Effects,
@@ -19,7 +21,8 @@ pub(crate) fn same_accesses(
     if observable.is_empty() {
         return TRUE;
     }
-    // Entry `j` says that the right side from its access `j` on does what remains of the left.
+    // Dynamic programming from the end: entry `j` says that the right side's accesses from `j` on
+    // implement the rest of the left side's.
     let mut later: Option<Vec<Node>> = None;
     let stretches = Vec::from_iter(left.accesses.split(is_observable));
     for (index, plain) in stretches.into_iter().enumerate().rev() {
@@ -47,8 +50,8 @@ pub(crate) fn same_accesses(
     later.map_or(TRUE, |row| row[0])
 }
 
-/// Whether `access` lies within `found`. A read-modify-write needs another, since only that is
-/// indivisible.
+/// Whether `found` implements `access`: it covers its bytes, and is a read-modify-write if `access`
+/// is one.
 fn keeps(f: &Formula, access: &Access, found: &Access) -> Node {
     let is_alike = found.place.space == access.place.space
         && (found.events == access.events || access.place.space.is_read_only())
@@ -61,7 +64,8 @@ fn keeps(f: &Formula, access: &Access, found: &Access) -> Node {
     ])
 }
 
-/// A read of private memory, or one by which an instruction merges the `next` store into a word.
+/// Whether an extra read is unobservable: it reads private memory, or is part of an instruction
+/// that merges the `next` store into a word.
 fn is_unseen(access: &Access, side: &Effects, next: Option<&Access>) -> bool {
     let is_narrower = next.is_some_and(|it| !it.reads && it.size < access.size);
     let merges = |it: &Access| {
@@ -73,7 +77,8 @@ fn is_unseen(access: &Access, side: &Effects, next: Option<&Access>) -> bool {
             || (is_narrower && side.accesses.iter().any(merges)))
 }
 
-/// Whether each fence, barrier and access of `right` orders all that its twin on the left may.
+/// Whether each fence, barrier and access of `right` is ordered at least as strongly as its
+/// counterpart in `left`.
 pub(crate) fn as_strong(f: &Formula, left: &Effects, right: &Effects) -> Node {
     let mut events = left.events.iter().zip(&right.events);
     f.and(

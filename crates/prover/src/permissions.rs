@@ -1,4 +1,5 @@
-//! The flags of a rule that permit another result, rather than promise something.
+//! The fast-math flags of a rule that permit a different result, as opposed to flags that make an
+//! assumption.
 
 use dagsel_model::rules::Rule;
 use dagsel_runtime::ir::Flags;
@@ -19,14 +20,14 @@ impl Permissions {
         Permissions { left, right }
     }
 
-    /// Says which the left side names, if any.
+    /// A message that lists the permissions that the left side requires, if any.
     pub fn needed(&self) -> Option<String> {
         let needed = self.left & (Flags::RELAXED | Flags::ARCP | unbounded());
         let names: Vec<_> = needed.names().collect();
         (!names.is_empty()).then(|| format!("needs `{}`", names.join("`, `")))
     }
 
-    /// Says which the right side takes for itself, if any.
+    /// A message that names a permission which the right side has and the left side lacks, if any.
     pub fn invented(&self) -> Option<String> {
         let name = (self.right & Flags(!self.left.0) & unbounded())
             .names()
@@ -37,7 +38,7 @@ impl Permissions {
     }
 }
 
-/// Those with which later rules may do more than the formula of a right side shows.
+/// The flags that let later rules change a result by more than the formula models.
 fn unbounded() -> Flags {
     Flags::CONTRACT | Flags::AFN | Flags::REASSOC
 }

@@ -6,7 +6,7 @@ use super::formula::{FALSE, Formula, Node};
 use super::observable::{as_strong, same_accesses};
 use super::symbolic::{Access, Effects, Lane, Lanes};
 
-/// What one side gives and does.
+/// The results and the side effects of one side.
 #[derive(Clone, Debug)]
 pub(super) struct Behaviour {
     pub results: Vec<Lanes>,
@@ -14,13 +14,13 @@ pub(super) struct Behaviour {
 }
 
 impl Behaviour {
-    /// Those of all results.
+    /// The lanes of all results.
     pub fn lanes(&self) -> impl Iterator<Item = Lane> + Clone {
         self.results.iter().flat_map(|it| &it.lanes).copied()
     }
 }
 
-/// One part of refinement.
+/// One of the conditions that make up refinement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Claim {
     Defined,
@@ -51,7 +51,7 @@ impl Claim {
     }
 }
 
-/// All of these hold, or the left side is undefined, if `right` refines `left`.
+/// `right` refines `left` if all of these claims hold, or if the left side is undefined.
 pub(super) fn claims(f: &Formula, left: &Behaviour, right: &Behaviour) -> Vec<(Claim, Node)> {
     let results = left.results.iter().zip(&right.results);
     let (left, right) = (&left.effects, &right.effects);
@@ -62,7 +62,8 @@ pub(super) fn claims(f: &Formula, left: &Behaviour, right: &Behaviour) -> Vec<(C
             Claim::Results,
             f.all(results.map(|(a, b)| a.is_refined_by(f, b))),
         ),
-        // Other rules count on it even where the left side is poison, since `freeze` emits no code.
+        // Other rules rely on this even where the left side is poison, since `freeze` emits no
+        // code.
         (Claim::Truth, f.not(right.spoils_truth)),
         (
             Claim::Branch,
@@ -101,7 +102,8 @@ fn same_events(f: &Formula, left: &Effects, right: &Effects) -> Node {
     }))
 }
 
-/// The accesses of a side that `access` can meet: in its space, with no event in between.
+/// The accesses of a side that may alias `access`: those in its address space, with no event in
+/// between.
 fn beside<'a>(
     side: &'a [Access],
     access: &Access,

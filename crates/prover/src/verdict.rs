@@ -8,15 +8,15 @@ use dagsel_runtime::description::Description;
 
 use super::replay::Counterexample;
 
-/// How sure a rule is, from best to worst.
+/// How much is known about a rule's correctness, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
-    /// It selects one instruction whose meaning is the pattern itself.
+    /// The rule emits one instruction, whose semantics is the same term as the left side.
     ByDefinition,
     Proved,
     /// No test shows a fault.
     Tested,
-    /// Nothing is known.
+    /// The prover cannot check the rule.
     Unmodelled,
     Refuted,
 }
@@ -51,13 +51,14 @@ pub(super) enum Doubt {
     },
     NoSolver,
     Limit,
-    /// The solver's counterexample is none for the real functions.
+    /// The solver's counterexample relies on an uninterpreted function, and does not hold for the
+    /// real one.
     Uninterpreted,
-    /// Each failing test passes with other open bits on the left.
+    /// Each failing test passes with another choice of the left side's unspecified bits.
     OpenBits,
     /// The right side builds on approximate results.
     Rough,
-    /// It makes an error, which the left side permits.
+    /// The right side has an error, within the bound that the left side permits.
     Approximate,
 }
 
@@ -156,7 +157,8 @@ impl Report {
         }
     }
 
-    /// Sorts the worst last. An instance that never applies counts only if all are like it.
+    /// A sort key that puts the worst verdict last. An instance that never applies decides the
+    /// verdict only if no instance applies.
     pub(super) fn severity(&self) -> impl Ord + use<> {
         (
             !self.is_vacuous,

@@ -1,7 +1,7 @@
 //! Evaluates operations and terms on [`Value`]s.
 //!
-//! The arithmetic of a lane is [`dagsel_runtime::eval`]'s. This module adds vectors, poison and the
-//! `Semantics` of a description, and leaves all state to an [`Environment`].
+//! [`dagsel_runtime::eval`] does the scalar arithmetic. This module adds vectors, poison and the
+//! `Semantics` of instructions, and leaves all state to an [`Environment`].
 
 mod operation;
 mod terms;
@@ -17,12 +17,12 @@ pub use terms::{Evaluation, Evaluator};
 
 use crate::value::Value;
 
-/// Why something has no value, not even poison.
+/// Why an evaluation gave no value, not even poison.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
     /// The behaviour is undefined, as for a division by zero or an access out of bounds.
     Undefined(String),
-    /// Nothing says what happens.
+    /// The operation has no semantics.
     Unmodelled(String),
 }
 
@@ -35,7 +35,8 @@ impl fmt::Display for Fault {
 
 impl std::error::Error for Fault {}
 
-/// The world that terms are evaluated in. By default it knows nothing.
+/// The state that terms are evaluated in: memory, registers and facts. The default methods model
+/// none of it.
 pub trait Environment {
     /// Performs a generic operation that is not [arithmetic](is_arithmetic), such as a load, or a
     /// declared one without semantics. `ty` is the type of the result.
@@ -59,8 +60,9 @@ pub trait Environment {
         None
     }
 
-    /// Bits that nothing specifies: those of a frozen poison lane, those that `anyext` adds, and
-    /// those above a narrow value in a register. They lie where they will in the result.
+    /// The value to use for unspecified bits: a `freeze` of poison, the upper bits of an `anyext`,
+    /// and the bits above a narrow value in a register. Each bit is used at its own position in the
+    /// result.
     fn any_bits(&mut self) -> u128 {
         0
     }
@@ -70,14 +72,14 @@ pub trait Environment {
         false
     }
 
-    /// How many floats above the nearest one an approximate operation should land, if it is to be
-    /// off. It stops at the end of its `bounds`.
+    /// The error to inject into an approximate operation, as a signed number of floats from the
+    /// correctly rounded result. The result is clamped to `bounds`.
     fn error(&mut self, _bounds: &dyn Fn() -> [u128; 2]) -> i128 {
         0
     }
 }
 
-/// The environment of terms that only compute.
+/// An environment for pure terms.
 #[derive(Clone, Copy, Debug)]
 pub struct NoEffects;
 

@@ -1,4 +1,4 @@
-//! The operations that only compute, on whole values.
+//! Pure operations on scalars and vectors.
 
 use dagsel_runtime::eval::{self, NoValue, float_to_f64};
 use dagsel_runtime::ir::{Flags, Op, OpClass, Type};
@@ -62,7 +62,7 @@ pub(super) fn qualified_operation(
         (Op::SELECT, [condition, on_true, on_false]) => Value::from_fn(ty, |lane| {
             let holds = condition.lane(lane)? != 0;
             let picked = if holds { on_true } else { on_false }.lane(lane)?;
-            // Fast-math flags speak of the picked side alone.
+            // Fast-math flags on a `select` apply only to the arm that it picks.
             if ty.is_float() {
                 eval::scalar_with_flags(Op::FREEZE, flags, ty, ty, [picked, 0, 0]).ok()
             } else {

@@ -1,4 +1,4 @@
-//! Evaluates terms on demand, each at most once, and `select` only on the side that it picks.
+//! Evaluates terms lazily and at most once each. A `select` evaluates only the arm that it picks.
 
 use dagsel_runtime::description::{Description, Field, FormId, RegisterId, Semantics};
 use dagsel_runtime::ir::{Flags, Op, OpClass, Type};
@@ -8,10 +8,10 @@ use super::operation::qualified_operation;
 use super::{Environment, Fault, is_arithmetic, overflow_flag};
 use crate::value::Value;
 
-/// How deep one thing's semantics may rest on another's.
+/// How deeply one `Semantics` may refer to others.
 const MAX_NESTING: u32 = 32;
 
-/// Gives meaning to what a description declares.
+/// Evaluates the instructions, operand forms, registers and operations of a description.
 #[derive(Clone, Copy, Debug)]
 pub struct Evaluator<'a> {
     description: &'a Description,
@@ -26,7 +26,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Starts to evaluate an arena. Variable `n` is `variables[n]`.
+    /// Starts an evaluation of `terms`, in which variable `n` has the value `variables[n]`.
     pub fn terms(self, terms: &'a Terms, variables: &'a [Value]) -> Evaluation<'a> {
         Evaluation {
             evaluator: self,
@@ -40,7 +40,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Performs the effects of `semantics`, and gives its results. `name` says whose it is.
+    /// Performs the effects of `semantics`, and returns its results. `name` identifies its owner in
+    /// errors.
     pub fn semantics(
         self,
         name: &str,
@@ -168,7 +169,7 @@ fn split(results: Vec<Value>, later_results: &mut Vec<Value>) -> Value {
     first
 }
 
-/// One evaluation of an arena, which remembers the terms that it has met.
+/// One evaluation of an arena of terms, which caches the value of each term.
 #[derive(Debug)]
 pub struct Evaluation<'a> {
     evaluator: Evaluator<'a>,
@@ -241,7 +242,7 @@ impl Evaluation<'_> {
         let (term, evaluator) = (&self.terms[id], self.evaluator);
         let malformed = || Fault::Unmodelled(format!("{:?} has nothing to read", term.kind));
         self.operands.clear();
-        // Only the side that a `select` does not pick is without a value.
+        // The only operand without a value is the arm that a `select` did not pick.
         let value_of = |operand: &TermId| self.values[operand.index()].clone();
         let operands = term.operands.iter().map(value_of);
         self.operands

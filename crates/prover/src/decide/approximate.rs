@@ -1,16 +1,18 @@
-//! Searches for errors of a left side's approximate operations that give the right side's result.
+//! Searches for errors within the bounds of the left side's approximate operations that make its
+//! result equal the right side's.
 
 use dagsel_model::accuracy::position;
 
 use super::Search;
 use crate::formula::{Assignment, Entry};
 
-/// For so many of the last errors, the search tries both ends of its bisection.
+/// For this many of the last operations, the search retries with the other end of the bisection's
+/// final interval.
 const RETRIED: usize = 4;
 
 impl Search<'_> {
-    /// Settles the error of each of these steps in turn, by bisection between its
-    /// bounds. That finds them wherever the result rises or falls with each.
+    /// Finds an error for each of `steps` in turn, by bisection between its bounds. That works if
+    /// the result is monotonic in each error.
     pub(super) fn settle_errors(&mut self, trial: &mut Assignment, steps: &[&Entry]) -> bool {
         let is_allowed = trial.holds(self.obligation.is_allowed);
         let (false, [step, later @ ..]) = (is_allowed, steps) else {

@@ -1,5 +1,5 @@
-//! Finds an unknown with few values that matter, such as a shift amount or a power of two. A question
-//! that defeats a solver is often easy for each of them.
+//! Case splitting: finds an unknown with few relevant values, such as a shift amount or a power of
+//! two. A query that a solver cannot decide is often easy for each of those values.
 
 use dagsel_runtime::ir::Op;
 

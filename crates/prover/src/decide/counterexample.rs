@@ -1,4 +1,5 @@
-//! Turns a sample that fails into a counterexample, unless the left side can allow it after all.
+//! Turns a failing sample into a counterexample, unless some choice of the left side's unspecified
+//! bits makes the sample pass.
 
 use dagsel_runtime::ir::Type;
 
@@ -16,7 +17,7 @@ impl Search<'_> {
         }
     }
 
-    /// A counterexample with inputs as plain as they can be.
+    /// Shrinks a counterexample, by setting inputs to 0 or 1 where it still fails.
     pub(super) fn simplest(&mut self, mut assignment: Assignment) -> Assignment {
         let entries = &self.obligation.entries;
         let unknowns = entries
@@ -39,8 +40,8 @@ impl Search<'_> {
         assignment
     }
 
-    /// Searches for open bits and errors of the left side under which it allows what the right
-    /// side does.
+    /// Searches for unspecified bits and errors of the left side under which the right side refines
+    /// it on this sample.
     pub(super) fn can_be_allowed(&mut self, assignment: &Assignment) -> bool {
         let entries = &self.obligation.entries;
         let is_choice = |(_, entry): &(usize, &Entry)| entry.kind == Kind::Unknown(Role::Choice);
@@ -74,7 +75,8 @@ impl Search<'_> {
         false
     }
 
-    /// Flips each bit, from the bottom, if more low bits of the first results then agree.
+    /// Hill climbing: flips each chosen bit from the lowest up, and keeps the flip if more low bits
+    /// of the two sides' first results then agree.
     fn settle_bits(&mut self, trial: &mut Assignment, choices: &[(usize, &Entry)]) {
         let Obligation {
             is_allowed,
@@ -104,7 +106,7 @@ impl Search<'_> {
         self.evaluate_choices(trial);
     }
 
-    /// Brings up to date what depends on the left side's choices.
+    /// Re-evaluates the nodes that depend on the left side's choices.
     pub(super) fn evaluate_choices(&mut self, trial: &mut Assignment) {
         let entries = &self.obligation.entries;
         let chosen = self.chosen.get_or_insert_with(|| {

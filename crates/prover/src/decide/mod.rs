@@ -24,24 +24,24 @@ struct Budget {
     nodes: usize,
 }
 
-/// All that the generator runs.
+/// The quick tests, which are all that the table generator runs.
 const QUICK: Budget = Budget {
     tests: 128,
     nodes: 50_000,
 };
-/// What precedes the solver.
+/// The tests that run before the solver.
 const FEW: Budget = Budget {
     tests: 300,
     nodes: 1_000_000,
 };
-/// What stands in for the solver.
+/// The tests that run if the solver gives no answer.
 const MANY: Budget = Budget {
     tests: 50_000,
     nodes: 20_000_000,
 };
-/// How many samples are also given to the evaluator.
+/// How many samples are also run on the evaluator, as a check of the formula.
 const REPLAYS: usize = 24;
-/// A question to the solver about one sample counts as so many nodes.
+/// What a solver query about one sample costs, in evaluated nodes.
 const SOLVER_WORK: usize = 5_000_000;
 
 pub(super) enum Finding {
@@ -58,7 +58,7 @@ pub(super) struct Trial<'a> {
     pub description: &'a Description,
     pub obligation: &'a Obligation,
     pub solver: Option<&'a Solver>,
-    /// Only a few tests run, and their formulas are not held to the evaluator.
+    /// Run only the quick tests, and do not check the formula against the evaluator.
     pub is_quick: bool,
 }
 
@@ -66,15 +66,15 @@ struct Search<'a> {
     trial: &'a Trial<'a>,
     obligation: &'a Obligation,
     sampler: Sampler<'a>,
-    /// When an input counts.
+    /// The condition under which a sample is a meaningful test of the rule.
     matters: Node,
-    /// How many samples have.
+    /// How many samples have met that condition.
     mattered: usize,
-    /// A sample failed, and was no counterexample.
+    /// Set if a sample failed but was not a counterexample.
     doubt: Option<Doubt>,
     /// How many nodes have been evaluated.
     work: usize,
-    /// Those that depend on the left side's choices, once a search has needed them.
+    /// The nodes that depend on the left side's choices, computed on first use.
     chosen: Option<Vec<usize>>,
 }
 
@@ -85,7 +85,7 @@ enum Stop {
 }
 
 impl Trial<'_> {
-    /// It is an error if the solver breaks down.
+    /// Returns an error if the solver itself fails.
     pub fn decide(&self) -> Result<Finding, String> {
         match Search::new(self).run() {
             Ok(finding) | Err(Stop::Found(finding)) => Ok(finding),
@@ -97,7 +97,8 @@ impl Trial<'_> {
 impl<'a> Search<'a> {
     fn new(trial: &'a Trial) -> Self {
         let obligation = trial.obligation;
-        // A left side that is always undefined allows anything, and that is a proof.
+        // Anything refines a left side that is always undefined, so such a rule is proved rather
+        // than vacuous.
         let matters = match obligation.left.effects.is_undefined {
             TRUE => obligation.matches,
             _ => obligation.matters,
@@ -149,7 +150,8 @@ impl<'a> Search<'a> {
                 break;
             }
             self.work += self.sampler.cost();
-            // Random bits are mostly so huge or tiny that a series has nothing to do.
+            // Most random floats are too large or too small to exercise a series, so half of the
+            // samples are moderate.
             match self.obligation.has_errors && number % 2 == 1 {
                 true => self.sampler.draw_ordinary(),
                 false => self.sampler.draw(),
@@ -159,7 +161,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Looks at the current sample.
+    /// Checks the current sample, and stops the search if it is a counterexample.
     fn judge(&mut self) -> Result<(), Stop> {
         if self.sampler.current.holds(self.matters) {
             self.mattered += 1;

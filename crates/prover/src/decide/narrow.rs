@@ -1,11 +1,12 @@
-//! A formula over words, redone over bytes or less, where multiplication and division are within a
-//! solver's reach. That is evidence about the real formula, and no proof of it.
+//! Scales a formula over 32-bit words down to 8 bits or fewer, where solvers can decide
+//! multiplication and division. A proof of the narrow formula is evidence for the real one, but
+//! does not prove it.
 
 use dagsel_runtime::ir::{Op, Type};
 
 use crate::formula::{Entry, FALSE, Formula, Kind, Node, reached_from};
 
-/// Whether `goal` multiplies or divides by a word, or something wider, that is no constant.
+/// Whether `goal` multiplies or divides by a non-constant of 32 bits or more.
 pub(super) fn has_wide_product(entries: &[Entry], goal: Node) -> bool {
     const OPS: [Op; 7] = [
         Op::MUL,
@@ -25,8 +26,8 @@ pub(super) fn has_wide_product(entries: &[Entry], goal: Node) -> bool {
     reached.any(|(entry, is_reached)| is_reached && is_wide_product(entry))
 }
 
-/// The formula and its `roots` with `word` bits in place of 32, if those are arithmetic on words and
-/// their multiples.
+/// The formula and its `roots` with `word` bits in place of every 32. `None` unless the formula is
+/// arithmetic on multiples of 32 bits.
 pub(super) fn narrow(
     entries: &[Entry],
     roots: [Node; 2],
@@ -62,7 +63,8 @@ pub(super) fn narrow(
     Some((f.into_entries(), roots.map(|it| narrowed[it.index()])))
 }
 
-/// The constant that plays the same part: a small number, a width, or a bound.
+/// The constant with the same role in the narrow formula: a small number, a bit width, or a bound
+/// of a range.
 fn narrow_constant(bits: u128, ty: Type, factor: u32) -> Option<u128> {
     let counts = [16, 24, 32, 64, 128].map(|width| (width, width / u128::from(factor)));
     let bounds = (0..ty.width()).step_by(16).flat_map(|low| {

@@ -1,6 +1,7 @@
 //! Picks inputs for tests: edge values, values related to each other, and seeded random ones.
 //!
-//! A guard may hold for few inputs, so most samples vary the last one that mattered.
+//! A guard may hold for few inputs, so most samples are mutations of the last one that satisfied
+//! it.
 
 use dagsel_runtime::eval::float_from_f64;
 use dagsel_runtime::ir::Type;
@@ -19,7 +20,7 @@ pub(super) struct Sampler<'a> {
     constants: Vec<u128>,
     generator: fastrand::Rng,
     pub current: Assignment,
-    /// The unknowns of a sample that is worth varying.
+    /// The unknowns of the sample that later samples mutate.
     base: Option<Vec<u128>>,
 }
 
@@ -79,7 +80,7 @@ impl<'a> Sampler<'a> {
         self.evaluate();
     }
 
-    /// Has later samples vary the current one.
+    /// Makes the current sample the base that later samples mutate.
     pub fn keep(&mut self) {
         self.base = Some(
             self.unknowns
@@ -107,8 +108,8 @@ impl<'a> Sampler<'a> {
         self.evaluate();
     }
 
-    /// Gives a call, unless it has one, a value as likely to matter as an unknown's. The bytes of a
-    /// load come in order, so they are cut from one `word`.
+    /// Draws a result for a call of an uninterpreted function, unless it has one, in the same way
+    /// as for an unknown. The bytes of a load are drawn in order, so they are cut from one `word`.
     fn draw_call(&mut self, function: Function, entry: &Entry, word: &mut Vec<u8>) {
         let bits = match function {
             Function::Bound { .. } | Function::Step => return,
@@ -204,7 +205,7 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// The value of some unknown. A rule that fails on every input may have none.
+    /// The value of another unknown. There may be none, in a rule that fails on every input.
     fn other(&mut self) -> u128 {
         if self.unknowns.is_empty() {
             return 0;

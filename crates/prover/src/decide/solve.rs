@@ -1,4 +1,4 @@
-//! The questions that a solver is asked about one obligation, the cheapest first.
+//! The solver queries for one obligation, the cheapest first.
 
 use dagsel_runtime::ir::Type;
 
@@ -20,7 +20,8 @@ fn insist(solver: &Solver, script: &Script, limit: Limit) -> Result<Answer, Stop
 }
 
 impl Search<'_> {
-    /// Stops the search if the solver settles it, and else says why it does not.
+    /// Stops the search if the solver decides the obligation, and otherwise returns the reason why
+    /// it did not.
     pub(super) fn solve(&mut self, solver: &Solver) -> Result<Doubt, Stop> {
         let entries = &self.obligation.entries;
         if self.mattered == 0 {
@@ -59,7 +60,7 @@ impl Search<'_> {
         self.judge()
     }
 
-    /// The answer to the `exact` question, by whichever way gives one.
+    /// Answers the `exact` query. Tries an abstraction and case splits as well as the query itself.
     fn find_failure(&self, solver: &Solver, exact: &Script) -> Result<Answer, Stop> {
         let (entries, fails) = (&self.obligation.entries, self.obligation.fails);
         if fails == FALSE {
@@ -70,7 +71,8 @@ impl Search<'_> {
         {
             return Ok(Answer::Impossible);
         }
-        // The solver knows no bound, so all it could find is an error that is too great.
+        // The solver does not know the error bounds, so all it could find is an error that exceeds
+        // them.
         if !self.obligation.errors.is_empty() {
             return insist(solver, exact, Limit::Brief);
         }
@@ -83,7 +85,7 @@ impl Search<'_> {
                 return Ok(answer);
             }
         }
-        // A solver settles a question about wide products at once, or never.
+        // A solver decides a query with wide multiplication either quickly or never.
         match has_wide_product(entries, fails) {
             true => insist(solver, exact, Limit::Brief),
             false => insist(solver, exact, Limit::Full),
@@ -103,7 +105,7 @@ impl Search<'_> {
         Ok(Answer::Impossible)
     }
 
-    /// Whether the solver finds open bits of the left side under which it allows this sample.
+    /// Whether the solver finds unspecified bits of the left side under which this sample passes.
     pub(super) fn is_allowed_by_solver(&self, sample: &Assignment) -> Result<bool, Stop> {
         let Obligation {
             entries,
@@ -131,7 +133,7 @@ impl Search<'_> {
         Ok(chosen.holds(*is_allowed))
     }
 
-    /// Tries the rule on inputs of eight bits, whether they have 32 or 64.
+    /// Tries to prove the rule with its widest inputs, of 32 or 64 bits, scaled down to 8 bits.
     fn solve_narrow(&self, solver: &Solver) -> Result<Doubt, Stop> {
         let entries = &self.obligation.entries;
         let is_long = entries

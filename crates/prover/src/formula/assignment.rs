@@ -1,4 +1,5 @@
-//! Values for the unknowns of a formula, and what the rest then comes to.
+//! An assignment of values to the unknowns of a formula, and the values of the other nodes under
+//! it.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -10,9 +11,11 @@ use super::{Entry, Function, Kind, Node, compute};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Assignment {
-    /// By node. Only those of unknowns count until [`Assignment::evaluate`] has run.
+    /// Indexed by node. Only the values of unknowns are valid until [`Assignment::evaluate`] has
+    /// run.
     pub values: Vec<u128>,
-    /// What functions give. Where this is silent, they give bits that depend on `seed`.
+    /// The results of uninterpreted functions. A call that is not listed gets bits derived from
+    /// `seed`.
     pub functions: FxHashMap<(Function, Vec<u128>), u128>,
     pub seed: u64,
 }

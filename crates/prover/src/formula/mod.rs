@@ -1,4 +1,5 @@
-//! Formulas: shared graphs of scalar operations on plain bits, which a solver and a test both read.
+//! Formulas: hash-consed graphs of scalar operations on plain bits, which both the solver and the
+//! tests read.
 //!
 //! Nothing here is poison or undefined. Where an operation has no value, as for a division by zero,
 //! its bits are unspecified, and whoever builds the formula must not depend on them. Operands come
@@ -39,7 +40,7 @@ pub(super) enum Kind {
     Unknown(Role),
     /// An [`OpClass::Overflow`] operation stands for its second result.
     Operation(Op),
-    /// A function that nothing is known about.
+    /// An uninterpreted function.
     Apply(Function),
 }
 
@@ -49,9 +50,9 @@ pub(super) enum Role {
     Value,
     /// Whether a variable is poison.
     Poison,
-    /// How much an analysis knows. All ones is everything.
+    /// Which bits of a fact the analysis has found. All ones means that it knows everything.
     Knowledge,
-    /// An exponent of two.
+    /// The base-2 logarithm of an alignment.
     Alignment,
     /// Bits that nothing specifies.
     Unspecified,
@@ -65,12 +66,13 @@ pub(super) enum Role {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Function {
-    /// The byte at an address, after so many events.
+    /// The byte at an address, after `events` side effects such as barriers.
     Memory {
         space: Space,
         events: usize,
     },
-    /// A lane of the result. `events` counts those before an operation that has an effect.
+    /// One lane of an uninterpreted operation's result. If the operation has a side effect,
+    /// `events` counts the events before it.
     Operation {
         op: Op,
         ty: Type,
@@ -81,15 +83,16 @@ pub(super) enum Function {
         register: RegisterId,
         lane: u32,
     },
-    /// One end of the results that an approximate operation may give. Tests compute this and the
-    /// next. A solver does not know them, so a proof holds for any error.
+    /// The lower or upper bound on the result of an approximate operation. Tests compute `Bound`
+    /// and `Step`. The solver treats both as uninterpreted, so a proof holds for any error.
     Bound {
         op: Op,
         operand_ty: Type,
         accuracy: Accuracy,
         is_upper: bool,
     },
-    /// Of two bounds, a float and a count: the float so many steps on, or the bound in its way.
+    /// Takes two bounds, a float and a count. Moves the float by that many ulp, clamped to the
+    /// bounds.
     Step,
 }
 

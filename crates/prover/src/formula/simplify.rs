@@ -1,12 +1,13 @@
-//! Identities that are applied as a formula is built. Proofs trust them, so they are few: enough
-//! that what a rule does not change becomes the same node on both of its sides.
+//! Identities that are applied while a formula is built. Proofs trust them, so there are only
+//! enough to make the unchanged parts of a rule the same node on both sides.
 
 use dagsel_runtime::ir::{Op, Type};
 
 use super::{FALSE, Formula, Node, TRUE};
 
 impl Formula {
-    /// Not all `operands` are constants, and a commutative operation has its constant second.
+    /// The caller ensures that some operand is not a constant, and that a commutative operation has
+    /// its constant second.
     pub(super) fn simplify(&self, op: Op, ty: Type, operands: &[Node]) -> Option<Node> {
         match *operands {
             [a] => self.simplify_unary(op, ty, a),

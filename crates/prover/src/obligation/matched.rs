@@ -12,8 +12,9 @@ use crate::symbolic::{FlagSet, Lane, Lanes, carrier};
 
 pub(super) fn variables(f: &Formula, rule: &Rule) -> Vec<Lanes> {
     let is_rewrite = matches!(rule.kind, RuleKind::Combine | RuleKind::Expand);
-    // Poison only makes a left side allow more, and a register holds bits. But a fact says nothing
-    // of those bits, and `freeze` ends the poison.
+    // The variables of a `Pat` usually need no poison case: poison only lets the left side allow
+    // more, and registers hold plain bits. The exceptions are facts, which say nothing about the
+    // bits of a poison value, and `freeze`, which stops poison.
     let minds_poison = rule.terms.iter().any(|(_, term)| {
         matches!(
             term.kind,
@@ -45,7 +46,8 @@ pub(super) fn variables(f: &Formula, rule: &Rule) -> Vec<Lanes> {
     variables.collect()
 }
 
-/// A form's outputs only refine its node. That matters where a right side reads the node too.
+/// An operand form's fields only refine the matched node, so the node may be poison when they are
+/// not. Gives an unknown for that wherever the right side also reads the node itself.
 pub(super) fn hidden_poison(f: &Formula, rule: &Rule) -> Vec<Node> {
     let is_left = rule.left_terms();
     let is_read = |id| {
@@ -61,7 +63,8 @@ pub(super) fn hidden_poison(f: &Formula, rule: &Rule) -> Vec<Node> {
     poison.collect()
 }
 
-/// A root with more flags only promises more, so those matter only if the right side copies them.
+/// The flags that the matched root may have. Extra flags only add poison to the left side, so they
+/// are modelled only if the right side copies them.
 pub(super) fn root_flags(f: &Formula, rule: &Rule, more: Flags) -> FlagSet {
     let root = &rule.terms[rule.left];
     let is_copied = rule
@@ -94,7 +97,7 @@ pub(super) fn root_flags(f: &Formula, rule: &Rule, more: Flags) -> FlagSet {
     }
 }
 
-/// Any answer that an analysis may give.
+/// A symbolic value for a fact, which ranges over every sound answer that an analysis may give.
 pub(super) fn fact(
     f: &Formula,
     places: &Places,

@@ -1,4 +1,4 @@
-//! What must hold for one rule, at one choice of types and address spaces, to be right.
+//! The proof obligation for one rule, at one choice of types and address spaces.
 
 mod matched;
 mod reassociation;
@@ -25,22 +25,24 @@ pub(super) struct Obligation {
     pub entries: Vec<Entry>,
     /// The rule matches.
     pub matches: Node,
-    /// It matches, and the left side is neither undefined nor poison throughout.
+    /// The rule matches, and the left side is neither undefined nor entirely poison.
     pub matters: Node,
-    /// It matches, and no strategy of the left side allows what the right side does.
+    /// The rule matches, and the right side does not refine the left under any [`Strategy`].
     pub fails: Node,
-    /// The left side allows it by an error of its own. Only tests can tell.
+    /// The right side refines the left, given some error within the left side's bounds. Only tests
+    /// can evaluate this.
     pub is_near: Node,
     /// Some operation is approximate.
     pub has_errors: bool,
     /// The [`Function::Step`](crate::formula::Function::Step)s of the right side.
     pub errors: Vec<Node>,
-    /// The processor does, and that makes a difference.
+    /// The processor flushes denormals, and that affects this rule.
     pub flushes_denormals: bool,
-    /// The left side with unknowns of [`Role::Choice`] for its open bits, and whether that allows it.
+    /// The left side with unknowns of [`Role::Choice`] for its unspecified bits. `is_allowed` says
+    /// whether the right side refines it.
     pub free: Behaviour,
     pub is_allowed: Node,
-    /// The left side with all of its open bits zero, and the right side.
+    /// The left side with all of its unspecified bits zero.
     pub left: Behaviour,
     pub right: Behaviour,
     pub claims: Vec<(Claim, Node)>,
@@ -51,7 +53,7 @@ pub(super) struct Obligation {
     pub circumstances: Vec<Circumstances>,
 }
 
-/// One for each scenario of a rule, and for each way in which its processors treat denormals.
+/// One obligation for each scenario of a rule, and for each denormal mode of its processors.
 pub(super) fn obligations<'a>(
     rule: &'a Rule,
     description: &'a Description,
@@ -60,7 +62,8 @@ pub(super) fn obligations<'a>(
         (rule.processors.iter()).any(|&it| description[it].flushes_denormals() == flushes)
     };
     let flushes_denormals = some_processor(true);
-    // What a rewrite makes may be folded, or computed with integers, and then keeps denormals.
+    // The nodes that a rewrite creates may be constant-folded or expanded to integer code, which
+    // both keep denormals.
     let keeps = some_processor(false) || matches!(rule.kind, RuleKind::Combine | RuleKind::Expand);
     let (scenarios, error) = match scenarios(rule) {
         Ok(scenarios) => (scenarios, None),

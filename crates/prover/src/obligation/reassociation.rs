@@ -1,5 +1,5 @@
-//! The operations of a left side that `reassoc` lets a rule regroup: those that carry it, and are
-//! each other's operands.
+//! The groups of left-side operations that a rule may reassociate: connected operations that all
+//! have `reassoc`.
 
 use dagsel_model::rules::Rule;
 use dagsel_runtime::eval::{float_from_f64, float_to_f64};
@@ -18,7 +18,7 @@ fn operation(rule: &Rule, id: TermId) -> Option<Op> {
     }
 }
 
-/// One such operation alone has nothing to regroup.
+/// Whether `id` is the root of a group. A single operation has nothing to reassociate.
 pub(super) fn is_group(rule: &Rule, id: TermId) -> bool {
     let mut operands = rule.terms[id].operands.iter();
     operation(rule, id).is_some() && operands.any(|&it| operation(rule, it).is_some())

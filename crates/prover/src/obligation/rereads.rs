@@ -8,7 +8,7 @@ use dagsel_runtime::description::{Description, FieldKind};
 use dagsel_runtime::ir::Op;
 use dagsel_runtime::term::{Qualifiers, Term, TermId, TermKind, Terms};
 
-/// The rule with a `freeze` at each such read. A `Pat` has no other on its right side.
+/// Inserts a `freeze` at each such read. A `Pat` has no other `freeze` on its right side.
 pub(crate) fn with_rereads<'a>(rule: &'a Rule, description: &Description) -> Cow<'a, Rule> {
     if rule.folding_forms.is_empty() {
         return Cow::Borrowed(rule);

@@ -1,4 +1,5 @@
-//! The cases in which a rule is judged one by one, and where its accesses go in each.
+//! The scenarios in which a rule is proved separately: each choice of address spaces for its
+//! accesses, and of extra flags on its root.
 
 use dagsel_model::accuracy::of_flags;
 use dagsel_model::rules::Rule;
@@ -22,7 +23,7 @@ pub(crate) struct Scenario {
 }
 
 pub(crate) fn scenarios(rule: &Rule) -> Modelled<Vec<Scenario>> {
-    // A right side that copies the root's flags may hand a permission to another operation.
+    // A right side that copies the root's flags may pass a fast-math flag on to another operation.
     let is_copied = |&flag: &Flags| {
         rule.terms.iter().any(|(_, term)| match term.kind {
             TermKind::Operation(op, it) if it.same_flags => {
@@ -104,7 +105,8 @@ impl Places {
         self.0.iter().find(|it| it.0 == access).map(|it| it.1)
     }
 
-    /// What a right side's access does not state, it takes from the left side's first.
+    /// The place of an access on the right side. Whatever it does not state comes from the left
+    /// side's first access.
     pub fn right(&self, f: &Formula, rule: &Rule, op: Op, term: &Term) -> Place {
         let (stated, first) = (qualifiers(term), self.0.first().map(|it| it.1));
         let ty = if op.class() == OpClass::Store {
@@ -126,7 +128,8 @@ impl Places {
             strength: match (is_update(term), self.0.first()) {
                 (true, Some((id, _))) => Strength::Atomic(qualifiers(&rule.terms[*id]).consistency),
                 (true, None) => Strength::Atomic(Consistency::STRONGEST),
-                // A read-modify-write is atomic by its operation, so a load or a store gets nothing.
+                // A read-modify-write is atomic because of its opcode, so a load or a store does
+                // not inherit that.
                 (false, Some((id, first))) if !is_update(&rule.terms[*id]) => first.strength,
                 (false, _) => Strength::Plain,
             },

@@ -20,7 +20,7 @@ pub(super) struct Sides<'a> {
     pub is_left: Vec<bool>,
     is_constant: Vec<bool>,
     variables: Vec<Lanes>,
-    /// For each term, whether its node is poison though its operands do not show that.
+    /// For each term, whether its node is poison even though its operands are not.
     hidden_poison: Vec<Node>,
     places: Places,
     root_flags: FlagSet,
@@ -79,7 +79,8 @@ impl<'a> Sides<'a> {
         }
     }
 
-    /// Those of a product that may be contracted, also through its negation or extension.
+    /// The factors of a multiplication that may be contracted, looking through a negation or an
+    /// extension.
     fn factors(&self, id: TermId, values: &[Vec<Lanes>]) -> Option<[Lanes; 2]> {
         let term = &self.rule.terms[id];
         let applied = |op, factor: &Lanes| {
@@ -171,7 +172,8 @@ impl<'a> Sides<'a> {
         Ok((Behaviour { results, effects }, values))
     }
 
-    /// The right side, when the rule matches, and the value of each term as the right side sees it.
+    /// Returns the right side's behaviour, the condition under which the rule matches, and the
+    /// value of each term as the right side sees it.
     pub fn right(
         &self,
         freedom: &mut Freedom,
@@ -204,7 +206,8 @@ impl<'a> Sides<'a> {
 
         let is_selection = matches!(rule.kind, RuleKind::Pat | RuleKind::Alternative(_));
         if is_selection {
-            // The register of a poison value holds any bits. Those of a variable are any already.
+            // The register of a poison value holds arbitrary bits. A variable's bits are already
+            // arbitrary.
             for (id, term) in rule.terms.iter().filter(|it| self.is_left[it.0.index()]) {
                 let is_variable = matches!(term.kind, TermKind::Variable(_));
                 for lane in values[id.index()].iter_mut().flat_map(|it| &mut it.lanes) {

@@ -1,4 +1,5 @@
-//! The ways in which a left side tries to choose its open bits so that it allows the right side.
+//! The choices of unspecified bits that the prover tries for a left side, in search of one that the
+//! right side refines.
 
 use dagsel_model::rules::{Rule, RuleKind};
 use dagsel_runtime::ir::{Op, Type};
@@ -9,7 +10,7 @@ use crate::formula::Formula;
 use crate::refine::Behaviour;
 use crate::symbolic::{Freedom, Strategy, Wide};
 
-/// Up to so many choices between two things, a left side tries every combination.
+/// With at most this many binary choices, the prover tries every combination.
 const MAX_SWITCHES: u32 = 3;
 
 pub(super) fn strategies(freedom: &Freedom, f: &Formula, right: &Behaviour) -> Vec<Strategy> {
@@ -65,14 +66,16 @@ pub(super) fn strategies(freedom: &Freedom, f: &Formula, right: &Behaviour) -> V
     strategies
 }
 
-/// The terms of the left side that have no choice, because something else reads their values.
+/// For each term of the left side, whether its unspecified bits are fixed because something else
+/// also reads its value.
 pub(super) fn pinned(rule: &Rule) -> Vec<bool> {
     let is_left = rule.left_terms();
     let mut pinned = vec![false; rule.terms.len()];
     for result in &rule.results {
         pinned[result.index()] = true;
     }
-    // A root is replaced for all its users, but an alternative leaves it for other reads.
+    // A rewritten root is replaced for all its users, but the root of an alternative may still have
+    // other users.
     let mut is_shared = vec![false; rule.terms.len()];
     is_shared[rule.left.index()] = matches!(rule.kind, RuleKind::Alternative(_));
     for (id, term) in rule.terms.iter().rev() {

@@ -1,4 +1,4 @@
-//! Holds a formula to the evaluator. A solver can only be as right as the formula that it is given.
+//! Checks a formula against the evaluator, since a proof is only as good as the formula.
 
 use std::collections::BTreeMap;
 
@@ -10,8 +10,9 @@ use crate::formula::{Assignment, Entry, Kind, Role};
 use crate::obligation::Obligation;
 use crate::refine::Behaviour;
 
-/// The sample with its open bits zero, as the evaluator has them. `None` if the two may still differ:
-/// in the payload of a NaN, or in a choice between two results.
+/// The sample with its unspecified bits set to zero, as the evaluator sets them. `None` if the
+/// formula and the evaluator may still differ, in a NaN's payload or in a choice between two
+/// results.
 pub(crate) fn settled(obligation: &Obligation, sample: &Assignment) -> Option<Assignment> {
     let (entries, mut sample) = (&obligation.entries, sample.clone());
     for (entry, value) in entries.iter().zip(&mut sample.values) {

@@ -1,4 +1,4 @@
-//! What a refutation shows, which is what the evaluator saw.
+//! Builds the report for a refuted rule, from the values that the evaluator computed.
 
 use dagsel_runtime::ir::Flags;
 use dagsel_runtime::term::TermKind;
@@ -16,12 +16,12 @@ pub(crate) struct Counterexample {
     pub failure: &'static str,
     /// Each variable and fact with its value, and the flags of the root.
     pub inputs: Vec<String>,
-    /// What each side does, and then what it gives.
+    /// Each side's effects, followed by its results.
     pub left: Vec<String>,
     pub right: Vec<String>,
 }
 
-/// What stands in for the bits that an instruction's semantics leaves open.
+/// The bit patterns that are tried for the unspecified bits in an instruction's semantics.
 const FILLS: [u128; 4] = [0, u128::MAX, u128::MAX / 3, u128::MAX / 3 * 2];
 
 impl Replay<'_> {
@@ -37,7 +37,8 @@ impl Replay<'_> {
         let right = rights.find(|right| fails(claim, &left, right))?;
         let (failure, it) = (claim.failure(), self.obligation);
         Some(match claim {
-            // A rule is about one work-item, so no input shows this.
+            // No input of a single work-item can show a weaker ordering, so the report compares the
+            // orderings instead.
             Claim::Ordered => Counterexample {
                 failure,
                 inputs: Vec::new(),

@@ -1,5 +1,6 @@
-//! Runs a rule on the evaluator, which shares only the arithmetic of a lane with the formulas. That
-//! confirms each `counterexample`, and checks the `agreement` of the two where a rule holds.
+//! Runs a rule on the concrete evaluator, which shares only scalar arithmetic with the formulas.
+//! This confirms each `counterexample`, and checks the `agreement` of formula and evaluator on
+//! passing samples.
 
 mod agreement;
 mod counterexample;
@@ -88,7 +89,7 @@ impl<'a> Replay<'a> {
         errors.collect()
     }
 
-    /// Whether the rule leaves a term's value open, so that only the counterexample can say it.
+    /// Whether a term has unspecified bits, so that its value must come from the assignment.
     fn is_open(&self, id: TermId) -> bool {
         let it = &self.obligation.circumstances[id.index()];
         match self.rule.terms[id].kind {

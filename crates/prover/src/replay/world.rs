@@ -22,9 +22,9 @@ pub(super) struct World<'a> {
     assignment: &'a Assignment,
     fill: u128,
     flushes_denormals: bool,
-    /// Terms are being evaluated while matching.
+    /// Set for terms that are evaluated at match time, which have no error and keep denormals.
     pub is_exact: bool,
-    /// The errors that are still to be made, by the bounds of their operations.
+    /// The errors that are still to be injected, each keyed by the bounds of its operation.
     pub errors: Vec<([u128; 2], i128)>,
     /// The space and the alignment of the rule's own access, while that is performed.
     pub place: Option<(Space, u128)>,
@@ -35,7 +35,7 @@ pub(super) struct World<'a> {
 }
 
 impl<'a> World<'a> {
-    /// `fill` stands in for the bits that an instruction's semantics leaves open.
+    /// `fill` is the value for the unspecified bits in an instruction's semantics.
     pub fn new(
         description: &'a Description,
         obligation: &Obligation,

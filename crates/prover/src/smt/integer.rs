@@ -51,7 +51,7 @@ fn direct_name(op: Op) -> Option<&'static str> {
     })
 }
 
-/// Whether `a op b` differs from what it would be without a bound on the width.
+/// Whether `a op b` overflows.
 fn overflows(op: &str, is_signed: bool, width: u32, a: &str, b: &str) -> String {
     let by = if op == "bvmul" { width } else { 1 };
     let [wide_a, wide_b, wrapped] =
@@ -145,7 +145,7 @@ impl Writer<'_> {
             Op::SMULO | Op::UMULO => overflows("bvmul", op == Op::SMULO, width, a, b),
             Op::TRUNC => extract(ty.width() - 1, 0, a),
             Op::ZEXT | Op::SEXT => extend(op == Op::SEXT, ty.width() - width, a),
-            // Nothing is known of it, which proves nothing false.
+            // An unconstrained value is sound: it cannot make a false claim provable.
             _ => self.declare(ty),
         }
     }

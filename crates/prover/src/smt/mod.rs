@@ -1,8 +1,8 @@
 //! Formulas as SMT-LIB scripts.
 //!
-//! A script has only bit-vectors and floats. A function that nothing is known about becomes a new
-//! constant at each use, and equal operands imply equal constants. Nodes are named in the order in
-//! which they are written, so equal formulas give equal text.
+//! A script uses only bit-vectors and floats. Uninterpreted functions are removed by Ackermann's
+//! reduction: each call becomes a new constant, and equal operands imply equal constants. Nodes are
+//! named in the order in which they are written, so equal formulas give equal text.
 
 mod float;
 mod integer;
@@ -19,12 +19,13 @@ use super::formula::{Assignment, Entry, Kind, Node};
 /// How much a script says about the operations that are costly to solve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Detail {
-    /// They are functions that nothing is known about. What holds then, holds for the real ones.
+    /// They are uninterpreted functions. A proof under that abstraction also holds for the real
+    /// operations.
     Abstract,
     Exact,
 }
 
-/// Asks whether a node can be true.
+/// A query of whether a node can be true.
 #[derive(Clone)]
 pub(super) struct Script {
     pub text: String,
@@ -97,7 +98,7 @@ impl Script {
         }
     }
 
-    /// What a solver's values for the `inputs` mean.
+    /// Converts a solver's values for the `inputs` into an assignment.
     pub fn assignment(&self, entries: &[Entry], values: &[u128]) -> Assignment {
         let given: FxHashMap<_, _> = self
             .inputs
@@ -252,14 +253,14 @@ impl Writer<'_> {
         is_abstracted || float::is_beyond_solvers(op)
     }
 
-    /// Says that a function gives equal results for equal operands.
+    /// Asserts that each function gives equal results for equal operands.
     fn relate_calls(&mut self) {
         let entries = self.entries;
         let mut done = 0;
         // Writing an operand may find more calls.
         while let Some(&node) = self.calls.get(done) {
             let entry = &entries[node.index()];
-            // What arithmetic makes of a NaN does not depend on its payload.
+            // The result of arithmetic on a NaN does not depend on its payload.
             let sort_of = |ty: Type| match entry.kind {
                 Kind::Operation(_) if ty.is_float() => Sort::Float,
                 _ => Sort::Bits,

@@ -1,4 +1,4 @@
-//! Holds the script of each operation to the evaluator's arithmetic. These tests need a solver, so
+//! Checks the SMT encoding of each operation against the evaluator. These tests need a solver, so
 //! `cargo xtask conformance solvers` runs them.
 
 use std::path::Path;
@@ -73,7 +73,8 @@ fn operand(ty: Type, random: &mut fastrand::Rng) -> u128 {
     bits & ty.mask()
 }
 
-/// That the operands are these values, and whether the result then differs from the evaluator's.
+/// Picks random operands. Returns the condition that the operands have those values, and the
+/// condition that the result differs from the evaluator's.
 fn point(f: &Formula, (op, ty, types): &Shape, random: &mut fastrand::Rng) -> Option<[Node; 2]> {
     let mut values = [0; 3];
     for (value, &ty) in values.iter_mut().zip(types) {

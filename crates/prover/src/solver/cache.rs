@@ -1,5 +1,5 @@
-//! Remembers a solver's answers by the text of their question, so that only an edited rule is solved
-//! again. An answer says nothing of rules, so no change to dagsel can make it stale.
+//! Caches a solver's answers by the text of the query, so that only an edited rule is solved again.
+//! An answer depends only on that text, so no change to dagsel can make it stale.
 //!
 //! A cache that cannot be read or written only costs time.
 
@@ -17,7 +17,8 @@ type Outcome = Result<Answer, String>;
 #[derive(Default)]
 pub(super) struct Cache {
     folder: Option<PathBuf>,
-    /// Many rules ask the same question, as for one instruction in each of its encodings.
+    /// The queries of this run. Many rules give the same query, such as the rules for each encoding
+    /// of one instruction.
     asked: Mutex<FxHashMap<String, Arc<OnceLock<Outcome>>>>,
 }
 
@@ -27,8 +28,8 @@ impl Cache {
         Cache { folder, asked }
     }
 
-    /// The answer to this question. Unless it is known, `ask` gives it, and says whether to keep it
-    /// for later runs.
+    /// The cached answer to a query. On a miss, `ask` computes the answer, and says whether to keep
+    /// it for later runs.
     pub fn get(
         &self,
         question: impl Hash,

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use self::cache::Cache;
 use super::smt::Script;
 
-/// Stops a solver that ignores its resource limit, as a multiple of the effort.
+/// The timeout for a solver that ignores its resource limit. It is multiplied by the effort.
 const BACKSTOP: Duration = Duration::from_secs(120);
 
 /// `z3`, `cvc5` or both. The second gets the questions on which the first gives up.
@@ -40,9 +40,9 @@ enum Dialect {
 /// How many of its own steps a solver may take, so that an answer does not depend on the machine.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Limit {
-    /// For the second solver, which finds at once what suits it.
+    /// For the second solver, which tends to succeed quickly or not at all.
     Glance,
-    /// For a question that can be put another way.
+    /// For a query that has a fallback, such as a case split.
     Brief,
     Full,
 }
@@ -81,7 +81,7 @@ impl Solver {
         })
     }
 
-    /// `z3` and then `cvc5`, as far as they are on `PATH`.
+    /// `z3` and then `cvc5`, whichever of them are on `PATH`.
     pub fn find() -> Option<Solver> {
         let found = ["z3", "cvc5"].map(|name| Solver::new(Path::new(name)));
         found.into_iter().flatten().reduce(|mut first, second| {
@@ -103,7 +103,7 @@ impl Solver {
         Solver { cache, ..self }
     }
 
-    /// How many questions a program has been started for.
+    /// How many times a solver process has been started.
     pub fn runs(&self) -> usize {
         self.runs.load(Ordering::Relaxed)
     }
@@ -123,7 +123,7 @@ impl Solver {
             }
             Dialect::Cvc5 => {
                 let steps = units * 100_000;
-                // Its default SAT solver counts no steps.
+                // cvc5's default SAT solver ignores the resource limit.
                 let options = "--lang=smt2 --quiet --fp-exp --bv-solver=bitblast-internal";
                 format!("{options} --rlimit-per={steps} --tlimit-per={milliseconds}")
             }
@@ -135,8 +135,8 @@ impl Solver {
         self.answer(&self.programs[0], script, limit)
     }
 
-    /// Like [`Self::check`], for a question that cannot be put another way. If the second program
-    /// breaks down, it has found nothing.
+    /// Like [`Self::check`], but tries the second solver if the first gives up. A failure of the
+    /// second solver counts as no answer.
     pub(super) fn insist(&self, script: &Script, limit: Limit) -> Result<Answer, String> {
         Ok(match (self.check(script, limit)?, self.programs.get(1)) {
             (Answer::Unknown, Some(second)) => self

@@ -1,4 +1,4 @@
-//! Float results that may be off: by a bounded error, by reassociation, or by a flushed denormal.
+//! Inexact float results: bounded errors, reassociation and flushed denormals.
 
 use dagsel_model::accuracy::{of_flags, unbounded};
 use dagsel_runtime::eval::float_from_f64;
@@ -19,7 +19,7 @@ pub(crate) struct Reassociated {
 }
 
 impl Machine<'_> {
-    /// Moves the result of an operation as far as its flags or its stated accuracy permit.
+    /// Adds to an operation's result any error that its flags or its stated accuracy permit.
     pub(super) fn approximate(
         &mut self,
         op: Op,
@@ -53,7 +53,8 @@ impl Machine<'_> {
         }
     }
 
-    /// Another formula that a flag permits, however far off it is.
+    /// An alternative formula that a flag permits, whatever its error, such as `x * (1 / y)` for
+    /// `arcp`.
     fn shortcut(&mut self, op: Op, operands: &[Node], flags: &FlagSet) -> Option<Node> {
         let (f, &[x, y]) = (self.f, operands) else {
             return None;
@@ -99,7 +100,7 @@ impl Machine<'_> {
                 moved,
             });
         } else if let Some(Wide::Same | Wide::Near(_)) = self.wide_strategy() {
-            // The right side's error in the same operation is one that this may make too.
+            // If the right side has the same operation, the left side may choose the same error.
             let mut rights = self.freedom.approximations.iter();
             let same = rights.rfind(|it| it.exact == exact && it.accuracy.is_within(accuracy));
             moved = same.map_or(moved, |it| it.moved);
@@ -107,14 +108,14 @@ impl Machine<'_> {
         moved
     }
 
-    /// A left side's reassociated operations are off by a few roundings of their largest terms.
+    /// Adds the error of a reassociated group on a left side: a few ulp of the group's magnitude.
     pub(crate) fn reassociate(&mut self, exact: Lane, it: Reassociated) -> Lane {
         let (f, ty) = (self.f, self.f.ty(exact.bits));
         let one = f.constant(ty, float_from_f64(ty, 1.0));
         let after_one = f.constant(ty, float_from_f64(ty, 1.0) + REASSOCIATED_ULPS);
         let share = f.binary(Op::FADD, after_one, f.unary(Op::FNEG, one));
         let error = f.binary(Op::FMUL, it.magnitude, share);
-        // By way of the negation, so that the lower bound of a zero is -0.
+        // Computed through the negation, so that the lower bound of a zero is -0.
         let negated = f.unary(Op::FNEG, exact.bits);
         let low = f.unary(Op::FNEG, f.binary(Op::FADD, negated, error));
         let bounds = [low, f.binary(Op::FADD, exact.bits, error)];
@@ -147,8 +148,8 @@ impl Machine<'_> {
         }
     }
 
-    /// An operand or a result of arithmetic. On a processor that flushes denormals, a right side
-    /// does, and a left side may.
+    /// Flushes an operand or a result of arithmetic. On a processor that flushes denormals, the
+    /// right side always flushes, and the left side may.
     pub(super) fn flushed(&mut self, bits: Node) -> Node {
         let f = self.f;
         if f.ty(bits) != Type::F32 || self.is_exact {
@@ -166,7 +167,8 @@ impl Machine<'_> {
         f.select(flushes, without_denormals(f, bits), bits)
     }
 
-    /// Where denormals count as zeros, a left side's minimum or maximum may give any of them.
+    /// If denormals are flushed, a minimum or maximum on the left side may return any denormal in
+    /// place of a zero.
     pub(super) fn any_denormal(&mut self, op: Op, operands: &[Lane], result: Node) -> Node {
         let f = self.f;
         let is_left = !matches!(self.chooser, Chooser::Right);
@@ -192,10 +194,11 @@ impl Machine<'_> {
     }
 }
 
-/// In units of the last place of the terms' magnitudes.
+/// The error bound of a reassociated group, in ulp of the group's magnitude.
 const REASSOCIATED_ULPS: u128 = 4;
 
-/// Signs stay outside, so that the two sides of a rule that only moves them share the rest.
+/// Flushes a denormal to zero. Sign operations stay outside the flush, so that a rule which only
+/// moves them has the same flush node on both sides.
 fn without_denormals(f: &Formula, bits: Node) -> Node {
     for op in [Op::FNEG, Op::FABS] {
         if let Some([inner]) = f.operands_of(op, bits) {

@@ -1,4 +1,4 @@
-//! The operations that only compute: vectors, integers, and when each gives poison.
+//! Pure vector and integer operations, and the conditions under which each gives poison.
 
 use dagsel_runtime::ir::{Flags, Op, OpClass, Type};
 
@@ -167,7 +167,7 @@ impl Machine<'_> {
     }
 }
 
-/// Whether an integer operation with this result breaks the promise of a flag.
+/// Whether an integer operation with this result violates `flag`, such as `nsw`, and so is poison.
 fn breaks(f: &Formula, flag: Flags, op: Op, [a, b]: [Node; 2], result: Node) -> Node {
     let undone_by = |inverse| f.differ(f.binary(inverse, result, b), a);
     let widened_by = |extend| f.differ(f.op(extend, f.ty(a), &[result]), a);

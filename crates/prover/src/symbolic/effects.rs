@@ -1,7 +1,8 @@
-//! Memory, branches, and operations that nothing is known about.
+//! Memory, branches and uninterpreted operations.
 //!
-//! Each address space is an array of bytes, which starts with any bits and no poison. An event is an
-//! effect that the outside sees, such as a barrier. Memory may change in any way during one.
+//! Each address space is an array of bytes, which starts with arbitrary bits and no poison. An
+//! *event* is an externally visible side effect, such as a barrier. Memory may change arbitrarily
+//! during an event.
 
 use std::fmt;
 
@@ -12,11 +13,11 @@ use super::lanes::{Lane, Lanes, carrier, recut};
 use super::{Circumstances, FlagSet, Machine, Modelled, Place};
 use crate::formula::{FALSE, Formula, Function, Node};
 
-/// All that a side does, apart from giving results.
+/// The side effects of one side of a rule.
 #[derive(Clone, Debug)]
 pub(crate) struct Effects {
     pub is_undefined: Node,
-    /// It takes a register for an `i1`, and the register holds neither truth value.
+    /// The side treats a register as an `i1`, but the register holds neither true nor false.
     pub spoils_truth: Node,
     pub has_jumped: Node,
     /// The block that it has jumped to.
@@ -50,7 +51,8 @@ pub(crate) struct Event {
     pub consistency: Consistency,
 }
 
-/// What an access may need on a left side, and what it gives on a right side.
+/// An access's ordering: the most that it may require on a left side, or what it provides on a
+/// right side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Strength {
     Plain,
@@ -59,7 +61,7 @@ pub(crate) enum Strength {
 }
 
 impl Strength {
-    /// The most that these qualifiers leave open.
+    /// The strongest ordering of an access that these qualifiers match.
     pub fn at_most(qualifiers: Qualifiers) -> Strength {
         match qualifiers.not_atomic {
             true => Strength::Volatile,
@@ -106,7 +108,8 @@ impl Effects {
         }
     }
 
-    /// What memory holds after all accesses that follow so many events.
+    /// The byte at `address`, after all the accesses between event number `events` and the next
+    /// event.
     pub fn byte(&self, f: &Formula, space: Space, events: usize, address: Node) -> Byte {
         let since = if space.is_read_only() { 0 } else { events };
         let memory = Function::Memory {
@@ -195,7 +198,7 @@ impl Machine<'_> {
         Ok(result.into_iter().collect())
     }
 
-    /// Gives what was there. `update` says what to leave in its place, if anything.
+    /// Performs an access, and returns the old value. `update` gives the value to write, if any.
     fn access(
         &mut self,
         place: Place,
@@ -253,7 +256,8 @@ impl Machine<'_> {
             }
             _ => (op.atomic_arithmetic()).expect("the other atomics are one operation each"),
         };
-        // Memory does this arithmetic, whatever the processor makes of denormals.
+        // The memory unit does an atomic's arithmetic, so the processor's denormal mode does not
+        // apply.
         self.is_exact = true;
         let new = self.lane(
             arithmetic,
@@ -317,7 +321,8 @@ impl Machine<'_> {
     }
 }
 
-/// A work-item's place in its launch fits 32 bits, whatever type it is asked for in.
+/// The type in which a work-item query is modelled. Ids and sizes fit in 32 bits, whatever the
+/// result type.
 pub(crate) fn answer_type(op: Op, ty: Type) -> Type {
     if op.class() == OpClass::WorkItem && op != Op::IMPLICIT_ARGS {
         Type::I32

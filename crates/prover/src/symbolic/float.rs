@@ -8,7 +8,7 @@ use super::{Chooser, FlagSet, Machine};
 use crate::formula::{FALSE, Formula, Node, class};
 
 impl Machine<'_> {
-    /// The caller passes on the poison of `operands`.
+    /// The caller propagates the poison of `operands`.
     pub(super) fn float(
         &mut self,
         op: Op,
@@ -63,7 +63,8 @@ impl Machine<'_> {
         self.fast_math(op, result, &nodes, flags)
     }
 
-    /// The result of an operation whose NaNs are its own.
+    /// The correctly rounded result of an operation that creates a new NaN rather than passing one
+    /// on.
     fn rounded(
         &mut self,
         op: Op,
@@ -151,8 +152,9 @@ impl Machine<'_> {
         result
     }
 
-    /// Settles which NaN a lane is, because something reads its bits. A right side's NaN stays the
-    /// node that made it, whose payload a solver takes to be anything.
+    /// Fixes the payload of a NaN, because something reads its bits. The left side chooses the
+    /// payload. On the right side the node is unchanged, and the solver treats its payload as
+    /// arbitrary.
     pub(super) fn observe(&mut self, lane: Lane) -> Lane {
         let (f, ty) = (self.f, self.f.ty(lane.bits));
         if lane.is_any_nan == FALSE || matches!(self.chooser, Chooser::Right) {
@@ -169,8 +171,8 @@ impl Machine<'_> {
     }
 }
 
-/// Two factors without their `fneg`s, in order, and whether that negates their product. A solver
-/// cannot see by itself that it makes no difference which factor is negated.
+/// Strips `fneg` from two factors and sorts them, and says whether that negates the product. A
+/// solver cannot work out by itself that `-a * b` equals `a * -b`.
 fn unsigned_factors(f: &Formula, a: Node, b: Node) -> ([Node; 2], bool) {
     let inner = [a, b].map(|it| f.operands_of(Op::FNEG, it).map(|[inner]| inner));
     let mut factors = [inner[0].unwrap_or(a), inner[1].unwrap_or(b)];
@@ -182,7 +184,8 @@ fn multiply(f: &Formula, a: Node, b: Node) -> Node {
     let ([a, b], is_negated) = unsigned_factors(f, a, b);
     let product = f.binary(Op::FMUL, a, b);
     match is_negated {
-        // A NaN is a new one, and not the other product's with its sign flipped.
+        // A NaN result must be a new NaN, rather than the other product's NaN with its sign
+        // flipped.
         true => f.unary(Op::FCANONICALIZE, f.unary(Op::FNEG, product)),
         false => product,
     }

@@ -1,8 +1,10 @@
-//! Bits that the meaning of an operation leaves open: those of `anyext` and `freeze`, a NaN's
-//! payload, a zero's sign, whether `fmuladd` fuses, an approximation's error.
+//! Unspecified bits, called *open* bits in this crate: those of `anyext` and `freeze`, a NaN's
+//! payload, a zero's sign, whether `fmuladd` fuses, and an approximation's error.
 //!
-//! A right side must be right whatever they are. A left side may choose them to match the right,
-//! and since a solver is spared the quantifier, it tries a few [`Strategy`]s.
+//! The right side must be correct for all values of its open bits. The left side need only agree
+//! with it for some value of its own. To keep that quantifier from the solver, the left side is
+//! executed several times: first with unknowns for its open bits, and then once for each
+//! [`Strategy`].
 
 use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::term::{Accuracy, TermId};
@@ -10,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use crate::formula::{Formula, Node, Role};
 
-/// One place where bits are open.
+/// One operation's open bits.
 pub(super) struct Opening<'a> {
     pub op: Op,
     pub operands: &'a [Node],
@@ -22,22 +24,22 @@ pub(super) struct Opening<'a> {
 
 type Key = (Op, Type, Vec<Node>);
 
-/// How a left side chooses.
+/// One way to choose all the open bits of a left side.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Strategy {
-    /// Bit `n` settles the `n`th choice between two things.
+    /// Bit `n` decides the `n`th binary choice.
     pub switches: u64,
     pub wide: Wide,
-    /// On a processor that flushes them.
+    /// Whether the left side keeps denormals on a processor that flushes them.
     pub keeps_denormals: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Wide {
-    /// As the first run did, which is as the right side does in the same operation.
+    /// The unknowns of the first run, which the right side shares if it has the same operation.
     Same,
     Zeros,
-    /// The top bit of the operand.
+    /// Copies of the operand's sign bit.
     Sign,
     Natural,
     /// These bits, at the bottom.
@@ -46,7 +48,7 @@ pub(crate) enum Wide {
     High(Node),
     /// Each approximate result is as near to this float as its bounds allow.
     Near(Node),
-    /// New unknowns, for a search to settle. This goes for the switches too.
+    /// New unknowns, whose values a search finds. This also applies to the binary choices.
     Free,
 }
 
@@ -57,21 +59,22 @@ pub(crate) struct Approximation {
     pub moved: Node,
 }
 
-/// What the runs of one rule share.
+/// The state that all runs of one rule's two sides share.
 #[derive(Default)]
 pub(crate) struct Freedom {
-    /// The left side's first run, by rule term and in order.
+    /// The open bits of the left side's first run, for each rule term, in order.
     first: FxHashMap<TermId, Vec<Node>>,
-    /// Those of the first run that the right side has not taken as its own.
+    /// The open bits of the first run that the right side has not yet reused for the same
+    /// operation.
     unshared: FxHashMap<Key, Node>,
-    /// How many choices between two things the first run met, and how many others.
+    /// How many binary choices the first run had. `wide` counts its choices of several bits.
     pub switches: u32,
     pub wide: u32,
-    /// How many errors it met, which neither of those counts.
+    /// How many approximation errors the first run had. These count as neither kind of choice.
     pub errors: u32,
     pub approximations: Vec<Approximation>,
     pub flushes_denormals: bool,
-    /// Whether that would make a difference.
+    /// Whether the rule has an operation that flushing would affect.
     pub meets_denormals: bool,
 }
 
@@ -89,7 +92,7 @@ impl Freedom {
     }
 }
 
-/// Who is running.
+/// Which side is being executed, and so how its open bits are chosen.
 pub(crate) enum Chooser<'a> {
     FirstLeft,
     Right,
@@ -106,7 +109,7 @@ pub(super) struct Choices {
     /// The rule term that is being run, and how many choices it has made.
     pub place: (TermId, usize),
     switches: u32,
-    /// A left side's equal operations are one node, so they choose alike.
+    /// Equal operations on a left side are one DAG node, so they must get the same bits.
     made: FxHashMap<Key, Node>,
 }
 

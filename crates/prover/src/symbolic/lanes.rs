@@ -9,7 +9,7 @@ use dagsel_model::value::Value;
 pub(crate) struct Lane {
     pub bits: Node,
     pub is_poison: Node,
-    /// It is a NaN that arithmetic made, which could as well be any other NaN.
+    /// The lane is a NaN from arithmetic, so any other NaN refines it.
     pub is_any_nan: Node,
     /// That NaN must be quiet.
     pub is_quiet: Node,
@@ -44,7 +44,7 @@ impl Lane {
         }
     }
 
-    /// A NaN that arithmetic has made counts as quiet.
+    /// Whether `other` is quiet, if this lane must be. A NaN from arithmetic counts as quiet.
     pub fn is_quiet_enough(self, f: &Formula, other: Lane) -> Node {
         if self.is_quiet == FALSE {
             return TRUE;
@@ -53,7 +53,7 @@ impl Lane {
         f.implies(f.and(self.is_quiet, signals), other.is_any_nan)
     }
 
-    /// Whether `other` may stand in for this.
+    /// Whether `other` refines this lane.
     pub fn is_refined_by(self, f: &Formula, other: Lane) -> Node {
         let (a, b) = (self.bits, other.bits);
         let is_cast = |it| f.operands_of::<1>(Op::BITCONVERT, it).is_some();
@@ -61,7 +61,8 @@ impl Lane {
         let is_same = if a == b {
             TRUE
         } else if f.ty(a).is_float() && !are_bits {
-            // Comparing floats as floats spares a solver their encoding.
+            // Comparing the values as floats saves the solver from reasoning about their bit
+            // encoding.
             let signs = [a, b].map(|it| f.is_class(it, class::NEGATIVE));
             let is_same_number = f.and(f.binary(Op::SETOEQ, a, b), f.equal(signs[0], signs[1]));
             let is_same_nan = match self.is_any_nan {
@@ -102,7 +103,7 @@ impl Lanes {
         Lanes::from_fn(ty, |_| lane)
     }
 
-    /// A scalar answers for every lane.
+    /// One lane. A scalar returns itself for every index.
     pub fn lane(&self, index: u32) -> Lane {
         self.lanes[index as usize % self.lanes.len()]
     }
@@ -122,8 +123,8 @@ impl Lanes {
     }
 }
 
-/// Cuts a row of equally wide pieces, the first lowest, into `count` lanes of type `element`. Bits
-/// past the end are zero.
+/// Concatenates equally wide pieces, the first lowest, and splits the result into `count` lanes of
+/// type `element`. Bits past the end are zero.
 pub(super) fn recut(f: &Formula, pieces: &[Lane], element: Type, count: u32) -> Vec<Lane> {
     let (piece_width, width) = (f.ty(pieces[0].bits).width(), element.width());
     let lane = |index: u32| {

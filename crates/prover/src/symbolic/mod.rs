@@ -1,4 +1,4 @@
-//! Runs one side of a rule on unknown inputs, and gives its results and effects as formulas.
+//! Symbolic execution of one side of a rule, which gives its results and effects as formulas.
 
 mod approximate;
 mod arithmetic;
@@ -23,7 +23,7 @@ use dagsel_model::evaluate::is_arithmetic;
 /// How many nodes a rule's formula may have.
 const MAX_NODES: usize = 1_000_000;
 
-/// The reason why something has no formula.
+/// The error is the reason why something cannot be modelled.
 pub(super) type Modelled<T> = Result<T, String>;
 
 /// The flags of one operation. Those that a right side copies from the root may be unknown.
@@ -31,7 +31,7 @@ pub(super) type Modelled<T> = Result<T, String>;
 pub(super) struct FlagSet {
     pub certain: Flags,
     pub possible: Vec<(Flags, Node)>,
-    /// Stands in for the error that they permit.
+    /// An explicit error bound, which replaces the one that the flags permit.
     pub accuracy: Option<Accuracy>,
 }
 
@@ -53,7 +53,7 @@ impl FlagSet {
     }
 }
 
-/// Where a memory operation accesses, and what it promises about the address.
+/// The address space of a memory access, and what is known about its address.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place {
     pub space: Space,
@@ -62,7 +62,7 @@ pub(super) struct Place {
     pub strength: Strength,
 }
 
-/// What the matched graph adds to one operation of a rule.
+/// The context of one operation of a rule in the matched graph.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Circumstances {
     pub flags: FlagSet,
@@ -71,7 +71,7 @@ pub(super) struct Circumstances {
     pub product: Option<(usize, [Lanes; 2])>,
     /// What a fence or a barrier orders.
     pub consistency: Consistency,
-    /// The accesses in its semantics stand for volatile or atomic ones.
+    /// The accesses in the operation's semantics must be treated as volatile or atomic.
     pub is_observable: bool,
 }
 
@@ -82,11 +82,11 @@ pub(super) struct Machine<'a> {
     freedom: &'a mut Freedom,
     chooser: Chooser<'a>,
     choices: Choices,
-    /// When the current term is evaluated at all.
+    /// The path condition under which the current term is evaluated.
     path: Node,
     /// Counts the steps that depended on `path`.
     path_uses: usize,
-    /// Of the current term of the rule.
+    /// Whether the accesses of the rule's current term are volatile or atomic.
     is_observable: bool,
     /// Arithmetic has no error and keeps denormals, as it does while matching.
     pub is_exact: bool,
@@ -123,7 +123,8 @@ impl<'a> Machine<'a> {
     ) -> Modelled<Vec<Lanes>> {
         self.choices.place = (id, 0);
         self.is_observable = match (&self.chooser, term.kind) {
-            // Any other declared operation may be dropped or shared.
+            // A declared operation that is not ordered may be dropped or merged, so its accesses
+            // are not observable.
             (Chooser::Right, TermKind::Operation(op, _)) => (op.declared_index())
                 .is_some_and(|it| self.description.operations[it].effects == Ordering::Ordered),
             (Chooser::Right, _) => true,
@@ -213,7 +214,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// The same bits as `ty`, with anything above them.
+    /// The same bits as type `ty`, with unspecified bits above them if `ty` is wider.
     fn bitcast(&mut self, value: &Lanes, ty: Type) -> Lanes {
         let mut pieces: Vec<_> = value.lanes.iter().map(|&lane| self.observe(lane)).collect();
         let piece = carrier(value.ty).to_int();
@@ -238,7 +239,7 @@ impl<'a> Machine<'a> {
         (self.choices).choose(self.f, self.freedom, &self.chooser, opening)
     }
 
-    /// How the current term chooses, if it is on a left side and free to.
+    /// The strategy for the current term's open bits, if it is on a left side and not pinned.
     fn wide_strategy(&self) -> Option<Wide> {
         match self.chooser {
             Chooser::Left { strategy, pinned } if !pinned[self.choices.place.0.index()] => {
@@ -256,7 +257,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// When the current term is reached.
+    /// The condition under which the current term is reached.
     fn reached(&mut self) -> Node {
         self.path_uses += 1;
         self.f.and(self.path, self.f.not(self.effects.has_jumped))

@@ -16,9 +16,10 @@ struct Frame<'a> {
     terms: &'a Terms,
     variables: &'a [Lanes],
     results: Vec<Option<Vec<Lanes>>>,
-    /// For a term whose evaluation depended on the path, the paths on which it is evaluated.
+    /// For a term whose evaluation depended on the path condition, the conditions under which it
+    /// has been evaluated.
     paths: Vec<Vec<Node>>,
-    /// The paths that lead here.
+    /// The path conditions of the enclosing `select` arms.
     open_paths: Vec<Node>,
 }
 
@@ -65,7 +66,7 @@ impl Machine<'_> {
         result(frame.results[id.index()].as_deref(), 0)
     }
 
-    /// Evaluates a term on the current path, unless that is done.
+    /// Evaluates a term on the current path, unless it has already been evaluated there.
     fn demand(&mut self, frame: &mut Frame, id: TermId) -> Modelled<()> {
         let (f, paths) = (self.f, &frame.paths[id.index()]);
         let is_open = paths.iter().any(|it| frame.open_paths.contains(it));
