@@ -6,8 +6,8 @@ use dagsel_runtime::ir::{Effects, Function, Module, NewNode, NodeId, Op, Type};
 use crate::Error;
 use crate::rebuild::{Rebuild, any_node};
 
-/// The declared operation that a call is. One of an undefined function that never returns is the
-/// target's trap, without the arguments.
+/// The declared operation that replaces a call. A call to an undefined function that never returns
+/// becomes the target's trap, without the arguments.
 pub fn operation<'a>(
     module: &Module,
     (function, call): (&Function, NodeId),

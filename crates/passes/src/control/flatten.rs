@@ -1,9 +1,9 @@
-//! Replaces branches that only choose values with selects.
+//! If-conversion: replaces branches that only choose between values with selects.
 //!
-//! A *side block* has one predecessor and only a few operations, all harmless to run when the
-//! source would not. Where every path from a branch leads through side blocks to one block, the
-//! *join*, the side blocks move up above the branch and the join's phis become selects. One run
-//! flattens trees; a tree that holds another's join takes a second run.
+//! A *side block* has one predecessor and only a few operations, all safe to speculate. Where every
+//! path from a branch leads through side blocks to one block, the *join*, the side blocks are
+//! hoisted above the branch and the join's phis become selects. One run flattens a tree of
+//! branches. A tree that contains another tree's join takes a second run.
 
 use std::collections::HashMap;
 
@@ -44,7 +44,7 @@ pub fn run(old: &Function, speculation_limit: usize) -> Option<Function> {
     Some(walk.finish())
 }
 
-/// How many operations a block has, if all of them may run when the source would skip them.
+/// How many operations a block has, or `None` if one of them is not safe to speculate.
 fn cost(walk: &Rebuild, block: BlockId) -> Option<usize> {
     let old = walk.old;
     phis(old, block).next().is_none().then_some(())?;
@@ -129,7 +129,8 @@ impl Trees {
     }
 }
 
-/// The value of the successor that `block` would go to. Dead ends have no value.
+/// Builds selects that give the value for whichever successor `block` would branch to. Dead ends
+/// have no value.
 fn choose(
     walk: &mut Rebuild,
     block: BlockId,

@@ -1,8 +1,8 @@
 //! Replaces every call with the callee's body, except calls that are declared operations.
 //!
-//! Callees are walked from the top down on an explicit stack, so the work is that of the output.
-//! A caller has already copied its `byval` arguments, so they and `sret` are plain addresses.
-//! Nothing recurses, so all copies of one callee can share its stack slots.
+//! Callees are walked top-down on an explicit stack, so the time is linear in the size of the
+//! output. A caller has already copied its `byval` arguments, so those and `sret` are plain
+//! addresses. Recursion is refused, so all inlined copies of one callee can share its stack slots.
 
 use std::collections::HashMap;
 use std::mem;

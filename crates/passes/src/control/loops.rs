@@ -1,9 +1,10 @@
-//! How the loops of a control-flow graph nest, those with several entries too.
+//! The loop nesting forest of a control-flow graph, including irreducible loops.
 
 use dagsel_runtime::ir::{BlockId, Cfg};
 
-/// For each block, the header of the innermost loop that holds it and that it does not head. This
-/// is Havlak's method: inner loops come first, and each then stands for all its blocks.
+/// For each block, the header of the innermost loop that contains it, other than a loop that the
+/// block itself heads. This is Havlak's algorithm: it finds inner loops first, and collapses each
+/// into its header.
 pub fn enclosing_headers(cfg: &Cfg) -> Vec<Option<BlockId>> {
     let count = cfg.block_count();
     let (mut headers, mut entries) = (vec![None; count], vec![Vec::new(); count]);

@@ -1,4 +1,4 @@
-//! Makes one `if` with an `else` of two `if`s that exclude each other, as structurizers write it.
+//! Restores an `if`/`else` that a structurizer has split into two mutually exclusive `if`s.
 //!
 //! ```text
 //! head:  brcond %c, then, flow             head:  brcond %c, then, else
@@ -70,7 +70,8 @@ fn input_from(function: &Function, phi: NodeId, source: BlockId) -> NodeId {
     function.operands(phi)[usize::from(function.phi_blocks(phi)[0] != source)]
 }
 
-/// What `block` is between, if its two predecessors each decide which way it goes.
+/// The blocks around `block`, if it is a flow block: one with two predecessors, each of which
+/// determines which way it branches.
 fn shape(function: &Function, block: BlockId) -> Option<Flow> {
     let ends_with = |block, op| function[function.terminator(block)].op == op;
     ends_with(block, Op::BRCOND).then_some(())?;
@@ -103,7 +104,7 @@ fn shape(function: &Function, block: BlockId) -> Option<Flow> {
     })
 }
 
-/// For each block, its surroundings if it is a flow block that can go.
+/// For each block, the blocks around it if it is a flow block that can be removed.
 fn flows(walk: &Rebuild) -> Vec<Option<Flow>> {
     let (old, cfg) = (walk.old, walk.cfg());
     let dominators = Dominators::new(cfg);

@@ -30,7 +30,7 @@ impl Item {
         !self.is(Op::PHI) && self.inputs.iter().any(|it| matches!(it, Operand::Block(_)))
     }
 
-    /// Whether it costs nothing, so that its result may be a part of its input.
+    /// Whether this is a subregister: an instruction of cost 0, whose result may alias its input.
     pub fn is_view(&self, description: &Description) -> bool {
         matches!(self.head.opcode, Opcode::Target(id) if description[id].cost == 0)
     }
@@ -59,7 +59,7 @@ pub fn phi_inputs(phi: &Item) -> impl Iterator<Item = (Operand, usize)> {
 #[derive(Debug)]
 pub struct Code {
     pub blocks: Vec<Vec<Item>>,
-    /// For each register, as is `uniform`.
+    /// The type of each register. `uniform` is indexed in the same way.
     pub types: Vec<Type>,
     pub uniform: Vec<bool>,
 }
@@ -89,7 +89,7 @@ impl Code {
         }
     }
 
-    /// Numbers the registers anew, in the order in which they are first named.
+    /// Builds the machine function, renumbering the registers in order of first appearance.
     pub fn finish(self, width: u32) -> MachineFunction {
         let mut code = MachineFunction::default();
         let (mut numbers, mut uniform) = (vec![None; self.types.len()], Vec::new());

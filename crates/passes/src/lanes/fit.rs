@@ -1,4 +1,4 @@
-//! Keeps the live values of a thread within its registers, where order or width can do that.
+//! Reduces register pressure, by rescheduling and then by lowering the SIMD width.
 //!
 //! Code that fits is left as it is.
 
@@ -9,7 +9,8 @@ use super::{pressure, schedule};
 use crate::Settings;
 use crate::settings::WORD;
 
-/// Gives the width for `code`, which is in SSA form: `usual`, or a lesser one of `widths`.
+/// Reschedules `code`, which is in SSA form, if that is needed and helps. Returns the SIMD width to
+/// use: `usual`, or a narrower one from `widths`.
 pub fn run(
     code: &mut Code,
     function: &Function,

@@ -1,23 +1,25 @@
-//! An order of the blocks that keeps each loop together, those with several entries too.
+//! A block order in which each loop is contiguous, including irreducible loops.
 
 use dagsel_runtime::ir::{BlockId, Cfg, Function};
 
 use crate::control::loops::enclosing_headers;
 
-/// A place in the order.
+/// An entry in the block order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
     Block(BlockId),
-    /// The end of the loop that this block heads, where several back edges must become one.
+    /// A new latch at the end of the loop with this header, which carries the loop's only back
+    /// edge.
     Latch(BlockId),
 }
 
-/// The reachable blocks. Only edges to the first block of a loop around them lead backwards.
+/// The reachable blocks, ordered so that the only backward edges go to the header of an enclosing
+/// loop.
 pub fn order(function: &Function) -> Vec<Place> {
     let cfg = Cfg::new(function);
     let headers = enclosing_headers(&cfg);
 
-    // Both lists are in reverse, ready to be stacked.
+    // Both lists are in reverse, since they are popped from a stack.
     let (mut members, mut pending) = (vec![Vec::new(); cfg.block_count()], Vec::new());
     for &block in cfg.reverse_postorder().iter().rev() {
         headers[block.index()]

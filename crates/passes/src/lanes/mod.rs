@@ -1,7 +1,8 @@
 //! The passes for targets on which the work-items of a sub-group are the lanes of one thread.
 //!
-//! `lock-step` prepares the graph and marks the uniform registers of the selected code. The others
-//! work on that code: `fit-registers` reorders it, and the last two take it out of SSA form.
+//! `lock-step` prepares the graph before selection, and marks the uniform registers after it. The
+//! other passes work on selected code: `fit-registers` reschedules it, and `remove-phis` and
+//! `number-blocks` take it out of SSA form.
 
 mod code;
 mod fit;
@@ -22,8 +23,8 @@ use self::code::Code;
 use crate::rebuild::{Rebuild, any_node};
 use crate::{Error, Pass, Settings};
 
-/// Fixes the width of a sub-group if the function can tell it, and puts the blocks in the order in
-/// which lanes meet again.
+/// Fixes the SIMD width if the function can observe it, and lays out the blocks so that diverged
+/// lanes reconverge.
 pub fn before_rules(
     mut function: Function,
     processor: ProcessorId,
@@ -53,7 +54,8 @@ pub fn before_rules(
     Ok(function)
 }
 
-/// A declared operation that involves other lanes is never pure.
+/// Whether `op` can observe the SIMD width. Any declared operation that is not pure might, since
+/// one that involves other lanes is never pure.
 fn may_tell_width(op: Op, settings: &Settings) -> bool {
     match op.declared_index() {
         Some(index) => settings.description.operations[index].effects != Effects::Pure,
@@ -61,7 +63,7 @@ fn may_tell_width(op: Op, settings: &Settings) -> bool {
     }
 }
 
-/// A processor has the feature `simdN` for each width that it can run. The least comes first.
+/// The processor's SIMD widths in ascending order: one for each of its features `simdN`.
 fn widths(processor: &Processor) -> Vec<u32> {
     let features = processor.features.iter();
     let widths = features.filter_map(|name| name.strip_prefix("simd")?.parse().ok());
@@ -70,7 +72,7 @@ fn widths(processor: &Processor) -> Vec<u32> {
     widths
 }
 
-/// The width that the function requires, or else the usual one.
+/// The width that the function requires, or else the processor's width nearest to the default.
 fn width(function: &Function, processor: &Processor) -> Result<u32, Error> {
     let (name, widths) = (&processor.name, widths(processor));
     let nearest = (widths.iter()).min_by_key(|width| width.abs_diff(Signature::DEFAULT_SIMD));
@@ -89,7 +91,7 @@ fn width(function: &Function, processor: &Processor) -> Result<u32, Error> {
     }
 }
 
-/// `code` is the selection of `function`, which came from [`before_rules`].
+/// Runs the passes on `code`, which was selected from `function` after [`before_rules`].
 pub fn after_selection(
     function: &Function,
     code: MachineFunction,

@@ -1,8 +1,9 @@
-//! Lowers branches for a processor whose lanes cannot jump on their own.
+//! Lowers branches for a processor that has no divergent jump.
 //!
-//! Each lane keeps the number of its next block, and a branch only sets that. The thread goes
-//! through the blocks in order, and a lane skips each whose number is not its own. After a loop's
-//! last block, the thread jumps back if any lane wants the first.
+//! Each lane keeps the number of its next block in a register, and a branch only sets that
+//! register. The thread runs the blocks in order, and a lane skips each block whose number differs
+//! from its register. After a loop's last block, the thread jumps back if any lane's next block is
+//! the loop's header.
 //!
 //! The pass writes these steps as small graphs, and the target's rules select them.
 
@@ -25,7 +26,7 @@ struct Numbering<'a> {
     code: &'a mut Code,
     /// The variable that holds the number of a lane's next block.
     next: VirtualRegister,
-    /// The branch that the current steps are for.
+    /// The terminator that the instructions being emitted are attributed to.
     node: NodeId,
 }
 
@@ -46,7 +47,7 @@ pub fn run(
             "the pass `number-blocks` needs `remove-phis`, and rules for all branches or none";
         return Err(Error::in_patterns(message.into()));
     }
-    // A block that jumps back comes after the last block of each loop.
+    // Each loop gets an extra block for the backward jump, after its last block.
     let header = |block: BlockId| function.successors(block).find(|to| *to <= block);
     let numbers = function.blocks().scan(0, |next, block| {
         let number = BlockId(*next);
@@ -125,7 +126,8 @@ impl Numbering<'_> {
         })
     }
 
-    /// Appends the selection of a graph with one input. Its result is the lane's next block.
+    /// Selects the graph that `build` makes from `input`, and appends the instructions. If the
+    /// graph has a result, it is written to the register for the lane's next block.
     fn select(
         &mut self,
         input: Operand,

@@ -1,7 +1,8 @@
-//! Orders blocks so that lanes which run the earliest one first always meet again.
+//! Lays out blocks so that diverged lanes always reconverge, if the thread runs the earliest block
+//! at which any lane waits.
 //!
-//! Afterwards each loop is a run of blocks whose last has its only back edge, and the last block of
-//! the function is its only exit. A conditional branch falls through where it can.
+//! Afterwards each loop is contiguous, and its only back edge leaves its last block. The last block
+//! of the function is its only exit. A conditional branch falls through where it can.
 
 use dagsel_runtime::ir::{BlockId, Builder, Function, NodeId, Op, Type};
 
@@ -16,11 +17,11 @@ struct Ordering<'a> {
     old: &'a Function,
     new: Builder,
     values: Vec<Option<NodeId>>,
-    /// For each old block, its position, unless nothing reaches it.
+    /// For each old block, its position in the new order, or `None` if it is unreachable.
     positions: Vec<Option<usize>>,
     /// For each old block, the label that its back edges go to.
     latches: Vec<BlockId>,
-    /// The block that returns in place of the old exits, and what each of those gave it.
+    /// The new exit block, if one is needed. `returned` has each old exit with its return values.
     exit: Option<BlockId>,
     returned: Vec<(BlockId, Vec<NodeId>)>,
 }

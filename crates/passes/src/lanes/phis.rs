@@ -1,11 +1,12 @@
 //! Replaces each phi with a variable that its predecessors assign.
 //!
 //! A predecessor copies its input to the variable before it branches, and the phi's block copies
-//! the variable to the result. That is right on every edge and under every mask. Either copy is
-//! left out where its two registers are plainly never needed at once.
+//! the variable to the result. That is correct on every edge and under every execution mask. Either
+//! copy is coalesced where the live ranges of its two registers clearly do not overlap.
 //!
-//! An instruction of no cost may share the register of its input, so such an input keeps its own.
-//! A target may compute an `i1` for waiting lanes too, so only a copy ever overwrites a needed one.
+//! Two cases prevent coalescing. The result of a zero-cost instruction may alias its input, so that
+//! input keeps its own register. An instruction that computes an `i1` may also write the bits of
+//! inactive lanes, so only a copy may overwrite an `i1` that those lanes still need.
 
 use dagsel_runtime::description::{Description, FieldKind, InstructionId, ProcessorId};
 use dagsel_runtime::ir::{Effects, Function, NodeId, Op, Type};
@@ -20,7 +21,7 @@ type Position = (usize, usize);
 
 const END: usize = usize::MAX;
 
-/// What the SSA form says of a register.
+/// The definition and the uses of a register in the SSA form.
 #[derive(Clone, Default)]
 struct Life {
     definition: Position,
@@ -72,7 +73,7 @@ pub fn run(
     Ok(())
 }
 
-/// Whether an instruction's meaning is its one operand, a register.
+/// Whether an instruction is a plain copy: its semantics is just its one register operand.
 fn is_move(description: &Description, id: InstructionId) -> bool {
     let instruction = &description[id];
     let (Some(semantics), [_], [input]) = (
@@ -120,7 +121,7 @@ impl Removal<'_> {
         let (node, result) = (phi.head.node, registers(&phi.results).next());
         let result = result.expect("a phi has a result");
         let (ty, life) = (code.types[result.index()], &self.lives[result.index()]);
-        // Only a back edge assigns the variable while the result may be needed.
+        // Only a copy on a back edge can overwrite the variable while the phi's result is live.
         let latch = phi_inputs(phi).map(|it| it.1).find(|from| *from >= block);
         let last_use = life.uses.iter().max().copied().unwrap_or_default();
         let variable = if latch.is_none_or(|it| !life.is_shared && last_use < (it, END)) {
@@ -148,7 +149,7 @@ impl Removal<'_> {
     }
 
     /// Whether the instruction that defines `input`, which comes from the block `from`, can write
-    /// to `variable` instead. The old value of that is last read at `free_from`.
+    /// directly to `variable`. The previous value of `variable` is last read at `free_from`.
     fn can_define(
         &self,
         code: &Code,
@@ -164,7 +165,8 @@ impl Removal<'_> {
             return false;
         };
         let described = &self.description[id];
-        // A longer sequence may write its result before it has read its inputs.
+        // An instruction that expands to a sequence may write its result before it has read all its
+        // inputs.
         let is_one_step = described.cost == 1 && described.effects == Effects::Pure;
         let is_as_wide = code.uniform[input.index()] == code.uniform[variable.index()];
         is_one_step
@@ -179,7 +181,8 @@ impl Removal<'_> {
             && life.uses.iter().all(|position| position.0 == from)
     }
 
-    /// Copies each `i1` that a lane takes out of a loop, in which the others compute it again.
+    /// Copies each non-uniform `i1` that is live out of a loop. Otherwise the lanes that keep
+    /// iterating could overwrite it for the lanes that have left.
     fn keep_flags_of_leavers(&mut self, code: &mut Code) -> Result<(), Error> {
         let mut latches = Vec::new();
         let mut last_blocks = vec![None; code.blocks.len()];

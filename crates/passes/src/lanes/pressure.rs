@@ -1,7 +1,7 @@
-//! Estimates the most bytes that a thread's live values take at once.
+//! Estimates a thread's peak register pressure, in bytes.
 //!
-//! Blocks run in their order, so a register is taken to live from its first mention to its last,
-//! and to the end of each loop that it enters.
+//! Blocks run in layout order, so a live range is taken to reach from a register's first appearance
+//! to its last, and to the end of each loop that it is live into.
 
 use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::{Function, Op, Type};
@@ -10,10 +10,11 @@ use dagsel_runtime::machine::{Operand, VirtualRegister};
 use super::code::{Code, Item, phi_inputs, registers};
 use crate::settings::WORD;
 
-/// The first and the last position of a life or a loop.
+/// The first and the last position of a live range or a loop.
 type Span = (usize, usize);
 
-/// `items` are those of `code`, block after block, in any order within a block.
+/// The peak pressure if `code` is scheduled as `items`, which has its instructions block by block,
+/// in any order within a block.
 pub fn peak(
     items: &[&Item],
     code: &Code,
@@ -45,7 +46,8 @@ fn bytes(code: &Code, register: usize, width: u32) -> u64 {
     (ty.size_in_bytes().max(WORD) * lanes).into()
 }
 
-/// The result of a view has no life of its own, but prolongs that of its input.
+/// The live range of each register. The result of a subregister instruction has none, and extends
+/// that of its input.
 fn lives(
     items: &[&Item],
     code: &Code,

@@ -1,10 +1,12 @@
-//! Orders selected code so that few values are alive at once.
+//! Schedules selected code to reduce register pressure.
 //!
-//! Scalarized vectors are computed an operation at a time, which keeps the partial results of all
-//! components alive. This computes one result after another instead, and each operand just before
-//! its first user, the more demanding ones first, as Sethi and Ullman do for trees.
+//! Scalarized vector code applies one operation to all components before the next operation, which
+//! keeps the partial results of all components live. This pass schedules depth-first instead. It
+//! computes each operand just before its first user, starting with the operand that needs the most
+//! registers, as Sethi and Ullman do for trees.
 //!
-//! Nothing leaves its *run*: the instructions between two that must stay in place.
+//! An instruction moves only within its *run*: the region between two instructions that cannot
+//! move.
 
 use std::cmp::Reverse;
 
@@ -29,7 +31,7 @@ struct Step {
 pub fn order(code: &Code, function: &Function, description: &Description) -> Vec<usize> {
     let mut definitions: Vec<Option<usize>> = vec![None; code.types.len()];
     let mut steps: Vec<Step> = Vec::new();
-    // What later runs need of each run, in the order in which they do.
+    // The values that are live out of their run, in the order in which later runs use them.
     let mut wanted = Vec::new();
     for items in &code.blocks {
         let mut next_run = steps.len();
@@ -84,7 +86,8 @@ fn place_depth_first(mut steps: Vec<Step>, roots: Vec<usize>) -> Vec<usize> {
     order
 }
 
-/// Only a node says whether a load is volatile, so one that is folded into another node stays.
+/// Whether an instruction may be rescheduled. Only its DAG node says whether a load is volatile, so
+/// an instruction that has folded a load into another node does not move.
 fn is_movable(item: &Item, function: &Function, description: &Description) -> bool {
     let Opcode::Target(id) = item.head.opcode else {
         return false;

@@ -1,7 +1,8 @@
-//! Finds the registers of selected code that one value can stand for in all lanes.
+//! Finds the uniform registers of selected code, which hold the same value in all lanes.
 //!
-//! It looks at the instructions and not at the graph that they came from, because a rule may
-//! compute a uniform node with an instruction that has no form for one lane, and the reverse.
+//! The analysis runs on the instructions rather than on the DAG, because the two can disagree in
+//! either direction. For example, a rule may compute a uniform node with an instruction that has no
+//! scalar form.
 
 use std::ops::Range;
 
@@ -47,7 +48,7 @@ struct Instructions<'a> {
     code: &'a MachineFunction,
     /// For each register, the instruction that defines it.
     definitions: Vec<usize>,
-    /// For each instruction, its role and its deciding operands.
+    /// For each instruction, its role and the operands that decide whether its result is uniform.
     steps: Vec<(Role, Vec<Operand>)>,
 }
 
@@ -67,7 +68,7 @@ impl Instructions<'_> {
         }
     }
 
-    /// The role of whatever has these semantics.
+    /// The role of an instruction, a register or a declared operation with these semantics.
     fn role_in(&self, semantics: Option<&Semantics>) -> Role {
         let Some(semantics) = semantics else {
             return Role::Varies;
@@ -101,7 +102,8 @@ impl Instructions<'_> {
         role
     }
 
-    /// The operands of an instruction, but for the one that it only offers to other lanes.
+    /// The inputs that decide whether an instruction's result is uniform. That excludes the data
+    /// operand of a cross-lane operation: a broadcast is uniform even if its data is not.
     fn deciding_operands(&self, instruction: &MachineInstruction) -> Vec<Operand> {
         let Opcode::Target(id) = instruction.opcode else {
             return self.code.inputs(instruction).to_vec();

@@ -1,9 +1,9 @@
-//! Leaves only the atomics that most hardware has: swaps, compare-and-swap, sums, logic and extrema,
-//! on integers of a word or more.
+//! Expands atomics into those that most hardware has: swap, compare-and-swap, add, subtract,
+//! bitwise operations, min and max, on integers of at least 32 bits.
 //!
-//! An atomic load becomes an `or` of zero, and an atomic store a swap. The others become a loop
-//! around a compare-and-swap of the word that holds the value. Nothing else can see private memory,
-//! and nothing changes a read-only space, so plain accesses serve there.
+//! An atomic load becomes an `or` with zero, and an atomic store a swap. The others become a
+//! compare-and-swap loop on the word that holds the value. Private memory is not shared and a
+//! read-only space never changes, so atomics there become plain accesses.
 
 use dagsel_runtime::ir::{Access, Builder, Function, NewNode, NodeId, Op, OpClass, Space, Type};
 
@@ -30,7 +30,7 @@ pub fn run(old: &Function) -> Option<Function> {
     }))
 }
 
-/// The type in memory of an atomic that must change.
+/// The memory type of `node`, if it is an atomic that must be expanded.
 fn type_to_expand(function: &Function, node: NodeId) -> Option<Type> {
     let (op, access) = (function[node].op, function[node].access());
     let ty = match op {
@@ -51,7 +51,8 @@ fn is_basic(op: Op) -> bool {
     op == Op::ATOMIC_CMP_SWAP || (op <= Op::ATOMIC_LOAD_UMAX && op != Op::ATOMIC_LOAD_NAND)
 }
 
-/// A counter whose limit is all ones, of which the shared rules make a sum.
+/// Whether this is a wrapping increment or decrement with a limit of all ones, which the shared
+/// rules turn into an atomic add.
 fn is_plain_count(function: &Function, node: NodeId) -> bool {
     matches!(
         function[node].op,
@@ -65,14 +66,14 @@ fn is_word_or_more(ty: Type) -> bool {
 
 struct Atomic<'a> {
     op: Op,
-    /// That of the value in memory.
+    /// The type of the value in memory.
     ty: Type,
-    /// All but the address.
+    /// The operands after the address.
     operands: &'a [NodeId],
 }
 
 impl Atomic<'_> {
-    /// Gives the old value.
+    /// Emits the expansion, and returns the old value.
     fn expand(&self, new: &mut Builder, place: Place) -> NodeId {
         let access = Access {
             atomic: false,
@@ -125,7 +126,8 @@ impl Atomic<'_> {
         old
     }
 
-    /// A wrong first guess costs one round, which reads the word.
+    /// Emits a compare-and-swap loop. If `first_guess` is wrong, the first iteration fails and
+    /// reads the word.
     fn looped(&self, new: &mut Builder, cell: &Cell, first_guess: NodeId) -> NodeId {
         let (before, body, after) = (new.current_block(), new.new_block(), new.new_block());
         new.jump(body);
@@ -176,7 +178,7 @@ struct Cell {
     place: Place,
     word: Type,
     value: Type,
-    /// The bits below the value, if it is narrower than a word.
+    /// The value's bit offset in the word, if it is narrower than a word.
     shift: Option<NodeId>,
 }
 

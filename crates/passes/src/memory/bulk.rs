@@ -17,7 +17,7 @@ const MOST_UNROLLED: u64 = 32;
 struct Bulk<'a> {
     op: Op,
     to: Place,
-    /// For a `memset`, the address is the byte.
+    /// The source. For a `memset`, its address field holds the byte to store.
     from: Place,
     settings: &'a Settings,
 }
@@ -64,7 +64,7 @@ impl Bulk<'_> {
         self.to.access.align().min(self.from.access.align())
     }
 
-    /// The largest access of at most `size` bytes that both sides can take.
+    /// The largest access of at most `size` bytes that both the source and the destination support.
     fn unit(&self, size: u64, align: u64) -> Type {
         let widest = |side: Place, size| {
             self.settings

@@ -38,7 +38,7 @@ fn is_ordering(node: &Node) -> bool {
     is_atomic && node.access().consistency.ordering() != Consistency::MONOTONIC
 }
 
-/// The bits that would leave an access's own address space unfenced.
+/// The flags that would exclude an access's own address space from a fence.
 fn own_memories(space: Space) -> Consistency {
     match space {
         Space::GLOBAL => Consistency::NO_GLOBAL,

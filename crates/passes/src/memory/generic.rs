@@ -22,7 +22,7 @@ const WRITABLE: Spaces = Spaces::NONE
     .with(Space::LOCAL)
     .with(Space::PRIVATE);
 
-/// Without `dispatches`, an access that may reach several spaces stays generic.
+/// Unless `dispatches` is set, an access that may reach several spaces stays generic.
 pub fn run(module: &Module, old: &Function, dispatches: bool) -> Option<Function> {
     old.node_list()
         .iter()
@@ -63,7 +63,8 @@ fn is_generic_access(node: &Node) -> bool {
     node.op.address_index().is_some() && node.access().space == Space::GENERIC
 }
 
-/// One access for each of `spaces`. Constants lie in global memory.
+/// Branches on the address, with one copy of the access for each of `spaces`. Constant memory
+/// counts as global.
 fn dispatch(
     new: &mut Builder,
     address: NodeId,
@@ -128,7 +129,7 @@ impl Origins {
             };
             pending.push((node, space));
         }
-        // A caller may pass its own memory.
+        // A function that is not an entry point may receive pointers to its caller's memory.
         if signature.kind == FunctionKind::Plain
             && kinds.contains(&ParameterKind::Pointer(Space::GENERIC))
         {
@@ -162,12 +163,13 @@ impl Origins {
     }
 }
 
-/// Zero or all ones, which nothing accesses.
+/// Whether a constant is a null pointer (zero or all ones), which is never accessed.
 fn is_null(constant: &Node) -> bool {
     constant.payload == 0 || u128::from(constant.payload) == constant.ty.mask()
 }
 
-/// The operands that a node takes its pointer from. A base comes before its offset.
+/// The operands that a node derives its pointer from. In an addition, the base is the first
+/// operand.
 fn sources(function: &Function, node: NodeId) -> &[NodeId] {
     match (function[node].op, function.operands(node)) {
         (Op::PHI | Op::FREEZE | Op::ZEXT | Op::TRUNC, all) => all,
@@ -178,7 +180,7 @@ fn sources(function: &Function, node: NodeId) -> &[NodeId] {
     }
 }
 
-/// The operands of a node from which a pointer of unknown origin could be made.
+/// The operands that escape through a node, so that a pointer of unknown origin may alias them.
 fn escaping(function: &Function, node: NodeId) -> impl Iterator<Item = NodeId> {
     let (op, sources) = (function[node].op, sources(function, node));
     let only_tests = op.class() == OpClass::Compare || op.tests_address();

@@ -1,6 +1,6 @@
 //! Reads a misaligned value as the words that hold it, and shifts it into place.
 //!
-//! Every word that is read has a byte of the value in it.
+//! Every word that is read contains at least one byte of the value.
 
 use dagsel_runtime::ir::{Access, Builder, Function, NodeId, Op, Type};
 
@@ -10,7 +10,7 @@ use crate::bits::Bits;
 use crate::rebuild::Rebuild;
 use crate::settings::WORD;
 
-/// A load of fewer aligned pieces is cheaper piece by piece.
+/// A load that splits into fewer aligned pieces than this is cheaper to split than to realign.
 const FEWEST_PIECES: u64 = 8;
 
 pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
@@ -32,7 +32,8 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
 
         let low_bits = new.resize(Op::ZEXT, address, Type::I32);
         let shift = new.with_constant(Op::SHL, low_bits, 3);
-        // The load shows that its address is not poison, which later passes cannot see.
+        // The original load implies that the address is not poison. Later passes cannot see that,
+        // so freeze the amount.
         let shift = new.node(Op::FREEZE, Type::I32, &[shift]);
         let shifted = (loaded.array_windows())
             .map(|&[low, high]| new.node(Op::FSHR, Type::I32, &[high, low, shift]));
@@ -41,7 +42,7 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
     }))
 }
 
-/// For a load that is worth realigning, as many words as its value fills.
+/// The size of a load in words, if the load is worth realigning.
 #[inline]
 fn words_of(function: &Function, node: NodeId, settings: &Settings) -> Option<Type> {
     let load = Some(&function[node]).filter(|it| it.op == Op::LOAD)?;

@@ -1,7 +1,8 @@
-//! Keeps stack slots in values, where every use is a plain load or store at a constant offset.
+//! Promotes stack slots to SSA values, like SROA, if every use is a plain load or store at a
+//! constant offset.
 //!
-//! A slot is cut into *cells* wherever a lane of an access starts or ends, so each access covers
-//! whole cells. Each cell is then a variable, which [`ssa`](super::ssa) gives its phis.
+//! A slot is split into *cells* wherever an element of an access starts or ends, so each access
+//! covers whole cells. Each cell then becomes a variable, and [`ssa`](super::ssa) inserts its phis.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -51,7 +52,7 @@ pub fn run(old: &Function) -> Option<Function> {
     Some(tidy(&new?))
 }
 
-/// The cells of all slots that can be kept in values, in order.
+/// The cells of all slots that can be promoted, in order.
 fn cells(cuts: &[Option<Cuts>]) -> Vec<(Position, Type)> {
     let mut cells = Vec::new();
     for (slot, cuts) in cuts.iter().enumerate() {
@@ -87,7 +88,8 @@ fn plain_access(function: &Function, node: NodeId) -> Option<(NodeId, Type)> {
 /// The offsets at which a slot is cut, each with the widest lane that starts there, or void.
 type Cuts = BTreeMap<u64, Type>;
 
-/// Where each node points, and the cuts of each slot that has no other kind of use.
+/// Finds the slot and offset that each node points to, and the cuts of each slot that can be
+/// promoted.
 fn analyse(old: &Function) -> (Vec<Option<Position>>, Vec<Option<Cuts>>) {
     let uses = old.live_uses();
     let is_live = |node: NodeId| uses[node.index()] > 0 || old[node].effects == Effects::Ordered;

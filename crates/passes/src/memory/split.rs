@@ -1,8 +1,8 @@
 //! Cuts loads and stores into pieces that the target can access.
 //!
-//! A piece is an aligned `i8`, `i16` or `i32`, or a type that a register holds, no larger than its
-//! address space allows and with each lane aligned. Narrow lanes travel packed in words where the
-//! alignment permits. Pieces go from low addresses to high. An atomic access is never cut.
+//! A piece is an aligned `i8`, `i16` or `i32`, or a legal type. It is no larger than its address
+//! space allows, and each of its elements is aligned. Narrow elements are packed into words where
+//! the alignment permits. Pieces go from low addresses to high. An atomic access is never split.
 
 use dagsel_runtime::ir::{Access, Builder, Flags, Function, NodeId, Op, OpClass, Type};
 use smallvec::SmallVec;
@@ -58,7 +58,7 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
     }))
 }
 
-/// The type in memory of a load or a store that the target cannot take as it is.
+/// The memory type of `node`, if it is a load or a store that must be split.
 #[inline]
 fn type_to_cut(function: &Function, node: NodeId, settings: &Settings) -> Option<Type> {
     let op = function[node].op;
@@ -95,8 +95,8 @@ fn pieces(ty: Type, access: Access, settings: &Settings) -> SmallVec<[(u32, Type
     pieces
 }
 
-/// For each node built so far, whether an operation may have made it poison. What comes from
-/// memory or from an argument is plain bits on any target.
+/// For each node built so far, whether an operation may have made it poison. Loads and arguments
+/// never count, since they are plain bits on any target.
 #[derive(Default)]
 struct Poison(Vec<bool>);
 

@@ -7,11 +7,11 @@ use dagsel_runtime::ir::{BlockId, Builder, Cfg, Dominators, Function, NodeId, Op
 use crate::bits::Values;
 use crate::rebuild::phis;
 
-/// The most entries of dominance frontiers, and the most inputs of new phis. Both can grow with the
-/// square of the depth of loops.
+/// The limit on the total size of the dominance frontiers, and on the total inputs of new phis.
+/// Both can be quadratic in the loop depth.
 const MAX_WORK: usize = 1 << 24;
 
-/// Where each variable is assigned, and whether it lives from one block to another.
+/// Where each variable is assigned, and whether it is live across blocks.
 pub struct Variables {
     types: Vec<Type>,
     assigned_in: Vec<Vec<BlockId>>,
@@ -19,7 +19,7 @@ pub struct Variables {
 }
 
 impl Variables {
-    /// `None` if there are none. Each starts as zero.
+    /// Returns `None` if `types` is empty. Each variable starts as zero.
     pub fn new(types: Vec<Type>) -> Option<Variables> {
         (!types.is_empty()).then(|| Variables {
             assigned_in: vec![Vec::new(); types.len()],
@@ -105,8 +105,9 @@ impl Current {
     }
 }
 
-/// Copies `old`, down its dominator tree. `replace` is given each node with its new operands, and
-/// makes a value for those that read or assign a variable. `None` past [`MAX_WORK`].
+/// Copies `old` in dominator-tree order. `replace` is called for each node with its new operands,
+/// and gives the replacement for a node that reads or assigns a variable. Returns `None` if the
+/// work exceeds [`MAX_WORK`].
 pub fn rewrite(
     old: &Function,
     variables: Variables,

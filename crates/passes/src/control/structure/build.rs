@@ -1,7 +1,7 @@
 //! Builds the function that a plan describes.
 //!
-//! Values travel through guards as phis: those of the block that an edge is bound for, and any
-//! value whose block no longer dominates its users. Many of these phis are needless.
+//! Values pass through guards as phis: the phi inputs of an edge's original target, and any value
+//! whose definition no longer dominates its users. Many of these phis are redundant.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,10 +11,10 @@ use super::plan::Plan;
 use crate::bits::Bits;
 use crate::rebuild::phis;
 
-/// What an edge gives to a block.
+/// A value that an edge passes to its target block.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Carried {
-    /// The number of the block that the edge is bound for.
+    /// The number of the edge's original target.
     Next,
     Value(NodeId),
     Result(usize),
@@ -27,9 +27,9 @@ struct Building<'a> {
     plan: &'a Plan,
     new: Builder,
     values: Vec<Option<NodeId>>,
-    /// For each block, what it takes from its predecessors.
+    /// For each block, the values that it receives from its predecessors through phis.
     taken: Vec<BTreeSet<Carried>>,
-    /// For each block, the inputs of the phi for each thing that it takes.
+    /// For each block, the inputs of the phi for each of those values.
     inputs: Vec<BTreeMap<Carried, Vec<(BlockId, NodeId)>>>,
 }
 
@@ -106,7 +106,7 @@ fn taken_by_blocks(old: &Function, plan: &Plan, cfg: &Cfg) -> Vec<BTreeSet<Carri
 }
 
 impl Building<'_> {
-    /// Builds a block, and gives its phis.
+    /// Builds a block, and returns its phis.
     fn block(&mut self, block: BlockId, as_it_was: &Plan) -> Values {
         self.new.start_block(block);
         let taken = Vec::from_iter(self.taken[block.index()].iter().copied());
@@ -156,7 +156,8 @@ impl Building<'_> {
         }
     }
 
-    /// What an old edge carries. `results` are the operands of its terminator.
+    /// The values that an edge of the old function carries. `results` are the operands of the
+    /// terminator of `from`.
     fn given(&mut self, from: BlockId, target: BlockId, results: &[NodeId]) -> Values {
         let mut given =
             Values::from([(Carried::Next, self.new.constant(Type::I32, target.0.into()))]);

@@ -1,10 +1,10 @@
-//! Makes control flow nest, for hardware that has `if`, `else`, `loop` and `break` but no jump.
+//! Structurizes control flow, for hardware that has `if`, `else`, `loop` and `break` but no jump.
 //!
 //! Afterwards a loop has one edge into it, its exits all lead to one block, and if it has any, it has
 //! one back edge, from a block that also exits. The arms of a branch meet in one block.
 //!
-//! No code is copied. An edge that breaks these rules goes to a *guard* instead, having noted
-//! where it was bound, and the guard sends it on:
+//! No code is duplicated. An edge that breaks these rules is routed through a new block, a *guard*,
+//! which branches on a value that names the edge's original target:
 //!
 //! ```text
 //! a:  brcond %p, b, then       a:      brcond %p, b, guard
@@ -14,7 +14,7 @@
 //!                                      brcond (seteq %next, THEN), then, else
 //! ```
 //!
-//! A function that already nests is left as it is.
+//! A function that is already structured is left as it is.
 
 mod build;
 mod plan;
@@ -25,7 +25,7 @@ use dagsel_runtime::ir::{Function, Op};
 use crate::Error;
 use crate::rebuild::any_node;
 
-/// Each such loop costs one walk over the function.
+/// The limit on irreducible loops, each of which costs one walk over the function.
 const MOST_LOOPS_WITH_SEVERAL_ENTRIES: usize = 100;
 
 pub fn run(old: &Function) -> Result<Option<Function>, Error> {

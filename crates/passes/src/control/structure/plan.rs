@@ -1,13 +1,14 @@
-//! A control-flow graph with guards, before it has any code.
+//! The structured control-flow graph, with guards but without code.
 
 use dagsel_runtime::ir::{BlockId, Cfg, Function};
 
-/// Its blocks are those of a function, then one that returns in place of all others, then guards.
+/// The blocks are numbered in this order: those of the function, one common exit block, and the
+/// guards.
 pub struct Plan {
     /// For each block, where its edges lead.
     pub successors: Vec<Vec<BlockId>>,
     pub exit: BlockId,
-    /// For each guard, the old block that its first edge is for.
+    /// For each guard, the original target that it tests for, which its first edge leads to.
     guarded: Vec<BlockId>,
 }
 
@@ -56,7 +57,7 @@ impl Plan {
         self.guarded[guard.index() - self.exit.index() - 1]
     }
 
-    /// The edges from a block to those that are `wanted`.
+    /// The edges from `from` to the successors that satisfy `wanted`.
     pub fn edges(
         &self,
         from: BlockId,
@@ -66,7 +67,7 @@ impl Plan {
         successors.filter_map(move |(index, to)| wanted(*to).then_some(Edge { from, index }))
     }
 
-    /// Leads `edges` to `block` by way of a guard that has nothing to test.
+    /// Routes `edges` to `block` through a new guard that branches unconditionally.
     pub fn gather(&mut self, edges: &[Edge], block: BlockId) -> BlockId {
         let guard = BlockId::new(self.successors.len());
         self.successors.push(vec![block]);
@@ -81,8 +82,8 @@ impl Plan {
         }
     }
 
-    /// Leads `edges` to a new guard of `block`. Gives the edge of those that are bound elsewhere,
-    /// which must be redirected to an old block or a later guard.
+    /// Routes `edges` to a new guard that tests for `block`. Returns the guard's other edge, which
+    /// the caller must redirect to an old block or a later guard.
     pub fn guard(&mut self, edges: &[Edge], block: BlockId) -> Edge {
         let guard = self.gather(edges, block);
         self.successors[guard.index()].push(self.exit);

@@ -8,7 +8,7 @@ use dagsel_runtime::ir::{BlockId, Cfg, Dominators, Function};
 use super::plan::{Edge, Plan};
 use crate::control::loops::enclosing_headers;
 
-/// A plan that gives one entry to the first loop that has several, if there is such a loop.
+/// A plan that gives the first irreducible loop a single entry, if there is such a loop.
 pub fn through_one_entry(function: &Function) -> Option<Plan> {
     let mut plan = Plan::new(function);
     let cfg = plan.cfg();
@@ -31,8 +31,8 @@ pub fn through_one_entry(function: &Function) -> Option<Plan> {
     Some(plan)
 }
 
-/// The blocks on the cycles through the first block that is reached from below by a block that it
-/// does not dominate. Cycles through earlier blocks are outer loops.
+/// The blocks of the first irreducible loop. Its first block is the target of a retreating edge
+/// from a block that it does not dominate. Cycles through earlier blocks belong to outer loops.
 fn loop_with_several_entries(cfg: &Cfg) -> Option<BTreeSet<BlockId>> {
     let dominators = Dominators::new(cfg);
     let is_later = |block: BlockId, first: BlockId| {
@@ -51,11 +51,11 @@ fn loop_with_several_entries(cfg: &Cfg) -> Option<BTreeSet<BlockId>> {
     Some(members)
 }
 
-/// The edges that leave some code, which all go on to one block.
+/// The edges that leave a region, which must all be routed to one block.
 #[derive(Default)]
 struct Exits {
     edges: Vec<Edge>,
-    /// The blocks that they are bound for.
+    /// The original targets of those edges.
     targets: BTreeSet<BlockId>,
 }
 
@@ -68,7 +68,8 @@ impl Exits {
         self.targets.extend(other.targets);
     }
 
-    /// Leads to `block` whatever is bound for it, and keeps the rest.
+    /// Routes the edges whose target is `block` to it, through a guard if there are other targets.
+    /// The edge for those other targets remains in `self`.
     fn reach(&mut self, block: BlockId, plan: &mut Plan) {
         self.targets.remove(&block);
         let edges = take(&mut self.edges);
@@ -78,7 +79,8 @@ impl Exits {
         }
     }
 
-    /// Leads these edges to each of `blocks` in turn, whose own edges are in `exits`.
+    /// Routes these edges to each of `blocks` in turn. `exits` has the edges that leave those
+    /// blocks.
     fn through(self, blocks: &[BlockId], exits: &mut [Exits], plan: &mut Plan) -> Exits {
         // The arms of a chain of `else if`. Only the last ones can meet before the others.
         let mut arms = vec![self];
@@ -98,7 +100,7 @@ impl Exits {
     }
 }
 
-/// What follows a block and lies below it in the dominator tree, in order.
+/// The blocks after a block that it dominates, in reverse postorder.
 #[derive(Clone, Default)]
 struct Followers {
     /// Where its arms meet.
@@ -107,7 +109,8 @@ struct Followers {
     after_loop: Vec<BlockId>,
 }
 
-/// A plan that nests, unless `function` does. Its loops must have one entry each.
+/// A structured plan for `function`, or `None` if it is already structured. Its loops must be
+/// reducible.
 pub fn nested(function: &Function) -> Option<Plan> {
     let mut plan = Plan::new(function);
     let (cfg, count) = (plan.cfg(), plan.successors.len());
@@ -121,7 +124,8 @@ pub fn nested(function: &Function) -> Option<Plan> {
     };
     let loops: Vec<_> = (0..count).map(|it| loop_of(BlockId::new(it))).collect();
 
-    // Any other loop gets a guard as its latch, and its exits go by way of that.
+    // A loop without a single conditional latch gets a guard as its latch, and its exits go through
+    // that guard.
     let has_tested_latch = |header: BlockId| {
         let latches = sources(header).filter(|it| dominators.dominates(header, **it));
         let is_tested = |latch: &BlockId| plan.successors[latch.index()].len() == 2;
@@ -181,8 +185,8 @@ pub fn nested(function: &Function) -> Option<Plan> {
     plan.guards().next().map(|_| plan)
 }
 
-/// Leaves one edge into each loop. Otherwise a back end that gives each its own block, for the
-/// copies of phis, may give an earlier loop several exits.
+/// Gives each loop a single entry edge. Otherwise, a back end that splits the entry edges to place
+/// phi copies may give an earlier loop several exit blocks.
 fn add_preheaders(plan: &mut Plan) {
     let cfg = plan.cfg();
     for &block in cfg.reverse_postorder() {
