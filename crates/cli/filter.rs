@@ -9,15 +9,16 @@ pub struct Filter {
     texts: Vec<String>,
 }
 
-/// What a filter can say of a rule.
+/// The parts of a rule that a filter can match.
 pub struct Identity<'a> {
     pub name: &'a str,
-    /// Files with lines: its own, and that of a `defm` that led to it.
+    /// The file and line of the rule, and of the `defm` that instantiated it.
     pub places: Vec<(&'a str, u32)>,
 }
 
 impl Filter {
-    /// The rules that one of the texts names, or all if there is no text. Each must name some.
+    /// The rules that match any of the filters, or all rules if there is no filter. A filter that
+    /// matches no rule is an error.
     pub fn pick<'a, R>(
         &self,
         mut rules: Vec<R>,

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::progress::Progress;
 use crate::{Result, input};
 
-/// Fewer nodes are done about as soon as threads have started.
+/// With fewer nodes than this, starting threads takes about as long as the work.
 const PARALLEL_NODES: usize = 500;
 
 thread_local! {
@@ -28,7 +28,7 @@ pub struct Functions<'a> {
 }
 
 impl<'a> Functions<'a> {
-    /// With no `names`, every function is wanted that the target can call or launch.
+    /// Reads a module. If `names` is empty, all of the target's entry points are selected.
     pub fn read(
         file: FileId,
         sources: &'a Sources,
@@ -72,7 +72,8 @@ impl<'a> Functions<'a> {
         })
     }
 
-    /// Does each function, in parallel if that pays. Fails with every function's error.
+    /// Processes each function, in parallel if the module is large enough. On failure, returns the
+    /// errors of all functions.
     pub fn each<T: Send>(
         &self,
         work: impl Fn(&Function, &mut Scratch) -> Result<T, Error> + Sync,

@@ -46,7 +46,7 @@ pub fn line_span(file: FileId, line: u32, sources: &Sources) -> Span {
     sources.span_at(file, line, indent as u32 + 1)
 }
 
-/// A fault of compilation, with the line of `file` that it is about.
+/// Turns a compilation error into a diagnostic that points at its line of `file`.
 pub fn diagnose(error: dagsel_passes::Error, file: FileId, sources: &Sources) -> Diagnostic {
     let function = format!("in `@{}`", error.function.escape_debug());
     let help = recipe::for_callee(&error.message, sources.text(file))

@@ -1,4 +1,4 @@
-//! Adds the rules that came nearest to an error of selection.
+//! Adds the nearest misses to a "cannot select" error.
 
 use dagsel_diagnostics::Diagnostic;
 use dagsel_matcher_gen::rules::RuleKind;
@@ -14,7 +14,7 @@ use crate::processor::Tables;
 
 const MISSES_SHOWN: usize = 3;
 
-/// Takes a function as far as selection, which may fail.
+/// Runs the pipeline on a function up to selection, and returns a trace even if selection fails.
 pub fn trace(
     compiler: &Compiler,
     module: &Module,

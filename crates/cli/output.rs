@@ -37,10 +37,11 @@ pub fn write(path: Option<&Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
     }
 }
 
-/// Writes a file whole, or leaves it as it was.
+/// Replaces a file atomically, so that a failure leaves the old contents.
 pub fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     let written = match fs::metadata(path) {
-        // A pipe or a device must stay what it is.
+        // Write directly to a pipe or a device, since a rename would replace it with a regular
+        // file.
         Ok(old) if !old.is_file() => fs::write(path, bytes),
         Ok(old) => fs::canonicalize(path)
             .and_then(|it| replace(&it, bytes.as_ref(), Some(old.permissions()))),
@@ -51,7 +52,7 @@ pub fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 
 fn replace(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
-    // Created like any other file, since a temporary one is private to its owner.
+    // Use default permissions, since a temporary file would be readable only by its owner.
     let create = |path: &Path| File::create_new(path);
     let mut file = tempfile::Builder::new().make_in(folder, create)?;
     if let Some(permissions) = permissions {

@@ -10,7 +10,7 @@ use dagsel_runtime::table::{Table, TableError};
 
 use crate::{Result, input, output};
 
-/// A build shows no more, so that they do not bury the rest of its log.
+/// A build prints at most this many warnings, so that they do not bury the rest of its log.
 const MOST_WARNINGS: usize = 100;
 
 #[derive(clap::Args)]
@@ -47,7 +47,8 @@ impl PatternFile {
         ))
     }
 
-    /// Like [`Self::rules`], but all that [`Self::check`] and quick tests find counts.
+    /// Like [`Self::rules`], but also runs [`Self::check`] and the quick tests, and fails on their
+    /// errors.
     pub fn checked(&self, sources: &mut Sources) -> Result<Analysis> {
         let mut analysis = self.check(sources)?;
         analysis.diagnostics.extend(refute(&analysis.rules));

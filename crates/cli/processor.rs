@@ -23,9 +23,9 @@ pub struct TableOptions {
 
 /// The tables that a processor is looked for in.
 pub struct Tables {
-    /// The table that stands in for the shipped ones.
+    /// The table from `--patterns`, which replaces the shipped ones.
     given: Option<Vec<u8>>,
-    /// That of a shipped table is read when it is first needed.
+    /// The source rules of the table. For a shipped table, they are read on first use.
     rulebook: OnceLock<Result<Rulebook>>,
 }
 
@@ -66,7 +66,7 @@ impl Tables {
         })
     }
 
-    /// That of `--patterns`, or else an empty one.
+    /// The description of the table from `--patterns`, or else an empty one.
     pub fn given_description(&self) -> Result<Description> {
         Ok(match &self.given {
             None => Description::default(),

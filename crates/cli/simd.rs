@@ -16,7 +16,7 @@ pub struct SimdOption {
 }
 
 impl SimdOption {
-    /// Gives the width to each function. Without a compiler, they run unselected.
+    /// Sets the SIMD width of each function. There is no compiler if the functions run unselected.
     pub fn apply(
         self,
         module: &mut Module,

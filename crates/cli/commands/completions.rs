@@ -15,7 +15,8 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> Result<()> {
-    // Only here are the processors a closed list: `--patterns` brings others.
+    // `--cpu` is restricted to the shipped processors only for completion, since `--patterns` can
+    // add others.
     let processors: Vec<_> = shipped_tables().flat_map(|it| it.processors()).collect();
     let mut command = Command::command();
     // A subcommand has no arguments until it is built.

@@ -71,7 +71,8 @@ fn escape_for_make(name: &str) -> String {
     for c in name.chars() {
         match c {
             '$' => escaped += "$$",
-            // Make looks for these before it expands anything, and no backslash hides them.
+            // Make looks for these characters before it expands variables, and a backslash does not
+            // escape them.
             '=' => escaped += "$(if ,,=)",
             ';' => escaped += "$(if ,,\\;)",
             ' ' | '\t' | '#' | ':' | '|' | '*' | '?' | '[' => {

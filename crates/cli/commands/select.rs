@@ -91,7 +91,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     )?;
     let text = compiler.emit(format, module, &compiled);
     let text = text.map_err(|error| input.diagnose(error))?;
-    // The process is about to end, which frees these far sooner.
+    // The process is about to exit, which frees these much faster than their destructors would.
     std::mem::forget((compiled, input, compiler));
     output::write(options.output.as_deref(), text)
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 const MAX_BYTES: u64 = 1 << 30;
 
-/// The bytes of a file. One past 1 GiB is refused without being read.
+/// The bytes of a file. A file larger than 1 GiB is refused without being read.
 pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();

@@ -40,7 +40,7 @@ impl std::error::Error for DecodeError {}
 
 /// Reads UTF-8, drops a byte-order mark, and makes a line feed of each lone carriage return.
 pub fn decode(bytes: Vec<u8>) -> Result<String, DecodeError> {
-    // Its bytes may happen to be UTF-8.
+    // Check for SPIR-V first, since its bytes may happen to be valid UTF-8.
     if let [0x03, 0x02, 0x23, 0x07, ..] | [0x07, 0x23, 0x02, 0x03, ..] = bytes[..] {
         return Err(DecodeError::SpirV);
     }

@@ -1,7 +1,7 @@
-//! The words that may stand at the cursor.
+//! Completion candidates at the cursor.
 //!
-//! The statement there is half typed, and has no syntax tree. So its text gives the context and
-//! the `$names`, and the last check of the project gives all other names.
+//! The statement at the cursor is incomplete, and has no syntax tree. The context and the `$names`
+//! therefore come from its text, and all other names come from the last check of the project.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -100,7 +100,8 @@ fn bindings(text: &str, within: Range<usize>) -> impl Iterator<Item = Range<usiz
     spans.filter(|it| it.len() > 1)
 }
 
-/// What a record's first parent is, if `head` ends with the colon before that.
+/// Whether a class or a multiclass is expected, if `head` ends with the colon before a record's
+/// first parent.
 fn parent_kind(head: &str) -> Option<NameKind> {
     let mut words = head.strip_suffix(':')?.rsplit(|it| !is_word_character(it));
     let keyword = words.find(|it| KEYWORDS.contains(it))?;

@@ -13,7 +13,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use crate::completion::Word;
 use crate::files::identity;
 
-/// A document that is no local file, such as `untitled:1`, has its URI for a path.
+/// The path of a document. One that is not a local file, such as `untitled:1`, uses its URI as its
+/// path.
 pub fn path(uri: &Uri) -> PathBuf {
     let host = uri.authority().map_or("", |it| it.as_str());
     let is_file = uri.scheme().is_some_and(|it| it.eq_lowercase("file"));
@@ -21,7 +22,7 @@ pub fn path(uri: &Uri) -> PathBuf {
         return uri.as_str().into();
     }
     let decoded = uri.path().as_estr().decode().into_string_lossy();
-    // There, a drive letter follows the first slash.
+    // On Windows, skip the slash before the drive letter.
     let path = decoded.get(usize::from(cfg!(windows))..);
     identity(Path::new(path.unwrap_or_default()))
 }
@@ -38,7 +39,7 @@ pub fn uri(path: &Path) -> Option<Uri> {
         .ok()
 }
 
-/// A position past the end of its line or of the text means that end.
+/// The byte offset of a position. A position past the end of its line or of the text is clamped.
 pub fn offset(text: &str, position: Position) -> usize {
     let mut lines = text.split_inclusive('\n');
     let start: usize = (lines.by_ref().take(position.line as usize).map(str::len)).sum();
@@ -70,7 +71,7 @@ pub fn range(sources: &Sources, span: Span) -> Range {
     Range::new(position(span.start), position(span.end.max(span.start)))
 }
 
-/// A finding as it is shown at `place`. Its other labels are related to that.
+/// Converts a diagnostic for display at `place`. Its other labels become related information.
 pub fn diagnostic(
     finding: &Diagnostic,
     place: Span,

@@ -15,7 +15,7 @@ pub struct Files {
     built_in: TempDir,
 }
 
-/// The one path by which a file is known, however it was reached.
+/// The canonical path of a file.
 pub fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

@@ -9,9 +9,9 @@ use dagsel_runtime::description::ProcessorId;
 
 use crate::project::{Project, touches};
 
-/// So many of the rules that one text stands for are written out.
+/// A hover shows at most this many instances of a rule.
 const MOST_RULES: usize = 6;
-/// Each is cut after so many characters.
+/// Each instance is truncated to this many characters.
 const LONGEST_RULE: usize = 300;
 
 pub fn hover(project: &Project, cursor: Span) -> Option<String> {
@@ -26,7 +26,7 @@ pub fn hover(project: &Project, cursor: Span) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join("\n\n"))
 }
 
-/// The fence is longer than any run of backticks within.
+/// A Markdown code block, whose fence is longer than any run of backticks in `text`.
 fn code(text: &str) -> String {
     let longest = text.split(|it| it != '`').map(str::len).max();
     let fence = "`".repeat(longest.unwrap_or(0).max(2) + 1);
@@ -59,7 +59,7 @@ fn instructions(project: &Project, names: &[&Name]) -> Option<String> {
     }
 }
 
-/// Those of the smallest term around the cursor.
+/// The inferred types of the smallest term around the cursor.
 fn types(project: &Project, cursor: Span) -> Option<String> {
     let terms = project.analysis.annotations.types.iter();
     let around = terms.filter(|(span, _)| touches(cursor, **span));

@@ -33,7 +33,7 @@ impl Project {
         Path::new(self.sources.name(file))
     }
 
-    /// Text in a multiclass or a loop can stand for several.
+    /// The names at the cursor. Text in a multiclass or a loop can refer to several.
     pub fn names_at(&self, cursor: Span) -> Vec<&Name> {
         let names = || self.analysis.names.iter();
         // The name of a def may be pasted from variables, whose uses lie within it.
@@ -44,7 +44,8 @@ impl Project {
         }
     }
 
-    /// A `$name` in a class may be given by any of the records that derive from it.
+    /// The bindings of the `$name` at the cursor. One in a class may be bound by any record that
+    /// derives from the class.
     pub fn bindings_at(&self, cursor: Span) -> Vec<&Binding> {
         let is_here = |binding: &&Binding| {
             let mut spans = binding.uses.iter().chain([&binding.span]);

@@ -8,13 +8,14 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::files::{Files, identity};
 
-/// So many entries of a folder and of those below it are looked at.
+/// The limit on directory entries that are visited below one folder.
 const MOST_ENTRIES: usize = 20_000;
-/// So many TableGen files are tried.
+/// The limit on TableGen files that are tried as the root.
 const MOST_CANDIDATES: usize = 500;
 
-/// The nearest file that includes `file` and has a `Target`; of several, the one that includes
-/// most. The search goes up to `top`. If it finds none, the file stands alone.
+/// The nearest file that includes `file` and has a `Target`. If several are equally near, the one
+/// that includes the most files wins. The search goes up to the folder `top`. If it finds none,
+/// `file` is its own root.
 pub fn find(files: &Files, file: &Path, top: &Path) -> PathBuf {
     let mut tried = BTreeSet::new();
     let folders = file.ancestors().skip(1);
@@ -45,7 +46,7 @@ fn tablegen_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
         .map(|it| identity(it.path()))
 }
 
-/// How many files `root` is made of, if `file` is one of them.
+/// How many files `root` includes, counting itself, if `file` is one of them.
 fn count_if_including(mut files: &Files, root: &Path, file: &Path) -> Option<usize> {
     let ((mut sources, root), defines) = (files.start(root), &files.options.defines);
     dagsel_tablegen::load_includes(&mut sources, root, &mut files, defines);

@@ -83,7 +83,7 @@ fn folders(greeting: &Value) -> Vec<PathBuf> {
 }
 
 impl Server {
-    /// Says whether the editor has asked for the end.
+    /// Runs until the connection ends. Returns whether the editor requested the shutdown.
     fn run(mut self) -> Result<bool, Error> {
         loop {
             let message = match self.connection.receiver.recv_timeout(PAUSE) {
@@ -100,7 +100,7 @@ impl Server {
                     let response = self.respond(request);
                     self.connection.sender.send(response.into())?;
                 }
-                // A notification has no reply in which to refuse it.
+                // A notification has no reply, so an error in it cannot be reported.
                 Message::Notification(notification) => _ = self.note(notification),
                 Message::Response(_) => {}
             }
@@ -196,7 +196,8 @@ impl Server {
         Some(Hover { contents, range })
     }
 
-    /// It does not wait for a new check, since it is asked for at each key.
+    /// Uses the last check rather than waiting for a new one, since editors request completions on
+    /// every keystroke.
     fn completion(&mut self, place: TextDocumentPositionParams) -> Option<Vec<CompletionItem>> {
         let (path, end) = (convert::path(&place.text_document.uri), place.position);
         if self.workspace.project(&path).is_none() {
@@ -239,13 +240,14 @@ impl Server {
         Ok(())
     }
 
-    /// Each open file has a list, even if that is empty.
+    /// The diagnostics of each file. Every open file has an entry, even if it is empty.
     fn findings(&self) -> BTreeMap<PathBuf, Vec<Diagnostic>> {
         let files = &self.workspace.files;
         let mut all = BTreeMap::from_iter(files.open.keys().map(|it| (it.clone(), Vec::new())));
         for project in self.workspace.projects() {
             for finding in &project.analysis.diagnostics {
-                // The user cannot mend a built-in file. The default span is the start of the root.
+                // The user cannot fix a built-in file, so point elsewhere. The default span is the
+                // start of the root.
                 let is_own = |span: &Span| !files.is_built_in(project.path(span.file));
                 let place = finding.labels().map(|it| it.0).find(is_own);
                 let (place, locate) = (place.unwrap_or_default(), |it| self.location(project, it));

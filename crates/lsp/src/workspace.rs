@@ -47,7 +47,8 @@ impl Workspace {
         self.changed.push(path);
     }
 
-    /// Any file on disk may have changed, and with it what includes what.
+    /// Discards the cached roots and projects, because any file on disk, and so any include, may
+    /// have changed.
     pub fn forget(&mut self) {
         self.roots.clear();
         self.projects.clear();

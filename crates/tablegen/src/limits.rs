@@ -26,10 +26,11 @@ pub const ITERATIONS: usize = 1 << 24;
 pub const STEPS: usize = 200_000_000;
 /// How many bytes of records and values may be created.
 pub const MEMORY_BYTES: usize = 400 << 20;
-/// After so many errors, [`analyze`](crate::analyze) stops.
+/// [`analyze`](crate::analyze) stops after this many errors.
 pub const ERRORS: usize = 20;
 
-/// It also stops after so many failed statements, counting those that only echo an error.
+/// It also stops after this many failed statements, including those whose follow-on errors are
+/// suppressed.
 pub(crate) const FAILURES: usize = 500;
 /// Address space for the deepest evaluation in a debug build. Only the part in use takes memory.
 pub(crate) const STACK_BYTES: usize = 192 << 20;

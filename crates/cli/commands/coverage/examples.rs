@@ -19,8 +19,8 @@ pub struct Example {
     pub witness: Witness,
 }
 
-/// Counts each rule once on each processor where it fires. Gives one example of each rule that
-/// does, in order: one that differs in the simulator if there is any, and else one that agrees.
+/// Counts each rule once on each processor where it fires. Returns one example for each rule that
+/// fires, in rule order. An example that differs in the simulator is preferred to one that agrees.
 pub fn run(
     book: &Rulebook,
     rules: &[RuleId],
@@ -62,7 +62,7 @@ pub fn run(
     examples
 }
 
-/// Fails if an example changes its meaning.
+/// Fails if compiling an example changed its result.
 pub fn check(book: &Rulebook, examples: &[Example]) -> Result<()> {
     let error = |example: &Example| {
         let Agreement::Differs(difference) = &example.witness.agreement else {
@@ -87,7 +87,8 @@ pub fn check(book: &Rulebook, examples: &[Example]) -> Result<()> {
 
 /// One `.dag` file.
 pub fn print(book: &Rulebook, examples: &[Example]) -> String {
-    // Examples name their globals alike, so they can share them.
+    // All examples use the same names for their globals, so one set of declarations serves them
+    // all.
     let globals = examples.iter().map(|it| &it.witness.module.globals);
     let globals: Vec<Global> = globals
         .max_by_key(|it| it.len())

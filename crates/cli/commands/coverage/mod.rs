@@ -92,7 +92,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     examples::check(book, &witnesses)
 }
 
-/// There is at least one.
+/// A compiler for each requested processor. The list is never empty.
 fn compilers<'t>(tables: &'t Tables, names: &[String]) -> Result<Vec<Compiler<'t>>> {
     let mut names: Vec<_> = names.iter().map(String::as_str).collect();
     let all = tables.all()?;
@@ -109,7 +109,8 @@ fn compilers<'t>(tables: &'t Tables, names: &[String]) -> Result<Vec<Compiler<'t
     Ok(compilers)
 }
 
-/// A function that a processor refuses counts for nothing there, and gives a warning.
+/// Counts the rules that fire. A function that fails to compile for a processor gives a warning,
+/// and adds nothing to its counts.
 fn count(
     path: &Path,
     sources: &mut Sources,

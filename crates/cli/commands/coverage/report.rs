@@ -117,7 +117,8 @@ impl Report<'_> {
         )
     }
 
-    /// Each processor is a test. A line of a multiclass has several rules, which are its branches.
+    /// An LCOV tracefile, with one test for each processor. The rules of one source line, as in a
+    /// multiclass, are its branches.
     pub fn lcov(&self) -> String {
         let mut out = Vec::new();
         for column in self.columns {
@@ -203,7 +204,7 @@ fn share(counts: impl Iterator<Item = Option<u64>>) -> String {
     }
 }
 
-/// Each row is cells, which are set flush right, and then a label.
+/// Formats a table. Each row has right-aligned cells, followed by a label.
 fn aligned(rows: &[(Vec<String>, String)]) -> String {
     let width = |column: usize| rows.iter().map(|it| it.0[column].chars().count()).max();
     let widths: Vec<_> = (0..rows[0].0.len()).filter_map(width).collect();

@@ -20,13 +20,13 @@ use crate::rulebook::Rulebook;
 /// A longer rule is cut short.
 const RULE_CHARACTERS: usize = 140;
 
-/// All that one line of the input led to.
+/// The rewrites, nodes and tiles that came from one line of the input.
 #[derive(Default)]
 struct Fate<'a> {
     rewrites: Vec<(Rewrite, RuleId)>,
     /// Its nodes after the first sweep of `Combine` rules.
     combined: Vec<NodeId>,
-    /// The tiles that have one of its nodes, and its nodes that no rule selects.
+    /// The tiles that cover one of the line's nodes, and the line's nodes that no rule selects.
     roots: BTreeMap<NodeId, Option<Attempt<'a>>>,
 }
 
@@ -123,7 +123,8 @@ impl<'a> Account<'a> {
             .collect()
     }
 
-    /// A paragraph for each of `lines`. One that left nothing is followed by those that use it.
+    /// A paragraph for each of `lines`. A line that was optimized away is followed by the lines
+    /// that use it.
     pub fn of_lines(&self, text: &[&str], lines: &BTreeSet<u32>) -> Vec<String> {
         let (mut pending, mut seen, mut paragraphs) = (lines.clone(), lines.clone(), Vec::new());
         while let Some(line) = pending.pop_first() {
@@ -151,7 +152,8 @@ impl<'a> Account<'a> {
         paragraphs
     }
 
-    /// Unless it `stands_alone`, it only refers to a tile whose root is of another line.
+    /// The paragraph for one line. Unless `stands_alone` is set, a tile whose root is on another
+    /// line is only referred to.
     fn paragraph(&self, text: &[&str], line: u32, stands_alone: bool) -> Outline {
         let (mut out, function) = (Outline::default(), &self.selected.function);
         let name = write_name('@', &function.signature.name);
@@ -179,7 +181,8 @@ impl<'a> Account<'a> {
         out
     }
 
-    /// The `Combine` rules that a node escaped, and the `Pat` rules that would have saved it from an `Expand`.
+    /// Lists the `Combine` rules that nearly matched a node, and the `Pat` rules that would have
+    /// prevented its expansion.
     fn before_expansion(&self, out: &mut Outline, fate: &Fate) {
         let function = &self.combined.function;
         for &node in &fate.combined {
@@ -213,7 +216,7 @@ impl<'a> Account<'a> {
             .filter(|it| it.source == source && it.terms[it.left].ty == rewrite.ty);
         let text = match Vec::from_iter(instances)[..] {
             [only] => self.text(only),
-            // The table does not say which of them it was.
+            // The table does not record which instance of the rule applied.
             _ => self.book.name(source).to_owned(),
         };
         out.add(

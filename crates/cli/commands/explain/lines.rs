@@ -1,4 +1,5 @@
-//! Finds lines of the input. A node remembers its line through every pass and rule, but no name.
+//! Maps value names to lines of the input. A node keeps its line through every pass and rule, but
+//! not its name.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +8,7 @@ use dagsel_runtime::ir::{Function, Module, Op, OpClass};
 
 use crate::Result;
 
-/// The lines that the command asks for, unless it asks for all.
+/// The lines that `--value` and `--line` ask for, or `None` for all lines.
 pub fn wanted(text: &[&str], values: &[String], lines: &[u32]) -> Result<Option<BTreeSet<u32>>> {
     let mut wanted = BTreeSet::from_iter(lines.iter().copied());
     if let Some(line) = lines

@@ -36,7 +36,7 @@ impl Sample {
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {
     Refuted,
-    /// It is right as well.
+    /// The mutant is also a correct rule.
     Proved,
     NeverApplies,
     Undecided,
@@ -89,8 +89,8 @@ pub fn run(Options { prove, sample }: Options, sources: &mut Sources) -> Result<
     })
 }
 
-/// The mutants of a rule's first instance. They tell nothing unless that is itself settled as well as
-/// the prover can.
+/// Judges the mutants of a rule's first instance. The results are meaningful only if the unmutated
+/// instance gets the best verdict that this prover can give.
 fn try_mutants(prover: Prover, subject: &Subject, sample: Sample) -> Result<Vec<Outcome>, String> {
     let rule = &subject.instances[0];
     let mut mutants = Vec::from_iter(mutants(rule, prover.description).into_iter().enumerate());

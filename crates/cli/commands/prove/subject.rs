@@ -15,7 +15,7 @@ pub struct Subject<'a> {
     pub name: &'a str,
     pub file: &'a str,
     pub line: u32,
-    /// There is at least one.
+    /// Never empty.
     pub instances: &'a [Rule],
 }
 
@@ -56,7 +56,8 @@ pub fn subjects<'a>(
     })
 }
 
-/// Runs `judge` on all cores, under a progress bar. Its error is that of a solver.
+/// Runs `judge` on all cores, with a progress bar. An error from `judge` means that a solver
+/// failed.
 pub fn judge_each<T: Send>(
     subjects: &[Subject],
     judge: impl Fn(&Subject) -> Result<T, String> + Sync,

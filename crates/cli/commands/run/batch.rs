@@ -27,7 +27,7 @@ pub fn read(file: FileId, sources: &Sources) -> Result<Vec<Case>, Diagnostic> {
     })
 }
 
-/// A JSON array, with the reply to each case on a line of its own. A case has the limits of
+/// Returns a JSON array with one line for each case's reply. Each case runs with the limits of
 /// `settings`.
 pub fn run(cases: &[Case], program: &mut Program<'_>, settings: &Launch) -> String {
     let reply = |case: &Case| match case.run(program, settings) {

@@ -21,7 +21,7 @@ pub struct Program<'a> {
     reading: Reading,
     /// Absent for the processor `generic`.
     compiler: Option<&'a Compiler<'a>>,
-    /// It gives declared operations their meaning.
+    /// Gives the semantics of declared operations.
     description: &'a Description,
     compiled: HashMap<String, Result<Compiled, Error>>,
 }

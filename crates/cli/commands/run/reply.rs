@@ -1,4 +1,4 @@
-//! The JSON that tells what came of a launch.
+//! The JSON result of a launch.
 
 use std::fmt;
 
@@ -12,7 +12,7 @@ pub enum Reply<'a> {
     Finished {
         args: Vec<Option<Numbers<'a>>>,
         result: Option<Numbers<'a>>,
-        /// The places that hold poison, and show 0.
+        /// The results and buffer elements that are poison. Their values are printed as 0.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         poison: Vec<String>,
     },
@@ -53,7 +53,8 @@ impl fmt::Display for Reply<'_> {
     }
 }
 
-/// They are written one by one, since a tree of a large buffer would take many times its size.
+/// The elements of a buffer. They are serialized one by one, since a JSON tree of a large buffer
+/// would take many times its size.
 #[derive(Clone, Copy)]
 pub enum Numbers<'a> {
     Buffer(&'a Buffer),

@@ -30,7 +30,8 @@ pub(super) struct Let {
 }
 
 impl Elaborator<'_> {
-    /// Reads a binding. Only inside a `record` does the field's type guide the value.
+    /// Reads a binding. The field's type is used as the value's expected type only inside a
+    /// `record`.
     pub(super) fn binding(&mut self, node: Node, record: Option<RecordId>) -> Fallible<Let> {
         let mut children = node.into_inner();
         let end_word = children.optional(Rule::end_word);
@@ -231,7 +232,8 @@ impl Elaborator<'_> {
             .ok_or_else(|| crate::unknown("parameter", name, self.span(key), names))
     }
 
-    /// LLVM counts as no default one with a `?` in it, or one of a few unresolved operators.
+    /// Whether a default value makes its parameter optional. In LLVM it does not if it contains
+    /// `?`, or one of a few unresolved operators.
     fn is_complete(&self, value: ValueId) -> bool {
         let store = &self.eval.store;
         let are_parts_complete =

@@ -1,4 +1,4 @@
-//! Notes declarations and uses of names as elaboration meets them. Plain evaluation has no index.
+//! Records the declarations and uses of names during elaboration. Only `analyze` builds this index.
 
 use dagsel_diagnostics::Span;
 use rustc_hash::FxHashMap;

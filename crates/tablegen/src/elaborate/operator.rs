@@ -15,7 +15,7 @@ enum Want {
     Like(TypeId),
     /// A value of this very type, or `?`.
     Exactly(TypeId),
-    /// A value whose type passes a test, and what to call one.
+    /// A value whose type passes the test. The string describes such a type in errors.
     Such(&'static str, fn(&Type) -> bool),
 }
 
@@ -37,8 +37,8 @@ const COMPARABLE: Want = Want::Such("a number, a string or a record", |ty| {
     !matches!(ty, Type::Unset | Type::List(_) | Type::Dag)
 });
 
-/// The result and operands of an operator whose type does not depend on theirs. The last operand
-/// stands for any more.
+/// The result and operand types of an operator that is not generic. The last operand type also
+/// applies to any further operands.
 fn signature(op: Op, parameter: TypeId) -> Option<(TypeId, &'static [Want])> {
     use Op::*;
     use Want::{Anything, Exactly, Like};
@@ -299,7 +299,8 @@ impl Elaborator<'_> {
         }
     }
 
-    /// Some operators must suit what is expected of the whole value, even if a suffix follows.
+    /// Checks an operator's result against the type expected of the whole value. LLVM does this for
+    /// some operators even if a suffix follows.
     fn check_expected(&self, call: &Call, ty: TypeId) -> Fallible<()> {
         let store = &self.eval.store;
         let Some(expected) = call.expected.filter(|&it| !store.is_convertible(ty, it)) else {

@@ -156,7 +156,7 @@ impl Elaborator<'_> {
         }
     }
 
-    /// In a multiclass, a name that does not use `NAME` starts with it.
+    /// Inside a multiclass, prefixes a record's name with `NAME` unless it already uses `NAME`.
     fn prefixed(&mut self, name: ValueId, place: Place) -> Fallible<ValueId> {
         let Some(multiclass) = self.multiclass else {
             return Ok(name);

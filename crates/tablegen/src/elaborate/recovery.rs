@@ -1,4 +1,4 @@
-//! Going on after an error, with the next top-level statement.
+//! Error recovery, which continues with the next top-level statement.
 //!
 //! A statement that fails declares nothing, so errors in those that use its names are left out.
 
@@ -52,7 +52,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
         .filter(|it| !it.is_empty())
 }
 
-/// The names that a statement seems to declare, or the starts of them.
+/// The names that a broken statement appears to declare, or their prefixes.
 fn declared(text: &str) -> impl Iterator<Item = &str> {
     const KEYWORDS: [&str; 6] = ["class", "def", "defm", "deftype", "defvar", "multiclass"];
     let pairs = words(text).zip(words(text).skip(1));

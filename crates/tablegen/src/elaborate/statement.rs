@@ -70,7 +70,7 @@ impl Elaborator<'_> {
         block.into_inner().try_for_each(|it| self.statement(it))
     }
 
-    /// Hands an entry to the enclosing loop or multiclass, or else carries it out.
+    /// Adds an entry to the enclosing loop or multiclass, or executes it at the top level.
     pub(super) fn add(&mut self, entry: Entry) -> Fallible<()> {
         let Some(body) = self.bodies.last_mut() else {
             return self.eval.run(entry);

@@ -40,7 +40,8 @@ impl Evaluator {
         }
     }
 
-    /// The value as one of type `to`, under a `!cast` if only its resolved form can tell.
+    /// Converts the value to type `to`. If that can only be checked once the value is resolved,
+    /// wraps it in a `!cast`.
     pub fn coerce(&mut self, value: ValueId, to: TypeId) -> Option<ValueId> {
         let from = self.store[value].ty;
         if self.store.is_subtype(from, to) {
@@ -53,7 +54,8 @@ impl Evaluator {
         })
     }
 
-    /// The value as a field of type `to` holds it: `bits` are spelled out so that each can be set.
+    /// Converts the value for a field of type `to`. A `bits` value is expanded so that each bit can
+    /// be set.
     pub fn coerce_for_field(&mut self, value: ValueId, to: TypeId) -> Option<ValueId> {
         let value = self.coerce(value, to)?;
         match self.store.width(to) {

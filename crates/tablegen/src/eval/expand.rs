@@ -52,7 +52,7 @@ impl Evaluator {
         self.expand_entries(entries, expansion, 1)
     }
 
-    /// Carries out an entry that nothing encloses.
+    /// Executes a top-level entry.
     pub fn run(&mut self, entry: Entry) -> Fallible<()> {
         match entry {
             Entry::Record(record) => self.define(record),

@@ -1,7 +1,8 @@
 //! Folding an expression whose operands are known well enough, and the operators on numbers and
 //! records.
 //!
-//! Each `fold_` function returns `Ok(None)` for an expression that has to wait.
+//! Each `fold_` function returns `Ok(None)` if the expression has to *wait*: it stays unfolded
+//! until more of its operands are resolved.
 
 use std::cmp::Ordering;
 
@@ -20,7 +21,7 @@ pub(crate) struct Term<'a> {
 
 pub(super) type Folded = Fallible<Option<ValueId>>;
 
-/// Unwraps an operand's known form, or lets the expression wait.
+/// Unwraps an operand, or returns `Ok(None)` if it is not resolved yet.
 macro_rules! known {
     ($form:expr) => {
         match $form {
@@ -160,7 +161,8 @@ impl Evaluator {
         for &[condition, arm] in term.operands.as_chunks().0 {
             match self.store.as_number(condition) {
                 Some(0) => {}
-                // Bits that are not all known make no `int`, but may suit the field they are for.
+                // Partly unknown bits do not convert to `int`, but may still be valid for the field
+                // that they are assigned to.
                 Some(_) if open.is_empty() => return Ok(self.convert(arm, term.ty).or(Some(arm))),
                 Some(_) => {
                     open.extend([condition, arm]);
@@ -188,7 +190,8 @@ impl Evaluator {
         Ok(self.store[value].is_concrete.then_some(value))
     }
 
-    /// The def of this name. A record finds itself only when it is final, as its type is by then.
+    /// The def with this name. A record can find itself only in its final resolution, when its type
+    /// is complete.
     fn find_def(&self, name: Symbol, context: Context) -> Option<RecordId> {
         self.store.defs_by_name.get(&name).copied().or_else(|| {
             let is_named = |&it: &RecordId| self.store.as_symbol(self.store[it].name) == Some(name);

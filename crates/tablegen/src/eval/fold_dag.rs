@@ -45,7 +45,7 @@ impl Evaluator {
         operands[edited] = last;
         match op {
             Op::SetDagOp => operands[1] = ValueId::UNSET,
-            // LLVM does not wait for this name.
+            // LLVM folds this even if the name is unresolved, and leaves the name unset.
             Op::SetDagName if !self.is_name(last) => operands[edited] = ValueId::UNSET,
             _ => {}
         }

@@ -28,7 +28,7 @@ impl Evaluator {
         }
         let list = known!(store.as_list(first));
         let mut ty = store[first].ty;
-        // An index outside the list waits forever, which is an error only if a def needs the value.
+        // An index outside the list never folds, which is an error only if a def needs the value.
         let element = |index| {
             list.get(usize::try_from(store.as_int(index)?).ok()?)
                 .copied()

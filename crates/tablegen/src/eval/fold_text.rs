@@ -48,7 +48,7 @@ impl Evaluator {
                         None => joined += &known!(store.as_number(element)).to_string(),
                     }
                 }
-                // As in LLVM, the first element does not make the result code.
+                // As in LLVM, the result has type `code` only if an element after the first has.
                 (joined, list.iter().skip(1).any(is_code))
             }
             Op::Subst => {

@@ -75,7 +75,7 @@ impl Evaluator {
         self.store.leaf(Head::AnonymousName(name), TypeId::STRING)
     }
 
-    /// Leaves all that an error has left open. Says whether there are steps and memory left.
+    /// Resets the evaluation state after an error. Returns whether any steps and memory remain.
     pub fn unwind(&mut self) -> bool {
         self.defsets.clear();
         (self.depth, self.class_depth) = (0, 0);
@@ -140,7 +140,7 @@ impl Evaluator {
         Ok(())
     }
 
-    /// Passes on a new value if it is within the limits.
+    /// Returns a new value unchanged, or an error if it exceeds the limits.
     pub fn checked(&self, value: ValueId, place: Place) -> Fallible<ValueId> {
         let node = &self.store[value];
         if usize::from(node.nesting) > limits::NESTING {

@@ -15,7 +15,7 @@ use crate::store::{Check, Head, Op, Operands, RecordId, Symbol, ValueId};
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Context {
     pub record: Option<RecordId>,
-    /// This is the last chance: a record that does not exist by now never will.
+    /// Set in the final resolution, when a record that does not exist yet never will.
     pub is_final: bool,
 }
 
@@ -149,7 +149,7 @@ impl Evaluator {
             };
             is_changed |= resolved != operand;
             operands[index] = resolved;
-            // What is not chosen is not resolved: that is how a recursive class ends.
+            // These operators short-circuit, which is how a recursive class terminates.
             if let (Head::Op(op @ (Op::If | Op::And | Op::Or), _), 0) = (node.head, index) {
                 match (op, self.store.as_number(resolved)) {
                     (Op::If, Some(0)) => return self.resolve(operands[2], env),

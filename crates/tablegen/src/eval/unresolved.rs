@@ -1,7 +1,8 @@
 //! Why a value is still an expression when it has to be known.
 //!
-//! An operator that cannot fold only waits, since nothing may ever need its value. So a number
-//! that is too large for its field, or an index past a list's end, is found out here.
+//! An operator that cannot fold is not an error at first, since its value may never be needed. So
+//! this module is what diagnoses a number that is too large for its field, or an index past the end
+//! of a list.
 
 use super::Evaluator;
 use crate::Fallible;
@@ -39,7 +40,7 @@ impl Evaluator {
         }
     }
 
-    /// What is wrong with the innermost part that holds `value` up.
+    /// Describes the innermost subexpression that keeps `value` from being resolved.
     pub(super) fn cause(&self, value: ValueId, record: Option<RecordId>) -> String {
         let store = &self.store;
         let parts = std::iter::successors(Some(value), |&it| self.awaited(it));

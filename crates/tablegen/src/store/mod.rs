@@ -73,8 +73,9 @@ impl Store {
     }
 }
 
-/// Runs one level of a walk over a value. An unfolded expression is as deep as it is large, and
-/// may be walked on the stack of whoever holds the records.
+/// Runs one level of a recursive walk over a value, growing the stack if necessary. An unfolded
+/// expression can be as deep as it is large, and may be walked on the stack of any user of the
+/// records.
 pub(crate) fn with_stack<T>(walk: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(64 << 10, 1 << 20, walk)
 }

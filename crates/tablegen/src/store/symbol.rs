@@ -11,7 +11,7 @@ use super::Store;
 pub(crate) struct Symbol(u32);
 
 impl Symbol {
-    /// The bit that stands for this name in a set of variables. Several names share each bit.
+    /// This name's bit in a 64-bit summary of a set of variables. Several names share each bit.
     pub fn mask(self) -> u64 {
         1 << (self.0 % 64)
     }

@@ -39,7 +39,7 @@ pub(crate) enum Head {
     /// The operands are pairs of a value and its name (a string or `?`), the operator's first.
     Dag,
     Variable(Symbol),
-    /// The name of an anonymous record, which may yet change because it is taken.
+    /// The name of an anonymous record, which may still change if another record has taken it.
     AnonymousName(Symbol),
     BitOf(u32),
     FieldOf(Symbol),

@@ -11,7 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Program, is_word_byte};
 use crate::{Fallible, Loader, error, limits};
 
-/// A line with an error is left out, up to so many `errors`. Any other error ends the program.
+/// Preprocesses a file. Up to `errors` lines with an error are skipped. Any other error stops
+/// preprocessing.
 pub(crate) fn preprocess(
     sources: &mut Sources,
     root: FileId,
@@ -234,7 +235,8 @@ impl Preprocessor<'_> {
             .ok_or_else(|| error(span, format!("cannot find the included file `{name}`")))?;
         let file = *(self.files.entry(path)).or_insert_with_key(|it| self.sources.add(it, text));
 
-        // With no new macro to steer it elsewhere, a file that is entered again comes back here.
+        // Entering a file again with no new macro defined would repeat forever, so that is an
+        // include cycle.
         let state = (file, self.macros.len());
         if let Some(first) = self.open_files.iter().position(|&open| open == state) {
             let cycle = self.open_files[first..].iter().chain([&state]);

@@ -1,4 +1,4 @@
-//! Simulates a small function before and after the table has worked on it.
+//! Simulates a small function before and after rewriting and selection, and compares the results.
 
 use std::iter::zip;
 
@@ -15,12 +15,12 @@ use crate::simulate::{self, Argument, Error, Grid, Launch, Outcome};
 use crate::trace::Trace;
 use crate::value::{Value, is_within_ulps};
 
-/// Arguments are drawn until so many had a defined result, or so many in all.
+/// Arguments are drawn until `COMPARED` sets have given a defined result, or `DRAWN` sets in all.
 const COMPARED: usize = 12;
 const DRAWN: usize = 200;
 
-/// How far apart floats may be where the function allows approximation. The prover is the judge of
-/// that; this only catches a wrong formula.
+/// How far apart floats may be if the function allows approximation. The prover checks the exact
+/// bound; this only catches a wrong formula.
 const TOLERANCE: f64 = 1.0 / 128.0;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub enum Agreement {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Obstacle {
     pub reason: String,
-    /// Whether it has an operation that nothing is known about.
+    /// Whether the function has an operation without semantics.
     pub is_unmodelled: bool,
 }
 
@@ -140,7 +140,7 @@ fn after(
     outcomes
 }
 
-/// Whether a function has several right results beyond the choice of a NaN.
+/// Whether a function has several correct results, apart from the payloads of NaNs.
 fn is_loose(function: &Function) -> bool {
     const OPEN: [Op; 3] = [Op::FMULADD, Op::FMINNUM, Op::FMAXNUM];
     const INTEGER_FLAGS: [Flags; 5] = [
@@ -155,7 +155,8 @@ fn is_loose(function: &Function) -> bool {
     nodes.any(|node| node.flags.0 & !strict != 0 || OPEN.contains(&node.op))
 }
 
-/// If many draws have failed, the function probably needs aligned addresses or small amounts.
+/// Draws an argument. `is_picky` is set after many draws gave no defined result, which suggests
+/// that the function needs aligned addresses or small shift amounts.
 fn argument(random: &mut Rng, ty: Type, is_loose: bool, is_picky: bool) -> Value {
     Value::from_fn(ty, |_| {
         let bits = match (ty.is_float(), random.u8(..4)) {

@@ -1,7 +1,8 @@
-//! Tries each rule on a smallest input: it must fire in the table, and keep the input's meaning.
+//! Tests each rule on a minimal input: the table must apply the rule, and preserve the input's
+//! meaning.
 //!
-//! An input enters at its rule's phase, with no pass and no calling convention before it, as a
-//! host's graph does.
+//! An input goes straight to its rule's phase, without passes or a calling convention, as a host's
+//! graph does.
 
 mod compare;
 
@@ -44,8 +45,8 @@ impl<'a> Tester<'a> {
         }
     }
 
-    /// Looks for an input on which a rule fires, best one that the simulator can run. `selector`
-    /// has the table of the tester's rules. `likely` is tried first.
+    /// Looks for an input on which a rule fires, preferring one that the simulator can run.
+    /// `selector` must use the table of this tester's rules. `likely` is tried first.
     pub fn test(
         &self,
         rule: RuleId,
@@ -74,7 +75,7 @@ impl<'a> Tester<'a> {
         best
     }
 
-    /// What the table makes of a function, if the rule has a part in that.
+    /// Compiles a function, and returns the trace if the rule fired.
     fn fire(&self, rule: RuleId, selector: &Selector, function: &Function) -> Option<Trace> {
         let scratch = &mut Scratch::default();
         let (kind, root) = self.roots[rule.index()];
@@ -85,7 +86,7 @@ impl<'a> Tester<'a> {
                     Some(Op::BR_IF) => falling_through(function),
                     _ => function.clone(),
                 };
-                // The simulator runs one work-item, which is always in step.
+                // The simulator runs a single work-item, which is trivially in lock step.
                 let facts = Analysis::in_lock_step(&function);
                 let trace = Trace::new(selector, function, facts, scratch);
                 let fires = trace.code.is_ok() && trace.fired(&self.explainer).contains(&rule);
@@ -105,7 +106,8 @@ impl<'a> Tester<'a> {
     }
 }
 
-/// The example of a rule for `br_if` has a `brcond` to the next block in its place. It has no phis.
+/// Replaces each `brcond` with a `br_if`, to test a rule for `br_if`. In such a rule's example, the
+/// `brcond` falls through to the next block, and there are no phis.
 fn falling_through(old: &Function) -> Function {
     let (mut builder, mut copies) = (Builder::replacing(old), Vec::<NodeId>::new());
     for block in old.blocks() {

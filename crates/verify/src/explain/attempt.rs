@@ -1,4 +1,4 @@
-//! Matches one left side, and notes each check that fails.
+//! Matches one rule's left side against a node, and records each check that fails.
 
 use std::ops::{ControlFlow, Range};
 
@@ -11,15 +11,15 @@ use dagsel_runtime::term::{Qualifiers, TermId, TermKind};
 use super::fault::{Fault, Problem};
 use super::{Explainer, Subject};
 
-/// Only so many orders of a rule's operands, and choices of their forms, are tried.
+/// The limit on the operand orders and operand-form alternatives that are tried for one rule.
 const MOST_TRIES: usize = 1 << 16;
 
-/// What a term stands for.
+/// The value that a term is bound to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Held {
     Node {
         id: NodeId,
-        /// Whether only the root leads to it, and in one way.
+        /// Whether the root is the node's only transitive user, along a single path.
         is_owned: bool,
     },
     /// A constant that the rule computes.
@@ -49,13 +49,13 @@ impl Held {
     }
 }
 
-/// One way to lay a rule over a graph.
+/// One attempt to match a rule, with one order of its commutative operands.
 #[derive(Clone)]
 pub struct Attempt<'a> {
     pub rule: &'a Rule,
     /// The alternatives that the rule's operand forms take.
     pub alternatives: Vec<Attempt<'a>>,
-    /// For each term. `None` where the left side does not fit, and for poison.
+    /// The value bound to each term. `None` for a term that did not match, and for poison.
     pub(super) held: Vec<Option<Held>>,
     pub(super) faults: Vec<Fault>,
     /// How many operations of the left side are in the graph, and how many are not.
@@ -77,12 +77,13 @@ impl Attempt<'_> {
         (self.cost(), std::cmp::Reverse(found))
     }
 
-    /// Whether the types fit, one check fails, and most of the left side is in the graph.
+    /// Whether the types fit, exactly one check fails, and more of the left side's operations are
+    /// present than are missing.
     pub fn is_near_miss(&self) -> bool {
         self.faults.len() == 1 && !self.has_wrong_type() && self.found > self.missing
     }
 
-    /// The operations below the root that the rule and its alternatives take in.
+    /// The operations below the root that the rule and its alternatives fold.
     pub fn folded(&self) -> Vec<NodeId> {
         let is_left = self.rule.left_terms();
         let is_alternative = matches!(self.rule.kind, RuleKind::Alternative(_));
@@ -104,7 +105,7 @@ impl Attempt<'_> {
         self.faults.len() + self.missing
     }
 
-    /// Gives up on a term and on all below it.
+    /// Records a failed check for a term, and gives up on the terms below it.
     fn miss(&mut self, term: TermId, problem: Problem) {
         self.fail(term, problem);
         let mut below = vec![false; term.index() + 1];
@@ -157,8 +158,8 @@ impl<'s, 'a> Search<'s, 'a> {
         matches
     }
 
-    /// Visits, in the table's order, the attempts that cost less than a bound. Each visit gives
-    /// the next bound.
+    /// A branch-and-bound search: visits the attempts that cost less than a bound, in the table's
+    /// order. Each visit returns the new bound.
     fn explore(
         self,
         rule: &'a Rule,
@@ -219,7 +220,7 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
-    /// Matches one term. The other order of its operands is left for `later`.
+    /// Matches one term. An attempt with its commutative operands swapped is pushed onto `later`.
     fn fit(self, attempt: &mut Attempt<'a>, id: TermId, value: Held, later: &mut Vec<Attempt<'a>>) {
         let (rule, function) = (attempt.rule, self.function());
         let term = &rule.terms[id];
@@ -249,7 +250,8 @@ impl<'s, 'a> Search<'s, 'a> {
         if !has_shape {
             return attempt.miss(id, Problem::Other(value));
         }
-        // An alternative that is one variable takes any type. One wrong type explains the others.
+        // An alternative that is a single variable accepts any type. Only the first wrong type is
+        // reported, since it causes the others.
         let is_checked = (wanted.is_some() || id != rule.left) && !attempt.has_wrong_type();
         if is_checked && ty != term.ty {
             attempt.fail(id, Problem::Type(ty));
@@ -336,7 +338,7 @@ impl<'s, 'a> Search<'s, 'a> {
             Effects::Reads => effects == Effects::Ordered,
             Effects::Ordered => true,
         };
-        // A block ends in an ordered node, so this also keeps the fold within one.
+        // A terminator is an ordered node, so this also prevents a fold across blocks.
         let obstacle = (node.0 + 1..root.0).map(NodeId).find(is_in_the_way);
         obstacle.map(Problem::Obstacle)
     }

@@ -9,7 +9,8 @@ use dagsel_runtime::term::{Fact, Term, TermId, TermKind, Terms};
 use super::attempt::{Attempt, Held, Search};
 use super::fault::Problem;
 
-/// A constant or an operation, given its operands. `and`, `or` and `select` skip what they do not need.
+/// Evaluates a constant, or an operation given its operands. `and`, `or` and `select`
+/// short-circuit.
 pub(super) fn evaluate(
     terms: &Terms,
     term: &Term,
@@ -36,7 +37,7 @@ pub(super) fn evaluate(
 }
 
 impl Search<'_, '_> {
-    /// Fills in the terms beyond the left side, and checks the guards.
+    /// Evaluates the constant terms outside the left side, and checks the guards.
     pub(super) fn compute(self, attempt: &mut Attempt) {
         let rule = attempt.rule;
         let (is_left, is_constant) = (rule.left_terms(), rule.constant_terms());

@@ -14,7 +14,8 @@ pub(super) struct Fault {
     pub problem: Problem,
 }
 
-/// Each holds what the graph has, since the term says what the rule wants.
+/// A failed check. Each variant holds what the graph has, since the rule's term says what was
+/// expected.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Problem {
     Processor,
@@ -23,7 +24,7 @@ pub(super) enum Problem {
     Type(Type),
     /// A term that the left side names twice.
     Twice(Held, Held),
-    /// Those that are lacking.
+    /// The flags that the node lacks.
     Flags(Flags),
     Uses(u32),
     Space(Space),
@@ -33,7 +34,7 @@ pub(super) enum Problem {
     TooStrong,
     SharedEffect,
     OrderedInRewrite,
-    /// An effect between a folded one and the root.
+    /// A side effect lies between a folded access and the root.
     Obstacle(NodeId),
     Guard,
     Poison,
@@ -44,7 +45,8 @@ pub(super) enum Problem {
 }
 
 impl Problem {
-    /// Whether each term of the left side can still stand for a value of its type.
+    /// Whether the graph has the left side's shape despite this problem, so that each term is still
+    /// bound to a value of its type.
     pub fn leaves_the_shape(self) -> bool {
         !matches!(
             self,

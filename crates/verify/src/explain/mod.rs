@@ -1,7 +1,8 @@
 //! Says why a rule matches a node, or why it does not.
 //!
-//! The table merges rules, so a failed step there belongs to many of them. This tries one typed rule
-//! at a time instead, and goes on past a failed check, to learn how far from matching the rule is.
+//! The table merges rules, so a failed step there belongs to many of them. The explainer instead
+//! tries one typed rule at a time, and continues past a failed check to learn how close the rule is
+//! to matching.
 
 mod attempt;
 mod constants;
@@ -20,7 +21,8 @@ use attempt::{Held, Search};
 /// The rules of a pattern file, arranged for trying them one by one.
 pub struct Explainer<'a> {
     pub set: &'a RuleSet,
-    /// By kind and root operation, the winner first. All alternatives of a form compete.
+    /// The rules for each kind and root operation, highest rank first. All alternatives of a form
+    /// are in one list.
     rivals: FxHashMap<(RuleKind, Option<Op>), Vec<&'a Rule>>,
 }
 
@@ -51,7 +53,7 @@ impl<'a> Explainer<'a> {
         self.rivals.get(&(kind, root)).map_or(&[], Vec::as_slice)
     }
 
-    /// The first way in which a rule matches, or else the way that comes nearest.
+    /// The first match of a rule, or else its nearest miss.
     pub fn attempt(&self, rule: &'a Rule, subject: Subject) -> Attempt<'a> {
         let search = Search {
             explainer: self,

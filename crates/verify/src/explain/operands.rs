@@ -11,7 +11,7 @@ use super::attempt::{Attempt, Held, Search};
 use super::constants::evaluate;
 use super::fault::Problem;
 
-/// One way to give an instruction one input.
+/// One way to encode one input of an instruction.
 struct Way<'a> {
     alternative: Option<Attempt<'a>>,
     /// What the instruction's guard reads in each field.
@@ -19,8 +19,8 @@ struct Way<'a> {
 }
 
 impl<'a> Search<'_, 'a> {
-    /// Takes the first alternative of a form that the left side spells out, and leaves the others
-    /// for `later`.
+    /// Binds the fields of an operand form that the left side names, using the first alternative.
+    /// Attempts with the other alternatives are pushed onto `later`.
     pub(super) fn bind_outputs(
         self,
         attempt: &mut Attempt<'a>,
@@ -148,7 +148,7 @@ impl<'a> Search<'_, 'a> {
     }
 }
 
-/// Whether the right side has several operands for a term, so that a fold would repeat it.
+/// Whether the right side uses a term as several operands, so that folding it would duplicate it.
 fn is_used_twice(attempt: &Attempt, id: TermId) -> bool {
     let made = attempt.rule.terms.iter();
     let made = made.filter(|(user, _)| attempt.held[user.index()] == Some(Held::Register));
@@ -158,7 +158,8 @@ fn is_used_twice(attempt: &Attempt, id: TermId) -> bool {
     uses.filter(|used| **used == id).count() > 1
 }
 
-/// One way for each input that the instruction's guard accepts. The last input changes first.
+/// The first combination of encodings, one for each input, that the instruction's guard accepts.
+/// The last input varies fastest.
 fn first_that_fits<'a>(
     instruction: &Instruction,
     choices: Vec<Vec<Way<'a>>>,

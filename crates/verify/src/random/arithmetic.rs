@@ -1,4 +1,4 @@
-//! Random operations without effects. Operands are bent until the result is defined.
+//! Random pure operations. Operands are masked or replaced so that the result is always defined.
 
 use dagsel_runtime::eval::float_from_f64;
 use dagsel_runtime::ir::{NewNode, NodeId, Op, OpClass, Type};
@@ -120,7 +120,7 @@ impl Generator<'_> {
         })
     }
 
-    /// A value whose bits may be shown.
+    /// Replaces NaNs, whose payloads are unspecified, so that the value's bits can be compared.
     pub fn without_nan(&mut self, value: NodeId) -> NodeId {
         let ty = self.type_of(value);
         if !ty.is_float() {

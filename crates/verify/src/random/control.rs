@@ -134,7 +134,8 @@ impl Generator<'_> {
         }
     }
 
-    /// Two branches in a row, of which a flag lets exactly one run, as structurizers write `else`.
+    /// Two consecutive `if`s of which a flag lets exactly one run, which is how structurizers write
+    /// `if`/`else`.
     fn exclusive_branches(&mut self, depth: u32) {
         let (ty, mut visible) = (self.any_type(), self.values.len());
         let (mut condition, mut carried) = (self.operand(Type::I1), self.operand(ty));
@@ -182,7 +183,8 @@ impl Generator<'_> {
         let phis = starts.map(|start| self.builder.phi(self.type_of(start)));
         self.values.extend(phis);
         self.statements(4, depth);
-        // One phi feeds the other, which a careless lowering gets wrong.
+        // One phi feeds the other, which catches a lowering that copies phis in sequence rather
+        // than in parallel.
         let nexts = [
             self.with_constant(Op::SUB, phis[0], 1),
             self.operand(ty),

@@ -1,4 +1,4 @@
-//! The state of generation, and the frame around a function's random body.
+//! The generator's state, and the prologue and epilogue around a function's random body.
 
 use dagsel_runtime::eval::float_from_f64;
 use dagsel_runtime::ir::{
@@ -205,7 +205,7 @@ impl Generator<'_> {
         self.builder.function()[value].ty
     }
 
-    /// One of the operations that is `wanted` and not excluded.
+    /// A random operation that satisfies `wanted` and is not excluded.
     pub fn pick(&mut self, wanted: impl Fn(Op) -> bool) -> Option<Op> {
         let is_allowed = |op: &Op| wanted(*op) && !self.options.excluded.contains(op);
         let allowed: Vec<_> = Op::all_generic().filter(is_allowed).collect();

@@ -31,7 +31,8 @@ impl Generator<'_> {
                 let sides = [space, Space::GLOBAL].map(|space| Access::new(space, 16));
                 let copy = NewNode::new(Op::MEMCPY, Type::VOID)
                     .payload(Access::copy_payload(sides[0], sides[1]));
-                // Two short copies need no loop, which would keep a slot in memory.
+                // Two short copies are unrolled. One long copy would need a loop, which would stop
+                // the slot from being promoted.
                 for to in [start, self.binary(Op::ADD, start, half)] {
                     self.builder.add(copy, &[to, self.regions[0].1, half]);
                 }
@@ -39,7 +40,7 @@ impl Generator<'_> {
         }
     }
 
-    /// Writes `value` to a place of its own in the buffer of results.
+    /// Stores `value` at a fresh offset in the result buffer, so that the test observes it.
     pub fn show(&mut self, value: NodeId) {
         let (value, offset) = (self.without_nan(value), self.results.1.next_multiple_of(4));
         *self.results.1 = offset + u64::from(self.type_of(value).size_in_bytes());
@@ -58,7 +59,7 @@ impl Generator<'_> {
             self.random.choice(usable)?,
             align.max(1 << self.random.u8(..5)),
         );
-        // A few places are used often, so that accesses meet.
+        // Use only a few addresses, so that accesses often alias.
         let most = (REGION_SIZE.checked_sub(size)? / align).min(7);
         let index = match space == Space::PRIVATE && !self.one_in(8) {
             true => self

@@ -1,7 +1,8 @@
 //! Seeded random kernels, each with a launch, for comparing a function before and after a change.
 //!
-//! A kernel has no undefined behaviour and makes no poison. It shows neither the bits of a NaN nor
-//! anything else that a compiler may choose, so every right translation leaves the same buffers.
+//! A kernel has no undefined behaviour and creates no poison. Its output depends neither on NaN
+//! payloads nor on anything else that a compiler may choose, so every correct translation leaves
+//! the same buffers.
 //!
 //! ```
 //! use dagsel_verify::{random, simulate};
@@ -35,7 +36,8 @@ pub struct Options {
     pub depth: u32,
     /// How many other functions it may call.
     pub callees: usize,
-    /// Operations that it never picks. It may still need simple ones to keep another defined.
+    /// Operations that are never picked at random. A simple one may still appear, to keep another
+    /// operation defined.
     pub excluded: Vec<Op>,
 }
 
