@@ -65,7 +65,7 @@ fn the_manual_names_each_function_and_no_other() {
     let modules = FILES.map(read);
     let functions = modules.iter().flat_map(|module| &module.functions);
     let defined: BTreeSet<_> = functions.map(|it| it.signature.name.as_str()).collect();
-    let manual = read_text("docs/intel.md");
+    let manual = read_text("tests/intel/README.md");
     let names = manual.split("`@").skip(1);
     let named: BTreeSet<_> = names.map(|it| it.split('`').next().unwrap()).collect();
     assert_eq!(
