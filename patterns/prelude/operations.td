@@ -20,6 +20,9 @@ class SDNode<string opcode, SDTypeProfile profile, list<SDNodeProperty> properti
   dag Semantics = ?;
 }
 
+// A further `SDNode` for an operation only narrows its types, unless the prelude marks it with this.
+class SDNodeOverload;
+
 class SDTLanewise<int operands, SDTypeConstraint kind>
     : SDTypeProfile<1, operands,
                     !listconcat([kind], !foreach(n, !range(operands), SDTCisSameAs<0, !add(n, 1)>))>;
@@ -259,7 +262,8 @@ def setuo : SDNode<"setuo", SDTFPCompare, [SDNPCommutative]>;
 def select : SDNode<"select", SDTypeProfile<1, 3, [SDTCisVT<1, i1>, SDTCisSameAs<0, 2>, SDTCisSameAs<0, 3>]>>;
 
 // `select` in each lane.
-def vselect : SDNode<"select", SDTypeProfile<1, 3, [SDTCisMaskOf<1, 0>, SDTCisSameAs<0, 2>, SDTCisSameAs<0, 3>]>>;
+def vselect : SDNode<"select", SDTypeProfile<1, 3, [SDTCisMaskOf<1, 0>, SDTCisSameAs<0, 2>, SDTCisSameAs<0, 3>]>>,
+              SDNodeOverload;
 
 // The operand, or any one value in place of poison.
 def freeze : SDNode<"freeze", SDTypeProfile<1, 1, [SDTCisSameAs<0, 1>]>>;

@@ -11,10 +11,10 @@ use dagsel_runtime::ir::Op;
 use dagsel_runtime::term::TermKind;
 use rustc_hash::FxHashSet;
 
+use super::precedence::preempting_rules;
 use super::report::{Report, label_chain, label_rule, listed, processor_names};
 use super::rivals::{Inputs, Rivals};
 use super::symbolic::{Graph, Id, Instance, Matcher, is_never};
-use super::takers::takers;
 use crate::rules::{Rule, RuleKind, RuleSet};
 
 /// So many of the rules that hide one are shown with their text.
@@ -23,17 +23,17 @@ const MOST_LABELS: usize = 8;
 const FIRST_RIVALS: usize = 16;
 
 /// Why the instances of a written rule do not fire.
-struct Death<'a> {
+struct DeadRule<'a> {
     rule: &'a Rule,
     /// Each with the processors on which it takes some of the inputs.
-    hiders: BTreeMap<RuleId, (&'a Rule, Vec<ProcessorId>)>,
+    shadowing_rules: BTreeMap<RuleId, (&'a Rule, Vec<ProcessorId>)>,
     instances: usize,
 }
 
 /// Gives the dead rules.
 pub fn check(matcher: &mut Matcher, report: &mut Report) -> FxHashSet<RuleId> {
     let set = matcher.ranking.set;
-    let (mut deaths, mut alive) = (BTreeMap::new(), FxHashSet::default());
+    let (mut dead_rules, mut alive) = (BTreeMap::new(), FxHashSet::default());
     for entries in matcher.ranking.contests() {
         if matches!(entries[0].rule.kind, RuleKind::Alternative(it) if can_be_refused(set, it)) {
             continue;
@@ -44,12 +44,12 @@ pub fn check(matcher: &mut Matcher, report: &mut Report) -> FxHashSet<RuleId> {
             if report.is_shared_rule(rule) || alive.contains(&rule.source) {
                 continue;
             }
-            let death = deaths.entry(rule.source).or_insert(Death {
+            let dead_rule = dead_rules.entry(rule.source).or_insert(DeadRule {
                 rule,
-                hiders: BTreeMap::new(),
+                shadowing_rules: BTreeMap::new(),
                 instances: 0,
             });
-            if !dies(matcher, &rivals, position, death) {
+            if !is_dead(matcher, &rivals, position, dead_rule) {
                 alive.insert(rule.source);
             }
         }
@@ -58,12 +58,12 @@ pub fn check(matcher: &mut Matcher, report: &mut Report) -> FxHashSet<RuleId> {
     for rule in &set.rules {
         instances[rule.source.index()] += 1;
     }
-    deaths.retain(|source, it| it.instances == instances[source.index()]);
-    for death in deaths.values() {
-        report.add(explain(death, report));
+    dead_rules.retain(|source, it| it.instances == instances[source.index()]);
+    for dead_rule in dead_rules.values() {
+        report.add(explain(dead_rule, report));
     }
     without_processor(report);
-    deaths.into_keys().collect()
+    dead_rules.into_keys().collect()
 }
 
 /// Whether a guard reads a form's outputs, and so can send the search on to a later alternative.
@@ -81,41 +81,41 @@ fn can_be_refused(set: &RuleSet, form: FormId) -> bool {
     }) || set.rules.iter().any(spells_it_out)
 }
 
-fn dies<'a>(
+fn is_dead<'a>(
     matcher: &mut Matcher<'a>,
     rivals: &Rivals<'a>,
     position: usize,
-    death: &mut Death<'a>,
+    dead_rule: &mut DeadRule<'a>,
 ) -> bool {
     matcher.release_nodes();
     let entry = &rivals.entries[position];
     let instance = Instance::most_general(&mut matcher.graph, entry);
     let mut processors = entry.rule.processors.clone();
     while !processors.is_empty() {
-        let question = |it: &mut _| hiders(it, rivals, position, &instance);
-        let (Some(takers), alike) = matcher.ask(&mut processors, question) else {
+        let question = |it: &mut _| shadowing_rules(it, rivals, position, &instance);
+        let (Some(preempting), alike) = matcher.ask(&mut processors, question) else {
             return false;
         };
         let graph = &mut matcher.graph;
         let mut left_over = instance.condition;
-        for (rule, condition) in takers {
+        for (rule, condition) in preempting {
             let takes = graph.and(left_over, condition);
             if !is_never(graph, takes) && rule.source != entry.rule.source {
-                let hider = death
-                    .hiders
+                let shadowing = dead_rule
+                    .shadowing_rules
                     .entry(rule.source)
                     .or_insert((rule, Vec::new()));
-                hider.1.extend(&alike);
+                shadowing.1.extend(&alike);
             }
             left_over = graph.unless(left_over, condition);
         }
     }
-    death.instances += 1;
+    dead_rule.instances += 1;
     true
 }
 
 /// Earlier rules that take all inputs of an instance between them, if there are such.
-fn hiders<'a>(
+fn shadowing_rules<'a>(
     matcher: &mut Matcher<'a>,
     rivals: &Rivals<'a>,
     position: usize,
@@ -127,7 +127,7 @@ fn hiders<'a>(
     loop {
         let earlier = rivals.before(region, position);
         let mut earlier = earlier.filter(|it| it.outline.is_within(instance.entry.outline));
-        let first = takers(matcher, kind, earlier.by_ref().take(most), root);
+        let first = preempting_rules(matcher, kind, earlier.by_ref().take(most), root);
         if take_all(&mut matcher.graph, &first, instance.condition) {
             return Some(first);
         }
@@ -135,7 +135,7 @@ fn hiders<'a>(
         // Where guards nest, a rule meets all that are before it, and few of them at an edge.
         for (edge, term, bits) in region.edges() {
             let mut earlier = rivals.before(&edge, position);
-            let there = takers(matcher, kind, earlier.by_ref().take(most), root);
+            let there = preempting_rules(matcher, kind, earlier.by_ref().take(most), root);
             let graph = &mut matcher.graph;
             let is_edge = graph.compare(Op::SETEQ, instance.node(term), bits);
             let inputs = graph.and(instance.condition, is_edge);
@@ -147,16 +147,16 @@ fn hiders<'a>(
     }
 }
 
-fn take_all(graph: &mut Graph, takers: &[(&Rule, Id)], inputs: Id) -> bool {
-    let taken = graph.any(takers.iter().map(|it| it.1));
+fn take_all(graph: &mut Graph, preempting: &[(&Rule, Id)], inputs: Id) -> bool {
+    let taken = graph.any(preempting.iter().map(|it| it.1));
     let escapes = graph.unless(inputs, taken);
     is_never(graph, escapes)
 }
 
-fn explain(death: &Death, report: &Report) -> Diagnostic {
-    let (rule, hiders) = (death.rule, death.hiders.values());
+fn explain(dead_rule: &DeadRule, report: &Report) -> Diagnostic {
+    let (rule, shadowing_rules) = (dead_rule.rule, dead_rule.shadowing_rules.values());
     let error = Diagnostic::error(format!("the rule `{}` can never fire", report.name(rule)));
-    if hiders.len() == 0 {
+    if shadowing_rules.len() == 0 {
         return label_rule(
             error,
             rule,
@@ -164,16 +164,20 @@ fn explain(death: &Death, report: &Report) -> Diagnostic {
             "its guards never hold, or a constant is always poison",
         );
     }
-    let names = listed(hiders.clone().map(|it| format!("`{}`", report.name(it.0))));
+    let names = listed(
+        shadowing_rules
+            .clone()
+            .map(|it| format!("`{}`", report.name(it.0))),
+    );
     let mut error = label_rule(
         error,
         rule,
         "the dead rule",
         format!("this has rank {}", rule.rank.complexity),
     );
-    for (hider, processors) in hiders.clone().take(MOST_LABELS) {
-        let reason = match hider.rank {
-            _ if hider.kind != rule.kind => "a `Pat` leaves nothing to expand".to_owned(),
+    for (shadowing, processors) in shadowing_rules.clone().take(MOST_LABELS) {
+        let reason = match shadowing.rank {
+            _ if shadowing.kind != rule.kind => "a `Pat` leaves nothing to expand".to_owned(),
             rank if rank == rule.rank => "this has the same rank and comes first".to_owned(),
             rank if rank.complexity == rule.rank.complexity => {
                 "this has the same rank and costs less".to_owned()
@@ -187,13 +191,13 @@ fn explain(death: &Death, report: &Report) -> Diagnostic {
                 processor_names(&report.set.description, processors)
             ),
         };
-        error = label_rule(error, hider, "what hides it", place + &reason);
+        error = label_rule(error, shadowing, "what hides it", place + &reason);
     }
-    let error = error.note(match hiders.len() {
+    let error = error.note(match shadowing_rules.len() {
         1 => format!("{names} takes every input that it matches"),
         _ => format!("between them, {names} take every input that it matches"),
     });
-    match hiders.clone().all(|it| it.0.kind == rule.kind) {
+    match shadowing_rules.clone().all(|it| it.0.kind == rule.kind) {
         true => error.help("remove it, or let it win with `let AddedComplexity = ...`"),
         false => error.help("remove it, or make it a `Combine`"),
     }

@@ -5,10 +5,10 @@ use dagsel_runtime::description::{ProcessorId, RuleId};
 use dagsel_runtime::ir::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::precedence::preempting_rules;
 use super::report::{Report, label_rule, processor_names};
 use super::rivals::{Inputs, Rivals};
 use super::symbolic::{Answer, Entry, Example, Graph, Id, Kind, Match, Matcher, is_never, solve};
-use super::takers::takers;
 use super::unify::Pair;
 use crate::rules::{RuleKind, RuleSet};
 
@@ -97,9 +97,9 @@ fn tie_at<'a>(
     }
     // Before expansion, no `Combine` yields to a later one.
     let kind = Some(pair[0].rule.kind).filter(|&it| it == RuleKind::Expand);
-    let takers = takers(matcher, kind.unwrap_or(RuleKind::Pat), earlier, root);
+    let preempting = preempting_rules(matcher, kind.unwrap_or(RuleKind::Pat), earlier, root);
     let graph = &mut matcher.graph;
-    let taken = graph.any(takers.iter().map(|it| it.1));
+    let taken = graph.any(preempting.iter().map(|it| it.1));
     let ties = graph.unless(differ, taken);
     let Answer::Example(mut model) = solve(graph, ties) else {
         return None;

@@ -7,9 +7,10 @@ use dagsel_runtime::term::TermId;
 use dagsel_tablegen::Record;
 
 use super::check::check;
+use super::context::Context;
 use super::expand::{Choices, Expander, RustBlock, Side};
 use super::failure::{Fallible, fail_with_help};
-use super::{Context, limits};
+use super::limits;
 use crate::rules::{Rank, Rule, RuleKind};
 
 impl<'r> Context<'r> {

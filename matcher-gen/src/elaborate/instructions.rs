@@ -12,13 +12,14 @@ use dagsel_runtime::machine::Operand;
 use dagsel_runtime::term::{TermId, TermKind};
 use dagsel_tablegen::{Dag, DagArg, Record, Value};
 
+use super::context::Context;
 use super::draft::{Literal, Slot};
 use super::expand::{Expander, Side};
 use super::failure::{Fallible, error, fail, fail_with_help};
 use super::fields::{Fields, is_headed_by, value_type};
+use super::limits;
 use super::types::TypeSet;
 use super::vocabulary::{Meaning, named_operands};
-use super::{Context, limits};
 use crate::rules::ProcessorCost;
 
 /// An entry of `(ins ...)` or `(outs ...)`.

@@ -4,7 +4,7 @@ use dagsel_diagnostics::Span;
 use dagsel_runtime::description::{Field, Listing, ListingPiece, Shown};
 use dagsel_tablegen::{DagArg, Record};
 
-use super::Context;
+use super::context::Context;
 use super::failure::{Fallible, fail};
 use super::fields::{Fields, is_headed_by, value_type};
 use super::limits;

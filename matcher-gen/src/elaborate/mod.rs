@@ -5,6 +5,7 @@
 
 mod annotations;
 mod check;
+mod context;
 mod draft;
 mod expand;
 mod failure;
@@ -19,45 +20,25 @@ mod observable;
 mod operations;
 mod promise;
 mod rule;
+mod signature;
 mod spelling;
 mod target;
 mod types;
 mod vocabulary;
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
 use dagsel_diagnostics::{Diagnostic, FileId, Sources, Span};
-use dagsel_runtime::ir::Op;
-use dagsel_tablegen::{Record, RecordId, Records};
+use dagsel_tablegen::{Record, Records};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::annotations::{Annotations, Binding, WrittenRule};
-use self::failure::{Failure, Fallible};
-use self::fields::Fields;
-use self::operations::Signature;
-use self::types::Universe;
-use self::vocabulary::Meaning;
 use crate::rules::{RuleKind, RuleSet};
-
-/// What is known so far.
-struct Context<'r> {
-    sources: &'r Sources,
-    records: &'r Records,
-    annotations: Option<&'r RefCell<Annotations>>,
-    universe: Universe,
-    meanings: FxHashMap<RecordId, Meaning<'r>>,
-    /// The record that is being defined.
-    current: Option<Record<'r>>,
-    /// The features of each processor.
-    features: Vec<FxHashSet<RecordId>>,
-    declared_operations: FxHashMap<&'r str, Op>,
-    /// That of the first record for each operation, which later ones may narrow.
-    widest_signatures: FxHashMap<Op, Rc<Signature>>,
-    set: RuleSet,
-    errors: Vec<Diagnostic>,
-    reported: FxHashSet<(String, Option<Span>)>,
-}
+pub use annotations::{Annotations, Binding, WrittenRule};
+use context::Context;
+use failure::{Failure, Fallible};
+use fields::Fields;
+use types::Universe;
+use vocabulary::Meaning;
 
 pub(crate) fn has_prelude(records: &Records) -> bool {
     records.has_class("SDPatternOperator")
@@ -121,12 +102,6 @@ fn run(
 }
 
 impl<'r> Context<'r> {
-    fn annotate(&self, note: impl FnOnce(&mut Annotations)) {
-        if let Some(annotations) = self.annotations {
-            note(&mut annotations.borrow_mut());
-        }
-    }
-
     fn define(&mut self, record: Record<'r>) {
         self.current = Some(record);
         let meaning = self.definition(record);

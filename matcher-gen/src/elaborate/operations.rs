@@ -6,31 +6,16 @@ use dagsel_runtime::description::{Operation, Semantics};
 use dagsel_runtime::ir::{Effects, Op, OpClass, Type};
 use dagsel_tablegen::Record;
 
+use super::context::Context;
 use super::draft::Slot;
 use super::expand::{Expander, Side};
 use super::failure::{Fallible, count, fail, fail_with_help};
 use super::fields::Fields;
 use super::infer::Bound;
-use super::types::{Relation, TypeSet};
+use super::limits;
+use super::signature::{Constraint, Signature};
+use super::types::Relation;
 use super::vocabulary::{Meaning, named_operands};
-use super::{Context, limits};
-
-/// An operation with its type profile, whose slots are the results and then the operands.
-pub(super) struct Signature {
-    pub op: Op,
-    pub results: usize,
-    /// `None` if it takes any number.
-    pub operands: Option<usize>,
-    pub constraints: Vec<Constraint>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Constraint {
-    Among(usize, TypeSet, Bound),
-    Block(usize),
-    Same(usize, usize),
-    Related(Relation, usize, usize),
-}
 
 impl<'r> Context<'r> {
     pub fn operation(&mut self, record: Record<'r>) -> Fallible<Meaning<'r>> {
@@ -46,12 +31,16 @@ impl<'r> Context<'r> {
             Some(_) => self.check_alias(record, &signature)?,
             None => self.declare(record, name, &mut signature)?,
         }
-        // The prelude's `vselect` follows `select`, and has all of its types.
-        let widest = self
-            .widest_signatures
-            .get(&op)
-            .filter(|_| record.name() != "vselect");
-        let Some(widest) = widest else {
+        let widest = self.widest_signatures.get(&op);
+        let is_overload = record.is_a("SDNodeOverload");
+        if is_overload && (op.name().is_none() || widest.is_none_or(|it| it.file != span.file)) {
+            return fail_with_help(
+                span,
+                "only the prelude can overload an operation",
+                "a further `SDNode` without `SDNodeOverload` narrows the operation's types",
+            );
+        }
+        let Some(widest) = widest.filter(|_| !is_overload) else {
             let signature = Rc::new(signature);
             self.widest_signatures.insert(op, signature.clone());
             return Ok(Meaning::Operation(signature));
@@ -85,6 +74,7 @@ impl<'r> Context<'r> {
             .collect::<Fallible<_>>()?;
         Ok(Signature {
             op,
+            file: record.span().file,
             results,
             operands,
             constraints,

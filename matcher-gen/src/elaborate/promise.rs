@@ -4,7 +4,7 @@ use dagsel_runtime::ir::{Op, OpClass, Type};
 use dagsel_runtime::term::{TermId, TermKind};
 use dagsel_tablegen::{DagArg, Record, Value};
 
-use super::Context;
+use super::context::Context;
 use super::draft::Kind;
 use super::expand::Expander;
 use super::failure::{Failure, Fallible, fail, fail_with_help};

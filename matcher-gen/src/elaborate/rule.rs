@@ -7,13 +7,14 @@ use dagsel_runtime::description::{FieldKind, InstructionId, ProcessorId, RuleId,
 use dagsel_runtime::term::{HookId, Qualifiers, Term, TermId, TermKind, Terms};
 use dagsel_tablegen::{Dag, Record};
 
+use super::WrittenRule;
+use super::context::Context;
 use super::expand::{Expander, RustBlock, Side};
 use super::failure::{Fallible, fail};
 use super::fields::{Fields, is_headed_by};
 use super::spelling::dag_spelling;
 use super::types::Relation;
 use super::vocabulary::Meaning;
-use super::{Context, WrittenRule};
 use crate::rules::{Hook, HookParameter, Rank, Rule, RuleKind, VariableKind};
 
 #[derive(Clone, Copy)]

@@ -11,12 +11,13 @@ use dagsel_runtime::ir::Type;
 use dagsel_tablegen::{Record, Records, Value};
 use rustc_hash::FxHashSet;
 
+use super::context::Context;
 use super::failure::{Fallible, error, fail};
 use super::fields::{Fields, value_type};
 use super::instructions::unnamed_field;
 use super::types::Universe;
 use super::vocabulary::Meaning;
-use super::{Context, has_prelude, limits};
+use super::{has_prelude, limits};
 
 impl<'r> Context<'r> {
     /// Reads what does not depend on the order of records. Says whether rules can be read.

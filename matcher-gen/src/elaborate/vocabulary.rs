@@ -2,18 +2,15 @@
 
 use std::rc::Rc;
 
-use dagsel_diagnostics::Span;
 use dagsel_runtime::description::{Field, InstructionId, RegisterId};
 use dagsel_runtime::ir::{Consistency, Flags, Space, Type};
 use dagsel_runtime::term::{Accuracy, Fact, Qualifiers};
 use dagsel_tablegen::{Dag, DagArg, Record, Value};
 
-use super::Context;
 use super::draft::Literal;
-use super::failure::{Failure, Fallible, fail, fail_with_help};
+use super::failure::{Fallible, fail};
 use super::fields::Fields;
-use super::operations::Signature;
-use super::spelling::record_spelling;
+use super::signature::Signature;
 use super::types::TypeSet;
 
 #[derive(Clone)]
@@ -49,46 +46,6 @@ pub(super) struct Fragment<'r> {
     pub operands: Vec<DagArg<'r>>,
     pub terms: Vec<Dag<'r>>,
     pub guard: Option<Dag<'r>>,
-}
-
-impl<'r> Context<'r> {
-    /// The meaning of a record that the text at `span` uses.
-    pub fn meaning(&self, record: Record<'r>, span: Span) -> Fallible<&Meaning<'r>> {
-        let name = || record_spelling(record);
-        self.annotate(|it| _ = it.used.insert(record.id()));
-        match self.meanings.get(&record.id()) {
-            Some(Meaning::Broken) => Err(Failure::Inherited),
-            Some(meaning) => Ok(meaning),
-            None if record.name() == "set" => fail_with_help(
-                span,
-                "`set` is not a term",
-                "it heads an entry of an instruction's `Semantics` or `Pattern`",
-            ),
-            None if Some(record) == self.current => {
-                fail(span, format!("`{}` is defined in terms of itself", name()))
-            }
-            None => fail(span, format!("`{}` cannot be used here", name())),
-        }
-    }
-
-    /// The members of a `ValueType` or a `TypeSet`.
-    pub fn types(&self, record: Record<'r>, span: Span) -> Fallible<TypeSet> {
-        match self.meaning(record, span)? {
-            Meaning::Types(types) => Ok(*types),
-            _ => fail(span, format!("`{}` is not a type", record.name())),
-        }
-    }
-
-    pub fn type_set(&self, record: Record<'r>) -> Fallible<Meaning<'r>> {
-        let members = record.records("Members")?.into_iter();
-        let types: TypeSet = members
-            .map(|member| self.types(member, record.span()))
-            .collect::<Fallible<_>>()?;
-        if types.is_empty() {
-            return fail(record.span(), "a `TypeSet` needs at least one type");
-        }
-        Ok(Meaning::Types(types))
-    }
 }
 
 /// The meaning of a record that the prelude defines by name alone.

@@ -125,3 +125,8 @@ def one : SDNode<"own", SDTFixed<1, [i32, i32]>>;
 def two : SDNode<"own", SDTFixed<2, [i32, i32, i32]>>;"#
     );
 }
+
+#[test]
+fn only_the_prelude_overloads_an_operation() {
+    reports!(r#"def top : SDNode<"high_half", SDTypeProfile<1, 1, []>>, SDNodeOverload;"#);
+}

@@ -5,49 +5,16 @@
 //! parts, unless a [holder](Legalizer::exposures) is among them. Each rule that may apply must
 //! then give what can be selected, and the users of its node must do with an unknown value.
 
+use dagsel_runtime::description::ProcessorId;
 use dagsel_runtime::select::is_structural;
 use dagsel_runtime::term::TermId;
 
-use super::legalize::{Legalizer, Outcome};
+use super::legalize::{Detour, Legalizer, Outcome, Safety};
+use super::survey::{Stage, Survey};
 use super::wrapper::is_wrapper;
+use crate::check::precedence::{applies_late, firings};
 use crate::check::symbolic::{Entry, Guess, Id, Instance, Kind, Matcher, deeper, is_never};
-use crate::check::takers::{applies_late, firings};
-use crate::rules::{Rule, RuleKind};
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Stage {
-    /// Before expansion, only `Combine` rules apply, whatever they make.
-    Early,
-    Late,
-}
-
-/// A rule that applies to `input`, which is what `node` may turn out to be.
-#[derive(Clone, Copy)]
-pub struct Detour<'a> {
-    pub rule: &'a Rule,
-    pub node: Id,
-    pub input: Id,
-}
-
-/// What a rule means to the nodes whose operands can all be selected by themselves.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
-    /// No processor in question has it.
-    Absent,
-    /// It is harmless, and whatever it leads to is checked elsewhere.
-    Settled,
-    Harmless,
-    Harmful,
-}
-
-impl Stage {
-    fn kinds(self) -> &'static [RuleKind] {
-        match self {
-            Stage::Early => &[RuleKind::Combine],
-            Stage::Late => &[RuleKind::Combine, RuleKind::Expand, RuleKind::Pat],
-        }
-    }
-}
+use crate::rules::RuleKind;
 
 impl<'a> Legalizer<'_, 'a> {
     /// The condition under which a rule leaves what can be selected, on all that it matches.
@@ -100,15 +67,15 @@ impl<'a> Legalizer<'_, 'a> {
                 continue;
             }
             for entry in self.matcher.rivals(kind, id) {
-                let standing = match self.standing(entry, stage) {
-                    Standing::Absent => continue,
-                    _ if !is_plain => Standing::Harmful,
-                    Standing::Settled if may_change => continue,
-                    standing => standing,
+                let safety = match self.safety(entry, stage) {
+                    Safety::Absent => continue,
+                    _ if !is_plain => Safety::Harmful,
+                    Safety::Settled if may_change => continue,
+                    safety => safety,
                 };
                 // The plain way has the rules that need no guess, so one more guess is asked for.
-                let most = match standing {
-                    Standing::Harmful => usize::MAX,
+                let most = match safety {
+                    Safety::Harmful => usize::MAX,
                     _ if kind == RuleKind::Combine => 1,
                     _ => 2,
                 };
@@ -119,14 +86,13 @@ impl<'a> Legalizer<'_, 'a> {
                     continue;
                 }
                 may_change |= changes;
-                match standing {
-                    Standing::Harmful => {
+                match safety {
+                    Safety::Harmful => {
                         let here = self.guessed(entry, id, &guesses, &[], stage);
                         holds = self.and(holds, here);
                     }
-                    Standing::Harmless => {
-                        self.standings
-                            .insert((entry.rule, stage), Standing::Settled);
+                    Safety::Harmless => {
+                        self.safeties.insert((entry.rule, stage), Safety::Settled);
                         self.reached.push((entry, stage, id));
                     }
                     _ => {}
@@ -213,21 +179,21 @@ impl<'a> Legalizer<'_, 'a> {
             && self.matcher.has_pat(id) != Id::TRUE
     }
 
-    fn standing(&mut self, entry: &'a Entry<'a>, stage: Stage) -> Standing {
+    fn safety(&mut self, entry: &'a Entry<'a>, stage: Stage) -> Safety {
         let (rule, on) = (entry.rule, self.matcher.processors());
         let survey = self
             .survey
             .as_deref_mut()
             .expect("the plain way has no detours");
         *self
-            .standings
+            .safeties
             .entry((rule, stage))
             .or_insert_with(|| match () {
-                () if !on.iter().any(|it| rule.processors.contains(it)) => Standing::Absent,
-                () if rule.kind == RuleKind::Pat => Standing::Settled,
-                () if !survey.is_harmless(entry, stage, on) => Standing::Harmful,
-                () if survey.unreached(rule, stage, on).is_empty() => Standing::Settled,
-                () => Standing::Harmless,
+                () if !on.iter().any(|it| rule.processors.contains(it)) => Safety::Absent,
+                () if rule.kind == RuleKind::Pat => Safety::Settled,
+                () if !survey.is_harmless(entry, stage, on) => Safety::Harmful,
+                () if survey.unreached(rule, stage, on).is_empty() => Safety::Settled,
+                () => Safety::Harmless,
             })
     }
 
@@ -349,6 +315,29 @@ impl<'a> Legalizer<'_, 'a> {
             }
         }
         any
+    }
+}
+
+impl<'a> Survey<'a> {
+    pub fn is_harmless(&mut self, entry: &'a Entry<'a>, stage: Stage, on: &[ProcessorId]) -> bool {
+        let matcher = &mut self.matcher;
+        let harmful = self
+            .harmful_on
+            .entry((entry.rule, stage))
+            .or_insert_with(|| {
+                let (mut processors, mut harmful) = (entry.rule.processors.clone(), Vec::new());
+                while !processors.is_empty() {
+                    matcher.release_nodes();
+                    let (is_harmless, alike) = matcher.ask(&mut processors, |matcher| {
+                        let holds = Legalizer::new(matcher, None).survives(entry, stage);
+                        let fails = matcher.graph.not(holds);
+                        is_never(&matcher.graph, fails)
+                    });
+                    harmful.extend(alike.into_iter().filter(|_| !is_harmless));
+                }
+                harmful
+            });
+        !harmful.iter().any(|it| on.contains(it))
     }
 }
 

@@ -9,12 +9,30 @@ use dagsel_runtime::select::is_structural;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
-use super::detours::{Detour, Stage, Standing};
-use super::survey::{RuleAtStage, Survey};
+use super::survey::{RuleAtStage, Stage, Survey};
 use super::wrapper::{is_wrapper, wrapper};
 use crate::check::symbolic::{Entry, Id, Kind, Match, Matcher, Node, Traits, deeper, is_never};
 use crate::limits;
 use crate::rules::{Rule, RuleKind};
+
+/// A rule that applies to `input`, which is what `node` may turn out to be.
+#[derive(Clone, Copy)]
+pub struct Detour<'a> {
+    pub rule: &'a Rule,
+    pub node: Id,
+    pub input: Id,
+}
+
+/// What a rule means to the nodes whose operands can all be selected by themselves.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Safety {
+    /// No processor in question has it.
+    Absent,
+    /// It is harmless, and whatever it leads to is checked elsewhere.
+    Settled,
+    Harmless,
+    Harmful,
+}
 
 /// What a node becomes.
 #[derive(Clone)]
@@ -25,7 +43,7 @@ pub struct Outcome {
 }
 
 /// A rule that has applied, within the one at index `outer`.
-struct Step<'a> {
+struct AppliedRule<'a> {
     rule: &'a Rule,
     outer: Option<usize>,
 }
@@ -39,7 +57,7 @@ pub struct Legalizer<'m, 'a> {
     pub selections: FxHashMap<Id, Id>,
     tautologies: FxHashMap<Id, bool>,
 
-    steps: Vec<Step<'a>>,
+    steps: Vec<AppliedRule<'a>>,
     step: Option<usize>,
     depth: usize,
     made_in: FxHashMap<Id, usize>,
@@ -50,7 +68,7 @@ pub struct Legalizer<'m, 'a> {
     late: FxHashSet<Id>,
     /// The operations that are parts of unknown values.
     pub given: FxHashSet<Id>,
-    pub standings: FxHashMap<RuleAtStage, Standing>,
+    pub safeties: FxHashMap<RuleAtStage, Safety>,
     /// The rules that are being followed on a guess.
     pub guessing: Vec<RuleAtStage>,
     /// The harmless rules that may apply, each with a node.
@@ -82,7 +100,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
             early: FxHashMap::default(),
             late: FxHashSet::default(),
             given: FxHashSet::default(),
-            standings: FxHashMap::default(),
+            safeties: FxHashMap::default(),
             guessing: Vec::new(),
             reached: Vec::new(),
             detours_taken: FxHashMap::default(),
@@ -334,7 +352,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         let (instance, outer) = (&expand.instance, self.step);
         let rule = instance.entry.rule;
         self.step = Some(self.steps.len());
-        self.steps.push(Step { rule, outer });
+        self.steps.push(AppliedRule { rule, outer });
         self.depth += 1;
         let (mut values, mut holds) = (SmallVec::new(), Id::TRUE);
         for (index, node) in instance.effects().chain(instance.results()).enumerate() {

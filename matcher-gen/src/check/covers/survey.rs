@@ -10,13 +10,27 @@ use dagsel_runtime::ir::{Flags, Op, Type};
 use dagsel_runtime::term::{TermId, TermKind};
 use rustc_hash::FxHashMap;
 
-use super::detours::Stage;
-use super::legalize::Legalizer;
-use crate::check::symbolic::{Entry, Matcher, Ranking, is_never};
+use crate::check::symbolic::{Entry, Matcher, Ranking};
 use crate::rules::{Rule, RuleKind, RuleSet};
 
 /// So many orders of a promise's commutative operands are checked.
 const MOST_ORDERS: usize = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Stage {
+    /// Before expansion, only `Combine` rules apply, whatever they make.
+    Early,
+    Late,
+}
+
+impl Stage {
+    pub fn kinds(self) -> &'static [RuleKind] {
+        match self {
+            Stage::Early => &[RuleKind::Combine],
+            Stage::Late => &[RuleKind::Combine, RuleKind::Expand, RuleKind::Pat],
+        }
+    }
+}
 
 /// A promise, or a harmless rule that it leads to.
 #[derive(Clone)]
@@ -35,8 +49,8 @@ pub type RuleAtStage = (*const Rule, Stage);
 
 pub struct Survey<'a> {
     /// A matcher of its own, since it is asked in the middle of other questions.
-    matcher: Matcher<'a>,
-    harmful_on: FxHashMap<RuleAtStage, Vec<ProcessorId>>,
+    pub matcher: Matcher<'a>,
+    pub harmful_on: FxHashMap<RuleAtStage, Vec<ProcessorId>>,
     reached_on: FxHashMap<RuleAtStage, Vec<ProcessorId>>,
     pub promises: &'a [Entry<'a>],
     pub pending: VecDeque<Case<'a>>,
@@ -137,27 +151,6 @@ impl<'a> Survey<'a> {
     /// The flags with which promises and right sides have nodes of this kind, if a rule asks.
     pub fn flag_sets(&self, op: Op, ty: Type) -> Vec<Flags> {
         self.flag_sets.get(&(op, ty)).cloned().unwrap_or_default()
-    }
-
-    pub fn is_harmless(&mut self, entry: &'a Entry<'a>, stage: Stage, on: &[ProcessorId]) -> bool {
-        let matcher = &mut self.matcher;
-        let harmful = self
-            .harmful_on
-            .entry((entry.rule, stage))
-            .or_insert_with(|| {
-                let (mut processors, mut harmful) = (entry.rule.processors.clone(), Vec::new());
-                while !processors.is_empty() {
-                    matcher.release_nodes();
-                    let (is_harmless, alike) = matcher.ask(&mut processors, |matcher| {
-                        let holds = Legalizer::new(matcher, None).survives(entry, stage);
-                        let fails = matcher.graph.not(holds);
-                        is_never(&matcher.graph, fails)
-                    });
-                    harmful.extend(alike.into_iter().filter(|_| !is_harmless));
-                }
-                harmful
-            });
-        !harmful.iter().any(|it| on.contains(it))
     }
 
     /// Those of some processors on which a rule applies, and on which no case has it yet.

@@ -18,7 +18,7 @@ pub const MOST_USES: u128 = 16;
 
 /// How a parameter is given the facts that a guard asks for. Another rule may see through one way.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Disguise {
+pub enum FactSource {
     /// Masks and shifts.
     Masked,
     /// The same, as both sides of a `select`.
@@ -32,13 +32,13 @@ pub enum Disguise {
     Falling,
 }
 
-impl Disguise {
-    pub const ALL: [Disguise; 5] = [
-        Disguise::Masked,
-        Disguise::Selected,
-        Disguise::Small,
-        Disguise::Rising,
-        Disguise::Falling,
+impl FactSource {
+    pub const ALL: [FactSource; 5] = [
+        FactSource::Masked,
+        FactSource::Selected,
+        FactSource::Small,
+        FactSource::Rising,
+        FactSource::Falling,
     ];
 }
 
@@ -46,7 +46,7 @@ struct Building<'b> {
     graph: &'b mut Graph,
     model: &'b mut Model,
     set: &'b RuleSet,
-    disguise: Disguise,
+    fact_source: FactSource,
     builder: Builder,
     parameters: Vec<Parameter>,
     globals: Vec<Global>,
@@ -59,7 +59,7 @@ pub fn build(
     set: &RuleSet,
     shape: &Shape,
     model: &mut Model,
-    disguise: Disguise,
+    fact_source: FactSource,
 ) -> Option<Module> {
     let mut builder = Builder::new(Signature::default());
     let entry = builder.new_block();
@@ -68,7 +68,7 @@ pub fn build(
         graph,
         model,
         set,
-        disguise,
+        fact_source,
         builder,
         parameters: Vec::new(),
         globals: Vec::new(),
@@ -180,7 +180,7 @@ impl Building<'_> {
     fn node(&mut self, id: Id, operands: &[NodeId]) -> Option<NodeId> {
         let (kind, ty) = (self.graph[id].kind, self.graph[id].ty);
         let node = match kind {
-            Kind::Value(None, _) => return Some(self.disguised(id)),
+            Kind::Value(None, _) => return Some(self.with_facts(id)),
             Kind::Value(Some(Op::BB), _) => {
                 let block = self.builder.new_block();
                 self.blocks.push(block);
@@ -259,10 +259,10 @@ impl Building<'_> {
     }
 
     /// A value with the facts that the model gives it.
-    fn disguised(&mut self, id: Id) -> NodeId {
+    fn with_facts(&mut self, id: Id) -> NodeId {
         let ty = self.graph[id].ty;
         let (first_new, mut value) = (self.builder.function().node_count(), self.masked(id));
-        if self.disguise == Disguise::Selected && value.index() > first_new {
+        if self.fact_source == FactSource::Selected && value.index() > first_new {
             let operands = [self.parameter(Type::I1), value, self.masked(id)];
             value = self.builder.node(Op::SELECT, ty, &operands);
         }
@@ -280,10 +280,10 @@ impl Building<'_> {
             return value;
         }
         let step = (self.parameters.len() as u128 - 1) << 4;
-        let (sign_bits, zeros, ones) = match self.disguise {
-            Disguise::Small => (1, !0xf, 0),
-            Disguise::Rising => (1, !0xf, step),
-            Disguise::Falling => (1, !0xf, !step & 0x70),
+        let (sign_bits, zeros, ones) = match self.fact_source {
+            FactSource::Small => (1, !0xf, 0),
+            FactSource::Rising => (1, !0xf, step),
+            FactSource::Falling => (1, !0xf, !step & 0x70),
             _ => (
                 self.fact(Fact::SignBits, id),
                 self.fact(Fact::KnownZeros, id),

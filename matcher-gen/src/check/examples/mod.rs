@@ -16,7 +16,7 @@ use dagsel_runtime::term::{Fact, TermId, TermKind};
 
 use super::symbolic::{Entry, Graph, Id, Matcher, Model, Ranking, estimate, parts};
 use crate::rules::{Rule, RuleKind, RuleSet};
-use build::{Disguise, MOST_USES, build, with_bypass};
+use build::{FactSource, MOST_USES, build, with_bypass};
 use choice::Choice;
 use shape::{Graft, Shape};
 
@@ -149,7 +149,7 @@ pub fn inputs<T>(
     models
         .chain([(crowded, &wider)])
         .find_map(|(mut model, shape)| {
-            let mut module = build(graph, set, shape, &mut model, Disguise::Masked)?;
+            let mut module = build(graph, set, shape, &mut model, FactSource::Masked)?;
             let function = module.functions.pop().filter(|it| !offered.contains(it))?;
             offered.push(function.clone());
             Some((model, accept(function)?))
@@ -214,8 +214,8 @@ fn offer(
     }
     let mut offered = Vec::new();
     let mut offer = |graph: &mut Graph, model: &mut Model| {
-        Disguise::ALL.into_iter().any(|disguise| {
-            let module = build(graph, set, shape, model, disguise);
+        FactSource::ALL.into_iter().any(|fact_source| {
+            let module = build(graph, set, shape, model, fact_source);
             let Some(module) = module.filter(|it| !offered.contains(it)) else {
                 return false;
             };

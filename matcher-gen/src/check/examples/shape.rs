@@ -3,8 +3,8 @@
 use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::term::{Fact, TermId};
 
+use crate::check::precedence::preempting_rules;
 use crate::check::symbolic::{Entry, Graph, Id, Instance, Kind, Match, Matcher, Model};
-use crate::check::takers::takers;
 use crate::rules::{Rule, RuleKind};
 
 /// A mask for `is_fpclass` under which a float that lands in the next class shows.
@@ -112,14 +112,14 @@ impl<'a> Shape<'a> {
         let position = rivals.iter().position(|it| std::ptr::eq(it, entry));
         let earlier = &rivals[..position.unwrap_or(0)];
         let mut taken = Vec::from_iter(
-            takers(matcher, kind, earlier, node)
+            preempting_rules(matcher, kind, earlier, node)
                 .into_iter()
                 .map(|it| it.1),
         );
         if kind == RuleKind::Expand {
             let combines = matcher.rivals(RuleKind::Combine, node);
             taken.extend(
-                takers(matcher, RuleKind::Combine, combines, node)
+                preempting_rules(matcher, RuleKind::Combine, combines, node)
                     .iter()
                     .map(|it| it.1),
             );

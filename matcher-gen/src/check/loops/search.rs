@@ -1,5 +1,5 @@
 //! Follows a rule's result through other rules, and gives its unknown operands the shapes that
-//! those ask for. The shortest ways come first.
+//! those ask for. The shortest derivations come first.
 
 use std::collections::VecDeque;
 
@@ -7,20 +7,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cycles;
 use super::trial::{Loop, Trials};
+use crate::check::precedence::{firings, preempting_rules};
 use crate::check::symbolic::{Entry, Graph, Guess, Id, Instance, Kind, Match, Matcher};
-use crate::check::takers::{firings, takers};
 use crate::rules::RuleKind;
 
 /// So many orders of commutative operands are followed for a rule at a node.
 const GUESSES: usize = 8;
 /// What a run of the table counts as, with the search for its constants.
 const STEPS_OF_TRIAL: usize = 15;
-/// A way ends after so many rules.
+/// A derivation ends after so many rules.
 const LONGEST: usize = 16;
 
 /// An input, and what some rules have made of it.
 #[derive(Clone)]
-struct Way {
+struct Derivation {
     input: Id,
     /// The nodes that stand for the input now.
     made: Vec<Id>,
@@ -37,7 +37,7 @@ pub struct Search<'s, 'a, 't> {
     start: &'a Entry<'a>,
     /// By how many operations they have lost. A loop is found soonest from its smallest term, so
     /// one that has lost some matters only if it can share others.
-    ways: [VecDeque<Way>; 3],
+    derivations: [VecDeque<Derivation>; 3],
     steps: usize,
 }
 
@@ -51,7 +51,7 @@ impl<'s, 'a, 't> Search<'s, 'a, 't> {
             matcher,
             trials,
             start,
-            ways: Default::default(),
+            derivations: Default::default(),
             steps: 0,
         }
     }
@@ -59,18 +59,18 @@ impl<'s, 'a, 't> Search<'s, 'a, 't> {
     pub fn run(mut self, most_steps: usize) -> Option<Loop> {
         let graph = &mut self.matcher.graph;
         let input = Instance::most_general(graph, self.start).root();
-        let way = Way {
+        let derivation = Derivation {
             input,
             made: vec![input],
             passed: Vec::new(),
             conditions: [Id::TRUE; 2],
             length: 0,
         };
-        self.apply(&way, self.start, input, &Guess::default());
+        self.apply(&derivation, self.start, input, &Guess::default());
         while self.steps < most_steps
-            && let Some(way) = self.ways.iter_mut().find_map(VecDeque::pop_front)
+            && let Some(derivation) = self.derivations.iter_mut().find_map(VecDeque::pop_front)
         {
-            if let Some(found) = self.go_on(way, most_steps) {
+            if let Some(found) = self.go_on(derivation, most_steps) {
                 return Some(found);
             }
         }
@@ -78,13 +78,13 @@ impl<'s, 'a, 't> Search<'s, 'a, 't> {
     }
 
     /// Tries each rule at each node that is still to be rewritten, operands first.
-    fn go_on(&mut self, mut way: Way, most_steps: usize) -> Option<Loop> {
+    fn go_on(&mut self, mut derivation: Derivation, most_steps: usize) -> Option<Loop> {
         let graph = &self.matcher.graph;
         let settled = operations(
             graph,
-            &[&graph[way.input].operands[..], &way.passed].concat(),
+            &[&graph[derivation.input].operands[..], &derivation.passed].concat(),
         );
-        let pending = operations(graph, &way.made);
+        let pending = operations(graph, &derivation.made);
         for node in pending.into_iter().filter(|it| !settled.contains(it)) {
             let expands = match self.matcher.always_has_pat(node) {
                 true => &[],
@@ -96,14 +96,14 @@ impl<'s, 'a, 't> Search<'s, 'a, 't> {
                 .iter()
                 .chain(expands)
             {
-                if way.made == [node] && cycles::made(entry).next().is_none() {
+                if derivation.made == [node] && cycles::made(entry).next().is_none() {
                     continue;
                 }
                 for guess in self
                     .matcher
                     .guesses(entry.rule, node, &|_, _| false, GUESSES)
                 {
-                    let inputs = self.apply(&way, entry, node, &guess);
+                    let inputs = self.apply(&derivation, entry, node, &guess);
                     for (input, condition) in inputs
                         .into_iter()
                         .filter(|_| std::ptr::eq(self.start, entry))
@@ -119,7 +119,7 @@ impl<'s, 'a, 't> Search<'s, 'a, 't> {
                     return None;
                 }
             }
-            way.passed.push(node);
+            derivation.passed.push(node);
         }
         None
     }
@@ -168,18 +168,24 @@ impl<'s, 'a, 't> Search<'s, 'a, 't> {
     }
 
     /// Gives each input on which the rule applies here, with the condition for that.
-    fn apply(&mut self, way: &Way, entry: &'a Entry<'a>, node: Id, guess: &Guess) -> Vec<(Id, Id)> {
+    fn apply(
+        &mut self,
+        derivation: &Derivation,
+        entry: &'a Entry<'a>,
+        node: Id,
+        guess: &Guess,
+    ) -> Vec<(Id, Id)> {
         let (graph, mut substitution) = (&mut self.matcher.graph, guess.substitution());
         let mut new = |&id: &Id| substitution.of(graph, id);
-        let [made, passed] =
-            [&way.made, &way.passed].map(|it| Vec::from_iter(it.iter().map(&mut new)));
+        let [made, passed] = [&derivation.made, &derivation.passed]
+            .map(|it| Vec::from_iter(it.iter().map(&mut new)));
         let (input, node, conditions) = (
-            new(&way.input),
+            new(&derivation.input),
             new(&node),
-            way.conditions.each_ref().map(new),
+            derivation.conditions.each_ref().map(new),
         );
         // A guess may have made the operands constants, so that there is nothing to rewrite.
-        if graph[input].is_constant() || way.length == LONGEST {
+        if graph[input].is_constant() || derivation.length == LONGEST {
             return Vec::new();
         }
         self.steps += 1;
@@ -188,7 +194,7 @@ impl<'s, 'a, 't> Search<'s, 'a, 't> {
         let is_combine = entry.rule.kind == RuleKind::Combine && !late.is_empty();
         let earlier = self.matcher.rivals(RuleKind::Combine, node).iter();
         let earlier = earlier.take_while(|it| is_combine && !std::ptr::eq(*it, entry));
-        let early = takers(self.matcher, RuleKind::Pat, earlier, node);
+        let early = preempting_rules(self.matcher, RuleKind::Pat, earlier, node);
         let graph = &mut self.matcher.graph;
         let mut taken = [graph.any(early.iter().map(|it| it.1)), Id::FALSE];
         for (found, fires) in late {
@@ -201,13 +207,13 @@ impl<'s, 'a, 't> Search<'s, 'a, 't> {
             let lost = size.saturating_sub(operations(graph, &made).len());
             if conditions[1] != Id::FALSE {
                 inputs.extend(conditions.map(|it| (input, it)));
-                if let Some(ways) = self.ways.get_mut(lost) {
-                    ways.push_back(Way {
+                if let Some(derivations) = self.derivations.get_mut(lost) {
+                    derivations.push_back(Derivation {
                         input,
                         made,
                         passed: passed.clone(),
                         conditions,
-                        length: way.length + 1,
+                        length: derivation.length + 1,
                     });
                 }
             }

@@ -10,7 +10,6 @@ use dagsel_runtime::term::{TermId, TermKind};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::operands::{Encoding, Fields};
 use super::{Entry, Graph, Id, Instance, Kind, Outline, Ranking};
 use crate::rules::{Rule, RuleKind};
 
@@ -22,6 +21,18 @@ const KEPT_NODES: usize = 1 << 10;
 
 /// An operation, its type and those of its operands.
 type Signature = (Op, Type, SmallVec<[Type; 4]>);
+
+pub(super) type Fields = SmallVec<[Id; 16]>;
+
+/// One way to fill some fields.
+#[derive(Clone)]
+pub struct Encoding {
+    pub condition: Id,
+    /// The matched nodes that must be selected on their own.
+    pub registers: SmallVec<[Id; 4]>,
+    /// What an instruction's guard reads in each field.
+    pub(super) fields: Fields,
+}
 
 pub struct Match<'a> {
     pub instance: Instance<'a>,

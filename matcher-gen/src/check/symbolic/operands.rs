@@ -6,23 +6,12 @@ use dagsel_runtime::term::{TermId, TermKind};
 use smallvec::{SmallVec, smallvec};
 
 use super::instance::compute_guard;
+use super::matcher::{Encoding, Fields};
 use super::{Id, Instance, Match, Matcher};
 use crate::rules::RuleKind;
 
 /// Only so many combinations of alternatives are tried for an instruction.
 const COMBINATIONS: usize = 256;
-
-pub(super) type Fields = SmallVec<[Id; 16]>;
-
-/// One way to fill some fields.
-#[derive(Clone)]
-pub struct Encoding {
-    pub condition: Id,
-    /// The matched nodes that must be selected on their own.
-    pub registers: SmallVec<[Id; 4]>,
-    /// What an instruction's guard reads in each field.
-    fields: Fields,
-}
 
 impl<'a> Matcher<'a> {
     pub(super) fn encode(&mut self, mut instance: Instance<'a>) -> Match<'a> {

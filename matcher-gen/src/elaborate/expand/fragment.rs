@@ -4,39 +4,10 @@ use dagsel_runtime::ir::Type;
 use dagsel_runtime::term::TermId;
 use dagsel_tablegen::Dag;
 
-use super::names::Scope;
-use super::{Call, Expander, Side};
+use super::Expander;
+use super::expander::{Call, Scope, Side};
 use crate::elaborate::failure::{Fallible, fail, fail_with_help};
 use crate::elaborate::vocabulary::Fragment;
-
-/// Which term each `PatFrags` of a left side stands for. It counts through all combinations.
-#[derive(Default)]
-pub(in crate::elaborate) struct Choices {
-    /// In order of use: the choice, and how many there are.
-    made: Vec<(usize, usize)>,
-    next: usize,
-}
-
-impl Choices {
-    fn choose(&mut self, options: usize) -> usize {
-        if self.next == self.made.len() {
-            self.made.push((0, options));
-        }
-        self.next += 1;
-        self.made[self.next - 1].0
-    }
-
-    /// The choices for the next expansion of the same rule, if any are left.
-    pub fn advance(mut self) -> Option<Choices> {
-        loop {
-            let (choice, options) = self.made.pop()?;
-            if choice + 1 < options {
-                self.made.push((choice + 1, options));
-                return Some(Choices { next: 0, ..self });
-            }
-        }
-    }
-}
 
 impl<'r> Expander<'_, 'r> {
     pub(super) fn fragment(&mut self, it: &Fragment<'r>, call: Call<'_, 'r>) -> Fallible<TermId> {

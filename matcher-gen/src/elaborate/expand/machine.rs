@@ -7,7 +7,8 @@ use dagsel_runtime::machine::Operand;
 use dagsel_runtime::term::{TermId, TermKind};
 use dagsel_tablegen::{Dag, DagArg};
 
-use super::{Call, Expander, Side};
+use super::Expander;
+use super::expander::{Call, Side};
 use crate::elaborate::draft::Kind;
 use crate::elaborate::failure::{Fallible, count, fail, fail_with_help};
 use crate::elaborate::fields::is_headed_by;

@@ -1,6 +1,8 @@
 //! From written terms to a [`Draft`]: resolves names, inlines fragments and collects the
 //! constraints on types.
 
+mod choices;
+mod expander;
 mod fragment;
 mod machine;
 mod names;
@@ -11,79 +13,18 @@ use dagsel_diagnostics::Span;
 use dagsel_runtime::description::FieldKind;
 use dagsel_runtime::ir::Effects;
 use dagsel_runtime::term::{TermId, TermKind};
-use dagsel_tablegen::{Dag, DagArg, Record, RecordId};
+use dagsel_tablegen::{Dag, DagArg, Record};
 
-pub(super) use self::fragment::Choices;
-use self::names::Scope;
+use super::context::Context;
 use super::draft::{Draft, Kind, Literal, Node};
 use super::failure::{Fallible, count, fail, fail_with_help};
 use super::infer::{Bound, Solver, TypeVariable};
-use super::spelling::record_spelling;
+use super::limits;
 use super::types::TypeSet;
 use super::vocabulary::Meaning;
-use super::{Context, limits};
-
-/// The role of the term that is being expanded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Side {
-    Left,
-    /// A right side or a guard.
-    Right,
-    Semantics,
-    /// An instruction's `Pattern`, read as its semantics: conditions of matching are ignored.
-    Pattern,
-}
-
-/// A record with the operands that it is applied to.
-#[derive(Clone, Copy)]
-struct Call<'a, 'r> {
-    head: Record<'r>,
-    arguments: &'a [DagArg<'r>],
-    span: Span,
-}
-
-impl Call<'_, '_> {
-    fn name(&self) -> String {
-        record_spelling(self.head)
-    }
-
-    fn expect_operands(&self, expected: usize) -> Fallible<()> {
-        let (name, found) = (|| self.name(), self.arguments.len());
-        if found == expected {
-            return Ok(());
-        }
-        let expected = count(expected, "operand");
-        fail(
-            self.span,
-            format!("`{}` takes {expected}, not {found}", name()),
-        )
-    }
-}
-
-/// A block of Rust. Until its rule is typed, a `Rust` term has an index into [`Expander::blocks`].
-pub(super) struct RustBlock<'r> {
-    pub code: &'r str,
-    pub parameters: Vec<&'r str>,
-    pub span: Span,
-}
-
-pub(super) struct Expander<'c, 'r> {
-    context: &'c Context<'r>,
-    pub draft: Draft<'c, 'r>,
-    pub side: Side,
-    pub choices: Choices,
-    pub blocks: Vec<RustBlock<'r>>,
-    /// The left-side term that has `no_use`.
-    pub unused: Option<TermId>,
-    /// Whether this is a rule, which should use each name that it gives.
-    pub is_rule: bool,
-    scope: Scope<'r>,
-    open_fragments: Vec<RecordId>,
-    depth: usize,
-    steps: usize,
-    /// Whether this is an arm of a `select` in a semantics, which may not be evaluated.
-    is_conditional: bool,
-}
+pub(super) use choices::Choices;
+use expander::{Call, Scope};
+pub(super) use expander::{Expander, RustBlock, Side};
 
 impl<'c, 'r> Expander<'c, 'r> {
     pub fn new(context: &'c Context<'r>, side: Side) -> Self {

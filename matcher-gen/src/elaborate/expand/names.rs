@@ -5,9 +5,9 @@ use dagsel_runtime::description::FieldKind;
 use dagsel_runtime::ir::{Op, OpClass};
 use dagsel_runtime::term::{TermId, TermKind};
 use dagsel_tablegen::Record;
-use rustc_hash::FxHashMap;
 
-use super::{Call, Expander, Side};
+use super::Expander;
+use super::expander::{Call, Side};
 use crate::elaborate::Binding;
 use crate::elaborate::draft::Kind;
 use crate::elaborate::failure::{Fallible, error, fail, fail_with_help};
@@ -15,16 +15,6 @@ use crate::elaborate::spelling::record_spelling;
 use crate::elaborate::types::TypeSet;
 use crate::elaborate::vocabulary::Meaning;
 use crate::rules::VariableKind;
-
-/// The names of a rule, of a semantics, or of one use of a fragment.
-#[derive(Default)]
-pub(super) struct Scope<'r> {
-    /// Each with the place where it is first written.
-    pub names: FxHashMap<&'r str, (TermId, Span)>,
-    /// A fragment with operands, in which an unknown bare name is more likely a slip than a
-    /// new variable.
-    pub closed_by: Option<Record<'r>>,
-}
 
 impl<'r> Expander<'_, 'r> {
     /// Variable `number` of a semantics.

@@ -5,11 +5,12 @@ use dagsel_runtime::ir::{Consistency, Flags, Op, OpClass, Spaces, Type};
 use dagsel_runtime::term::{Fact, Qualifiers, TermId, TermKind};
 use dagsel_tablegen::Record;
 
-use super::{Call, Expander, Side};
+use super::Expander;
+use super::expander::{Call, Side};
 use crate::elaborate::draft::{Kind, Literal};
 use crate::elaborate::failure::{Fallible, count, fail, fail_with_help};
 use crate::elaborate::infer::TypeVariable;
-use crate::elaborate::operations::{Constraint, Signature};
+use crate::elaborate::signature::{Constraint, Signature};
 use crate::elaborate::types::Relation;
 use crate::elaborate::vocabulary::Conditions;
 use crate::rules::VariableKind;

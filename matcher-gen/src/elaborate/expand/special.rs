@@ -5,7 +5,8 @@ use dagsel_runtime::ir::{Effects, Type};
 use dagsel_runtime::term::{Fact, HookId, TermId, TermKind};
 use syn::parse::Parser;
 
-use super::{Call, Expander, RustBlock};
+use super::Expander;
+use super::expander::{Call, RustBlock};
 use crate::elaborate::draft::Kind;
 use crate::elaborate::failure::{Fallible, count, fail, fail_with_help};
 use crate::elaborate::limits;

@@ -7,7 +7,7 @@ use super::symbolic::{Entry, Id, Match, Matcher, Outline};
 use crate::rules::{Rule, RuleKind};
 
 /// The rules that get a node before one of `kind` does, each with the condition for that.
-pub fn takers<'a>(
+pub fn preempting_rules<'a>(
     matcher: &mut Matcher<'a>,
     kind: RuleKind,
     earlier: impl IntoIterator<Item = &'a Entry<'a>>,
@@ -17,7 +17,7 @@ pub fn takers<'a>(
         RuleKind::Expand => matcher.rivals(RuleKind::Pat, node),
         _ => &[],
     };
-    let (mut takers, outline) = (Vec::new(), Outline::of_node(&matcher.graph, node));
+    let (mut preempting, outline) = (Vec::new(), Outline::of_node(&matcher.graph, node));
     let rivals = pats.iter().chain(earlier);
     for entry in rivals.filter(|it| it.outline.is_within(outline)) {
         for found in matcher.matches(entry, node) {
@@ -25,13 +25,13 @@ pub fn takers<'a>(
                 RuleKind::Combine => applies_late(matcher, &found),
                 _ => found.condition(),
             };
-            takers.push((entry.rule, condition));
+            preempting.push((entry.rule, condition));
             if condition == Id::TRUE {
-                return takers;
+                return preempting;
             }
         }
     }
-    takers
+    preempting
 }
 
 /// The matches of a rule, each with the condition that it holds and that no other rule wins.
@@ -46,7 +46,7 @@ pub fn firings<'a>(
         _ if matches.is_empty() => Vec::new(),
         // An earlier one can be refused.
         RuleKind::Alternative(_) => Vec::new(),
-        _ => takers(
+        _ => preempting_rules(
             matcher,
             kind,
             rivals.take_while(|it| !std::ptr::eq(*it, entry)),
