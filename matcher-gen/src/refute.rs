@@ -7,7 +7,7 @@ use crate::rules::RuleSet;
 
 /// An error for each rule that a few tests refute. It needs no solver, and proves nothing.
 pub fn refute(set: &RuleSet) -> Vec<Diagnostic> {
-    let written = set.rules.chunk_by(|a, b| a.source == b.source);
+    let written = set.provable();
     written
         .filter_map(|instances| refute_quickly(&set.description, instances))
         .collect()

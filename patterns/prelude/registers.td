@@ -13,6 +13,11 @@ class Copy<RegisterClass from, RegisterClass to, Instruction instruction> : Mach
   RegisterClass From = from;
   RegisterClass To = to;
   Instruction Mover = instruction;
+  // What the prover checks.
+  dag Left = (to (freeze from:$x));
+  dag Right = (instruction $x);
+  int AddedComplexity = 0;
+  string Unproved = ?;
 }
 
 // One part of a tuple, counted from the lowest bits.

@@ -9,6 +9,9 @@ use alloc::vec::Vec;
 
 use crate::description::{Description, FieldKind, FormId, InstructionId};
 
+/// The field of an instruction that has its MIR, unless a `Syntax` names another.
+pub const MIR_FIELD: &str = "MirFormat";
+
 /// How deep placeholders may nest, and templates use each other.
 pub const MAX_DEPTH: usize = 32;
 
@@ -181,5 +184,47 @@ impl<'a> Parser<'a> {
     fn eat(&mut self, symbol: char) -> bool {
         let rest = self.rest.strip_prefix(symbol);
         rest.map(|rest| self.rest = rest).is_some()
+    }
+}
+
+/// The templates that every syntax has, unless a printer in Rust writes it.
+pub const TEMPLATES: &[&str] = &[
+    "File", "Global", "Function", "Frame", "Block", "Linkage", "Convention", "Attributes", "Triple",
+    "Line", "Operands", "Copy", "Phi", "Argument", "Return", "Branch", "BranchIf", "Unreachable",
+    "Virtual", "Definition", "Physical", "Label", "Symbol", "Slot",
+];
+
+/// The values that templates can name, each in the scopes that `docs/templates.md` gives.
+#[rustfmt::skip]
+pub const NAMES: &[&str] = &[
+    "it", "style",
+    "target", "cpu", "globals", "externals", "functions",
+    "name", "kind", "linkage", "space", "address_space", "size", "align", "data",
+    "bytes", "zeros", "symbol", "addend",
+    "function_number", "convention", "parameters", "address", "local_size", "frame_start", "frame_size",
+    "slots", "number", "is_incoming", "has_calls", "live_ins", "register", "copy", "jump_tables",
+    "entries", "registers", "class", "blocks", "block_number", "successors", "lines",
+    "mnemonic", "format", "results", "operands", "fields", "implicit", "is_def", "callee",
+    "access", "bits", "is_invariant", "is_misaligned",
+];
+
+/// Whether a value can be written in this style: some words, and steps such as `+1` or `/4`.
+pub fn is_style(style: &str) -> bool {
+    const WORDS: [&str; 12] = [
+        "def", "unsigned", "hex", "float", "log2", "lower", "upper", "llvm", "yaml", "asm",
+        "escaped", "decimal",
+    ];
+    (style.split_whitespace()).all(|word| WORDS.contains(&word) || arithmetic(word, 0).is_some())
+}
+
+/// The result of a step such as `+1`, `-8` or `/4`.
+pub fn arithmetic(step: &str, number: i128) -> Option<i128> {
+    let (operator, operand) = step.split_at_checked(1)?;
+    let operand: i128 = operand.parse::<u32>().ok()?.into();
+    match operator {
+        "+" => number.checked_add(operand),
+        "-" => number.checked_sub(operand),
+        "/" => number.checked_div(operand),
+        _ => None,
     }
 }

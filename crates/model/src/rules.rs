@@ -19,6 +19,9 @@ pub struct RuleSet {
     /// The left sides that `Covers` records promise. They have no right side and no source.
     #[doc(hidden)]
     pub promises: Vec<Rule>,
+    /// What the instruction of each `Copy` must do. They are proved like rules, and select nothing.
+    #[doc(hidden)]
+    pub copies: Vec<Rule>,
     /// The declared operations whose first two operands may be swapped.
     #[doc(hidden)]
     pub commutative: Vec<Op>,
@@ -32,6 +35,12 @@ pub struct RuleSet {
 }
 
 impl RuleSet {
+    /// The instances of each rule that has something to prove.
+    #[doc(hidden)]
+    pub fn provable(&self) -> impl Iterator<Item = &[Rule]> {
+        [&self.rules, &self.copies].into_iter().flat_map(|it| it.chunk_by(|a, b| a.source == b.source))
+    }
+
     pub fn is_commutative(&self, op: Op) -> bool {
         op.is_commutative() || self.commutative.contains(&op)
     }

@@ -11,6 +11,8 @@ use dagsel_runtime::text::describe_node;
 pub(crate) const UNKNOWN_CALLEE: &str =
     "the input does not define it, and the target has no such operation";
 
+const UNSELECTABLE: &str = "cannot select";
+
 /// A fault of the input or of the pattern file, with its place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
@@ -45,6 +47,11 @@ impl Error {
         self.message.ends_with(UNKNOWN_CALLEE)
     }
 
+    /// Whether it is that no rule selects a node, and the pattern file does not say why.
+    pub fn is_unselectable(&self) -> bool {
+        self.message.starts_with(UNSELECTABLE)
+    }
+
     pub(crate) fn unselectable(
         module: &Module,
         function: &Function,
@@ -57,7 +64,7 @@ impl Error {
         Error::at(
             function,
             node,
-            format!("cannot select `{shown}` for {processor}"),
+            format!("{UNSELECTABLE} `{shown}` for {processor}"),
         )
     }
 

@@ -24,6 +24,7 @@
 
 mod bits;
 mod control;
+mod convention;
 mod error;
 mod groups;
 mod lanes;
@@ -32,9 +33,12 @@ pub mod pipeline;
 mod rebuild;
 mod settings;
 mod types;
+mod unsupported;
 
 pub use error::Error;
 #[doc(hidden)]
 pub use rebuild::Rebuild;
 #[doc(hidden)]
-pub use settings::{Pass, Settings};
+pub use dagsel_runtime::description::Pass;
+#[doc(hidden)]
+pub use settings::Settings;

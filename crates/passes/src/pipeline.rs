@@ -3,18 +3,22 @@
 use std::borrow::Cow;
 
 use dagsel_runtime::analysis::Analysis;
+use dagsel_runtime::constrain::constrain;
 use dagsel_runtime::graph::Analysed;
-use dagsel_runtime::ir::{Function, FunctionKind, Module, OpClass, Space, Type, verify};
+use dagsel_runtime::layout::Layout;
+use dagsel_runtime::ir::{Function, FunctionKind, Module, Type, verify};
 use dagsel_runtime::machine::MachineFunction;
 use dagsel_runtime::select::{Scratch, Selector};
 
-use crate::control::{bind, flatten, inline, rejoin, structure, switch};
-use crate::memory::{atomics, bulk, fences, generic, realign, slots, split};
+use crate::control::{bind, flatten, inline, rejoin, search, selects, structure, switch};
+use crate::memory::{atomics, bulk, constants, fences, generic, realign, slots, split};
 use crate::rebuild::{drop_needless_phis, tidy};
 use crate::types::{arguments, halve, phis, promote, results, scalarize, wide};
-use crate::{Error, Pass, Settings, groups, lanes};
+#[doc(hidden)]
+pub use crate::convention::entry_layout;
+use crate::{Error, Pass, Settings, convention, groups, lanes, unsupported};
 
-/// A target's calling convention: it lowers arguments, globals and frames. It is given values
+/// A host's own calling convention, in place of the pattern file's: it lowers arguments, globals and frames. It is given values
 /// and accesses of any type, and may make more.
 pub type Abi<'a> = &'a dyn Fn(&Module, &Function) -> Result<Function, Error>;
 
@@ -22,48 +26,92 @@ pub type Abi<'a> = &'a dyn Fn(&Module, &Function) -> Result<Function, Error>;
 /// the whole linear.
 const SIMPLIFYING_ROUNDS: usize = 8;
 
+/// A rule may give a library call, whose arguments need rules again.
+const LIBRARY_ROUNDS: usize = 4;
+
 /// A function after the passes and the rules.
 #[derive(Clone, Debug)]
 pub struct Selection {
     /// The graph that `code` was selected from.
     pub function: Function,
     pub code: MachineFunction,
+    pub layout: Layout,
 }
 
 /// Takes a function through the passes, rewriting and selection.
 #[inline(never)]
 pub fn run(
     module: &Module,
-    function: &Function,
+    input: &Function,
     selector: &Selector,
     settings: &Settings,
     abi: Option<Abi>,
     scratch: &mut Scratch,
 ) -> Result<Selection, Error> {
-    let function = prepare(module, function, settings, abi)?;
-    let facts = Analysis::default();
-    let function = rewrite(function, selector, settings, &facts, scratch)?;
-    let facts = facts_for_selection(&function, settings, facts);
-    let graph = Analysed {
-        function: &function,
-        facts: &facts,
-    };
-    match selector.select_function(&graph, scratch) {
-        Ok(code) => {
-            let code = lanes::after_selection(&function, code, selector, settings, scratch)?;
-            Ok(Selection { function, code })
+    let (description, processor) = (&settings.description, selector.processor());
+    if settings.processor != processor {
+        let settings = Settings::for_processor(description.clone(), processor)?;
+        return run(module, input, selector, &settings, abi, scratch);
+    }
+    let (function, mut layout) = lower(module, input, settings, abi)?;
+    let (mut function, mut facts) = legalize(module, function, &mut layout, (selector, settings), scratch)?;
+    let code = loop {
+        facts = facts_for_selection(&function, settings, facts);
+        let graph = Analysed {
+            function: &function,
+            facts: &facts,
+        };
+        let code = selector.select_values(&graph, scratch).map_err(|failure| {
+            let mut lines = Vec::from_iter(failure.nodes.iter().map(|it| function[*it].line));
+            lines.sort_unstable();
+            let prepared = prepare(module, input, settings, abi).ok();
+            let explained = prepared.and_then(|it| unsupported::explain(&it, &lines, settings));
+            let culprit = failure.culprit(&graph);
+            explained.unwrap_or_else(|| Error::unselectable(module, &function, culprit, description, processor))
+        })?;
+        // Each round leaves fewer selects.
+        match selects::run(&function, &code, description)? {
+            Some(branched) => (function, facts) = (lanes::before_rules(branched, processor, settings)?, Analysis::default()),
+            None => break constrain(description, processor, &graph, &code),
         }
-        Err(failure) => {
-            let (node, processor) = (failure.culprit(&graph), selector.processor());
-            Err(Error::unselectable(
-                module,
-                &function,
-                node,
-                &settings.description,
-                processor,
-            ))
+    };
+    let code = code.map_err(|it| Error::at(&function, it.node, it.message))?;
+    let code = lanes::after_selection(&function, code, selector, settings, scratch)?;
+    Ok(Selection { function, code, layout })
+}
+
+/// Applies the `Combine` and `Expand` rules, and lowers the library calls that they make. Also
+/// gives the analysis that the rules have read.
+#[doc(hidden)]
+pub fn legalize(
+    module: &Module,
+    mut function: Function,
+    layout: &mut Layout,
+    (selector, settings): (&Selector, &Settings),
+    scratch: &mut Scratch,
+) -> Result<(Function, Analysis), Error> {
+    for _ in 0..LIBRARY_ROUNDS {
+        let facts = Analysis::default();
+        function = rewrite(function, selector, settings, &facts, scratch)?;
+        match lower_library_calls(module, &function, settings, layout)? {
+            Some(lowered) => function = lowered,
+            None => return Ok((function, facts)),
         }
     }
+    Err(Error::in_function(&function, "passing the arguments of a library call needs another one, without end"))
+}
+
+/// Gives nothing if `function` has no library call. Else the result needs the rules again.
+#[doc(hidden)]
+pub fn lower_library_calls(module: &Module, function: &Function, settings: &Settings, layout: &mut Layout) -> Result<Option<Function>, Error> {
+    Ok(convention::library_calls(module, function, settings, layout)?.map(|lowered| {
+        let mut work = Work {
+            function: Cow::Owned(lowered),
+            settings,
+        };
+        work.lower_types();
+        work.function.into_owned()
+    }))
 }
 
 /// The analysis that `Pat` rules read. `so_far` is empty, or from rewriting `function`.
@@ -90,14 +138,15 @@ pub fn rewrite(
         .map_err(|error| Error::in_rewriting(signature.name.clone(), error, &settings.description))
 }
 
-/// Runs the passes that `settings` turn on, and `abi`: all that comes before the rules.
-/// `module` must be well-formed. The result may have dead nodes.
-pub fn prepare(
-    module: &Module,
-    function: &Function,
-    settings: &Settings,
-    abi: Option<Abi>,
-) -> Result<Function, Error> {
+/// Runs the passes that `settings` turn on, and the calling convention: all that comes before the
+/// rules. `module` must be well-formed. The result may have dead nodes.
+pub fn prepare(module: &Module, function: &Function, settings: &Settings, abi: Option<Abi>) -> Result<Function, Error> {
+    Ok(lower(module, function, settings, abi)?.0)
+}
+
+/// Like [`prepare`], and also says where the pattern file's convention has put everything.
+pub fn lower(module: &Module, function: &Function, settings: &Settings, abi: Option<Abi>) -> Result<(Function, Layout), Error> {
+    let machine = &settings.description.machine;
     let mut work = Work {
         function: Cow::Borrowed(function),
         settings,
@@ -105,36 +154,50 @@ pub fn prepare(
     if settings.has(Pass::Inline) {
         work.replace(inline::run(module, function, settings)?);
     }
-    work.replace(bind::run(module, &work.function, &settings.description)?);
+    work.replace(bind::run(module, &work.function, settings)?);
     if !settings.has(Pass::ShortGroups) {
         work.replace(groups::make_uniform(&work.function));
     }
     work.lower_control();
     work.lower_accesses(module);
-    work.run(Pass::LowerSwitch, switch::run);
+    match machine.switches.iter().rfind(|it| it.processors.has(settings.processor)) {
+        Some(lowering) if !settings.has(Pass::Structurize) && !settings.has(Pass::LockStep) => {
+            work.run(Pass::LowerSwitch, |old| search::run(old, lowering, settings))
+        }
+        _ => work.run(Pass::LowerSwitch, switch::run),
+    };
     work.structurize()?;
-    // A convention lays out a kernel's arguments as the source has them.
-    if abi.is_none() || function.signature.kind != FunctionKind::Kernel {
+
+    // A convention takes arguments and results as the source has them.
+    let convention = settings.convention(function).filter(|_| abi.is_none());
+    if convention.is_none() && (abi.is_none() || function.signature.kind != FunctionKind::Kernel) {
         work.run(Pass::SplitArguments, |old| arguments::run(old, settings));
     }
-    work.replace(results::extend(&work.function, settings));
-    work.run(Pass::SplitResults, |old| results::run(old, settings));
-    if let Some(abi) = abi {
-        // The convention may move constants to a space whose loads cannot share their pieces.
-        if reads_constants(&work.function) {
-            work.lower_types();
+    if convention.is_none_or(|it| it.results.is_empty()) {
+        work.replace(results::extend(&work.function, settings));
+        work.run(Pass::SplitResults, |old| results::run(old, settings));
+    }
+    let moves_constants = abi.is_some() || settings.has(Pass::TraceConstants);
+    if moves_constants && work.function.node_list().iter().any(constants::is_constant_load) {
+        // Their pieces can be shared only while the loads are pure.
+        work.lower_types();
+        if settings.has(Pass::TraceConstants) {
+            work.replace(Some(constants::run(module, &work.function)?));
         }
+    }
+    let mut layout = Layout::default();
+    if abi.is_some() || !machine.conventions.is_empty() || !machine.memories.is_empty() || !machine.samplers.is_empty() {
         work.tidy_blocks();
-        work.replace(Some(abi(module, &work.function)?));
+        let lowered;
+        (lowered, layout) = match abi {
+            Some(abi) => (abi(module, &work.function)?, layout),
+            None => convention::run(module, &work.function, settings)?,
+        };
+        work.replace(Some(lowered));
     }
     work.lower_types();
     work.tidy_blocks();
-    Ok(work.function.into_owned())
-}
-
-fn reads_constants(function: &Function) -> bool {
-    let mut nodes = function.node_list().iter();
-    nodes.any(|node| node.op.class() == OpClass::Load && node.access().space == Space::CONSTANT)
+    Ok((work.function.into_owned(), layout))
 }
 
 /// A function on its way through the passes.

@@ -51,6 +51,8 @@ struct Block {
     phis: Vec<(NodeId, usize)>,
     /// The label of each new predecessor, with the parts of the kept phis.
     edges: Vec<(BlockId, Vec<NodeId>)>,
+    /// The old predecessors that those edges come from. One may have become several blocks.
+    sources: Vec<BlockId>,
 }
 
 /// `function`, with only the tidying that every pass does.
@@ -315,6 +317,9 @@ impl<'a> Rebuild<'a> {
             }
 
             block.edges.push((source, parts));
+            if block.sources.last() != Some(&self.current) {
+                block.sources.push(self.current);
+            }
         }
         let label = *block.label.get_or_insert_with(|| {
             self.waiting.push(Reverse(target));
@@ -350,7 +355,7 @@ impl<'a> Rebuild<'a> {
             .edges
             .split_first()
             .expect("an edge has reached the block");
-        let is_complete = block.edges.len() == predecessors;
+        let is_complete = block.sources.len() == predecessors;
         let mut parts = first.1.clone();
         for (index, part) in parts.iter_mut().enumerate() {
             if !is_complete || others.iter().any(|edge| edge.1[index] != *part) {

@@ -2,73 +2,21 @@
 
 use std::sync::Arc;
 
-use dagsel_runtime::description::{Description, PassSetting};
-use dagsel_runtime::ir::{Space, Spaces, Type};
+use dagsel_runtime::description::{CallingConv, Description, Memory, Pass, PassArguments, ProcessorId, Stack};
+use dagsel_runtime::ir::{Function, FunctionKind, Space, Spaces, Type};
 
 use crate::Error;
-
-/// A pass that a pattern file can turn on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pass {
-    Inline,
-    Simplify,
-    LowerSwitch,
-    Structurize,
-    ExpandBulk,
-    InferSpaces,
-    DispatchGeneric,
-    InsertFences,
-    ExpandAtomics,
-    ShortGroups,
-    SplitArguments,
-    SplitResults,
-    Scalarize,
-    RealignLoads,
-    SplitAccesses,
-    UnalignedWords,
-    PromoteWidths,
-    SplitPhis,
-    LockStep,
-    FitRegisters,
-    RemovePhis,
-    NumberBlocks,
-}
-
-impl Pass {
-    /// Each pass with its name in pattern files.
-    pub const NAMED: [(Pass, &str); 22] = [
-        (Pass::Inline, "inline"),
-        (Pass::Simplify, "simplify"),
-        (Pass::LowerSwitch, "lower-switch"),
-        (Pass::Structurize, "structurize"),
-        (Pass::ExpandBulk, "expand-bulk"),
-        (Pass::InferSpaces, "infer-spaces"),
-        (Pass::DispatchGeneric, "dispatch-generic"),
-        (Pass::InsertFences, "insert-fences"),
-        (Pass::ExpandAtomics, "expand-atomics"),
-        (Pass::ShortGroups, "short-groups"),
-        (Pass::SplitArguments, "split-arguments"),
-        (Pass::SplitResults, "split-results"),
-        (Pass::Scalarize, "scalarize"),
-        (Pass::RealignLoads, "realign-loads"),
-        (Pass::SplitAccesses, "split-accesses"),
-        (Pass::UnalignedWords, "unaligned-words"),
-        (Pass::PromoteWidths, "promote-widths"),
-        (Pass::SplitPhis, "split-phis"),
-        (Pass::LockStep, "lock-step"),
-        (Pass::FitRegisters, "fit-registers"),
-        (Pass::RemovePhis, "remove-phis"),
-        (Pass::NumberBlocks, "number-blocks"),
-    ];
-}
 
 /// The bytes of a word, which every address space is taken to access at once.
 pub(crate) const WORD: u32 = 4;
 
-/// The `Pass` records of a pattern file, checked.
+/// What the passes need to know about one processor.
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub(crate) description: Arc<Description>,
+    pub(crate) processor: ProcessorId,
+    /// For each address space, the index of its `Memory` record.
+    memories: Vec<Option<usize>>,
     enabled: [bool; Pass::NAMED.len()],
     /// The types that some register holds, once each.
     held: Vec<Type>,
@@ -86,12 +34,18 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Those of the first processor.
     pub fn new(description: impl Into<Arc<Description>>) -> Result<Settings, Error> {
-        let description = description.into();
+        Settings::for_processor(description.into(), ProcessorId(0))
+    }
+
+    pub fn for_processor(description: Arc<Description>, processor: ProcessorId) -> Result<Settings, Error> {
         let mut settings = Settings {
             description: description.clone(),
+            processor,
             enabled: [false; _],
             held: Vec::new(),
+            memories: Vec::new(),
             inline_limit: 1_000_000,
             speculation_limit: 16,
             register_limit: 0,
@@ -99,60 +53,64 @@ impl Settings {
             widest_accesses: Vec::new(),
             unaligned_spaces: Spaces::NONE,
         };
-        for class in &description.classes {
-            for ty in &class.types {
-                if !settings.is_legal(*ty) {
-                    settings.held.push(*ty);
-                }
+        for ty in description.classes_of(processor).flat_map(|(_, class)| &class.types) {
+            if !settings.is_legal(*ty) {
+                settings.held.push(*ty);
             }
         }
         for setting in &description.passes {
-            settings.read(setting).map_err(Error::in_patterns)?;
+            let (pass, arguments) = setting.read().map_err(Error::in_patterns)?;
+            settings.turn_on(pass, arguments);
+        }
+        for space in Space::all() {
+            let mut memories = description.machine.memories.iter();
+            let index = memories.rposition(|it| it.space == space && it.processors.has(processor));
+            settings.memories.push(index);
+            let Some(memory) = index.map(|it| &description.machine.memories[it]) else {
+                continue;
+            };
+            settings.widest_accesses.push((space, memory.widest));
+            for (is_on, pass) in [(memory.is_unaligned, Pass::UnalignedWords), (memory.reads_whole_words, Pass::RealignLoads)] {
+                if is_on {
+                    settings.turn_on(pass, PassArguments::Spaces(vec![space]));
+                }
+            }
         }
         Ok(settings)
     }
 
-    fn read(&mut self, PassSetting { name, arguments }: &PassSetting) -> Result<(), String> {
-        let Some(&(pass, _)) = Pass::NAMED.iter().find(|known| known.1 == name) else {
-            let known = Pass::NAMED.map(|known| known.1).join(", ");
-            return Err(format!("there is no pass `{name}`; the passes are {known}"));
-        };
+    fn turn_on(&mut self, pass: Pass, arguments: PassArguments) {
         self.enabled[pass as usize] = true;
-        let takes = |what| format!("the pass `{name}` takes {what}, not {arguments:?}");
-        let space = |code: i64| Space::from_code(code.try_into().ok()?);
-        let spaces = |so_far: Spaces| {
-            let add = |spaces: Spaces, code: &i64| Some(spaces.with(space(*code)?));
-            let spaces = arguments.iter().try_fold(so_far, add);
-            spaces.ok_or_else(|| takes("address spaces"))
-        };
-        match (pass, &arguments[..]) {
-            (Pass::DispatchGeneric, []) => self.enabled[Pass::InferSpaces as usize] = true,
-            (_, []) => {}
-            (Pass::Inline, &[limit @ (0..)]) => self.inline_limit = limit as usize,
-            (Pass::Simplify, &[limit @ (0..)]) => self.speculation_limit = limit as usize,
-            (Pass::FitRegisters, &[limit @ (0..)]) => self.register_limit = limit as usize,
-            (Pass::Inline | Pass::Simplify | Pass::FitRegisters, _) => {
-                return Err(takes("one count"));
-            }
-            (Pass::RealignLoads, _) => self.realigned_spaces = spaces(self.realigned_spaces)?,
-            (Pass::UnalignedWords, _) => {
-                self.unaligned_spaces = spaces(self.unaligned_spaces)?;
+        let with = |known: Spaces, more: Vec<Space>| more.into_iter().fold(known, Spaces::with);
+        match (pass, arguments) {
+            (Pass::DispatchGeneric, _) => self.enabled[Pass::InferSpaces as usize] = true,
+            (Pass::Inline, PassArguments::Count(limit)) => self.inline_limit = limit,
+            (Pass::Simplify, PassArguments::Count(limit)) => self.speculation_limit = limit,
+            (Pass::FitRegisters, PassArguments::Count(limit)) => self.register_limit = limit,
+            (Pass::RealignLoads, PassArguments::Spaces(spaces)) => self.realigned_spaces = with(self.realigned_spaces, spaces),
+            (Pass::UnalignedWords, PassArguments::Spaces(spaces)) => {
+                self.unaligned_spaces = with(self.unaligned_spaces, spaces);
                 self.enabled[Pass::SplitAccesses as usize] = true;
             }
-            (Pass::SplitAccesses, _) => {
-                let read = |pair: &[i64]| match *pair {
-                    [code, bytes @ 4..=256] => Some((space(code)?, bytes as u32)),
-                    _ => None,
-                };
-                let wanted = "pairs of an address space and a size from 4 to 256";
-                for pair in arguments.chunks(2) {
-                    self.widest_accesses
-                        .push(read(pair).ok_or_else(|| takes(wanted))?);
-                }
-            }
-            _ => return Err(takes("no arguments")),
+            (_, PassArguments::Widths(widths)) => self.widest_accesses.extend(widths),
+            _ => {}
         }
-        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn memory(&self, space: Space) -> Option<&Memory> {
+        let index = (*self.memories.get(usize::from(space.code()))?)?;
+        Some(&self.description.machine.memories[index])
+    }
+
+    pub(crate) fn convention(&self, function: &Function) -> Option<&CallingConv> {
+        (self.description.machine).convention(self.processor, function.signature.kind)
+    }
+
+    /// That of the convention for calls, if there are any.
+    pub(crate) fn stack(&self) -> Option<&Stack> {
+        let convention = (self.description.machine).convention(self.processor, FunctionKind::Plain);
+        convention?.stack.as_ref()
     }
 
     pub fn has(&self, pass: Pass) -> bool {
@@ -175,7 +133,7 @@ impl Settings {
     /// wider than `ty`.
     pub(crate) fn whole_register(&self, ty: Type) -> Option<Type> {
         let is_scalar_int = |it: &&Type| it.is_int() && !it.is_vector() && **it != Type::I1;
-        let widest = self.description.classes.iter().filter_map(|class| {
+        let widest = self.description.classes_of(self.processor).filter_map(|(_, class)| {
             class
                 .types
                 .iter()

@@ -15,7 +15,7 @@ pub fn check(records: &Records, names: &[Name], report: &mut Report) {
 
 fn definitions(records: &Records, report: &mut Report) {
     let (set, annotations) = (report.set, report.annotations);
-    let terms = set.rules.iter().flat_map(|rule| rule.terms.iter());
+    let terms = set.provable().flatten().flat_map(|rule| rule.terms.iter());
     let emitted: FxHashSet<_> = terms
         .filter_map(|(_, term)| match term.kind {
             TermKind::Instruction(id) => Some(set.description[id].name.as_str()),
@@ -27,7 +27,7 @@ fn definitions(records: &Records, report: &mut Report) {
         let name = record.name();
         let warning = match () {
             () if report.is_shared(record.span()) => continue,
-            () if record.is_a("Instruction") && !emitted.contains(name) => {
+            () if record.is_a("Instruction") && !emitted.contains(name) && !is_named_by_use(record) => {
                 Diagnostic::warning(format!("no rule emits the instruction `{name}`"))
                     .help("if other code does, add `let MayBeUnused = true`")
             }
@@ -80,6 +80,11 @@ fn tablegen_variables(names: &[Name], report: &mut Report) {
         let warning = Diagnostic::warning(format!("the {what} `{}` is never used", name.text));
         report.add(warning.label(name.span, ""));
     }
+}
+
+/// Whether it is an instruction such as `REG_SEQUENCE<Pair>`, which exists because a rule names it.
+fn is_named_by_use(record: Record) -> bool {
+    record.is_anonymous() && record.field("Name").is_some()
 }
 
 fn is_meant_for_use(name: &str) -> bool {

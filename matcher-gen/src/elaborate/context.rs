@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use dagsel_diagnostics::{Diagnostic, Sources, Span};
-use dagsel_runtime::ir::Op;
+use dagsel_runtime::description::{Availability, ProcessorId};
+use dagsel_runtime::ir::{Op, Type};
 use dagsel_tablegen::{Record, RecordId, Records};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -31,6 +32,11 @@ pub(super) struct Context<'r> {
     pub declared_operations: FxHashMap<&'r str, Op>,
     /// For each operation, the signature that later records narrow: the first, or the last overload.
     pub widest_signatures: FxHashMap<Op, Rc<Signature>>,
+    /// The `Copy` and the `Syntax` records, which are finished after all others.
+    pub copies: Vec<Record<'r>>,
+    pub syntaxes: Vec<Record<'r>>,
+    /// The fields of an instruction that have templates, apart from `Format`.
+    pub format_fields: Vec<&'r str>,
     pub set: RuleSet,
     pub errors: Vec<Diagnostic>,
     pub reported: FxHashSet<(String, Option<Span>)>,
@@ -59,6 +65,29 @@ impl<'r> Context<'r> {
                 fail(span, format!("`{}` is defined in terms of itself", name()))
             }
             None => fail(span, format!("`{}` cannot be used here", name())),
+        }
+    }
+
+    /// The processors that meet the conditions of a `Conditional` record.
+    pub fn processors_of(&self, record: Record<'r>) -> Fallible<Vec<ProcessorId>> {
+        let (required, excluded) = (record.records("Requires")?, record.records("Unless")?);
+        let (legal, illegal) = (record.value_types("IfLegal")?, record.value_types("IfIllegal")?);
+        let processors = (0..).map(ProcessorId).zip(&self.features).filter(|(id, features)| {
+            let has = |feature: &Record| features.contains(&feature.id());
+            let holds = |ty: &Type| self.set.description.is_legal_on(*id, *ty);
+            required.iter().all(has) && !excluded.iter().any(has) && legal.iter().all(holds) && !illegal.iter().any(holds)
+        });
+        Ok(processors.map(|it| it.0).collect())
+    }
+
+    pub fn availability(&self, record: Record<'r>) -> Fallible<Availability> {
+        Ok(self.availability_of(self.processors_of(record)?))
+    }
+
+    pub fn availability_of(&self, processors: Vec<ProcessorId>) -> Availability {
+        match processors.len() == self.features.len() {
+            true => Availability::default(),
+            false => Availability::only(processors),
         }
     }
 

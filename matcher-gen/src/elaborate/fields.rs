@@ -39,6 +39,20 @@ pub(super) trait Fields<'r>: Copy {
         })
     }
 
+    fn flag(self, field: &str) -> Fallible<bool> {
+        Ok(self.number::<u8>(field)? != 0)
+    }
+
+    /// A number that may be left `?`.
+    fn optional_number<T: TryFrom<i64>>(self, field: &str) -> Fallible<Option<T>> {
+        let is_set = self.get(field, Value::as_int).is_ok();
+        is_set.then(|| self.number(field)).transpose()
+    }
+
+    fn value_types(self, field: &str) -> Fallible<Vec<Type>> {
+        self.records(field)?.into_iter().map(value_type).collect()
+    }
+
     /// A term that may be absent, which is written `?` or `(ops)`.
     fn optional_term(self, field: &str) -> Option<Dag<'r>>;
 }

@@ -6,6 +6,7 @@ use dagsel_runtime::description::RuleId;
 use dagsel_runtime::term::TermId;
 use dagsel_tablegen::Record;
 
+use super::banks::require_uniform;
 use super::check::check;
 use super::context::Context;
 use super::expand::{Choices, Expander, RustBlock, Side};
@@ -55,6 +56,9 @@ impl<'r> Context<'r> {
                     unproved: None,
                 };
                 check(&rule, &typed.spans, &self.set.description)?;
+                if matches!(kind, RuleKind::Pat | RuleKind::Alternative(_)) && !record.is_a("MachineProperty") && !record.is_a("Covers") {
+                    require_uniform(&mut rule, &self.set.description)?;
+                }
                 finish(&mut rule, &expander.blocks);
                 instances.push(rule);
                 Ok(())

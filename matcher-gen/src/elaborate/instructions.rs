@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use dagsel_diagnostics::{Diagnostic, Span};
 use dagsel_runtime::description::{
-    ClassId, Field, FieldKind, Form, FormId, Instruction, InstructionId, Register, RegisterId,
+    ClassId, Constraints, Field, FieldKind, Form, FormId, Instruction, InstructionId, Register, RegisterId,
     Semantics,
 };
 use dagsel_runtime::ir::{Effects, Type};
@@ -18,8 +18,9 @@ use super::expand::{Expander, Side};
 use super::failure::{Fallible, error, fail, fail_with_help};
 use super::fields::{Fields, is_headed_by, value_type};
 use super::limits;
+use super::registers::set_registers;
 use super::types::TypeSet;
-use super::vocabulary::{Meaning, named_operands};
+use super::vocabulary::{Meaning, named_operands, unnamed_field};
 use crate::rules::ProcessorCost;
 
 /// An entry of `(ins ...)` or `(outs ...)`.
@@ -27,15 +28,8 @@ struct Declared<'r> {
     field: Field,
     name: &'r str,
     span: Span,
-}
-
-pub(super) fn unnamed_field(kind: FieldKind, ty: Type) -> Field {
-    Field {
-        name: String::new(),
-        kind,
-        ty,
-        default: None,
-    }
+    /// The register of `Uses` or `Defs` that it stands for.
+    implicit: Option<RegisterId>,
 }
 
 fn operand<'r>(kind: FieldKind, ty: Type) -> Meaning<'r> {
@@ -81,16 +75,15 @@ impl<'r> Context<'r> {
         effects.max().unwrap_or_default()
     }
 
+    /// Reads the semantics of a register, which has been declared.
     pub fn register(&mut self, record: Record<'r>) -> Fallible<Meaning<'r>> {
-        let ty = value_type(record.record("Type")?)?;
-        let semantics = self.value_semantics(record, ty, &mut [])?;
-        let registers = &mut self.set.description.registers;
-        registers.push(Register {
-            name: record.name().to_owned(),
-            ty,
-            semantics,
-        });
-        Ok(Meaning::Register(RegisterId::new(registers.len() - 1)))
+        let id = self.register_id(record, record)?;
+        // Its semantics cannot name it.
+        self.meanings.remove(&record.id());
+        let declared = self.set.description[id].clone();
+        let semantics = self.value_semantics(record, declared.ty, &mut [])?;
+        (self.set.description.registers).replace(id.index(), Register { semantics, ..declared });
+        Ok(Meaning::Register(id))
     }
 
     pub fn immediate(&self, record: Record<'r>) -> Fallible<Meaning<'r>> {
@@ -166,7 +159,7 @@ impl<'r> Context<'r> {
             };
             let mut field = Field::clone(field);
             field.name = name.to_owned();
-            Ok(Declared { field, name, span })
+            Ok(Declared { field, name, span, implicit: None })
         };
         named_operands(list)?.into_iter().map(declare).collect()
     }
@@ -181,7 +174,7 @@ impl<'r> Context<'r> {
         }
         let semantics = self.value_semantics(record, ty, &mut outputs)?;
         let outputs: Vec<_> = outputs.into_iter().map(|it| it.field).collect();
-        let listing = self.listing(record, &outputs)?;
+        let listing = self.listing(record, "Listing", &outputs)?;
         let forms = &mut self.set.description.forms;
         forms.push(Form {
             name: record.name().to_owned(),
@@ -200,8 +193,9 @@ impl<'r> Context<'r> {
         inputs: &[Declared<'r>],
     ) -> Fallible<Vec<Slot>> {
         let mut slots = Vec::new();
-        for (number, Declared { field, name, span }) in inputs.iter().enumerate() {
+        for (number, Declared { field, name, span, implicit }) in inputs.iter().enumerate() {
             let input = expander.input(number, name, self.types_of(field), *span)?;
+            expander.registers.extend(implicit.map(|register| (register, input)));
             let ty = expander.draft.type_of(input)?;
             expander.prefer_type_of(field, ty);
             slots.push(Slot { ty, span: *span });
@@ -240,17 +234,43 @@ impl<'r> Context<'r> {
         let mut outputs = self.declared_fields(record.dag("OutOperandList")?)?;
         let mut inputs = self.declared_fields(record.dag("InOperandList")?)?;
         check_outputs(&outputs, &inputs)?;
-        let semantics = self.instruction_semantics(record, &mut outputs, &mut inputs)?;
+        let mut constraints = Constraints {
+            uses: self.registers(record, "Uses")?,
+            defs: self.registers(record, "Defs")?,
+            ..Constraints::default()
+        };
+        let set = self.implicit_outputs(record, &constraints.defs)?;
+        constraints.implicit_outputs = set.len();
+        outputs.extend(set);
+        let mut semantics = self.instruction_semantics(record, &mut outputs, &mut inputs)?;
+        let read = self.implicit_inputs(record, semantics.as_ref())?;
+        if !read.is_empty() {
+            constraints.implicit_inputs = read.len();
+            inputs.extend(read);
+            semantics = self.instruction_semantics(record, &mut outputs, &mut inputs)?;
+        }
+        constraints.tied = self.ties(record, &outputs, &inputs)?;
         let effects = match &semantics {
             Some(semantics) => self.effects_of(semantics),
             None if outputs.is_empty() => Effects::Ordered,
             None => Effects::Pure,
         };
+        let name = record.text("Name").ok().filter(|_| record.is_anonymous());
+        let name = name.unwrap_or(record.name());
+        let mut processors = self.processors_of(record)?;
+        for field in outputs.iter().chain(&inputs).flat_map(|it| self.set.description.spread(&it.field)) {
+            if let FieldKind::Register(class) | FieldKind::RegisterOrImmediate(class) = field.kind {
+                processors.retain(|it| self.set.description[class].storage.processors.has(*it));
+            }
+        }
         let instruction = Instruction {
-            name: record.name().to_owned(),
-            mnemonic: record.text("Mnemonic").unwrap_or(record.name()).to_owned(),
+            name: name.to_owned(),
+            mnemonic: record.text("Mnemonic").unwrap_or(name).to_owned(),
+            constraints,
+            expands_to_branch: record.flag("ExpandsToBranch")?,
+            formats: self.other_formats(record),
             format: record.text("Format")?.to_owned(),
-            processors: self.processors_of(record)?,
+            processors,
             cost: record.number("Cost")?,
             effects,
             semantics,
@@ -277,6 +297,92 @@ impl<'r> Context<'r> {
             [_, second, ..] => return fail(second.span(), "a `Pattern` has only one entry"),
         }
         Ok(Meaning::Instruction(id))
+    }
+
+    /// The templates that some `Syntax` reads, apart from `Format`.
+    fn other_formats(&self, record: Record<'r>) -> Vec<(String, String)> {
+        let fields = self.format_fields.iter();
+        let found = fields.filter_map(|&field| Some((field.to_owned(), record.field(field)?.as_str()?.to_owned())));
+        found.collect()
+    }
+
+    /// The operand that stands for a register which has a class of its own.
+    fn implicit_operand(&self, register: Record<'r>, user: Record<'r>) -> Fallible<Option<Declared<'r>>> {
+        let id = self.register_id(register, user)?;
+        Ok(self.pinned_class(id).map(|class| Declared {
+            field: Field {
+                name: register.name().to_owned(),
+                ..unnamed_field(FieldKind::Register(class), self.set.description[id].ty)
+            },
+            name: register.name(),
+            span: user.span(),
+            implicit: Some(id),
+        }))
+    }
+
+    /// The registers that the semantics sets, in the order of `Defs`.
+    fn implicit_outputs(&self, record: Record<'r>, defs: &[RegisterId]) -> Fallible<Vec<Declared<'r>>> {
+        let mut outputs = Vec::new();
+        for register in set_registers(record) {
+            let name = register.name();
+            let id = self.register_id(register, record)?;
+            if self.set.description[id].semantics.is_some() {
+                return fail(record.span(), format!("`{name}` has one value throughout a function, so nothing can set it"));
+            }
+            if !defs.contains(&id) {
+                return fail(record.span(), format!("the semantics sets `{name}`, which `Defs` does not list"));
+            }
+            outputs.extend(self.implicit_operand(register, record)?);
+        }
+        outputs.sort_by_key(|it| defs.iter().position(|def| Some(*def) == it.implicit));
+        outputs.dedup_by_key(|it| it.implicit);
+        Ok(outputs)
+    }
+
+    /// The registers that the semantics reads and that instructions set, in the order of `Uses`.
+    fn implicit_inputs(&self, record: Record<'r>, semantics: Option<&Semantics>) -> Fallible<Vec<Declared<'r>>> {
+        let terms = semantics.into_iter().flat_map(|it| it.terms.iter());
+        let mut read = Vec::from_iter(terms.filter_map(|(_, term)| match term.kind {
+            TermKind::Register(id) if self.set.description[id].semantics.is_none() => self.pinned_class(id).map(|_| id),
+            _ => None,
+        }));
+        let mut inputs = Vec::new();
+        for register in record.records("Uses")? {
+            let id = self.register_id(register, record)?;
+            if read.contains(&id) {
+                read.retain(|it| *it != id);
+                inputs.extend(self.implicit_operand(register, record)?);
+            }
+        }
+        match read.first().map(|it| &self.set.description[*it].name) {
+            Some(name) => fail(record.span(), format!("the semantics reads `{name}`, which `Uses` does not list")),
+            None => Ok(inputs),
+        }
+    }
+
+    /// The pairs of fields that `Constraints` ties.
+    fn ties(&self, record: Record<'r>, outputs: &[Declared], inputs: &[Declared]) -> Fallible<Vec<(usize, usize)>> {
+        let (text, span) = (record.text("Constraints")?, record.place_of("Constraints"));
+        let mut tied: Vec<(usize, usize)> = Vec::new();
+        for constraint in text.split(',').map(str::trim).filter(|it| !it.is_empty()) {
+            let names = Vec::from_iter(constraint.split('=').map(|it| it.trim().strip_prefix('$')));
+            let find = |list: &[Declared]| list.iter().position(|it| names.contains(&Some(it.name)));
+            let (2, Some(output), Some(input)) = (names.len(), find(outputs), find(inputs)) else {
+                let message = format!("`{constraint}` does not tie an output to an input");
+                return fail_with_help(span, message, "write `\"$d = $c\"`, with the names of two operands");
+            };
+            let spread = inputs[..input].iter().map(|it| self.set.description.spread(&it.field).len());
+            let field = outputs.len() + spread.sum::<usize>();
+            let (own, other) = (&outputs[output].field, &inputs[input].field);
+            if own.kind != other.kind || other.default.is_some() {
+                return fail(span, format!("`${}` and `${}` are tied, so they need the same register class", own.name, other.name));
+            }
+            if tied.iter().any(|it| it.0 == output || it.1 == field) {
+                return fail(span, "an operand is tied twice");
+            }
+            tied.push((output, field));
+        }
+        Ok(tied)
     }
 
     fn instruction_semantics(

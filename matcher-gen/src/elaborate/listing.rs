@@ -1,29 +1,34 @@
-//! A form's `Listing`, flattened into pieces that each have their conditions.
+//! A `spell` term, flattened into pieces that each have their conditions.
 
 use dagsel_diagnostics::Span;
-use dagsel_runtime::description::{Field, Listing, ListingPiece, Shown};
+use dagsel_runtime::description::{Field, FieldKind, Listing, ListingPiece, Shown};
+use dagsel_runtime::ir::Type;
 use dagsel_tablegen::{DagArg, Record};
 
 use super::context::Context;
 use super::failure::{Fallible, fail};
 use super::fields::{Fields, is_headed_by, value_type};
 use super::limits;
+use super::vocabulary::unnamed_field;
 
 impl<'r> Context<'r> {
-    pub(super) fn listing(&self, form: Record<'r>, outputs: &[Field]) -> Fallible<Option<Listing>> {
-        let Some(term) = form.optional_term("Listing") else {
+    pub(super) fn listing(&self, record: Record<'r>, field: &str, outputs: &[Field]) -> Fallible<Option<Listing>> {
+        let Some(term) = record.optional_term(field) else {
             return Ok(None);
         };
         let span = term.span();
+        let flag = unnamed_field(FieldKind::Immediate, Type::I1);
+        let kinds = outputs.iter().map(|it| (format!("{}_is_register", it.name), &flag, span));
         let mut flattener = Flattener {
             context: self,
-            outputs: (outputs.iter().map(|it| (it.name.clone(), it, span))).collect(),
+            outputs,
+            variables: (outputs.iter().map(|it| (it.name.clone(), it, span))).chain(kinds).collect(),
             conditions: Vec::new(),
             steps: 0,
             listing: Listing::default(),
         };
         flattener.piece(DagArg {
-            value: form.get("Listing", Some)?,
+            value: record.get(field, Some)?,
             name: None,
             span,
         })?;
@@ -33,7 +38,9 @@ impl<'r> Context<'r> {
 
 struct Flattener<'c, 'r> {
     context: &'c Context<'r>,
-    outputs: Vec<(String, &'c Field, Span)>,
+    outputs: &'c [Field],
+    /// What terms can read.
+    variables: Vec<(String, &'c Field, Span)>,
     /// The choices that lead to the current piece.
     conditions: Vec<(usize, u32)>,
     steps: usize,
@@ -75,19 +82,19 @@ impl<'r> Flattener<'_, 'r> {
 
     fn number(&mut self, term: DagArg<'r>) -> Fallible<usize> {
         let scalars = self.context.universe.scalars;
-        let number = self.context.arithmetic(term, scalars, &self.outputs, 0)?;
+        let number = self.context.arithmetic(term, scalars, &self.variables, 0)?;
         self.listing.numbers.push(number);
         Ok(self.listing.numbers.len() - 1)
     }
 
     fn output(&self, piece: DagArg<'r>) -> Fallible<Shown> {
-        let mut names = self.outputs.iter().map(|(name, ..)| name.as_str());
+        let mut names = self.outputs.iter().map(|it| it.name.as_str());
         let Some(index) = names.position(|name| Some(name) == piece.name) else {
             return fail(piece.span, "expected text, a term or an output of the form");
         };
         let ty = match piece.value.as_record() {
             Some(ty) if ty.is_a("ValueType") => value_type(ty)?,
-            _ if piece.value.is_unset() => self.outputs[index].1.ty,
+            _ if piece.value.is_unset() => self.outputs[index].ty,
             _ => return fail(piece.span, "only a type can stand before an output"),
         };
         Ok(Shown::Output(index, ty))

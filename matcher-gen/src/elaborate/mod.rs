@@ -4,8 +4,10 @@
 //! definition before its uses. A record with an error is reported once, and its users are skipped.
 
 mod annotations;
+mod banks;
 mod check;
 mod context;
+mod convention;
 mod draft;
 mod expand;
 mod failure;
@@ -16,13 +18,16 @@ mod instances;
 mod instructions;
 pub mod limits;
 mod listing;
+mod machine;
 mod observable;
 mod operations;
 mod promise;
+mod registers;
 mod rule;
 mod signature;
 mod spelling;
 mod target;
+mod templates;
 mod types;
 mod vocabulary;
 
@@ -87,6 +92,9 @@ fn run(
             features: Vec::new(),
             declared_operations: FxHashMap::default(),
             widest_signatures: FxHashMap::default(),
+            copies: Vec::new(),
+            syntaxes: Vec::new(),
+            format_fields: templates::fields(records),
             set: RuleSet::default(),
             errors: Vec::new(),
             reported: FxHashSet::default(),
@@ -94,6 +102,7 @@ fn run(
         context.set.warnings.extend_from_slice(records.notes());
         if context.describe_target(records, Span::new(root, 0..0)) {
             records.defs().for_each(|record| context.define(record));
+            context.finish();
         }
         observable::mark(&mut context.set.rules);
         folding::mark(&mut context.set.rules);
@@ -102,6 +111,20 @@ fn run(
 }
 
 impl<'r> Context<'r> {
+    /// Does what needs all records.
+    fn finish(&mut self) {
+        self.set.description.machine.control = self.control_ops();
+        for record in std::mem::take(&mut self.copies) {
+            let outcome = self.copy_rules(record);
+            self.report(record, outcome);
+        }
+        // A record with an error may be the one that seems to be missing.
+        if self.errors.is_empty() {
+            self.errors.extend(banks::missing_copies(&self.set));
+            self.errors.extend(templates::check(&self.set, &self.syntaxes));
+        }
+    }
+
     fn define(&mut self, record: Record<'r>) {
         self.current = Some(record);
         let meaning = self.definition(record);
@@ -124,6 +147,7 @@ impl<'r> Context<'r> {
                 "Alternative" => return self.alternative(record).map(|()| None),
                 "Covers" => return self.promise(record).map(|()| None),
                 "Pass" => return self.pass(record).map(|()| None),
+                "MachineProperty" => return self.machine_property(record).map(|()| None),
                 "TypeSet" => self.type_set(record)?,
                 "SDNode" => self.operation(record)?,
                 "With" => vocabulary::with(record)?,

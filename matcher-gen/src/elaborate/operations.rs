@@ -31,6 +31,9 @@ impl<'r> Context<'r> {
             Some(_) => self.check_alias(record, &signature)?,
             None => self.declare(record, name, &mut signature)?,
         }
+        if known.is_none() && record.is_a("LibraryCall") && record.field("IsLibraryCall").is_some() {
+            (self.set.description.machine.library).push((op, name.to_owned()));
+        }
         let widest = self.widest_signatures.get(&op);
         let is_overload = record.is_a("SDNodeOverload");
         if is_overload && (op.name().is_none() || widest.is_none_or(|it| it.file != span.file)) {

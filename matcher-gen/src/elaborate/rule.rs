@@ -65,7 +65,39 @@ impl<'r> Context<'r> {
         })
     }
 
+    /// What the instruction of a `Copy` must do, as rules for the prover.
+    pub fn copy_rules(&mut self, record: Record<'r>) -> Fallible<()> {
+        let written = Written {
+            record,
+            kind: RuleKind::Pat,
+            left: record.dag("Left")?,
+            right: Right::Term(record.dag("Right")?),
+        };
+        let mut rules = self.typed_rules(written, &mut Vec::new())?;
+        rules.retain(|rule| !rule.processors.is_empty());
+        if !rules.is_empty() {
+            let [from, to] = ["From", "To"].map(|it| record.record(it).map(Record::name));
+            self.add_source(record, format!("Copy<{}, {}>", from?, to?));
+            self.set.copies.append(&mut rules);
+        }
+        Ok(())
+    }
+
+    fn add_source(&mut self, record: Record<'r>, name: String) {
+        let file = Path::new(self.sources.name(record.span().file)).file_name();
+        self.set.description.rules.push(RuleSource {
+            name,
+            file: file.unwrap_or_default().to_string_lossy().into_owned(),
+            line: self.sources.line_column(record.span()).0,
+        });
+    }
+
     fn instantiate(&mut self, written: Written<'r>) -> Fallible<()> {
+        // Shared rules come in variants for different registers, of which most targets need one.
+        let depends_on_types = |field| written.record.records(field).is_ok_and(|it| !it.is_empty());
+        if ["IfLegal", "IfIllegal"].into_iter().any(depends_on_types) && self.processors_of(written.record)?.is_empty() {
+            return Ok(());
+        }
         let mut hooks = std::mem::take(&mut self.set.hooks);
         let instances = self.typed_rules(written, &mut hooks);
         self.set.hooks = hooks;
@@ -102,12 +134,7 @@ impl<'r> Context<'r> {
             return Ok(());
         }
         self.set.rules.append(&mut instances);
-        let file = Path::new(self.sources.name(record.span().file)).file_name();
-        self.set.description.rules.push(RuleSource {
-            name,
-            file: file.unwrap_or_default().to_string_lossy().into_owned(),
-            line: self.sources.line_column(record.span()).0,
-        });
+        self.add_source(record, name);
         Ok(())
     }
 

@@ -1,20 +1,16 @@
 //! The records that describe a target as a whole: its types, classes, processors and passes.
 
-use std::rc::Rc;
-
 use dagsel_diagnostics::{Diagnostic, Span};
-use dagsel_passes::Settings;
 use dagsel_runtime::description::{
-    ClassId, Description, FieldKind, PassSetting, Processor, ProcessorId, RegisterClass,
+    PassSetting, Processor,
 };
-use dagsel_runtime::ir::Type;
+use dagsel_runtime::ir::Signature;
 use dagsel_tablegen::{Record, Records, Value};
 use rustc_hash::FxHashSet;
 
 use super::context::Context;
 use super::failure::{Fallible, error, fail};
 use super::fields::{Fields, value_type};
-use super::instructions::unnamed_field;
 use super::types::Universe;
 use super::vocabulary::Meaning;
 use super::{has_prelude, limits};
@@ -65,18 +61,29 @@ impl<'r> Context<'r> {
             return fail(record.span(), format!("two processors are named `{name}`"));
         }
         let (mut features, mut names) = (FxHashSet::default(), Vec::new());
+        let (mut simd_widths, mut flushes_denormals) = (Vec::new(), false);
         let mut open = record.records("Features")?;
         while let Some(feature) = open.pop() {
             if features.insert(feature.id()) {
                 names.push(feature.text("Name")?.to_owned());
+                flushes_denormals |= feature.flag("FlushesDenormals")?;
+                match feature.number("SimdWidth")? {
+                    0 => {}
+                    width if Signature::is_simd_width(width) => simd_widths.push(width),
+                    _ => return fail(feature.span(), "`SimdWidth` is a power of two up to 32"),
+                }
                 open.extend(feature.records("Implies")?);
             }
         }
         names.sort();
+        simd_widths.sort_unstable();
+        simd_widths.dedup();
         self.features.push(features);
         self.set.description.processors.push(Processor {
             name: name.to_owned(),
             features: names,
+            simd_widths,
+            flushes_denormals,
         });
         Ok(())
     }
@@ -93,9 +100,18 @@ impl<'r> Context<'r> {
             };
             declared.extend(self.report(record, ty).map(|ty| (record, ty)));
         }
-        for record in records.derived_from("RegisterClass") {
-            let outcome = self.register_class(record);
-            self.report(record, outcome);
+        let steps: [(_, fn(&mut Self, Record<'r>) -> Fallible<()>); 3] = [
+            ("Register", Self::declare_register),
+            ("RegisterClass", Self::register_class),
+            ("Instruction", Self::pin_set_registers),
+        ];
+        for (class, read) in steps {
+            for record in records.derived_from(class) {
+                let outcome = read(self, record);
+                if self.report(record, outcome).is_none() {
+                    self.meanings.insert(record.id(), Meaning::Broken);
+                }
+            }
         }
         let types: Vec<_> = declared.iter().map(|(_, ty)| *ty).collect();
         self.universe = Universe::new(&types, &self.set.description.classes);
@@ -105,48 +121,15 @@ impl<'r> Context<'r> {
         }
     }
 
-    fn register_class(&mut self, record: Record<'r>) -> Fallible<()> {
-        let types = value_types(record, "RegTypes")?;
-        let Some(&first) = types.first() else {
-            return fail(record.span(), "a register class needs at least one type");
-        };
-        let classes = &mut self.set.description.classes;
-        let field = unnamed_field(FieldKind::Register(ClassId::new(classes.len())), first);
-        classes.push(RegisterClass {
-            name: record.name().to_owned(),
-            types,
-        });
-        (self.meanings).insert(record.id(), Meaning::Operand(Rc::new(field)));
-        Ok(())
-    }
-
-    /// The processors that meet the `Requires` and `Unless` of a record.
-    pub fn processors_of(&self, record: Record<'r>) -> Fallible<Vec<ProcessorId>> {
-        let (required, excluded) = (record.records("Requires")?, record.records("Unless")?);
-        let processors = self.features.iter().enumerate().filter(|(_, features)| {
-            let has = |feature: &Record| features.contains(&feature.id());
-            required.iter().all(has) && !excluded.iter().any(has)
-        });
-        Ok(processors.map(|it| ProcessorId::new(it.0)).collect())
-    }
-
     pub fn pass(&mut self, record: Record<'r>) -> Fallible<()> {
         let pass = PassSetting {
             name: record.text("Name")?.to_owned(),
             arguments: record.list("Arguments", Value::as_int)?,
         };
-        let alone = Description {
-            passes: vec![pass],
-            ..Description::default()
-        };
-        if let Err(fault) = Settings::new(alone.clone()) {
-            return fail(record.span(), fault.message);
+        if let Err(fault) = pass.read() {
+            return fail(record.span(), fault);
         }
-        self.set.description.passes.extend(alone.passes);
+        self.set.description.passes.push(pass);
         Ok(())
     }
-}
-
-fn value_types(record: Record, field: &str) -> Fallible<Vec<Type>> {
-    record.records(field)?.into_iter().map(value_type).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use dagsel_runtime::description::{Field, InstructionId, RegisterId};
+use dagsel_runtime::description::{Field, FieldKind, InstructionId, RegisterId};
 use dagsel_runtime::ir::{Consistency, Flags, Space, Type};
 use dagsel_runtime::term::{Accuracy, Fact, Qualifiers};
 use dagsel_tablegen::{Dag, DagArg, Record, Value};
@@ -174,4 +174,13 @@ pub(super) fn named_operands(list: Dag<'_>) -> Fallible<Vec<DagArg<'_>>> {
         }
     }
     Ok(list.args().collect())
+}
+
+pub(super) fn unnamed_field(kind: FieldKind, ty: Type) -> Field {
+    Field {
+        name: String::new(),
+        kind,
+        ty,
+        default: None,
+    }
 }

@@ -70,7 +70,11 @@ pub fn encode(set: &RuleSet, details: Details) -> Result<Vec<u8>, Vec<Diagnostic
     let programs = programs
         .into_iter()
         .flat_map(|it| [it.program, optional(it.sites)]);
-    let details = optional(describe(description));
+    let has_constraints = description.has_constraints();
+    let details = match has_constraints {
+        true => describe(description),
+        false => optional(describe(description)),
+    };
     let costs = costs(set, &mut conditions);
     let rows = conditions.rows(description.processors.len());
     let sections = [names, rows, defaults(description), costs];
@@ -78,6 +82,7 @@ pub fn encode(set: &RuleSet, details: Details) -> Result<Vec<u8>, Vec<Diagnostic
     let body = counts.into_iter().fold(Bytes::default(), Bytes::index);
     let body = sections
         .fold(body, |body, section| body.section(&section.0))
+        .index(has_constraints.into())
         .0;
     let checksum = crc32fast::hash(&body);
     Ok([
@@ -89,14 +94,16 @@ pub fn encode(set: &RuleSet, details: Details) -> Result<Vec<u8>, Vec<Diagnostic
     .concat())
 }
 
-/// The description without its long lists, and then each of those.
+/// The description without its long lists, then each of those, and then the machine.
 fn describe(description: &Description) -> Bytes {
+    let storages = Vec::from_iter(description.classes.iter().map(|it| &it.storage));
     let lists = [
         list(&description.processors),
         list(&description.registers),
         list(&description.forms),
         list(&description.instructions),
         list(&description.rules),
+        Bytes::of(&serialize(&(storages, &description.machine))),
     ];
     (lists.iter()).fold(Bytes::of(&serialize(description)), |all, list| {
         all.section(&list.0)

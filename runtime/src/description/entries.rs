@@ -58,6 +58,10 @@ impl<T> Entries<T> {
         (0..self.len()).map(|index| &self[index])
     }
 
+    pub fn replace(&mut self, index: usize, entry: T) {
+        self.cells[index] = OnceBox::with_value(Box::new(entry));
+    }
+
     pub fn push(&mut self, entry: T) {
         self.cells.push(OnceBox::with_value(Box::new(entry)));
     }

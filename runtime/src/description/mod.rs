@@ -264,6 +264,9 @@ impl Description {
     }
 }
 
+/// The `Symbol` of the operation that makes a sampler from its `CLK_` bits.
+pub const SAMPLER_SYMBOL: &str = "dagsel.image.sampler";
+
 /// The `Symbol` of the operation that stops a launch.
 pub const TRAP_SYMBOL: &str = "llvm.trap";
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::availability::Availability;
 use super::semantics::Listing;
-use crate::id::FormId;
+use crate::id::{FormId, ProcessorId};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Syntax {
@@ -17,9 +17,16 @@ pub struct Syntax {
     pub field: Option<String>,
     /// The name of the printer that writes it, if templates do not.
     pub printer: Option<String>,
-    pub options: Vec<String>,
+    /// Settings for that printer.
+    pub options: Vec<(String, Availability)>,
     /// Each with its name.
     pub templates: Vec<(String, String)>,
+}
+
+impl Syntax {
+    pub fn has_option(&self, processor: ProcessorId, name: &str) -> bool {
+        (self.options.iter()).any(|(own, processors)| own == name && processors.has(processor))
+    }
 }
 
 /// How a template writes an operand form in one style.

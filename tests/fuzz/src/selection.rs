@@ -37,7 +37,7 @@ impl fmt::Display for Fault {
 /// bytes and lanes that had only one right value.
 pub fn select(compiler: &Compiler, module: &Module) -> Result<usize, Fault> {
     let scratch = &mut Scratch::default();
-    let poisoned = poisoned(module, compiler.processor().has("flush-denormals"));
+    let poisoned = poisoned(module, compiler.processor().flushes_denormals);
     let inputs = [module, &poisoned, &moved(&poisoned)];
     let (mut functions, mut compared) = (Vec::new(), 0);
     for (index, function) in module.functions.iter().enumerate() {

@@ -31,9 +31,7 @@ pub fn subjects<'a>(
     filter: &Filter,
     sources: &'a Sources,
 ) -> Result<Vec<Subject<'a>>> {
-    let written = set
-        .rules
-        .chunk_by(|a, b| a.source == b.source)
+    let written = set.provable()
         .map(|instances| {
             let source = &set.description[instances[0].source];
             Subject {

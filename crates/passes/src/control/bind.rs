@@ -1,9 +1,10 @@
 //! Turns each call to a symbol that the pattern file declares into the declared operation.
 
-use dagsel_runtime::description::{Description, Operation, TRAP_SYMBOL};
+use dagsel_runtime::description::{Operation, TRAP_SYMBOL};
 use dagsel_runtime::ir::{Effects, Function, Module, NewNode, NodeId, Op, Type};
 
-use crate::Error;
+use crate::error::Error;
+use crate::settings::Settings;
 use crate::rebuild::{Rebuild, any_node};
 
 /// The declared operation that replaces a call. A call to an undefined function that never returns
@@ -11,11 +12,11 @@ use crate::rebuild::{Rebuild, any_node};
 pub fn operation<'a>(
     module: &Module,
     (function, call): (&Function, NodeId),
-    description: &'a Description,
+    settings: &'a Settings,
 ) -> Option<(Op, &'a Operation)> {
-    let name = callee(module, function, call)?;
+    let (name, description) = (callee(module, function, call)?, &settings.description);
     description.operation_for(name).or_else(|| {
-        let trap = description.operation_for(TRAP_SYMBOL)?;
+        let trap = description.operation_for(TRAP_SYMBOL).filter(|_| settings.stack().is_none())?;
         (never_returns(function, call) && module.function(name).is_none()).then_some(trap)
     })
 }
@@ -36,14 +37,14 @@ pub fn callee<'a>(module: &'a Module, function: &Function, node: NodeId) -> Opti
 pub fn run(
     module: &Module,
     old: &Function,
-    description: &Description,
+    settings: &Settings,
 ) -> Result<Option<Function>, Error> {
     if !any_node(old, |op, _| op == Op::CALL) {
         return Ok(None);
     }
     let mut walk = Rebuild::new(old);
     while let Some(node) = walk.next_node() {
-        let bound = callee(module, old, node).zip(operation(module, (old, node), description));
+        let bound = callee(module, old, node).zip(operation(module, (old, node), settings));
         let Some((name, (op, declared))) = bound else {
             walk.copy(node);
             continue;

@@ -1,13 +1,14 @@
-//! Replaces every call with the callee's body, except calls that are declared operations.
+//! Replaces every call with the callee's body, except calls that are declared operations. On a
+//! target that has calls, those that cannot be inlined stay.
 //!
 //! Callees are walked top-down on an explicit stack, so the time is linear in the size of the
 //! output. A caller has already copied its `byval` arguments, so those and `sret` are plain
-//! addresses. Recursion is refused, so all inlined copies of one callee can share its stack slots.
+//! addresses. Recursion is never inlined, so all inlined copies of one callee can share its stack slots.
 
 use std::collections::HashMap;
 use std::mem;
 
-use dagsel_runtime::ir::{BlockId, Builder, Function, Module, NodeId, Op, Signature, Type};
+use dagsel_runtime::ir::{BlockId, Builder, Function, Linkage, Module, NodeId, Op, Signature, SymbolId, Type};
 
 use super::bind;
 use crate::bits::Values;
@@ -43,11 +44,10 @@ pub fn run(
     root: &Function,
     settings: &Settings,
 ) -> Result<Option<Function>, Error> {
-    let inlined_name = |function, node| {
+    let has_calls = settings.stack().is_some();
+    let inlined_name = |function: &Function, node: NodeId| {
         let name = bind::callee(module, function, node)?;
-        bind::operation(module, (function, node), &settings.description)
-            .is_none()
-            .then_some(name)
+        bind::operation(module, (function, node), settings).is_none().then_some(name)
     };
     if root.nodes().all(|node| inlined_name(root, node).is_none()) {
         return Ok(None);
@@ -85,12 +85,24 @@ pub fn run(
             continue;
         };
         let refuse = |why: &str| Error::at(old, node, format!("cannot inline `@{name}`: {why}"));
-        let callee = callees
-            .get_mut(name)
-            .ok_or_else(|| refuse(UNKNOWN_CALLEE))?;
-        if mem::replace(&mut callee.is_active, true) {
-            return Err(refuse("it is recursive"));
-        }
+        let prototype = module.prototype(SymbolId(old[node].payload as u32));
+        let callee = match callees.get_mut(name) {
+            _ if prototype.is_indirect => Err("the call is indirect"),
+            None => Err(UNKNOWN_CALLEE),
+            Some(_) if prototype.fixed_arguments.is_some() => Err("it is variadic"),
+            Some(callee) if callee.is_active => Err("it is recursive"),
+            Some(callee) if has_calls && callee.function.signature.linkage == Linkage::Weak => Err("it is weak"),
+            Some(callee) => Ok(callee),
+        };
+        let callee = match callee {
+            Ok(callee) => callee,
+            Err(_) if has_calls => {
+                frame.copy(node, calls.last_mut());
+                continue;
+            }
+            Err(why) => return Err(refuse(why)),
+        };
+        callee.is_active = true;
         size += callee.function.node_count();
         if size > settings.inline_limit {
             let (root, limit) = (&root.signature.name, settings.inline_limit);

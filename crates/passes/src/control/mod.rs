@@ -5,5 +5,7 @@ pub mod flatten;
 pub mod inline;
 pub mod loops;
 pub mod rejoin;
+pub mod search;
+pub mod selects;
 pub mod structure;
 pub mod switch;

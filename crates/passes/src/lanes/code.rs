@@ -1,6 +1,7 @@
 //! Selected code in a form that is easy to edit.
 
-use dagsel_runtime::description::Description;
+use dagsel_runtime::constrain::Routes;
+use dagsel_runtime::description::{ClassId, Description};
 use dagsel_runtime::ir::{BlockId, Op, Type};
 use dagsel_runtime::machine::{
     Lanes, MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister,
@@ -62,6 +63,7 @@ pub struct Code {
     /// The type of each register. `uniform` is indexed in the same way.
     pub types: Vec<Type>,
     pub uniform: Vec<bool>,
+    classes: Vec<Option<ClassId>>,
 }
 
 impl Code {
@@ -70,12 +72,14 @@ impl Code {
         let registers = (0..code.register_count()).map(VirtualRegister::new);
         Code {
             blocks: code.blocks().map(|block| items(block).collect()).collect(),
+            classes: registers.clone().map(|it| code.register_class(it)).collect(),
             types: registers.map(|it| code.register_type(it)).collect(),
             uniform,
         }
     }
 
     pub fn new_register(&mut self, ty: Type, is_uniform: bool) -> VirtualRegister {
+        self.classes.push(None);
         self.types.push(ty);
         self.uniform.push(is_uniform);
         VirtualRegister::new(self.types.len() - 1)
@@ -90,7 +94,7 @@ impl Code {
     }
 
     /// Builds the machine function, renumbering the registers in order of first appearance.
-    pub fn finish(self, width: u32) -> MachineFunction {
+    pub fn finish(self, width: u32, routes: Routes) -> MachineFunction {
         let mut code = MachineFunction::default();
         let (mut numbers, mut uniform) = (vec![None; self.types.len()], Vec::new());
         for items in self.blocks {
@@ -101,7 +105,8 @@ impl Code {
                         let old = register.index();
                         *register = *numbers[old].get_or_insert_with(|| {
                             uniform.push(self.uniform[old]);
-                            code.new_register(self.types[old])
+                            let ty = self.types[old];
+                            code.new_register_in(ty, self.classes[old].or_else(|| routes.default_class(ty, self.uniform[old])))
                         });
                     }
                 }

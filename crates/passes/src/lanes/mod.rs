@@ -14,6 +14,7 @@ mod pressure;
 mod schedule;
 mod uniform;
 
+use dagsel_runtime::constrain::Routes;
 use dagsel_runtime::description::{Processor, ProcessorId};
 use dagsel_runtime::ir::{Effects, Function, Op, OpClass, Signature, verify};
 use dagsel_runtime::machine::MachineFunction;
@@ -74,11 +75,11 @@ fn widths(processor: &Processor) -> Vec<u32> {
 
 /// The width that the function requires, or else the processor's width nearest to the default.
 fn width(function: &Function, processor: &Processor) -> Result<u32, Error> {
-    let (name, widths) = (&processor.name, widths(processor));
+    let (name, widths) = (&processor.name, &processor.simd_widths);
     let nearest = (widths.iter()).min_by_key(|width| width.abs_diff(Signature::DEFAULT_SIMD));
     match (function.signature.simd, nearest) {
         (_, None) => Err(Error::in_patterns(format!(
-            "the pass `lock-step` needs {name} to have a feature such as `simd16`"
+            "the pass `lock-step` needs {name} to have a feature with a `SimdWidth`, such as `simd16`"
         ))),
         (None, Some(nearest)) => Ok(*nearest),
         (Some(wanted), _) if widths.contains(&wanted) => Ok(wanted),
@@ -107,7 +108,7 @@ pub fn after_selection(
     let mut width = width(function, processor)?;
     let mut code = Code::new(&code, uniform::registers(description, function, &code));
     if settings.has(Pass::FitRegisters) {
-        width = fit::run(&mut code, function, width, &widths(processor), settings);
+        width = fit::run(&mut code, function, width, &processor.simd_widths, settings);
     }
     if settings.has(Pass::RemovePhis) {
         phis::run(&mut code, function, description, selector.processor())?;
@@ -116,5 +117,6 @@ pub fn after_selection(
         numbers::run(&mut code, function, (selector, description), scratch)?;
     }
     code.drop_jumps_to_next_block();
-    Ok(code.finish(width))
+    let processor = selector.processor();
+    Ok(code.finish(width, Routes { description, processor }))
 }

@@ -2,6 +2,7 @@
 
 pub mod atomics;
 pub mod bulk;
+pub mod constants;
 pub mod fences;
 pub mod generic;
 pub mod realign;

@@ -128,7 +128,7 @@ pub fn run_selected(
     image.memory.allow_whole_words();
     let description = selected.description;
     image.flushes_denormals =
-        !launch.keeps_denormals && description[selected.processor].flushes_denormals();
+        !launch.keeps_denormals && description[selected.processor].flushes_denormals;
     image.trap = description.operation_for(TRAP_SYMBOL).map(|(op, _)| op);
     let mut outcome = schedule::run(&selected::Program(selected), image, launch)?;
     if let Some(original) = module.function(&selected.function.signature.name) {

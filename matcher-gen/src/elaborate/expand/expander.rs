@@ -1,6 +1,7 @@
 //! The state of the expansion of one rule or semantics.
 
 use dagsel_diagnostics::Span;
+use dagsel_runtime::description::RegisterId;
 use dagsel_runtime::term::TermId;
 use dagsel_tablegen::{DagArg, Record, RecordId};
 use rustc_hash::FxHashMap;
@@ -75,6 +76,8 @@ pub(in crate::elaborate) struct Expander<'c, 'r> {
     pub unused: Option<TermId>,
     /// Whether this is a rule, which should use each name that it gives.
     pub is_rule: bool,
+    /// In a semantics, the inputs that stand for registers of `Uses`.
+    pub registers: Vec<(RegisterId, TermId)>,
     pub(super) scope: Scope<'r>,
     pub(super) open_fragments: Vec<RecordId>,
     pub(super) depth: usize,

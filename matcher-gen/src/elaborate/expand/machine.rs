@@ -5,7 +5,7 @@ use dagsel_runtime::description::{Field, FieldKind, FormId, InstructionId, Regis
 use dagsel_runtime::ir::Op;
 use dagsel_runtime::machine::Operand;
 use dagsel_runtime::term::{TermId, TermKind};
-use dagsel_tablegen::{Dag, DagArg};
+use dagsel_tablegen::{Dag, DagArg, Record};
 
 use super::Expander;
 use super::expander::{Call, Side};
@@ -35,7 +35,10 @@ impl<'r> Expander<'_, 'r> {
     pub(super) fn register(&mut self, id: RegisterId, call: Call) -> Fallible<TermId> {
         self.expect_computed(call)?;
         call.expect_operands(0)?;
-        self.push_register(id, call.span)
+        match self.registers.iter().find(|(register, _)| *register == id) {
+            Some((_, input)) => Ok(*input),
+            None => self.push_register(id, call.span),
+        }
     }
 
     fn push_register(&mut self, id: RegisterId, span: Span) -> Fallible<TermId> {
@@ -229,7 +232,9 @@ impl<'r> Expander<'_, 'r> {
         };
         let mut assigned = Vec::new();
         for (index, (target, value)) in targets.iter().zip(values).enumerate() {
-            let Some(output) = outputs.iter().position(|it| Some(&*it.name) == target.name) else {
+            let register = target.value.as_record().filter(|it| it.is_a("Register"));
+            let name = register.map(Record::name).or(target.name);
+            let Some(output) = outputs.iter().position(|it| Some(&*it.name) == name) else {
                 let names = Vec::from_iter(outputs.iter().map(|it| format!("`${}`", it.name)));
                 let help = match names.is_empty() {
                     true => "`OutOperandList` is empty".to_owned(),
@@ -238,7 +243,7 @@ impl<'r> Expander<'_, 'r> {
                 return fail_with_help(target.span, "this is not the name of an output", help);
             };
             if self.side != Side::Left || index == 0 {
-                if let Some(record) = target.value.as_record() {
+                if let Some(record) = target.value.as_record().filter(|_| register.is_none()) {
                     self.annotate(
                         value,
                         self.context.meaning(record, target.span)?,

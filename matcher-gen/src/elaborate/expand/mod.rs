@@ -43,6 +43,7 @@ impl<'c, 'r> Expander<'c, 'r> {
             blocks: Vec::new(),
             unused: None,
             is_rule: false,
+            registers: Vec::new(),
             scope: Scope::default(),
             open_fragments: Vec::new(),
             depth: 0,

@@ -1,43 +1,52 @@
-//! Which buffer a `constant` pointer points into.
+//! Gives each load from `constant` memory the space that it really reads.
 //!
-//! The source language has one constant space, but the hardware reads the program's constants,
-//! the buffers that a launch passes, and the arguments themselves through three buffers. A load
-//! must name its buffer, so each address is traced back to where it comes from.
+//! The source language has one constant space, but a target may read the program's constants, the
+//! buffers that a launch passes, and the arguments themselves in three different ways. So each
+//! address is traced back to where it comes from.
 
-use dagsel_passes::Rebuild;
-use dagsel_runtime::ir::{Module, NodeId, Op, OpClass, ParameterKind, Space, Spaces};
+use dagsel_runtime::ir::{Access, Function, Module, Node, NodeId, Op, OpClass, ParameterKind, Space, Spaces};
+
+use crate::error::Error;
+use crate::rebuild::Rebuild;
+
+pub fn is_constant_load(node: &Node) -> bool {
+    node.op.class() == OpClass::Load && node.access().space == Space::CONSTANT
+}
+
+pub fn run(module: &Module, old: &Function) -> Result<Function, Error> {
+    let mut walk = Rebuild::new(old);
+    let mut origins = Origins {
+        spaces: vec![Spaces::NONE; old.node_count()],
+        all: Spaces::NONE,
+    };
+    origins.trace(module, &walk);
+    while let Some(node) = walk.next_node() {
+        if !is_constant_load(&old[node]) {
+            walk.copy(node);
+            continue;
+        }
+        let space = origins.space(old.operands(node)[0]).map_err(|why| Error::at(old, node, why))?;
+        let (access, operands) = (Access { space, ..old[node].access() }, walk.operands(node));
+        let load = walk.new.add(old.template(node).access(access), &operands);
+        walk.define(node, load);
+    }
+    Ok(walk.finish())
+}
 
 /// For each value, the spaces of the pointers that it may be derived from.
-pub struct Origins {
+struct Origins {
     spaces: Vec<Spaces>,
     /// Those of all pointers in the function. One that was kept in memory may have any of them.
     all: Spaces,
 }
 
 impl Origins {
-    pub fn new(module: &Module, walk: &Rebuild) -> Origins {
-        let function = walk.old;
-        let mut origins = Origins {
-            spaces: Vec::new(),
-            all: Spaces::NONE,
-        };
-        let reads_constants = function
-            .node_list()
-            .iter()
-            .any(|node| node.op.class() == OpClass::Load && node.access().space == Space::CONSTANT);
-        if reads_constants {
-            origins.trace(module, walk);
-        }
-        origins
-    }
-
     fn trace(&mut self, module: &Module, walk: &Rebuild) {
         let (function, signature) = (walk.old, &walk.old.signature);
         let kinds = signature
             .parts()
             .map(|(it, _)| signature.parameters[it].kind);
         let kinds: Vec<_> = kinds.collect();
-        self.spaces = vec![Spaces::NONE; function.node_count()];
         let mut derived = vec![Vec::new(); function.node_count()];
         let mut pending = Vec::new();
         for node in walk.live_nodes() {
@@ -69,7 +78,7 @@ impl Origins {
     }
 
     /// The space that a `constant` load from `address` really reads.
-    pub fn space(&self, address: NodeId) -> Result<Space, &'static str> {
+    fn space(&self, address: NodeId) -> Result<Space, &'static str> {
         let mut spaces = match self.spaces[address.index()] {
             Spaces::NONE => self.all.iter(),
             traced => traced.iter(),
@@ -78,7 +87,7 @@ impl Origins {
             (only, None) => Ok(only.unwrap_or(Space::GLOBAL)),
             _ => Err(
                 "this `constant` pointer may lead to a variable or to an argument, \
-                 which the R600 target keeps in different buffers",
+                 which this target keeps in different buffers",
             ),
         }
     }

@@ -1,0 +1,79 @@
+//! Converts between the addresses of a program and those of each `Memory`.
+
+use dagsel_runtime::description::{Memory, Window};
+use dagsel_runtime::ir::{Builder, NodeId, Op, Space, Type};
+
+use crate::bits::Bits;
+use crate::rebuild::Rebuild;
+use crate::settings::Settings;
+
+pub struct Addresses<'a> {
+    settings: &'a Settings,
+    /// Those of the flat space. Only a function that tests generic addresses needs them.
+    windows: &'a [Window],
+}
+
+impl<'a> Addresses<'a> {
+    pub fn new(walk: &Rebuild, settings: &'a Settings) -> Addresses<'a> {
+        let windows = settings.memory(Space::GENERIC).map_or(&[][..], |it| &it.windows);
+        let is_needed = !windows.is_empty() && walk.live_nodes().any(|it| walk.old[it].op.tests_address());
+        Addresses {
+            settings,
+            windows: if is_needed { windows } else { &[] },
+        }
+    }
+
+    /// The window of a space whose objects have constant addresses.
+    fn window(&self, space: Space) -> Option<&'a Window> {
+        self.settings.memory(space)?.size?;
+        self.windows.iter().find(|it| it.space == space)
+    }
+
+    /// The pointer that the program sees for an object at this offset of its space.
+    pub fn pointer(&self, new: &mut Builder, space: Space, offset: NodeId) -> NodeId {
+        match (self.window(space), self.settings.memory(space)) {
+            (Some(window), _) => new.offset_by(Op::ADD, offset, window.base),
+            (None, Some(memory)) if new.type_of(offset) == Type::I64 => new.offset_by(Op::OR, offset, memory.tag),
+            _ => offset,
+        }
+    }
+
+    /// Answers `is_local_address` or `is_private_address`. The null pointer lies in no window.
+    pub fn test(&self, walk: &mut Rebuild, node: NodeId) -> Option<NodeId> {
+        let is_local = walk.old[node].op == Op::IS_LOCAL_ADDRESS;
+        let window = self.window(if is_local { Space::LOCAL } else { Space::PRIVATE })?;
+        let (start, end) = (window.base.max(1), window.base.saturating_add(window.size));
+        let address = walk.operand(node, 0);
+        let offset = walk.new.with_constant(Op::SUB, address, start.into());
+        Some(walk.new.with_constant(Op::SETULT, offset, end.saturating_sub(start).into()))
+    }
+
+    /// The replacement of an access whose pointer is not yet an address of its space.
+    #[inline]
+    pub fn access(&self, walk: &mut Rebuild, node: NodeId, index: usize) -> Result<Option<NodeId>, String> {
+        let (old, space) = (walk.old, walk.old[node].access().space);
+        let Some(memory) = self.settings.memory(space) else {
+            return Ok(None);
+        };
+        let narrow = self.narrower(memory, old[old.operands(node)[index]].ty)?;
+        let base = self.window(space).map_or(0, |it| it.base);
+        if narrow.is_none() && base == 0 {
+            return Ok(None);
+        }
+        let (mut operands, new) = (walk.operands(node), &mut walk.new);
+        let address = narrow.map_or(operands[index], |ty| new.node(Op::TRUNC, ty, &[operands[index]]));
+        operands[index] = new.offset_by(Op::SUB, address, base);
+        Ok(Some(new.add(old.template(node), &operands)))
+    }
+
+    /// The type that a pointer must be truncated to.
+    fn narrower(&self, memory: &Memory, ty: Type) -> Result<Option<Type>, String> {
+        match memory.pointer.filter(|it| it.width() < ty.width()) {
+            Some(own) if memory.size.is_none() => {
+                let (name, bits) = (&self.settings.description[self.settings.processor].name, own.width());
+                Err(format!("{name} has {bits}-bit addresses; compile the program for a {bits}-bit target"))
+            }
+            own => Ok(own),
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! The records of `dagsel-machine.td`, apart from calling conventions.
+
+use dagsel_runtime::description::{
+    ControlOps, Field, FieldKind, LiteralSamplers, Memory, Mover, Spelling, SwitchLowering, Syntax,
+    Unsupported, Window,
+};
+use dagsel_runtime::ir::{Op, Space, Spaces, Type};
+use dagsel_tablegen::{DagArg, Record, Value};
+
+use super::banks::mover_fault;
+use super::context::Context;
+use super::failure::{Fallible, fail};
+use super::fields::{Fields, value_type};
+use super::vocabulary::{Meaning, unnamed_field};
+
+impl<'r> Context<'r> {
+    pub fn machine_property(&mut self, record: Record<'r>) -> Fallible<()> {
+        for class in record.superclasses() {
+            return match class {
+                "Copy" => self.copy(record),
+                "Memory" => self.memory(record),
+                "Unsupported" => self.unsupported(record),
+                "CallingConv" => self.calling_convention(record),
+                "LiteralSamplers" => self.literal_samplers(record),
+                "SwitchLowering" => self.switch_lowering(record),
+                "Syntax" => self.syntax(record),
+                "Spelling" => self.spelling(record),
+                _ => continue,
+            };
+        }
+        fail(record.span(), "unknown kind of `MachineProperty`")
+    }
+
+    /// The operations of `prelude/calls.td`, if the file includes it.
+    pub fn control_ops(&self) -> Option<ControlOps> {
+        let op = |name| self.declared_operations.get(name).copied();
+        self.records.has_class("MachineProperty").then_some(())?;
+        Some(ControlOps {
+            callseq_start: op("callseq_start")?,
+            callseq_end: op("callseq_end")?,
+            call_direct: op("call_direct")?,
+            call_indirect: op("call_indirect")?,
+            jump_table: op("jump_table")?,
+            brind: op("brind")?,
+        })
+    }
+
+    fn copy(&mut self, record: Record<'r>) -> Fallible<()> {
+        let from = self.class_id(record.record("From")?, record)?;
+        let to = self.class_id(record.record("To")?, record)?;
+        let &Meaning::Instruction(instruction) = self.meaning(record.record("Mover")?, record.span())? else {
+            return fail(record.span(), "a `Copy` needs an instruction");
+        };
+        let description = &self.set.description;
+        if let Some(fault) = mover_fault(description, &description[instruction], (from, to)) {
+            return fail(record.span(), fault);
+        }
+        let mut processors = self.processors_of(record)?;
+        processors.retain(|it| description[instruction].processors.contains(it));
+        let processors = self.availability_of(processors);
+        (self.set.description.machine.movers).push(Mover { from, to, instruction, processors });
+        self.copies.push(record);
+        Ok(())
+    }
+
+    fn memory(&mut self, record: Record<'r>) -> Fallible<()> {
+        let window = |it: Record| {
+            Ok(Window {
+                space: space(it.record("Space")?)?,
+                base: it.number("Base")?,
+                size: it.number("Size")?,
+            })
+        };
+        let memory = Memory {
+            processors: self.availability(record)?,
+            space: space(record.record("Space")?)?,
+            number: record.optional_number("Number")?,
+            pointer: record.record("Pointer").ok().map(value_type).transpose()?,
+            null: record.number("Null")?,
+            has_variables: record.flag("HasVariables")?,
+            widest: record.number("Widest")?,
+            is_unaligned: record.flag("Unaligned")?,
+            reads_whole_words: record.flag("ReadsWholeWords")?,
+            start: record.number("Start")?,
+            size: record.optional_number("Size")?,
+            spare_from: record.number("SpareFrom")?,
+            spare: record.number("Spare")?,
+            registers: self.registers(record, "Registers")?,
+            tag: record.number("Tag")?,
+            windows: record.records("Holds")?.into_iter().map(window).collect::<Fallible<_>>()?,
+        };
+        let can_be_held = |it: &Window| [Space::LOCAL, Space::PRIVATE].contains(&it.space) && it.size > 0;
+        let overlap = |a: &Window, b: &Window| a != b && a.base < b.base + b.size && b.base < a.base + a.size;
+        let fault = if !memory.is_valid() {
+            "`Pointer` is `i32` or `i64`, `Widest` is from 4 to 256, and `Start` is at most `Size`"
+        } else if memory.size.is_some() && ![Space::LOCAL, Space::PRIVATE, Space::PARAM].contains(&memory.space) {
+            "only `Local`, `Private` and `Param` can have a `Size`"
+        } else if !memory.windows.is_empty() && (memory.space != Space::GENERIC || !memory.windows.iter().all(can_be_held)) {
+            "only `Generic` holds other spaces, and those are `Local` and `Private`"
+        } else if (memory.windows.iter()).any(|a| memory.windows.iter().any(|b| overlap(a, b))) {
+            "the windows overlap"
+        } else {
+            self.set.description.machine.memories.push(memory);
+            return Ok(());
+        };
+        fail(record.span(), fault)
+    }
+
+    pub fn op_of(&self, record: Record<'r>, user: Record<'r>) -> Fallible<Op> {
+        match self.meaning(record, user.span())? {
+            Meaning::Operation(signature) => Ok(signature.op),
+            _ => fail(user.span(), format!("`{}` is not an operation", record.name())),
+        }
+    }
+
+    fn unsupported(&mut self, record: Record<'r>) -> Fallible<()> {
+        let operations = record.records("Operations")?.into_iter();
+        let mut spaces = record.records("Spaces")?.into_iter();
+        let unsupported = Unsupported {
+            processors: self.availability(record)?,
+            reason: record.text("Reason")?.to_owned(),
+            operations: operations.map(|it| self.op_of(it, record)).collect::<Fallible<_>>()?,
+            arithmetic_on: record.value_types("ArithmeticOn")?,
+            results: record.value_types("Results")?,
+            spaces: spaces.try_fold(Spaces::NONE, |all, it| space(it).map(|it| all.with(it)))?,
+            if_used: record.flag("IfUsed")?,
+        };
+        self.set.description.machine.unsupported.push(unsupported);
+        Ok(())
+    }
+
+    fn literal_samplers(&mut self, record: Record<'r>) -> Fallible<()> {
+        let (word, span): (Field, _) = (unnamed_field(FieldKind::Immediate, Type::I32), record.span());
+        let fields = ["bits", "index"].map(|name| (name.to_owned(), &word, span));
+        let term = DagArg {
+            value: record.get("Handle", Some)?,
+            name: None,
+            span,
+        };
+        let samplers = LiteralSamplers {
+            processors: self.availability(record)?,
+            most: record.number("Most")?,
+            handle: self.arithmetic(term, self.universe.only(Type::I32), &fields, 0)?,
+        };
+        self.set.description.machine.samplers.push(samplers);
+        Ok(())
+    }
+
+    fn switch_lowering(&mut self, record: Record<'r>) -> Fallible<()> {
+        let lowering = SwitchLowering {
+            processors: self.availability(record)?,
+            min_entries: record.number("MinJumpTableEntries")?,
+            min_density: record.number("MinDensity")?,
+        };
+        if !(1..=100).contains(&lowering.min_density) {
+            return fail(record.span(), "`MinDensity` is from 1 to 100");
+        }
+        self.set.description.machine.switches.push(lowering);
+        Ok(())
+    }
+
+    fn syntax(&mut self, record: Record<'r>) -> Fallible<()> {
+        let is_template = |name: &str| !["Name", "Field", "Printer"].contains(&name);
+        let templates = record.fields().filter(|(name, _)| is_template(name));
+        let templates = templates.filter_map(|(name, value)| Some((name.to_owned(), Value::as_str(value)?.to_owned())));
+        let option = |it: Record<'r>| Ok((it.text("Name")?.to_owned(), self.availability(it)?));
+        let syntax = Syntax {
+            processors: self.availability(record)?,
+            name: record.text("Name")?.to_owned(),
+            field: record.text("Field").ok().map(str::to_owned),
+            printer: record.text("Printer").ok().map(str::to_owned),
+            options: record.records("Options")?.into_iter().map(option).collect::<Fallible<_>>()?,
+            templates: templates.collect(),
+        };
+        self.set.description.machine.syntaxes.push(syntax);
+        self.syntaxes.push(record);
+        Ok(())
+    }
+
+    fn spelling(&mut self, record: Record<'r>) -> Fallible<()> {
+        let form = match self.meaning(record.record("Form")?, record.span())? {
+            Meaning::Operand(field) if let FieldKind::Form(form) = field.kind => form,
+            _ => return fail(record.span(), "`Form` must be a `ComplexPattern`"),
+        };
+        let text = self.listing(record, "Text", &self.set.description[form].outputs)?;
+        let spelling = Spelling {
+            processors: self.availability(record)?,
+            form,
+            style: record.text("Style")?.to_owned(),
+            text: text.unwrap_or_default(),
+        };
+        self.set.description.machine.spellings.push(spelling);
+        Ok(())
+    }
+}
+
+fn space(record: Record) -> Fallible<Space> {
+    let name = record.text("Name")?;
+    Space::from_name(name).map_or_else(|| fail(record.span(), format!("there is no address space `{name}`")), Ok)
+}
