@@ -2,6 +2,7 @@
 
 mod commands;
 mod cover;
+mod failure;
 mod filter;
 mod functions;
 mod input;
@@ -18,37 +19,9 @@ mod simd;
 use std::process::ExitCode;
 
 use clap::Parser;
-use dagsel_diagnostics::{Diagnostic, Sources};
+use dagsel_diagnostics::Sources;
 
-/// Why a command exits with 1: bad input, or a failed check.
-#[derive(Clone, Debug)]
-struct Failure(Vec<Diagnostic>);
-
-type Result<T, E = Failure> = std::result::Result<T, E>;
-
-impl From<Vec<Diagnostic>> for Failure {
-    fn from(diagnostics: Vec<Diagnostic>) -> Failure {
-        Failure(diagnostics)
-    }
-}
-
-impl From<Diagnostic> for Failure {
-    fn from(diagnostic: Diagnostic) -> Failure {
-        Failure(vec![diagnostic])
-    }
-}
-
-impl From<String> for Failure {
-    fn from(message: String) -> Failure {
-        Diagnostic::error(message).into()
-    }
-}
-
-impl From<&str> for Failure {
-    fn from(message: &str) -> Failure {
-        Diagnostic::error(message).into()
-    }
-}
+pub(crate) use failure::{Failure, Result};
 
 fn main() -> ExitCode {
     let mut sources = Sources::default();

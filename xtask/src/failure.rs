@@ -8,7 +8,8 @@ use std::fmt;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::llc;
+/// The one program whose crashes a list of exceptions may hold.
+pub const LLC: &str = "llc-22";
 
 /// How something failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,7 +39,7 @@ pub struct Failure {
 impl Failure {
     /// Whether a list of exceptions may hold this. llc may crash or hang; dagsel may not.
     pub fn is_excusable(&self) -> bool {
-        matches!(self.kind, Kind::Refused | Kind::Wrong) || self.tool == llc::PROGRAM
+        matches!(self.kind, Kind::Refused | Kind::Wrong) || self.tool == LLC
     }
 
     #[must_use]

@@ -6,15 +6,14 @@ use std::time::Duration;
 use anyhow::Result;
 use object::{Object, ObjectSection, ObjectSymbol};
 
+use crate::failure::LLC;
 use crate::tool::Tool;
-
-pub const PROGRAM: &str = "llc-22";
 
 /// The processors that piglit's programs are selected for: one VLIW5 and one VLIW4.
 pub const COMPUTE_CPUS: [&str; 2] = ["cypress", "cayman"];
 
 fn llc(input: &Path, cpu: &str) -> Tool {
-    Tool::new(PROGRAM)
+    Tool::new(LLC)
         .args(["-mtriple=r600", &format!("-mcpu={cpu}"), "-o", "-"])
         .arg(input)
         .limit_memory()

@@ -1,11 +1,9 @@
 //! `dagsel completions`.
 
-use clap::CommandFactory;
 use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
 use dagsel_targets::shipped_tables;
 
-use super::Command;
 use crate::{Result, output};
 
 #[derive(clap::Args)]
@@ -14,10 +12,9 @@ pub struct Options {
     shell: Shell,
 }
 
-pub fn run(options: Options) -> Result<()> {
+pub fn run(options: Options, mut command: clap::Command) -> Result<()> {
     // Only here are the processors a closed list: `--patterns` brings others.
     let processors: Vec<_> = shipped_tables().flat_map(|it| it.processors()).collect();
-    let mut command = Command::command();
     // A subcommand has no arguments until it is built.
     command.build();
     let mut command = command.mut_subcommands(|command| {

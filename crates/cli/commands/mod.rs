@@ -14,6 +14,7 @@ mod run;
 mod select;
 mod table;
 
+use clap::CommandFactory;
 use dagsel_diagnostics::Sources;
 
 use crate::Result;
@@ -77,7 +78,7 @@ impl Command {
             Command::Records(file) => records::run(file, sources),
             Command::Prelude(options) => prelude::run(options),
             Command::Lsp(search) => lsp::run(search),
-            Command::Completions(options) => completions::run(options),
+            Command::Completions(options) => completions::run(options, Command::command()),
         }
     }
 }

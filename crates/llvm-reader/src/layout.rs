@@ -5,8 +5,9 @@ use dagsel_runtime::ir::Type;
 use smallvec::SmallVec;
 
 use crate::data_layout::DataLayout;
+use crate::limits::{MAX_DEPTH, MAX_PARTS, MAX_SIZE};
 use crate::types::{Shape, TypeId, Types};
-use crate::{MAX_DEPTH, MAX_PARTS, MAX_SIZE, Result, error};
+use crate::{Result, error};
 
 /// The offset and the type of each scalar or vector in a value. Most values have one.
 pub type PartList = SmallVec<[(u64, Type); 1]>;

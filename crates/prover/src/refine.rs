@@ -1,10 +1,10 @@
 //! When the behaviour of a right side is one that the left side allows.
 
-use dagsel_runtime::ir::{Op, Space, Type};
+use dagsel_runtime::ir::Type;
 
-use super::formula::{FALSE, Formula, Node};
-use super::observable::{as_strong, same_accesses};
-use super::symbolic::{Access, Effects, Lane, Lanes};
+use crate::formula::{FALSE, Formula, Node};
+use crate::observable::{as_strong, is_permitted, same_accesses};
+use crate::symbolic::{Access, Effects, Lane, Lanes};
 
 /// What one side gives and does.
 #[derive(Clone, Debug)]
@@ -99,86 +99,6 @@ fn same_events(f: &Formula, left: &Effects, right: &Effects) -> Node {
             f.implies(a.happens, f.all(operands)),
         ])
     }))
-}
-
-/// The accesses of a side that `access` can meet: in its space, with no event in between.
-fn beside<'a>(
-    side: &'a [Access],
-    access: &Access,
-) -> impl Iterator<Item = &'a Access> + Clone + use<'a> {
-    let (space, events) = (access.place.space, access.events);
-    (side.iter())
-        .filter(move |it| it.place.space == space && (it.events == events || space.is_read_only()))
-}
-
-/// Whether each byte of `inner` lies in an aligned block of `granule` bytes that one of `outer` touches.
-pub(super) fn is_covered<'a>(
-    f: &Formula,
-    inner: &Access,
-    outer: impl Iterator<Item = &'a Access>,
-    granule: u32,
-) -> Node {
-    let outer: Vec<_> = outer
-        .filter(|it| f.ty(it.address) == f.ty(inner.address))
-        .collect();
-    let covers = |outer: &Access, offset: u32, size: u32| {
-        let start = f.with(Op::ADD, inner.address, offset.into());
-        // The usual case, which a solver is slow to find in the arithmetic below.
-        let starts_alike = f.and(f.truth(size <= outer.size), f.equal(start, outer.address));
-        let within = u128::from(granule - 1);
-        let first = f.with(Op::AND, outer.address, !within);
-        let last = f.with(
-            Op::OR,
-            f.with(Op::ADD, outer.address, (outer.size - 1).into()),
-            within,
-        );
-        let [start, room] = [start, last].map(|it| f.binary(Op::SUB, it, first));
-        let end = f.with(Op::ADD, start, (size - 1).into());
-        let [starts_within, ends_within] = [start, end].map(|it| f.binary(Op::SETULE, it, room));
-        f.and(
-            outer.happens,
-            f.or(starts_alike, f.and(starts_within, ends_within)),
-        )
-    };
-    let piece = if outer.len() == 1 { inner.size } else { 1 };
-    let pieces = (0..inner.size).step_by(piece as usize);
-    let is_covered = pieces.map(|offset| f.any(outer.iter().map(|it| covers(it, offset, piece))));
-    f.implies(inner.happens, f.all(is_covered))
-}
-
-/// Objects are padded to whole words, and constant buffers to rows of four.
-fn granule(space: Space) -> u32 {
-    if space.buffer_number().is_some() {
-        16
-    } else {
-        4
-    }
-}
-
-pub(super) fn is_permitted(
-    f: &Formula,
-    access: &Access,
-    left: &[Access],
-    right: &[Access],
-) -> Node {
-    let space = access.place.space;
-    if access.written.is_empty() {
-        return is_covered(f, access, beside(left, access), granule(space));
-    }
-    // Writing a neighbouring byte back as it was would race with other work-items, unless one
-    // instruction or operation both reads and writes.
-    let is_indivisible = beside(right, access).any(|it| it.reads && it.term == access.term);
-    let granule = if is_indivisible || space == Space::PRIVATE {
-        granule(space)
-    } else {
-        1
-    };
-    is_covered(
-        f,
-        access,
-        beside(left, access).filter(|it| !it.written.is_empty()),
-        granule,
-    )
 }
 
 fn same_memory(f: &Formula, left: &Effects, right: &Effects) -> Node {

@@ -38,6 +38,7 @@
 // `syntax` reads text. `elaborate` visits each piece of syntax once and builds typed values in the
 // `store`. `eval` folds those values as their variables become known. `records` is the public view.
 mod elaborate;
+mod error;
 mod eval;
 mod json;
 #[doc(hidden)]
@@ -48,8 +49,9 @@ mod records;
 mod store;
 mod syntax;
 
-use dagsel_diagnostics::{Diagnostic, FileId, Sources, Span};
+use dagsel_diagnostics::{Diagnostic, FileId, Sources};
 
+pub(crate) use error::{Fallible, error, unknown};
 pub use loader::{DirectoryLoader, Loader};
 #[doc(hidden)]
 pub use names::{Name, NameKind};
@@ -61,26 +63,6 @@ pub use syntax::KEYWORDS;
 /// The bang operators, each with its `!`.
 #[doc(hidden)]
 pub const OPERATORS: &[&str] = store::Op::NAMES;
-
-/// Boxed so that the result of every evaluation step fits in registers.
-type Fallible<T> = Result<T, Box<Diagnostic>>;
-
-fn error(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
-    Box::new(Diagnostic::error(message).label(span, ""))
-}
-
-fn unknown<'a>(
-    what: &str,
-    name: &str,
-    span: Span,
-    known: impl IntoIterator<Item = &'a str>,
-) -> Box<Diagnostic> {
-    let error = error(span, format!("unknown {what} `{name}`"));
-    match dagsel_diagnostics::nearest(name, known) {
-        Some(meant) => Box::new(error.help(format!("did you mean `{meant}`?"))),
-        None => error,
-    }
-}
 
 /// Evaluates the file `root`, adding the files that it includes to `sources`.
 ///

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::common::{CPU, ratio};
 use super::speed::{self, Effort};
-use super::{CPU, ratio};
 use crate::corpus::{Compiled, Flavour};
 use crate::dagsel::{Cover, Covers, Dagsel};
 use crate::failure::attempt;

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use object::{Object, ObjectSymbol};
 
 use super::callgrind::Profile;
-use super::ratio;
+use super::common::ratio;
 use crate::files::write_whole;
 use crate::suite::Harness;
 use crate::tool::{Tool, build_release};

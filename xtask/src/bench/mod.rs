@@ -2,6 +2,7 @@
 
 mod alu;
 mod callgrind;
+mod common;
 mod compiler;
 mod cover;
 mod in_process;
@@ -18,9 +19,7 @@ use crate::dagsel::{self, Proofs};
 use crate::sample::Scope;
 use crate::suite::{self, Harness, Suite};
 use crate::{setup, workspace};
-
-/// The processor that code is selected for.
-const CPU: &str = "cypress";
+use common::ratio;
 
 const SUITES: &[Suite<()>] = &[
     Suite {
@@ -98,10 +97,6 @@ pub struct Options {
 pub fn run(options: Options) -> Result<()> {
     let scope = options.filter.map_or(Scope::All, Scope::Filter);
     suite::run(SUITES, &options.suites, &Harness::new(scope)?, Ok)
-}
-
-fn ratio(numerator: u64, denominator: u64) -> f64 {
-    numerator as f64 / denominator as f64
 }
 
 fn table(harness: &Harness) -> Result<()> {

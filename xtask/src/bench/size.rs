@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Result, ensure};
 
-use super::ratio;
+use super::common::ratio;
 use crate::corpus::Compiled;
 use crate::failure::{Verdict, attempt};
 use crate::llc::{self, Code};

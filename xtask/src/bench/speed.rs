@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::callgrind::Profile;
-use super::{CPU, ratio};
+use super::common::{CPU, ratio};
 use crate::corpus::Compiled;
 use crate::suite::Harness;
 use crate::tool::Tool;

@@ -13,9 +13,9 @@ use crate::suite::Harness;
 use crate::tool::Tool;
 use crate::workspace;
 
-type Step = (&'static str, fn(&Desk) -> Result<()>);
+type PackageCheck = (&'static str, fn(&Sandbox) -> Result<()>);
 
-const QUICK: &[Step] = &[
+const QUICK: &[PackageCheck] = &[
     ("metadata", metadata),
     ("no-parser", no_parser),
     ("no-std", no_std),
@@ -23,7 +23,7 @@ const QUICK: &[Step] = &[
 ];
 
 /// Each compiles most of the workspace again, so no seed runs them.
-const SLOW: &[Step] = &[
+const SLOW: &[PackageCheck] = &[
     ("install-packaged", install_packaged),
     ("install-git", install_git),
     ("naga-packaged", naga_packaged),
@@ -34,9 +34,9 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
     let steps = Vec::from_iter(QUICK.iter().chain(slow).filter(|it| harness.wants(it.0)));
     let mut checks = Vec::new();
     if !steps.is_empty() {
-        let desk = Desk::new()?;
+        let sandbox = Sandbox::new()?;
         for (name, step) in steps {
-            let (name, verdict) = (name.to_string(), attempt(step(&desk))?);
+            let (name, verdict) = (name.to_string(), attempt(step(&sandbox))?);
             checks.push(Check { name, verdict });
         }
     }
@@ -60,13 +60,13 @@ struct Package {
 }
 
 /// A folder outside the checkout, in which the unpacked crates stand in for published ones.
-struct Desk {
+struct Sandbox {
     folder: TempDir,
     published: Vec<Package>,
 }
 
-impl Desk {
-    fn new() -> Result<Desk> {
+impl Sandbox {
+    fn new() -> Result<Sandbox> {
         let folder = TempDir::new()?;
         let metadata = cargo().args(["metadata", "--no-deps", "--format-version=1"]);
         let Metadata { packages } = serde_json::from_slice(&metadata.run()?)?;
@@ -92,23 +92,23 @@ impl Desk {
             }
         }
         let published = packages.into_iter().filter(|it| it.publish.is_none());
-        let desk = Desk {
+        let sandbox = Sandbox {
             folder,
             published: published.collect(),
         };
-        desk.write(".cargo/config.toml", config)?;
+        sandbox.write(".cargo/config.toml", config)?;
         for file in ["Cargo.toml", "build.rs", "rules.td", "src/lib.rs"] {
-            desk.copy(
+            sandbox.copy(
                 &format!("xtask/conformance/bare-host/{file}"),
                 &format!("host/{file}"),
             )?;
         }
-        desk.copy("tests/data/names.td", "host/included/names.td")?;
+        sandbox.copy("tests/data/names.td", "host/included/names.td")?;
         // The versions that the workspace is tested with.
         for project in ["host", "dagsel", NAGA] {
-            desk.copy("Cargo.lock", &format!("{project}/Cargo.lock"))?;
+            sandbox.copy("Cargo.lock", &format!("{project}/Cargo.lock"))?;
         }
-        Ok(desk)
+        Ok(sandbox)
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -142,12 +142,12 @@ fn cargo() -> Tool {
     Tool::new(env!("CARGO")).time_limit(std::time::Duration::from_secs(3600))
 }
 
-fn metadata(desk: &Desk) -> Result<()> {
-    for it in &desk.published {
+fn metadata(sandbox: &Sandbox) -> Result<()> {
+    for it in &sandbox.published {
         let has_fields = [&it.description, &it.license, &it.rust_version].map(Option::is_some);
         let has_files = ["LICENSE-MIT", "LICENSE-APACHE"].map(|name| {
             let read = |folder: &Path| fs::read(folder.join(name)).ok();
-            read(&desk.path(&it.name)).is_some_and(|text| Some(text) == read(workspace::root()))
+            read(&sandbox.path(&it.name)).is_some_and(|text| Some(text) == read(workspace::root()))
         });
         let fault = format!(
             "{} lacks a description, a licence or a Rust version",
@@ -159,8 +159,8 @@ fn metadata(desk: &Desk) -> Result<()> {
     Ok(())
 }
 
-fn no_parser(desk: &Desk) -> Result<()> {
-    let command = desk.cargo("host", "tree --edges=normal,no-proc-macro --prefix=none");
+fn no_parser(sandbox: &Sandbox) -> Result<()> {
+    let command = sandbox.cargo("host", "tree --edges=normal,no-proc-macro --prefix=none");
     let tree = command.text()?;
     let is_tool = |line: &&str| {
         ["dagsel", "pest", "syn "]
@@ -177,64 +177,67 @@ fn no_parser(desk: &Desk) -> Result<()> {
     )
 }
 
-fn no_std(desk: &Desk) -> Result<()> {
-    desk.cargo("host", "check").run()?;
-    let with_std = desk.cargo("host", "check --features=std");
+fn no_std(sandbox: &Sandbox) -> Result<()> {
+    sandbox.cargo("host", "check").run()?;
+    let with_std = sandbox.cargo("host", "check --features=std");
     let is_noticed = with_std.output()?.stderr.contains("duplicate lang item");
     with_std.require(is_noticed, "the check would not notice `std`")
 }
 
 /// A slip in an included file is reported at its place, and mending it is enough.
-fn build_script(desk: &Desk) -> Result<()> {
+fn build_script(sandbox: &Sandbox) -> Result<()> {
     const INCLUDED: &str = "host/included/names.td";
     let (check, sound) = (
-        desk.cargo("host", "check"),
-        fs::read_to_string(desk.path(INCLUDED))?,
+        sandbox.cargo("host", "check"),
+        fs::read_to_string(sandbox.path(INCLUDED))?,
     );
     check.run()?;
-    desk.write(INCLUDED, format!("def : Targt<\"t\">;\n{sound}"))?;
+    sandbox.write(INCLUDED, format!("def : Targt<\"t\">;\n{sound}"))?;
     let errors = check.output()?.stderr;
-    desk.write(INCLUDED, sound)?;
+    sandbox.write(INCLUDED, sound)?;
     let is_reported = errors.contains("included/names.td:1:7") && errors.contains("def : Targt<");
     check.require(is_reported, "a change to an included file goes unreported")?;
     check.run().map(drop)
 }
 
-fn install_packaged(desk: &Desk) -> Result<()> {
-    desk.cargo("dagsel", "install --debug --path=. --root=../from-package")
+fn install_packaged(sandbox: &Sandbox) -> Result<()> {
+    sandbox
+        .cargo("dagsel", "install --debug --path=. --root=../from-package")
         .run()?;
-    try_out(desk, "from-package/bin/dagsel")
+    try_out(sandbox, "from-package/bin/dagsel")
 }
 
 /// This is the last commit, not the working tree.
-fn install_git(desk: &Desk) -> Result<()> {
+fn install_git(sandbox: &Sandbox) -> Result<()> {
     let (url, elsewhere) = (
         format!("--git=file://{}", workspace::root().display()),
         TempDir::new()?,
     );
-    let install = desk.cargo("", "install --debug --locked dagsel --root");
+    let install = sandbox.cargo("", "install --debug --locked dagsel --root");
     install
-        .arg(desk.path("from-git"))
+        .arg(sandbox.path("from-git"))
         .arg(url)
         // In a shared folder, Cargo would link the libraries that it built from an earlier commit.
         .arg("--target-dir")
         .arg(elsewhere.path().join("target"))
         .in_folder(elsewhere.path())
         .run()?;
-    try_out(desk, "from-git/bin/dagsel")
+    try_out(sandbox, "from-git/bin/dagsel")
 }
 
 /// Selects with a shipped table, and with the built-in files that it is made from.
-fn try_out(desk: &Desk, program: &str) -> Result<()> {
-    desk.copy("examples/shaders/ripple.ll", "ripple.ll")?;
-    desk.write("mine.td", "include \"r600/r600.td\"")?;
-    let select = Tool::new(desk.path(program)).args(["select", "ripple.ll", "--cpu=cypress"]);
-    let shipped = select.clone().in_folder(&desk.path("")).text()?;
-    let extended = select.arg("--patterns=mine.td").in_folder(&desk.path(""));
+fn try_out(sandbox: &Sandbox, program: &str) -> Result<()> {
+    sandbox.copy("examples/shaders/ripple.ll", "ripple.ll")?;
+    sandbox.write("mine.td", "include \"r600/r600.td\"")?;
+    let select = Tool::new(sandbox.path(program)).args(["select", "ripple.ll", "--cpu=cypress"]);
+    let shipped = select.clone().in_folder(&sandbox.path("")).text()?;
+    let extended = select
+        .arg("--patterns=mine.td")
+        .in_folder(&sandbox.path(""));
     let agree = shipped.contains("SIN_eg") && extended.text()? == shipped;
     extended.require(agree, "the built-in files and the shipped table disagree")
 }
 
-fn naga_packaged(desk: &Desk) -> Result<()> {
-    desk.cargo(NAGA, "test").run().map(drop)
+fn naga_packaged(sandbox: &Sandbox) -> Result<()> {
+    sandbox.cargo(NAGA, "test").run().map(drop)
 }

@@ -46,7 +46,7 @@ type Failures<'a> = Vec<(&'a str, &'a Failure)>;
 
 /// The checks, sorted by how they stand to a list.
 #[derive(Default)]
-struct Standing<'a> {
+struct Summary<'a> {
     passed: usize,
     listed: Failures<'a>,
     unlisted: Failures<'a>,
@@ -87,57 +87,57 @@ impl Report {
             String::new()
         };
         let exceptions = exceptions::parse(&text).context(file.clone())?;
-        let standing = self.standing(&exceptions);
+        let summary = self.summary(&exceptions);
 
         let shown = if show_all {
             usize::MAX
         } else {
             SHOWN_PER_CAUSE
         };
-        if show_all && !standing.listed.is_empty() {
-            print!("Failures in {file}:\n{}", by_cause(&standing.listed, shown));
+        if show_all && !summary.listed.is_empty() {
+            print!("Failures in {file}:\n{}", by_cause(&summary.listed, shown));
         }
-        if !standing.unlisted.is_empty() {
+        if !summary.unlisted.is_empty() {
             print!(
                 "Failures that {file} does not excuse:\n{}",
-                by_cause(&standing.unlisted, shown)
+                by_cause(&summary.unlisted, shown)
             );
-            self.save(&standing.unlisted)?;
+            self.save(&summary.unlisted)?;
         }
-        for name in &standing.listed_passes {
+        for name in &summary.listed_passes {
             println!("passes, but is in {file}: {name}");
         }
         if sample.is_complete() {
-            for name in &standing.unused_lines {
+            for name in &summary.unused_lines {
                 println!("names no check, but is in {file}: {name}");
             }
         }
         println!(
             "{}: {} of {} checks pass; {} listed failures, {} others",
             self.list,
-            standing.passed,
+            summary.passed,
             self.checks.len(),
-            standing.listed.len(),
-            standing.unlisted.len(),
+            summary.listed.len(),
+            summary.unlisted.len(),
         );
-        let faults = self.faults(&standing, sample).into_iter();
+        let faults = self.faults(&summary, sample).into_iter();
         Ok(faults
             .map(|fault| format!("{}: {fault}", self.list))
             .collect())
     }
 
-    fn standing<'a>(&'a self, exceptions: &'a [Exception]) -> Standing<'a> {
-        let mut standing = Standing::default();
+    fn summary<'a>(&'a self, exceptions: &'a [Exception]) -> Summary<'a> {
+        let mut summary = Summary::default();
         for Check { name, verdict } in &self.checks {
             let listed = exceptions.iter().any(|exception| exception.covers(name));
-            standing.passed += usize::from(verdict.is_ok());
+            summary.passed += usize::from(verdict.is_ok());
             match verdict {
-                Ok(()) if listed => standing.listed_passes.push(name),
+                Ok(()) if listed => summary.listed_passes.push(name),
                 Ok(()) => {}
                 Err(failure) if listed && failure.is_excusable() => {
-                    standing.listed.push((name, failure));
+                    summary.listed.push((name, failure));
                 }
-                Err(failure) => standing.unlisted.push((name, failure)),
+                Err(failure) => summary.unlisted.push((name, failure)),
             }
         }
         for exception in exceptions {
@@ -146,19 +146,19 @@ impl Report {
                 .iter()
                 .any(|check| exception.covers(&check.name))
             {
-                standing.unused_lines.push(&exception.name);
+                summary.unused_lines.push(&exception.name);
             }
         }
-        standing
+        summary
     }
 
-    fn faults(&self, standing: &Standing, sample: Sample) -> Vec<String> {
+    fn faults(&self, summary: &Summary, sample: Sample) -> Vec<String> {
         let complete = sample.is_complete();
         let mut faults = Vec::new();
-        if !standing.unlisted.is_empty() {
+        if !summary.unlisted.is_empty() {
             faults.push("unexcused failures".to_owned());
         }
-        if !standing.listed_passes.is_empty() || (complete && !standing.unused_lines.is_empty()) {
+        if !summary.listed_passes.is_empty() || (complete && !summary.unused_lines.is_empty()) {
             faults.push("the list is out of date".to_owned());
         }
         if self.checks.is_empty() && !sample.is_filtered() {
@@ -251,7 +251,7 @@ mod tests {
         let report = Report::new("list", checks.into()).with_floor("", floor);
         let exceptions = exceptions::parse(list).unwrap();
         let scope = if complete { Scope::All } else { Scope::Seed(0) };
-        report.faults(&report.standing(&exceptions), scope.sample(4))
+        report.faults(&report.summary(&exceptions), scope.sample(4))
     }
 
     #[test]
@@ -286,14 +286,14 @@ mod tests {
     fn a_floor_needs_checks() {
         let (name, verdict) = ("a/0".to_owned(), Ok(()));
         let report = Report::new("list", vec![Check { name, verdict }]).with_floor("b/", 90);
-        let faults = report.faults(&Standing::default(), Scope::All.sample(4));
+        let faults = report.faults(&Summary::default(), Scope::All.sample(4));
         assert_eq!(faults, ["nothing of `b/*` was checked"]);
     }
 
     #[test]
     fn an_empty_report_fails_unless_a_filter_emptied_it() {
         let report = Report::new("list", Vec::new());
-        let faults = |scope: Scope| report.faults(&Standing::default(), scope.sample(4));
+        let faults = |scope: Scope| report.faults(&Summary::default(), scope.sample(4));
         assert_eq!(faults(Scope::All), ["nothing was checked"]);
         assert_eq!(faults(Scope::Seed(0)), ["nothing was checked"]);
         assert!(faults(Scope::Filter("other".into())).is_empty());

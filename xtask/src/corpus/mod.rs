@@ -20,17 +20,16 @@ use std::hash::Hash;
 
 use anyhow::{Context, Result};
 
-pub use cache::Artifact;
-pub use flavour::Flavour;
-pub use recipe::Source;
-
-use crate::failure::{Kind, Verdict, attempt};
+use crate::failure::{Kind, LLC, Verdict, attempt};
 use crate::launch::{Batch, Launch};
 use crate::piglit::{self, Case, Program};
 use crate::tool::Tool;
 use crate::{llc, parallel, workspace};
+pub use cache::Artifact;
 use cache::Cache;
+pub use flavour::Flavour;
 use flavour::Library;
+pub use recipe::Source;
 
 pub struct Corpus {
     cache: Cache,
@@ -56,7 +55,7 @@ impl Corpus {
             let text = Tool::new(tool).arg("--version").text()?;
             Ok(text.lines().next().unwrap_or_default().to_owned())
         };
-        let versions = ["clang-22", "opt-22", llc::PROGRAM].map(version);
+        let versions = ["clang-22", "opt-22", LLC].map(version);
         Ok(Self {
             cache: Cache::new(root),
             versions: versions.into_iter().collect::<Result<_>>()?,

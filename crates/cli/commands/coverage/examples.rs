@@ -8,7 +8,7 @@ use dagsel_targets::Compiler;
 use dagsel_verify::coverage::{Agreement, Tester, Witness};
 use rayon::prelude::*;
 
-use super::report::Column;
+use super::column::Column;
 use crate::Result;
 use crate::rulebook::Rulebook;
 

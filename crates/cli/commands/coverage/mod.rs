@@ -1,5 +1,6 @@
 //! `dagsel coverage`.
 
+mod column;
 mod examples;
 mod report;
 
@@ -15,7 +16,8 @@ use crate::functions::Functions;
 use crate::processor::{TableOptions, Tables};
 use crate::rulebook::Rulebook;
 use crate::{Result, input, misses, output};
-use report::{Column, Report};
+use column::Column;
+use report::Report;
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -22,7 +22,7 @@ const RULE_CHARACTERS: usize = 140;
 
 /// All that one line of the input led to.
 #[derive(Default)]
-struct Fate<'a> {
+struct LineHistory<'a> {
     rewrites: Vec<(Rewrite, RuleId)>,
     /// Its nodes after the first sweep of `Combine` rules.
     combined: Vec<NodeId>,
@@ -38,7 +38,7 @@ pub struct Account<'a> {
     combined: &'a Trace,
     selected: &'a Trace,
     shows_all: bool,
-    fates: BTreeMap<u32, Fate<'a>>,
+    histories: BTreeMap<u32, LineHistory<'a>>,
     instructions: BTreeMap<NodeId, Vec<&'a MachineInstruction>>,
 }
 
@@ -66,16 +66,16 @@ impl<'a> Account<'a> {
         [combined, selected]: [&'a Trace; 2],
         shows_all: bool,
     ) -> Account<'a> {
-        let (mut fates, function) = (BTreeMap::<u32, Fate>::new(), &selected.function);
+        let (mut histories, function) = (BTreeMap::<u32, LineHistory>::new(), &selected.function);
         for rewrite in &selected.rewrites {
-            fates
+            histories
                 .entry(rewrite.0.line)
                 .or_default()
                 .rewrites
                 .push(*rewrite);
         }
         for node in operations(&combined.function) {
-            fates
+            histories
                 .entry(combined.function[node].line)
                 .or_default()
                 .combined
@@ -83,12 +83,12 @@ impl<'a> Account<'a> {
         }
         for (root, attempt) in selected.replay(explainer) {
             for node in attempt.folded().into_iter().chain([root]) {
-                let fate = fates.entry(function[node].line).or_default();
-                fate.roots.insert(root, Some(attempt.clone()));
+                let history = histories.entry(function[node].line).or_default();
+                history.roots.insert(root, Some(attempt.clone()));
             }
         }
         for &node in selected.code.as_ref().err().iter().flat_map(|it| &it.nodes) {
-            fates
+            histories
                 .entry(function[node].line)
                 .or_default()
                 .roots
@@ -109,15 +109,16 @@ impl<'a> Account<'a> {
             combined,
             selected,
             shows_all,
-            fates,
+            histories,
             instructions,
         }
     }
 
     /// A paragraph for each line on which a rule fired or failed.
     pub fn of_all_lines(&self, text: &[&str]) -> Vec<String> {
-        let is_touched = |fate: &Fate| !fate.rewrites.is_empty() || !fate.roots.is_empty();
-        let lines = self.fates.iter().filter(|it| is_touched(it.1));
+        let is_touched =
+            |history: &LineHistory| !history.rewrites.is_empty() || !history.roots.is_empty();
+        let lines = self.histories.iter().filter(|it| is_touched(it.1));
         lines
             .map(|(&line, _)| self.paragraph(text, line, false).0)
             .collect()
@@ -143,7 +144,11 @@ impl<'a> Account<'a> {
                     },
                 );
                 pending.extend(users.into_iter().filter(|it| seen.insert(*it)));
-            } else if self.fates.get(&line).is_none_or(|it| it.roots.is_empty()) {
+            } else if self
+                .histories
+                .get(&line)
+                .is_none_or(|it| it.roots.is_empty())
+            {
                 out.add(1, "it passes through selection without a rule");
             }
             paragraphs.push(out.0);
@@ -157,14 +162,14 @@ impl<'a> Account<'a> {
         let name = write_name('@', &function.signature.name);
         let source = text.get((line as usize).wrapping_sub(1)).unwrap_or(&"");
         out.add(0, format!("{name}, line {line}: {}", source.trim()));
-        let Some(fate) = self.fates.get(&line) else {
+        let Some(history) = self.histories.get(&line) else {
             return out;
         };
-        for (rewrite, rule) in &fate.rewrites {
+        for (rewrite, rule) in &history.rewrites {
             self.rewrite(&mut out, *rewrite, *rule);
         }
-        self.before_expansion(&mut out, fate);
-        for (&root, winner) in &fate.roots {
+        self.before_expansion(&mut out, history);
+        for (&root, winner) in &history.roots {
             let (node, home) = (self.node(function, root), function[root].line);
             match home == line {
                 true => out.add(1, node),
@@ -180,10 +185,10 @@ impl<'a> Account<'a> {
     }
 
     /// The `Combine` rules that a node escaped, and the `Pat` rules that would have saved it from an `Expand`.
-    fn before_expansion(&self, out: &mut Outline, fate: &Fate) {
+    fn before_expansion(&self, out: &mut Outline, history: &LineHistory) {
         let function = &self.combined.function;
-        for &node in &fate.combined {
-            let is_expanded = fate.rewrites.iter().any(|(it, _)| {
+        for &node in &history.combined {
+            let is_expanded = history.rewrites.iter().any(|(it, _)| {
                 (it.phase, it.op, it.ty) == (Phase::Expand, function[node].op, function[node].ty)
             });
             let kinds = [RuleKind::Combine]

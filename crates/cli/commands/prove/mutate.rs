@@ -34,7 +34,7 @@ impl Sample {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
+enum Status {
     Refuted,
     /// It is right as well.
     Proved,
@@ -42,11 +42,11 @@ enum Fate {
     Undecided,
 }
 
-const FATES: [(Fate, &str); 4] = [
-    (Fate::Refuted, "refuted"),
-    (Fate::Proved, "proved"),
-    (Fate::NeverApplies, "never_applies"),
-    (Fate::Undecided, "undecided"),
+const STATUSES: [(Status, &str); 4] = [
+    (Status::Refuted, "refuted"),
+    (Status::Proved, "proved"),
+    (Status::NeverApplies, "never_applies"),
+    (Status::Undecided, "undecided"),
 ];
 
 struct Outcome {
@@ -57,17 +57,17 @@ struct Outcome {
 }
 
 impl Outcome {
-    fn fate(&self) -> Fate {
+    fn status(&self) -> Status {
         match self.report.verdict {
-            Verdict::Refuted => Fate::Refuted,
-            Verdict::Proved | Verdict::ByDefinition => Fate::Proved,
-            _ if self.report.is_vacuous => Fate::NeverApplies,
-            Verdict::Tested | Verdict::Unmodelled => Fate::Undecided,
+            Verdict::Refuted => Status::Refuted,
+            Verdict::Proved | Verdict::ByDefinition => Status::Proved,
+            _ if self.report.is_vacuous => Status::NeverApplies,
+            Verdict::Tested | Verdict::Unmodelled => Status::Undecided,
         }
     }
 
-    fn fate_name(&self) -> &'static str {
-        FATES[self.fate() as usize].1
+    fn status_name(&self) -> &'static str {
+        STATUSES[self.status() as usize].1
     }
 }
 
@@ -123,7 +123,7 @@ fn as_json(outcomes: &[(&Subject, &Outcome)]) -> Value {
             "line": subject.line,
             "mutation": outcome.mutant.mutation.name(),
             "change": outcome.mutant.change,
-            "fate": outcome.fate_name(),
+            "fate": outcome.status_name(),
             "reason": outcome.report.reason,
         })
     });
@@ -132,17 +132,19 @@ fn as_json(outcomes: &[(&Subject, &Outcome)]) -> Value {
 
 /// The mutants that survive, and the counts for each kind.
 fn as_text(outcomes: &[(&Subject, &Outcome)]) -> String {
-    let survivors = outcomes.iter().filter(|it| it.1.fate() != Fate::Refuted);
+    let survivors = outcomes
+        .iter()
+        .filter(|it| it.1.status() != Status::Refuted);
     let survivors = survivors
-        .map(|(subject, it)| format!("{subject}: {}: {}\n", it.fate_name(), it.mutant.change));
+        .map(|(subject, it)| format!("{subject}: {}: {}\n", it.status_name(), it.mutant.change));
     let totals = Mutation::ALL.map(|mutation| {
         let of_kind = outcomes
             .iter()
             .filter(|it| it.1.mutant.mutation == mutation);
-        let counts = FATES.map(|(fate, name)| {
+        let counts = STATUSES.map(|(status, name)| {
             format!(
                 "{} {name}",
-                of_kind.clone().filter(|it| it.1.fate() == fate).count()
+                of_kind.clone().filter(|it| it.1.status() == status).count()
             )
         });
         format!("{}: {}\n", mutation.name(), counts.join(", "))

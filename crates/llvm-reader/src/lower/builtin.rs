@@ -4,19 +4,19 @@
 
 use dagsel_runtime::ir::{Consistency, Op, Space};
 
-use super::conversion::Conversion;
-use super::formula::{FloatFormula, IntegerFormula};
-use super::intrinsic::{exact_function, transcendental_function};
 use super::mangling::{self, Number};
+use super::math::{exact_function, transcendental_function};
 use super::meaning::Meaning::{self, *};
 use super::meaning::Query::{EnqueuedSize, GlobalId, Id, Size};
-use super::ordering::{AtomicCall, FenceCall};
-use super::{image, nvidia, sub_group, work_group};
+use super::meaning::{
+    self, AtomicCall, Conversion, FenceCall, FloatFormula, INFINITE, IntegerFormula,
+};
+use super::nvidia;
 
 pub fn meaning(symbol: &str) -> Option<Meaning> {
     let Some((name, parameters)) = mangling::split(symbol) else {
         return match symbol {
-            "__translate_sampler_initializer" => Some(Image(image::Image::Sampler)),
+            "__translate_sampler_initializer" => Some(Image(meaning::Image::Sampler)),
             // CUDA's header does not say that it never returns.
             "__assertfail" => Some(Trap),
             "__to_global" => Some(ToSpace(Space::GLOBAL)),
@@ -26,7 +26,7 @@ pub fn meaning(symbol: &str) -> Option<Meaning> {
         };
     };
     work_item(name)
-        .or_else(|| image::Image::named(name, parameters).map(Image))
+        .or_else(|| meaning::Image::named(name, parameters).map(Image))
         .or_else(|| on_numbers(name, mangling::first_number(parameters)?))
 }
 
@@ -37,13 +37,13 @@ fn on_numbers(name: &str, number: Number) -> Option<Meaning> {
         .filter(|it| it.starts_with("sub_group_"))
         .unwrap_or(name);
     if let Some(name) = name.strip_prefix("sub_group_") {
-        return sub_group::SubGroup::named(name, number).map(SubGroup);
+        return meaning::SubGroup::named(name, number).map(SubGroup);
     }
     if let Some(name) = name.strip_prefix("convert_") {
         return Conversion::named(name, number).map(Convert);
     }
     if let Some(name) = name.strip_prefix("work_group_") {
-        return work_group::WorkGroup::named(name, number).map(WorkGroup);
+        return meaning::WorkGroup::named(name, number).map(WorkGroup);
     }
     if let Some(name) = name.strip_prefix("atomic_").or(name.strip_prefix("atom_")) {
         return Some(OrderedAtomic(
@@ -87,10 +87,10 @@ fn work_item(name: &str) -> Option<Meaning> {
         "get_global_linear_id" => GlobalLinearId,
         "get_sub_group_local_id" => WorkItem(Op::LANE_ID, None),
         "get_max_sub_group_size" => WorkItem(Op::SIMD_SIZE, None),
-        "get_sub_group_size" => SubGroup(sub_group::SubGroup::Size),
-        "get_sub_group_id" => SubGroup(sub_group::SubGroup::Id),
-        "get_num_sub_groups" => SubGroup(sub_group::SubGroup::Count),
-        "get_enqueued_num_sub_groups" => SubGroup(sub_group::SubGroup::EnqueuedCount),
+        "get_sub_group_size" => SubGroup(meaning::SubGroup::Size),
+        "get_sub_group_id" => SubGroup(meaning::SubGroup::Id),
+        "get_num_sub_groups" => SubGroup(meaning::SubGroup::Count),
+        "get_enqueued_num_sub_groups" => SubGroup(meaning::SubGroup::EnqueuedCount),
         "sub_group_barrier" => Fence(FenceCall::SubGroupBarrier),
         "barrier" | "work_group_barrier" => Fence(FenceCall::Barrier),
         "mem_fence" => Fence(FenceCall::InGroup(Consistency::ACQ_REL)),
@@ -181,7 +181,7 @@ fn float(name: &str) -> Option<Meaning> {
         "half_recip" => Reciprocal,
         "half_rsqrt" | "rsqrt" => ReciprocalRoot,
         "fmod" => Node(Op::FREM),
-        "isinf" => IsInClass(nvidia::INFINITE),
+        "isinf" => IsInClass(INFINITE),
         _ => Node(exact_function(name).or(transcendental_function(name))?),
     })
 }

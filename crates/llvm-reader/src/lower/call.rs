@@ -2,8 +2,9 @@
 
 use dagsel_runtime::ir::{Access, NewNode, NodeId, Op, Space, StackSlot, Type};
 
+use super::context::Callee;
 use super::function::{Lowering, Parts};
-use super::{Callee, mangling};
+use super::mangling;
 use crate::ast::{
     Argument, Block, ByValue, Definition, Function, ItemId, Memory, Opcode, Operand, Operation,
 };

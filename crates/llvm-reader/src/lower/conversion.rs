@@ -5,44 +5,7 @@ use dagsel_runtime::ir::{Flags, NodeId, Op, Type};
 use super::formula::extension;
 use super::function::Lowering;
 use super::mangling::Number;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Conversion {
-    from: Number,
-    to: Number,
-    saturates: bool,
-    /// What makes a float whole before it becomes an integer, unless it is only cut.
-    rounding: Option<Op>,
-}
-
-impl Conversion {
-    /// `name` follows `convert_`. A float that is not rounded to nearest needs a library.
-    pub fn named(name: &str, from: Number) -> Option<Conversion> {
-        let (ty, suffixes) = name.split_at(name.find('_').unwrap_or(name.len()));
-        let to = match ty.trim_end_matches(|it: char| it.is_ascii_digit()) {
-            "char" | "short" | "int" | "long" => Number::Signed,
-            "uchar" | "ushort" | "uint" | "ulong" => Number::Unsigned,
-            "half" | "float" | "double" => Number::Float,
-            _ => return None,
-        };
-        let mode = suffixes.strip_prefix("_sat");
-        let rounding = match (mode.unwrap_or(suffixes), to) {
-            ("", _) | ("_rte", Number::Float) => None,
-            (_, Number::Float) => return None,
-            ("_rtz", _) => None,
-            ("_rte", _) => Some(Op::FROUNDEVEN),
-            ("_rtp", _) => Some(Op::FCEIL),
-            ("_rtn", _) => Some(Op::FFLOOR),
-            _ => return None,
-        };
-        Some(Conversion {
-            from,
-            to,
-            saturates: mode.is_some(),
-            rounding,
-        })
-    }
-}
+use super::meaning::Conversion;
 
 impl Lowering<'_> {
     /// `None` if the types are wrong.

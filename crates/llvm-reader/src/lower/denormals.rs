@@ -1,44 +1,10 @@
 //! `"denormal-fp-math"`. Operations keep denormals, so each flush is spelled out in the graph.
 
 use dagsel_runtime::eval::float_from_f64;
-use dagsel_runtime::ir::{NewNode, NodeId, Op, Type};
-use rustc_hash::FxHashSet;
+use dagsel_runtime::ir::{NewNode, NodeId, Op};
 
 use super::function::Lowering;
-use crate::ast::{DenormalMode, Denormals};
-
-/// The modes of one function.
-#[derive(Default)]
-pub struct Flushing {
-    single: DenormalMode,
-    other: DenormalMode,
-    /// The values that are no denormals.
-    flushed: FxHashSet<NodeId>,
-}
-
-impl Flushing {
-    /// The second mode is that of `float`, if it has one of its own.
-    pub fn new([all, single]: [Option<DenormalMode>; 2]) -> Flushing {
-        Flushing {
-            single: single.or(all).unwrap_or_default(),
-            other: all.unwrap_or_default(),
-            ..Flushing::default()
-        }
-    }
-
-    #[inline]
-    pub fn flushes(&self) -> bool {
-        [self.single, self.other] != [DenormalMode::default(); 2]
-    }
-
-    fn mode(&self, ty: Type) -> DenormalMode {
-        match ty.element() {
-            Type::F32 => self.single,
-            _ if ty.is_float() => self.other,
-            _ => DenormalMode::default(),
-        }
-    }
-}
+use crate::ast::Denormals;
 
 impl Lowering<'_> {
     /// Float arithmetic under the function's modes.

@@ -4,32 +4,7 @@ use dagsel_runtime::eval::float_from_f64;
 use dagsel_runtime::ir::{Flags, NodeId, Op, Type};
 
 use super::function::Lowering;
-
-#[derive(Clone, Copy, Debug)]
-pub enum IntegerFormula {
-    AbsoluteDifference,
-    /// Half of a sum that does not wrap, after adding this.
-    HalfSum(u8),
-    SaturatingMad,
-    Upsample,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum FloatFormula {
-    Scale(f64),
-    Mix,
-    Step,
-    SmoothStep,
-    Sign,
-    NativePower,
-    NativeTangent,
-    /// The sine of π times the argument.
-    SinePi,
-    /// Clamps to the range from 0 to 1, and gives 0 for a NaN.
-    Saturate,
-    /// The correctly rounded `1 / x`.
-    Reciprocal,
-}
+use super::meaning::{FloatFormula, IntegerFormula};
 
 impl Lowering<'_> {
     /// An operation whose result has the type of its first operand.

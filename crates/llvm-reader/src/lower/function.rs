@@ -5,17 +5,37 @@ use std::rc::Rc;
 use dagsel_diagnostics::Span;
 use dagsel_runtime::ir::{
     self, Builder, Extension, FunctionKind, NewNode, NodeId, Op, ParameterKind, Part, Signature,
-    Type,
+    SymbolId, Type,
 };
+use rustc_hash::FxHashMap;
 
-use super::denormals::Flushing;
+use super::context::Context;
+use super::flushing::Flushing;
+use super::globals::Globals;
+use super::meaning::WARP;
 use super::spaces::PointerSpaces;
-use super::warp::WARP;
-use super::{Context, Tables};
 use crate::ast::{self, FunctionAttributes, ItemId, LocalId, Operand, Unit, Value};
 use crate::layout::Layouts;
 use crate::types::TypeId;
 use crate::{Result, error};
+
+/// The parts of the module that grow as functions are lowered.
+pub(super) struct Tables {
+    pub globals: Globals,
+    pub symbols: Vec<ItemId>,
+    pub symbol_ids: Vec<Option<SymbolId>>,
+    /// Each call of a name that is no function.
+    pub unknown_calls: FxHashMap<Span, ItemId>,
+}
+
+impl Tables {
+    pub fn symbol(&mut self, item: ItemId) -> SymbolId {
+        *self.symbol_ids[item.index()].get_or_insert_with(|| {
+            self.symbols.push(item);
+            SymbolId::new(self.symbols.len() - 1)
+        })
+    }
+}
 
 /// The nodes of a value: one for a scalar or a vector, and one for each of those in an aggregate.
 #[derive(Clone, Debug)]

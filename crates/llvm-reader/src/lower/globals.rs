@@ -8,8 +8,8 @@ use dagsel_runtime::eval;
 use dagsel_runtime::ir::{Global, GlobalId, Op, Relocation, Space, Type};
 use rustc_hash::FxHashMap;
 
-use super::Context;
-use super::address::Offset;
+use super::context::Context;
+use super::offset::Offset;
 use super::spaces::variable_space;
 use crate::ast::{Definition, ItemId, Opcode, Operand, Operation, Value, Variable};
 use crate::{Error, Result, error};

@@ -5,65 +5,7 @@
 use dagsel_runtime::ir::{NewNode, NodeId, Op, SymbolId, Type};
 
 use super::function::{Lowering, Parts};
-
-#[derive(Clone, Copy, Debug)]
-pub enum Image {
-    /// An image, a sampler and three `f32`, to a `v4i32`.
-    Sample,
-    /// An image and three `i32`, to a `v4i32`.
-    Load,
-    /// An image, three `i32` and a `v4i32`.
-    Write,
-    /// An image, to a `v4i32` of which this lane is wanted.
-    Size(u8),
-    /// The same, of which as many lanes are wanted as the image has dimensions.
-    Dimensions,
-    /// An image, to OpenCL's number for the order of its channels.
-    ChannelOrder,
-    ChannelDataType,
-    /// The `CLK_` bits of a sampler that the source spells out, to a sampler.
-    Sampler,
-}
-
-impl Image {
-    /// `parameters` is the rest of the mangled name.
-    pub fn named(name: &str, parameters: &str) -> Option<Image> {
-        if ["depth", "msaa"].iter().any(|it| parameters.contains(it)) {
-            return None;
-        }
-        Some(match name {
-            "read_imagef" | "read_imagei" | "read_imageui"
-                if parameters.contains("ocl_sampler") =>
-            {
-                Image::Sample
-            }
-            "read_imagef" | "read_imagei" | "read_imageui" => Image::Load,
-            "write_imagef" | "write_imagei" | "write_imageui" => Image::Write,
-            "get_image_width" => Image::Size(0),
-            "get_image_height" => Image::Size(1),
-            "get_image_depth" => Image::Size(2),
-            "get_image_array_size" => {
-                Image::Size(if parameters.contains("image1d") { 1 } else { 2 })
-            }
-            "get_image_dim" => Image::Dimensions,
-            "get_image_channel_order" => Image::ChannelOrder,
-            "get_image_channel_data_type" => Image::ChannelDataType,
-            _ => return None,
-        })
-    }
-
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Image::Sample => "dagsel.image.sample",
-            Image::Load => "dagsel.image.load",
-            Image::Write => "dagsel.image.write",
-            Image::Size(_) | Image::Dimensions => "dagsel.image.size",
-            Image::ChannelOrder => "dagsel.image.channel_order",
-            Image::ChannelDataType => "dagsel.image.channel_data_type",
-            Image::Sampler => "dagsel.image.sampler",
-        }
-    }
-}
+use super::meaning::Image;
 
 impl Lowering<'_> {
     /// `None` if the types are wrong. `ty` is void if the call has no result.

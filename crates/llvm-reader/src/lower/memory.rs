@@ -6,8 +6,9 @@ use dagsel_runtime::ir::{Access, Consistency, Flags, NewNode, NodeId, Op, StackS
 use super::function::{Lowering, Parts};
 use crate::ast::{Memory, Operand, Operation};
 use crate::layout::Layout;
+use crate::limits::MAX_SIZE;
 use crate::types::TypeId;
-use crate::{MAX_SIZE, Result, error};
+use crate::{Result, error};
 
 impl Lowering<'_> {
     pub fn alloca(

@@ -6,18 +6,23 @@
 mod address;
 mod builtin;
 mod call;
+mod context;
 mod control;
 mod conversion;
 mod denormals;
+mod flushing;
 mod formula;
 mod function;
 mod globals;
 mod image;
 mod intrinsic;
+mod known_call;
 mod mangling;
+mod math;
 mod meaning;
 mod memory;
 mod nvidia;
+mod offset;
 mod operation;
 mod ordering;
 mod spaces;
@@ -26,69 +31,20 @@ mod vector;
 mod warp;
 mod work_group;
 
-use std::collections::BTreeSet;
-
 use dagsel_diagnostics::{Sources, Span};
 use dagsel_runtime::description::TRAP_SYMBOL;
-use dagsel_runtime::ir::{self, Consistency, Module, Op, Space, SymbolId, verify};
+use dagsel_runtime::ir::{self, Consistency, Module, Op, verify};
 use rustc_hash::FxHashMap;
 
-use crate::ast::{self, Definition, ItemId, Operation, Unit};
+use crate::ast::{self, Definition, ItemId, Unit};
 use crate::data_layout::DataLayout;
 use crate::flavour::Flavour;
 use crate::layout::Layouts;
-use crate::types::TypeId;
 use crate::{Error, Options, Reading, Refusal, Result, error};
-
+use context::{Callee, Context};
+use function::Tables;
 use globals::Globals;
 use meaning::Meaning;
-
-/// What all the functions of a file share.
-struct Context<'a> {
-    unit: &'a Unit,
-    layouts: Layouts<'a>,
-    flavour: Flavour,
-    /// What a generic pointer points to, unless its origin says more.
-    generic_space: Space,
-    /// For each item, what a call of it does.
-    callees: Vec<Callee<'a>>,
-    /// For each item, whether its sub-groups must have 32 lanes.
-    runs_in_warps: Vec<bool>,
-    may_meet_across_arms: bool,
-    /// Whether it declares a function that libclc for NVPTX would have defined.
-    is_by_recipe: bool,
-    /// What a fence for all memory orders. Only an image that is both read and written needs one.
-    all_memories: Consistency,
-    /// Whether a launch may end in a short work-group. Code that computes its global id from an
-    /// intrinsic's group id counts on full ones.
-    has_short_groups: bool,
-}
-
-#[derive(Clone, Copy)]
-enum Callee<'a> {
-    Defined(&'a Result<ast::Function>),
-    Known(Meaning),
-    External,
-    NoFunction,
-}
-
-/// The parts of the module that grow as functions are lowered.
-struct Tables {
-    globals: Globals,
-    symbols: Vec<ItemId>,
-    symbol_ids: Vec<Option<SymbolId>>,
-    /// Each call of a name that is no function.
-    unknown_calls: FxHashMap<Span, ItemId>,
-}
-
-impl Tables {
-    fn symbol(&mut self, item: ItemId) -> SymbolId {
-        *self.symbol_ids[item.index()].get_or_insert_with(|| {
-            self.symbols.push(item);
-            SymbolId::new(self.symbols.len() - 1)
-        })
-    }
-}
 
 pub fn lower(unit: &Unit, sources: &Sources, options: Options) -> Result<Reading> {
     let context = Context::new(unit, options)?;
@@ -232,36 +188,6 @@ impl<'a> Context<'a> {
             callees,
         })
     }
-
-    /// The operation that gives the size of a work-group that is not short.
-    fn enqueued_size(&self) -> Op {
-        if self.has_short_groups {
-            Op::ENQUEUED_LOCAL_SIZE
-        } else {
-            Op::LOCAL_SIZE
-        }
-    }
-
-    /// The null pointers before and after an `addrspacecast`, if they differ.
-    fn differing_nulls(&self, cast: &Operation) -> Option<[u128; 2]> {
-        let null = |ty| Some(self.flavour.null(self.unit.types.address_space(ty)?) as u128);
-        Some([null(cast.operands[0].ty)?, null(cast.ty)?]).filter(|[old, new]| old != new)
-    }
-
-    /// Those of local and of private memory that a target or a launch must know of.
-    fn nulls(&self) -> Vec<(Space, i64)> {
-        let types = &self.unit.types;
-        let numbers = (0..types.count()).filter_map(|it| types.address_space(TypeId::new(it)));
-        let nulls = numbers.filter_map(|it| Some((self.flavour.space(it)?, self.flavour.null(it))));
-        let nulls =
-            BTreeSet::from_iter(nulls.filter(|(space, null)| *space == Space::LOCAL || *null != 0));
-        nulls.into_iter().collect()
-    }
-
-    fn space(&self, number: u32, span: Span) -> Result<Space> {
-        let space = self.flavour.space(number);
-        space.ok_or_else(|| error(format!("address space {number} is not supported"), span))
-    }
 }
 
 impl Callee<'_> {
@@ -279,14 +205,14 @@ impl Callee<'_> {
 
     fn is_removed_from_libclc(&self) -> bool {
         use meaning::Query::{GlobalId, Id};
-        use sub_group::SubGroup;
+        use meaning::SubGroup;
         matches!(
             self,
             Callee::Known(
                 Meaning::Query(GlobalId | Id(Op::LOCAL_ID | Op::GROUP_ID))
                     | Meaning::WorkItem(Op::LANE_ID | Op::SIMD_SIZE, _)
                     | Meaning::SubGroup(SubGroup::Id | SubGroup::Size | SubGroup::Count)
-                    | Meaning::IsInClass(nvidia::INFINITE)
+                    | Meaning::IsInClass(meaning::INFINITE)
             )
         )
     }

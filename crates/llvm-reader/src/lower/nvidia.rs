@@ -3,30 +3,13 @@
 
 use dagsel_runtime::ir::{Consistency, NodeId, Op, Space, Type};
 
-use super::conversion::Conversion;
-use super::formula::{FloatFormula, IntegerFormula};
 use super::function::Lowering;
-use super::intrinsic::{exact_function, transcendental_function};
 use super::mangling::Number;
+use super::math::{exact_function, transcendental_function};
 use super::meaning::Meaning::{self, *};
-use super::warp::{self, WARP};
-use super::work_group;
-
-/// LLVM's masks for `is_fpclass`.
-const NAN: u32 = 0x3;
-pub const INFINITE: u32 = 0x204;
-const FINITE: u32 = 0x1f8;
-
-/// Integer instructions of PTX that are a few operations.
-#[derive(Clone, Copy, Debug)]
-pub enum PtxFormula {
-    /// The low word of the product of the low 24 bits.
-    Product24 { is_signed: bool },
-    /// `|a - b| + c`
-    SumOfDifference { is_signed: bool },
-    /// Each nibble of the third operand picks a byte of the first two, or the sign of one.
-    Permute,
-}
+use super::meaning::{
+    self, Conversion, FINITE, FloatFormula, IntegerFormula, NAN, PtxFormula, WARP,
+};
 
 /// `name` follows `llvm.nvvm.`, and has no types at its end.
 pub fn intrinsic(name: &str) -> Option<Meaning> {
@@ -38,7 +21,7 @@ pub fn intrinsic(name: &str) -> Option<Meaning> {
 }
 
 fn synchronization(name: &str) -> Option<Meaning> {
-    let vote = |reduction| WorkGroup(work_group::WorkGroup::BarrierVote(reduction));
+    let vote = |reduction| WorkGroup(meaning::WorkGroup::BarrierVote(reduction));
     Some(match name {
         "barrier0" | "bar.sync" | "barrier.cta.sync.aligned.all" | "barrier.cta.sync.all" => {
             FullFence(Op::BARRIER, Consistency::WORK_GROUP)
@@ -60,7 +43,7 @@ fn synchronization(name: &str) -> Option<Meaning> {
 }
 
 fn warp(name: &str) -> Option<Meaning> {
-    use warp::Warp::*;
+    use meaning::Warp::*;
     Some(Warp(match name.replace(".sync", "").as_str() {
         "read.ptx.sreg.laneid" => Lane,
         "read.ptx.sreg.lanemask.eq" => LaneMask(Op::SETEQ),

@@ -5,6 +5,7 @@
 use dagsel_runtime::ir::{Consistency, NewNode, NodeId, Op, Space, Type};
 
 use super::function::{Lowering, Parts};
+use super::meaning::{AtomicCall, FenceCall};
 use crate::Result;
 use crate::ast::{Memory, Operand, Operation, Order};
 
@@ -16,30 +17,6 @@ const FENCE_FLAGS: [(u128, Consistency); 3] = [
 ];
 const LOCAL_FLAG: u128 = 1;
 const GLOBAL_FLAG: u128 = 2;
-
-/// Each takes the flags first.
-#[derive(Clone, Copy, Debug)]
-pub enum FenceCall {
-    /// With an optional scope.
-    Barrier,
-    SubGroupBarrier,
-    /// One of OpenCL 1, with this ordering.
-    InGroup(Consistency),
-    /// With an ordering and a scope.
-    Explicit,
-}
-
-/// Each takes a pointer first, and orderings and a scope last if it is `_explicit`.
-#[derive(Clone, Copy, Debug)]
-pub enum AtomicCall {
-    Initialize,
-    Load,
-    Store,
-    Update(Op),
-    CompareExchange,
-    SetFlag,
-    ClearFlag,
-}
 
 fn ordering(operand: Option<&Operand>) -> Consistency {
     match operand.and_then(Operand::literal) {

@@ -6,7 +6,7 @@
 use dagsel_diagnostics::Span;
 use dagsel_runtime::ir::Space;
 
-use super::Context;
+use super::context::Context;
 use crate::ast::{
     Definition, Function, LocalId, Opcode, Operand, Operation, Unit, Value, Variable,
 };

@@ -7,70 +7,7 @@ use dagsel_runtime::ir::{NodeId, Op, Signature, Type};
 
 use super::formula::extension;
 use super::function::Lowering;
-use super::mangling::Number;
-
-#[derive(Clone, Copy, Debug)]
-pub enum SubGroup {
-    Id,
-    Count,
-    /// Those of a work-group that is not short.
-    EnqueuedCount,
-    /// The work-items of this one.
-    Size,
-    /// Whether a test holds in all lanes, or else in any.
-    Vote {
-        is_all: bool,
-    },
-    /// From the lane that the last argument names, or that this operation makes of the own lane and
-    /// that. Intel's form goes up or down along two values that are laid end to end.
-    Shuffle(Option<Op>),
-    /// By a `reduce_` operation.
-    Fold(Extent, Op),
-}
-
-/// The lanes that a fold covers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extent {
-    All,
-    UpToOwn,
-    BeforeOwn,
-}
-
-impl SubGroup {
-    /// `name` follows `sub_group_`, and `number` is the kind of the first parameter.
-    pub fn named(name: &str, number: Number) -> Option<SubGroup> {
-        let (extent, fold) = match name {
-            "all" | "any" => {
-                return Some(SubGroup::Vote {
-                    is_all: name == "all",
-                });
-            }
-            "broadcast" | "shuffle" => return Some(SubGroup::Shuffle(None)),
-            "shuffle_xor" => return Some(SubGroup::Shuffle(Some(Op::XOR))),
-            "shuffle_up" => return Some(SubGroup::Shuffle(Some(Op::SUB))),
-            "shuffle_down" => return Some(SubGroup::Shuffle(Some(Op::ADD))),
-            _ => name.rsplit_once('_')?,
-        };
-        let extent = match extent {
-            "reduce" => Extent::All,
-            "scan_inclusive" => Extent::UpToOwn,
-            "scan_exclusive" => Extent::BeforeOwn,
-            _ => return None,
-        };
-        let reduction = match (fold, number) {
-            ("add", Number::Float) => Op::REDUCE_FADD,
-            ("add", _) => Op::REDUCE_ADD,
-            ("min", Number::Float) => Op::REDUCE_FMIN,
-            ("min", Number::Signed) => Op::REDUCE_SMIN,
-            ("min", Number::Unsigned) => Op::REDUCE_UMIN,
-            ("max", Number::Float) => Op::REDUCE_FMAX,
-            ("max", Number::Signed) => Op::REDUCE_SMAX,
-            ("max", Number::Unsigned) => Op::REDUCE_UMAX,
-            _ => return None,
-        };
-        Some(SubGroup::Fold(extent, reduction))
-    }
-}
+use super::meaning::{Extent, SubGroup};
 
 impl Lowering<'_> {
     /// `None` if the types are wrong.

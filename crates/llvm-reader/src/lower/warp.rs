@@ -2,30 +2,12 @@
 
 use dagsel_runtime::ir::{NodeId, Op, Type};
 
+use super::context::Callee;
+use super::control;
 use super::function::Lowering;
-use super::meaning::Meaning;
-use super::sub_group::SubGroup;
-use super::{Callee, control};
+use super::meaning::{Meaning, SubGroup, WARP, Warp};
 use crate::Result;
 use crate::ast::{Block, ItemId, Opcode, Operation, Unit};
-
-pub const WARP: u32 = 32;
-
-/// The `.sync` forms take a mask of the lanes that take part before their other operands.
-#[derive(Clone, Copy, Debug)]
-pub enum Warp {
-    Lane,
-    /// The lanes that this comparison puts before or after the own.
-    LaneMask(Op),
-    ActiveMask,
-    Ballot,
-    All,
-    Any,
-    Uniform,
-    /// From the lane that this operation makes of the own lane and a distance, or else from the one
-    /// that is named.
-    Shuffle(Option<Op>),
-}
 
 /// For each item, whether it is a function whose sub-groups must be warps. If `is_linked` with all of
 /// libclc for NVPTX, `get_sub_group_id` and its kin have that size built in.

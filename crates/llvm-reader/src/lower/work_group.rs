@@ -7,8 +7,8 @@ use dagsel_runtime::analysis::MAX_GROUP_SIZE;
 use dagsel_runtime::ir::{Access, Consistency, NodeId, Op, Space, Type};
 
 use super::function::Lowering;
-use super::mangling::Number;
-use super::sub_group::{Extent, SubGroup, neutral};
+use super::meaning::{Extent, SubGroup, WorkGroup};
+use super::sub_group::neutral;
 use crate::ast::ItemId;
 
 const CELL: u64 = 8;
@@ -16,31 +16,6 @@ const CELL: u64 = 8;
 const CELLS: u64 = MAX_GROUP_SIZE as u64 / 8;
 /// Every flavour gives local memory this number.
 const LOCAL_NUMBER: u32 = 3;
-
-#[derive(Clone, Copy, Debug)]
-pub enum WorkGroup {
-    /// From the work-item with the local ids that follow the value.
-    Broadcast,
-    /// By a `reduce_` operation.
-    Fold(Extent, Op),
-    /// Folds 0 or 1 for each work-item's test.
-    Vote(Op),
-    /// The same, as a barrier for all memory.
-    BarrierVote(Op),
-}
-
-impl WorkGroup {
-    /// `name` follows `work_group_`, and `number` is the kind of the first parameter.
-    pub fn named(name: &str, number: Number) -> Option<WorkGroup> {
-        Some(match SubGroup::named(name, number)? {
-            SubGroup::Vote { is_all: true } => WorkGroup::Vote(Op::REDUCE_UMIN),
-            SubGroup::Vote { is_all: false } => WorkGroup::Vote(Op::REDUCE_UMAX),
-            SubGroup::Fold(extent, reduction) => WorkGroup::Fold(extent, reduction),
-            _ if name == "broadcast" => WorkGroup::Broadcast,
-            _ => return None,
-        })
-    }
-}
 
 impl Lowering<'_> {
     /// `None` if the types are wrong.

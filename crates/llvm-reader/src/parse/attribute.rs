@@ -2,8 +2,8 @@
 
 use dagsel_runtime::ir::{Extension, Flags, FunctionKind, Op, ShaderStage};
 
-use super::Parser;
 use super::constant::starts_constant;
+use super::parser::Parser;
 use super::types::starts_type;
 use crate::ast::{Argument, ByValue, DenormalMode, Denormals, FunctionAttributes};
 use crate::flavour::Flavour;

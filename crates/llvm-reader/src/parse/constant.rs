@@ -3,8 +3,8 @@
 use dagsel_runtime::eval::{float_from_f64, float_to_f64};
 use dagsel_runtime::ir::Type;
 
-use super::Parser;
 use super::instruction::{Form, is_pure_opcode};
+use super::parser::Parser;
 use crate::ast::{Operand, Value};
 use crate::lexer::Kind;
 use crate::types::{Shape, TypeId};

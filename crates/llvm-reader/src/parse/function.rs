@@ -1,98 +1,13 @@
 //! Function definitions: their parameters, blocks and local names.
 
-use std::borrow::Cow;
-
-use dagsel_diagnostics::Span;
-use rustc_hash::FxHashMap;
-
-use super::Parser;
 use super::instruction::Form;
+use super::parser::Parser;
 use crate::ast::{
-    Argument, Block, Definition, Function, FunctionAttributes, Instruction, LocalId, Opcode,
-    Parameter,
+    Argument, Block, Definition, Function, FunctionAttributes, Instruction, Opcode, Parameter,
 };
 use crate::lexer::{Kind, Token};
 use crate::types::TypeId;
 use crate::{Result, error};
-
-/// Room for so many names spares a small function all growth.
-const USUAL_LENGTH: usize = 48;
-/// Names that are numbers below this are looked up in a list, without hashing.
-const LISTED_NUMBERS: u32 = 4096;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Name<'a> {
-    Number(u32),
-    Text(Cow<'a, [u8]>),
-}
-
-impl<'a> Name<'a> {
-    #[inline(always)]
-    fn of(token: &Token<'a>) -> Name<'a> {
-        match token.text.parse() {
-            Ok(number) if !token.is_quoted => Name::Number(number),
-            _ => Name::Text(token.unescaped()),
-        }
-    }
-}
-
-/// The `%names` of the function that is being parsed.
-#[derive(Debug, Default)]
-pub struct Locals<'a> {
-    ids: FxHashMap<Name<'a>, LocalId>,
-    numbered: Vec<Option<LocalId>>,
-    is_defined: Vec<bool>,
-    /// The number that the next value or block without a name gets.
-    next_number: u32,
-}
-
-impl<'a> Locals<'a> {
-    /// Starts the next function.
-    fn clear(&mut self) {
-        self.ids = FxHashMap::default();
-        self.numbered.clear();
-        self.is_defined.clear();
-        self.next_number = 0;
-    }
-
-    #[inline(always)]
-    pub fn id(&mut self, token: &Token<'a>) -> LocalId {
-        self.intern(Name::of(token))
-    }
-
-    #[inline(always)]
-    fn intern(&mut self, name: Name<'a>) -> LocalId {
-        let Name::Number(number @ ..LISTED_NUMBERS) = name else {
-            return self.intern_by_hash(name);
-        };
-        if self.numbered.len() <= number as usize {
-            self.numbered.resize(number as usize + USUAL_LENGTH, None);
-        }
-        *self.numbered[number as usize].get_or_insert_with(|| new_id(&mut self.is_defined))
-    }
-
-    #[inline(never)]
-    fn intern_by_hash(&mut self, name: Name<'a>) -> LocalId {
-        *(self.ids.entry(name)).or_insert_with(|| new_id(&mut self.is_defined))
-    }
-
-    fn define(&mut self, token: Option<&Token<'a>>, span: Span) -> Result<LocalId> {
-        let name = token.map_or(Name::Number(self.next_number), Name::of);
-        if let Name::Number(number) = name {
-            self.next_number = number.saturating_add(1);
-        }
-        let id = self.intern(name);
-        if std::mem::replace(&mut self.is_defined[id.index()], true) {
-            return Err(error("this name is defined twice", span));
-        }
-        Ok(id)
-    }
-}
-
-fn new_id(is_defined: &mut Vec<bool>) -> LocalId {
-    is_defined.push(false);
-    LocalId::new(is_defined.len() - 1)
-}
 
 impl<'a> Parser<'a> {
     /// A `define`. If it cannot be read but has an end, the error is its alone.

@@ -2,7 +2,7 @@
 
 use dagsel_runtime::ir::Op;
 
-use super::Parser;
+use super::parser::Parser;
 use crate::ast::{Argument, Opcode, Operand, Operation, Value};
 use crate::lexer::Kind;
 use crate::types::{Shape, TypeId};

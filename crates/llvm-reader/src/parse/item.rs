@@ -2,8 +2,8 @@
 
 use dagsel_runtime::ir::Type;
 
-use super::Parser;
 use super::constant::float_bits;
+use super::parser::Parser;
 use crate::ast::{Definition, ItemId, Operand, Value, Variable};
 use crate::lexer::{Kind, Token};
 use crate::{Result, error};

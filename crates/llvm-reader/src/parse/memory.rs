@@ -2,8 +2,8 @@
 
 use dagsel_runtime::ir::{Consistency, Op};
 
-use super::Parser;
 use super::instruction::Parsed;
+use super::parser::Parser;
 use crate::ast::{Memory, Opcode, Order};
 use crate::lexer::Kind;
 use crate::types::{Shape, TypeId};

@@ -2,11 +2,12 @@
 
 use dagsel_runtime::ir::Type;
 
-use super::Parser;
+use super::parser::Parser;
 use super::spellings::LONGEST;
+use crate::Result;
 use crate::lexer::{Kind, Token};
+use crate::limits::MAX_DEPTH;
 use crate::types::{Shape, TypeId};
-use crate::{MAX_DEPTH, Result};
 
 const UNSUPPORTED: [&str; 8] = [
     "bfloat",

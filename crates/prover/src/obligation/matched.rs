@@ -5,8 +5,7 @@ use dagsel_model::rules::{Rule, RuleKind, VariableKind};
 use dagsel_runtime::ir::{Flags, Op, OpClass, Type};
 use dagsel_runtime::term::{Fact, Term, TermKind};
 
-use super::qualifiers;
-use super::scenario::Places;
+use super::scenario::{Places, qualifiers};
 use crate::formula::{FALSE, Formula, Node, Role};
 use crate::symbolic::{FlagSet, Lane, Lanes, carrier};
 

@@ -9,17 +9,17 @@ mod strategies;
 
 use dagsel_model::rules::{Rule, RuleKind};
 use dagsel_runtime::description::Description;
-use dagsel_runtime::term::{Qualifiers, Term, TermKind};
 
-pub(super) use self::rereads::{is_reread, with_rereads};
-use self::scenario::{Scenario, scenarios};
-use self::sides::Sides;
-pub(super) use self::sides::evaluation_order;
-pub(super) use self::strategies::without_sharing;
-use self::strategies::{pinned, strategies};
-use super::formula::{Entry, FALSE, Formula, Node};
-use super::refine::{Behaviour, Claim, claims};
-use super::symbolic::{Chooser, Circumstances, Freedom, Lanes, Modelled, Strategy, Wide};
+use crate::formula::{Entry, FALSE, Formula, Node};
+use crate::refine::{Behaviour, Claim, claims};
+use crate::symbolic::{Chooser, Freedom, Lanes, MatchContext, Modelled, Strategy, Wide};
+pub(super) use rereads::{is_reread, with_rereads};
+pub(super) use scenario::qualifiers;
+use scenario::{Scenario, scenarios};
+use sides::Sides;
+pub(super) use sides::evaluation_order;
+pub(super) use strategies::without_sharing;
+use strategies::{pinned, strategies};
 
 pub(super) struct Obligation {
     pub entries: Vec<Entry>,
@@ -48,7 +48,7 @@ pub(super) struct Obligation {
     pub values: Vec<Vec<Lanes>>,
     /// What the right side sees of each term of the left side.
     pub seen: Vec<Vec<Lanes>>,
-    pub circumstances: Vec<Circumstances>,
+    pub context: Vec<MatchContext>,
 }
 
 /// One for each scenario of a rule, and for each way in which its processors treat denormals.
@@ -139,10 +139,10 @@ impl Obligation {
         {
             value.clone_from(&seen[index]);
         }
-        let circumstances = rule
+        let context = rule
             .terms
             .iter()
-            .map(|it| sides.circumstances(it, &values))
+            .map(|it| sides.context(it, &values))
             .collect();
         Ok(Obligation {
             is_near,
@@ -159,15 +159,8 @@ impl Obligation {
             right,
             values,
             seen,
-            circumstances,
+            context,
             entries: formula.into_entries(),
         })
-    }
-}
-
-pub(super) fn qualifiers(term: &Term) -> Qualifiers {
-    match term.kind {
-        TermKind::Operation(_, qualifiers) => qualifiers,
-        _ => Qualifiers::default(),
     }
 }

@@ -5,7 +5,6 @@ use dagsel_model::rules::Rule;
 use dagsel_runtime::ir::{Consistency, Flags, Op, OpClass, Space, Spaces, Type};
 use dagsel_runtime::term::{Qualifiers, Term, TermId, TermKind};
 
-use super::qualifiers;
 use crate::formula::{Formula, Role};
 use crate::symbolic::{Modelled, Place, Strength};
 
@@ -14,6 +13,13 @@ const MAX_PLACEMENTS: usize = 512;
 
 /// The address space of each access of a left side, in order.
 type Placement = Vec<(TermId, Space)>;
+
+pub(crate) fn qualifiers(term: &Term) -> Qualifiers {
+    match term.kind {
+        TermKind::Operation(_, qualifiers) => qualifiers,
+        _ => Qualifiers::default(),
+    }
+}
 
 pub(crate) struct Scenario {
     pub placement: Placement,

@@ -10,7 +10,7 @@ use super::{is_reread, matched, reassociation};
 use crate::formula::{FALSE, Formula, Node, Role};
 use crate::refine::Behaviour;
 use crate::symbolic::{
-    Chooser, Circumstances, FlagSet, Freedom, Lane, Lanes, Machine, Modelled, carrier, result,
+    Chooser, FlagSet, Freedom, Lane, Lanes, Machine, MatchContext, Modelled, carrier, result,
 };
 
 pub(super) struct Sides<'a> {
@@ -46,13 +46,9 @@ impl<'a> Sides<'a> {
         }
     }
 
-    pub fn circumstances(
-        &self,
-        (id, term): (TermId, &Term),
-        values: &[Vec<Lanes>],
-    ) -> Circumstances {
+    pub fn context(&self, (id, term): (TermId, &Term), values: &[Vec<Lanes>]) -> MatchContext {
         let TermKind::Operation(op, stated) = term.kind else {
-            return Circumstances::default();
+            return MatchContext::default();
         };
         let is_left = self.is_left[id.index()];
         let mut flags = match stated.same_flags || id == self.rule.left {
@@ -70,7 +66,7 @@ impl<'a> Sides<'a> {
                 .accesses_memory()
                 .then(|| self.places.right(self.f, self.rule, op, term)),
         };
-        Circumstances {
+        MatchContext {
             flags,
             place,
             product,
@@ -126,11 +122,7 @@ impl<'a> Sides<'a> {
                     .iter()
                     .map(|&it| value(it, 0))
                     .collect::<Modelled<_>>()?;
-                machine.rule_term(
-                    (id, term),
-                    &operands,
-                    &self.circumstances((id, term), values),
-                )?
+                machine.rule_term((id, term), &operands, &self.context((id, term), values))?
             }
         })
     }

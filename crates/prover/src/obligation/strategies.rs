@@ -4,7 +4,7 @@ use dagsel_model::rules::{Rule, RuleKind};
 use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::term::{Fact, TermKind};
 
-use super::qualifiers;
+use super::scenario::qualifiers;
 use crate::formula::Formula;
 use crate::refine::Behaviour;
 use crate::symbolic::{Freedom, Strategy, Wide};

@@ -1,13 +1,14 @@
 //! What a refutation shows, which is what the evaluator saw.
 
+use dagsel_model::value::Value;
 use dagsel_runtime::ir::Flags;
 use dagsel_runtime::term::TermKind;
 
-use super::{Replay, Run, show};
+use super::world::show;
+use super::{Replay, Run};
 use crate::obligation::is_reread;
 use crate::observable::strengths;
 use crate::refine::Claim;
-use dagsel_model::value::Value;
 
 /// Inputs on which a rule is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]

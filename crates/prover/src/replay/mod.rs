@@ -5,18 +5,18 @@ mod agreement;
 mod counterexample;
 mod world;
 
+use dagsel_model::evaluate::{Evaluation, Evaluator, Fault};
 use dagsel_model::rules::{Rule, RuleKind};
+use dagsel_model::value::Value;
 use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::{Flags, Op, Type};
 use dagsel_runtime::term::{TermId, TermKind};
 
-pub(super) use self::agreement::settled;
-pub(super) use self::counterexample::Counterexample;
-use self::world::World;
-use super::formula::Assignment;
-use super::obligation::{Obligation, evaluation_order};
-use dagsel_model::evaluate::{Evaluation, Evaluator, Fault};
-use dagsel_model::value::Value;
+use crate::formula::Assignment;
+use crate::obligation::{Obligation, evaluation_order};
+pub(super) use agreement::settled;
+pub(super) use counterexample::Counterexample;
+use world::World;
 
 /// One rule, on the inputs that an assignment gives its obligation.
 pub(super) struct Replay<'a> {
@@ -65,7 +65,7 @@ impl<'a> Replay<'a> {
     }
 
     fn root_flags(&self) -> Flags {
-        let flags = &self.obligation.circumstances[self.rule.left.index()].flags;
+        let flags = &self.obligation.context[self.rule.left.index()].flags;
         let possible = flags
             .possible
             .iter()
@@ -90,7 +90,7 @@ impl<'a> Replay<'a> {
 
     /// Whether the rule leaves a term's value open, so that only the counterexample can say it.
     fn is_open(&self, id: TermId) -> bool {
-        let it = &self.obligation.circumstances[id.index()];
+        let it = &self.obligation.context[id.index()];
         match self.rule.terms[id].kind {
             TermKind::Operation(op, _) => {
                 let has_nsz = it.flags.certain.contains(Flags::NSZ)
@@ -118,7 +118,7 @@ impl<'a> Replay<'a> {
         if self.is_open(id) {
             evaluation.bind(id, self.modelled(id));
         }
-        let place = self.obligation.circumstances[id.index()].place;
+        let place = self.obligation.context[id.index()].place;
         world.place = place.map(|it| (it.space, self.assignment.value(it.zero_bits) + 1));
         evaluation.value(id, world)
     }
@@ -218,12 +218,5 @@ impl<'a> Replay<'a> {
             results,
             fault,
         })
-    }
-}
-
-fn show(value: &Value) -> String {
-    match value.ty() {
-        Type::VOID => format!("block {}", value.bits().unwrap_or_default()),
-        _ => value.to_string(),
     }
 }

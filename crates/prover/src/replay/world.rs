@@ -3,19 +3,25 @@
 
 use std::collections::BTreeMap;
 
+use dagsel_model::evaluate::{Environment, Fault, atomic_update};
+use dagsel_model::value::Value;
 use dagsel_runtime::description::{Description, RegisterId};
 use dagsel_runtime::ir::{Effects, Op, OpClass, Space, Type};
 use dagsel_runtime::term::Qualifiers;
 
-use super::show;
 use crate::formula::{Assignment, Function};
 use crate::obligation::Obligation;
 use crate::symbolic::{answer_type, carrier};
-use dagsel_model::evaluate::{Environment, Fault, atomic_update};
-use dagsel_model::value::Value;
 
 /// A space, a number of events and an address.
 pub(super) type Location = (Space, usize, u128);
+
+pub(super) fn show(value: &Value) -> String {
+    match value.ty() {
+        Type::VOID => format!("block {}", value.bits().unwrap_or_default()),
+        _ => value.to_string(),
+    }
+}
 
 pub(super) struct World<'a> {
     description: &'a Description,

@@ -2,7 +2,8 @@
 
 use dagsel_runtime::ir::{Op, Type};
 
-use super::{Sort, Writer, literal};
+use super::Writer;
+use super::writer::{Sort, literal};
 use crate::formula::{Kind, Node};
 
 /// The bits of the exponent, and those of the significand with its hidden one.

@@ -2,7 +2,8 @@
 
 use dagsel_runtime::ir::{Op, Type};
 
-use super::{Sort, Writer, literal};
+use super::Writer;
+use super::writer::{Sort, literal};
 use crate::formula::Node;
 
 fn extract(high: u32, low: u32, of: &str) -> String {

@@ -8,49 +8,16 @@ mod float;
 mod integer;
 #[cfg(test)]
 mod tests;
+mod writer;
 
 use std::fmt::Write;
 
 use dagsel_runtime::ir::{Op, Type};
 use rustc_hash::FxHashMap;
 
-use super::formula::{Assignment, Entry, Kind, Node};
-
-/// How much a script says about the operations that are costly to solve.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Detail {
-    /// They are functions that nothing is known about. What holds then, holds for the real ones.
-    Abstract,
-    Exact,
-}
-
-/// Asks whether a node can be true.
-#[derive(Clone)]
-pub(super) struct Script {
-    pub text: String,
-    /// The unknowns and uses of functions, each with the name of its bits.
-    pub inputs: Vec<(Node, String)>,
-    /// Whether [`Detail::Abstract`] made a difference.
-    pub is_abstract: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Sort {
-    Bits,
-    Bool,
-    Float,
-}
-
-struct Writer<'a> {
-    entries: &'a [Entry],
-    detail: Detail,
-    script: Script,
-    names: FxHashMap<(Node, Sort), String>,
-    name_count: usize,
-    /// The nodes that stand for a use of a function.
-    calls: Vec<Node>,
-    has_floats: bool,
-}
+use crate::formula::{Assignment, Entry, Kind, Node};
+pub(super) use writer::{Detail, Script};
+use writer::{Sort, Writer, literal};
 
 impl Script {
     pub fn new(entries: &[Entry], goal: Node, detail: Detail) -> Script {
@@ -123,10 +90,6 @@ impl Script {
         }
         assignment
     }
-}
-
-fn literal(width: u32, bits: u128) -> String {
-    format!("(_ bv{bits} {width})")
 }
 
 impl Writer<'_> {

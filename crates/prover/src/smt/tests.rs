@@ -6,7 +6,8 @@ use std::path::Path;
 use dagsel_runtime::eval::{self, float_from_f64, float_to_f64};
 use dagsel_runtime::ir::{Op, OpClass, Type};
 
-use super::{Detail, Script};
+use super::Script;
+use super::writer::Detail;
 use crate::formula::{FALSE, Formula, Node, Role};
 use crate::solver::{Answer, Limit, Solver};
 

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::Answer;
+use super::answer::Answer;
 
 type Outcome = Result<Answer, String>;
 

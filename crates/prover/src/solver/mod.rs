@@ -1,5 +1,6 @@
 //! SMT solvers, run as a new process for each question so that no answer depends on another.
 
+mod answer;
 mod cache;
 
 use std::io;
@@ -9,10 +10,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use easy_smt::{Context, ContextBuilder, SExpr};
-use serde::{Deserialize, Serialize};
 
-use self::cache::Cache;
-use super::smt::Script;
+use crate::smt::Script;
+pub(super) use answer::{Answer, Limit};
+use cache::Cache;
 
 /// Stops a solver that ignores its resource limit, as a multiple of the effort.
 const BACKSTOP: Duration = Duration::from_secs(120);
@@ -35,24 +36,6 @@ struct Program {
 enum Dialect {
     Z3,
     Cvc5,
-}
-
-/// How many of its own steps a solver may take, so that an answer does not depend on the machine.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Limit {
-    /// For the second solver, which finds at once what suits it.
-    Glance,
-    /// For a question that can be put another way.
-    Brief,
-    Full,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) enum Answer {
-    /// Values for the script's inputs that make it true.
-    Satisfied(Vec<u128>),
-    Impossible,
-    Unknown,
 }
 
 impl Solver {

@@ -5,9 +5,10 @@ use dagsel_runtime::eval::float_from_f64;
 use dagsel_runtime::ir::{Flags, Op, Type};
 use dagsel_runtime::term::Accuracy;
 
+use super::context::FlagSet;
 use super::freedom::{Approximation, Opening};
 use super::lanes::Lane;
-use super::{Chooser, FlagSet, Machine, Wide};
+use super::{Chooser, Machine, Wide};
 use crate::formula::{FALSE, Formula, Function, Node, Role, class};
 
 /// The operations under a `reassoc` root, run on the magnitudes of their operands.

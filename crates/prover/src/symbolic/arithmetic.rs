@@ -2,8 +2,9 @@
 
 use dagsel_runtime::ir::{Flags, Op, OpClass, Type};
 
+use super::Machine;
+use super::context::{FlagSet, MatchContext};
 use super::lanes::{Lane, Lanes, carrier};
-use super::{Circumstances, FlagSet, Machine};
 use crate::formula::{FALSE, Formula, Node};
 
 impl Machine<'_> {
@@ -12,7 +13,7 @@ impl Machine<'_> {
         op: Op,
         ty: Type,
         operands: &[Lanes],
-        it: &Circumstances,
+        it: &MatchContext,
     ) -> Vec<Lanes> {
         let f = self.f;
         let is_lane = |index: &Lanes, lane: u32| f.with(Op::SETEQ, index.lane(0).bits, lane.into());

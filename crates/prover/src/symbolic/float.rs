@@ -3,8 +3,9 @@
 use dagsel_runtime::eval::{float_from_f64, float_to_f64};
 use dagsel_runtime::ir::{Flags, Op, OpClass, Type};
 
+use super::context::FlagSet;
 use super::lanes::Lane;
-use super::{Chooser, FlagSet, Machine};
+use super::{Chooser, Machine};
 use crate::formula::{FALSE, Formula, Node, class};
 
 impl Machine<'_> {

@@ -2,78 +2,29 @@
 
 mod approximate;
 mod arithmetic;
+mod context;
 mod effects;
 mod float;
 mod freedom;
 mod lanes;
+mod memory;
 mod semantics;
 
-use dagsel_runtime::description::Description;
-use dagsel_runtime::ir::{Consistency, Effects as Ordering, Flags, Op, Space, Type};
-use dagsel_runtime::term::{Accuracy, Term, TermId, TermKind};
-
-pub(super) use self::approximate::Reassociated;
-pub(super) use self::effects::{Access, Effects, Strength, answer_type};
-use self::freedom::{Choices, Opening};
-pub(super) use self::freedom::{Chooser, Freedom, Strategy, Wide};
-pub(super) use self::lanes::{Lane, Lanes, carrier};
-use super::formula::{FALSE, Formula, Function, Node, Role, TRUE};
 use dagsel_model::evaluate::is_arithmetic;
+use dagsel_runtime::description::Description;
+use dagsel_runtime::ir::{Effects as Ordering, Op, Type};
+use dagsel_runtime::term::{Term, TermId, TermKind};
+
+use crate::formula::{FALSE, Formula, Function, Node, Role, TRUE};
+pub(super) use approximate::Reassociated;
+pub(super) use context::{FlagSet, MatchContext, Modelled};
+pub(super) use effects::{Access, Effects, Place, Strength, answer_type};
+use freedom::{Choices, Opening};
+pub(super) use freedom::{Chooser, Freedom, Strategy, Wide};
+pub(super) use lanes::{Lane, Lanes, carrier};
 
 /// How many nodes a rule's formula may have.
 const MAX_NODES: usize = 1_000_000;
-
-/// The reason why something has no formula.
-pub(super) type Modelled<T> = Result<T, String>;
-
-/// The flags of one operation. Those that a right side copies from the root may be unknown.
-#[derive(Clone, Debug, Default)]
-pub(super) struct FlagSet {
-    pub certain: Flags,
-    pub possible: Vec<(Flags, Node)>,
-    /// Stands in for the error that they permit.
-    pub accuracy: Option<Accuracy>,
-}
-
-impl FlagSet {
-    pub fn of(certain: Flags) -> FlagSet {
-        FlagSet {
-            certain,
-            ..FlagSet::default()
-        }
-    }
-
-    fn has(&self, flag: Flags) -> Node {
-        let possible = self.possible.iter().find(|it| it.0 == flag);
-        if self.certain.contains(flag) {
-            TRUE
-        } else {
-            possible.map_or(FALSE, |it| it.1)
-        }
-    }
-}
-
-/// Where a memory operation accesses, and what it promises about the address.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
-    pub space: Space,
-    /// The low bits of the address that are zero, as an `i32` mask.
-    pub zero_bits: Node,
-    pub strength: Strength,
-}
-
-/// What the matched graph adds to one operation of a rule.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Circumstances {
-    pub flags: FlagSet,
-    pub place: Option<Place>,
-    /// For a sum that may be contracted: which operand is a product, and its factors.
-    pub product: Option<(usize, [Lanes; 2])>,
-    /// What a fence or a barrier orders.
-    pub consistency: Consistency,
-    /// The accesses in its semantics stand for volatile or atomic ones.
-    pub is_observable: bool,
-}
 
 /// One run of one side.
 pub(super) struct Machine<'a> {
@@ -119,7 +70,7 @@ impl<'a> Machine<'a> {
         &mut self,
         (id, term): (TermId, &Term),
         operands: &[Lanes],
-        circumstances: &Circumstances,
+        context: &MatchContext,
     ) -> Modelled<Vec<Lanes>> {
         self.choices.place = (id, 0);
         self.is_observable = match (&self.chooser, term.kind) {
@@ -127,17 +78,12 @@ impl<'a> Machine<'a> {
             (Chooser::Right, TermKind::Operation(op, _)) => (op.declared_index())
                 .is_some_and(|it| self.description.operations[it].effects == Ordering::Ordered),
             (Chooser::Right, _) => true,
-            _ => circumstances.is_observable,
+            _ => context.is_observable,
         };
-        self.term(term, operands, circumstances)
+        self.term(term, operands, context)
     }
 
-    fn term(
-        &mut self,
-        term: &Term,
-        operands: &[Lanes],
-        it: &Circumstances,
-    ) -> Modelled<Vec<Lanes>> {
+    fn term(&mut self, term: &Term, operands: &[Lanes], it: &MatchContext) -> Modelled<Vec<Lanes>> {
         let (f, description) = (self.f, self.description);
         if f.len() > MAX_NODES {
             return Err(format!("its formula has more than {MAX_NODES} nodes"));

@@ -5,10 +5,9 @@ use dagsel_runtime::description::{Field, Semantics};
 use dagsel_runtime::ir::{Consistency, Op, OpClass, Type};
 use dagsel_runtime::term::{Qualifiers, TermId, TermKind, Terms};
 
-use super::{
-    Chooser, Circumstances, FlagSet, Lane, Lanes, Machine, Modelled, Place, Strength, carrier,
-    result,
-};
+use super::context::{FlagSet, MatchContext, Modelled};
+use super::effects::Place;
+use super::{Chooser, Lane, Lanes, Machine, Strength, carrier, result};
 use crate::formula::{FALSE, Node};
 
 /// The terms of one semantics, as far as they are evaluated.
@@ -118,11 +117,11 @@ impl Machine<'_> {
                 .map(|&it| self.value(frame, it))
                 .collect::<Modelled<_>>()?,
         };
-        let circumstances = match term.kind {
+        let context = match term.kind {
             TermKind::Operation(op, qualifiers) => self.stated(op, qualifiers),
-            _ => Circumstances::default(),
+            _ => MatchContext::default(),
         };
-        self.term(term, &operands, &circumstances)
+        self.term(term, &operands, &context)
     }
 
     fn arm(&mut self, frame: &mut Frame, id: TermId, condition: Node) -> Modelled<Lanes> {
@@ -152,11 +151,11 @@ impl Machine<'_> {
         result
     }
 
-    fn stated(&self, op: Op, qualifiers: Qualifiers) -> Circumstances {
+    fn stated(&self, op: Op, qualifiers: Qualifiers) -> MatchContext {
         let is_atomic =
             op.class() == OpClass::Atomic || qualifiers.consistency != Consistency::STRONGEST;
         let is_kept = self.is_observable || (is_atomic && !matches!(self.chooser, Chooser::Right));
-        Circumstances {
+        MatchContext {
             flags: FlagSet {
                 accuracy: qualifiers.accuracy,
                 ..FlagSet::of(qualifiers.flags)
@@ -170,7 +169,7 @@ impl Machine<'_> {
                 },
             }),
             consistency: qualifiers.consistency,
-            ..Circumstances::default()
+            ..MatchContext::default()
         }
     }
 }

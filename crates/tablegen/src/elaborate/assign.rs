@@ -2,32 +2,14 @@
 
 use dagsel_diagnostics::Span;
 
-use super::{Children, Elaborator};
+use super::Children;
+use super::Elaborator;
+use super::state::{End, Let};
 use crate::Fallible;
 use crate::store::{
     Field, Head, Op, Operands, Place, RecordId, Symbol, Type, TypeId, ValueId, with_stack,
 };
 use crate::syntax::{Node, Rule};
-
-/// Where `prepend` or `append` adds to a field's value.
-#[derive(Clone, Copy)]
-pub(super) enum End {
-    Front,
-    Back,
-}
-
-/// `name = value`, `name{bits} = value` or `append name = value`, in a `let` of either kind.
-#[derive(Clone)]
-pub(super) struct Let {
-    /// `None` replaces the value.
-    pub end: Option<End>,
-    pub name: Symbol,
-    pub name_span: Span,
-    /// Most significant first; empty for the whole field.
-    pub bits: Vec<i64>,
-    pub value: ValueId,
-    pub place: Place,
-}
 
 impl Elaborator<'_> {
     /// Reads a binding. Only inside a `record` does the field's type guide the value.

@@ -10,42 +10,27 @@ mod operator;
 mod record;
 mod recovery;
 mod scope;
+mod state;
 mod statement;
 mod suffix;
+mod uses;
 mod value;
 
 use dagsel_diagnostics::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
-use crate::eval::{Context, Entry, Evaluator, Term};
-use crate::store::{Head, Op, Place, RecordId, Symbol, TypeId, ValueId};
+use crate::eval::{Context, Evaluator, Term};
+use crate::store::{Head, Op, Place, TypeId, ValueId};
 use crate::syntax::{Node, Nodes, Program, Rule};
 use crate::{Fallible, error};
 pub(crate) use index::Index;
 pub(crate) use recovery::salvage;
+use state::Elaborator;
 
 /// Stops at the first error.
 pub(crate) fn program(program: &Program, eval: &mut Evaluator) -> Fallible<()> {
     let mut elaborator = Elaborator::new(program, eval, None);
     (program.statements()).try_for_each(|(_, statement)| elaborator.top_level(statement?))
-}
-
-struct Elaborator<'a> {
-    program: &'a Program,
-    eval: &'a mut Evaluator,
-    index: Option<&'a mut Index>,
-    /// Innermost last; empty at the top level.
-    scopes: Vec<scope::Scope>,
-    /// The class or def being written.
-    record: Option<RecordId>,
-    /// The bindings of the enclosing `let ... in` statements.
-    lets: Vec<assign::Let>,
-    /// The entries so far of the enclosing multiclass, loops and `if`s, innermost last.
-    bodies: Vec<Vec<Entry>>,
-    loop_depth: usize,
-    multiclass: Option<RecordId>,
-    multiclasses: FxHashMap<Symbol, (RecordId, Vec<Entry>)>,
-    type_aliases: FxHashMap<Symbol, TypeId>,
 }
 
 /// Takes children from a node in the order that the grammar gives them.

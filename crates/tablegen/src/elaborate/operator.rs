@@ -1,6 +1,6 @@
 //! The types of the bang operators and of their operands.
 
-use super::scope::Scope;
+use super::state::Scope;
 use super::{Children, Elaborator};
 use crate::Fallible;
 use crate::store::{Head, Op, Operands, Place, Type, TypeId, ValueId};

@@ -1,7 +1,6 @@
 //! `class`, `def`, `multiclass` and `defm`, with their parameters, parents and bodies.
 
-use super::assign::Let;
-use super::scope::Scope;
+use super::state::{Let, Scope};
 use super::value::Mode;
 use super::{Children, Elaborator};
 use crate::eval::{Entry, Expansion};

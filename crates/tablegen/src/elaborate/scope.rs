@@ -1,24 +1,14 @@
 //! What a name means: a local variable, a field, a template parameter, a def, a global or a type.
 
-use dagsel_diagnostics::{Diagnostic, Span};
-use rustc_hash::FxHashMap;
+use dagsel_diagnostics::Diagnostic;
 
+use super::Children;
+use super::Elaborator;
+use super::state::Scope;
 use super::value::Mode;
-use super::{Children, Elaborator};
 use crate::store::{Head, Op, RecordId, RecordKind, Symbol, TypeId, ValueId};
 use crate::syntax::{Node, Rule};
 use crate::{Fallible, NameKind, limits};
-
-#[derive(Default)]
-pub(super) struct Scope {
-    /// Local variables, template parameters and `NAME`, each with its place in the index. They
-    /// hide the record's fields.
-    pub variables: FxHashMap<Symbol, (ValueId, Span)>,
-    /// The record whose fields are in scope.
-    pub record: Option<RecordId>,
-    /// The variables are those of `!foreach`, `!filter` or `!foldl`.
-    pub is_operator: bool,
-}
 
 fn is_keyword(word: &str) -> bool {
     matches!(

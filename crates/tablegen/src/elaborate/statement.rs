@@ -1,6 +1,6 @@
 //! Statements, and where the records that they make go.
 
-use super::scope::Scope;
+use super::state::Scope;
 use super::{Children, Elaborator};
 use crate::eval::{Defset, Entry, Expansion, Loop};
 use crate::store::{Check, Op, Place, Symbol, TypeId, ValueId};

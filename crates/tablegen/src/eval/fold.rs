@@ -5,9 +5,26 @@
 
 use std::cmp::Ordering;
 
-use super::{Context, Evaluator};
+use super::Evaluator;
 use crate::Fallible;
 use crate::store::{Head, Op, Operands, Place, RecordId, Symbol, TypeId, ValueId};
+
+/// What a value is being resolved for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Context {
+    pub record: Option<RecordId>,
+    /// This is the last chance: a record that does not exist by now never will.
+    pub is_final: bool,
+}
+
+impl Context {
+    pub fn of(record: RecordId) -> Context {
+        Context {
+            record: Some(record),
+            is_final: false,
+        }
+    }
+}
 
 /// The parts of a value that is about to be made.
 #[derive(Clone, Copy)]

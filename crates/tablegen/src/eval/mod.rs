@@ -20,8 +20,7 @@ use rustc_hash::FxHashMap;
 use crate::store::{Head, Place, Store, Symbol, TypeId, ValueId};
 use crate::{Fallible, error, limits};
 pub(crate) use expand::{Entry, Expansion, Loop};
-pub(crate) use fold::Term;
-pub(crate) use resolve::Context;
+pub(crate) use fold::{Context, Term};
 
 /// Variables and their values. A later one hides an earlier one of the same name.
 pub(crate) type Substitution = Vec<(Symbol, ValueId)>;

@@ -7,26 +7,10 @@ use std::cell::Cell;
 
 use smallvec::SmallVec;
 
+use super::fold::Context;
 use super::{Evaluator, Term};
 use crate::Fallible;
 use crate::store::{Check, Head, Op, Operands, RecordId, Symbol, ValueId};
-
-/// What a value is being resolved for.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Context {
-    pub record: Option<RecordId>,
-    /// This is the last chance: a record that does not exist by now never will.
-    pub is_final: bool,
-}
-
-impl Context {
-    pub fn of(record: RecordId) -> Context {
-        Context {
-            record: Some(record),
-            is_final: false,
-        }
-    }
-}
 
 /// Variables whose values may refer to each other, as default arguments and fields do. Each is
 /// resolved when it is first used.

@@ -2,22 +2,90 @@
 //!
 //! Nothing is ever removed, so ids stay valid. Names, types and values are interned.
 
+mod construct;
 mod op;
+mod place;
 mod print;
 mod record;
+mod stack;
 mod symbol;
 mod types;
+mod typing;
 mod value;
+
+use std::ops::{Index, IndexMut};
 
 use dagsel_diagnostics::Span;
 use rustc_hash::FxHashMap;
 
 pub(crate) use op::Op;
-pub use record::RecordId;
+pub(crate) use place::Place;
 pub(crate) use record::{Check, Field, RecordData, RecordKind};
+pub(crate) use stack::with_stack;
 pub(crate) use symbol::Symbol;
+pub use types::RecordId;
 pub(crate) use types::{Type, TypeId};
 pub(crate) use value::{Head, Operands, ValueId};
+
+impl Store {
+    pub fn symbol(&mut self, name: &str) -> Symbol {
+        self.symbols.intern(name)
+    }
+
+    pub fn find_symbol(&self, name: &str) -> Option<Symbol> {
+        self.symbols.find(name)
+    }
+
+    pub fn text(&self, symbol: Symbol) -> &str {
+        self.symbols.text(symbol)
+    }
+}
+
+impl Index<RecordId> for Store {
+    type Output = RecordData;
+
+    fn index(&self, record: RecordId) -> &RecordData {
+        &self.records[record.0 as usize]
+    }
+}
+
+impl IndexMut<RecordId> for Store {
+    fn index_mut(&mut self, record: RecordId) -> &mut RecordData {
+        &mut self.records[record.0 as usize]
+    }
+}
+
+impl Store {
+    pub fn add_record(&mut self, record: RecordData) -> RecordId {
+        self.record_bytes += size_of_val(&record.fields[..]) + size_of_val(&record.checks[..]);
+        self.records.push(record);
+        RecordId(self.records.len() as u32 - 1)
+    }
+
+    /// Counts memory that a record, or a loop of records, has taken on.
+    pub fn account_for(&mut self, bytes: usize) {
+        self.record_bytes += bytes;
+    }
+
+    /// The name of a class, a multiclass or a finished def.
+    pub fn name_of(&self, record: RecordId) -> &str {
+        self.as_str(self[record].name).unwrap_or_default()
+    }
+
+    /// Every superclass, each after its own, once for each path that reaches it.
+    pub fn superclasses(&self, record: RecordId) -> impl Iterator<Item = RecordId> {
+        (self.classes_of(self[record].ty).iter())
+            .flat_map(|&parent| self[parent].ancestors.iter().copied().chain([parent]))
+    }
+
+    /// A parameter's name without that of its class or multiclass.
+    pub fn short_name(&self, parameter: &Field) -> &str {
+        self.text(parameter.name)
+            .rsplit(':')
+            .next()
+            .unwrap_or_default()
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Store {
@@ -33,17 +101,6 @@ pub(crate) struct Store {
     pub defs_by_name: FxHashMap<Symbol, RecordId>,
     /// The finished defs, in order.
     pub defs: Vec<RecordId>,
-}
-
-/// A span, in four bytes. The default is no place at all.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Place(u32);
-
-impl Place {
-    /// Where an argument was written, given the place of its dag.
-    pub fn of_dag_arg(self, index: usize) -> Place {
-        Place(self.0 + 1 + index as u32)
-    }
 }
 
 impl Store {
@@ -71,10 +128,4 @@ impl Store {
             + size_of_val(&self.records[..])
             + self.record_bytes
     }
-}
-
-/// Runs one level of a walk over a value. An unfolded expression is as deep as it is large, and
-/// may be walked on the stack of whoever holds the records.
-pub(crate) fn with_stack<T>(walk: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(64 << 10, 1 << 20, walk)
 }

@@ -4,7 +4,8 @@ use std::fmt::{self, Display, Formatter, from_fn};
 
 use dagsel_diagnostics::{Diagnostic, Span};
 
-use super::{Head, Op, RecordId, Store, Symbol, Type, TypeId, ValueId, with_stack};
+use super::stack::with_stack;
+use super::{Head, Op, RecordId, Store, Symbol, Type, TypeId, ValueId};
 
 fn separated<T: Display>(f: &mut Formatter, items: impl IntoIterator<Item = T>) -> fmt::Result {
     for (index, item) in items.into_iter().enumerate() {

@@ -1,14 +1,10 @@
 //! Classes and defs, finished or not.
 
-use std::ops::{Index, IndexMut};
-
 use smallvec::SmallVec;
 
-use super::{Place, Store, Symbol, TypeId, ValueId};
-
-/// Identifies a record among its [`Records`](crate::Records).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct RecordId(u32);
+use super::place::Place;
+use super::types::RecordId;
+use super::{Symbol, TypeId, ValueId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RecordKind {
@@ -82,51 +78,5 @@ impl RecordData {
 
     pub fn field(&self, name: Symbol) -> Option<&Field> {
         self.fields.iter().find(|field| field.name == name)
-    }
-}
-
-impl Index<RecordId> for Store {
-    type Output = RecordData;
-
-    fn index(&self, record: RecordId) -> &RecordData {
-        &self.records[record.0 as usize]
-    }
-}
-
-impl IndexMut<RecordId> for Store {
-    fn index_mut(&mut self, record: RecordId) -> &mut RecordData {
-        &mut self.records[record.0 as usize]
-    }
-}
-
-impl Store {
-    pub fn add_record(&mut self, record: RecordData) -> RecordId {
-        self.record_bytes += size_of_val(&record.fields[..]) + size_of_val(&record.checks[..]);
-        self.records.push(record);
-        RecordId(self.records.len() as u32 - 1)
-    }
-
-    /// Counts memory that a record, or a loop of records, has taken on.
-    pub fn account_for(&mut self, bytes: usize) {
-        self.record_bytes += bytes;
-    }
-
-    /// The name of a class, a multiclass or a finished def.
-    pub fn name_of(&self, record: RecordId) -> &str {
-        self.as_str(self[record].name).unwrap_or_default()
-    }
-
-    /// Every superclass, each after its own, once for each path that reaches it.
-    pub fn superclasses(&self, record: RecordId) -> impl Iterator<Item = RecordId> {
-        (self.classes_of(self[record].ty).iter())
-            .flat_map(|&parent| self[parent].ancestors.iter().copied().chain([parent]))
-    }
-
-    /// A parameter's name without that of its class or multiclass.
-    pub fn short_name(&self, parameter: &Field) -> &str {
-        self.text(parameter.name)
-            .rsplit(':')
-            .next()
-            .unwrap_or_default()
     }
 }

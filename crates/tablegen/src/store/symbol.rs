@@ -5,8 +5,6 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::Store;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Symbol(u32);
 
@@ -25,23 +23,12 @@ pub(super) struct Symbols {
 }
 
 impl Symbols {
-    pub fn bytes(&self) -> usize {
-        self.text.len() + self.ranges.len() * 16
-    }
-}
-
-fn slice<'a>(text: &'a str, ranges: &[(u32, u32)], symbol: Symbol) -> &'a str {
-    let (start, end) = ranges[symbol.0 as usize];
-    &text[start as usize..end as usize]
-}
-
-impl Store {
-    pub fn symbol(&mut self, name: &str) -> Symbol {
+    pub fn intern(&mut self, name: &str) -> Symbol {
         let Symbols {
             text,
             ranges,
             table,
-        } = &mut self.symbols;
+        } = self;
         let entry = table.entry(
             FxBuildHasher.hash_one(name),
             |&it| slice(text, ranges, it) == name,
@@ -55,12 +42,21 @@ impl Store {
         *entry.get()
     }
 
-    pub fn find_symbol(&self, name: &str) -> Option<Symbol> {
+    pub fn find(&self, name: &str) -> Option<Symbol> {
         let hash = FxBuildHasher.hash_one(name);
-        (self.symbols.table.find(hash, |&it| self.text(it) == name)).copied()
+        (self.table.find(hash, |&it| self.text(it) == name)).copied()
     }
 
     pub fn text(&self, symbol: Symbol) -> &str {
-        slice(&self.symbols.text, &self.symbols.ranges, symbol)
+        slice(&self.text, &self.ranges, symbol)
     }
+
+    pub fn bytes(&self) -> usize {
+        self.text.len() + self.ranges.len() * 16
+    }
+}
+
+fn slice<'a>(text: &'a str, ranges: &[(u32, u32)], symbol: Symbol) -> &'a str {
+    let (start, end) = ranges[symbol.0 as usize];
+    &text[start as usize..end as usize]
 }

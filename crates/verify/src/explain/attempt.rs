@@ -8,46 +8,11 @@ use dagsel_runtime::ir::{
 };
 use dagsel_runtime::term::{Qualifiers, TermId, TermKind};
 
-use super::fault::{Fault, Problem};
-use super::{Explainer, Subject};
+use super::explainer::{Explainer, Subject};
+use super::fault::{Binding, Fault, Problem};
 
 /// Only so many orders of a rule's operands, and choices of their forms, are tried.
 const MOST_TRIES: usize = 1 << 16;
-
-/// What a term stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Held {
-    Node {
-        id: NodeId,
-        /// Whether only the root leads to it, and in one way.
-        is_owned: bool,
-    },
-    /// A constant that the rule computes.
-    Constant(Type, u128),
-    /// A register that a right side names or defines.
-    Register,
-}
-
-impl Held {
-    pub fn root(id: NodeId) -> Held {
-        Held::Node { id, is_owned: true }
-    }
-
-    pub fn node(self) -> Option<NodeId> {
-        match self {
-            Held::Node { id, .. } => Some(id),
-            _ => None,
-        }
-    }
-
-    pub fn constant(self, function: &Function) -> Option<(Type, u128)> {
-        match self {
-            Held::Node { id, .. } => Some((function[id].ty, function.constant(id)?.into())),
-            Held::Constant(ty, bits) => Some((ty, bits)),
-            Held::Register => None,
-        }
-    }
-}
 
 /// One way to lay a rule over a graph.
 #[derive(Clone)]
@@ -56,12 +21,12 @@ pub struct Attempt<'a> {
     /// The alternatives that the rule's operand forms take.
     pub alternatives: Vec<Attempt<'a>>,
     /// For each term. `None` where the left side does not fit, and for poison.
-    pub(super) held: Vec<Option<Held>>,
+    pub(super) bindings: Vec<Option<Binding>>,
     pub(super) faults: Vec<Fault>,
     /// How many operations of the left side are in the graph, and how many are not.
     found: usize,
     missing: usize,
-    goals: Vec<(TermId, Held)>,
+    goals: Vec<(TermId, Binding)>,
     /// Forms are matched last, as in the table.
     forms: Vec<TermId>,
 }
@@ -91,7 +56,7 @@ impl Attempt<'_> {
                 && matches!(term.kind, TermKind::Operation(..))
                 && (is_alternative || *id != self.rule.left)
         });
-        own.filter_map(|(id, _)| self.held[id.index()]?.node())
+        own.filter_map(|(id, _)| self.bindings[id.index()]?.node())
             .chain(self.alternatives.iter().flat_map(Attempt::folded))
             .collect()
     }
@@ -117,7 +82,7 @@ impl Attempt<'_> {
         }
     }
 
-    fn descend(&mut self, term: TermId, operands: &[Held]) {
+    fn descend(&mut self, term: TermId, operands: &[Binding]) {
         let terms = self.rule.terms[term].operands.iter().copied();
         self.goals.extend(terms.zip(operands.iter().copied()).rev());
     }
@@ -135,7 +100,7 @@ impl<'s, 'a> Search<'s, 'a> {
         self.subject.graph.function
     }
 
-    pub fn nearest(self, rule: &'a Rule, value: Held) -> Attempt<'a> {
+    pub fn nearest(self, rule: &'a Rule, value: Binding) -> Attempt<'a> {
         let mut nearest = None;
         self.explore(rule, value, usize::MAX, |attempt| {
             let next = match attempt.cost() {
@@ -148,7 +113,7 @@ impl<'s, 'a> Search<'s, 'a> {
         nearest.expect("no bound drops the first attempt")
     }
 
-    pub fn matches(self, rule: &'a Rule, value: Held) -> Vec<Attempt<'a>> {
+    pub fn matches(self, rule: &'a Rule, value: Binding) -> Vec<Attempt<'a>> {
         let mut matches = Vec::new();
         self.explore(rule, value, 1, |attempt| {
             matches.push(attempt);
@@ -162,14 +127,14 @@ impl<'s, 'a> Search<'s, 'a> {
     fn explore(
         self,
         rule: &'a Rule,
-        value: Held,
+        value: Binding,
         mut bound: usize,
         mut visit: impl FnMut(Attempt<'a>) -> ControlFlow<(), usize>,
     ) {
         let mut first = Attempt {
             rule,
             alternatives: Vec::new(),
-            held: vec![None; rule.terms.len()],
+            bindings: vec![None; rule.terms.len()],
             faults: Vec::new(),
             found: 0,
             missing: 0,
@@ -220,10 +185,16 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Matches one term. The other order of its operands is left for `later`.
-    fn fit(self, attempt: &mut Attempt<'a>, id: TermId, value: Held, later: &mut Vec<Attempt<'a>>) {
+    fn fit(
+        self,
+        attempt: &mut Attempt<'a>,
+        id: TermId,
+        value: Binding,
+        later: &mut Vec<Attempt<'a>>,
+    ) {
         let (rule, function) = (attempt.rule, self.function());
         let term = &rule.terms[id];
-        if let Some(earlier) = attempt.held[id.index()] {
+        if let Some(earlier) = attempt.bindings[id.index()] {
             if !self.are_same(earlier, value) {
                 attempt.fail(id, Problem::Twice(earlier, value));
                 attempt.missing += 1;
@@ -231,12 +202,12 @@ impl<'s, 'a> Search<'s, 'a> {
             return;
         }
         let (op, ty, payload) = match value {
-            Held::Node { id, .. } => {
+            Binding::Node { id, .. } => {
                 let node = &function[id];
                 (Some(node.op), node.ty, node.payload.into())
             }
-            Held::Constant(ty, bits) => (Some(Op::CONSTANT), ty, bits),
-            Held::Register => (None, Type::VOID, 0),
+            Binding::Constant(ty, bits) => (Some(Op::CONSTANT), ty, bits),
+            Binding::Register => (None, Type::VOID, 0),
         };
         let operands = value.node().map_or(&[][..], |node| function.operands(node));
         let wanted = rule.required_op(id);
@@ -254,21 +225,24 @@ impl<'s, 'a> Search<'s, 'a> {
         if is_checked && ty != term.ty {
             attempt.fail(id, Problem::Type(ty));
         }
-        attempt.held[id.index()] = Some(value);
+        attempt.bindings[id.index()] = Some(value);
         attempt.found += usize::from(wanted.is_some_and(|it| it.class() != OpClass::Leaf));
         match (term.kind, value) {
             (TermKind::Constant(bits), _) if bits != payload => {
                 attempt.miss(id, Problem::Other(value))
             }
             (TermKind::Form(_), _) => attempt.forms.push(id),
-            (TermKind::Operation(..) | TermKind::Result(_), Held::Node { id: node, is_owned }) => {
+            (
+                TermKind::Operation(..) | TermKind::Result(_),
+                Binding::Node { id: node, is_owned },
+            ) => {
                 if let TermKind::Operation(_, qualifiers) = term.kind {
                     self.qualify(attempt, id, node, qualifiers);
                     if let Some(problem) = self.why_unfoldable(rule.kind, node, is_owned) {
                         attempt.fail(id, problem);
                     }
                 }
-                let hold = |&id: &NodeId| Held::Node {
+                let hold = |&id: &NodeId| Binding::Node {
                     id,
                     is_owned: is_owned && function[id].uses == 1,
                 };
@@ -286,7 +260,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Equal constants are one value, even where the graph has several nodes for them.
-    pub fn are_same(self, a: Held, b: Held) -> bool {
+    pub fn are_same(self, a: Binding, b: Binding) -> bool {
         match a.constant(self.function()) {
             None => a.node() == b.node(),
             constant => constant == b.constant(self.function()),

@@ -6,8 +6,8 @@ use dagsel_runtime::graph::Graph;
 use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::term::{Fact, Term, TermId, TermKind, Terms};
 
-use super::attempt::{Attempt, Held, Search};
-use super::fault::Problem;
+use super::attempt::{Attempt, Search};
+use super::fault::{Binding, Problem};
 
 /// A constant or an operation, given its operands. `and`, `or` and `select` skip what they do not need.
 pub(super) fn evaluate(
@@ -41,14 +41,14 @@ impl Search<'_, '_> {
         let rule = attempt.rule;
         let (is_left, is_constant) = (rule.left_terms(), rule.constant_terms());
         for (id, term) in rule.terms.iter().filter(|it| !is_left[it.0.index()]) {
-            let constant = |bits| Held::Constant(term.ty, bits);
-            attempt.held[id.index()] = match term.kind {
-                TermKind::Fact(fact) => attempt.held[term.operands[0].index()]
+            let constant = |bits| Binding::Constant(term.ty, bits);
+            attempt.bindings[id.index()] = match term.kind {
+                TermKind::Fact(fact) => attempt.bindings[term.operands[0].index()]
                     .map(|of| constant(u128::from(self.fact(fact, of)) & term.ty.mask())),
                 _ if is_constant[id.index()] => {
                     evaluate(&rule.terms, term, |it| self.bits(attempt, it)).map(constant)
                 }
-                _ => Some(Held::Register),
+                _ => Some(Binding::Register),
             };
         }
         let mut guards = rule.guards.iter();
@@ -58,13 +58,13 @@ impl Search<'_, '_> {
         let made = rule.terms.iter();
         let made = made.filter(|(id, _)| !is_left[id.index()] && !is_constant[id.index()]);
         let mut needed = made.flat_map(|it| &it.1.operands).chain(&rule.results);
-        if let Some(&poison) = needed.find(|it| attempt.held[it.index()].is_none()) {
+        if let Some(&poison) = needed.find(|it| attempt.bindings[it.index()].is_none()) {
             attempt.fail(poison, Problem::Poison);
         }
     }
 
     fn bits(self, attempt: &Attempt, term: TermId) -> Option<u128> {
-        Some(attempt.held[term.index()]?.constant(self.function())?.1)
+        Some(attempt.bindings[term.index()]?.constant(self.function())?.1)
     }
 
     /// The first of a guard's conjuncts that does not hold.
@@ -77,7 +77,7 @@ impl Search<'_, '_> {
         guard
     }
 
-    fn fact(self, fact: Fact, of: Held) -> u64 {
+    fn fact(self, fact: Fact, of: Binding) -> u64 {
         let (graph, function) = (self.subject.graph, self.function());
         let constant = of.constant(function);
         let known = constant.map(|(ty, bits)| Known::constant(ty, bits as u64));

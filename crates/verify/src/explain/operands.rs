@@ -7,9 +7,9 @@ use dagsel_runtime::description::{Field, FieldKind, FormId, Instruction};
 use dagsel_runtime::ir::{Op, OpClass};
 use dagsel_runtime::term::{TermId, TermKind};
 
-use super::attempt::{Attempt, Held, Search};
+use super::attempt::{Attempt, Search};
 use super::constants::evaluate;
-use super::fault::Problem;
+use super::fault::{Binding, Problem};
 
 /// One way to give an instruction one input.
 struct Way<'a> {
@@ -28,19 +28,19 @@ impl<'a> Search<'_, 'a> {
         later: &mut Vec<Attempt<'a>>,
     ) {
         let term = &attempt.rule.terms[id];
-        let (TermKind::Form(form), Some(value)) = (term.kind, attempt.held[id.index()]) else {
+        let (TermKind::Form(form), Some(value)) = (term.kind, attempt.bindings[id.index()]) else {
             return;
         };
         let bind = |alternative: Attempt<'a>| {
             let mut bound = attempt.clone();
             for (&output, result) in term.operands.iter().zip(&alternative.rule.results) {
-                let value = alternative.held[result.index()];
-                if let (Some(earlier), Some(value)) = (bound.held[output.index()], value)
+                let value = alternative.bindings[result.index()];
+                if let (Some(earlier), Some(value)) = (bound.bindings[output.index()], value)
                     && !self.are_same(earlier, value)
                 {
                     bound.fail(output, Problem::Twice(earlier, value));
                 }
-                bound.held[output.index()] = value;
+                bound.bindings[output.index()] = value;
             }
             bound.alternatives.push(alternative);
             bound
@@ -78,13 +78,13 @@ impl<'a> Search<'_, 'a> {
 
     fn ways(self, attempt: &Attempt, input: &Field, id: TermId) -> Result<Vec<Way<'a>>, Problem> {
         let term = &attempt.rule.terms[id];
-        let fields = match (input.kind, attempt.held[id.index()]) {
+        let fields = match (input.kind, attempt.bindings[id.index()]) {
             (FieldKind::Form(form), _) if term.kind == TermKind::Form(form) => {
                 let outputs = &self.explainer.set.description[form].outputs;
                 self.fields(attempt, outputs, &term.operands)
             }
             (FieldKind::Form(form), Some(mut value)) => {
-                if let Held::Node { is_owned, .. } = &mut value {
+                if let Binding::Node { is_owned, .. } = &mut value {
                     *is_owned &= !is_used_twice(attempt, id);
                 }
                 let ways = Some(self.alternatives(form, value)).filter(|it| !it.is_empty());
@@ -99,7 +99,7 @@ impl<'a> Search<'_, 'a> {
     }
 
     /// Every match of every alternative, since an instruction's guard may refuse the first.
-    fn alternatives(self, form: FormId, value: Held) -> Vec<Way<'a>> {
+    fn alternatives(self, form: FormId, value: Binding) -> Vec<Way<'a>> {
         let outputs = &self.explainer.set.description[form].outputs;
         let rules = self.explainer.rivals(RuleKind::Alternative(form), None);
         let matches = rules.iter().flat_map(|rule| self.matches(rule, value));
@@ -130,9 +130,9 @@ impl<'a> Search<'_, 'a> {
                 .required_op(id)
                 .is_some_and(|op| op.class() == OpClass::Leaf);
             let takes_immediates = !matches!(field.kind, FieldKind::Register(_));
-            match attempt.held[id.index()]? {
-                Held::Constant(_, bits) => (is_output || is_constant).then_some(bits),
-                Held::Node { id: node, .. } if takes_immediates && (is_leaf || is_output) => {
+            match attempt.bindings[id.index()]? {
+                Binding::Constant(_, bits) => (is_output || is_constant).then_some(bits),
+                Binding::Node { id: node, .. } if takes_immediates && (is_leaf || is_output) => {
                     let payload = u128::from(function[node].payload);
                     Some(match function[node].op {
                         Op::CONSTANT => payload,
@@ -141,7 +141,7 @@ impl<'a> Search<'_, 'a> {
                         _ => 0,
                     })
                 }
-                held => (held.node() != Some(self.subject.root)).then_some(0),
+                binding => (binding.node() != Some(self.subject.root)).then_some(0),
             }
         };
         fields.iter().zip(terms).map(field).collect()
@@ -151,7 +151,7 @@ impl<'a> Search<'_, 'a> {
 /// Whether the right side has several operands for a term, so that a fold would repeat it.
 fn is_used_twice(attempt: &Attempt, id: TermId) -> bool {
     let made = attempt.rule.terms.iter();
-    let made = made.filter(|(user, _)| attempt.held[user.index()] == Some(Held::Register));
+    let made = made.filter(|(user, _)| attempt.bindings[user.index()] == Some(Binding::Register));
     let uses = made
         .flat_map(|it| &it.1.operands)
         .chain(&attempt.rule.results);

@@ -7,9 +7,12 @@ use dagsel_runtime::ir::{
 };
 use fastrand::Rng;
 
-use super::memory::REGION_SIZE;
-use super::{Case, Options};
+use super::Case;
+use super::case::Options;
 use crate::simulate::{Argument, Buffer, Element, Launch};
+
+/// The bytes of each region.
+pub(super) const REGION_SIZE: u64 = 160;
 
 pub(super) struct Generator<'a> {
     pub options: &'a Options,

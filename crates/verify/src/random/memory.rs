@@ -4,10 +4,7 @@ use dagsel_runtime::ir::{
     Access, FunctionKind, GlobalId, NewNode, NodeId, Op, OpClass, Space, StackSlot, Type,
 };
 
-use super::generator::Generator;
-
-/// The bytes of each region.
-pub(super) const REGION_SIZE: u64 = 160;
+use super::generator::{Generator, REGION_SIZE};
 
 impl Generator<'_> {
     /// Finds the regions outside global memory, and fills those that start undefined.

@@ -4,6 +4,7 @@ mod shapes;
 
 use anyhow::Result;
 
+use super::common::CPU;
 use crate::dagsel::{Cover, Covers};
 use crate::files::write_whole;
 use crate::suite::Harness;
@@ -11,7 +12,7 @@ use crate::usage::Usage;
 use crate::workspace;
 
 /// Each processor with its format.
-const TARGETS: [(&str, &str); 2] = [(super::CPU, "mir"), ("tgllp", "visa")];
+const TARGETS: [(&str, &str); 2] = [(CPU, "mir"), ("tgllp", "visa")];
 const RUNS: usize = 5;
 
 pub fn run(harness: &Harness) -> Result<()> {

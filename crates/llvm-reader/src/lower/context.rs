@@ -1,0 +1,74 @@
+//! What the functions of one file share while they are lowered.
+
+use std::collections::BTreeSet;
+
+use dagsel_diagnostics::Span;
+use dagsel_runtime::ir::{Consistency, Op, Space};
+
+use super::meaning::Meaning;
+use crate::ast::{self, Operation, Unit};
+use crate::flavour::Flavour;
+use crate::layout::Layouts;
+use crate::types::TypeId;
+use crate::{Result, error};
+
+/// What all the functions of a file share.
+pub(super) struct Context<'a> {
+    pub unit: &'a Unit,
+    pub layouts: Layouts<'a>,
+    pub flavour: Flavour,
+    /// What a generic pointer points to, unless its origin says more.
+    pub generic_space: Space,
+    /// For each item, what a call of it does.
+    pub callees: Vec<Callee<'a>>,
+    /// For each item, whether its sub-groups must have 32 lanes.
+    pub runs_in_warps: Vec<bool>,
+    pub may_meet_across_arms: bool,
+    /// Whether it declares a function that libclc for NVPTX would have defined.
+    pub is_by_recipe: bool,
+    /// What a fence for all memory orders. Only an image that is both read and written needs one.
+    pub all_memories: Consistency,
+    /// Whether a launch may end in a short work-group. Code that computes its global id from an
+    /// intrinsic's group id counts on full ones.
+    pub has_short_groups: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Callee<'a> {
+    Defined(&'a Result<ast::Function>),
+    Known(Meaning),
+    External,
+    NoFunction,
+}
+
+impl Context<'_> {
+    /// The operation that gives the size of a work-group that is not short.
+    pub fn enqueued_size(&self) -> Op {
+        if self.has_short_groups {
+            Op::ENQUEUED_LOCAL_SIZE
+        } else {
+            Op::LOCAL_SIZE
+        }
+    }
+
+    /// The null pointers before and after an `addrspacecast`, if they differ.
+    pub fn differing_nulls(&self, cast: &Operation) -> Option<[u128; 2]> {
+        let null = |ty| Some(self.flavour.null(self.unit.types.address_space(ty)?) as u128);
+        Some([null(cast.operands[0].ty)?, null(cast.ty)?]).filter(|[old, new]| old != new)
+    }
+
+    /// Those of local and of private memory that a target or a launch must know of.
+    pub fn nulls(&self) -> Vec<(Space, i64)> {
+        let types = &self.unit.types;
+        let numbers = (0..types.count()).filter_map(|it| types.address_space(TypeId::new(it)));
+        let nulls = numbers.filter_map(|it| Some((self.flavour.space(it)?, self.flavour.null(it))));
+        let nulls =
+            BTreeSet::from_iter(nulls.filter(|(space, null)| *space == Space::LOCAL || *null != 0));
+        nulls.into_iter().collect()
+    }
+
+    pub fn space(&self, number: u32, span: Span) -> Result<Space> {
+        let space = self.flavour.space(number);
+        space.ok_or_else(|| error(format!("address space {number} is not supported"), span))
+    }
+}

@@ -1,0 +1,57 @@
+//! The options and the result of reading a file.
+
+use dagsel_diagnostics::Diagnostic;
+use dagsel_runtime::ir::Module;
+
+use crate::error::Result;
+
+/// What a file leaves open.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// 32 or 64: the bits in a pointer, if nothing in the file tells which target it is for.
+    pub pointer_width: u32,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { pointer_width: 64 }
+    }
+}
+
+/// The functions of a file that could be read, and those that could not.
+#[derive(Debug)]
+pub struct Reading {
+    /// It passes the verifier, and none of its functions calls a refused one.
+    pub module: Module,
+    /// In the file's order.
+    pub refused: Vec<Refusal>,
+}
+
+impl Reading {
+    /// The module if no function was refused, and else each distinct error.
+    pub fn complete(self) -> Result<Module, Vec<Diagnostic>> {
+        if self.refused.is_empty() {
+            return Ok(self.module);
+        }
+        Err(distinct_errors(self.refused))
+    }
+}
+
+/// A function that was left out.
+#[derive(Debug)]
+pub struct Refusal {
+    /// The function's name, without the `@`.
+    pub name: String,
+    /// Its first error, which is that of a function it calls if it has none of its own.
+    pub diagnostic: Diagnostic,
+    /// The name that was called, if the error is that it names no function.
+    pub unknown_callee: Option<String>,
+}
+
+/// The errors of some refused functions: one for each place, and one for each unknown callee.
+pub fn distinct_errors(refused: impl IntoIterator<Item = Refusal>) -> Vec<Diagnostic> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let is_new = |it: &Refusal| seen.insert(it.unknown_callee.clone().ok_or(it.diagnostic.span()));
+    let distinct = refused.into_iter().filter(is_new);
+    distinct.map(|refusal| refusal.diagnostic).collect()
+}
