@@ -36,7 +36,7 @@ impl<'a> Functions<'a> {
         names: &[String],
     ) -> Result<Functions<'a>> {
         let declared = &compiler.description.operations;
-        let reading = input::read_module(file, sources, declared, compiler.pointer_width())?;
+        let reading = input::read_module(file, sources, declared, Some(compiler))?;
         let is_named = |name: &String| names.is_empty() || names.contains(name);
         let refused = reading
             .refused
@@ -53,7 +53,7 @@ impl<'a> Functions<'a> {
         if !errors.is_empty() {
             return Err(errors.into());
         }
-        let entry_points = compiler.target.entry_points(&module);
+        let entry_points = compiler.entry_points(&module);
         let wanted = (module.functions.iter().zip(entry_points).enumerate())
             .filter(|(_, (it, is_entry))| {
                 if names.is_empty() {
@@ -81,7 +81,7 @@ impl<'a> Functions<'a> {
         self.each_noting(work, |error, _| error)
     }
 
-    /// Like [`Functions::each`], with a step that adds to the error of a function.
+    /// Like [`Functions::each`], with a step that adds to a "cannot select" error.
     pub fn each_noting<T: Send>(
         &self,
         work: impl Fn(&Function, &mut Scratch) -> Result<T, Error> + Sync,
@@ -111,7 +111,10 @@ impl<'a> Functions<'a> {
         errors.dedup_by(|a, b| a.0 == b.0);
         let mut told = HashSet::new();
         errors.retain(|(it, _)| !it.is_of_unknown_callee() || told.insert(it.message.clone()));
-        let diagnose = |(error, function)| add_notes(self.diagnose(error), function);
+        let diagnose = |(error, function): (Error, _)| match error.is_unselectable() {
+            true => add_notes(self.diagnose(error), function),
+            false => self.diagnose(error),
+        };
         match errors.is_empty() {
             true => Ok(results),
             false => Err(Vec::from_iter(errors.into_iter().map(diagnose)).into()),

@@ -8,6 +8,7 @@ use dagsel_diagnostics::{Diagnostic, FileId, Sources, Span, decode, read_file, r
 use dagsel_llvm_reader::{Options, Reading, read_each};
 use dagsel_runtime::description::Operation;
 use dagsel_runtime::text;
+use dagsel_targets::Compiler;
 
 use crate::{Result, recipe};
 
@@ -66,7 +67,7 @@ pub fn read_module(
     file: FileId,
     sources: &Sources,
     declared: &[Operation],
-    pointer_width: Option<u32>,
+    compiler: Option<&Compiler>,
 ) -> Result<Reading> {
     let name = sources.name(file);
     if name.ends_with(".td") {
@@ -77,7 +78,10 @@ pub fn read_module(
     let source = recipe::for_source(name);
     if source.is_some() || !is_dag(name, sources.text(file)) {
         let mut options = Options::default();
-        options.pointer_width = pointer_width.unwrap_or(options.pointer_width);
+        if let Some(compiler) = compiler {
+            options.pointer_width = compiler.pointer_width().unwrap_or(options.pointer_width);
+            options.is_linked = compiler.has_calls();
+        }
         let reading = read_each(sources, file, options);
         return reading.map_err(|errors| match source {
             Some((language, command)) => {

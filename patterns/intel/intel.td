@@ -2,7 +2,7 @@
 //
 // Rules and semantics describe one lane, and docs/intel.md says what they leave out. Each `Format` is
 // the instruction in vISA, with the placeholders of docs/visa.md.
-include "dagsel.td"
+include "dagsel-machine.td"
 
 def Intel : Target<"intel">;
 
@@ -19,13 +19,7 @@ def : Pass<"split-results">;
 def : Pass<"scalarize">;
 def : Pass<"promote-widths">;
 def : Pass<"split-phis">;
-
-// A message moves four dwords a lane, in global, local, private and constant memory. An argument is
-// at most a qword.
-def : Pass<"split-accesses", [0, 16, 1, 16, 2, 16, 4, 16, 5, 8]>;
-
-// A scattered message moves up to four bytes from any address.
-def : Pass<"unaligned-words", [0, 1, 2, 4]>;
+def : Pass<"split-accesses">;
 
 #define GENERIC_F64
 #define GENERIC_ADDRESS64
@@ -63,4 +57,5 @@ include "intel/images.td"
 include "intel/regions.td"
 include "intel/thread.td"
 
+include "intel/convention.td"
 include "intel/promises.td"

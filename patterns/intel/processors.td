@@ -1,8 +1,8 @@
 // The generations. Later ones drop instructions as well as add them, so most instructions have their own feature.
 
-def HasSimd8  : Feature<"simd8">;
-def HasSimd16 : Feature<"simd16">;
-def HasSimd32 : Feature<"simd32">;
+def HasSimd8  : Feature<"simd8"> { let SimdWidth = 8; }
+def HasSimd16 : Feature<"simd16"> { let SimdWidth = 16; }
+def HasSimd32 : Feature<"simd32"> { let SimdWidth = 32; }
 def HasWideRegisters : Feature<"grf64">; // 64 bytes rather than 32
 
 // vISA, `goto`, 64-bit addresses and the `not` modifier.
@@ -13,7 +13,7 @@ def Gen9 : Feature<"gen9", [Gen8]>;
 def Gen11 : Feature<"gen11", [Gen9]>;
 def Gen12 : Feature<"gen12", [Gen11]>;
 
-def FlushesDenormals : Feature<"flush-denormals">; // of `f32`
+def FlushesDenormals : Feature<"flush-denormals"> { let FlushesDenormals = true; } // of `f32`
 
 def HasDouble      : Feature<"fp64">;
 def HasExactMath   : Feature<"exact-math">;  // correctly rounded division and square root

@@ -1,6 +1,7 @@
 // llc turns branches into the hardware's nested clauses, which works only if they nest already.
 
-def R600_Predicate_Bit : RegisterClass<[i1]>;
+def PREDICATE_BIT : Register<i1>;
+def R600_Predicate_Bit : RegisterClass<[i1], [PREDICATE_BIT]>;
 
 // MIR names the comparison by its opcode in LLVM 22. The last operand pushes the active mask.
 class Predicate<SDNode holds, int opcode> : Instruction {

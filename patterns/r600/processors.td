@@ -8,7 +8,7 @@ def FeatureCayman    : Feature<"cayman", [FeatureEvergreen]>;
 def FeatureFMA : Feature<"fma">;
 
 // Every generation reads and writes zeros in place of denormals.
-def FeatureFlush : Feature<"flush-denormals">;
+def FeatureFlush : Feature<"flush-denormals"> { let FlushesDenormals = true; }
 
 foreach name = ["r600", "r630", "rs880", "rv670"] in
   def : Processor<name, [FeatureFlush]>;

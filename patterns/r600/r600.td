@@ -2,7 +2,7 @@
 //
 // Instructions have LLVM's names, and each `Format` lists the operands that LLVM's MIR gives them.
 // docs/r600.md explains both, and what the semantics leave out.
-include "dagsel.td"
+include "dagsel-machine.td"
 
 def R600 : Target<"r600"> {
   let TrueIsAllOnes = true;
@@ -19,13 +19,10 @@ def : Pass<"split-results">;
 def : Pass<"scalarize">;
 def : Pass<"promote-widths">;
 def : Pass<"split-phis">;
+def : Pass<"split-accesses">;
 
-// Global, local, private, constant and `param` memory all come in whole words.
-def : Pass<"realign-loads", [0, 1, 2, 4, 5]>;
-
-// Global memory (space 0) and the read-only spaces (4 to 21) move four words at once.
-def : Pass<"split-accesses",
-           !listflatten(!foreach(space, !listconcat([0], !range(4, 22)), [space, 16]))>;
+// The program's constants, the buffers of a launch and its arguments are three fetch buffers.
+def : Pass<"trace-constants">;
 
 include "generic/generic.td"
 include "generic/masks.td"
@@ -56,4 +53,6 @@ include "r600/private.td"
 include "r600/control.td"
 include "r600/graphics.td"
 
+include "r600/convention.td"
+include "r600/mir.td"
 include "r600/promises.td"

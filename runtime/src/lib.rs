@@ -49,9 +49,9 @@ pub mod rewrite;
 pub mod select;
 mod selector;
 pub mod table;
+pub mod template;
 #[doc(hidden)]
 pub mod term;
-pub mod template;
 pub mod text;
 
 #[doc(hidden)]

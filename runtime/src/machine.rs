@@ -79,13 +79,20 @@ impl<'a> Selected<'a> {
     pub fn call_site(&self, instruction: &MachineInstruction) -> Option<&'a CallSite> {
         let control = self.description.machine.control?;
         let node = self.function.node_list().get(instruction.node.index())?;
-        let is_part = control.is_call(node.op) || [control.callseq_start, control.callseq_end].contains(&node.op);
-        self.layout.calls.get((node.payload as usize).checked_sub(1)?).filter(|_| is_part)
+        let is_part = control.is_call(node.op)
+            || [control.callseq_start, control.callseq_end].contains(&node.op);
+        self.layout
+            .calls
+            .get((node.payload as usize).checked_sub(1)?)
+            .filter(|_| is_part)
     }
 
     /// The physical registers that an instruction reads without naming them, and those that it
     /// writes so. For a call or a `ret`, they include the arguments and the results.
-    pub fn implicit_operands(&self, instruction: &MachineInstruction) -> (Vec<RegisterId>, Vec<RegisterId>) {
+    pub fn implicit_operands(
+        &self,
+        instruction: &MachineInstruction,
+    ) -> (Vec<RegisterId>, Vec<RegisterId>) {
         let (mut uses, mut defs) = (Vec::new(), Vec::new());
         let performs = |op| match instruction.opcode {
             Opcode::Target(id) => self.description[id].performs(op),
@@ -95,7 +102,9 @@ impl<'a> Selected<'a> {
             let constraints = &self.description[id].constraints;
             (uses, defs) = (constraints.uses.clone(), constraints.defs.clone());
         }
-        if let Some((call, control)) = self.call_site(instruction).zip(self.description.machine.control)
+        if let Some((call, control)) = self
+            .call_site(instruction)
+            .zip(self.description.machine.control)
             && (performs(control.call_direct) || performs(control.call_indirect))
         {
             uses.extend(call.arguments.registers());
@@ -208,7 +217,8 @@ impl MachineFunction {
     }
 
     pub fn new_register_in(&mut self, ty: Type, class: Option<ClassId>) -> VirtualRegister {
-        self.register_classes.resize(self.register_types.len(), None);
+        self.register_classes
+            .resize(self.register_types.len(), None);
         self.register_classes.push(class);
         self.new_register(ty)
     }
@@ -250,6 +260,13 @@ impl MachineFunction {
 }
 
 impl Description {
+    pub fn opcode_name(&self, opcode: Opcode) -> &str {
+        match opcode {
+            Opcode::Target(id) => &self[id].name,
+            Opcode::Generic(op) => self.op_name(op),
+        }
+    }
+
     /// All operands of a selected instruction, one for each of its [fields](Description::fields).
     pub fn operands(
         &self,

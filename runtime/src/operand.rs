@@ -20,3 +20,17 @@ pub enum Operand {
     /// The address of a stack slot.
     Slot(SlotId),
 }
+
+impl Operand {
+    /// What a term reads in a field: 0 for a register, and for an address a number that no 32-bit
+    /// constant equals.
+    #[inline]
+    pub fn as_number(&self) -> u64 {
+        match *self {
+            Operand::Immediate(bits) => bits,
+            Operand::Global(global) => 1 << 32 | u64::from(global.0),
+            Operand::Slot(slot) => 2 << 32 | u64::from(slot.0),
+            _ => 0,
+        }
+    }
+}

@@ -92,7 +92,8 @@ pub fn operand(description: &Description, id: InstructionId, name: &str) -> Opti
             (Some(""), FieldKind::Form(form)) => return Some(NamedOperand::Form(position, form)),
             (Some(""), _) => return Some(NamedOperand::Field(position)),
             (Some(rest), FieldKind::Form(_))
-                if let Some(index) = (outputs.iter()).position(|it| rest.strip_prefix('_') == Some(&it.name)) =>
+                if let Some(index) =
+                    (outputs.iter()).position(|it| rest.strip_prefix('_') == Some(&it.name)) =>
             {
                 return Some(NamedOperand::Field(position + index));
             }
@@ -109,7 +110,12 @@ pub fn visit_mut<'a>(pieces: &mut [Piece<'a>], each: &mut impl FnMut(&mut Placeh
             continue;
         };
         each(placeholder);
-        if let Action::Choose { yes: a, no: b, .. } | Action::Repeat { body: a, separator: b } = &mut placeholder.action {
+        if let Action::Choose { yes: a, no: b, .. }
+        | Action::Repeat {
+            body: a,
+            separator: b,
+        } = &mut placeholder.action
+        {
             visit_mut(a, each);
             visit_mut(b, each);
         }
@@ -146,7 +152,9 @@ impl<'a> Parser<'a> {
         }
         let head = self.until(|c| matches!(c, '?' | '*' | '=' | '{' | '}'));
         let (name, style) = head.split_once([':', ' ']).unwrap_or((head, ""));
-        let equals = self.eat('=').then(|| self.until(|c| matches!(c, '?' | '}')));
+        let equals = self
+            .eat('=')
+            .then(|| self.until(|c| matches!(c, '?' | '}')));
         let action = if self.eat('?') {
             let (yes, no) = self.arms(depth)?;
             Action::Choose { equals, yes, no }
@@ -164,7 +172,12 @@ impl<'a> Parser<'a> {
         if !self.eat('}') {
             return Err(format!("`{{{head}` is never closed"));
         }
-        Ok(Piece::Placeholder(Placeholder { name, style, action, operand: None }))
+        Ok(Piece::Placeholder(Placeholder {
+            name,
+            style,
+            action,
+            operand: None,
+        }))
     }
 
     fn arms(&mut self, depth: usize) -> Result<(Vec<Piece<'a>>, Vec<Piece<'a>>), String> {
@@ -177,7 +190,9 @@ impl<'a> Parser<'a> {
 
     fn until(&mut self, ends: impl Fn(char) -> bool) -> &'a str {
         let taken;
-        (taken, self.rest) = self.rest.split_at(self.rest.find(ends).unwrap_or(self.rest.len()));
+        (taken, self.rest) = self
+            .rest
+            .split_at(self.rest.find(ends).unwrap_or(self.rest.len()));
         taken
     }
 
@@ -189,9 +204,30 @@ impl<'a> Parser<'a> {
 
 /// The templates that every syntax has, unless a printer in Rust writes it.
 pub const TEMPLATES: &[&str] = &[
-    "File", "Global", "Function", "Frame", "Block", "Linkage", "Convention", "Attributes", "Triple",
-    "Line", "Operands", "Copy", "Phi", "Argument", "Return", "Branch", "BranchIf", "Unreachable",
-    "Virtual", "Definition", "Physical", "Label", "Symbol", "Slot",
+    "File",
+    "Global",
+    "Function",
+    "Frame",
+    "Block",
+    "Linkage",
+    "Convention",
+    "Attributes",
+    "Triple",
+    "Line",
+    "Operands",
+    "Copy",
+    "Phi",
+    "Argument",
+    "Return",
+    "Branch",
+    "BranchIf",
+    "Unreachable",
+    "Virtual",
+    "Definition",
+    "Physical",
+    "Label",
+    "Symbol",
+    "Slot",
 ];
 
 /// The values that templates can name, each in the scopes that `docs/templates.md` gives.
@@ -202,7 +238,7 @@ pub const NAMES: &[&str] = &[
     "name", "kind", "linkage", "space", "address_space", "size", "align", "data",
     "bytes", "zeros", "symbol", "addend",
     "function_number", "convention", "parameters", "address", "local_size", "frame_start", "frame_size",
-    "slots", "number", "is_incoming", "has_calls", "live_ins", "register", "copy", "jump_tables",
+    "slots", "incoming", "number", "is_incoming", "has_calls", "live_ins", "register", "copy", "jump_tables",
     "entries", "registers", "class", "blocks", "block_number", "successors", "lines",
     "mnemonic", "format", "results", "operands", "fields", "implicit", "is_def", "callee",
     "access", "bits", "is_invariant", "is_misaligned",

@@ -39,7 +39,9 @@ enum Emit {
     Dot,
     /// Each function's sum of instruction costs
     Cost,
-    /// LLVM's machine IR, which `llc` finishes (R600 only)
+    /// Assembly text over virtual registers
+    Asm,
+    /// LLVM's machine IR, which `llc` finishes
     Mir,
     /// The input of Intel's finalizer (Gen8 and later)
     Visa,
@@ -55,6 +57,7 @@ impl Emit {
             Emit::Json => Format::Json,
             Emit::Dot => Format::Dot,
             Emit::Cost => Format::Cost,
+            Emit::Asm => Format::Asm,
             Emit::Mir => Format::Mir,
             Emit::Visa => Format::Visa,
             Emit::Dag => return None,

@@ -2,7 +2,7 @@
 
 use dagsel_diagnostics::Span;
 use dagsel_runtime::dense_id;
-use dagsel_runtime::ir::{Consistency, Flags, FunctionKind, Op};
+use dagsel_runtime::ir::{Consistency, Flags, FunctionKind, Linkage, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::flavour::Flavour;
@@ -75,6 +75,9 @@ pub enum Denormals {
 pub struct Item {
     pub name: String,
     pub definition: Definition,
+    pub linkage: Linkage,
+    /// An attribute that only a linker would honour, such as `section`.
+    pub for_linker: Option<(String, Span)>,
     pub is_called: bool,
     /// Marked as a kernel by metadata, as NVPTX did before it had a calling convention for that.
     pub is_annotated_kernel: bool,
@@ -105,10 +108,8 @@ pub struct Variable {
 
 #[derive(Debug)]
 pub struct Function {
-    pub kind: FunctionKind,
+    pub prefix: Prefix,
     pub result: TypeId,
-    /// `zext` or `sext`.
-    pub result_extension: Option<Op>,
     /// Those that it states itself, and the numbers of its groups.
     pub attributes: (FunctionAttributes, Vec<u32>),
     pub parameters: Vec<Parameter>,
@@ -192,7 +193,9 @@ pub enum Opcode {
     Store(Memory),
     Atomic(Op, Memory),
     Fence(Order),
-    Call(ItemId, Vec<Argument>),
+    Call(ItemId, Box<Call>),
+    /// The first operand is the callee.
+    IndirectCall(Box<Call>),
     Terminator(Op),
 }
 
@@ -212,6 +215,25 @@ pub struct Order {
     pub consistency: Consistency,
     /// Whether an access orders only its own address space.
     pub is_one_space: bool,
+}
+
+/// What stands between `define` or `call` and the result's type.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Prefix {
+    pub kind: FunctionKind,
+    pub linkage: Linkage,
+    /// `zext` or `sext`.
+    pub result_extension: Option<Op>,
+    /// The place of a calling convention other than C's, such as `fastcc`.
+    pub other_convention: Option<Span>,
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub prefix: Prefix,
+    pub arguments: Vec<Argument>,
+    /// For a variadic callee, how many arguments come before its `...`.
+    pub fixed_arguments: Option<usize>,
 }
 
 /// The attributes of a parameter or of a call's operand.

@@ -10,11 +10,18 @@ use crate::error::Result;
 pub struct Options {
     /// 32 or 64: the bits in a pointer, if nothing in the file tells which target it is for.
     pub pointer_width: u32,
+    /// Whether the code will be linked with other modules, as on a target that has calls. It may
+    /// then use their variables, take the addresses of functions and call through pointers. Every
+    /// variable that other modules can name is kept.
+    pub is_linked: bool,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { pointer_width: 64 }
+        Options {
+            pointer_width: 64,
+            is_linked: false,
+        }
     }
 }
 
@@ -37,10 +44,10 @@ impl Reading {
     }
 }
 
-/// A function that was left out.
+/// A function or a variable that was left out.
 #[derive(Debug)]
 pub struct Refusal {
-    /// The function's name, without the `@`.
+    /// Its name, without the `@`.
     pub name: String,
     /// Its first error, which is that of a function it calls if it has none of its own.
     pub diagnostic: Diagnostic,

@@ -38,7 +38,9 @@ impl RuleSet {
     /// The instances of each rule that has something to prove.
     #[doc(hidden)]
     pub fn provable(&self) -> impl Iterator<Item = &[Rule]> {
-        [&self.rules, &self.copies].into_iter().flat_map(|it| it.chunk_by(|a, b| a.source == b.source))
+        [&self.rules, &self.copies]
+            .into_iter()
+            .flat_map(|it| it.chunk_by(|a, b| a.source == b.source))
     }
 
     pub fn is_commutative(&self, op: Op) -> bool {

@@ -35,10 +35,10 @@ mod settings;
 mod types;
 mod unsupported;
 
+#[doc(hidden)]
+pub use dagsel_runtime::description::Pass;
 pub use error::Error;
 #[doc(hidden)]
 pub use rebuild::Rebuild;
-#[doc(hidden)]
-pub use dagsel_runtime::description::Pass;
 #[doc(hidden)]
 pub use settings::Settings;

@@ -5,17 +5,17 @@ use std::borrow::Cow;
 use dagsel_runtime::analysis::Analysis;
 use dagsel_runtime::constrain::constrain;
 use dagsel_runtime::graph::Analysed;
-use dagsel_runtime::layout::Layout;
 use dagsel_runtime::ir::{Function, FunctionKind, Module, Type, verify};
+use dagsel_runtime::layout::Layout;
 use dagsel_runtime::machine::MachineFunction;
 use dagsel_runtime::select::{Scratch, Selector};
 
 use crate::control::{bind, flatten, inline, rejoin, search, selects, structure, switch};
+#[doc(hidden)]
+pub use crate::convention::entry_layout;
 use crate::memory::{atomics, bulk, constants, fences, generic, realign, slots, split};
 use crate::rebuild::{drop_needless_phis, tidy};
 use crate::types::{arguments, halve, phis, promote, results, scalarize, wide};
-#[doc(hidden)]
-pub use crate::convention::entry_layout;
 use crate::{Error, Pass, Settings, convention, groups, lanes, unsupported};
 
 /// A host's own calling convention, in place of the pattern file's: it lowers arguments, globals and frames. It is given values
@@ -54,7 +54,8 @@ pub fn run(
         return run(module, input, selector, &settings, abi, scratch);
     }
     let (function, mut layout) = lower(module, input, settings, abi)?;
-    let (mut function, mut facts) = legalize(module, function, &mut layout, (selector, settings), scratch)?;
+    let (mut function, mut facts) =
+        legalize(module, function, &mut layout, (selector, settings), scratch)?;
     let code = loop {
         facts = facts_for_selection(&function, settings, facts);
         let graph = Analysed {
@@ -67,17 +68,28 @@ pub fn run(
             let prepared = prepare(module, input, settings, abi).ok();
             let explained = prepared.and_then(|it| unsupported::explain(&it, &lines, settings));
             let culprit = failure.culprit(&graph);
-            explained.unwrap_or_else(|| Error::unselectable(module, &function, culprit, description, processor))
+            explained.unwrap_or_else(|| {
+                Error::unselectable(module, &function, culprit, description, processor)
+            })
         })?;
         // Each round leaves fewer selects.
         match selects::run(&function, &code, description)? {
-            Some(branched) => (function, facts) = (lanes::before_rules(branched, processor, settings)?, Analysis::default()),
+            Some(branched) => {
+                (function, facts) = (
+                    lanes::before_rules(branched, processor, settings)?,
+                    Analysis::default(),
+                )
+            }
             None => break constrain(description, processor, &graph, &code),
         }
     };
     let code = code.map_err(|it| Error::at(&function, it.node, it.message))?;
     let code = lanes::after_selection(&function, code, selector, settings, scratch)?;
-    Ok(Selection { function, code, layout })
+    Ok(Selection {
+        function,
+        code,
+        layout,
+    })
 }
 
 /// Applies the `Combine` and `Expand` rules, and lowers the library calls that they make. Also
@@ -98,20 +110,30 @@ pub fn legalize(
             None => return Ok((function, facts)),
         }
     }
-    Err(Error::in_function(&function, "passing the arguments of a library call needs another one, without end"))
+    Err(Error::in_function(
+        &function,
+        "passing the arguments of a library call needs another one, without end",
+    ))
 }
 
 /// Gives nothing if `function` has no library call. Else the result needs the rules again.
 #[doc(hidden)]
-pub fn lower_library_calls(module: &Module, function: &Function, settings: &Settings, layout: &mut Layout) -> Result<Option<Function>, Error> {
-    Ok(convention::library_calls(module, function, settings, layout)?.map(|lowered| {
-        let mut work = Work {
-            function: Cow::Owned(lowered),
-            settings,
-        };
-        work.lower_types();
-        work.function.into_owned()
-    }))
+pub fn lower_library_calls(
+    module: &Module,
+    function: &Function,
+    settings: &Settings,
+    layout: &mut Layout,
+) -> Result<Option<Function>, Error> {
+    Ok(
+        convention::library_calls(module, function, settings, layout)?.map(|lowered| {
+            let mut work = Work {
+                function: Cow::Owned(lowered),
+                settings,
+            };
+            work.lower_types();
+            work.function.into_owned()
+        }),
+    )
 }
 
 /// The analysis that `Pat` rules read. `so_far` is empty, or from rewriting `function`.
@@ -140,12 +162,22 @@ pub fn rewrite(
 
 /// Runs the passes that `settings` turn on, and the calling convention: all that comes before the
 /// rules. `module` must be well-formed. The result may have dead nodes.
-pub fn prepare(module: &Module, function: &Function, settings: &Settings, abi: Option<Abi>) -> Result<Function, Error> {
+pub fn prepare(
+    module: &Module,
+    function: &Function,
+    settings: &Settings,
+    abi: Option<Abi>,
+) -> Result<Function, Error> {
     Ok(lower(module, function, settings, abi)?.0)
 }
 
 /// Like [`prepare`], and also says where the pattern file's convention has put everything.
-pub fn lower(module: &Module, function: &Function, settings: &Settings, abi: Option<Abi>) -> Result<(Function, Layout), Error> {
+pub fn lower(
+    module: &Module,
+    function: &Function,
+    settings: &Settings,
+    abi: Option<Abi>,
+) -> Result<(Function, Layout), Error> {
     let machine = &settings.description.machine;
     let mut work = Work {
         function: Cow::Borrowed(function),
@@ -160,10 +192,15 @@ pub fn lower(module: &Module, function: &Function, settings: &Settings, abi: Opt
     }
     work.lower_control();
     work.lower_accesses(module);
-    match machine.switches.iter().rfind(|it| it.processors.has(settings.processor)) {
-        Some(lowering) if !settings.has(Pass::Structurize) && !settings.has(Pass::LockStep) => {
-            work.run(Pass::LowerSwitch, |old| search::run(old, lowering, settings))
-        }
+    match machine
+        .switches
+        .iter()
+        .rfind(|it| it.processors.has(settings.processor))
+    {
+        Some(lowering) if !settings.has(Pass::Structurize) && !settings.has(Pass::LockStep) => work
+            .run(Pass::LowerSwitch, |old| {
+                search::run(old, lowering, settings)
+            }),
         _ => work.run(Pass::LowerSwitch, switch::run),
     };
     work.structurize()?;
@@ -178,7 +215,13 @@ pub fn lower(module: &Module, function: &Function, settings: &Settings, abi: Opt
         work.run(Pass::SplitResults, |old| results::run(old, settings));
     }
     let moves_constants = abi.is_some() || settings.has(Pass::TraceConstants);
-    if moves_constants && work.function.node_list().iter().any(constants::is_constant_load) {
+    if moves_constants
+        && work
+            .function
+            .node_list()
+            .iter()
+            .any(constants::is_constant_load)
+    {
         // Their pieces can be shared only while the loads are pure.
         work.lower_types();
         if settings.has(Pass::TraceConstants) {
@@ -186,7 +229,11 @@ pub fn lower(module: &Module, function: &Function, settings: &Settings, abi: Opt
         }
     }
     let mut layout = Layout::default();
-    if abi.is_some() || !machine.conventions.is_empty() || !machine.memories.is_empty() || !machine.samplers.is_empty() {
+    if abi.is_some()
+        || !machine.conventions.is_empty()
+        || !machine.memories.is_empty()
+        || !machine.samplers.is_empty()
+    {
         work.tidy_blocks();
         let lowered;
         (lowered, layout) = match abi {

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use dagsel_runtime::description::{CallingConv, Description, Memory, Pass, PassArguments, ProcessorId, Stack};
+use dagsel_runtime::description::{
+    CallingConv, Description, Memory, Pass, PassArguments, ProcessorId, Stack,
+};
 use dagsel_runtime::ir::{Function, FunctionKind, Space, Spaces, Type};
 
 use crate::Error;
@@ -39,7 +41,10 @@ impl Settings {
         Settings::for_processor(description.into(), ProcessorId(0))
     }
 
-    pub fn for_processor(description: Arc<Description>, processor: ProcessorId) -> Result<Settings, Error> {
+    pub fn for_processor(
+        description: Arc<Description>,
+        processor: ProcessorId,
+    ) -> Result<Settings, Error> {
         let mut settings = Settings {
             description: description.clone(),
             processor,
@@ -53,7 +58,10 @@ impl Settings {
             widest_accesses: Vec::new(),
             unaligned_spaces: Spaces::NONE,
         };
-        for ty in description.classes_of(processor).flat_map(|(_, class)| &class.types) {
+        for ty in description
+            .classes_of(processor)
+            .flat_map(|(_, class)| &class.types)
+        {
             if !settings.is_legal(*ty) {
                 settings.held.push(*ty);
             }
@@ -70,7 +78,10 @@ impl Settings {
                 continue;
             };
             settings.widest_accesses.push((space, memory.widest));
-            for (is_on, pass) in [(memory.is_unaligned, Pass::UnalignedWords), (memory.reads_whole_words, Pass::RealignLoads)] {
+            for (is_on, pass) in [
+                (memory.is_unaligned, Pass::UnalignedWords),
+                (memory.reads_whole_words, Pass::RealignLoads),
+            ] {
                 if is_on {
                     settings.turn_on(pass, PassArguments::Spaces(vec![space]));
                 }
@@ -87,7 +98,9 @@ impl Settings {
             (Pass::Inline, PassArguments::Count(limit)) => self.inline_limit = limit,
             (Pass::Simplify, PassArguments::Count(limit)) => self.speculation_limit = limit,
             (Pass::FitRegisters, PassArguments::Count(limit)) => self.register_limit = limit,
-            (Pass::RealignLoads, PassArguments::Spaces(spaces)) => self.realigned_spaces = with(self.realigned_spaces, spaces),
+            (Pass::RealignLoads, PassArguments::Spaces(spaces)) => {
+                self.realigned_spaces = with(self.realigned_spaces, spaces)
+            }
             (Pass::UnalignedWords, PassArguments::Spaces(spaces)) => {
                 self.unaligned_spaces = with(self.unaligned_spaces, spaces);
                 self.enabled[Pass::SplitAccesses as usize] = true;
@@ -133,13 +146,16 @@ impl Settings {
     /// wider than `ty`.
     pub(crate) fn whole_register(&self, ty: Type) -> Option<Type> {
         let is_scalar_int = |it: &&Type| it.is_int() && !it.is_vector() && **it != Type::I1;
-        let widest = self.description.classes_of(self.processor).filter_map(|(_, class)| {
-            class
-                .types
-                .iter()
-                .filter(is_scalar_int)
-                .max_by_key(|it| it.width())
-        });
+        let widest = self
+            .description
+            .classes_of(self.processor)
+            .filter_map(|(_, class)| {
+                class
+                    .types
+                    .iter()
+                    .filter(is_scalar_int)
+                    .max_by_key(|it| it.width())
+            });
         let whole = widest
             .filter(|it| it.width() >= ty.width())
             .min_by_key(|it| it.width());

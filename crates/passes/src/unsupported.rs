@@ -14,9 +14,14 @@ pub fn explain(function: &Function, lines: &[u32], settings: &Settings) -> Optio
     let records = records.filter(|it| it.processors.has(settings.processor));
     function.nodes().find_map(|id| {
         let (node, is_used) = (&function[id], uses[id.index()] > 0);
-        ((is_used || node.effects == Effects::Ordered) && lines.binary_search(&node.line).is_ok()).then_some(())?;
-        let record = (records.clone()).find(|it| (is_used || !it.if_used) && describes(it, function, id))?;
-        let space = node.op.accesses_memory().then(|| node.access().space.to_string());
+        ((is_used || node.effects == Effects::Ordered) && lines.binary_search(&node.line).is_ok())
+            .then_some(())?;
+        let record =
+            (records.clone()).find(|it| (is_used || !it.if_used) && describes(it, function, id))?;
+        let space = node
+            .op
+            .accesses_memory()
+            .then(|| node.access().space.to_string());
         let reason = (record.reason)
             .replace("{cpu}", &description[settings.processor].name)
             .replace("{space}", &space.unwrap_or_default())
@@ -29,7 +34,8 @@ fn describes(record: &Unsupported, function: &Function, id: NodeId) -> bool {
     let node = &function[id];
     (record.operations.is_empty() || record.operations.contains(&node.op))
         && (record.results.is_empty() || record.results.contains(&node.ty))
-        && (record.spaces == Spaces::NONE || node.op.accesses_memory() && record.spaces.contains(node.access().space))
+        && (record.spaces == Spaces::NONE
+            || node.op.accesses_memory() && record.spaces.contains(node.access().space))
         && (record.arithmetic_on.is_empty() || computes_with(function, id, &record.arithmetic_on))
 }
 
@@ -37,7 +43,11 @@ fn describes(record: &Unsupported, function: &Function, id: NodeId) -> bool {
 fn computes_with(function: &Function, node: NodeId, types: &[Type]) -> bool {
     let op = function[node].op;
     let has_type = |it: &NodeId| types.contains(&function[*it].ty.element());
-    matches!(op.class(), OpClass::Lanewise | OpClass::Compare | OpClass::Convert)
-        && !matches!(op, Op::SELECT | Op::FREEZE | Op::FNEG | Op::FABS | Op::FCOPYSIGN)
-        && (has_type(&node) || function.operands(node).iter().any(has_type))
+    matches!(
+        op.class(),
+        OpClass::Lanewise | OpClass::Compare | OpClass::Convert
+    ) && !matches!(
+        op,
+        Op::SELECT | Op::FREEZE | Op::FNEG | Op::FABS | Op::FCOPYSIGN
+    ) && (has_type(&node) || function.operands(node).iter().any(has_type))
 }

@@ -1,18 +1,19 @@
-//! A table with its target's conventions: all that turns a function into checked code.
+//! A table for one processor: all that turns a function into checked code.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
 use dagsel_passes::{Error, Settings, pipeline};
 use dagsel_runtime::description::{Description, Processor};
-use dagsel_runtime::ir::{Function, Module};
+use dagsel_runtime::ir::{Function, FunctionKind, Module, Space};
 use dagsel_runtime::layout::Layout;
-use dagsel_runtime::machine::MachineFunction;
+use dagsel_runtime::machine::{MachineFunction, Selected};
 use dagsel_runtime::select::{Cover, Scratch, Selector};
 use dagsel_runtime::table::{Table, TableError};
 
+use crate::migrate;
+use crate::printer::Printer;
 use crate::verify::{Checklists, verify_with};
-use crate::{Selected, Target, intel, r600};
+use crate::visa::Visa;
 
 /// `cargo xtask gen` writes these.
 const SHIPPED: [&[u8]; 2] = [
@@ -38,7 +39,7 @@ pub fn shipped_table(processor: &str) -> Option<Table<'static>> {
 pub struct Compiler<'t> {
     pub selector: Selector<'t>,
     pub description: Arc<Description>,
-    pub target: Target,
+    pub(crate) printers: Vec<Arc<dyn Printer>>,
     settings: Result<Settings, Error>,
     checklists: Arc<Checklists>,
 }
@@ -68,11 +69,18 @@ impl Compiler<'static> {
 impl<'t> Compiler<'t> {
     /// A compiler for a processor of `table`, which must not be stripped.
     pub fn new(table: Table<'t>, processor: &str) -> Result<Compiler<'t>, TableError> {
-        let description = Arc::new(table.description()?);
+        let (mut description, selector) = (table.description()?, Selector::new(table, processor)?);
+        if migrate::may_be_old(&description) {
+            let mut shipped = shipped_tables().filter_map(|it| it.description().ok());
+            if let Some(shipped) = shipped.find(|it| it.target == description.target) {
+                migrate::adopt_machine(&mut description, &shipped);
+            }
+        }
+        let description = Arc::new(description);
         Ok(Compiler {
-            selector: Selector::new(table, processor)?,
-            target: Target::of(&description),
-            settings: Settings::new(description.clone()),
+            selector,
+            printers: vec![Arc::new(Visa)],
+            settings: Settings::for_processor(description.clone(), selector.processor()),
             checklists: Arc::new(Checklists::new(&description)),
             description,
         })
@@ -83,6 +91,13 @@ impl<'t> Compiler<'t> {
     pub fn with_cover(self, cover: Cover) -> Compiler<'t> {
         let selector = self.selector.with_cover(cover);
         Compiler { selector, ..self }
+    }
+
+    /// Adds a printer that a `Syntax` can name. It replaces an earlier one of its name.
+    #[must_use]
+    pub fn with_printer(mut self, printer: impl Printer + 'static) -> Compiler<'t> {
+        self.printers.push(Arc::new(printer));
+        self
     }
 
     pub fn processor(&self) -> &Processor {
@@ -96,11 +111,15 @@ impl<'t> Compiler<'t> {
 
     /// The bits of an address, where the processor fixes them.
     pub fn pointer_width(&self) -> Option<u32> {
-        match self.target {
-            Target::Default => None,
-            Target::R600 => Some(32),
-            Target::Intel => intel::pointer_width(self.processor()),
-        }
+        let global = (self.description.machine).memory(self.selector.processor(), Space::GLOBAL);
+        Some(global?.pointer?.width())
+    }
+
+    /// Whether functions can call each other, and those of other modules.
+    pub fn has_calls(&self) -> bool {
+        self.description
+            .machine
+            .has_calls(self.selector.processor())
     }
 
     /// Runs the passes, the calling convention and the rules, and verifies the result.
@@ -114,9 +133,11 @@ impl<'t> Compiler<'t> {
         scratch: &mut Scratch,
     ) -> Result<Compiled, Error> {
         let (selector, settings) = (&self.selector, self.settings()?);
-        let (selection, layout) =
-            self.with_abi(|abi| pipeline::run(module, function, selector, settings, abi, scratch))?;
-        let pipeline::Selection { function, code } = selection;
+        let pipeline::Selection {
+            function,
+            code,
+            layout,
+        } = pipeline::run(module, function, selector, settings, None, scratch)?;
         verify_with(
             (&self.description, &self.checklists),
             self.selector.processor(),
@@ -141,11 +162,22 @@ impl<'t> Compiler<'t> {
         }
     }
 
+    /// For each function of a module, whether it is selected on its own. On a target that launches
+    /// kernels and has no calls, a plain function beside a kernel or a shader is only inlined.
+    pub fn entry_points(&self, module: &Module) -> impl Iterator<Item = bool> {
+        let (machine, processor) = (&self.description.machine, self.selector.processor());
+        let only_launches = machine
+            .convention(processor, FunctionKind::Kernel)
+            .is_some()
+            && !machine.has_calls(processor);
+        let is_launched = |function: &Function| function.signature.kind != FunctionKind::Plain;
+        let takes_all = !only_launches || !module.functions.iter().any(is_launched);
+        (module.functions.iter()).map(move |function| takes_all || is_launched(function))
+    }
+
     /// The graph that the rules would be given.
     pub fn prepare(&self, module: &Module, function: &Function) -> Result<Function, Error> {
-        let prepare =
-            |abi: Option<pipeline::Abi>| pipeline::prepare(module, function, self.settings()?, abi);
-        Ok(self.with_abi(prepare)?.0)
+        pipeline::prepare(module, function, self.settings()?, None)
     }
 
     /// The graph that selection would be given.
@@ -155,33 +187,15 @@ impl<'t> Compiler<'t> {
         function: &Function,
         scratch: &mut Scratch,
     ) -> Result<Function, Error> {
-        let function = self.prepare(module, function)?;
-        pipeline::rewrite(
+        let settings = self.settings()?;
+        let (function, mut layout) = pipeline::lower(module, function, settings, None)?;
+        Ok(pipeline::legalize(
+            module,
             function,
-            &self.selector,
-            self.settings()?,
-            &Default::default(),
+            &mut layout,
+            (&self.selector, settings),
             scratch,
-        )
-    }
-
-    fn with_abi<T>(
-        &self,
-        run: impl FnOnce(Option<pipeline::Abi>) -> Result<T, Error>,
-    ) -> Result<(T, Layout), Error> {
-        let layout = Cell::default();
-        let lower = |module: &Module, function: &Function| {
-            let lowered = match self.target {
-                Target::Default => return Ok(function.clone()),
-                Target::R600 => r600::lower(module, function, self.processor())?,
-                Target::Intel => {
-                    intel::lower(module, function, &self.description, self.processor())?
-                }
-            };
-            layout.set(lowered.layout);
-            Ok(lowered.function)
-        };
-        let result = run((self.target != Target::Default).then_some(&lower))?;
-        Ok((result, layout.take()))
+        )?
+        .0)
     }
 }

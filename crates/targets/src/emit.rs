@@ -1,10 +1,14 @@
 //! Chooses a printer.
 
+use dagsel_passes::Error;
+use dagsel_runtime::constrain::leave_ssa;
+use dagsel_runtime::description::Syntax;
 use dagsel_runtime::ir::Module;
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction};
 
-use crate::print::{self, Names};
-use crate::{Compiled, Compiler, Error, Target, intel, r600};
+use crate::compiler::{Compiled, Compiler};
+use crate::print::{self, Facts, Names};
+use crate::printer::Printer;
 
 /// A way to write selected code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,24 +22,86 @@ pub enum Format {
     Dot,
     /// For each function, the sum of its instructions' costs and then its name.
     Cost,
-    /// LLVM's machine IR, which `llc` finishes. Only the R600 family has it.
+    /// Assembly text over virtual registers.
+    Asm,
+    /// LLVM's machine IR, which `llc` finishes.
     Mir,
     /// The input of Intel's finalizer, from Gen8 on.
     Visa,
 }
 
+impl Format {
+    /// The name of its `Syntax`, if it has one.
+    fn syntax(self) -> Option<&'static str> {
+        match self {
+            Format::Asm => Some("asm"),
+            Format::Mir => Some("mir"),
+            Format::Visa => Some("visa"),
+            Format::Listing | Format::Json | Format::Dot | Format::Cost => None,
+        }
+    }
+}
+
 impl Compiler<'_> {
     /// Fails if this processor's code cannot be written in `format`.
     pub fn supports(&self, format: Format) -> Result<(), Error> {
-        let lacks = |what| format!("the target `{}` has no {what}", self.description.target);
-        let reason = match (format, self.target) {
-            (Format::Listing | Format::Json | Format::Dot | Format::Cost, _)
-            | (Format::Mir, Target::R600) => None,
-            (Format::Visa, Target::Intel) => intel::lacks_visa(self.processor()),
-            (Format::Mir, _) => Some(lacks("MIR")),
-            (Format::Visa, _) => Some(lacks("vISA")),
+        format
+            .syntax()
+            .map_or(Ok(()), |name| self.syntax(name).map(drop))
+    }
+
+    /// The record of a syntax, and its printer. Assembly text and MIR need neither.
+    fn syntax(&self, name: &str) -> Result<(Option<&Syntax>, Option<&dyn Printer>), Error> {
+        let (machine, processor) = (&self.description.machine, self.selector.processor());
+        let syntax = machine.syntax(processor, name);
+        let fault = match syntax.map(|it| &it.printer) {
+            Some(Some(wanted)) => match self.printers.iter().rfind(|it| it.name() == wanted) {
+                Some(printer) => return Ok((syntax, Some(&**printer))),
+                None => format!(
+                    "the syntax `{name}` needs the printer `{wanted}`, which only its own program has"
+                ),
+            },
+            None if machine.syntaxes.iter().any(|it| it.name == name) => format!(
+                "{} has no syntax `{name}`, which other processors of its target have",
+                self.processor().name
+            ),
+            None if !["asm", "mir"].contains(&name) => format!(
+                "the target `{}` has no syntax `{name}`",
+                self.description.target
+            ),
+            _ => return Ok((syntax, None)),
         };
-        reason.map_or(Ok(()), |reason| Err(Error::in_patterns(reason)))
+        Err(Error::in_patterns(fault))
+    }
+
+    /// Like [`Compiler::emit`], for any `Syntax` of the pattern file.
+    pub fn emit_syntax(
+        &self,
+        name: &str,
+        module: &Module,
+        functions: &[Compiled],
+    ) -> Result<String, Error> {
+        let (syntax, printer) = self.syntax(name)?;
+        let mut selected = Vec::from_iter(functions.iter().map(|it| self.selected(it)));
+        if let Some((syntax, printer)) = syntax.zip(printer) {
+            return printer.print(syntax, module, &selected);
+        }
+        let without_phis = functions.iter().filter(|_| !print::is_ssa(name));
+        let without_phis = Vec::from_iter(
+            without_phis.map(|it| leave_ssa(&self.description, &it.function, &it.code)),
+        );
+        for (selected, code) in selected.iter_mut().zip(&without_phis) {
+            selected.code = code;
+        }
+        print::text(self.facts(module), name, syntax, &selected)
+    }
+
+    fn facts<'a>(&'a self, module: &'a Module) -> Facts<'a> {
+        Facts {
+            description: &self.description,
+            processor: self.selector.processor(),
+            module,
+        }
     }
 
     /// One instruction of `code`, as a listing has it.
@@ -61,7 +127,9 @@ impl Compiler<'_> {
         module: &Module,
         functions: &[Compiled],
     ) -> Result<String, Error> {
-        self.supports(format)?;
+        if let Some(name) = format.syntax() {
+            return self.emit_syntax(name, module, functions);
+        }
         let functions = &Vec::from_iter(functions.iter().map(|it| self.selected(it)));
         let description = &self.description;
         let names = Names {
@@ -70,11 +138,12 @@ impl Compiler<'_> {
         };
         Ok(match format {
             Format::Listing => print::listing(names, functions),
-            Format::Json => format!("{}\n", print::json(names, &self.selector, functions)),
+            Format::Json => format!(
+                "{}\n",
+                print::json(self.facts(module), &self.selector, functions)
+            ),
             Format::Dot => print::dot(names, functions),
-            Format::Cost => print::costs(&self.selector, functions),
-            Format::Mir => r600::mir(description, module, functions)?,
-            Format::Visa => intel::visa(description, self.processor(), module, functions)?,
+            _ => print::costs(&self.selector, functions),
         })
     }
 }

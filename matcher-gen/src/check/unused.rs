@@ -27,7 +27,10 @@ fn definitions(records: &Records, report: &mut Report) {
         let name = record.name();
         let warning = match () {
             () if report.is_shared(record.span()) => continue,
-            () if record.is_a("Instruction") && !emitted.contains(name) && !is_named_by_use(record) => {
+            () if record.is_a("Instruction")
+                && !emitted.contains(name)
+                && !is_named_by_use(record) =>
+            {
                 Diagnostic::warning(format!("no rule emits the instruction `{name}`"))
                     .help("if other code does, add `let MayBeUnused = true`")
             }

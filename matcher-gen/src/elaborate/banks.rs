@@ -2,7 +2,9 @@
 
 use dagsel_diagnostics::{Diagnostic, Span};
 use dagsel_runtime::constrain::Routes;
-use dagsel_runtime::description::{ClassId, Description, Field, FieldKind, Instruction, ProcessorId};
+use dagsel_runtime::description::{
+    ClassId, Description, Field, FieldKind, Instruction, ProcessorId,
+};
 use dagsel_runtime::ir::{Effects, Op, OpClass, Type};
 use dagsel_runtime::term::{Fact, Term, TermId, TermKind};
 use rustc_hash::FxHashSet;
@@ -11,7 +13,10 @@ use super::failure::{Fallible, fail_with_help};
 use crate::rules::{Rule, RuleKind, RuleSet, VariableKind};
 
 /// Each term that a rule gives for a field, with that field and the instruction that has it.
-fn operands<'a>(rule: &'a Rule, description: &'a Description) -> Vec<(TermId, &'a Field, Option<&'a Instruction>)> {
+fn operands<'a>(
+    rule: &'a Rule,
+    description: &'a Description,
+) -> Vec<(TermId, &'a Field, Option<&'a Instruction>)> {
     let is_left = rule.left_terms();
     let mut found = Vec::new();
     for (_, term) in rule.terms.iter().filter(|(id, _)| !is_left[id.index()]) {
@@ -20,7 +25,12 @@ fn operands<'a>(rule: &'a Rule, description: &'a Description) -> Vec<(TermId, &'
             TermKind::Form(id) => (&description[id].outputs, None),
             _ => continue,
         };
-        found.extend(term.operands.iter().zip(fields).map(|(term, field)| (*term, field, user)));
+        found.extend(
+            term.operands
+                .iter()
+                .zip(fields)
+                .map(|(term, field)| (*term, field, user)),
+        );
     }
     if let RuleKind::Alternative(form) = rule.kind {
         let outputs = rule.results.iter().zip(&description[form].outputs);
@@ -59,13 +69,17 @@ fn performs(instruction: &Instruction, is_wanted: impl Fn(Op) -> bool) -> bool {
 
 /// Whether all lanes get the same result, whatever they give.
 fn agrees(instruction: &Instruction) -> bool {
-    performs(instruction, |op| op.class() == OpClass::SubGroup && op != Op::SHUFFLE)
+    performs(instruction, |op| {
+        op.class() == OpClass::SubGroup && op != Op::SHUFFLE
+    })
 }
 
 /// Whether lanes may get different results from equal operands.
 fn diverges(instruction: &Instruction) -> bool {
     !agrees(instruction)
-        && performs(instruction, |op| matches!(op, Op::LOCAL_ID | Op::LANE_ID) || op.class() == OpClass::Atomic)
+        && performs(instruction, |op| {
+            matches!(op, Op::LOCAL_ID | Op::LANE_ID) || op.class() == OpClass::Atomic
+        })
 }
 
 /// Guards a rule so that it puts only uniform values into uniform banks.
@@ -75,7 +89,8 @@ pub(super) fn require_uniform(rule: &mut Rule, description: &Description) -> Fal
     }
     let mut must_be_uniform = vec![false; rule.terms.len()];
     for (term, field, user) in operands(rule, description) {
-        must_be_uniform[term.index()] |= class_of(field).is_some_and(|it| description.is_uniform(it))
+        must_be_uniform[term.index()] |= class_of(field)
+            .is_some_and(|it| description.is_uniform(it))
             || user.is_some_and(|it| has_uniform_output(description, it) && !agrees(it));
     }
     let (is_left, is_constant) = (rule.left_terms(), rule.constant_terms());
@@ -85,22 +100,42 @@ pub(super) fn require_uniform(rule: &mut Rule, description: &Description) -> Fal
             TermKind::Instruction(it) => Some(&description[it]),
             _ => None,
         };
-        let is_wanted = must_be_uniform[id.index()] || instruction.is_some_and(|it| has_uniform_output(description, it));
+        let is_wanted = must_be_uniform[id.index()]
+            || instruction.is_some_and(|it| has_uniform_output(description, it));
         match (term.kind, instruction) {
             _ if !is_wanted || is_constant[id.index()] || term.ty == Type::VOID => {}
-            (TermKind::Variable(number), _) if matches!(rule.variables[number as usize].kind, VariableKind::Output { .. }) => {
-                guarded.extend(rule.terms.iter().filter(|(_, it)| it.operands.contains(&id) && matches!(it.kind, TermKind::Form(_))).map(|it| it.0).take(1));
+            (TermKind::Variable(number), _)
+                if matches!(
+                    rule.variables[number as usize].kind,
+                    VariableKind::Output { .. }
+                ) =>
+            {
+                guarded.extend(
+                    rule.terms
+                        .iter()
+                        .filter(|(_, it)| {
+                            it.operands.contains(&id) && matches!(it.kind, TermKind::Form(_))
+                        })
+                        .map(|it| it.0)
+                        .take(1),
+                );
             }
             _ if is_left[id.index()] => guarded.push(id),
             (_, Some(it)) if diverges(it) => {
                 return fail_with_help(
                     rule.span,
-                    format!("the result of `{}` differs between lanes, and this rule puts it in a uniform bank", it.name),
+                    format!(
+                        "the result of `{}` differs between lanes, and this rule puts it in a uniform bank",
+                        it.name
+                    ),
                     "use an instruction whose registers are in a bank that is not `Uniform`",
                 );
             }
             (_, Some(it)) if agrees(it) => {}
-            _ => term.operands.iter().for_each(|it| must_be_uniform[it.index()] = true),
+            _ => term
+                .operands
+                .iter()
+                .for_each(|it| must_be_uniform[it.index()] = true),
         }
     }
     guarded.sort_unstable();
@@ -128,9 +163,13 @@ pub(super) fn missing_copies(set: &RuleSet) -> Vec<Diagnostic> {
         return errors;
     }
     for processor in (0..description.processors.len()).map(ProcessorId::new) {
-        let routes = Routes { description, processor };
+        let routes = Routes {
+            description,
+            processor,
+        };
         let rules = set.rules.iter().filter(|it| {
-            matches!(it.kind, RuleKind::Pat | RuleKind::Alternative(_)) && it.processors.contains(&processor)
+            matches!(it.kind, RuleKind::Pat | RuleKind::Alternative(_))
+                && it.processors.contains(&processor)
         });
         // Where a matched value of each type can be, with the rule that puts it there.
         let mut sources: Vec<(Type, ClassId, Option<Span>)> = Vec::new();
@@ -141,10 +180,17 @@ pub(super) fn missing_copies(set: &RuleSet) -> Vec<Diagnostic> {
         for rule in rules.clone().filter(|it| it.kind == RuleKind::Pat) {
             for (index, result) in rule.results.iter().enumerate() {
                 let ty = rule.terms[if index == 0 { rule.left } else { *result }].ty;
-                add(ty, defined_class(rule, description, *result), Some(rule.span));
+                add(
+                    ty,
+                    defined_class(rule, description, *result),
+                    Some(rule.span),
+                );
             }
         }
-        for ty in description.classes_of(processor).flat_map(|(_, it)| &it.types) {
+        for ty in description
+            .classes_of(processor)
+            .flat_map(|(_, it)| &it.types)
+        {
             add(*ty, routes.default_class(*ty, false), None);
         }
         let mut needs = |from: ClassId, to: ClassId, user: Option<Span>, source: Option<Span>| {
@@ -158,8 +204,11 @@ pub(super) fn missing_copies(set: &RuleSet) -> Vec<Diagnostic> {
                 let Some(to) = class_of(field) else { continue };
                 if let Some(from) = defined_class(rule, description, term) {
                     needs(from, to, Some(rule.span), None);
-                } else if is_left[term.index()] && (field.kind == FieldKind::Register(to) || !is_constant[term.index()]) {
-                    for (_, from, source) in sources.iter().filter(|it| it.0 == rule.terms[term].ty) {
+                } else if is_left[term.index()]
+                    && (field.kind == FieldKind::Register(to) || !is_constant[term.index()])
+                {
+                    for (_, from, source) in sources.iter().filter(|it| it.0 == rule.terms[term].ty)
+                    {
                         needs(*from, to, Some(rule.span), *source);
                     }
                 }
@@ -175,7 +224,12 @@ pub(super) fn missing_copies(set: &RuleSet) -> Vec<Diagnostic> {
     errors
 }
 
-fn no_copy(description: &Description, (from, to): (ClassId, ClassId), user: Option<Span>, source: Option<Span>) -> Diagnostic {
+fn no_copy(
+    description: &Description,
+    (from, to): (ClassId, ClassId),
+    user: Option<Span>,
+    source: Option<Span>,
+) -> Diagnostic {
     let (from, to) = (&description[from].name, &description[to].name);
     let mut error = Diagnostic::error(format!("nothing copies a value from {from} to {to}"));
     error = match user {
@@ -185,20 +239,35 @@ fn no_copy(description: &Description, (from, to): (ClassId, ClassId), user: Opti
     if let Some(source) = source.filter(|it| Some(*it) != user) {
         error = error.label(source, format!("this rule leaves one in {from}"));
     }
-    error.help(format!("add `def : Copy<{from}, {to}, INSTRUCTION>;`, which `dagsel-machine.td` declares"))
+    error.help(format!(
+        "add `def : Copy<{from}, {to}, INSTRUCTION>;`, which `dagsel-machine.td` declares"
+    ))
 }
 
 /// What is wrong with an instruction as the one of a `Copy`, if anything is.
-pub(super) fn mover_fault(description: &Description, instruction: &Instruction, (from, to): (ClassId, ClassId)) -> Option<String> {
-    let (name, is_within_bank) = (&instruction.name, description[from].storage.bank == description[to].storage.bank);
-    let is_plain = is_within_bank && description[from].pinned().is_none() && description[to].pinned().is_none();
+pub(super) fn mover_fault(
+    description: &Description,
+    instruction: &Instruction,
+    (from, to): (ClassId, ClassId),
+) -> Option<String> {
+    let (name, is_within_bank) = (
+        &instruction.name,
+        description[from].storage.bank == description[to].storage.bank,
+    );
+    let is_plain = is_within_bank
+        && description[from].pinned().is_none()
+        && description[to].pinned().is_none();
     if !instruction.moves(from, to) {
         let (from, to) = (&description[from].name, &description[to].name);
-        Some(format!("`{name}` must have one input, in {from}, and one output, in {to}"))
+        Some(format!(
+            "`{name}` must have one input, in {from}, and one output, in {to}"
+        ))
     } else if instruction.effects != Effects::Pure {
         Some(format!("`{name}` has an effect, which a copy cannot have"))
     } else if is_plain && !instruction.constraints.defs.is_empty() {
-        Some(format!("`{name}` has `Defs`, but a copy within a bank may come between a flag and its use"))
+        Some(format!(
+            "`{name}` has `Defs`, but a copy within a bank may come between a flag and its use"
+        ))
     } else {
         None
     }

@@ -71,12 +71,21 @@ impl<'r> Context<'r> {
     /// The processors that meet the conditions of a `Conditional` record.
     pub fn processors_of(&self, record: Record<'r>) -> Fallible<Vec<ProcessorId>> {
         let (required, excluded) = (record.records("Requires")?, record.records("Unless")?);
-        let (legal, illegal) = (record.value_types("IfLegal")?, record.value_types("IfIllegal")?);
-        let processors = (0..).map(ProcessorId).zip(&self.features).filter(|(id, features)| {
-            let has = |feature: &Record| features.contains(&feature.id());
-            let holds = |ty: &Type| self.set.description.is_legal_on(*id, *ty);
-            required.iter().all(has) && !excluded.iter().any(has) && legal.iter().all(holds) && !illegal.iter().any(holds)
-        });
+        let (legal, illegal) = (
+            record.value_types("IfLegal")?,
+            record.value_types("IfIllegal")?,
+        );
+        let processors = (0..)
+            .map(ProcessorId)
+            .zip(&self.features)
+            .filter(|(id, features)| {
+                let has = |feature: &Record| features.contains(&feature.id());
+                let holds = |ty: &Type| self.set.description.is_legal_on(*id, *ty);
+                required.iter().all(has)
+                    && !excluded.iter().any(has)
+                    && legal.iter().all(holds)
+                    && !illegal.iter().any(holds)
+            });
         Ok(processors.map(|it| it.0).collect())
     }
 

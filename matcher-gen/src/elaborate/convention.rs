@@ -21,7 +21,8 @@ impl<'r> Context<'r> {
     pub fn calling_convention(&mut self, record: Record<'r>) -> Fallible<()> {
         let kinds = record.list("For", Value::as_str)?;
         if let Some(kind) = kinds.iter().find(|it| !CallingConv::KINDS.contains(it)) {
-            let message = format!("`For` lists \"function\", \"kernel\" and \"shader\", not {kind:?}");
+            let message =
+                format!("`For` lists \"function\", \"kernel\" and \"shader\", not {kind:?}");
             return fail(record.place_of("For"), message);
         }
         let arguments = match record.records("Arguments")?[..] {
@@ -34,14 +35,22 @@ impl<'r> Context<'r> {
             kinds: CallingConv::KINDS.map(|it| kinds.contains(&it)),
             arguments,
             results: self.cc_rules(record, "Results")?,
-            stack: record.record("StackPointer").ok().map(|it| self.stack(record, it)).transpose()?,
+            stack: record
+                .record("StackPointer")
+                .ok()
+                .map(|it| self.stack(record, it))
+                .transpose()?,
         };
         let is_stack = |it: &CcRule| matches!(it.action, CcAction::Stack { .. });
         let fault = match (&convention.arguments, &convention.stack) {
             _ if convention.results.iter().any(is_stack) => "a result cannot be on the stack",
-            (Arguments::ByRules(rules), None) if rules.iter().any(is_stack) => "`CCAssignToStack` needs a `StackPointer`",
+            (Arguments::ByRules(rules), None) if rules.iter().any(is_stack) => {
+                "`CCAssignToStack` needs a `StackPointer`"
+            }
             (Arguments::InParam { .. }, Some(_)) => "a call cannot pass its arguments in `Param`",
-            (_, Some(_)) if convention.results.is_empty() => "a convention with a `StackPointer` needs actions for results",
+            (_, Some(_)) if convention.results.is_empty() => {
+                "a convention with a `StackPointer` needs actions for results"
+            }
             _ => {
                 self.set.description.machine.conventions.push(convention);
                 return Ok(());
@@ -53,10 +62,15 @@ impl<'r> Context<'r> {
     fn param_block(&self, record: Record<'r>) -> Fallible<Arguments> {
         let words = |it: Record<'r>| match self.op_of(it.record("Operation")?, it)? {
             op if LAUNCH_WIDE.contains(&op) => Ok((op, it.number::<u16>("Address")?.into())),
-            op => fail(it.span(), format!("`{op:?}` is no size or offset of a launch")),
+            op => fail(
+                it.span(),
+                format!("`{op:?}` is no size or offset of a launch"),
+            ),
         };
         let launch = record.records("Launch")?.into_iter().map(words);
-        Ok(Arguments::InParam { launch: launch.collect::<Fallible<_>>()? })
+        Ok(Arguments::InParam {
+            launch: launch.collect::<Fallible<_>>()?,
+        })
     }
 
     fn stack(&self, record: Record<'r>, pointer: Record<'r>) -> Fallible<Stack> {
@@ -84,8 +98,15 @@ impl<'r> Context<'r> {
             record = record.record("SubAction")?;
         }
         let ty = |must_be_integer: bool| match value_type(record.record("DestTy")?)? {
-            ty if ty.width() > 0 && (!must_be_integer || Type::int(ty.size_in_bits()) == Some(ty)) => Ok(ty),
-            ty => fail(record.span(), format!("this action cannot make a value of type `{ty}`")),
+            ty if ty.width() > 0
+                && (!must_be_integer || Type::int(ty.size_in_bits()) == Some(ty)) =>
+            {
+                Ok(ty)
+            }
+            ty => fail(
+                record.span(),
+                format!("this action cannot make a value of type `{ty}`"),
+            ),
         };
         let shadows = || self.registers(record, "ShadowRegList");
         let action = match () {
@@ -116,6 +137,9 @@ impl<'r> Context<'r> {
 fn alignment(record: Record, field: &str) -> Fallible<u32> {
     match record.number::<u16>(field)? {
         bytes if bytes.is_power_of_two() => Ok(bytes.into()),
-        _ => fail(record.place_of(field), format!("`{field}` must be a power of two")),
+        _ => fail(
+            record.place_of(field),
+            format!("`{field}` must be a power of two"),
+        ),
     }
 }

@@ -56,7 +56,10 @@ impl<'r> Context<'r> {
                     unproved: None,
                 };
                 check(&rule, &typed.spans, &self.set.description)?;
-                if matches!(kind, RuleKind::Pat | RuleKind::Alternative(_)) && !record.is_a("MachineProperty") && !record.is_a("Covers") {
+                if matches!(kind, RuleKind::Pat | RuleKind::Alternative(_))
+                    && !record.is_a("MachineProperty")
+                    && !record.is_a("Covers")
+                {
                     require_uniform(&mut rule, &self.set.description)?;
                 }
                 finish(&mut rule, &expander.blocks);

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use dagsel_diagnostics::{Diagnostic, Span};
 use dagsel_runtime::description::{
-    ClassId, Constraints, Field, FieldKind, Form, FormId, Instruction, InstructionId, Register, RegisterId,
-    Semantics,
+    ClassId, Constraints, Field, FieldKind, Form, FormId, Instruction, InstructionId, Register,
+    RegisterId, Semantics,
 };
 use dagsel_runtime::ir::{Effects, Type};
 use dagsel_runtime::machine::Operand;
@@ -82,7 +82,13 @@ impl<'r> Context<'r> {
         self.meanings.remove(&record.id());
         let declared = self.set.description[id].clone();
         let semantics = self.value_semantics(record, declared.ty, &mut [])?;
-        (self.set.description.registers).replace(id.index(), Register { semantics, ..declared });
+        (self.set.description.registers).replace(
+            id.index(),
+            Register {
+                semantics,
+                ..declared
+            },
+        );
         Ok(Meaning::Register(id))
     }
 
@@ -159,7 +165,12 @@ impl<'r> Context<'r> {
             };
             let mut field = Field::clone(field);
             field.name = name.to_owned();
-            Ok(Declared { field, name, span, implicit: None })
+            Ok(Declared {
+                field,
+                name,
+                span,
+                implicit: None,
+            })
         };
         named_operands(list)?.into_iter().map(declare).collect()
     }
@@ -193,9 +204,20 @@ impl<'r> Context<'r> {
         inputs: &[Declared<'r>],
     ) -> Fallible<Vec<Slot>> {
         let mut slots = Vec::new();
-        for (number, Declared { field, name, span, implicit }) in inputs.iter().enumerate() {
+        for (
+            number,
+            Declared {
+                field,
+                name,
+                span,
+                implicit,
+            },
+        ) in inputs.iter().enumerate()
+        {
             let input = expander.input(number, name, self.types_of(field), *span)?;
-            expander.registers.extend(implicit.map(|register| (register, input)));
+            expander
+                .registers
+                .extend(implicit.map(|register| (register, input)));
             let ty = expander.draft.type_of(input)?;
             expander.prefer_type_of(field, ty);
             slots.push(Slot { ty, span: *span });
@@ -258,7 +280,11 @@ impl<'r> Context<'r> {
         let name = record.text("Name").ok().filter(|_| record.is_anonymous());
         let name = name.unwrap_or(record.name());
         let mut processors = self.processors_of(record)?;
-        for field in outputs.iter().chain(&inputs).flat_map(|it| self.set.description.spread(&it.field)) {
+        for field in outputs
+            .iter()
+            .chain(&inputs)
+            .flat_map(|it| self.set.description.spread(&it.field))
+        {
             if let FieldKind::Register(class) | FieldKind::RegisterOrImmediate(class) = field.kind {
                 processors.retain(|it| self.set.description[class].storage.processors.has(*it));
             }
@@ -302,12 +328,18 @@ impl<'r> Context<'r> {
     /// The templates that some `Syntax` reads, apart from `Format`.
     fn other_formats(&self, record: Record<'r>) -> Vec<(String, String)> {
         let fields = self.format_fields.iter();
-        let found = fields.filter_map(|&field| Some((field.to_owned(), record.field(field)?.as_str()?.to_owned())));
+        let found = fields.filter_map(|&field| {
+            Some((field.to_owned(), record.field(field)?.as_str()?.to_owned()))
+        });
         found.collect()
     }
 
     /// The operand that stands for a register which has a class of its own.
-    fn implicit_operand(&self, register: Record<'r>, user: Record<'r>) -> Fallible<Option<Declared<'r>>> {
+    fn implicit_operand(
+        &self,
+        register: Record<'r>,
+        user: Record<'r>,
+    ) -> Fallible<Option<Declared<'r>>> {
         let id = self.register_id(register, user)?;
         Ok(self.pinned_class(id).map(|class| Declared {
             field: Field {
@@ -321,16 +353,26 @@ impl<'r> Context<'r> {
     }
 
     /// The registers that the semantics sets, in the order of `Defs`.
-    fn implicit_outputs(&self, record: Record<'r>, defs: &[RegisterId]) -> Fallible<Vec<Declared<'r>>> {
+    fn implicit_outputs(
+        &self,
+        record: Record<'r>,
+        defs: &[RegisterId],
+    ) -> Fallible<Vec<Declared<'r>>> {
         let mut outputs = Vec::new();
         for register in set_registers(record) {
             let name = register.name();
             let id = self.register_id(register, record)?;
             if self.set.description[id].semantics.is_some() {
-                return fail(record.span(), format!("`{name}` has one value throughout a function, so nothing can set it"));
+                return fail(
+                    record.span(),
+                    format!("`{name}` has one value throughout a function, so nothing can set it"),
+                );
             }
             if !defs.contains(&id) {
-                return fail(record.span(), format!("the semantics sets `{name}`, which `Defs` does not list"));
+                return fail(
+                    record.span(),
+                    format!("the semantics sets `{name}`, which `Defs` does not list"),
+                );
             }
             outputs.extend(self.implicit_operand(register, record)?);
         }
@@ -340,10 +382,16 @@ impl<'r> Context<'r> {
     }
 
     /// The registers that the semantics reads and that instructions set, in the order of `Uses`.
-    fn implicit_inputs(&self, record: Record<'r>, semantics: Option<&Semantics>) -> Fallible<Vec<Declared<'r>>> {
+    fn implicit_inputs(
+        &self,
+        record: Record<'r>,
+        semantics: Option<&Semantics>,
+    ) -> Fallible<Vec<Declared<'r>>> {
         let terms = semantics.into_iter().flat_map(|it| it.terms.iter());
         let mut read = Vec::from_iter(terms.filter_map(|(_, term)| match term.kind {
-            TermKind::Register(id) if self.set.description[id].semantics.is_none() => self.pinned_class(id).map(|_| id),
+            TermKind::Register(id) if self.set.description[id].semantics.is_none() => {
+                self.pinned_class(id).map(|_| id)
+            }
             _ => None,
         }));
         let mut inputs = Vec::new();
@@ -355,27 +403,48 @@ impl<'r> Context<'r> {
             }
         }
         match read.first().map(|it| &self.set.description[*it].name) {
-            Some(name) => fail(record.span(), format!("the semantics reads `{name}`, which `Uses` does not list")),
+            Some(name) => fail(
+                record.span(),
+                format!("the semantics reads `{name}`, which `Uses` does not list"),
+            ),
             None => Ok(inputs),
         }
     }
 
     /// The pairs of fields that `Constraints` ties.
-    fn ties(&self, record: Record<'r>, outputs: &[Declared], inputs: &[Declared]) -> Fallible<Vec<(usize, usize)>> {
+    fn ties(
+        &self,
+        record: Record<'r>,
+        outputs: &[Declared],
+        inputs: &[Declared],
+    ) -> Fallible<Vec<(usize, usize)>> {
         let (text, span) = (record.text("Constraints")?, record.place_of("Constraints"));
         let mut tied: Vec<(usize, usize)> = Vec::new();
         for constraint in text.split(',').map(str::trim).filter(|it| !it.is_empty()) {
             let names = Vec::from_iter(constraint.split('=').map(|it| it.trim().strip_prefix('$')));
-            let find = |list: &[Declared]| list.iter().position(|it| names.contains(&Some(it.name)));
+            let find =
+                |list: &[Declared]| list.iter().position(|it| names.contains(&Some(it.name)));
             let (2, Some(output), Some(input)) = (names.len(), find(outputs), find(inputs)) else {
                 let message = format!("`{constraint}` does not tie an output to an input");
-                return fail_with_help(span, message, "write `\"$d = $c\"`, with the names of two operands");
+                return fail_with_help(
+                    span,
+                    message,
+                    "write `\"$d = $c\"`, with the names of two operands",
+                );
             };
-            let spread = inputs[..input].iter().map(|it| self.set.description.spread(&it.field).len());
+            let spread = inputs[..input]
+                .iter()
+                .map(|it| self.set.description.spread(&it.field).len());
             let field = outputs.len() + spread.sum::<usize>();
             let (own, other) = (&outputs[output].field, &inputs[input].field);
             if own.kind != other.kind || other.default.is_some() {
-                return fail(span, format!("`${}` and `${}` are tied, so they need the same register class", own.name, other.name));
+                return fail(
+                    span,
+                    format!(
+                        "`${}` and `${}` are tied, so they need the same register class",
+                        own.name, other.name
+                    ),
+                );
             }
             if tied.iter().any(|it| it.0 == output || it.1 == field) {
                 return fail(span, "an operand is tied twice");

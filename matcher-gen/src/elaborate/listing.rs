@@ -12,17 +12,26 @@ use super::limits;
 use super::vocabulary::unnamed_field;
 
 impl<'r> Context<'r> {
-    pub(super) fn listing(&self, record: Record<'r>, field: &str, outputs: &[Field]) -> Fallible<Option<Listing>> {
+    pub(super) fn listing(
+        &self,
+        record: Record<'r>,
+        field: &str,
+        outputs: &[Field],
+    ) -> Fallible<Option<Listing>> {
         let Some(term) = record.optional_term(field) else {
             return Ok(None);
         };
         let span = term.span();
         let flag = unnamed_field(FieldKind::Immediate, Type::I1);
-        let kinds = outputs.iter().map(|it| (format!("{}_is_register", it.name), &flag, span));
+        let kinds = outputs
+            .iter()
+            .map(|it| (format!("{}_is_register", it.name), &flag, span));
         let mut flattener = Flattener {
             context: self,
             outputs,
-            variables: (outputs.iter().map(|it| (it.name.clone(), it, span))).chain(kinds).collect(),
+            variables: (outputs.iter().map(|it| (it.name.clone(), it, span)))
+                .chain(kinds)
+                .collect(),
             conditions: Vec::new(),
             steps: 0,
             listing: Listing::default(),

@@ -48,7 +48,9 @@ impl<'r> Context<'r> {
     fn copy(&mut self, record: Record<'r>) -> Fallible<()> {
         let from = self.class_id(record.record("From")?, record)?;
         let to = self.class_id(record.record("To")?, record)?;
-        let &Meaning::Instruction(instruction) = self.meaning(record.record("Mover")?, record.span())? else {
+        let &Meaning::Instruction(instruction) =
+            self.meaning(record.record("Mover")?, record.span())?
+        else {
             return fail(record.span(), "a `Copy` needs an instruction");
         };
         let description = &self.set.description;
@@ -58,7 +60,12 @@ impl<'r> Context<'r> {
         let mut processors = self.processors_of(record)?;
         processors.retain(|it| description[instruction].processors.contains(it));
         let processors = self.availability_of(processors);
-        (self.set.description.machine.movers).push(Mover { from, to, instruction, processors });
+        (self.set.description.machine.movers).push(Mover {
+            from,
+            to,
+            instruction,
+            processors,
+        });
         self.copies.push(record);
         Ok(())
     }
@@ -87,15 +94,25 @@ impl<'r> Context<'r> {
             spare: record.number("Spare")?,
             registers: self.registers(record, "Registers")?,
             tag: record.number("Tag")?,
-            windows: record.records("Holds")?.into_iter().map(window).collect::<Fallible<_>>()?,
+            windows: record
+                .records("Holds")?
+                .into_iter()
+                .map(window)
+                .collect::<Fallible<_>>()?,
         };
-        let can_be_held = |it: &Window| [Space::LOCAL, Space::PRIVATE].contains(&it.space) && it.size > 0;
-        let overlap = |a: &Window, b: &Window| a != b && a.base < b.base + b.size && b.base < a.base + a.size;
+        let can_be_held =
+            |it: &Window| [Space::LOCAL, Space::PRIVATE].contains(&it.space) && it.size > 0;
+        let overlap =
+            |a: &Window, b: &Window| a != b && a.base < b.base + b.size && b.base < a.base + a.size;
         let fault = if !memory.is_valid() {
             "`Pointer` is `i32` or `i64`, `Widest` is from 4 to 256, and `Start` is at most `Size`"
-        } else if memory.size.is_some() && ![Space::LOCAL, Space::PRIVATE, Space::PARAM].contains(&memory.space) {
+        } else if memory.size.is_some()
+            && ![Space::LOCAL, Space::PRIVATE, Space::PARAM].contains(&memory.space)
+        {
             "only `Local`, `Private` and `Param` can have a `Size`"
-        } else if !memory.windows.is_empty() && (memory.space != Space::GENERIC || !memory.windows.iter().all(can_be_held)) {
+        } else if !memory.windows.is_empty()
+            && (memory.space != Space::GENERIC || !memory.windows.iter().all(can_be_held))
+        {
             "only `Generic` holds other spaces, and those are `Local` and `Private`"
         } else if (memory.windows.iter()).any(|a| memory.windows.iter().any(|b| overlap(a, b))) {
             "the windows overlap"
@@ -109,7 +126,10 @@ impl<'r> Context<'r> {
     pub fn op_of(&self, record: Record<'r>, user: Record<'r>) -> Fallible<Op> {
         match self.meaning(record, user.span())? {
             Meaning::Operation(signature) => Ok(signature.op),
-            _ => fail(user.span(), format!("`{}` is not an operation", record.name())),
+            _ => fail(
+                user.span(),
+                format!("`{}` is not an operation", record.name()),
+            ),
         }
     }
 
@@ -119,7 +139,9 @@ impl<'r> Context<'r> {
         let unsupported = Unsupported {
             processors: self.availability(record)?,
             reason: record.text("Reason")?.to_owned(),
-            operations: operations.map(|it| self.op_of(it, record)).collect::<Fallible<_>>()?,
+            operations: operations
+                .map(|it| self.op_of(it, record))
+                .collect::<Fallible<_>>()?,
             arithmetic_on: record.value_types("ArithmeticOn")?,
             results: record.value_types("Results")?,
             spaces: spaces.try_fold(Spaces::NONE, |all, it| space(it).map(|it| all.with(it)))?,
@@ -130,7 +152,10 @@ impl<'r> Context<'r> {
     }
 
     fn literal_samplers(&mut self, record: Record<'r>) -> Fallible<()> {
-        let (word, span): (Field, _) = (unnamed_field(FieldKind::Immediate, Type::I32), record.span());
+        let (word, span): (Field, _) = (
+            unnamed_field(FieldKind::Immediate, Type::I32),
+            record.span(),
+        );
         let fields = ["bits", "index"].map(|name| (name.to_owned(), &word, span));
         let term = DagArg {
             value: record.get("Handle", Some)?,
@@ -162,14 +187,19 @@ impl<'r> Context<'r> {
     fn syntax(&mut self, record: Record<'r>) -> Fallible<()> {
         let is_template = |name: &str| !["Name", "Field", "Printer"].contains(&name);
         let templates = record.fields().filter(|(name, _)| is_template(name));
-        let templates = templates.filter_map(|(name, value)| Some((name.to_owned(), Value::as_str(value)?.to_owned())));
+        let templates = templates
+            .filter_map(|(name, value)| Some((name.to_owned(), Value::as_str(value)?.to_owned())));
         let option = |it: Record<'r>| Ok((it.text("Name")?.to_owned(), self.availability(it)?));
         let syntax = Syntax {
             processors: self.availability(record)?,
             name: record.text("Name")?.to_owned(),
             field: record.text("Field").ok().map(str::to_owned),
             printer: record.text("Printer").ok().map(str::to_owned),
-            options: record.records("Options")?.into_iter().map(option).collect::<Fallible<_>>()?,
+            options: record
+                .records("Options")?
+                .into_iter()
+                .map(option)
+                .collect::<Fallible<_>>()?,
             templates: templates.collect(),
         };
         self.set.description.machine.syntaxes.push(syntax);
@@ -196,5 +226,8 @@ impl<'r> Context<'r> {
 
 fn space(record: Record) -> Fallible<Space> {
     let name = record.text("Name")?;
-    Space::from_name(name).map_or_else(|| fail(record.span(), format!("there is no address space `{name}`")), Ok)
+    Space::from_name(name).map_or_else(
+        || fail(record.span(), format!("there is no address space `{name}`")),
+        Ok,
+    )
 }

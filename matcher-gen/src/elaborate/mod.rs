@@ -121,7 +121,8 @@ impl<'r> Context<'r> {
         // A record with an error may be the one that seems to be missing.
         if self.errors.is_empty() {
             self.errors.extend(banks::missing_copies(&self.set));
-            self.errors.extend(templates::check(&self.set, &self.syntaxes));
+            self.errors
+                .extend(templates::check(&self.set, &self.syntaxes));
         }
     }
 

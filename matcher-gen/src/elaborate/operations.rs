@@ -31,7 +31,8 @@ impl<'r> Context<'r> {
             Some(_) => self.check_alias(record, &signature)?,
             None => self.declare(record, name, &mut signature)?,
         }
-        if known.is_none() && record.is_a("LibraryCall") && record.field("IsLibraryCall").is_some() {
+        if known.is_none() && record.is_a("LibraryCall") && record.field("IsLibraryCall").is_some()
+        {
             (self.set.description.machine.library).push((op, name.to_owned()));
         }
         let widest = self.widest_signatures.get(&op);

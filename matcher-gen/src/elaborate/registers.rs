@@ -38,7 +38,10 @@ impl<'r> Context<'r> {
     pub fn register_id(&self, record: Record<'r>, user: Record<'r>) -> Fallible<RegisterId> {
         match self.meaning(record, user.span())? {
             Meaning::Register(id) => Ok(*id),
-            _ => fail(user.span(), format!("`{}` is not a register", record.name())),
+            _ => fail(
+                user.span(),
+                format!("`{}` is not a register", record.name()),
+            ),
         }
     }
 
@@ -50,7 +53,10 @@ impl<'r> Context<'r> {
     pub fn class_id(&self, record: Record<'r>, user: Record<'r>) -> Fallible<ClassId> {
         match self.meaning(record, user.span())? {
             Meaning::Operand(field) if let FieldKind::Register(class) = field.kind => Ok(class),
-            _ => fail(user.span(), format!("`{}` is not a register class", record.name())),
+            _ => fail(
+                user.span(),
+                format!("`{}` is not a register class", record.name()),
+            ),
         }
     }
 
@@ -60,7 +66,9 @@ impl<'r> Context<'r> {
             return fail(record.span(), "a register class needs at least one type");
         };
         let super_class = record.record("SuperClass").ok();
-        let super_class = super_class.map(|it| self.class_id(it, record)).transpose()?;
+        let super_class = super_class
+            .map(|it| self.class_id(it, record))
+            .transpose()?;
         let bank = match record.record("Bank") {
             Ok(bank) => Some(self.bank(bank)?),
             Err(_) => super_class.and_then(|it| self.set.description[it].storage.bank),
@@ -78,7 +86,11 @@ impl<'r> Context<'r> {
         let classes = &mut self.set.description.classes;
         let field = unnamed_field(FieldKind::Register(ClassId::new(classes.len())), first);
         let name = record.name().to_owned();
-        classes.push(RegisterClass { name, types, storage });
+        classes.push(RegisterClass {
+            name,
+            types,
+            storage,
+        });
         (self.meanings).insert(record.id(), Meaning::Operand(Rc::new(field)));
         Ok(())
     }
@@ -104,15 +116,23 @@ impl<'r> Context<'r> {
                 continue;
             }
             let description = &mut self.set.description;
-            let around = description.classes.iter().find(|it| it.storage.members.contains(&id));
+            let around = description
+                .classes
+                .iter()
+                .find(|it| it.storage.members.contains(&id));
             let storage = Storage {
-                processors: around.map_or_else(Availability::default, |it| it.storage.processors.clone()),
+                processors: around
+                    .map_or_else(Availability::default, |it| it.storage.processors.clone()),
                 bank: around.and_then(|it| it.storage.bank),
                 members: vec![id],
                 ..Storage::default()
             };
             let (name, types) = (record.name().to_owned(), vec![description[id].ty]);
-            description.classes.push(RegisterClass { name, types, storage });
+            description.classes.push(RegisterClass {
+                name,
+                types,
+                storage,
+            });
         }
         Ok(())
     }
@@ -120,14 +140,20 @@ impl<'r> Context<'r> {
     /// The class that has only this register.
     pub fn pinned_class(&self, register: RegisterId) -> Option<ClassId> {
         let mut classes = self.set.description.classes.iter();
-        classes.position(|it| it.pinned() == Some(register)).map(ClassId::new)
+        classes
+            .position(|it| it.pinned() == Some(register))
+            .map(ClassId::new)
     }
 }
 
 /// The registers that the entries of an instruction's `Semantics` or `Pattern` set.
 pub(super) fn set_registers(instruction: Record<'_>) -> Vec<Record<'_>> {
-    let entries = ["Semantics", "Pattern"].map(|it| instruction.list(it, Value::as_dag).unwrap_or_default());
-    let sets = entries.iter().flatten().filter(|it| is_headed_by(**it, "set"));
+    let entries =
+        ["Semantics", "Pattern"].map(|it| instruction.list(it, Value::as_dag).unwrap_or_default());
+    let sets = entries
+        .iter()
+        .flatten()
+        .filter(|it| is_headed_by(**it, "set"));
     let targets = sets.flat_map(|it| it.args().take(it.args().len().saturating_sub(1)));
     let records = targets.filter_map(|it| it.value.as_record());
     records.filter(|it| it.is_a("Register")).collect()

@@ -95,7 +95,9 @@ impl<'r> Context<'r> {
     fn instantiate(&mut self, written: Written<'r>) -> Fallible<()> {
         // Shared rules come in variants for different registers, of which most targets need one.
         let depends_on_types = |field| written.record.records(field).is_ok_and(|it| !it.is_empty());
-        if ["IfLegal", "IfIllegal"].into_iter().any(depends_on_types) && self.processors_of(written.record)?.is_empty() {
+        if ["IfLegal", "IfIllegal"].into_iter().any(depends_on_types)
+            && self.processors_of(written.record)?.is_empty()
+        {
             return Ok(());
         }
         let mut hooks = std::mem::take(&mut self.set.hooks);

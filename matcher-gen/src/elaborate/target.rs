@@ -1,9 +1,7 @@
 //! The records that describe a target as a whole: its types, classes, processors and passes.
 
 use dagsel_diagnostics::{Diagnostic, Span};
-use dagsel_runtime::description::{
-    PassSetting, Processor,
-};
+use dagsel_runtime::description::{PassSetting, Processor};
 use dagsel_runtime::ir::Signature;
 use dagsel_tablegen::{Record, Records, Value};
 use rustc_hash::FxHashSet;

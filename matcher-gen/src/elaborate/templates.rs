@@ -2,7 +2,7 @@
 
 use dagsel_diagnostics::{Diagnostic, Span, nearest};
 use dagsel_runtime::description::{Description, InstructionId, Syntax};
-use dagsel_runtime::template::{self, NamedOperand, Placeholder, Piece};
+use dagsel_runtime::template::{self, NamedOperand, Piece, Placeholder};
 use dagsel_tablegen::{Record, Records};
 use rustc_hash::FxHashSet;
 
@@ -12,7 +12,9 @@ use crate::rules::RuleSet;
 
 /// The fields of an instruction that a syntax reads, apart from `Format`.
 pub(super) fn fields(records: &Records) -> Vec<&str> {
-    let syntaxes = records.derived_from("MachineProperty").filter(|it| it.is_a("Syntax"));
+    let syntaxes = records
+        .derived_from("MachineProperty")
+        .filter(|it| it.is_a("Syntax"));
     let mut fields = Vec::from_iter(syntaxes.filter_map(|it| it.text("Field").ok()));
     fields.push(template::MIR_FIELD);
     fields.retain(|it| *it != "Format");
@@ -45,16 +47,27 @@ pub(super) fn check(set: &RuleSet, records: &[Record]) -> Vec<Diagnostic> {
         };
         for (name, text) in &syntax.templates {
             let owner = format!("the template `{name}`");
-            report(record.place_of(name), owner, check(template::parse(text), None));
+            report(
+                record.place_of(name),
+                owner,
+                check(template::parse(text), None),
+            );
         }
         let Some(field) = &syntax.field else { continue };
         for (index, instruction) in description.instructions.iter().enumerate() {
             let id = InstructionId::new(index);
             if let Some(text) = instruction.template(field)
-                && instruction.processors.iter().any(|it| syntax.processors.has(*it))
+                && instruction
+                    .processors
+                    .iter()
+                    .any(|it| syntax.processors.has(*it))
             {
                 let outcome = check(template::parse_for(text, description, id), Some(id));
-                report(set.instruction_spans[index], format!("the `{field}` of `{}`", instruction.name), outcome);
+                report(
+                    set.instruction_spans[index],
+                    format!("the `{field}` of `{}`", instruction.name),
+                    outcome,
+                );
             }
         }
     }
@@ -67,24 +80,47 @@ fn placeholder(
     instruction: Option<InstructionId>,
     placeholder: &Placeholder,
 ) -> Result<(), (String, Option<String>)> {
-    let Placeholder { name, style, operand, .. } = *placeholder;
+    let Placeholder {
+        name,
+        style,
+        operand,
+        ..
+    } = *placeholder;
     let spellings = &description.machine.spellings;
     let own = syntax.templates.iter().map(|(name, _)| name.as_str());
     let mut templates = own.chain(template::TEMPLATES.iter().copied());
     let is_known_style = match (operand, name) {
         (Some(NamedOperand::Form(_, form)), _) => {
-            style.is_empty() || spellings.iter().any(|it| it.form == form && it.style == style)
+            style.is_empty()
+                || spellings
+                    .iter()
+                    .any(|it| it.form == form && it.style == style)
         }
         (Some(NamedOperand::Field(_)), _) => template::is_style(style),
         (None, "first") => spellings.iter().any(|it| it.style == style),
-        (None, "last") => instruction.is_none_or(|id| template::operand(description, id, style).is_some()),
+        (None, "last") => {
+            instruction.is_none_or(|id| template::operand(description, id, style).is_some())
+        }
         (None, _) if templates.clone().any(|it| it == name) => true,
         (None, _) if template::NAMES.contains(&name) => template::is_style(style),
         (None, _) => {
-            let fields = instruction.map(|id| description[id].outputs.iter().chain(&description[id].inputs));
+            let fields = instruction.map(|id| {
+                description[id]
+                    .outputs
+                    .iter()
+                    .chain(&description[id].inputs)
+            });
             let fields = fields.into_iter().flatten().map(|it| it.name.as_str());
-            let meant = nearest(name, fields.chain(&mut templates).chain(template::NAMES.iter().copied()));
-            return Err((format!("nothing is named `{name}`"), meant.map(|it| format!("did you mean `{{{it}}}`?"))));
+            let meant = nearest(
+                name,
+                fields
+                    .chain(&mut templates)
+                    .chain(template::NAMES.iter().copied()),
+            );
+            return Err((
+                format!("nothing is named `{name}`"),
+                meant.map(|it| format!("did you mean `{{{it}}}`?")),
+            ));
         }
     };
     match is_known_style {

@@ -18,7 +18,7 @@ pub use transfer::{MAX_GROUP_SIZE, transfer};
 
 use self::uniformity::Role;
 use crate::facts::Facts;
-use crate::ir::{Extension, RegisterRead, Function, NodeId, Op, OpClass};
+use crate::ir::{Extension, Function, NodeId, Op, OpClass, RegisterRead};
 use crate::term::Fact;
 
 /// The facts of one function, which may still be growing.

@@ -7,14 +7,25 @@ use crate::graph::Graph;
 use crate::ir::{Effects, Op};
 use crate::machine::{MachineFunction, Opcode, Operand};
 
-pub(super) fn remove(description: &Description, graph: &impl Graph, code: &MachineFunction) -> MachineFunction {
+pub(super) fn remove(
+    description: &Description,
+    graph: &impl Graph,
+    code: &MachineFunction,
+) -> MachineFunction {
     let mut is_read = alloc::vec![false; code.register_count()];
-    let read = |operand: &Operand, physical: &mut Vec<RegisterId>, is_read: &mut [bool]| match *operand {
-        Operand::Virtual(it) => is_read.get_mut(it.index()).into_iter().for_each(|it| *it = true),
-        Operand::Physical(it) if !physical.contains(&it) => physical.push(it),
-        _ => {}
-    };
-    let phis = code.instructions().iter().filter(|it| it.opcode == Opcode::Generic(Op::PHI));
+    let read =
+        |operand: &Operand, physical: &mut Vec<RegisterId>, is_read: &mut [bool]| match *operand {
+            Operand::Virtual(it) => is_read
+                .get_mut(it.index())
+                .into_iter()
+                .for_each(|it| *it = true),
+            Operand::Physical(it) if !physical.contains(&it) => physical.push(it),
+            _ => {}
+        };
+    let phis = code
+        .instructions()
+        .iter()
+        .filter(|it| it.opcode == Opcode::Generic(Op::PHI));
     for input in phis.flat_map(|phi| code.inputs(phi)) {
         read(input, &mut Vec::new(), &mut is_read);
     }
@@ -30,8 +41,12 @@ pub(super) fn remove(description: &Description, graph: &impl Graph, code: &Machi
             };
             let results = code.results(instruction);
             let is_pure = match instruction.opcode {
-                Opcode::Target(id) => description[id].effects == Effects::Pure && !results.is_empty(),
-                Opcode::Generic(op) => op == Op::COPY && graph.op(instruction.node) != Op::COPY_TO_REG,
+                Opcode::Target(id) => {
+                    description[id].effects == Effects::Pure && !results.is_empty()
+                }
+                Opcode::Generic(op) => {
+                    op == Op::COPY && graph.op(instruction.node) != Op::COPY_TO_REG
+                }
             };
             let is_live = !is_pure || results.iter().any(is_needed);
             is_kept.push(is_live);
@@ -48,7 +63,11 @@ pub(super) fn remove(description: &Description, graph: &impl Graph, code: &Machi
         new.start_block();
         for instruction in code.block(block) {
             if is_kept.pop() == Some(true) {
-                new.push(*instruction, code.results(instruction), code.inputs(instruction));
+                new.push(
+                    *instruction,
+                    code.results(instruction),
+                    code.inputs(instruction),
+                );
             }
         }
     }

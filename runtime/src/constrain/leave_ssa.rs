@@ -8,12 +8,19 @@ use crate::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 
 /// Each phi gets a register of its own that its predecessors assign, so that no edge needs
 /// splitting and no copy overwrites the source of another.
-pub fn leave_ssa(description: &Description, function: &Function, code: &MachineFunction) -> MachineFunction {
+pub fn leave_ssa(
+    description: &Description,
+    function: &Function,
+    code: &MachineFunction,
+) -> MachineFunction {
     let mut new = code.without_instructions();
-    let copy = |at: &MachineInstruction| MachineInstruction::new(Opcode::Generic(Op::COPY), at.node);
+    let copy =
+        |at: &MachineInstruction| MachineInstruction::new(Opcode::Generic(Op::COPY), at.node);
     let (mut outgoing, mut variables) = (alloc::vec![Vec::new(); code.blocks().len()], Vec::new());
     for phi in code.instructions() {
-        if let (Opcode::Generic(Op::PHI), &[Operand::Virtual(result)]) = (phi.opcode, code.results(phi)) {
+        if let (Opcode::Generic(Op::PHI), &[Operand::Virtual(result)]) =
+            (phi.opcode, code.results(phi))
+        {
             let (ty, class) = (code.register_type(result), code.register_class(result));
             let variable = Operand::Virtual(new.new_register_in(ty, class));
             variables.push(variable);
@@ -29,12 +36,15 @@ pub fn leave_ssa(description: &Description, function: &Function, code: &MachineF
         new.start_block();
         for instruction in code.block(block) {
             let op = function[instruction.node].op;
-            if op.class() == OpClass::Terminator || description.machine.control.is_some_and(|it| it.brind == op) {
+            if op.class() == OpClass::Terminator
+                || description.machine.control.is_some_and(|it| it.brind == op)
+            {
                 for (copy, variable, value) in outgoing.drain(..) {
                     new.push(copy, &[variable], &[value]);
                 }
             }
-            let (results, mut inputs) = (code.results(instruction), code.inputs(instruction).to_vec());
+            let (results, mut inputs) =
+                (code.results(instruction), code.inputs(instruction).to_vec());
             match instruction.opcode {
                 Opcode::Generic(Op::PHI) => {
                     new.push(copy(instruction), results, variables.next().as_slice());

@@ -39,7 +39,8 @@ pub fn constrain(
         processor,
     };
     let values = classes::assign(routes, graph, code);
-    let (code, may_have_dead) = walk::run(routes, graph, code, values).map_err(|(node, message)| ConstraintError { node, message })?;
+    let (code, may_have_dead) = walk::run(routes, graph, code, values)
+        .map_err(|(node, message)| ConstraintError { node, message })?;
     Ok(match may_have_dead {
         true => dead::remove(description, graph, &code),
         false => code,

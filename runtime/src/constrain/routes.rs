@@ -28,7 +28,8 @@ impl Routes<'_> {
 
     /// The class of a value that no instruction defines, such as a phi.
     pub fn default_class(self, ty: Type, is_uniform: bool) -> Option<ClassId> {
-        let of_kind = |wanted| (self.homes(ty)).find(|it| self.description.is_uniform(*it) == wanted);
+        let of_kind =
+            |wanted| (self.homes(ty)).find(|it| self.description.is_uniform(*it) == wanted);
         of_kind(is_uniform).or_else(|| of_kind(false))
     }
 

@@ -57,14 +57,19 @@ pub(super) fn run<G: Graph>(
 ) -> Result<(MachineFunction, bool), (NodeId, String)> {
     let mut new = old.without_instructions();
     new.register_classes = values.iter().map(|it| it.class).collect();
-    let is_unpinned = |it: &Value| it.class.is_none_or(|it| routes.description[it].pinned().is_none());
+    let is_unpinned = |it: &Value| {
+        it.class
+            .is_none_or(|it| routes.description[it].pinned().is_none())
+    };
     let homes = (0..).map(VirtualRegister).zip(&values);
     let mut walk = Walk {
         routes,
         description: routes.description,
         graph,
         old,
-        homes: homes.map(|(id, it)| is_unpinned(it).then_some(id)).collect(),
+        homes: homes
+            .map(|(id, it)| is_unpinned(it).then_some(id))
+            .collect(),
         values,
         new,
         holders: Vec::new(),
@@ -103,7 +108,9 @@ impl<'a, G: Graph> Walk<'a, G> {
                 }
             }
             for (phi, position) in outgoing {
-                let input = self.phi_input(phi, position).map_err(|why| (phi.node, why))?;
+                let input = self
+                    .phi_input(phi, position)
+                    .map_err(|why| (phi.node, why))?;
                 phi_inputs.push((phi.node, position, input));
             }
             for it in instructions {
@@ -181,7 +188,10 @@ impl<'a, G: Graph> Walk<'a, G> {
             (Opcode::Target(id), [_, _, ..], _) if self.share(instruction, id) => {}
             (Opcode::Target(id), ..) => self.target(*instruction, id, results, inputs)?,
             (Opcode::Generic(Op::COPY), &[to @ Operand::Physical(register)], &[value]) => {
-                let value = match self.routes.class_around(register, self.graph.ty(self.graph.operand(node, 0))) {
+                let value = match self
+                    .routes
+                    .class_around(register, self.graph.ty(self.graph.operand(node, 0)))
+                {
                     Some(class) => self.read(node, value, class)?,
                     None => value,
                 };
@@ -196,7 +206,9 @@ impl<'a, G: Graph> Walk<'a, G> {
                      add a class of several registers that holds {ty}, and a `Copy` each way"
                 ));
             }
-            (Opcode::Generic(Op::PHI | Op::COPY), ..) => self.new.push(*instruction, results, inputs),
+            (Opcode::Generic(Op::PHI | Op::COPY), ..) => {
+                self.new.push(*instruction, results, inputs)
+            }
             (Opcode::Generic(_), ..) => {
                 let inputs = inputs.iter().map(|it| self.anywhere(node, *it));
                 let inputs = inputs.collect::<Fallible<Vec<_>>>()?;
@@ -212,7 +224,9 @@ impl<'a, G: Graph> Walk<'a, G> {
     fn only_pinned_class(&self, ty: Type) -> Option<ClassId> {
         let mut classes = self.description.classes_of(self.routes.processor);
         let found = classes.find(|(_, it)| it.pinned().is_some() && it.types.contains(&ty));
-        found.filter(|_| self.routes.homes(ty).next().is_none()).map(|it| it.0)
+        found
+            .filter(|_| self.routes.homes(ty).next().is_none())
+            .map(|it| it.0)
     }
 
     /// Uses the results of an equal instruction, if the block has had one.
@@ -221,7 +235,11 @@ impl<'a, G: Graph> Walk<'a, G> {
             return false;
         }
         let results = self.old.results(instruction);
-        let key = (instruction.opcode, instruction.overridden, self.old.inputs(instruction));
+        let key = (
+            instruction.opcode,
+            instruction.overridden,
+            self.old.inputs(instruction),
+        );
         let earlier = *self.shared.entry(key).or_insert(results);
         let pairs = results.iter().zip(earlier).filter_map(|pair| match pair {
             (Operand::Virtual(own), Operand::Virtual(earlier)) => Some((*own, *earlier)),
@@ -233,8 +251,12 @@ impl<'a, G: Graph> Walk<'a, G> {
         }
         for (own, earlier) in pairs {
             self.homes[own.index()] = self.homes[earlier.index()];
-            let held = self.holders.iter().find(|it| it.1 == Operand::Virtual(earlier));
-            self.holders.extend(held.map(|it| (it.0, Operand::Virtual(own))));
+            let held = self
+                .holders
+                .iter()
+                .find(|it| it.1 == Operand::Virtual(earlier));
+            self.holders
+                .extend(held.map(|it| (it.0, Operand::Virtual(own))));
             self.conditions.retain(|it| it.0 != earlier);
         }
         true
@@ -291,7 +313,12 @@ impl<'a, G: Graph> Walk<'a, G> {
         (results.iter()).try_for_each(|it| self.after_definition(node, *it, is_repeatable))
     }
 
-    fn after_definition(&mut self, node: NodeId, result: Operand, is_repeatable: bool) -> Fallible<()> {
+    fn after_definition(
+        &mut self,
+        node: NodeId,
+        result: Operand,
+        is_repeatable: bool,
+    ) -> Fallible<()> {
         let (Operand::Virtual(register), Some(class)) = (result, self.class_of(result)) else {
             return Ok(());
         };
@@ -341,16 +368,25 @@ impl<'a, G: Graph> Walk<'a, G> {
     }
 
     /// Brings values into their pinned registers. Getting one there may overwrite another.
-    fn load_all(&mut self, node: NodeId, wanted: &[(Operand, ClassId, RegisterId)]) -> Fallible<()> {
+    fn load_all(
+        &mut self,
+        node: NodeId,
+        wanted: &[(Operand, ClassId, RegisterId)],
+    ) -> Fallible<()> {
         for _ in 0..=2 * wanted.len() {
             let is_there = |(value, _, register): &&(Operand, ClassId, RegisterId)| {
-                *value == Operand::Physical(*register) || self.holders.contains(&(*register, *value))
+                *value == Operand::Physical(*register)
+                    || self.holders.contains(&(*register, *value))
             };
             let Some(&(value, class, register)) = wanted.iter().find(|it| !is_there(it)) else {
                 return Ok(());
             };
             match self.resolve(value) {
-                Operand::Virtual(own) if self.pinned_register(Operand::Virtual(own)) == Some(register) => self.repeat(own).map(drop)?,
+                Operand::Virtual(own)
+                    if self.pinned_register(Operand::Virtual(own)) == Some(register) =>
+                {
+                    self.repeat(own).map(drop)?
+                }
                 _ => self.copy(node, value, class).map(drop)?,
             }
             self.holders.push((register, value));
@@ -363,7 +399,11 @@ impl<'a, G: Graph> Walk<'a, G> {
         let old = self.old;
         let head = &old.instructions[self.values[register.index()].definition as usize];
         let id = match head.opcode {
-            Opcode::Target(id) if self.description[id].effects == Effects::Pure && self.repeats_left > 0 => id,
+            Opcode::Target(id)
+                if self.description[id].effects == Effects::Pure && self.repeats_left > 0 =>
+            {
+                id
+            }
             _ => {
                 let class = self.class_name(Operand::Virtual(register));
                 return Err(format!(
@@ -409,7 +449,11 @@ impl<'a, G: Graph> Walk<'a, G> {
         }
         let is_there = match (found, self.class_of(found)) {
             (Operand::Physical(register), _) => self.description.is_member(register, class),
-            (_, Some(own)) => own == class || (self.description[own].pinned().is_none() && self.description.is_within(own, class)),
+            (_, Some(own)) => {
+                own == class
+                    || (self.description[own].pinned().is_none()
+                        && self.description.is_within(own, class))
+            }
             (_, None) => true,
         };
         match is_there {
@@ -421,13 +465,15 @@ impl<'a, G: Graph> Walk<'a, G> {
     /// The operand for a structural instruction, which takes any register.
     fn anywhere(&mut self, node: NodeId, value: Operand) -> Fallible<Operand> {
         let found = self.resolve(value);
-        let (Some(register), Some(class)) = (self.pinned_register(found), self.class_of(found)) else {
+        let (Some(register), Some(class)) = (self.pinned_register(found), self.class_of(found))
+        else {
             return Ok(found);
         };
         let mut homes = self.routes.homes(self.type_of(found));
         match homes.find(|home| self.routes.between(class, *home).is_some()) {
             Some(home) => self.copy(node, found, home),
-            None => (self.load_all(node, &[(found, class, register)])).map(|()| Operand::Physical(register)),
+            None => (self.load_all(node, &[(found, class, register)]))
+                .map(|()| Operand::Physical(register)),
         }
     }
 
@@ -440,8 +486,11 @@ impl<'a, G: Graph> Walk<'a, G> {
             _ => self.class_of(source),
         };
         let (from_name, to_name) = (self.class_name(source), &description[class].name);
-        let Some(route) = from.map_or(Some(Route::Copy), |it| self.routes.between(it, class)) else {
-            return Err(format!("a value in {from_name} is needed in {to_name}, and no `Copy` leads there"));
+        let Some(route) = from.map_or(Some(Route::Copy), |it| self.routes.between(it, class))
+        else {
+            return Err(format!(
+                "a value in {from_name} is needed in {to_name}, and no `Copy` leads there"
+            ));
         };
         if description.is_uniform(class)
             && from.is_some_and(|it| !description.is_uniform(it))
@@ -449,19 +498,28 @@ impl<'a, G: Graph> Walk<'a, G> {
             && register.index() < self.values.len()
             && !is_uniform(self.graph, self.definition(register).node)
         {
-            return Err(format!("a value that differs between lanes is needed in {to_name}, which is uniform"));
+            return Err(format!(
+                "a value that differs between lanes is needed in {to_name}, which is uniform"
+            ));
         }
         let fit = |class: ClassId| match &description[class].types[..] {
             types if types.contains(&own_type) => own_type,
             types => types.first().copied().unwrap_or(own_type),
         };
         if let Route::Through(id) = route
-            && let Some(FieldKind::Register(made)) = description[id].outputs.first().map(|it| it.kind)
+            && let Some(FieldKind::Register(made)) =
+                description[id].outputs.first().map(|it| it.kind)
         {
             let result = Operand::Virtual(self.new_register(fit(made), Some(made)));
-            self.target(MachineInstruction::new(Opcode::Target(id), node), id, &[result], &[source])?;
+            self.target(
+                MachineInstruction::new(Opcode::Target(id), node),
+                id,
+                &[result],
+                &[source],
+            )?;
             let pinned = description[made].pinned().map(Operand::Physical);
-            let is_there = description[made].pinned() == description[class].pinned() && (pinned.is_some() || description.is_within(made, class));
+            let is_there = description[made].pinned() == description[class].pinned()
+                && (pinned.is_some() || description.is_within(made, class));
             source = pinned.unwrap_or(result);
             if is_there {
                 return Ok(source);
@@ -495,7 +553,9 @@ impl<'a, G: Graph> Walk<'a, G> {
     fn resolve(&self, operand: Operand) -> Operand {
         let found = match operand {
             Operand::Virtual(register) => self.homes.get(register.index()).copied().flatten(),
-            Operand::Physical(register) => (self.live_ins.iter().find(|it| it.0 == register)).map(|it| it.1),
+            Operand::Physical(register) => {
+                (self.live_ins.iter().find(|it| it.0 == register)).map(|it| it.1)
+            }
             _ => None,
         };
         found.map_or(operand, Operand::Virtual)
@@ -519,7 +579,9 @@ impl<'a, G: Graph> Walk<'a, G> {
 
     fn type_of(&self, operand: Operand) -> Type {
         match operand {
-            Operand::Virtual(it) if it.index() < self.new.register_count() => self.new.register_type(it),
+            Operand::Virtual(it) if it.index() < self.new.register_count() => {
+                self.new.register_type(it)
+            }
             Operand::Physical(register) => self.description[register].ty,
             _ => Type::VOID,
         }

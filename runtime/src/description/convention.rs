@@ -43,7 +43,9 @@ impl CallingConv {
                 Type::from_code(ty.code()).is_some_and(|ty| ty.width() > 0)
             }
         };
-        let stack = |it: &Stack| it.alignment.is_power_of_two() && exist(&[it.pointer]) && exist(&it.callee_saved);
+        let stack = |it: &Stack| {
+            it.alignment.is_power_of_two() && exist(&[it.pointer]) && exist(&it.callee_saved)
+        };
         self.results.iter().all(rule)
             && self.stack.iter().all(stack)
             && match &self.arguments {
@@ -133,7 +135,14 @@ pub struct ControlOps {
 
 impl ControlOps {
     pub fn all(&self) -> [Op; 6] {
-        [self.callseq_start, self.callseq_end, self.call_direct, self.call_indirect, self.jump_table, self.brind]
+        [
+            self.callseq_start,
+            self.callseq_end,
+            self.call_direct,
+            self.call_indirect,
+            self.jump_table,
+            self.brind,
+        ]
     }
 
     pub fn is_call(&self, op: Op) -> bool {

@@ -35,7 +35,9 @@ impl Memory {
         let is_space = |space: Space| Space::from_code(space.code()).is_some();
         is_space(self.space)
             && self.windows.iter().all(|it| is_space(it.space))
-            && self.pointer.is_none_or(|it| it == Type::I32 || it == Type::I64)
+            && self
+                .pointer
+                .is_none_or(|it| it == Type::I32 || it == Type::I64)
             && (4..=256).contains(&self.widest)
             && self.size.is_none_or(|size| self.start <= size)
     }

@@ -6,6 +6,7 @@
 //! with anything above them, except that an `i1` fills the register: with zeros or ones where
 //! [`Description::true_is_all_ones`] is set, and else with 0 or 1.
 
+mod arithmetic;
 mod availability;
 mod convention;
 mod entries;
@@ -104,7 +105,10 @@ impl Description {
         let machine = &self.machine;
         let registers = |ids: &[RegisterId]| ids.iter().all(|it| it.index() < self.registers.len());
         let class = |id: ClassId| id.index() < self.classes.len();
-        let operation = |op: Op| op.declared_index().is_some_and(|it| it < self.operations.len());
+        let operation = |op: Op| {
+            op.declared_index()
+                .is_some_and(|it| it < self.operations.len())
+        };
         let storage = |(own, it): (usize, &RegisterClass)| {
             registers(&it.storage.members)
                 && (it.storage.bank).is_none_or(|bank| bank.index() < machine.banks.len())
@@ -116,7 +120,9 @@ impl Description {
                 && registers(&own.defs)
                 && own.implicit_outputs <= it.outputs.len()
                 && own.implicit_inputs <= it.inputs.len()
-                && own.tied.iter().all(|(output, _)| *output < it.outputs.len())
+                && own.tied.iter().all(|(output, input)| {
+                    (output.saturating_add(1)..=*input).contains(&it.outputs.len())
+                })
         };
         let mover = |it: &Mover| {
             let found = self.instructions.get(it.instruction.index());
@@ -126,12 +132,19 @@ impl Description {
             && self.registers.iter().all(|it| registers(&it.parts))
             && self.instructions.iter().all(constraints)
             && machine.movers.iter().all(mover)
-            && machine.memories.iter().all(|it| registers(&it.registers) && it.is_valid())
+            && machine
+                .memories
+                .iter()
+                .all(|it| registers(&it.registers) && it.is_valid())
             && machine.conventions.iter().all(|it| it.is_valid(&registers))
             && machine.samplers.iter().all(|it| is_valid(&it.handle))
             && machine.library.iter().all(|(op, _)| operation(*op))
-            && machine.control.is_none_or(|it| it.all().into_iter().all(operation))
-            && machine.spellings.iter().all(|it| it.form.index() < self.forms.len() && it.text.numbers.iter().all(is_valid))
+            && machine
+                .control
+                .is_none_or(|it| it.all().into_iter().all(operation))
+            && machine.spellings.iter().all(|it| {
+                it.form.index() < self.forms.len() && it.text.numbers.iter().all(is_valid)
+            })
     }
 
     /// The name of a generic or a declared operation.
@@ -233,7 +246,11 @@ impl Description {
     /// The fields of the inputs that a selected instruction stores. Bit `n` of `overridden` says
     /// that it stores its `n`th default operand.
     #[inline]
-    pub fn stored_inputs(&self, id: InstructionId, mut overridden: u64) -> impl Iterator<Item = &Field> {
+    pub fn stored_inputs(
+        &self,
+        id: InstructionId,
+        mut overridden: u64,
+    ) -> impl Iterator<Item = &Field> {
         let fields = self[id].inputs.iter().flat_map(|input| self.spread(input));
         fields.filter(move |field| {
             field.default.is_none() || {
@@ -246,7 +263,11 @@ impl Description {
 
     /// The tied operands of a selected instruction, as positions among its results and its stored
     /// inputs.
-    pub fn stored_ties(&self, id: InstructionId, overridden: u64) -> impl Iterator<Item = (usize, usize)> {
+    pub fn stored_ties(
+        &self,
+        id: InstructionId,
+        overridden: u64,
+    ) -> impl Iterator<Item = (usize, usize)> {
         (self[id].constraints.tied.iter()).filter_map(move |&(output, input)| {
             let input = self.fields(id).nth(input)?;
             let mut stored = self.stored_inputs(id, overridden);

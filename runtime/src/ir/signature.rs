@@ -179,7 +179,8 @@ pub struct RegisterRead {
 
 impl RegisterRead {
     pub fn to_payload(self) -> u64 {
-        let extension = (self.extension).map_or(0, |it| it.from.width() << 1 | u32::from(it.op == Op::SEXT));
+        let extension =
+            (self.extension).map_or(0, |it| it.from.width() << 1 | u32::from(it.op == Op::SEXT));
         u64::from(extension << 1 | u32::from(self.is_uniform)) << 32 | u64::from(self.register)
     }
 

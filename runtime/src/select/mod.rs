@@ -20,13 +20,13 @@ use core::fmt;
 
 use crate::constrain::constrain;
 use crate::description::{Description, RuleId};
-use crate::selector::SelectorId;
 use crate::facts::Facts;
 use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, Effects, Function, NodeId, Op, Type};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode};
 use crate::matcher::{Match, Matcher, Search};
 use crate::rewrite::{Rewrite, RewriteError, RewriteScratch, Rewriter, Stages};
+use crate::selector::SelectorId;
 #[doc(hidden)]
 pub use crate::selector::is_structural;
 pub use crate::selector::{Cover, Selector};

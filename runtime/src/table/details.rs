@@ -72,7 +72,7 @@ impl Table<'_> {
                 let old = &description.processors;
                 let processors = (0..old.len()).map(|index| old.get(index).map(with_simd_widths));
                 description.processors = processors.collect::<Option<_>>()?;
-            },
+            }
         }
         Some(description)
     }

@@ -10,8 +10,8 @@ use super::lexer::{FUNCTION_KINDS, Kind, Parsed, Token, Tokens, VERSION};
 use super::scope::Scope;
 use crate::description::Operation;
 use crate::ir::{
-    Extension, FunctionKind, Global, GlobalId, GlobalKind, Linkage, Module, Op, Parameter, ParameterKind, Part,
-    Relocation, Signature, Type, VerifyError, verify_module,
+    Extension, FunctionKind, Global, GlobalId, GlobalKind, Linkage, Module, Op, Parameter,
+    ParameterKind, Part, Relocation, Signature, Type, VerifyError, verify_module,
 };
 
 /// Reads and verifies a module. `declared` are the operations of a pattern file, if there is one.

@@ -11,8 +11,8 @@ use super::lexer::{FUNCTION_KINDS, VERSION, is_word_character};
 use super::literal;
 use crate::description::Operation;
 use crate::ir::{
-    Access, Consistency, Extension, Function, Global, GlobalKind, Linkage, Prototype, SymbolId, Module, NodeId, Op, Parameter, ParameterKind,
-    Part, Type,
+    Access, Consistency, Extension, Function, Global, GlobalKind, Linkage, Module, NodeId, Op,
+    Parameter, ParameterKind, Part, Prototype, SymbolId, Type,
 };
 
 /// A whole file. `declared` are the operations of a pattern file, if there is one.

@@ -32,6 +32,8 @@ impl<'a> Scope<'a> {
     pub fn symbol(&mut self, name: Cow<'a, str>, prototype: Prototype) -> SymbolId {
         let module = &mut self.module;
         let entry = self.symbols.entry((name, prototype));
-        *entry.or_insert_with_key(|(name, prototype)| module.add_symbol(name.to_string(), prototype.clone()))
+        *entry.or_insert_with_key(|(name, prototype)| {
+            module.add_symbol(name.to_string(), prototype.clone())
+        })
     }
 }

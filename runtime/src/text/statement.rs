@@ -6,7 +6,9 @@ use alloc::vec::Vec;
 use super::lexer::{Kind, Parsed, Token, Tokens};
 use super::literal;
 use super::scope::Scope;
-use crate::ir::{Access, Consistency, Extension, Flags, NewNode, Op, OpClass, Prototype, Space, Type};
+use crate::ir::{
+    Access, Consistency, Extension, Flags, NewNode, Op, OpClass, Prototype, Space, Type,
+};
 
 pub(super) struct Statement<'a> {
     pub result: Option<Token<'a>>,
@@ -68,7 +70,8 @@ pub(super) fn statement<'a>(
             .into_iter()
             .fold(0, |all, part| all | part.to_payload());
     }
-    let mut more = tokens.peek().kind != Kind::LineEnd && (op != Op::CALL || tokens.peek().text != "[");
+    let mut more =
+        tokens.peek().kind != Kind::LineEnd && (op != Op::CALL || tokens.peek().text != "[");
     while more {
         if op == Op::PHI {
             tokens.expect("[")?;

@@ -3,7 +3,7 @@ include "dagsel.td"
 
 def Machine : Target<"machine">;
 #ifdef FLUSH
-def : Processor<"machine", [Feature<"flush-denormals">]>;
+def Flush : Feature<"flush"> { let FlushesDenormals = true; } def : Processor<"machine", [Flush]>;
 #else
 def : Processor<"machine", []>;
 #endif

@@ -104,7 +104,10 @@ fn compilers<'t>(tables: &'t Tables, names: &[String]) -> Result<Vec<Compiler<'t
     let compilers = names.into_iter().map(|name| tables.compiler(name));
     let compilers = compilers.collect::<Result<Vec<_>>>()?;
     let first = compilers.first().ok_or("there is no processor")?;
-    if let Some(other) = compilers.iter().find(|it| it.target != first.target) {
+    if let Some(other) = compilers
+        .iter()
+        .find(|it| it.description.target != first.description.target)
+    {
         let [first, other] = [first, other].map(|it| &it.processor().name);
         return Err(format!("`{first}` and `{other}` are of different targets").into());
     }

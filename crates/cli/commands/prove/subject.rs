@@ -31,16 +31,15 @@ pub fn subjects<'a>(
     filter: &Filter,
     sources: &'a Sources,
 ) -> Result<Vec<Subject<'a>>> {
-    let written = set.provable()
-        .map(|instances| {
-            let source = &set.description[instances[0].source];
-            Subject {
-                name: &source.name,
-                file: sources.name(instances[0].span.file),
-                line: source.line,
-                instances,
-            }
-        });
+    let written = set.provable().map(|instances| {
+        let source = &set.description[instances[0].source];
+        Subject {
+            name: &source.name,
+            file: sources.name(instances[0].span.file),
+            line: source.line,
+            instances,
+        }
+    });
     filter.pick(written.collect(), |subject| {
         let place = |span: &Span| (sources.name(span.file), sources.line_column(*span).0);
         let instantiation = subject.instances[0].instantiations.last().map(place);

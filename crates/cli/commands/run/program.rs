@@ -7,8 +7,7 @@ use dagsel_llvm_reader::Reading;
 use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::Function;
 use dagsel_runtime::select::Scratch;
-use dagsel_targets::r600::read as mir;
-use dagsel_targets::{Compiled, Compiler, Target};
+use dagsel_targets::{Compiled, Compiler};
 use dagsel_verify::simulate::{self, Launch, Outcome};
 
 use crate::processor::Tables;
@@ -42,16 +41,8 @@ impl<'a> Program<'a> {
         description: &'a Description,
         simd: SimdOption,
     ) -> Result<Program<'a>> {
-        let target = compiler.map(|compiler| compiler.target);
-        let (name, text) = (sources.name(file).to_owned(), sources.text(file));
-        let ir = match (mir::is_mir(text), target) {
-            (false, _) => file,
-            (true, Some(Target::R600)) => sources.add(name, mir::embedded_ir(text)),
-            (true, _) => return Err(format!("{name} is MIR, which needs an R600 processor").into()),
-        };
-        let pointer_width = compiler.and_then(Compiler::pointer_width);
-        let mut reading = input::read_module(ir, sources, &description.operations, pointer_width)?;
-        simd.apply(&mut reading.module, compiler, ir, sources)?;
+        let mut reading = input::read_module(file, sources, &description.operations, compiler)?;
+        simd.apply(&mut reading.module, compiler, file, sources)?;
         Ok(Program {
             reading,
             sources,
@@ -93,20 +84,10 @@ impl<'a> Program<'a> {
     }
 
     fn compile(&self, compiler: &Compiler, function: &Function) -> Result<Compiled, Error> {
-        let (module, text) = (&self.reading.module, self.sources.text(self.file));
-        let (stage, compiled) = if mir::is_mir(text) {
-            (
-                "read",
-                mir::read_function(&compiler.description, module, function, text),
-            )
-        } else {
-            (
-                "select",
-                compiler.compile(module, function, &mut Scratch::default()),
-            )
-        };
-        compiled
-            .map_err(|error| Error::Refused(stage, input::diagnose(error, self.file, self.sources)))
+        let compiled = compiler.compile(&self.reading.module, function, &mut Scratch::default());
+        compiled.map_err(|error| {
+            Error::Refused("select", input::diagnose(error, self.file, self.sources))
+        })
     }
 
     /// The error with the source line that it is about.

@@ -1,23 +1,19 @@
 //! Calls that stay calls: of the file's own functions, and of those that mean nothing here.
 
-use dagsel_runtime::ir::{Access, NewNode, NodeId, Op, Space, StackSlot, Type};
+use dagsel_runtime::ir::{Access, NewNode, NodeId, Op, Prototype, Space, StackSlot, Type};
 
-use super::context::Callee;
+use super::context::{Callee, other_convention_error};
 use super::function::{Lowering, Parts};
 use super::mangling;
 use crate::ast::{
-    Argument, Block, ByValue, Definition, Function, ItemId, Memory, Opcode, Operand, Operation,
+    Block, ByValue, Call, Definition, Function, ItemId, Memory, Opcode, Operand, Operation,
 };
 use crate::types::TypeId;
 use crate::{Result, error};
 
 impl Lowering<'_> {
-    pub fn call(
-        &mut self,
-        item: ItemId,
-        arguments: &[Argument],
-        call: &Operation,
-    ) -> Result<Parts> {
+    pub fn call(&mut self, item: ItemId, details: &Call, call: &Operation) -> Result<Parts> {
+        let arguments = &details.arguments;
         let callee = &self.context.unit.items[item.index()];
         let fault = match self.context.callees[item.index()] {
             Callee::Known(_) if !mangling::fits(&callee.name, self.layouts, call) => {
@@ -30,7 +26,11 @@ impl Lowering<'_> {
             Callee::Defined(Ok(function)) if !fits(function, call) => {
                 "does not have the types that it is called with"
             }
-            Callee::Defined(_) | Callee::External => return self.plain_call(item, arguments, call),
+            Callee::Defined(_) | Callee::External => {
+                self.context
+                    .check_linkable(item, details.prefix.other_convention)?;
+                return self.plain_call(Some(item), details, call);
+            }
             Callee::NoFunction => {
                 self.tables.unknown_calls.insert(call.span, item);
                 match callee.definition {
@@ -41,6 +41,17 @@ impl Lowering<'_> {
             }
         };
         Err(error(format!("`@{}` {fault}", callee.name), call.span))
+    }
+
+    pub fn indirect_call(&mut self, details: &Call, call: &Operation) -> Result<Parts> {
+        match details.prefix.other_convention {
+            _ if !self.context.is_linked => Err(error(
+                "only calls of a function by its name are supported",
+                call.operands[0].span,
+            )),
+            Some(span) => Err(other_convention_error(span)),
+            None => self.plain_call(None, details, call),
+        }
     }
 
     /// Whether a block ends in the call of an undefined function that never returns.
@@ -95,14 +106,27 @@ impl Lowering<'_> {
         Ok(found.eq(wanted.iter().map(|(_, ty)| *ty)))
     }
 
+    /// Without an `item`, the first operand is the callee.
     fn plain_call(
         &mut self,
-        item: ItemId,
-        arguments: &[Argument],
+        item: Option<ItemId>,
+        details: &Call,
         call: &Operation,
     ) -> Result<Parts> {
-        let mut operands = Vec::new();
-        for (operand, argument) in call.operands.iter().zip(arguments) {
+        let (callee, arguments) = call.operands.split_at(usize::from(item.is_none()));
+        let mut operands = self.nodes(callee)?;
+        let mut prototype = Prototype {
+            is_indirect: item.is_none(),
+            result_extension: details.prefix.result_extension,
+            ..Prototype::PLAIN
+        };
+        let mut starts = Vec::new();
+        for (operand, argument) in arguments.iter().zip(&details.arguments) {
+            let start = (operands.len() - callee.len()) as u32;
+            starts.push(start);
+            prototype
+                .extensions
+                .extend(argument.extension.map(|op| (start, op)));
             match argument.by_value {
                 Some(by_value) if by_value.is_copied => {
                     operands.push(self.copy(operand, by_value)?)
@@ -110,9 +134,24 @@ impl Lowering<'_> {
                 _ => operands.extend_from_slice(self.parts(operand)?.nodes()),
             }
         }
+        let all = (operands.len() - callee.len()) as u32;
+        prototype.fixed_arguments = details
+            .fixed_arguments
+            .map(|it| starts.get(it).copied().unwrap_or(all));
         let results = self.layouts.parts(call.ty, call.span)?;
+        if results.len() > 1 {
+            prototype.results = results.iter().map(|(_, ty)| *ty).collect();
+        }
         let ty = results.first().map_or(Type::VOID, |(_, ty)| *ty);
-        let symbol = self.tables.symbol(item);
+        // Only a calling convention reads a prototype.
+        let symbol = self.tables.symbol_with(
+            item,
+            if self.context.is_linked {
+                prototype
+            } else {
+                Prototype::PLAIN
+            },
+        );
         let first = self.builder.add(
             NewNode::new(Op::CALL, ty).payload(symbol.0.into()),
             &operands,

@@ -3,20 +3,32 @@
 use std::collections::BTreeSet;
 
 use dagsel_diagnostics::Span;
-use dagsel_runtime::ir::{Consistency, Op, Space};
+use dagsel_runtime::ir::{Consistency, Linkage, Op, Space};
 
 use super::meaning::Meaning;
-use crate::ast::{self, Operation, Unit};
+use crate::ast::{self, ItemId, Operation, Unit};
 use crate::flavour::Flavour;
 use crate::layout::Layouts;
 use crate::types::TypeId;
-use crate::{Result, error};
+use crate::{Error, Result, error};
+
+pub fn other_convention_error(span: Span) -> Error {
+    error(
+        "only an internal function can have this calling convention",
+        span,
+    )
+}
 
 /// What all the functions of a file share.
 pub(super) struct Context<'a> {
     pub unit: &'a Unit,
     pub layouts: Layouts<'a>,
     pub flavour: Flavour,
+    /// See [`Options::is_linked`](crate::Options::is_linked).
+    pub is_linked: bool,
+    /// Whether it is a linked program for no GPU. That has one memory, which threads share, and no
+    /// built-in functions.
+    pub is_for_cpu: bool,
     /// What a generic pointer points to, unless its origin says more.
     pub generic_space: Space,
     /// For each item, what a call of it does.
@@ -48,6 +60,20 @@ impl Context<'_> {
             Op::ENQUEUED_LOCAL_SIZE
         } else {
             Op::LOCAL_SIZE
+        }
+    }
+
+    /// Refuses an item that would not work with other modules as the file says. Within one module,
+    /// any calling convention can stand in for another.
+    pub fn check_linkable(&self, item: ItemId, other_convention: Option<Span>) -> Result<()> {
+        let item = &self.unit.items[item.index()];
+        match (&item.for_linker, other_convention) {
+            _ if !self.is_linked => Ok(()),
+            (Some((word, span)), _) => Err(error(format!("`{word}` is not supported"), *span)),
+            (None, Some(span)) if item.linkage != Linkage::Internal => {
+                Err(other_convention_error(span))
+            }
+            _ => Ok(()),
         }
     }
 

@@ -69,7 +69,13 @@ impl<'a> Lowering<'a> {
                     self.terminator(op, operation, &labels)?;
                 } else {
                     let parts = match self.instruction(instruction) {
-                        Err(_) if aborts && self.prepares_abort(operation)? => continue,
+                        Err(_)
+                            if aborts
+                                && !self.context.is_linked
+                                && self.prepares_abort(operation)? =>
+                        {
+                            continue;
+                        }
                         parts => parts?,
                     };
                     if let Opcode::Phi = operation.opcode {

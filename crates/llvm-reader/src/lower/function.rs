@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use dagsel_diagnostics::Span;
 use dagsel_runtime::ir::{
-    self, Builder, Extension, FunctionKind, NewNode, NodeId, Op, ParameterKind, Part, Signature,
-    SymbolId, Type,
+    self, Builder, Extension, FunctionKind, NewNode, NodeId, Op, ParameterKind, Part, Prototype,
+    Signature, SymbolId, Type,
 };
 use rustc_hash::FxHashMap;
 
@@ -22,18 +22,26 @@ use crate::{Result, error};
 /// The parts of the module that grow as functions are lowered.
 pub(super) struct Tables {
     pub globals: Globals,
-    pub symbols: Vec<ItemId>,
-    pub symbol_ids: Vec<Option<SymbolId>>,
+    /// The callee of each symbol, unless the call is indirect.
+    pub symbols: Vec<(Option<ItemId>, Prototype)>,
+    pub symbol_ids: FxHashMap<(Option<ItemId>, Prototype), SymbolId>,
     /// Each call of a name that is no function.
     pub unknown_calls: FxHashMap<Span, ItemId>,
 }
 
 impl Tables {
     pub fn symbol(&mut self, item: ItemId) -> SymbolId {
-        *self.symbol_ids[item.index()].get_or_insert_with(|| {
-            self.symbols.push(item);
-            SymbolId::new(self.symbols.len() - 1)
-        })
+        self.symbol_with(Some(item), Prototype::PLAIN)
+    }
+
+    pub fn symbol_with(&mut self, item: Option<ItemId>, prototype: Prototype) -> SymbolId {
+        *self
+            .symbol_ids
+            .entry((item, prototype))
+            .or_insert_with_key(|key| {
+                self.symbols.push(key.clone());
+                SymbolId::new(self.symbols.len() - 1)
+            })
     }
 }
 
@@ -88,11 +96,12 @@ pub fn lower<'a>(
 ) -> Result<ir::Function> {
     let attributes = attributes(context.unit, source)?;
     let simd = required_simd(context, item, source)?;
+    context.check_linkable(item, source.prefix.other_convention)?;
     let item = &context.unit.items[item.index()];
     let kind = if item.is_annotated_kernel {
         FunctionKind::Kernel
     } else {
-        source.kind
+        source.prefix.kind
     };
     let is_entry = kind != FunctionKind::Plain || !(item.is_called || context.unit.is_opencl);
     let spaces = PointerSpaces::infer(context, source, is_entry);
@@ -104,8 +113,9 @@ pub fn lower<'a>(
     let signature = Signature {
         name: item.name.clone(),
         kind,
+        linkage: item.linkage,
         parameters: parameters.collect::<Result<_>>()?,
-        result_extension: extension(source.result_extension, &results),
+        result_extension: extension(source.prefix.result_extension, &results),
         results: results.into_iter().map(|(_, ty)| ty).collect(),
         is_non_uniform: attributes.is_non_uniform && context.has_short_groups,
         simd,

@@ -1,11 +1,11 @@
 //! Variables at program scope, and their initial bytes.
 //!
-//! A variable is lowered when it is first used, so one that no code reaches costs nothing and
-//! cannot be an error.
+//! A variable is lowered when it is first used, so one that neither code nor another module
+//! reaches costs nothing and cannot be an error.
 
 use dagsel_diagnostics::Span;
 use dagsel_runtime::eval;
-use dagsel_runtime::ir::{Global, GlobalId, Op, Relocation, Space, Type};
+use dagsel_runtime::ir::{Global, GlobalId, GlobalKind, Linkage, Op, Relocation, Space, Type};
 use rustc_hash::FxHashMap;
 
 use super::context::Context;
@@ -41,10 +41,55 @@ impl Globals {
 
     /// The global that `operand` names. It is lowered, and so is all that it points to.
     pub fn id(&mut self, context: &Context, item: ItemId, operand: &Operand) -> Result<GlobalId> {
-        let (count, id) = (self.globals.len(), self.reserve(context, item, operand)?);
+        let id = self.reserve(context, item, operand)?;
+        self.lower_reserved(context, item, operand.span)
+            .map(|()| id)
+    }
+
+    /// Lowers an item if other modules can name it, and it is no function.
+    pub fn export(&mut self, context: &Context, id: ItemId) -> Result<()> {
+        let item = &context.unit.items[id.index()];
+        match &item.definition {
+            Definition::Variable(variable) if item.name.starts_with("llvm.") => {
+                let is_run =
+                    ["llvm.global_ctors", "llvm.global_dtors"].contains(&item.name.as_str());
+                match &variable.initializer {
+                    Some(Operand {
+                        value: Value::Elements(all),
+                        ..
+                    }) if is_run && !all.is_empty() => Err(error(
+                        format!("`@{}` is not supported", item.name),
+                        variable.span,
+                    )),
+                    _ => Ok(()),
+                }
+            }
+            _ if item.linkage == Linkage::Internal && item.for_linker.is_none() => Ok(()),
+            Definition::Variable(variable) if variable.initializer.is_some() => {
+                self.reserve_item(id)?;
+                self.lower_reserved(context, id, variable.span)
+            }
+            Definition::Alias => context.check_linkable(id, None),
+            _ => Ok(()),
+        }
+    }
+
+    /// Lowers the items that wait. If one fails, so does `item`, which led to it.
+    fn lower_reserved(&mut self, context: &Context, item: ItemId, span: Span) -> Result<()> {
+        let count = self.globals.len();
         while let Some(next) = self.items.get(self.globals.len()).copied() {
-            match variable(context, next, operand.span).and_then(|it| self.lower(context, next, it))
-            {
+            let lowered = context.check_linkable(next, None).and_then(|()| {
+                match variable(context, next, span)? {
+                    Some(variable) => self.lower(context, next, variable),
+                    None => Ok(Global {
+                        name: context.unit.items[next.index()].name.clone(),
+                        kind: GlobalKind::Function,
+                        align: 1,
+                        ..Global::default()
+                    }),
+                }
+            });
+            match lowered {
                 Ok(global) => self.globals.push(global),
                 Err(error) => {
                     for undone in self.items.drain(count..) {
@@ -57,7 +102,7 @@ impl Globals {
                 }
             }
         }
-        Ok(id)
+        Ok(())
     }
 
     /// Local memory that the lowering of a call of `item` needs. All such calls share it.
@@ -78,12 +123,16 @@ impl Globals {
 
     fn reserve(&mut self, context: &Context, item: ItemId, operand: &Operand) -> Result<GlobalId> {
         let (types, span) = (&context.unit.types, operand.span);
-        let space = variable(context, item, span)?.address_space;
+        let space = variable(context, item, span)?.map_or(0, |it| it.address_space);
         if types.address_space(operand.ty) != Some(space) || types.vector(operand.ty).is_some() {
             let ty = types.show(operand.ty);
             let message = format!("this points into address space {space}, but is used as `{ty}`");
             return Err(error(message, span));
         }
+        self.reserve_item(item)
+    }
+
+    fn reserve_item(&mut self, item: ItemId) -> Result<GlobalId> {
         let id = self.ids.entry(item).or_insert_with(|| {
             self.items.push(item);
             Ok(GlobalId::new(self.items.len() - 1))
@@ -92,14 +141,28 @@ impl Globals {
     }
 
     fn lower(&mut self, context: &Context, item: ItemId, variable: &Variable) -> Result<Global> {
-        let layout = context.layouts.of(variable.ty, variable.span)?;
+        let (size, align) = match context.layouts.of(variable.ty, variable.span) {
+            // Only the module that defines it needs to know its type.
+            Err(_) if context.is_linked && variable.initializer.is_none() => (0, 1),
+            layout => layout.map(|it| (it.size, it.align))?,
+        };
         let mut global = Global {
             name: context.unit.items[item.index()].name.clone(),
             space: variable_space(context, variable)?,
-            size: layout.size,
-            align: variable.align.unwrap_or(layout.align),
+            size,
+            align: variable.align.unwrap_or(align),
             ..Global::default()
         };
+        if context.is_linked {
+            global.linkage = context.unit.items[item.index()].linkage;
+            global.kind = match variable.is_constant {
+                _ if variable.initializer.is_none() && global.space != Space::LOCAL => {
+                    GlobalKind::External
+                }
+                true => GlobalKind::Constant,
+                false => GlobalKind::Variable,
+            };
+        }
         let fault = match &variable.initializer {
             _ if variable.is_thread_local => Some("is `thread_local`, which is not supported"),
             Some(_) if context.unit.has_constructors && !variable.is_constant => {
@@ -117,7 +180,7 @@ impl Globals {
                 }
                 None
             }
-            None if global.space == Space::LOCAL => None,
+            None if global.space == Space::LOCAL || context.is_linked => None,
             None => Some("is used, but defined in another module"),
         };
         match fault {
@@ -257,10 +320,12 @@ fn not_constant(span: Span) -> Error {
     )
 }
 
-fn variable<'a>(context: &Context<'a>, item: ItemId, span: Span) -> Result<&'a Variable> {
+/// `None` for a function.
+fn variable<'a>(context: &Context<'a>, item: ItemId, span: Span) -> Result<Option<&'a Variable>> {
     let item = &context.unit.items[item.index()];
     let fault = match &item.definition {
-        Definition::Variable(variable) => return Ok(variable),
+        Definition::Variable(variable) => return Ok(Some(variable)),
+        Definition::Declaration | Definition::Function if context.is_linked => return Ok(None),
         Definition::Missing => "is not defined",
         Definition::Alias => "is an alias, which is not supported",
         Definition::Declaration | Definition::Function => {

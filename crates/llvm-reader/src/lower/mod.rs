@@ -33,7 +33,7 @@ mod work_group;
 
 use dagsel_diagnostics::{Sources, Span};
 use dagsel_runtime::description::TRAP_SYMBOL;
-use dagsel_runtime::ir::{self, Consistency, Module, Op, verify};
+use dagsel_runtime::ir::{self, Consistency, Module, Op, Prototype, verify};
 use rustc_hash::FxHashMap;
 
 use crate::ast::{self, Definition, ItemId, Unit};
@@ -51,7 +51,7 @@ pub fn lower(unit: &Unit, sources: &Sources, options: Options) -> Result<Reading
     let mut tables = Tables {
         globals: Globals::default(),
         symbols: Vec::new(),
-        symbol_ids: vec![None; unit.items.len()],
+        symbol_ids: FxHashMap::default(),
         unknown_calls: FxHashMap::default(),
     };
     let mut results = Vec::new();
@@ -67,6 +67,19 @@ pub fn lower(unit: &Unit, sources: &Sources, options: Options) -> Result<Reading
     refuse_callers(unit, &tables.symbols, &mut results);
 
     let name = |item: &ItemId| unit.items[item.index()].name.clone();
+    let mut refused = Vec::new();
+    for item in (0..unit.items.len())
+        .map(ItemId::new)
+        .filter(|_| options.is_linked)
+    {
+        if let Err(error) = tables.globals.export(&context, item) {
+            refused.push(Refusal {
+                name: name(&item),
+                diagnostic: *error,
+                unknown_callee: None,
+            });
+        }
+    }
     let symbol = |item: &ItemId| match context.callees[item.index()] {
         Callee::Known(Meaning::Image(call)) => call.symbol().into(),
         Callee::Known(Meaning::Trap | Meaning::Warp(_) | Meaning::WarpBarrier) => {
@@ -75,12 +88,13 @@ pub fn lower(unit: &Unit, sources: &Sources, options: Options) -> Result<Reading
         _ => name(item),
     };
     let mut module = Module {
-        functions: Vec::new(),
         globals: tables.globals.finish(),
-        symbols: tables.symbols.iter().map(symbol).collect(),
         nulls: context.nulls(),
+        ..Module::default()
     };
-    let mut refused = Vec::new();
+    for (item, prototype) in tables.symbols {
+        module.add_symbol(item.as_ref().map(symbol).unwrap_or_default(), prototype);
+    }
     for ((item, _), result) in unit.functions.iter().zip(results) {
         match result {
             Ok(function) => module.functions.push(function),
@@ -108,7 +122,11 @@ fn statement(sources: &Sources, near: Span, line: u32) -> Span {
 }
 
 /// Passes each error on to all that call its function, to which it would else look external.
-fn refuse_callers(unit: &Unit, symbols: &[ItemId], results: &mut [Result<ir::Function>]) {
+fn refuse_callers(
+    unit: &Unit,
+    symbols: &[(Option<ItemId>, Prototype)],
+    results: &mut [Result<ir::Function>],
+) {
     let mut pending: Vec<usize> = (0..results.len())
         .filter(|it| results[*it].is_err())
         .collect();
@@ -121,7 +139,9 @@ fn refuse_callers(unit: &Unit, symbols: &[ItemId], results: &mut [Result<ir::Fun
             .iter()
             .flat_map(|function| function.nodes().map(|node| function[node]));
         for call in nodes.filter(|node| node.op == Op::CALL) {
-            callers[symbols[call.payload as usize].index()].push(caller);
+            if let Some(callee) = symbols[call.payload as usize].0 {
+                callers[callee.index()].push(caller);
+            }
         }
     }
     while let Some(callee) = pending.pop() {
@@ -148,7 +168,9 @@ impl<'a> Context<'a> {
         };
         let data = DataLayout::parse(layout).map_err(|message| error(message, span))?;
 
-        let mut callees: Vec<Callee> = unit.items.iter().map(Callee::by_name).collect();
+        let is_for_cpu = options.is_linked && flavour == Flavour::Other && !unit.is_opencl;
+        let mut callees =
+            Vec::from_iter(unit.items.iter().map(|it| Callee::by_name(it, is_for_cpu)));
         for (item, function) in &unit.functions {
             callees[item.index()] = Callee::Defined(function);
         }
@@ -170,6 +192,8 @@ impl<'a> Context<'a> {
             unit,
             layouts: Layouts::new(&unit.types, data),
             flavour,
+            is_linked: options.is_linked,
+            is_for_cpu,
             generic_space: spaces::generic_space(unit, flavour),
             is_by_recipe,
             may_meet_across_arms: warp::may_meet_across_arms(unit, &runs_in_warps),
@@ -191,12 +215,13 @@ impl<'a> Context<'a> {
 }
 
 impl Callee<'_> {
-    fn by_name(item: &ast::Item) -> Self {
+    fn by_name(item: &ast::Item, is_for_cpu: bool) -> Self {
         // An intrinsic needs no declaration.
         let meaning = match item.definition {
             Definition::Declaration | Definition::Missing if item.name.starts_with("llvm.") => {
                 intrinsic::meaning(&item.name)
             }
+            Definition::Declaration if is_for_cpu => None,
             Definition::Declaration => builtin::meaning(&item.name),
             _ => return Callee::NoFunction,
         };

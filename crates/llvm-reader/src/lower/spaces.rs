@@ -163,6 +163,7 @@ impl<'a> PointerSpaces<'a> {
             )
         })?;
         Ok(match (self.context.space(number, span)?, traced) {
+            (stated, _) if self.context.is_for_cpu => stated,
             (Space::GENERIC, None | Some(Space::GENERIC)) => self.context.generic_space,
             (Space::GENERIC, Some(traced)) => traced,
             (stated, _) => stated,

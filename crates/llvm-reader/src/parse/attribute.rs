@@ -1,11 +1,12 @@
 //! Flags, linkage, calling conventions and attributes. Few of them matter to selection.
 
-use dagsel_runtime::ir::{Extension, Flags, FunctionKind, Op, ShaderStage};
+use dagsel_diagnostics::Span;
+use dagsel_runtime::ir::{Extension, Flags, FunctionKind, Linkage, ShaderStage};
 
 use super::constant::starts_constant;
 use super::parser::Parser;
 use super::types::starts_type;
-use crate::ast::{Argument, ByValue, DenormalMode, Denormals, FunctionAttributes};
+use crate::ast::{Argument, ByValue, DenormalMode, Denormals, FunctionAttributes, Prefix};
 use crate::flavour::Flavour;
 use crate::lexer::Kind;
 use crate::{Error, Result, error};
@@ -64,15 +65,19 @@ impl Parser<'_> {
         Ok(align)
     }
 
-    /// Everything between `define` or `call` and the result's type. Gives how that is extended too.
-    pub(super) fn convention(&mut self) -> Result<(FunctionKind, Option<Op>)> {
-        let (mut kind, mut extension) = (FunctionKind::Plain, None);
+    /// Everything between `define` or `call` and the result's type.
+    pub(super) fn prefix(&mut self) -> Result<Prefix> {
+        let mut prefix = Prefix::default();
         while self.at_attribute() {
             let word = self.word();
             self.unit.implied_flavour =
                 self.unit.implied_flavour.or_else(|| Flavour::of_name(word));
-            extension = extension.or(Extension::op_named(word));
-            kind = match word {
+            prefix.result_extension = prefix.result_extension.or(Extension::op_named(word));
+            prefix.linkage = linkage(word).unwrap_or(prefix.linkage);
+            if word != "ccc" && word.ends_with("cc") {
+                prefix.other_convention = Some(self.span_of(&self.token));
+            }
+            prefix.kind = match word {
                 "amdgpu_kernel" | "ptx_kernel" | "spir_kernel" => FunctionKind::Kernel,
                 "amdgpu_vs" => FunctionKind::Shader(ShaderStage::Vertex),
                 "amdgpu_gs" => FunctionKind::Shader(ShaderStage::Geometry),
@@ -82,11 +87,11 @@ impl Parser<'_> {
                     let message = format!("the calling convention `{word}` is not supported");
                     return Err(error(message, self.span_of(&self.token)));
                 }
-                _ => kind,
+                _ => prefix.kind,
             };
             self.skip_attribute()?;
         }
-        Ok((kind, extension))
+        Ok(prefix)
     }
 
     /// The attributes between a type and its parameter or argument.
@@ -176,6 +181,12 @@ impl Parser<'_> {
         self.skip_group()
     }
 
+    /// The next token, if it is an attribute that only a linker would honour.
+    pub(super) fn for_linker(&self) -> Option<(String, Span)> {
+        let word = Some(self.word()).filter(|it| ["section", "extern_weak", "prefix"].contains(it));
+        word.map(|word| (word.to_owned(), self.span_of(&self.token)))
+    }
+
     #[cold]
     fn unsupported_attribute(&self) -> Error {
         let message = format!("the attribute `{}` is not supported", self.word());
@@ -197,6 +208,15 @@ impl Parser<'_> {
             self.skip_group()?;
         }
         Ok(())
+    }
+}
+
+/// The linkage that a keyword stands for. A copy of what another module defines is internal here.
+pub(super) fn linkage(word: &str) -> Option<Linkage> {
+    match word {
+        "private" | "internal" | "available_externally" => Some(Linkage::Internal),
+        "weak" | "weak_odr" | "linkonce" | "linkonce_odr" | "common" => Some(Linkage::Weak),
+        _ => None,
     }
 }
 

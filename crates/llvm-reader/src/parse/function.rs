@@ -3,7 +3,8 @@
 use super::instruction::Form;
 use super::parser::Parser;
 use crate::ast::{
-    Argument, Block, Definition, Function, FunctionAttributes, Instruction, Opcode, Parameter,
+    Argument, Block, Definition, Function, FunctionAttributes, Instruction, ItemId, Opcode,
+    Parameter,
 };
 use crate::lexer::{Kind, Token};
 use crate::types::TypeId;
@@ -18,7 +19,7 @@ impl<'a> Parser<'a> {
         let id = self.define(&name, Definition::Function)?;
         (self.lexer, self.token) = start.clone();
         self.locals.clear();
-        let function = self.function(line);
+        let function = self.function(id, line);
         if let Err(error) = &function {
             (self.lexer, self.token) = start;
             if !self.skip_function() {
@@ -43,8 +44,9 @@ impl<'a> Parser<'a> {
         self.token.kind != Kind::End
     }
 
-    fn function(&mut self, line: u32) -> Result<Function> {
-        let (kind, result_extension) = self.convention()?;
+    fn function(&mut self, id: ItemId, line: u32) -> Result<Function> {
+        let prefix = self.prefix()?;
+        self.unit.items[id.index()].linkage = prefix.linkage;
         let result = self.ty()?;
         let name = self.expect_kind(Kind::Global, "a function's name")?;
         self.expect(b'(')?;
@@ -56,6 +58,9 @@ impl<'a> Parser<'a> {
                 return Err(self.expected("`{`"));
             }
             let skipped = self.token;
+            if let found @ Some(_) = self.for_linker() {
+                self.unit.items[id.index()].for_linker = found;
+            }
             self.function_attribute(&mut own)?;
             if skipped.kind == Kind::Hash {
                 groups.extend(skipped.text.parse::<u32>());
@@ -77,9 +82,8 @@ impl<'a> Parser<'a> {
         let local_count = self.locals.is_defined.len();
         let span = self.span_of(&name);
         Ok(Function {
-            kind,
+            prefix,
             result,
-            result_extension,
             attributes: (own, groups),
             parameters,
             blocks,

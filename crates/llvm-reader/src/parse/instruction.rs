@@ -3,7 +3,7 @@
 use dagsel_runtime::ir::Op;
 
 use super::parser::Parser;
-use crate::ast::{Argument, Opcode, Operand, Operation, Value};
+use crate::ast::{Argument, Call, Opcode, Operand, Operation, Value};
 use crate::lexer::Kind;
 use crate::types::{Shape, TypeId};
 use crate::{Error, Result, error};
@@ -332,20 +332,30 @@ impl Parser<'_> {
     }
 
     fn call(&mut self) -> Result<Parsed> {
-        self.convention()?;
+        let prefix = self.prefix()?;
+        self.fixed_parameters = None;
         let ty = self.ty()?;
-        if self.token.kind != Kind::Global {
-            let message = match self.word() {
-                "asm" => "inline assembly is not supported",
-                _ => "only calls of a function by its name are supported",
-            };
-            return Err(error(message, self.span_of(&self.token)));
+        let (name, fixed_arguments) = (self.token, self.fixed_parameters);
+        let mut operands = Vec::new();
+        match (name.kind, self.word()) {
+            (Kind::Global, _) => _ = self.advance(),
+            (_, "asm") => {
+                return Err(error(
+                    "inline assembly is not supported",
+                    self.span_of(&name),
+                ));
+            }
+            _ => {
+                let pointer = self.unit.types.intern(Shape::Pointer(0));
+                operands.push(self.operand(pointer)?);
+            }
         }
-        let name = self.advance();
-        let callee = self.item_id(&name);
-        self.unit.items[callee.index()].is_called = true;
         self.expect(b'(')?;
-        let (operands, arguments) = self.list(b')', Self::argument)?.into_iter().unzip();
+        let mut arguments = Vec::new();
+        for (operand, argument) in self.list(b')', Self::argument)? {
+            operands.push(operand);
+            arguments.push(argument);
+        }
         // Function attributes and operand bundles.
         while !self.token.starts_line && (self.token.kind == Kind::Hash || self.at_call_attribute())
         {
@@ -360,7 +370,17 @@ impl Parser<'_> {
             }
             self.skip_group()?;
         }
-        Ok((Opcode::Call(callee, arguments), ty, operands))
+        let call = Box::new(Call {
+            prefix,
+            arguments,
+            fixed_arguments,
+        });
+        if name.kind != Kind::Global {
+            return Ok((Opcode::IndirectCall(call), ty, operands));
+        }
+        let callee = self.item_id(&name);
+        self.unit.items[callee.index()].is_called = true;
+        Ok((Opcode::Call(callee, call), ty, operands))
     }
 
     /// An instruction may follow a call on its line, and is no attribute.

@@ -1,7 +1,8 @@
 //! What stands at the top level of a file.
 
-use dagsel_runtime::ir::Type;
+use dagsel_runtime::ir::{Linkage, Type};
 
+use super::attribute::linkage;
 use super::constant::float_bits;
 use super::parser::Parser;
 use crate::ast::{Definition, ItemId, Operand, Value, Variable};
@@ -49,8 +50,10 @@ impl<'a> Parser<'a> {
 
     fn declaration(&mut self) -> Result<()> {
         self.advance();
+        let for_linker = self.for_linker();
         let name = self.find_function_name()?;
-        self.define(&name, Definition::Declaration)?;
+        let id = self.define(&name, Definition::Declaration)?;
+        self.unit.items[id.index()].for_linker = for_linker;
         self.advance();
         if !self.at(b'(') {
             return Err(self.expected("`(`"));
@@ -96,11 +99,17 @@ impl<'a> Parser<'a> {
         let name = self.advance();
         self.expect(b'=')?;
         let (mut address_space, mut is_external, mut is_thread_local) = (0, false, false);
+        let (mut own_linkage, mut for_linker) = (Linkage::Public, None);
         while !matches!(self.word(), "global" | "constant") {
+            for_linker = self.for_linker().or(for_linker);
+            own_linkage = linkage(self.word()).unwrap_or(own_linkage);
             match self.word() {
                 "addrspace" => address_space = self.address_space()?,
                 "alias" | "ifunc" => {
-                    self.define(&name, Definition::Alias)?;
+                    let id = self.define(&name, Definition::Alias)?;
+                    let alias = Some((self.word().to_owned(), self.span_of(&self.token)));
+                    let item = &mut self.unit.items[id.index()];
+                    (item.linkage, item.for_linker) = (own_linkage, alias);
                     return self.skip_line();
                 }
                 word if self.at_attribute() => {
@@ -122,6 +131,7 @@ impl<'a> Parser<'a> {
             && matches!(&initializer, Some(Operand { value: Value::Elements(all), .. }) if !all.is_empty());
         let mut align = None;
         while !self.at_line_end() {
+            for_linker = self.for_linker().or(for_linker);
             if self.eat_word("align") {
                 align = Some(self.alignment()?);
             } else {
@@ -138,7 +148,10 @@ impl<'a> Parser<'a> {
             initializer,
             span,
         };
-        self.define(&name, Definition::Variable(variable)).map(drop)
+        let id = self.define(&name, Definition::Variable(variable))?;
+        let item = &mut self.unit.items[id.index()];
+        (item.linkage, item.for_linker) = (own_linkage, for_linker);
+        Ok(())
     }
 
     /// Keeps the mark of OpenCL, `!{float 2.5}`, `!{i32 16}` and `!{ptr @f, !"kernel", i32 1}`.

@@ -34,6 +34,7 @@ pub fn parse(text: &str, file: FileId) -> Result<Unit> {
         lexer,
         previous_end: 0,
         depth: 0,
+        fixed_parameters: None,
         unit: Unit::default(),
         item_ids: FxHashMap::default(),
         locals: Locals::default(),

@@ -23,6 +23,8 @@ pub(super) struct Parser<'a> {
     pub token: Token<'a>,
     pub previous_end: usize,
     pub depth: u32,
+    /// If the last function type is variadic, how many parameters it names.
+    pub fixed_parameters: Option<usize>,
     pub unit: Unit,
     pub item_ids: FxHashMap<Cow<'a, [u8]>, ItemId>,
     pub locals: Locals<'a>,

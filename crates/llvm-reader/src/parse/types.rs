@@ -92,7 +92,7 @@ impl Parser<'_> {
     fn suffixed(&mut self, mut ty: TypeId) -> Result<TypeId> {
         loop {
             if self.at(b'(') {
-                self.skip_group()?;
+                self.fixed_parameters = self.parameter_types()?;
             } else if self.at(b'*') || self.word() == "addrspace" {
                 let space = self.address_space()?;
                 self.expect(b'*')?;
@@ -101,6 +101,21 @@ impl Parser<'_> {
                 return Ok(ty);
             }
         }
+    }
+
+    /// Skips the list of a function type. If it ends in `...`, gives how many come before that.
+    fn parameter_types(&mut self) -> Result<Option<usize>> {
+        self.expect(b'(')?;
+        let (mut commas, mut fixed) = (0, None);
+        while !self.eat(b')') {
+            if self.at_boundary() {
+                return Err(self.expected("`)`"));
+            }
+            commas += usize::from(self.at(b','));
+            fixed = (self.word() == "...").then_some(commas);
+            self.skip_group()?;
+        }
+        Ok(fixed)
     }
 
     pub(super) fn named_type(&mut self, name: &Token) -> TypeId {

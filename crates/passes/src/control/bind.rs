@@ -4,8 +4,8 @@ use dagsel_runtime::description::{Operation, TRAP_SYMBOL};
 use dagsel_runtime::ir::{Effects, Function, Module, NewNode, NodeId, Op, Type};
 
 use crate::error::Error;
-use crate::settings::Settings;
 use crate::rebuild::{Rebuild, any_node};
+use crate::settings::Settings;
 
 /// The declared operation that replaces a call. A call to an undefined function that never returns
 /// becomes the target's trap, without the arguments.
@@ -16,7 +16,9 @@ pub fn operation<'a>(
 ) -> Option<(Op, &'a Operation)> {
     let (name, description) = (callee(module, function, call)?, &settings.description);
     description.operation_for(name).or_else(|| {
-        let trap = description.operation_for(TRAP_SYMBOL).filter(|_| settings.stack().is_none())?;
+        let trap = description
+            .operation_for(TRAP_SYMBOL)
+            .filter(|_| settings.stack().is_none())?;
         (never_returns(function, call) && module.function(name).is_none()).then_some(trap)
     })
 }

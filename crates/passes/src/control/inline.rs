@@ -8,7 +8,9 @@
 use std::collections::HashMap;
 use std::mem;
 
-use dagsel_runtime::ir::{BlockId, Builder, Function, Linkage, Module, NodeId, Op, Signature, SymbolId, Type};
+use dagsel_runtime::ir::{
+    BlockId, Builder, Function, Linkage, Module, NodeId, Op, Signature, SymbolId, Type,
+};
 
 use super::bind;
 use crate::bits::Values;
@@ -47,7 +49,9 @@ pub fn run(
     let has_calls = settings.stack().is_some();
     let inlined_name = |function: &Function, node: NodeId| {
         let name = bind::callee(module, function, node)?;
-        bind::operation(module, (function, node), settings).is_none().then_some(name)
+        bind::operation(module, (function, node), settings)
+            .is_none()
+            .then_some(name)
     };
     if root.nodes().all(|node| inlined_name(root, node).is_none()) {
         return Ok(None);
@@ -91,7 +95,9 @@ pub fn run(
             None => Err(UNKNOWN_CALLEE),
             Some(_) if prototype.fixed_arguments.is_some() => Err("it is variadic"),
             Some(callee) if callee.is_active => Err("it is recursive"),
-            Some(callee) if has_calls && callee.function.signature.linkage == Linkage::Weak => Err("it is weak"),
+            Some(callee) if has_calls && callee.function.signature.linkage == Linkage::Weak => {
+                Err("it is weak")
+            }
             Some(callee) => Ok(callee),
         };
         let callee = match callee {

@@ -31,7 +31,8 @@ pub fn run(old: &Function, lowering: &SwitchLowering, settings: &Settings) -> Op
     let pointer = settings.memory(Space::CONSTANT).and_then(|it| it.pointer);
     let mut search = Search {
         lowering,
-        tables: (settings.description.machine.control.zip(pointer)).filter(|_| lowering.min_entries > 0),
+        tables: (settings.description.machine.control.zip(pointer))
+            .filter(|_| lowering.min_entries > 0),
         table_count: 0,
     };
     let mut walk = Rebuild::new(old);
@@ -49,7 +50,11 @@ impl Search<'_> {
         let (default, mut cases) = cases(walk.old, switch);
         let ty = walk.old[walk.old.operands(switch)[0]].ty;
         cases.retain(|(_, target)| *target != default && !is_dead_end(walk.old, *target));
-        let mut cases = Vec::from_iter(cases.iter().map(|(value, target)| (ty.signed((*value).into()), *target)));
+        let mut cases = Vec::from_iter(
+            cases
+                .iter()
+                .map(|(value, target)| (ty.signed((*value).into()), *target)),
+        );
         cases.sort_unstable();
         let runs = cases.chunk_by(|a, b| a.0 + 1 == b.0 && a.1 == b.1);
         let ranges = Vec::from_iter(runs.map(|run| Range {
@@ -69,7 +74,9 @@ impl Search<'_> {
                 chain(walk, tested, ranges, default);
             } else {
                 let (low, high) = ranges.split_at(ranges.len() / 2);
-                let is_low = walk.new.with_constant(Op::SETLT, tested, bits(ty, high[0].first));
+                let is_low = walk
+                    .new
+                    .with_constant(Op::SETLT, tested, bits(ty, high[0].first));
                 let labels = [walk.new.new_block(), walk.new.new_block()];
                 walk.new.branch(is_low, labels[0], labels[1]);
                 pending.extend([(Some(labels[1]), high), (Some(labels[0]), low)]);
@@ -81,32 +88,59 @@ impl Search<'_> {
         let cases: i128 = ranges.iter().map(|it| it.last - it.first + 1).sum();
         ranges.len() >= self.lowering.min_entries
             && ranges.iter().any(|it| it.target != ranges[0].target)
-            && 100 * cases >= i128::from(self.lowering.min_density.max(1)) * (ranges[ranges.len() - 1].last - ranges[0].first + 1)
+            && 100 * cases
+                >= i128::from(self.lowering.min_density.max(1))
+                    * (ranges[ranges.len() - 1].last - ranges[0].first + 1)
     }
 
-    fn table(&mut self, walk: &mut Rebuild, (ops, pointer): (ControlOps, Type), tested: NodeId, ranges: &[Range], default: Option<BlockId>) {
-        let (ty, first, last) = (walk.new.type_of(tested), ranges[0].first, ranges[ranges.len() - 1].last);
+    fn table(
+        &mut self,
+        walk: &mut Rebuild,
+        (ops, pointer): (ControlOps, Type),
+        tested: NodeId,
+        ranges: &[Range],
+        default: Option<BlockId>,
+    ) {
+        let (ty, first, last) = (
+            walk.new.type_of(tested),
+            ranges[0].first,
+            ranges[ranges.len() - 1].last,
+        );
         let index = walk.new.offset_by(Op::SUB, tested, bits(ty, first) as u64);
         if let Some(default) = default {
-            let is_outside = walk.new.with_constant(Op::SETUGT, index, bits(ty, last - first));
+            let is_outside = walk
+                .new
+                .with_constant(Op::SETUGT, index, bits(ty, last - first));
             leave_if(walk, is_outside, default);
         }
         let (new, number) = (&mut walk.new, self.table_count);
         self.table_count += 1;
-        let (index, size) = (new.resize(Op::ZEXT, index, pointer), pointer.size_in_bytes());
+        let (index, size) = (
+            new.resize(Op::ZEXT, index, pointer),
+            pointer.size_in_bytes(),
+        );
         let offset = new.with_constant(Op::SHL, index, size.ilog2().into());
         let table = new.constant(Type::I32, number.into());
         let table = new.node(ops.jump_table, pointer, &[table]);
         let entry = new.binary(Op::ADD, table, offset);
         let address = new.load(pointer, entry, Access::new(Space::CONSTANT, size.into()));
-        new.add(NewNode::new(ops.brind, Type::VOID).effects(Effects::Ordered), &[address]);
+        new.add(
+            NewNode::new(ops.brind, Type::VOID).effects(Effects::Ordered),
+            &[address],
+        );
         let mut entries = Vec::new();
         for range in ranges {
-            entries.resize((range.first - first) as usize, default.unwrap_or(range.target));
+            entries.resize(
+                (range.first - first) as usize,
+                default.unwrap_or(range.target),
+            );
             entries.resize((range.last - first) as usize + 1, range.target);
         }
         let entries = Vec::from_iter(entries.into_iter().map(|it| walk.edge(it)));
-        walk.new.add(NewNode::new(Op::BR_TABLE, Type::VOID).payload(number), &entries);
+        walk.new.add(
+            NewNode::new(Op::BR_TABLE, Type::VOID).payload(number),
+            &entries,
+        );
     }
 }
 
@@ -119,10 +153,15 @@ fn chain(walk: &mut Rebuild, tested: NodeId, mut ranges: &[Range], default: Opti
     let ty = walk.new.type_of(tested);
     for range in ranges {
         let is_within = match range.last - range.first {
-            0 => walk.new.with_constant(Op::SETEQ, tested, bits(ty, range.first)),
+            0 => walk
+                .new
+                .with_constant(Op::SETEQ, tested, bits(ty, range.first)),
             length => {
-                let distance = walk.new.offset_by(Op::SUB, tested, bits(ty, range.first) as u64);
-                walk.new.with_constant(Op::SETULE, distance, bits(ty, length))
+                let distance = walk
+                    .new
+                    .offset_by(Op::SUB, tested, bits(ty, range.first) as u64);
+                walk.new
+                    .with_constant(Op::SETULE, distance, bits(ty, length))
             }
         };
         leave_if(walk, is_within, range.target);
@@ -135,6 +174,7 @@ fn chain(walk: &mut Rebuild, tested: NodeId, mut ranges: &[Range], default: Opti
 fn leave_if(walk: &mut Rebuild, condition: NodeId, target: BlockId) {
     let (taken, next) = (walk.edge(target), walk.new.new_block());
     let otherwise = walk.new.target(next);
-    walk.new.node(Op::BRCOND, Type::VOID, &[condition, taken, otherwise]);
+    walk.new
+        .node(Op::BRCOND, Type::VOID, &[condition, taken, otherwise]);
     walk.new.start_block(next);
 }

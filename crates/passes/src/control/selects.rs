@@ -11,16 +11,24 @@ use crate::rebuild::Rebuild;
 const LOOKAHEAD: usize = 8;
 
 /// `code` was selected from `old`. Gives nothing if it has no such instruction.
-pub fn run(old: &Function, code: &MachineFunction, description: &Description) -> Result<Option<Function>, Error> {
+pub fn run(
+    old: &Function,
+    code: &MachineFunction,
+    description: &Description,
+) -> Result<Option<Function>, Error> {
     let marked = code.instructions().iter().filter_map(|it| match it.opcode {
-        Opcode::Target(id) if description[id].expands_to_branch => Some((it.node, &description[id].name)),
+        Opcode::Target(id) if description[id].expands_to_branch => {
+            Some((it.node, &description[id].name))
+        }
         _ => None,
     });
-    let is_scalar_select = |node: NodeId| old[node].op == Op::SELECT && !old[old.operands(node)[0]].ty.is_vector();
+    let is_scalar_select =
+        |node: NodeId| old[node].op == Op::SELECT && !old[old.operands(node)[0]].ty.is_vector();
     let mut selects = Vec::new();
     for (node, name) in marked {
         if !is_scalar_select(node) {
-            let message = format!("`{name}` has `ExpandsToBranch`, so only a rule for `select` can emit it");
+            let message =
+                format!("`{name}` has `ExpandsToBranch`, so only a rule for `select` can emit it");
             return Err(Error::at(old, node, message));
         }
         selects.push(node);
@@ -39,9 +47,18 @@ pub fn run(old: &Function, code: &MachineFunction, description: &Description) ->
                 let is_ready = |it: &NodeId| *it < node || old[*it].op == Op::CONSTANT;
                 let can_join = |it: &&NodeId| {
                     let operands = old.operands(**it);
-                    it.0 < end && !is_done[it.index()] && operands[0] == old.operands(node)[0] && operands.iter().all(is_ready)
+                    it.0 < end
+                        && !is_done[it.index()]
+                        && operands[0] == old.operands(node)[0]
+                        && operands.iter().all(is_ready)
                 };
-                let group = Vec::from_iter(selects[index..].iter().take(LOOKAHEAD).filter(can_join).copied());
+                let group = Vec::from_iter(
+                    selects[index..]
+                        .iter()
+                        .take(LOOKAHEAD)
+                        .filter(can_join)
+                        .copied(),
+                );
                 branch(&mut walk, &group);
                 group.iter().for_each(|it| is_done[it.index()] = true);
             }
@@ -55,7 +72,11 @@ pub fn run(old: &Function, code: &MachineFunction, description: &Description) ->
 fn branch(walk: &mut Rebuild, selects: &[NodeId]) {
     let condition = walk.operand(selects[0], 0);
     let if_true = Vec::from_iter(selects.iter().map(|it| walk.operand(*it, 1)));
-    let (before, other, join) = (walk.new.current_block(), walk.new.new_block(), walk.new.new_block());
+    let (before, other, join) = (
+        walk.new.current_block(),
+        walk.new.new_block(),
+        walk.new.new_block(),
+    );
     walk.new.branch(condition, join, other);
     walk.new.start_block(other);
     let if_false = Vec::from_iter(selects.iter().map(|it| walk.operand(*it, 2)));
@@ -63,7 +84,8 @@ fn branch(walk: &mut Rebuild, selects: &[NodeId]) {
     walk.new.start_block(join);
     for ((select, if_true), if_false) in selects.iter().zip(if_true).zip(if_false) {
         let phi = walk.new.phi(walk.old[*select].ty);
-        walk.new.set_phi_inputs(phi, [(before, if_true), (other, if_false)]);
+        walk.new
+            .set_phi_inputs(phi, [(before, if_true), (other, if_false)]);
         walk.define(*select, phi);
     }
 }

@@ -15,8 +15,11 @@ pub struct Addresses<'a> {
 
 impl<'a> Addresses<'a> {
     pub fn new(walk: &Rebuild, settings: &'a Settings) -> Addresses<'a> {
-        let windows = settings.memory(Space::GENERIC).map_or(&[][..], |it| &it.windows);
-        let is_needed = !windows.is_empty() && walk.live_nodes().any(|it| walk.old[it].op.tests_address());
+        let windows = settings
+            .memory(Space::GENERIC)
+            .map_or(&[][..], |it| &it.windows);
+        let is_needed =
+            !windows.is_empty() && walk.live_nodes().any(|it| walk.old[it].op.tests_address());
         Addresses {
             settings,
             windows: if is_needed { windows } else { &[] },
@@ -33,7 +36,9 @@ impl<'a> Addresses<'a> {
     pub fn pointer(&self, new: &mut Builder, space: Space, offset: NodeId) -> NodeId {
         match (self.window(space), self.settings.memory(space)) {
             (Some(window), _) => new.offset_by(Op::ADD, offset, window.base),
-            (None, Some(memory)) if new.type_of(offset) == Type::I64 => new.offset_by(Op::OR, offset, memory.tag),
+            (None, Some(memory)) if new.type_of(offset) == Type::I64 => {
+                new.offset_by(Op::OR, offset, memory.tag)
+            }
             _ => offset,
         }
     }
@@ -41,16 +46,28 @@ impl<'a> Addresses<'a> {
     /// Answers `is_local_address` or `is_private_address`. The null pointer lies in no window.
     pub fn test(&self, walk: &mut Rebuild, node: NodeId) -> Option<NodeId> {
         let is_local = walk.old[node].op == Op::IS_LOCAL_ADDRESS;
-        let window = self.window(if is_local { Space::LOCAL } else { Space::PRIVATE })?;
+        let window = self.window(if is_local {
+            Space::LOCAL
+        } else {
+            Space::PRIVATE
+        })?;
         let (start, end) = (window.base.max(1), window.base.saturating_add(window.size));
         let address = walk.operand(node, 0);
         let offset = walk.new.with_constant(Op::SUB, address, start.into());
-        Some(walk.new.with_constant(Op::SETULT, offset, end.saturating_sub(start).into()))
+        Some(
+            walk.new
+                .with_constant(Op::SETULT, offset, end.saturating_sub(start).into()),
+        )
     }
 
     /// The replacement of an access whose pointer is not yet an address of its space.
     #[inline]
-    pub fn access(&self, walk: &mut Rebuild, node: NodeId, index: usize) -> Result<Option<NodeId>, String> {
+    pub fn access(
+        &self,
+        walk: &mut Rebuild,
+        node: NodeId,
+        index: usize,
+    ) -> Result<Option<NodeId>, String> {
         let (old, space) = (walk.old, walk.old[node].access().space);
         let Some(memory) = self.settings.memory(space) else {
             return Ok(None);
@@ -61,7 +78,9 @@ impl<'a> Addresses<'a> {
             return Ok(None);
         }
         let (mut operands, new) = (walk.operands(node), &mut walk.new);
-        let address = narrow.map_or(operands[index], |ty| new.node(Op::TRUNC, ty, &[operands[index]]));
+        let address = narrow.map_or(operands[index], |ty| {
+            new.node(Op::TRUNC, ty, &[operands[index]])
+        });
         operands[index] = new.offset_by(Op::SUB, address, base);
         Ok(Some(new.add(old.template(node), &operands)))
     }
@@ -70,8 +89,13 @@ impl<'a> Addresses<'a> {
     fn narrower(&self, memory: &Memory, ty: Type) -> Result<Option<Type>, String> {
         match memory.pointer.filter(|it| it.width() < ty.width()) {
             Some(own) if memory.size.is_none() => {
-                let (name, bits) = (&self.settings.description[self.settings.processor].name, own.width());
-                Err(format!("{name} has {bits}-bit addresses; compile the program for a {bits}-bit target"))
+                let (name, bits) = (
+                    &self.settings.description[self.settings.processor].name,
+                    own.width(),
+                );
+                Err(format!(
+                    "{name} has {bits}-bit addresses; compile the program for a {bits}-bit target"
+                ))
             }
             own => Ok(own),
         }

@@ -76,7 +76,9 @@ impl Assignment<'_> {
             }
             let (ty, bits) = (piece.ty, piece.ty.size_in_bits());
             match &rule.action {
-                CcAction::Promote(to) if ty.is_int() && !ty.is_vector() && bits <= to.width() => piece.ty = *to,
+                CcAction::Promote(to) if ty.is_int() && !ty.is_vector() && bits <= to.width() => {
+                    piece.ty = *to
+                }
                 CcAction::BitConvert(to) if bits == to.size_in_bits() => piece.ty = *to,
                 CcAction::Split(to) if bits > 0 => {
                     let mut starts = (0..bits).step_by(to.size_in_bits() as usize);
@@ -95,14 +97,21 @@ impl Assignment<'_> {
                 }
                 CcAction::Register { registers, shadows } => {
                     let description = &self.settings.description;
-                    let is_free = |it: &RegisterId| !self.taken.iter().any(|taken| description.overlap(*taken, *it));
+                    let is_free = |it: &RegisterId| {
+                        !self
+                            .taken
+                            .iter()
+                            .any(|taken| description.overlap(*taken, *it))
+                    };
                     let Some(free) = registers.iter().position(is_free) else {
                         continue;
                     };
                     let register = &description[registers[free]];
                     if !self.settings.is_legal(ty) || bits > register.ty.size_in_bits() {
                         let name = &register.name;
-                        return Err(format!("the calling convention puts {ty} in {name}, which cannot hold it"));
+                        return Err(format!(
+                            "the calling convention puts {ty} in {name}, which cannot hold it"
+                        ));
                     }
                     self.taken.push(registers[free]);
                     self.taken.extend(shadows.get(free));
@@ -110,11 +119,19 @@ impl Assignment<'_> {
                     return Ok(());
                 }
                 CcAction::Stack { size, .. } if ty.size_in_bytes() > *size || bits == 0 => {
-                    return Err(format!("the calling convention gives {ty} only {size} bytes of the stack"));
+                    return Err(format!(
+                        "the calling convention gives {ty} only {size} bytes of the stack"
+                    ));
                 }
-                CcAction::Stack { size, align, shadows } => {
+                CcAction::Stack {
+                    size,
+                    align,
+                    shadows,
+                } => {
                     let offset = self.passing.stack_size.checked_next_multiple_of(*align);
-                    let end = offset.and_then(|it| it.checked_add(*size)).filter(|it| *it < 1 << 30);
+                    let end = offset
+                        .and_then(|it| it.checked_add(*size))
+                        .filter(|it| *it < 1 << 30);
                     let end = end.ok_or("the arguments take more than 1 GiB of the stack")?;
                     self.passing.stack_size = end;
                     self.taken.extend(shadows);
@@ -123,7 +140,10 @@ impl Assignment<'_> {
                 }
             }
         }
-        Err(format!("the calling convention has no place left for {}", piece.passed.ty))
+        Err(format!(
+            "the calling convention has no place left for {}",
+            piece.passed.ty
+        ))
     }
 
     fn add(&mut self, piece: Piece, place: Place) {

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use dagsel_runtime::description::{Arguments, CcRule, ControlOps, Stack};
-use dagsel_runtime::ir::{Effects, Function, FunctionKind, Module, NewNode, NodeId, Op, OpClass, SymbolId, Type};
+use dagsel_runtime::ir::{
+    Effects, Function, FunctionKind, Module, NewNode, NodeId, Op, OpClass, SymbolId, Type,
+};
 use dagsel_runtime::layout::CallSite;
 
 use super::assign::{Passed, assign};
@@ -36,7 +38,11 @@ struct Call {
 }
 
 fn passed(ty: Type, extension: Option<Op>) -> Passed {
-    Passed { ty, extension, is_variadic: false }
+    Passed {
+        ty,
+        extension,
+        is_variadic: false,
+    }
 }
 
 /// C passes an `int` with its sign.
@@ -49,13 +55,18 @@ impl<'a> Calls<'a> {
     pub fn new(module: &'a Module, old: &Function, settings: &'a Settings) -> Option<Calls<'a>> {
         let machine = &settings.description.machine;
         let convention = machine.convention(settings.processor, FunctionKind::Plain)?;
-        let (Arguments::ByRules(arguments), Some(stack)) = (&convention.arguments, &convention.stack) else {
+        let (Arguments::ByRules(arguments), Some(stack)) =
+            (&convention.arguments, &convention.stack)
+        else {
             return None;
         };
         let mut later_results = HashMap::<_, Vec<_>>::new();
         for node in old.nodes().filter(|it| old[*it].op == Op::RESULT) {
             let result = (old[node].payload as usize, old[node].ty);
-            later_results.entry(old.operands(node)[0]).or_default().push(result);
+            later_results
+                .entry(old.operands(node)[0])
+                .or_default()
+                .push(result);
         }
         Some(Calls {
             module,
@@ -70,7 +81,12 @@ impl<'a> Calls<'a> {
     }
 
     /// Lowers `node` if it is a call or the result of one, and says whether it was.
-    pub fn node(&mut self, walk: &mut Rebuild, node: NodeId, sites: &mut Vec<CallSite>) -> Result<bool, String> {
+    pub fn node(
+        &mut self,
+        walk: &mut Rebuild,
+        node: NodeId,
+        sites: &mut Vec<CallSite>,
+    ) -> Result<bool, String> {
         let old = walk.old[node];
         let call = match old.op {
             Op::CALL => self.source_call(walk, node)?,
@@ -78,7 +94,11 @@ impl<'a> Calls<'a> {
             op if let Some(symbol) = self.settings.description.machine.library_symbol(op) => Call {
                 callee: Ok(symbol.to_owned()),
                 library: Some(op),
-                arguments: (walk.operands(node).into_iter().map(|it| (it, as_in_c(walk.new.type_of(it))))).collect(),
+                arguments: (walk
+                    .operands(node)
+                    .into_iter()
+                    .map(|it| (it, as_in_c(walk.new.type_of(it)))))
+                .collect(),
                 results: Vec::from_iter((old.ty != Type::VOID).then(|| as_in_c(old.ty))),
             },
             Op::RESULT if let Some(values) = self.values.get(&walk.old.operands(node)[0]) => {
@@ -91,7 +111,11 @@ impl<'a> Calls<'a> {
         };
         let values = self.lower(walk, call, sites)?;
         if old.ty != Type::VOID {
-            let first = values.first().copied().flatten().filter(|it| walk.new.type_of(*it) == old.ty);
+            let first = values
+                .first()
+                .copied()
+                .flatten()
+                .filter(|it| walk.new.type_of(*it) == old.ty);
             walk.define(node, first.ok_or("the call has no such result")?);
         }
         self.values.insert(node, values);
@@ -101,9 +125,14 @@ impl<'a> Calls<'a> {
     fn source_call(&self, walk: &mut Rebuild, node: NodeId) -> Result<Call, String> {
         let old = walk.old[node];
         let symbol = SymbolId(old.payload as u32);
-        let (name, prototype) = (&self.module.symbols[symbol.index()], self.module.prototype(symbol));
+        let (name, prototype) = (
+            &self.module.symbols[symbol.index()],
+            self.module.prototype(symbol),
+        );
         if name.starts_with("llvm.") {
-            return Err(format!("`@{name}` is not supported, and the target has no such operation"));
+            return Err(format!(
+                "`@{name}` is not supported, and the target has no such operation"
+            ));
         }
         let mut operands = walk.operands(node);
         let callee = match prototype.is_indirect {
@@ -111,13 +140,22 @@ impl<'a> Calls<'a> {
             false => Ok(name.clone()),
         };
         // A call may leave out what its callee's definition says.
-        let defined = callee.as_ref().ok().and_then(|it| Some(&*self.module.function(it)?.signature));
+        let defined = callee
+            .as_ref()
+            .ok()
+            .and_then(|it| Some(&*self.module.function(it)?.signature));
         let argument = |(index, value): (u32, NodeId)| {
-            let stated = prototype.extensions.iter().find(|it| it.0 == index).map(|it| it.1);
+            let stated = prototype
+                .extensions
+                .iter()
+                .find(|it| it.0 == index)
+                .map(|it| it.1);
             let passed = Passed {
                 ty: walk.new.type_of(value),
                 extension: stated.or_else(|| Some(defined?.extension_of_part(index as usize)?.op)),
-                is_variadic: prototype.fixed_arguments.is_some_and(|fixed| index >= fixed),
+                is_variadic: prototype
+                    .fixed_arguments
+                    .is_some_and(|fixed| index >= fixed),
             };
             (value, passed)
         };
@@ -127,9 +165,15 @@ impl<'a> Calls<'a> {
             ([], None) => self.used_results(node, old.ty)?,
             (stated, _) => stated.to_vec(),
         };
-        let extension = (prototype.result_extension).or_else(|| Some(defined?.result_extension?.op));
+        let extension =
+            (prototype.result_extension).or_else(|| Some(defined?.result_extension?.op));
         let results = types.into_iter().map(|ty| passed(ty, extension)).collect();
-        Ok(Call { callee, library: None, arguments, results })
+        Ok(Call {
+            callee,
+            library: None,
+            arguments,
+            results,
+        })
     }
 
     /// The types of a call's results, as far as their users tell.
@@ -137,11 +181,20 @@ impl<'a> Calls<'a> {
         let mut later = self.later_results.get(&call).cloned().unwrap_or_default();
         later.sort_unstable();
         later.dedup();
-        if !(1..).zip(&later).all(|(position, (number, _))| position == *number) {
-            return Err("the call must list the types of its results, since one in between is unused".into());
+        if !(1..)
+            .zip(&later)
+            .all(|(position, (number, _))| position == *number)
+        {
+            return Err(
+                "the call must list the types of its results, since one in between is unused"
+                    .into(),
+            );
         }
         let first = Some(first).filter(|it| *it != Type::VOID);
-        Ok(first.into_iter().chain(later.into_iter().map(|it| it.1)).collect())
+        Ok(first
+            .into_iter()
+            .chain(later.into_iter().map(|it| it.1))
+            .collect())
     }
 
     fn memory_call(&self, walk: &mut Rebuild, node: NodeId) -> Call {
@@ -155,21 +208,36 @@ impl<'a> Calls<'a> {
         Call {
             callee: Ok(format!("{op:?}")),
             library: Some(op),
-            arguments: [to, from, length].map(|it| (it, as_in_c(new.type_of(it)))).into(),
+            arguments: [to, from, length]
+                .map(|it| (it, as_in_c(new.type_of(it))))
+                .into(),
             results: Vec::new(),
         }
     }
 
-    fn lower(&self, walk: &mut Rebuild, call: Call, sites: &mut Vec<CallSite>) -> Result<Vec<Option<NodeId>>, String> {
+    fn lower(
+        &self,
+        walk: &mut Rebuild,
+        call: Call,
+        sites: &mut Vec<CallSite>,
+    ) -> Result<Vec<Option<NodeId>>, String> {
         let (values, passed): (Vec<_>, Vec<_>) = call.arguments.into_iter().unzip();
-        let mut arguments = assign(self.settings, self.arguments, passed)
-            .map_err(|(index, why)| format!("cannot pass argument {} of the call: {why}", index + 1))?;
-        let results = assign(self.settings, self.results, call.results)
-            .map_err(|(index, why)| format!("cannot get result {} of the call: {why}", index + 1))?;
+        let mut arguments =
+            assign(self.settings, self.arguments, passed).map_err(|(index, why)| {
+                format!("cannot pass argument {} of the call: {why}", index + 1)
+            })?;
+        let results =
+            assign(self.settings, self.results, call.results).map_err(|(index, why)| {
+                format!("cannot get result {} of the call: {why}", index + 1)
+            })?;
         arguments.stack_size = arguments.stack_size.next_multiple_of(self.stack.alignment);
 
         let (new, site) = (&mut walk.new, sites.len() as u64 + 1);
-        let step = |op| NewNode::new(op, Type::VOID).effects(Effects::Ordered).payload(site);
+        let step = |op| {
+            NewNode::new(op, Type::VOID)
+                .effects(Effects::Ordered)
+                .payload(site)
+        };
         let pieces = transfer::pieces(new, &arguments, &values);
         let size = new.constant(Type::I32, arguments.stack_size.into());
         new.add(step(self.ops.callseq_start), &[size]);

@@ -11,7 +11,8 @@ mod transfer;
 
 use dagsel_runtime::description::{Arguments, CallingConv, LiteralSamplers, SAMPLER_SYMBOL};
 use dagsel_runtime::ir::{
-    Function, FunctionKind, Module, NodeId, Op, OpClass, ParameterKind, Part, Space, StackSlot, Type,
+    Function, FunctionKind, Module, NodeId, Op, OpClass, ParameterKind, Part, Space, StackSlot,
+    Type,
 };
 use dagsel_runtime::layout::{Layout, Passing};
 
@@ -24,11 +25,17 @@ use crate::error::Error;
 use crate::rebuild::{Rebuild, any_node};
 use crate::settings::{Settings, WORD};
 
-pub fn run(module: &Module, old: &Function, settings: &Settings) -> Result<(Function, Layout), Error> {
+pub fn run(
+    module: &Module,
+    old: &Function,
+    settings: &Settings,
+) -> Result<(Function, Layout), Error> {
     let lowered = lower(module, old, settings, 0)?;
     let end = lowered.1.frame.size;
     let gap = match settings.memory(Space::PRIVATE) {
-        Some(memory) if end > memory.spare_from => (memory.size.unwrap_or(0).saturating_sub(end + WORD)).min(memory.spare),
+        Some(memory) if end > memory.spare_from => {
+            (memory.size.unwrap_or(0).saturating_sub(end + WORD)).min(memory.spare)
+        }
         _ => 0,
     };
     match gap {
@@ -40,13 +47,21 @@ pub fn run(module: &Module, old: &Function, settings: &Settings) -> Result<(Func
 
 /// The layout of a function before anything in its body is placed.
 pub fn entry_layout(module: &Module, old: &Function, settings: &Settings) -> Result<Layout, Error> {
-    Ok(Lowering::new(module, &Rebuild::new(old), settings)?.placement.layout)
+    Ok(Lowering::new(module, &Rebuild::new(old), settings)?
+        .placement
+        .layout)
 }
 
 /// Lowers the library calls that rules have made, if there are any.
-pub fn library_calls(module: &Module, old: &Function, settings: &Settings, layout: &mut Layout) -> Result<Option<Function>, Error> {
+pub fn library_calls(
+    module: &Module,
+    old: &Function,
+    settings: &Settings,
+    layout: &mut Layout,
+) -> Result<Option<Function>, Error> {
     let machine = &settings.description.machine;
-    let is_library = |op: Op| op.class() == OpClass::Declared && machine.library_symbol(op).is_some();
+    let is_library =
+        |op: Op| op.class() == OpClass::Declared && machine.library_symbol(op).is_some();
     if machine.library.is_empty() || !any_node(old, |op, _| is_library(op)) {
         return Ok(None);
     }
@@ -56,10 +71,16 @@ pub fn library_calls(module: &Module, old: &Function, settings: &Settings, layou
     };
     let mut calls = Calls::new(module, old, settings).ok_or_else(|| {
         let name = settings.description.op_name(old[first].op);
-        Error::at(old, first, format!("this needs a call of `{name}`, and no `CallingConv` has a `StackPointer`"))
+        Error::at(
+            old,
+            first,
+            format!("this needs a call of `{name}`, and no `CallingConv` has a `StackPointer`"),
+        )
     })?;
     while let Some(node) = walk.next_node() {
-        if !(calls.node(&mut walk, node, &mut layout.calls)).map_err(|why| Error::at(old, node, why))? {
+        if !(calls.node(&mut walk, node, &mut layout.calls))
+            .map_err(|why| Error::at(old, node, why))?
+        {
             walk.copy(node);
         }
     }
@@ -67,14 +88,21 @@ pub fn library_calls(module: &Module, old: &Function, settings: &Settings, layou
 }
 
 /// Leaves `gap` bytes free before the frame.
-fn lower(module: &Module, old: &Function, settings: &Settings, gap: u32) -> Result<(Function, Layout), Error> {
+fn lower(
+    module: &Module,
+    old: &Function,
+    settings: &Settings,
+    gap: u32,
+) -> Result<(Function, Layout), Error> {
     let mut walk = Rebuild::new(old);
     let mut lowering = Lowering::new(module, &walk, settings)?;
     lowering.placement.layout.frame.size += gap;
     lowering.placement.place_local_variables(&walk)?;
     lowering.receive_arguments(&mut walk);
     while let Some(node) = walk.next_node() {
-        lowering.node(&mut walk, node).map_err(|why| Error::at(old, node, why))?;
+        lowering
+            .node(&mut walk, node)
+            .map_err(|why| Error::at(old, node, why))?;
     }
     let (mut new, layout) = (walk.finish(), lowering.placement.layout);
     if layout.results.is_some() {
@@ -100,7 +128,11 @@ struct Lowering<'a> {
 impl<'a> Lowering<'a> {
     fn new(module: &'a Module, walk: &Rebuild<'a>, settings: &'a Settings) -> Result<Self, Error> {
         let (old, description) = (walk.old, &settings.description);
-        let samplers = description.machine.samplers.iter().rfind(|it| it.processors.has(settings.processor));
+        let samplers = description
+            .machine
+            .samplers
+            .iter()
+            .rfind(|it| it.processors.has(settings.processor));
         let mut lowering = Lowering {
             module,
             settings,
@@ -110,15 +142,26 @@ impl<'a> Lowering<'a> {
             addresses: Addresses::new(walk, settings),
             calls: Calls::new(module, old, settings),
             arguments: Vec::new(),
-            samplers: samplers.and_then(|it| Some((description.operation_for(SAMPLER_SYMBOL)?.0, it))),
+            samplers: samplers
+                .and_then(|it| Some((description.operation_for(SAMPLER_SYMBOL)?.0, it))),
         };
         if let Some(convention) = lowering.convention {
             lowering.assign_places(old, convention)?;
         }
-        if let Some(memory) = settings.memory(Space::PRIVATE).filter(|it| it.size.is_some()) {
+        if let Some(memory) = settings
+            .memory(Space::PRIVATE)
+            .filter(|it| it.size.is_some())
+        {
             let layout = &mut lowering.placement.layout;
-            let is_taken = |word: &_| (layout.arguments.iter().flat_map(Passing::registers)).any(|it| description.overlap(it, *word));
-            let taken = memory.registers.iter().rposition(is_taken).map_or(0, |last| last as u32 + 1);
+            let is_taken = |word: &_| {
+                (layout.arguments.iter().flat_map(Passing::registers))
+                    .any(|it| description.overlap(it, *word))
+            };
+            let taken = memory
+                .registers
+                .iter()
+                .rposition(is_taken)
+                .map_or(0, |last| last as u32 + 1);
             layout.frame.size = memory.start.max(WORD * taken);
         }
         Ok(lowering)
@@ -126,7 +169,9 @@ impl<'a> Lowering<'a> {
 
     fn assign_places(&mut self, old: &Function, convention: &CallingConv) -> Result<(), Error> {
         let signature = &old.signature;
-        let fault = |what: &str, index: usize, why| Error::in_function(old, format!("cannot {what} {}: {why}", index + 1));
+        let fault = |what: &str, index: usize, why| {
+            Error::in_function(old, format!("cannot {what} {}: {why}", index + 1))
+        };
         match &convention.arguments {
             Arguments::InParam { launch } => self.placement.place_parameters(launch)?,
             Arguments::ByRules(rules) => {
@@ -136,7 +181,8 @@ impl<'a> Lowering<'a> {
                     is_variadic: false,
                 });
                 let passing = assign(self.settings, rules, values);
-                let passing = passing.map_err(|(part, why)| fault("receive argument", self.parts[part].0, why))?;
+                let passing = passing
+                    .map_err(|(part, why)| fault("receive argument", self.parts[part].0, why))?;
                 self.placement.layout.arguments = Some(passing);
             }
         }
@@ -147,7 +193,8 @@ impl<'a> Lowering<'a> {
                 is_variadic: false,
             });
             let passing = assign(self.settings, &convention.results, values);
-            self.placement.layout.results = Some(passing.map_err(|(index, why)| fault("return result", index, why))?);
+            self.placement.layout.results =
+                Some(passing.map_err(|(index, why)| fault("return result", index, why))?);
         }
         Ok(())
     }
@@ -175,7 +222,13 @@ impl<'a> Lowering<'a> {
         };
         walk.new.set_line(old.signature.line);
         let is_uniform = old.signature.kind == FunctionKind::Kernel;
-        self.arguments = transfer::receive(&mut walk.new, passing, |part| is_used[part], stack, is_uniform);
+        self.arguments = transfer::receive(
+            &mut walk.new,
+            passing,
+            |part| is_used[part],
+            stack,
+            is_uniform,
+        );
     }
 
     #[inline]
@@ -198,13 +251,17 @@ impl<'a> Lowering<'a> {
         let (function, old) = (walk.old, walk.old[node]);
         let layout = &self.placement.layout;
         Ok(match old.op {
-            op if let Some(index) = op.address_index() => self.addresses.access(walk, node, index)?,
+            op if let Some(index) = op.address_index() => {
+                self.addresses.access(walk, node, index)?
+            }
             Op::ARG if layout.arguments.is_some() => self.arguments[old.payload as usize],
             Op::ARG if self.convention.is_some() => {
                 let part = self.parts[old.payload as usize];
                 let value = self.placement.argument(&mut walk.new, part)?;
                 Some(match function.signature.parameters[part.0].kind {
-                    ParameterKind::Indirect(Space::PRIVATE) => self.addresses.pointer(&mut walk.new, Space::PRIVATE, value),
+                    ParameterKind::Indirect(Space::PRIVATE) => {
+                        self.addresses.pointer(&mut walk.new, Space::PRIVATE, value)
+                    }
                     _ => value,
                 })
             }
@@ -222,16 +279,28 @@ impl<'a> Lowering<'a> {
                 let offset = self.placement.address(&mut walk.new, node)?;
                 offset.map(|offset| self.addresses.pointer(&mut walk.new, space, offset))
             }
-            Op::IMPLICIT_ARGS if layout.arguments.is_none() && self.settings.memory(Space::PARAM).is_some_and(|it| it.size.is_some()) => {
+            Op::IMPLICIT_ARGS
+                if layout.arguments.is_none()
+                    && self
+                        .settings
+                        .memory(Space::PARAM)
+                        .is_some_and(|it| it.size.is_some()) =>
+            {
                 Some(walk.new.constant(old.ty, layout.implicit_args.into()))
             }
             op if op.tests_address() => self.addresses.test(walk, node),
             op if op.class() == OpClass::WorkItem && old.ty == Type::I32 => {
-                let dimension = function.operand(node, 0).and_then(|it| function.constant(it));
-                let address = self.placement.launch_word(op, dimension.unwrap_or(0) as u32);
+                let dimension = function
+                    .operand(node, 0)
+                    .and_then(|it| function.constant(it));
+                let address = self
+                    .placement
+                    .launch_word(op, dimension.unwrap_or(0) as u32);
                 address.map(|it| load_param(&mut walk.new, Type::I32, it))
             }
-            op if let Some((_, samplers)) = self.samplers.filter(|it| it.0 == op) => Some(self.sampler(walk, node, samplers)?),
+            op if let Some((_, samplers)) = self.samplers.filter(|it| it.0 == op) => {
+                Some(self.sampler(walk, node, samplers)?)
+            }
             _ => None,
         })
     }
@@ -239,16 +308,30 @@ impl<'a> Lowering<'a> {
     fn variable_space(&self, index: usize) -> Result<Space, String> {
         let global = &self.module.globals[index];
         let (name, space) = (&global.name, global.space);
-        if self.settings.memory(space).is_some_and(|it| !it.has_variables) {
+        if self
+            .settings
+            .memory(space)
+            .is_some_and(|it| !it.has_variables)
+        {
             let processor = &self.settings.description[self.settings.processor].name;
-            return Err(format!("`@{name}` is in the {space} space, where {processor} has no variables"));
+            return Err(format!(
+                "`@{name}` is in the {space} space, where {processor} has no variables"
+            ));
         }
         Ok(space)
     }
 
     /// The handle of a sampler that is named by its `CLK_` bits.
-    fn sampler(&mut self, walk: &mut Rebuild, node: NodeId, samplers: &LiteralSamplers) -> Result<NodeId, String> {
-        let bits = walk.old.operand(node, 0).and_then(|it| walk.old.constant(it));
+    fn sampler(
+        &mut self,
+        walk: &mut Rebuild,
+        node: NodeId,
+        samplers: &LiteralSamplers,
+    ) -> Result<NodeId, String> {
+        let bits = walk
+            .old
+            .operand(node, 0)
+            .and_then(|it| walk.old.constant(it));
         let bits = bits.ok_or("a sampler's `CLK_` bits must be a constant")? as u32;
         let (known, most) = (&mut self.placement.layout.samplers, samplers.most);
         if !known.contains(&bits) {

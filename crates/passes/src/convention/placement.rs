@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use dagsel_runtime::description::Memory;
 use dagsel_runtime::ir::{
-    Access, Builder, Function, GlobalId, Module, NodeId, Op, ParameterKind, Part, SlotId, Space, StackSlot, Type,
+    Access, Builder, Function, GlobalId, Module, NodeId, Op, ParameterKind, Part, SlotId, Space,
+    StackSlot, Type,
 };
 use dagsel_runtime::layout::{LaunchWord, Layout};
 
@@ -24,7 +25,10 @@ impl Bounds {
         let (memory, end) = memory.zip(memory?.size)?;
         let nulls = [Some(memory.null), module.null(memory.space)];
         let skips_null = memory.space != Space::PARAM && nulls.contains(&Some(memory.start.into()));
-        let start = memory.start.saturating_add(if skips_null { WORD } else { 0 }).min(end);
+        let start = memory
+            .start
+            .saturating_add(if skips_null { WORD } else { 0 })
+            .min(end);
         Some(Bounds { start, end })
     }
 }
@@ -56,14 +60,19 @@ impl<'a> Placement<'a> {
     /// Alignment counts from the first.
     pub fn place_parameters(&mut self, launch: &[(Op, u32)]) -> Result<(), Error> {
         let Some(Bounds { start, end: limit }) = self.param else {
-            return Err(Error::in_patterns("`CCAssignToParam` needs a `Memory<Param>` with a `Size`".into()));
+            return Err(Error::in_patterns(
+                "`CCAssignToParam` needs a `Memory<Param>` with a `Size`".into(),
+            ));
         };
         let mut end = 0u64;
         for parameter in &self.old.signature.parameters {
             let offset = end.next_multiple_of(parameter.align.max(1).into());
             end = offset + u64::from(parameter.size);
             if u64::from(start) + end > limit.into() {
-                let message = format!("the arguments take more than the {} bytes that fit", limit - start);
+                let message = format!(
+                    "the arguments take more than the {} bytes that fit",
+                    limit - start
+                );
                 return Err(Error::in_function(self.old, message));
             }
             self.layout.parameters.push(start + offset as u32);
@@ -83,14 +92,23 @@ impl<'a> Placement<'a> {
     /// Places the local variables in order of first use, and the dynamic ones after the others.
     pub fn place_local_variables(&mut self, walk: &Rebuild) -> Result<(), Error> {
         let (module, old) = (self.module, self.old);
-        let Some(bounds) = self.local.filter(|_| module.globals.iter().any(|it| it.space == Space::LOCAL)) else {
+        let Some(bounds) = self
+            .local
+            .filter(|_| module.globals.iter().any(|it| it.space == Space::LOCAL))
+        else {
             return Ok(());
         };
         let variable = |node: &NodeId| &module.globals[old[*node].payload as usize];
-        let uses = walk.live_nodes().filter(|node| old[*node].op == Op::GLOBAL_ADDRESS);
+        let uses = walk
+            .live_nodes()
+            .filter(|node| old[*node].op == Op::GLOBAL_ADDRESS);
         let mut uses = Vec::from_iter(uses.filter(|node| variable(node).space == Space::LOCAL));
         // The most aligned of the dynamic ones fixes the address of all.
-        uses.sort_by_key(|node| variable(node).is_dynamic().then(|| Reverse(variable(node).align)));
+        uses.sort_by_key(|node| {
+            variable(node)
+                .is_dynamic()
+                .then(|| Reverse(variable(node).align))
+        });
         uses.into_iter().try_for_each(|node| {
             let placed = self.local(GlobalId(old[node].payload as u32), bounds);
             placed.map(drop).map_err(|why| Error::at(old, node, why))
@@ -113,24 +131,41 @@ impl<'a> Placement<'a> {
     }
 
     /// What replaces the `arg` node of a part of the parameter at `index`.
-    pub fn argument(&mut self, new: &mut Builder, (index, part): (usize, Part)) -> Result<NodeId, String> {
-        let (parameter, address) = (&self.old.signature.parameters[index], self.layout.parameters[index]);
+    pub fn argument(
+        &mut self,
+        new: &mut Builder,
+        (index, part): (usize, Part),
+    ) -> Result<NodeId, String> {
+        let (parameter, address) = (
+            &self.old.signature.parameters[index],
+            self.layout.parameters[index],
+        );
         match parameter.kind {
-            ParameterKind::Value | ParameterKind::Pointer(_) => Ok(load_param(new, part.ty, address + part.offset)),
-            ParameterKind::Indirect(Space::CONSTANT | Space::PARAM) => Ok(new.constant(part.ty, address.into())),
+            ParameterKind::Value | ParameterKind::Pointer(_) => {
+                Ok(load_param(new, part.ty, address + part.offset))
+            }
+            ParameterKind::Indirect(Space::CONSTANT | Space::PARAM) => {
+                Ok(new.constant(part.ty, address.into()))
+            }
             ParameterKind::Indirect(Space::PRIVATE) => {
                 let slot = StackSlot {
                     size: u64::from(parameter.size).next_multiple_of(WORD.into()),
                     align: parameter.align.max(WORD).into(),
                 };
                 let id = new.new_slot(slot);
-                let copy = self.frame.map(|bounds| self.slot(id, slot, bounds)).transpose()?;
+                let copy = self
+                    .frame
+                    .map(|bounds| self.slot(id, slot, bounds))
+                    .transpose()?;
                 for offset in (0..parameter.size).step_by(4) {
                     let word = load_param(new, Type::I32, address + offset);
                     let at = match copy {
                         Some(copy) => new.constant(Type::I32, (copy + offset).into()),
                         None => {
-                            let (start, offset) = (new.frame_address(part.ty, id), new.constant(part.ty, offset.into()));
+                            let (start, offset) = (
+                                new.frame_address(part.ty, id),
+                                new.constant(part.ty, offset.into()),
+                            );
                             new.node(Op::ADD, part.ty, &[start, offset])
                         }
                     };
@@ -141,14 +176,22 @@ impl<'a> Placement<'a> {
                     None => new.frame_address(part.ty, id),
                 })
             }
-            ParameterKind::Indirect(space) => Err(format!("an argument cannot be passed in the {space} space")),
+            ParameterKind::Indirect(space) => {
+                Err(format!("an argument cannot be passed in the {space} space"))
+            }
         }
     }
 
     /// The address of the word of the `param` space that answers a work-item operation, if one does.
     pub fn launch_word(&self, op: Op, dimension: u32) -> Option<u32> {
-        let Layout { launch_words, implicit_args, .. } = &self.layout;
-        let listed = launch_words.iter().find(|it| (it.op, it.dimension) == (op, dimension));
+        let Layout {
+            launch_words,
+            implicit_args,
+            ..
+        } = &self.layout;
+        let listed = launch_words
+            .iter()
+            .find(|it| (it.op, it.dimension) == (op, dimension));
         match (listed, op) {
             (Some(word), _) => Some(word.address),
             _ if launch_words.is_empty() => None,
@@ -162,7 +205,9 @@ impl<'a> Placement<'a> {
         let (local, global) = (&mut self.layout.local, &self.module.globals[id.index()]);
         let (name, size) = (&global.name, bounds.end);
         if !global.data.is_empty() || !global.relocations.is_empty() {
-            return Err(format!("`@{name}` has an initial value, which nothing puts into local memory"));
+            return Err(format!(
+                "`@{name}` has an initial value, which nothing puts into local memory"
+            ));
         }
         local.size = local.size.max(bounds.start);
         let address = (local.address(id)).or_else(|| local.place(id, global.size, global.align));
@@ -177,9 +222,12 @@ impl<'a> Placement<'a> {
         frame.size = frame.size.max(bounds.start);
         let size = slot.size.saturating_add(3) & !3;
         let address = (frame.address(id)).or_else(|| frame.place(id, size, slot.align.max(4)));
-        address
-            .filter(|_| frame.size <= bounds.end)
-            .ok_or_else(|| format!("a work-item has only {} bytes of private memory", bounds.end - bounds.start))
+        address.filter(|_| frame.size <= bounds.end).ok_or_else(|| {
+            format!(
+                "a work-item has only {} bytes of private memory",
+                bounds.end - bounds.start
+            )
+        })
     }
 }
 

@@ -1,7 +1,9 @@
 //! Moves values to and from the places that a calling convention gives them.
 
 use dagsel_runtime::description::RegisterId;
-use dagsel_runtime::ir::{Access, Builder, Extension, NewNode, NodeId, Op, RegisterRead, Space, Type};
+use dagsel_runtime::ir::{
+    Access, Builder, Extension, NewNode, NodeId, Op, RegisterRead, Space, Type,
+};
 use dagsel_runtime::layout::{Location, Passing, Place};
 
 use crate::bits::{Bits, int};
@@ -47,7 +49,10 @@ pub fn send(new: &mut Builder, passing: &Passing, pieces: &[NodeId], stack: Opti
     }
     for (location, piece) in passing.locations.iter().zip(pieces) {
         if let Place::Register(register) = location.place {
-            new.add(NewNode::new(Op::COPY_TO_REG, Type::VOID).payload(register.0.into()), &[*piece]);
+            new.add(
+                NewNode::new(Op::COPY_TO_REG, Type::VOID).payload(register.0.into()),
+                &[*piece],
+            );
         }
     }
 }
@@ -58,7 +63,10 @@ pub fn read_register(new: &mut Builder, ty: Type, register: RegisterId) -> NodeI
         extension: None,
         is_uniform: false,
     };
-    new.add(NewNode::new(Op::COPY_FROM_REG, ty).payload(read.to_payload()), &[])
+    new.add(
+        NewNode::new(Op::COPY_FROM_REG, ty).payload(read.to_payload()),
+        &[],
+    )
 }
 
 /// Reads the values that are wanted. All registers are copied before anything can overwrite one.
@@ -76,8 +84,15 @@ pub fn receive(
         };
         let (op, from) = (location.extension, passing.types[location.value]);
         let extension = Some(Extension { op, from }).filter(|it| it.fits(location.ty));
-        let read = RegisterRead { register: register.0, extension, is_uniform };
-        Some(new.add(NewNode::new(Op::COPY_FROM_REG, location.ty).payload(read.to_payload()), &[]))
+        let read = RegisterRead {
+            register: register.0,
+            extension,
+            is_uniform,
+        };
+        Some(new.add(
+            NewNode::new(Op::COPY_FROM_REG, location.ty).payload(read.to_payload()),
+            &[],
+        ))
     };
     let copies: Vec<_> = locations.iter().map(copy).collect();
     let stack = copies.contains(&None).then(|| stack(new)).flatten();

@@ -72,7 +72,10 @@ impl Code {
         let registers = (0..code.register_count()).map(VirtualRegister::new);
         Code {
             blocks: code.blocks().map(|block| items(block).collect()).collect(),
-            classes: registers.clone().map(|it| code.register_class(it)).collect(),
+            classes: registers
+                .clone()
+                .map(|it| code.register_class(it))
+                .collect(),
             types: registers.map(|it| code.register_type(it)).collect(),
             uniform,
         }
@@ -106,7 +109,11 @@ impl Code {
                         *register = *numbers[old].get_or_insert_with(|| {
                             uniform.push(self.uniform[old]);
                             let ty = self.types[old];
-                            code.new_register_in(ty, self.classes[old].or_else(|| routes.default_class(ty, self.uniform[old])))
+                            code.new_register_in(
+                                ty,
+                                self.classes[old]
+                                    .or_else(|| routes.default_class(ty, self.uniform[old])),
+                            )
                         });
                     }
                 }

@@ -64,15 +64,6 @@ fn may_tell_width(op: Op, settings: &Settings) -> bool {
     }
 }
 
-/// The processor's SIMD widths in ascending order: one for each of its features `simdN`.
-fn widths(processor: &Processor) -> Vec<u32> {
-    let features = processor.features.iter();
-    let widths = features.filter_map(|name| name.strip_prefix("simd")?.parse().ok());
-    let mut widths: Vec<u32> = widths.filter(|it| Signature::is_simd_width(*it)).collect();
-    widths.sort_unstable();
-    widths
-}
-
 /// The width that the function requires, or else the processor's width nearest to the default.
 fn width(function: &Function, processor: &Processor) -> Result<u32, Error> {
     let (name, widths) = (&processor.name, &processor.simd_widths);
@@ -118,5 +109,11 @@ pub fn after_selection(
     }
     code.drop_jumps_to_next_block();
     let processor = selector.processor();
-    Ok(code.finish(width, Routes { description, processor }))
+    Ok(code.finish(
+        width,
+        Routes {
+            description,
+            processor,
+        },
+    ))
 }

@@ -51,7 +51,10 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
         };
         let size = walk.new.function().constant(length);
         if let Some(most) = settings.stack().and_then(|it| it.max_stores_per_memcpy)
-            && size.is_none_or(|size| size > u64::from(most) * u64::from(bulk.unit(size.max(1), bulk.align()).size_in_bytes()))
+            && size.is_none_or(|size| {
+                size > u64::from(most)
+                    * u64::from(bulk.unit(size.max(1), bulk.align()).size_in_bytes())
+            })
         {
             // The calling convention makes it a call.
             walk.copy(node);
@@ -75,9 +78,16 @@ impl Bulk<'_> {
     /// The largest access of at most `size` bytes that both the source and the destination support.
     fn unit(&self, size: u64, align: u64) -> Type {
         let widest = |side: Place, size| {
-            let access = |element| self.settings.access_type(side.access.space, size, align, element);
+            let access = |element| {
+                self.settings
+                    .access_type(side.access.space, size, align, element)
+            };
             let (words, double_words) = (access(Type::I32), access(Type::I64));
-            if double_words.size_in_bytes() > words.size_in_bytes() { double_words } else { words }
+            if double_words.size_in_bytes() > words.size_in_bytes() {
+                double_words
+            } else {
+                words
+            }
         };
         widest(self.to, widest(self.from, size).size_in_bytes().into())
     }

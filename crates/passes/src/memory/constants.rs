@@ -4,7 +4,9 @@
 //! buffers that a launch passes, and the arguments themselves in three different ways. So each
 //! address is traced back to where it comes from.
 
-use dagsel_runtime::ir::{Access, Function, Module, Node, NodeId, Op, OpClass, ParameterKind, Space, Spaces};
+use dagsel_runtime::ir::{
+    Access, Function, Module, Node, NodeId, Op, OpClass, ParameterKind, Space, Spaces,
+};
 
 use crate::error::Error;
 use crate::rebuild::Rebuild;
@@ -25,8 +27,16 @@ pub fn run(module: &Module, old: &Function) -> Result<Function, Error> {
             walk.copy(node);
             continue;
         }
-        let space = origins.space(old.operands(node)[0]).map_err(|why| Error::at(old, node, why))?;
-        let (access, operands) = (Access { space, ..old[node].access() }, walk.operands(node));
+        let space = origins
+            .space(old.operands(node)[0])
+            .map_err(|why| Error::at(old, node, why))?;
+        let (access, operands) = (
+            Access {
+                space,
+                ..old[node].access()
+            },
+            walk.operands(node),
+        );
         let load = walk.new.add(old.template(node).access(access), &operands);
         walk.define(node, load);
     }

@@ -58,9 +58,8 @@ pub(super) fn obligations<'a>(
     rule: &'a Rule,
     description: &'a Description,
 ) -> impl Iterator<Item = Modelled<Obligation>> + 'a {
-    let some_processor = |flushes| {
-        (rule.processors.iter()).any(|&it| description[it].flushes_denormals == flushes)
-    };
+    let some_processor =
+        |flushes| (rule.processors.iter()).any(|&it| description[it].flushes_denormals == flushes);
     let flushes_denormals = some_processor(true);
     // The nodes that a rewrite creates may be constant-folded or expanded to integer code, which
     // both keep denormals.

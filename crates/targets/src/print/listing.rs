@@ -2,19 +2,20 @@
 
 use std::fmt::Write;
 
-use dagsel_runtime::description::{Field, FieldKind, Listing, Shown};
+use dagsel_runtime::description::{Field, FieldKind, Listing};
 use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 use dagsel_runtime::text::{write_constant, write_name};
 
 use super::Names;
-use crate::{Selected, immediates::Evaluator};
+use super::spell::{Spelled, spell, variables};
+use crate::Selected;
 
 /// Default operands appear only where a rule set them, and a form without a `Listing` shows only
 /// the outputs that are not zero.
 pub fn listing(names: Names, functions: &[Selected]) -> String {
     let mut out = String::new();
-    for Selected { function, code, .. } in functions {
+    for selected @ Selected { function, code, .. } in functions {
         let gap = if out.is_empty() { "" } else { "\n" };
         let _ = writeln!(out, "{gap}{}:", write_name('@', &function.signature.name));
         for block in code.blocks() {
@@ -22,7 +23,17 @@ pub fn listing(names: Names, functions: &[Selected]) -> String {
                 let _ = writeln!(out, "b{}:", block.0);
             }
             for instruction in code.block(block) {
-                let _ = writeln!(out, "  {}", names.line(code, instruction));
+                let callee = selected
+                    .call_site(instruction)
+                    .filter(|_| code.inputs(instruction).is_empty());
+                let callee = callee
+                    .and_then(|it| Some(format!(" {}", write_name('@', it.callee.as_ref()?))));
+                let _ = writeln!(
+                    out,
+                    "  {}{}",
+                    names.line(code, instruction),
+                    callee.unwrap_or_default()
+                );
             }
         }
     }
@@ -82,17 +93,11 @@ impl Names<'_> {
 
     fn spelled(self, listing: &Listing, outputs: &[(Option<&Field>, Operand)]) -> String {
         let operands: Vec<_> = outputs.iter().map(|(_, operand)| *operand).collect();
-        let number =
-            |index: usize| Evaluator::default().evaluate(listing.numbers.get(index)?, &operands);
-        let holds = |&(index, value): &(usize, u32)| {
-            number(index).is_some_and(|(bits, _)| bits == value.into())
-        };
-        let pieces = listing.pieces.iter();
-        let pieces = pieces.filter(|piece| piece.conditions.iter().all(holds));
-        let texts = pieces.filter_map(|piece| match &piece.shown {
-            Shown::Text(text) => Some(text.escape_debug().to_string()),
-            Shown::Output(index, ty) => Some(self.typed(*ty, *operands.get(*index)?)),
-            Shown::Number(index) => number(*index).map(|(bits, ty)| write_constant(bits, ty)),
+        let pieces = spell(listing, &Vec::from_iter(variables(&operands))).into_iter();
+        let texts = pieces.map(|piece| match piece {
+            Spelled::Text(text) => text.escape_debug().to_string(),
+            Spelled::Output(index, ty) => self.typed(ty, operands[index]),
+            Spelled::Constant(bits, ty) => write_constant(bits, ty),
         });
         texts.collect()
     }

@@ -1,18 +1,26 @@
 //! The printers that serve every target.
 
 mod cost;
+mod defaults;
 mod dot;
+mod facts;
 mod json;
 mod listing;
+mod spell;
+mod styles;
+mod text;
 
 use dagsel_runtime::description::{Description, Field};
 use dagsel_runtime::ir::Module;
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 
 pub use cost::costs;
+pub use defaults::is_ssa;
 pub use dot::dot;
+pub use facts::Facts;
 pub use json::json;
 pub use listing::listing;
+pub use text::write as text;
 
 /// What ids in selected code refer to. The code must have passed [`crate::verify`].
 #[derive(Clone, Copy, Debug)]
@@ -23,10 +31,7 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     fn opcode(self, instruction: &MachineInstruction) -> &'a str {
-        match instruction.opcode {
-            Opcode::Target(id) => &self.description[id].name,
-            Opcode::Generic(op) => self.description.op_name(op),
-        }
+        self.description.opcode_name(instruction.opcode)
     }
 
     /// The operands after the results, defaults included. Structural instructions have no fields.

@@ -6,8 +6,6 @@ use dagsel_runtime::ir::Op;
 use dagsel_runtime::machine::Operand;
 use dagsel_runtime::term::TermKind;
 
-use crate::immediates::number;
-
 /// The value of each term.
 type Wires = [u64; 256];
 
@@ -31,7 +29,7 @@ impl<'a> Bench<'a> {
     pub fn holds(&mut self, circuit: &'a Circuit, fields: &[Operand]) -> bool {
         let (mut set_bits, mut changed_bits) = (0, 0);
         for &(wire, field) in &circuit.fields {
-            let bits = number(&fields[field]);
+            let bits = Operand::as_number(&fields[field]);
             changed_bits |= bits ^ std::mem::replace(&mut self.wires[usize::from(wire)], bits);
             set_bits |= bits;
         }
@@ -148,7 +146,6 @@ mod tests {
     use dagsel_runtime::ir::GlobalId;
 
     use super::*;
-    use crate::immediates::Evaluator;
 
     #[test]
     fn circuits_agree_with_the_evaluator_on_the_shipped_guards() {
@@ -167,7 +164,8 @@ mod tests {
                 for _ in 0..100 {
                     let fields =
                         Vec::from_iter((0..count).map(|_| values[rng.usize(..values.len())]));
-                    let expected = Evaluator::default().evaluate(guard, &fields);
+                    let expected =
+                        guard.evaluate(&Vec::from_iter(fields.iter().map(Operand::as_number)));
                     let holds = bench.holds(&circuit, &fields);
                     assert_eq!(Some(holds.into()), expected.map(|it| it.0), "{fields:?}");
                     assert_eq!(bench.holds(&circuit, &fields), holds);

@@ -7,7 +7,7 @@ mod circuit;
 
 use dagsel_passes::Error;
 use dagsel_runtime::description::{
-    ClassId, Description, FieldKind, InstructionId, ProcessorId, Semantics,
+    ClassId, Description, FieldKind, InstructionId, ProcessorId, RegisterId, Semantics,
 };
 use dagsel_runtime::ir::{Function, Op, Type};
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
@@ -16,7 +16,6 @@ use dagsel_runtime::term::TermKind;
 pub(crate) use self::checklist::Checklists;
 use self::checklist::FieldCheck;
 use self::circuit::Bench;
-use crate::immediates::Evaluator;
 
 /// Checks that `processor` has each instruction of `code`, that its operands are of the right kinds
 /// and classes and can be encoded together, and that each register is defined: once, unless the
@@ -57,18 +56,24 @@ pub(crate) fn verify_with(
         checklists,
         operands: Vec::new(),
         bench: Bench::new(),
-        evaluator: Evaluator::default(),
+        defined: Vec::new(),
     };
-    code.instructions().iter().try_for_each(|instruction| {
-        verifier.instruction(instruction).map_err(|fault| {
-            let name = match instruction.opcode {
-                Opcode::Target(id) => &description[id].name,
-                Opcode::Generic(op) => description.op_name(op),
-            };
-            let message = format!("the selected `{name}` is ill-formed: {fault}");
-            Error::at(function, instruction.node, message)
-        })
-    })
+    let has_pinned = description.classes.iter().any(|it| it.pinned().is_some());
+    for block in code.blocks() {
+        verifier.defined.clear();
+        for instruction in code.block(block) {
+            let mut checked = verifier.instruction(instruction);
+            if has_pinned && checked.is_ok() {
+                checked = verifier.physical_registers(instruction);
+            }
+            checked.map_err(|fault| {
+                let name = description.opcode_name(instruction.opcode);
+                let message = format!("the selected `{name}` is ill-formed: {fault}");
+                Error::at(function, instruction.node, message)
+            })?;
+        }
+    }
+    Ok(())
 }
 
 struct Verifier<'a> {
@@ -81,7 +86,8 @@ struct Verifier<'a> {
     /// One for each field of an instruction that has defaults.
     operands: Vec<Operand>,
     bench: Bench<'a>,
-    evaluator: Evaluator,
+    /// The physical registers that hold a value which this block has put there.
+    defined: Vec<RegisterId>,
 }
 
 impl Verifier<'_> {
@@ -92,10 +98,66 @@ impl Verifier<'_> {
         match instruction.opcode {
             Opcode::Target(id) => self.target_instruction(id, instruction),
             Opcode::Generic(
-                Op::ARG | Op::PHI | Op::BR | Op::BRCOND | Op::RET | Op::UNREACHABLE,
+                Op::ARG | Op::PHI | Op::BR | Op::BRCOND | Op::RET | Op::UNREACHABLE | Op::BR_TABLE,
             ) => Ok(()),
+            Opcode::Generic(Op::COPY) => self.copy(instruction),
             Opcode::Generic(_) => Err("it is no instruction".into()),
         }
+    }
+
+    fn copy(&self, instruction: &MachineInstruction) -> Result<(), String> {
+        let class = |operand: &Operand| match operand {
+            Operand::Virtual(register) => self
+                .code
+                .register_class(*register)
+                .map(|it| &self.description[it]),
+            _ => None,
+        };
+        match (
+            self.code.results(instruction),
+            self.code.inputs(instruction),
+        ) {
+            ([to], [from]) => match (class(to), class(from)) {
+                (Some(to), Some(from)) if to.storage.bank != from.storage.bank => Err(format!(
+                    "{} and {} are in different banks",
+                    from.name, to.name
+                )),
+                _ => Ok(()),
+            },
+            _ => Err("it takes one operand and has one result".into()),
+        }
+    }
+
+    /// Checks that an instruction reads a pinned register only while that holds a value.
+    fn physical_registers(&mut self, instruction: &MachineInstruction) -> Result<(), String> {
+        let description = self.description;
+        if let Opcode::Target(id) = instruction.opcode {
+            for (index, input) in self.code.inputs(instruction).iter().enumerate() {
+                if let Operand::Physical(register) = *input
+                    && description[register].semantics.is_none()
+                    && !self.defined.contains(&register)
+                    && let Some(field) = description
+                        .stored_inputs(id, instruction.overridden)
+                        .nth(index)
+                    && matches!(field.kind, FieldKind::Register(class) if description[class].pinned().is_some())
+                {
+                    let name = &description[register].name;
+                    return Err(format!(
+                        "it reads {name}, which is not set or has been overwritten"
+                    ));
+                }
+            }
+            let clobbered = &description[id].constraints.defs;
+            (self.defined).retain(|it| !clobbered.iter().any(|def| description.overlap(*def, *it)));
+        }
+        for result in self.code.results(instruction) {
+            if let Operand::Physical(register) = *result {
+                self.defined
+                    .retain(|it| !description.overlap(register, *it));
+                self.defined.push(register);
+            }
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -158,7 +220,7 @@ impl Verifier<'_> {
         }
         let holds = match (&checklist.circuit, &described.guard) {
             (Some(circuit), _) => self.bench.holds(circuit, operands),
-            (None, Some(guard)) => holds(&mut self.evaluator, guard, operands),
+            (None, Some(guard)) => holds(guard, operands),
             (None, None) => true,
         };
         match holds {
@@ -172,10 +234,19 @@ impl Verifier<'_> {
         use FieldKind::{Block, Immediate, Register, RegisterOrImmediate};
         match (field.kind, *operand) {
             (Register(class) | RegisterOrImmediate(class), Operand::Virtual(register)) => {
-                self.class(class, self.code.register_type(register))
+                match self.code.register_class(register) {
+                    Some(own) if own != class && !self.description.is_within(own, class) => {
+                        Err(Misfit::Outside(class))
+                    }
+                    _ => self.class(class, self.code.register_type(register)),
+                }
             }
             (Register(class) | RegisterOrImmediate(class), Operand::Physical(register)) => {
-                self.class(class, self.description[register].ty)
+                match &self.description[class].storage.members[..] {
+                    [] => self.class(class, self.description[register].ty),
+                    members if members.contains(&register) => Ok(()),
+                    _ => Err(Misfit::Outside(class)),
+                }
             }
             (Immediate, Operand::Immediate(bits)) if bits > field.limit => Err(Misfit::Size(bits)),
             (
@@ -205,6 +276,7 @@ impl Verifier<'_> {
                 let class = &self.description[class].name;
                 format!("has type {ty}, which {class} does not hold")
             }
+            (Misfit::Outside(class), _) => format!("is not in {}", self.description[class].name),
             (Misfit::Size(bits), _) => format!("is {bits:#x}, which does not fit {}", field.ty),
             (_, FieldKind::Register(_)) => "must be a register".into(),
             (_, FieldKind::Immediate) => "must be a constant".into(),
@@ -219,12 +291,14 @@ impl Verifier<'_> {
 enum Misfit {
     Kind,
     Class(ClassId, Type),
+    Outside(ClassId),
     Size(u64),
 }
 
 /// Whether an instruction's guard holds. One with a Rust block cannot be judged here.
-fn holds(evaluator: &mut Evaluator, guard: &Semantics, operands: &[Operand]) -> bool {
+fn holds(guard: &Semantics, operands: &[Operand]) -> bool {
     let is_rust = |kind| matches!(kind, TermKind::Rust(_));
-    matches!(evaluator.evaluate(guard, operands), Some((1, _)))
+    let numbers = Vec::from_iter(operands.iter().map(Operand::as_number));
+    matches!(guard.evaluate(&numbers), Some((1, _)))
         || guard.terms.iter().any(|(_, term)| is_rust(term.kind))
 }

@@ -113,6 +113,7 @@ fn signature(random: &mut Rng, options: &Options, number: usize) -> Signature {
     }
     let result_count = if is_kernel { 0 } else { random.usize(..3) };
     Signature {
+        linkage: Default::default(),
         simd: None,
         is_non_uniform: false,
         result_extension: None,

@@ -156,7 +156,8 @@ pub fn verify_module(module: &Module) -> Result<(), VerifyError> {
                 }
                 (Op::CALL, operands)
                     if module.prototype(SymbolId(payload as u32)).is_indirect
-                        && !(operands.first()).is_some_and(|it| typing::is_scalar_int(function[*it].ty)) =>
+                        && !(operands.first())
+                            .is_some_and(|it| typing::is_scalar_int(function[*it].ty)) =>
                 {
                     Err("an indirect call starts with an address".into())
                 }

@@ -60,7 +60,9 @@ pub(crate) fn check_node(function: &Function, node: NewNode, operands: &[NodeId]
             typing.result(wanted).and(typing.operands_from(0, wanted))
         }
         OpClass::Effect if op == Op::CALL => Ok(()),
-        OpClass::Effect if op == Op::COPY_FROM_REG => typing.result_must("a value", ty != Type::VOID),
+        OpClass::Effect if op == Op::COPY_FROM_REG => {
+            typing.result_must("a value", ty != Type::VOID)
+        }
         OpClass::Effect => typing.result(Type::VOID),
         OpClass::Terminator => typing.terminator(),
         OpClass::Declared if op.declared_index().is_some() => Ok(()),

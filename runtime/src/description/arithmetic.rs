@@ -1,17 +1,24 @@
 //! Computes terms over the immediates of a selected instruction.
 
-use dagsel_runtime::description::Semantics;
-use dagsel_runtime::eval;
-use dagsel_runtime::ir::{Op, Type};
-use dagsel_runtime::machine::Operand;
-use dagsel_runtime::term::{Term, TermId, TermKind, Terms};
+use alloc::vec::Vec;
+
+use super::semantics::Semantics;
+use crate::ir::{Op, Type, eval};
+use crate::term::{Term, TermId, TermKind, Terms};
 
 /// The bits of a term. `None` for poison.
 type Value = Option<u128>;
 
-/// Computes only the terms that a result needs. Its memory serves again and again.
+impl Semantics {
+    /// The first result of arithmetic on immediates, and its type. `None` for poison.
+    pub fn evaluate(&self, variables: &[u64]) -> Option<(u128, Type)> {
+        Evaluator::default().evaluate(self, variables)
+    }
+}
+
+/// Computes only the terms that a result needs.
 #[derive(Default)]
-pub struct Evaluator {
+struct Evaluator {
     is_known: Vec<bool>,
     values: Vec<Value>,
     /// Terms that wait for an operand.
@@ -20,11 +27,7 @@ pub struct Evaluator {
 
 impl Evaluator {
     /// The first result of `arithmetic`, whose variable `n` is operand `n`. `None` for poison.
-    pub fn evaluate(
-        &mut self,
-        arithmetic: &Semantics,
-        operands: &[Operand],
-    ) -> Option<(u128, Type)> {
+    fn evaluate(&mut self, arithmetic: &Semantics, operands: &[u64]) -> Option<(u128, Type)> {
         let (terms, result) = (&arithmetic.terms, *arithmetic.results.first()?);
         self.is_known.clear();
         self.is_known.resize(terms.len(), false);
@@ -39,13 +42,13 @@ impl Evaluator {
                     (self.is_known[id.index()], self.values[id.index()]) = (true, value);
                     id = user;
                 }
-                Err(operand) => self.waiting.push(std::mem::replace(&mut id, operand)),
+                Err(operand) => self.waiting.push(core::mem::replace(&mut id, operand)),
             }
         }
     }
 
     /// The value of a term, or the operand that must be computed first.
-    fn compute(&self, terms: &Terms, term: &Term, fields: &[Operand]) -> Result<Value, TermId> {
+    fn compute(&self, terms: &Terms, term: &Term, fields: &[u64]) -> Result<Value, TermId> {
         let (TermKind::Operation(op, _), [first, later @ ..]) = (term.kind, &term.operands[..])
         else {
             return Ok(leaf(term, fields));
@@ -74,21 +77,10 @@ impl Evaluator {
     }
 }
 
-fn leaf(term: &Term, fields: &[Operand]) -> Value {
+fn leaf(term: &Term, fields: &[u64]) -> Value {
     match term.kind {
         TermKind::Constant(bits) => Some(bits),
-        TermKind::Variable(field) => fields.get(field as usize).map(|it| number(it).into()),
+        TermKind::Variable(field) => fields.get(field as usize).map(|it| (*it).into()),
         _ => None,
-    }
-}
-
-/// What a term reads in a field.
-#[inline]
-pub fn number(operand: &Operand) -> u64 {
-    match *operand {
-        Operand::Immediate(bits) => bits,
-        Operand::Global(global) => 1 << 32 | global.index() as u64,
-        Operand::Slot(slot) => 2 << 32 | slot.index() as u64,
-        _ => 0,
     }
 }

@@ -12,23 +12,9 @@ const ADDRESSING_MODES: [&str; 5] = [
     "REPEAT",
     "MIRRORED_REPEAT",
 ];
-const CLAMP: u32 = 0x4;
-
-/// Set in a handle if negative coordinates must be moved to -1; see `images.td`.
-const SNAPS: u32 = 1 << 8;
 
 #[derive(Clone, Copy)]
 pub struct Sampler(pub u32);
-
-impl Sampler {
-    /// What `image_sample` takes for it, if it has this entry in the table of samplers.
-    pub fn handle(self, index: u32) -> u32 {
-        match self.0 & (NORMALIZED | ADDRESSING | LINEAR) {
-            CLAMP => index | SNAPS,
-            _ => index,
-        }
-    }
-}
 
 impl fmt::Display for Sampler {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

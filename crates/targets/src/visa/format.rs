@@ -1,4 +1,6 @@
-//! Takes an instruction's `Format` apart.
+//! What the placeholders of an instruction's `Format` mean in vISA.
+
+use dagsel_runtime::template::{self, Action, Piece, Placeholder};
 
 use super::statement::Element;
 
@@ -67,42 +69,48 @@ pub fn parse(format: &str) -> Result<Vec<Group<'_>>, String> {
         .collect()
 }
 
-fn statement(mut text: &str) -> Result<Vec<Token<'_>>, String> {
-    let mut tokens = Vec::new();
-    while let Some((before, rest)) = text.split_once('{') {
-        let (inside, after) = rest.split_once('}').ok_or("a `{` is never closed")?;
-        tokens.extend((!before.is_empty()).then_some(Token::Text(before)));
-        tokens.push(placeholder(inside).ok_or_else(|| format!("`{{{inside}}}` means nothing"))?);
-        text = after;
-    }
-    tokens.extend((!text.is_empty()).then_some(Token::Text(text)));
-    Ok(tokens)
+fn statement(text: &str) -> Result<Vec<Token<'_>>, String> {
+    let token = |piece| match piece {
+        Piece::Text(text) => Ok(Token::Text(text)),
+        Piece::Placeholder(it) => placeholder(&it)
+            .ok_or_else(|| format!("`{{{}:{}}}` means nothing in vISA", it.name, it.style)),
+    };
+    template::parse(text)?.into_iter().map(token).collect()
 }
 
-fn placeholder(text: &str) -> Option<Token<'_>> {
-    if text == "exec" {
-        return Some(Token::Exec(Width::Natural(u32::MAX)));
-    }
-    if let Some(width) = text.strip_prefix("exec ") {
-        return Some(Token::Exec(match width {
-            "wide" => Width::Wide(u32::MAX),
-            "wide 8" => Width::Wide(8),
-            "unmasked" => Width::Unmasked,
-            "scalar" => Width::Scalar,
-            "halves" => Width::Halves,
-            "8" => Width::Natural(8),
-            "16" => Width::Natural(16),
+fn placeholder<'a>(placeholder: &Placeholder<'a>) -> Option<Token<'a>> {
+    let text = |pieces: &[Piece<'a>]| match *pieces {
+        [] => Some(""),
+        [Piece::Text(text)] => Some(text),
+        _ => None,
+    };
+    Some(
+        match (placeholder.name, placeholder.style, &placeholder.action) {
+            ("exec", width, Action::Write) => Token::Exec(match width {
+                "" => Width::Natural(u32::MAX),
+                "wide" => Width::Wide(u32::MAX),
+                "wide 8" => Width::Wide(8),
+                "unmasked" => Width::Unmasked,
+                "scalar" => Width::Scalar,
+                "halves" => Width::Halves,
+                "8" => Width::Natural(8),
+                "16" => Width::Natural(16),
+                _ => return None,
+            }),
+            (name, "", Action::Write) => Token::Operand(name, Style::Plain),
+            (name, how, Action::Write) => Token::Operand(name, style(how)?),
+            (
+                name,
+                "",
+                Action::Choose {
+                    equals: None,
+                    yes,
+                    no,
+                },
+            ) => Token::Operand(name, Style::Choice(text(yes)?, text(no)?)),
             _ => return None,
-        }));
-    }
-    if let Some((name, texts)) = text.split_once('?') {
-        let (yes, no) = texts.split_once('|').unwrap_or((texts, ""));
-        return Some(Token::Operand(name, Style::Choice(yes, no)));
-    }
-    Some(match text.split_once(':') {
-        Some((name, how)) => Token::Operand(name, style(how)?),
-        None => Token::Operand(text, Style::Plain),
-    })
+        },
+    )
 }
 
 fn style(text: &str) -> Option<Style<'_>> {

@@ -10,7 +10,7 @@ use dagsel_runtime::layout::Layout;
 use dagsel_runtime::term::TermKind;
 use dagsel_runtime::text::write_name;
 
-use super::super::sampler::Sampler;
+use super::sampler::Sampler;
 use super::storage::{Kind, Origin, Place, Shape, Storage};
 
 /// The dwords of the header that hold the group's id.

@@ -3,7 +3,6 @@
 //!
 //! It judges statements by vISA's own rules, whatever the pattern file claims of an instruction.
 
-use dagsel_runtime::description::Processor;
 use dagsel_runtime::ir::NodeId;
 
 use super::Block;
@@ -11,8 +10,15 @@ use super::statement::{Piece, Region, Statement};
 use super::storage::{Kind, Origin, Storage};
 use super::written::Written;
 
-/// The feature that an instruction needs.
-const FEATURES: [(&str, &str); 7] = [
+/// A processor, as the `Options` of the syntax describe it.
+#[derive(Clone, Copy)]
+pub struct Hardware<'a> {
+    pub name: &'a str,
+    pub has: &'a dyn Fn(&str) -> bool,
+}
+
+/// The option that an instruction needs.
+const OPTIONS: [(&str, &str); 7] = [
     ("add3", "ternary"),
     ("bfn", "ternary"),
     ("lrp", "lrp"),
@@ -32,7 +38,7 @@ const SATURATE_FLOATS: &str = "cos div divm exp inv log lrp mad mul pow rndd rnd
 /// What is wrong, and the node of the statement unless it is the whole kernel's fault.
 type Fault = (Option<NodeId>, String);
 
-pub fn kernel(processor: &Processor, storage: &Storage, blocks: &[Block]) -> Result<(), Fault> {
+pub fn kernel(hardware: Hardware, storage: &Storage, blocks: &[Block]) -> Result<(), Fault> {
     // For each block, the variables that all forward edges to it have written.
     let mut arriving = vec![None; blocks.len() + 1];
     let is_given = storage
@@ -49,7 +55,7 @@ pub fn kernel(processor: &Processor, storage: &Storage, blocks: &[Block]) -> Res
         for (node, statement) in block {
             let text = statement.show(storage);
             let line = Line::new(statement, &text);
-            let checked = (line.check(processor, storage)).and_then(|()| {
+            let checked = (line.check(hardware, storage)).and_then(|()| {
                 record_writes(statement, storage, is_reached.then_some(&mut written))
             });
             checked.map_err(|fault| (Some(*node), format!("`{text}` is ill-formed: {fault}")))?;
@@ -126,8 +132,8 @@ impl<'a> Line<'a> {
         })
     }
 
-    fn check(&self, processor: &Processor, storage: &Storage) -> Result<(), String> {
-        self.check_features(processor)?;
+    fn check(&self, hardware: Hardware, storage: &Storage) -> Result<(), String> {
+        self.check_features(hardware)?;
         self.check_modifiers()?;
         if self.mnemonic == "movs" && self.regions().any(|it| it.element.bytes != 4) {
             return Err("`movs` reads a whole dword".into());
@@ -138,18 +144,18 @@ impl<'a> Line<'a> {
         (self.statement.0.iter()).try_for_each(|piece| self.check_lanes(piece, storage))
     }
 
-    fn check_features(&self, processor: &Processor) -> Result<(), String> {
-        let (name, mnemonic) = (&processor.name, self.mnemonic);
-        let needed = FEATURES.iter().find(|it| it.0 == mnemonic).map(|it| it.1);
+    fn check_features(&self, hardware: Hardware) -> Result<(), String> {
+        let (name, mnemonic) = (hardware.name, self.mnemonic);
+        let needed = OPTIONS.iter().find(|it| it.0 == mnemonic).map(|it| it.1);
         let needed = needed.or(mnemonic.starts_with("lsc_").then_some("lsc"));
-        if needed.is_some_and(|feature| !processor.has(feature)) {
+        if needed.is_some_and(|option| !(hardware.has)(option)) {
             return Err(format!("{name} has no `{mnemonic}`"));
         }
         let mut wide = self
             .regions()
             .map(|it| it.element)
             .filter(|it| it.bytes == 8);
-        match wide.find(|it| !processor.has(if it.is_float() { "fp64" } else { "int64" })) {
+        match wide.find(|it| !(hardware.has)(if it.is_float() { "fp64" } else { "int64" })) {
             Some(element) => Err(format!("{name} does not compute with `{}`", element.name)),
             None => Ok(()),
         }

@@ -10,6 +10,7 @@ mod expand;
 mod fields;
 mod format;
 mod payload;
+mod sampler;
 mod statement;
 mod storage;
 mod written;
@@ -17,15 +18,17 @@ mod written;
 use std::fmt::Write;
 
 use dagsel_passes::Error;
-use dagsel_runtime::description::{Description, Processor};
+use dagsel_runtime::description::Syntax;
 use dagsel_runtime::ir::{Module, NodeId};
 use dagsel_runtime::machine::Opcode;
 
+use self::check::Hardware;
 use self::expand::Expander;
 use self::payload::Input;
 use self::statement::Statement;
 use self::storage::{CACHE_LANES, Shape, Storage};
 use crate::Selected;
+use crate::printer::Printer;
 
 /// Keeps denormals of all three float types, as the instructions' semantics do.
 const SET_FLOAT_MODE: &str = "or (M1_NM, 1) %cr0(0,0)<1> %cr0(0,0)<0;1,0> 0x4c0:ud";
@@ -33,46 +36,58 @@ const SET_FLOAT_MODE: &str = "or (M1_NM, 1) %cr0(0,0)<1> %cr0(0,0)<0;1,0> 0x4c0:
 /// The statements of a block, each with the node that it is for.
 type Block = Vec<(NodeId, Statement)>;
 
-/// Why a processor has no vISA, if it has none.
-pub fn lacks_visa(processor: &Processor) -> Option<String> {
-    let name = &processor.name;
-    (!processor.has("gen8")).then(|| format!("{name} has no vISA, which starts with Gen8"))
-}
+/// The printer named `visa`.
+#[derive(Debug)]
+pub struct Visa;
 
-/// The code must have passed [`crate::verify`].
-pub fn visa(
-    description: &Description,
-    processor: &Processor,
-    module: &Module,
-    kernels: &[Selected],
-) -> Result<String, Error> {
-    let mut out = String::from(".version 4.1\n");
-    for (number, kernel) in kernels.iter().enumerate() {
-        // Without this, the finalizer writes every kernel over the same files.
-        let path = (kernels.len() > 1).then(|| format!("kernel{number}.asm"));
-        write_kernel(&mut out, description, processor, module, *kernel, path)?;
+impl Printer for Visa {
+    fn name(&self) -> &str {
+        "visa"
     }
-    Ok(out)
+
+    fn print(
+        &self,
+        syntax: &Syntax,
+        module: &Module,
+        kernels: &[Selected],
+    ) -> Result<String, Error> {
+        let mut out = String::from(".version 4.1\n");
+        for (number, kernel) in kernels.iter().enumerate() {
+            // Without this, the finalizer writes every kernel over the same files.
+            let path = (kernels.len() > 1).then(|| format!("kernel{number}.asm"));
+            write_kernel(&mut out, syntax, module, *kernel, path)?;
+        }
+        Ok(out)
+    }
 }
 
 fn write_kernel(
     out: &mut String,
-    description: &Description,
-    processor: &Processor,
+    syntax: &Syntax,
     module: &Module,
     kernel: Selected,
     assembly_path: Option<String>,
 ) -> Result<(), Error> {
-    let Selected { function, code, .. } = kernel;
+    let Selected {
+        description,
+        processor,
+        function,
+        code,
+        ..
+    } = kernel;
+    let hardware = Hardware {
+        name: &description[processor].name,
+        has: &|option| syntax.has_option(processor, option),
+    };
     let Some(lanes) = &code.lanes else {
         let message = "vISA needs the passes `lock-step` and `remove-phis`";
         return Err(Error::in_patterns(message.into()));
     };
     let shape = Shape {
         simd: lanes.width,
-        register: if processor.has("grf64") { 64 } else { 32 },
-        has_qwords: processor.has("int64"),
-        has_short_messages: processor.has("lsc") && lanes.width < CACHE_LANES,
+        register: if (hardware.has)("grf64") { 64 } else { 32 },
+        has_qwords: (hardware.has)("int64"),
+        has_short_messages: (hardware.has)("lsc") && lanes.width < CACHE_LANES,
     };
     let indexes_arguments = code.instructions().iter().any(|it| {
         matches!(it.opcode, Opcode::Target(id) if description[id].format.contains("{arguments}"))
@@ -94,7 +109,7 @@ fn write_kernel(
         }
         blocks.push(statements);
     }
-    check::kernel(processor, &storage, &blocks).map_err(|(node, fault)| match node {
+    check::kernel(hardware, &storage, &blocks).map_err(|(node, fault)| match node {
         Some(node) => Error::at(function, node, fault),
         None => Error::in_function(function, fault),
     })?;

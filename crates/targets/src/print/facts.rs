@@ -1,0 +1,233 @@
+//! All that an emitter needs to know besides the instructions. Templates and `--emit json` show
+//! the same facts.
+
+use std::collections::BTreeSet;
+
+use dagsel_runtime::description::{Description, ProcessorId, RegisterId};
+use dagsel_runtime::ir::{
+    FunctionKind, Global, GlobalKind, Linkage, Module, Op, ShaderStage, Space,
+};
+use dagsel_runtime::layout::Passing;
+use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, Selected};
+use serde_json::{Value, json};
+
+#[derive(Clone, Copy)]
+pub struct Facts<'a> {
+    pub description: &'a Description,
+    pub processor: ProcessorId,
+    pub module: &'a Module,
+}
+
+impl Facts<'_> {
+    /// The target, the variables, and the functions that are called but not among `functions`.
+    pub fn file(self, functions: &[Selected]) -> Value {
+        let globals = self
+            .globals(functions)
+            .into_iter()
+            .map(|it| &self.module.globals[it]);
+        let (addressed, variables): (Vec<_>, Vec<_>) =
+            globals.partition(|it| it.kind == GlobalKind::Function);
+        let called = functions
+            .iter()
+            .flat_map(|it| &it.layout.calls)
+            .filter_map(|it| it.callee.as_deref());
+        let mut externals =
+            BTreeSet::from_iter(called.chain(addressed.iter().map(|it| it.name.as_str())));
+        for selected in functions {
+            externals.remove(selected.function.signature.name.as_str());
+        }
+        json!({
+            "target": self.description.target,
+            "cpu": self.description[self.processor].name,
+            "globals": Value::from_iter(variables.into_iter().map(|it| self.global(it))),
+            "externals": Value::from_iter(externals.into_iter().map(|name| json!({ "name": name }))),
+        })
+    }
+
+    /// Those that the code reaches, and on a target with calls those that other modules can.
+    fn globals(self, functions: &[Selected]) -> BTreeSet<usize> {
+        let (globals, mut pending) = (&self.module.globals, Vec::new());
+        if self.description.machine.has_calls(self.processor) {
+            let is_exported = |it: &Global| {
+                it.linkage != Linkage::Internal
+                    && matches!(it.kind, GlobalKind::Variable | GlobalKind::Constant)
+            };
+            pending.extend((0..globals.len()).filter(|it| is_exported(&globals[*it])));
+        }
+        for Selected { code, .. } in functions.iter().filter(|_| !globals.is_empty()) {
+            for operand in code.instructions().iter().flat_map(|it| code.inputs(it)) {
+                if let Operand::Global(global) = operand {
+                    pending.push(global.index());
+                }
+            }
+        }
+        let mut used = BTreeSet::new();
+        while let Some(index) = pending.pop() {
+            if used.insert(index) {
+                pending.extend(
+                    globals[index]
+                        .relocations
+                        .iter()
+                        .map(|it| it.target.index()),
+                );
+            }
+        }
+        used
+    }
+
+    pub fn address_space(self, space: Space) -> Option<u32> {
+        self.description
+            .machine
+            .memory(self.processor, space)?
+            .number
+    }
+
+    fn global(self, global: &Global) -> Value {
+        let kind = match global.kind {
+            GlobalKind::Variable if global.space.is_read_only() => GlobalKind::Constant,
+            kind => kind,
+        };
+        json!({
+            "name": global.name,
+            "kind": kind.name(),
+            "linkage": global.linkage.name(),
+            "space": global.space.to_string(),
+            "address_space": self.address_space(global.space),
+            "size": global.size,
+            "align": global.align.max(1),
+            "data": (kind != GlobalKind::External).then(|| self.data(global)),
+        })
+    }
+
+    /// The runs of bytes, and the pointers between them. Each has all the keys.
+    fn data(self, global: &Global) -> Vec<Value> {
+        let piece = |size: u64, key: &str, value: Value| {
+            let mut piece = json!({ "size": size, "bytes": null, "zeros": null, "symbol": null, "addend": null });
+            piece[key] = value;
+            piece
+        };
+        // The zeros past the data may be gigabytes, so they are only counted.
+        let run = |start: u64, end: u64| {
+            let stored = [start.min(end), end].map(|at| at.min(global.data.len() as u64) as usize);
+            let bytes = &global.data[stored[0]..stored[1]];
+            let zeros = end.saturating_sub(start) - bytes.len() as u64;
+            let digits = bytes.iter().flat_map(|it| [it >> 4, it & 15]);
+            let digits = String::from_iter(digits.filter_map(|it| char::from_digit(it.into(), 16)));
+            let pieces = [
+                piece(bytes.len() as u64, "bytes", digits.into()),
+                piece(zeros, "zeros", zeros.into()),
+            ];
+            pieces.into_iter().filter(|it| it["size"] != 0)
+        };
+        let mut relocations = global.relocations.clone();
+        relocations.sort_by_key(|relocation| relocation.offset);
+        let (mut pieces, mut done) = (Vec::new(), 0);
+        for relocation in relocations {
+            let (at, size) = (relocation.offset, u64::from(relocation.ty.size_in_bytes()));
+            let byte = |index: u64| global.data.get((at + index) as usize).copied().unwrap_or(0);
+            let addend = (0..size)
+                .rev()
+                .fold(0, |all, index| all << 8 | u128::from(byte(index)));
+            let target = &self.module.globals[relocation.target.index()];
+            let mut pointer = piece(size, "symbol", target.name.as_str().into());
+            pointer["addend"] = (relocation.ty.signed(addend) as i64).into();
+            pointer["bits"] = (8 * size).into();
+            pointer["address_space"] = self.address_space(target.space).into();
+            pieces.extend(run(done, at).chain([pointer]));
+            done = at + size;
+        }
+        pieces.extend(run(done, global.size));
+        pieces
+    }
+
+    /// `number` counts the functions of the file.
+    pub fn function(self, number: usize, selected: &Selected) -> Value {
+        let Selected {
+            function,
+            code,
+            layout,
+            ..
+        } = *selected;
+        let (signature, machine) = (&function.signature, &self.description.machine);
+        let parameters = signature.parameters.iter().enumerate().map(|(number, it)| {
+            json!({ "number": number, "name": it.name, "size": it.size, "align": it.align, "address": layout.parameters.get(number) })
+        });
+        let (mut slots, mut jump_tables) = (BTreeSet::new(), Vec::new());
+        for instruction in code.instructions() {
+            let inputs = code.inputs(instruction).iter();
+            if instruction.opcode == Opcode::Generic(Op::BR_TABLE) {
+                let entries = inputs.filter_map(|it| match it {
+                    Operand::Block(block) => Some(block.0),
+                    _ => None,
+                });
+                let number = function[instruction.node].payload;
+                jump_tables.push(json!({ "number": number, "entries": Value::from_iter(entries) }));
+            } else if !function.slots.is_empty() {
+                slots.extend(inputs.filter_map(|it| match it {
+                    Operand::Slot(slot) => Some(*slot),
+                    _ => None,
+                }));
+            }
+        }
+        let (incoming, own): (Vec<_>, Vec<_>) = slots
+            .into_iter()
+            .partition(|it| layout.incoming == Some(*it));
+        let slot = |id: dagsel_runtime::ir::SlotId| {
+            let slot = function.slots[id.index()];
+            json!({ "number": id.0, "size": slot.size.max(1), "align": slot.align })
+        };
+        let frame_start = layout.frame.addresses.first().map(|(_, address)| *address);
+        json!({
+            "name": signature.name,
+            "function_number": number,
+            "kind": kind_name(signature.kind),
+            "linkage": signature.linkage.name(),
+            "convention": machine.convention(self.processor, signature.kind).map(|it| &it.name),
+            "parameters": Value::from_iter(parameters),
+            "local_size": layout.local.size,
+            "frame_start": frame_start,
+            "frame_size": frame_start.map(|_| layout.frame.size),
+            "slots": Value::from_iter(own.into_iter().map(slot)),
+            "incoming": Value::from_iter(incoming.into_iter().map(slot)),
+            "has_calls": !layout.calls.is_empty(),
+            "live_ins": Value::from_iter(self.live_ins(selected)),
+            "jump_tables": jump_tables,
+        })
+    }
+
+    /// Each register that has a value on entry, and the virtual register that copies it.
+    fn live_ins(self, selected: &Selected) -> impl Iterator<Item = Value> {
+        let code = selected.code;
+        let is_copy = |it: &&MachineInstruction| it.opcode == Opcode::Generic(Op::COPY);
+        let is_live_in = move |register: RegisterId| {
+            self.description[register].is_live_in
+                || (selected
+                    .layout
+                    .arguments
+                    .iter()
+                    .flat_map(Passing::registers))
+                .any(|it| it == register)
+        };
+        let entry = code
+            .instructions()
+            .iter()
+            .take_while(|it| selected.call_site(it).is_none());
+        entry.filter(is_copy).filter_map(move |copy| match *code.operands(copy) {
+            [Operand::Virtual(copy), Operand::Physical(register)] if is_live_in(register) => {
+                Some(json!({ "register": self.description[register].asm_name(), "copy": copy.0 }))
+            }
+            _ => None,
+        })
+    }
+}
+
+fn kind_name(kind: FunctionKind) -> &'static str {
+    match kind {
+        FunctionKind::Plain => "function",
+        FunctionKind::Kernel => "kernel",
+        FunctionKind::Shader(ShaderStage::Vertex) => "vertex",
+        FunctionKind::Shader(ShaderStage::Geometry) => "geometry",
+        FunctionKind::Shader(ShaderStage::Pixel) => "pixel",
+        FunctionKind::Shader(ShaderStage::Compute) => "compute",
+    }
+}

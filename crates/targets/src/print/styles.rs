@@ -1,0 +1,88 @@
+//! Writes numbers and text in the styles of the template language.
+
+use std::fmt::Write;
+
+use dagsel_runtime::ir::Type;
+use dagsel_runtime::template::arithmetic;
+use dagsel_runtime::text::write_constant;
+
+/// A constant of an instruction. It is signed, unless it is an `i1`.
+#[inline]
+pub fn constant(out: &mut String, bits: u128, ty: Type, style: &str) {
+    match style {
+        "float" => *out += &write_constant(bits, Type::float(ty.width()).unwrap_or(ty)),
+        "" if ty != Type::I1 => *out += itoa::Buffer::new().format(ty.signed(bits) as i64),
+        _ if ty == Type::I1 || style.contains("unsigned") || style.contains("hex") => {
+            number(out, (bits & ty.mask()) as i128, style)
+        }
+        _ => number(out, ty.signed(bits), style),
+    }
+}
+
+pub fn number(out: &mut String, mut number: i128, style: &str) {
+    let mut is_hex = false;
+    for word in style.split_whitespace() {
+        is_hex |= word == "hex";
+        number = match word {
+            "log2" => number.checked_ilog2().map_or(0, i128::from),
+            _ => arithmetic(word, number).unwrap_or(number),
+        };
+    }
+    match is_hex {
+        true => _ = write!(out, "{number:x}"),
+        false => *out += itoa::Buffer::new().format(number),
+    }
+}
+
+pub fn text(out: &mut String, text: &str, style: &str) {
+    let bytes = || {
+        (text.as_bytes().chunks(2))
+            .filter_map(|it| u8::from_str_radix(str::from_utf8(it).ok()?, 16).ok())
+    };
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_.$".contains(c);
+    match style {
+        "" => *out += text,
+        "lower" => *out += &text.to_lowercase(),
+        "upper" => *out += &text.to_uppercase(),
+        "llvm" => quoted(out, |out| {
+            escaped(out, text.bytes(), |byte| format!("\\{byte:02X}"))
+        }),
+        "escaped" => escaped(out, bytes(), |byte| format!("\\{byte:02X}")),
+        "decimal" => *out += &Vec::from_iter(bytes().map(|it| it.to_string())).join(", "),
+        "asm" if text.chars().all(is_plain) && text.starts_with(|c: char| !c.is_ascii_digit()) => {
+            *out += text
+        }
+        "asm" => quoted(out, |out| {
+            escaped(out, text.bytes(), |byte| format!("\\{byte:03o}"))
+        }),
+        // YAML allows no raw control characters, and takes two others for line breaks.
+        "yaml" => quoted(out, |out| {
+            for c in text.chars() {
+                match c {
+                    '"' | '\\' => out.extend(['\\', c]),
+                    ' '..='~' => out.push(c),
+                    _ => _ = write!(out, "\\U{:08X}", u32::from(c)),
+                }
+            }
+        }),
+        _ => match text.parse() {
+            Ok(parsed) => number(out, parsed, style),
+            Err(_) => *out += text,
+        },
+    }
+}
+
+fn quoted(out: &mut String, inside: impl FnOnce(&mut String)) {
+    out.push('"');
+    inside(out);
+    out.push('"');
+}
+
+fn escaped(out: &mut String, bytes: impl Iterator<Item = u8>, escape: impl Fn(u8) -> String) {
+    for byte in bytes {
+        match byte {
+            b' '..=b'~' if !b"\"\\".contains(&byte) => out.push(byte.into()),
+            _ => *out += &escape(byte),
+        }
+    }
+}
