@@ -13,7 +13,7 @@ use once_cell::race::OnceBox;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::id::{FormId, InstructionId, RegisterId};
-use crate::ir::{Consistency, Flags, Op, Spaces, Type};
+use crate::ir::{Consistency, Flags, Op, Spaces, Type, eval};
 
 crate::dense_id! {
     /// An entry of a [`Terms`] arena.
@@ -70,6 +70,38 @@ impl Terms {
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (TermId, &Term)> + Clone {
         let terms = self.list().iter().enumerate();
         terms.map(|(index, term)| (TermId::new(index), term))
+    }
+
+    /// Evaluates a guard, or other arithmetic on immediates. `values` receives the bits of each
+    /// term, or `None` for poison.
+    pub fn evaluate(&self, variable: impl Fn(u32) -> Option<u128>, values: &mut Vec<Option<u128>>) {
+        values.clear();
+        for term in self.list() {
+            values.push(match term.kind {
+                TermKind::Variable(number) => variable(number),
+                _ => self.evaluate_term(term, |operand| *values.get(operand.index())?),
+            });
+        }
+    }
+
+    /// The bits of a constant or an operation in a guard, given those of its operands. `None` is
+    /// poison, which `freeze` turns into 0.
+    #[inline]
+    pub fn evaluate_term(
+        &self,
+        term: &Term,
+        value: impl Fn(TermId) -> Option<u128>,
+    ) -> Option<u128> {
+        let operand = |index: usize| value(*term.operands.get(index)?);
+        match term.kind {
+            TermKind::Constant(bits) => Some(bits),
+            TermKind::Operation(Op::FREEZE, _) => operand(0).or(Some(0)),
+            TermKind::Operation(op, Qualifiers { flags, .. }) => {
+                let first = self.list().get(term.operands.first()?.index())?;
+                eval::short_circuiting(op, flags, term.ty, first.ty, operand)
+            }
+            _ => None,
+        }
     }
 }
 

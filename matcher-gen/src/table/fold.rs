@@ -28,16 +28,13 @@ pub fn fold(terms: &Terms, input: impl Fn(TermId) -> Option<Input>) -> Vec<Optio
                 if op.is_scalar_function() && !term.ty.is_vector() =>
             {
                 let decides = |value| match (op, term.ty) {
-                    (Op::AND, Type::I1) => value == Some(0),
-                    (Op::OR, Type::I1) => value == Some(1),
+                    (Op::AND, Type::I1) => value == 0,
+                    (Op::OR, Type::I1) => value == 1,
                     _ => false,
                 };
-                match (op, operand(0)) {
-                    (_, first) if decides(first) => first,
-                    _ if decides(operand(1)) && !inherits_poison => operand(1),
-                    (Op::SELECT, Some(condition)) => operand(if condition == 1 { 1 } else { 2 }),
-                    _ => evaluate(op, qualifiers.flags, term, terms, operand),
-                }
+                let operand_ty = terms[term.operands[0]].ty;
+                eval::short_circuiting(op, qualifiers.flags, term.ty, operand_ty, operand)
+                    .or(operand(1).filter(|&second| decides(second) && !inherits_poison))
             }
             _ => None,
         };
@@ -46,20 +43,6 @@ pub fn fold(terms: &Terms, input: impl Fn(TermId) -> Option<Input>) -> Vec<Optio
         values.push(value);
     }
     values
-}
-
-fn evaluate(
-    op: Op,
-    flags: Flags,
-    term: &Term,
-    terms: &Terms,
-    operand: impl Fn(usize) -> Option<u128>,
-) -> Option<u128> {
-    let mut values = [0; 3];
-    for (index, value) in values.iter_mut().enumerate().take(term.operands.len()) {
-        *value = operand(index)?;
-    }
-    eval::scalar_with_flags(op, flags, term.ty, terms[term.operands[0]].ty, values).ok()
 }
 
 fn can_make_poison(term: &Term) -> bool {

@@ -1,39 +1,12 @@
 //! Guards and computed constants. `None` is poison.
 
 use dagsel_runtime::analysis::Known;
-use dagsel_runtime::eval;
 use dagsel_runtime::graph::Graph;
-use dagsel_runtime::ir::{Op, Type};
-use dagsel_runtime::term::{Fact, Term, TermId, TermKind, Terms};
+use dagsel_runtime::ir::Op;
+use dagsel_runtime::term::{Fact, TermId, TermKind};
 
 use super::attempt::{Attempt, Search};
 use super::fault::{Binding, Problem};
-
-/// A constant or an operation, given its operands. `and`, `or` and `select` skip what they do not need.
-pub(super) fn evaluate(
-    terms: &Terms,
-    term: &Term,
-    value: impl Fn(TermId) -> Option<u128>,
-) -> Option<u128> {
-    let (op, flags) = match term.kind {
-        TermKind::Constant(bits) => return Some(bits),
-        TermKind::Operation(op, qualifiers) => (op, qualifiers.flags),
-        _ => return None,
-    };
-    let first = value(term.operands[0]);
-    match (op, term.ty, first) {
-        (Op::AND, Type::I1, Some(0)) | (Op::OR, Type::I1, Some(1)) => first,
-        (Op::SELECT, _, Some(condition)) => value(term.operands[2 - condition as usize]),
-        (Op::FREEZE, ..) => first.or(Some(0)),
-        _ => {
-            let mut values = [0; 3];
-            for (bits, operand) in values.iter_mut().zip(&term.operands) {
-                *bits = value(*operand)?;
-            }
-            eval::scalar_with_flags(op, flags, term.ty, terms[term.operands[0]].ty, values).ok()
-        }
-    }
-}
 
 impl Search<'_, '_> {
     /// Fills in the terms beyond the left side, and checks the guards.
@@ -45,9 +18,10 @@ impl Search<'_, '_> {
             attempt.bindings[id.index()] = match term.kind {
                 TermKind::Fact(fact) => attempt.bindings[term.operands[0].index()]
                     .map(|of| constant(u128::from(self.fact(fact, of)) & term.ty.mask())),
-                _ if is_constant[id.index()] => {
-                    evaluate(&rule.terms, term, |it| self.bits(attempt, it)).map(constant)
-                }
+                _ if is_constant[id.index()] => rule
+                    .terms
+                    .evaluate_term(term, |it| self.bits(attempt, it))
+                    .map(constant),
                 _ => Some(Binding::Register),
             };
         }

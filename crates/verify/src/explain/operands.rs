@@ -8,7 +8,6 @@ use dagsel_runtime::ir::{Op, OpClass};
 use dagsel_runtime::term::{TermId, TermKind};
 
 use super::attempt::{Attempt, Search};
-use super::constants::evaluate;
 use super::fault::{Binding, Problem};
 
 /// One way to give an instruction one input.
@@ -174,12 +173,7 @@ fn first_that_fits<'a>(
                 .flat_map(|(ways, &it)| &ways[it].fields),
         );
         let mut values = Vec::new();
-        for (_, term) in guard.terms.iter() {
-            values.push(match term.kind {
-                TermKind::Variable(number) => Some(fields[number as usize]),
-                _ => evaluate(&guard.terms, term, |it| values[it.index()]),
-            });
-        }
+        (guard.terms).evaluate(|field| Some(fields[field as usize]), &mut values);
         if values[guard.results[0].index()] == Some(1) {
             break;
         }

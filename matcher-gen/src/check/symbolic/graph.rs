@@ -249,7 +249,7 @@ impl Graph {
         }
     }
 
-    /// The evaluator's result, if each operand has a `value` and the result is not poison.
+    /// The evaluator's result, if each operand that it needs has a `value` and the result is not poison.
     pub fn apply(
         &self,
         op: Op,
@@ -258,11 +258,8 @@ impl Graph {
         operands: &[Id],
         mut value: impl FnMut(Id) -> Option<u128>,
     ) -> Option<u128> {
-        let mut values = [0; 3];
-        for (bits, &operand) in values.iter_mut().zip(operands) {
-            *bits = value(operand)?;
-        }
-        eval::scalar_with_flags(op, flags, ty, self[operands[0]].ty, values).ok()
+        let operand = |index: usize| value(*operands.get(index)?);
+        eval::short_circuiting(op, flags, ty, self[operands[0]].ty, operand)
     }
 
     fn against(&mut self, op: Op, ty: Type, id: Id, bits: impl Into<u128>) -> Id {

@@ -14,6 +14,8 @@ mod operands;
 mod outline;
 mod ranking;
 mod solve;
+#[cfg(test)]
+mod tests;
 
 pub use example::Example;
 pub use graph::{Graph, Id, Kind, Node, Traits};

@@ -57,11 +57,6 @@ impl Model {
             (Kind::Blame, _) => Some(0),
             (Kind::Rust(_), _) => None,
             (Kind::IsDefined, _) => Some(operand(0).is_some().into()),
-            (Kind::Computed(Op::SELECT, _), _) => {
-                operand(0).and_then(|it| operand(2 - it as usize))
-            }
-            (Kind::Computed(Op::AND, _), Type::I1) if operand(0) == Some(0) => Some(0),
-            (Kind::Computed(Op::OR, _), Type::I1) if operand(0) == Some(1) => Some(1),
             (Kind::Computed(op, flags), ty) => graph.apply(op, flags, ty, &node.operands, |it| {
                 deeper(|| self.value(graph, it))
             }),

@@ -55,6 +55,33 @@ pub fn scalar_with_flags(
     }
 }
 
+/// An operation in a guard. `operand` gives an operand by its index, or `None` if it has no value.
+///
+/// `select`, and `and` and `or` on `i1`, ask only for the operands that they need. The result is
+/// `None` if one of those is, or if the operation is poison or undefined. That holds for `freeze`
+/// too, so that `None` may also stand for an operand that the caller does not know.
+#[inline]
+pub fn short_circuiting(
+    op: Op,
+    flags: Flags,
+    ty: Type,
+    operand_ty: Type,
+    mut operand: impl FnMut(usize) -> Option<u128>,
+) -> Option<u128> {
+    let first = operand(0)?;
+    match (op, ty, first) {
+        (Op::AND, Type::I1, 0) | (Op::OR, Type::I1, 1) => Some(first),
+        (Op::SELECT, ..) => operand(if first != 0 { 1 } else { 2 }),
+        _ => {
+            let mut values = [first, 0, 0];
+            for index in 1..op.arity()? {
+                *values.get_mut(index)? = operand(index)?;
+            }
+            scalar_with_flags(op, flags, ty, operand_ty, values).ok()
+        }
+    }
+}
+
 /// The second result of an [`OpClass::Overflow`] operation on one lane of type `ty`.
 pub fn overflows(op: Op, ty: Type, a: u128, b: u128) -> bool {
     op.class() == OpClass::Overflow && integer::overflows(op, ty.element(), a, b)
