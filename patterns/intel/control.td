@@ -43,7 +43,7 @@ def : Pat<(br_if (any_lane $p), bb:$target), (JMPI_ANY $p, $target)>;
 
 //===- The moves that `remove-phis` makes ------------------------------------------------------===//
 
-class Copy<RegisterClass registers, string format> : Instruction {
+class Move<RegisterClass registers, string format> : Instruction {
   let OutOperandList = (outs registers:$dst);
   let InOperandList = (ins registers:$a);
   let Semantics = [(set $dst, $a)];
@@ -51,15 +51,15 @@ class Copy<RegisterClass registers, string format> : Instruction {
   let MayBeUnused = true;
 }
 
-def COPY : Copy<Dword, "mov {exec} {dst:ud} {a:ud}">;
+def COPY : Move<Dword, "mov {exec} {dst:ud} {a:ud}">;
 
-def COPY_Q : Copy<Qword, "mov {exec} {dst:uq} {a:uq}"> { let Requires = [HasLong]; }
-def COPY_HALVES : Copy<Qword, "mov {exec} {dst:ud.0} {a:ud.0}; mov {exec} {dst:ud.1} {a:ud.1}"> {
+def COPY_Q : Move<Qword, "mov {exec} {dst:uq} {a:uq}"> { let Requires = [HasLong]; }
+def COPY_HALVES : Move<Qword, "mov {exec} {dst:ud.0} {a:ud.0}; mov {exec} {dst:ud.1} {a:ud.1}"> {
   let Unless = [HasLong];
   let Cost = 2;
 }
 
 // Copies through a `cmp`, which preserves the flag bits of inactive lanes. Flag logic would overwrite them.
-def COPY_P : Copy<Flags, "({a}) sel {exec} {tmp:ud} 0x1:ud 0x0:ud; cmp.ne {exec} {dst} {tmp:ud} 0x0:ud"> {
+def COPY_P : Move<Flags, "({a}) sel {exec} {tmp:ud} 0x1:ud 0x0:ud; cmp.ne {exec} {dst} {tmp:ud} 0x0:ud"> {
   let Cost = 2;
 }

@@ -26,6 +26,8 @@ foreach form = [Source, NegSource, NegAbsSource] in {
 def : MirSyntax<"r600--"> {
   let Field = "Format";
   string literal = "{first literal?{first literal}|0}";
+  // `{any N}` is N, where LLVM may have another number that computes the same.
+  string any = "{style}";
   // `{export N}` is the opcode N, or N + 1 on the last export of its type.
   string export = "{last type?{style:+1}|{style}}";
 

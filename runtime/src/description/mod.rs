@@ -6,7 +6,6 @@
 //! with anything above them, except that an `i1` fills the register: with zeros or ones where
 //! [`Description::true_is_all_ones`] is set, and else with 0 or 1.
 
-mod arithmetic;
 mod availability;
 mod convention;
 mod entries;

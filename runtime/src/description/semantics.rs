@@ -21,6 +21,14 @@ pub struct Semantics {
 }
 
 impl Semantics {
+    /// The first result of arithmetic on immediates, and its type. `None` for poison.
+    pub fn evaluate(&self, variables: &[u64]) -> Option<(u128, Type)> {
+        let (result, mut values) = (*self.results.first()?, Vec::new());
+        let variable = |number: u32| variables.get(number as usize).map(|it| (*it).into());
+        self.terms.evaluate(variable, &mut values);
+        Some((values[result.index()]?, self.terms[result].ty))
+    }
+
     pub fn operations(&self) -> impl Iterator<Item = Op> {
         self.terms.iter().filter_map(|(_, term)| match term.kind {
             TermKind::Operation(op, _) => Some(op),
