@@ -1,5 +1,7 @@
 //! `--filter`, which picks written rules.
 
+use dagsel_diagnostics::Diagnostic;
+
 use crate::Result;
 
 #[derive(clap::Args)]
@@ -27,7 +29,10 @@ impl Filter {
         rules.retain(|rule| self.texts.is_empty() || self.texts.iter().any(|it| names(it, rule)));
         let is_idle = |text: &&String| !rules.iter().any(|rule| names(text, rule));
         match self.texts.iter().find(is_idle) {
-            Some(text) => Err(format!("no rule has `{text}` in its name or place").into()),
+            Some(text) => {
+                let error = Diagnostic::error(format!("no rule has `{text}` in its name or place"));
+                Err(error.tag("cause", "no-such-rule").into())
+            }
             None => Ok(rules),
         }
     }

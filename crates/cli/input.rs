@@ -51,14 +51,25 @@ pub fn diagnose(error: dagsel_passes::Error, file: FileId, sources: &Sources) ->
     let function = format!("in `@{}`", error.function.escape_debug());
     let help = recipe::for_callee(&error.message, sources.text(file))
         .filter(|_| error.is_of_unknown_callee());
-    let diagnostic = help
-        .into_iter()
-        .fold(Diagnostic::error(error.message), Diagnostic::help);
+    let mut diagnostic = Diagnostic::error(&error.message).tag("function", &error.function);
+    if let Some(cause) = cause_of(&error) {
+        diagnostic = diagnostic.tag("cause", cause);
+    }
+    let diagnostic = help.into_iter().fold(diagnostic, Diagnostic::help);
     match error.line {
         0 if error.function.is_empty() => diagnostic,
         0 => diagnostic.note(function),
         line => diagnostic.label(line_span(file, line, sources), function),
     }
+}
+
+/// The name by which tools know the cause of an error, if they treat it specially.
+fn cause_of(error: &dagsel_passes::Error) -> Option<&'static str> {
+    let says = |words| error.message.contains(words);
+    if says("has no arithmetic on `double`") {
+        return Some("no-double");
+    }
+    (says("ill-formed") || says("vISA") || says("format")).then_some("bad-output")
 }
 
 /// Reads LLVM IR, or a `.dag` file, which may use the `declared` operations.

@@ -4,15 +4,54 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use dagsel_diagnostics::{Diagnostic, Sources};
+use dagsel_diagnostics::{Diagnostic, Sources, Span};
+use serde_json::{Value, json};
 
 use crate::Result;
 
 /// Writes to standard error. If that fails there is nobody to tell, and the exit code still holds.
+///
+/// With `DAGSEL_MESSAGE_FORMAT=json` in the environment, each diagnostic is one line of JSON.
 pub fn report(diagnostics: &[Diagnostic], sources: &Sources) {
+    let is_json = std::env::var_os("DAGSEL_MESSAGE_FORMAT").is_some_and(|it| it == "json");
     for diagnostic in diagnostics {
-        let _ = writeln!(io::stderr(), "{}", diagnostic.render(sources));
+        let text = match is_json {
+            true => to_json(diagnostic, sources).to_string(),
+            false => diagnostic.render(sources),
+        };
+        let _ = writeln!(io::stderr(), "{text}");
     }
+}
+
+/// A diagnostic as `--message-format json` prints it. Each tag is a further field.
+pub fn to_json(diagnostic: &Diagnostic, sources: &Sources) -> Value {
+    let label = |(span, message): (Span, &str)| {
+        let (line, column) = sources.line_column(span);
+        let (end_line, end_column) = sources.line_column(Span {
+            start: span.end,
+            ..span
+        });
+        json!({
+            "file": sources.name(span.file), "message": message,
+            "line": line, "column": column, "end_line": end_line, "end_column": end_column,
+        })
+    };
+    let footers = |wanted| {
+        let footers = diagnostic.footers().filter(|(kind, _)| *kind == wanted);
+        Value::from_iter(footers.map(|(_, text)| text))
+    };
+    let mut object = json!({
+        "severity": if diagnostic.is_error() { "error" } else { "warning" },
+        "message": diagnostic.message(),
+        "labels": Value::from_iter(diagnostic.labels().map(label)),
+        "notes": footers("note"),
+        "help": footers("help"),
+        "rendered": diagnostic.render(sources),
+    });
+    for (key, value) in diagnostic.tags() {
+        object[key] = value.into();
+    }
+    object
 }
 
 /// Writes to standard output. A reader that stops early, such as `head`, is no failure.

@@ -112,3 +112,43 @@ fn an_unknown_callee_is_reported_once() {
         assert!(errors.contains("k.ll:10:3"), "{errors}");
     }
 }
+
+/// The conformance suites tell errors apart by these fields.
+#[test]
+fn errors_name_their_causes_for_tools() {
+    let folder = Folder::with_toy();
+    folder.write("ill-formed.td", include_str!("../intel/ill-formed.td"));
+    folder.write(
+        "xor.dag",
+        "function @f(%a: i32) -> i32 {\n%r = xor i32 %a, 1\nret %r\n}",
+    );
+    folder.write(
+        "double.dag",
+        "function @f(%a: f64) -> f64 {\n%r = fadd f64 %a, %a\nret %r\n}",
+    );
+    folder.write("batch.json", r#"[{"kernel": "f", "args": ["f64:1"]}]"#);
+    let fields = |line| {
+        let output = folder
+            .command(line)
+            .env("DAGSEL_MESSAGE_FORMAT", "json")
+            .output()
+            .unwrap();
+        let error: serde_json::Value = serde_json::from_slice(&output.stderr).unwrap();
+        format!("{} in {}", error["cause"], error["function"])
+    };
+    let ill_formed = "select xor.dag --patterns ill-formed.td --cpu icllp --emit visa";
+    assert_eq!(fields(ill_formed), r#""bad-output" in "f""#);
+    for line in [
+        "select double.dag --cpu tgllp",
+        "select double.dag --cpu cypress",
+    ] {
+        assert_eq!(fields(line), r#""no-double" in "f""#);
+    }
+    assert_eq!(
+        fields("prove toy.td --filter nothing"),
+        r#""no-such-rule" in null"#
+    );
+    assert_eq!(fields("select missing.dag --cpu tgllp"), "null in null");
+    let replies = folder.result("run double.dag --cpu tgllp --batch batch.json");
+    assert!(replies.contains(r#""cause":"no-double""#), "{replies}");
+}

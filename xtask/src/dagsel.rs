@@ -19,16 +19,6 @@ const TIME_LIMIT: Duration = Duration::from_secs(120);
 /// For proving all of a target's rules.
 const PROOF_TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 
-/// The words with which dagsel refuses a `double`.
-pub const NO_DOUBLE: &str = "has no arithmetic on `double`";
-
-/// Whether an error of `dagsel select` is about the code that it made, rather than about its input.
-pub fn is_own_fault(error: &str) -> bool {
-    ["vISA", "ill-formed", "format"]
-        .iter()
-        .any(|it| error.contains(it))
-}
-
 #[derive(Clone)]
 pub struct Dagsel {
     path: PathBuf,
@@ -90,6 +80,8 @@ pub struct RuleVerdict {
     pub line: u32,
     pub verdict: String,
     pub reason: Option<String>,
+    /// Whether its guard never holds, or its left side never has a value.
+    pub vacuous: bool,
     /// The reason that the pattern file gives.
     pub unproved: Option<String>,
 }
@@ -145,7 +137,7 @@ impl Dagsel {
     }
 
     pub fn command(&self, subcommand: &str) -> Tool {
-        let dagsel = Tool::new(&self.path).arg(subcommand);
+        let dagsel = Tool::new(&self.path).arg(subcommand).with_json_errors();
         dagsel.time_limit(TIME_LIMIT).limit_memory()
     }
 
@@ -226,7 +218,7 @@ pub fn simulate(run: &Tool, batch: &Batch) -> Result<Vec<Verdict<Buffers>>> {
     let verdict = |reply| match reply {
         Reply::Finished { args, poison } if poison.is_empty() => Ok(args),
         Reply::Finished { .. } => Err(run.failure(Kind::Wrong, "a result is poison")),
-        Reply::Failed { error } => Err(run.refusal(&error)),
+        Reply::Failed { error, cause } => Err(run.refusal(&error, cause)),
     };
     Ok(match replies {
         Ok(replies) => replies.into_iter().map(verdict).collect(),

@@ -23,6 +23,18 @@ pub enum Kind {
     TimedOut,
 }
 
+/// The causes of an error that dagsel names, and that some suite treats specially.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    /// The processor has no arithmetic on `double`.
+    NoDouble,
+    /// The fault is in the code that dagsel made or in printing it, and not in the input.
+    BadOutput,
+    /// A `--filter` matches no rule.
+    NoSuchRule,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
     pub kind: Kind,
@@ -30,6 +42,8 @@ pub struct Failure {
     pub tool: String,
     /// One line that is the same for all failures of one cause, as far as we can tell.
     pub cause: String,
+    /// Only dagsel names a cause, and only for some errors.
+    pub named_cause: Option<Cause>,
     /// What is particular to this failure; may be empty.
     pub detail: String,
     /// A shell command that shows the failure again.

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::failure::Cause;
+
 /// One launch of a kernel. `global` has an entry per dimension.
 #[derive(Hash, Serialize)]
 pub struct Launch {
@@ -29,6 +31,7 @@ pub struct Batch {
 pub enum Reply {
     Failed {
         error: String,
+        cause: Option<Cause>,
     },
     Finished {
         args: Buffers,

@@ -13,9 +13,10 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use serde::Deserialize;
 use wait_timeout::ChildExt;
 
-use crate::failure::{Failure, Kind};
+use crate::failure::{Cause, Failure, Kind};
 use crate::workspace;
 
 /// Far above what any one program takes, even on a busy machine: it only ends hangs.
@@ -32,6 +33,7 @@ pub struct Tool {
     input: Vec<u8>,
     time_limit: Duration,
     limits_memory: bool,
+    wants_json: bool,
     /// Where it runs, if not at the root of the checkout.
     folder: Option<PathBuf>,
     variables: Vec<(&'static str, OsString)>,
@@ -44,6 +46,24 @@ pub struct Output {
     pub stderr: String,
 }
 
+/// A diagnostic of dagsel, which writes each as a line of JSON for us.
+#[derive(Deserialize)]
+pub struct Message {
+    severity: String,
+    message: String,
+    pub cause: Option<Cause>,
+    /// The function that could not be compiled.
+    pub function: Option<String>,
+}
+
+impl Output {
+    /// Empty for any program but dagsel.
+    pub fn errors(&self) -> impl Iterator<Item = Message> {
+        let messages = (self.stderr.lines()).filter_map(|it| serde_json::from_str(it).ok());
+        messages.filter(|it: &Message| it.severity == "error")
+    }
+}
+
 impl Tool {
     pub fn new(program: impl AsRef<OsStr>) -> Self {
         Self {
@@ -52,6 +72,7 @@ impl Tool {
             input: Vec::new(),
             time_limit: DEFAULT_TIME_LIMIT,
             limits_memory: false,
+            wants_json: false,
             folder: None,
             variables: Vec::new(),
         }
@@ -93,6 +114,12 @@ impl Tool {
         self
     }
 
+    /// Asks dagsel for [`Output::errors`]. The printed command does not, since a person runs that.
+    pub fn with_json_errors(mut self) -> Self {
+        self.wants_json = true;
+        self
+    }
+
     /// This command as the last arguments of `wrapper`, such as a profiler, whose limits hold.
     pub fn under(self, wrapper: Tool) -> Self {
         wrapper.arg(self.program).args(self.args).input(self.input)
@@ -119,6 +146,7 @@ impl Tool {
         let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
         let mut child = self
             .command()?
+            .envs(self.wants_json.then_some(("DAGSEL_MESSAGE_FORMAT", "json")))
             .stdin(stdin)
             .stdout(stdout.try_clone()?)
             .stderr(stderr.try_clone()?)
@@ -163,6 +191,9 @@ impl Tool {
         if output.status.success() {
             return Ok(());
         }
+        if let (Some(1), Some(error)) = (output.status.code(), output.errors().next()) {
+            return Err(self.refusal(&error.message, error.cause));
+        }
         Err(match (output.status.code(), headline(&output.stderr)) {
             (Some(1), Some(message)) => self.failure(Kind::Refused, message),
             (_, Some(message)) => self.failure(Kind::Crashed, message),
@@ -177,6 +208,7 @@ impl Tool {
             kind,
             tool: tool.to_string_lossy().into_owned(),
             cause: cause.into(),
+            named_cause: None,
             detail: String::new(),
             command: self.to_string(),
         }
@@ -191,8 +223,12 @@ impl Tool {
     }
 
     /// An orderly error that this command reported as part of its output.
-    pub fn refusal(&self, message: &str) -> Failure {
-        self.failure(Kind::Refused, headline(message).unwrap_or_default())
+    pub fn refusal(&self, message: &str, named_cause: Option<Cause>) -> Failure {
+        let cause = message.lines().next().unwrap_or_default();
+        Failure {
+            named_cause,
+            ..self.failure(Kind::Refused, cause)
+        }
     }
 
     fn command(&self) -> Result<Command> {
@@ -326,6 +362,22 @@ mod tests {
     fn commands_print_as_a_shell_takes_them() {
         let tool = Tool::new("a").args(["-o=x", "u8[4]", "it's"]);
         assert_eq!(tool.to_string(), r"a -o=x 'u8[4]' 'it'\''s'");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_cause_comes_from_the_first_error_and_not_from_its_words() {
+        let script = r#"cat >&2; test "$DAGSEL_MESSAGE_FORMAT" != json"#;
+        let failure = |stderr: &str| {
+            let tool = Tool::new("sh").args(["-c", script]).input(stderr.into());
+            let failure = attempt(tool.with_json_errors().run()).unwrap().unwrap_err();
+            (failure.cause, failure.named_cause)
+        };
+        let named = r#"{"severity": "warning", "message": "w"}
+            {"severity": "error", "message": "no", "cause": "no-double"}"#;
+        assert_eq!(failure(named), ("no".into(), Some(Cause::NoDouble)));
+        let unnamed = r#"{"severity": "error", "message": "ill-formed"}"#;
+        assert_eq!(failure(unnamed), ("ill-formed".into(), None));
     }
 
     #[cfg(unix)]

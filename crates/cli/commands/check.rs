@@ -2,10 +2,10 @@
 
 use dagsel_diagnostics::{Diagnostic, Sources, Span};
 use dagsel_matcher_gen::rules::RuleSet;
-use serde_json::{Value, json};
 
+use crate::output::{self, to_json};
 use crate::patterns::PatternFile;
-use crate::{Failure, Result, output};
+use crate::{Failure, Result};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -66,32 +66,6 @@ fn exclusions(left_out: &[(Span, &str)], sources: &Sources) -> String {
         text.replace(char::is_control, " ") + "\n"
     });
     lines.collect()
-}
-
-fn to_json(diagnostic: &Diagnostic, sources: &Sources) -> Value {
-    let label = |(span, message): (Span, &str)| {
-        let (line, column) = sources.line_column(span);
-        let (end_line, end_column) = sources.line_column(Span {
-            start: span.end,
-            ..span
-        });
-        json!({
-            "file": sources.name(span.file), "message": message,
-            "line": line, "column": column, "end_line": end_line, "end_column": end_column,
-        })
-    };
-    let footers = |wanted| {
-        let footers = diagnostic.footers().filter(|(kind, _)| *kind == wanted);
-        Value::from_iter(footers.map(|(_, text)| text))
-    };
-    json!({
-        "severity": if diagnostic.is_error() { "error" } else { "warning" },
-        "message": diagnostic.message(),
-        "labels": Value::from_iter(diagnostic.labels().map(label)),
-        "notes": footers("note"),
-        "help": footers("help"),
-        "rendered": diagnostic.render(sources),
-    })
 }
 
 fn list(set: &RuleSet) -> String {

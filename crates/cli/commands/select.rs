@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dagsel_diagnostics::Sources;
+use dagsel_diagnostics::{Diagnostic, Sources};
 use dagsel_runtime::ir::Module;
 use dagsel_runtime::text;
 use dagsel_targets::Format;
@@ -68,7 +68,8 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let compiler = options.cover.apply(tables.compiler(&job.cpu)?);
     let format = options.emit.format();
     if let Some(format) = format {
-        compiler.supports(format).map_err(|error| error.message)?;
+        (compiler.supports(format))
+            .map_err(|error| Diagnostic::error(error.message).tag("cause", "bad-output"))?;
     }
     let input = job.functions(&compiler, &options.functions, sources)?;
     let (module, description) = (&input.module, &compiler.description);

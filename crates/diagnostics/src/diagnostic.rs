@@ -20,6 +20,7 @@ pub struct Diagnostic {
     message: String,
     labels: Vec<(Span, String)>,
     footers: Vec<Footer>,
+    tags: Vec<(&'static str, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +44,7 @@ impl Diagnostic {
             message: message.into(),
             labels: Vec::new(),
             footers: Vec::new(),
+            tags: Vec::new(),
         }
     }
 
@@ -73,6 +75,20 @@ impl Diagnostic {
     pub fn help(mut self, message: impl Into<String>) -> Self {
         self.footers.push(Footer::Help(message.into()));
         self
+    }
+
+    /// Adds a fact for tools, so that they need not read the message. It is not rendered.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn tag(mut self, key: &'static str, value: impl Into<String>) -> Self {
+        self.tags.push((key, value.into()));
+        self
+    }
+
+    /// The key and the value of each tag.
+    #[doc(hidden)]
+    pub fn tags(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.tags.iter().map(|(key, value)| (*key, &**value))
     }
 
     /// Whether this is an error rather than a warning.

@@ -10,8 +10,8 @@ use anyhow::{Result, ensure};
 
 use super::{Check, Report};
 use crate::corpus::{Compiled, Flavour};
-use crate::dagsel::{NO_DOUBLE, simulate};
-use crate::failure::{Kind, Verdict};
+use crate::dagsel::simulate;
+use crate::failure::{Cause, Kind, Verdict};
 use crate::igc::Platform;
 use crate::piglit::{Case, Program};
 use crate::sample::Scope;
@@ -138,8 +138,7 @@ fn check_intel(
 }
 
 fn is_refused_for_double(check: &Check) -> bool {
-    (check.verdict.as_ref())
-        .is_err_and(|it| it.kind == Kind::Refused && it.cause.contains(NO_DOUBLE))
+    (check.verdict.as_ref()).is_err_and(|it| it.named_cause == Some(Cause::NoDouble))
 }
 
 /// Such a refusal is right only on a processor whose hardware has no `double`.
@@ -206,7 +205,7 @@ mod tests {
     fn only_hardware_without_double_may_refuse_it() {
         let refusal = |cpu: &&str| Check {
             name: format!("{cpu}/program/0"),
-            verdict: Err(Tool::new("dagsel").failure(Refused, NO_DOUBLE)),
+            verdict: Err(Tool::new("dagsel").refusal("no", Some(Cause::NoDouble))),
         };
         let cpus = Flavour::ALL.map(intel_cpus).concat();
         let checks = excuse_lack_of_double(cpus.iter().map(refusal).collect());

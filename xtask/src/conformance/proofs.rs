@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 
 use super::{Check, Report};
 use crate::dagsel::{self, Proofs, RuleVerdict};
-use crate::failure::{Kind, attempt};
+use crate::failure::{Cause, Kind, attempt};
 use crate::sample::Scope;
 use crate::suite::Harness;
 use crate::tool::Tool;
@@ -55,7 +55,7 @@ fn prove(harness: &Harness, patterns: &Path) -> Result<Option<Proofs>> {
         (command, floor) = (command.args(["--filter", text]), 0);
     }
     let proofs: Proofs = match attempt(dagsel::json(&command))? {
-        Err(failure) if failure.cause.starts_with("no rule has") => return Ok(None),
+        Err(failure) if failure.named_cause == Some(Cause::NoSuchRule) => return Ok(None),
         proofs => proofs?,
     };
     println!("{}: {proofs}", patterns.display());
@@ -72,7 +72,7 @@ fn identity(rule: &RuleVerdict) -> String {
 
 fn fault(rule: &RuleVerdict, needs_mark: bool) -> Option<String> {
     let reason = rule.reason.as_deref().unwrap_or_default();
-    let is_excused = rule.verdict == "tested" || reason.ends_with("never has a value");
+    let is_excused = rule.verdict == "tested" || rule.vacuous;
     match rule.unproved {
         Some(_) if !needs_mark => Some("it is proved, and still marked `Unproved`".to_owned()),
         _ if rule.is_proved() => None,

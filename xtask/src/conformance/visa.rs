@@ -10,8 +10,7 @@ use anyhow::{Result, ensure};
 
 use super::{Check, Report};
 use crate::corpus::{Compiled, Flavour};
-use crate::dagsel::{NO_DOUBLE, is_own_fault};
-use crate::failure::{Kind, attempt};
+use crate::failure::{Cause, Kind, attempt};
 use crate::igc::Platform;
 use crate::suite::Harness;
 use crate::tool::Tool;
@@ -55,8 +54,8 @@ fn check_program(harness: &Harness, compiled: &Compiled) -> Result<(Vec<Check>, 
             simd,
             may_spill: simd.is_some_and(|it| it > platform.widths[0]),
         };
-        job.check(&kernels, |error| {
-            !platform.has_double && error.ends_with(NO_DOUBLE)
+        job.check(&kernels, |cause| {
+            !platform.has_double && cause == Some(Cause::NoDouble)
         })
     };
     let chosen = Platform::ALL.map(|platform| check(platform, None));
@@ -83,7 +82,7 @@ fn check_test_file(harness: &Harness, path: &Path) -> Result<Vec<Check>> {
             simd: Some(simd),
             may_spill: false,
         };
-        job.check(&names, |error| !is_own_fault(error))
+        job.check(&names, |cause| cause != Some(Cause::BadOutput))
     };
     all_widths().map(check).collect()
 }
@@ -106,14 +105,22 @@ impl Job<'_> {
         format!("{}/{width}{}", self.platform.cpu, self.name)
     }
 
-    fn check(self, functions: &[&str], may_refuse: impl Fn(&str) -> bool) -> Result<Check> {
+    fn check(
+        self,
+        functions: &[&str],
+        may_refuse: impl Fn(Option<Cause>) -> bool,
+    ) -> Result<Check> {
         Ok(Check {
             name: self.title(),
             verdict: attempt(self.finalize(functions, may_refuse))?,
         })
     }
 
-    fn finalize(self, functions: &[&str], may_refuse: impl Fn(&str) -> bool) -> Result<()> {
+    fn finalize(
+        self,
+        functions: &[&str],
+        may_refuse: impl Fn(Option<Cause>) -> bool,
+    ) -> Result<()> {
         let select = self.harness.dagsel.visa(self.input, self.platform.cpu);
         let select = select.args(self.simd.map(|it| format!("--simd={it}")));
         let Some(visa) = select_the_rest(&select, functions, may_refuse)? else {
@@ -129,7 +136,7 @@ impl Job<'_> {
 fn select_the_rest(
     select: &Tool,
     functions: &[&str],
-    may_refuse: impl Fn(&str) -> bool,
+    may_refuse: impl Fn(Option<Cause>) -> bool,
 ) -> Result<Option<String>> {
     let mut rest = functions.to_vec();
     while !rest.is_empty() {
@@ -139,11 +146,8 @@ fn select_the_rest(
             return Ok(Some(String::from_utf8(output.stdout)?));
         };
         let count = rest.len();
-        for error in output.stderr.split("error: ").skip(1) {
-            let headline = error.lines().next().unwrap_or_default();
-            if may_refuse(headline) {
-                rest.retain(|name| !error.contains(&format!("`@{name}`")));
-            }
+        for error in output.errors().filter(|it| may_refuse(it.cause)) {
+            rest.retain(|name| error.function.as_deref() != Some(name));
         }
         if rest.len() == count || failure.kind != Kind::Refused {
             return Err(failure.into());

@@ -122,6 +122,7 @@ fn as_json(subjects: &[Subject], reports: &[Report], solver: Option<&Solver>) ->
             "line": subject.line,
             "verdict": report.verdict.name(),
             "reason": report.reason,
+            "vacuous": report.is_vacuous,
             "unproved": subject.instances[0].unproved,
         })
     });

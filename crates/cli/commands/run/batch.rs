@@ -5,7 +5,7 @@ use dagsel_verify::simulate::{Argument, Grid, Launch, Outcome};
 use serde::Deserialize;
 
 use super::program::Program;
-use super::reply::Reply;
+use super::reply::{Failed, Reply};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -32,14 +32,14 @@ pub fn read(file: FileId, sources: &Sources) -> Result<Vec<Case>, Diagnostic> {
 pub fn run(cases: &[Case], program: &mut Program<'_>, settings: &Launch) -> String {
     let reply = |case: &Case| match case.run(program, settings) {
         Ok(outcome) => Reply::finished(&outcome).to_string(),
-        Err(error) => Reply::Failed { error }.to_string(),
+        Err(failed) => Reply::Failed(failed).to_string(),
     };
     let replies: Vec<_> = cases.iter().map(reply).collect();
     format!("[{}]", replies.join(",\n "))
 }
 
 impl Case {
-    fn run(&self, program: &mut Program<'_>, settings: &Launch) -> Result<Outcome, String> {
+    fn run(&self, program: &mut Program<'_>, settings: &Launch) -> Result<Outcome, Failed> {
         let [local, offset] =
             [&self.local, &self.offset].map(|list| list.as_deref().unwrap_or(&[]));
         let arguments = self.args.iter().enumerate().map(|(index, text)| {

@@ -11,6 +11,7 @@ use dagsel_targets::r600::read as mir;
 use dagsel_targets::{Compiled, Compiler, Target};
 use dagsel_verify::simulate::{self, Launch, Outcome};
 
+use super::reply::Failed;
 use crate::processor::Tables;
 use crate::simd::SimdOption;
 use crate::{Result, input, misses, recipe};
@@ -141,16 +142,20 @@ impl<'a> Program<'a> {
     }
 
     /// The error on one line.
-    pub fn summarize(&self, error: Error) -> String {
+    pub fn summarize(&self, error: Error) -> Failed {
         match error {
-            Error::Simulated(error) => error.to_string(),
+            Error::Simulated(error) => error.to_string().into(),
             Error::Refused(stage, diagnostic) => {
                 let line = diagnostic
                     .span()
                     .map(|span| self.sources.line_column(span).0);
                 let place = line.map(|line| format!(" (line {line})"));
                 let (message, place) = (diagnostic.message(), place.unwrap_or_default());
-                format!("cannot {stage} the kernel: {message}{place}")
+                let cause = diagnostic.tags().find(|it| it.0 == "cause");
+                Failed {
+                    error: format!("cannot {stage} the kernel: {message}{place}"),
+                    cause: cause.map(|it| it.1.to_owned()),
+                }
             }
         }
     }

@@ -16,9 +16,22 @@ pub enum Reply<'a> {
         #[serde(skip_serializing_if = "Vec::is_empty")]
         poison: Vec<String>,
     },
-    Failed {
-        error: String,
-    },
+    Failed(Failed),
+}
+
+/// Why a launch has no outcome.
+#[derive(Serialize)]
+pub struct Failed {
+    pub error: String,
+    /// The tag `cause` of the diagnostic, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+}
+
+impl From<String> for Failed {
+    fn from(error: String) -> Failed {
+        Failed { error, cause: None }
+    }
 }
 
 impl<'a> Reply<'a> {

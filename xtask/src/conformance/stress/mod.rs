@@ -15,8 +15,8 @@ use super::cases::intel_cpus;
 use super::report::by_cause;
 use super::{Check, Report};
 use crate::corpus::Flavour;
-use crate::dagsel::{is_own_fault, simulate};
-use crate::failure::{Failure, Kind, Verdict, attempt};
+use crate::dagsel::simulate;
+use crate::failure::{Cause, Failure, Kind, Verdict, attempt};
 use crate::files::write_whole;
 use crate::igc::Platform;
 use crate::launch::Batch;
@@ -120,7 +120,7 @@ fn trials(harness: &Harness, source: Source, name: &str, seed: u64) -> Result<Ve
 }
 
 fn is_clear_refusal(failure: &Failure) -> bool {
-    failure.kind == Kind::Refused && !is_own_fault(&failure.cause)
+    failure.kind == Kind::Refused && failure.named_cause != Some(Cause::BadOutput)
 }
 
 /// Runs a kernel before and after selection, on the same random inputs.
@@ -169,11 +169,12 @@ fn print_refusals(label: &str, trials: &[Trial]) -> usize {
 
 #[test]
 fn ill_formed_code_is_no_refusal() {
-    let is_clear = |kind, cause| is_clear_refusal(&Tool::new("dagsel").failure(kind, cause));
-    assert!(is_clear(Kind::Refused, "cannot select `frem`"));
-    assert!(!is_clear(
-        Kind::Refused,
-        "the selected `ADD` is ill-formed: no"
+    let dagsel = Tool::new("dagsel");
+    assert!(is_clear_refusal(&dagsel.refusal("cannot select", None)));
+    assert!(!is_clear_refusal(
+        &dagsel.refusal("no", Some(Cause::BadOutput))
     ));
-    assert!(!is_clear(Kind::Crashed, "signal: 11"));
+    assert!(!is_clear_refusal(
+        &dagsel.failure(Kind::Crashed, "signal: 11")
+    ));
 }
