@@ -99,13 +99,13 @@ def callseq_end   : SDNode<"callseq_end", SDTCallSeq, [SDNPHasChain]>;
 def call_direct   : SDNode<"call_direct", SDTNone, [SDNPHasChain]>;
 def call_indirect : SDNode<"call_indirect", SDTypeProfile<0, 1, [SDTCisPtrTy<0>]>, [SDNPHasChain]>;
 
-// An operation that a call of the function `symbol` computes. An `Expand` gives it.
+// An operation that a call of the function `symbol` computes. An `Expand` gives it. An `i32`
+// is passed as C passes an `int`.
 class LibraryCall<string symbol, list<ValueType> types, dag operands, dag semantics>
-    : SDNode<symbol, SDTFixed<1, types>> {
+    : SDNode<"call." # symbol, SDTFixed<1, types>> {
   let Operands = operands;
   let Semantics = semantics;
-  // Narrow integers are passed as C passes an `int`.
-  bit IsLibraryCall = true;
+  string Callee = symbol;
 }
 
 //===- Switches -------------------------------------------------------------------------------===//

@@ -39,6 +39,8 @@ class Memory<AddressSpace space> : MachineProperty {
   // Bits that are set in a 64-bit address, so that it equals none of another space.
   int Tag = 0;
 
+  // The spaces that are no different from this one. Their accesses become accesses of this space.
+  list<AddressSpace> Includes = [];
   // For `Generic`: where the other spaces lie within it.
   list<Window> Holds = [];
 }

@@ -72,7 +72,7 @@ impl Settings {
         }
         for space in Space::all() {
             let mut memories = description.machine.memories.iter();
-            let index = memories.rposition(|it| it.space == space && it.processors.has(processor));
+            let index = memories.rposition(|it| it.is_for(processor, space));
             settings.memories.push(index);
             let Some(memory) = index.map(|it| &description.machine.memories[it]) else {
                 continue;
@@ -114,6 +114,12 @@ impl Settings {
     pub(crate) fn memory(&self, space: Space) -> Option<&Memory> {
         let index = (*self.memories.get(usize::from(space.code()))?)?;
         Some(&self.description.machine.memories[index])
+    }
+
+    /// The space in which the stack is accessed.
+    pub(crate) fn stack_space(&self) -> Space {
+        self.memory(Space::PRIVATE)
+            .map_or(Space::PRIVATE, |it| it.space)
     }
 
     pub(crate) fn convention(&self, function: &Function) -> Option<&CallingConv> {

@@ -93,6 +93,7 @@ impl<'r> Context<'r> {
             spare_from: record.number("SpareFrom")?,
             spare: record.number("Spare")?,
             registers: self.registers(record, "Registers")?,
+            includes: spaces(record, "Includes")?,
             tag: record.number("Tag")?,
             windows: record
                 .records("Holds")?
@@ -110,6 +111,10 @@ impl<'r> Context<'r> {
             && ![Space::LOCAL, Space::PRIVATE, Space::PARAM].contains(&memory.space)
         {
             "only `Local`, `Private` and `Param` can have a `Size`"
+        } else if memory.includes != Spaces::NONE
+            && (memory.size.is_some() || memory.space.is_read_only())
+        {
+            "a space that includes others can be written, and has no `Size`"
         } else if !memory.windows.is_empty()
             && (memory.space != Space::GENERIC || !memory.windows.iter().all(can_be_held))
         {
@@ -135,7 +140,6 @@ impl<'r> Context<'r> {
 
     fn unsupported(&mut self, record: Record<'r>) -> Fallible<()> {
         let operations = record.records("Operations")?.into_iter();
-        let mut spaces = record.records("Spaces")?.into_iter();
         let unsupported = Unsupported {
             processors: self.availability(record)?,
             reason: record.text("Reason")?.to_owned(),
@@ -144,7 +148,7 @@ impl<'r> Context<'r> {
                 .collect::<Fallible<_>>()?,
             arithmetic_on: record.value_types("ArithmeticOn")?,
             results: record.value_types("Results")?,
-            spaces: spaces.try_fold(Spaces::NONE, |all, it| space(it).map(|it| all.with(it)))?,
+            spaces: spaces(record, "Spaces")?,
             if_used: record.flag("IfUsed")?,
         };
         self.set.description.machine.unsupported.push(unsupported);
@@ -222,6 +226,11 @@ impl<'r> Context<'r> {
         self.set.description.machine.spellings.push(spelling);
         Ok(())
     }
+}
+
+fn spaces(record: Record, field: &str) -> Fallible<Spaces> {
+    let mut listed = record.records(field)?.into_iter();
+    listed.try_fold(Spaces::NONE, |all, it| Ok(all.with(space(it)?)))
 }
 
 fn space(record: Record) -> Fallible<Space> {

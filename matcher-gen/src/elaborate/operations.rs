@@ -31,9 +31,11 @@ impl<'r> Context<'r> {
             Some(_) => self.check_alias(record, &signature)?,
             None => self.declare(record, name, &mut signature)?,
         }
-        if known.is_none() && record.is_a("LibraryCall") && record.field("IsLibraryCall").is_some()
+        if known.is_none()
+            && record.is_a("LibraryCall")
+            && self.records.has_class("MachineProperty")
         {
-            (self.set.description.machine.library).push((op, name.to_owned()));
+            (self.set.description.machine.library).push((op, record.text("Callee")?.to_owned()));
         }
         let widest = self.widest_signatures.get(&op);
         let is_overload = record.is_a("SDNodeOverload");

@@ -31,8 +31,9 @@ pub struct Machine {
 }
 
 impl Machine {
+    /// The record of a space, or of one that includes it.
     pub fn memory(&self, processor: ProcessorId, space: Space) -> Option<&Memory> {
-        (self.memories.iter()).rfind(|it| it.space == space && it.processors.has(processor))
+        (self.memories.iter()).rfind(|it| it.is_for(processor, space))
     }
 
     pub fn convention(&self, processor: ProcessorId, kind: FunctionKind) -> Option<&CallingConv> {

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::availability::Availability;
-use crate::id::RegisterId;
+use crate::id::{ProcessorId, RegisterId};
 use crate::ir::{Op, Space, Spaces, Type};
 
 /// A `Memory` record. `prelude/memory.td` explains each field.
@@ -27,10 +27,15 @@ pub struct Memory {
     pub spare: u32,
     pub registers: Vec<RegisterId>,
     pub tag: u64,
+    pub includes: Spaces,
     pub windows: Vec<Window>,
 }
 
 impl Memory {
+    pub fn is_for(&self, processor: ProcessorId, space: Space) -> bool {
+        (self.space == space || self.includes.contains(space)) && self.processors.has(processor)
+    }
+
     pub fn is_valid(&self) -> bool {
         let is_space = |space: Space| Space::from_code(space.code()).is_some();
         is_space(self.space)

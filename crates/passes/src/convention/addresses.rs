@@ -1,7 +1,7 @@
 //! Converts between the addresses of a program and those of each `Memory`.
 
 use dagsel_runtime::description::{Memory, Window};
-use dagsel_runtime::ir::{Builder, NodeId, Op, Space, Type};
+use dagsel_runtime::ir::{Access, Builder, NodeId, Op, Space, Type};
 
 use crate::bits::Bits;
 use crate::rebuild::Rebuild;
@@ -74,7 +74,7 @@ impl<'a> Addresses<'a> {
         };
         let narrow = self.narrower(memory, old[old.operands(node)[index]].ty)?;
         let base = self.window(space).map_or(0, |it| it.base);
-        if narrow.is_none() && base == 0 {
+        if narrow.is_none() && base == 0 && memory.space == space {
             return Ok(None);
         }
         let (mut operands, new) = (walk.operands(node), &mut walk.new);
@@ -82,7 +82,11 @@ impl<'a> Addresses<'a> {
             new.node(Op::TRUNC, ty, &[operands[index]])
         });
         operands[index] = new.offset_by(Op::SUB, address, base);
-        Ok(Some(new.add(old.template(node), &operands)))
+        let access = Access {
+            space: memory.space,
+            ..old[node].access()
+        };
+        Ok(Some(new.add(old.template(node).access(access), &operands)))
     }
 
     /// The type that a pointer must be truncated to.

@@ -245,6 +245,7 @@ impl<'a> Calls<'a> {
         let stack = (arguments.stack_size > 0).then(|| StackArea {
             address: transfer::read_register(new, self.settings.description[pointer].ty, pointer),
             align: self.stack.alignment,
+            space: self.settings.stack_space(),
         });
         transfer::send(new, &arguments, &pieces, stack);
         match call.callee {

@@ -218,6 +218,7 @@ impl<'a> Lowering<'a> {
             Some(StackArea {
                 address: new.frame_address(self.settings.description[stack.pointer].ty, slot),
                 align: stack.alignment,
+                space: self.settings.stack_space(),
             })
         };
         walk.new.set_line(old.signature.line);

@@ -13,11 +13,12 @@ use crate::bits::{Bits, int};
 pub struct StackArea {
     pub address: NodeId,
     pub align: u32,
+    pub space: Space,
 }
 
 impl StackArea {
     fn at(self, new: &mut Builder, offset: u32) -> (NodeId, Access) {
-        let access = Access::new(Space::PRIVATE, self.align.into()).at_offset(offset.into());
+        let access = Access::new(self.space, self.align.into()).at_offset(offset.into());
         (new.offset_by(Op::ADD, self.address, offset.into()), access)
     }
 }

@@ -1,0 +1,163 @@
+// Addresses, loads, stores and atomics. There is one memory, and every access is aligned.
+
+foreach base = Bases in
+  def : Memory<Generic> {
+    let Requires = base.Requires;
+    let Unless = base.Unless;
+    let Includes = [Global, Constant, Private];
+    let Number = 0;
+    let Pointer = base.Type;
+    let Widest = 8;
+  }
+
+// An aligned access is atomic. `insert-fences` has put its ordering into fences.
+class Does<SDNode op>   : With<op, [Generic, MemoryOrder<"monotonic">]>;
+class Access<SDNode op> : With<op, [Generic, MemoryOrder<"monotonic">, maybe_volatile]>;
+
+// `%hi(symbol + offset)` and `%lo(symbol + offset)` add up to that address. The linker refuses one
+// that is beyond their reach.
+def high_part : Of1<(sub $x, (low12 $x))>;
+defvar AsmSymbol = "{symbol_name}{symbol_offset?+{symbol_offset}}";
+defvar MirSymbol = "{symbol_name}{symbol_offset? + {symbol_offset}}";
+
+foreach base = Bases in {
+  defvar N = base.Bits;
+  defvar XLen = base.Type;
+
+  // A register or a stack slot, and an offset.
+  def Address#N : ComplexPattern<XLen, (outs RegisterOrImmediate<base.GPR>:$base, base.Imm:$offset),
+                                 (add XLen:$base, $offset)> {
+    let Listing = (spell $offset, "(", $base, ")");
+  }
+  def Symbol#N : ComplexPattern<XLen, (outs base.Imm:$name, base.Imm:$offset), (add $name, $offset)> {
+    let Listing = (spell $name, (spell_by (seteq $offset, 0), (spell "+", $offset)));
+  }
+  defvar Address = !cast<ComplexPattern>("Address" # N);
+  defvar Symbol = !cast<ComplexPattern>("Symbol" # N);
+
+  def LUI_HI#N : Computes<"LUI", base.GPR, (ins Symbol:$symbol), (high_part $symbol)> {
+    let Format = "lui {rd}, %hi(" # AsmSymbol # ")";
+    let MirFormat = "target-flags(riscv-hi) " # MirSymbol;
+  }
+  // llc keeps the two instructions together, so that it can repeat them in place of a spill.
+  def LA#N : Computes<"PseudoMovAddr", base.GPR, (ins Symbol:$symbol), (XLen $symbol)> {
+    let Format = "la {rd}, " # AsmSymbol;
+    let MirFormat = "target-flags(riscv-hi) " # MirSymbol # ", target-flags(riscv-lo) " # MirSymbol;
+    let Cost = 2;
+  }
+  def SLOT#N : Computes<"ADDI", base.GPR, (ins base.Imm:$slot, base.Imm:$offset), (add $slot, $offset)>;
+
+  let Requires = base.Requires, Unless = base.Unless in {
+    def : Alternative<Address, (plus (XLen frame_address:$slot), simm12:$offset), (outs $slot, $offset)>;
+    def : Alternative<Address, (plus XLen:$base, simm12:$offset),                 (outs $base, $offset)>;
+    def : Alternative<Address, (XLen frame_address:$slot),                        (outs $slot, 0)>;
+    def : Alternative<Address, (XLen $base),                                      (outs $base, 0)>;
+
+    def : Alternative<Symbol, (XLen global_address:$name), (outs $name, 0)>;
+    // A far offset might lead out of the reach of the relocations.
+    def : Alternative<Symbol, (plus (XLen global_address:$name), imm:$offset), (outs $name, $offset)> {
+      let Guard = (setult $offset, 0x100000);
+    }
+
+    def : Pat<(XLen global_address:$name), (Of<"LA", base>.I (Symbol $name, 0))>;
+    def : Pat<(XLen frame_address:$slot), (Of<"SLOT", base>.I $slot, 0)>;
+    def : Pat<(plus (XLen frame_address:$slot), simm12:$offset), (Of<"SLOT", base>.I $slot, $offset)>;
+  }
+}
+
+// A load from any address, and one whose offset is the `%lo` of a symbol. `loaded` reads `$x`.
+multiclass Load<string name, Base base, RegisterClass registers, PatFrag loaded, list<PatFrag> lefts> {
+  defvar Address = !cast<ComplexPattern>("Address" # base.Bits);
+  defvar Symbol = !cast<ComplexPattern>("Symbol" # base.Bits);
+  def name # base.Bits : Computes<name, registers, (ins Address:$address), (loaded $address)>;
+  def name # _LO # base.Bits
+      : Computes<name, registers, (ins base.GPR:$high, Symbol:$symbol), (loaded (add $high, (low12 $symbol)))> {
+    let Format = !tolower(name) # " {rd}, %lo(" # AsmSymbol # ")({high})";
+    let MirFormat = "{high}, target-flags(riscv-lo) " # MirSymbol;
+  }
+  foreach left = lefts in {
+    def : Pat<(left base.Type:$p), (!cast<Instruction>(name # base.Bits) $p)>;
+    def : Pat<(left (base.Type (Symbol $g, $k))),
+              (!cast<Instruction>(name # "_LO" # base.Bits) (Of<"LUI_HI", base>.I (Symbol $g, $k)), (Symbol $g, $k))> {
+      let AddedComplexity = 1;
+    }
+  }
+}
+
+// `stored` writes `$x` at `$y`.
+multiclass Store<string name, Base base, RegisterClass registers, PatFrag stored, PatFrag left> {
+  defvar Address = !cast<ComplexPattern>("Address" # base.Bits);
+  defvar Symbol = !cast<ComplexPattern>("Symbol" # base.Bits);
+  def name # base.Bits : Inst<name, (outs), (ins registers:$value, Address:$address), [(stored $value, $address)]>;
+  def name # _LO # base.Bits : Inst<name, (outs), (ins registers:$value, base.GPR:$high, Symbol:$symbol),
+                                    [(stored $value, (add $high, (low12 $symbol)))]> {
+    let Format = !tolower(name) # " {value}, %lo(" # AsmSymbol # ")({high})";
+    let MirFormat = "{value}, {high}, target-flags(riscv-lo) " # MirSymbol;
+  }
+  def : Pat<(left $value, base.Type:$p), (!cast<Instruction>(name # base.Bits) $value, $p)>;
+  def : Pat<(left $value, (base.Type (Symbol $g, $k))),
+            (!cast<Instruction>(name # "_LO" # base.Bits) $value, (Of<"LUI_HI", base>.I (Symbol $g, $k)), (Symbol $g, $k))> {
+    let AddedComplexity = 1;
+  }
+}
+
+class Loads<Types type, SDNode op = load> : Of1<(type (Access<op> $x))>;
+class Stores<Types type, SDNode op = store> : Of2<(Access<op> (type $x), $y)>;
+
+foreach base = Bases in {
+  foreach entry = [["LB", "sextloadi8"], ["LBU", "zextloadi8"], ["LH", "sextloadi16"], ["LHU", "zextloadi16"]] in {
+    defvar op = !cast<SDNode>(entry[1]);
+    defm "" : Load<entry[0], base, base.GPR, Of1<(Does<op> $x)>, [Loads<i32, op>]>;
+  }
+  defm "" : Store<"SB", base, base.GPR, Of2<(Does<truncstorei8> $x, $y)>, Stores<i32, truncstorei8>>;
+  defm "" : Store<"SH", base, base.GPR, Of2<(Does<truncstorei16> $x, $y)>, Stores<i32, truncstorei16>>;
+  defm "" : Store<"SW", base, base.GPR, Of2<(Does<store> i32:$x, $y)>, Stores<i32>>;
+
+  defm "" : Load<"FLW", base, FPR32, Of1<(Does<load> $x)>, [Loads<f32>]>;
+  defm "" : Store<"FSW", base, FPR32, Of2<(Does<store> $x, $y)>, Stores<f32>>;
+}
+
+defm "" : Load<"LW", RV32, GPR32, Of1<(Does<load> $x)>, [Loads<i32>]>;
+defm "" : Load<"LW", RV64, GPR64, Of1<(sext (i32 (Does<load> $x)))>, [Loads<i32>]>;
+defm "" : Load<"LWU", RV64, GPR64, Of1<(zext (i32 (Does<load> $x)))>, [Of1<(zext64 (i32 (Access<load> $x)))>]>;
+defm "" : Load<"LD", RV64, GPR64, Of1<(Does<load> $x)>, [Loads<i64>]>;
+defm "" : Store<"SD", RV64, GPR64, Of2<(Does<store> $x, $y)>, Stores<i64>>;
+defm "" : Load<"FLD", RV64, FPR64, Of1<(Does<load> $x)>, [Loads<f64>]>;
+defm "" : Store<"FSD", RV64, FPR64, Of2<(Does<store> $x, $y)>, Stores<f64>>;
+
+//===- Ordering -------------------------------------------------------------------------------===//
+
+def FENCE : Inst<"FENCE", (outs), (ins), [(fence)]> {
+  let Format = "fence rw, rw";
+  let MirFormat = "3, 3";
+}
+def : Pat<(fence), (FENCE)>;
+
+foreach type = [i32, i64] in {
+  defvar size = !if(!eq(type, i32), "W", "D");
+  defvar extended = Widen<RV64, type>.Op;
+
+  let Requires = [HasA] in {
+    foreach entry = [["swap", "SWAP"], ["load_add", "ADD"], ["load_and", "AND"], ["load_or", "OR"], ["load_xor", "XOR"],
+                     ["load_min", "MIN"], ["load_max", "MAX"], ["load_umin", "MINU"], ["load_umax", "MAXU"]] in {
+      defvar op = !cast<SDNode>("atomic_" # entry[0]);
+      defvar name = "AMO" # entry[1] # "_" # size;
+      def name : Computes<name, GPR64, (ins GPR64:$value, GPR64:$address),
+                          (extended (Does<op> $address, type:$value))> {
+        let Format = !tolower("AMO" # entry[1] # "." # size) # " {rd}, {value}, ({address})";
+      }
+      def : Pat<(Access<op> i64:$p, type:$value), (!cast<Instruction>(name) $value, $p)>;
+    }
+
+    // llc expands it into a loop after allocating registers. The last operand is the ordering.
+    defvar name = "PseudoCmpXchg" # !substr(type.Name, 1);
+    def name : Inst<name, (outs GPR64:$rd, GPR64:$scratch), (ins GPR64:$address, GPR64:$old, GPR64:$new),
+                    [(set $rd, (extended (Does<atomic_cmp_swap> $address, type:$old, type:$new))),
+                     (set $scratch, (freeze (i64 (shl 1, 64))))]> {
+      let MirFormat = "{address}, {old}, {new}, 2";
+    }
+    // The loop compares whole registers.
+    def : Pat<(Access<atomic_cmp_swap> i64:$p, type:$old, $new),
+              (!cast<Instruction>(name) $p, !if(!eq(type, i32), (ADDIW $old, 0), (type $old)), $new)>;
+  }
+}
