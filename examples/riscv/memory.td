@@ -12,13 +12,12 @@ foreach base = Bases in
 
 // An aligned access is atomic. `insert-fences` has put its ordering into fences.
 class Does<SDNode op>   : With<op, [Generic, MemoryOrder<"monotonic">]>;
-class Access<SDNode op> : With<op, [Generic, MemoryOrder<"monotonic">, maybe_volatile]>;
+class Atomic<SDNode op> : With<op, [Generic, MemoryOrder<"monotonic">, maybe_volatile]>;
+class Plain<SDNode op>  : With<op, [Generic, not_atomic, maybe_volatile]>;
 
 // `%hi(symbol + offset)` and `%lo(symbol + offset)` add up to that address. The linker refuses one
 // that is beyond their reach.
 def high_part : Of1<(sub $x, (low12 $x))>;
-defvar AsmSymbol = "{symbol_name}{symbol_offset?+{symbol_offset}}";
-defvar MirSymbol = "{symbol_name}{symbol_offset? + {symbol_offset}}";
 
 foreach base = Bases in {
   defvar N = base.Bits;
@@ -34,15 +33,16 @@ foreach base = Bases in {
   }
   defvar Address = !cast<ComplexPattern>("Address" # N);
   defvar Symbol = !cast<ComplexPattern>("Symbol" # N);
+  def : Spelling<Symbol, "mir", (spell $name, (spell_by (seteq $offset, 0), (spell " + ", $offset)))>;
 
   def LUI_HI#N : Computes<"LUI", base.GPR, (ins Symbol:$symbol), (high_part $symbol)> {
-    let Format = "lui {rd}, %hi(" # AsmSymbol # ")";
-    let MirFormat = "target-flags(riscv-hi) " # MirSymbol;
+    let Format = "lui {rd}, %hi({symbol})";
+    let MirFormat = "target-flags(riscv-hi) {symbol:mir}";
   }
   // llc keeps the two instructions together, so that it can repeat them in place of a spill.
   def LA#N : Computes<"PseudoMovAddr", base.GPR, (ins Symbol:$symbol), (XLen $symbol)> {
-    let Format = "la {rd}, " # AsmSymbol;
-    let MirFormat = "target-flags(riscv-hi) " # MirSymbol # ", target-flags(riscv-lo) " # MirSymbol;
+    let Format = "la {rd}, {symbol}";
+    let MirFormat = "target-flags(riscv-hi) {symbol:mir}, target-flags(riscv-lo) {symbol:mir}";
     let Cost = 2;
   }
   def SLOT#N : Computes<"ADDI", base.GPR, (ins base.Imm:$slot, base.Imm:$offset), (add $slot, $offset)>;
@@ -66,14 +66,14 @@ foreach base = Bases in {
 }
 
 // A load from any address, and one whose offset is the `%lo` of a symbol. `loaded` reads `$x`.
-multiclass Load<string name, Base base, RegisterClass registers, PatFrag loaded, list<PatFrag> lefts> {
+multiclass Load<string name, Base base, RegisterClass registers, PatFrag loaded, list<PatFrags> lefts> {
   defvar Address = !cast<ComplexPattern>("Address" # base.Bits);
   defvar Symbol = !cast<ComplexPattern>("Symbol" # base.Bits);
   def name # base.Bits : Computes<name, registers, (ins Address:$address), (loaded $address)>;
   def name # _LO # base.Bits
       : Computes<name, registers, (ins base.GPR:$high, Symbol:$symbol), (loaded (add $high, (low12 $symbol)))> {
-    let Format = !tolower(name) # " {rd}, %lo(" # AsmSymbol # ")({high})";
-    let MirFormat = "{high}, target-flags(riscv-lo) " # MirSymbol;
+    let Format = !tolower(name) # " {rd}, %lo({symbol})({high})";
+    let MirFormat = "{high}, target-flags(riscv-lo) {symbol:mir}";
   }
   foreach left = lefts in {
     def : Pat<(left base.Type:$p), (!cast<Instruction>(name # base.Bits) $p)>;
@@ -85,14 +85,14 @@ multiclass Load<string name, Base base, RegisterClass registers, PatFrag loaded,
 }
 
 // `stored` writes `$x` at `$y`.
-multiclass Store<string name, Base base, RegisterClass registers, PatFrag stored, PatFrag left> {
+multiclass Store<string name, Base base, RegisterClass registers, PatFrag stored, PatFrags left> {
   defvar Address = !cast<ComplexPattern>("Address" # base.Bits);
   defvar Symbol = !cast<ComplexPattern>("Symbol" # base.Bits);
   def name # base.Bits : Inst<name, (outs), (ins registers:$value, Address:$address), [(stored $value, $address)]>;
   def name # _LO # base.Bits : Inst<name, (outs), (ins registers:$value, base.GPR:$high, Symbol:$symbol),
                                     [(stored $value, (add $high, (low12 $symbol)))]> {
-    let Format = !tolower(name) # " {value}, %lo(" # AsmSymbol # ")({high})";
-    let MirFormat = "{value}, {high}, target-flags(riscv-lo) " # MirSymbol;
+    let Format = !tolower(name) # " {value}, %lo({symbol})({high})";
+    let MirFormat = "{value}, {high}, target-flags(riscv-lo) {symbol:mir}";
   }
   def : Pat<(left $value, base.Type:$p), (!cast<Instruction>(name # base.Bits) $value, $p)>;
   def : Pat<(left $value, (base.Type (Symbol $g, $k))),
@@ -101,8 +101,8 @@ multiclass Store<string name, Base base, RegisterClass registers, PatFrag stored
   }
 }
 
-class Loads<Types type, SDNode op = load> : Of1<(type (Access<op> $x))>;
-class Stores<Types type, SDNode op = store> : Of2<(Access<op> (type $x), $y)>;
+class Loads<Types type, SDNode op = load> : PatFrags<(ops $x), [(type (Plain<op> $x)), (type (Atomic<op> $x))]>;
+class Stores<Types type, SDNode op = store> : PatFrags<(ops $x, $y), [(Plain<op> (type $x), $y), (Atomic<op> (type $x), $y)]>;
 
 foreach base = Bases in {
   foreach entry = [["LB", "sextloadi8"], ["LBU", "zextloadi8"], ["LH", "sextloadi16"], ["LHU", "zextloadi16"]] in {
@@ -119,7 +119,7 @@ foreach base = Bases in {
 
 defm "" : Load<"LW", RV32, GPR32, Of1<(Does<load> $x)>, [Loads<i32>]>;
 defm "" : Load<"LW", RV64, GPR64, Of1<(sext (i32 (Does<load> $x)))>, [Loads<i32>]>;
-defm "" : Load<"LWU", RV64, GPR64, Of1<(zext (i32 (Does<load> $x)))>, [Of1<(zext64 (i32 (Access<load> $x)))>]>;
+defm "" : Load<"LWU", RV64, GPR64, Of1<(zext (i32 (Does<load> $x)))>, [Of1<(zext64 (i32 (Plain<load> $x)))>]>;
 defm "" : Load<"LD", RV64, GPR64, Of1<(Does<load> $x)>, [Loads<i64>]>;
 defm "" : Store<"SD", RV64, GPR64, Of2<(Does<store> $x, $y)>, Stores<i64>>;
 defm "" : Load<"FLD", RV64, FPR64, Of1<(Does<load> $x)>, [Loads<f64>]>;
@@ -146,7 +146,7 @@ foreach type = [i32, i64] in {
                           (extended (Does<op> $address, type:$value))> {
         let Format = !tolower("AMO" # entry[1] # "." # size) # " {rd}, {value}, ({address})";
       }
-      def : Pat<(Access<op> i64:$p, type:$value), (!cast<Instruction>(name) $value, $p)>;
+      def : Pat<(Atomic<op> i64:$p, type:$value), (!cast<Instruction>(name) $value, $p)>;
     }
 
     // llc expands it into a loop after allocating registers. The last operand is the ordering.
@@ -157,7 +157,7 @@ foreach type = [i32, i64] in {
       let MirFormat = "{address}, {old}, {new}, 2";
     }
     // The loop compares whole registers.
-    def : Pat<(Access<atomic_cmp_swap> i64:$p, type:$old, $new),
+    def : Pat<(Atomic<atomic_cmp_swap> i64:$p, type:$old, $new),
               (!cast<Instruction>(name) $p, !if(!eq(type, i32), (ADDIW $old, 0), (type $old)), $new)>;
   }
 }
