@@ -53,13 +53,12 @@ foreach base = Bases in {
     def : Alternative<Address, (XLen frame_address:$slot),                        (outs $slot, 0)>;
     def : Alternative<Address, (XLen $base),                                      (outs $base, 0)>;
 
-    def : Alternative<Symbol, (XLen global_address:$name), (outs $name, 0)>;
-    // A far offset might lead out of the reach of the relocations.
-    def : Alternative<Symbol, (plus (XLen global_address:$name), imm:$offset), (outs $name, $offset)> {
-      let Guard = (setult $offset, 0x100000);
-    }
-
     def : Pat<(XLen global_address:$name), (Of<"LA", base>.I (Symbol $name, 0))>;
+    // Near offsets share the symbol's address. A far one might be out of the relocations' reach.
+    def : Pat<(plus (XLen global_address:$name), imm:$offset), (Of<"LA", base>.I (Symbol $name, $offset))> {
+      let Guard = (and (setult $offset, 0x100000), (not (fits12 $offset)));
+      let AddedComplexity = 1;
+    }
     def : Pat<(XLen frame_address:$slot), (Of<"SLOT", base>.I $slot, 0)>;
     def : Pat<(plus (XLen frame_address:$slot), simm12:$offset), (Of<"SLOT", base>.I $slot, $offset)>;
   }
@@ -77,10 +76,8 @@ multiclass Load<string name, Base base, RegisterClass registers, PatFrag loaded,
   }
   foreach left = lefts in {
     def : Pat<(left base.Type:$p), (!cast<Instruction>(name # base.Bits) $p)>;
-    def : Pat<(left (base.Type (Symbol $g, $k))),
-              (!cast<Instruction>(name # "_LO" # base.Bits) (Of<"LUI_HI", base>.I (Symbol $g, $k)), (Symbol $g, $k))> {
-      let AddedComplexity = 1;
-    }
+    def : Pat<(left (base.Type global_address:$g)),
+              (!cast<Instruction>(name # "_LO" # base.Bits) (Of<"LUI_HI", base>.I (Symbol $g, 0)), (Symbol $g, 0))>;
   }
 }
 
@@ -95,19 +92,22 @@ multiclass Store<string name, Base base, RegisterClass registers, PatFrag stored
     let MirFormat = "{value}, {high}, target-flags(riscv-lo) {symbol:mir}";
   }
   def : Pat<(left $value, base.Type:$p), (!cast<Instruction>(name # base.Bits) $value, $p)>;
-  def : Pat<(left $value, (base.Type (Symbol $g, $k))),
-            (!cast<Instruction>(name # "_LO" # base.Bits) $value, (Of<"LUI_HI", base>.I (Symbol $g, $k)), (Symbol $g, $k))> {
-    let AddedComplexity = 1;
-  }
+  def : Pat<(left $value, (base.Type global_address:$g)),
+            (!cast<Instruction>(name # "_LO" # base.Bits) $value, (Of<"LUI_HI", base>.I (Symbol $g, 0)), (Symbol $g, 0))>;
 }
 
 class Loads<Types type, SDNode op = load> : PatFrags<(ops $x), [(type (Plain<op> $x)), (type (Atomic<op> $x))]>;
 class Stores<Types type, SDNode op = store> : PatFrags<(ops $x, $y), [(Plain<op> (type $x), $y), (Atomic<op> (type $x), $y)]>;
 
 foreach base = Bases in {
-  foreach entry = [["LB", "sextloadi8"], ["LBU", "zextloadi8"], ["LH", "sextloadi16"], ["LHU", "zextloadi16"]] in {
-    defvar op = !cast<SDNode>(entry[1]);
-    defm "" : Load<entry[0], base, base.GPR, Of1<(Does<op> $x)>, [Loads<i32, op>]>;
+  foreach width = [8, 16] in {
+    defvar name = !if(!eq(width, 8), "LB", "LH");
+    defvar signed = !cast<SDNode>("sextloadi" # width);
+    defvar unsigned = !cast<SDNode>("zextloadi" # width);
+    // No `Combine` may merge a volatile load with its extension.
+    defvar extended = Of1<(sra (shl (i32 (Plain<unsigned> $x)), !sub(32, width)), !sub(32, width))>;
+    defm "" : Load<name, base, base.GPR, Of1<(Does<signed> $x)>, [Loads<i32, signed>, extended]>;
+    defm "" : Load<name # "U", base, base.GPR, Of1<(Does<unsigned> $x)>, [Loads<i32, unsigned>]>;
   }
   defm "" : Store<"SB", base, base.GPR, Of2<(Does<truncstorei8> $x, $y)>, Stores<i32, truncstorei8>>;
   defm "" : Store<"SH", base, base.GPR, Of2<(Does<truncstorei16> $x, $y)>, Stores<i32, truncstorei16>>;
@@ -124,6 +124,9 @@ defm "" : Load<"LD", RV64, GPR64, Of1<(Does<load> $x)>, [Loads<i64>]>;
 defm "" : Store<"SD", RV64, GPR64, Of2<(Does<store> $x, $y)>, Stores<i64>>;
 defm "" : Load<"FLD", RV64, FPR64, Of1<(Does<load> $x)>, [Loads<f64>]>;
 defm "" : Store<"FSD", RV64, FPR64, Of2<(Does<store> $x, $y)>, Stores<f64>>;
+
+def : Combine<(i64 (sext (i8 (Sole<load> Pointer:$p)))),  (sext (i32 (sextloadi8 $p)))>;
+def : Combine<(i64 (sext (i16 (Sole<load> Pointer:$p)))), (sext (i32 (sextloadi16 $p)))>;
 
 //===- Ordering -------------------------------------------------------------------------------===//
 
