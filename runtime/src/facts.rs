@@ -1,4 +1,4 @@
-//! The door through which analyses of the bundled DAG answer guards.
+//! The interface through which guards query analyses of the bundled DAG.
 
 use crate::ir::{Function, NodeId};
 #[doc(inline)]
@@ -7,8 +7,9 @@ pub use crate::term::Fact;
 /// Answers [`Fact::KnownZeros`], [`Fact::KnownOnes`], [`Fact::SignBits`] and [`Fact::IsUniform`]
 /// about scalars of up to 64 bits.
 ///
-/// While rules rewrite a function, it is still being built: it grows between questions, and its
-/// phis have no inputs yet. An answer may not rest on a node's flags, which sharing can take away.
+/// While rules rewrite a function, it is still being built: it grows between queries, and its phis
+/// have no inputs yet. An answer must not depend on a node's flags, because value numbering can
+/// remove them.
 pub trait Facts {
     /// `None` if nothing is known.
     fn fact(&self, function: &Function, fact: Fact, node: NodeId) -> Option<u64>;
@@ -17,7 +18,7 @@ pub trait Facts {
     fn forget_from(&self, first: NodeId);
 }
 
-/// Knows nothing.
+/// A fact provider that always answers "unknown".
 #[derive(Clone, Copy, Debug, Default)]
 pub struct NoFacts;
 

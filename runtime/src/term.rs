@@ -320,7 +320,8 @@ pub enum Fact {
     KnownZeros,
     /// Likewise for bits that are one.
     KnownOnes,
-    /// At least so many leading bits are equal, unless the value is poison. An `i32`, from 1.
+    /// A lower bound on the number of equal leading bits, unless the value is poison. An `i32`, at
+    /// least 1.
     SignBits,
     /// How many operands refer to the node. An `i32`.
     UseCount,

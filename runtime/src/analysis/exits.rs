@@ -1,22 +1,24 @@
-//! The edges that leave loops, during one sweep over the blocks.
+//! Tracks the exit edges of loops, during one sweep over the blocks.
 //!
-//! An edge may leave any number of loops at once. It is noted only once, and each loop asks about
-//! the edges from within it at its last block. So a deep nest costs no more than a row of loops.
+//! An edge may leave any number of loops at once. It is recorded only once, and each loop looks at
+//! the edges from within it when the sweep reaches its last block. So a deep loop nest costs no
+//! more than a sequence of loops.
 
 use alloc::collections::{BTreeSet, BinaryHeap};
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::ops::Range;
 
-/// A loop goes by its first block.
+/// A loop is identified by its first block.
 pub(super) struct Exits {
-    /// For each loop, where its edges lead. An inner loop hands its own on when it ends.
+    /// For each loop, the targets of its exit edges. An inner loop passes its targets to the outer
+    /// one when it ends.
     targets: Vec<BTreeSet<usize>>,
-    /// The source and the target of each edge that [`Exits::take_targets`] has not given.
+    /// The source and the target of each edge that [`Exits::take_targets`] has not returned yet.
     untaken: Vec<(usize, usize)>,
-    /// The start, the end and the source of each parting that is still ahead.
+    /// The start, the end and the source of each divergent range that the sweep has not reached.
     ahead: BinaryHeap<Reverse<(usize, usize, usize)>>,
-    /// The source and the end of each that has started.
+    /// The source and the end of each divergent range that the sweep has entered.
     started: BinaryHeap<(usize, usize)>,
 }
 
@@ -35,12 +37,13 @@ impl Exits {
         self.untaken.push((source, target));
     }
 
-    /// Lanes may leave at different times each loop around `source` that ends at one of `lasts`.
+    /// Records a divergent range: lanes may leave in different iterations each loop around `source`
+    /// whose last block is in `lasts`.
     pub fn add_parting(&mut self, source: usize, lasts: Range<usize>) {
         self.ahead.push(Reverse((lasts.start, lasts.end, source)));
     }
 
-    /// Whether that holds of the loop that ends now.
+    /// Whether lanes may leave the loop that ends now in different iterations.
     pub fn are_uneven(&mut self, first: usize, last: usize) -> bool {
         while let Some(&Reverse((start, end, source))) = self.ahead.peek()
             && start <= last
@@ -56,20 +59,20 @@ impl Exits {
             .is_some_and(|(source, _)| *source >= first)
     }
 
-    /// The blocks that the loop which ends now is left for, but for those that were taken before.
+    /// The exit targets of the loop that ends now, except those that an earlier call returned.
     pub fn take_targets(&mut self, first: usize, last: usize) -> impl Iterator<Item = usize> {
         let before = self.untaken.partition_point(|(source, _)| *source < first);
         let targets = self.untaken.drain(before..).map(|(_, target)| target);
         targets.filter(move |target| *target > last)
     }
 
-    /// Ends a loop, and gives the range from the nearest block that it is left for to the farthest.
+    /// Ends a loop, and returns the range from its nearest exit target to its farthest.
     pub fn close(&mut self, first: usize, last: usize, outer: Option<usize>) -> Range<usize> {
         let mut own = core::mem::take(&mut self.targets[first]);
         let mut beyond = own.range(last + 1..).copied();
         let span = (beyond.next()).map_or(0..0, |it| it..beyond.next_back().unwrap_or(it));
         if let Some(outer) = outer.map(|outer| &mut self.targets[outer]) {
-            // The smaller set moves, so no target moves often.
+            // Merging the smaller set into the larger keeps the total cost low.
             if outer.len() < own.len() {
                 core::mem::swap(outer, &mut own);
             }

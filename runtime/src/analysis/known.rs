@@ -1,9 +1,9 @@
-//! What is known of one scalar's bits.
+//! The known bits and sign bits of one scalar.
 
 use crate::ir::Type;
 
-/// Bits that are certain unless the value is poison. Of a vector, or of a scalar wider than 64
-/// bits, nothing is known.
+/// The bits that are known, unless the value is poison. Vectors and scalars wider than 64 bits are
+/// not tracked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Known {
     zeros: u64,
@@ -42,7 +42,7 @@ impl Known {
         self.ones
     }
 
-    /// At least so many leading bits are equal.
+    /// A lower bound on the number of leading bits that are equal.
     pub fn sign_bits(self) -> u32 {
         (self.equal_bits.max(self.leading_zeros())).max(self.leading(self.ones))
     }
@@ -52,7 +52,7 @@ impl Known {
         (self.width > 0 && self.zeros | self.ones == self.mask()).then_some(self.ones)
     }
 
-    /// Also knows these bits.
+    /// Adds known zeros and known ones.
     #[must_use]
     pub fn with(self, zeros: u64, ones: u64) -> Known {
         Known {
@@ -62,7 +62,7 @@ impl Known {
         }
     }
 
-    /// Also knows that `count` leading bits are equal.
+    /// Adds the fact that `count` leading bits are equal.
     #[must_use]
     pub fn with_sign_bits(self, count: u32) -> Known {
         Known {
@@ -71,7 +71,7 @@ impl Known {
         }
     }
 
-    /// What holds of a value that is one of the two.
+    /// What is known of a value that may be either of the two.
     #[must_use]
     pub fn either(self, other: Known) -> Known {
         Known {
@@ -86,7 +86,7 @@ impl Known {
         self.with(low_bits(count), 0)
     }
 
-    /// Also knows that the value, read as unsigned, is at most `limit`.
+    /// Adds the fact that the value, read as unsigned, is at most `limit`.
     pub(super) fn at_most(self, limit: u128) -> Known {
         self.with(!low_bits(128 - limit.leading_zeros()), 0)
     }

@@ -1,7 +1,7 @@
 //! Known bits, sign bits and uniformity of the bundled DAG.
 //!
-//! Each node is analysed at most once, when an answer first depends on it, and nothing recurses.
-//! No answer rests on a node's flags, which sharing may still take away.
+//! Each node is analysed at most once, on demand and without recursion. No answer depends on a
+//! node's flags, because value numbering may still remove them.
 
 mod exits;
 mod known;
@@ -68,7 +68,8 @@ impl Analysis {
                 }
                 Err(operand) => {
                     waiting.push(node);
-                    // All inputs of a phi at once, so that a long one is not read for each.
+                    // Pushes all inputs of a phi at once, so that a long phi is not scanned once
+                    // for each.
                     if function[node].op == Op::PHI {
                         waiting.extend(function.operands(node).iter().filter(|it| **it < node));
                     }
@@ -145,7 +146,8 @@ fn known(function: &Function, earlier: &[Option<Known>], id: NodeId) -> Result<K
     })
 }
 
-/// Without the whole of the control flow, nothing that depends on the path taken is uniform.
+/// Without the whole control-flow graph, a value that depends on the path taken counts as
+/// divergent.
 fn is_uniform(function: &Function, earlier: &[bool], id: NodeId) -> bool {
     let mut operands = function.operands(id).iter();
     uniformity::role_of_node(function, id) == Role::Follows

@@ -1,4 +1,4 @@
-//! What is known of a result, given what is known of the operands.
+//! The transfer functions of the known-bits analysis.
 
 use super::Known;
 use super::known::low_bits;
@@ -125,7 +125,7 @@ fn binary(op: Op, out: Known, a: Known, b: Known) -> Known {
     }
 }
 
-/// Also knows that the value fits a signed number of `bits` bits.
+/// Adds the fact that the value fits a signed number of `bits` bits.
 fn fitting(known: Known, bits: u32) -> Known {
     known.with_sign_bits((known.width() + 1).saturating_sub(bits))
 }

@@ -15,17 +15,17 @@ use core::ops::Range;
 use super::exits::Exits;
 use crate::ir::{BlockId, Effects, Function, FunctionKind, NodeId, Op, OpClass};
 
-/// Each sweep follows one more back edge. The bound keeps the whole linear.
+/// Each sweep propagates across one more back edge. The bound keeps the analysis linear.
 const MAX_SWEEPS: usize = 16;
 
-/// How the uniformity of a step comes about.
+/// What decides whether a step is uniform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// It never is uniform.
     Varies,
     /// It is uniform if its inputs are.
     Follows,
-    /// The same, if all lanes come by one edge.
+    /// It is uniform if its inputs are, and if all lanes arrive by the same edge.
     Phi,
     /// It is uniform if its inputs are, but may give something else each time that it runs.
     Agrees,
@@ -39,7 +39,7 @@ pub trait Flow {
 
     fn role(&self, step: usize) -> Role;
 
-    /// Whether lanes part here unless the step is uniform.
+    /// Whether this step is a branch, at which lanes diverge unless it is uniform.
     fn is_branch(&self, step: usize) -> bool;
 
     /// The steps that decide whether this one is uniform.
@@ -68,7 +68,7 @@ pub fn analyse(flow: &impl Flow) -> Vec<bool> {
     uniform
 }
 
-/// Says whether it found that some step is not uniform after all.
+/// Returns whether it marked another step as divergent.
 fn sweep(
     flow: &impl Flow,
     blocks: &[Range<usize>],
@@ -94,15 +94,15 @@ fn sweep(
     changed
 }
 
-/// An entry for each block.
+/// The divergence of control flow, with an entry for each block.
 struct Divergence {
-    /// Lanes may come to it by different edges, or after different numbers of rounds.
+    /// Lanes may reach the block by different edges, or after different numbers of iterations.
     meets: Vec<bool>,
-    /// It is in a loop that lanes may leave at different times.
+    /// The block is in a loop that lanes may leave in different iterations.
     is_left_unevenly: Vec<bool>,
 }
 
-/// For each block, the loops around it. A loop goes by its first block.
+/// For each block, the loops that contain it. A loop is identified by its first block.
 struct Loops {
     last_blocks: Vec<Option<usize>>,
     innermost: Vec<Option<usize>>,
@@ -173,7 +173,8 @@ impl Loops {
             if exits.are_uneven(first, last) {
                 (is_uneven[first], meets[first]) = (true, true);
                 waiting.extend(exits.take_targets(first, last));
-                // While these wait, an exit in a later round may leave an outer loop without them.
+                // While lanes wait at these targets, an exit in a later iteration may leave an
+                // outer loop without them.
                 exits.add_parting(block, targets);
             }
         }

@@ -1,4 +1,4 @@
-//! What the interpreter asks of a host's IR.
+//! The interface through which the interpreter reads a host compiler's IR.
 
 mod import;
 
@@ -13,7 +13,7 @@ pub use import::import;
 /// Nodes are numbered from 0, block after block. A block starts with its phis and ends with its
 /// terminator. An operand has a lower number than its user, unless the user is a phi. Operands and
 /// payloads are as [`Op`] describes them: a constant, an argument and a branch's target are nodes
-/// too. Selection trusts all this, and [`import`] checks it.
+/// too. Selection trusts all this, and [`import()`] checks it.
 ///
 /// ```
 /// use dagsel_runtime::graph::{Graph, import};
@@ -42,7 +42,7 @@ pub use import::import;
 /// assert_eq!(function.constant(function.operands(ret)[0]), Some(36));
 /// ```
 pub trait Graph {
-    /// In all blocks together.
+    /// The number of nodes in all blocks.
     fn node_count(&self) -> usize;
 
     /// A generic operation, or one from the generated module's `operation`.
@@ -87,7 +87,8 @@ pub trait Graph {
         self.op(node).effects(self.payload(node))
     }
 
-    /// At least the number of operands that refer to the node. By default no load is folded.
+    /// An upper bound on the number of operands that refer to the node. With the default, no load
+    /// is folded.
     fn use_count(&self, _node: NodeId) -> u32 {
         u32::MAX
     }

@@ -1,8 +1,8 @@
-//! Builds a function front to back, folding constants and sharing equal pure nodes.
+//! Builds a function from front to back, with constant folding and value numbering of pure nodes.
 //!
-//! Blocks are started in an order in which every value is made before it is used, such as reverse
-//! postorder. A node is shared only within its block or from the entry block, where dominance
-//! needs no proof. The builder checks no types: that is the verifier's job.
+//! The caller starts blocks in an order in which every value is defined before it is used, such as
+//! reverse postorder. A node is reused only within its block or from the entry block, since that
+//! needs no dominator tree. The builder checks no types: that is the verifier's job.
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -44,7 +44,7 @@ impl Builder {
         Builder::with_capacity(signature, 0)
     }
 
-    /// A builder with ample room for about so many nodes.
+    /// A builder that reserves memory for a function of about `nodes` nodes.
     pub fn with_capacity(signature: impl Into<Arc<Signature>>, nodes: usize) -> Builder {
         let signature = signature.into();
         let line = signature.line;
@@ -268,7 +268,7 @@ impl Builder {
         }
     }
 
-    /// Rules out most of the nodes that [`Builder::fold`] leaves alone.
+    /// A quick filter that rejects most of the nodes that [`Builder::fold`] cannot fold.
     #[inline(always)]
     pub(crate) fn may_fold(&self, op: Op, operands: &[NodeId]) -> bool {
         operands.first().is_some_and(|first| {
@@ -333,7 +333,7 @@ impl Builder {
         self.share_last().unwrap_or_else(|| self.count_uses())
     }
 
-    /// A node of the current line.
+    /// A node with no uses, at the current input line.
     #[inline(always)]
     pub(crate) fn unused(&self, node: NewNode, operands: Operands) -> Node {
         Node {
@@ -356,7 +356,7 @@ impl Builder {
         id
     }
 
-    /// Removes the last node if an equal one can be used here, and gives that.
+    /// If an earlier node can replace the last one, removes the last and returns the earlier.
     #[inline(always)]
     fn share_last(&mut self) -> Option<NodeId> {
         let equal = self.equal_to_last()?;
@@ -365,7 +365,8 @@ impl Builder {
         Some(equal)
     }
 
-    /// An earlier node that can stand for the last. If there is none, later ones will find this.
+    /// Looks up the last node in the value table. If no earlier node can replace it, it is
+    /// inserted.
     #[inline(always)]
     pub(crate) fn equal_to_last(&mut self) -> Option<NodeId> {
         let (node, earlier) = self.function.nodes.split_last()?;
@@ -374,7 +375,8 @@ impl Builder {
         }
         let bucket = self.shared.find(earlier, &self.function.far_operands, node);
         if let Some(existing) = bucket.equal {
-            // A constant is made where it is used, so that it holds no register in between.
+            // A constant is rematerialized in each block that uses it, so that it occupies no
+            // register in between.
             if self.is_in_current_block(existing)
                 || (existing.0 < self.function.block_starts[1] && node.op != Op::CONSTANT)
             {
@@ -388,13 +390,13 @@ impl Builder {
         None
     }
 
-    /// Adds a node without folding or sharing it.
+    /// Adds a node without folding or value numbering.
     pub(crate) fn push(&mut self, node: NewNode, operands: Operands) -> NodeId {
         self.append(self.unused(node, operands));
         self.count_uses()
     }
 
-    /// Makes the last node a user of its operands, and gives it.
+    /// Increments the use counts of the last node's operands, and returns the node.
     #[inline(always)]
     fn count_uses(&mut self) -> NodeId {
         let Function {

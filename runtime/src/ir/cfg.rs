@@ -12,9 +12,9 @@ const UNREACHED: u32 = u32::MAX;
 /// Predecessors, and the blocks that the entry reaches.
 #[derive(Clone, Debug)]
 pub struct Cfg {
-    /// Those of each block, one block after another.
+    /// The predecessors of all blocks, concatenated.
     predecessors: Vec<BlockId>,
-    /// Where each block's start, and then where the last one's end.
+    /// For each block, where its predecessors start, and then the total length.
     starts: Vec<u32>,
     order: Vec<BlockId>,
     /// Each block's position in `order`.
@@ -117,7 +117,8 @@ impl Cfg {
     }
 }
 
-/// The distinct edges' sources, sorted by their targets, and where those of each target start.
+/// The sources of the distinct edges, sorted by target, and the index at which each target's
+/// sources start.
 fn predecessors<I: Iterator<Item = BlockId>>(
     count: usize,
     successors: impl Fn(BlockId) -> I,
@@ -142,7 +143,7 @@ fn predecessors<I: Iterator<Item = BlockId>>(
     (sources, starts)
 }
 
-/// Answers questions of dominance in constant time.
+/// Answers dominance queries in constant time.
 #[derive(Clone, Debug)]
 pub struct Dominators {
     /// For each reachable block, its number in a preorder of the tree and its subtree's size.

@@ -1,4 +1,5 @@
-//! What an atomic access, a fence or a barrier orders: how strongly, for whom, and in which memories.
+//! The memory ordering, the scope and the fenced memories of an atomic access, a fence or a
+//! barrier.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -20,7 +21,7 @@ use core::ops::{BitAnd, BitOr};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Consistency(u16);
 
-/// Where a node's payload has it.
+/// The position of these bits in a node's payload.
 const PAYLOAD_SHIFT: u32 = 18;
 
 impl Consistency {
@@ -85,7 +86,7 @@ impl Consistency {
         self & Self::MONOTONIC
     }
 
-    /// The same, with the guarantees back that `given_up` lacks.
+    /// A copy with the guarantees restored that `given_up` gives up.
     #[must_use]
     pub const fn without(self, given_up: Consistency) -> Consistency {
         Consistency(self.0 & !given_up.0)

@@ -116,7 +116,7 @@ pub struct Function {
     pub signature: Arc<Signature>,
     pub slots: Vec<StackSlot>,
     pub(crate) nodes: Vec<Node>,
-    /// Those of the nodes that have too many to hold them.
+    /// The operands of the nodes that have more than three.
     pub(crate) far_operands: Vec<NodeId>,
     /// A phi's payload is where its predecessors start in this list.
     pub(super) phi_blocks: Vec<BlockId>,
@@ -180,7 +180,7 @@ impl Function {
         node.operands.list(&self.far_operands)
     }
 
-    /// The operand at `index`, if the node has so many.
+    /// The operand at `index`, if the node has one.
     #[inline]
     pub fn operand(&self, node: NodeId, index: usize) -> Option<NodeId> {
         self.operands(node).get(index).copied()

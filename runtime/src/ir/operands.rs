@@ -7,7 +7,7 @@ use super::NodeId;
 const NEAR: usize = 3;
 const UNUSED: NodeId = NodeId(0);
 
-/// The operands, or where they start in a function's `far` list if there are more than three.
+/// Up to three operands inline, or else their start in the function's `far` list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Operands {
     ids: [NodeId; NEAR],
@@ -67,7 +67,7 @@ impl Operands {
         self.count += 1;
     }
 
-    /// Replaces each operand, unless there are more than three. Says whether it did.
+    /// Maps each operand, and returns `true`. With more than three operands it does nothing.
     #[inline(always)]
     pub fn replace_near(&mut self, mut replace: impl FnMut(NodeId) -> NodeId) -> bool {
         let (count, [a, b, c]) = (self.count, &mut self.ids);
@@ -99,7 +99,8 @@ impl Operands {
         }
     }
 
-    /// Gives back the room of the operands that were stored last.
+    /// Removes these operands from `far`, if they are there. They must be the last that were
+    /// stored.
     #[inline(always)]
     pub fn discard(&self, far: &mut Vec<NodeId>) {
         if self.near().is_none() {

@@ -1,4 +1,4 @@
-//! The nodes whose payloads or operands a caller would otherwise have to look up.
+//! Convenience methods of the builder, which encode the payloads and operands of common nodes.
 
 use super::{Access, BlockId, Builder, Consistency, GlobalId, NewNode, NodeId, Op, SlotId, Type};
 
@@ -51,7 +51,7 @@ impl Builder {
         self.node(Op::BR, Type::VOID, &[target]);
     }
 
-    /// Ends a block with a choice by an `i1`.
+    /// Ends a block with a conditional branch on an `i1`.
     pub fn branch(&mut self, condition: NodeId, if_true: BlockId, if_false: BlockId) {
         let operands = [condition, self.target(if_true), self.target(if_false)];
         self.node(Op::BRCOND, Type::VOID, &operands);

@@ -1,27 +1,28 @@
-//! Finds an existing pure node that equals a new one.
+//! The hash table for value numbering: it finds an existing pure node that equals a new one.
 //!
-//! This is an open-addressed table of bare node ids. Rewriting adds a node, and often withdraws it
-//! at once, which here is one store. An id that has gone stale merely fails to compare equal.
+//! The table is open-addressed and holds only node ids. Rewriting often removes a node right after
+//! adding it, which here costs one store. A stale id is harmless, since it fails the comparison.
 //!
-//! A node's first bucket lies near those of the nodes around it, so that a huge function stays in
-//! the cache. Its later ones are scattered, so that many users of one value do not pile up.
+//! A node's first probe lands near those of the nodes around it, so that a huge function stays in
+//! the CPU's cache. Later probes are scattered, so that many users of one value do not form a
+//! cluster.
 
 use alloc::vec::Vec;
 
 use super::{Function, Node, NodeId, Op};
 
-/// No function has such a node.
+/// Marks an empty bucket. No node has this id.
 const VACANT: NodeId = NodeId(u32::MAX);
 
 const BUCKETS_PER_NODE: usize = 4;
-/// How far apart the first buckets of one value's users lie.
+/// The number of buckets over which the first probes of one value's users are spread.
 const NEIGHBOURHOOD: usize = 1 << 12;
 
 #[derive(Debug)]
 pub(super) struct ValueTable {
-    /// Their number is a power of two.
+    /// The length is a power of two.
     buckets: Vec<NodeId>,
-    /// How many more may be filled before there must be more of them.
+    /// How many more buckets may be filled before the table grows.
     vacancies: usize,
     /// The bucket that was filled last.
     newest: usize,
@@ -44,8 +45,8 @@ impl ValueTable {
         }
     }
 
-    /// Looks among `nodes`. Flags are left out, so nodes that differ only in them are equal. So are those that differ
-    /// in the order of operands that commute.
+    /// Looks for a node of `nodes` that equals `node`. The comparison ignores flags, and the order
+    /// of commutative operands.
     #[inline(always)]
     pub fn find(&self, nodes: &[Node], far: &[NodeId], node: &Node) -> Bucket {
         let mask = self.buckets.len() - 1;
@@ -81,7 +82,8 @@ impl ValueTable {
         }
     }
 
-    /// No later node can lie behind the newest, so its bucket may be vacant again.
+    /// Removes the newest entry. No probe sequence passes through its bucket yet, so no tombstone
+    /// is needed.
     #[inline(always)]
     pub fn withdraw(&mut self, last: NodeId) {
         if let Some(newest) = self.buckets.get_mut(self.newest).filter(|it| **it == last) {
@@ -127,8 +129,8 @@ fn are_equal(op: Op, these: &[NodeId], those: &[NodeId]) -> bool {
     }
 }
 
-/// The place follows the later operand, or a payload such as a label. The order of the first two
-/// operands does not matter.
+/// The base of the first probe, and a hash. The base follows the later operand, or a payload such
+/// as a label. Neither depends on the order of the first two operands.
 #[inline(always)]
 fn place_and_hash(far: &[NodeId], node: &Node) -> (usize, u64) {
     let [a, b, c] = match node.operands.near() {

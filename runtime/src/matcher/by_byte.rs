@@ -2,7 +2,7 @@
 
 use core::ops::{Index, IndexMut};
 
-/// As many items as a byte can number.
+/// An array of 256 items, indexed by `u8`.
 #[derive(Debug)]
 pub(crate) struct ByByte<T>(pub [T; 256]);
 

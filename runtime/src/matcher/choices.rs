@@ -1,10 +1,11 @@
-//! The places that a search can go back to.
+//! The matcher's choice points, and backtracking to them.
 
 use super::Piece;
 use super::dispatch::STOP;
 use super::state::{Choice, Matcher, Retry, piece_index};
 
-/// After so many dead ends at one root, nothing matches. Twenty nested swaps take a quarter.
+/// A search fails after this many backtracks at one root. Twenty nested swaps use a quarter of
+/// them.
 const MAX_BACKTRACKS: u32 = 1 << 22;
 
 impl Matcher {
@@ -14,22 +15,22 @@ impl Matcher {
     }
 
     #[inline(always)]
-    pub(super) fn leave_choice(&mut self, next: u32, retry: Retry) {
+    pub(super) fn push_choice(&mut self, next: u32, retry: Retry) {
         let frame = self.frame;
         self.choices[self.choice_count] = Choice { frame, next, retry };
         self.choice_count = self.choice_count.wrapping_add(1);
     }
 
-    /// Gives `first`, and leaves a choice to go to `other` instead.
+    /// Pushes a choice point that resumes at `other`, and returns `first`.
     #[inline(always)]
-    pub(super) fn go_on(&mut self, first: u32, other: u32) -> u32 {
-        self.leave_choice(other, Retry::AsItWas);
+    pub(super) fn fork(&mut self, first: u32, other: u32) -> u32 {
+        self.push_choice(other, Retry::Unchanged);
         first
     }
 
-    /// Restores the latest choice, and says where its code goes on.
+    /// Pops the latest choice point, restores its state, and returns the position to resume at.
     #[inline(never)]
-    pub(super) fn go_back(&mut self) -> u32 {
+    pub(super) fn backtrack(&mut self) -> u32 {
         if self.choice_count == 0 || self.backtracks_left == 0 {
             return STOP;
         }
@@ -42,7 +43,7 @@ impl Matcher {
         }
         let Choice { next, retry, .. } = self.choices[self.choice_count];
         match retry {
-            Retry::AsItWas => {}
+            Retry::Unchanged => {}
             Retry::Swapped(slot) => self.swap(slot),
             Retry::InRegister { piece, node } => {
                 self.pieces[piece_index(piece)] = Piece::Input(node)
@@ -51,7 +52,7 @@ impl Matcher {
         next
     }
 
-    /// Swaps a slot with the next, until the search goes back to a choice.
+    /// Swaps a slot with the next one. Backtracking undoes the swap.
     #[inline(always)]
     pub(super) fn swap(&mut self, slot: u8) {
         self.swaps[self.frame.swap_count] = slot;

@@ -1,6 +1,8 @@
-//! Calls a function for each step. Each is [`Matcher::step`], compiled for one kind of head.
+//! Dispatches each step through a table of functions. Each function is [`Matcher::step`],
+//! specialized for one opcode.
 //!
-//! In one loop with a `match`, the rare steps would take the registers that the common ones need.
+//! In a single loop with a `match`, the rare steps would take the CPU registers that the common
+//! ones need.
 
 use super::Matcher;
 use super::search::{Match, Search};
@@ -11,7 +13,7 @@ use crate::table::{Cursor, Window, window};
 /// A position outside any code.
 pub(super) const STOP: u32 = u32::MAX;
 
-/// Takes the step at a position, and gives the next position.
+/// Executes the step at a position, and returns the next position.
 type Handler<G> = fn(&mut Matcher, &Search<G>, &Window, u32) -> u32;
 
 impl Matcher {
@@ -41,11 +43,12 @@ fn handle<G: Graph, const HEAD: u8>(
     let step = Cursor::new(window, start, HEAD & ESCAPE == ESCAPE);
     match matcher.step::<G, HEAD>(search, step) {
         Some(next) => next,
-        None => matcher.go_back(),
+        None => matcher.backtrack(),
     }
 }
 
-/// The first head that differs from this one only in the operand that it holds.
+/// Maps an opcode byte with a packed operand to the first byte of its range, so that the range
+/// shares one handler.
 const fn first_alike(head: u8) -> u8 {
     match head < FIRST_PACKED || head & ESCAPE == ESCAPE {
         true => head,

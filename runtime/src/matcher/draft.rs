@@ -1,4 +1,4 @@
-//! The instructions that a `Pat` drafts while it is still matching.
+//! Builds the instructions of a `Pat` while it is still matching. Backtracking discards them.
 
 use super::Piece;
 use super::search::{Match, Search};
@@ -23,7 +23,7 @@ impl Matcher {
         self.frame.piece_count = self.frame.piece_count.wrapping_add(1);
     }
 
-    /// Starts an instruction, with a first result if there is a type for it.
+    /// Starts an instruction. If a type is given, the instruction gets a first result of that type.
     #[inline(always)]
     pub(super) fn begin<G>(
         &mut self,
@@ -58,7 +58,7 @@ impl Matcher {
         self.draft.result_count = self.draft.result_count.wrapping_add(1);
     }
 
-    /// Reads a step's references into operands, and says where the code goes on.
+    /// Appends the operands that a step refers to, and returns the position of the next step.
     #[inline(always)]
     pub(super) fn push_operands<G>(&mut self, search: &Search<G>, mut step: Cursor) -> Option<u32> {
         for _ in 0..step.small() as u8 {
@@ -77,13 +77,14 @@ impl Matcher {
         Some(step.position())
     }
 
-    /// Whether the instruction's guard holds, given that it does with one special form.
+    /// Whether the instruction's guard holds. The guard is known to hold if at most one operand
+    /// form is not plain, and is then skipped.
     #[inline(always)]
     pub(super) fn fits<G: Graph>(&mut self, search: &Search<G>, guard: u64) -> bool {
         self.frame.special_forms < 2 || self.holds(search, guard)
     }
 
-    /// Gives the position of the instruction's first operand.
+    /// Ends the instruction, and returns the position of its first operand.
     #[inline(always)]
     fn close(&mut self) -> u16 {
         self.add_piece(Piece::Instruction {
@@ -123,7 +124,7 @@ impl Matcher {
         Match::Pat(self.first_site, self.close())
     }
 
-    /// They are so many last operands.
+    /// Ends a `Pat` whose results are its last `count` operands.
     #[inline(always)]
     pub(super) fn accept(&self, site: Site, count: u8) -> Match {
         let first_result = self.frame.operand_count().wrapping_sub(count.into());

@@ -1,4 +1,4 @@
-//! Whether a rule may do a matched node's effects itself.
+//! Decides whether a rule may fold a node with side effects into its own instructions.
 
 use super::search::Search;
 use super::{Matcher, Query};
@@ -6,7 +6,7 @@ use crate::graph::Graph;
 use crate::ir::{Effects, NodeId};
 
 impl Matcher {
-    /// Nothing else may reach a node that is not pure, or its effects would happen twice.
+    /// Only the root may use a folded node that is not pure, or its effects would happen twice.
     #[inline(never)]
     pub(super) fn fold<G: Graph>(&mut self, search: &Search<G>, node: NodeId) -> bool {
         self.queries.mark_incomplete();
@@ -22,7 +22,8 @@ impl Matcher {
         folds
     }
 
-    /// A matched node with one use was opened from its user, so that is in a slot too.
+    /// Follows single uses up to the root. The user of a matched node is in a slot too, because the
+    /// matcher reached the node through it.
     fn only_the_root_reaches<G: Graph>(
         &mut self,
         search: &Search<G>,

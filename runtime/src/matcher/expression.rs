@@ -1,4 +1,4 @@
-//! Guards and computed constants.
+//! Evaluates the bytecode of guards and computed constants.
 
 use core::ops::{BitAnd, BitOr, BitXor};
 
@@ -129,8 +129,8 @@ impl Matcher {
         }
     }
 
-    /// Gives the new accumulator and the next position. These are apart so that the others keep
-    /// their values in registers.
+    /// Executes an uncommon operation, and returns the new accumulator and the next position. It is
+    /// a separate function so that the main loop keeps its values in CPU registers.
     #[inline(never)]
     fn rare_operation<G: Graph>(
         &mut self,
@@ -194,7 +194,8 @@ impl Matcher {
         self.stack[self.evaluation.height]
     }
 
-    /// The bits that `fact` does not vouch for. Most guards of `Combine` rules ask this.
+    /// The complement of the known zeros or known ones of a slot. Most guards of `Combine` rules
+    /// need this.
     #[inline(always)]
     fn unknown_bits<G: Graph>(&mut self, search: &Search<G>, slot: u64, fact: Fact) -> u128 {
         let slot = *self.slot(slot);

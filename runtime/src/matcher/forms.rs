@@ -1,4 +1,4 @@
-//! Calls of operand forms.
+//! Calls operand forms (`ComplexPattern`s) as subroutines.
 
 use super::Piece;
 use super::search::Search;
@@ -8,7 +8,8 @@ use crate::ir::Op;
 use crate::table::FormEntry;
 
 impl Matcher {
-    /// Gives the outputs for a plain value, or else enters the form. Says where the code goes on.
+    /// Calls a form, and returns the next position. A plain value gets its outputs without running
+    /// the form's code.
     #[inline(always)]
     pub(super) fn call_form<G>(
         &mut self,
@@ -27,7 +28,7 @@ impl Matcher {
         if (value.op, value.ty) == (Op::CONSTANT, form.constant_type()) {
             let piece = self.give_plain(form, Piece::Immediate(value.bits));
             if node < search.root {
-                self.leave_choice(next, Retry::InRegister { piece, node });
+                self.push_choice(next, Retry::InRegister { piece, node });
             }
             return Some(next);
         }
@@ -40,7 +41,8 @@ impl Matcher {
         Some(search.program.position(form.start()))
     }
 
-    /// Gives outputs that are 0 but for the value, and the position of that.
+    /// Appends the outputs for a plain value: the value itself and zeros. Returns the position of
+    /// the value.
     #[inline(always)]
     fn give_plain(&mut self, form: FormEntry, value: Piece) -> u16 {
         let first = self.frame.piece_count;
@@ -52,7 +54,7 @@ impl Matcher {
         first.wrapping_add(form.value_index().into())
     }
 
-    /// Says where the caller goes on.
+    /// Returns from a form, with the position at which the caller resumes.
     #[inline(always)]
     pub(super) fn leave_form(&mut self) -> Option<u32> {
         self.frame.base = 0;

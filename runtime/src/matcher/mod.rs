@@ -1,8 +1,8 @@
 //! The interpreter: a backtracking machine that finds the best rule for one root.
 //!
-//! Rules lie in the code in order of rank, so the first to match wins. A `Pat` drafts its
-//! instructions as it goes, and going back to a choice drops them. Jumps lead forward, forms do
-//! not nest and backtracking is bounded, so it stops on any bytes.
+//! The bytecode has the rules in order of rank, so the first match wins. A `Pat` builds its
+//! instructions while it matches, and backtracking discards them. The interpreter terminates on any
+//! bytes, because jumps only lead forward, forms do not nest and backtracking is bounded.
 
 mod by_byte;
 mod choices;
@@ -28,7 +28,7 @@ use state::Frame;
 pub(crate) use state::Matcher;
 
 impl Matcher {
-    /// The best rule for the root.
+    /// Finds the matching rule of the highest rank.
     #[inline(always)]
     pub fn find<G: Graph>(&mut self, search: &Search<G>) -> Option<Match> {
         let root = Slot::of(search.graph, search.root);
@@ -44,11 +44,11 @@ impl Matcher {
         self.run(search, search.program.position(start))
     }
 
-    /// The next best after the last one found.
+    /// Resumes the last search, and finds the next match.
     #[inline(never)]
     pub fn find_next<G: Graph>(&mut self, search: &Search<G>) -> Option<Match> {
         self.queries.mark_incomplete();
-        let position = self.go_back();
+        let position = self.backtrack();
         self.run(search, position)
     }
 
@@ -82,7 +82,7 @@ impl Matcher {
         (self.frame.top, self.depth) = (top, self.depth.wrapping_add(1));
     }
 
-    /// The slot that the code calls by this number.
+    /// The slot with this number, relative to the current frame.
     #[inline(always)]
     fn slot(&self, number: u64) -> &Slot {
         &self.slots[self.frame.base.wrapping_add(number as u8)]

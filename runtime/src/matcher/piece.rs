@@ -37,8 +37,8 @@ impl Piece {
         }
     }
 
-    /// What a guard reads: 0 for a register, and for an address a number that no 32-bit constant
-    /// equals.
+    /// The number that an instruction's guard reads in this operand. A register is 0, and an
+    /// address is a number that no 32-bit constant equals.
     #[inline(always)]
     pub(super) fn field(&self) -> u64 {
         match *self {
@@ -65,8 +65,8 @@ impl Piece {
 }
 
 impl Slot {
-    /// The operand for its register, which the root and a computed constant lack. An output of a
-    /// form, which has no type, stays what it was.
+    /// The register operand that holds this slot's value. The root and a computed constant have
+    /// none. An output of a form, which has no type, keeps its kind of operand.
     #[inline(always)]
     pub(super) fn value(&self, root: NodeId) -> Option<Piece> {
         if self.node < root {
@@ -79,7 +79,7 @@ impl Slot {
         }
     }
 
-    /// The operand that needs no virtual register.
+    /// This slot as an operand that needs no virtual register, if it is one.
     #[inline(always)]
     pub(super) fn immediate(&self) -> Option<Piece> {
         if self.op == Op::CONSTANT {

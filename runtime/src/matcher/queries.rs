@@ -1,10 +1,11 @@
-//! What a search has read of the graph. The same answers give the same match at any root.
+//! Records each query that a search makes on the graph. A root that gives the same answers gets the
+//! same match, which lets selection memoize tiles.
 
 use super::by_byte::ByByte;
 use crate::ir::NodeId;
 use crate::term::Fact;
 
-/// Something about one node.
+/// A query about one node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Query {
     /// The operation, type and payload of each of its operands.
@@ -19,7 +20,8 @@ pub(crate) enum Query {
 /// The queries of one search, in order.
 #[derive(Debug)]
 pub(crate) struct QueryLog {
-    /// [`u8::MAX`] once the list is not all that the search rests on.
+    /// The length of the list, or [`u8::MAX`] if the match also depends on something that the list
+    /// lacks.
     count: u8,
     list: ByByte<(Query, NodeId)>,
 }
@@ -45,13 +47,15 @@ impl QueryLog {
         self.count = self.count.saturating_add(1);
     }
 
-    /// The search has compared nodes, looked at the order of effects, or called the host.
+    /// Keeps the match from being memoized. The search has compared nodes, looked at the order of
+    /// side effects, or called the host.
     #[inline(always)]
     pub(super) fn mark_incomplete(&mut self) {
         self.count = u8::MAX;
     }
 
-    /// They follow those about the root and its operands, which every search asks.
+    /// The queries, unless the log is incomplete. They leave out the root and its operands, which
+    /// every search reads.
     pub fn complete(&self) -> Option<&[(Query, NodeId)]> {
         (self.count < u8::MAX).then(|| &self.list.0[..self.count.into()])
     }

@@ -3,7 +3,7 @@
 use crate::ir::NodeId;
 use crate::table::{Conditions, Cursor, Program, Site, Table};
 
-/// What one search reads.
+/// The inputs of one search.
 pub(crate) struct Search<'a, G> {
     pub table: &'a Table<'a>,
     pub program: &'a Program<'a>,

@@ -3,7 +3,8 @@
 use crate::graph::Graph;
 use crate::ir::{Access, NodeId, Op, Type};
 
-/// A value that a rule has in hand: a node, or something that its right side made.
+/// A register of the interpreter. It holds a matched node, or a value that the rule's right side
+/// has made.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Slot {
     pub op: Op,
@@ -16,7 +17,7 @@ pub(crate) struct Slot {
 
 impl Slot {
     pub const NO_NODE: NodeId = NodeId(u32::MAX);
-    /// Operations that no rule can name.
+    /// Pseudo-operations for values that are not nodes. No rule can name them.
     pub const TEMPORARY: Op = Op(u16::MAX);
     pub const PHYSICAL: Op = Op(u16::MAX - 1);
 
@@ -46,7 +47,7 @@ impl Slot {
         Access::from_payload(self.bits).space.code()
     }
 
-    /// Its operation, type, payload or address space.
+    /// The key of a switch: the operation, type, payload or address space, for a `kind` of 0 to 3.
     pub fn key(&self, kind: u8) -> u64 {
         match kind {
             0 => self.op.0.into(),
@@ -56,7 +57,7 @@ impl Slot {
         }
     }
 
-    /// A node past the root is left over from another search, and may be gone.
+    /// The slot's node. An id above the root is left over from an earlier search, and may be stale.
     #[inline(always)]
     pub fn node(&self, root: NodeId) -> Option<NodeId> {
         (self.node <= root).then_some(self.node)

@@ -1,7 +1,7 @@
-//! What the matcher holds while it works on one root.
+//! The state of the matcher during one search.
 //!
-//! Everything has a fixed size and is indexed by a byte or under a mask, so no step checks a bound
-//! or grows a list. The table compiler refuses rules that would wrap around.
+//! Every array has a fixed size and is indexed by a byte or under a mask, so no step checks a bound
+//! or allocates. The table compiler rejects rules whose indices would wrap around.
 
 use alloc::vec::Vec;
 
@@ -15,7 +15,7 @@ use crate::ir::NodeId;
 use crate::table::Site;
 use crate::table::code::MAX_PIECES;
 
-/// What an expression holds besides its accumulator.
+/// The state of the expression evaluator, apart from its accumulator.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Evaluation {
     /// How many values are on the stack.
@@ -24,28 +24,28 @@ pub(crate) struct Evaluation {
     pub shared_count: u32,
 }
 
-/// An instruction that has begun.
+/// The instruction that is being built.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Draft {
-    /// The frame in which it began, and so where its operands start.
+    /// The frame at its `Begin` step, which tells where its operands start.
     pub start: Frame,
     pub instruction: InstructionId,
     pub overridden: u64,
     pub result_count: u8,
-    /// How many choices stay open when it ends.
+    /// The number of choice points that remain when the instruction ends.
     pub choice_count: u8,
 }
 
-/// The part of the matcher's state that going back to a choice restores.
+/// The part of the matcher's state that backtracking restores.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Frame {
-    /// Within a form, where its caller goes on. Otherwise 0.
+    /// The return address inside a form, and 0 outside.
     pub caller: u32,
     pub piece_count: u16,
     /// How many instructions have ended.
     pub instruction_count: u8,
     pub swap_count: u8,
-    /// The slot that the code calls 0.
+    /// The index of the frame's slot 0.
     pub base: u8,
     /// The first free slot.
     pub top: u8,
@@ -53,7 +53,7 @@ pub(crate) struct Frame {
     pub is_shared: bool,
     /// Whether the rule has folded the ordered node before its root.
     pub folds_effect: bool,
-    /// At least the number of the last instruction's forms that are not plain.
+    /// An upper bound on the last instruction's forms that are not plain.
     pub special_forms: u32,
 }
 
@@ -68,23 +68,24 @@ impl Frame {
 #[repr(align(32))]
 pub(crate) struct Choice {
     pub frame: Frame,
-    /// Where the code goes on.
+    /// The position to resume at.
     pub next: u32,
     pub retry: Retry,
 }
 
-/// What is different the second time.
+/// What the matcher changes when it resumes at a choice point.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) enum Retry {
     #[default]
-    AsItWas,
+    Unchanged,
     /// This slot and the next change places.
     Swapped(u8),
-    /// A constant that a form gave as an immediate is given in a register.
+    /// A constant that a form gave as an immediate is passed in a register instead.
     InRegister { piece: u16, node: NodeId },
 }
 
-/// Where a count of pieces ends, in [`Matcher::pieces`].
+/// The index into [`Matcher::pieces`] that follows `count` pieces. The modulus saves a bounds
+/// check.
 #[inline(always)]
 pub(super) fn piece_index(count: u16) -> usize {
     usize::from(count) % MAX_PIECES
@@ -99,20 +100,20 @@ pub(crate) struct Matcher {
     pub found: Option<Match>,
     /// The instruction that began last.
     pub draft: Draft,
-    /// Where the first began.
+    /// The site of the first instruction, which identifies the rule.
     pub first_site: Site,
     pub choice_count: u8,
-    /// How many more times this search may go back to a choice.
+    /// How many more times this search may backtrack.
     pub backtracks_left: u32,
-    /// At least how many operands deep the searches have looked.
+    /// An upper bound on how many levels below their roots the searches have looked.
     pub depth: u32,
-    /// The nodes whose use counts or flags they have read.
+    /// The nodes whose use counts or flags the searches have read.
     pub use_reads: Vec<NodeId>,
     pub queries: QueryLog,
     pub choices: ByByte<Choice>,
-    /// The slots that have changed places with the next.
+    /// The slots that were swapped with the next one, so that backtracking can undo that.
     pub swaps: ByByte<u8>,
-    /// There is room for a form's outputs after the last.
+    /// The 256 extra entries let a form write its outputs without a bounds check.
     pub pieces: [Piece; MAX_PIECES + 256],
     pub evaluation: Evaluation,
     pub stack: ByByte<u128>,

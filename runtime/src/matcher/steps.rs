@@ -10,7 +10,8 @@ use crate::table::code::{Limits, Step};
 use crate::table::{Cursor, FewCases, SortedCases};
 
 impl Matcher {
-    /// Does a step with this head, and says where the code goes on unless it fails.
+    /// Executes a step whose first byte is `HEAD`. Returns the next position, or `None` if the step
+    /// fails.
     #[inline(always)]
     pub(super) fn step<G: Graph, const HEAD: u8>(
         &mut self,
@@ -39,7 +40,7 @@ impl Matcher {
         macro_rules! try_if {
             ($holds:expr) => {
                 match ($holds, step.near()) {
-                    (true, other) => self.go_on(step.position(), step.after(other)),
+                    (true, other) => self.fork(step.position(), step.after(other)),
                     (false, other) => step.after(other),
                 }
             };
@@ -57,7 +58,7 @@ impl Matcher {
 
             Step::Try => {
                 let other = step.short();
-                self.go_on(step.position(), step.after(other))
+                self.fork(step.position(), step.after(other))
             }
             Step::TryOp => try_if!(slot!().op.0 == step.near() as u16),
             Step::TryProcessor => try_if!(search.conditions.has(step.small())),
@@ -66,13 +67,13 @@ impl Matcher {
             Step::TrySwitchOp => {
                 let (op, other) = (slot!().op, step.far());
                 match FewCases::read(code, &mut step)?.find(op.0) {
-                    Some(case) => self.go_on(step.after(case), step.after(other)),
+                    Some(case) => self.fork(step.after(case), step.after(other)),
                     None => step.after(other),
                 }
             }
             Step::Commute => {
                 let pair = self.frame.base.wrapping_add(step.byte());
-                self.leave_choice(step.position(), Retry::Swapped(pair));
+                self.push_choice(step.position(), Retry::Swapped(pair));
                 step.position()
             }
 
@@ -207,12 +208,13 @@ impl Matcher {
         })
     }
 
-    /// Goes on with each order of two slots that gives the tested one its operation.
+    /// Tries each order of two commutative operands in which the tested slot has the wanted
+    /// operation.
     #[inline(always)]
     fn try_either<'a>(&mut self, code: &'a [u8], mut step: Cursor<'a>) -> Option<u32> {
         let pair = self.frame.base.wrapping_add(step.small() as u8);
         let ops = [pair, pair.wrapping_add(1)].map(|slot| self.slots[slot].op);
-        // These steps come in long chains, which one call passes.
+        // These steps come in long chains, so one call loops over a whole chain.
         let (op, link) = loop {
             let (op, link) = (Op(step.near() as u16), step.near());
             if op == ops[0] || op == ops[1] {
@@ -229,10 +231,10 @@ impl Matcher {
             (link > 1).then_some(step.after(link / 2)),
         );
         if let Some(other) = other {
-            self.leave_choice(other, Retry::AsItWas);
+            self.push_choice(other, Retry::Unchanged);
         }
         if passes == [true; 2] {
-            self.leave_choice(step.position(), Retry::Swapped(pair));
+            self.push_choice(step.position(), Retry::Swapped(pair));
         } else if !passes[link as usize % 2] {
             self.swap(pair);
         }

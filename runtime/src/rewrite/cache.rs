@@ -1,4 +1,4 @@
-//! What rewriting has worked out about one selector's rules. It serves from function to function.
+//! Caches what rewriting learns about one selector's rules, from function to function.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -22,10 +22,10 @@ pub(super) struct RuleMatch {
 #[derive(Debug, Default)]
 pub(super) struct RuleCache {
     owner: Option<SelectorId>,
-    /// Whether some `Pat` takes a node with some operation and types, whatever its operands are.
+    /// For an operation and its types, whether some `Pat` matches whatever the operands are.
     pub(super) is_always_selectable: BoolCache,
     recipes: HashMap<u64, Recipe, FxBuildHasher>,
-    /// The parts of all recipes, one recipe after another.
+    /// This list and the next ones hold the parts of all recipes. A [`Span`] selects those of one.
     pub(super) captures: Vec<(u8, Uses)>,
     pub(super) steps: Vec<RecipeNode>,
     pub(super) far_references: Vec<NodeId>,
@@ -61,7 +61,7 @@ impl BoolCache {
     }
 }
 
-/// A range of a list of parts.
+/// A range in one of the cache's lists.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Span {
     pub start: u32,
@@ -96,12 +96,12 @@ pub(super) struct Recipe {
 pub(super) struct RecipeNode {
     pub draft: Draft,
     pub uses: Uses,
-    /// Numbers among the recipe's values, in place of nodes.
+    /// The node's operands, as indices into the recipe's values.
     pub references: Operands,
 }
 
 impl RuleCache {
-    /// Forgets everything unless it was about this selector.
+    /// Clears the cache if it was filled for another selector.
     pub(super) fn bind_to(&mut self, selector: &Selector) {
         let owner = Some(selector.id());
         if self.owner != owner {

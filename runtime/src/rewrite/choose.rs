@@ -1,4 +1,4 @@
-//! Which rule, if any, rewrites a node that was just made.
+//! Chooses the rule, if any, that rewrites a node that was just made.
 
 use super::cache::RuleMatch;
 use super::history::UNBOUNDED;
@@ -10,7 +10,8 @@ use crate::matcher::{Match, Matcher};
 use crate::table::Phase;
 
 impl Sweep<'_> {
-    /// The best rule for the last node. If there is none, the history notes why.
+    /// The best rule for the last node. If none matches, the history records what the failure
+    /// depends on.
     #[inline(always)]
     pub(super) fn choose_rule(&mut self, root: NodeId, origin: Origin) -> Option<RuleMatch> {
         let sees_change = origin.change <= origin.match_depth.min(UNBOUNDED - 1).into();
@@ -61,7 +62,8 @@ impl Sweep<'_> {
         }
     }
 
-    /// `Pat` rules have a matcher of their own, so that the other keeps its match.
+    /// `Pat` rules run on a second matcher, so that the first keeps the match of a `Combine` or an
+    /// `Expand`.
     #[inline(always)]
     pub(super) fn run_matcher(
         &mut self,

@@ -1,19 +1,20 @@
-//! What one sweep tells the next, so that rules are tried again only where they could now match.
+//! Records what failed matches depended on, so that the next sweep retries rules only where they
+//! could now match.
 
 use alloc::vec::Vec;
 
 use crate::ir::{Flags, Function, NodeId};
 
-/// How many operands deep something lies below a node.
+/// A distance below a node, in operand edges.
 pub(super) type Depth = u8;
 
-/// Nothing is known to lie that deep.
+/// A depth that is unknown, or too large to count.
 pub(super) const UNBOUNDED: Depth = Depth::MAX;
 
-/// What a rule can ask of a node, and what may still change once the node is made.
+/// The properties of a node that a rule can read, and that may still change after the node is made.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct UsesAndFlags {
-    /// 0, 1, or 2 for more.
+    /// The use count, saturated at 2.
     uses: u8,
     flags: Flags,
 }
@@ -30,14 +31,14 @@ impl UsesAndFlags {
 
 #[derive(Debug, Default)]
 pub(super) struct History {
-    /// For each node that rules were tried on, at most how deep they looked.
+    /// For each node, an upper bound on how deep the rules looked when they failed on it.
     match_depths: Vec<Depth>,
     /// The nodes whose use counts or flags a rule has read, with the values that it saw.
     reads: Vec<(NodeId, UsesAndFlags)>,
 }
 
 impl History {
-    /// With room for the successor of a function of so many nodes.
+    /// Reserves space for the rewritten version of a function with `nodes` nodes.
     pub fn with_capacity(nodes: usize) -> History {
         History {
             match_depths: alloc::vec![UNBOUNDED; 2 * nodes],
@@ -72,7 +73,7 @@ impl History {
         self.reads.push((node, UsesAndFlags::of(function, node)));
     }
 
-    /// Takes out the reads that no longer hold, and gives their nodes in order.
+    /// Removes the reads whose values have changed since, and returns their nodes in order.
     pub fn take_outdated(&mut self, function: &Function) -> Vec<NodeId> {
         let is_outdated =
             |(node, then): &mut (NodeId, _)| UsesAndFlags::of(function, *node) != *then;
@@ -84,7 +85,8 @@ impl History {
         nodes
     }
 
-    /// Keeps the earlier reads about the nodes that have a `copy`.
+    /// Carries over the previous sweep's reads, for the nodes that have a `copy` in the new
+    /// function.
     pub fn inherit(&mut self, earlier: &History, copy: impl Fn(NodeId) -> Option<NodeId>) {
         let copied = |(node, answer): &(NodeId, UsesAndFlags)| Some((copy(*node)?, *answer));
         self.reads.extend(earlier.reads.iter().filter_map(copied));

@@ -1,9 +1,9 @@
 //! Applies `Combine` and `Expand` rules.
 //!
-//! A sweep rebuilds the function from front to back. Each node, old or made by a rule, is folded,
-//! shared and rewritten before any of its users exists, so no node is visited twice and no use is
-//! ever redirected. Only use counts and flags can change behind a sweep. If a rule had asked for one
-//! that did, another sweep follows, which tries rules only near the changes.
+//! A sweep rebuilds the function from front to back. It constant-folds, value-numbers and rewrites
+//! each node before any of the node's users exists, so it visits no node twice and never redirects
+//! a use. Only use counts and flags can change after the sweep has passed a node. If a rule had
+//! read one that changed, another sweep follows, which tries rules only near the changes.
 
 mod cache;
 mod choose;

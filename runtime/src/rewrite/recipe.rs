@@ -9,17 +9,19 @@
 use crate::ir::{Access, Consistency, Effects, Flags, NewNode, Op, OpClass, Space, Type};
 use crate::table::Reader;
 
-/// Bits of the byte after a node's type. Its low two are the effects of a declared operation.
+/// Bits of the options byte, which follows a node's type. The two lowest bits hold the effects of a
+/// declared operation.
 pub const HAS_FLAGS: u8 = 1 << 2;
 pub const SAME_FLAGS: u8 = 1 << 3;
 pub const HAS_CONSISTENCY: u8 = 1 << 4;
 
-/// In place of a space: that of the access that the rule matched.
+/// A code for an address space: the new access has the space of the matched one.
 pub const INHERITED: u8 = u8::MAX;
-/// Set in the log of an alignment: the lesser of this and that access's.
+/// A bit in the log of an alignment: the new access has the lesser of this and the matched one's.
 pub const AT_MOST: u8 = 0x80;
 
-/// How often a value is used: four times its operand uses, plus the results that it is.
+/// The uses of a value in a recipe. The low two bits count it as a result, and the others as an
+/// operand.
 #[derive(Clone, Copy, Debug)]
 pub struct Uses(pub u64);
 
@@ -28,7 +30,7 @@ impl Uses {
         Uses(as_operand << 2 | as_result.min(3))
     }
 
-    /// The count, once each result has taken over the uses of the root.
+    /// The value's use count, given that each result inherits the uses of the root.
     pub(super) fn given(self, root_uses: u32) -> u32 {
         let as_result = root_uses.saturating_mul(self.0 as u32 & 3);
         as_result.saturating_add((self.0 >> 2) as u32)
@@ -39,7 +41,7 @@ impl Uses {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Matched {
     pub flags: Flags,
-    /// As a payload.
+    /// The first matched access, encoded as a payload.
     pub access: u64,
 }
 
@@ -50,7 +52,7 @@ pub enum Ingredient {
     Node(NewNode),
 }
 
-/// An [`Ingredient`] before the left side is known.
+/// An [`Ingredient`] that still lacks what it copies from the left side.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Draft {
     Constant(Type, u128),

@@ -1,4 +1,4 @@
-//! Whether `Pat` rules take a node, or the nodes that a rule would make.
+//! Tests whether `Pat` rules can select a node, or the nodes that a rule would make.
 
 use core::cell::Cell;
 
@@ -29,8 +29,8 @@ impl Facts for RecordingFacts {
 }
 
 impl Sweep<'_> {
-    /// Whether a `Pat` takes every node with this one's operation and types. Most nodes are such,
-    /// and no rule needs to be tried to know that they are not expanded.
+    /// Whether some `Pat` matches every node with this one's operation and types. That holds for
+    /// most nodes, which then need no search for an `Expand`.
     #[inline(always)]
     pub(super) fn is_always_selectable(&mut self, root: NodeId) -> bool {
         use OpClass::{Compare, Convert, Lanewise, Reshape};
@@ -50,7 +50,8 @@ impl Sweep<'_> {
         }
     }
 
-    /// A rule that matches without learning anything about the operands matches any operands.
+    /// Matches on placeholder operands. A rule that matches without reading anything about them
+    /// matches any operands.
     #[cold]
     fn try_on_placeholders(&mut self, root: NodeId, kind: u64) -> bool {
         let (node, first_new) = (self.builder.function[root], self.next_node());
@@ -72,7 +73,8 @@ impl Sweep<'_> {
         answer
     }
 
-    /// Any change below the node, however deep, may change the facts that its `Pat` reads.
+    /// Whether a `Pat` matches. The match depth becomes unbounded, since a change at any depth may
+    /// change the facts that the `Pat` reads.
     #[inline]
     pub(super) fn is_selectable(&mut self, root: NodeId) -> bool {
         let has_pat = self.has_pat(root, self.facts);
@@ -91,7 +93,8 @@ impl Sweep<'_> {
             .is_some()
     }
 
-    /// Appends a recipe's nodes as they are written, asks for a `Pat` for each, and drops them.
+    /// Whether `Pat` rules can select all the nodes that a rule would make. It appends them
+    /// unsimplified, tests each, and removes them again.
     #[inline(never)]
     pub(super) fn makes_selectable_nodes(&mut self, found: RuleMatch, root: NodeId) -> bool {
         let Some((task, captures)) = self.open_recipe(found, root) else {

@@ -12,13 +12,14 @@ use crate::ir::{Builder, Effects, Function, Node, NodeId, Op, Operands};
 use crate::matcher::{Matcher, Slot};
 use crate::selector::Selector;
 
-/// One node may lead to so many rewrites, plus four for each node of the function.
+/// The limit on the rewrites that one node leads to is this, plus four for each node of the
+/// function.
 pub(super) const MAX_REWRITES: usize = 100_000;
 
-/// A recipe that is being followed.
+/// A rule whose right side is being built.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Task {
-    /// Those that are left.
+    /// The nodes that remain to be made.
     pub steps: Span,
     pub results: Span,
     pub first_value: usize,
@@ -28,28 +29,29 @@ pub(super) struct Task {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
-    /// Only combines.
+    /// Applies only `Combine` rules.
     Combining,
-    /// Expands what cannot be selected, and combines only into what can.
+    /// Expands the nodes that cannot be selected. A `Combine` applies only if its result can be
+    /// selected.
     Expanding,
-    /// Likewise, for a function that is expanded already.
+    /// Like `Expanding`, but retries rules only near the nodes that have changed.
     Revisiting,
 }
 
-/// What a node became.
+/// The value that replaces a node of the old function.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Value {
     pub node: NodeId,
-    /// If a rule split the node's results, where the second one is in `later_results`.
+    /// If a rule replaced a node with several results, the index of the second in `later_results`.
     pub later: u32,
-    /// How deep the nearest node lies that this sweep has changed. It is a [`Depth`], but a
-    /// value without padding is copied faster.
+    /// The distance to the nearest node below that this sweep has changed. It is a [`Depth`], but a
+    /// struct without padding is copied faster.
     pub change: u32,
 }
 
 impl Value {
     pub const NONE: Value = Value::changed(Slot::NO_NODE);
-    /// What an old node is until it is copied.
+    /// The value of an old node that is not copied yet.
     const PENDING: Value = Value {
         change: UNBOUNDED as u32,
         ..Value::NONE
@@ -64,7 +66,8 @@ impl Value {
     }
 }
 
-/// What is known of a node that is about to be made.
+/// What the sweep knows about a node that it is about to make. Rules are retried if a change lies
+/// within the match depth.
 #[derive(Clone, Copy)]
 pub(super) struct Origin {
     pub change: u32,
@@ -75,9 +78,9 @@ pub(super) struct Origin {
 /// What becomes of a new node.
 pub(super) enum Outcome {
     Kept,
-    /// It was removed, and this node has its value.
+    /// The node was removed, and this one has the same value.
     ReplacedBy(NodeId),
-    /// It is still the last node, and this rule applies to it.
+    /// The node is still the last of the function, and this rule applies to it.
     Matches(RuleMatch),
 }
 
@@ -89,7 +92,8 @@ pub(super) struct Sweep<'a> {
     pub scratch: &'a mut RewriteScratch,
     pub builder: Builder,
     pub history: History,
-    /// The first node after the block's start or its last ordered node.
+    /// The first node after the block's last ordered node, or the block's first node. A load from
+    /// here on can be folded.
     pub after_last_effect: NodeId,
     pub lists: Lists,
 }
@@ -104,25 +108,25 @@ pub(crate) struct RewriteScratch {
     pub(super) lists: Lists,
 }
 
-/// A sweep borrows these from the scratch memory, and gives them back as they were.
+/// Work lists. A sweep takes them from the scratch memory, and returns them when it is done.
 #[derive(Debug, Default)]
 pub(super) struct Lists {
-    /// Rules wait here while others apply to the nodes that they make.
+    /// The stack of suspended rules. A rule waits while others apply to a node that it has made.
     pub(super) tasks: Vec<Task>,
-    /// Those of each task, one task after another.
+    /// The values of all tasks, as a stack.
     pub(super) values: Vec<Value>,
     pub(super) later_results: Vec<NodeId>,
     /// Nodes whose operands are about to lose a use.
     pub(super) dead: Vec<NodeId>,
-    /// Room to count uses in.
+    /// A buffer for counting uses, which is all zeros between calls.
     pub(super) zeros: Vec<u32>,
 }
 
-/// A function between sweeps. Only its live nodes count as users.
+/// A function between two sweeps. Its use counts include only live users.
 pub(super) struct SweepResult {
     pub function: Function,
     pub history: History,
-    /// The nodes that rules would now see differently, in order.
+    /// The nodes whose use counts or flags have changed since a rule read them, in order.
     pub outdated: Vec<NodeId>,
 }
 
@@ -218,7 +222,7 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    /// Gives the least `change` among them.
+    /// Copies more than three operands, and returns the least `change` among them.
     #[inline(never)]
     fn copy_far_operands(&mut self, copy: NodeId, old: &[NodeId], copies: &[Value]) -> u32 {
         let function = &mut self.builder.function;
@@ -273,13 +277,13 @@ impl<'a> Sweep<'a> {
         Ok(Some(Value::changed(result)))
     }
 
-    /// Folds, shares or keeps the last node, or finds a rule for it. The node has its uses, and has
-    /// taken over one use of each operand.
+    /// Tries constant folding, value numbering and then the rules on the last node. The node
+    /// already has its use count, and holds one use of each operand.
     #[inline(always)]
     pub fn simplify(&mut self, last: NodeId, origin: Origin) -> Outcome {
         let node = &self.builder.function[last];
         let (op, effects) = (node.op, node.effects);
-        // Operands that are as they were have not folded before, and will not now.
+        // A node whose operands are unchanged did not fold before, and will not fold now.
         if origin.change <= 1
             && (self.builder).may_fold(op, self.builder.function.operands_of(node))
             && let Some(folded) = self.fold(last)

@@ -1,4 +1,4 @@
-//! Follows the recipes of the rules that apply, without recursion.
+//! Builds the right sides of the rules that apply. A stack of tasks takes the place of recursion.
 
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Break, Continue};
@@ -96,8 +96,8 @@ impl Sweep<'_> {
         Err(self.loop_error(line))
     }
 
-    /// Goes on with a task and those that wait for it, until all are done or a rule applies to the
-    /// last node. `None` means that the table is damaged.
+    /// Runs a task and then the suspended ones, until all are done or a rule matches the last node.
+    /// `None` means that the table is damaged.
     #[inline(always)]
     fn run_tasks(&mut self, mut task: Task) -> Option<ControlFlow<Value, (RuleMatch, NodeId)>> {
         loop {
@@ -157,7 +157,7 @@ impl Sweep<'_> {
         ))
     }
 
-    /// `None` if one of them is the value of a rule that gives none.
+    /// Resolves a recipe's references to nodes. `None` if one refers to a rule that gave no value.
     #[inline(always)]
     pub(super) fn operands_of(&mut self, task: &Task, references: Operands) -> Option<Operands> {
         let (values, mut operands, mut latest) = (

@@ -31,8 +31,8 @@ impl Function {
         self.hold(node, uses);
     }
 
-    /// Takes one use from each of `operands`, and from the operands of those that die of it.
-    /// `dead` is empty before and after.
+    /// Removes one use from each of `operands`, and recursively from the operands of nodes that
+    /// become dead. `dead` is a work list, empty before and after.
     #[inline(always)]
     pub(super) fn release(&mut self, mut operands: Operands, dead: &mut Vec<NodeId>) {
         loop {
@@ -50,7 +50,8 @@ impl Function {
         }
     }
 
-    /// `zeros` holds nothing else, before and after.
+    /// Recomputes the use counts without dead users. `zeros` is a buffer of zeros, before and
+    /// after.
     pub(super) fn count_only_live_uses(&mut self, zeros: &mut Vec<u32>) {
         if zeros.len() < self.nodes.len() {
             zeros.resize(self.nodes.len(), 0);

@@ -5,7 +5,8 @@ use core::cmp::Ordering;
 use super::Cursor;
 use super::reader::fixed;
 
-/// A few cases, which are scanned: their number in a byte, then a key and a distance of 16 bits each.
+/// A short switch, searched linearly: a byte with the number of cases, then a 16-bit key and a
+/// 16-bit distance for each.
 #[derive(Clone, Copy, Debug)]
 pub struct FewCases<'a>(&'a [[u8; 4]]);
 
@@ -28,8 +29,9 @@ impl<'a> FewCases<'a> {
     }
 }
 
-/// Any cases, which are bisected: their number, a byte with the width of a key and, in its high
-/// half, that of a distance, then the sorted keys, then the distances.
+/// A switch of any size, searched by bisection. It has the number of cases; a byte with the width
+/// of a key in its low half and that of a distance in its high half; the sorted keys; and the
+/// distances.
 #[derive(Clone, Copy, Debug)]
 pub struct SortedCases<'a> {
     count: usize,

@@ -41,15 +41,16 @@ macro_rules! heads {
     };
 }
 
-/// How many zeros follow the code, and the expressions.
+/// The number of zero bytes after the code and after the expressions, so that a window always fits.
 pub const PADDING: usize = 31;
 /// A phase's section is shorter than this.
 pub const MAX_CODE: u32 = 1 << 30;
 /// The first head that holds an operand.
 pub const FIRST_PACKED: u8 = 24;
-/// In a head's low bits: what they would hold follows as LEB128. No other head has these.
+/// In a head's low bits: the packed operand does not fit, and follows as LEB128. No other head has
+/// these bits.
 pub const ESCAPE: u8 = 7;
-/// For the size of a number: there is none, and a value is popped.
+/// In place of a number's size: the operand is popped from the stack.
 pub const POPPED: u8 = 6;
 
 heads! {
@@ -79,11 +80,11 @@ heads! {
         Flags = 6,
         /// `slot spaces limits`: the node, an access or a fence, is within these [`Limits`].
         Access = 8,
-        /// `slot count`: the node has so many operands.
+        /// `slot count`: the node has `count` operands.
         Arity = 9,
-        /// `slot`: the node can be done at the root instead of where it stands.
+        /// `slot`: the node's side effect can be moved down to the root.
         Foldable = 10,
-        /// `slot`: leaves a choice to swap it with the next.
+        /// `slot`: pushes a choice point that swaps the slot with the next.
         Commute = 11,
         /// `register`: a physical register goes into a new slot.
         Physical = 12,
@@ -96,17 +97,17 @@ heads! {
         End = 16,
         /// Like `Form`, for a value that the rule uses again, so that no effect may be folded.
         SharedForm = 17,
-        /// `slot count`: moves so many outputs of a form into the slots from this one on.
+        /// `slot count`: moves `count` outputs of a form into the slots from `slot` on.
         Bind = 18,
         /// Ends the instruction, whose results are those of the `Pat`.
         Finish = 19,
-        /// `count`: a `Pat` has matched, and so many last operands are its results.
+        /// `count`: a `Pat` has matched, and its results are the last `count` operands.
         Accept = 20,
         /// A `Combine` or an `Expand` has matched; see [`recipe`](crate::rewrite::recipe).
         Rewrite = 21,
         /// `slot mask`: its payload has no other bits.
         Within = 22,
-        /// `distance`: goes on, and leaves a choice to go there instead.
+        /// `distance`: pushes a choice point that resumes there, and continues with the next step.
         Try = 24..=31,
         /// `slot op distance`: a `Try` and an `Op`, which leaves no choice if the check fails.
         TryOp = 32..=39,
@@ -147,7 +148,7 @@ heads! {
         OpenOp = 176..=183,
         /// `expression type`: a constant goes into a new slot.
         Compute = 184..=191,
-        /// `instruction`: starts one.
+        /// `instruction`: starts to build that instruction.
         Begin = 192..=199,
         /// `instruction`: a `Begin`, and a `Define` with the root's type.
         BeginLikeRoot = 200..=207,
@@ -155,7 +156,7 @@ heads! {
         BeginAndJump = 208..=215,
         /// `count references`: gives the instruction operands.
         Push = 216..=223,
-        /// `slot form`: gives it a form's outputs for the slot's value.
+        /// `slot form`: calls the form on the slot's value, and gives the instruction its outputs.
         Form = 224..=231,
         /// `count references`: ends an alternative of a form, with its outputs.
         Return = 232..=239,
@@ -167,7 +168,8 @@ heads! {
     } else Fail
 }
 
-/// What an `Access` step asks. Its number has the fields in this order, from bit 0.
+/// The conditions that an `Access` step checks. They are packed into one number in this order, from
+/// bit 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     pub maybe_volatile: bool,
@@ -179,7 +181,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Those that every access is within.
+    /// The limits that every access meets.
     pub const NONE: Limits = Limits::decode(1);
 
     #[inline(always)]
@@ -245,7 +247,7 @@ heads! {
         Apply = 5,
         /// `flags operand-type`, then as `Apply`.
         Convert = 6,
-        /// `hook count`: calls Rust with so many popped arguments.
+        /// `hook count`: calls a Rust block with `count` popped arguments.
         Rust = 8,
         /// `slot`: its node's number.
         Node = 9,
@@ -260,7 +262,7 @@ heads! {
         ShiftRight = 16,
         /// `bits`, sized.
         Number = 24..=31,
-        /// `width`: so many low bits are set.
+        /// `width`: the number whose low `width` bits are set.
         Ones = 32..=39,
         /// `slot`: its bits.
         Slot = 40..=47,
@@ -297,5 +299,5 @@ heads! {
 pub const MAX_SLOTS: usize = 256;
 /// How many instructions one rule may emit, and how many choices may be open at once.
 pub const MAX_PENDING: usize = 255;
-/// One rule has fewer instructions, operands and results together.
+/// An exclusive bound on the instructions, operands and results of one rule together.
 pub const MAX_PIECES: usize = 1024;

@@ -12,8 +12,9 @@ pub const USUAL_COST: u32 = 1;
 pub(crate) struct Costs(Vec<(InstructionId, u32)>);
 
 impl Costs {
-    /// Each entry of the section is an instruction, less the one before it; a cost; and one more
-    /// than a condition, or 0 for every processor. An instruction's first entry that applies counts.
+    /// Each entry of the section has three numbers: the instruction's id, as a delta from the
+    /// previous entry; a cost; and a processor condition plus one, or 0 for all processors. The
+    /// first entry of an instruction that applies counts.
     pub fn read(&mut self, table: &Table, processor: ProcessorId) {
         let conditions = table.conditions(processor);
         let (mut reader, mut instruction) = (Reader::new(table.costs, 0), 0u32);

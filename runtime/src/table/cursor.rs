@@ -2,8 +2,8 @@
 
 use super::code::{ESCAPE, MAX_CODE, PADDING};
 
-/// The bytes from a head on. They hold all that follows it, but for the cases of a switch and the
-/// captures of a recipe, so one check of the bounds serves for all its operands.
+/// The bytes from a step's first byte on. They hold the whole step, except for the cases of a
+/// switch and the captures of a recipe, so one bounds check covers all its operands.
 pub type Window = [u8; WINDOW];
 
 const WINDOW: usize = PADDING + 1;
@@ -50,7 +50,8 @@ impl<'a> Cursor<'a> {
         cursor
     }
 
-    /// Just after the head at `start`, if that is the same as this one and has no escape.
+    /// A cursor after the head at `start`, if that step has the same opcode as this one and no
+    /// escape.
     #[inline(always)]
     pub(crate) fn alike_at(&self, code: &'a [u8], start: u32) -> Option<Cursor<'a>> {
         let window = window(code, start).filter(|it| it[0] == self.head() && !self.has_escape)?;
@@ -68,7 +69,7 @@ impl<'a> Cursor<'a> {
         self.start.wrapping_add(self.used)
     }
 
-    /// The position so many bytes on. It never lies behind.
+    /// The position `distance` bytes ahead. It never wraps around to an earlier one.
     #[inline(always)]
     pub fn after(&self, distance: u64) -> u32 {
         self.position().wrapping_add(distance as u32 % MAX_CODE)
@@ -96,7 +97,7 @@ impl<'a> Cursor<'a> {
         let (mut number, mut shift) = (u64::from(byte), 0);
         while byte >= 0x80 && shift < 63 {
             (byte, shift) = (self.byte(), shift + 7);
-            // The 1 that is taken off is the last byte's mark.
+            // Subtracting 1 cancels the continuation bit of the previous byte.
             number = number.wrapping_add(u64::from(byte).wrapping_sub(1) << shift);
         }
         number

@@ -21,8 +21,9 @@ impl Phase {
     }
 }
 
-/// The place in a phase's code at which a rule has matched: just after the head of its first
-/// `Begin` and any escape, or else of its last step, counted from the end. It names the rule at no cost to the interpreter.
+/// Identifies the rule that matched, at no cost to the interpreter. It is a position in a phase's
+/// code, counted from the end: just after the head (and any escape) of the rule's first `Begin`, or
+/// else of its last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Site(pub u32);
 
@@ -49,14 +50,15 @@ impl FormEntry<'_> {
         u64::from_le_bytes(self.field(0))
     }
 
-    /// How far from the end its code starts.
+    /// The start of the form's code, counted from the end.
     #[inline(always)]
     pub fn start(self) -> u32 {
         u32::from_le_bytes(self.field(8))
     }
 
-    /// A constant of this type matches first as if it were plain but for giving an immediate, and
-    /// then only as plain. If there is none, no value has it.
+    /// A constant of this type has two matches: first as an immediate in the plain value's output,
+    /// and then as a plain value. If the form treats no constants so, this is a type that no value
+    /// has.
     #[inline(always)]
     pub fn constant_type(self) -> Type {
         Type::from_valid_code(u16::from_le_bytes(self.field(12)))
@@ -109,7 +111,7 @@ impl<'a> Program<'a> {
         self.forms.get(form).map(FormEntry)
     }
 
-    /// The position in the code that is so far from its end.
+    /// Converts an offset from the end of the code into a position.
     #[inline(always)]
     pub fn position(&self, remaining: u32) -> u32 {
         (self.code.len() as u32).wrapping_sub(remaining)
@@ -120,7 +122,7 @@ impl<'a> Program<'a> {
         Site(self.position(position))
     }
 
-    /// How far from the end the rules for a root operation start.
+    /// The start of the rules for a root operation, counted from the end of the code.
     #[inline(always)]
     pub fn root(&self, op: Op) -> Option<u32> {
         let start = match op.declared_index() {

@@ -1,17 +1,17 @@
 //! Reads the numbers of a table.
 
-/// What is left of some code. Past the end it reads zeros, which mean failure wherever they stand.
+/// A reader of the remaining bytes. Past the end it reads zeros, which always mean failure.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
-    /// Starts so many bytes into `bytes`.
+    /// Starts at `position` in `bytes`.
     #[inline(always)]
     pub fn new(bytes: &'a [u8], position: usize) -> Self {
         Reader(bytes.get(position..).unwrap_or_default())
     }
 
-    /// Starts where so many bytes remain.
+    /// Starts `remaining` bytes before the end.
     #[inline(always)]
     pub fn from_end(bytes: &'a [u8], remaining: u32) -> Self {
         Reader::new(bytes, bytes.len().wrapping_sub(remaining as usize))
@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
         Some(taken)
     }
 
-    /// A length, and so many bytes.
+    /// Reads a length, and then that many bytes.
     pub fn section(&mut self) -> Option<&'a [u8]> {
         let length = (!self.0.is_empty()).then(|| self.number())?;
         self.take(length)

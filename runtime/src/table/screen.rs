@@ -1,4 +1,4 @@
-//! Sets of operations in 64 bits, which may also hold operations that were not put in.
+//! Sets of operations as 64-bit filters. As in a Bloom filter, a test may give a false positive.
 
 use crate::ir::Op;
 

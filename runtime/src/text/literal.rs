@@ -1,4 +1,5 @@
-//! What the text may leave unsaid, and how it spells constants. Printer and parser share this.
+//! The spelling of constants, and the types and alignments that the text may omit. The printer and
+//! the parser share this.
 
 use alloc::format;
 use alloc::string::String;

@@ -211,7 +211,7 @@ struct Printer<'a> {
     function: &'a Function,
     module: &'a Module,
     declared: &'a [Operation],
-    /// What users call each node. A constant that is written in place has no name.
+    /// The name by which operands refer to each node. A constant that is written inline has none.
     names: Vec<Option<String>>,
 }
 

@@ -20,7 +20,7 @@ pub(super) fn evaluate(
         }
     };
     let signed_max = operand_ty.mask() >> 1;
-    // The limit that a signed result runs into, on the side of `a`.
+    // The limit at which a signed result saturates, which has the sign of `a`.
     let signed_limit = || {
         if signed(a) < 0 {
             !signed_max

@@ -347,7 +347,7 @@ impl Typing<'_> {
     }
 }
 
-/// Keeps the wording of a fault out of the way of the nodes that have none.
+/// Builds the message only on failure, so that well-typed nodes do not pay for it.
 #[inline(always)]
 fn check(holds: bool, fault: impl FnOnce() -> String) -> Checked {
     if holds {
