@@ -86,8 +86,8 @@ impl Loader for PatternLoader {
     }
 }
 
-/// The prelude of the copy of the built-in files that `file` lies in. Its files name each other
-/// from there, and an edit of one must not be passed over for the built-in text.
+/// Finds the prelude of the on-disk copy of the built-in files that contains `file`. Includes
+/// within that copy resolve there, so that an edited file wins over the built-in text.
 fn prelude_above(file: &str) -> Option<PathBuf> {
     let folders = Path::new(file).ancestors().skip(1);
     (folders.map(|it| it.join("dagsel.td"))).find(|it| !file.starts_with('<') && it.is_file())

@@ -1,7 +1,7 @@
-//! Rules that can never fire.
+//! Finds rules that can never fire.
 //!
-//! A written rule is dead if, at each of its types and on each of its processors, earlier rules
-//! take every input that it matches.
+//! A written rule is dead if earlier rules match every input that it matches, at each of its types
+//! and on each of its processors.
 
 use std::collections::BTreeMap;
 
@@ -17,15 +17,17 @@ use super::rivals::{Inputs, Rivals};
 use super::symbolic::{Graph, Id, Instance, Matcher, is_never};
 use crate::rules::{Rule, RuleKind, RuleSet};
 
-/// So many of the rules that hide one are shown with their text.
+/// The most shadowing rules that an error shows with their text.
 const MOST_LABELS: usize = 8;
-/// A rule is first compared with so many others, and then with four times as many, and so on.
+/// The number of rules that a rule is compared with at first. Each further round takes four times
+/// as many.
 const FIRST_RIVALS: usize = 16;
 
 /// Why the instances of a written rule do not fire.
 struct DeadRule<'a> {
     rule: &'a Rule,
-    /// Each with the processors on which it takes some of the inputs.
+    /// The rules that shadow it, each with the processors on which that one matches some of its
+    /// inputs.
     shadowing_rules: BTreeMap<RuleId, (&'a Rule, Vec<ProcessorId>)>,
     instances: usize,
 }
@@ -66,7 +68,8 @@ pub fn check(matcher: &mut Matcher, report: &mut Report) -> FxHashSet<RuleId> {
     dead_rules.into_keys().collect()
 }
 
-/// Whether a guard reads a form's outputs, and so can send the search on to a later alternative.
+/// Whether a guard reads a form's outputs, and so can make the search backtrack to a later
+/// alternative.
 fn can_be_refused(set: &RuleSet, form: FormId) -> bool {
     let mut guarded = (set.description.instructions.iter()).filter(|it| it.guard.is_some());
     let spells_it_out = |rule: &Rule| {
@@ -114,7 +117,7 @@ fn is_dead<'a>(
     true
 }
 
-/// Earlier rules that take all inputs of an instance between them, if there are such.
+/// Earlier rules that together match all inputs of an instance, if there are such.
 fn shadowing_rules<'a>(
     matcher: &mut Matcher<'a>,
     rivals: &Rivals<'a>,
@@ -132,7 +135,8 @@ fn shadowing_rules<'a>(
             return Some(first);
         }
         earlier.next()?;
-        // Where guards nest, a rule meets all that are before it, and few of them at an edge.
+        // If guards are nested ranges, a rule overlaps all earlier ones, but only a few of them at
+        // the edge of its range.
         for (edge, term, bits) in region.edges() {
             let mut earlier = rivals.before(&edge, position);
             let there = preempting_rules(matcher, kind, earlier.by_ref().take(most), root);
@@ -203,7 +207,8 @@ fn explain(dead_rule: &DeadRule, report: &Report) -> Diagnostic {
     }
 }
 
-/// A loop or a multiclass may make rules for no processor, so long as it makes one for some.
+/// A loop or a multiclass may make rules that no processor has, as long as some processor has one
+/// of them.
 fn without_processor(report: &mut Report) {
     let mut seen: FxHashSet<_> = report.set.rules.iter().map(|rule| rule.span).collect();
     for rule in &report.annotations.rules {

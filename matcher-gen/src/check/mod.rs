@@ -1,4 +1,4 @@
-//! Finds the mistakes in a pattern file that still compiles.
+//! Finds mistakes in a pattern file that compiles: dead rules, ties, loops and broken promises.
 
 mod covers;
 mod dead;
@@ -24,7 +24,7 @@ pub use examples::Examples;
 use report::Report;
 use symbolic::{Entry, Matcher, Ranking};
 
-/// All that can be said of a pattern file. If it has errors, parts are missing.
+/// The results of checking a pattern file. If it has errors, some are missing.
 #[non_exhaustive]
 pub struct Analysis {
     pub records: Records,
@@ -44,7 +44,7 @@ impl Analysis {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
-    /// The promises of loads and stores that leave some out, each with the words for those:
+    /// The promises of loads and stores that exclude some accesses, each with the words for those:
     /// `volatile and atomic`, or `atomic`.
     pub fn accesses_left_out(&self) -> Vec<(Span, &'static str)> {
         covers::accesses_left_out(&self.rules.promises)
@@ -65,7 +65,7 @@ pub fn check_with(
 ) -> Analysis {
     let text = dagsel_tablegen::analyze(sources, root, loader, defines);
     let (rules, annotations, errors) = annotate(&text.records, sources, root);
-    // The errors of one stage would only echo in the next.
+    // A stage runs only if the earlier ones had no errors, which it would repeat.
     let table = match (blame_prelude(text.errors, &text.records), errors) {
         (errors, _) | (_, errors) if !errors.is_empty() => Err(errors),
         _ => encode(&rules, Details::Keep),

@@ -1,4 +1,4 @@
-//! What a rule must get past before it fires.
+//! The conditions under which a rule wins over the rules that are tried before it.
 
 use dagsel_runtime::select::is_structural;
 use dagsel_runtime::term::TermKind;
@@ -6,7 +6,7 @@ use dagsel_runtime::term::TermKind;
 use super::symbolic::{Entry, Id, Match, Matcher, Outline};
 use crate::rules::{Rule, RuleKind};
 
-/// The rules that get a node before one of `kind` does, each with the condition for that.
+/// The rules that match a node before a rule of `kind` is tried, each with its condition.
 pub fn preempting_rules<'a>(
     matcher: &mut Matcher<'a>,
     kind: RuleKind,
@@ -44,7 +44,7 @@ pub fn firings<'a>(
     let rivals = matcher.rivals(kind, node).iter();
     let earlier = match kind {
         _ if matches.is_empty() => Vec::new(),
-        // An earlier one can be refused.
+        // A guard may reject an earlier alternative, so that does not preempt this one.
         RuleKind::Alternative(_) => Vec::new(),
         _ => preempting_rules(
             matcher,
@@ -61,7 +61,8 @@ pub fn firings<'a>(
     matches.into_iter().map(fire).collect()
 }
 
-/// After expansion, a `Combine` yields to the next unless each node that it makes can be selected.
+/// The condition under which a `Combine` applies after expansion: it matches, and each node that it
+/// makes can be selected.
 pub fn applies_late(matcher: &mut Matcher, found: &Match) -> Id {
     let (instance, mut condition) = (&found.instance, found.condition());
     for (id, term) in instance.entry.rule.terms.iter() {

@@ -1,4 +1,4 @@
-//! Collects findings, and words what they have in common.
+//! Collects the diagnostics of the checks, and has the wording that they share.
 
 use dagsel_diagnostics::{Diagnostic, Sources, Span};
 use dagsel_runtime::description::{Description, ProcessorId};
@@ -41,7 +41,7 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// Whether text is one that targets share, each using its own part.
+    /// Whether text is in a file that all targets share. A target uses only part of such a file.
     pub fn is_shared(&self, span: Span) -> bool {
         self.is_shared[span.file.index()]
     }
@@ -66,7 +66,8 @@ impl<'a> Report<'a> {
     }
 }
 
-/// Labels a rule, and the `defm` statements that led to it. Those call it `role`.
+/// Labels a rule, and the `defm` statements that led to it. Their labels refer to the rule as
+/// `role`.
 pub fn label_rule(
     finding: Diagnostic,
     rule: &Rule,

@@ -1,4 +1,5 @@
-//! Inputs on which only the order of two rules decides between different results.
+//! Finds inputs on which two rules of equal rank give different results, so that only their order
+//! in the file decides.
 
 use dagsel_diagnostics::Diagnostic;
 use dagsel_runtime::description::{ProcessorId, RuleId};
@@ -95,7 +96,7 @@ fn tie_at<'a>(
     if is_never(&matcher.graph, differ) {
         return None;
     }
-    // Before expansion, no `Combine` yields to a later one.
+    // Before expansion, the first `Combine` that matches always applies.
     let kind = Some(pair[0].rule.kind).filter(|&it| it == RuleKind::Expand);
     let preempting = preempting_rules(matcher, kind.unwrap_or(RuleKind::Pat), earlier, root);
     let graph = &mut matcher.graph;

@@ -1,4 +1,4 @@
-//! The smallest graphs that have the shapes of two left sides at once.
+//! Unifies two left sides, to find the smallest graphs that both match.
 
 use dagsel_runtime::ir::Op;
 use dagsel_runtime::term::{Term, TermId, TermKind};
@@ -6,7 +6,7 @@ use dagsel_runtime::term::{Term, TermId, TermKind};
 use super::symbolic::{Graph, Id};
 use crate::rules::{Rule, RuleSet};
 
-/// Only so many orders of commutative operands are tried for a pair of rules.
+/// The most orders of commutative operands that are tried for a pair of rules.
 const ORDERS: usize = 256;
 
 /// A term of either rule. Those of the second are numbered after those of the first.
@@ -21,7 +21,7 @@ pub struct Pair<'a> {
 #[derive(Clone)]
 struct Attempt {
     goals: Vec<[Part; 2]>,
-    /// A union-find, in which the part that says most about a node stands for it.
+    /// A union-find. The representative of a class is its most specific part.
     leaders: Vec<Part>,
 }
 
@@ -42,7 +42,7 @@ enum Progress {
 }
 
 impl<'a> Pair<'a> {
-    /// The root of each, for some order of the operands.
+    /// The root of each common graph, one for each order of the operands that unifies.
     pub fn common_graphs(self, graph: &mut Graph) -> Vec<Id> {
         let roots = [0, 1].map(|side| self.part(side, self.rules[side].left));
         if !self.may_agree(roots, 2) {
@@ -151,7 +151,8 @@ impl<'a> Pair<'a> {
     }
 
     /// Whether a value that a rule names twice is a constant here. Nearly every rule that repeats a
-    /// name meets one that takes an immediate in this way, and neither is about that input.
+    /// name overlaps in this way with one that takes an immediate, and neither is meant for that
+    /// input.
     fn repeats_a_constant(self, attempt: &Attempt) -> bool {
         (0..2).any(|side| {
             let (rule, mut seen) = (self.rules[side], Vec::new());

@@ -1,4 +1,4 @@
-//! What elaboration learns about the text, for warnings and for editors.
+//! What elaboration records about the source text, for warnings and for the language server.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -46,8 +46,8 @@ pub struct WrittenRule {
 }
 
 impl Annotations {
-    /// Narrows each binding's spans from whole terms to the names in them. It drops the names that
-    /// are not written out, such as those that `!dag` gives.
+    /// Narrows each binding's spans from whole terms to the names in them. Drops the names that do
+    /// not appear in the text, such as those that `!dag` generates.
     pub(super) fn find_names(&mut self, sources: &Sources) {
         self.bindings.retain(|_, binding| {
             let name = format!("${}", binding.name);

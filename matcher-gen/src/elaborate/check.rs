@@ -1,4 +1,5 @@
-//! What each kind of rule may be made of. The table and the prover rely on these checks.
+//! Checks which terms each kind of rule may contain. The table compiler and the prover rely on
+//! these checks.
 
 use dagsel_diagnostics::{Diagnostic, Span};
 use dagsel_runtime::description::{Description, Field, FieldKind};

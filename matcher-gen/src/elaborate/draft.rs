@@ -1,4 +1,4 @@
-//! Terms whose types are not known yet, and how they become typed terms.
+//! Terms whose types are still being inferred, and their conversion to typed terms.
 //!
 //! As in [`Terms`], operands come before their users.
 
@@ -50,9 +50,9 @@ pub(super) enum Kind<'r> {
     Variable(&'r str, VariableKind),
     Literal(Literal<'r>),
     BitWidth(TypeVariable),
-    /// `(results ...)`, which is no value.
+    /// `(results ...)`, which is a list and not a value.
     Results,
-    /// Has turned out to be its one operand.
+    /// A node that was merged with its one operand.
     Alias,
 }
 
@@ -63,7 +63,7 @@ pub(super) struct Node<'r> {
     pub types: Vec<TypeVariable>,
     pub span: Span,
     pub is_left: bool,
-    /// The strongest effect that evaluating it now would have, through its operands too.
+    /// The strongest side effect that evaluating this node now would have, including its operands.
     pub pending_effects: Effects,
 }
 
@@ -148,7 +148,7 @@ impl<'r> Draft<'_, 'r> {
         }
     }
 
-    /// For each node, whether one of `roots` is made of it.
+    /// For each node, whether it is reachable from one of `roots`.
     pub fn reached_from<'a>(&self, roots: impl IntoIterator<Item = &'a TermId>) -> Vec<bool> {
         let mut is_reached = vec![false; self.nodes.len()];
         for root in roots {
@@ -164,8 +164,8 @@ impl<'r> Draft<'_, 'r> {
         is_reached
     }
 
-    /// Keeps what `roots`, the guards and the effects use. Equal computations become one term,
-    /// unless they are part of the left side.
+    /// Builds typed terms for what `roots`, the guards and the effects use. Common subexpressions
+    /// become one term, except on the left side.
     pub fn typed(&self, solver: &Solver, roots: &[TermId]) -> Fallible<Typed> {
         let is_used = self.reached_from(roots.iter().chain(&self.guards).chain(&self.effects));
         let mut typed = Typed::default();

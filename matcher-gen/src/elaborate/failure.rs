@@ -1,4 +1,4 @@
-//! Why a record has no meaning.
+//! The errors of elaborating one record.
 
 use dagsel_diagnostics::{Diagnostic, Span};
 
@@ -7,7 +7,7 @@ pub(super) type Fallible<T> = Result<T, Failure>;
 #[derive(Debug)]
 pub(super) enum Failure {
     Error(Box<Diagnostic>),
-    /// It uses a record whose own error is reported.
+    /// The record uses another one, whose error is already reported.
     Inherited,
 }
 

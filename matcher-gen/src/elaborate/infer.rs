@@ -1,6 +1,8 @@
-//! Type inference: sets of types that only shrink, in a union-find.
+//! Type inference. Each type variable has a set of candidate types that only shrinks, and a
+//! union-find merges equal variables.
 //!
-//! Each set remembers the place that last shrank it, so that a conflict can show both sides.
+//! Each set remembers the place that last shrank it, so that an error can show both sides of a
+//! conflict.
 
 use dagsel_diagnostics::{Diagnostic, Span};
 use dagsel_runtime::ir::Type;
@@ -41,7 +43,7 @@ struct Related {
     span: Span,
 }
 
-/// What a type becomes if it still can, once nothing else decides.
+/// A default for a type variable, which applies if the constraints leave it open and allow it.
 #[derive(Clone, Copy)]
 enum Preference {
     Same(TypeVariable, TypeVariable),
@@ -109,7 +111,8 @@ impl<'u> Solver<'u> {
         self.classes[root].bound = self.classes[root].bound.max(bound);
     }
 
-    /// Has a type that nothing lists range over `listed`, or over `addresses` if it is an address.
+    /// Makes a type variable that no listed set bounds range over `listed`, or over `addresses` if
+    /// it is an address.
     pub fn choose_among(
         &mut self,
         variable: TypeVariable,
@@ -128,7 +131,7 @@ impl<'u> Solver<'u> {
         Ok(())
     }
 
-    /// Makes two types one, because the term at `span` needs that.
+    /// Unifies two type variables. `span` is the term that requires it.
     pub fn unify(&mut self, a: TypeVariable, b: TypeVariable, span: Span) -> Fallible<()> {
         let (mut kept, mut merged) = (self.root(a), self.root(b));
         if kept == merged {
@@ -180,7 +183,8 @@ impl<'u> Solver<'u> {
     fn propagate(&mut self) -> Fallible<()> {
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
-            // Each pass runs against the last, so a chain settles quickly whichever way it points.
+            // Passes alternate in direction, so a chain of constraints converges quickly whichever
+            // way it points.
             let mut pending = std::mem::take(&mut self.pending);
             while let Some(related) = pending.pop() {
                 let [a, b] = related.sides.map(|side| *self.class(side));
@@ -218,7 +222,7 @@ impl<'u> Solver<'u> {
         Ok(())
     }
 
-    /// Settles all that constraints and preferences can.
+    /// Propagates the constraints and applies the preferences.
     pub fn solve(mut self) -> Fallible<Solver<'u>> {
         self.propagate()?;
         self.apply_preferences()?;

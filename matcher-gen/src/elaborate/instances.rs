@@ -1,5 +1,5 @@
-//! The typed rules that a written rule or promise stands for: one for each choice of fragments and
-//! of types.
+//! Instantiates a written rule or promise: one typed rule for each choice of fragments and of
+//! types.
 
 use dagsel_diagnostics::Span;
 use dagsel_runtime::description::RuleId;

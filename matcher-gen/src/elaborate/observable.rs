@@ -1,7 +1,7 @@
 //! Finds the declared operations that may stand for a volatile or an atomic access.
 //!
-//! Such a node no longer says what it was, so each rule that matches it must keep its accesses as
-//! it would keep a volatile one.
+//! Such a node no longer records that it was volatile, so each rule that matches it must preserve
+//! its accesses as if they were.
 
 use dagsel_runtime::ir::{Op, OpClass};
 use dagsel_runtime::term::{TermId, TermKind};

@@ -40,7 +40,7 @@ impl<'r> Context<'r> {
         listed.map(|it| self.types(it, record.span())).collect()
     }
 
-    /// Passes over the types that the operation cannot have, so long as it can have one.
+    /// Skips the listed types that the operation cannot have, as long as it can have one of them.
     fn at_each_type(
         &self,
         record: Record<'r>,

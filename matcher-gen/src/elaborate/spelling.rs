@@ -4,7 +4,8 @@ use dagsel_tablegen::{Dag, Record, Value};
 
 use super::fields::Fields;
 
-/// Only so many anonymous records are spelled out in one text, since each may hold another twice.
+/// The most anonymous records that one text spells out. Each may contain another twice, so the text
+/// could grow exponentially.
 const SPELLED_RECORDS: usize = 256;
 
 pub(super) fn dag_spelling(dag: Dag) -> String {

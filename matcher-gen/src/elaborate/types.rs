@@ -58,7 +58,7 @@ impl FromIterator<TypeSet> for TypeSet {
     }
 }
 
-/// How a first type stands to a second.
+/// A relation between two types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Relation {
     SameSize,
@@ -163,7 +163,7 @@ impl Universe {
         set.positions().map(|position| self.types[position])
     }
 
-    /// The parts of `first` and `second` that have a partner in the other.
+    /// The members of `first` and of `second` that are related to some member of the other.
     pub fn narrow(&self, relation: Relation, first: TypeSet, second: TypeSet) -> [TypeSet; 2] {
         let mut kept = [TypeSet::default(); 2];
         for position in first.positions() {

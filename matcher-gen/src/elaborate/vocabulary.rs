@@ -30,7 +30,7 @@ pub(super) enum Meaning<'r> {
     Rust,
     BitWidth,
     Node,
-    /// It has an error, which is reported.
+    /// The record has an error, which is already reported.
     Broken,
 }
 

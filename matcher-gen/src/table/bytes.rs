@@ -3,7 +3,7 @@
 use dagsel_runtime::table::code::{ESCAPE, FIRST_PACKED, Reference, Step};
 use smallvec::SmallVec;
 
-/// Code or a section that is being written. Most are one step, which needs no allocation.
+/// A buffer for code or for a section. Most hold one step, which fits without an allocation.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Bytes(pub SmallVec<[u8; 16]>);
 
@@ -38,19 +38,20 @@ impl Bytes {
         Bytes::small(step.head(), operand as u64 >> 8).byte(operand as u8)
     }
 
-    /// Gives a step that is only a head, or a short operand, more operands of one byte each.
+    /// Appends one-byte operands to a step that so far has only a head or a short operand.
     #[must_use]
     pub fn near(self, operands: &[u64]) -> Bytes {
         self.sized(operands, 1)
     }
 
-    /// The same for one operand of two bytes.
+    /// Appends one operand of two bytes, as [`Bytes::near`] does.
     #[must_use]
     pub fn far(self, operand: usize) -> Bytes {
         self.sized(&[operand as u64], 2)
     }
 
-    /// If an operand is too wide, the head takes the escape, which makes all of them LEB128.
+    /// If an operand does not fit `width`, the head gets the escape, and all operands are written
+    /// as LEB128.
     fn sized(mut self, operands: &[u64], width: usize) -> Bytes {
         let packed = self.0[0] & ESCAPE;
         if packed != ESCAPE {
@@ -76,7 +77,7 @@ impl Bytes {
         }
     }
 
-    /// If this is a packed step of the first kind, one of the second with the same operands.
+    /// If this is a packed `plain` step, a `fused` step with the same operands.
     pub fn fused(&self, plain: Step, fused: Step) -> Option<Bytes> {
         let head = (self.kind() == plain).then(|| fused.head() | self.0[0] & ESCAPE)?;
         Some(Bytes::of(&[head]).append(&self.0[1..]))
@@ -124,7 +125,7 @@ impl Bytes {
         self
     }
 
-    /// A length, and so many bytes.
+    /// Appends the length of `bytes`, and then the bytes.
     #[must_use]
     pub fn section(self, bytes: &[u8]) -> Bytes {
         self.index(bytes.len()).append(bytes)
@@ -136,7 +137,7 @@ pub fn width_of(largest: u64) -> usize {
     largest.max(1).ilog2() as usize / 8 + 1
 }
 
-/// Byte strings laid end to end, each once.
+/// A pool of byte strings, which stores each distinct string once.
 #[derive(Debug, Default)]
 pub struct Pool {
     pub bytes: Vec<u8>,

@@ -28,7 +28,7 @@ pub fn disassemble(table: &Table, description: &Description) -> String {
     text
 }
 
-/// The steps after which the code never goes straight on.
+/// The steps that never fall through to the next one.
 const ENDS_A_RUN: [Step; 13] = [
     Step::Fail,
     Step::Jump,

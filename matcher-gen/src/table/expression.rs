@@ -11,9 +11,10 @@ use super::fold::Input;
 /// A subterm with several users is computed once if it has more operations than this. Shorter ones
 /// are repeated, which lets `and` and `or` skip them.
 const LONGEST_REPEATED: usize = 8;
-/// A longer subterm is computed first in any case, so that compiling a deep term is linear.
+/// A subterm with more operations than this is always computed ahead of its user, so that compiling
+/// a deep term takes linear time.
 const LONGEST_NESTED: usize = 256;
-/// A sized number is below this.
+/// An exclusive bound on a number that is stored in the operation itself.
 const SIZED_LIMIT: u128 = 1 << (8 * (POPPED - 1));
 
 pub const COMPARISONS: [Operation; 7] = [
@@ -39,7 +40,7 @@ pub struct Expressions<'a> {
 #[derive(Clone)]
 enum Item {
     Plain(Bytes),
-    /// Skips so many items.
+    /// A jump over this number of items.
     Skip(Operation, usize),
 }
 
@@ -49,7 +50,7 @@ impl Item {
     }
 }
 
-/// It leaves its value in the accumulator, and the stack as it was.
+/// Code that leaves its value in the accumulator, and the stack unchanged.
 type Code = Vec<Item>;
 
 fn bare(operation: Operation) -> Bytes {
@@ -87,7 +88,7 @@ fn then(mut code: Code, last: Bytes) -> Code {
     code
 }
 
-/// Each value in turn, all but the last on the stack.
+/// Computes the values in order. The last stays in the accumulator, and the others are pushed.
 fn stacked<'a>(values: impl IntoIterator<Item = &'a Code>) -> Code {
     let values: Vec<_> = values.into_iter().map(Vec::as_slice).collect();
     values.join(&Item::Plain(bare(Operation::Push)))
@@ -109,7 +110,8 @@ fn with_number(left: Code, operation: Operation, bits: u128) -> Code {
     }
 }
 
-/// Joins the test with an `And` that ends the code, unless a skip may pass that.
+/// Appends a test for zero. A final `And` fuses with it into `Disjoint`, unless a skip may jump
+/// over the `And`.
 fn is_zero(mut code: Code) -> Code {
     let has_skips = code.iter().any(|item| matches!(item, Item::Skip(..)));
     match code.last_mut() {
@@ -139,7 +141,8 @@ impl Expressions<'_> {
         for id in order {
             let mut code = self.code(id, &codes)?;
             let is_reused = users[&id] > 1 && code.len() > LONGEST_REPEATED;
-            // Poison is one flag, so only the operand's own may be set when it is frozen.
+            // The machine has one poison flag. A `freeze` is computed ahead, so that it clears only
+            // its own operand's poison.
             let freezes = matches!(self.terms[id].kind, TermKind::Operation(Op::FREEZE, _));
             if is_reused || freezes || code.len() > LONGEST_NESTED {
                 shared.extend(then(code, bare(Operation::Share)));
@@ -152,7 +155,8 @@ impl Expressions<'_> {
         Some(assemble(&shared))
     }
 
-    /// The slot of a constant and a mask, if all that a guard asks is that it has no other bits.
+    /// Recognizes a guard that only tests that a matched constant has no bits outside a mask.
+    /// Returns the constant's slot and the mask.
     pub fn within(&self, guard: TermId) -> Option<(u8, u64)> {
         let (tested, mask) = match self.with_constant(guard)? {
             (Op::SETULT, tested, limit) => (tested, limit.checked_sub(1)?),
@@ -325,7 +329,8 @@ impl Expressions<'_> {
             ([Some(Input::Number(bits)), _], Some(mirrored)) => {
                 with_number(operands[1].clone(), mirrored, bits)
             }
-            // One order for both, so that a symmetric guard is not tried twice.
+            // A canonical order gives a symmetric guard the same bytes both ways, so that it is not
+            // tried twice.
             (_, Some(mirrored)) if first_bytes(operands[1]) < first_bytes(operands[0]) => {
                 with_popped(operands[1], mirrored, operands[0])
             }
@@ -365,8 +370,9 @@ fn apply(op: Op, flags: Flags, ty: Type, operand_ty: Type) -> Bytes {
     head.number(op.0).number(ty.code())
 }
 
-/// Works from the end, so that each distance is known. A skip goes past any skip whose outcome it
-/// decides, and joins a comparison before it unless a skip leads between the two.
+/// Encodes the code backwards, so that each jump distance is known. Skips are threaded through
+/// later skips whose outcome they decide. A skip fuses with the comparison before it, unless it is
+/// a jump target.
 fn assemble(code: &Code) -> Bytes {
     let mut is_landed_on = vec![false; code.len()];
     for (index, item) in code.iter().enumerate() {
@@ -375,7 +381,8 @@ fn assemble(code: &Code) -> Bytes {
         }
     }
     let mut reversed = Vec::new();
-    // For each item, how many bytes there are from its start on, and where it goes if it skips.
+    // For each item, the number of bytes from its start to the end, and its jump target if it is a
+    // skip.
     let mut remaining = vec![0; code.len() + 1];
     let mut targets = vec![0; code.len()];
     let mut link = None;

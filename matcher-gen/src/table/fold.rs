@@ -1,4 +1,4 @@
-//! What is known of constant terms before any node is matched.
+//! Constant folding of guards and computed constants, when the table is compiled.
 
 use dagsel_runtime::eval;
 use dagsel_runtime::ir::{Flags, Op, OpClass, Type};
@@ -9,7 +9,7 @@ use dagsel_runtime::term::{Term, TermId, TermKind, Terms};
 pub enum Input {
     Number(u128),
     Slot(u8),
-    /// A stored operand of the instruction, and the bits that it can have.
+    /// The index of a stored operand of the instruction, and a mask of the bits that it can have.
     Field(usize, u128),
 }
 

@@ -1,4 +1,4 @@
-//! What the callers of an operand form need to know of its alternatives.
+//! Summarizes an operand form's alternatives for the rules that call it.
 
 use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::table::FormEntry;
@@ -11,7 +11,7 @@ use crate::rules::{Rule, RuleSet, VariableKind};
 pub struct Form {
     /// The most slots that a call takes.
     pub slot_count: u8,
-    /// If some alternative takes any value on every processor, its outputs as a guard reads them.
+    /// If some alternative matches any value on every processor, its outputs as a guard reads them.
     pub fallback: Option<Vec<u128>>,
     special: u64,
     constant_type: Option<Type>,
@@ -48,7 +48,7 @@ impl Form {
         form
     }
 
-    /// Its [`FormEntry`], for code that starts so far from the end.
+    /// Encodes the form's [`FormEntry`]. `start` is the offset of its code from the end.
     pub fn entry(&self, start: usize) -> Bytes {
         let entry = Bytes::default()
             .fixed(self.special, 8)
@@ -79,8 +79,8 @@ fn fixed_outputs(alternative: &Rule) -> Option<Vec<u128>> {
     bits.collect()
 }
 
-/// A type whose constants all match one alternative before the plain one, which is plain but for
-/// taking a constant.
+/// Finds a type whose constants all match one alternative that ranks before the plain one, and that
+/// differs from the plain one only in taking a constant.
 fn plain_constant_type(set: &RuleSet, alternatives: &[&Rule], value_index: u8) -> Option<Type> {
     let root_type = |rule: &Rule| rule.terms[rule.left].ty;
     let could_match = |rule: &Rule, ty| match rule.required_op(rule.left) {

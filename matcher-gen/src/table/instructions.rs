@@ -1,4 +1,5 @@
-//! The steps that draft a `Pat`'s instructions, and that return an alternative's outputs.
+//! Emits the steps that build a `Pat`'s instructions, and those that return an alternative's
+//! outputs.
 
 use dagsel_runtime::description::{Field, FieldKind, FormId, InstructionId, Semantics};
 use dagsel_runtime::ir::{OpClass, Type};
@@ -19,7 +20,7 @@ enum Argument {
     Call(FormId, TermId, u8),
 }
 
-/// The innermost right-side term that has the bits of a constant one.
+/// Strips the operations that do not change the bits of a constant term on the right side.
 fn same_bits(terms: &Terms, is_left: &[bool], mut id: TermId) -> TermId {
     while !is_left[id.index()]
         && matches!(terms[id].kind, TermKind::Operation(op, it) if keeps_bits(op, it.flags))
@@ -135,7 +136,7 @@ impl Path<'_, '_> {
         }
     }
 
-    /// Drafts or computes a term unless that is done, and gives its slot.
+    /// Returns the slot of a term, after emitting the steps that build or compute it if needed.
     fn slot(&mut self, id: TermId) -> Fallible<u8> {
         let term = &self.rule.terms[id];
         let slot = match (self.slots[id.index()], term.kind) {
@@ -277,7 +278,7 @@ impl Path<'_, '_> {
             || (self.is_left[id.index()] && uses.filter(|used| **used == id).count() > 1)
     }
 
-    /// Adds the instruction's guard, with what this rule fixes folded in.
+    /// Emits the instruction's guard, specialized for the operands that this rule fixes.
     fn check_encoding(&mut self, id: InstructionId, arguments: &[Argument]) -> Fallible<()> {
         let description = &self.context.set.description;
         let Some(guard) = &description[id].guard else {

@@ -18,17 +18,17 @@ const SHORTEST_SCREENED: usize = 3;
 pub struct Layout<'t> {
     tree: &'t Tree,
     reversed: Vec<u8>,
-    /// For each branch, its latest copy.
+    /// For each branch, the position of its latest copy.
     positions: Vec<Option<usize>>,
     sites: Vec<(usize, RuleId)>,
 }
 
-/// Alternatives that each need a certain operation in one of two neighbouring slots.
+/// A run of alternatives, each of which needs a certain operation in one of two neighbouring slots.
 #[derive(Clone, Copy)]
 struct Run {
     end: usize,
     length: usize,
-    /// The lowest and the highest.
+    /// The lowest and the highest slot.
     slots: (u8, u8),
     ops: u64,
 }
@@ -58,7 +58,8 @@ impl Run {
     }
 }
 
-/// The lowest and the highest slot whose operation a branch tests first, and those that pass.
+/// The lowest and the highest slot whose operation a branch tests first, and the set of operations
+/// that pass.
 type Needed = ((u8, u8), u64);
 
 /// Constants are too common to screen for.
@@ -103,18 +104,18 @@ impl<'t> Layout<'t> {
         self.reversed.len()
     }
 
-    /// Gives the new front.
+    /// Prepends code, and returns its position.
     fn prepend(&mut self, code: &Bytes) -> usize {
         self.reversed.extend(code.0.iter().rev());
         self.front()
     }
 
-    /// Where a branch is, which is laid out now if it was not.
+    /// The position of a branch. It is laid out now, unless it was before.
     pub fn place(&mut self, id: BranchId) -> usize {
         self.positions[id.index()].unwrap_or_else(|| self.put_in_front(id))
     }
 
-    /// Whether a branch runs straight to its end within so many bytes.
+    /// Whether a branch is straight-line code of at most `bytes` bytes.
     fn ends_within(&self, mut id: BranchId, mut bytes: usize) -> bool {
         while let Branch::Act(action, next) = &self.tree.branches[id.index()]
             && let Some(left) = bytes.checked_sub(single(action).len())
@@ -221,12 +222,13 @@ impl<'t> Layout<'t> {
         self.screen(run, rest)
     }
 
-    /// Puts a branch in front, and gives the distance from there to `rest`.
+    /// Prepends a branch, and returns the distance from its start to `rest`.
     fn distance_over(&mut self, body: BranchId, rest: usize) -> u64 {
         (self.put_in_front(body) - rest) as u64
     }
 
-    /// Lets one step pass a run of alternatives, which starts at `start`, if it is long enough.
+    /// Prepends a `Screen` step that can skip a whole run of alternatives, if the run is long
+    /// enough. The run starts at `start`.
     fn screen(&mut self, run: Run, start: usize) -> usize {
         let distance = start - run.end;
         if run.length < SHORTEST_SCREENED || width_of(distance as u64) > 2 {

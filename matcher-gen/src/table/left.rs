@@ -1,7 +1,7 @@
-//! The steps that match a left side.
+//! Emits the steps that match a left side.
 //!
-//! Opening a node is followed by the tests on all its operands, so that the tree can switch on any
-//! of them. A type is tested only where a well-typed graph leaves it open.
+//! The tests on all operands of a node directly follow the step that opens it, so that the decision
+//! tree can switch on any of them. A type is tested only if the typing rules do not imply it.
 
 use dagsel_runtime::description::FormId;
 use dagsel_runtime::ir::{Effects, Flags, Op, OpClass, Space, Spaces, Type};
@@ -41,7 +41,7 @@ impl Path<'_, '_> {
         self.slots[root.index()] = Some(0);
         self.tests(root, 0, root_op.is_none());
         if !is_alternative {
-            // The table's entries have tested it.
+            // The dispatch on the root's operation has tested this already.
             self.actions
                 .retain(|action| !matches!(action, Action::Test(Key::Op, ..)));
         }
@@ -102,7 +102,8 @@ impl Path<'_, '_> {
         }
     }
 
-    /// Puts a node's operands in slots and tests them. Gives those that are met for the first time.
+    /// Loads a node's operands into slots and tests them. Returns the operands that appear for the
+    /// first time.
     fn open(
         &mut self,
         id: TermId,

@@ -1,7 +1,8 @@
-//! Typed rules to bytes.
+//! Compiles typed rules into a table.
 //!
-//! Each rule becomes a `path` of steps for each of a few `orders` of its operands. The paths
-//! of a root operation are merged into a `tree`, which the `layout` turns into code.
+//! Each rule becomes one `path` of steps for each of a few `orders` of its commutative operands.
+//! The paths of each root operation are merged into a decision `tree`, which `layout` turns into
+//! bytecode.
 
 mod bytes;
 mod conditions;

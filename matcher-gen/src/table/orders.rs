@@ -1,8 +1,9 @@
-//! Which commutative operands a rule must try both ways, and how.
+//! Decides which commutative operands a rule must try in both orders, and how.
 //!
-//! The interpreter does the swaps of a `Pat`, whose matches are remembered. A `Combine` or an
-//! `Expand` fails at most nodes, so its outermost swaps become up to four copies, which can join
-//! switches. Orders are tried like the digits of a counter, with the outermost as the highest.
+//! For a `Pat`, the interpreter swaps them at run time, since its matches are memoized. A `Combine`
+//! or an `Expand` fails at most nodes, so it is copied for its outermost swaps, up to four times,
+//! and the copies can join switches. Orders are enumerated like a binary counter, whose highest
+//! digit is the outermost swap.
 
 use dagsel_runtime::description::{FieldKind, InstructionId};
 use dagsel_runtime::term::{TermId, TermKind};
@@ -19,7 +20,7 @@ pub enum Order {
     Both,
 }
 
-/// Why the node that a variable gets can decide whether a rule matches.
+/// How a rule's match can depend on which node a variable is bound to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Demand {
     None,

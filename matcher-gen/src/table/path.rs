@@ -14,7 +14,7 @@ use crate::rules::{Rule, RuleKind, RuleSet};
 
 pub type Fallible<T> = Result<T, Box<Diagnostic>>;
 
-/// What a switch can tell apart.
+/// The property of a slot that a switch dispatches on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
     Op,
@@ -28,13 +28,14 @@ pub enum Action {
     /// Tests commute with each other.
     Test(Key, u8, u64),
     Processor(u32),
-    /// Has one outcome, so rules that start with it can do it once.
+    /// A step with only one outcome, so that rules which start with it can share it.
     Shared(Bytes),
-    /// The first of two slots.
+    /// Tries both orders of this slot and the next.
     Commute(u8),
-    /// Part of a right side or of a form's call, which a rule must exhaust before the next starts.
+    /// A step of a right side or of a form's call. It is not shared, because a rule must exhaust
+    /// its choices before the next rule starts.
     Own(Bytes),
-    /// The step whose place in the code names the rule.
+    /// The step whose position in the code identifies the rule.
     Site(RuleId, Bytes),
 }
 
@@ -66,7 +67,7 @@ pub struct Path<'p, 'a> {
     pub context: &'p mut Context<'a>,
     pub rule: &'a Rule,
     pub actions: Vec<Action>,
-    /// For each term, where it is held.
+    /// For each term, the slot that holds it.
     pub slots: Vec<Option<u8>>,
     pub slot_count: usize,
     pub instruction_count: usize,
@@ -110,7 +111,7 @@ impl<'p, 'a> Path<'p, 'a> {
         self.actions.push(Action::Own(step));
     }
 
-    /// Adds a step that is the rule's site, unless it has one.
+    /// Adds a step. The first such step of a rule becomes its site.
     pub fn own_or_site(&mut self, step: Bytes) {
         let has_site = self
             .actions
@@ -122,7 +123,7 @@ impl<'p, 'a> Path<'p, 'a> {
         });
     }
 
-    /// Takes so many slots, and gives the first.
+    /// Allocates `count` slots, and returns the first.
     pub fn take_slots(&mut self, count: usize) -> Fallible<u8> {
         self.slot_count += count;
         if self.slot_count >= MAX_SLOTS {
@@ -143,7 +144,7 @@ impl<'p, 'a> Path<'p, 'a> {
         })
     }
 
-    /// Where the expression for a constant term is.
+    /// The position of the compiled expression for a constant term.
     pub fn expression(&mut self, term: TermId) -> Fallible<usize> {
         let code = self.with_expressions(|it| it.compile(term));
         let code =

@@ -20,11 +20,11 @@ type Paths<'a> = VecDeque<Steps<'a>>;
 
 pub struct Sections {
     pub program: Bytes,
-    /// Which rule matches where.
+    /// The map from sites to rules.
     pub sites: Bytes,
 }
 
-/// Where the interpreter can start, with an index in the list of its kind.
+/// An entry point of the interpreter, with its index in the list of its kind.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Entry {
     Form(usize),
@@ -77,7 +77,7 @@ pub fn compile<'a>(
     sections(&context, entries, errors)
 }
 
-/// The winner first.
+/// The rules of one kind, from the highest rank to the lowest.
 fn ranked(set: &RuleSet, kind: RuleKind) -> Vec<&Rule> {
     let applies = |rule: &&Rule| rule.kind == kind && !rule.processors.is_empty();
     let mut rules: Vec<_> = set.rules.iter().filter(applies).collect();

@@ -72,7 +72,7 @@ impl Path<'_, '_> {
         Ok(())
     }
 
-    /// Whether the matcher hands over a term's value, so that the recipe does not make it.
+    /// Whether the recipe gets a term's value from the matcher, instead of making it.
     fn is_captured(&self, id: TermId) -> bool {
         self.is_left[id.index()]
             || (self.is_constant[id.index()] && self.folded[id.index()].is_none())
@@ -85,7 +85,7 @@ impl Path<'_, '_> {
         }
     }
 
-    /// What the right side needs, each term at its first use and after its operands.
+    /// The terms that the right side needs, in postorder.
     fn needed_terms(&self) -> Vec<TermId> {
         let roots = self.rule.effects.iter().chain(&self.rule.results);
         let mut pending: Vec<_> = roots.rev().map(|id| (*id, false)).collect();

@@ -1,4 +1,4 @@
-//! The bytes of an action, of two that have one step together, and of a switch.
+//! Encodes single actions, fused pairs of actions, and switches.
 
 use dagsel_runtime::ir::{Op, Spaces, Type};
 use dagsel_runtime::table::code::Step;
@@ -28,12 +28,12 @@ pub fn single(action: &Action) -> Bytes {
     }
 }
 
-/// All but the limits.
+/// An `Access` step without its limits.
 fn access(slot: u8, spaces: u32) -> Bytes {
     Bytes::on(Step::Access, slot).number(spaces)
 }
 
-/// One step for two actions, if there is one.
+/// The fused step for two actions, if the bytecode has one.
 pub fn double(first: &Action, second: &Action) -> Option<Bytes> {
     match (first, second) {
         (&Action::Test(Key::Op, slot, CONSTANT), &Action::Test(Key::Bits, same, bits))
@@ -85,7 +85,7 @@ pub fn switch(key: Key, slot: u8, cases: &[(u64, u64)]) -> Bytes {
     (distances.into_iter()).fold(code, |code, distance| code.fixed(distance, distance_width))
 }
 
-/// The cases in the form that is scanned, if they fit it. The commonest types come first.
+/// Encodes the cases for a linear scan, if they fit. The commonest types come first.
 pub fn few_cases(key: Key, cases: &[(u64, u64)]) -> Option<Bytes> {
     let is_near = cases
         .iter()

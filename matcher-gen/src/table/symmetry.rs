@@ -1,7 +1,7 @@
-//! Whether swapping two variables of a `Pat` can change what its operand forms fold.
+//! Estimates whether swapping two variables of a `Pat` can change what its operand forms fold.
 //!
-//! Such a rule matches as written, so only the optimal cover reaches the swap. A wrong "no" loses a
-//! cheaper tile and nothing else.
+//! Such a rule already matches in the written order, so only the optimal cover reaches the swap. A
+//! wrong "no" therefore only loses a cheaper tile.
 
 use dagsel_runtime::description::{Description, FieldKind, FormId, InstructionId};
 use dagsel_runtime::term::{TermId, TermKind};
@@ -9,7 +9,7 @@ use dagsel_runtime::term::{TermId, TermKind};
 use super::fold::{Input, fold};
 use crate::rules::{Rule, RuleSet};
 
-/// A guard is tried on so many sets of fields, each drawn from [`FIELD_VALUES`].
+/// The number of samples on which a guard is tested. Their fields are drawn from [`FIELD_VALUES`].
 const SAMPLES: u64 = 24;
 const FIELD_VALUES: [u128; 8] = [0, 0, 0, 1, 1, 2, 3, 1000];
 
@@ -53,7 +53,8 @@ fn form_uses(description: &Description, rule: &Rule, variable: TermId) -> Vec<Fo
     uses
 }
 
-/// Whether an instruction's guard seems not to care which of two inputs has which fields.
+/// Whether an instruction's guard gives the same answer on each sample when two inputs swap their
+/// fields.
 fn is_symmetric(description: &Description, id: InstructionId, inputs: [usize; 2]) -> bool {
     let instruction = &description[id];
     let Some(guard) = &instruction.guard else {

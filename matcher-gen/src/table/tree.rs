@@ -1,7 +1,7 @@
-//! Merges paths into a decision tree in which equal subtrees are one node.
+//! Merges paths into a decision tree, in which equal subtrees are shared.
 //!
-//! The first path that matches must stay the first. So a path joins an earlier one only by
-//! passing those that match other inputs, or on other processors.
+//! Merging must not change which path matches first. So a path may move up to join an earlier one
+//! only past paths that match other inputs, or on other processors.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::path::{Action, Key};
 
-/// A search for paths that can join a group passes at most so many, which keeps it linear.
+/// The most paths that the search for a group's members skips. The bound keeps merging linear.
 const MAX_PASSED: usize = 48;
 
 dagsel_runtime::dense_id! {
@@ -22,13 +22,13 @@ dagsel_runtime::dense_id! {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Branch {
     Act(Action, Option<BranchId>),
-    /// Each in turn, until one matches.
+    /// Tries each branch in order, until one matches.
     Try(Vec<BranchId>),
     /// Sorted by value.
     Switch(Key, u8, Vec<(u64, BranchId)>),
 }
 
-/// What is left of a path.
+/// The remaining steps of a path.
 pub struct Steps<'a> {
     pub actions: VecDeque<Action>,
     pub processors: &'a [ProcessorId],
@@ -58,8 +58,8 @@ impl Tree {
         }
     }
 
-    /// At most how many choices are open at once below these branches, if a call of a form leaves
-    /// so many.
+    /// An upper bound on the choice points that are open at once below these branches, given how
+    /// many a call of a form leaves open.
     pub fn most_open_choices(
         &self,
         roots: impl Iterator<Item = BranchId>,
@@ -93,7 +93,7 @@ impl Tree {
         roots.flat_map(|root| most[root.index()]).max().unwrap_or(0)
     }
 
-    /// What a branch does and where it goes on, if it is one action.
+    /// If a branch is a single action, that action and the branch that follows it.
     pub fn act(&self, id: BranchId) -> Option<(&Action, Option<BranchId>)> {
         match &self.branches[id.index()] {
             Branch::Act(action, next) => Some((action, *next)),
@@ -137,7 +137,8 @@ impl Tree {
         let action = first.actions[0].clone();
         let mut members = match action {
             Action::Own(_) | Action::Site(..) => Paths::from([first]),
-            // A shared swap tries a later rule as written before an earlier one swapped.
+            // Sharing a swap changes the order: a later rule is tried unswapped before an earlier
+            // one is tried swapped.
             Action::Commute(pair) => take_members(first, rest, |members, path| {
                 (path.actions.iter().take(2)).eq(members[0].actions.iter().take(2))
                     && members.len() < MAX_PASSED
@@ -173,7 +174,7 @@ impl Steps<'_> {
             })
     }
 
-    /// Where among its leading tests the path has this one, and for which value.
+    /// If this test is among the path's leading tests, its index and the value that it expects.
     fn tested(&self, key: Key, slot: u8) -> Option<(usize, u64)> {
         let mut tests = self.tests_after(0).enumerate();
         tests.find_map(|(position, test)| {
@@ -225,7 +226,8 @@ fn best_test(first: &Steps, rest: &Paths) -> Option<(Key, u8)> {
     })
 }
 
-/// Starts a group with `first`, and moves into it the paths that belong and can pass the others.
+/// Starts a group with `first`, and moves into it each path that belongs there and may be reordered
+/// past the others.
 fn take_members<'a>(
     first: Steps<'a>,
     paths: &mut Paths<'a>,

@@ -1,5 +1,5 @@
-//! What the builder of real graphs may do to a node: fold it to a constant, or share it with one
-//! that has other flags.
+//! Models what the runtime's builder may do to a node: fold it to a constant, or merge it with an
+//! equal node that has other flags.
 
 use dagsel_runtime::ir::{Op, Type};
 use smallvec::SmallVec;
@@ -10,7 +10,8 @@ use crate::check::symbolic::{Id, Kind, Match, deeper};
 use crate::rules::RuleKind;
 
 impl Legalizer<'_, '_> {
-    /// The condition under which a value is a constant, since the unknown ones below it are.
+    /// The condition under which a value folds to a constant, because the unknown values below it
+    /// are constants.
     pub(super) fn folds(&mut self, id: Id) -> Id {
         if let Some(&known) = self.foldings.get(&id) {
             return known;
@@ -29,7 +30,8 @@ impl Legalizer<'_, '_> {
         folds
     }
 
-    /// Whether the constant can be selected that a node gives if its operands are constants.
+    /// The condition that the constant can be selected which a node folds to if its operands are
+    /// constants.
     pub(super) fn folded(&mut self, id: Id) -> Id {
         let mut node = self.matcher.graph[id].clone();
         if !node.can_fold() || self.selects_any_constant(node.ty) {
@@ -58,7 +60,7 @@ impl Legalizer<'_, '_> {
         self.provided(is_possible, is_selected)
     }
 
-    /// A constant has no wrapper, so a rule that cancels one does not take it.
+    /// A constant has no wrapper, so a rule that cancels a wrapper does not match it.
     pub(super) fn unwrapped(&mut self, id: Id) -> Id {
         let (node, mut holds) = (self.matcher.graph[id].clone(), Id::TRUE);
         if (node.can_fold() && node.operands.len() == 1) || self.matcher.always_has_pat(id) {
@@ -83,7 +85,8 @@ impl Legalizer<'_, '_> {
         holds
     }
 
-    /// Two nodes that differ only in their flags become one, which has the flags of both.
+    /// Value numbering merges two nodes that differ only in flags, and keeps the flags that both
+    /// have.
     pub(super) fn shared(&mut self, id: Id) -> Id {
         let node = self.matcher.graph[id].clone();
         let (Kind::Operation(op, mut traits), Some(survey)) = (node.kind, &self.survey) else {
@@ -120,7 +123,7 @@ impl Legalizer<'_, '_> {
         holds
     }
 
-    /// An operand is a constant only if that can be selected.
+    /// An operand can be a constant only if that constant can be selected.
     pub(super) fn constant_may_exist(&mut self, id: Id) -> Id {
         let ty = self.matcher.graph[id].ty;
         match self.has_constants(ty) {
@@ -147,7 +150,7 @@ impl Legalizer<'_, '_> {
         self.always(is_selected)
     }
 
-    /// The same for each type and number.
+    /// An unknown constant. Equal arguments give the same one.
     fn any_constant(&mut self, ty: Type, number: usize) -> Id {
         let graph = &mut self.matcher.graph;
         *(self.constants.entry((ty, number))).or_insert_with(|| graph.symbol(ty))

@@ -1,9 +1,11 @@
-//! The rules that may take a node off its plain way: each `Combine`, and each rule that wins only
-//! if an unknown operand has some shape.
+//! Follows the detours from a node's plain path. The plain path applies only the `Expand` and `Pat`
+//! rules that match whatever the unknown operands are. A detour is any `Combine`, or a rule that
+//! wins only if an unknown operand has some shape.
 //!
-//! The argument is an induction. An unknown value can be selected by itself, and so can all its
-//! parts, unless a [holder](Legalizer::exposures) is among them. Each rule that may apply must
-//! then give what can be selected, and the users of its node must do with an unknown value.
+//! The proof is by induction. Assume that an unknown value can be selected by itself, and so can
+//! all its parts, unless a [holder](Legalizer::exposures) is among them. Then each rule that may
+//! apply must give something selectable, and the users of its node must accept an unknown value in
+//! its place.
 
 use dagsel_runtime::description::ProcessorId;
 use dagsel_runtime::select::is_structural;
@@ -17,7 +19,7 @@ use crate::check::symbolic::{Entry, Guess, Id, Instance, Kind, Matcher, deeper, 
 use crate::rules::RuleKind;
 
 impl<'a> Legalizer<'_, 'a> {
-    /// The condition under which a rule leaves what can be selected, on all that it matches.
+    /// The condition that a rule's result can be selected, for every input that the rule matches.
     pub fn survives(&mut self, entry: &'a Entry<'a>, stage: Stage) -> Id {
         let instance = Instance::most_general(&mut self.matcher.graph, entry);
         let inner = entry.rule.terms.iter().map(|it| it.0);
@@ -55,7 +57,8 @@ impl<'a> Legalizer<'_, 'a> {
         holds
     }
 
-    /// Whether each rule that may apply leaves what can be selected, and whether there is one.
+    /// Returns the condition that each rule which may apply gives something selectable, and whether
+    /// any such rule exists.
     pub(super) fn detours(&mut self, id: Id, stage: Stage) -> (Id, bool) {
         let is_plain = self.lean_operands(id) == Id::TRUE;
         let expands = stage == Stage::Late && self.may_expand(id);
@@ -73,7 +76,8 @@ impl<'a> Legalizer<'_, 'a> {
                     Safety::Settled if may_change => continue,
                     safety => safety,
                 };
-                // The plain way has the rules that need no guess, so one more guess is asked for.
+                // The plain path already covers the rules that need no guess, so this asks for one
+                // more guess.
                 let most = match safety {
                     Safety::Harmful => usize::MAX,
                     _ if kind == RuleKind::Combine => 1,
@@ -102,8 +106,9 @@ impl<'a> Legalizer<'_, 'a> {
         (holds, may_change)
     }
 
-    /// A holder is selected together with an operand that cannot be by itself. To its users it is
-    /// an unknown value, so no rule that looks into such a value may need that operand alone.
+    /// A holder is a node that is selected together with an operand that cannot be selected alone.
+    /// Its users see it as an unknown value, so no rule that looks into such a value may need that
+    /// operand alone.
     pub(super) fn exposures(&mut self, holder: Id, stage: Stage) -> Id {
         let (node, stand_alone) = (
             self.matcher.graph[holder].clone(),
@@ -136,7 +141,7 @@ impl<'a> Legalizer<'_, 'a> {
         self.provided(is_holder, holds)
     }
 
-    /// A left side down to one term, which is given its node. The rest is unknown.
+    /// Instantiates a left side with a given node at one term, and unknown values elsewhere.
     fn graft(&mut self, entry: &Entry, id: TermId, at: (TermId, Id), around: &mut Vec<Id>) -> Id {
         let (rule, term) = (entry.rule, &entry.rule.terms[id]);
         let mut leads_there = vec![false; rule.terms.len()];
@@ -160,7 +165,8 @@ impl<'a> Legalizer<'_, 'a> {
         }
     }
 
-    /// Whether the operands can be selected by themselves. It is [`Id::TRUE`] if they always can.
+    /// The condition that the operands can be selected by themselves. It is [`Id::TRUE`] if they
+    /// always can.
     fn lean_operands(&mut self, id: Id) -> Id {
         let mut all = Id::TRUE;
         for operand in self.matcher.graph[id].operands.clone() {
@@ -197,7 +203,8 @@ impl<'a> Legalizer<'_, 'a> {
             })
     }
 
-    /// Follows a rule under each guess. The nodes `around` a holder are made up as a guess's are.
+    /// Follows a rule under each guess. The nodes `around` a holder are hypothetical, like those of
+    /// a guess.
     fn guessed(
         &mut self,
         entry: &'a Entry<'a>,
@@ -266,7 +273,7 @@ impl<'a> Legalizer<'_, 'a> {
         holds
     }
 
-    /// Takes an operation to be part of an unknown value.
+    /// Assumes that an operation is part of an unknown value, and so can be selected.
     fn take_as_selected(&mut self, id: Id) {
         let node = &self.matcher.graph[id];
         if node.is_constant() || node.op().is_none() || !self.given.insert(id) {
@@ -279,8 +286,9 @@ impl<'a> Legalizer<'_, 'a> {
         }
     }
 
-    /// Whether a node like this can be an operand: for some operands of its own, a `Pat` takes it,
-    /// or before expansion, it is promised or selected on the plain way.
+    /// The condition that such a node can occur as an operand. For some operands of its own, a
+    /// `Pat` must match it. Before expansion, it is enough that it is promised, or selected on the
+    /// plain path.
     fn may_exist(&mut self, id: Id, stage: Stage) -> Id {
         let (description, graph) = (self.description(), &self.matcher.graph);
         match graph[id].op() {
@@ -341,7 +349,8 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// Whether another node may stand in this one's place: a rule's result, or for a wrapper a constant.
+/// Whether another node may replace this one: the result of a rule, or a constant in place of a
+/// wrapper.
 fn is_open(matcher: &Matcher, id: Id) -> bool {
     let description = &matcher.ranking.set.description;
     matcher.gone.contains_key(&id) || is_wrapper(description, &matcher.graph, id)

@@ -1,4 +1,5 @@
-//! The accesses that a promise of a load or a store leaves out, as a left side does.
+//! Lists the volatile and atomic accesses that a promise of a load or a store excludes, as any left
+//! side does.
 
 use dagsel_diagnostics::Span;
 use dagsel_runtime::ir::OpClass;

@@ -9,9 +9,9 @@ use super::gap::{Cause, Gap, Subject};
 use crate::check::report::{Report, label_chain, listed, processor_names};
 use crate::rules::{Rule, RuleKind};
 
-/// So many of the rules that lead to a gap are shown.
+/// The most rules that an error shows on the way to a gap.
 const MOST_LABELS: usize = 4;
-/// So many other promises are named.
+/// The most other promises that an error names.
 const MOST_PROMISES: usize = 6;
 
 pub fn by_cause(gaps: Vec<Gap>, report: &mut Report) {

@@ -1,4 +1,4 @@
-//! Why a promise is broken, read from the condition under which it holds.
+//! Finds why a promise is broken, from the condition under which it holds.
 
 use dagsel_runtime::description::ProcessorId;
 use dagsel_runtime::ir::{Op, OpClass, Type};
@@ -14,7 +14,7 @@ pub struct Gap<'a> {
     pub promise: &'a Rule,
     pub processors: Vec<ProcessorId>,
     pub cause: Cause,
-    /// The rules that lead there, first to last.
+    /// The rules that lead from the promise to the gap, in order.
     pub path: Vec<&'a Rule>,
     /// The rules that have the culprit's shape, but do not always apply.
     pub partial: Vec<&'a Rule>,
@@ -23,16 +23,17 @@ pub struct Gap<'a> {
     pub notes: Vec<String>,
 }
 
-/// Gaps with one cause are closed by one change.
+/// The cause of a gap. One change closes all gaps that have the same cause.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Cause {
-    /// No rule takes this, with this space and whether it is volatile and atomic.
+    /// No rule matches this node. For an access, the array has its space and whether it is volatile
+    /// and atomic.
     Node(Subject, Option<[Option<u128>; 3]>),
-    /// Rewriting goes on and on, from this.
+    /// Rewriting never ends, starting from this node.
     Endless(Subject),
 }
 
-/// The operation and the types that a node is known by.
+/// The operation and the types that identify a node in a message.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Subject {
     pub op: Op,
@@ -114,7 +115,7 @@ impl<'a> Gap<'a> {
         };
 
         let is_endless = legalizer.endless.contains(&culprit);
-        // The analyses may know more of what rules make than the model says.
+        // The real analyses may know more about the results of rules than the model does.
         let reads_facts = |it: &&Rule| {
             it.terms
                 .iter()
@@ -182,8 +183,8 @@ impl<'a> Gap<'a> {
     }
 }
 
-/// The parts of a condition of the legalizer that make it false, down to a [`Kind::Blame`]. It
-/// follows the model first, and then other ways, since the model may be unconfirmed.
+/// Traces a false condition of the legalizer down to a [`Kind::Blame`]. It first follows the values
+/// of the model, and then other branches, since the model may be unconfirmed.
 fn blame(graph: &Graph, model: &mut Model, condition: Id) -> Vec<Id> {
     let (mut pending, mut users) = (vec![(condition, None)], FxHashMap::default());
     while let Some((id, user)) = pending.pop() {

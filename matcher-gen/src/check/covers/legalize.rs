@@ -1,7 +1,8 @@
-//! Expands and selects a graph as the compiler does, for all values of its symbols at once.
+//! Symbolically expands and selects a graph as the compiler does, for all values of its symbols at
+//! once.
 //!
-//! Where the symbols decide between rules, each choice is followed to its end, and the users get
-//! an unknown value. So the work grows with the sum of the choices, not with their product.
+//! Where the symbols decide between rules, each choice is followed to its end, and the node's users
+//! get an unknown value. So the work grows with the sum of the choices, not with their product.
 
 use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::{Effects, Op, Type};
@@ -15,7 +16,7 @@ use crate::check::symbolic::{Entry, Id, Kind, Match, Matcher, Node, Traits, deep
 use crate::limits;
 use crate::rules::{Rule, RuleKind};
 
-/// A rule that applies to `input`, which is what `node` may turn out to be.
+/// A rule that applies to `input`, which is one shape that `node` may have.
 #[derive(Clone, Copy)]
 pub struct Detour<'a> {
     pub rule: &'a Rule,
@@ -23,12 +24,12 @@ pub struct Detour<'a> {
     pub input: Id,
 }
 
-/// What a rule means to the nodes whose operands can all be selected by themselves.
+/// Whether a rule can break a promise, at a node whose operands can all be selected by themselves.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Safety {
-    /// No processor in question has it.
+    /// None of the processors that are being checked has the rule.
     Absent,
-    /// It is harmless, and whatever it leads to is checked elsewhere.
+    /// The rule is harmless, and what it leads to is already checked elsewhere.
     Settled,
     Harmless,
     Harmful,
@@ -38,11 +39,12 @@ pub enum Safety {
 #[derive(Clone)]
 pub struct Outcome {
     pub values: SmallVec<[Id; 2]>,
-    /// All that is not left to the users of the values can be selected.
+    /// The condition that everything can be selected, apart from what the users of the values must
+    /// fold.
     holds: Id,
 }
 
-/// A rule that has applied, within the one at index `outer`.
+/// A rule that has applied to a node made by the rule at index `outer`.
 struct AppliedRule<'a> {
     rule: &'a Rule,
     outer: Option<usize>,
@@ -50,8 +52,8 @@ struct AppliedRule<'a> {
 
 pub struct Legalizer<'m, 'a> {
     pub matcher: &'m mut Matcher<'a>,
-    /// Without one, only the plain way is followed: no `Combine` applies, no rule looks into an
-    /// unknown value, and no such value is a constant.
+    /// Without a survey, only the plain path is followed: no `Combine` applies, no rule looks into
+    /// an unknown value, and no such value is a constant.
     pub survey: Option<&'m mut Survey<'a>>,
     pub outcomes: FxHashMap<Id, Outcome>,
     pub selections: FxHashMap<Id, Id>,
@@ -63,7 +65,7 @@ pub struct Legalizer<'m, 'a> {
     made_in: FxHashMap<Id, usize>,
     pub endless: FxHashSet<Id>,
 
-    /// The nodes whose detours are followed, with the early ones' conditions.
+    /// The nodes whose detours have been followed before expansion, with the resulting conditions.
     pub early: FxHashMap<Id, Id>,
     late: FxHashSet<Id>,
     /// The operations that are parts of unknown values.
@@ -73,13 +75,14 @@ pub struct Legalizer<'m, 'a> {
     pub guessing: Vec<RuleAtStage>,
     /// The harmless rules that may apply, each with a node.
     pub reached: Vec<(&'a Entry<'a>, Stage, Id)>,
-    /// By the condition under which each ends well.
+    /// Each detour, by the condition under which its result can be selected.
     pub detours_taken: FxHashMap<Id, Detour<'a>>,
 
     pub constants: FxHashMap<(Type, usize), Id>,
     pub foldings: FxHashMap<Id, Id>,
     pub folded_from: FxHashMap<Id, Id>,
-    /// The nodes that have lost flags by being shared, and whether one is being followed.
+    /// The nodes that have lost flags through value numbering, and whether one is being followed
+    /// now.
     pub lesser: FxHashSet<Id>,
     pub is_sharing: bool,
 }
@@ -212,7 +215,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         }
     }
 
-    /// An unknown value, as the passes and the rules leave one of its type.
+    /// An unknown value, in the form in which the passes and the rules leave a value of its type.
     fn wrap(&mut self, value: Id) -> Outcome {
         let (description, graph) = (self.description(), &mut self.matcher.graph);
         let ty = graph[value].ty;
@@ -231,7 +234,8 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         self.wrap(value).values[0]
     }
 
-    /// Takes a node whose operands are final on the plain way, and then on each other.
+    /// Rewrites a node whose operands are final: first along the plain path, and then along each
+    /// detour.
     fn rewrite(&mut self, id: Id) -> Outcome {
         self.note_origin(id);
         if self.depth >= limits::EXPANSION_DEPTH || self.steps.len() >= limits::REWRITES {
@@ -302,7 +306,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         Outcome { values, holds }
     }
 
-    /// No user is sure to fold a node that has effects, so that needs a rule of its own.
+    /// A node with side effects needs a rule of its own, because no user is sure to fold it.
     fn keep(&mut self, id: Id) -> Outcome {
         let mut outcome = Outcome::of(id);
         if self.has_effects(id) {
@@ -321,7 +325,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         (self.matcher.graph[id].op()).is_some_and(|op| effects(op) != Effects::Pure)
     }
 
-    /// Users cannot count on the shapes of these values.
+    /// Records that users cannot rely on the shapes of these values.
     pub(super) fn may_be_replaced(&mut self, outcome: &mut Outcome) {
         for value in &mut outcome.values {
             let graph = &self.matcher.graph;
@@ -379,7 +383,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         })
     }
 
-    /// Whether a value is in a register, or is the wrapper of values that are.
+    /// The condition that a value is in a register, or wraps values that are.
     pub(super) fn settles(&mut self, id: Id) -> Id {
         let (description, graph) = (self.description(), &self.matcher.graph);
         match &graph[id] {
@@ -397,7 +401,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         }
     }
 
-    /// What takes a node's place is checked where that happens.
+    /// A node that is replaced needs no rule. Its replacement is checked where it is made.
     fn select(&mut self, id: Id) -> Id {
         let is_selected = self.select_as_it_is(id);
         match self.matcher.gone.get(&id) {
@@ -406,7 +410,8 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         }
     }
 
-    /// Whether the `Pat` that wins at a node exists, and finds its operands selected.
+    /// The condition that some `Pat` matches a node, and that the operands of the winning one can
+    /// be selected.
     fn select_as_it_is(&mut self, id: Id) -> Id {
         if let Some(&known) = self.selections.get(&id) {
             return known;
@@ -435,7 +440,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
     pub(super) fn select_registers(&mut self, pat: &Match) -> Id {
         let mut all = Id::TRUE;
         for ways in &pat.encodings {
-            // If the rule matches, one of the ways does.
+            // If the rule matches, one of its encodings applies.
             let mut any = None;
             for way in ways.iter().rev() {
                 let here = self.select_all(&way.registers);

@@ -1,4 +1,4 @@
-//! Holds each processor to what `Covers` records promise.
+//! Checks that each processor can select what the `Covers` records promise.
 
 mod builder;
 mod detours;
@@ -31,7 +31,7 @@ pub fn check<'a>(
         let cases = promises.iter().flat_map(|it| Case::of(set, it));
         Vec::from_iter(cases.flat_map(|it| find_gaps(matcher, &it, None)))
     };
-    // A loop, or a gap on the plain way, would echo in each rule that leads there.
+    // A loop, or a gap on the plain path, would be reported again for each rule that leads there.
     let mut gaps = Vec::new();
     if !looping.is_empty() {
         gaps = plain_gaps(matcher);

@@ -1,7 +1,9 @@
-//! What the checks of all promises share about the rules that may apply in place of the plain ones.
+//! The state that the checks of all promises share, about the rules that may apply in place of the
+//! plain path's.
 //!
-//! Most such rules are harmless: what they make is selected, whatever they matched. One that a
-//! promise can reach is then followed once, from its own left side, and not at every node.
+//! Most such rules are harmless: their result can be selected, whatever they matched. A harmless
+//! rule that a promise can reach is followed once, from its own left side, instead of at every
+//! node.
 
 use std::collections::VecDeque;
 
@@ -13,7 +15,7 @@ use rustc_hash::FxHashMap;
 use crate::check::symbolic::{Entry, Matcher, Ranking};
 use crate::rules::{Rule, RuleKind, RuleSet};
 
-/// So many orders of a promise's commutative operands are checked.
+/// The most orders of a promise's commutative operands that are checked.
 const MOST_ORDERS: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,7 +40,7 @@ pub struct Case<'a> {
     pub promise: &'a Rule,
     pub entry: &'a Entry<'a>,
     pub swaps: Vec<TermId>,
-    /// When the rule applies, if this is one.
+    /// If the case is a rule, the stage at which it applies.
     pub stage: Option<Stage>,
     /// The rules that lead from the promise to it.
     pub trail: Vec<&'a Rule>,
@@ -48,7 +50,7 @@ pub struct Case<'a> {
 pub type RuleAtStage = (*const Rule, Stage);
 
 pub struct Survey<'a> {
-    /// A matcher of its own, since it is asked in the middle of other questions.
+    /// A separate matcher, since the survey is consulted in the middle of the legalizer's queries.
     pub matcher: Matcher<'a>,
     pub harmful_on: FxHashMap<RuleAtStage, Vec<ProcessorId>>,
     reached_on: FxHashMap<RuleAtStage, Vec<ProcessorId>>,
@@ -148,12 +150,12 @@ impl<'a> Survey<'a> {
         self.openers.get(&(op, ty)).cloned().unwrap_or_default()
     }
 
-    /// The flags with which promises and right sides have nodes of this kind, if a rule asks.
+    /// The sets of flags that promises and right sides give such nodes, if some rule tests them.
     pub fn flag_sets(&self, op: Op, ty: Type) -> Vec<Flags> {
         self.flag_sets.get(&(op, ty)).cloned().unwrap_or_default()
     }
 
-    /// Those of some processors on which a rule applies, and on which no case has it yet.
+    /// The processors of `on` that have the rule, and for which no case covers it yet.
     pub fn unreached(&self, rule: &Rule, stage: Stage, on: &[ProcessorId]) -> Vec<ProcessorId> {
         // What a rule does late, it also does early.
         let reached = [stage, Stage::Early].map(|it| self.reached_on.get(&(rule, it)));

@@ -1,4 +1,5 @@
-//! A value of a type that no register holds is an operation on values of other types.
+//! Wrappers. A value of a type that no register holds is an operation, such as `build_pair`, on
+//! values of other types.
 
 use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::{Op, Type};
@@ -14,7 +15,8 @@ pub fn is_wrapper(description: &Description, graph: &Graph, id: Id) -> bool {
     ) && wrapper(description, node.ty).is_some_and(wraps)
 }
 
-/// The operation, the type of its operands and their number, unless a register holds the type.
+/// The wrapper's operation, and the type and number of its operands. `None` if a register holds the
+/// type.
 pub fn wrapper(description: &Description, ty: Type) -> Option<(Op, Type, u32)> {
     if description.is_legal(ty) || ty.width() == 0 {
         return None;

@@ -1,4 +1,4 @@
-//! A shape and a model as a function, whose parameters are the shape's unknown values.
+//! Builds a function from a shape and a model. Its parameters are the shape's unknown values.
 
 use dagsel_runtime::ir::{
     Access, BlockId, Builder, Consistency, Flags, Global, Module, NewNode, NodeId, Op, OpClass,
@@ -16,12 +16,13 @@ const OBJECT_BYTES: u64 = 64;
 /// A node gets no more users than this.
 pub const MOST_USES: u128 = 16;
 
-/// How a parameter is given the facts that a guard asks for. Another rule may see through one way.
+/// How a parameter gets the known bits that a guard asks for. There are several ways, since another
+/// rule may simplify one of them away.
 #[derive(Clone, Copy, PartialEq)]
 pub enum FactSource {
     /// Masks and shifts.
     Masked,
-    /// The same, as both sides of a `select`.
+    /// Masks and shifts, as both sides of a `select`.
     Selected,
     /// Whatever the model says, every integer is small. The model does not tie the facts of a node
     /// to each other, or to those of its operands.
@@ -88,7 +89,7 @@ pub fn build(
 }
 
 /// A function without parameters may have no defined result at all, as when it is `unreachable`.
-/// This one runs it only if a new parameter says so, and else returns zeros.
+/// The new function runs the old body only if a new parameter is set, and otherwise returns zeros.
 pub fn with_bypass(module: &Module) -> Option<Module> {
     let old = &module.functions[0];
     if !old.signature.parameters.is_empty() || old.block_count() != 1 {
@@ -290,7 +291,7 @@ impl Building<'_> {
                 self.fact(Fact::KnownOnes, id),
             ),
         };
-        // What is known of one sign bit is known of all.
+        // The sign bits are equal, so if one of them is known, all are.
         let signs = ty.mask() & !(ty.mask().checked_shr(sign_bits as u32)).unwrap_or(0);
         let [zeros, ones] = [zeros, ones].map(|it| if it & signs != 0 { it | signs } else { it });
         let steps = [

@@ -7,15 +7,16 @@ use fastrand::Rng;
 use super::shape::Shape;
 use crate::check::symbolic::{Answer, Graph, Id, Model, solve};
 
-/// How many guesses come before the solver, and after an answer that the evaluator rejects.
+/// The number of random guesses before the solver runs, and after an answer that the evaluator
+/// rejects.
 const FIRST_GUESSES: usize = 40;
 const LAST_GUESSES: usize = 400;
 
-/// A model, and what it must go on satisfying.
+/// A model, and the conditions that it must keep satisfying.
 pub struct Choice {
     pub model: Model,
     condition: Id,
-    /// What it satisfies too, until that is in the way.
+    /// Optional conditions, which are dropped when they conflict with a new one.
     plain: Vec<Id>,
     constants: Vec<Id>,
     random: Rng,
@@ -30,14 +31,14 @@ impl Choice {
             constants: shape.constants(graph).collect(),
             random: Rng::with_seed(0),
         };
-        choice.grant(graph, Id::TRUE);
-        choice.grant(graph, shape.condition);
+        choice.prefer(graph, Id::TRUE);
+        choice.prefer(graph, shape.condition);
         choice
     }
 
-    /// Makes a wish hold from now on, if it can.
-    pub fn grant(&mut self, graph: &mut Graph, wish: Id) {
-        let condition = graph.and(self.condition, wish);
+    /// Adds a preference to the conditions, if some model satisfies them all.
+    pub fn prefer(&mut self, graph: &mut Graph, preference: Id) {
+        let condition = graph.and(self.condition, preference);
         let mut all = (self.plain.iter()).fold(condition, |all, it| graph.and(all, *it));
         if !self.satisfy(graph, all) {
             if !self.satisfy(graph, condition) {
@@ -61,8 +62,8 @@ impl Choice {
             let bits = self.model.value(graph, constant).unwrap_or(0);
             let old = graph.literal(graph[constant].ty, bits);
             let is_same = graph.same(constant, old);
-            let wish = graph.not(is_same);
-            self.grant(graph, wish);
+            let preference = graph.not(is_same);
+            self.prefer(graph, preference);
         }
     }
 

@@ -1,8 +1,8 @@
-//! Smallest inputs for rules.
+//! Generates a smallest input for each rule.
 //!
-//! The symbolic matcher says on which constants, flags and facts a rule wins. It knows nothing of
-//! what the analyses find or the builder folds, so an input is only a candidate: the caller runs it
-//! through the table, and asks for the next if the rule does not fire.
+//! The symbolic matcher says for which constants, flags and facts a rule wins. It does not model
+//! what the analyses find or what the builder folds, so an input is only a candidate. The caller
+//! runs it through the table, and asks for the next one if the rule does not fire.
 
 mod build;
 mod choice;
@@ -20,13 +20,14 @@ use build::{FactSource, MOST_USES, build, with_bypass};
 use choice::Choice;
 use shape::{Graft, Shape};
 
-/// So many pairs of a rule and an alternative are tried for either.
+/// The most pairs of a rule and an alternative that are tried for either of them.
 const GRAFTS: usize = 12;
-/// So many other constants are tried once every wish is granted or refused.
+/// The number of other constants that are tried once every preference is met or refused.
 const VARIATIONS: u32 = 6;
-/// Last, all constants take each of these, where the facts of inner nodes tend to turn.
+/// As a last resort, all constants take each of these values, at which the facts of inner nodes
+/// tend to change.
 const EDGES: [i128; 3] = [0, 1, -1];
-/// Constants from which a rule that counts up or down has far to go.
+/// Constants from which a rule that counts up or down takes many steps.
 const FAR_EDGES: [i128; 2] = [0x3579_3579, -0x3579_3579];
 
 pub struct Examples<'a> {
@@ -90,7 +91,7 @@ impl<'a> Examples<'a> {
             }
             layouts.sort_by_key(|(host, _)| host.rule.rank.complexity);
             layouts.truncate(GRAFTS);
-            // The plain alternative may be taken only beside another.
+            // The plain alternative may be chosen only together with another alternative.
             if let (Some(&(host, _)), None) =
                 (layouts.first(), entry.rule.required_op(entry.rule.left))
             {
@@ -111,8 +112,8 @@ impl<'a> Examples<'a> {
     }
 }
 
-/// Offers functions in which a graph, whose root a rule matches, may meet a condition. Gives what
-/// `accept` makes of the first that it takes, with its constants.
+/// Offers functions that contain a graph whose root a rule matches, and that may meet a condition.
+/// Returns the first result of `accept`, with the constants of that function.
 pub fn inputs<T>(
     graph: &mut Graph,
     set: &RuleSet,
@@ -201,8 +202,8 @@ fn fits(host: &Entry, (term, form): (TermId, FormId), alternative: &Rule) -> boo
         && host.terms[term].ty == alternative.terms[alternative.left].ty
 }
 
-/// Solving for all that a rule must escape is slow, so a wish joins the condition only once an input
-/// that ignores it has failed.
+/// Solving for all competing rules at once is slow. So a preference joins the condition only after
+/// an input that ignores it has failed.
 fn offer(
     graph: &mut Graph,
     set: &RuleSet,
@@ -224,7 +225,7 @@ fn offer(
         })
     };
     let mut choice = Choice::new(graph, shape);
-    let (mut wishes, mut variations) = (shape.wishes.clone(), 0);
+    let (mut preferences, mut variations) = (shape.preferences.clone(), 0);
     while variations <= VARIATIONS {
         if offer(graph, &mut choice.model) {
             return true;
@@ -232,8 +233,11 @@ fn offer(
         if shape.is_hidden {
             return false;
         }
-        match wishes.iter().position(|it| !choice.model.holds(graph, *it)) {
-            Some(ignored) => choice.grant(graph, wishes.remove(ignored)),
+        match preferences
+            .iter()
+            .position(|it| !choice.model.holds(graph, *it))
+        {
+            Some(ignored) => choice.prefer(graph, preferences.remove(ignored)),
             None => {
                 choice.vary(graph);
                 variations += 1;

@@ -7,7 +7,7 @@ use crate::check::precedence::preempting_rules;
 use crate::check::symbolic::{Entry, Graph, Id, Instance, Kind, Match, Matcher, Model};
 use crate::rules::{Rule, RuleKind};
 
-/// A mask for `is_fpclass` under which a float that lands in the next class shows.
+/// A mask for `is_fpclass` that gives different answers for neighbouring classes.
 const EVERY_OTHER_CLASS: u16 = 0x155;
 
 /// An alternative's left side, in place of one term of another rule.
@@ -24,9 +24,9 @@ pub struct Shape<'a> {
     pub condition: Id,
     /// What makes a better example, such as no needless use, or an access aligned to its size.
     pub plain: Vec<Id>,
-    /// That some other rule does not get there first.
-    pub wishes: Vec<Id>,
-    /// Whether another rule takes the root whatever is chosen.
+    /// The preferences: each is the condition that some other rule does not match first.
+    pub preferences: Vec<Id>,
+    /// Whether another rule matches the root first, whatever the model is.
     pub is_hidden: bool,
 }
 
@@ -71,7 +71,7 @@ impl<'a> Shape<'a> {
             nodes: below(graph, root),
             condition,
             plain: Vec::new(),
-            wishes: Vec::new(),
+            preferences: Vec::new(),
             is_hidden: false,
         }
     }
@@ -80,13 +80,13 @@ impl<'a> Shape<'a> {
         self.nodes[self.nodes.len() - 1]
     }
 
-    /// The unknown ones.
+    /// The constants whose values are unknown.
     pub fn constants(&self, graph: &Graph) -> impl Iterator<Item = Id> {
         let is_unknown = |id: &Id| matches!(graph[*id].kind, Kind::Symbol(_));
         self.nodes.iter().copied().filter(is_unknown)
     }
 
-    /// A model with one value for every constant, whatever it had.
+    /// A copy of the model in which every constant is `bits`.
     pub fn with_all_constants(&self, graph: &Graph, model: &Model, bits: u128) -> Model {
         model.changed(
             self.constants(graph)
@@ -140,12 +140,13 @@ impl<'a> Shape<'a> {
             if matches!(graph[node].kind, Kind::Value(None, _)) && ty.is_int() && !ty.is_vector() {
                 let known = [Fact::KnownZeros, Fact::KnownOnes].map(|it| graph.fact(it, ty, node));
                 let known = graph.compute(Op::OR, ty, &known);
-                self.wishes.push(graph.compare(Op::SETNE, known, ty.mask()));
+                self.preferences
+                    .push(graph.compare(Op::SETNE, known, ty.mask()));
             }
         }
     }
 
-    /// Rewriting reaches the operands first.
+    /// Rewriting reaches the operands before the root, so no rule should match them.
     fn keep_operands(&mut self, matcher: &mut Matcher<'a>) {
         for index in 0..self.nodes.len() - 1 {
             let node = self.nodes[index];
@@ -184,7 +185,7 @@ impl<'a> Shape<'a> {
     }
 
     fn wish_none(&mut self, graph: &mut Graph, conditions: impl IntoIterator<Item = Id>) {
-        self.wishes
+        self.preferences
             .extend(conditions.into_iter().map(|it| graph.not(it)));
     }
 }

@@ -1,4 +1,4 @@
-//! Which rules can lead back to their own roots, going by operations and types alone.
+//! Finds the rules that can lead back to their own root, judging only by operations and types.
 
 use dagsel_runtime::ir::{Op, Type};
 use rustc_hash::{FxHashMap, FxHashSet};

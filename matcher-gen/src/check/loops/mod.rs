@@ -1,7 +1,7 @@
-//! Rules that rewrite each other's results without end.
+//! Finds rules that rewrite each other's results without end.
 //!
-//! No check can decide that rewriting ends. This one searches for inputs on which a rule applies to
-//! what it has led to, and runs the table on each, so every loop that it reports is one.
+//! Termination of rewriting is undecidable. This check searches for inputs on which a rule applies
+//! again to its own result, and runs the table on each, so every loop that it reports is real.
 
 mod cycles;
 mod search;
@@ -18,7 +18,7 @@ use crate::rules::{Rule, RuleKind};
 use search::Search;
 use trial::{Loop, Trials};
 
-/// So many of the rules of a loop are shown with their text.
+/// The most rules of a loop that an error shows with their text.
 const MOST_LABELS: usize = 8;
 
 /// Gives the rules of the loops that it reports.
@@ -46,7 +46,8 @@ pub fn check(matcher: &mut Matcher, table: &[u8], report: &mut Report) -> FxHash
             let instance =
                 |&source: &RuleId| report.set.rules.iter().find(|it| it.source == source);
             let rules: Vec<_> = found.rules.iter().filter_map(instance).collect();
-            // Shared expansions go round where a target lacks an operation, which only a promise forbids.
+            // Shared expansions form a cycle if a target lacks an operation. That is an error only
+            // if a promise covers the operation.
             let is_a_gap = rules.iter().all(|it| report.is_shared_rule(it))
                 && rules.iter().any(|it| it.kind == RuleKind::Expand);
             if !is_a_gap && !found.rules.iter().all(|it| reported.contains(it)) {
@@ -59,7 +60,7 @@ pub fn check(matcher: &mut Matcher, table: &[u8], report: &mut Report) -> FxHash
 }
 
 fn explain(found: &Loop, mut rules: Vec<&Rule>, report: &Report) -> Diagnostic {
-    // The target can edit only its own.
+    // The target's own rules come first, since its author can edit only those.
     rules.sort_by_key(|it| report.is_shared_rule(it));
     let names = listed(rules.iter().map(|it| format!("`{}`", report.name(it))));
     let (message, label) = match rules.len() {

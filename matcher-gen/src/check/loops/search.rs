@@ -1,5 +1,5 @@
 //! Follows a rule's result through other rules, and gives its unknown operands the shapes that
-//! those ask for. The shortest derivations come first.
+//! those rules match. The search is breadth-first, so the shortest derivations come first.
 
 use std::collections::VecDeque;
 
@@ -11,22 +11,23 @@ use crate::check::precedence::{firings, preempting_rules};
 use crate::check::symbolic::{Entry, Graph, Guess, Id, Instance, Kind, Match, Matcher};
 use crate::rules::RuleKind;
 
-/// So many orders of commutative operands are followed for a rule at a node.
+/// The most orders of commutative operands that are followed for a rule at a node.
 const GUESSES: usize = 8;
-/// What a run of the table counts as, with the search for its constants.
+/// The cost in steps of one run of the table, including the search for its constants.
 const STEPS_OF_TRIAL: usize = 15;
-/// A derivation ends after so many rules.
+/// The most rules in a derivation.
 const LONGEST: usize = 16;
 
 /// An input, and what some rules have made of it.
 #[derive(Clone)]
 struct Derivation {
     input: Id,
-    /// The nodes that stand for the input now.
+    /// The nodes that the input has been rewritten to.
     made: Vec<Id>,
     /// The nodes that rewriting has passed, other than those below the input.
     passed: Vec<Id>,
-    /// Before expansion, and during it, when a `Combine` yields unless what it makes is selected.
+    /// The derivation's condition before expansion, and during it. During expansion a `Combine`
+    /// applies only if its result can be selected.
     conditions: [Id; 2],
     length: usize,
 }
@@ -35,8 +36,8 @@ pub struct Search<'s, 'a, 't> {
     matcher: &'s mut Matcher<'a>,
     trials: &'s mut Trials<'t>,
     start: &'a Entry<'a>,
-    /// By how many operations they have lost. A loop is found soonest from its smallest term, so
-    /// one that has lost some matters only if it can share others.
+    /// The queues, by how many operations a derivation has removed. A loop is found soonest from
+    /// its smallest term, so a derivation that shrinks matters only if it can share other nodes.
     derivations: [VecDeque<Derivation>; 3],
     steps: usize,
 }
@@ -70,7 +71,7 @@ impl<'s, 'a, 't> Search<'s, 'a, 't> {
         while self.steps < most_steps
             && let Some(derivation) = self.derivations.iter_mut().find_map(VecDeque::pop_front)
         {
-            if let Some(found) = self.go_on(derivation, most_steps) {
+            if let Some(found) = self.extend(derivation, most_steps) {
                 return Some(found);
             }
         }
@@ -78,7 +79,7 @@ impl<'s, 'a, 't> Search<'s, 'a, 't> {
     }
 
     /// Tries each rule at each node that is still to be rewritten, operands first.
-    fn go_on(&mut self, mut derivation: Derivation, most_steps: usize) -> Option<Loop> {
+    fn extend(&mut self, mut derivation: Derivation, most_steps: usize) -> Option<Loop> {
         let graph = &self.matcher.graph;
         let settled = operations(
             graph,

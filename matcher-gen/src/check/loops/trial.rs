@@ -20,7 +20,7 @@ pub struct Loop {
 pub struct Trials<'t> {
     set: &'t RuleSet,
     table: Table<'t>,
-    /// Stand-ins for the Rust blocks: all false, and all true.
+    /// Two sets of replacements for the Rust blocks: one always gives false, and one true.
     hooks: [Vec<Hook>; 2],
     scratch: Scratch,
 }

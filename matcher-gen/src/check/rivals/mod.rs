@@ -1,7 +1,7 @@
-//! The rules of one root that are worth comparing with each other.
+//! Finds which rules of one root operation may overlap.
 //!
-//! Generated files have thousands of rules of one shape that differ in a guard. Comparing their
-//! [regions](Region) sets nearly all pairs aside before anything is matched.
+//! Generated files have thousands of rules of one shape that differ only in a guard. Comparing
+//! their [regions](Region) rules out nearly all pairs before any symbolic matching.
 
 mod region;
 mod subjects;
@@ -14,11 +14,12 @@ pub use region::Region;
 pub use subjects::Inputs;
 use subjects::Subjects;
 
-/// So many neighbours in rank are passed over at once if their hull is apart from a region.
+/// Rules are grouped by rank into blocks of this size. A block is skipped if its hull is disjoint
+/// from a region.
 const BLOCK: usize = 32;
 
 pub struct Rivals<'a> {
-    /// The winner first.
+    /// From the highest rank to the lowest.
     pub entries: &'a [Entry<'a>],
     regions: Vec<Region>,
     hulls: Vec<Region>,
@@ -51,7 +52,7 @@ impl<'a> Rivals<'a> {
             .filter(|&position| self.regions[position].meets(region))
     }
 
-    /// Those of them that come before a position.
+    /// Like [`Self::meeting`], among the rules before `position`.
     pub fn before(&self, region: &Region, position: usize) -> impl Iterator<Item = &'a Entry<'a>> {
         let entries = self.entries;
         (self.meeting(region, 0..position)).map(move |it| &entries[it])

@@ -1,4 +1,4 @@
-//! Bounds on the constants and facts of all the inputs that a rule matches.
+//! Interval bounds on the constants and facts of all the inputs that a rule matches.
 
 use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::term::{TermId, TermKind};
@@ -8,15 +8,15 @@ use super::subjects::Subject;
 use crate::check::symbolic::Entry;
 use crate::rules::Rule;
 
-/// A region of more cells is widened.
+/// A region with more cells than this is widened.
 const CELLS: usize = 8;
-/// So many logical operations of a guard are read.
+/// The most logical operations of a guard that are analysed.
 const CONNECTIVES: usize = 64;
 
 #[derive(Clone, Copy)]
 struct Bound {
     subject: Subject,
-    /// The subject, in the rule that the bound is of.
+    /// The term that is bounded, in the rule that the bound comes from.
     term: TermId,
     least: u64,
     most: u64,
@@ -24,10 +24,10 @@ struct Bound {
     ones: u64,
 }
 
-/// Bounds that all hold, each on another subject.
+/// A conjunction of bounds, each on a different subject.
 type Cell = SmallVec<[Bound; 1]>;
 
-/// A union of cells. It may have inputs that the rule does not match.
+/// A union of cells. It over-approximates the inputs that the rule matches.
 #[derive(Clone)]
 pub struct Region(SmallVec<[Cell; 1]>);
 
@@ -100,7 +100,8 @@ impl Region {
         self.0.iter().any(|a| other.0.iter().any(|b| meet(a, b)))
     }
 
-    /// The parts in which one term has its least or its greatest value, with that.
+    /// The faces of the region: each part in which one term has its least or greatest value, with
+    /// the term and the value.
     pub fn edges(&self) -> impl Iterator<Item = (Region, TermId, u64)> {
         let bounds = self.0.iter().flatten();
         let edges = bounds.flat_map(|it| [it.most, it.least].map(|edge| it.within(edge, edge)));
@@ -149,7 +150,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Where a guard has this value.
+    /// The region in which a guard has the value `holds`.
     fn guard(&mut self, id: TermId, holds: bool) -> Region {
         let term = &self.rule.terms[id];
         let (TermKind::Operation(op, _), &[a, b]) = (term.kind, &term.operands[..]) else {
@@ -169,7 +170,7 @@ impl Reader<'_> {
     }
 
     fn comparison(&self, op: Op, a: TermId, b: TermId, holds: bool) -> Option<Region> {
-        // Whether it holds if the first is less, equal and greater.
+        // The comparison's result if the first operand is less, equal and greater.
         let mut outcomes = match op {
             Op::SETEQ => [false, true, false],
             Op::SETNE => [true, false, true],
@@ -201,7 +202,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Where a term lies in a range, which may wrap around.
+    /// The region in which a term lies in a range, which may wrap around.
     fn range(&self, id: TermId, first: u64, last: u64) -> Option<Region> {
         let term = &self.rule.terms[id];
         let all = mask(term.ty)?;

@@ -1,4 +1,5 @@
-//! Numbers for terms, which are equal where two rules speak of the same value of an input.
+//! Value numbering across rules: two terms get the same number if they refer to the same value of
+//! an input.
 
 use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::term::{TermId, TermKind};
@@ -47,7 +48,7 @@ impl<'a> Subjects<'a> {
         }
     }
 
-    /// One for each term of a rule, unless that may stand for several values of one input.
+    /// A number for each term of a rule, unless the term may stand for several values of one input.
     pub fn number(&mut self, entry: &Entry) -> Vec<Option<Subject>> {
         let rule = entry.rule;
         let mut subjects = vec![None; rule.terms.len()];

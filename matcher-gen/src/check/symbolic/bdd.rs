@@ -1,8 +1,8 @@
-//! Reduced ordered binary decision diagrams, in which equal functions are one id.
+//! Reduced ordered binary decision diagrams (BDDs). Equal functions have the same id.
 
 use rustc_hash::FxHashMap;
 
-/// A function of the variables.
+/// A Boolean function of the variables.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Bit(u32);
 
@@ -15,8 +15,8 @@ impl Bit {
     }
 }
 
-/// One bit of an unknown number. Variables are decided in this order: a group at a time, and in it
-/// the low bits of all numbers first, which keeps sums and comparisons small.
+/// One bit of an unknown number. Variables are ordered by group, and within a group the bits of all
+/// numbers are interleaved from the lowest. That keeps the diagrams of sums and comparisons small.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Variable {
     pub group: u32,
@@ -27,7 +27,7 @@ pub struct Variable {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Decision {
     variable: Variable,
-    /// For zero, and for one.
+    /// The successors if the variable is 0, and if it is 1.
     outcomes: [Bit; 2],
 }
 
@@ -35,7 +35,7 @@ pub struct Diagrams {
     decisions: Vec<Decision>,
     ids: FxHashMap<Decision, Bit>,
     choices: FxHashMap<[Bit; 3], Bit>,
-    /// Once these are used up, operations give `None`.
+    /// The remaining budget. Once it is used up, operations return `None`.
     pub steps_left: usize,
 }
 
@@ -117,7 +117,7 @@ impl Diagrams {
         bit
     }
 
-    /// Variables that make a function one, if they are set and no others are.
+    /// A satisfying assignment, as the variables that are set.
     pub fn satisfy(&self, mut bit: Bit) -> Option<Vec<Variable>> {
         let mut set = Vec::new();
         while bit != Bit::ZERO && bit != Bit::ONE {

@@ -1,4 +1,4 @@
-//! Integer operations on numbers whose bits are functions. Bit 0 comes first.
+//! Bit-blasts integer operations into BDDs. Bit 0 comes first.
 
 use std::iter::{repeat, zip};
 

@@ -1,4 +1,4 @@
-//! One of the inputs that a graph stands for, as text.
+//! Prints one concrete input that a symbolic graph stands for.
 
 use std::fmt;
 
@@ -19,7 +19,7 @@ pub struct Example<'a> {
     terms: Terms,
     variables: Vec<Variable>,
     term_of: FxHashMap<Id, TermId>,
-    /// Which of them are volatile or atomic. No qualifier says that one is.
+    /// Notes on which accesses are volatile or atomic, since no qualifier can say so.
     accesses: Vec<String>,
 }
 

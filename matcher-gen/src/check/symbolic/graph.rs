@@ -1,4 +1,4 @@
-//! Inputs, constants and conditions in one arena, in which equal nodes are one.
+//! A hash-consed arena of symbolic inputs, constants and conditions.
 
 use std::ops::Index;
 
@@ -27,7 +27,8 @@ pub struct Node {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
-    /// Any node, or any leaf of this operation. The number tells it from others.
+    /// An unknown node, or an unknown leaf of this operation. The number keeps it distinct from
+    /// others.
     Value(Option<Op>, u32),
     Operation(Op, Traits),
     Result(u8),
@@ -35,7 +36,7 @@ pub enum Kind {
     Machine(TermKind),
 
     Literal(u128),
-    /// Any constant.
+    /// An unknown constant.
     Symbol(u32),
     /// An operation on constants.
     Computed(Op, Flags),
@@ -43,16 +44,16 @@ pub enum Kind {
     IsDefined,
     Fact(Fact),
     Rust(HookId),
-    /// False, because of its operand.
+    /// The constant false, marked with the node that is to blame.
     Blame,
 }
 
-/// The constants that describe an operation.
+/// The symbolic attributes of an operation.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Traits {
     /// An `i16`.
     pub flags: Id,
-    /// An `i32`, if rewriting must keep it.
+    /// The use count, an `i32`, if rewriting must keep it.
     pub uses: Option<Id>,
     pub access: Option<Access>,
     /// An `i16`, if the operation has a consistency.
@@ -135,7 +136,7 @@ impl Graph {
         self.nodes.len()
     }
 
-    /// Adds a node as it is.
+    /// Adds a node without folding it.
     pub fn push(&mut self, kind: Kind, ty: Type, operands: &[Id]) -> Id {
         let operands = SmallVec::from_slice(operands);
         let entry = self.ids.entry(Node { kind, ty, operands });
@@ -145,7 +146,7 @@ impl Graph {
         })
     }
 
-    /// Adds a node, and folds it where the builder of real graphs does.
+    /// Adds a node, and folds it where the runtime's builder would.
     pub fn add(&mut self, kind: Kind, ty: Type, operands: &[Id]) -> Id {
         let is_constant = |id: &Id| self[*id].is_constant();
         match (kind, operands) {
@@ -162,7 +163,7 @@ impl Graph {
                     && operands.iter().all(is_constant) =>
             {
                 let constant = self.compute(op, ty, operands);
-                // Poison stays an operation.
+                // A constant that is poison is not folded.
                 match self.is_defined(constant) {
                     Id::FALSE => self.push(kind, ty, operands),
                     _ => constant,
@@ -200,7 +201,7 @@ impl Graph {
         }
     }
 
-    /// Those of an operation without flags that touches no memory.
+    /// The traits of an operation that has no flags and touches no memory.
     pub fn plain_traits(&mut self) -> Traits {
         Traits {
             flags: self.literal(Type::I16, 0u8),

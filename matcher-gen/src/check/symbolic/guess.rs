@@ -1,5 +1,6 @@
-//! What unknown values would have to be for a rule to match: unification of its left side with a
-//! node. A guess settles shapes only, and [`Matcher::matches`] then says under which condition.
+//! Unifies a rule's left side with a node, to find what the node's unknown values would have to be.
+//! The unifier is called a guess. It fixes only shapes, and [`Matcher::matches`] then gives the
+//! condition.
 
 use dagsel_runtime::term::{TermId, TermKind};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,9 +12,9 @@ use crate::rules::Rule;
 
 #[derive(Clone, Default)]
 pub struct Guess {
-    /// Each node with what it turns out to be.
+    /// The substitution: each node, with the node that it is unified with.
     identities: SmallVec<[(Id, Id); 4]>,
-    /// The nodes that were made up for it.
+    /// The hypothetical nodes that the guess has created.
     pub opened: SmallVec<[Id; 4]>,
 }
 
@@ -56,7 +57,7 @@ impl Guess {
         id
     }
 
-    /// Fails if the other node contains the first.
+    /// Unifies two nodes. Fails the occurs check if the other node contains the first.
     fn identify(&mut self, graph: &Graph, id: Id, other: Id) -> bool {
         let (mut pending, mut seen) = (vec![other], FxHashSet::default());
         while let Some(part) = pending.pop().map(|it| self.resolve(it)) {
@@ -82,7 +83,8 @@ impl Substitution<'_> {
             return known;
         }
         let node = graph[id].clone();
-        // Facts are about the node as it was, which ends the walk if it is now below itself.
+        // A fact refers to the node before the substitution. This entry ends the walk if the node
+        // now lies below itself.
         self.known.insert(id, id);
         let operands = node.operands.iter();
         let operands: SmallVec<[Id; 4]> =
@@ -105,7 +107,7 @@ impl Substitution<'_> {
 }
 
 impl Matcher<'_> {
-    /// Up to `most` guesses. A node that `is_open` may stay, or turn out to be any other.
+    /// Up to `most` guesses. A node that `is_open` may stay as it is, or be unified with any other.
     pub fn guesses(
         &mut self,
         rule: &Rule,
@@ -182,7 +184,7 @@ impl Matcher<'_> {
         fits
     }
 
-    /// Makes up the node that a term asks for, with unknown operands.
+    /// Creates the hypothetical node that a term matches, with unknown operands.
     fn open(&mut self, rule: &Rule, id: TermId, node: Id, attempt: &mut Attempt) {
         let (term, graph) = (&rule.terms[id], &mut self.graph);
         let operands = term.operands.iter();
@@ -198,7 +200,8 @@ impl Matcher<'_> {
             .extend(goals.map(|(&term, id)| Goal::Fits(term, id)));
     }
 
-    /// Nodes that differ only in flags, or in the order of commutative operands, are shared.
+    /// Value numbering merges nodes that differ only in flags, or in the order of commutative
+    /// operands.
     fn equate(
         &self,
         pair: [Id; 2],

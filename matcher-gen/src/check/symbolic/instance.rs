@@ -1,4 +1,4 @@
-//! A rule whose left side has nodes: what it asks of them, and what it makes of them.
+//! A rule whose left side is bound to nodes: the condition under which it applies, and its result.
 
 use dagsel_runtime::description::Semantics;
 use dagsel_runtime::ir::{Consistency, Flags, Op, OpClass, Space, Spaces, Type};
@@ -12,9 +12,10 @@ use crate::table::first_access;
 
 pub struct Instance<'a> {
     pub entry: &'a Entry<'a>,
-    /// One for each term.
+    /// The node of each term.
     nodes: Vec<Id>,
-    /// The qualifiers and the guards hold, and no computed constant is poison.
+    /// The condition that the qualifiers and the guards hold, and that no computed constant is
+    /// poison.
     pub condition: Id,
 }
 
@@ -39,12 +40,12 @@ impl Graph {
 }
 
 impl<'a> Instance<'a> {
-    /// The rule on a graph that stands for all that it matches.
+    /// Instantiates the rule on a graph that stands for every input that it matches.
     pub fn most_general(graph: &mut Graph, entry: &'a Entry<'a>) -> Instance<'a> {
         Instance::with_swaps(graph, entry, &[])
     }
 
-    /// The same, with the first two operands of some terms in the other order.
+    /// Like [`Self::most_general`], with the first two operands of the terms in `swaps` exchanged.
     pub fn with_swaps(graph: &mut Graph, entry: &'a Entry<'a>, swaps: &[TermId]) -> Instance<'a> {
         let mut nodes = vec![Id::FALSE; entry.rule.terms.len()];
         for (id, term) in entry.rule.terms.iter().filter(|it| entry.is_left(it.0)) {
@@ -57,7 +58,7 @@ impl<'a> Instance<'a> {
         Instance::new(graph, entry, nodes, Id::TRUE)
     }
 
-    /// `nodes` has those of the left side, which fit under `condition`.
+    /// `nodes` has the nodes of the left side, whose shapes match under `condition`.
     pub fn new(graph: &mut Graph, entry: &'a Entry<'a>, nodes: Vec<Id>, condition: Id) -> Self {
         let mut instance = Instance {
             entry,
@@ -178,7 +179,7 @@ impl<'a> Instance<'a> {
         (node, defined.fold(Id::TRUE, |all, it| graph.and(all, it)))
     }
 
-    /// Those of an operation that the right side makes.
+    /// The traits of an operation that the right side makes.
     fn traits(&self, graph: &mut Graph, id: TermId, op: Op, given: Qualifiers) -> Traits {
         let (rule, root) = (self.entry.rule, graph[self.root()].traits());
         Traits {
@@ -218,7 +219,7 @@ impl<'a> Instance<'a> {
         }
     }
 
-    /// Takes each access that states no alignment to be aligned as its lanes are wide.
+    /// Assumes that each access which states no alignment is aligned to the size of a lane.
     pub fn assume_alignment(&mut self, graph: &mut Graph) {
         let rule = self.entry.rule;
         for (id, term) in rule.terms.iter() {

@@ -1,4 +1,4 @@
-//! The ways in which rules match all the inputs that a node stands for.
+//! Matches rules against a symbolic node, which stands for many inputs.
 //!
 //! A rule that would have to look into an unknown value does not match.
 
@@ -13,10 +13,10 @@ use smallvec::{SmallVec, smallvec};
 use super::{Entry, Graph, Id, Instance, Kind, Outline, Ranking};
 use crate::rules::{Rule, RuleKind};
 
-/// Only so many orders of a rule's commutative operands are tried.
+/// The most orders of a rule's commutative operands that are tried.
 pub(super) const ORDERS: usize = 1 << 13;
 
-/// A graph with more nodes is emptied between questions, so that it stays in the cache.
+/// A graph with more nodes is cleared between queries, so that it stays in the CPU's cache.
 const KEPT_NODES: usize = 1 << 10;
 
 /// An operation, its type and those of its operands.
@@ -24,7 +24,7 @@ type Signature = (Op, Type, SmallVec<[Type; 4]>);
 
 pub(super) type Fields = SmallVec<[Id; 16]>;
 
-/// One way to fill some fields.
+/// One way to fill the operand fields of an instruction.
 #[derive(Clone)]
 pub struct Encoding {
     pub condition: Id,
@@ -36,7 +36,7 @@ pub struct Encoding {
 
 pub struct Match<'a> {
     pub instance: Instance<'a>,
-    /// For each instruction of a `Pat`, and for its results: the ways to find the operands.
+    /// The possible encodings of each instruction of a `Pat`, and then of its results.
     pub encodings: Vec<Vec<Encoding>>,
 }
 
@@ -49,15 +49,17 @@ impl Match<'_> {
 pub struct Matcher<'a> {
     pub ranking: &'a Ranking<'a>,
     pub graph: Graph,
-    /// Nodes that a user's rule cannot count on, each with the condition under which it cannot.
+    /// The nodes that may be replaced before a user's rule sees them, each with the condition for
+    /// that.
     pub gone: FxHashMap<Id, Id>,
-    /// The first is being matched for. The others have agreed with it on every rule so far.
+    /// The matcher works for the first of these processors. The others have agreed with it on every
+    /// rule so far.
     processors: Vec<ProcessorId>,
     /// The guards of instructions, by the values of their fields.
     pub(super) guards: FxHashMap<(InstructionId, Fields), Id>,
-    /// What [`Self::best`] has found for these processors.
+    /// A cache of [`Self::best`] for these processors.
     found: FxHashMap<(RuleKind, Id), Rc<[Match<'a>]>>,
-    /// The processors that do not always have a `Pat`.
+    /// For each signature, the processors that do not always have a `Pat`.
     lacking: FxHashMap<Signature, Vec<ProcessorId>>,
 }
 
@@ -82,7 +84,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Says that no node will be needed again.
+    /// Lets the matcher clear its graph. The caller must not use any earlier node again.
     pub fn release_nodes(&mut self) {
         if self.graph.len() > KEPT_NODES {
             self.graph.clear();
@@ -90,7 +92,8 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Asks a question for the first of `processors`. Takes out and gives all that share its answer.
+    /// Runs a query for the first of `processors`. Removes and returns all the processors for which
+    /// it has the same answer.
     pub fn ask<T>(
         &mut self,
         processors: &mut Vec<ProcessorId>,
@@ -104,7 +107,7 @@ impl<'a> Matcher<'a> {
         (answer, std::mem::take(&mut self.processors))
     }
 
-    /// Those that have shared every answer of the open question so far.
+    /// The processors that have agreed on every rule of the current query so far.
     pub fn processors(&self) -> &[ProcessorId] {
         &self.processors
     }
@@ -124,8 +127,8 @@ impl<'a> Matcher<'a> {
         self.ranking.rivals(kind, node.op(), node.ty)
     }
 
-    /// The matches of rules of one kind, in order, up to the first that is certain. Those of a
-    /// form go on, since an alternative that matches can still be refused.
+    /// The matches of the rules of one kind, in order, up to the first that is unconditional. A
+    /// form's matches continue past that, since a guard can still reject an alternative.
     pub fn best(&mut self, kind: RuleKind, node: Id) -> Rc<[Match<'a>]> {
         if let Some(known) = self.found.get(&(kind, node)) {
             return known.clone();
@@ -244,7 +247,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Whether an attempt reaches all its goals. Other choices on the way are left in `later`.
+    /// Whether an attempt matches all its remaining terms. Untried choices are pushed on `later`.
     fn pursue(&mut self, rule: &Rule, attempt: &mut Attempt, later: &mut Vec<Attempt>) -> bool {
         while let Some((id, node)) = attempt.goals.pop() {
             let term = &rule.terms[id];

@@ -1,7 +1,7 @@
-//! Matching on graphs that each stand for many inputs.
+//! Symbolic matching, on graphs that each stand for many inputs.
 //!
-//! Shapes are concrete; constants, flags, address spaces and facts are symbols. So a rule matches
-//! under a condition, and one question is left for [`solve`]: whether a condition can hold.
+//! Shapes are concrete, while constants, flags, address spaces and facts are symbols. So a rule
+//! matches under a condition, and [`solve()`] decides whether that is satisfiable.
 
 mod bdd;
 mod bits;

@@ -10,7 +10,7 @@ use super::matcher::{Encoding, Fields};
 use super::{Id, Instance, Match, Matcher};
 use crate::rules::RuleKind;
 
-/// Only so many combinations of alternatives are tried for an instruction.
+/// The most combinations of alternatives that are tried for an instruction.
 const COMBINATIONS: usize = 256;
 
 impl<'a> Matcher<'a> {
@@ -38,7 +38,8 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// In the order in which they are tried, up to the first that is certain.
+    /// The encodings of an instruction, in the table's order, up to the first that is
+    /// unconditional.
     fn instruction(
         &mut self,
         rule: &Instance,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Outline;
 use crate::rules::{Rule, RuleKind, RuleSet, VariableKind};
 
-/// A rule, with what is asked about its terms at each match.
+/// A rule, with the properties of its terms that each match needs.
 pub struct Entry<'a> {
     pub rule: &'a Rule,
     pub outline: Outline,
@@ -40,7 +40,7 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// All alternatives of a form compete, whatever their roots.
+/// The key of a set of competing rules. All alternatives of a form compete, whatever their roots.
 type Contest = (RuleKind, Option<(Op, Type)>);
 
 fn contest(kind: RuleKind, op: Option<Op>, ty: Type) -> Contest {
@@ -76,7 +76,7 @@ impl<'a> Ranking<'a> {
         }
     }
 
-    /// Each list has its winner first.
+    /// Each list of competing rules, from the highest rank to the lowest.
     pub fn contests(&self) -> impl Iterator<Item = &[Entry<'a>]> {
         self.contests.iter().map(Vec::as_slice)
     }

@@ -1,7 +1,7 @@
-//! Whether a condition can hold.
+//! Decides whether a condition is satisfiable.
 //!
-//! What the diagrams do not model is an unknown number, so "never" is always right. The evaluator
-//! confirms an example, so that is always right too.
+//! An operation that the BDDs do not model becomes an unknown number, so the answer "never" is
+//! sound. The evaluator confirms each example, so examples are sound too.
 
 use std::hash::BuildHasher;
 
@@ -13,7 +13,8 @@ use super::bdd::{Bit, Diagrams, Variable};
 use super::bits::{Bits, literal};
 use super::{Graph, Id, Kind, deeper};
 
-/// An operation that takes more steps counts as unknown, and so do all after the second bound.
+/// The budgets of one operation and of a whole condition. An operation that exceeds either becomes
+/// an unknown number.
 const STEPS_OF_OPERATION: usize = 200_000;
 const STEPS_OF_CONDITION: usize = 2_000_000;
 /// Most answers rest on the cheap operations alone, so a first try leaves out the others.
@@ -28,7 +29,7 @@ pub enum Answer {
     Perhaps(Model),
 }
 
-/// Values for the symbols and the facts. Any other is [`guessed`], at first as zero.
+/// Values for the symbols and the facts. One that has none is [`guessed`], at first as zero.
 #[derive(Default)]
 pub struct Model {
     chosen: FxHashMap<Id, u128>,
@@ -245,7 +246,8 @@ pub fn parts(graph: &Graph, condition: Id) -> Vec<Id> {
     parts
 }
 
-/// A number for each part. Numbers whose bits meet in an operation share one.
+/// The group of each part, for the order of the BDD's variables. Numbers whose bits meet in an
+/// operation share a group.
 fn groups(graph: &Graph, parts: &[Id]) -> Vec<u32> {
     let mut leaders: Vec<_> = (0..parts.len()).collect();
     let leader = |leaders: &mut [usize], mut at: usize| {

@@ -1,9 +1,9 @@
-//! Counts through the alternatives of the `PatFrags` of a left side.
+//! Enumerates the alternatives of the `PatFrags` of a left side.
 
-/// Which term each `PatFrags` of a left side stands for. It counts through all combinations.
+/// The term that each `PatFrags` of a left side stands for in one expansion.
 #[derive(Default)]
 pub(in crate::elaborate) struct Choices {
-    /// In order of use: the choice, and how many there are.
+    /// For each `PatFrags` in order of use, the chosen term and the number of terms.
     made: Vec<(usize, usize)>,
     next: usize,
 }

@@ -27,8 +27,8 @@ pub(in crate::elaborate) enum Side {
 pub(super) struct Scope<'r> {
     /// Each with the place where it is first written.
     pub names: FxHashMap<&'r str, (TermId, Span)>,
-    /// A fragment with operands, in which an unknown bare name is more likely a slip than a
-    /// new variable.
+    /// The enclosing fragment, if it has operands. There an unknown bare name is more likely a typo
+    /// than a new variable.
     pub closed_by: Option<Record<'r>>,
 }
 

@@ -16,7 +16,7 @@ use crate::elaborate::infer::TypeVariable;
 use crate::rules::VariableKind;
 
 impl<'r> Expander<'_, 'r> {
-    /// A value for this field has the field's type if it can, and else the first of its class.
+    /// Prefers the field's type for its value, and otherwise the first type of its register class.
     pub fn prefer_type_of(&mut self, field: &Field, ty: TypeVariable) {
         self.draft.solver.prefer(ty, field.ty);
         if let FieldKind::Register(class) | FieldKind::RegisterOrImmediate(class) = field.kind {
@@ -140,7 +140,8 @@ impl<'r> Expander<'_, 'r> {
         self.operands_for(&self.context.set.description[form].outputs, call)
     }
 
-    /// A term for each field. Those with a default are left out, named, or all given in order.
+    /// A term for each field. A call may omit the fields that have defaults, give them by name, or
+    /// give all fields in order.
     fn operands_for(&mut self, fields: &[Field], call: Call<'_, 'r>) -> Fallible<Vec<TermId>> {
         let optional = |argument: &DagArg| {
             (fields.iter()).position(|it| it.default.is_some() && Some(&*it.name) == argument.name)
@@ -164,7 +165,7 @@ impl<'r> Expander<'_, 'r> {
             let Some(position) = position else {
                 return wrong_operands(fields, call);
             };
-            // The name of an optional field is no name for the term.
+            // The name of an optional field does not also name the term.
             let name = argument.name.filter(|_| !is_named(&argument));
             let term = self.argument(DagArg { name, ..argument })?;
             if given[position].replace((term, argument.span)).is_some() {

@@ -34,8 +34,8 @@ impl<'r> Expander<'_, 'r> {
         self.scope.names.get(name).map(|it| it.0)
     }
 
-    /// Notes that a name of this scope is written at `span`. Text that is pasted twice into a rule
-    /// both gives a name and uses it.
+    /// Records that a name of this scope is written at `span`. Text that is pasted twice into a
+    /// rule both defines a name and uses it.
     fn annotate_name(&self, name: &str, span: Span, is_use: bool) {
         self.context.annotate(|annotations| {
             let first = self.scope.names[name].1;
@@ -205,7 +205,7 @@ impl<'r> Expander<'_, 'r> {
         self.name(term, name, first_new, span)
     }
 
-    /// Applies what is written before a name.
+    /// Applies the type or the class that is written before a name.
     pub(super) fn annotate(&mut self, term: TermId, meaning: &Meaning, span: Span) -> Fallible<()> {
         match meaning {
             Meaning::Types(types) => self.restrict_to_listed(term, *types, span),

@@ -82,7 +82,7 @@ impl<'r> Expander<'_, 'r> {
                 Constraint::Block(_) => {}
             }
         }
-        // What a profile cannot say.
+        // The constraints that a type profile cannot express.
         match signature.op {
             Op::CONSTANT => solver.restrict(slots[0], universe.scalars, span)?,
             Op::BUILD_VECTOR => {

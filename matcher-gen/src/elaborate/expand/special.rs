@@ -1,4 +1,4 @@
-//! The heads that are no operations: `seq`, `results`, `bit_width`, `rust` and the facts.
+//! The special forms: `seq`, `results`, `bit_width`, `rust` and the facts.
 
 use dagsel_diagnostics::Span;
 use dagsel_runtime::ir::{Effects, Type};
@@ -23,7 +23,7 @@ impl<'r> Expander<'_, 'r> {
         self.argument(last)
     }
 
-    /// Has a term evaluated at this point, if it matters when.
+    /// Sequences a term at this point, if it has side effects.
     pub fn perform(&mut self, term: TermId) -> Fallible<()> {
         let node = &mut self.draft.nodes[term.index()];
         match node.pending_effects {
@@ -52,7 +52,7 @@ impl<'r> Expander<'_, 'r> {
         self.push(Kind::Results, values, vec![], call.span)
     }
 
-    /// The values that a whole right side gives, where `expected` many are needed.
+    /// The `expected` values that a whole right side gives.
     pub fn results(&mut self, root: TermId, expected: usize, span: Span) -> Fallible<Vec<TermId>> {
         let node = self.draft.node(root);
         let is_list = node.kind == Kind::Results;
