@@ -1,4 +1,5 @@
-//! A parsed file, with names turned into ids and whatever selection ignores left out.
+//! The syntax tree of a file. Names are resolved to ids, and whatever selection ignores is left
+//! out.
 
 use dagsel_diagnostics::Span;
 use dagsel_runtime::dense_id;
@@ -27,16 +28,16 @@ pub struct Unit {
     pub functions: Vec<(ItemId, Result<Function>)>,
     pub triple: Option<String>,
     pub data_layout: Option<(String, Span)>,
-    /// The flavour that a calling convention or an intrinsic gives away.
+    /// The flavour that a calling convention or an intrinsic in the file implies.
     pub implied_flavour: Option<Flavour>,
     pub is_opencl: bool,
     /// The first node of `!opencl.ocl.version`. A library that is linked in adds its own after it.
     pub opencl_version: Option<u32>,
     /// The address spaces that some `addrspacecast` leads to.
     pub cast_targets: FxHashSet<u32>,
-    /// The ulps of each metadata node that `!fpmath` could name.
+    /// For each metadata node that `!fpmath` could name, the error that it allows in ulps.
     pub accuracies: FxHashMap<u32, f64>,
-    /// The number of each metadata node that starts with an `i32`.
+    /// For each metadata node that starts with an `i32`, that integer.
     pub counts: FxHashMap<u32, u32>,
     /// By the number of an `attributes` line.
     pub attribute_groups: FxHashMap<u32, FunctionAttributes>,
@@ -51,7 +52,7 @@ pub struct FunctionAttributes {
     pub denormals: [Option<DenormalMode>; 2],
     /// `"uniform-work-group-size"="false"`
     pub is_non_uniform: bool,
-    /// The error for one that is not supported.
+    /// The error for an attribute that is not supported.
     pub fault: Option<Error>,
 }
 
@@ -66,7 +67,7 @@ pub struct DenormalMode {
 pub enum Denormals {
     #[default]
     Kept,
-    /// A zero of the same sign takes their place.
+    /// Denormals are flushed to a zero of the same sign.
     SignedZero,
     PositiveZero,
 }
@@ -234,11 +235,11 @@ pub struct Operand {
 pub enum Value {
     Local(LocalId),
     Global(ItemId),
-    /// An integer or a float, not yet cut to its type's width.
+    /// The bits of an integer or a float, not yet truncated to its type's width.
     Bits(u128),
     /// `zeroinitializer` and `null`.
     Zero,
-    /// `undef` and `poison`, whose fixed value is zero.
+    /// `undef` and `poison`, which are lowered to zero.
     Undefined,
     /// The elements of a vector or an array, or the fields of a structure.
     Elements(Vec<Operand>),

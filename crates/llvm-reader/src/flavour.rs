@@ -61,7 +61,7 @@ impl Flavour {
         }
     }
 
-    /// The address space that this flavour gives `number` to.
+    /// The address space that has `number` in this flavour.
     pub fn space(self, number: u32) -> Option<Space> {
         use Flavour::{Amd, Nvptx, Other, Spir};
         Some(match (self, number) {

@@ -1,4 +1,5 @@
-//! Where each type keeps its bytes, and the parts that its values are flattened to.
+//! The memory layout of each type, and the scalars and vectors ("parts") that its values are
+//! flattened to.
 
 use dagsel_diagnostics::Span;
 use dagsel_runtime::ir::Type;
@@ -46,7 +47,7 @@ impl<'a> Layouts<'a> {
     /// Lays out every type, members first.
     pub fn new(types: &'a Types, data: DataLayout) -> Layouts<'a> {
         let all = (0..types.count()).map(TypeId::new);
-        // A type that is asked for before it is finished lies on a cycle.
+        // A type whose layout is needed before it is finished contains itself.
         let layouts = all
             .clone()
             .map(|ty| Err(Fault::ContainsItself(ty)))
@@ -242,7 +243,7 @@ impl<'a> Layouts<'a> {
     }
 }
 
-/// A field or an element, within what holds it.
+/// The position of a field or an element within its aggregate.
 #[derive(Clone, Copy, Debug)]
 pub struct Member {
     pub ty: TypeId,

@@ -1,6 +1,6 @@
-//! Cuts LLVM IR text into tokens, one at a time and without allocating.
+//! Splits LLVM IR text into tokens, one at a time and without allocating.
 //!
-//! Lexing cannot fail: what is no token comes out as [`Kind::Invalid`] for the parser to report.
+//! Lexing cannot fail. Invalid text becomes a [`Kind::Invalid`] token, which the parser reports.
 
 use std::borrow::Cow;
 
@@ -21,7 +21,7 @@ pub enum Kind {
     String,
     /// `c"text"`
     Bytes,
-    /// A comma before `!name`. It ends a list of operands, where a plain comma goes on with it.
+    /// A comma before `!name`. It ends a list of operands, whereas a plain comma continues it.
     AttachmentComma,
     Punctuation(u8),
     Invalid,
@@ -66,7 +66,7 @@ impl<'a> Token<'a> {
     }
 }
 
-/// What a byte starts.
+/// The kind of token that a byte can start.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Class {
     Word,
@@ -99,7 +99,7 @@ fn is_word_byte(byte: u8) -> bool {
     CLASSES[usize::from(byte)] == Class::Word
 }
 
-/// Eight bytes at a time need only one check of the bounds.
+/// Scans eight bytes at a time, which need only one bounds check.
 #[inline(always)]
 fn word_length(bytes: &[u8]) -> usize {
     let end_in = |bytes: &[u8]| bytes.iter().position(|byte| !is_word_byte(*byte));
@@ -154,7 +154,7 @@ impl<'a> Lexer<'a> {
         token
     }
 
-    /// Goes on at a later place in the same line.
+    /// Resumes lexing at a later position in the same line.
     pub fn skip_to(&mut self, at: usize) {
         self.at = at;
     }
@@ -245,7 +245,7 @@ impl<'a> Lexer<'a> {
         self.text.as_bytes().get(self.at + ahead).copied()
     }
 
-    /// Says whether a line has ended.
+    /// Skips white space and comments, and returns whether it passed the end of a line.
     #[inline]
     fn skip_blanks(&mut self) -> bool {
         let (mut rest, mut ends_line) = (&self.text.as_bytes()[self.at..], false);

@@ -5,7 +5,7 @@ use dagsel_runtime::ir::Module;
 
 use crate::error::Result;
 
-/// What a file leaves open.
+/// Settings for what a file does not specify.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     /// 32 or 64: the bits in a pointer, if nothing in the file tells which target it is for.
@@ -44,7 +44,7 @@ pub struct Refusal {
     pub name: String,
     /// Its first error, which is that of a function it calls if it has none of its own.
     pub diagnostic: Diagnostic,
-    /// The name that was called, if the error is that it names no function.
+    /// The callee, if the error is that no function has that name.
     pub unknown_callee: Option<String>,
 }
 

@@ -1,5 +1,5 @@
-//! Casts of pointers, and `getelementptr` as a sum with its constant last, where an addressing mode
-//! looks for it.
+//! Lowers pointer casts and `getelementptr`. The constant offset is added last, where an addressing
+//! mode looks for it.
 
 use dagsel_runtime::ir::{Flags, NodeId, Op, Type};
 
@@ -29,7 +29,7 @@ impl Lowering<'_> {
     }
 
     fn add_offset(&mut self, mut address: NodeId, offset: Offset, flags: Flags) -> Result<NodeId> {
-        // A sum that does not wrap unsigned does not in any order, but a signed one may.
+        // Reordering the terms of a sum preserves `nuw`, but not `nsw`.
         let (ty, sum_flags) = (self.type_of(address), flags & Flags::NUW);
         for (index, stride) in offset.scaled {
             let index = self.node(index)?;

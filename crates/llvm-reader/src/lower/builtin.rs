@@ -1,6 +1,7 @@
-//! The meaning of OpenCL's built-in functions, where a file only declares them.
+//! The meaning of OpenCL's built-in functions, for a file that only declares them.
 //!
-//! Those listed are the ones that are a few operations. The rest need a library, and stay calls.
+//! Only the functions that take a few operations are listed. The others need a library, and stay
+//! calls.
 
 use dagsel_runtime::ir::{Consistency, Op, Space};
 

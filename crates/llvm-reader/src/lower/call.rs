@@ -1,4 +1,4 @@
-//! Calls that stay calls: of the file's own functions, and of those that mean nothing here.
+//! Lowers calls that stay calls: to the file's own functions, and to unknown ones.
 
 use dagsel_runtime::ir::{Access, NewNode, NodeId, Op, Space, StackSlot, Type};
 
@@ -52,9 +52,9 @@ impl Lowering<'_> {
             && self.external_callee(&call.operation).is_some()
     }
 
-    /// Such a call becomes a trap, so it needs neither its arguments nor what is put on the stack
-    /// for it. Those of a panic hold the addresses of functions. This is for an operation of that
-    /// block that cannot be read, and says whether it is one of these.
+    /// Whether an operation that cannot be lowered only prepares a call that never returns. Such a
+    /// call becomes a trap, so it needs neither its arguments nor what is put on the stack for it.
+    /// The arguments of a panic, for one, hold the addresses of functions.
     pub fn prepares_abort(&mut self, operation: &Operation) -> Result<bool> {
         if let Some(item) = self.external_callee(operation)
             && operation.ty == TypeId::VOID

@@ -24,12 +24,13 @@ pub(super) struct Context<'a> {
     /// For each item, whether its sub-groups must have 32 lanes.
     pub runs_in_warps: Vec<bool>,
     pub may_meet_across_arms: bool,
-    /// Whether it declares a function that libclc for NVPTX would have defined.
+    /// Whether the file declares a function that libclc for NVPTX would have defined. Then it was
+    /// compiled by the manual's recipe, which removes those definitions.
     pub is_by_recipe: bool,
     /// What a fence for all memory orders. Only an image that is both read and written needs one.
     pub all_memories: Consistency,
-    /// Whether a launch may end in a short work-group. Code that computes its global id from an
-    /// intrinsic's group id counts on full ones.
+    /// Whether a launch may end in a partial work-group. Code that computes its global id from an
+    /// intrinsic's group id assumes full ones.
     pub has_short_groups: bool,
 }
 
@@ -42,7 +43,7 @@ pub(super) enum Callee<'a> {
 }
 
 impl Context<'_> {
-    /// The operation that gives the size of a work-group that is not short.
+    /// The operation that gives the size of a full work-group.
     pub fn enqueued_size(&self) -> Op {
         if self.has_short_groups {
             Op::ENQUEUED_LOCAL_SIZE
@@ -57,7 +58,7 @@ impl Context<'_> {
         Some([null(cast.operands[0].ty)?, null(cast.ty)?]).filter(|[old, new]| old != new)
     }
 
-    /// Those of local and of private memory that a target or a launch must know of.
+    /// The null pointers of local and private memory that a target or a launch must know.
     pub fn nulls(&self) -> Vec<(Space, i64)> {
         let types = &self.unit.types;
         let numbers = (0..types.count()).filter_map(|it| types.address_space(TypeId::new(it)));

@@ -128,7 +128,8 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    /// A case holds at most 64 bits, so a wider `switch` goes by the number of the one that is equal.
+    /// A case holds at most 64 bits, so a wider `switch` first computes the index of the equal
+    /// case, and switches on that.
     fn number_cases(&mut self, operands: &mut [NodeId]) {
         let mut taken = self.builder.constant(Type::I32, 0);
         for (number, at) in (1..).zip((2..operands.len()).step_by(2)) {
@@ -207,7 +208,7 @@ fn reverse_postorder(blocks: &[Block], labels: &Labels) -> Result<Vec<BlockId>> 
     Ok(order)
 }
 
-/// For each block, the values that it hands to phis.
+/// For each block, the values that it passes to the phis of its successors.
 fn outgoing_inputs<'a>(
     blocks: &'a [Block],
     reachable: &[BlockId],

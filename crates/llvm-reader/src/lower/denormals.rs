@@ -1,4 +1,5 @@
-//! `"denormal-fp-math"`. Operations keep denormals, so each flush is spelled out in the graph.
+//! Implements `"denormal-fp-math"`. Generic operations keep denormals, so each flush is explicit in
+//! the graph.
 
 use dagsel_runtime::eval::float_from_f64;
 use dagsel_runtime::ir::{NewNode, NodeId, Op};
@@ -14,7 +15,7 @@ impl Lowering<'_> {
         self.flush(result, self.denormals.mode(node.ty).results)
     }
 
-    /// What arithmetic reads in place of `value`.
+    /// `value` as arithmetic reads it: flushed, if the function's mode flushes operands.
     pub fn as_operand(&mut self, value: NodeId) -> NodeId {
         self.flush(value, self.denormals.mode(self.type_of(value)).operands)
     }
@@ -36,7 +37,7 @@ impl Lowering<'_> {
         let sign = self.apply_constant(Op::AND, bits, 1 << (ty.width() - 1));
         let replacement = match denormals {
             Denormals::SignedZero => sign,
-            // A negative zero is no denormal.
+            // A negative zero is not a denormal, so it keeps its sign.
             _ => {
                 let is_zero = self.compare(Op::SETEQ, bits, sign);
                 self.choose(is_zero, sign, zero)

@@ -10,7 +10,7 @@ use crate::ast::DenormalMode;
 pub struct Flushing {
     pub single: DenormalMode,
     pub other: DenormalMode,
-    /// The values that are no denormals.
+    /// The values that are already flushed.
     pub flushed: FxHashSet<NodeId>,
 }
 

@@ -33,7 +33,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// The same bits as `ty`, which has as many.
+    /// Reinterprets the bits of `value` as `ty`, which has the same size.
     pub fn reinterpret(&mut self, value: NodeId, ty: Type) -> NodeId {
         match self.type_of(value) == ty {
             true => value,
@@ -41,8 +41,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// An integer, cut to the range of `ty` and then to its width. Each flag says whether its side
-    /// is signed.
+    /// Clamps an integer to the range of `ty`, and resizes it. `signed` says whether the source and
+    /// the result are signed.
     pub fn saturate(&mut self, mut value: NodeId, ty: Type, signed: (bool, bool)) -> NodeId {
         let from = self.type_of(value);
         let most = |ty: Type, is_signed: bool| ty.mask() >> u32::from(is_signed);
@@ -78,7 +78,7 @@ impl Lowering<'_> {
                 let ends = ends.map(|op| self.apply(op, operands));
                 self.apply(Op::SUB, &ends)
             }
-            // The bits that both have count in full, and the others by half.
+            // The sum of the common bits and half of the differing ones cannot overflow.
             (IntegerFormula::HalfSum(bias), [_, _]) if from.width() == 64 => {
                 let (shared, join) = [(Op::AND, Op::ADD), (Op::OR, Op::SUB)][usize::from(bias)];
                 let (shared, differing) =
@@ -120,7 +120,8 @@ impl Lowering<'_> {
         })
     }
 
-    /// The exact result in two halves. It fits if the high one is all the sign of the low one.
+    /// Computes the exact result in two halves. It fits if the high half is the sign extension of
+    /// the low one.
     fn signed_saturating_mad(&mut self, a: NodeId, b: NodeId, c: NodeId) -> NodeId {
         let ty = self.type_of(a);
         let sign_of =
@@ -229,7 +230,8 @@ impl Lowering<'_> {
         })
     }
 
-    /// Squares and multiplies. A constant exponent leaves only the steps that it needs. `None` if the types are wrong.
+    /// Exponentiation by squaring. For a constant exponent, the steps that it does not need fold
+    /// away. `None` if the types are wrong.
     pub fn integer_power(
         &mut self,
         flags: Flags,

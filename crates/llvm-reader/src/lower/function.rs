@@ -229,7 +229,7 @@ impl Lowering<'_> {
         self.builder.function()[node].ty
     }
 
-    /// The node of an operand that is no aggregate.
+    /// The node of an operand that is not an aggregate.
     pub fn node(&mut self, operand: &Operand) -> Result<NodeId> {
         let ty = self.layouts.value_type(operand.ty, operand.span)?;
         match operand.value {
@@ -331,7 +331,7 @@ impl Lowering<'_> {
             .collect())
     }
 
-    /// The node itself, but a constant is made anew in each block that uses it.
+    /// Returns the node, or a copy in the current block if it is a constant.
     #[inline]
     pub fn remade(&mut self, node: NodeId) -> NodeId {
         match self.builder.function().constant(node) {

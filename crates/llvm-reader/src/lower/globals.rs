@@ -14,7 +14,7 @@ use super::spaces::variable_space;
 use crate::ast::{Definition, ItemId, Opcode, Operand, Operation, Value, Variable};
 use crate::{Error, Result, error};
 
-/// The bytes that all initial values may take, up to the last of each that is not zero.
+/// The limit on the bytes of all initial values together. Trailing zeros do not count.
 const MAX_DATA: u64 = 1 << 26;
 
 #[derive(Default)]
@@ -39,7 +39,7 @@ impl Globals {
         self.globals
     }
 
-    /// The global that `operand` names. It is lowered, and so is all that it points to.
+    /// The global that `operand` names. This lowers it, and every global that it points to.
     pub fn id(&mut self, context: &Context, item: ItemId, operand: &Operand) -> Result<GlobalId> {
         let (count, id) = (self.globals.len(), self.reserve(context, item, operand)?);
         while let Some(next) = self.items.get(self.globals.len()).copied() {

@@ -1,6 +1,6 @@
-//! What an intrinsic or an OpenCL built-in function stands for, and the nodes that say so.
+//! What a call of an intrinsic or an OpenCL built-in function stands for.
 //!
-//! Which function has which meaning is in `intrinsic`, `builtin` and `nvidia`.
+//! `intrinsic`, `builtin` and `nvidia` map names to meanings, and `known_call` lowers the meanings.
 
 use dagsel_runtime::ir::{Consistency, Flags, Op, Space};
 
@@ -18,7 +18,7 @@ pub const WARP: u32 = 32;
 #[derive(Clone, Copy, Debug)]
 pub enum IntegerFormula {
     AbsoluteDifference,
-    /// Half of a sum that does not wrap, after adding this.
+    /// Half of the exact sum of both arguments and this bias.
     HalfSum(u8),
     SaturatingMad,
     Upsample,
@@ -46,7 +46,7 @@ pub struct Conversion {
     pub from: Number,
     pub to: Number,
     pub saturates: bool,
-    /// What makes a float whole before it becomes an integer, unless it is only cut.
+    /// The rounding before a float becomes an integer. `None` truncates.
     pub rounding: Option<Op>,
 }
 
@@ -87,9 +87,9 @@ pub enum Image {
     Load,
     /// An image, three `i32` and a `v4i32`.
     Write,
-    /// An image, to a `v4i32` of which this lane is wanted.
+    /// Takes an image, and gives a `v4i32` of which the call returns this lane.
     Size(u8),
-    /// The same, of which as many lanes are wanted as the image has dimensions.
+    /// Like `Size`, but the call returns one lane for each dimension of the image.
     Dimensions,
     /// An image, to OpenCL's number for the order of its channels.
     ChannelOrder,
@@ -166,18 +166,19 @@ pub enum AtomicCall {
 pub enum SubGroup {
     Id,
     Count,
-    /// Those of a work-group that is not short.
+    /// The number of sub-groups in a full work-group.
     EnqueuedCount,
-    /// The work-items of this one.
+    /// The number of work-items in this sub-group.
     Size,
     /// Whether a test holds in all lanes, or else in any.
     Vote {
         is_all: bool,
     },
-    /// From the lane that the last argument names, or that this operation makes of the own lane and
-    /// that. Intel's form goes up or down along two values that are laid end to end.
+    /// Reads the lane that the last argument names, or the lane that this operation computes from
+    /// the own lane and that argument. Intel's form shifts up or down across two concatenated
+    /// values.
     Shuffle(Option<Op>),
-    /// By a `reduce_` operation.
+    /// A reduction or a scan, by a `reduce_` operation.
     Fold(Extent, Op),
 }
 
@@ -217,7 +218,7 @@ impl SubGroup {
     }
 }
 
-/// The lanes that a fold covers.
+/// The lanes that a reduction or a scan covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {
     All,
@@ -229,11 +230,11 @@ pub enum Extent {
 pub enum WorkGroup {
     /// From the work-item with the local ids that follow the value.
     Broadcast,
-    /// By a `reduce_` operation.
+    /// A reduction or a scan, by a `reduce_` operation.
     Fold(Extent, Op),
-    /// Folds 0 or 1 for each work-item's test.
+    /// Reduces each work-item's predicate, as 0 or 1.
     Vote(Op),
-    /// The same, as a barrier for all memory.
+    /// Like `Vote`, and also a barrier for all memory.
     BarrierVote(Op),
 }
 
@@ -254,15 +255,15 @@ impl WorkGroup {
 #[derive(Clone, Copy, Debug)]
 pub enum Warp {
     Lane,
-    /// The lanes that this comparison puts before or after the own.
+    /// The mask of the lanes whose id satisfies this comparison with the own lane's id.
     LaneMask(Op),
     ActiveMask,
     Ballot,
     All,
     Any,
     Uniform,
-    /// From the lane that this operation makes of the own lane and a distance, or else from the one
-    /// that is named.
+    /// Reads the lane that this operation computes from the own lane and a distance, or else the
+    /// lane that is named.
     Shuffle(Option<Op>),
 }
 
@@ -310,17 +311,18 @@ pub enum Meaning {
     ReciprocalRoot,
     /// The first operation, or the second with its flags if the last argument is true.
     PoisonIfAsked(Op, Op, Flags),
-    /// A funnel shift, and the rotate that it is when both halves are the same.
+    /// A funnel shift, and the rotate to use when both halves are the same.
     Funnel(Op, Op),
     /// A result, and whether it overflowed.
     Overflow(Op),
     /// The first operation on the first two arguments, then the second on that and the third.
     Chain(Op, Op),
-    /// Ignores a NaN like the first operation. The second merges the bits of two zeros.
+    /// A minimum or a maximum that ignores a NaN, by the first operation. The second combines the
+    /// bits of two zeros, to get the right sign.
     NumberOrder(Op, Op),
     /// -1, 0 or 1, by the comparisons for less and for greater.
     ThreeWay(Op, Op),
-    /// Folds a vector's lanes, after a start value if there is one.
+    /// Reduces a vector's lanes, from a start value if there is one.
     Reduce(Op),
     /// `memcpy`, `memmove` or `memset`.
     Bulk(Op),
@@ -338,7 +340,7 @@ pub enum Meaning {
     FenceFlags,
     /// `vloadN` or `vstoreN`: a vector at an index, in memory that is aligned only for its lanes.
     VectorAccess(Op),
-    /// On signed numbers, or else on unsigned ones.
+    /// An integer function, and whether its operands are signed.
     Integer(IntegerFormula, bool),
     Float(FloatFormula),
     /// `bitselect` if it goes by bit, and else `select`.

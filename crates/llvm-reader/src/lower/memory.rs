@@ -97,7 +97,8 @@ impl Lowering<'_> {
         Ok(parts.into_iter().map(place).collect())
     }
 
-    /// Where the `index`th `ty` after `pointer` is, when vectors have no padding.
+    /// The address and the access of the `index`th `ty` after `pointer`, for vectors without
+    /// padding.
     pub fn vector_place(
         &mut self,
         ty: Type,

@@ -1,4 +1,4 @@
-//! One operation to its nodes, and the flags that those nodes get.
+//! Lowers one operation to nodes, and chooses their flags.
 
 use dagsel_runtime::ir::{Flags, NewNode, NodeId, Op, Type};
 

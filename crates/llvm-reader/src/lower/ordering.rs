@@ -1,6 +1,6 @@
 //! OpenCL's fences and barriers, and the atomics of OpenCL 2.
 //!
-//! An ordering, a scope or a set of flags that is no constant counts as the strongest.
+//! An ordering, a scope or a set of flags that is not a constant counts as the strongest.
 
 use dagsel_runtime::ir::{Consistency, NewNode, NodeId, Op, Space, Type};
 
@@ -128,7 +128,8 @@ impl Lowering<'_> {
         }))
     }
 
-    /// It compares bits. Only a failure writes to `expected`, which others may see after a success.
+    /// Compares bit patterns. Only a failure writes to `expected`, since other work-items may see
+    /// that memory after a success.
     fn compare_exchange(
         &mut self,
         memory: Memory,

@@ -1,7 +1,8 @@
-//! Which address space each pointer points into.
+//! Infers the address space of each pointer.
 //!
-//! A pointer's type says so, unless it is generic. NVPTX also calls private memory generic, and IR
-//! that is written for no GPU has no other pointers, so these are traced to where they come from.
+//! A pointer's type gives its space, unless that is the generic one. NVPTX uses generic pointers
+//! for private memory too, and IR for a CPU has no others, so generic pointers are traced to their
+//! origins.
 
 use dagsel_diagnostics::Span;
 use dagsel_runtime::ir::Space;
@@ -33,7 +34,7 @@ pub fn generic_space(unit: &Unit, flavour: Flavour) -> Space {
     }
 }
 
-/// Where a variable lives. One in the generic space goes where a GPU would put it.
+/// The address space of a variable. A generic one goes where a GPU would put it.
 pub fn variable_space(context: &Context, variable: &Variable) -> Result<Space> {
     Ok(
         match context.space(variable.address_space, variable.span)? {

@@ -1,7 +1,8 @@
 //! OpenCL's sub-group functions.
 //!
-//! A sub-group is a run of work-items by their linear local id. The generic operations exchange
-//! only dwords, so other values go piece by piece, and other folds are made of shuffles.
+//! A sub-group is a range of work-items with consecutive linear local ids. The generic operations
+//! exchange only 32-bit values, so other values are moved piece by piece, and other reductions and
+//! scans are built from shuffles.
 
 use dagsel_runtime::ir::{NodeId, Op, Signature, Type};
 
@@ -89,7 +90,7 @@ impl Lowering<'_> {
         self.apply(Op::UMIN, &[rest, simd])
     }
 
-    /// `value` as another lane has it.
+    /// The `value` of another lane.
     pub fn of_lane(&mut self, value: NodeId, lane: NodeId) -> NodeId {
         let (ty, elements) = (self.type_of(value), self.lanes(value));
         let (element, int) = (ty.element(), ty.element().to_int());
@@ -112,7 +113,8 @@ impl Lowering<'_> {
         self.build_vector(ty, &moved)
     }
 
-    /// OpenCL has all work-items of the sub-group take part, so each lane below an active one is too.
+    /// A reduction or a scan. OpenCL requires all work-items of the sub-group to take part, so each
+    /// lane below an active one is active too.
     fn fold(&mut self, extent: Extent, reduction: Op, mut value: NodeId) -> Option<NodeId> {
         let (ty, op) = (self.type_of(value), reduction.reduced()?);
         if extent == Extent::All && ty == Type::F32 {
@@ -148,7 +150,7 @@ impl Lowering<'_> {
         })
     }
 
-    /// Whether there is a lane so far before this one, and its `value`.
+    /// Whether there is a lane `distance` before this one, and that lane's `value`.
     fn of_earlier_lane(&mut self, value: NodeId, distance: u128) -> (NodeId, NodeId) {
         let [lane, simd] = [Op::LANE_ID, Op::SIMD_SIZE].map(|op| self.work_item(op, None));
         let distance = self.builder.constant(Type::I32, distance);
@@ -162,7 +164,7 @@ impl Lowering<'_> {
     }
 }
 
-/// What OpenCL gives for a fold of no lanes.
+/// The identity of a reduction, which OpenCL gives for an empty scan.
 pub fn neutral(op: Op, ty: Type) -> u128 {
     let float = |number| dagsel_runtime::eval::float_from_f64(ty, number);
     match op {

@@ -55,7 +55,7 @@ impl Lowering<'_> {
             .collect()
     }
 
-    /// An index that is too wide for an `i32` gives poison, so it may be cut.
+    /// An index that does not fit an `i32` gives poison anyway, so it can be truncated.
     fn lane_index(&mut self, index: &Operand) -> Result<NodeId> {
         if let Some(literal) = index.literal() {
             return Ok(self.builder.constant(Type::I32, literal));

@@ -9,8 +9,8 @@ use super::meaning::{Meaning, SubGroup, WARP, Warp};
 use crate::Result;
 use crate::ast::{Block, ItemId, Opcode, Operation, Unit};
 
-/// For each item, whether it is a function whose sub-groups must be warps. If `is_linked` with all of
-/// libclc for NVPTX, `get_sub_group_id` and its kin have that size built in.
+/// For each item, whether it is a function whose sub-groups must be warps. `is_linked` says that
+/// the file contains all of libclc for NVPTX, whose sub-group functions assume that size.
 pub fn functions_in_warps(unit: &Unit, is_linked: bool, callees: &[Callee]) -> Vec<bool> {
     let mut is_in_warps = Vec::from_iter(callees.iter().zip(&unit.items).map(|(callee, item)| {
         matches!(
@@ -40,8 +40,8 @@ pub fn functions_in_warps(unit: &Unit, is_linked: bool, callees: &[Callee]) -> V
     is_in_warps
 }
 
-/// Whether the lanes of a warp may be meant to meet from different arms of a branch, as they can from
-/// `sm_70` on. Lanes that run in lock step cannot.
+/// Whether the lanes of a warp may be meant to synchronize from different arms of a branch, as they
+/// can from `sm_70` on. Lanes that run in lock step cannot.
 pub fn may_meet_across_arms(unit: &Unit, is_in_warps: &[bool]) -> bool {
     let uses_warp = |block: &Block| {
         let mut opcodes = block.instructions.iter().map(|it| &it.operation.opcode);

@@ -1,7 +1,7 @@
 //! OpenCL's work-group functions.
 //!
-//! Each sub-group folds its own lanes and leaves the result in a cell of local memory. After a
-//! barrier, every work-item folds the cells. A second barrier frees them for the next call.
+//! Each sub-group reduces its own lanes and stores the result in a cell of local memory. After a
+//! barrier, every work-item reduces the cells. A second barrier frees them for the next call.
 
 use dagsel_runtime::analysis::MAX_GROUP_SIZE;
 use dagsel_runtime::ir::{Access, Consistency, NodeId, Op, Space, Type};

@@ -10,7 +10,7 @@ use crate::types::TypeId;
 use crate::{Result, error};
 
 impl<'a> Parser<'a> {
-    /// A `define`. If it cannot be read but has an end, the error is its alone.
+    /// Parses a `define`. An error in a function that can be skipped refuses only that function.
     pub(super) fn function_item(&mut self) -> Result<()> {
         let line = self.advance().line;
         let start = (self.lexer.clone(), self.token);

@@ -363,7 +363,7 @@ impl Parser<'_> {
         Ok((Opcode::Call(callee, arguments), ty, operands))
     }
 
-    /// An instruction may follow a call on its line, and is no attribute.
+    /// Whether the next token is an attribute of a call, and not an instruction on the same line.
     fn at_call_attribute(&self) -> bool {
         let is_statement = matches!(
             self.word(),

@@ -1,4 +1,4 @@
-//! What stands at the top level of a file.
+//! Parses the top-level entities of a file.
 
 use dagsel_runtime::ir::Type;
 
@@ -141,7 +141,8 @@ impl<'a> Parser<'a> {
         self.define(&name, Definition::Variable(variable)).map(drop)
     }
 
-    /// Keeps the mark of OpenCL, `!{float 2.5}`, `!{i32 16}` and `!{ptr @f, !"kernel", i32 1}`.
+    /// Parses a metadata definition. It keeps only the OpenCL version, and nodes like
+    /// `!{float 2.5}`, `!{i32 16}` and `!{ptr @f, !"kernel", i32 1}`.
     fn metadata(&mut self) -> Result<()> {
         let name = self.advance().text;
         self.unit.is_opencl |= name == "opencl.ocl.version";

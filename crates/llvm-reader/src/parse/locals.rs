@@ -12,7 +12,7 @@ use crate::{Result, error};
 /// Names that are numbers below this are looked up in a list, without hashing.
 pub(super) const LISTED_NUMBERS: u32 = 4096;
 
-/// Room for so many names spares a small function all growth.
+/// The initial capacity, with which the tables of a small function never grow.
 pub(super) const USUAL_LENGTH: usize = 48;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

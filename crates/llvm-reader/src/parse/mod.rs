@@ -1,6 +1,6 @@
 //! Turns tokens into a [`Unit`], in one pass with one token of lookahead.
 //!
-//! Types and constants recurse, to at most [`MAX_DEPTH`]. Attributes and metadata are skipped by
+//! Types and constants recurse, to at most `MAX_DEPTH`. Attributes and metadata are skipped by
 //! their shape and not by their names, so that those of a newer LLVM need no change here.
 
 mod attribute;

@@ -152,7 +152,7 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    /// Runs a parser that may come back to this point.
+    /// Runs a parser that may recurse, and enforces the limit on nesting.
     pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == MAX_DEPTH {
             let message = format!("types and constants may nest at most {MAX_DEPTH} deep");
@@ -187,7 +187,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Whether the next token is one that nothing which is still open can reach past.
+    /// Whether the next token ends any construct that is still open.
     #[inline]
     pub fn at_boundary(&self) -> bool {
         self.token.kind == Kind::End || matches!(self.word(), "define" | "declare")

@@ -1,5 +1,5 @@
-//! The types that were lately read in several tokens, such as `ptr addrspace(1)` and `<4 x float>`.
-//! A file repeats a few of them on nearly every line.
+//! A cache of recently parsed types of several tokens, such as `ptr addrspace(1)` and
+//! `<4 x float>`. A file repeats a few of them on nearly every line.
 
 use crate::types::TypeId;
 
@@ -28,7 +28,8 @@ impl Spellings {
         Some((found.ty, found.length))
     }
 
-    /// Keeps a spelling that lies on one line, and that ends in a bracket so nothing can prolong it.
+    /// Caches a spelling if it lies on one line and ends in a bracket, so that it cannot be the
+    /// prefix of a longer token.
     pub fn note(&mut self, text: &[u8], ty: TypeId) {
         let length = text.len();
         if length > LONGEST

@@ -58,10 +58,11 @@ impl Parser<'_> {
         ty
     }
 
-    /// Passes over a type that is spelled as a recent one was.
+    /// Looks up the next type in the cache of spellings, and skips its text on a hit.
     #[inline(always)]
     fn recent_type(&mut self) -> Option<TypeId> {
-        // Each level of nesting takes two brackets, so this cannot hide one too many.
+        // A level of nesting takes two brackets, so a cached type cannot exceed the limit
+        // unnoticed.
         let has_room = self.depth as usize + LONGEST / 2 < MAX_DEPTH as usize;
         (has_room && (self.at(b'<') || self.word() == "ptr")).then_some(())?;
         let (ty, length) = (self.spellings).find(&self.text.as_bytes()[self.token.start..])?;

@@ -1,7 +1,7 @@
 //! Values: literals, and the expressions that wait for a variable or a record.
 //!
 //! Every value is a head with operands, interned together with its type and place. Two values
-//! without places are equal exactly if their ids are; [`Store::without_places`] gives that form.
+//! without places are equal exactly if their ids are; `Store::without_places` gives that form.
 
 use std::hash::BuildHasher;
 
