@@ -1,5 +1,6 @@
 //! `Covers` records, as left sides.
 
+use dagsel_runtime::description::ProcessorId;
 use dagsel_runtime::ir::{Op, OpClass, Type};
 use dagsel_runtime::term::{TermId, TermKind};
 use dagsel_tablegen::{DagArg, Record, Value};
@@ -19,7 +20,7 @@ impl<'r> Context<'r> {
         let types = self.listed_types(record, "CoveredTypes")?;
         let mut promises = Vec::new();
         for operator in record.records("Operations")? {
-            promises.extend(self.at_each_type(record, operator, types)?);
+            promises.extend(self.on_each_processor(record, operator, types)?);
         }
         for term in record.list("Terms", Value::as_dag)? {
             let mut instances = self.left_sides(record, |expander| expander.dag(term))?;
@@ -40,18 +41,65 @@ impl<'r> Context<'r> {
         listed.map(|it| self.types(it, record.span())).collect()
     }
 
-    /// Passes over the types that the operation cannot have, so long as it can have one.
-    fn at_each_type(
+    /// The processors of a promise, grouped by the types that its addresses have on them.
+    fn address_types(&self, record: Record<'r>) -> Fallible<Vec<(TypeSet, Vec<ProcessorId>)>> {
+        let listed = self.listed_types(record, "AddressTypes")?;
+        let mut groups = Vec::<(TypeSet, Vec<_>)>::new();
+        for processor in self.processors_of(record)? {
+            let is_legal = |ty| self.set.description.is_legal_on(processor, ty);
+            let types = match listed.is_empty() {
+                true => self.universe.filter(is_legal),
+                false => listed,
+            };
+            match groups.iter_mut().find(|it| it.0 == types) {
+                Some(group) => group.1.push(processor),
+                None => groups.push((types, vec![processor])),
+            }
+        }
+        Ok(groups)
+    }
+
+    /// It is an error if the operation can have none of the types on any of its processors.
+    fn on_each_processor(
         &self,
         record: Record<'r>,
         head: Record<'r>,
         types: TypeSet,
     ) -> Fallible<Vec<Rule>> {
+        let (groups, mut promises) = (self.address_types(record)?, Vec::<Rule>::new());
+        for (addresses, processors) in &groups {
+            for mut new in self.at_each_type(record, head, (types, *addresses))? {
+                new.processors.clone_from(processors);
+                match promises.iter_mut().find(|old| old.terms == new.terms) {
+                    Some(old) => {
+                        old.processors.extend(processors);
+                        old.processors.sort();
+                    }
+                    None => promises.push(new),
+                }
+            }
+        }
+        if promises.is_empty() && !groups.is_empty() {
+            return fail_with_help(
+                record.span(),
+                format!(
+                    "`{}` cannot be typed with the listed types",
+                    record_spelling(head)
+                ),
+                "list the types of its result and of its operands, or promise a term: `Covers<terms = [...]>`",
+            );
+        }
+        Ok(promises)
+    }
+
+    /// Passes over the types that the operation cannot have.
+    fn at_each_type(
+        &self,
+        record: Record<'r>,
+        head: Record<'r>,
+        (types, addresses): (TypeSet, TypeSet),
+    ) -> Fallible<Vec<Rule>> {
         let (span, mut promises) = (record.span(), Vec::<Rule>::new());
-        let addresses = match self.listed_types(record, "AddressTypes")? {
-            none if none.is_empty() => self.universe.filter(|it| self.set.description.is_legal(it)),
-            listed => listed,
-        };
         let elements: Vec<_> = self.universe.members(types).map(Type::element).collect();
         let operand_types = types | self.universe.set(&elements) | self.universe.only(Type::VOID);
         for ty in self.universe.members(types) {
@@ -86,16 +134,6 @@ impl<'r> Context<'r> {
                     promises.extend(instances.into_iter().filter(|it| !converts_nothing(it)));
                 }
             }
-        }
-        if promises.is_empty() {
-            return fail_with_help(
-                span,
-                format!(
-                    "`{}` cannot be typed with the listed types",
-                    record_spelling(head)
-                ),
-                "list the types of its result and of its operands, or promise a term: `Covers<terms = [...]>`",
-            );
         }
         Ok(promises)
     }

@@ -129,3 +129,58 @@ def : Pat<(i32 (With<atomic_swap, [not_atomic]> i32:$p, i32:$x)), (ADD $p, $x)>;
 def : Pat<(i32 (With<load, [MemoryOrder<\"acquire\">, not_atomic]> i32:$p)), (MOVE $p)>;"
     );
 }
+
+const TWO_WIDTHS: &str = "
+def WIDE : RegisterClass<[i64]> { let Requires = [Modern]; }
+def : Pat<(i32 imm:$c), (MOVI $c)>;
+def : Pat<(add i32:$a, $b), (ADD $a, $b)>;
+let IfIllegal = [i64] in
+def : Expand<(i32 (trunc (i64 (build_pair i32:$low, $_high)))), (results $low)>;
+def : Covers<terms = [(i32 (trunc i64:$x))]>;";
+
+#[test]
+fn a_type_is_a_pair_only_where_no_register_holds_it() {
+    reports!(TWO_WIDTHS);
+}
+
+#[test]
+fn addresses_have_the_legal_types_of_each_processor() {
+    accepts(
+        "
+def WIDE : RegisterClass<[i64]> { let Requires = [Modern]; }
+def global_load : With<load, [Global]>;
+let Requires = [Modern] in
+def READ64 : Inst<(ins WIDE:$a)> { let Pattern = [(set i32:$dst, (global_load i64:$a))]; }
+def READ32 : Inst<(ins GPR:$a)> { let Pattern = [(set i32:$dst, (global_load i32:$a))]; }
+def : Covers<[global_load], [i32]>;",
+    );
+}
+
+const SOFT_MULTIPLY: &str = "
+include \"dagsel-machine.td\"
+def SP : Register<i32>;
+def R0 : Register<i32>;
+let Requires = [Modern] in
+def : CallingConv<[CCAssignToStack<4, 4>], [CCAssignToReg<[R0]>]> { let StackPointer = SP; }
+def muldi3 : LibraryCall<\"__muldi3\", [i64, i64, i64], (ops $a, $b), (mul $a, $b)>;
+def : Pat<(i32 imm:$c), (MOVI $c)>;
+def : Expand<(i32 (trunc (i64 (build_pair i32:$low, $_high)))), (results $low)>;";
+
+#[test]
+fn a_library_call_needs_a_processor_with_calls() {
+    reports!(&format!(
+        "{SOFT_MULTIPLY}
+def : Expand<(mul i32:$a, $b), (trunc (muldi3 (build_pair $a, 0), (build_pair $b, 0)))>;
+def : Covers<[mul], [i32]>;"
+    ));
+}
+
+#[test]
+fn a_library_call_needs_its_operands() {
+    reports!(&format!(
+        "{SOFT_MULTIPLY}
+def : Expand<(mul i32:$a, $b), (trunc (muldi3 (zext $a), (build_pair $b, 0)))>;
+let Requires = [Modern] in
+def : Covers<[mul], [i32]>;"
+    ));
+}

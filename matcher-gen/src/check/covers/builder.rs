@@ -66,7 +66,7 @@ impl Legalizer<'_, '_> {
         }
         for (at, &operand) in node.operands.iter().enumerate() {
             let ty = self.matcher.graph[operand].ty;
-            if is_wrapper(self.description(), &self.matcher.graph, operand)
+            if is_wrapper(self.matcher, operand)
                 && self.has_constants(ty)
                 && [RuleKind::Pat, RuleKind::Expand].into_iter().any(|kind| {
                     let looks_into = |it: &Match| it.instance.looks_into(operand);
@@ -124,14 +124,14 @@ impl Legalizer<'_, '_> {
     pub(super) fn constant_may_exist(&mut self, id: Id) -> Id {
         let ty = self.matcher.graph[id].ty;
         match self.has_constants(ty) {
-            true if wrapper(self.description(), ty).is_some() => Id::TRUE,
+            true if wrapper(self.matcher, ty).is_some() => Id::TRUE,
             true => self.matcher.has_pat(id),
             false => Id::FALSE,
         }
     }
 
     pub(super) fn has_constants(&mut self, ty: Type) -> bool {
-        match wrapper(self.description(), ty) {
+        match wrapper(self.matcher, ty) {
             _ if ty.is_vector() => false,
             Some((_, part, _)) => self.has_constants(part),
             None => {

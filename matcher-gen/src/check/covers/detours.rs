@@ -282,10 +282,11 @@ impl<'a> Legalizer<'_, 'a> {
     /// Whether a node like this can be an operand: for some operands of its own, a `Pat` takes it,
     /// or before expansion, it is promised or selected on the plain way.
     fn may_exist(&mut self, id: Id, stage: Stage) -> Id {
-        let (description, graph) = (self.description(), &self.matcher.graph);
+        let graph = &self.matcher.graph;
         match graph[id].op() {
             _ if graph[id].is_constant() => return self.constant_may_exist(id),
-            Some(op) if !is_structural(op) && !is_wrapper(description, graph, id) => {}
+            _ if self.is_library_call(id) => return Id::TRUE,
+            Some(op) if !is_structural(op) && !is_wrapper(self.matcher, id) => {}
             _ => return Id::TRUE,
         }
         let mut entries = Vec::from_iter(self.matcher.rivals(RuleKind::Pat, id));
@@ -343,6 +344,5 @@ impl<'a> Survey<'a> {
 
 /// Whether another node may stand in this one's place: a rule's result, or for a wrapper a constant.
 fn is_open(matcher: &Matcher, id: Id) -> bool {
-    let description = &matcher.ranking.set.description;
-    matcher.gone.contains_key(&id) || is_wrapper(description, &matcher.graph, id)
+    matcher.gone.contains_key(&id) || is_wrapper(matcher, id)
 }

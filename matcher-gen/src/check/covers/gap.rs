@@ -145,7 +145,11 @@ impl<'a> Gap<'a> {
             _ if Some(culprit) == witness => None,
             _ => Some("a register must hold".to_owned()),
         };
-        notes.extend(lead.map(|it| format!("{it} {}, which no rule takes", show(culprit, true))));
+        let fault = match legalizer.is_library_call(culprit) {
+            true => "a library call, but no `CallingConv` has a `StackPointer`",
+            false => "which no rule takes",
+        };
+        notes.extend(lead.map(|it| format!("{it} {}, {fault}", show(culprit, true))));
         notes.extend(lost.map(|it| {
             let reason = match legalizer.has_effects(it) {
                 true => "has another user, or is not next to this one",

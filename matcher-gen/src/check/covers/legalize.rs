@@ -86,6 +86,7 @@ pub struct Legalizer<'m, 'a> {
 
 impl<'m, 'a> Legalizer<'m, 'a> {
     pub fn new(matcher: &'m mut Matcher<'a>, survey: Option<&'m mut Survey<'a>>) -> Self {
+        matcher.keep_one_machine();
         Legalizer {
             matcher,
             survey,
@@ -214,12 +215,11 @@ impl<'m, 'a> Legalizer<'m, 'a> {
 
     /// An unknown value, as the passes and the rules leave one of its type.
     fn wrap(&mut self, value: Id) -> Outcome {
-        let (description, graph) = (self.description(), &mut self.matcher.graph);
-        let ty = graph[value].ty;
-        let Some((op, part, count)) = wrapper(description, ty) else {
+        let ty = self.matcher.graph[value].ty;
+        let Some((op, part, count)) = wrapper(self.matcher, ty) else {
             return Outcome::of(value);
         };
-        let kind = Kind::Operation(op, graph.plain_traits());
+        let kind = Kind::Operation(op, self.matcher.graph.plain_traits());
         let parts: Vec<_> = (0..count).map(|_| self.unknown(part)).collect();
         let wrapped = self.matcher.graph.push(kind, ty, &parts);
         self.outcomes.insert(wrapped, Outcome::of(wrapped));
@@ -304,6 +304,9 @@ impl<'m, 'a> Legalizer<'m, 'a> {
 
     /// No user is sure to fold a node that has effects, so that needs a rule of its own.
     fn keep(&mut self, id: Id) -> Outcome {
+        if self.is_library_call(id) {
+            return self.call(id);
+        }
         let mut outcome = Outcome::of(id);
         if self.has_effects(id) {
             outcome.holds = self.select(id);
@@ -311,6 +314,22 @@ impl<'m, 'a> Legalizer<'m, 'a> {
             self.may_be_replaced(&mut outcome);
         }
         outcome
+    }
+
+    pub(super) fn is_library_call(&self, id: Id) -> bool {
+        let (machine, op) = (&self.description().machine, self.matcher.graph[id].op());
+        op.is_some_and(|op| machine.library_symbol(op).is_some())
+    }
+
+    /// The calling convention takes operands of any type, and gives the result as it does an argument.
+    fn call(&mut self, id: Id) -> Outcome {
+        let node = self.matcher.graph[id].clone();
+        let holds = match self.matcher.machine().has_calls {
+            true => self.completes(&Outcome::from(SmallVec::from_slice(&node.operands))),
+            false => self.blame(id),
+        };
+        let values = smallvec![self.unknown(node.ty)];
+        Outcome { values, holds }
     }
 
     pub(super) fn has_effects(&self, id: Id) -> bool {
@@ -325,7 +344,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
     pub(super) fn may_be_replaced(&mut self, outcome: &mut Outcome) {
         for value in &mut outcome.values {
             let graph = &self.matcher.graph;
-            if graph[*value].is_constant() || is_wrapper(self.description(), graph, *value) {
+            if graph[*value].is_constant() || is_wrapper(self.matcher, *value) {
                 let (ty, is_selected) = (graph[*value].ty, self.settles(*value));
                 outcome.holds = self.and(outcome.holds, is_selected);
                 *value = self.unknown(ty);
@@ -338,11 +357,11 @@ impl<'m, 'a> Legalizer<'m, 'a> {
 
     /// A wrapper that folds is left to [`Self::unwrapped`].
     fn is_gone_if(&mut self, id: Id, condition: Id) {
-        let (description, Matcher { graph, gone, .. }) = (self.description(), &mut *self.matcher);
         if condition != Id::FALSE
-            && graph[id].traits().is_some()
-            && !is_wrapper(description, graph, id)
+            && self.matcher.graph[id].traits().is_some()
+            && !is_wrapper(self.matcher, id)
         {
+            let Matcher { graph, gone, .. } = &mut *self.matcher;
             let is_gone = gone.entry(id).or_insert(Id::FALSE);
             *is_gone = graph.or(*is_gone, condition);
         }
@@ -381,16 +400,15 @@ impl<'m, 'a> Legalizer<'m, 'a> {
 
     /// Whether a value is in a register, or is the wrapper of values that are.
     pub(super) fn settles(&mut self, id: Id) -> Id {
-        let (description, graph) = (self.description(), &self.matcher.graph);
-        match &graph[id] {
-            node if node.is_constant() && wrapper(description, node.ty).is_some() => {
+        match &self.matcher.graph[id] {
+            node if node.is_constant() && wrapper(self.matcher, node.ty).is_some() => {
                 // Its users make constants of other types from it.
                 match self.has_constants(node.ty) {
                     true => Id::TRUE,
                     false => self.blame(id),
                 }
             }
-            node if is_wrapper(description, graph, id) => {
+            node if is_wrapper(self.matcher, id) => {
                 self.completes(&Outcome::from(SmallVec::from_slice(&node.operands)))
             }
             _ => self.select(id),

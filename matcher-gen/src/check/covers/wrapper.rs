@@ -1,26 +1,26 @@
-//! A value of a type that no register holds is an operation on values of other types.
+//! A value of a type that no register of the processor holds is an operation on values of other
+//! types.
 
-use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::{Op, Type};
 
-use crate::check::symbolic::{Graph, Id};
+use crate::check::symbolic::{Id, Matcher};
 
-pub fn is_wrapper(description: &Description, graph: &Graph, id: Id) -> bool {
-    let node = &graph[id];
+pub fn is_wrapper(matcher: &Matcher, id: Id) -> bool {
+    let (graph, node) = (&matcher.graph, &matcher.graph[id]);
     let wraps = |(op, part, _)| node.op() == Some(op) && graph[node.operands[0]].ty == part;
     matches!(
         node.op(),
         Some(Op::BUILD_VECTOR | Op::BITCONVERT | Op::TRUNC | Op::BUILD_PAIR)
-    ) && wrapper(description, node.ty).is_some_and(wraps)
+    ) && wrapper(matcher, node.ty).is_some_and(wraps)
 }
 
 /// The operation, the type of its operands and their number, unless a register holds the type.
-pub fn wrapper(description: &Description, ty: Type) -> Option<(Op, Type, u32)> {
-    if description.is_legal(ty) || ty.width() == 0 {
+pub fn wrapper(matcher: &Matcher, ty: Type) -> Option<(Op, Type, u32)> {
+    let legal = &matcher.machine().legal_types;
+    if legal.contains(&ty) || ty.width() == 0 {
         return None;
     }
-    let held = description.classes.iter().flat_map(|class| &class.types);
-    let integers = held.copied().filter(|it| it.is_int() && !it.is_vector());
+    let integers = (legal.iter().copied()).filter(|it| it.is_int() && !it.is_vector());
     let wider = integers.clone().filter(|it| it.width() > ty.width());
     match wider.min_by_key(|&it| (it != Type::I32, it.width())) {
         _ if ty.is_vector() => Some((Op::BUILD_VECTOR, ty.element(), ty.lanes())),

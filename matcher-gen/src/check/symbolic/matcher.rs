@@ -10,6 +10,7 @@ use dagsel_runtime::term::{TermId, TermKind};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::ranking::Machine;
 use super::{Entry, Graph, Id, Instance, Kind, Outline, Ranking};
 use crate::rules::{Rule, RuleKind};
 
@@ -107,6 +108,17 @@ impl<'a> Matcher<'a> {
     /// Those that have shared every answer of the open question so far.
     pub fn processors(&self) -> &[ProcessorId] {
         &self.processors
+    }
+
+    /// That of the first processor. The others share it after [`Self::keep_one_machine`].
+    pub fn machine(&self) -> &'a Machine {
+        &self.ranking.machines[self.processors[0].index()]
+    }
+
+    /// Leaves the processors whose machine differs from the first one's to a later question.
+    pub fn keep_one_machine(&mut self) {
+        let (own, machines) = (self.machine(), &self.ranking.machines);
+        self.processors.retain(|it| machines[it.index()] == *own);
     }
 
     fn applies(&mut self, rule: &Rule) -> bool {

@@ -1,5 +1,6 @@
 //! The rules that compete for a node, in the order in which the table tries them.
 
+use dagsel_runtime::description::{Description, ProcessorId};
 use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::term::{TermId, TermKind};
 use rustc_hash::FxHashMap;
@@ -48,8 +49,30 @@ fn contest(kind: RuleKind, op: Option<Op>, ty: Type) -> Contest {
     (kind, op.filter(|_| has_root).map(|op| (op, ty)))
 }
 
+/// What legalization asks about a processor, apart from its rules.
+#[derive(PartialEq)]
+pub struct Machine {
+    pub legal_types: Vec<Type>,
+    pub has_calls: bool,
+}
+
+impl Machine {
+    fn of(description: &Description, processor: ProcessorId) -> Machine {
+        let classes = description.classes_of(processor);
+        let mut legal_types = Vec::from_iter(classes.flat_map(|it| &it.1.types).copied());
+        legal_types.sort_by_key(|it| it.code());
+        legal_types.dedup();
+        Machine {
+            legal_types,
+            has_calls: description.machine.has_calls(processor),
+        }
+    }
+}
+
 pub struct Ranking<'a> {
     pub set: &'a RuleSet,
+    /// One for each processor.
+    pub(super) machines: Vec<Machine>,
     contests: Vec<Vec<Entry<'a>>>,
     positions: FxHashMap<Contest, usize>,
 }
@@ -69,8 +92,10 @@ impl<'a> Ranking<'a> {
         for entries in &mut contests {
             entries.sort_by_key(|entry| entry.rule.rank.key());
         }
+        let processors = (0..set.description.processors.len()).map(ProcessorId::new);
         Ranking {
             set,
+            machines: Vec::from_iter(processors.map(|it| Machine::of(&set.description, it))),
             contests,
             positions,
         }
