@@ -22,6 +22,14 @@ def Pointer : TypeSet<[i32, i64]>;
 def Pointer : TypeSet<[i32]>;
 #endif
 
+// A type in which narrower integers are computed, on the processors that have it and lack `absent`.
+class GenericWord<ValueType type, Types narrower, list<ValueType> absent> {
+  ValueType Type = type;
+  Types Narrower = narrower;
+  list<ValueType> Absent = absent;
+}
+defvar GenericWords = [GenericWord<i32, Narrow, []>, GenericWord<i64, TypeSet<[i8, i16, i32]>, [i32]>];
+
 class CombineIf<dag left, dag right, dag guard> : Combine<left, right> { let Guard = guard; }
 class ExpandIf<dag left, dag right, dag guard> : Expand<left, right> { let Guard = guard; }
 

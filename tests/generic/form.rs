@@ -63,7 +63,8 @@ impl Form {
         let ops = Op::all_generic().filter(|op| op.is_scalar_function() && !OPEN.contains(op));
         let typed = ops.flat_map(|op| TYPES.map(|ty| TYPES.map(|from| Form::new(op, ty, from))));
         typed.flatten().filter(|form| {
-            dagsel_runtime::text::parse(&format!("dag 1\n{}", form.kernel("k")), &[]).is_ok()
+            dagsel_runtime::text::parse(&format!("dag 1\n{}", form.kernel("k", Type::I32)), &[])
+                .is_ok()
         })
     }
 
@@ -118,11 +119,14 @@ impl Form {
         ))
     }
 
-    pub fn kernel(&self, name: &str) -> String {
-        let mut body = Body::default();
-        let group = body.node("group_id i32 0");
-        let offset = body.node(&format!("mul i32 {group}, {}", ROW_WORDS * 4));
-        body.row = body.node(&format!("add i32 %rows, {offset}"));
+    pub fn kernel(&self, name: &str, address: Type) -> String {
+        let mut body = Body {
+            address,
+            ..Body::default()
+        };
+        let group = body.node(&format!("group_id {address} 0"));
+        let offset = body.node(&format!("mul {address} {group}, {}", ROW_WORDS * 4));
+        body.row = body.node(&format!("add {address} %rows, {offset}"));
 
         let operands: Vec<_> = (self.operands().iter().enumerate())
             .map(|(index, (ty, operand))| body.operand(index * 2, *ty, *operand))
@@ -138,7 +142,7 @@ impl Form {
         body.store(RESULT_WORD, &format!("low_half i32 {pair}"));
         body.store(RESULT_WORD + 1, &format!("high_half i32 {pair}"));
         format!(
-            "kernel @{name}(%rows: i32 pointer global) {{\n{}  ret\n}}\n",
+            "kernel @{name}(%rows: {address} pointer global) {{\n{}  ret\n}}\n",
             body.text
         )
     }
@@ -149,6 +153,7 @@ struct Body {
     text: String,
     nodes: usize,
     row: String,
+    address: Type,
 }
 
 impl Body {
@@ -167,7 +172,7 @@ impl Body {
     }
 
     fn address(&mut self, word: usize) -> String {
-        self.node(&format!("add i32 {}, {}", self.row, word * 4))
+        self.node(&format!("add {} {}, {}", self.address, self.row, word * 4))
     }
 
     fn load(&mut self, word: usize) -> String {

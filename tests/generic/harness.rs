@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use dagsel_runtime::eval::float_to_f64;
-use dagsel_runtime::ir::Op;
+use dagsel_runtime::ir::{Op, Type};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -15,6 +15,7 @@ use crate::samples::Samples;
 pub struct Machine {
     pub cpu: &'static str,
     pub patterns: Option<&'static str>,
+    pub address: Type,
 }
 
 #[derive(Deserialize)]
@@ -60,7 +61,7 @@ fn run(machine: Machine, trials: &[Trial]) -> Vec<Reply> {
     let mut cases = Vec::new();
     for (index, trial) in trials.iter().enumerate() {
         let name = format!("k{index}");
-        module += &trial.form.kernel(&name);
+        module += &trial.form.kernel(&name, machine.address);
         cases.push(json!({"kernel": name, "global": [trial.rows.len()], "local": [1], "args": [trial.buffer()]}));
     }
     let directory = tempfile::tempdir().unwrap();

@@ -4,6 +4,7 @@
 mod form;
 mod harness;
 mod samples;
+mod targets;
 mod transcendental;
 
 use dagsel_runtime::ir::{Op, Type};
@@ -15,16 +16,26 @@ use harness::{Machine, check};
 const MINIMAL: Machine = Machine {
     cpu: "minimal",
     patterns: Some("tests/generic/minimal.td"),
+    address: Type::I32,
+};
+
+/// The same, with no `i32`.
+const WORD64: Machine = Machine {
+    cpu: "word64",
+    patterns: Some("tests/generic/word64.td"),
+    address: Type::I64,
 };
 
 const CYPRESS: Machine = Machine {
     cpu: "cypress",
     patterns: None,
+    address: Type::I32,
 };
 
 const CAYMAN: Machine = Machine {
     cpu: "cayman",
     patterns: None,
+    address: Type::I32,
 };
 
 /// Intel with 64-bit integers, and without them or integer division.
@@ -32,10 +43,12 @@ const INTEL: [Machine; 2] = [
     Machine {
         cpu: "skl",
         patterns: None,
+        address: Type::I32,
     },
     Machine {
         cpu: "dg2",
         patterns: None,
+        address: Type::I32,
     },
 ];
 
@@ -50,6 +63,11 @@ fn every_operation_at_every_type() {
     for machine in [MINIMAL, CYPRESS, CAYMAN] {
         check(machine, Form::all(), 32);
     }
+}
+
+#[test]
+fn every_operation_at_every_type_in_64_bit_registers() {
+    check(WORD64, Form::all(), 32);
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub fn int(width: u32) -> Type {
 pub fn part_count(whole: Type, part: Type) -> u32 {
     match whole == part {
         true => 1,
-        false => whole.size_in_bits().div_ceil(part.width()),
+        false => whole.size_in_bits().div_ceil(part.size_in_bits()),
     }
 }
 
@@ -204,7 +204,9 @@ impl Bits for Builder {
             return vec![value];
         }
         if ty.is_vector() {
-            return self.lanes(value).into_vec();
+            let lanes = self.lanes(value);
+            let parts = lanes.chunks(part.lanes() as usize);
+            return parts.map(|lanes| self.vector(part, lanes)).collect();
         }
         let count = part_count(ty, part);
         let bits = self.reinterpret(value, ty.to_int());
@@ -217,6 +219,10 @@ impl Bits for Builder {
     fn put_together(&mut self, ty: Type, parts: &[NodeId]) -> NodeId {
         match *parts {
             [whole] if self.type_of(whole) == ty => whole,
+            [first, ..] if self.type_of(first).is_vector() => {
+                let lanes: Values = parts.iter().flat_map(|it| self.lanes(*it)).collect();
+                self.node(Op::BUILD_VECTOR, ty, &lanes)
+            }
             _ if ty.is_vector() => self.node(Op::BUILD_VECTOR, ty, parts),
             _ => self.slice(parts, 0, ty),
         }

@@ -303,7 +303,7 @@ impl Work<'_> {
 
     fn lower_types(&mut self) {
         let settings = self.settings;
-        self.run(Pass::Scalarize, scalarize::run);
+        self.run(Pass::Scalarize, |old| scalarize::run(old, settings));
         self.run(Pass::RealignLoads, |old| realign::run(old, settings));
         self.run(Pass::SplitAccesses, |old| split::run(old, settings));
         self.run(Pass::PromoteWidths, promote::run);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use dagsel_runtime::description::{
     CallingConv, Description, Memory, Pass, PassArguments, ProcessorId, Stack,
 };
-use dagsel_runtime::ir::{Function, FunctionKind, Space, Spaces, Type};
+use dagsel_runtime::ir::{Function, FunctionKind, Op, OpClass, Space, Spaces, Type};
 
 use crate::Error;
 
@@ -22,6 +22,10 @@ pub struct Settings {
     enabled: [bool; Pass::NAMED.len()],
     /// The types that some register holds, once each.
     held: Vec<Type>,
+    /// The vector operations that rules take, each with its type and that of its first operand.
+    vector_operations: Vec<(Op, Type, Type)>,
+    /// The vector types that some of them compute with. Other legal ones only carry data.
+    computed_vectors: Vec<Type>,
     /// The most nodes that inlining may add to one function.
     pub(crate) inline_limit: usize,
     /// The most operations of one block that may run when the source would skip them.
@@ -50,6 +54,8 @@ impl Settings {
             processor,
             enabled: [false; _],
             held: Vec::new(),
+            vector_operations: Vec::new(),
+            computed_vectors: Vec::new(),
             memories: Vec::new(),
             inline_limit: 1_000_000,
             speculation_limit: 16,
@@ -64,6 +70,17 @@ impl Settings {
         {
             if !settings.is_legal(*ty) {
                 settings.held.push(*ty);
+            }
+        }
+        for it in &description.machine.vector_operations {
+            if it.processors.has(processor) {
+                settings.vector_operations.push((it.op, it.ty, it.operand));
+                for ty in [it.ty, it.operand] {
+                    let computes = ty.is_vector() && it.op.class() != OpClass::Reshape;
+                    if computes && !settings.computes_with(ty) {
+                        settings.computed_vectors.push(ty);
+                    }
+                }
             }
         }
         for setting in &description.passes {
@@ -140,6 +157,25 @@ impl Settings {
         self.held.contains(&ty)
     }
 
+    /// Whether the processor has arithmetic on the vector type `ty`.
+    pub(crate) fn computes_with(&self, ty: Type) -> bool {
+        self.computed_vectors.contains(&ty)
+    }
+
+    /// Whether a rule takes `op` whole, if it gives `ty` and its first operand has type `operand`.
+    pub(crate) fn has_vector_operation(&self, op: Op, ty: Type, operand: Type) -> bool {
+        (self.computes_with(ty) || self.computes_with(operand))
+            && self.vector_operations.contains(&(op, ty, operand))
+    }
+
+    /// The longest vector with arithmetic that `ty` divides into, or else its element.
+    pub(crate) fn vector_part(&self, ty: Type) -> Type {
+        let divides =
+            |it: &Type| it.element() == ty.element() && ty.lanes().is_multiple_of(it.lanes());
+        let parts = self.computed_vectors.iter().copied().filter(divides);
+        parts.max_by_key(|it| it.lanes()).unwrap_or(ty.element())
+    }
+
     /// Of the integers that a register holds, the narrowest with so many bits, or else the widest.
     pub(crate) fn integer_for(&self, bits: u32) -> Option<Type> {
         let integers = [Type::I8, Type::I16, Type::I32, Type::I64].into_iter();
@@ -188,7 +224,14 @@ impl Settings {
             2 => Type::I16,
             _ => Type::I32,
         };
-        // Narrow lanes travel packed in words.
+        if element.width() >= 8
+            && element.width() / 8 <= unit
+            && let Some(whole) = element.with_lanes(8 * size / element.width())
+            && self.computes_with(whole)
+        {
+            return whole;
+        }
+        // Other narrow lanes travel packed in words.
         if unit < WORD && !element.is_float() {
             return fallback;
         }

@@ -29,6 +29,7 @@ mod spelling;
 mod target;
 mod templates;
 mod types;
+mod vectors;
 mod vocabulary;
 
 use std::cell::RefCell;
@@ -114,6 +115,7 @@ impl<'r> Context<'r> {
     /// Does what needs all records.
     fn finish(&mut self) {
         self.set.description.machine.control = self.control_ops();
+        self.set.description.machine.vector_operations = self.vector_operations();
         for record in std::mem::take(&mut self.copies) {
             let outcome = self.copy_rules(record);
             self.report(record, outcome);

@@ -20,7 +20,13 @@ use super::vocabulary::{Meaning, named_operands};
 impl<'r> Context<'r> {
     pub fn operation(&mut self, record: Record<'r>) -> Fallible<Meaning<'r>> {
         let (name, span) = (record.text("Opcode")?, record.span());
-        let known = Op::from_name(name).or(self.declared_operations.get(name).copied());
+        // The prelude leaves the names of the 32-bit accesses free for declared operations.
+        let generic = Op::from_name(name).filter(|op| {
+            op.narrow_access_size() != Some(4)
+                || record.is_a("SDNodeBeyondPrelude")
+                || self.widest_signatures.contains_key(op)
+        });
+        let known = generic.or(self.declared_operations.get(name).copied());
         let index = self.set.description.operations.len();
         if known.is_none() && index == Op::MAX_DECLARED {
             return fail(span, format!("more than {index} operations are declared"));

@@ -17,11 +17,11 @@ def : CombineIf<(f32 (uint_to_fp i32:$x)), (sint_to_fp $x), (known_nonnegative $
 
 //===- Extending loads and truncating stores --------------------------------------------------===//
 
-multiclass NarrowMemory<ValueType type, SDNode sextload, SDNode truncstore, int spare> {
-  def : Combine<(i32 (sext (type (Sole<load> Pointer:$p)))), (sextload $p)>;
+multiclass NarrowMemory<ValueType type, SDNode sextload, SDNode truncstore, int spare, ValueType wide = i32> {
+  def : Combine<(wide (sext (type (Sole<load> Pointer:$p)))), (sextload $p)>;
 
-  def : CombineIf<(truncstore (and i32:$x, imm:$m), Pointer:$p), (truncstore $x, $p), (is_subset (srl -1, spare), $m)>;
-  def : CombineIf<(truncstore (sra (shl i32:$x, imm:$n), $n), Pointer:$p), (truncstore $x, $p), (setule $n, spare)>;
+  def : CombineIf<(truncstore (and wide:$x, imm:$m), Pointer:$p), (truncstore $x, $p), (is_subset (srl -1, spare), $m)>;
+  def : CombineIf<(truncstore (sra (shl wide:$x, imm:$n), $n), Pointer:$p), (truncstore $x, $p), (setule $n, spare)>;
 }
 
 defm : NarrowMemory<i8,  sextloadi8,  truncstorei8,  24>;

@@ -6,13 +6,17 @@ def : Expand<(rotl Wide:$a, $n), (rotr $a, (ineg $n))>;
 def : Expand<(rotr i64:$a, $n),  (fshr $a, $a, $n)>;
 def : Expand<(rotr i32:$a, $n),  (fshr $a, $a, $n)>;
 
-// Shifting by 1 and then by 31 - n shifts by 32 - n, and both amounts are in range even if n is 0.
-def : Expand<(fshl i32:$a, $b, $n), (fshr (srl $a, 1), (fshr $a, $b, 1), (not $n))>;
-def : Expand<(fshr i32:$a, $b, $n), (or (shl (shl $a, 1), (wrapped (not $n))), (srl $b, (wrapped $n)))>;
-let AddedComplexity = 1 in
-  def : Expand<(fshr i32:$a, $a, $n), (or (shl $a, (wrapped (ineg $n))), (srl $a, (wrapped $n)))>;
+foreach word = GenericWords in let IfLegal = [word.Type], IfIllegal = word.Absent in {
+  defvar wide = word.Type;
 
-def : ExpandIf<(fshl i32:$a, $b, imm:$n), (fshr $a, $b, (wrapped (ineg $n))), (setne (wrapped $n), 0)>;
+  // Shifting by 1 and then by width - 1 - n shifts by width - n, and both amounts are in range even if n is 0.
+  def : Expand<(fshl wide:$a, $b, $n), (fshr (srl $a, 1), (fshr $a, $b, 1), (not $n))>;
+  def : Expand<(fshr wide:$a, $b, $n), (or (shl (shl $a, 1), (wrapped (not $n))), (srl $b, (wrapped $n)))>;
+  let AddedComplexity = 1 in
+    def : Expand<(fshr wide:$a, $a, $n), (or (shl $a, (wrapped (ineg $n))), (srl $a, (wrapped $n)))>;
+
+  def : ExpandIf<(fshl wide:$a, $b, imm:$n), (fshr $a, $b, (wrapped (ineg $n))), (setne (wrapped $n), 0)>;
+}
 
 //===- Bit counts -----------------------------------------------------------------------------===//
 
@@ -25,11 +29,24 @@ def biased_log2 : Of1<(srl (bits_of (uint_to_fp $x)), 23)>;
 def : Expand<(ctlz_zero_undef i32:$a), (sub 158, (biased_log2 (and $a, (not (srl $a, 1)))))>;
 def : Expand<(cttz_zero_undef i32:$a), (sub (biased_log2 (and $a, (ineg $a))), 127)>;
 
-def : Expand<(ctpop i32:$a),
-             (seq (sub $a, (and (srl $a, 1), 0x55555555)):$pairs,
-                  (add (and $pairs, 0x33333333), (and (srl $pairs, 2), 0x33333333)):$nibbles,
-                  (and (add $nibbles, (srl $nibbles, 4)), 0x0f0f0f0f):$bytes,
-                  (srl (mul $bytes, 0x01010101), 24))>;
+// Without `i32` these count the ones of a mask, and so need no floats.
+let IfLegal = [i64], IfIllegal = [i32] in {
+  def : Expand<(ctlz i64:$a),
+               (ctpop (not !foldl((i64 $a), [1, 2, 4, 8, 16, 32], ones, n, (Of1<(or $x, (srl $x, n))> ones))))>;
+  def : Expand<(cttz i64:$a), (ctpop (and (not $a), (add $a, -1)))>;
+  def : Expand<(ctlz_zero_undef i64:$a), (ctlz $a)>;
+  def : Expand<(cttz_zero_undef i64:$a), (cttz $a)>;
+}
+
+// Dividing all ones by 3, 5, 17 and 255 gives 0x55..., 0x33..., 0x0f... and 0x01...
+foreach word = GenericWords in let IfLegal = [word.Type], IfIllegal = word.Absent in {
+  defvar wide = word.Type;
+  def : Expand<(ctpop wide:$a),
+               (seq (sub $a, (and (srl $a, 1), (udiv -1, 3))):$pairs,
+                    (add (and $pairs, (udiv -1, 5)), (and (srl $pairs, 2), (udiv -1, 5))):$nibbles,
+                    (and (add $nibbles, (srl $nibbles, 4)), (udiv -1, 17)):$bytes,
+                    (srl (mul $bytes, (udiv -1, 255)), (sub (bit_width $a), 8)))>;
+}
 
 //===- Byte swap and bit reversal -------------------------------------------------------------===//
 
@@ -41,3 +58,11 @@ class SwapFields<int distance, int mask>
 
 def : Expand<(bitreverse i32:$a),
              (SwapFields<1, 0x55555555> (SwapFields<2, 0x33333333> (SwapFields<4, 0x0f0f0f0f> (bswap $a))))>;
+
+let IfLegal = [i64], IfIllegal = [i32] in {
+  def : Expand<(bswap i64:$a),
+               (SwapFields<8, 0x00ff00ff00ff00ff> (SwapFields<16, 0x0000ffff0000ffff> (rotr $a, 32)))>;
+  def : Expand<(bitreverse i64:$a),
+               (SwapFields<1, 0x5555555555555555>
+                 (SwapFields<2, 0x3333333333333333> (SwapFields<4, 0x0f0f0f0f0f0f0f0f> (bswap $a))))>;
+}

@@ -39,7 +39,10 @@ def : Expand<(setge  i1:$a, $b), (or (not $a), $b)>;
 // A select ignores poison in the arm that it does not pick, but `and` does not, so the arms are frozen.
 def : Expand<(select $c, i1:$a, $b), (or (and $c, (freeze $a)), (and (not $c), (freeze $b)))>;
 
-def : Expand<(i1 (trunc i32:$x)),  (setne (and $x, 1), 0)>;
-def : Expand<(i32 (anyext i1:$c)), (sext $c)>;
-def : Expand<(i32 (zext i1:$c)),   (select $c, 1, 0)>;
-def : Expand<(i32 (sext i1:$c)),   (select $c, -1, 0)>;
+foreach word = GenericWords in let IfLegal = [word.Type], IfIllegal = word.Absent in {
+  defvar wide = word.Type;
+  def : Expand<(i1 (trunc wide:$x)),  (setne (and $x, 1), 0)>;
+  def : Expand<(wide (anyext i1:$c)), (sext $c)>;
+  def : Expand<(wide (zext i1:$c)),   (select $c, 1, 0)>;
+  def : Expand<(wide (sext i1:$c)),   (select $c, -1, 0)>;
+}

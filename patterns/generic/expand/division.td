@@ -30,7 +30,7 @@ defm : DivideWith<i64, inverse64>;
 // For a small dividend, the float error in (a + 1/2) / b is less than its distance from any integer.
 def is_small_dividend : Of1<(known_at_most $x, 0x3ffff)>;
 
-let Unproved = TooWideForSolvers in {
+let Unproved = TooWideForSolvers, IfLegal = [i32] in {
   def : ExpandIf<(udiv i32:$a, $b),
                  (fp_to_uint (fmul (fadd (f32 (uint_to_fp $a)), "0.5"), (reciprocal (uint_to_fp $b)))),
                  (is_small_dividend $a)>;
@@ -40,7 +40,7 @@ let Unproved = TooWideForSolvers in {
 // The same for signed division, where the 1/2 takes the sign of the dividend.
 def is_small_signed : Of1<(setugt (sign_bits $x), 14)>;
 
-let Unproved = TooWideForSolvers in {
+let Unproved = TooWideForSolvers, IfLegal = [i32] in {
   def : ExpandIf<(sdiv i32:$a, $b),
                  (seq (f32 (sint_to_fp $a)):$dividend,
                       (fp_to_sint (fmul (fadd $dividend, (fcopysign "0.5", $dividend)), (reciprocal (sint_to_fp $b))))),
@@ -50,7 +50,9 @@ let Unproved = TooWideForSolvers in {
   foreach op = [udiv, urem] in
     def : ExpandIf<(op i64:$a, $b), (zext (op (lo32 $a), (lo32 $b))),
                    (and (known_at_most $a, 0xffffffff), (known_at_most $b, 0xffffffff))>;
+}
 
+let Unproved = TooWideForSolvers in {
   def : Expand<(sdiv Wide:$a, $b), (negate_if (udiv (abs $a), (abs $b)), (sign_mask (xor $a, $b)))>;
   def : Expand<(srem Wide:$a, $b), (negate_if (urem (abs $a), (abs $b)), (sign_mask $a))>;
 }

@@ -13,11 +13,16 @@ def : Expand<(abs i64:$a), (select (is_negative $a), (ineg $a), $a)>;
 def lo16 : Of1<(and $x, 0xffff)>;
 def hi16 : Of1<(srl $x, 16)>;
 
-let Unproved = TooWideForSolvers in
-  def : Expand<(mulhu i32:$a, $b),
-               (seq (add (mul (hi16 $a), (lo16 $b)), (hi16 (mul (lo16 $a), (lo16 $b)))):$first,
-                    (add (mul (lo16 $a), (hi16 $b)), (lo16 $first)):$second,
-                    (add (add (mul (hi16 $a), (hi16 $b)), (hi16 $first)), (hi16 $second)))>;
+foreach word = GenericWords in let IfLegal = [word.Type], IfIllegal = word.Absent in {
+  defvar wide = word.Type;
+  defvar low  = !if(!eq(wide, i32), lo16, Of1<(and $x, 0xffffffff)>);
+  defvar high = !if(!eq(wide, i32), hi16, Of1<(srl $x, 32)>);
+  let Unproved = TooWideForSolvers in
+    def : Expand<(mulhu wide:$a, $b),
+                 (seq (add (mul (high $a), (low $b)), (high (mul (low $a), (low $b)))):$first,
+                      (add (mul (low $a), (high $b)), (low $first)):$second,
+                      (add (add (mul (high $a), (high $b)), (high $first)), (high $second)))>;
+}
 
 // Read as unsigned, a negative factor is too large by 2^width.
 let Unproved = TooWideForSolvers in

@@ -3,17 +3,27 @@
 // These rules never split an access, so they can also match volatile and atomic ones.
 class Any<SDNode access> : With<access, [maybe_volatile]>;
 
-multiclass NarrowAccess<ValueType type, SDNode zextload, SDNode sextload, SDNode truncstore> {
-  def : Expand<(type (Any<load> Pointer:$p)),    (trunc (i32 (zextload $p)))>;
-  def : Expand<(i32 (Any<sextload> Pointer:$p)), (sext (type (trunc (i32 (zextload $p)))))>;
-  def : Expand<(Any<store> type:$x, Pointer:$p), (truncstore (any32 $x), $p)>;
+multiclass NarrowAccess<ValueType type, SDNode zextload, SDNode sextload, SDNode truncstore, ValueType wide = i32> {
+  def : Expand<(type (Any<load> Pointer:$p)),     (trunc (wide (zextload $p)))>;
+  def : Expand<(wide (Any<sextload> Pointer:$p)), (sext (type (trunc (wide (zextload $p)))))>;
+  def : Expand<(Any<store> type:$x, Pointer:$p),  (truncstore (wide (anyext $x)), $p)>;
 }
 
 // A target with legal `i8` and `i16` expands in the opposite direction, which would loop with these rules.
 #ifndef GENERIC_NARROW_ACCESSES
-defm : NarrowAccess<i8,  zextloadi8,  sextloadi8,  truncstorei8>;
-defm : NarrowAccess<i16, zextloadi16, sextloadi16, truncstorei16>;
+foreach word = GenericWords in let IfLegal = [word.Type], IfIllegal = word.Absent in {
+  defm : NarrowAccess<i8,  zextloadi8,  sextloadi8,  truncstorei8,  word.Type>;
+  defm : NarrowAccess<i16, zextloadi16, sextloadi16, truncstorei16, word.Type>;
+}
 #endif
+
+// Combines and inputs have these accesses at `i32`.
+let IfLegal = [i64], IfIllegal = [i32] in {
+  foreach extload = [zextloadi8, zextloadi16, sextloadi8, sextloadi16] in
+    def : Expand<(i32 (Any<extload> Pointer:$p)), (trunc (i64 (extload $p)))>;
+  foreach truncstore = [truncstorei8, truncstorei16] in
+    def : Expand<(Any<truncstore> i32:$x, Pointer:$p), (truncstore (i64 (anyext $x)), $p)>;
+}
 
 multiclass AccessAsInteger<ValueType type, ValueType integer> {
   def : Expand<(type (Any<load> Pointer:$p)),    (bitconvert (integer (load $p)))>;

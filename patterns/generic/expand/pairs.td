@@ -1,6 +1,16 @@
 // `i64` as two words. A value becomes a `build_pair`, and each user takes the halves that it needs.
 // Operations that are not here are first expanded into ones that are.
 
+def extended_word  : Of1<(i64 (build_pair $x, (sra $x, 31)))>;
+def full_product   : Of2<(i64 (build_pair (mul $x, $y), (mulhu $x, $y)))>;
+def signed_product : Of2<(i64 (build_pair (mul $x, $y), (mulhs $x, $y)))>;
+
+// Whether the shift amount `$x` is below 32, and the amount modulo 32.
+def within_word : Of1<(seteq (and (lo32 $x), 32), 0)>;
+def word_amount : Of1<(wrapped (lo32 $x))>;
+
+let IfLegal = [i32] in {
+
 //===- Making pairs and taking them apart -----------------------------------------------------===//
 
 def : Expand<(lo32 (build_pair i32:$low, $high)), (results $low)>;
@@ -38,16 +48,11 @@ def : Expand<(sub i64:$a, $b),
              (build_pair (sub (lo32 $a), (lo32 $b)),
                          (sub (sub (hi32 $a), (hi32 $b)), (zext (setugt (lo32 $b), (lo32 $a)))))>;
 
-def full_product : Of2<(i64 (build_pair (mul $x, $y), (mulhu $x, $y)))>;
-
 let Unproved = TooWideForSolvers in
   def : Expand<(mul i64:$a, $b),
                (build_pair (mul (lo32 $a), (lo32 $b)),
                            (add (mulhu (lo32 $a), (lo32 $b)),
                                 (add (mul (lo32 $a), (hi32 $b)), (mul (hi32 $a), (lo32 $b)))))>;
-
-def extended_word : Of1<(i64 (build_pair $x, (sra $x, 31)))>;
-def signed_product : Of2<(i64 (build_pair (mul $x, $y), (mulhs $x, $y)))>;
 
 def : Expand<(mul (extended_word $a), (extended_word $b)), (signed_product $a, $b)>;
 let Unproved = TooWideForSolvers in
@@ -65,9 +70,6 @@ let Unproved = TooWideForSolvers in
 
 // Each rule shifts by the amount modulo 32, and then uses bit 5 of the amount to select whole
 // words. Combines remove the selects if that bit is known.
-def within_word : Of1<(seteq (and (lo32 $x), 32), 0)>;
-def word_amount : Of1<(wrapped (lo32 $x))>;
-
 def : Expand<(shl i64:$a, $n),
              (seq (shl (lo32 $a), (word_amount $n)):$low,
                   (build_pair (select (within_word $n), $low, 0),
@@ -126,3 +128,5 @@ def : CountPair<ctlz,            ctlz_zero_undef, hi32, lo32>;
 def : CountPair<ctlz_zero_undef, ctlz_zero_undef, hi32, lo32>;
 def : CountPair<cttz,            cttz_zero_undef, lo32, hi32>;
 def : CountPair<cttz_zero_undef, cttz_zero_undef, lo32, hi32>;
+
+} // IfLegal = [i32]

@@ -48,8 +48,10 @@ fn unary(op: Op, out: Known, a: Known) -> Known {
     match op {
         Op::ZEXTLOADI8 => out.at_most(0xff),
         Op::ZEXTLOADI16 => out.at_most(0xffff),
+        Op::ZEXTLOADI32 => out.at_most(0xffff_ffff),
         Op::SEXTLOADI8 => out.with_sign_bits(width - 7),
         Op::SEXTLOADI16 => out.with_sign_bits(width - 15),
+        Op::SEXTLOADI32 => out.with_sign_bits(width - 31),
         Op::BITCONVERT => a,
         Op::ANYEXT => moved(&|bits| bits),
         Op::ZEXT => moved(&|bits| bits).at_most(a.max()),

@@ -5,12 +5,14 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use super::availability::Availability;
 use super::convention::{CallingConv, ControlOps, LiteralSamplers, SwitchLowering};
 use super::memory::{Memory, Unsupported};
 use super::registers::{Bank, Mover};
 use super::syntax::{Spelling, Syntax};
+use super::versions::added;
 use crate::id::ProcessorId;
-use crate::ir::{FunctionKind, Op, Space};
+use crate::ir::{FunctionKind, Op, Space, Type};
 
 /// The records of `dagsel-machine.td`. Of those that apply to a processor, the last one counts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,6 +30,19 @@ pub struct Machine {
     pub library: Vec<(Op, String)>,
     pub syntaxes: Vec<Syntax>,
     pub spellings: Vec<Spelling>,
+    /// No record lists these: they follow from the rules.
+    #[serde(deserialize_with = "added")]
+    pub vector_operations: Vec<VectorOperation>,
+}
+
+/// An operation on legal vector types that some `Pat` or `Expand` takes, whatever its operands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct VectorOperation {
+    pub op: Op,
+    pub ty: Type,
+    /// The type of the first operand, which with `ty` fixes those of the others.
+    pub operand: Type,
+    pub processors: Availability,
 }
 
 impl Machine {

@@ -29,7 +29,7 @@ pub use self::convention::{
     SwitchLowering,
 };
 pub use self::entries::Entries;
-pub use self::machine::Machine;
+pub use self::machine::{Machine, VectorOperation};
 pub use self::memory::{Memory, Unsupported, Window};
 pub use self::passes::PassSetting;
 #[doc(hidden)]

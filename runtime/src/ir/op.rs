@@ -313,6 +313,10 @@ operations! {
     /// Ends a block after an indirect jump. Its operands are the entries of the jump table whose
     /// number is the payload.
     BR_TABLE = "br_table", Terminator, ANY;
+
+    ZEXTLOADI32 = "zextloadi32", Load, 1;
+    SEXTLOADI32 = "sextloadi32", Load, 1;
+    TRUNCSTOREI32 = "truncstorei32", Store, 2;
 }
 
 /// Nearly every step asks for the class, so that has a dense list of its own.
@@ -479,6 +483,7 @@ impl Op {
         match self {
             Op::ZEXTLOADI8 | Op::SEXTLOADI8 | Op::TRUNCSTOREI8 => Some(1),
             Op::ZEXTLOADI16 | Op::SEXTLOADI16 | Op::TRUNCSTOREI16 => Some(2),
+            Op::ZEXTLOADI32 | Op::SEXTLOADI32 | Op::TRUNCSTOREI32 => Some(4),
             _ => None,
         }
     }

@@ -24,7 +24,7 @@ pub fn parse(source: &str, declared: &[Operation]) -> Result<Module, ParseError>
     let declared_ops = declared.iter().enumerate();
     let declared_ops = declared_ops.map(|(index, op)| (op.name.as_str(), Op::declared(index)));
     let generic_ops = Op::all_generic().filter_map(|op| Some((op.name()?, op)));
-    scope.ops = (declared_ops.chain(generic_ops))
+    scope.ops = (generic_ops.chain(declared_ops))
         .map(|(name, op)| (name.into(), op))
         .collect();
     for line in tokens.lines() {

@@ -17,6 +17,11 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
         .find_map(|node| type_to_cut(old, node, settings))?;
     let mut poison = Poison::default();
     Some(Rebuild::new(old).map(|walk, node| {
+        // It may gather the lanes of one piece of a load.
+        if old[node].op == Op::BUILD_VECTOR && settings.computes_with(old[node].ty) {
+            let lanes = walk.operands(node);
+            return Some(walk.new.vector(old[node].ty, &lanes));
+        }
         let ty = type_to_cut(old, node, settings)?;
         let (op, operands, new) = (old[node].op, walk.operands(node), &mut walk.new);
         let place = Place {
@@ -31,7 +36,7 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
                 scalars.extend((0..piece.lanes()).map(|lane| new.lane(loaded, lane)));
             }
             let value = new.slice(&scalars, 0, ty);
-            let extend = if op == Op::SEXTLOADI16 {
+            let extend = if matches!(op, Op::SEXTLOADI16 | Op::SEXTLOADI32) {
                 Op::SEXT
             } else {
                 Op::ZEXT

@@ -1,23 +1,25 @@
-//! Replaces operations on vectors with one for each lane.
+//! Replaces each vector operation that no rule takes with operations on shorter vectors that one
+//! does, or else with one for each lane.
 //!
-//! Afterwards a vector is made only by `build_vector`, an argument, a load, a call or a declared
-//! operation. It is read only by `extractelt` with a constant index, a store, a call, a `ret` or a
-//! declared operation. No vector is carried from block to block, unless it is passed on whole.
+//! Apart from those operations, a vector is then made only by `build_vector`, an argument, a load, a
+//! call or a declared operation. It is read only by `extractelt` with a constant index, a store, a
+//! call, a `ret` or a declared operation. A phi is a vector only if its type has arithmetic.
 
 use dagsel_runtime::ir::{Builder, Function, NewNode, NodeId, Op, OpClass, Type};
 
+use crate::Settings;
 use crate::bits::{Bits, Values, each_lane};
 use crate::rebuild::{Rebuild, any_node};
 
-pub fn run(old: &Function) -> Option<Function> {
+pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
     any_node(old, |_, ty| ty.is_vector()).then(|| {
         Rebuild::new(old)
-            .splitting_phis(&Type::element)
-            .map(scalarize)
+            .splitting_phis(&|ty| settings.vector_part(ty))
+            .map(|walk, node| scalarize(walk, node, settings))
     })
 }
 
-fn scalarize(walk: &mut Rebuild, node: NodeId) -> Option<NodeId> {
+fn scalarize(walk: &mut Rebuild, node: NodeId, settings: &Settings) -> Option<NodeId> {
     let old = walk.old;
     let is_vector = |node: &NodeId| old[*node].ty.is_vector();
     if !is_vector(&node) && !old.operands(node).iter().any(is_vector) {
@@ -30,8 +32,17 @@ fn scalarize(walk: &mut Rebuild, node: NodeId) -> Option<NodeId> {
         OpClass::Structure => old[old.operands(node)[0]].op.class() == OpClass::Overflow,
         _ => false,
     };
+    let first = operands.first().map_or(ty, |it| new.type_of(*it));
     let lanes: Values = match template.op {
-        _ if is_lanewise => each_lane(ty, |lane| one_lane(new, template, &operands, lane)),
+        op if is_lanewise => match longest_part(op, ty, first, settings) {
+            Some(count) => in_parts(new, template, &operands, count),
+            None => each_lane(ty, |lane| one_lane(new, template, &operands, lane)),
+        },
+        op if settings.has_vector_operation(op, ty, first)
+            && !picks_known_lane(new, op, &operands) =>
+        {
+            whole(new, template, &operands)
+        }
         Op::BUILD_VECTOR => operands,
         Op::EXTRACTELT => return extract(new, operands[0], operands[1]),
         Op::INSERTELT => insert(new, operands[0], operands[1], operands[2]),
@@ -41,17 +52,57 @@ fn scalarize(walk: &mut Rebuild, node: NodeId) -> Option<NodeId> {
                 new.slice(&scalars, lane * ty.width(), ty.element())
             })
         }
-        _ => {
-            let whole = |operand: &NodeId| {
-                let lanes = new.lanes(*operand);
-                new.vector(new.type_of(*operand), &lanes)
-            };
-            let operands: Values = operands.iter().map(whole).collect();
-            let result = new.add(template, &operands);
-            new.lanes(result)
-        }
+        _ => whole(new, template, &operands),
     };
-    Some(new.put_together(ty, &lanes))
+    Some(match settings.computes_with(ty) {
+        true => new.vector(ty, &lanes),
+        false => new.put_together(ty, &lanes),
+    })
+}
+
+/// Such a lane is often at hand as a scalar.
+fn picks_known_lane(new: &Builder, op: Op, operands: &[NodeId]) -> bool {
+    op == Op::EXTRACTELT && new.function().constant(operands[1]).is_some()
+}
+
+fn whole(new: &mut Builder, template: NewNode, operands: &[NodeId]) -> Values {
+    let whole = |operand: &NodeId| {
+        let lanes = new.lanes(*operand);
+        new.vector(new.type_of(*operand), &lanes)
+    };
+    let operands: Values = operands.iter().map(whole).collect();
+    let result = new.add(template, &operands);
+    new.lanes(result)
+}
+
+/// `ty` with `count` lanes, unless it is a scalar.
+fn shortened(ty: Type, count: u32) -> Type {
+    let short = ty.element().with_lanes(count).filter(|_| ty.is_vector());
+    short.unwrap_or(ty)
+}
+
+/// The most lanes at which a rule takes a lanewise operation, if they divide those of `ty`.
+fn longest_part(op: Op, ty: Type, first: Type, settings: &Settings) -> Option<u32> {
+    (2..=ty.lanes()).rev().find(|&count| {
+        ty.lanes().is_multiple_of(count)
+            && settings.has_vector_operation(op, shortened(ty, count), shortened(first, count))
+    })
+}
+
+/// A lanewise operation, on `count` lanes at a time.
+fn in_parts(new: &mut Builder, vector: NewNode, operands: &[NodeId], count: u32) -> Values {
+    let (ty, mut lanes) = (shortened(vector.ty, count), Values::new());
+    for start in (0..vector.ty.lanes()).step_by(count as usize) {
+        let part = |operand: &NodeId| {
+            let ty = shortened(new.type_of(*operand), count);
+            let scalars = each_lane(ty, |lane| new.lane(*operand, start + lane));
+            new.vector(ty, &scalars)
+        };
+        let parts: Values = operands.iter().map(part).collect();
+        let result = new.add(NewNode { ty, ..vector }, &parts);
+        lanes.extend(new.lanes(result));
+    }
+    lanes
 }
 
 /// A scalar operand, such as the condition of a `select`, serves every lane.

@@ -122,7 +122,7 @@ impl<'a> World<'a> {
         }
         Ok(match op {
             _ if is_store => Value::VOID,
-            Op::SEXTLOADI8 | Op::SEXTLOADI16 => {
+            Op::SEXTLOADI8 | Op::SEXTLOADI16 | Op::SEXTLOADI32 => {
                 Value::from_fn(ty, |_| Some(stored_ty.signed(old.bits()?) as u128))
             }
             _ => old.bitcast(ty, 0),

@@ -32,7 +32,7 @@ impl Machine<'_> {
             (_, [address]) if op.class() == OpClass::Load => {
                 let loaded =
                     self.access(place()?, address, narrow.unwrap_or(ty), true, |_, _| None);
-                let extend = if matches!(op, Op::SEXTLOADI8 | Op::SEXTLOADI16) {
+                let extend = if matches!(op, Op::SEXTLOADI8 | Op::SEXTLOADI16 | Op::SEXTLOADI32) {
                     Op::SEXT
                 } else {
                     Op::ZEXT

@@ -4,7 +4,7 @@ use dagsel_runtime::ir::{Module, Op, Space, Type};
 
 use crate::simulate::Launch;
 
-/// A kernel with 32-bit addresses, and a launch of one work-item.
+/// A kernel, and a launch of one work-item.
 #[derive(Clone, Debug)]
 pub struct Case {
     /// The kernel is its last function.
@@ -23,6 +23,8 @@ pub struct Options {
     pub lanes: Vec<u32>,
     /// The spaces that it reads and writes, besides the global buffer of its results.
     pub spaces: Vec<Space>,
+    /// The type of an address.
+    pub address: Type,
     /// How deep branches and loops nest.
     pub depth: u32,
     /// How many other functions it may call.
@@ -39,6 +41,7 @@ impl Default for Options {
             types: vec![Type::I8, Type::I16, Type::I64, Type::F32],
             lanes: vec![2, 3, 4, 8],
             spaces: vec![Space::GLOBAL, Space::LOCAL, Space::PRIVATE, Space::CONSTANT],
+            address: Type::I32,
             depth: 2,
             callees: 2,
             excluded: Vec::new(),

@@ -96,7 +96,7 @@ fn signature(random: &mut Rng, options: &Options, number: usize) -> Signature {
         Parameter::new(
             name.into(),
             ParameterKind::Pointer(Space::GLOBAL),
-            Type::I32,
+            options.address,
         )
     };
     let mut parameters = vec![pointer("results"), pointer("data")];

@@ -70,7 +70,9 @@ impl WorkItem<'_> {
                 let loaded = self.load(space, address, narrow.unwrap_or(ty))?;
                 return Ok(match op {
                     Op::LOAD => loaded,
-                    Op::ZEXTLOADI8 | Op::ZEXTLOADI16 => Value::from_fn(ty, |_| loaded.bits()),
+                    Op::ZEXTLOADI8 | Op::ZEXTLOADI16 | Op::ZEXTLOADI32 => {
+                        Value::from_fn(ty, |_| loaded.bits())
+                    }
                     _ => Value::from_fn(ty, |_| Some(loaded.ty().signed(loaded.bits()?) as u128)),
                 });
             }
