@@ -9,6 +9,9 @@ use dagsel_runtime::ir::Type;
 /// The bits of one lane, zero-extended, or `None` for poison.
 pub type Lane = Option<u128>;
 
+/// One byte of memory, or `None` for poison.
+pub type Byte = Option<u8>;
+
 /// A value of some [`Type`]. Two values are equal if their types, bits and poison are.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Value {

@@ -16,7 +16,6 @@ use crate::job::Job;
 use crate::{Result, input, output};
 
 #[derive(clap::Args)]
-#[command(mut_arg("file", |it| it.help("A `.ll` or `.dag` file, or LLVM's R600 MIR; `-` is standard input")))]
 #[command(mut_arg("cpu", |it| it.help("The processor to select for; `generic` runs the input unselected")))]
 pub struct Options {
     #[command(flatten)]
@@ -74,7 +73,13 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
         Some(compiler) => &compiler.description,
         None => &tables.given_description()?,
     };
-    let mut program = Program::read(file, sources, compiler.as_ref(), description, job.simd)?;
+    let mut program = Program::read(
+        file,
+        sources,
+        (&tables, compiler.as_ref()),
+        description,
+        job.simd,
+    )?;
     let launch = Launch {
         grid: Grid::new(&options.global, &options.local, &options.offset)?,
         step_limit: options.step_limit,
@@ -90,8 +95,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
         let kernel = options.kernel.unwrap_or_default();
         let outcome = program.run(&kernel, &launch);
         drop(launch);
-        Reply::finished(&outcome.map_err(|error| program.diagnose(error, &kernel, &tables))?)
-            .to_string()
+        Reply::finished(&outcome.map_err(|error| program.diagnose(error, &tables))?).to_string()
     };
     output::print(json + "\n")
 }

@@ -1,6 +1,6 @@
-//! The functions of an input file, each selected when it is first launched.
+//! The functions of an input file, each selected when a launch first needs it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use dagsel_diagnostics::{Diagnostic, FileId, Sources, nearest};
 use dagsel_llvm_reader::Reading;
@@ -28,8 +28,9 @@ pub struct Program<'a> {
 /// Why a launch has no outcome.
 #[derive(Clone)]
 pub enum Error {
-    /// The kernel did not get past a stage: "read" or "select".
-    Refused(&'static str, Diagnostic),
+    Unreadable(Diagnostic),
+    /// With the name of the function, which may be one that the kernel calls.
+    Unselectable(String, Diagnostic),
     Simulated(simulate::Error),
 }
 
@@ -37,11 +38,16 @@ impl<'a> Program<'a> {
     pub fn read(
         file: FileId,
         sources: &'a mut Sources,
-        compiler: Option<&'a Compiler<'a>>,
+        (tables, compiler): (&Tables, Option<&'a Compiler<'a>>),
         description: &'a Description,
         simd: SimdOption,
     ) -> Result<Program<'a>> {
-        let mut reading = input::read_module(file, sources, &description.operations, compiler)?;
+        // Unselected code is read as selection would read it.
+        let processors = description.processors.iter().filter(|_| compiler.is_none());
+        let mut given = processors.filter_map(|it| tables.compiler(&it.name).ok());
+        let linker = given.find(Compiler::has_calls);
+        let (declared, reader) = (&description.operations, compiler.or(linker.as_ref()));
+        let mut reading = input::read_module(file, sources, declared, reader)?;
         simd.apply(&mut reading.module, compiler, file, sources)?;
         Ok(Program {
             reading,
@@ -60,19 +66,29 @@ impl<'a> Program<'a> {
             return simulate::run_with_operations(module, function, self.description, launch)
                 .map_err(Error::Simulated);
         };
-        if !self.compiled.contains_key(kernel) {
-            let compiled = self.compile(compiler, self.function(kernel)?);
-            self.compiled.insert(kernel.to_owned(), compiled);
+        self.function(kernel)?;
+        let (mut names, mut next) = (vec![kernel], 0);
+        let mut seen = HashSet::from([kernel]);
+        while let Some(&name) = names.get(next) {
+            if !self.compiled.contains_key(name) {
+                let compiled = self.compile(compiler, self.function(name)?);
+                self.compiled.insert(name.to_owned(), compiled);
+            }
+            let compiled = self.compiled[name].as_ref().map_err(Clone::clone)?;
+            let callees = simulate::callees(module, &compiled.layout).into_iter();
+            names.extend((callees.map(|it| &*it.signature.name)).filter(|it| seen.insert(it)));
+            next += 1;
         }
-        let compiled = self.compiled[kernel].as_ref().map_err(Clone::clone)?;
-        let selected = compiler.selected(compiled);
-        simulate::run_selected(module, selected, launch).map_err(Error::Simulated)
+        let compiled = names.iter().flat_map(|name| &self.compiled[*name]);
+        let selected = Vec::from_iter(compiled.map(|it| compiler.selected(it)));
+        simulate::run_with_callees(module, selected[0], &selected[1..], launch)
+            .map_err(Error::Simulated)
     }
 
     fn function(&self, name: &str) -> Result<&Function, Error> {
         let Reading { module, refused } = &self.reading;
         if let Some(refusal) = refused.iter().find(|refusal| refusal.name == name) {
-            return Err(Error::Refused("read", refusal.diagnostic.clone()));
+            return Err(Error::Unreadable(refusal.diagnostic.clone()));
         }
         module.function(name).ok_or_else(|| {
             let file = self.sources.name(self.file);
@@ -86,24 +102,25 @@ impl<'a> Program<'a> {
     fn compile(&self, compiler: &Compiler, function: &Function) -> Result<Compiled, Error> {
         let compiled = compiler.compile(&self.reading.module, function, &mut Scratch::default());
         compiled.map_err(|error| {
-            Error::Refused("select", input::diagnose(error, self.file, self.sources))
+            let name = function.signature.name.clone();
+            Error::Unselectable(name, input::diagnose(error, self.file, self.sources))
         })
     }
 
     /// The error with the source line that it is about.
-    pub fn diagnose(&self, error: Error, kernel: &str, tables: &Tables) -> Diagnostic {
+    pub fn diagnose(&self, error: Error, tables: &Tables) -> Diagnostic {
         let simulate::Error {
             message,
             place,
             is_unmodelled,
             ..
         } = match error {
-            Error::Refused("select", error)
-                if let (Some(compiler), Ok(function)) = (self.compiler, self.function(kernel)) =>
+            Error::Unselectable(name, error)
+                if let (Some(compiler), Ok(function)) = (self.compiler, self.function(&name)) =>
             {
                 return misses::add_to(error, (tables, compiler), &self.reading.module, function);
             }
-            Error::Refused(_, diagnostic) => return diagnostic,
+            Error::Unreadable(error) | Error::Unselectable(_, error) => return error,
             Error::Simulated(error) => error,
         };
         let help =
@@ -123,16 +140,14 @@ impl<'a> Program<'a> {
 
     /// The error on one line.
     pub fn summarize(&self, error: Error) -> String {
-        match error {
-            Error::Simulated(error) => error.to_string(),
-            Error::Refused(stage, diagnostic) => {
-                let line = diagnostic
-                    .span()
-                    .map(|span| self.sources.line_column(span).0);
-                let place = line.map(|line| format!(" (line {line})"));
-                let (message, place) = (diagnostic.message(), place.unwrap_or_default());
-                format!("cannot {stage} the kernel: {message}{place}")
-            }
-        }
+        let (stage, diagnostic) = match error {
+            Error::Simulated(error) => return error.to_string(),
+            Error::Unreadable(diagnostic) => ("read", diagnostic),
+            Error::Unselectable(_, diagnostic) => ("select", diagnostic),
+        };
+        let line = diagnostic.span().map(|it| self.sources.line_column(it).0);
+        let place = line.map(|line| format!(" (line {line})"));
+        let (message, place) = (diagnostic.message(), place.unwrap_or_default());
+        format!("cannot {stage} the kernel: {message}{place}")
     }
 }

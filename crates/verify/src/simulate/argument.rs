@@ -6,8 +6,8 @@ use std::str::FromStr;
 use dagsel_runtime::eval::{float_from_f64, float_to_f64};
 use dagsel_runtime::ir::Type;
 
-use super::memory::{Byte, MAX_BYTES};
-use crate::value::{Lane, Value};
+use super::memory::MAX_BYTES;
+use crate::value::{Byte, Lane, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Argument {

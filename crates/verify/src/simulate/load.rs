@@ -1,16 +1,17 @@
 //! Puts a module's globals and a launch's arguments into memory.
 
 use dagsel_runtime::ir::{
-    Extension, Function, GlobalId, Module, Op, Parameter, ParameterKind, Space, Type,
+    Extension, Function, GlobalId, GlobalKind, Module, Op, Parameter, ParameterKind, Space, Type,
 };
 use dagsel_runtime::layout::{LaunchWord, Layout};
 
+use super::argument::{Argument, Buffer, Element};
 use super::grid::Position;
-use super::memory::{Byte, MAX_BYTES, Memory};
+use super::launch::{Launch, RecordedAccess, UNSPECIFIED_BITS};
+use super::memory::{MAX_BYTES, Memory, Protection};
 use super::specialize::Specializations;
-use super::work_item::UNSPECIFIED_BITS;
-use super::{Argument, Buffer, Element, Launch, RecordedAccess};
-use crate::value::Value;
+use crate::evaluate::Fault;
+use crate::value::{Byte, Value};
 
 /// The state before the first instruction.
 #[derive(Debug)]
@@ -78,7 +79,9 @@ pub(super) fn load(
     let original = module.function(name).map(|it| &it.signature.parameters);
     for (index, (parameter, argument)) in parameters.iter().zip(&launch.arguments).enumerate() {
         let written = original.and_then(|it| it.get(index)).unwrap_or(parameter);
-        let bytes = image.load_argument(module, index, (written, parameter), argument)?;
+        // A convention's rules place the parts that the input has.
+        let lowered = layout.arguments.as_ref().map_or(parameter, |_| written);
+        let bytes = image.load_argument(module, index, (written, lowered), argument)?;
         if let Some(address) = layout.parameters.get(index) {
             (image.memory).initialize(Space::PARAM, (*address).into(), &bytes)?;
         }
@@ -99,6 +102,17 @@ impl Image {
             })
         };
         self.buffers.iter().map(read).collect()
+    }
+
+    /// The name of the function that a pointer points to.
+    pub fn function_at<'m>(&self, module: &'m Module, address: u64) -> Result<&'m str, Fault> {
+        let mut globals = module.globals.iter().zip(&self.globals);
+        match globals.find(|(it, at)| it.kind == GlobalKind::Function && **at == address) {
+            Some((function, _)) => Ok(&function.name),
+            None => Err(Fault::Undefined(format!(
+                "call of {address:#x}, which is not the address of a function"
+            ))),
+        }
     }
 
     fn load_layout(
@@ -177,6 +191,15 @@ impl Image {
                 let bytes: Vec<_> = pointer.bytes().collect();
                 (self.memory).initialize(global.space, address + relocation.offset, &bytes)?;
             }
+            let protection = match global.kind {
+                // Local variables may share an allocation.
+                _ if global.space == Space::LOCAL => continue,
+                GlobalKind::Variable => continue,
+                GlobalKind::Constant => Protection::ReadOnly,
+                GlobalKind::External => Protection::Opaque("is defined in another module"),
+                GlobalKind::Function => Protection::Opaque("is a function"),
+            };
+            self.memory.protect(global.space, *address, protection);
         }
         Ok(())
     }

@@ -12,9 +12,7 @@ use dagsel_runtime::ir::Space;
 
 use super::open::OpenMemory;
 use crate::evaluate::Fault;
-
-/// `None` is poison.
-pub type Byte = Option<u8>;
+use crate::value::Byte;
 
 /// The most that one space holds.
 pub(super) const MAX_BYTES: u64 = 256 << 20;
@@ -31,7 +29,16 @@ struct Allocation {
     size: u64,
     /// Padded to whole words.
     bytes: Vec<Byte>,
-    read_only: bool,
+    protection: Protection,
+}
+
+/// Which accesses to an allocation are errors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Protection {
+    Writable,
+    ReadOnly,
+    /// All, since it only has an address. The text says why.
+    Opaque(&'static str),
 }
 
 /// The allocations of one space, in order of address.
@@ -85,7 +92,7 @@ impl Arena {
             base,
             size,
             bytes: vec![Some(0); size.next_multiple_of(WORD) as usize],
-            read_only: false,
+            protection: Protection::Writable,
         });
         Ok(base)
     }
@@ -162,12 +169,17 @@ impl Memory {
         size: u64,
         align: u64,
     ) -> Result<u64, String> {
-        let arena = self.arena(space);
-        let base = arena.allocate(name, size, align)?;
-        if let Some(allocation) = arena.at(base) {
-            allocation.read_only = space.is_read_only();
+        let base = self.arena(space).allocate(name, size, align)?;
+        if space.is_read_only() {
+            self.protect(space, base, Protection::ReadOnly);
         }
         Ok(base)
+    }
+
+    pub fn protect(&mut self, space: Space, base: u64, protection: Protection) {
+        if let Some(allocation) = self.arena(space).at(base) {
+            allocation.protection = protection;
+        }
     }
 
     /// Makes `size` zero bytes at address 0 of a space that has nothing yet.
@@ -191,7 +203,7 @@ impl Memory {
             return open.bytes(reached(space, address), address, size);
         }
         let (allocation, range) = self.locate("write", space, address, size)?;
-        if allocation.read_only || space.is_read_only() {
+        if allocation.protection == Protection::ReadOnly || space.is_read_only() {
             let name = &allocation.name;
             return Err(Fault::Undefined(format!(
                 "write to {name}, which is read-only"
@@ -229,6 +241,12 @@ impl Memory {
             .at(address.saturating_add(gap / 2))
             .filter(|it| address < it.base + it.size + gap)
             .ok_or_else(|| stray(format!("{space} address {address:#x}")))?;
+        if let Protection::Opaque(reason) = nearest.protection {
+            let name = &nearest.name;
+            return Err(Fault::Unmodelled(format!(
+                "cannot {verb} {name}, which {reason}"
+            )));
+        }
         let end = match whole_words {
             true => nearest.bytes.len() as u64,
             false => nearest.size,

@@ -5,8 +5,10 @@
 //! `Semantics` alone.
 
 mod argument;
+mod code;
 mod error;
 mod grid;
+mod launch;
 mod load;
 mod memory;
 mod open;
@@ -18,10 +20,8 @@ mod sub_group;
 mod unselected;
 mod work_item;
 
-use std::collections::BTreeMap;
-
 use dagsel_runtime::description::{Description, TRAP_SYMBOL};
-use dagsel_runtime::ir::{Function, Module, Space, Type};
+use dagsel_runtime::ir::{Function, GlobalKind, Module, Type};
 use dagsel_runtime::layout::Layout;
 use dagsel_runtime::machine::Selected;
 
@@ -29,77 +29,10 @@ pub use argument::{Argument, Buffer, Element};
 pub use error::{Error, Place};
 pub use grid::Grid;
 #[doc(hidden)]
-pub use record::RecordedAccess;
+pub use launch::RecordedAccess;
+pub use launch::{Launch, Outcome};
 
 use crate::value::Value;
-
-/// One run of a function.
-#[derive(Clone, Debug)]
-pub struct Launch {
-    pub grid: Grid,
-    /// One for each parameter.
-    pub arguments: Vec<Argument>,
-    /// How many instructions the work-items of one group may run between them.
-    pub step_limit: u64,
-    /// Whether unselected code keeps poison, so that to branch on it or to use it as an address is
-    /// an error. Otherwise it runs as a machine would: flags are ignored, and where an operation
-    /// has no defined result, it gives unspecified bits.
-    pub track_poison: bool,
-    /// The bytes of the local variables that have no size.
-    pub dynamic_local: u32,
-    /// Whether selected code keeps `f32` denormals even on a processor with the feature
-    /// `flush-denormals`.
-    pub keeps_denormals: bool,
-    /// With a seed, each approximate operation gives a random result within its error bound, and
-    /// else the nearest to the exact one.
-    pub error_seed: Option<u64>,
-    /// What `anyext`, `freeze` and a register above a narrow value give.
-    #[doc(hidden)]
-    pub unspecified_bits: u128,
-    /// Whether every address holds a value, in place of buffers with bounds. An access
-    /// must then be as aligned as it says. Work-items share all spaces, so it is for one.
-    #[doc(hidden)]
-    pub has_open_memory: bool,
-    /// Whether the outcome lists the accesses.
-    #[doc(hidden)]
-    pub records_accesses: bool,
-}
-
-impl Launch {
-    pub const DEFAULT_STEP_LIMIT: u64 = 25_000_000;
-
-    /// A launch of one work-item that tracks poison.
-    pub fn new(arguments: Vec<Argument>) -> Launch {
-        Launch {
-            grid: Grid::default(),
-            arguments,
-            step_limit: Launch::DEFAULT_STEP_LIMIT,
-            track_poison: true,
-            dynamic_local: 0,
-            keeps_denormals: false,
-            error_seed: None,
-            unspecified_bits: work_item::UNSPECIFIED_BITS,
-            has_open_memory: false,
-            records_accesses: false,
-        }
-    }
-}
-
-/// What a launch leaves behind.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// For each argument, its contents if it is a buffer outside local memory.
-    pub buffers: Vec<Option<Buffer>>,
-    /// What the first work-item returned.
-    pub results: Vec<Value>,
-    /// The bytes of open memory that have changed, by space and address. `None` is poison.
-    #[doc(hidden)]
-    pub changes: BTreeMap<(Space, u64), Option<u8>>,
-    /// The loads, stores and atomic operations in the order in which they ran, if they were recorded.
-    #[doc(hidden)]
-    pub accesses: Vec<RecordedAccess>,
-}
 
 /// Runs `function` as it stands. `module` has its globals and its callees.
 pub fn run(module: &Module, function: &Function, launch: &Launch) -> Result<Outcome, Error> {
@@ -124,17 +57,40 @@ pub fn run_selected(
     selected: Selected<'_>,
     launch: &Launch,
 ) -> Result<Outcome, Error> {
+    run_with_callees(module, selected, &[], launch)
+}
+
+/// Like [`run_selected`], for code that calls other functions of `module`. `callees` has their
+/// code, selected for the same processor, and may have any other function's too.
+pub fn run_with_callees(
+    module: &Module,
+    selected: Selected<'_>,
+    callees: &[Selected<'_>],
+    launch: &Launch,
+) -> Result<Outcome, Error> {
     let mut image = load::load(module, selected.function, selected.layout, launch)?;
     image.memory.allow_whole_words();
     let description = selected.description;
     image.flushes_denormals =
         !launch.keeps_denormals && description[selected.processor].flushes_denormals;
     image.trap = description.operation_for(TRAP_SYMBOL).map(|(op, _)| op);
-    let mut outcome = schedule::run(&selected::Program(selected), image, launch)?;
+    let program = selected::Program::new(module, selected, callees, &mut image.memory)?;
+    let mut outcome = schedule::run(&&program, image, launch)?;
     if let Some(original) = module.function(&selected.function.signature.name) {
         outcome.results = join_results(outcome.results, &original.signature.results);
     }
     Ok(outcome)
+}
+
+/// The functions of `module` that code with this layout may call. An indirect call may reach each
+/// one whose address is taken.
+pub fn callees<'m>(module: &'m Module, layout: &Layout) -> Vec<&'m Function> {
+    let calls = layout.calls.iter().filter(|it| it.library.is_none());
+    let is_indirect = calls.clone().any(|it| it.callee.is_none());
+    let globals = module.globals.iter();
+    let taken = globals.filter(|it| is_indirect && it.kind == GlobalKind::Function);
+    let names = (calls.filter_map(|it| it.callee.as_ref())).chain(taken.map(|it| &it.name));
+    names.filter_map(|name| module.function(name)).collect()
 }
 
 /// Results of these types, from the parts that legalization has cut them into.

@@ -5,8 +5,8 @@ use std::collections::btree_map::Entry;
 
 use dagsel_runtime::ir::Space;
 
-use super::memory::Byte;
 use crate::evaluate::Fault;
+use crate::value::Byte;
 
 /// No aligned access is longer.
 const PAGE: u64 = 256;

@@ -1,54 +1,13 @@
 //! Takes the sub-groups of each work-group from barrier to barrier.
 
-use std::cmp::Ordering;
-
 use dagsel_runtime::ir::Space;
 
+use super::code::{Code, Step};
+use super::error::Error;
+use super::launch::{Launch, Outcome};
 use super::load::Image;
 use super::sub_group::{Runner, Task};
-use super::work_item::WorkItem;
-use super::{Error, Launch, Outcome, Place};
-use crate::evaluate::Fault;
 use crate::value::Value;
-
-/// Code that can be run an instruction at a time.
-pub(super) trait Code {
-    /// A work-item's values, and how far it is.
-    type Thread;
-
-    /// The work-items in a full sub-group.
-    fn simd(&self) -> u32;
-
-    /// Whether they run as [`Lanes`](dagsel_runtime::machine::Lanes).
-    fn is_in_lock_step(&self) -> bool {
-        false
-    }
-
-    /// Gives a lane the uniform values that another has computed in its last step.
-    fn share(&self, _from: &Self::Thread, _to: &mut Self::Thread) {}
-
-    fn start(&self, item: &mut WorkItem<'_>) -> Result<Self::Thread, Fault>;
-
-    /// Runs one instruction. Unless that gives [`Step::Continued`], the thread is still on it.
-    fn step(&self, thread: &mut Self::Thread, item: &mut WorkItem<'_>) -> Result<Step, Fault>;
-
-    /// Moves past the barrier that the thread is on.
-    fn pass_barrier(&self, thread: &mut Self::Thread);
-
-    /// Which of two threads is at the earlier instruction.
-    fn order(&self, a: &Self::Thread, b: &Self::Thread) -> Ordering;
-
-    fn place(&self, thread: &Self::Thread, work_item: [u32; 3]) -> Place;
-}
-
-#[derive(Debug)]
-pub(super) enum Step {
-    Continued,
-    /// It offers this value to the other lanes, and waits for theirs.
-    AtExchange(Value),
-    AtBarrier,
-    Returned(Vec<Value>),
-}
 
 pub(super) fn run(code: &impl Code, mut image: Image, launch: &Launch) -> Result<Outcome, Error> {
     let local = image.memory.arena(Space::LOCAL).clone();

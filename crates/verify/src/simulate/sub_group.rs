@@ -8,12 +8,13 @@ use std::mem;
 
 use dagsel_runtime::ir::Space;
 
+use super::code::{Code, Step};
+use super::error::Error;
 use super::grid::{Grid, Position};
+use super::launch::Launch;
 use super::load::Image;
 use super::memory::Arena;
-use super::schedule::{Code, Step};
 use super::work_item::WorkItem;
-use super::{Error, Launch};
 use crate::evaluate::Fault;
 use crate::value::Value;
 
@@ -23,7 +24,6 @@ pub(super) struct Task<T> {
     pub last_step: Step,
     thread: Option<T>,
     private: Arena,
-    registers: Vec<Option<Value>>,
 }
 
 impl<T> Task<T> {
@@ -33,7 +33,6 @@ impl<T> Task<T> {
             last_step: Step::Continued,
             thread: None,
             private,
-            registers: Vec::new(),
         }
     }
 
@@ -172,7 +171,6 @@ impl<'a, C: Code> Runner<'a, C> {
             lane,
             simd: self.code.simd(),
             offers,
-            registers: &mut task.registers,
             transfer: None,
         };
         let thread = match &mut task.thread {

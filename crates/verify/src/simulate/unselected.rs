@@ -2,17 +2,17 @@
 
 use std::cmp::Ordering;
 
-use dagsel_runtime::description::{Description, TRAP_SYMBOL};
-use dagsel_runtime::ir::{BlockId, Flags, Function, Module, NodeId, Op, OpClass, Signature, Space};
+use dagsel_runtime::description::Description;
+use dagsel_runtime::ir::{
+    BlockId, Flags, Function, Module, NodeId, Op, OpClass, Signature, Space, SymbolId, Type,
+};
 use dagsel_runtime::term::Qualifiers;
 
-use super::Place;
-use super::schedule::{Code, Step};
-use super::work_item::{Transfer, WorkItem, trap, without_poison};
+use super::code::{Code, Step, check_depth, no_body, no_phi_input};
+use super::error::Place;
+use super::work_item::{Transfer, WorkItem, defined, without_poison};
 use crate::evaluate::{Evaluator, Fault, is_arithmetic, overflow_flag, pure_operation};
 use crate::value::Value;
-
-const MAX_CALL_DEPTH: usize = 1024;
 
 #[derive(Debug)]
 pub(super) struct Program<'a> {
@@ -62,17 +62,33 @@ impl<'a> Program<'a> {
     }
 
     fn call(&self, thread: &mut Thread<'a>, item: &mut WorkItem<'_>) -> Result<(), Fault> {
-        let symbol = thread.frame.function[thread.frame.node].payload as usize;
-        let callee = self.callees[symbol].ok_or_else(|| match &*self.module.symbols[symbol] {
-            TRAP_SYMBOL => trap(),
-            name => Fault::Unmodelled(format!("`{name}` has no body")),
-        })?;
-        if thread.callers.len() == MAX_CALL_DEPTH {
-            return Err(Fault::Unmodelled(format!(
-                "calls nest more than {MAX_CALL_DEPTH} deep"
+        let symbol = SymbolId(thread.frame.function[thread.frame.node].payload as u32);
+        let (name, callee, arguments) = match &thread.operands[..] {
+            [address, arguments @ ..] if self.module.prototype(symbol).is_indirect => {
+                let name = (item.image).function_at(self.module, defined(address, "callee")?)?;
+                (name, self.module.function(name), arguments)
+            }
+            arguments => {
+                let name = &*self.module.symbols[symbol.index()];
+                (name, self.callees[symbol.index()], arguments)
+            }
+        };
+        let callee = callee.ok_or_else(|| no_body(name))?;
+        check_depth(thread.callers.len())?;
+        // The verifier cannot check a call through a pointer.
+        let (signature, ty) = (
+            &callee.signature,
+            thread.frame.function[thread.frame.node].ty,
+        );
+        let given = arguments.iter().map(Value::ty);
+        if !signature.parts().map(|(_, part)| part.ty).eq(given)
+            || (ty != Type::VOID && signature.results.first() != Some(&ty))
+        {
+            return Err(Fault::Undefined(format!(
+                "`{name}` does not have the types that it is called with"
             )));
         }
-        let frame = Frame::new(callee, thread.operands.clone(), item)?;
+        let frame = Frame::new(callee, arguments.to_vec(), item)?;
         (thread.callers).push(std::mem::replace(&mut thread.frame, frame));
         Ok(())
     }
@@ -183,6 +199,7 @@ impl<'a> Frame<'a> {
                 let of = self.function.operands(self.node)[0];
                 let results = self.later_results.iter().rfind(|(node, _)| *node == of);
                 let result = results.and_then(|(_, results)| results.get(index - 1));
+                let result = result.filter(|it| it.ty() == node.ty);
                 result.cloned().ok_or_else(|| missing("result"))?
             }
             op if is_arithmetic(op) => {
@@ -239,8 +256,4 @@ impl<'a> Frame<'a> {
         inputs.into_iter().for_each(|value| self.finish_node(value));
         Ok(())
     }
-}
-
-pub(super) fn no_phi_input() -> Fault {
-    Fault::Undefined("a phi of the next block has no input from this one".into())
 }

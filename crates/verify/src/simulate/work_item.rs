@@ -1,17 +1,14 @@
 //! What a running work-item can do besides compute. Nodes and instruction semantics share it.
 
-use dagsel_runtime::description::RegisterId;
 use dagsel_runtime::ir::{Access, BlockId, Flags, Op, OpClass, Space, StackSlot, Type};
 use dagsel_runtime::term::Qualifiers;
 
 use super::grid::{Grid, Position};
+use super::launch::UNSPECIFIED_BITS;
 use super::load::Image;
 use super::memory::reached;
 use crate::evaluate::{Environment, Fault, atomic_update, pure_operation};
 use crate::value::Value;
-
-/// Stands for bits that may be anything. It is not zero, so that code which counts on them fails.
-pub(super) const UNSPECIFIED_BITS: u128 = u128::from_le_bytes([0xa5; 16]);
 
 /// A value as a machine holds it.
 pub(super) fn without_poison(value: Value) -> Value {
@@ -41,8 +38,6 @@ pub(super) struct WorkItem<'a> {
     pub simd: u32,
     /// What each lane offered, if the current instruction runs after an exchange.
     pub offers: Option<&'a [Option<Value>]>,
-    /// What the work-item has written to each physical register.
-    pub registers: &'a mut Vec<Option<Value>>,
     /// What the current instruction has asked for.
     pub transfer: Option<Transfer>,
 }
@@ -62,7 +57,7 @@ impl WorkItem<'_> {
         ty: Type,
         operands: &[Value],
     ) -> Result<Value, Fault> {
-        self.record(op, payload, ty, operands);
+        self.image.record(op, payload, ty, operands);
         let space = Access::from_payload(payload).space;
         let narrow = op.narrow_access_size().and_then(|size| Type::int(8 * size));
         match (op.class(), operands) {
@@ -102,13 +97,13 @@ impl WorkItem<'_> {
         Ok(Value::VOID)
     }
 
-    fn load(&mut self, space: Space, address: &Value, ty: Type) -> Result<Value, Fault> {
+    pub fn load(&mut self, space: Space, address: &Value, ty: Type) -> Result<Value, Fault> {
         let address = defined(address, "address")?;
         let bytes = (self.image.memory).read(space, address, ty.size_in_bytes().into())?;
         Ok(Value::from_bytes(ty, |at| bytes[at]))
     }
 
-    fn store(&mut self, space: Space, address: &Value, value: &Value) -> Result<(), Fault> {
+    pub fn store(&mut self, space: Space, address: &Value, value: &Value) -> Result<(), Fault> {
         let (address, size) = (defined(address, "address")?, value.ty().size_in_bytes());
         let bytes = self.image.memory.write(space, address, size.into())?;
         for (byte, new) in bytes.iter_mut().zip(value.bytes()) {
@@ -228,10 +223,6 @@ impl Environment for WorkItem<'_> {
         self.execute(op, Access::copy_payload(access, access), ty, operands)
     }
 
-    fn register(&mut self, register: RegisterId) -> Option<Value> {
-        self.registers.get(register.index())?.clone()
-    }
-
     fn any_bits(&mut self) -> u128 {
         self.image.unspecified_bits
     }
@@ -253,7 +244,7 @@ pub(super) fn trap() -> Fault {
     Fault::Unmodelled("the kernel has trapped".into())
 }
 
-fn defined(value: &Value, role: &str) -> Result<u64, Fault> {
+pub(super) fn defined(value: &Value, role: &str) -> Result<u64, Fault> {
     let bits = value.bits().map(|bits| bits.try_into().unwrap_or(u64::MAX));
     bits.ok_or_else(|| Fault::Undefined(format!("the {role} is poison")))
 }
