@@ -10,6 +10,7 @@ use dagsel_runtime::select::Scratch;
 use dagsel_targets::{Compiled, Compiler};
 use dagsel_verify::simulate::{self, Launch, Outcome};
 
+use super::reply::Failed;
 use crate::processor::Tables;
 use crate::simd::SimdOption;
 use crate::{Result, input, misses, recipe};
@@ -139,15 +140,19 @@ impl<'a> Program<'a> {
     }
 
     /// The error on one line.
-    pub fn summarize(&self, error: Error) -> String {
+    pub fn summarize(&self, error: Error) -> Failed {
         let (stage, diagnostic) = match error {
-            Error::Simulated(error) => return error.to_string(),
+            Error::Simulated(error) => return error.to_string().into(),
             Error::Unreadable(diagnostic) => ("read", diagnostic),
             Error::Unselectable(_, diagnostic) => ("select", diagnostic),
         };
         let line = diagnostic.span().map(|it| self.sources.line_column(it).0);
         let place = line.map(|line| format!(" (line {line})"));
         let (message, place) = (diagnostic.message(), place.unwrap_or_default());
-        format!("cannot {stage} the kernel: {message}{place}")
+        let cause = diagnostic.tags().find(|it| it.0 == "cause");
+        Failed {
+            error: format!("cannot {stage} the kernel: {message}{place}"),
+            cause: cause.map(|it| it.1.to_owned()),
+        }
     }
 }
