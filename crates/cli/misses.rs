@@ -8,23 +8,42 @@ use dagsel_runtime::ir::{Function, Module, Node, NodeId, Op, OpClass};
 use dagsel_runtime::select::Scratch;
 use dagsel_targets::Compiler;
 use dagsel_verify::explain::{Attempt, Explainer, Subject};
-use dagsel_verify::trace::Trace;
+use dagsel_verify::trace::{Trace, rewrites};
 
 use crate::processor::Tables;
 
 const MISSES_SHOWN: usize = 3;
 
-/// Runs the pipeline on a function up to selection, and returns a trace even if selection fails.
+/// Runs the pipeline on a function up to the passes for lanes, and returns a trace even if selection fails.
 pub fn trace(
     compiler: &Compiler,
     module: &Module,
     function: &Function,
     scratch: &mut Scratch,
 ) -> Result<Trace, Error> {
-    let function = compiler.legalize(module, function, scratch)?;
-    let settings = compiler.settings()?;
-    let facts = pipeline::facts_for_selection(&function, settings, Analysis::default());
-    Ok(Trace::new(&compiler.selector, function, facts, scratch))
+    let (selector, settings) = (&compiler.selector, compiler.settings()?);
+    let (function, mut layout) = pipeline::lower(module, function, settings, None)?;
+    let (mut applied, mut branched) = (Vec::new(), Vec::new());
+    let observe = |scratch: &Scratch| applied.extend(rewrites(selector, scratch));
+    let rules = (selector, settings);
+    let (mut function, mut facts) =
+        pipeline::legalize(module, function, &mut layout, rules, scratch, observe)?;
+    loop {
+        facts = pipeline::facts_for_selection(&function, settings, facts);
+        let mut trace = Trace::new(selector, function, facts, scratch);
+        let expanded = match &trace.code {
+            Ok(code) => pipeline::expand_selects(&trace.function, code, settings)?,
+            Err(_) => None,
+        };
+        let Some(expanded) = expanded else {
+            trace.constrain(&compiler.description);
+            (trace.rewrites, trace.branched) = (applied, branched);
+            return Ok(trace);
+        };
+        trace.keep_branches(&compiler.description);
+        branched.push(trace);
+        (function, facts) = (expanded, Analysis::default());
+    }
 }
 
 /// The rules that came closest to selecting or expanding a node, or `all` of them. The nearest is first.

@@ -17,7 +17,8 @@ pub struct Rulebook {
 }
 
 pub struct Entry {
-    pub kind: RuleKind,
+    /// Absent for a `Copy`, which matches nothing.
+    pub kind: Option<RuleKind>,
     pub place: Place,
     /// The outermost `defm` that led to it.
     pub instantiation: Option<Place>,
@@ -36,9 +37,10 @@ impl Rulebook {
             file: (sources.name(span.file).trim_start_matches(BUILT_IN)).to_owned(),
             line: sources.line_column(span).0,
         };
-        let written = set.rules.chunk_by(|a, b| a.source == b.source);
-        let entries = written.map(|instances| Entry {
-            kind: instances[0].kind,
+        let first_copy = set.copies.first().map(|it| it.source);
+        let entries = set.provable().map(|instances| Entry {
+            kind: Some(instances[0].kind)
+                .filter(|_| first_copy.is_none_or(|it| instances[0].source < it)),
             place: place(instances[0].span),
             instantiation: instances[0].instantiations.last().copied().map(place),
             processors: (instances.iter().flat_map(|it| it.processors.clone())).collect(),
@@ -93,10 +95,16 @@ impl Rulebook {
         let via = entry.instantiation.as_ref().map(|it| format!(" via {it}"));
         format!(
             "{} at {}{}",
-            entry.kind.name(),
+            entry.class(),
             entry.place,
             via.unwrap_or_default()
         )
+    }
+}
+
+impl Entry {
+    pub fn class(&self) -> &'static str {
+        self.kind.map_or("Copy", RuleKind::name)
     }
 }
 

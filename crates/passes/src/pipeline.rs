@@ -54,8 +54,14 @@ pub fn run(
         return run(module, input, selector, &settings, abi, scratch);
     }
     let (function, mut layout) = lower(module, input, settings, abi)?;
-    let (mut function, mut facts) =
-        legalize(module, function, &mut layout, (selector, settings), scratch)?;
+    let (mut function, mut facts) = legalize(
+        module,
+        function,
+        &mut layout,
+        (selector, settings),
+        scratch,
+        |_| (),
+    )?;
     let code = loop {
         facts = facts_for_selection(&function, settings, facts);
         let graph = Analysed {
@@ -73,13 +79,8 @@ pub fn run(
             })
         })?;
         // Each round leaves fewer selects.
-        match selects::run(&function, &code, description)? {
-            Some(branched) => {
-                (function, facts) = (
-                    lanes::before_rules(branched, processor, settings)?,
-                    Analysis::default(),
-                )
-            }
+        match expand_selects(&function, &code, settings)? {
+            Some(branched) => (function, facts) = (branched, Analysis::default()),
             None => break constrain(description, processor, &graph, &code),
         }
     };
@@ -92,8 +93,20 @@ pub fn run(
     })
 }
 
+/// Gives nothing if no instruction of `code` has `ExpandsToBranch`. Else the result needs selecting
+/// again.
+#[doc(hidden)]
+pub fn expand_selects(
+    function: &Function,
+    code: &MachineFunction,
+    settings: &Settings,
+) -> Result<Option<Function>, Error> {
+    let branched = selects::run(function, code, &settings.description)?;
+    (branched.map(|it| lanes::before_rules(it, settings.processor, settings))).transpose()
+}
+
 /// Applies the `Combine` and `Expand` rules, and lowers the library calls that they make. Also
-/// gives the analysis that the rules have read.
+/// gives the analysis that the rules have read. `observe` is called after each round of rules.
 #[doc(hidden)]
 pub fn legalize(
     module: &Module,
@@ -101,10 +114,12 @@ pub fn legalize(
     layout: &mut Layout,
     (selector, settings): (&Selector, &Settings),
     scratch: &mut Scratch,
+    mut observe: impl FnMut(&Scratch),
 ) -> Result<(Function, Analysis), Error> {
     for _ in 0..LIBRARY_ROUNDS {
         let facts = Analysis::default();
         function = rewrite(function, selector, settings, &facts, scratch)?;
+        observe(scratch);
         match lower_library_calls(module, &function, settings, layout)? {
             Some(lowered) => function = lowered,
             None => return Ok((function, facts)),
@@ -117,8 +132,7 @@ pub fn legalize(
 }
 
 /// Gives nothing if `function` has no library call. Else the result needs the rules again.
-#[doc(hidden)]
-pub fn lower_library_calls(
+fn lower_library_calls(
     module: &Module,
     function: &Function,
     settings: &Settings,

@@ -195,6 +195,7 @@ impl<'t> Compiler<'t> {
             &mut layout,
             (&self.selector, settings),
             scratch,
+            |_| (),
         )?
         .0)
     }

@@ -2,6 +2,7 @@
 
 use crate::description::{ClassId, Description, InstructionId, ProcessorId, RegisterId};
 use crate::ir::Type;
+use crate::machine::{MachineFunction, MachineInstruction, Operand};
 
 /// How a value moves between two classes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,8 +54,17 @@ impl Routes<'_> {
     }
 
     /// The instruction that a plain copy becomes in assembly text.
-    pub fn mover(self, from: ClassId, to: ClassId) -> Option<InstructionId> {
+    pub fn mover(self, code: &MachineFunction, copy: &MachineInstruction) -> Option<InstructionId> {
         let description = self.description;
+        let class = |operand: &Operand| match *operand {
+            Operand::Virtual(it) => code.register_class(it),
+            Operand::Physical(it) => self.class_around(it, description[it].ty),
+            _ => None,
+        };
+        let [to, from] = code.operands(copy) else {
+            return None;
+        };
+        let (from, to) = (class(from)?, class(to)?);
         let found = description.machine.movers.iter().rfind(|it| {
             it.processors.has(self.processor)
                 && description.is_within(from, it.from)

@@ -65,7 +65,9 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let tables = options.table.load(sources)?;
     let compilers = compilers(&tables, &options.cpu)?;
     let book = tables.rulebook(&compilers[0])?;
-    let rules = (options.filter).pick(book.ids().collect(), |rule| book.identity(*rule))?;
+    // A `Copy` has no left side to make an example from.
+    let rules = (book.ids()).filter(|it| !options.examples || book.entry(*it).kind.is_some());
+    let rules = (options.filter).pick(rules.collect(), |rule| book.identity(*rule))?;
     if rules.is_empty() {
         return Err("there is no rule to report".into());
     }
@@ -129,7 +131,9 @@ fn count(
         let outcomes = input.each(|function, scratch| {
             let trace = misses::trace(compiler, &input.module, function, scratch);
             Ok(match trace {
-                Ok(trace) if trace.code.is_ok() => Some(trace.fired(&explainer)),
+                Ok(trace) if trace.code.is_ok() && trace.violation.is_none() => {
+                    Some(trace.fired(&explainer))
+                }
                 _ => None,
             })
         })?;

@@ -70,7 +70,7 @@ impl Report<'_> {
                 Ok(Agreement::NotRun(it)) => (Some("undefined"), Some(&it.reason)),
             };
             json!({
-                "kind": entry.kind.name(),
+                "kind": entry.class(),
                 "name": self.book.name(rule),
                 "file": entry.place.file,
                 "line": entry.place.line,

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use dagsel_matcher_gen::rules::{Rule, RuleKind};
 use dagsel_runtime::description::RuleId;
 use dagsel_runtime::ir::{Effects, Function, Module, NodeId, OpClass};
-use dagsel_runtime::machine::MachineInstruction;
+use dagsel_runtime::machine::{MachineInstruction, Opcode};
 use dagsel_runtime::rewrite::Rewrite;
 use dagsel_runtime::table::Phase;
 use dagsel_runtime::text::{describe_node, write_name};
 use dagsel_targets::Compiler;
-use dagsel_verify::explain::{Attempt, Explainer};
+use dagsel_verify::explain::{Attempt, Explainer, Subject};
 use dagsel_verify::trace::Trace;
 
 use super::lines;
@@ -26,6 +26,12 @@ struct LineHistory<'a> {
     rewrites: Vec<(Rewrite, RuleId)>,
     /// Its nodes after the first sweep of `Combine` rules.
     combined: Vec<NodeId>,
+    /// The selects that became branches, each with the selection that had it.
+    branches: Vec<(&'a Trace, NodeId, Attempt<'a>)>,
+    /// The copies at its nodes that need no rule, as far as a `Copy` gives them.
+    copies: Vec<&'a MachineInstruction>,
+    /// Why a value cannot get into the registers of one of its instructions.
+    violation: Option<&'a str>,
     /// The tiles that cover one of the line's nodes, and the line's nodes that no rule selects.
     roots: BTreeMap<NodeId, Option<Attempt<'a>>>,
 }
@@ -40,6 +46,19 @@ pub struct Account<'a> {
     shows_all: bool,
     histories: BTreeMap<u32, LineHistory<'a>>,
     instructions: BTreeMap<NodeId, Vec<&'a MachineInstruction>>,
+}
+
+impl LineHistory<'_> {
+    fn is_selected(&self) -> bool {
+        !self.roots.is_empty() || !self.branches.is_empty()
+    }
+
+    fn is_touched(&self) -> bool {
+        self.is_selected()
+            || !self.rewrites.is_empty()
+            || !self.copies.is_empty()
+            || self.violation.is_some()
+    }
 }
 
 /// Indented lines.
@@ -95,7 +114,25 @@ impl<'a> Account<'a> {
                 .insert(node, None);
         }
         let mut instructions = BTreeMap::<_, Vec<_>>::new();
-        for instruction in selected.code.iter().flat_map(|code| code.instructions()) {
+        for round in &selected.branched {
+            for (root, attempt) in round.replay(explainer) {
+                let history = histories.entry(round.function[root].line).or_default();
+                history.branches.push((round, root, attempt));
+            }
+        }
+        if let Some(violation) = &selected.violation {
+            let history = histories.entry(function[violation.node].line).or_default();
+            history.violation = Some(&violation.message);
+        }
+        for instruction in selected.instructions() {
+            if matches!(instruction.opcode, Opcode::Target(_))
+                && !selected.tiles.contains_key(&instruction.node)
+            {
+                let history = histories
+                    .entry(function[instruction.node].line)
+                    .or_default();
+                history.copies.push(instruction);
+            }
             instructions
                 .entry(instruction.node)
                 .or_default()
@@ -116,9 +153,7 @@ impl<'a> Account<'a> {
 
     /// A paragraph for each line on which a rule fired or failed.
     pub fn of_all_lines(&self, text: &[&str]) -> Vec<String> {
-        let is_touched =
-            |history: &LineHistory| !history.rewrites.is_empty() || !history.roots.is_empty();
-        let lines = self.histories.iter().filter(|it| is_touched(it.1));
+        let lines = self.histories.iter().filter(|it| it.1.is_touched());
         lines
             .map(|(&line, _)| self.paragraph(text, line, false).0)
             .collect()
@@ -145,11 +180,7 @@ impl<'a> Account<'a> {
                     },
                 );
                 pending.extend(users.into_iter().filter(|it| seen.insert(*it)));
-            } else if self
-                .histories
-                .get(&line)
-                .is_none_or(|it| it.roots.is_empty())
-            {
+            } else if self.histories.get(&line).is_none_or(|it| !it.is_selected()) {
                 out.add(1, "it passes through selection without a rule");
             }
             paragraphs.push(out.0);
@@ -171,6 +202,12 @@ impl<'a> Account<'a> {
             self.rewrite(&mut out, *rewrite, *rule);
         }
         self.before_expansion(&mut out, history);
+        for (round, root, winner) in &history.branches {
+            out.add(1, self.node(&round.function, *root));
+            self.winner(&mut out, winner);
+            out.add(3, "becomes a branch and a phi");
+            self.rivals(&mut out, round.subject(*root), winner.rule);
+        }
         for (&root, winner) in &history.roots {
             let (node, home) = (self.node(function, root), function[root].line);
             match home == line {
@@ -179,9 +216,21 @@ impl<'a> Account<'a> {
             }
             match winner {
                 _ if home != line && !stands_alone => {}
-                Some(winner) => self.tile(&mut out, root, winner),
+                Some(winner) => {
+                    self.winner(&mut out, winner);
+                    for instruction in self.instructions.get(&root).into_iter().flatten() {
+                        self.instruction(&mut out, 3, instruction);
+                    }
+                    self.rivals(&mut out, self.selected.subject(root), winner.rule);
+                }
                 None => self.failure(&mut out, root),
             }
+        }
+        for copy in &history.copies {
+            self.instruction(&mut out, 1, copy);
+        }
+        if let Some(reason) = history.violation {
+            out.add(1, format!("fails because {reason}"));
         }
         out
     }
@@ -212,9 +261,8 @@ impl<'a> Account<'a> {
     }
 
     fn rewrite(&self, out: &mut Outline, rewrite: Rewrite, source: RuleId) {
-        let rules = self
-            .explainer
-            .rivals(self.book.entry(source).kind, Some(rewrite.op));
+        let kind = self.book.entry(source).kind;
+        let rules = kind.map_or(&[][..], |it| self.explainer.rivals(it, Some(rewrite.op)));
         let instances = rules
             .iter()
             .filter(|it| it.source == source && it.terms[it.left].ty == rewrite.ty);
@@ -230,8 +278,8 @@ impl<'a> Account<'a> {
         out.add(2, text);
     }
 
-    fn tile(&self, out: &mut Outline, root: NodeId, winner: &Attempt) {
-        let (rule, function) = (winner.rule, &self.selected.function);
+    fn winner(&self, out: &mut Outline, winner: &Attempt) {
+        let rule = winner.rule;
         out.add(
             2,
             format!(
@@ -248,21 +296,25 @@ impl<'a> Account<'a> {
                 out.add(4, self.text(rule));
             }
         }
-        if let Ok(code) = &self.selected.code {
-            for instruction in self.instructions.get(&root).into_iter().flatten() {
-                out.add(
-                    3,
-                    format!(
-                        "emits {}",
-                        self.compiler.spell(self.module, code, instruction)
-                    ),
-                );
-            }
-        }
-        for attempt in self
-            .explainer
-            .attempts(RuleKind::Pat, self.selected.subject(root))
-        {
+    }
+
+    fn instruction(&self, out: &mut Outline, depth: usize, instruction: &MachineInstruction) {
+        let Ok(code) = &self.selected.code else {
+            return;
+        };
+        let text = self.compiler.spell(self.module, code, instruction);
+        let copy = self.selected.copy_rule(self.explainer, instruction);
+        let line = match (instruction.site, copy) {
+            (Some(_), _) => format!("emits {text}"),
+            (None, Some(copy)) => format!("needs {text}, by the {}", self.book.citation(copy)),
+            (None, None) => format!("needs {text}"),
+        };
+        out.add(depth, line);
+    }
+
+    /// The other `Pat` rules that match, and those that would have won if they did.
+    fn rivals(&self, out: &mut Outline, subject: Subject, rule: &Rule) {
+        for attempt in self.explainer.attempts(RuleKind::Pat, subject) {
             let other = attempt.rule;
             let would_win = other.rank.key() < rule.rank.key();
             if other.source != rule.source && attempt.matches() {
@@ -278,7 +330,7 @@ impl<'a> Account<'a> {
             } else if other.source != rule.source
                 && (self.shows_all || would_win && attempt.is_near_miss())
             {
-                self.miss(out, function, &attempt);
+                self.miss(out, subject.graph.function, &attempt);
             }
         }
     }

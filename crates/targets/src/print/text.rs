@@ -718,15 +718,7 @@ impl<'a> Writer<'a> {
             description: self.facts.description,
             processor: self.facts.processor,
         };
-        let class = |operand: &Operand| match *operand {
-            Operand::Virtual(it) => selected.code.register_class(it),
-            Operand::Physical(it) => routes.class_around(it, routes.description[it].ty),
-            _ => None,
-        };
-        let [to, from] = selected.code.operands(copy) else {
-            return None;
-        };
-        routes.mover(class(from)?, class(to)?)
+        routes.mover(selected.code, copy)
     }
 }
 

@@ -15,7 +15,7 @@ use dagsel_runtime::rewrite::Stages;
 use dagsel_runtime::select::{Scratch, Selector};
 
 use crate::explain::Explainer;
-use crate::trace::Trace;
+use crate::trace::{Trace, rewrites};
 pub use compare::Agreement;
 
 /// An input on which a rule fires.
@@ -55,11 +55,14 @@ impl<'a> Tester<'a> {
     ) -> Option<Witness> {
         let mut best: Option<Witness> = None;
         let mut is_enough = |module: Module| {
-            let Some(trace) = self.fire(rule, selector, &module.functions[0]) else {
+            let Some(mut trace) = self.fire(rule, selector, &module.functions[0]) else {
                 return false;
             };
-            let agreement =
-                compare::run(&self.explainer.set.description, selector, &module, &trace);
+            // An example's arguments may have a type that only a flag holds. Its code can run
+            // without constraints all the same.
+            let description = &self.explainer.set.description;
+            trace.constrain(description);
+            let agreement = compare::run(description, selector, &module, &trace);
             let is_compared = !matches!(agreement, Agreement::NotRun(_));
             let is_final =
                 is_compared || matches!(agreement, Agreement::NotRun(ref it) if it.is_unmodelled);
@@ -96,12 +99,11 @@ impl<'a> Tester<'a> {
         stages.into_iter().find_map(|stages| {
             let facts = Analysis::default();
             let rewritten = selector.rewrite_in(stages, function.clone(), &facts, scratch);
-            let trace = Trace::new(selector, rewritten.ok()?, facts, scratch);
-            trace
-                .rewrites
-                .iter()
-                .any(|it| it.1 == rule)
-                .then_some(trace)
+            let applied = rewrites(selector, scratch);
+            applied.iter().find(|it| it.1 == rule)?;
+            let mut trace = Trace::new(selector, rewritten.ok()?, facts, scratch);
+            trace.rewrites = applied;
+            Some(trace)
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use dagsel_matcher_gen::rules::RuleSet;
 use dagsel_runtime::ir::{Function, Module, NodeId};
-use dagsel_runtime::term::{TermId, TermKind};
+use dagsel_runtime::term::{Fact, TermId, TermKind};
 use dagsel_runtime::text::{describe_node, write_constant};
 
 use super::attempt::Attempt;
@@ -79,6 +79,14 @@ impl Wording<'_> {
                 format!("{term} must keep its place, so only a `Pat` can fold it")
             }
             Problem::Obstacle(node) => format!("{term} cannot move past {}", self.node(node)),
+            // The generator adds such guards, so the rule's author may not have written one.
+            Problem::Guard
+                if rule.terms[id].kind == TermKind::Fact(Fact::IsUniform)
+                    && description.machine.banks.iter().any(|it| it.is_uniform) =>
+            {
+                let value = rule.display_term(description, rule.terms[id].operands[0]);
+                format!("`{value}` may differ between lanes, so no uniform bank can hold it")
+            }
             Problem::Guard => {
                 let value = self.attempt.bindings[id.index()].map_or("poison", |_| "false");
                 format!("the guard {term} is {value}{}", self.inputs(id))
