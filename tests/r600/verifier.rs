@@ -7,7 +7,6 @@ use dagsel_runtime::machine::{
     MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister,
 };
 use dagsel_runtime::{ir::Op, text};
-use dagsel_targets::r600::syntax::file;
 use dagsel_targets::verify;
 
 use crate::compiler;
@@ -18,8 +17,9 @@ const QUAD: Operand = Virtual(VirtualRegister(1));
 const RESULT: Operand = Virtual(VirtualRegister(2));
 const UNDEFINED: Operand = Virtual(VirtualRegister(3));
 
-const DIRECT: Operand = Immediate(file::DIRECT);
-const ARGUMENTS: Operand = Immediate(file::ARGUMENTS);
+/// The values of a source's `file`.
+const DIRECT: Operand = Immediate(0);
+const ARGUMENTS: Operand = Immediate(1);
 
 /// What is wrong with one instruction, or `ok`.
 fn verdict(processor: &str, name: &str, results: &[Operand], inputs: &[Operand]) -> String {

@@ -28,19 +28,6 @@ fn an_access_out_of_bounds() {
     assert_snapshot!(run("generic") + &run("cypress"));
 }
 
-/// No rule can make this fault or the next, so they are written as MIR.
-#[test]
-fn a_read_of_an_undefined_register() {
-    let command = format!("run {DATA}/faults.mir --cpu cypress --kernel undefined --global 4");
-    assert_snapshot!(error(&command, ""));
-}
-
-#[test]
-fn an_instruction_that_the_processor_lacks() {
-    let command = format!("run {DATA}/faults.mir --cpu rv770 --kernel evergreen --global 4");
-    assert_snapshot!(error(&command, ""));
-}
-
 #[test]
 fn a_run_past_the_step_limit() {
     let source = "define amdgpu_kernel void @k() {

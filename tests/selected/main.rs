@@ -1,6 +1,7 @@
 //! Selected code computes the right values, or `dagsel run` says why it cannot.
 
 mod annotated;
+mod calls;
 mod command;
 mod errors;
 mod random;

@@ -7,7 +7,7 @@ use std::iter::zip;
 use dagsel_runtime::ir::{Op, OpClass, Space, Type};
 use dagsel_runtime::select::Scratch;
 use dagsel_runtime::text;
-use dagsel_targets::{Compiler, Format, Target, r600};
+use dagsel_targets::{Compiler, Format};
 use dagsel_verify::random::{Case, Options};
 use dagsel_verify::simulate::{self, Outcome};
 
@@ -37,9 +37,9 @@ fn compare(case: &Case, compiler: &Compiler) -> Result<(), Box<dyn Error>> {
     let expected = simulate::run(module, case.kernel(), &case.launch)?;
     let compiled = compiler.compile(module, case.kernel(), &mut Scratch::default())?;
     let mut stages = vec![("selected", compiled)];
-    if compiler.target == Target::R600 {
+    if description.target == "r600" {
         let mir = compiler.emit(Format::Mir, module, &[stages[0].1.clone()])?;
-        let reread = r600::read::read_function(description, module, case.kernel(), &mir)?;
+        let reread = dagsel_r600_mir::read_function(compiler, module, case.kernel(), &mir)?;
         stages.push(("printed", reread));
     }
     for (stage, compiled) in stages {
@@ -52,7 +52,7 @@ fn compare(case: &Case, compiler: &Compiler) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-fn first_difference(a: &Outcome, b: &Outcome) -> Option<(usize, usize)> {
+pub fn first_difference(a: &Outcome, b: &Outcome) -> Option<(usize, usize)> {
     let [a, b] = [a, b].map(|outcome| outcome.buffers.iter().flatten());
     zip(a, b).enumerate().find_map(|(buffer, (a, b))| {
         let byte = zip(&a.bytes, &b.bytes).position(|(a, b)| a != b)?;
@@ -61,7 +61,7 @@ fn first_difference(a: &Outcome, b: &Outcome) -> Option<(usize, usize)> {
 }
 
 /// R600 gets no old value back from global memory, and has registers for three private regions.
-fn plain() -> Options {
+pub fn plain() -> Options {
     let is_atomic = |op: &Op| op.class() == OpClass::Atomic;
     Options {
         excluded: Op::all_generic().filter(is_atomic).collect(),
@@ -70,7 +70,7 @@ fn plain() -> Options {
     }
 }
 
-fn types(names: &[&str]) -> Vec<Type> {
+pub fn types(names: &[&str]) -> Vec<Type> {
     let types = names.iter().map(|name| Type::from_name(name).unwrap());
     types.collect()
 }

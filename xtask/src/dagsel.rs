@@ -15,7 +15,7 @@ use crate::tool::{Tool, build_release};
 use crate::{sample, workspace};
 
 /// For selecting or simulating one program.
-const TIME_LIMIT: Duration = Duration::from_secs(120);
+pub const TIME_LIMIT: Duration = Duration::from_secs(120);
 /// For proving all of a target's rules.
 const PROOF_TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 
@@ -125,6 +125,16 @@ impl Dagsel {
         }
         let path = build_release(&["--package=dagsel"], "dagsel")?;
         Ok(Self { path, covers })
+    }
+
+    /// The program that simulates LLVM's R600 MIR: the one beside `$DAGSEL`, or else a fresh
+    /// release build.
+    pub fn build_mir_oracle(&self) -> Result<PathBuf> {
+        let beside = self.path.with_file_name("r600-mir");
+        match std::env::var_os("DAGSEL").is_some() && beside.is_file() {
+            true => Ok(beside),
+            false => build_release(&["--package=dagsel-r600-mir"], "r600-mir"),
+        }
     }
 
     pub fn with(&self, covers: Covers) -> Self {

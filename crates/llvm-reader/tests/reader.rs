@@ -149,7 +149,13 @@ fn a_refused_function_takes_only_its_callers_with_it() {
 fn the_pointer_width_applies_only_where_the_file_is_silent() {
     let pointer = |header: &str| {
         let source = format!("{header}\ndefine ptr @f() {{ ret ptr null }}");
-        let reading = read_with(&source, Options { pointer_width: 32 });
+        let reading = read_with(
+            &source,
+            Options {
+                pointer_width: 32,
+                ..Options::default()
+            },
+        );
         reading.module.functions[0].signature.results[0]
     };
     assert_eq!(pointer(""), Type::I32);

@@ -33,7 +33,7 @@ fn prepare_last(source: &str) -> Result<Function, Error> {
 
 #[test]
 fn each_pass_matches_its_snapshot() {
-    for (pass, name) in Pass::NAMED.into_iter().take(all_passes().len()) {
+    for &(pass, name) in Pass::NAMED.iter().take(all_passes().len()) {
         let path = format!("{}/tests/data/{name}.dag", env!("CARGO_MANIFEST_DIR"));
         let module = text::parse(&std::fs::read_to_string(path).unwrap(), &[]).unwrap();
         let description = with_kill(target(&[pass]));

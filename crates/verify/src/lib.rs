@@ -32,6 +32,8 @@
 //! ```
 
 #[doc(hidden)]
+pub mod batch;
+#[doc(hidden)]
 pub mod coverage;
 #[doc(hidden)]
 pub mod explain;

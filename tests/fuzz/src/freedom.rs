@@ -62,12 +62,10 @@ pub fn moved(module: &Module) -> Module {
     }
     // Arguments and stack slots are placed after the globals.
     let padding = [Space::LOCAL, Space::PRIVATE].map(|space| Global {
-        name: String::new(),
         space,
         size: DISTANCE,
         align: 1,
-        data: Vec::new(),
-        relocations: Vec::new(),
+        ..Global::default()
     });
     module.globals.extend(padding);
     module

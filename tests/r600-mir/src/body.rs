@@ -8,14 +8,8 @@ use dagsel_runtime::ir::{
 };
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 
-use super::Fault;
-use super::document::Line;
-use super::template::{StrayModifiers, Templates, inline_constant};
-use crate::r600::stubs::Name;
-use crate::r600::syntax::file;
-
-/// The one physical register that LLVM's selection writes. It is read as a virtual one.
-const PREDICATE: &str = "$predicate_bit";
+use crate::document::{Fault, Line};
+use crate::template::{StrayModifiers, Templates, file, inline_constant, operand_words};
 
 /// What `IMPLICIT_DEF` gives. It is not zero, so that code which counts on it fails.
 const UNSPECIFIED: Operand = Operand::Immediate(0xa5a5_a5a5);
@@ -31,17 +25,6 @@ enum Item<'t> {
     /// The number in its label.
     Block(&'t str),
     Statement(Statement<'t>),
-}
-
-/// The operands in a list, without the flags of registers, and without those that are implicit.
-pub fn operand_words(list: &str) -> impl Iterator<Item = &str> {
-    let words = list.split(',').map(|word| {
-        let flags = ["killed", "dead", "renamable"].iter();
-        flags.fold(word.trim(), |word, flag| {
-            word.trim_start_matches(flag).trim_start()
-        })
-    });
-    words.filter(|word| !word.is_empty() && !word.starts_with("implicit"))
 }
 
 fn parse_line(line: &str) -> Option<Item<'_>> {
@@ -96,7 +79,7 @@ pub fn read(
         };
         places.set_line(*line);
         let node = places.constant(Type::I32, (*line).into());
-        let start = MachineInstruction::new(Opcode::Generic(Op::FREEZE), node);
+        let start = MachineInstruction::new(Opcode::Generic(Op::COPY), node);
         reader
             .statement(statement, start)
             .map_err(|why| (*line, why))?;
@@ -158,8 +141,11 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         let results = self.operands(definitions)?;
-        if !results.iter().all(|it| matches!(it, Operand::Virtual(_))) {
-            return Err("only a virtual register can be defined".into());
+        if !results
+            .iter()
+            .all(|it| matches!(it, Operand::Virtual(_) | Operand::Physical(_)))
+        {
+            return Err("only a register can be defined".into());
         }
         let (mut inputs, output_count);
         if let Some((op, operands)) = self.structural(mnemonic, operands)? {
@@ -213,9 +199,9 @@ impl<'a> Reader<'a> {
     ) -> Result<Option<(Op, Vec<Operand>)>, String> {
         Ok(Some(match (mnemonic, words) {
             ("PHI", _) => (Op::PHI, self.operands(words)?),
-            ("IMPLICIT_DEF", []) => (Op::FREEZE, vec![UNSPECIFIED]),
+            ("IMPLICIT_DEF", []) => (Op::COPY, vec![UNSPECIFIED]),
             ("COPY", [source]) => match source.split_once('.') {
-                None => (Op::FREEZE, self.operands(words)?),
+                None => (Op::COPY, self.operands(words)?),
                 Some((vector, part)) => {
                     let lane = Operand::Immediate(lane(part)? as u64);
                     (Op::EXTRACTELT, vec![self.operand(vector)?, lane])
@@ -249,7 +235,7 @@ impl<'a> Reader<'a> {
             self.blocks.get(number).copied().map(Operand::Block)
         } else if word.starts_with("undef ") {
             Some(UNSPECIFIED)
-        } else if name == PREDICATE || name.strip_prefix('%').is_some_and(is_number) {
+        } else if name.strip_prefix('%').is_some_and(is_number) {
             Some(self.register(name, Type::I32))
         } else if let Some(name) = word.strip_prefix('$') {
             let mut registers = self.description.registers.iter();
@@ -257,8 +243,7 @@ impl<'a> Reader<'a> {
             inline_constant(word).or(index.map(|it| Operand::Physical(RegisterId::new(it))))
         } else if let Some(name) = word.strip_prefix('@') {
             let mut globals = self.module.globals.iter();
-            let index =
-                globals.position(|it| it.name == name || Name(&it.name).to_string() == word);
+            let index = globals.position(|it| it.name == name || quoted(&it.name) == name);
             index.map(|index| Operand::Global(GlobalId::new(index)))
         } else {
             let number = word.parse::<i64>().ok();
@@ -266,6 +251,15 @@ impl<'a> Reader<'a> {
         };
         operand.ok_or_else(|| format!("unknown operand `{word}`"))
     }
+}
+
+/// A name as LLVM writes it between quotes.
+fn quoted(name: &str) -> String {
+    let escaped = name.bytes().map(|byte| match byte {
+        b' '..=b'~' if !b"\"\\".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("\\{byte:02X}"),
+    });
+    format!("\"{}\"", String::from_iter(escaped))
 }
 
 const LANES: [&str; 4] = ["sub0", "sub1", "sub2", "sub3"];

@@ -4,19 +4,14 @@
 
 use dagsel_runtime::ir::StackSlot;
 
-use super::Fault;
+/// What is wrong, and on which line.
+pub type Fault = (u32, String);
 
 /// A line and its number.
 pub type Line<'a> = (u32, &'a str);
 
 fn is_boundary(line: &str) -> bool {
     line.starts_with("---") || line.starts_with("...")
-}
-
-/// Whether `text` starts as a MIR file does, and LLVM IR never does.
-pub fn is_mir(text: &str) -> bool {
-    let mut lines = text.lines().map(str::trim);
-    (lines.find(|line| !line.is_empty() && !line.starts_with('#'))).is_some_and(is_boundary)
 }
 
 /// The LLVM IR at the head of a MIR file, at the lines and columns that it has there.

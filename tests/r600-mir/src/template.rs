@@ -4,12 +4,73 @@ use std::collections::HashMap;
 
 use dagsel_runtime::description::{Description, InstructionId};
 use dagsel_runtime::machine::Operand;
+use dagsel_runtime::template::{self, Action, NamedOperand};
 
-use super::body::operand_words;
-use crate::r600::syntax::{self, FIRST_SELECT, INLINE_CONSTANTS, Piece, file};
+/// The values of a source's `file`, as `patterns/r600/sources.td` numbers them.
+pub mod file {
+    pub const DIRECT: u64 = 0;
+    pub const ARGUMENTS: u64 = 1;
+    pub const BUFFERS: u64 = 2;
+}
+
+/// The constants that have a register's number.
+const INLINE_CONSTANTS: [(u64, &str); 4] = [
+    (0, "$zero"),
+    (1, "$one_int"),
+    (0x3f00_0000, "$half"),
+    (0x3f80_0000, "$one"),
+];
+
+/// The `sel` of the constant file's first word. Each further word adds one.
+const FIRST_SELECT: u64 = 2048;
 
 /// The words of one constant buffer.
 const BUFFER_WORDS: u64 = 1 << 14;
+
+/// A piece of a format. Numbers are positions in [`Description::fields`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Piece<'a> {
+    Text(&'a str),
+    Field(usize),
+    /// The register of the source whose `file` is this field. Its `value` is the next.
+    Source(usize),
+    /// The place in the constant file that such a source reads.
+    Select(usize),
+    Literal,
+    /// A number that does not change what the instruction computes.
+    Ignored,
+}
+
+fn parse(description: &Description, id: InstructionId) -> Result<Vec<Piece<'_>>, String> {
+    let (name, format) = (&description[id].name, &description[id].format);
+    let piece = |piece| match piece {
+        template::Piece::Text(text) => Ok(Piece::Text(text)),
+        template::Piece::Placeholder(it) => match (it.operand, it.name, it.style, it.action) {
+            (Some(NamedOperand::Field(field)), _, "", Action::Write) => Ok(Piece::Field(field)),
+            (Some(NamedOperand::Form(first, _)), _, "", Action::Write) => Ok(Piece::Source(first)),
+            (Some(NamedOperand::Form(first, _)), _, "sel", _) => Ok(Piece::Select(first)),
+            (None, "literal", ..) => Ok(Piece::Literal),
+            (None, "any" | "export", ..) => Ok(Piece::Ignored),
+            _ => Err(format!(
+                "cannot read `{{{}}}` in the format of `{name}`",
+                it.name
+            )),
+        },
+    };
+    let pieces = template::parse_for(format, description, id)?;
+    pieces.into_iter().map(piece).collect()
+}
+
+/// The operands in a list, without the flags of registers, and without those that are implicit.
+pub fn operand_words(list: &str) -> impl Iterator<Item = &str> {
+    let words = list.split(',').map(|word| {
+        let flags = ["killed", "dead", "renamable"].iter();
+        flags.fold(word.trim(), |word, flag| {
+            word.trim_start_matches(flag).trim_start()
+        })
+    });
+    words.filter(|word| !word.is_empty() && !word.starts_with("implicit"))
+}
 
 pub struct Templates<'a> {
     pub description: &'a Description,
@@ -37,7 +98,7 @@ impl<'a> Templates<'a> {
         for (index, instruction) in description.instructions.iter().enumerate() {
             let id = InstructionId::new(index);
             let candidates = by_mnemonic.entry(instruction.mnemonic.as_str());
-            (candidates.or_default()).push((id, syntax::parse(description, id)?));
+            (candidates.or_default()).push((id, parse(description, id)?));
         }
         Ok(Templates {
             description,

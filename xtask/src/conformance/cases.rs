@@ -10,9 +10,10 @@ use anyhow::{Result, ensure};
 
 use super::{Check, Report};
 use crate::corpus::{Compiled, Flavour};
-use crate::dagsel::simulate;
+use crate::dagsel::{TIME_LIMIT, simulate};
 use crate::failure::{Cause, Kind, Verdict};
 use crate::igc::Platform;
+use crate::launch::Batch;
 use crate::piglit::{Case, Program};
 use crate::sample::Scope;
 use crate::suite::Harness;
@@ -86,14 +87,17 @@ fn require_enough(scope: &Scope, flavour: Flavour, programs: usize) -> Result<()
 }
 
 pub fn run_llvms(harness: &Harness) -> Result<Vec<Report>> {
-    let mut all = Vec::new();
+    let (oracle, mut all) = (harness.dagsel.build_mir_oracle()?, Vec::new());
     for cpu in llc::COMPUTE_CPUS {
         let programs = harness
             .corpus
             .compiled_by_llc(cpu, |name| harness.sample(ONE_IN).has(name))?;
         all.extend(parallel::flat_map(&programs, |compiled| {
             let mir = harness.corpus.llvm_mir(compiled, cpu)?;
-            let run = Run::new(harness, &compiled.program, &mir.path, cpu)?;
+            let batch = harness.corpus.cases(&compiled.program)?;
+            let command = Tool::new(&oracle).arg(&mir.path).arg(cpu).arg(&batch.path);
+            let command = command.time_limit(TIME_LIMIT).limit_memory();
+            let run = Run::of(command, &compiled.program, &batch)?;
             Ok(checks(
                 format!("{cpu}/{}", compiled.program.name),
                 run.verdicts,
@@ -182,7 +186,10 @@ struct Run {
 impl Run {
     fn new(harness: &Harness, program: &Program, file: &Path, cpu: &str) -> Result<Self> {
         let batch = harness.corpus.cases(program)?;
-        let command = harness.dagsel.run(file, cpu, &batch);
+        Self::of(harness.dagsel.run(file, cpu, &batch), program, &batch)
+    }
+
+    fn of(command: Tool, program: &Program, batch: &Batch) -> Result<Self> {
         let verdict = |(case, buffers): (&Case, Verdict<_>)| {
             let Some(difference) = case.difference(&buffers?) else {
                 return Ok(());
@@ -190,7 +197,7 @@ impl Run {
             let failure = command.failure(Kind::Wrong, "not the expected values");
             Err(failure.with_detail(format!("{}: {difference}", case.kernel)))
         };
-        let results = program.cases.iter().zip(simulate(&command, &batch)?);
+        let results = program.cases.iter().zip(simulate(&command, batch)?);
         let verdicts = results.map(verdict).collect();
         Ok(Self { command, verdicts })
     }

@@ -1,16 +1,14 @@
 //! `dagsel run`: simulates one launch, or a batch of them.
 
-mod batch;
 mod program;
-mod reply;
 
 use std::path::PathBuf;
 
-use dagsel_diagnostics::Sources;
+use dagsel_diagnostics::{Diagnostic, FileId, Sources};
+use dagsel_verify::batch::{self, Case, Reply};
 use dagsel_verify::simulate::{Argument, Grid, Launch};
 
 use self::program::Program;
-use self::reply::Reply;
 use crate::cover::CoverOption;
 use crate::job::Job;
 use crate::{Result, input, output};
@@ -61,7 +59,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let job = &options.job;
     let file = input::read_text(&job.file, sources)?;
     let cases = match &options.batch {
-        Some(path) => Some(batch::read(input::read_text(path, sources)?, sources)?),
+        Some(path) => Some(read_batch(input::read_text(path, sources)?, sources)?),
         None => None,
     };
     let tables = job.table.load(sources)?;
@@ -90,7 +88,9 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
         ..Launch::new(options.arguments)
     };
     let json = if let Some(cases) = cases {
-        batch::run(&cases, &mut program, &launch)
+        batch::run(&cases, &launch, |kernel, launch| {
+            (program.run(kernel, launch)).map_err(|error| program.summarize(error))
+        })
     } else {
         let kernel = options.kernel.unwrap_or_default();
         let outcome = program.run(&kernel, &launch);
@@ -98,4 +98,11 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
         Reply::finished(&outcome.map_err(|error| program.diagnose(error, &tables))?).to_string()
     };
     output::print(json + "\n")
+}
+
+fn read_batch(file: FileId, sources: &Sources) -> Result<Vec<Case>, Diagnostic> {
+    serde_json::from_str(sources.text(file)).map_err(|error| {
+        let place = sources.span_at(file, error.line() as u32, error.column() as u32);
+        Diagnostic::error(format!("cannot read the batch: {error}")).label(place, "")
+    })
 }

@@ -8,9 +8,9 @@ use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::Function;
 use dagsel_runtime::select::Scratch;
 use dagsel_targets::{Compiled, Compiler};
+use dagsel_verify::batch::Failed;
 use dagsel_verify::simulate::{self, Launch, Outcome};
 
-use super::reply::Failed;
 use crate::processor::Tables;
 use crate::simd::SimdOption;
 use crate::{Result, input, misses, recipe};

@@ -20,13 +20,15 @@ pub fn target(passes: &[Pass]) -> Description {
         },
     };
     let enabled = Pass::NAMED
-        .into_iter()
+        .iter()
+        .copied()
         .filter(|(pass, _)| passes.contains(pass));
     Description {
         passes: enabled.map(setting).collect(),
         classes: vec![RegisterClass {
             name: "Any".into(),
             types: types.into_iter().filter_map(Type::from_name).collect(),
+            ..RegisterClass::default()
         }],
         ..Description::default()
     }
@@ -44,6 +46,6 @@ pub fn prepare(
 
 /// Those for lanes need rules, so the tests of the Intel target cover them.
 pub fn all_passes() -> Vec<Pass> {
-    let passes = Pass::NAMED.into_iter().map(|(pass, _)| pass);
+    let passes = Pass::NAMED.iter().map(|(pass, _)| *pass);
     passes.take_while(|pass| *pass != Pass::LockStep).collect()
 }

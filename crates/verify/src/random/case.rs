@@ -4,7 +4,7 @@ use dagsel_runtime::ir::{Module, Op, Space, Type};
 
 use crate::simulate::Launch;
 
-/// A kernel with 32-bit addresses, and a launch of one work-item.
+/// A kernel, and a launch of one work-item.
 #[derive(Clone, Debug)]
 pub struct Case {
     /// The kernel is its last function.
@@ -27,6 +27,14 @@ pub struct Options {
     pub depth: u32,
     /// How many other functions it may call.
     pub callees: usize,
+    /// Whether it calls some of them through a pointer.
+    pub has_indirect_calls: bool,
+    /// How many parameters each function has, besides the two buffers.
+    pub parameters: usize,
+    /// The most results of a callee.
+    pub results: usize,
+    /// The type of an address.
+    pub pointer: Type,
     /// Operations that it never picks. It may still need simple ones to keep another defined.
     pub excluded: Vec<Op>,
 }
@@ -41,6 +49,10 @@ impl Default for Options {
             spaces: vec![Space::GLOBAL, Space::LOCAL, Space::PRIVATE, Space::CONSTANT],
             depth: 2,
             callees: 2,
+            has_indirect_calls: false,
+            parameters: 3,
+            results: 2,
+            pointer: Type::I32,
             excluded: Vec::new(),
         }
     }

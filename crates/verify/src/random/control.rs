@@ -1,6 +1,6 @@
 //! Random statements: branches, switches, counted loops, early returns and calls.
 
-use dagsel_runtime::ir::{BlockId, NewNode, NodeId, Op, Type};
+use dagsel_runtime::ir::{BlockId, GlobalId, NewNode, NodeId, Op, Type};
 
 use super::generator::Generator;
 
@@ -43,6 +43,11 @@ impl Generator<'_> {
                 .skip(2)
                 .map(|(_, part)| self.operand(part.ty)),
         );
+        let mut globals = self.module.globals.iter();
+        if let Some(taken) = globals.position(|it| it.name == callee.signature.name) {
+            let (ty, taken) = (self.options.pointer, GlobalId::new(taken));
+            arguments.insert(0, self.builder.global_address(ty, taken));
+        }
         let results = &callee.signature.results;
         let first = results.first().copied().unwrap_or(Type::VOID);
         let call = self.builder.add(

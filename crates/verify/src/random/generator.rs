@@ -2,8 +2,8 @@
 
 use dagsel_runtime::eval::float_from_f64;
 use dagsel_runtime::ir::{
-    Builder, Function, FunctionKind, Global, Module, NewNode, NodeId, Op, OpClass, Parameter,
-    ParameterKind, Signature, Space, Type,
+    Builder, Function, FunctionKind, Global, GlobalKind, Module, NewNode, NodeId, Op, OpClass,
+    Parameter, ParameterKind, Prototype, Signature, Space, Type,
 };
 use fastrand::Rng;
 
@@ -50,7 +50,23 @@ pub(super) fn generate(seed: u64, options: &Options) -> Case {
     for remaining in (0..=random.usize(..=options.callees)).rev() {
         let signature = signature(random, options, remaining);
         let function = function(random, options, &module, signature, &mut result_size);
-        module.symbols.push(function.signature.name.clone());
+        let Signature { name, results, .. } = Signature::clone(&function.signature);
+        if options.has_indirect_calls && random.bool() {
+            let prototype = Prototype {
+                is_indirect: true,
+                results,
+                ..Prototype::PLAIN
+            };
+            module.add_symbol(String::new(), prototype);
+            module.globals.push(Global {
+                name,
+                kind: GlobalKind::Function,
+                align: 1,
+                ..Global::default()
+            });
+        } else {
+            module.add_symbol(name, Prototype::PLAIN);
+        }
         module.functions.push(function);
     }
 
@@ -96,11 +112,11 @@ fn signature(random: &mut Rng, options: &Options, number: usize) -> Signature {
         Parameter::new(
             name.into(),
             ParameterKind::Pointer(Space::GLOBAL),
-            Type::I32,
+            options.pointer,
         )
     };
     let mut parameters = vec![pointer("results"), pointer("data")];
-    for index in 0..3 {
+    for index in 0..options.parameters {
         let is_passable = |ty: &Type| !is_kernel || [8, 16, 32, 64].contains(&ty.width());
         let ty = Some(any_type(random, options))
             .filter(is_passable)
@@ -111,7 +127,11 @@ fn signature(random: &mut Rng, options: &Options, number: usize) -> Signature {
             ty,
         ));
     }
-    let result_count = if is_kernel { 0 } else { random.usize(..3) };
+    let result_count = if is_kernel {
+        0
+    } else {
+        random.usize(..=options.results)
+    };
     Signature {
         linkage: Default::default(),
         simd: None,

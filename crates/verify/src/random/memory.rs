@@ -1,7 +1,8 @@
 //! Random accesses. Each stays within a region whose bytes are all defined.
 
 use dagsel_runtime::ir::{
-    Access, FunctionKind, GlobalId, NewNode, NodeId, Op, OpClass, Space, StackSlot, Type,
+    Access, FunctionKind, GlobalId, GlobalKind, NewNode, NodeId, Op, OpClass, Space, StackSlot,
+    Type,
 };
 
 use super::generator::{Generator, REGION_SIZE};
@@ -9,8 +10,9 @@ use super::generator::{Generator, REGION_SIZE};
 impl Generator<'_> {
     /// Finds the regions outside global memory, and fills those that start undefined.
     pub fn add_regions(&mut self) {
-        for (index, global) in (0..).zip(&self.module.globals) {
-            let address = self.builder.global_address(Type::I32, GlobalId(index));
+        let (pointer, globals) = (self.options.pointer, (0..).zip(&self.module.globals));
+        for (index, global) in globals.filter(|(_, it)| it.kind != GlobalKind::Function) {
+            let address = self.builder.global_address(pointer, GlobalId(index));
             self.regions.push((global.space, address));
         }
         if self.options.spaces.contains(&Space::PRIVATE) && self.random.bool() {
@@ -18,11 +20,11 @@ impl Generator<'_> {
                 size: REGION_SIZE,
                 align: 16,
             });
-            let address = self.builder.frame_address(Type::I32, slot);
+            let address = self.builder.frame_address(pointer, slot);
             self.regions.push((Space::PRIVATE, address));
         }
         let is_kernel = self.builder.function().signature.kind == FunctionKind::Kernel;
-        let half = self.builder.constant(Type::I32, (REGION_SIZE / 2).into());
+        let half = self.builder.constant(pointer, (REGION_SIZE / 2).into());
         for (space, start) in self.regions.clone() {
             if space == Space::PRIVATE || (space == Space::LOCAL && is_kernel) {
                 let sides = [space, Space::GLOBAL].map(|space| Access::new(space, 16));
@@ -64,7 +66,10 @@ impl Generator<'_> {
                 .constant(Type::I32, self.random.u64(..=most).into()),
             false => self.index(most as u32),
         };
-        let offset = self.with_constant(Op::MUL, index, align.into());
+        let mut offset = self.with_constant(Op::MUL, index, align.into());
+        if self.options.pointer != Type::I32 {
+            offset = self.builder.node(Op::ZEXT, self.options.pointer, &[offset]);
+        }
         Some((
             self.binary(Op::ADD, base, offset),
             Access::new(space, align),

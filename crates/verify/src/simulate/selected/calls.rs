@@ -184,10 +184,8 @@ fn library_call(
 ) -> Result<(), Fault> {
     let (description, evaluator) = (frame.description(), Evaluator::new(frame.description()));
     let arguments = receive(description, (&site.arguments, "argument"), places, item)?;
-    if let Some(declared) = op.declared_index().map(|it| &description.operations[it])
-        && declared.semantics.is_none()
-    {
-        return Err(no_body(&declared.name));
+    if (op.declared_index()).is_some_and(|it| description.operations[it].semantics.is_none()) {
+        return Err(no_body(site.callee.as_deref().unwrap_or_default()));
     }
     let ty = site.results.types.first().copied().unwrap_or(Type::VOID);
     let qualifiers = Qualifiers::default();

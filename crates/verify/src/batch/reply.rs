@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use dagsel_verify::simulate::{Buffer, Element, Outcome};
-use dagsel_verify::value::{Lane, Value};
 use serde::{Serialize, Serializer};
+
+use crate::simulate::{Buffer, Element, Outcome};
+use crate::value::{Lane, Value};
 
 #[derive(Serialize)]
 #[serde(untagged)]

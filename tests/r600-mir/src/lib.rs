@@ -1,4 +1,4 @@
-//! Reads the MIR that LLVM 22 has after `finalize-isel`, so that its selection can be simulated.
+//! Reads the R600 MIR that LLVM 22 has after `finalize-isel`, so that its selection can be simulated.
 //!
 //! An instruction is known by its mnemonic and its `Format`, as the printer writes them. Only
 //! LLVM's target-independent instructions, such as `COPY` and `PHI`, are named here.
@@ -7,27 +7,22 @@ mod body;
 mod document;
 mod template;
 
-use dagsel_passes::Error;
-use dagsel_runtime::description::Description;
-use dagsel_runtime::ir::{Function, Module, SlotId};
+use dagsel_passes::{Error, pipeline};
+use dagsel_runtime::ir::{Function, Module, SlotId, Space};
+use dagsel_targets::{Compiled, Compiler};
 
-pub use document::{embedded_ir, is_mir};
-
-use super::abi::{LOCAL_BYTES, argument_layout};
-use crate::Compiled;
-
-/// What is wrong, and on which line.
-type Fault = (u32, String);
+use self::document::Fault;
+pub use self::document::embedded_ir;
 
 /// The code that the MIR file `text` has for `function`. That, and `module`, come from the file's
 /// [`embedded_ir`]. The nodes of the function that is given back only carry line numbers.
 pub fn read_function(
-    description: &Description,
+    compiler: &Compiler,
     module: &Module,
     function: &Function,
     text: &str,
 ) -> Result<Compiled, Error> {
-    let signature = &function.signature;
+    let (description, signature) = (&*compiler.description, &function.signature);
     let error = |(line, message): Fault| Error {
         function: signature.name.clone(),
         line,
@@ -37,8 +32,9 @@ pub fn read_function(
         .ok_or_else(|| error((signature.line, "the function has no machine code".into())))?;
 
     // LLVM has made constants of all local and private addresses.
-    let mut layout = argument_layout(function)?;
-    layout.local.size = LOCAL_BYTES;
+    let mut layout = pipeline::entry_layout(module, function, compiler.settings()?)?;
+    let local = (description.machine).memory(compiler.selector.processor(), Space::LOCAL);
+    layout.local.size = local.and_then(|it| it.size).unwrap_or(0);
     for (index, object) in document.stack().map_err(error)?.into_iter().enumerate() {
         let size = object.size.saturating_add(3) & !3;
         (layout.frame.place(SlotId::new(index), size, object.align))

@@ -1,11 +1,11 @@
-//! Many launches of one file. A launch that fails does not stop the others.
+//! The JSON of `dagsel run`. In a batch, a launch that fails does not stop the others.
 
-use dagsel_diagnostics::{Diagnostic, FileId, Sources};
-use dagsel_verify::simulate::{Argument, Grid, Launch, Outcome};
+mod reply;
+
 use serde::Deserialize;
 
-use super::program::Program;
-use super::reply::{Failed, Reply};
+pub use self::reply::{Failed, Reply};
+use crate::simulate::{Argument, Grid, Launch, Outcome};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -20,17 +20,15 @@ pub struct Case {
     args: Vec<String>,
 }
 
-pub fn read(file: FileId, sources: &Sources) -> Result<Vec<Case>, Diagnostic> {
-    serde_json::from_str(sources.text(file)).map_err(|error| {
-        let place = sources.span_at(file, error.line() as u32, error.column() as u32);
-        Diagnostic::error(format!("cannot read the batch: {error}")).label(place, "")
-    })
-}
-
 /// Returns a JSON array with one line for each case's reply. Each case runs with the limits of
 /// `settings`.
-pub fn run(cases: &[Case], program: &mut Program<'_>, settings: &Launch) -> String {
-    let reply = |case: &Case| match case.run(program, settings) {
+pub fn run(
+    cases: &[Case],
+    settings: &Launch,
+    mut simulate: impl FnMut(&str, &Launch) -> Result<Outcome, Failed>,
+) -> String {
+    let mut outcome = |case: &Case| simulate(&case.kernel, &case.launch(settings)?);
+    let reply = |case: &Case| match outcome(case) {
         Ok(outcome) => Reply::finished(&outcome).to_string(),
         Err(failed) => Reply::Failed(failed).to_string(),
     };
@@ -39,19 +37,17 @@ pub fn run(cases: &[Case], program: &mut Program<'_>, settings: &Launch) -> Stri
 }
 
 impl Case {
-    fn run(&self, program: &mut Program<'_>, settings: &Launch) -> Result<Outcome, Failed> {
+    fn launch(&self, settings: &Launch) -> Result<Launch, String> {
         let [local, offset] =
             [&self.local, &self.offset].map(|list| list.as_deref().unwrap_or(&[]));
         let arguments = self.args.iter().enumerate().map(|(index, text)| {
             (text.parse::<Argument>()).map_err(|error| format!("argument {index}: {error}"))
         });
-        let launch = Launch {
+        Ok(Launch {
             grid: Grid::new(&self.global, local, offset)?,
             arguments: arguments.collect::<Result<_, _>>()?,
             dynamic_local: self.dynamic_local.unwrap_or(settings.dynamic_local),
             ..*settings
-        };
-        let outcome = program.run(&self.kernel, &launch);
-        outcome.map_err(|error| program.summarize(error))
+        })
     }
 }
