@@ -3,15 +3,23 @@
 use std::fmt;
 
 use dagsel_runtime::description::{Description, ProcessorId};
-use dagsel_runtime::ir::{Function, Module, NodeId};
+use dagsel_runtime::ir::{Function, Module, NodeId, Type};
 use dagsel_runtime::rewrite::RewriteError;
 use dagsel_runtime::text::describe_node;
 
-/// Why a call cannot be inlined, if its callee is unknown.
-pub(crate) const UNKNOWN_CALLEE: &str =
-    "the input does not define it, and the target has no such operation";
-
-const UNSELECTABLE: &str = "cannot select";
+/// The kinds of error that a tool may treat specially.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// Nothing defines a callee. All its callers then have the same message.
+    UnknownCallee,
+    /// No rule selects a node, and the pattern file does not say why.
+    Unselectable,
+    /// An `Unsupported` record says that the processor cannot compute with this type.
+    NoArithmetic(Type),
+    /// The selected code, or its text, breaks a rule of the target.
+    BadOutput,
+}
 
 /// A fault of the input or of the pattern file, with its place.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +29,7 @@ pub struct Error {
     /// The line of the input, 0 if there is none.
     pub line: u32,
     pub message: String,
+    pub cause: Option<Cause>,
 }
 
 impl Error {
@@ -30,6 +39,7 @@ impl Error {
             function: function.signature.name.clone(),
             line: function[node].line,
             message: message.into(),
+            cause: None,
         }
     }
 
@@ -39,17 +49,15 @@ impl Error {
             function: function.signature.name.clone(),
             line: function.signature.line,
             message: message.into(),
+            cause: None,
         }
     }
 
-    /// Whether it is that nothing defines a callee. All its callers then have the same message.
-    pub fn is_of_unknown_callee(&self) -> bool {
-        self.message.ends_with(UNKNOWN_CALLEE)
-    }
-
-    /// Whether it is that no rule selects a node, and the pattern file does not say why.
-    pub fn is_unselectable(&self) -> bool {
-        self.message.starts_with(UNSELECTABLE)
+    pub fn because(self, cause: Cause) -> Error {
+        Error {
+            cause: Some(cause),
+            ..self
+        }
     }
 
     pub(crate) fn unselectable(
@@ -64,8 +72,9 @@ impl Error {
         Error::at(
             function,
             node,
-            format!("{UNSELECTABLE} `{shown}` for {processor}"),
+            format!("cannot select `{shown}` for {processor}"),
         )
+        .because(Cause::Unselectable)
     }
 
     pub(crate) fn in_rewriting(
@@ -87,6 +96,7 @@ impl Error {
                 "these rules rewrite without end: {}",
                 names.collect::<Vec<_>>().join(", ")
             ),
+            cause: None,
         }
     }
 
@@ -95,6 +105,7 @@ impl Error {
             function: String::new(),
             line: 0,
             message,
+            cause: None,
         }
     }
 }

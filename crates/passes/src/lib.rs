@@ -37,7 +37,7 @@ mod unsupported;
 
 #[doc(hidden)]
 pub use dagsel_runtime::description::Pass;
-pub use error::Error;
+pub use error::{Cause, Error};
 #[doc(hidden)]
 pub use rebuild::Rebuild;
 #[doc(hidden)]

@@ -1,22 +1,19 @@
 //! `dagsel run`: simulates one launch, or a batch of them.
 
-mod batch;
 mod program;
-mod reply;
 
 use std::path::PathBuf;
 
-use dagsel_diagnostics::Sources;
+use dagsel_diagnostics::{Diagnostic, FileId, Sources};
+use dagsel_verify::batch::{self, Case, Reply};
 use dagsel_verify::simulate::{Argument, Grid, Launch};
 
 use self::program::Program;
-use self::reply::Reply;
 use crate::cover::CoverOption;
 use crate::job::Job;
 use crate::{Result, input, output};
 
 #[derive(clap::Args)]
-#[command(mut_arg("file", |it| it.help("A `.ll` or `.dag` file, or LLVM's R600 MIR; `-` is standard input")))]
 #[command(mut_arg("cpu", |it| it.help("The processor to select for; `generic` runs the input unselected")))]
 pub struct Options {
     #[command(flatten)]
@@ -62,7 +59,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let job = &options.job;
     let file = input::read_text(&job.file, sources)?;
     let cases = match &options.batch {
-        Some(path) => Some(batch::read(input::read_text(path, sources)?, sources)?),
+        Some(path) => Some(read_batch(input::read_text(path, sources)?, sources)?),
         None => None,
     };
     let tables = job.table.load(sources)?;
@@ -74,7 +71,13 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
         Some(compiler) => &compiler.description,
         None => &tables.given_description()?,
     };
-    let mut program = Program::read(file, sources, compiler.as_ref(), description, job.simd)?;
+    let mut program = Program::read(
+        file,
+        sources,
+        (&tables, compiler.as_ref()),
+        description,
+        job.simd,
+    )?;
     let launch = Launch {
         grid: Grid::new(&options.global, &options.local, &options.offset)?,
         step_limit: options.step_limit,
@@ -85,13 +88,21 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
         ..Launch::new(options.arguments)
     };
     let json = if let Some(cases) = cases {
-        batch::run(&cases, &mut program, &launch)
+        batch::run(&cases, &launch, |kernel, launch| {
+            (program.run(kernel, launch)).map_err(|error| program.summarize(error))
+        })
     } else {
         let kernel = options.kernel.unwrap_or_default();
         let outcome = program.run(&kernel, &launch);
         drop(launch);
-        Reply::finished(&outcome.map_err(|error| program.diagnose(error, &kernel, &tables))?)
-            .to_string()
+        Reply::finished(&outcome.map_err(|error| program.diagnose(error, &tables))?).to_string()
     };
     output::print(json + "\n")
+}
+
+fn read_batch(file: FileId, sources: &Sources) -> Result<Vec<Case>, Diagnostic> {
+    serde_json::from_str(sources.text(file)).map_err(|error| {
+        let place = sources.span_at(file, error.line() as u32, error.column() as u32);
+        Diagnostic::error(format!("cannot read the batch: {error}")).label(place, "")
+    })
 }

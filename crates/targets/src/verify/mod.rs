@@ -5,7 +5,7 @@
 mod checklist;
 mod circuit;
 
-use dagsel_passes::Error;
+use dagsel_passes::{Cause, Error};
 use dagsel_runtime::description::{
     ClassId, Description, FieldKind, InstructionId, ProcessorId, RegisterId, Semantics,
 };
@@ -69,7 +69,7 @@ pub(crate) fn verify_with(
             checked.map_err(|fault| {
                 let name = description.opcode_name(instruction.opcode);
                 let message = format!("the selected `{name}` is ill-formed: {fault}");
-                Error::at(function, instruction.node, message)
+                Error::at(function, instruction.node, message).because(Cause::BadOutput)
             })?;
         }
     }

@@ -17,7 +17,7 @@ mod written;
 
 use std::fmt::Write;
 
-use dagsel_passes::Error;
+use dagsel_passes::{Cause, Error};
 use dagsel_runtime::description::Syntax;
 use dagsel_runtime::ir::{Module, NodeId};
 use dagsel_runtime::machine::Opcode;
@@ -104,14 +104,18 @@ fn write_kernel(
         for instruction in code.block(block) {
             let node = instruction.node;
             let expanded = Expander::expand(description, code, instruction, &mut storage);
-            let expanded = expanded.map_err(|fault| Error::at(function, node, fault))?;
+            let expanded = expanded
+                .map_err(|fault| Error::at(function, node, fault).because(Cause::BadOutput))?;
             statements.extend(expanded.into_iter().map(|it| (node, it)));
         }
         blocks.push(statements);
     }
-    check::kernel(hardware, &storage, &blocks).map_err(|(node, fault)| match node {
-        Some(node) => Error::at(function, node, fault),
-        None => Error::in_function(function, fault),
+    check::kernel(hardware, &storage, &blocks).map_err(|(node, fault)| {
+        match node {
+            Some(node) => Error::at(function, node, fault),
+            None => Error::in_function(function, fault),
+        }
+        .because(Cause::BadOutput)
     })?;
 
     let mut body = String::new();
