@@ -272,12 +272,13 @@ impl Work<'_> {
     }
 
     fn lower_accesses(&mut self, module: &Module) {
-        let dispatches = self.settings.has(Pass::DispatchGeneric);
+        let settings = self.settings;
+        let dispatches = settings.has(Pass::DispatchGeneric);
         self.run(Pass::InferSpaces, |old| {
             generic::run(module, old, dispatches)
         });
         self.run(Pass::InsertFences, fences::run);
-        self.run(Pass::ExpandAtomics, atomics::run);
+        self.run(Pass::ExpandAtomics, |old| atomics::run(old, settings));
     }
 
     fn structurize(&mut self) -> Result<(), Error> {

@@ -130,3 +130,12 @@ def two : SDNode<"own", SDTFixed<2, [i32, i32, i32]>>;"#
 fn only_the_prelude_overloads_an_operation() {
     reports!(r#"def top : SDNode<"high_half", SDTypeProfile<1, 1, []>>, SDNodeOverload;"#);
 }
+
+#[test]
+fn a_file_may_declare_an_operation_named_like_a_32_bit_access() {
+    accepts(
+        "
+def zextloadi32 : SDNode<\"zextloadi32\", SDTFixed<1, [i32, i32, i32]>>;
+def : Pat<(zextloadi32 $a, $b), (ADD $a, $b)>;",
+    );
+}

@@ -94,7 +94,7 @@ foreach word = GenericWords in let IfLegal = [word.Type], IfIllegal = word.Absen
   def : PromoteOverflow<umulo, mul, zeros, narrow>;
   def : PromoteOverflow<saddo, add, signs, narrow>;
   def : PromoteOverflow<ssubo, sub, signs, narrow>;
-  def : PromoteOverflow<smulo, mul, signs, narrow>;
+  def : PromoteOverflow<smulo, mul, signs, narrow> { let Unproved = !if(!eq(wide, i64), TooWideForSolvers, ?); }
 
   //===- Bits ---------------------------------------------------------------------------------===//
 

@@ -1,5 +1,6 @@
 //! Expands atomics into those that most hardware has: swap, compare-and-swap, add, subtract,
-//! bitwise operations, min and max, on integers of at least 32 bits.
+//! bitwise operations, min and max, on integers of at least a word. That is an `i32`, or an `i64`
+//! if only that is legal.
 //!
 //! An atomic load becomes an `or` with zero, and an atomic store a swap. The others become a
 //! compare-and-swap loop on the word that holds the value. Private memory is not shared and a
@@ -8,14 +9,18 @@
 use dagsel_runtime::ir::{Access, Builder, Function, NewNode, NodeId, Op, OpClass, Space, Type};
 
 use super::Place;
+use crate::Settings;
 use crate::bits::{Bits, int};
 use crate::rebuild::Rebuild;
-use crate::settings::WORD;
 
-pub fn run(old: &Function) -> Option<Function> {
-    old.nodes().find_map(|node| type_to_expand(old, node))?;
+pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
+    let word = match settings.integer_for(32) {
+        Some(Type::I64) => Type::I64,
+        _ => Type::I32,
+    };
+    old.nodes().find_map(|node| type_to_expand(old, node, word))?;
     Some(Rebuild::new(old).map(|walk, node| {
-        let (op, ty) = (old[node].op, type_to_expand(old, node)?);
+        let (op, ty) = (old[node].op, type_to_expand(old, node, word)?);
         let mut operands = walk.operands(node);
         let place = Place {
             address: operands.remove(op.address_index()?),
@@ -26,12 +31,12 @@ pub fn run(old: &Function) -> Option<Function> {
             ty,
             operands: &operands,
         };
-        Some(atomic.expand(&mut walk.new, place))
+        Some(atomic.expand(&mut walk.new, place, word))
     }))
 }
 
 /// The memory type of `node`, if it is an atomic that must be expanded.
-fn type_to_expand(function: &Function, node: NodeId) -> Option<Type> {
+fn type_to_expand(function: &Function, node: NodeId, word: Type) -> Option<Type> {
     let (op, access) = (function[node].op, function[node].access());
     let ty = match op {
         Op::LOAD if access.atomic => function[node].ty,
@@ -40,7 +45,7 @@ fn type_to_expand(function: &Function, node: NodeId) -> Option<Type> {
             let ty = function[node].ty;
             let is_shared = access.space != Space::PRIVATE;
             let is_basic = is_basic(op) || is_plain_count(function, node);
-            (!(is_shared && is_basic && ty.is_int() && is_word_or_more(ty))).then_some(ty)?
+            (!(is_shared && is_basic && ty.is_int() && fills(ty, word))).then_some(ty)?
         }
         _ => return None,
     };
@@ -60,8 +65,8 @@ fn is_plain_count(function: &Function, node: NodeId) -> bool {
     ) && function.constant(function.operands(node)[1]) == Some(function[node].ty.mask() as u64)
 }
 
-fn is_word_or_more(ty: Type) -> bool {
-    ty.size_in_bytes() >= WORD
+fn fills(ty: Type, word: Type) -> bool {
+    ty.size_in_bytes() >= word.size_in_bytes()
 }
 
 struct Atomic<'a> {
@@ -74,7 +79,7 @@ struct Atomic<'a> {
 
 impl Atomic<'_> {
     /// Emits the expansion, and returns the old value.
-    fn expand(&self, new: &mut Builder, place: Place) -> NodeId {
+    fn expand(&self, new: &mut Builder, place: Place, word: Type) -> NodeId {
         let access = Access {
             atomic: false,
             ..place.access
@@ -92,11 +97,11 @@ impl Atomic<'_> {
                 },
             );
         }
-        let cell = Cell::new(new, Place { access, ..place }, self.ty);
+        let cell = Cell::new(new, Place { access, ..place }, self.ty, word);
         let zero = new.constant(cell.word, 0);
         let old = match self.op {
             Op::LOAD => cell.atomic(new, Op::ATOMIC_LOAD_OR, &[zero]),
-            Op::STORE | Op::ATOMIC_SWAP | Op::ATOMIC_CMP_SWAP if is_word_or_more(self.ty) => {
+            Op::STORE | Op::ATOMIC_SWAP | Op::ATOMIC_CMP_SWAP if fills(self.ty, word) => {
                 let op = if self.op == Op::STORE {
                     Op::ATOMIC_SWAP
                 } else {
@@ -183,8 +188,8 @@ struct Cell {
 }
 
 impl Cell {
-    fn new(new: &mut Builder, place: Place, value: Type) -> Cell {
-        if is_word_or_more(value) {
+    fn new(new: &mut Builder, place: Place, value: Type, word: Type) -> Cell {
+        if fills(value, word) {
             let word = int(value.size_in_bits());
             return Cell {
                 place,
@@ -193,10 +198,10 @@ impl Cell {
                 shift: None,
             };
         }
-        let within = u128::from(WORD - 1);
-        let low = new.resize(Op::ZEXT, place.address, Type::I32);
+        let within = u128::from(word.size_in_bytes() - 1);
+        let low = new.resize(Op::ZEXT, place.address, word);
         let byte = new.with_constant(Op::AND, low, within);
-        let align_log2 = WORD.ilog2() as u8;
+        let align_log2 = word.size_in_bytes().ilog2() as u8;
         Cell {
             shift: Some(new.offset_by(Op::SHL, byte, 3)),
             place: Place {
@@ -206,7 +211,7 @@ impl Cell {
                     ..place.access
                 },
             },
-            word: Type::I32,
+            word,
             value,
         }
     }
