@@ -1,5 +1,5 @@
-//! A value of a type that no register of the processor holds is an operation on values of other
-//! types.
+//! Wrappers. A value of a type that no register of the processor holds is an operation, such as
+//! `build_pair`, on values of other types.
 
 use dagsel_runtime::ir::{Op, Type};
 
@@ -14,7 +14,8 @@ pub fn is_wrapper(matcher: &Matcher, id: Id) -> bool {
     ) && wrapper(matcher, node.ty).is_some_and(wraps)
 }
 
-/// The operation, the type of its operands and their number, unless a register holds the type.
+/// The wrapper's operation, and the type and number of its operands. `None` if a register holds the
+/// type.
 pub fn wrapper(matcher: &Matcher, ty: Type) -> Option<(Op, Type, u32)> {
     let legal = &matcher.machine().legal_types;
     if legal.contains(&ty) || ty.width() == 0 {
