@@ -18,7 +18,8 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
         Some(Type::I64) => Type::I64,
         _ => Type::I32,
     };
-    old.nodes().find_map(|node| type_to_expand(old, node, word))?;
+    old.nodes()
+        .find_map(|node| type_to_expand(old, node, word))?;
     Some(Rebuild::new(old).map(|walk, node| {
         let (op, ty) = (old[node].op, type_to_expand(old, node, word)?);
         let mut operands = walk.operands(node);
