@@ -1,0 +1,5 @@
+.globl _start
+_start:
+  call main
+  li a7, 93  # exit
+  ecall
