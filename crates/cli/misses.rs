@@ -116,7 +116,7 @@ pub fn add_to(
 fn remedy(op: Op) -> Option<&'static str> {
     match op {
         Op::CALL => {
-            Some(r#"add `Pass<"inline">`, or declare an operation with the callee as its `Symbol`"#)
+            Some(r#"add a `CallingConv` with a `StackPointer`, add `Pass<"inline">`, or declare an operation with the callee as its `Symbol`"#)
         }
         Op::SWITCH => Some(r#"add `Pass<"lower-switch">`"#),
         _ if op.class() == OpClass::Bulk => Some(r#"add `Pass<"expand-bulk">`"#),

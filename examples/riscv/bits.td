@@ -16,8 +16,10 @@ let Requires = [HasZbb], Unless = [Is64Bit] in {
   def ANDN32 : RegReg<"ANDN", RV32, Of2<(and $x, (not $y))>>;
   def ORN32  : RegReg<"ORN", RV32, Of2<(or $x, (not $y))>>;
   def XNOR32 : RegReg<"XNOR", RV32, Of2<(not (xor $x, $y))>>;
-  def : Pat<(and i32:$a, (not $b)),       (ANDN32 $a, $b)>;
-  def : Pat<(or i32:$a, (not $b)),        (ORN32 $a, $b)>;
+  let MayTie = true in {
+    def : Pat<(and i32:$a, (not $b)), (ANDN32 $a, $b)>;
+    def : Pat<(or i32:$a, (not $b)),  (ORN32 $a, $b)>;
+  }
   def : Pat<(not (Sole<xor> i32:$a, $b)), (XNOR32 $a, $b)>;
 
   def CLZ32  : Unary32<"CLZ", (ctlz $rs)>;

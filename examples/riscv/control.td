@@ -47,19 +47,15 @@ foreach base = Bases in {
     let MirFormat = "{address}, 0";
   }
   def TABLE#N : Computes<"PseudoMovAddr", base.GPR, (ins i32imm:$table), (jump_table $table)> {
-    let Format = "la {rd}, .LJTI{function_number}_{table}";
+    let Format = "lla {rd}, .LJTI{function_number}_{table}";
     let MirFormat = "target-flags(riscv-hi) %jump-table.{table}, target-flags(riscv-lo) %jump-table.{table}";
     let Cost = 2;
   }
 
   // llc replaces these two when it lays out the frame.
   let Requires = base.Requires, Unless = base.Unless, Defs = [SP], Uses = [SP], MirFormat = "{bytes}, 0" in {
-    def ADJCALLSTACKDOWN#N : Inst<"ADJCALLSTACKDOWN", (outs), (ins i32imm:$bytes), [(callseq_start $bytes)]> {
-      let Format = "{bytes?addi x2, x2, -{bytes}}";
-    }
-    def ADJCALLSTACKUP#N : Inst<"ADJCALLSTACKUP", (outs), (ins i32imm:$bytes), [(callseq_end $bytes)]> {
-      let Format = "{bytes?addi x2, x2, {bytes}}";
-    }
+    def ADJCALLSTACKDOWN#N : Inst<"ADJCALLSTACKDOWN", (outs), (ins i32imm:$bytes), [(callseq_start $bytes)]>;
+    def ADJCALLSTACKUP#N : Inst<"ADJCALLSTACKUP", (outs), (ins i32imm:$bytes), [(callseq_end $bytes)]>;
   }
 
   // In MIR, a mask lists the registers that a call preserves.

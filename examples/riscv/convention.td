@@ -14,7 +14,7 @@ class Actions<Base base, list<Precision> floats, list<int> numbers> {
   CCAction InRegister = CCIfType<[base.Type], CCAssignToReg<X>>;
 }
 
-class Standard<string name, Base base, list<Precision> floats> : CallingConv<[]> {
+class Standard<string abi, string name, Base base, list<Precision> floats> : CallingConv<[]> {
   defvar bytes = !div(base.Bits, 8);
   defvar X = base.X;
   defvar arguments = Actions<base, floats, !range(10, 18)>;
@@ -31,6 +31,7 @@ class Standard<string name, Base base, list<Precision> floats> : CallingConv<[]>
   ]);
   let Results = !listconcat(results.Floats, results.Integers, [results.InRegister]);
 
+  let Abi = abi;
   let Name = name;
   let StackPointer = X[2];
   let CalleeSaved = !listconcat(!foreach(n, saved, X[n]),
@@ -38,10 +39,10 @@ class Standard<string name, Base base, list<Precision> floats> : CallingConv<[]>
   let MaxStoresPerMemcpy = 8;
 }
 
-// Each has the name of LLVM's mask of the registers that it preserves.
-def : Standard<"ilp32_lp64", RV32, []>               { let Unless = [Is64Bit, HasF]; }
-def : Standard<"ilp32f_lp64f", RV32, [Single]>       { let Unless = [Is64Bit]; let Requires = [HasF]; }
-def : Standard<"ilp32d_lp64d", RV64, [Single, Double]> { let Requires = [Is64Bit]; }
+// The second name is that of LLVM's mask of the registers that it preserves.
+def : Standard<"ilp32", "ilp32_lp64", RV32, []>               { let Unless = [Is64Bit, HasF]; }
+def : Standard<"ilp32f", "ilp32f_lp64f", RV32, [Single]>      { let Unless = [Is64Bit]; let Requires = [HasF]; }
+def : Standard<"lp64d", "ilp32d_lp64d", RV64, [Single, Double]> { let Requires = [Is64Bit]; }
 
 def : AsmSyntax {
   let Operands = "{mnemonic:lower} {results*{it}|, }{results?{operands?, }}{operands*{it}|, }";

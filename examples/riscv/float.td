@@ -12,7 +12,7 @@ def Double : Precision<"D", f64, FPR64>;
 // Without `nofpexcept`, llc would keep the instruction in order with all that reads the flags.
 class FloatOp<string name, RegisterClass registers, dag inputs, dag meaning, string rounding = "">
     : Computes<"nofpexcept " # name, registers, inputs, meaning> {
-  let Format = !subst("_", ".", !tolower(name)) # " {rd}, {operands*{it}|, }" # !if(!eq(rounding, "1"), ", rtz", "");
+  let Format = !subst("_", ".", !tolower(name)) # " {rd}, {operands*{it}|, }" # !if(!empty(rounding), "", !if(!eq(rounding, "1"), ", rtz", ", rne"));
   let MirFormat = "{fields*{it}|, }" # !if(!empty(rounding), "", ", " # rounding);
 }
 
@@ -93,19 +93,23 @@ multiclass WithIntegers<Precision p, Base base> {
   defvar TO_FLOAT = !cast<Instruction>("FMV_" # W # "_X" # N);
   def : Pat<(Bits (bitconvert T:$a)), (!cast<Instruction>("FMV_X_" # W # N) $a)>;
   def : Pat<(T (bitconvert Bits:$a)), (TO_FLOAT $a)>;
-  def : Pat<(!cast<SDNode>("bits_as_" # T.Name) $a), (TO_FLOAT $a)>;
-}
-
-// A constant is built as an integer. A `bitconvert` of that would fold back into the constant.
-foreach types = [[f32, i32], [f64, i64]] in {
-  defvar name = "bits_as_" # types[0].Name;
-  def name : SDNode<name, SDTFixed<1, types>> {
-    let Operands = (ops $bits);
-    let Semantics = (bitconvert $bits);
-  }
-  def : Expand<(types[0] imm:$c), (!cast<SDNode>(name) (bitconvert $c))> { let IfLegal = [types[0]]; }
+  def : Pat<(T "0.0"), (TO_FLOAT base.Zero)> { let AddedComplexity = 2; }
 }
 
 defm "" : WithIntegers<Single, RV32>;
 defm "" : WithIntegers<Single, RV64>;
 defm "" : WithIntegers<Double, RV64>;
+
+//===- Constants are built as integers --------------------------------------------------------===//
+
+defvar word = (i32 (bitconvert $c));
+def : Pat<(f32 imm:$c), (FMV_W_X32 (ADDI32 (LUI32 (high20 word)), (low12 word)))>;
+def : Pat<(f32 imm:$c), (FMV_W_X64 (load_word word))>;
+foreach base = Bases in
+  def : Pat<(f32 imm:$c), (Of<"FMV_W_X", base>.I (Of<"LUI", base>.I (srl word, 12)))> {
+    let Guard = (seteq (low12 word), 0);
+  }
+
+defvar long = (i64 (bitconvert $c));
+def : Pat<(f64 imm:$c), (FMV_D_X64 (load_long long))>;
+def : Pat<(f64 imm:$c), (FMV_D_X64 (SLLI64 (load_word (hi32 long)), 32))> { let Guard = (seteq (low_word long), 0); }

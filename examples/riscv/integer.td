@@ -50,11 +50,10 @@ foreach base = Bases in {
     def REMU#N  : RegReg<"REMU", base, unsigned_remainder>;
   }
 
-  defvar ADD = Of<"ADD", base>.I;     defvar ADDI = Of<"ADDI", base>.I;
   defvar AND = Of<"AND", base>.I;     defvar ANDI = Of<"ANDI", base>.I;
   defvar XOR = Of<"XOR", base>.I;     defvar XORI = Of<"XORI", base>.I;
   defvar SUB = Of<"SUB", base>.I;     defvar SLLI = Of<"SLLI", base>.I;
-  defvar SRLI = Of<"SRLI", base>.I;   defvar SRAI = Of<"SRAI", base>.I;
+  defvar SRLI = Of<"SRLI", base>.I;   defvar ADDI = Of<"ADDI", base>.I;
   defvar SLTU = Of<"SLTU", base>.I;   defvar SLTIU = Of<"SLTIU", base>.I;
 
   let Requires = base.Requires, Unless = base.Unless in {
@@ -167,7 +166,7 @@ def high20 : Of1<(srl (sub $x, (low12 $x)), 12)>;
 def : Pat<(i32 imm:$c), (ADDI32 (LUI32 (high20 $c)), (low12 $c))>;
 
 // The product with a sum or a difference of two powers of two.
-let Unless = [HasM], Unproved = TooWideForSolvers in {
+let Unless = [HasM], MayTie = true, Unproved = TooWideForSolvers in {
   def : CombineIf<(mul i32:$x, imm:$c), (add (shl $x, (floor_log2 $c)), (shl $x, (cttz $c))), (seteq (ctpop $c), 2)>;
   def : CombineIf<(mul i32:$x, imm:$c), (sub (shl $x, (cttz (add $c, 1))), $x),
                   (and (is_pow2 (add $c, 1)), (setugt $c, 3))>;

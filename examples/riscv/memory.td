@@ -8,6 +8,7 @@ foreach base = Bases in
     let Number = 0;
     let Pointer = base.Type;
     let Widest = 8;
+    let AtomicLoadsAndStores = true;
   }
 
 // An aligned access is atomic. `insert-fences` has put its ordering into fences.
@@ -41,7 +42,7 @@ foreach base = Bases in {
   }
   // llc keeps the two instructions together, so that it can repeat them in place of a spill.
   def LA#N : Computes<"PseudoMovAddr", base.GPR, (ins Symbol:$symbol), (XLen $symbol)> {
-    let Format = "la {rd}, {symbol}";
+    let Format = "lla {rd}, {symbol}";
     let MirFormat = "target-flags(riscv-hi) {symbol:mir}, target-flags(riscv-lo) {symbol:mir}";
     let Cost = 2;
   }
@@ -157,6 +158,9 @@ foreach type = [i32, i64] in {
     def name : Inst<name, (outs GPR64:$rd, GPR64:$scratch), (ins GPR64:$address, GPR64:$old, GPR64:$new),
                     [(set $rd, (extended (Does<atomic_cmp_swap> $address, type:$old, type:$new))),
                      (set $scratch, (freeze (i64 (shl 1, 64))))]> {
+      defvar width = !tolower(size);
+      let Format = "1: lr." # width # " {rd}, ({address})\n\tbne {rd}, {old}, 2f\n\tsc." # width
+                 # " {scratch}, {new}, ({address})\n\tbnez {scratch}, 1b\n2:";
       let MirFormat = "{address}, {old}, {new}, 2";
     }
     // The loop compares whole registers.

@@ -4,5 +4,5 @@ include "generic/promises.td"
 def : Covers<ValueOperations, Integers # [f32, f64]>;
 def : Covers<IntegerOperations, Integers>;
 def : Covers<[bswap], [i16, i32, i64]>;
-def : Covers<FloatOperations # FloatConversions # Transcendentals, Integers # [f32]>;
+def : Covers<FloatOperations # FloatConversions # Transcendentals, Integers # [f32, f64]>;
 def : Covers<[fence, unreachable], [i32]>;

@@ -22,8 +22,10 @@ def : Processor<"rv64imafd", [Is64Bit, HasM, HasA, HasD]>;
 
 // There is no conditional move, so no operation is worth computing ahead of a branch.
 def : Pass<"simplify", [0]>;
+def : Pass<"infer-alignment">;
 def : Pass<"expand-bulk">;
 def : Pass<"insert-fences">;
+def : Pass<"expand-atomics">;
 def : Pass<"lower-switch">;
 def : Pass<"scalarize">;
 def : Pass<"split-accesses">;

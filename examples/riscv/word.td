@@ -20,6 +20,10 @@ let Requires = [HasM] in {
   def REMUW : RegReg<"REMUW", RV64, OnWords<unsigned_remainder>>;
 }
 
+// These load any `i32` constant, sign-extended, and any `i64` constant.
+defvar load_word = Of1<(ADDIW (LUI64 (high20 $x)), (sext (low12 $x)))>;
+defvar load_long = Of1<(ADD64 (SLLI64 (load_word (hi32 (sub $x, (sext (low_word $x))))), 32), (load_word (low_word $x)))>;
+
 let Requires = [Is64Bit] in {
   foreach entry = [["add", "ADDW"], ["sub", "SUBW"], ["mul", "MULW"], ["sdiv", "DIVW"], ["udiv", "DIVUW"],
                    ["srem", "REMW"], ["urem", "REMUW"]] in
@@ -62,8 +66,6 @@ let Requires = [Is64Bit] in {
 
   //===- Constants ----------------------------------------------------------------------------===//
 
-  // Loads the `i32` constant `$x`, sign-extended.
-  defvar load_word = Of1<(ADDIW (LUI64 (high20 $x)), (sext (low12 $x)))>;
   defvar is_word = Of1<(seteq $x, (sext (low_word $x)))>;
 
   def : Pat<(i32 imm:$c), (load_word $c)>;
@@ -89,8 +91,5 @@ let Requires = [Is64Bit] in {
     }
   }
 
-  def : Pat<(i64 imm:$c),
-            (ADD64 (SLLI64 (load_word (hi32 (sub $c, (sext (low_word $c))))), 32), (load_word (low_word $c)))> {
-    let AddedComplexity = -1;
-  }
+  def : Pat<(i64 imm:$c), (load_long $c)> { let AddedComplexity = -1; }
 }

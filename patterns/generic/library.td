@@ -118,8 +118,36 @@ def : Expand<(fabs f64:$x),           (DoubleOf (and (LongOf $x), 0x7fffffffffff
 def : Expand<(fcopysign f64:$x, $y),  (DoubleOf (or (LongOf (fabs $x)), (and (LongOf $y), F64Sign)))>;
 def : Expand<(select $c, f64:$x, $y), (DoubleOf (select $c, (LongOf $x), (LongOf $y)))>;
 
+// Tests an `f32` of the same class.
+defvar magnitude = (and (LongOf $x), 0x7fffffffffffffff);
+def : Expand<(is_fpclass f64:$x, $mask),
+             (is_fpclass (f32 (bitconvert (or (and (hi32 (LongOf $x)), F32Sign),
+                 (select (setuge magnitude, 0x7ff8000000000000), 0x7fc00000,
+                 (select (setugt magnitude, 0x7ff0000000000000), 0x7f800001,
+                 (select (seteq magnitude, 0x7ff0000000000000), F32Infinity,
+                 (select (setuge magnitude, 0x10000000000000), 0x800000, (zext (setne magnitude, 0))))))))), $mask)>;
+
 def : Expand<(fminnum f64:$x, $y), (select (or (setogt $y, $x), (setune $y, $y)), $x, $y)>;
 def : Expand<(fmaxnum f64:$x, $y), (select (or (setogt $x, $y), (setune $y, $y)), $x, $y)>;
+
+// Equal operands differ at most in the sign of a zero.
+class DoubleExtremum<SDNode op, dag first_wins, SDNode merge>
+    : Expand<(op f64:$x, $y),
+             (select (setuo $x, $y), "nan",
+                     (select (setoeq $x, $y), (DoubleOf (merge (LongOf $x), (LongOf $y))), (select first_wins, $x, $y)))>;
+def : DoubleExtremum<fminimum, (setogt $y, $x), or>;
+def : DoubleExtremum<fmaximum, (setogt $x, $y), and>;
+
+defvar DoublePower = Of1<(DoubleOf (shl (i64 (zext (add (i32 $x), 1023))), 52))>;
+foreach width = [1, 8, 16, 32, 64] in {
+  defvar type = !cast<ValueType>("i" # width);
+  def : Expand<(type (fp_to_uint_sat f64:$x)),
+               (select (setoge $x, (DoublePower width)), -1, (select (setogt $x, "0.0"), (fp_to_uint $x), 0))>;
+  def : Expand<(type (fp_to_sint_sat f64:$x)),
+               (seq (shl (type 1), !sub(width, 1)):$least,
+                    (select (setogt (DoublePower !sub(width, 1)), (fabs $x)), (fp_to_sint $x),
+                            (select (setogt $x, "0.0"), (not $least), (select (setoeq $x, $x), $least, 0))))>;
+}
 
 def : Expand<(f64 (uint_to_fp SubWord:$x)), (sint_to_fp (zext32 $x))>;
 def : Expand<(f64 (sint_to_fp SubWord:$x)), (sint_to_fp (sext32 $x))>;

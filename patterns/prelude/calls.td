@@ -67,6 +67,8 @@ class CallingConv<list<CCAction> arguments, list<CCAction> results = []> : Machi
   list<string> For = ["function"];
   // For templates.
   string Name = "";
+  // An input whose module flag `target-abi` differs from this is refused.
+  string Abi = ?;
 
   // With a stack pointer, functions can call each other. The stack grows down.
   Register StackPointer = ?;

@@ -23,6 +23,8 @@ class Memory<AddressSpace space> : MachineProperty {
   int Widest = 4;
   // Whether an access of up to four bytes may lie at any address.
   bit Unaligned = false;
+  // Whether an aligned load or store is atomic, so that the pass `expand-atomics` leaves it.
+  bit AtomicLoadsAndStores = false;
   // Whether a load may read the rest of the first and the last word of an object.
   bit ReadsWholeWords = false;
 

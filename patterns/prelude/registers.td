@@ -37,7 +37,11 @@ class RegisterTuples<RegisterClass part, list<SubRegIndex> indices, list<ValueTy
   list<SubRegIndex> Indices = indices;
   // The semantics below read a tuple as a vector of its parts.
   ValueType PartType = !head(part.RegTypes);
-  ValueType AsVector = !cast<ValueType>("v" # !size(indices) # PartType.Name);
+  defvar vector = "v" # !size(indices) # PartType.Name;
+  ValueType AsVector = !cast<ValueType>(!if(!exists<ValueType>(vector), vector, PartType.Name));
+  assert !exists<ValueType>(vector), "a tuple has 2, 3, 4, 8 or 16 parts";
+  assert !foldl(true, !range(indices), holds, n, !and(holds, !eq(indices[n].Index, n))),
+         "the indices of a tuple are sub0, sub1 and so on, in order";
 }
 
 // An instruction that the register allocator removes. A rule names one with its arguments, as in
@@ -61,7 +65,9 @@ class EXTRACT_SUBREG<RegisterTuples tuple, SubRegIndex index>
   let OutOperandList = (outs tuple.Part:$dst);
   let InOperandList = (ins tuple:$tuple);
   let Semantics = [(set $dst, (extractelt (tuple.AsVector (bitconvert $tuple)), index.Index))];
+  assert !lt(index.Index, !size(tuple.Indices)), "the tuple has no such part";
   let Mnemonic = "COPY";
+  let Format = "copy {dst}, {tuple}." # !cast<string>(index);
   string MirFormat = "{tuple}." # !cast<string>(index);
 }
 
@@ -70,5 +76,7 @@ class INSERT_SUBREG<RegisterTuples tuple, SubRegIndex index>
   let OutOperandList = (outs tuple:$dst);
   let InOperandList = (ins tuple:$tuple, tuple.Part:$part);
   let Semantics = [(set $dst, (bitconvert (insertelt (tuple.AsVector (bitconvert $tuple)), $part, index.Index)))];
+  assert !lt(index.Index, !size(tuple.Indices)), "the tuple has no such part";
+  let Format = "INSERT_SUBREG {dst}, {tuple}, {part}, " # !cast<string>(index);
   string MirFormat = "{tuple}, {part}, %subreg." # !cast<string>(index);
 }

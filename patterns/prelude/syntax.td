@@ -5,7 +5,7 @@ class PrinterOption<string name, list<Feature> requires = []> : Conditional {
   string Name = name;
 }
 
-// What `dagsel select --emit NAME` writes. Each other string field of the record is a template,
+// What `dagsel select --syntax NAME` writes. Each other string field of the record is a template,
 // which replaces the default one of its name, and which other templates can use by that name.
 class Syntax<string name> : MachineProperty {
   string Name = name;

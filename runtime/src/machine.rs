@@ -87,6 +87,20 @@ impl<'a> Selected<'a> {
             .filter(|_| is_part)
     }
 
+    /// Like [`Self::call_site`], for only the instruction that transfers control.
+    pub fn call(&self, instruction: &MachineInstruction) -> Option<&'a CallSite> {
+        let control = self.description.machine.control?;
+        let performs = |op| self.performs(instruction, op);
+        (self.call_site(instruction)).filter(|_| performs(control.call_direct) || performs(control.call_indirect))
+    }
+
+    fn performs(&self, instruction: &MachineInstruction, op: Op) -> bool {
+        match instruction.opcode {
+            Opcode::Target(id) => self.description[id].performs(op),
+            Opcode::Generic(own) => own == op,
+        }
+    }
+
     /// The physical registers that an instruction reads without naming them, and those that it
     /// writes so. For a call or a `ret`, they include the arguments and the results.
     pub fn implicit_operands(
@@ -94,23 +108,15 @@ impl<'a> Selected<'a> {
         instruction: &MachineInstruction,
     ) -> (Vec<RegisterId>, Vec<RegisterId>) {
         let (mut uses, mut defs) = (Vec::new(), Vec::new());
-        let performs = |op| match instruction.opcode {
-            Opcode::Target(id) => self.description[id].performs(op),
-            Opcode::Generic(own) => own == op,
-        };
         if let Opcode::Target(id) = instruction.opcode {
             let constraints = &self.description[id].constraints;
             (uses, defs) = (constraints.uses.clone(), constraints.defs.clone());
         }
-        if let Some((call, control)) = self
-            .call_site(instruction)
-            .zip(self.description.machine.control)
-            && (performs(control.call_direct) || performs(control.call_indirect))
-        {
+        if let Some(call) = self.call(instruction) {
             uses.extend(call.arguments.registers());
             defs.extend(call.results.registers());
         } else if let Some(results) = &self.layout.results
-            && performs(Op::RET)
+            && self.performs(instruction, Op::RET)
         {
             uses.extend(results.registers());
         }

@@ -244,13 +244,11 @@ pub const NAMES: &[&str] = &[
     "access", "bits", "is_invariant", "is_misaligned",
 ];
 
-/// Whether a value can be written in this style: some words, and steps such as `+1` or `/4`.
+/// Whether a value can be written in this style: one word, or steps such as `hex`, `+1` or `/4`.
 pub fn is_style(style: &str) -> bool {
-    const WORDS: [&str; 12] = [
-        "def", "unsigned", "hex", "float", "log2", "lower", "upper", "llvm", "yaml", "asm",
-        "escaped", "decimal",
-    ];
-    (style.split_whitespace()).all(|word| WORDS.contains(&word) || arithmetic(word, 0).is_some())
+    const ALONE: [&str; 9] = ["def", "float", "lower", "upper", "llvm", "yaml", "asm", "escaped", "decimal"];
+    let is_step = |word| ["unsigned", "hex", "log2"].contains(&word) || arithmetic(word, 0).is_some();
+    ALONE.contains(&style) || style.split_whitespace().all(is_step)
 }
 
 /// The result of a step such as `+1`, `-8` or `/4`.

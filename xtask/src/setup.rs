@@ -24,6 +24,11 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "intel-opencl-icd",
     "time",
     "neovim",
+    "qemu-user",
+    "lld-22",
+    "csmith",
+    "libcsmith-dev",
+    "gcc-riscv64-unknown-elf",
 ];
 
 /// Packages of which only the OpenCL sources are wanted. They are unpacked, and not installed.

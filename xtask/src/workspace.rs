@@ -38,6 +38,9 @@ pub fn stem(path: &Path) -> String {
     stem.to_string_lossy().into_owned()
 }
 
+/// The example that is a whole target.
+pub const RISCV: &str = "examples/riscv/riscv.td";
+
 /// The top pattern file of each shipped target, `patterns/NAME/NAME.td`.
 pub fn targets() -> Result<Vec<PathBuf>> {
     let mut files = files("patterns/*/*.td")?;

@@ -52,7 +52,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
             set.description.target.escape_debug(),
             set.description.instructions.len(),
             set.description.rules.len(),
-            set.rules.len(),
+            set.rules.len() + set.copies.len(),
             set.promises.len(),
             exclusions(&left_out, sources),
         )),

@@ -23,6 +23,9 @@ pub struct Options {
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     emit: Emit,
+    /// Print in this `Syntax` of the pattern file
+    #[arg(long, value_name = "NAME", conflicts_with = "emit")]
+    syntax: Option<String>,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -93,7 +96,10 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
         |function, scratch| compiler.compile(module, function, scratch),
         |error, function| misses::add_to(error, (&tables, &compiler), module, function),
     )?;
-    let text = compiler.emit(format, module, &compiled);
+    let text = match &options.syntax {
+        Some(name) => compiler.emit_syntax(name, module, &compiled),
+        None => compiler.emit(format, module, &compiled),
+    };
     let text = text.map_err(|error| input.diagnose(error))?;
     // The process is about to exit, which frees these much faster than their destructors would.
     std::mem::forget((compiled, input, compiler));

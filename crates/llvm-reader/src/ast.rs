@@ -43,6 +43,10 @@ pub struct Unit {
     pub attribute_groups: FxHashMap<u32, FunctionAttributes>,
     /// Whether `@llvm.global_ctors` lists code that runs before any function.
     pub has_constructors: bool,
+    /// The module flag `target-abi`.
+    pub abi: Option<String>,
+    /// An attribute that asks something of frames, which no convention can give.
+    pub frame_fault: Option<Error>,
 }
 
 /// The attributes of a function that change what it means.
@@ -235,6 +239,7 @@ pub struct Call {
     pub arguments: Vec<Argument>,
     /// For a variadic callee, how many arguments come before its `...`.
     pub fixed_arguments: Option<usize>,
+    pub is_must_tail: bool,
 }
 
 /// The attributes of a parameter or of a call's operand.

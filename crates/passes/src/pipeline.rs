@@ -13,7 +13,7 @@ use dagsel_runtime::select::{Scratch, Selector};
 use crate::control::{bind, flatten, inline, rejoin, search, selects, structure, switch};
 #[doc(hidden)]
 pub use crate::convention::entry_layout;
-use crate::memory::{atomics, bulk, constants, fences, generic, realign, slots, split};
+use crate::memory::{alignment, atomics, bulk, constants, fences, generic, realign, slots, split};
 use crate::rebuild::{drop_needless_phis, tidy};
 use crate::types::{arguments, halve, phis, promote, results, scalarize, wide};
 use crate::{Error, Pass, Settings, convention, groups, lanes, unsupported};
@@ -204,6 +204,7 @@ pub fn lower(
     if !settings.has(Pass::ShortGroups) {
         work.replace(groups::make_uniform(&work.function));
     }
+    work.run(Pass::InferAlignment, |old| alignment::run(module, old));
     work.lower_control();
     work.lower_accesses(module);
     match machine

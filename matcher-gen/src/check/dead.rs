@@ -65,6 +65,7 @@ pub fn check(matcher: &mut Matcher, report: &mut Report) -> FxHashSet<RuleId> {
         report.add(explain(dead_rule, report));
     }
     without_processor(report);
+    rewriting_constants(report);
     dead_rules.into_keys().collect()
 }
 
@@ -204,6 +205,16 @@ fn explain(dead_rule: &DeadRule, report: &Report) -> Diagnostic {
     match shadowing_rules.clone().all(|it| it.0.kind == rule.kind) {
         true => error.help("remove it, or let it win with `let AddedComplexity = ...`"),
         false => error.help("remove it, or make it a `Combine`"),
+    }
+}
+
+fn rewriting_constants(report: &mut Report) {
+    let mut seen = FxHashSet::default();
+    for rule in &report.set.rules {
+        if matches!(rule.kind, RuleKind::Combine | RuleKind::Expand) && rule.required_op(rule.left) == Some(Op::CONSTANT) && seen.insert(rule.span) {
+            let warning = Diagnostic::warning(format!("the rule `{}` can never fire", report.name(rule)));
+            report.add(label_rule(warning, rule, "the dead rule", "constants are never rewritten; select this one with a `Pat`"));
+        }
     }
 }
 

@@ -32,6 +32,7 @@ impl<'r> Context<'r> {
         let convention = CallingConv {
             processors: self.availability(record)?,
             name: record.text("Name")?.to_owned(),
+            abi: record.text("Abi").ok().map(str::to_owned),
             kinds: CallingConv::KINDS.map(|it| kinds.contains(&it)),
             arguments,
             results: self.cc_rules(record, "Results")?,

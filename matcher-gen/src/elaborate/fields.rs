@@ -1,4 +1,7 @@
 //! Typed access to a record's fields. Any of them may have been left `?`.
+//!
+//! A file may include a copy of an earlier release's prelude, which lacks the newer fields. So an
+//! absent list is empty, and an absent flag is false.
 
 use dagsel_diagnostics::Span;
 use dagsel_runtime::ir::Type;
@@ -9,10 +12,15 @@ use super::failure::{Fallible, fail, fail_with_help};
 pub(super) trait Fields<'r>: Copy {
     fn place_of(self, field: &str) -> Span;
 
+    fn has(self, field: &str) -> bool;
+
     fn get<T>(self, field: &str, read: impl FnOnce(Value<'r>) -> Option<T>) -> Fallible<T>;
 
     fn list<T>(self, field: &str, read: impl Fn(Value<'r>) -> Option<T>) -> Fallible<Vec<T>> {
-        self.get(field, |value| value.as_list()?.map(read).collect())
+        match self.has(field) {
+            true => self.get(field, |value| value.as_list()?.map(read).collect()),
+            false => Ok(Vec::new()),
+        }
     }
 
     fn text(self, field: &str) -> Fallible<&'r str> {
@@ -40,7 +48,7 @@ pub(super) trait Fields<'r>: Copy {
     }
 
     fn flag(self, field: &str) -> Fallible<bool> {
-        Ok(self.number::<u8>(field)? != 0)
+        Ok(self.has(field) && self.number::<u8>(field)? != 0)
     }
 
     /// A number that may be left `?`.
@@ -60,6 +68,10 @@ pub(super) trait Fields<'r>: Copy {
 impl<'r> Fields<'r> for Record<'r> {
     fn place_of(self, field: &str) -> Span {
         self.field_span(field).unwrap_or(self.span())
+    }
+
+    fn has(self, field: &str) -> bool {
+        self.field(field).is_some()
     }
 
     fn get<T>(self, field: &str, read: impl FnOnce(Value<'r>) -> Option<T>) -> Fallible<T> {

@@ -87,6 +87,7 @@ impl<'r> Context<'r> {
             has_variables: record.flag("HasVariables")?,
             widest: record.number("Widest")?,
             is_unaligned: record.flag("Unaligned")?,
+            is_atomic: record.flag("AtomicLoadsAndStores")?,
             reads_whole_words: record.flag("ReadsWholeWords")?,
             start: record.number("Start")?,
             size: record.optional_number("Size")?,
@@ -105,8 +106,8 @@ impl<'r> Context<'r> {
             |it: &Window| [Space::LOCAL, Space::PRIVATE].contains(&it.space) && it.size > 0;
         let overlap =
             |a: &Window, b: &Window| a != b && a.base < b.base + b.size && b.base < a.base + a.size;
-        let fault = if !memory.is_valid() {
-            "`Pointer` is `i32` or `i64`, `Widest` is from 4 to 256, and `Start` is at most `Size`"
+        let fault = if !memory.is_valid() || !memory.widest.is_power_of_two() {
+            "`Pointer` is `i32` or `i64`, `Widest` is a power of two from 4 to 256, and `Start` is at most `Size`"
         } else if memory.size.is_some()
             && ![Space::LOCAL, Space::PRIVATE, Space::PARAM].contains(&memory.space)
         {

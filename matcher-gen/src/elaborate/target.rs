@@ -65,7 +65,7 @@ impl<'r> Context<'r> {
             if features.insert(feature.id()) {
                 names.push(feature.text("Name")?.to_owned());
                 flushes_denormals |= feature.flag("FlushesDenormals")?;
-                match feature.number("SimdWidth")? {
+                match feature.optional_number("SimdWidth")?.unwrap_or(0) {
                     0 => {}
                     width if Signature::is_simd_width(width) => simd_widths.push(width),
                     _ => return fail(feature.span(), "`SimdWidth` is a power of two up to 32"),

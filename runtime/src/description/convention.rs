@@ -14,6 +14,8 @@ use crate::ir::{FunctionKind, Op, Type};
 pub struct CallingConv {
     pub processors: Availability,
     pub name: String,
+    /// What [`Module::abi`](crate::ir::Module::abi) must be, if both are given.
+    pub abi: Option<String>,
     /// Whether it is for each of [`CallingConv::KINDS`].
     pub kinds: [bool; 3],
     pub arguments: Arguments,

@@ -21,6 +21,8 @@ pub struct Memory {
     pub widest: u32,
     pub is_unaligned: bool,
     pub reads_whole_words: bool,
+    /// Whether an aligned load or store is atomic.
+    pub is_atomic: bool,
     pub start: u32,
     pub size: Option<u32>,
     pub spare_from: u32,

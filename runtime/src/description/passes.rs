@@ -29,6 +29,7 @@ passes! {
     InferSpaces = "infer-spaces",
     DispatchGeneric = "dispatch-generic",
     TraceConstants = "trace-constants",
+    InferAlignment = "infer-alignment",
     InsertFences = "insert-fences",
     ExpandAtomics = "expand-atomics",
     ShortGroups = "short-groups",

@@ -28,6 +28,8 @@ pub struct Module {
     /// The null pointer of each address space in which the input gives it a value. No object may
     /// lie there.
     pub nulls: Vec<(Space, i64)>,
+    /// The calling convention that the front end has assumed, if it says so.
+    pub abi: Option<String>,
 }
 
 impl Module {

@@ -15,6 +15,7 @@ mod packages;
 mod programs;
 mod proofs;
 mod report;
+mod riscv;
 mod rules;
 mod solvers;
 mod stress;
@@ -76,6 +77,11 @@ const SUITES: &[Suite<Vec<Report>>] = &[
         run: cases::run_llvms,
     },
     Suite {
+        name: "riscv",
+        about: "qemu runs the RISC-V example's code for csmith's programs, and with clang's objects",
+        run: riscv::run,
+    },
+    Suite {
         name: "stress",
         about: "random functions are refused, or select and compute the same",
         run: stress::run,
@@ -118,7 +124,7 @@ const SUITES: &[Suite<Vec<Report>>] = &[
 ];
 
 /// The suites whose checks depend on the cover.
-const SELECTING: [&str; 4] = ["objects", "visa", "run", "stress"];
+const SELECTING: [&str; 5] = ["objects", "visa", "run", "riscv", "stress"];
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -113,6 +113,15 @@ impl Lowering<'_> {
         details: &Call,
         call: &Operation,
     ) -> Result<Parts> {
+        if self.context.is_linked && details.is_must_tail {
+            return Err(error("`musttail` is not supported", call.span));
+        }
+        // Its symbol must be declared weak, as that of a function whose address is taken is.
+        if let Some(item) = item
+            && self.context.is_weak_declaration(item)
+        {
+            self.tables.globals.declare(self.context, item, call.span)?;
+        }
         let (callee, arguments) = call.operands.split_at(usize::from(item.is_none()));
         let mut operands = self.nodes(callee)?;
         let mut prototype = Prototype {

@@ -66,12 +66,17 @@ impl Globals {
             }
             _ if item.linkage == Linkage::Internal && item.for_linker.is_none() => Ok(()),
             Definition::Variable(variable) if variable.initializer.is_some() => {
-                self.reserve_item(id)?;
-                self.lower_reserved(context, id, variable.span)
+                self.declare(context, id, variable.span)
             }
             Definition::Alias => context.check_linkable(id, None),
             _ => Ok(()),
         }
+    }
+
+    /// Lowers an item that no operand names.
+    pub fn declare(&mut self, context: &Context, item: ItemId, span: Span) -> Result<()> {
+        self.reserve_item(item)?;
+        self.lower_reserved(context, item, span)
     }
 
     /// Lowers the items that wait. If one fails, so does `item`, which led to it.
@@ -84,6 +89,10 @@ impl Globals {
                     None => Ok(Global {
                         name: context.unit.items[next.index()].name.clone(),
                         kind: GlobalKind::Function,
+                        linkage: match context.is_weak_declaration(next) {
+                            true => Linkage::Weak,
+                            false => Linkage::Public,
+                        },
                         align: 1,
                         ..Global::default()
                     }),

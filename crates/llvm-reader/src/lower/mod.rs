@@ -90,6 +90,7 @@ pub fn lower(unit: &Unit, sources: &Sources, options: Options) -> Result<Reading
     let mut module = Module {
         globals: tables.globals.finish(),
         nulls: context.nulls(),
+        abi: unit.abi.clone(),
         ..Module::default()
     };
     for (item, prototype) in tables.symbols {
@@ -156,6 +157,9 @@ fn refuse_callers(
 
 impl<'a> Context<'a> {
     fn new(unit: &'a Unit, options: Options) -> Result<Context<'a>> {
+        if let Some(fault) = unit.frame_fault.as_ref().filter(|_| options.is_linked) {
+            return Err(fault.clone());
+        }
         let triple = unit.triple.as_deref();
         let flavour = triple.map(Flavour::of_triple).or(unit.implied_flavour);
         let flavour = flavour.unwrap_or(Flavour::Other);

@@ -157,10 +157,15 @@ impl Parser<'_> {
 
     /// Reads a string attribute, or else one token or bracket.
     pub(super) fn function_attribute(&mut self, attributes: &mut FunctionAttributes) -> Result<()> {
-        if matches!(self.word(), "naked" | "prologue" | "denormal_fpenv") {
+        let key = self.token;
+        if matches!(self.word(), "naked" | "prologue" | "denormal_fpenv")
+            || (key.kind, key.text) == (Kind::String, "interrupt")
+        {
             attributes.fault = Some(self.unsupported_attribute());
         }
-        let key = self.token;
+        if matches!(self.word(), "returns_twice" | "ssp" | "sspstrong" | "sspreq") {
+            self.unit.frame_fault = Some(self.unsupported_attribute());
+        }
         self.skip_group()?;
         if key.kind != Kind::String || !self.eat(b'=') {
             return Ok(());
@@ -183,13 +188,13 @@ impl Parser<'_> {
 
     /// The next token, if it is an attribute that only a linker would honour.
     pub(super) fn for_linker(&self) -> Option<(String, Span)> {
-        let word = Some(self.word()).filter(|it| ["section", "extern_weak", "prefix"].contains(it));
+        let word = Some(self.word()).filter(|it| ["section", "prefix"].contains(it));
         word.map(|word| (word.to_owned(), self.span_of(&self.token)))
     }
 
     #[cold]
     fn unsupported_attribute(&self) -> Error {
-        let message = format!("the attribute `{}` is not supported", self.word());
+        let message = format!("the attribute `{}` is not supported", self.token.text);
         error(message, self.span_of(&self.token))
     }
 
@@ -215,7 +220,7 @@ impl Parser<'_> {
 pub(super) fn linkage(word: &str) -> Option<Linkage> {
     match word {
         "private" | "internal" | "available_externally" => Some(Linkage::Internal),
-        "weak" | "weak_odr" | "linkonce" | "linkonce_odr" | "common" => Some(Linkage::Weak),
+        "weak" | "weak_odr" | "linkonce" | "linkonce_odr" | "common" | "extern_weak" => Some(Linkage::Weak),
         _ => None,
     }
 }

@@ -122,12 +122,13 @@ fn unsigned_or_unordered(word: &str) -> Option<Op> {
 impl Parser<'_> {
     pub(super) fn operation(&mut self, form: Form) -> Result<Operation> {
         let start = self.token.start;
+        let is_must_tail = self.word() == "musttail";
         self.advance_if(matches!(self.word(), "tail" | "musttail" | "notail"));
         let name = self.expect_kind(Kind::Word, "an instruction")?;
         let flags = self.flags()?;
         let (opcode, ty, operands) = match (pure_opcode(name.text), name.text) {
             (Some(pure), _) => self.pure(pure, form)?,
-            (_, "call") => self.call()?,
+            (_, "call") => self.call(is_must_tail)?,
             (_, "load") => self.load()?,
             (_, "store") => self.store()?,
             (_, "alloca") => self.alloca()?,
@@ -331,7 +332,7 @@ impl Parser<'_> {
         Ok((Opcode::Terminator(op), TypeId::VOID, operands))
     }
 
-    fn call(&mut self) -> Result<Parsed> {
+    fn call(&mut self, is_must_tail: bool) -> Result<Parsed> {
         let prefix = self.prefix()?;
         self.fixed_parameters = None;
         let ty = self.ty()?;
@@ -374,6 +375,7 @@ impl Parser<'_> {
             prefix,
             arguments,
             fixed_arguments,
+            is_must_tail,
         });
         if name.kind != Kind::Global {
             return Ok((Opcode::IndirectCall(call), ty, operands));

@@ -50,10 +50,10 @@ impl<'a> Parser<'a> {
 
     fn declaration(&mut self) -> Result<()> {
         self.advance();
-        let for_linker = self.for_linker();
+        let own_linkage = linkage(self.word()).unwrap_or_default();
         let name = self.find_function_name()?;
         let id = self.define(&name, Definition::Declaration)?;
-        self.unit.items[id.index()].for_linker = for_linker;
+        self.unit.items[id.index()].linkage = own_linkage;
         self.advance();
         if !self.at(b'(') {
             return Err(self.expected("`(`"));
@@ -184,10 +184,12 @@ impl<'a> Parser<'a> {
         {
             self.unit.counts.insert(number, count);
         }
-        let mut function = None;
+        let (mut function, mut names_abi) = (None, false);
         while !self.eat(b'}') {
             match (self.token.kind, self.token.text, function) {
                 (Kind::Global, ..) => function = Some(self.token),
+                (Kind::String, "target-abi", _) => names_abi = true,
+                (Kind::String, abi, _) if names_abi => self.unit.abi = Some(abi.to_owned()),
                 (Kind::String, "kernel", Some(name)) => {
                     let id = self.item_id(&name);
                     self.unit.items[id.index()].is_annotated_kernel = true;

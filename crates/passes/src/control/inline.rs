@@ -91,6 +91,9 @@ pub fn run(
         let refuse = |why: &str| Error::at(old, node, format!("cannot inline `@{name}`: {why}"));
         let prototype = module.prototype(SymbolId(old[node].payload as u32));
         let callee = match callees.get_mut(name) {
+            _ if prototype.is_indirect && !has_calls => {
+                return Err(Error::at(old, node, "cannot inline an indirect call"));
+            }
             _ if prototype.is_indirect => Err("the call is indirect"),
             None if !has_calls => {
                 let why = "the input does not define it, and the target has no such operation";

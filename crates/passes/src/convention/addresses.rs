@@ -1,7 +1,7 @@
 //! Converts between the addresses of a program and those of each `Memory`.
 
 use dagsel_runtime::description::{Memory, Window};
-use dagsel_runtime::ir::{Access, Builder, NodeId, Op, Space, Type};
+use dagsel_runtime::ir::{Access, Builder, Function, NodeId, Op, OpClass, Space, Type};
 
 use crate::bits::Bits;
 use crate::rebuild::Rebuild;
@@ -72,6 +72,9 @@ impl<'a> Addresses<'a> {
         let Some(memory) = self.settings.memory(space) else {
             return Ok(None);
         };
+        if memory.is_atomic && is_misaligned_atomic(old, node) {
+            return Err("an atomic access must be aligned to its size".into());
+        }
         let narrow = self.narrower(memory, old[old.operands(node)[index]].ty)?;
         let base = self.window(space).map_or(0, |it| it.base);
         if narrow.is_none() && base == 0 && memory.space == space {
@@ -104,4 +107,14 @@ impl<'a> Addresses<'a> {
             own => Ok(own),
         }
     }
+}
+
+fn is_misaligned_atomic(function: &Function, id: NodeId) -> bool {
+    let (node, access) = (&function[id], function[id].access());
+    let ty = match node.op.class() {
+        OpClass::Store => function[function.operands(id)[0]].ty,
+        _ => node.ty,
+    };
+    let size = node.op.narrow_access_size().unwrap_or(ty.size_in_bytes());
+    (access.atomic || node.op.class() == OpClass::Atomic) && access.align() < size.into()
 }

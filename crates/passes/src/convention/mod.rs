@@ -30,6 +30,14 @@ pub fn run(
     old: &Function,
     settings: &Settings,
 ) -> Result<(Function, Layout), Error> {
+    if let Some(wanted) = &module.abi
+        && let Some(own) = settings.convention(old).and_then(|it| it.abi.as_ref())
+        && own != wanted
+    {
+        let cpu = &settings.description[settings.processor].name;
+        let message = format!("the input is compiled for the ABI `{}`, and {cpu} has `{own}`", wanted.escape_debug());
+        return Err(Error::in_function(old, message));
+    }
     let lowered = lower(module, old, settings, 0)?;
     let end = lowered.1.frame.size;
     let gap = match settings.memory(Space::PRIVATE) {

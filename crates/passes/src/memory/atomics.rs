@@ -18,10 +18,14 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
         Some(Type::I64) => Type::I64,
         _ => Type::I32,
     };
-    old.nodes()
-        .find_map(|node| type_to_expand(old, node, word))?;
+    let type_to_expand = |node: NodeId| {
+        let ty = type_to_expand(old, node, word)?;
+        let memory = settings.memory(old[node].access().space);
+        (old[node].op.class() == OpClass::Atomic || memory.is_none_or(|it| !it.is_atomic)).then_some(ty)
+    };
+    old.nodes().find_map(type_to_expand)?;
     Some(Rebuild::new(old).map(|walk, node| {
-        let (op, ty) = (old[node].op, type_to_expand(old, node, word)?);
+        let (op, ty) = (old[node].op, type_to_expand(node)?);
         let mut operands = walk.operands(node);
         let place = Place {
             address: operands.remove(op.address_index()?),

@@ -1,5 +1,6 @@
 //! Passes over loads, stores and stack slots.
 
+pub mod alignment;
 pub mod atomics;
 pub mod bulk;
 pub mod constants;

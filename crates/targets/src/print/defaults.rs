@@ -16,10 +16,10 @@ pub fn is_ssa(syntax: &str) -> bool {
 }
 
 const ASM: &[(&str, &str)] = &[
-    ("File", "{globals*{Global}}{functions*{Function}}"),
+    ("File", "{externals*{linkage=weak?{Linkage}}}{globals*{Global}}{functions*{Function}}"),
     (
         "Global",
-        "{kind=external?|\t{kind=readonly?.section .rodata|.data}\n{Linkage}\t.balign {align}\n{name:asm}:\n\
+        "{kind=external?{linkage=weak?{Linkage}}|\t{kind=readonly?.section .rodata|.data}\n{Linkage}\t.balign {align}\n{name:asm}:\n\
          {data*\t{bytes?.byte {bytes:decimal}}{zeros?.zero {zeros}}\
          {symbol?.{size}byte {symbol:asm}{addend?+{addend}}}\n}\n}",
     ),
@@ -71,13 +71,13 @@ const ASM: &[(&str, &str)] = &[
 const MIR: &[(&str, &str)] = &[
     (
         "File",
-        "--- |\n  target triple = \"{Triple}\"\n{globals*{Global}}{externals*  declare void @{name:llvm}()\n}\
+        "--- |\n  target triple = \"{Triple}\"\n{globals*{Global}}{externals*  declare {linkage=weak?extern_weak }void @{name:llvm}()\n}\
          {functions*  define {Linkage}{Convention}void @{name:llvm}(){Attributes} {{} ret void {}}\n}\
          ...\n{functions*{Function}}",
     ),
     (
         "Global",
-        "  @{name:llvm} = {kind=external?external |{Linkage}}{address_space?addrspace({address_space}) }\
+        "  @{name:llvm} = {kind=external?{linkage=weak?extern_weak|external} |{Linkage}}{address_space?addrspace({address_space}) }\
          {kind=readonly?constant|global} {kind=external?[{size} x i8]|\
          <{{} {data*{symbol?i{bits}|[{size} x i8]}|, } {}}> <{{} {data*{symbol?\
          i{bits} ptrtoint (ptr{address_space? addrspace({address_space})} getelementptr \

@@ -36,11 +36,15 @@ impl Facts<'_> {
         for selected in functions {
             externals.remove(selected.function.signature.name.as_str());
         }
+        let external = |name: &str| {
+            let weak = (self.module.globals.iter()).find(|it| it.linkage == Linkage::Weak && it.name == name);
+            json!({ "name": name, "linkage": weak.map_or(Linkage::Public, |it| it.linkage).name() })
+        };
         json!({
             "target": self.description.target,
             "cpu": self.description[self.processor].name,
             "globals": Value::from_iter(variables.into_iter().map(|it| self.global(it))),
-            "externals": Value::from_iter(externals.into_iter().map(|name| json!({ "name": name }))),
+            "externals": Value::from_iter(externals.into_iter().map(external)),
         })
     }
 

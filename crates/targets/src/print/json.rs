@@ -136,7 +136,7 @@ fn instruction(
             written["tied"] = json!(tied);
         }
     }
-    if let Some(call) = selected.call_site(instruction) {
+    if let Some(call) = selected.call(instruction) {
         let arguments = locations(names, &call.arguments);
         written["call"] = json!({ "callee": call.callee, "arguments": arguments, "results": locations(names, &call.results) });
     }

@@ -1,0 +1,73 @@
+//! The `riscv` suite: qemu runs what `examples/riscv` selects, and LLVM's code is the reference.
+
+mod csmith;
+mod toolchain;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::report::{Check, Report};
+use crate::failure::attempt;
+use crate::suite::Harness;
+use crate::{parallel, workspace};
+use toolchain::{PROCESSORS, SOURCES, Toolchain};
+
+const LEVELS: [&str; 3] = ["-O0", "-O1", "-O2"];
+
+pub fn run(harness: &Harness) -> Result<Vec<Report>> {
+    // `gen` also runs the checks of `dagsel check`.
+    let table = workspace::scratch().join("riscv.bin");
+    std::fs::create_dir_all(workspace::scratch())?;
+    let generate = harness.dagsel.command("gen");
+    generate.args([workspace::RISCV, "-o"]).arg(&table).run()?;
+    let toolchains = parallel::map(&Vec::from_iter(&PROCESSORS), |processor| {
+        Toolchain::new(harness, processor, &table)
+    })?;
+
+    let programs = workspace::files(&format!("{SOURCES}/programs/*.c"))?;
+    let mut jobs = Vec::new();
+    for (toolchain, level) in toolchains.iter().flat_map(|it| LEVELS.map(|level| (it, level))) {
+        for program in programs.iter().map(Some).chain([None]) {
+            let stem = program.map_or("calls".into(), |it| workspace::stem(it));
+            let name = format!("{}/{stem}{level}", toolchain.processor.name);
+            jobs.extend(harness.wants(&name).then_some((name, toolchain, level, program)));
+        }
+    }
+    let checks = parallel::map(&jobs, |&(ref name, toolchain, level, program)| {
+        let verdict = attempt(match program {
+            Some(source) => runs_alike(toolchain, source, level),
+            None => calls_both_ways(toolchain, level),
+        })?;
+        let name = name.clone();
+        Ok(Check { name, verdict })
+    })?;
+    Ok(vec![Report::new("riscv", checks), csmith::run(harness, &toolchains)?])
+}
+
+fn runs_alike(toolchain: &Toolchain, source: &Path, level: &str) -> Result<()> {
+    let name = &format!("{}{level}", workspace::stem(source));
+    let ir = toolchain.compile(name, source, &[level])?;
+    let expected = toolchain.reference(name, &[toolchain.llvms_object(name, &ir)?])?;
+    toolchain.expect(name, &[toolchain.our_object(name, &ir)?], &expected)
+}
+
+/// Our caller with LLVM's callee, the reverse, and both ours. Only LLVM defines variadic functions.
+fn calls_both_ways(toolchain: &Toolchain, level: &str) -> Result<()> {
+    let (mut llvms, mut ours) = (Vec::new(), Vec::new());
+    for stem in ["caller", "callee", "variadic"] {
+        let (name, source) = (format!("{stem}{level}"), format!("{SOURCES}/calls/{stem}.c"));
+        let ir = toolchain.compile(&name, source.as_ref(), &[level])?;
+        llvms.push(toolchain.llvms_object(&name, &ir)?);
+        if stem != "variadic" {
+            ours.push(toolchain.our_object(&name, &ir)?);
+        }
+    }
+    let expected = toolchain.reference(&format!("calls{level}"), &llvms)?;
+    for (name, replaced) in [("we-call", 0..1), ("llvm-calls", 1..2), ("both-ours", 0..2)] {
+        let mut objects: Vec<PathBuf> = llvms.iter().map(|it| it.path.clone()).collect();
+        objects[replaced.clone()].clone_from_slice(&ours[replaced]);
+        toolchain.expect(&format!("{name}{level}"), &objects, &expected)?;
+    }
+    Ok(())
+}
