@@ -10,8 +10,6 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Item, UseTree, Visibility};
 
-const UNCHECKED: [&str; 3] = ["passes/src", "targets/src", "verify/src/simulate"];
-
 type Segments = Vec<String>;
 /// For each module, the path behind each imported name, and all the paths that it depends on.
 type Modules = BTreeMap<Segments, (BTreeMap<String, Segments>, BTreeSet<Segments>)>;
@@ -21,7 +19,6 @@ fn load(file: &Path, folder: &Path, name: Segments, modules: &mut Modules) {
     let text = std::fs::read_to_string(file).unwrap();
     for item in syn::parse_file(&text).unwrap().items {
         match item {
-            _ if UNCHECKED.iter().any(|it| folder.ends_with(it)) => {}
             Item::Mod(child) if child.ident != "tests" => {
                 let name = [&name[..], &[child.ident.to_string()]].concat();
                 let folder = folder.join(child.ident.to_string());

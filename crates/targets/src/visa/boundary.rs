@@ -7,8 +7,10 @@ use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Operand};
 
-use super::payload::{self, Input};
-use super::statement::{Element, Exec, Piece, Statement, text};
+use super::input::Input;
+use super::payload;
+use super::region::Element;
+use super::statement::{Exec, Piece, Statement, text};
 use super::storage::{Kind, Origin, Place, Storage};
 
 /// Where a register, or the address of a variable, is.
@@ -66,7 +68,7 @@ pub fn expand(
                 storage.variables[output.variable.index()].origin = Origin::Output;
                 statements.extend(match storage[value.variable].kind {
                     Kind::Flag => dword_from_flag(output, value, storage),
-                    _ => storage.copy(output, value),
+                    _ => Statement::copy_value(output, value, storage.shape),
                 });
             }
             statements.push(Statement(vec![text("ret (M1, 1)")]));

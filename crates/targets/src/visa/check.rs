@@ -5,8 +5,8 @@
 
 use dagsel_runtime::ir::NodeId;
 
-use super::Block;
-use super::statement::{Piece, Region, Statement};
+use super::region::Region;
+use super::statement::{Block, Piece, Statement};
 use super::storage::{Kind, Origin, Storage};
 use super::written::Written;
 

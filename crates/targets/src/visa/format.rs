@@ -2,7 +2,7 @@
 
 use dagsel_runtime::template::{self, Action, Piece, Placeholder};
 
-use super::statement::Element;
+use super::region::Element;
 
 /// Which lanes a group of statements is for, and how many at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

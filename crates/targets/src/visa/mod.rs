@@ -9,8 +9,11 @@ mod check;
 mod expand;
 mod fields;
 mod format;
+mod input;
 mod payload;
+mod region;
 mod sampler;
+mod shape;
 mod statement;
 mod storage;
 mod written;
@@ -19,22 +22,20 @@ use std::fmt::Write;
 
 use dagsel_passes::{Cause, Error};
 use dagsel_runtime::description::Syntax;
-use dagsel_runtime::ir::{Module, NodeId};
+use dagsel_runtime::ir::Module;
 use dagsel_runtime::machine::Opcode;
 
 use self::check::Hardware;
 use self::expand::Expander;
-use self::payload::Input;
-use self::statement::Statement;
-use self::storage::{CACHE_LANES, Shape, Storage};
+use self::input::Input;
+use self::shape::{CACHE_LANES, Shape};
+use self::statement::{Block, Statement};
+use self::storage::Storage;
 use crate::Selected;
 use crate::printer::Printer;
 
 /// Keeps denormals of all three float types, as the instructions' semantics do.
 const SET_FLOAT_MODE: &str = "or (M1_NM, 1) %cr0(0,0)<1> %cr0(0,0)<0;1,0> 0x4c0:ud";
-
-/// The statements of a block, each with the node that it is for.
-type Block = Vec<(NodeId, Statement)>;
 
 /// The printer named `visa`.
 #[derive(Debug)]

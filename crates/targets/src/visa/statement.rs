@@ -2,39 +2,11 @@
 
 use std::fmt::Write;
 
-use dagsel_runtime::ir::BlockId;
+use dagsel_runtime::ir::{BlockId, NodeId};
 
-use super::storage::{Alias, Storage, VariableId};
-
-/// One of vISA's types.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Element {
-    pub name: &'static str,
-    pub bytes: u32,
-}
-
-impl Element {
-    pub const UD: Element = Element::integer(4, false);
-    pub const UQ: Element = Element::integer(8, false);
-
-    /// `bytes` is 1, 2, 4 or 8.
-    pub const fn integer(bytes: u32, is_signed: bool) -> Element {
-        const NAMES: [[&str; 2]; 4] = [["ub", "b"], ["uw", "w"], ["ud", "d"], ["uq", "q"]];
-        let name = NAMES[bytes.ilog2() as usize][is_signed as usize];
-        Element { name, bytes }
-    }
-
-    pub fn named(name: &str) -> Option<Element> {
-        let integers = [1, 2, 4, 8].map(|bytes| [false, true].map(|it| Self::integer(bytes, it)));
-        let floats = [("hf", 2), ("f", 4), ("df", 8)].map(|(name, bytes)| Element { name, bytes });
-        let mut all = integers.into_iter().flatten().chain(floats);
-        all.find(|element| element.name == name)
-    }
-
-    pub fn is_float(self) -> bool {
-        self.name.ends_with('f')
-    }
-}
+use super::region::{Alias, Element, Region, VariableId};
+use super::shape::Shape;
+use super::storage::{Place, Storage};
 
 /// The lanes that a statement is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,18 +36,6 @@ impl Exec {
         };
         (0..simd).step_by(count as usize).map(run).collect()
     }
-}
-
-/// An element for each lane of a statement.
-#[derive(Clone, Copy, Debug)]
-pub struct Region {
-    pub variable: VariableId,
-    pub element: Element,
-    /// In bytes, as is `stride`.
-    pub offset: u32,
-    pub stride: u32,
-    /// So many lanes in a row share the element of the first.
-    pub sharing: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -119,6 +79,22 @@ impl Statement {
             Piece::Source(from),
         ];
         Statement::spaced(vec![text("mov")], operands)
+    }
+
+    /// The statements that copy a value, under the mask unless `to` is uniform.
+    pub fn copy_value(to: Place, from: Place, shape: Shape) -> Vec<Statement> {
+        let runs = match to.stride {
+            0 => vec![Exec::SCALAR],
+            _ => Exec::runs(shape.simd, shape.most_lanes(), true),
+        };
+        let parts = std::iter::zip(to.movable_parts(shape), from.movable_parts(shape));
+        let copies = parts.flat_map(|((element, to), (_, from))| {
+            runs.iter().map(move |exec| {
+                let [to, from] = [to, from].map(|it| it.region(exec.first, element, shape));
+                Statement::copy(*exec, to, from)
+            })
+        });
+        copies.collect()
     }
 
     /// A copy that the finalizer does not merge with its neighbours.
@@ -203,3 +179,6 @@ impl Statement {
         text
     }
 }
+
+/// The statements of a block, each with the node that it is for.
+pub type Block = Vec<(NodeId, Statement)>;

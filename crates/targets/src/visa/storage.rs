@@ -7,40 +7,9 @@ use std::ops::Index;
 use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::{MachineFunction, Operand, VirtualRegister};
 
-use super::payload::Input;
-use super::statement::{Element, Exec, Region, Statement};
-
-dagsel_runtime::dense_id! {
-    /// A variable of a kernel.
-    VariableId
-}
-
-/// What storage depends on.
-#[derive(Clone, Copy, Debug)]
-pub struct Shape {
-    pub simd: u32,
-    /// The bytes of a hardware register.
-    pub register: u32,
-    pub has_qwords: bool,
-    /// Whether messages to the load/store cache have fewer lanes than [`CACHE_LANES`].
-    pub has_short_messages: bool,
-}
-
-/// The lanes that a payload of the load/store cache has room for, at least. An option of the
-/// finalizer halves that for a message of eight lanes, so no message may depend on it.
-pub const CACHE_LANES: u32 = 16;
-
-impl Shape {
-    /// The most lanes of one statement: as many dwords as two registers have.
-    pub fn most_lanes(self) -> u32 {
-        self.simd.min(self.register / 2)
-    }
-
-    /// The bytes from one component of a message to the next, if a lane has `size`.
-    pub fn component(self, size: u32) -> u32 {
-        (size * self.most_lanes()).max(self.register)
-    }
-}
+use super::input::Input;
+use super::region::{Alias, Element, Region, VariableId};
+use super::shape::{CACHE_LANES, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -131,32 +100,6 @@ impl Place {
             offset: self.offset + lane * self.stride + other_components,
             stride: self.stride,
             sharing: 1,
-        }
-    }
-}
-
-/// A name for a general variable from some byte on, as a type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Alias {
-    pub variable: VariableId,
-    pub element: Element,
-    pub offset: u32,
-}
-
-impl Alias {
-    pub fn of(region: Region) -> Alias {
-        Alias {
-            variable: region.variable,
-            element: region.element,
-            offset: 0,
-        }
-    }
-
-    /// The name for the variable from the start of `region` on.
-    pub fn at(region: Region) -> Alias {
-        Alias {
-            offset: region.offset,
-            ..Alias::of(region)
         }
     }
 }
@@ -263,23 +206,6 @@ impl Storage {
         let place = self.value(name, ty, code.is_uniform(Operand::Virtual(register)));
         self.variables[place.variable.index()].origin = Origin::Register;
         *self.places[register.index()].insert(place)
-    }
-
-    /// The statements that copy a value, under the mask unless `to` is uniform.
-    pub fn copy(&self, to: Place, from: Place) -> Vec<Statement> {
-        let shape = self.shape;
-        let runs = match to.stride {
-            0 => vec![Exec::SCALAR],
-            _ => Exec::runs(shape.simd, shape.most_lanes(), true),
-        };
-        let parts = std::iter::zip(to.movable_parts(shape), from.movable_parts(shape));
-        let copies = parts.flat_map(|((element, to), (_, from))| {
-            runs.iter().map(move |exec| {
-                let [to, from] = [to, from].map(|it| it.region(exec.first, element, shape));
-                Statement::copy(*exec, to, from)
-            })
-        });
-        copies.collect()
     }
 
     pub fn name(&self, alias: Alias) -> String {

@@ -1,9 +1,11 @@
 //! Lays out the payloads of messages.
 
 use super::super::format::{Style, Token};
-use super::super::payload::Input;
-use super::super::statement::{Element, Exec, Piece, Region, Statement, text};
-use super::super::storage::{Alias, CACHE_LANES, Kind, Place, VariableId};
+use super::super::input::Input;
+use super::super::region::{Alias, Element, Region, VariableId};
+use super::super::shape::CACHE_LANES;
+use super::super::statement::{Exec, Piece, Statement, text};
+use super::super::storage::{Kind, Place};
 use super::{Expanded, Expander};
 
 impl Expander<'_> {

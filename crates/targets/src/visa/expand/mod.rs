@@ -9,9 +9,11 @@ use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Opera
 use super::boundary;
 use super::fields::Fields;
 use super::format::{self, Group, Selection, Style, Token, Width};
-use super::payload::{self, Input};
-use super::statement::{Element, Exec, Piece, Statement, text};
-use super::storage::{Alias, Kind, Place, Storage, VariableId};
+use super::input::Input;
+use super::payload;
+use super::region::{Alias, Element, VariableId};
+use super::statement::{Exec, Piece, Statement, text};
+use super::storage::{Kind, Place, Storage};
 
 type Expanded<T> = Result<T, String>;
 
@@ -111,7 +113,7 @@ impl<'a> Expander<'a> {
             );
             let stand_in = self.storage.value(name, ty, self.code.is_uniform(result));
             let place = self.storage.register(self.code, register);
-            copies = self.storage.copy(place, stand_in);
+            copies = Statement::copy_value(place, stand_in, self.storage.shape);
             self.stand_in = Some(stand_in);
         }
         groups.iter().try_for_each(|group| self.group(group))?;
