@@ -6,6 +6,7 @@
 mod annotations;
 mod banks;
 mod check;
+mod constraints;
 mod context;
 mod convention;
 mod draft;
@@ -20,10 +21,12 @@ pub mod limits;
 mod listing;
 mod machine;
 mod observable;
+mod operands;
 mod operations;
 mod promise;
 mod registers;
 mod rule;
+mod semantics;
 mod signature;
 mod spelling;
 mod target;
@@ -161,7 +164,7 @@ impl<'r> Context<'r> {
                 "RegisterOrImmediate" => self.register_or_immediate(record)?,
                 "ComplexPattern" => self.form(record)?,
                 "Instruction" => self.instruction(record)?,
-                "DAGOperand" if record.name() == "brtarget" => instructions::block(),
+                "DAGOperand" if record.name() == "brtarget" => operands::block(),
                 _ => continue,
             };
             return Ok(Some(meaning));
