@@ -1,8 +1,8 @@
-//! An instruction's guard as a straight list of steps. Nearly every instruction has a guard, and
+//! An instruction's guard as a straight list of gates. Nearly every instruction has a guard, and
 //! nearly every guard only combines and compares bits.
 
 use dagsel_runtime::description::Semantics;
-use dagsel_runtime::ir::Op;
+use dagsel_runtime::ir::{Flags, Op};
 use dagsel_runtime::machine::Operand;
 use dagsel_runtime::term::TermKind;
 
@@ -45,7 +45,7 @@ impl<'a> Bench<'a> {
 
 /// Operations that never give poison.
 #[derive(Clone, Copy, Debug)]
-enum Gate {
+enum GateKind {
     And,
     Or,
     Xor,
@@ -56,8 +56,8 @@ enum Gate {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Step {
-    gate: Gate,
+struct Gate {
+    kind: GateKind,
     inputs: [u8; 2],
     output: u8,
     mask: u64,
@@ -67,7 +67,7 @@ struct Step {
 pub struct Circuit {
     constants: Vec<(u8, u64)>,
     fields: Vec<(u8, usize)>,
-    steps: Vec<Step>,
+    gates: Vec<Gate>,
     result: u8,
     /// The answer where all fields that it reads are zero, as they are for plain registers.
     holds_for_zeros: bool,
@@ -89,21 +89,24 @@ impl Circuit {
                 (TermKind::Variable(field), []) => {
                     circuit.fields.push((output, field as usize));
                 }
-                (TermKind::Operation(op, _), &[a, b]) if guard.terms[a].ty.is_int() => {
-                    let (gate, inputs) = match op {
-                        Op::AND => (Gate::And, [a, b]),
-                        Op::OR => (Gate::Or, [a, b]),
-                        Op::XOR => (Gate::Xor, [a, b]),
-                        Op::SETEQ => (Gate::Equal, [a, b]),
-                        Op::SETNE => (Gate::Unequal, [a, b]),
-                        Op::SETULT => (Gate::Below, [a, b]),
-                        Op::SETUGT => (Gate::Below, [b, a]),
-                        Op::SETUGE => (Gate::NotBelow, [a, b]),
-                        Op::SETULE => (Gate::NotBelow, [b, a]),
+                // A flag such as `disjoint` can make the result poison.
+                (TermKind::Operation(op, qualifiers), &[a, b])
+                    if qualifiers.flags == Flags::NONE && guard.terms[a].ty.is_int() =>
+                {
+                    let (kind, inputs) = match op {
+                        Op::AND => (GateKind::And, [a, b]),
+                        Op::OR => (GateKind::Or, [a, b]),
+                        Op::XOR => (GateKind::Xor, [a, b]),
+                        Op::SETEQ => (GateKind::Equal, [a, b]),
+                        Op::SETNE => (GateKind::Unequal, [a, b]),
+                        Op::SETULT => (GateKind::Below, [a, b]),
+                        Op::SETUGT => (GateKind::Below, [b, a]),
+                        Op::SETUGE => (GateKind::NotBelow, [a, b]),
+                        Op::SETULE => (GateKind::NotBelow, [b, a]),
                         _ => return None,
                     };
-                    circuit.steps.push(Step {
-                        gate,
+                    circuit.gates.push(Gate {
+                        kind,
                         inputs: inputs.map(|input| input.0 as u8),
                         output,
                         mask: term.ty.mask().try_into().ok()?,
@@ -124,16 +127,16 @@ impl Circuit {
         for &(wire, bits) in &self.constants {
             wires[usize::from(wire)] = bits;
         }
-        for step in &self.steps {
-            let [a, b] = step.inputs.map(|wire| wires[usize::from(wire)]);
-            wires[usize::from(step.output)] = match step.gate {
-                Gate::And => a & b & step.mask,
-                Gate::Or => (a | b) & step.mask,
-                Gate::Xor => (a ^ b) & step.mask,
-                Gate::Equal => (a == b).into(),
-                Gate::Unequal => (a != b).into(),
-                Gate::Below => (a < b).into(),
-                Gate::NotBelow => (a >= b).into(),
+        for gate in &self.gates {
+            let [a, b] = gate.inputs.map(|wire| wires[usize::from(wire)]);
+            wires[usize::from(gate.output)] = match gate.kind {
+                GateKind::And => a & b & gate.mask,
+                GateKind::Or => (a | b) & gate.mask,
+                GateKind::Xor => (a ^ b) & gate.mask,
+                GateKind::Equal => (a == b).into(),
+                GateKind::Unequal => (a != b).into(),
+                GateKind::Below => (a < b).into(),
+                GateKind::NotBelow => (a >= b).into(),
             };
         }
         wires[usize::from(self.result)] == 1
@@ -143,7 +146,8 @@ impl Circuit {
 #[cfg(test)]
 mod tests {
     use dagsel_runtime::description::InstructionId;
-    use dagsel_runtime::ir::GlobalId;
+    use dagsel_runtime::ir::{GlobalId, Type};
+    use dagsel_runtime::term::{Qualifiers, Term, Terms};
 
     use super::*;
 
@@ -174,5 +178,32 @@ mod tests {
             }
         }
         assert!(answers.iter().all(|count| *count > 100), "{answers:?}");
+    }
+
+    #[test]
+    fn a_flagged_term_is_left_to_the_evaluator() {
+        let circuit = |flags| {
+            let mut terms = Terms::default();
+            let mut push = |kind, operands| {
+                terms.push(Term {
+                    kind,
+                    ty: Type::I1,
+                    operands,
+                })
+            };
+            let inputs = [0, 1].map(|it| push(TermKind::Variable(it), vec![]));
+            let qualifiers = Qualifiers {
+                flags,
+                ..Qualifiers::default()
+            };
+            let results = vec![push(TermKind::Operation(Op::OR, qualifiers), inputs.into())];
+            Circuit::new(&Semantics {
+                terms,
+                results,
+                effects: vec![],
+            })
+        };
+        assert!(circuit(Flags::NONE).is_some());
+        assert!(circuit(Flags::DISJOINT).is_none());
     }
 }
