@@ -17,8 +17,8 @@ use smallvec::SmallVec;
 
 use super::code::{Code, Item, registers};
 
-/// An instruction, by its position among those of all blocks.
-struct Step {
+/// A node of the dependence graph: an instruction, by its position among those of all blocks.
+struct SchedulingUnit {
     /// The position at which its run starts.
     run: usize,
     /// Its operands in that run, the most demanding last.
@@ -30,27 +30,27 @@ struct Step {
 /// The old position of each instruction of `code`, which is in SSA form, in their new order.
 pub fn order(code: &Code, function: &Function, description: &Description) -> Vec<usize> {
     let mut definitions: Vec<Option<usize>> = vec![None; code.types.len()];
-    let mut steps: Vec<Step> = Vec::new();
+    let mut units: Vec<SchedulingUnit> = Vec::new();
     // The values that are live out of their run, in the order in which later runs use them.
     let mut wanted = Vec::new();
     for items in &code.blocks {
-        let mut next_run = steps.len();
+        let mut next_run = units.len();
         for item in items {
-            let (position, mut run) = (steps.len(), next_run);
+            let (position, mut run) = (units.len(), next_run);
             if !is_movable(item, function, description) {
                 (run, next_run) = (position, position + 1);
             }
             let mut operands = SmallVec::<[usize; 3]>::new();
             for operand in registers(&item.inputs).filter_map(|it| definitions[it.index()]) {
-                match steps[operand].run == run {
+                match units[operand].run == run {
                     true => operands.push(operand),
                     false => wanted.push(operand),
                 }
             }
-            operands.sort_by_key(|it| (steps[*it].demand, Reverse(*it)));
+            operands.sort_by_key(|it| (units[*it].demand, Reverse(*it)));
             let demands = operands.iter().rev().enumerate();
-            let demand = demands.map(|(held, it)| held + steps[*it].demand).max();
-            steps.push(Step {
+            let demand = demands.map(|(held, it)| held + units[*it].demand).max();
+            units.push(SchedulingUnit {
                 run,
                 operands,
                 demand: demand.unwrap_or(1),
@@ -60,23 +60,23 @@ pub fn order(code: &Code, function: &Function, description: &Description) -> Vec
             }
         }
     }
-    wanted.extend(0..steps.len());
-    place_depth_first(steps, wanted)
+    wanted.extend(0..units.len());
+    place_depth_first(units, wanted)
 }
 
-fn place_depth_first(mut steps: Vec<Step>, roots: Vec<usize>) -> Vec<usize> {
-    let mut order = vec![0; steps.len()];
+fn place_depth_first(mut units: Vec<SchedulingUnit>, roots: Vec<usize>) -> Vec<usize> {
+    let mut order = vec![0; units.len()];
     // For the start of each run, its first free position.
-    let mut free = Vec::from_iter(0..steps.len());
-    let (mut is_seen, mut path) = (vec![false; steps.len()], Vec::new());
+    let mut free = Vec::from_iter(0..units.len());
+    let (mut is_seen, mut path) = (vec![false; units.len()], Vec::new());
     for root in roots {
         let mut next = Some(root);
         loop {
             path.extend(next.filter(|it| !std::mem::replace(&mut is_seen[*it], true)));
             let Some(&position) = path.last() else { break };
-            next = steps[position].operands.pop();
+            next = units[position].operands.pop();
             if next.is_none() {
-                let free = &mut free[steps[position].run];
+                let free = &mut free[units[position].run];
                 order[*free] = position;
                 *free += 1;
                 path.pop();
