@@ -96,7 +96,17 @@ fn instructions(description: &Description) -> TokenStream {
 fn registers(description: &Description) -> TokenStream {
     let names = description.registers.iter().map(|it| it.name.as_str());
     let common = enumeration(quote!(Register), quote!(RegisterId), names.collect());
+    let names = description.classes.iter().map(|it| it.name.as_str());
+    let classes = enumeration(quote!(RegisterClass), quote!(ClassId), names.collect());
+    let names = description.machine.banks.iter().map(|it| it.name.as_str());
+    let banks = enumeration(quote!(RegisterBank), quote!(BankId), names.collect());
     quote! {
+        /// The register classes of this target.
+        #classes
+
+        /// The register banks of this target.
+        #banks
+
         /// The physical registers of this target.
         #common
 

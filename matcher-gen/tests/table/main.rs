@@ -4,6 +4,7 @@ mod agreement;
 mod cover;
 mod damage;
 mod dead;
+mod embedded;
 mod expanding;
 mod expressions;
 mod memo;
