@@ -1,4 +1,4 @@
-//! What is known of a result, given what is known of the operands.
+//! The transfer functions of the known-bits analysis.
 
 use super::Known;
 use super::known::low_bits;
@@ -48,8 +48,10 @@ fn unary(op: Op, out: Known, a: Known) -> Known {
     match op {
         Op::ZEXTLOADI8 => out.at_most(0xff),
         Op::ZEXTLOADI16 => out.at_most(0xffff),
+        Op::ZEXTLOADI32 => out.at_most(0xffff_ffff),
         Op::SEXTLOADI8 => out.with_sign_bits(width - 7),
         Op::SEXTLOADI16 => out.with_sign_bits(width - 15),
+        Op::SEXTLOADI32 => out.with_sign_bits(width - 31),
         Op::BITCONVERT => a,
         Op::ANYEXT => moved(&|bits| bits),
         Op::ZEXT => moved(&|bits| bits).at_most(a.max()),
@@ -125,7 +127,7 @@ fn binary(op: Op, out: Known, a: Known, b: Known) -> Known {
     }
 }
 
-/// Also knows that the value fits a signed number of `bits` bits.
+/// Adds the fact that the value fits a signed number of `bits` bits.
 fn fitting(known: Known, bits: u32) -> Known {
     known.with_sign_bits((known.width() + 1).saturating_sub(bits))
 }

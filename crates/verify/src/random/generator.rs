@@ -112,7 +112,7 @@ fn signature(random: &mut Rng, options: &Options, number: usize) -> Signature {
         Parameter::new(
             name.into(),
             ParameterKind::Pointer(Space::GLOBAL),
-            options.pointer,
+            options.address,
         )
     };
     let mut parameters = vec![pointer("results"), pointer("data")];

@@ -1,7 +1,8 @@
-//! Expands and selects a graph as the compiler does, for all values of its symbols at once.
+//! Symbolically expands and selects a graph as the compiler does, for all values of its symbols at
+//! once.
 //!
-//! Where the symbols decide between rules, each choice is followed to its end, and the users get
-//! an unknown value. So the work grows with the sum of the choices, not with their product.
+//! Where the symbols decide between rules, each choice is followed to its end, and the node's users
+//! get an unknown value. So the work grows with the sum of the choices, not with their product.
 
 use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::{Effects, Op, Type};
@@ -15,7 +16,7 @@ use crate::check::symbolic::{Entry, Id, Kind, Match, Matcher, Node, Traits, deep
 use crate::limits;
 use crate::rules::{Rule, RuleKind};
 
-/// A rule that applies to `input`, which is what `node` may turn out to be.
+/// A rule that applies to `input`, which is one shape that `node` may have.
 #[derive(Clone, Copy)]
 pub struct Detour<'a> {
     pub rule: &'a Rule,
@@ -23,12 +24,12 @@ pub struct Detour<'a> {
     pub input: Id,
 }
 
-/// What a rule means to the nodes whose operands can all be selected by themselves.
+/// Whether a rule can break a promise, at a node whose operands can all be selected by themselves.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Safety {
-    /// No processor in question has it.
+    /// None of the processors that are being checked has the rule.
     Absent,
-    /// It is harmless, and whatever it leads to is checked elsewhere.
+    /// The rule is harmless, and what it leads to is already checked elsewhere.
     Settled,
     Harmless,
     Harmful,
@@ -38,11 +39,12 @@ pub enum Safety {
 #[derive(Clone)]
 pub struct Outcome {
     pub values: SmallVec<[Id; 2]>,
-    /// All that is not left to the users of the values can be selected.
+    /// The condition that everything can be selected, apart from what the users of the values must
+    /// fold.
     holds: Id,
 }
 
-/// A rule that has applied, within the one at index `outer`.
+/// A rule that has applied to a node made by the rule at index `outer`.
 struct AppliedRule<'a> {
     rule: &'a Rule,
     outer: Option<usize>,
@@ -50,8 +52,8 @@ struct AppliedRule<'a> {
 
 pub struct Legalizer<'m, 'a> {
     pub matcher: &'m mut Matcher<'a>,
-    /// Without one, only the plain way is followed: no `Combine` applies, no rule looks into an
-    /// unknown value, and no such value is a constant.
+    /// Without a survey, only the plain path is followed: no `Combine` applies, no rule looks into
+    /// an unknown value, and no such value is a constant.
     pub survey: Option<&'m mut Survey<'a>>,
     pub outcomes: FxHashMap<Id, Outcome>,
     pub selections: FxHashMap<Id, Id>,
@@ -63,7 +65,7 @@ pub struct Legalizer<'m, 'a> {
     made_in: FxHashMap<Id, usize>,
     pub endless: FxHashSet<Id>,
 
-    /// The nodes whose detours are followed, with the early ones' conditions.
+    /// The nodes whose detours have been followed before expansion, with the resulting conditions.
     pub early: FxHashMap<Id, Id>,
     late: FxHashSet<Id>,
     /// The operations that are parts of unknown values.
@@ -73,19 +75,21 @@ pub struct Legalizer<'m, 'a> {
     pub guessing: Vec<RuleAtStage>,
     /// The harmless rules that may apply, each with a node.
     pub reached: Vec<(&'a Entry<'a>, Stage, Id)>,
-    /// By the condition under which each ends well.
+    /// Each detour, by the condition under which its result can be selected.
     pub detours_taken: FxHashMap<Id, Detour<'a>>,
 
     pub constants: FxHashMap<(Type, usize), Id>,
     pub foldings: FxHashMap<Id, Id>,
     pub folded_from: FxHashMap<Id, Id>,
-    /// The nodes that have lost flags by being shared, and whether one is being followed.
+    /// The nodes that have lost flags through value numbering, and whether one is being followed
+    /// now.
     pub lesser: FxHashSet<Id>,
     pub is_sharing: bool,
 }
 
 impl<'m, 'a> Legalizer<'m, 'a> {
     pub fn new(matcher: &'m mut Matcher<'a>, survey: Option<&'m mut Survey<'a>>) -> Self {
+        matcher.keep_one_machine();
         Legalizer {
             matcher,
             survey,
@@ -212,14 +216,13 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         }
     }
 
-    /// An unknown value, as the passes and the rules leave one of its type.
+    /// An unknown value, in the form in which the passes and the rules leave a value of its type.
     fn wrap(&mut self, value: Id) -> Outcome {
-        let (description, graph) = (self.description(), &mut self.matcher.graph);
-        let ty = graph[value].ty;
-        let Some((op, part, count)) = wrapper(description, ty) else {
+        let ty = self.matcher.graph[value].ty;
+        let Some((op, part, count)) = wrapper(self.matcher, ty) else {
             return Outcome::of(value);
         };
-        let kind = Kind::Operation(op, graph.plain_traits());
+        let kind = Kind::Operation(op, self.matcher.graph.plain_traits());
         let parts: Vec<_> = (0..count).map(|_| self.unknown(part)).collect();
         let wrapped = self.matcher.graph.push(kind, ty, &parts);
         self.outcomes.insert(wrapped, Outcome::of(wrapped));
@@ -231,7 +234,8 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         self.wrap(value).values[0]
     }
 
-    /// Takes a node whose operands are final on the plain way, and then on each other.
+    /// Rewrites a node whose operands are final: first along the plain path, and then along each
+    /// detour.
     fn rewrite(&mut self, id: Id) -> Outcome {
         self.note_origin(id);
         if self.depth >= limits::EXPANSION_DEPTH || self.steps.len() >= limits::REWRITES {
@@ -302,8 +306,11 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         Outcome { values, holds }
     }
 
-    /// No user is sure to fold a node that has effects, so that needs a rule of its own.
+    /// A node with side effects needs a rule of its own, because no user is sure to fold it.
     fn keep(&mut self, id: Id) -> Outcome {
+        if self.is_library_call(id) {
+            return self.call(id);
+        }
         let mut outcome = Outcome::of(id);
         if self.has_effects(id) {
             outcome.holds = self.select(id);
@@ -311,6 +318,22 @@ impl<'m, 'a> Legalizer<'m, 'a> {
             self.may_be_replaced(&mut outcome);
         }
         outcome
+    }
+
+    pub(super) fn is_library_call(&self, id: Id) -> bool {
+        let (machine, op) = (&self.description().machine, self.matcher.graph[id].op());
+        op.is_some_and(|op| machine.library_symbol(op).is_some())
+    }
+
+    /// The calling convention takes operands of any type, and gives the result as it does an argument.
+    fn call(&mut self, id: Id) -> Outcome {
+        let node = self.matcher.graph[id].clone();
+        let holds = match self.matcher.machine().has_calls {
+            true => self.completes(&Outcome::from(SmallVec::from_slice(&node.operands))),
+            false => self.blame(id),
+        };
+        let values = smallvec![self.unknown(node.ty)];
+        Outcome { values, holds }
     }
 
     pub(super) fn has_effects(&self, id: Id) -> bool {
@@ -321,11 +344,11 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         (self.matcher.graph[id].op()).is_some_and(|op| effects(op) != Effects::Pure)
     }
 
-    /// Users cannot count on the shapes of these values.
+    /// Records that users cannot rely on the shapes of these values.
     pub(super) fn may_be_replaced(&mut self, outcome: &mut Outcome) {
         for value in &mut outcome.values {
             let graph = &self.matcher.graph;
-            if graph[*value].is_constant() || is_wrapper(self.description(), graph, *value) {
+            if graph[*value].is_constant() || is_wrapper(self.matcher, *value) {
                 let (ty, is_selected) = (graph[*value].ty, self.settles(*value));
                 outcome.holds = self.and(outcome.holds, is_selected);
                 *value = self.unknown(ty);
@@ -338,11 +361,11 @@ impl<'m, 'a> Legalizer<'m, 'a> {
 
     /// A wrapper that folds is left to [`Self::unwrapped`].
     fn is_gone_if(&mut self, id: Id, condition: Id) {
-        let (description, Matcher { graph, gone, .. }) = (self.description(), &mut *self.matcher);
         if condition != Id::FALSE
-            && graph[id].traits().is_some()
-            && !is_wrapper(description, graph, id)
+            && self.matcher.graph[id].traits().is_some()
+            && !is_wrapper(self.matcher, id)
         {
+            let Matcher { graph, gone, .. } = &mut *self.matcher;
             let is_gone = gone.entry(id).or_insert(Id::FALSE);
             *is_gone = graph.or(*is_gone, condition);
         }
@@ -379,25 +402,24 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         })
     }
 
-    /// Whether a value is in a register, or is the wrapper of values that are.
+    /// The condition that a value is in a register, or wraps values that are.
     pub(super) fn settles(&mut self, id: Id) -> Id {
-        let (description, graph) = (self.description(), &self.matcher.graph);
-        match &graph[id] {
-            node if node.is_constant() && wrapper(description, node.ty).is_some() => {
+        match &self.matcher.graph[id] {
+            node if node.is_constant() && wrapper(self.matcher, node.ty).is_some() => {
                 // Its users make constants of other types from it.
                 match self.has_constants(node.ty) {
                     true => Id::TRUE,
                     false => self.blame(id),
                 }
             }
-            node if is_wrapper(description, graph, id) => {
+            node if is_wrapper(self.matcher, id) => {
                 self.completes(&Outcome::from(SmallVec::from_slice(&node.operands)))
             }
             _ => self.select(id),
         }
     }
 
-    /// What takes a node's place is checked where that happens.
+    /// A node that is replaced needs no rule. Its replacement is checked where it is made.
     fn select(&mut self, id: Id) -> Id {
         let is_selected = self.select_as_it_is(id);
         match self.matcher.gone.get(&id) {
@@ -406,7 +428,8 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         }
     }
 
-    /// Whether the `Pat` that wins at a node exists, and finds its operands selected.
+    /// The condition that some `Pat` matches a node, and that the operands of the winning one can
+    /// be selected.
     fn select_as_it_is(&mut self, id: Id) -> Id {
         if let Some(&known) = self.selections.get(&id) {
             return known;
@@ -435,7 +458,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
     pub(super) fn select_registers(&mut self, pat: &Match) -> Id {
         let mut all = Id::TRUE;
         for ways in &pat.encodings {
-            // If the rule matches, one of the ways does.
+            // If the rule matches, one of its encodings applies.
             let mut any = None;
             for way in ways.iter().rev() {
                 let here = self.select_all(&way.registers);
