@@ -64,6 +64,20 @@ fn what_cannot_be_explained_is_an_error() {
 }
 
 #[test]
+fn copies_branches_and_library_calls_are_explained_and_counted() {
+    let input = "DATA/machine.dag --patterns DATA/machine.td --cpu machine";
+    assert_snapshot!(
+        [
+            format!("explain {input}"),
+            format!("coverage {input} --emit rules"),
+            "coverage --examples --patterns DATA/machine.td".to_owned(),
+        ]
+        .map(|it| transcript(&it, 0))
+        .join("\n")
+    );
+}
+
+#[test]
 fn a_binary_table_has_no_rules_to_explain() {
     let table = "--patterns crates/targets/tables/r600.bin --cpu cypress";
     assert_snapshot!(transcript(&format!("explain DATA/selected.dag {table}"), 1));

@@ -14,12 +14,16 @@ use dagsel_verify::simulate::{self, Outcome};
 /// One of each set of features.
 const INTEL: [&str; 6] = ["hsw", "skl", "icllp", "tgllp", "dg2", "pvc"];
 
-/// Alternates between the processors. `DAGSEL_TEST_SCALE` multiplies `seeds`.
+/// What the number of seeds is multiplied by.
+pub fn scale() -> u64 {
+    std::env::var("DAGSEL_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap())
+}
+
+/// Alternates between the processors.
 fn check_on(processors: &[&str], seeds: u64, options: &Options) {
     let compiler = |cpu: &&str| Compiler::shipped(cpu).unwrap();
     let compilers: Vec<_> = processors.iter().map(compiler).collect();
-    let scale = std::env::var("DAGSEL_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap());
-    for (seed, compiler) in (0..seeds * scale).zip(compilers.iter().cycle()) {
+    for (seed, compiler) in (0..seeds * scale()).zip(compilers.iter().cycle()) {
         let case = Case::new(seed, options);
         if let Err(fault) = compare(&case, compiler) {
             panic!("{}seed {seed}: {fault}", text::print(&case.module, &[]));
