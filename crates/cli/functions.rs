@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 
 use dagsel_diagnostics::{Diagnostic, FileId, Sources};
+use dagsel_passes::Cause;
 use dagsel_runtime::ir::{Function, Module};
 use dagsel_runtime::select::Scratch;
 use dagsel_targets::{Compiler, Error};
@@ -110,11 +111,14 @@ impl<'a> Functions<'a> {
         }
         errors.dedup_by(|a, b| a.0 == b.0);
         let mut told = HashSet::new();
-        errors.retain(|(it, _)| !it.is_of_unknown_callee() || told.insert(it.message.clone()));
-        let diagnose = |(error, function): (Error, _)| match error.is_unselectable() {
-            true => add_notes(self.diagnose(error), function),
-            false => self.diagnose(error),
-        };
+        errors.retain(|(it, _)| {
+            it.cause != Some(Cause::UnknownCallee) || told.insert(it.message.clone())
+        });
+        let diagnose =
+            |(error, function): (Error, _)| match error.cause == Some(Cause::Unselectable) {
+                true => add_notes(self.diagnose(error), function),
+                false => self.diagnose(error),
+            };
         match errors.is_empty() {
             true => Ok(results),
             false => Err(Vec::from_iter(errors.into_iter().map(diagnose)).into()),

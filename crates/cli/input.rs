@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use dagsel_diagnostics::{Diagnostic, FileId, Sources, Span, decode, read_file, read_stream};
 use dagsel_llvm_reader::{Options, Reading, read_each};
+use dagsel_passes::Cause;
 use dagsel_runtime::description::Operation;
+use dagsel_runtime::ir::Type;
 use dagsel_runtime::text;
 use dagsel_targets::Compiler;
 
@@ -51,7 +53,7 @@ pub fn line_span(file: FileId, line: u32, sources: &Sources) -> Span {
 pub fn diagnose(error: dagsel_passes::Error, file: FileId, sources: &Sources) -> Diagnostic {
     let function = format!("in `@{}`", error.function.escape_debug());
     let help = recipe::for_callee(&error.message, sources.text(file))
-        .filter(|_| error.is_of_unknown_callee());
+        .filter(|_| error.cause == Some(Cause::UnknownCallee));
     let mut diagnostic = Diagnostic::error(&error.message).tag("function", &error.function);
     if let Some(cause) = cause_of(&error) {
         diagnostic = diagnostic.tag("cause", cause);
@@ -66,11 +68,11 @@ pub fn diagnose(error: dagsel_passes::Error, file: FileId, sources: &Sources) ->
 
 /// The name by which tools know the cause of an error, if they treat it specially.
 fn cause_of(error: &dagsel_passes::Error) -> Option<&'static str> {
-    let says = |words| error.message.contains(words);
-    if says("has no arithmetic on `double`") {
-        return Some("no-double");
+    match error.cause? {
+        Cause::NoArithmetic(Type::F64) => Some("no-double"),
+        Cause::BadOutput => Some("bad-output"),
+        _ => None,
     }
-    (says("ill-formed") || says("vISA") || says("format")).then_some("bad-output")
 }
 
 /// Reads LLVM IR, or a `.dag` file, which may use the `declared` operations.

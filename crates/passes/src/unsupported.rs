@@ -3,7 +3,7 @@
 use dagsel_runtime::description::Unsupported;
 use dagsel_runtime::ir::{Effects, Function, NodeId, Op, OpClass, Spaces, Type};
 
-use crate::error::Error;
+use crate::error::{Cause, Error};
 use crate::settings::Settings;
 
 /// `function` is as the passes left it, since rules may have taken its nodes apart. `lines` are
@@ -26,7 +26,15 @@ pub fn explain(function: &Function, lines: &[u32], settings: &Settings) -> Optio
             .replace("{cpu}", &description[settings.processor].name)
             .replace("{space}", &space.unwrap_or_default())
             .replace("{operation}", description.op_name(node.op));
-        Some(Error::at(function, id, reason))
+        let cause = record
+            .arithmetic_on
+            .first()
+            .copied()
+            .map(Cause::NoArithmetic);
+        Some(Error {
+            cause,
+            ..Error::at(function, id, reason)
+        })
     })
 }
 

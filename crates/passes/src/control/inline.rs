@@ -14,7 +14,7 @@ use dagsel_runtime::ir::{
 
 use super::bind;
 use crate::bits::Values;
-use crate::error::UNKNOWN_CALLEE;
+use crate::error::Cause;
 use crate::rebuild::Rebuild;
 use crate::{Error, Settings};
 
@@ -92,7 +92,11 @@ pub fn run(
         let prototype = module.prototype(SymbolId(old[node].payload as u32));
         let callee = match callees.get_mut(name) {
             _ if prototype.is_indirect => Err("the call is indirect"),
-            None => Err(UNKNOWN_CALLEE),
+            None if !has_calls => {
+                let why = "the input does not define it, and the target has no such operation";
+                return Err(refuse(why).because(Cause::UnknownCallee));
+            }
+            None => Err("it is not defined"),
             Some(_) if prototype.fixed_arguments.is_some() => Err("it is variadic"),
             Some(callee) if callee.is_active => Err("it is recursive"),
             Some(callee) if has_calls && callee.function.signature.linkage == Linkage::Weak => {

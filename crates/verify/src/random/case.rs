@@ -23,8 +23,6 @@ pub struct Options {
     pub lanes: Vec<u32>,
     /// The spaces that it reads and writes, besides the global buffer of its results.
     pub spaces: Vec<Space>,
-    /// The type of an address.
-    pub address: Type,
     /// How deep branches and loops nest.
     pub depth: u32,
     /// How many other functions it may call.
@@ -35,6 +33,8 @@ pub struct Options {
     pub parameters: usize,
     /// The most results of a callee.
     pub results: usize,
+    /// The type of an address.
+    pub pointer: Type,
     /// Operations that it never picks. It may still need simple ones to keep another defined.
     pub excluded: Vec<Op>,
 }
@@ -47,12 +47,12 @@ impl Default for Options {
             types: vec![Type::I8, Type::I16, Type::I64, Type::F32],
             lanes: vec![2, 3, 4, 8],
             spaces: vec![Space::GLOBAL, Space::LOCAL, Space::PRIVATE, Space::CONSTANT],
-            address: Type::I32,
             depth: 2,
             callees: 2,
             has_indirect_calls: false,
             parameters: 3,
             results: 2,
+            pointer: Type::I32,
             excluded: Vec::new(),
         }
     }

@@ -45,7 +45,7 @@ impl Generator<'_> {
         );
         let mut globals = self.module.globals.iter();
         if let Some(taken) = globals.position(|it| it.name == callee.signature.name) {
-            let (ty, taken) = (self.options.address, GlobalId::new(taken));
+            let (ty, taken) = (self.options.pointer, GlobalId::new(taken));
             arguments.insert(0, self.builder.global_address(ty, taken));
         }
         let results = &callee.signature.results;

@@ -10,9 +10,9 @@ use super::generator::{Generator, REGION_SIZE};
 impl Generator<'_> {
     /// Finds the regions outside global memory, and fills those that start undefined.
     pub fn add_regions(&mut self) {
-        let (ty, globals) = (self.options.address, (0..).zip(&self.module.globals));
+        let (pointer, globals) = (self.options.pointer, (0..).zip(&self.module.globals));
         for (index, global) in globals.filter(|(_, it)| it.kind != GlobalKind::Function) {
-            let address = self.builder.global_address(ty, GlobalId(index));
+            let address = self.builder.global_address(pointer, GlobalId(index));
             self.regions.push((global.space, address));
         }
         if self.options.spaces.contains(&Space::PRIVATE) && self.random.bool() {
@@ -20,11 +20,11 @@ impl Generator<'_> {
                 size: REGION_SIZE,
                 align: 16,
             });
-            let address = self.builder.frame_address(ty, slot);
+            let address = self.builder.frame_address(pointer, slot);
             self.regions.push((Space::PRIVATE, address));
         }
         let is_kernel = self.builder.function().signature.kind == FunctionKind::Kernel;
-        let half = self.builder.constant(ty, (REGION_SIZE / 2).into());
+        let half = self.builder.constant(pointer, (REGION_SIZE / 2).into());
         for (space, start) in self.regions.clone() {
             if space == Space::PRIVATE || (space == Space::LOCAL && is_kernel) {
                 let sides = [space, Space::GLOBAL].map(|space| Access::new(space, 16));
@@ -67,8 +67,8 @@ impl Generator<'_> {
             false => self.index(most as u32),
         };
         let mut offset = self.with_constant(Op::MUL, index, align.into());
-        if self.options.address != Type::I32 {
-            offset = self.builder.node(Op::ZEXT, self.options.address, &[offset]);
+        if self.options.pointer != Type::I32 {
+            offset = self.builder.node(Op::ZEXT, self.options.pointer, &[offset]);
         }
         Some((
             self.binary(Op::ADD, base, offset),
