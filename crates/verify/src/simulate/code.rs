@@ -29,8 +29,12 @@ pub(super) trait Code {
 
     fn start(&self, item: &mut WorkItem<'_>) -> Result<Self::Thread, Fault>;
 
-    /// Runs one instruction. Unless that gives [`Step::Continued`], the thread is still on it.
-    fn step(&self, thread: &mut Self::Thread, item: &mut WorkItem<'_>) -> Result<Step, Fault>;
+    /// Runs one instruction. Unless that gives [`StepOutcome::Continued`], the thread is still on it.
+    fn step(
+        &self,
+        thread: &mut Self::Thread,
+        item: &mut WorkItem<'_>,
+    ) -> Result<StepOutcome, Fault>;
 
     /// Moves past the barrier that the thread is on.
     fn pass_barrier(&self, thread: &mut Self::Thread);
@@ -42,7 +46,7 @@ pub(super) trait Code {
 }
 
 #[derive(Debug)]
-pub(super) enum Step {
+pub(super) enum StepOutcome {
     Continued,
     /// It offers this value to the other lanes, and waits for theirs.
     AtExchange(Value),

@@ -2,7 +2,7 @@
 
 use dagsel_runtime::ir::Space;
 
-use super::code::{Code, Step};
+use super::code::{Code, StepOutcome};
 use super::error::Error;
 use super::launch::{Launch, Outcome};
 use super::load::Image;
@@ -44,7 +44,7 @@ fn round<C: Code>(
         let mut lanes: Vec<_> = tasks.by_ref().take(runner.code.simd() as usize).collect();
         runner.turn(&mut lanes)?;
         for task in lanes {
-            if let Step::Returned(results) = task.last_step {
+            if let StepOutcome::Returned(results) = task.last_step {
                 first_results.get_or_insert(results);
                 absent.get_or_insert((task.position, "returned"));
             } else if (waiting.first()).is_none_or(|first| runner.order(first, &task).is_eq()) {

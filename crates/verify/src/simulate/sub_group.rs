@@ -8,7 +8,7 @@ use std::mem;
 
 use dagsel_runtime::ir::Space;
 
-use super::code::{Code, Step};
+use super::code::{Code, StepOutcome};
 use super::error::Error;
 use super::grid::{Grid, Position};
 use super::launch::Launch;
@@ -21,7 +21,7 @@ use crate::value::Value;
 /// A work-item between its turns.
 pub(super) struct Task<T> {
     pub position: Position,
-    pub last_step: Step,
+    pub last_step: StepOutcome,
     thread: Option<T>,
     private: Arena,
 }
@@ -30,19 +30,22 @@ impl<T> Task<T> {
     pub fn new(position: Position, private: Arena) -> Task<T> {
         Task {
             position,
-            last_step: Step::Continued,
+            last_step: StepOutcome::Continued,
             thread: None,
             private,
         }
     }
 
     fn is_done(&self) -> bool {
-        matches!(self.last_step, Step::AtBarrier | Step::Returned(_))
+        matches!(
+            self.last_step,
+            StepOutcome::AtBarrier | StepOutcome::Returned(_)
+        )
     }
 
     fn offer(&self) -> Option<&Value> {
         match &self.last_step {
-            Step::AtExchange(offer) => Some(offer),
+            StepOutcome::AtExchange(offer) => Some(offer),
             _ => None,
         }
     }
@@ -73,7 +76,7 @@ impl<'a, C: Code> Runner<'a, C> {
             if let Some(thread) = &mut task.thread {
                 self.code.pass_barrier(thread);
             }
-            task.last_step = Step::Continued;
+            task.last_step = StepOutcome::Continued;
         }
         let mut active = Vec::with_capacity(lanes.len());
         loop {
@@ -124,7 +127,9 @@ impl<'a, C: Code> Runner<'a, C> {
     ) -> Result<(), Error> {
         if lanes[first].is_done() && count < lanes.len() {
             let message = match lanes[first].last_step {
-                Step::AtBarrier => "barrier divergence: other lanes of the thread are elsewhere",
+                StepOutcome::AtBarrier => {
+                    "barrier divergence: other lanes of the thread are elsewhere"
+                }
                 _ => "the thread ends while some of its lanes are elsewhere",
             };
             return Err(self.error(&lanes[first], message.into()));
@@ -163,7 +168,7 @@ impl<'a, C: Code> Runner<'a, C> {
         task: &mut Task<C::Thread>,
         lane: u32,
         offers: Option<&[Option<Value>]>,
-    ) -> Result<Step, Fault> {
+    ) -> Result<StepOutcome, Fault> {
         let mut item = WorkItem {
             image: &mut self.image,
             grid: self.grid,
@@ -180,7 +185,7 @@ impl<'a, C: Code> Runner<'a, C> {
         while self.steps < self.step_limit {
             self.steps += 1;
             match self.code.step(thread, &mut item)? {
-                Step::Continued if !self.code.is_in_lock_step() => item.offers = None,
+                StepOutcome::Continued if !self.code.is_in_lock_step() => item.offers = None,
                 step => return Ok(step),
             }
         }

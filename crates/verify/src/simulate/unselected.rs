@@ -8,7 +8,7 @@ use dagsel_runtime::ir::{
 };
 use dagsel_runtime::term::Qualifiers;
 
-use super::code::{Code, Step, check_depth, no_body, no_phi_input};
+use super::code::{Code, StepOutcome, check_depth, no_body, no_phi_input};
 use super::error::Place;
 use super::work_item::{Transfer, WorkItem, defined, without_poison};
 use crate::evaluate::{Evaluator, Fault, is_arithmetic, overflow_flag, pure_operation};
@@ -109,24 +109,24 @@ impl<'a> Code for Program<'a> {
         })
     }
 
-    fn step(&self, thread: &mut Thread<'a>, item: &mut WorkItem<'_>) -> Result<Step, Fault> {
+    fn step(&self, thread: &mut Thread<'a>, item: &mut WorkItem<'_>) -> Result<StepOutcome, Fault> {
         let frame = &mut thread.frame;
         let operands = frame.function.operands(frame.node).iter();
         thread.operands.clear();
         (thread.operands).extend(operands.map(|operand| frame.values[operand.index()].clone()));
         if frame.function[frame.node].op == Op::CALL {
             self.call(thread, item)?;
-            return Ok(Step::Continued);
+            return Ok(StepOutcome::Continued);
         }
         let value = frame.compute(&thread.operands, self, item)?;
         match item.transfer.take() {
             None => frame.finish_node(value),
             Some(Transfer::Jump(block)) => frame.jump(block)?,
-            Some(Transfer::Barrier) => return Ok(Step::AtBarrier),
-            Some(Transfer::Exchange(offer)) => return Ok(Step::AtExchange(offer)),
+            Some(Transfer::Barrier) => return Ok(StepOutcome::AtBarrier),
+            Some(Transfer::Exchange(offer)) => return Ok(StepOutcome::AtExchange(offer)),
             Some(Transfer::Return(results)) => {
                 let Some(caller) = thread.callers.pop() else {
-                    return Ok(Step::Returned(results));
+                    return Ok(StepOutcome::Returned(results));
                 };
                 let private = item.image.memory.arena(Space::PRIVATE);
                 private.free(std::mem::replace(frame, caller).slots.len());
@@ -136,7 +136,7 @@ impl<'a> Code for Program<'a> {
                 frame.finish_node(first);
             }
         }
-        Ok(Step::Continued)
+        Ok(StepOutcome::Continued)
     }
 
     fn pass_barrier(&self, thread: &mut Thread<'a>) {

@@ -16,7 +16,7 @@ use dagsel_runtime::machine::{Opcode, Operand, VirtualRegister};
 pub(super) use self::calls::Program;
 use self::frame::Frame;
 use self::instruction::Execution;
-use super::code::{Code, Step, check_depth};
+use super::code::{Code, StepOutcome, check_depth};
 use super::error::Place;
 use super::work_item::{Transfer, WorkItem};
 use crate::evaluate::Fault;
@@ -62,12 +62,12 @@ impl<'a> Code for &'a Program<'a> {
         })
     }
 
-    fn step(&self, thread: &mut Thread<'a>, item: &mut WorkItem<'_>) -> Result<Step, Fault> {
+    fn step(&self, thread: &mut Thread<'a>, item: &mut WorkItem<'_>) -> Result<StepOutcome, Fault> {
         thread.shared.clear();
         let frame = &mut thread.frame;
         let Some(instruction) = frame.current() else {
             frame.jump(BlockId(frame.block.0 + 1), item)?;
-            return Ok(Step::Continued);
+            return Ok(StepOutcome::Continued);
         };
         let mut execution = Execution {
             frame,
@@ -77,7 +77,7 @@ impl<'a> Code for &'a Program<'a> {
         let results = execution.results(instruction)?;
         let (call_steps, transfer) = (execution.call_steps, item.transfer.take());
         if let Some(Transfer::Exchange(offer)) = transfer {
-            return Ok(Step::AtExchange(offer));
+            return Ok(StepOutcome::AtExchange(offer));
         }
         // A call's `Defs` may list the registers of its arguments.
         let before = (!call_steps.is_empty()).then(|| frame.physical.clone());
@@ -110,11 +110,11 @@ impl<'a> Code for &'a Program<'a> {
                 thread.shared.clear();
             }
             (Some(Transfer::Jump(block)), _) => frame.jump(block, item)?,
-            (Some(Transfer::Barrier), _) => return Ok(Step::AtBarrier),
+            (Some(Transfer::Barrier), _) => return Ok(StepOutcome::AtBarrier),
             (Some(Transfer::Return(operands)), _) => return thread.leave(operands, item),
             (Some(Transfer::Exchange(_)) | None, _) => frame.index += 1,
         }
-        Ok(Step::Continued)
+        Ok(StepOutcome::Continued)
     }
 
     fn pass_barrier(&self, thread: &mut Thread<'a>) {
@@ -149,16 +149,20 @@ impl Thread<'_> {
         frames.map(|it| (it.routine.number, it.block, it.index))
     }
 
-    fn leave(&mut self, operands: Vec<Value>, item: &mut WorkItem<'_>) -> Result<Step, Fault> {
+    fn leave(
+        &mut self,
+        operands: Vec<Value>,
+        item: &mut WorkItem<'_>,
+    ) -> Result<StepOutcome, Fault> {
         if !self.frame.outgoing.is_empty() {
             return Err(Fault::Undefined("a call sequence has not ended".into()));
         }
         let Some(caller) = self.callers.pop() else {
-            return calls::finish(&self.frame, operands, item).map(Step::Returned);
+            return calls::finish(&self.frame, operands, item).map(StepOutcome::Returned);
         };
         self.shared.clear();
         let callee = mem::replace(&mut self.frame, caller);
         calls::leave(&callee, &mut self.frame, item)?;
-        Ok(Step::Continued)
+        Ok(StepOutcome::Continued)
     }
 }
