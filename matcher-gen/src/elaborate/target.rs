@@ -98,7 +98,8 @@ impl<'r> Context<'r> {
             };
             declared.extend(self.report(record, ty).map(|ty| (record, ty)));
         }
-        let steps: [(_, fn(&mut Self, Record<'r>) -> Fallible<()>); 3] = [
+        type Reader<'r> = fn(&mut Context<'r>, Record<'r>) -> Fallible<()>;
+        let steps: [(_, Reader<'r>); 3] = [
             ("Register", Self::declare_register),
             ("RegisterClass", Self::register_class),
             ("Instruction", Self::pin_set_registers),

@@ -16,6 +16,7 @@ use super::storage::{Kind, Origin, Place, Storage};
 
 /// The dwords of the header that hold the group's id.
 const GROUP_ID_DWORDS: [u32; 3] = [1, 6, 7];
+
 const FIRST_ARGUMENT: u32 = 64;
 const IMPLICIT_ARGUMENT_BYTES: u32 = 16;
 
