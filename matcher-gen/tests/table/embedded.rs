@@ -8,6 +8,7 @@ use dagsel_runtime::table::Table;
 use crate::{HEADER, compile};
 
 const MACHINE: &str = r#"
+include "dagsel-machine.td"
 def Carry : Register<i1>;
 def Zero : Register<i1>;
 def Status : RegisterBank;
