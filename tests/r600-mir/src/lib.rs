@@ -27,6 +27,7 @@ pub fn read_function(
         function: signature.name.clone(),
         line,
         message,
+        cause: None,
     };
     let document = document::find(text, &signature.name)
         .ok_or_else(|| error((signature.line, "the function has no machine code".into())))?;

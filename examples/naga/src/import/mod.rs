@@ -93,6 +93,7 @@ impl File<'_> {
             function: function.name.clone().unwrap_or_default(),
             line,
             message: format!("this example does not support {what}"),
+            cause: None,
         };
         let signature = self.signature(function, stage);
         let mut importer = Importer {

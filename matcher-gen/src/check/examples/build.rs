@@ -1,8 +1,8 @@
 //! Builds a function from a shape and a model. Its parameters are the shape's unknown values.
 
 use dagsel_runtime::ir::{
-    Access, BlockId, Builder, Consistency, Flags, Global, Module, NewNode, NodeId, Op, OpClass,
-    Parameter, ParameterKind, Signature, Space, StackSlot, Type, verify,
+    Access, BlockId, Builder, Consistency, Flags, FunctionKind, Global, Module, NewNode, NodeId,
+    Op, OpClass, Parameter, ParameterKind, Signature, Space, StackSlot, Type, verify,
 };
 use dagsel_runtime::term::Fact;
 use rustc_hash::FxHashMap;
@@ -52,6 +52,7 @@ struct Building<'b> {
     parameters: Vec<Parameter>,
     globals: Vec<Global>,
     blocks: Vec<BlockId>,
+    kind: FunctionKind,
 }
 
 /// `None` if the function is ill-formed.
@@ -74,10 +75,12 @@ pub fn build(
         parameters: Vec::new(),
         globals: Vec::new(),
         blocks: Vec::new(),
+        kind: FunctionKind::Plain,
     };
     let results = building.body(shape)?;
     let mut function = building.builder.finish();
     function.signature_mut().name = "example".to_owned();
+    function.signature_mut().kind = building.kind;
     function.signature_mut().parameters = building.parameters;
     function.signature_mut().results = results;
     verify(&function).ok()?;
@@ -267,11 +270,16 @@ impl Building<'_> {
             let operands = [self.parameter(Type::I1), value, self.masked(id)];
             value = self.builder.node(Op::SELECT, ty, &operands);
         }
-        if self.fact(Fact::IsUniform, id) == 1 {
-            let first_lane = self.builder.constant(Type::I32, 0);
-            value = self.builder.node(Op::SHUFFLE, ty, &[value, first_lane]);
+        if self.fact(Fact::IsUniform, id) != 1 {
+            return value;
         }
-        value
+        if !(self.set.rules.iter()).any(|it| it.required_op(it.left) == Some(Op::SHUFFLE)) {
+            // All arguments of a kernel are uniform.
+            self.kind = FunctionKind::Kernel;
+            return value;
+        }
+        let first_lane = self.builder.constant(Type::I32, 0);
+        self.builder.node(Op::SHUFFLE, ty, &[value, first_lane])
     }
 
     fn masked(&mut self, id: Id) -> NodeId {
