@@ -3,6 +3,7 @@
 
 mod desk;
 mod page;
+mod snippets;
 
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
@@ -24,6 +25,20 @@ fn commands_with_tools_print_what_pages_say() {
     let mut pages = pages();
     pages.retain(|it| blocks(&read(it)).iter().any(Block::needs_tools));
     follow_all(pages, true);
+}
+
+#[test]
+fn rust_blocks_are_compiled() {
+    for page in pages() {
+        for block in blocks(&read(&page)).iter().filter(|it| it.is("rust")) {
+            assert!(
+                snippets::is_compiled(block.body),
+                "{}:{}: no compiled file has this block; add it to tests/docs/snippets.rs",
+                page.display(),
+                block.line
+            );
+        }
+    }
 }
 
 /// Those whose path contains `$DAGSEL_PAGE`, if it is set.

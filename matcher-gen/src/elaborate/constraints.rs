@@ -96,7 +96,7 @@ impl<'r> Context<'r> {
         outputs: &[Declared],
         inputs: &[Declared],
     ) -> Fallible<Vec<(usize, usize)>> {
-        let (text, span) = (record.text("Constraints")?, record.place_of("Constraints"));
+        let (text, span) = (record.text("Constraints").unwrap_or_default(), record.place_of("Constraints"));
         let mut tied: Vec<(usize, usize)> = Vec::new();
         for constraint in text.split(',').map(str::trim).filter(|it| !it.is_empty()) {
             let names = Vec::from_iter(constraint.split('=').map(|it| it.trim().strip_prefix('$')));
