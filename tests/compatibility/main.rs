@@ -54,3 +54,26 @@ fn the_semantics_in_the_table_compute_the_same() {
 fn all_of_the_dag_syntax_is_read() {
     dagsel_runtime::text::parse(include_str!("v1/tour.dag"), &[]).unwrap();
 }
+
+#[test]
+fn a_file_beside_a_copy_of_the_prelude_selects_the_same() {
+    let listing = dagsel("select program.dag --patterns copied/rules.td --cpu new");
+    assert_eq!(listing, include_str!("v1/program.txt"));
+}
+
+/// They had no conventions and no printers, which their names chose.
+#[test]
+fn the_shipped_tables_still_give_text_that_runs() {
+    for (target, cpu, format, line) in [
+        ("r600", "cypress", "mir", "RAT_WRITE_CACHELESS_32_eg"),
+        ("intel", "tgllp", "visa", ".kernel \"sum\""),
+    ] {
+        let job = format!("program.dag --patterns shipped/{target}.bin --cpu {cpu}");
+        let text = dagsel(&format!("select {job} --function sum --emit {format}"));
+        assert!(text.contains(line), "{text}");
+        assert_eq!(
+            dagsel(&format!("run {job} --kernel sum --arg u32[]:0,1,20,300")),
+            "{\"args\":[[321,1,20,300]],\"result\":null}\n"
+        );
+    }
+}

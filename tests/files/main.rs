@@ -4,6 +4,7 @@ mod build_systems;
 mod checks;
 mod determinism;
 mod limits;
+mod machine;
 mod names;
 mod outputs;
 mod saved;

@@ -65,7 +65,9 @@ impl<'r> Context<'r> {
             if features.insert(feature.id()) {
                 names.push(feature.text("Name")?.to_owned());
                 flushes_denormals |= feature.flag("FlushesDenormals")?;
-                match feature.optional_number("SimdWidth")?.unwrap_or(0) {
+                let by_name = || names.last()?.strip_prefix("simd")?.parse().ok();
+                // The first release's prelude has no such field, and so no default for it.
+                match feature.optional_number("SimdWidth")?.or_else(by_name).unwrap_or(0) {
                     0 => {}
                     width if Signature::is_simd_width(width) => simd_widths.push(width),
                     _ => return fail(feature.span(), "`SimdWidth` is a power of two up to 32"),

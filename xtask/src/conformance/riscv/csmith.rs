@@ -16,7 +16,7 @@ use crate::suite::Harness;
 use crate::tool::Tool;
 
 /// Some programs never end, so there are more seeds than programs.
-const SEEDS: usize = 1120;
+const SEEDS: usize = 1200;
 const PROGRAMS: usize = 1000;
 /// A seed of the harness runs one in this many programs.
 const ONE_IN: u32 = 64;
