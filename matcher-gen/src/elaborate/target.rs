@@ -65,7 +65,7 @@ impl<'r> Context<'r> {
             if features.insert(feature.id()) {
                 names.push(feature.text("Name")?.to_owned());
                 flushes_denormals |= feature.flag("FlushesDenormals")?;
-                match feature.number("SimdWidth")? {
+                match feature.optional_number("SimdWidth")?.unwrap_or(0) {
                     0 => {}
                     width if Signature::is_simd_width(width) => simd_widths.push(width),
                     _ => return fail(feature.span(), "`SimdWidth` is a power of two up to 32"),
@@ -98,7 +98,8 @@ impl<'r> Context<'r> {
             };
             declared.extend(self.report(record, ty).map(|ty| (record, ty)));
         }
-        let steps: [(_, fn(&mut Self, Record<'r>) -> Fallible<()>); 3] = [
+        type Reader<'r> = fn(&mut Context<'r>, Record<'r>) -> Fallible<()>;
+        let steps: [(_, Reader<'r>); 3] = [
             ("Register", Self::declare_register),
             ("RegisterClass", Self::register_class),
             ("Instruction", Self::pin_set_registers),
