@@ -164,10 +164,11 @@ impl<'a, G: Graph> Walk<'a, G> {
     fn phi_input(&mut self, phi: &MachineInstruction, position: usize) -> Fallible<Operand> {
         let (input, result) = (self.old.inputs(phi)[position], self.old.results(phi)[0]);
         self.repeats_left = MOST_REPEATED;
+        // A phi that is printed in a target's syntax takes only virtual registers.
+        let is_printed = !self.description.machine.syntaxes.is_empty()
+            && !self.description.has_pass(Pass::RemovePhis);
         match (self.class_of(result), self.resolve(input)) {
-            (Some(class), Operand::Physical(_)) if !self.description.has_pass(Pass::RemovePhis) => {
-                self.copy(phi.node, input, class)
-            }
+            (Some(class), Operand::Physical(_)) if is_printed => self.copy(phi.node, input, class),
             (Some(class), _) => self.read(phi.node, input, class),
             (None, input) => Ok(input),
         }
