@@ -4,6 +4,8 @@
 use std::error::Error;
 
 use dagsel_example_naga::radeon::{self, Instruction};
+use dagsel_runtime::analysis::Analysis;
+use dagsel_runtime::graph::Analysed;
 use dagsel_runtime::ir::{NodeId, verify_module};
 use dagsel_runtime::select::{Scratch, Selector};
 use dagsel_runtime::text;
@@ -27,7 +29,11 @@ const INCREMENT: &str = "kernel @increment(%p: i32 pointer global) {
 
 #[test]
 fn selecting_in_place() -> Result<(), Box<dyn Error>> {
-    let graph = text::parse(SUM, &[])?.functions.remove(0);
+    let module = text::parse(SUM, &[])?;
+    let graph = Analysed {
+        function: &module.functions[0],
+        facts: &Analysis::default(),
+    };
     let (mut scratch, mut encoded) = (Scratch::default(), Vec::new());
     let mut encode = |instruction, _operands| encoded.push(instruction);
     let pass_through = |_: NodeId| ();
