@@ -115,9 +115,9 @@ pub fn add_to(
 /// What to do about an operation that rules cannot match.
 fn remedy(op: Op) -> Option<&'static str> {
     match op {
-        Op::CALL => {
-            Some(r#"add a `CallingConv` with a `StackPointer`, add `Pass<"inline">`, or declare an operation with the callee as its `Symbol`"#)
-        }
+        Op::CALL => Some(
+            r#"add a `CallingConv` with a `StackPointer`, add `Pass<"inline">`, or declare an operation with the callee as its `Symbol`"#,
+        ),
         Op::SWITCH => Some(r#"add `Pass<"lower-switch">`"#),
         _ if op.class() == OpClass::Bulk => Some(r#"add `Pass<"expand-bulk">`"#),
         _ => None,

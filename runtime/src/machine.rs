@@ -91,7 +91,8 @@ impl<'a> Selected<'a> {
     pub fn call(&self, instruction: &MachineInstruction) -> Option<&'a CallSite> {
         let control = self.description.machine.control?;
         let performs = |op| self.performs(instruction, op);
-        (self.call_site(instruction)).filter(|_| performs(control.call_direct) || performs(control.call_indirect))
+        (self.call_site(instruction))
+            .filter(|_| performs(control.call_direct) || performs(control.call_indirect))
     }
 
     fn performs(&self, instruction: &MachineInstruction, op: Op) -> bool {

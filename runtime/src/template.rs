@@ -246,8 +246,11 @@ pub const NAMES: &[&str] = &[
 
 /// Whether a value can be written in this style: one word, or steps such as `hex`, `+1` or `/4`.
 pub fn is_style(style: &str) -> bool {
-    const ALONE: [&str; 9] = ["def", "float", "lower", "upper", "llvm", "yaml", "asm", "escaped", "decimal"];
-    let is_step = |word| ["unsigned", "hex", "log2"].contains(&word) || arithmetic(word, 0).is_some();
+    const ALONE: [&str; 9] = [
+        "def", "float", "lower", "upper", "llvm", "yaml", "asm", "escaped", "decimal",
+    ];
+    let is_step =
+        |word| ["unsigned", "hex", "log2"].contains(&word) || arithmetic(word, 0).is_some();
     ALONE.contains(&style) || style.split_whitespace().all(is_step)
 }
 

@@ -140,7 +140,7 @@ fn the_zeros_of_a_huge_constant_are_not_written_out() {
         }",
     );
     let mir = folder.result("select big.dag --cpu cypress --emit mir");
-    assert!(mir.contains("<{ [2 x i8], [1999998998 x i8], ptr addrspace(4), [996 x i8] }>"));
+    assert!(mir.contains("<{ [2 x i8], [1999998998 x i8], i32, [996 x i8] }>"));
 }
 
 /// R600 has room for about a hundred words, so nearly all must become values.

@@ -9,7 +9,7 @@ fn bad_usage_exits_with_2() {
     assert_snapshot!(Folder::with_toy().transcript(&[
         "selec f.ll",
         "select f.ll",
-        "select f.ll --cpu cypress --emit asm",
+        "select f.ll --cpu cypress --emit elf",
         "select f.ll --cpu skl --simd 12",
         "run f.ll --cpu cypress --kernel f --arg u32:x",
         "completions sh",

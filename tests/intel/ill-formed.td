@@ -24,7 +24,11 @@ defvar Formats = [
   "mov {exec} {dst:ud} {b:ud}",
   "mov {exec} {dst:ud} {a}",
   "mov {exec} {dst:ud} {a:int}",
-  "mov {exec} {dst:ud} {a:ud"];
+#ifdef UNCLOSED
+  // The generator refuses this one already.
+  "mov {exec} {dst:ud} {a:ud",
+#endif
+];
 
 foreach n = !range(1, !add(!size(Formats), 1)) in {
   def ILL # n : Instruction {

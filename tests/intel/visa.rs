@@ -78,6 +78,20 @@ fn what_the_finalizer_would_take_in_silence_is_refused() {
 }
 
 #[test]
+fn a_format_that_is_no_template_is_refused() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/intel/ill-formed.td");
+    let options = Options {
+        defines: vec!["UNCLOSED".into()],
+        ..Options::default()
+    };
+    let error = generate(path, &options).err().unwrap().to_string();
+    assert!(
+        error.contains("`ILL20`, `{a:ud` is never closed"),
+        "{error}"
+    );
+}
+
+#[test]
 fn each_generation_gets_its_own_messages() {
     let words = [
         "svm_",

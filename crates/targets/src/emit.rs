@@ -1,6 +1,6 @@
 //! Chooses a printer.
 
-use dagsel_passes::Error;
+use dagsel_passes::{Error, Pass};
 use dagsel_runtime::constrain::leave_ssa;
 use dagsel_runtime::description::Syntax;
 use dagsel_runtime::ir::Module;
@@ -65,10 +65,15 @@ impl Compiler<'_> {
                 "{} has no syntax `{name}`, which other processors of its target have",
                 self.processor().name
             ),
-            None if !["asm", "mir"].contains(&name) => format!(
-                "the target `{}` has no syntax `{name}`",
-                self.description.target
-            ),
+            // MIR is in SSA form, which `remove-phis` leaves.
+            None if name != "asm"
+                && (name != "mir" || self.description.has_pass(Pass::RemovePhis)) =>
+            {
+                format!(
+                    "the target `{}` has no syntax `{name}`",
+                    self.description.target
+                )
+            }
             _ => return Ok((syntax, None)),
         };
         Err(Error::in_patterns(fault))

@@ -211,9 +211,18 @@ fn explain(dead_rule: &DeadRule, report: &Report) -> Diagnostic {
 fn rewriting_constants(report: &mut Report) {
     let mut seen = FxHashSet::default();
     for rule in &report.set.rules {
-        if matches!(rule.kind, RuleKind::Combine | RuleKind::Expand) && rule.required_op(rule.left) == Some(Op::CONSTANT) && seen.insert(rule.span) {
-            let warning = Diagnostic::warning(format!("the rule `{}` can never fire", report.name(rule)));
-            report.add(label_rule(warning, rule, "the dead rule", "constants are never rewritten; select this one with a `Pat`"));
+        if matches!(rule.kind, RuleKind::Combine | RuleKind::Expand)
+            && rule.required_op(rule.left) == Some(Op::CONSTANT)
+            && seen.insert(rule.span)
+        {
+            let warning =
+                Diagnostic::warning(format!("the rule `{}` can never fire", report.name(rule)));
+            report.add(label_rule(
+                warning,
+                rule,
+                "the dead rule",
+                "constants are never rewritten; select this one with a `Pat`",
+            ));
         }
     }
 }

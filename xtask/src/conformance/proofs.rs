@@ -22,7 +22,10 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
     // Without it, marks would seem to be missing.
     Tool::new("cvc5").arg("--version").run()?;
     let mut targets = Vec::new();
-    for patterns in workspace::targets()?.into_iter().chain([workspace::RISCV.into()]) {
+    for patterns in workspace::targets()?
+        .into_iter()
+        .chain([workspace::RISCV.into()])
+    {
         targets.extend(prove(harness, &patterns)?.map(|proofs| (patterns, proofs)));
     }
     // A shared rule has one mark for all targets.

@@ -67,7 +67,9 @@ impl Context<'_> {
     /// Whether this is a function that the linker may leave undefined, with a null address.
     pub fn is_weak_declaration(&self, item: ItemId) -> bool {
         let item = &self.unit.items[item.index()];
-        self.is_linked && item.linkage == Linkage::Weak && matches!(item.definition, ast::Definition::Declaration)
+        self.is_linked
+            && item.linkage == Linkage::Weak
+            && matches!(item.definition, ast::Definition::Declaration)
     }
 
     /// Refuses an item that would not work with other modules as the file says. Within one module,

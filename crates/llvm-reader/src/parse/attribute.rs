@@ -163,7 +163,10 @@ impl Parser<'_> {
         {
             attributes.fault = Some(self.unsupported_attribute());
         }
-        if matches!(self.word(), "returns_twice" | "ssp" | "sspstrong" | "sspreq") {
+        if matches!(
+            self.word(),
+            "returns_twice" | "ssp" | "sspstrong" | "sspreq"
+        ) {
             self.unit.frame_fault = Some(self.unsupported_attribute());
         }
         self.skip_group()?;
@@ -220,7 +223,9 @@ impl Parser<'_> {
 pub(super) fn linkage(word: &str) -> Option<Linkage> {
     match word {
         "private" | "internal" | "available_externally" => Some(Linkage::Internal),
-        "weak" | "weak_odr" | "linkonce" | "linkonce_odr" | "common" | "extern_weak" => Some(Linkage::Weak),
+        "weak" | "weak_odr" | "linkonce" | "linkonce_odr" | "common" | "extern_weak" => {
+            Some(Linkage::Weak)
+        }
         _ => None,
     }
 }

@@ -35,7 +35,10 @@ pub fn run(
         && own != wanted
     {
         let cpu = &settings.description[settings.processor].name;
-        let message = format!("the input is compiled for the ABI `{}`, and {cpu} has `{own}`", wanted.escape_debug());
+        let message = format!(
+            "the input is compiled for the ABI `{}`, and {cpu} has `{own}`",
+            wanted.escape_debug()
+        );
         return Err(Error::in_function(old, message));
     }
     let lowered = lower(module, old, settings, 0)?;

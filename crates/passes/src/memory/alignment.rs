@@ -15,7 +15,10 @@ struct LowBits {
 
 impl LowBits {
     fn aligned(align: u64) -> LowBits {
-        LowBits { bits: align.max(1).trailing_zeros(), residue: 0 }
+        LowBits {
+            bits: align.max(1).trailing_zeros(),
+            residue: 0,
+        }
     }
 
     fn zeros(self) -> u32 {
@@ -31,7 +34,10 @@ impl LowBits {
 
     fn raise(self, access: Access) -> Access {
         let align_log2 = access.align_log2.max(self.zeros().min(MOST_BITS) as u8);
-        Access { align_log2, ..access }
+        Access {
+            align_log2,
+            ..access
+        }
     }
 }
 
@@ -42,14 +48,21 @@ pub fn run(module: &Module, old: &Function) -> Option<Function> {
     let mut known = Vec::new();
     for node in old.nodes() {
         let LowBits { bits, residue } = low_bits(module, old, node, &known);
-        known.push(LowBits { bits: bits.min(MOST_BITS).min(old[node].ty.width()), residue });
+        known.push(LowBits {
+            bits: bits.min(MOST_BITS).min(old[node].ty.width()),
+            residue,
+        });
     }
     let raised = |node: NodeId| {
         let (op, payload, operands) = (old[node].op, old[node].payload, old.operands(node));
         let raise = |operand: &NodeId, access| known[operand.index()].raise(access);
         let new = match op.class() {
-            OpClass::Load | OpClass::Store => raise(operands.last()?, old[node].access()).to_payload(),
-            OpClass::Bulk if op == Op::MEMSET => raise(&operands[0], old[node].access()).to_payload(),
+            OpClass::Load | OpClass::Store => {
+                raise(operands.last()?, old[node].access()).to_payload()
+            }
+            OpClass::Bulk if op == Op::MEMSET => {
+                raise(&operands[0], old[node].access()).to_payload()
+            }
             OpClass::Bulk => Access::copy_payload(
                 raise(&operands[0], old[node].access()),
                 raise(&operands[1], Access::source_from_payload(payload)),
@@ -60,7 +73,10 @@ pub fn run(module: &Module, old: &Function) -> Option<Function> {
     };
     old.nodes().find_map(raised)?;
     Some(Rebuild::new(old).map(|walk, node| {
-        let (template, operands) = (old.template(node).payload(raised(node)?), walk.operands(node));
+        let (template, operands) = (
+            old.template(node).payload(raised(node)?),
+            walk.operands(node),
+        );
         Some(walk.new.add(template, &operands))
     }))
 }
@@ -69,15 +85,22 @@ fn low_bits(module: &Module, function: &Function, id: NodeId, known: &[LowBits])
     let node = &function[id];
     let of = |operand: NodeId| known[operand.index()];
     match (node.op, function.operands(id)) {
-        (Op::CONSTANT, _) => LowBits { bits: MOST_BITS, residue: node.payload },
+        (Op::CONSTANT, _) => LowBits {
+            bits: MOST_BITS,
+            residue: node.payload,
+        },
         (Op::GLOBAL_ADDRESS, _) => LowBits::aligned(module.globals[node.payload as usize].align),
-        (Op::FRAME_ADDRESS, _) => LowBits::aligned(function.slots[node.payload as usize].align.into()),
+        (Op::FRAME_ADDRESS, _) => {
+            LowBits::aligned(function.slots[node.payload as usize].align.into())
+        }
         (Op::ADD, &[a, b]) => LowBits {
             bits: of(a).bits.min(of(b).bits),
             residue: of(a).residue.wrapping_add(of(b).residue),
         },
         (Op::MUL, &[a, b]) if let Some(factor) = function.constant(b) => of(a).times(factor),
-        (Op::SHL, &[a, b]) if let Some(amount @ ..64) = function.constant(b) => of(a).times(1 << amount),
+        (Op::SHL, &[a, b]) if let Some(amount @ ..64) = function.constant(b) => {
+            of(a).times(1 << amount)
+        }
         (Op::SEXT | Op::ZEXT | Op::TRUNC, &[a]) => of(a),
         _ => LowBits::default(),
     }

@@ -21,7 +21,8 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
     let type_to_expand = |node: NodeId| {
         let ty = type_to_expand(old, node, word)?;
         let memory = settings.memory(old[node].access().space);
-        (old[node].op.class() == OpClass::Atomic || memory.is_none_or(|it| !it.is_atomic)).then_some(ty)
+        (old[node].op.class() == OpClass::Atomic || memory.is_none_or(|it| !it.is_atomic))
+            .then_some(ty)
     };
     old.nodes().find_map(type_to_expand)?;
     Some(Rebuild::new(old).map(|walk, node| {

@@ -16,7 +16,10 @@ pub fn is_ssa(syntax: &str) -> bool {
 }
 
 const ASM: &[(&str, &str)] = &[
-    ("File", "{externals*{linkage=weak?{Linkage}}}{globals*{Global}}{functions*{Function}}"),
+    (
+        "File",
+        "{externals*{linkage=weak?{Linkage}}}{globals*{Global}}{functions*{Function}}",
+    ),
     (
         "Global",
         "{kind=external?{linkage=weak?{Linkage}}|\t{kind=readonly?.section .rodata|.data}\n{Linkage}\t.balign {align}\n{name:asm}:\n\

@@ -37,7 +37,8 @@ impl Facts<'_> {
             externals.remove(selected.function.signature.name.as_str());
         }
         let external = |name: &str| {
-            let weak = (self.module.globals.iter()).find(|it| it.linkage == Linkage::Weak && it.name == name);
+            let weak = (self.module.globals.iter())
+                .find(|it| it.linkage == Linkage::Weak && it.name == name);
             json!({ "name": name, "linkage": weak.map_or(Linkage::Public, |it| it.linkage).name() })
         };
         json!({

@@ -45,7 +45,12 @@ pub fn run(harness: &Harness, toolchains: &[Toolchain]) -> Result<Report> {
     );
 
     let (mut checks, mut totals) = (Vec::new(), BTreeMap::<_, [u64; 2]>::new());
-    for Trial { check, group, sizes } in programs.into_iter().flatten() {
+    for Trial {
+        check,
+        group,
+        sizes,
+    } in programs.into_iter().flatten()
+    {
         let total = totals.entry(group).or_default();
         *total = [total[0] + sizes[0], total[1] + sizes[1]];
         checks.push(check);
@@ -74,12 +79,18 @@ fn name(seed: usize) -> String {
 /// Empty if LLVM's code does not end on some processor.
 fn trials(harness: &Harness, toolchains: &[Toolchain], seed: usize) -> Result<Vec<Trial>> {
     let (name, level) = (&name(seed), LEVELS[seed % LEVELS.len()]);
-    let source = harness.corpus.cached(&format!("riscv/{name}.c"), (seed, MOST_FUNCTIONS), || {
-        // csmith leaves a file wherever it runs.
-        let folder = tempfile::tempdir()?;
-        let options = format!("--seed {seed} --max-funcs {}", 1 + seed % MOST_FUNCTIONS);
-        Tool::new("csmith").args(options.split(' ')).in_folder(folder.path()).run()
-    })?;
+    let source =
+        harness
+            .corpus
+            .cached(&format!("riscv/{name}.c"), (seed, MOST_FUNCTIONS), || {
+                // csmith leaves a file wherever it runs.
+                let folder = tempfile::tempdir()?;
+                let options = format!("--seed {seed} --max-funcs {}", 1 + seed % MOST_FUNCTIONS);
+                Tool::new("csmith")
+                    .args(options.split(' '))
+                    .in_folder(folder.path())
+                    .run()
+            })?;
 
     let mut trials = Vec::new();
     for toolchain in toolchains {
@@ -97,7 +108,11 @@ fn trials(harness: &Harness, toolchains: &[Toolchain], seed: usize) -> Result<Ve
         let processor = toolchain.processor.name;
         let name = format!("{processor}/{name}{level}");
         let (check, group) = (Check { name, verdict }, (processor, level));
-        trials.push(Trial { check, group, sizes });
+        trials.push(Trial {
+            check,
+            group,
+            sizes,
+        });
     }
     Ok(trials)
 }

@@ -27,11 +27,18 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
 
     let programs = workspace::files(&format!("{SOURCES}/programs/*.c"))?;
     let mut jobs = Vec::new();
-    for (toolchain, level) in toolchains.iter().flat_map(|it| LEVELS.map(|level| (it, level))) {
+    for (toolchain, level) in toolchains
+        .iter()
+        .flat_map(|it| LEVELS.map(|level| (it, level)))
+    {
         for program in programs.iter().map(Some).chain([None]) {
             let stem = program.map_or("calls".into(), |it| workspace::stem(it));
             let name = format!("{}/{stem}{level}", toolchain.processor.name);
-            jobs.extend(harness.wants(&name).then_some((name, toolchain, level, program)));
+            jobs.extend(
+                harness
+                    .wants(&name)
+                    .then_some((name, toolchain, level, program)),
+            );
         }
     }
     let checks = parallel::map(&jobs, |&(ref name, toolchain, level, program)| {
@@ -42,7 +49,10 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
         let name = name.clone();
         Ok(Check { name, verdict })
     })?;
-    Ok(vec![Report::new("riscv", checks), csmith::run(harness, &toolchains)?])
+    Ok(vec![
+        Report::new("riscv", checks),
+        csmith::run(harness, &toolchains)?,
+    ])
 }
 
 fn runs_alike(toolchain: &Toolchain, source: &Path, level: &str) -> Result<()> {
@@ -56,7 +66,10 @@ fn runs_alike(toolchain: &Toolchain, source: &Path, level: &str) -> Result<()> {
 fn calls_both_ways(toolchain: &Toolchain, level: &str) -> Result<()> {
     let (mut llvms, mut ours) = (Vec::new(), Vec::new());
     for stem in ["caller", "callee", "variadic"] {
-        let (name, source) = (format!("{stem}{level}"), format!("{SOURCES}/calls/{stem}.c"));
+        let (name, source) = (
+            format!("{stem}{level}"),
+            format!("{SOURCES}/calls/{stem}.c"),
+        );
         let ir = toolchain.compile(&name, source.as_ref(), &[level])?;
         llvms.push(toolchain.llvms_object(&name, &ir)?);
         if stem != "variadic" {

@@ -82,7 +82,14 @@ impl<'a> Toolchain<'a> {
             .arg(format!("-mabi={abi}"))
             .args(["-mno-relax", "-nostdlibinc", "-w", "-I", SOURCES, "-I"])
             .arg(&self.csmith_headers)
-            .args(["-Xclang", "-disable-O0-optnone", "-S", "-emit-llvm", "-o", "-"])
+            .args([
+                "-Xclang",
+                "-disable-O0-optnone",
+                "-S",
+                "-emit-llvm",
+                "-o",
+                "-",
+            ])
             .args(options)
             .arg(source);
         let text = fs::read(workspace::root().join(source))?;
