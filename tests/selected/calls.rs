@@ -50,7 +50,7 @@ fn run(
 }
 
 fn random_case(seed: u64, compiler: &Compiler) -> Case {
-    let mut options = Options {
+    let options = Options {
         size: 48,
         types: types(&["i8", "i16", "i24", "i64", "f32", "f64"]),
         lanes: Vec::new(),
@@ -62,8 +62,6 @@ fn random_case(seed: u64, compiler: &Compiler) -> Case {
         pointer: Type::int(compiler.pointer_width().unwrap()).unwrap(),
         ..plain()
     };
-    // The example has no such conversion from a `double` that it keeps in integers.
-    (options.excluded).extend([Op::FP_TO_SINT_SAT, Op::FP_TO_UINT_SAT]);
     let mut case = Case::new(seed, &options);
     for function in &mut case.module.functions {
         let signature = function.signature_mut();
