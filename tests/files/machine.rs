@@ -69,7 +69,10 @@ fn each_mistake_is_an_error_at_build_time() {
     let replacements = [
         ("def : Copy<GPR, ACC, TO_ACC>;", ""),
         ("Copy<GPR, ACC, TO_ACC>", "Copy<GPR, ACC, FROM_ACC>"),
-        ("(ins GPR:$a), [(set $d, $a)]", "(ins GPR:$a), [(set $d, (not $a))]"),
+        (
+            "(ins GPR:$a), [(set $d, $a)]",
+            "(ins GPR:$a), [(set $d, (not $a))]",
+        ),
         ("\"$d = $a\"", "\"$d = $n\""),
         ("\"$d = $a\"", "\"$d = $z\""),
         ("let Uses = [CF] in", ""),
@@ -86,7 +89,8 @@ fn each_mistake_is_an_error_at_build_time() {
         r#"def : AsmSyntax { let File = "{cpu:upper asm}"; }"#,
         r#"def : AsmSyntax { let File = "{cpu"; }"#,
     ];
-    let replaced = replacements.map(|(old, new)| (format!("{old} -> {new}"), PAIRS.replacen(old, new, 1)));
+    let replaced =
+        replacements.map(|(old, new)| (format!("{old} -> {new}"), PAIRS.replacen(old, new, 1)));
     let added = additions.map(|it| (it.to_owned(), format!("{PAIRS}{it}")));
     let folder = machines();
     folder.result("check pairs.td");
@@ -104,7 +108,10 @@ fn a_rule_that_would_rewrite_a_constant_gets_a_warning() {
     let rule = "def : Expand<(i64 imm:$c), (build_pair (i32 (trunc $c)), (i32 (high_half $c)))>;";
     folder.write("pairs.td", format!("{PAIRS}{rule}"));
     let warnings = String::from_utf8(folder.run("check pairs.td").stderr).unwrap();
-    assert!(warnings.contains("constants are never rewritten"), "{warnings}");
+    assert!(
+        warnings.contains("constants are never rewritten"),
+        "{warnings}"
+    );
 }
 
 #[test]
@@ -114,7 +121,11 @@ fn a_syntax_of_any_name_can_be_chosen() {
     folder.write("pairs.td", format!("{PAIRS}{syntax}"));
     let select = "select pairs.dag --patterns pairs.td --cpu t --syntax";
     assert_eq!(folder.result(&format!("{select} names")), "F");
-    assert!(folder.error(&format!("{select} other")).contains("no syntax `other`"));
+    assert!(
+        folder
+            .error(&format!("{select} other"))
+            .contains("no syntax `other`")
+    );
 }
 
 /// Selects with a copy of a shipped target whose name, and whose features' names, are changed.
@@ -124,7 +135,8 @@ fn assert_name_does_not_matter(target: &str, program: &str, options: &str) {
     for entry in std::fs::read_dir(folder.path("copy")).unwrap() {
         let path = entry.unwrap().path();
         let text = std::fs::read_to_string(&path).unwrap();
-        let text = (text.replace("Target<\"", "Target<\"other-")).replace("Feature<\"", "Feature<\"other-");
+        let text = (text.replace("Target<\"", "Target<\"other-"))
+            .replace("Feature<\"", "Feature<\"other-");
         std::fs::write(path, text).unwrap();
     }
     let name = Path::new(program).file_name().unwrap().to_str().unwrap();
@@ -138,19 +150,30 @@ fn assert_name_does_not_matter(target: &str, program: &str, options: &str) {
 
 #[test]
 fn r600_under_another_name_gives_the_same_mir() {
-    assert_name_does_not_matter("r600", "tests/selected/data/spaces.ll", "--cpu cayman --emit mir");
+    assert_name_does_not_matter(
+        "r600",
+        "tests/selected/data/spaces.ll",
+        "--cpu cayman --emit mir",
+    );
 }
 
 #[test]
 fn intel_under_another_name_gives_the_same_visa() {
-    assert_name_does_not_matter("intel", "tests/data/intel/messages.ll", "--cpu dg2 --emit visa");
+    assert_name_does_not_matter(
+        "intel",
+        "tests/data/intel/messages.ll",
+        "--cpu dg2 --emit visa",
+    );
 }
 
 /// The guide's target, and an LLVM module with these lines.
 fn with_calls(lines: &str) -> Folder {
     let folder = Folder::new();
     let patterns = include_str!("../../examples/new-target/rv32.td");
-    folder.write("rv32.td", patterns.replace("let StackPointer", r#"let Abi = "ilp32"; let StackPointer"#));
+    folder.write(
+        "rv32.td",
+        patterns.replace("let StackPointer", r#"let Abi = "ilp32"; let StackPointer"#),
+    );
     folder.write("f.ll", format!("target triple = \"riscv32\"\n{lines}"));
     folder
 }
@@ -167,7 +190,14 @@ fn what_a_convention_cannot_keep_is_refused() {
         format!("{caller}attributes #0 = {{ \"interrupt\"=\"machine\" }}"),
         format!("{caller}!0 = !{{i32 1, !\"target-abi\", !\"ilp32f\"}}"),
     ]
-    .map(|it| with_calls(&it).error(SELECT_CALLS).lines().next().unwrap().to_owned());
+    .map(|it| {
+        with_calls(&it)
+            .error(SELECT_CALLS)
+            .lines()
+            .next()
+            .unwrap()
+            .to_owned()
+    });
     insta::assert_snapshot!(errors.join("\n"));
 }
 
