@@ -96,7 +96,7 @@ fn each_mistake_is_an_error_at_build_time() {
     folder.result("check pairs.td");
     let errors = replaced.into_iter().chain(added).map(|(change, patterns)| {
         folder.write("wrong.td", patterns);
-        let error = folder.error("check wrong.td");
+        let error = folder.error("gen wrong.td -o wrong.bin");
         format!("{change}\n    {}\n", error.lines().next().unwrap())
     });
     insta::assert_snapshot!(errors.collect::<String>());

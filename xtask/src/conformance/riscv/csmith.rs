@@ -6,8 +6,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::LEVELS;
-use super::toolchain::Toolchain;
+use super::toolchain::{LEVELS, Toolchain};
 use crate::conformance::report::{Check, Report};
 use crate::failure::{Kind, attempt};
 use crate::llc::Code;

@@ -11,9 +11,7 @@ use super::report::{Check, Report};
 use crate::failure::attempt;
 use crate::suite::Harness;
 use crate::{parallel, workspace};
-use toolchain::{PROCESSORS, SOURCES, Toolchain};
-
-const LEVELS: [&str; 3] = ["-O0", "-O1", "-O2"];
+use toolchain::{LEVELS, PROCESSORS, SOURCES, Toolchain};
 
 pub fn run(harness: &Harness) -> Result<Vec<Report>> {
     // `gen` also runs the checks of `dagsel check`.

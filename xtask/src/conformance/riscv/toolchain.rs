@@ -14,6 +14,8 @@ use crate::{setup, workspace};
 
 pub const SOURCES: &str = "xtask/conformance/riscv";
 
+pub const LEVELS: [&str; 3] = ["-O0", "-O1", "-O2"];
+
 pub struct Processor {
     pub name: &'static str,
     bits: u32,
