@@ -1,5 +1,4 @@
 // The operations that each processor must be able to select. `dagsel check` verifies these promises.
-include "generic/promises.td"
 
 def : Covers<ValueOperations, Integers # [f32, f64]>;
 def : Covers<IntegerOperations, Integers>;

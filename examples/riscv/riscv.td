@@ -36,6 +36,7 @@ def : Pass<"split-phis">;
 #define GENERIC_ADDRESS64
 include "generic/generic.td"
 include "generic/library.td"
+include "generic/promises.td"
 
 include "registers.td"
 include "integer.td"
