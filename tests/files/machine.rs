@@ -169,7 +169,10 @@ fn intel_under_another_name_gives_the_same_visa() {
 /// The guide's target, and an LLVM module with these lines.
 fn with_calls(lines: &str) -> Folder {
     let folder = Folder::new();
-    let patterns = include_str!("../../examples/new-target/rv32.td");
+    let patterns = include_str!("../../examples/new-target/rv32.td").replace(
+        "let Pointer",
+        "let AtomicLoadsAndStores = true; let Pointer",
+    );
     folder.write(
         "rv32.td",
         patterns.replace("let StackPointer", r#"let Abi = "ilp32"; let StackPointer"#),
@@ -185,6 +188,10 @@ fn what_a_convention_cannot_keep_is_refused() {
     let caller = "define void @f() #0 {\n call void @g() #1\n ret void\n}\ndeclare void @g()\n";
     let errors = [
         caller.replace(" call", " musttail call"),
+        caller.replace(
+            "call void @g() #1",
+            "load atomic i32, ptr null monotonic, align 2",
+        ),
         format!("{caller}attributes #1 = {{ returns_twice }}"),
         format!("{caller}attributes #0 = {{ sspstrong }}"),
         format!("{caller}attributes #0 = {{ \"interrupt\"=\"machine\" }}"),

@@ -90,9 +90,7 @@ fn low_bits(module: &Module, function: &Function, id: NodeId, known: &[LowBits])
             residue: node.payload,
         },
         (Op::GLOBAL_ADDRESS, _) => LowBits::aligned(module.globals[node.payload as usize].align),
-        (Op::FRAME_ADDRESS, _) => {
-            LowBits::aligned(function.slots[node.payload as usize].align)
-        }
+        (Op::FRAME_ADDRESS, _) => LowBits::aligned(function.slots[node.payload as usize].align),
         (Op::ADD, &[a, b]) => LowBits {
             bits: of(a).bits.min(of(b).bits),
             residue: of(a).residue.wrapping_add(of(b).residue),
