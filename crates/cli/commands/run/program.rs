@@ -31,7 +31,7 @@ pub struct Program<'a> {
 pub enum Error {
     Unreadable(Diagnostic),
     /// With the name of the function, which may be one that the kernel calls.
-    Unselectable(String, Diagnostic),
+    Unselectable(String, Box<Diagnostic>),
     Simulated(simulate::Error),
 }
 
@@ -104,7 +104,10 @@ impl<'a> Program<'a> {
         let compiled = compiler.compile(&self.reading.module, function, &mut Scratch::default());
         compiled.map_err(|error| {
             let name = function.signature.name.clone();
-            Error::Unselectable(name, input::diagnose(error, self.file, self.sources))
+            Error::Unselectable(
+                name,
+                Box::new(input::diagnose(error, self.file, self.sources)),
+            )
         })
     }
 
@@ -119,9 +122,10 @@ impl<'a> Program<'a> {
             Error::Unselectable(name, error)
                 if let (Some(compiler), Ok(function)) = (self.compiler, self.function(&name)) =>
             {
-                return misses::add_to(error, (tables, compiler), &self.reading.module, function);
+                return misses::add_to(*error, (tables, compiler), &self.reading.module, function);
             }
-            Error::Unreadable(error) | Error::Unselectable(_, error) => return error,
+            Error::Unreadable(error) => return error,
+            Error::Unselectable(_, error) => return *error,
             Error::Simulated(error) => error,
         };
         let help =
@@ -144,7 +148,7 @@ impl<'a> Program<'a> {
         let (stage, diagnostic) = match error {
             Error::Simulated(error) => return error.to_string().into(),
             Error::Unreadable(diagnostic) => ("read", diagnostic),
-            Error::Unselectable(_, diagnostic) => ("select", diagnostic),
+            Error::Unselectable(_, diagnostic) => ("select", *diagnostic),
         };
         let line = diagnostic.span().map(|it| self.sources.line_column(it).0);
         let place = line.map(|line| format!(" (line {line})"));
