@@ -126,6 +126,8 @@ defm "" : Store<"SD", RV64, GPR64, Of2<(Does<store> $x, $y)>, Stores<i64>>;
 defm "" : Load<"FLD", RV64, FPR64, Of1<(Does<load> $x)>, [Loads<f64>]>;
 defm "" : Store<"FSD", RV64, FPR64, Of2<(Does<store> $x, $y)>, Stores<f64>>;
 
+def : Pat<(i64 (build_pair (i32 (Plain<load> i64:$p)), $high)), (OR64 (LWU64 $p), (SLLI64 $high, 32))>;
+
 def : Combine<(i64 (sext (i8 (Sole<load> Pointer:$p)))),  (sext (i32 (sextloadi8 $p)))>;
 def : Combine<(i64 (sext (i16 (Sole<load> Pointer:$p)))), (sext (i32 (sextloadi16 $p)))>;
 

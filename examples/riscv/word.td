@@ -64,6 +64,30 @@ let Requires = [Is64Bit] in {
   foreach extend = [anyext, zext, sext] in
     def : Expand<(i64 (extend Narrow:$x)), (extend (i32 (extend $x)))> { let AddedComplexity = 1; }
 
+  //===- Bit fields of `i64`, and of wider integers -------------------------------------------===//
+
+  // The shared rules would shift a pair of words.
+  let AddedComplexity = 1 in {
+    def : Expand<(fshl i64:$x, $y, $n), (or (shl $x, (wrapped $n)), (srl (srl $y, 1), (wrapped (not $n))))>;
+    def : Expand<(fshr i64:$x, $y, $n), (or (shl (shl $x, 1), (wrapped (not $n))), (srl $y, (wrapped $n)))>;
+  }
+  def : CombineIf<(fshl i64:$x, $y, imm:$n), (or (shl $x, $n), (srl $y, (sub 64, $n))), (setult (sub $n, 1), 63)>;
+  def : CombineIf<(fshr i64:$x, $y, imm:$n), (or (shl $x, (sub 64, $n)), (srl $y, $n)), (setult (sub $n, 1), 63)>;
+
+  // A shift drops the part of an `or` that it moves out.
+  let MayTie = true in {
+    def : CombineIf<(shl (or i64:$x, $y), imm:$n), (shl $x, $n), (seteq (shl (not (known_zeros $y)), $n), 0)>;
+    foreach right = [srl, sra] in {
+      def : CombineIf<(right (or i64:$x, $y), imm:$n), (right $x, $n), (seteq (srl (not (known_zeros $y)), $n), 0)>;
+      def : CombineIf<(right (shl (srl i64:$x, imm:$k), imm:$m), imm:$n), (right (shl $x, (sub $m, $k)), $n),
+                      (and (setule $k, $m), (setule $m, $n))>;
+    }
+    def : CombineIf<(shl (i64 (build_pair $low, $_)), imm:$n), (shl (anyext $low), $n), (setuge $n, 32)>;
+    def : CombineIf<(and (srl (i64 (build_pair $low, $_)), imm:$n), imm:$m), (and (srl (anyext $low), $n), $m),
+                    (and (setult $n, 32), (seteq (srl $m, (sub 32, $n)), 0))>;
+    def : CombineIf<(and (i64 (build_pair $low, $_)), imm:$m), (and (anyext $low), $m), (seteq (srl $m, 32), 0)>;
+  }
+
   //===- Constants ----------------------------------------------------------------------------===//
 
   defvar is_word = Of1<(seteq $x, (sext (low_word $x)))>;
