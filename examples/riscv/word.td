@@ -80,7 +80,9 @@ let Requires = [Is64Bit] in {
     foreach right = [srl, sra] in {
       def : CombineIf<(right (or i64:$x, $y), imm:$n), (right $x, $n), (seteq (srl (not (known_zeros $y)), $n), 0)>;
       def : CombineIf<(right (shl (srl i64:$x, imm:$k), imm:$m), imm:$n), (right (shl $x, (sub $m, $k)), $n),
-                      (and (setule $k, $m), (setule $m, $n))>;
+                      (and (setule $k, $m), (setule $m, $n))> {
+        let Unproved = "solvers cannot follow three shifts by unknown amounts in 64 bits";
+      }
     }
     def : CombineIf<(shl (i64 (build_pair $low, $_)), imm:$n), (shl (anyext $low), $n), (setuge $n, 32)>;
     def : CombineIf<(and (srl (i64 (build_pair $low, $_)), imm:$n), imm:$m), (and (srl (anyext $low), $n), $m),

@@ -57,6 +57,15 @@ fn prove(harness: &Harness, patterns: &Path) -> Result<Option<Proofs>> {
     if let Scope::Filter(text) = &harness.scope {
         (command, floor) = (command.args(["--filter", text]), 0);
     }
+    // The shipped targets have nearly all the shared rules that the example has.
+    if harness.is_sampling() && patterns == Path::new(workspace::RISCV) {
+        command = command.args([
+            "--filter",
+            "examples/riscv",
+            "--filter",
+            "generic/library.td",
+        ]);
+    }
     let proofs: Proofs = match attempt(dagsel::json(&command))? {
         Err(failure) if failure.named_cause == Some(Cause::NoSuchRule) => return Ok(None),
         proofs => proofs?,
