@@ -36,10 +36,14 @@ impl Facts<'_> {
         for selected in functions {
             externals.remove(selected.function.signature.name.as_str());
         }
+        let weak = (self.module.globals.iter()).filter(|it| it.linkage == Linkage::Weak);
+        let weak = BTreeSet::from_iter(weak.map(|it| it.name.as_str()));
         let external = |name: &str| {
-            let weak = (self.module.globals.iter())
-                .find(|it| it.linkage == Linkage::Weak && it.name == name);
-            json!({ "name": name, "linkage": weak.map_or(Linkage::Public, |it| it.linkage).name() })
+            let linkage = match weak.contains(name) {
+                true => Linkage::Weak,
+                false => Linkage::Public,
+            };
+            json!({ "name": name, "linkage": linkage.name() })
         };
         json!({
             "target": self.description.target,
