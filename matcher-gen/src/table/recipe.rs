@@ -139,7 +139,7 @@ impl Path<'_, '_> {
             OpClass::Store => self.rule.terms[term.operands[0]].ty,
             _ => term.ty,
         };
-        let size = op.narrow_access_size().unwrap_or(value_ty.size_in_bytes());
+        let size = op.access_size(value_ty);
         let space = qualifiers.spaces.iter().next();
         [
             space.map_or(INHERITED, |space| space.code()),

@@ -488,6 +488,12 @@ impl Op {
         }
     }
 
+    /// How many bytes it accesses, if the value that it loads or stores has type `ty`.
+    #[inline]
+    pub fn access_size(self, ty: super::Type) -> u32 {
+        self.narrow_access_size().unwrap_or(ty.size_in_bytes())
+    }
+
     /// The operation with which this one folds the lanes of a sub-group.
     pub fn reduced(self) -> Option<Op> {
         Some(match self {

@@ -115,6 +115,6 @@ fn is_misaligned_atomic(function: &Function, id: NodeId) -> bool {
         OpClass::Store => function[function.operands(id)[0]].ty,
         _ => node.ty,
     };
-    let size = node.op.narrow_access_size().unwrap_or(ty.size_in_bytes());
+    let size = node.op.access_size(ty);
     (access.atomic || node.op.class() == OpClass::Atomic) && access.align() < size.into()
 }

@@ -120,10 +120,7 @@ impl Places {
         } else {
             term.ty
         };
-        let size = op
-            .narrow_access_size()
-            .unwrap_or(ty.size_in_bytes())
-            .next_power_of_two();
+        let size = op.access_size(ty).next_power_of_two();
         let inherited = first.map_or(f.constant(Type::I32, u128::MAX), |it| it.zero_bits);
         Place {
             space: (stated.spaces.iter().next().or(first.map(|it| it.space))).unwrap_or_default(),

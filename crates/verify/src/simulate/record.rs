@@ -17,7 +17,7 @@ impl Image {
             OpClass::Store => operands[0].ty(),
             _ => ty,
         };
-        let size = op.narrow_access_size().unwrap_or(ty.size_in_bytes());
+        let size = op.access_size(ty);
         // With a bad address, the access itself stops the launch.
         if let Some(address) = operands[index].bits().map(|bits| bits as u64)
             && let Ok(found) = self.memory.read(access.space, address, size.into())

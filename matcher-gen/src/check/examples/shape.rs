@@ -177,7 +177,7 @@ impl<'a> Shape<'a> {
                     Type::VOID => graph[graph[node].operands[0]].ty,
                     ty => ty,
                 };
-                let size = op.narrow_access_size().unwrap_or(ty.size_in_bytes());
+                let size = op.access_size(ty);
                 let is_natural = graph.compare(Op::SETEQ, access.align_log2, size.max(1).ilog2());
                 self.plain.push(is_natural);
             }

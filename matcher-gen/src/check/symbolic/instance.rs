@@ -207,7 +207,7 @@ impl<'a> Instance<'a> {
             is_volatile: Id::FALSE,
             is_atomic: Id::FALSE,
         });
-        let size = (op.narrow_access_size()).unwrap_or(accessed_type(rule, id).size_in_bytes());
+        let size = op.access_size(accessed_type(rule, id));
         Access {
             space: (given.spaces.iter().next())
                 .map_or(matched.space, |it| graph.literal(Type::I8, it.code())),

@@ -110,12 +110,7 @@ impl<'a> Writer<'a> {
         {
             return Value::Null;
         }
-        let (access, bytes) = (
-            node.access(),
-            node.op
-                .narrow_access_size()
-                .unwrap_or(node.ty.size_in_bytes()),
-        );
+        let (access, bytes) = (node.access(), node.op.access_size(node.ty));
         self.facts
             .address_space(access.space)
             .map_or(Value::Null, |number| {
