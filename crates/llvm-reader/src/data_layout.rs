@@ -96,15 +96,19 @@ impl DataLayout {
     }
 
     pub fn scalar_align(&self, ty: Type) -> u64 {
-        if ty.is_float() {
-            return find(&self.floats, ty.width()).unwrap_or(natural_align(ty));
+        match ty.is_float() {
+            true => find(&self.floats, ty.width()).unwrap_or(natural_align(ty)),
+            false => self.integer_align(ty.width()),
         }
+    }
+
+    /// That of the next wider integer that the layout names, or else of the widest.
+    pub fn integer_align(&self, bits: u32) -> u64 {
         let widths = self.integers.iter().map(|(width, _)| *width);
-        let next_wider = widths.clone().filter(|width| *width >= ty.width()).min();
-        let stated = next_wider
-            .or(widths.max())
-            .and_then(|width| find(&self.integers, width));
-        stated.unwrap_or(natural_align(ty))
+        let next_wider = widths.clone().filter(|width| *width >= bits).min();
+        (next_wider.or(widths.max()))
+            .and_then(|width| find(&self.integers, width))
+            .expect("LLVM's defaults name some integers")
     }
 
     /// `ty` is a scalar if the vector has one lane.

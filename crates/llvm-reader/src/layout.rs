@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::data_layout::DataLayout;
 use crate::limits::{MAX_DEPTH, MAX_PARTS, MAX_SIZE};
-use crate::types::{Shape, TypeId, Types};
+use crate::types::{LIMB_BITS, Shape, TypeId, Types};
 use crate::{Result, error};
 
 /// The offset and the type of each scalar or vector in a value. Most values have one.
@@ -25,6 +25,8 @@ pub struct Layout {
     /// For each field of a structure, its offset and the number of parts before it.
     pub fields: Vec<(u64, u64)>,
     depth: u32,
+    /// Whether it is or holds an integer of over 128 bits.
+    holds_limbs: bool,
 }
 
 /// Why a type has no layout, and the type within it that is at fault.
@@ -97,6 +99,13 @@ impl<'a> Layouts<'a> {
                 ..Layout::default()
             },
             Shape::Scalar(value) => first_class(*value, self.data.scalar_align(*value)),
+            Shape::Limbs { width, .. } => Layout {
+                size: width.div_ceil(8).into(),
+                align: self.data.integer_align(*width),
+                part_count: width.div_ceil(LIMB_BITS).into(),
+                holds_limbs: true,
+                ..Layout::default()
+            },
             Shape::Pointer(space) => match self.data.pointer(*space) {
                 (Type::VOID, _) => return Err(Fault::Unsupported(ty)),
                 (value, align) => first_class(value, align),
@@ -114,6 +123,7 @@ impl<'a> Layouts<'a> {
                     align: element.align,
                     part_count: element.part_count.saturating_mul(*length),
                     depth: element.depth + 1,
+                    holds_limbs: element.holds_limbs,
                     ..Layout::default()
                 }
             }
@@ -136,6 +146,7 @@ impl<'a> Layouts<'a> {
                     layout.align = layout.align.max(align);
                     layout.part_count = layout.part_count.saturating_add(field.part_count);
                     layout.depth = layout.depth.max(field.depth + 1);
+                    layout.holds_limbs |= field.holds_limbs;
                 }
                 layout
             }
@@ -177,10 +188,11 @@ impl<'a> Layouts<'a> {
     pub fn value_type(&self, ty: TypeId, span: Span) -> Result<Type> {
         self.of(ty, span)?.value.ok_or_else(|| {
             let found = self.types.show(ty);
-            error(
-                format!("expected a scalar or a vector, found `{found}`"),
-                span,
-            )
+            let message = match self.types.has_limbs(ty) {
+                true => format!("`{found}` has over 128 bits, which is not supported here"),
+                false => format!("expected a scalar or a vector, found `{found}`"),
+            };
+            error(message, span)
         })
     }
 
@@ -190,6 +202,15 @@ impl<'a> Layouts<'a> {
             Some(value) => Ok(PartList::from_buf([(0, value)])),
             None => self.aggregate_parts(ty, span),
         }
+    }
+
+    /// The parts of an argument or a result. Conventions pass a wide integer otherwise than its limbs.
+    pub fn passed_parts(&self, ty: TypeId, span: Span) -> Result<PartList> {
+        if self.of(ty, span)?.holds_limbs {
+            let message = "an integer of over 128 bits cannot be passed or returned";
+            return Err(error(message, span));
+        }
+        self.parts(ty, span)
     }
 
     fn aggregate_parts(&self, ty: TypeId, span: Span) -> Result<PartList> {
@@ -227,6 +248,7 @@ impl<'a> Layouts<'a> {
         let ty = self.types.member(aggregate, index)?;
         let (offset, first_part) = match self.types.shape(aggregate) {
             Shape::Struct { .. } => layout.fields[index as usize],
+            Shape::Limbs { .. } => (index * u64::from(LIMB_BITS / 8), index),
             _ => {
                 let element = self.layouts[ty.index()].as_ref().ok()?;
                 (

@@ -6,6 +6,8 @@ use dagsel_runtime::dense_id;
 use dagsel_runtime::ir::Type;
 use rustc_hash::FxHashMap;
 
+use crate::limits::MAX_INTEGER_BITS;
+
 dense_id! {
     /// An index into [`Types`].
     TypeId
@@ -25,11 +27,19 @@ impl TypeId {
     pub const I16: TypeId = TypeId(10);
 }
 
+/// The width of each limb but the last.
+pub const LIMB_BITS: u32 = 64;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     Void,
     /// An integer or a float.
     Scalar(Type),
+    /// An integer that is too wide for a node. Its members are `i64` limbs, and then `last`.
+    Limbs {
+        width: u32,
+        last: TypeId,
+    },
     /// A pointer into the address space of this number.
     Pointer(u32),
     Vector(u64, TypeId),
@@ -115,8 +125,38 @@ impl Types {
                 (index < *length).then_some(*element)
             }
             Shape::Struct { fields, .. } => fields.get(usize::try_from(index).ok()?).copied(),
+            Shape::Limbs { width, last } => {
+                let full = u64::from((width - 1) / LIMB_BITS);
+                (index <= full).then_some(if index < full { TypeId::I64 } else { *last })
+            }
             _ => None,
         }
+    }
+
+    /// The integer of so many bits, unless that is none or too many.
+    pub fn integer(&mut self, width: u32) -> Option<TypeId> {
+        let shape = match Type::int(width) {
+            Some(ty) => Shape::Scalar(ty),
+            None if !(1..=MAX_INTEGER_BITS).contains(&width) => return None,
+            None => Shape::Limbs {
+                width,
+                last: self.integer((width - 1) % LIMB_BITS + 1)?,
+            },
+        };
+        Some(self.intern(shape))
+    }
+
+    pub fn integer_width(&self, ty: TypeId) -> Option<u32> {
+        match self.shape(ty) {
+            Shape::Scalar(ty) if ty.is_int() => Some(ty.width()),
+            Shape::Limbs { width, .. } => Some(*width),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn has_limbs(&self, ty: TypeId) -> bool {
+        matches!(self.shape(ty), Shape::Limbs { .. })
     }
 
     pub fn is_aggregate(&self, ty: TypeId) -> bool {
@@ -161,6 +201,7 @@ impl Types {
             Shape::Scalar(Type::F32) => f.write_str("float"),
             Shape::Scalar(Type::F64) => f.write_str("double"),
             Shape::Scalar(ty) => write!(f, "{ty}"),
+            Shape::Limbs { width, .. } => write!(f, "i{width}"),
             Shape::Pointer(0) => f.write_str("ptr"),
             Shape::Pointer(space) => write!(f, "ptr addrspace({space})"),
             Shape::Vector(length, element) => write!(f, "<{length} x {}>", self.show(*element)),

@@ -246,7 +246,8 @@ impl Settings {
         }
         let fits = |ty: &Type| {
             let lane = ty.width() / 8;
-            (ty.element() == element || ty.element() == fallback)
+            let is_limb = *ty == Type::I64 && element.is_int() && element.width() > ty.width();
+            (ty.element() == element || ty.element() == fallback || is_limb)
                 && (fallback.size_in_bytes()..=unit).contains(&lane)
                 && ty.size_in_bytes() <= size
                 && (lane >= WORD || !ty.is_vector())

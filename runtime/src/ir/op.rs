@@ -466,6 +466,17 @@ impl Op {
             || matches!(self, Op::FPROUND | Op::FPEXTEND)
     }
 
+    /// The unsigned form of a signed comparison of integers. Any other operation stays as it is.
+    pub fn unsigned_comparison(self) -> Op {
+        match self {
+            Op::SETLT => Op::SETULT,
+            Op::SETLE => Op::SETULE,
+            Op::SETGT => Op::SETUGT,
+            Op::SETGE => Op::SETUGE,
+            _ => self,
+        }
+    }
+
     /// How many floats away from the nearest one the result of a transcendental function without
     /// flags may lie. These are OpenCL's bounds for `float` and `double`.
     pub fn permitted_ulps(self) -> Option<u32> {

@@ -140,14 +140,17 @@ impl Lowering<'_> {
                 Some(by_value) if by_value.is_copied => {
                     operands.push(self.copy(operand, by_value)?)
                 }
-                _ => operands.extend_from_slice(self.parts(operand)?.nodes()),
+                _ => {
+                    self.layouts.passed_parts(operand.ty, operand.span)?;
+                    operands.extend_from_slice(self.parts(operand)?.nodes())
+                }
             }
         }
         let all = (operands.len() - callee.len()) as u32;
         prototype.fixed_arguments = details
             .fixed_arguments
             .map(|it| starts.get(it).copied().unwrap_or(all));
-        let results = self.layouts.parts(call.ty, call.span)?;
+        let results = self.layouts.passed_parts(call.ty, call.span)?;
         if results.len() > 1 {
             prototype.results = results.iter().map(|(_, ty)| *ty).collect();
         }

@@ -105,7 +105,7 @@ pub fn lower<'a>(
     };
     let is_entry = kind != FunctionKind::Plain || !(item.is_called || context.unit.is_opencl);
     let spaces = PointerSpaces::infer(context, source, is_entry);
-    let results = context.layouts.parts(source.result, source.span)?;
+    let results = context.layouts.passed_parts(source.result, source.span)?;
     let parameters = source
         .parameters
         .iter()
@@ -204,7 +204,7 @@ fn parameter(
             ty,
         })
     };
-    let parts = layouts.parts(ty, span)?;
+    let parts = layouts.passed_parts(ty, span)?;
     Ok(ir::Parameter {
         name: source.name.clone(),
         kind,

@@ -85,6 +85,10 @@ impl Lowering<'_> {
         pointer: &Operand,
         memory: Memory,
     ) -> Result<Vec<(Type, NodeId, Access)>> {
+        if memory.atomic {
+            let ty = self.layouts.types.show(ty);
+            return Err(error(format!("no access of `{ty}` is atomic"), span));
+        }
         let (start, access) = self.access(pointer, memory, self.layouts.of(ty, span)?.align)?;
         let parts = self.layouts.parts(ty, span)?;
         let place = |(offset, ty): (u64, Type)| {

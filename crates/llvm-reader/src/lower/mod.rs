@@ -17,6 +17,7 @@ mod globals;
 mod image;
 mod intrinsic;
 mod known_call;
+mod limbs;
 mod mangling;
 mod math;
 mod meaning;

@@ -19,6 +19,10 @@ impl Lowering<'_> {
         let operands = &operation.operands[..];
         let value_type = || self.layouts.value_type(ty, span);
         let node = match &operation.opcode {
+            Opcode::Plain(op) if self.is_on_limbs(operation) => {
+                return self.limb_operation(*op, operation);
+            }
+            Opcode::BitCast if self.is_on_limbs(operation) => return self.limb_cast(operation),
             Opcode::Plain(op) => {
                 let (ty, first) = (value_type()?, self.node(&operands[0])?);
                 match operands.get(1) {

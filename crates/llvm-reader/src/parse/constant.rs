@@ -7,7 +7,7 @@ use super::instruction::{Form, is_pure_opcode};
 use super::parser::Parser;
 use crate::ast::{Operand, Value};
 use crate::lexer::Kind;
-use crate::types::{Shape, TypeId};
+use crate::types::{LIMB_BITS, Shape, TypeId};
 use crate::{Error, Result, error};
 
 /// Constants that are followed by one token or one bracket, and that no node can stand for.
@@ -150,6 +150,19 @@ impl Parser<'_> {
     fn number_literal(&mut self, ty: TypeId) -> Result<Value> {
         let token = self.advance();
         let bits = match self.unit.types.shape(ty) {
+            Shape::Limbs { width, .. } => {
+                let limbs =
+                    limbs(token.text, *width).ok_or_else(|| self.misfit(ty, token.start))?;
+                let types = (0..).map_while(|index| self.unit.types.member(ty, index));
+                let limb = |(bits, ty): (u64, TypeId)| Operand {
+                    ty,
+                    value: Value::Bits(bits.into()),
+                    span: self.span_of(&token),
+                };
+                return Ok(Value::Elements(
+                    limbs.into_iter().zip(types).map(limb).collect(),
+                ));
+            }
             Shape::Scalar(scalar) if scalar.is_float() => float_bits(token.text, *scalar),
             Shape::Scalar(scalar) => integer_bits(token.text, *scalar),
             Shape::Other(_) => return Ok(Value::Unsupported),
@@ -171,6 +184,27 @@ fn integer_bits(text: &str, ty: Type) -> Option<u128> {
         None => text.parse(),
     };
     bits.ok().filter(|bits| *bits <= ty.mask())
+}
+
+/// The limbs of a decimal literal that fits `width` bits as a signed or as an unsigned number.
+fn limbs(text: &str, width: u32) -> Option<Vec<u64>> {
+    let digits = text.strip_prefix('-');
+    let is_negative = digits.is_some();
+    // A spare limb holds an overflow until the end of the step.
+    let mut limbs = vec![0; width.div_ceil(LIMB_BITS) as usize + 1];
+    let free_bits = width - u32::from(is_negative);
+    for digit in digits.filter(|it| !it.is_empty()).unwrap_or(text).chars() {
+        let mut carry = i128::from(digit.to_digit(10)?) * if is_negative { -1 } else { 1 };
+        for limb in &mut limbs {
+            carry += i128::from(*limb) * 10;
+            (*limb, carry) = (carry as u64, carry >> LIMB_BITS);
+        }
+        let sign = (limbs[limbs.len() - 1] as i64 >> 63) as u64;
+        let (first, rest) = limbs[(free_bits / LIMB_BITS) as usize..].split_first()?;
+        let fits = (first ^ sign) >> (free_bits % LIMB_BITS) == 0;
+        (fits && rest.iter().all(|it| *it == sign)).then_some(())?;
+    }
+    Some(limbs)
 }
 
 /// The bits of a literal that `ty` holds exactly. LLVM writes a `float` as the equal `double`.

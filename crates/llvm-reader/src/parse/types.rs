@@ -1,7 +1,5 @@
 //! Types. A typed pointer, as older versions of LLVM write it, is read as an opaque one.
 
-use dagsel_runtime::ir::Type;
-
 use super::parser::Parser;
 use super::spellings::LONGEST;
 use crate::Result;
@@ -151,8 +149,8 @@ impl Parser<'_> {
                 let space = self.address_space()?;
                 return Ok(self.unit.types.intern(Shape::Pointer(space)));
             }
-            word => match integer_width(word).and_then(Type::int) {
-                Some(ty) => self.unit.types.intern(Shape::Scalar(ty)),
+            word => match integer_width(word).and_then(|it| self.unit.types.integer(it)) {
+                Some(ty) => ty,
                 None if starts_type(word) => {
                     let start = self.advance().start;
                     if word == "target" {

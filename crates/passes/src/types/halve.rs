@@ -47,13 +47,7 @@ fn narrow_result(new: &mut Builder, op: Op, ty: Type, operands: &[NodeId]) -> Op
 }
 
 fn compare(new: &mut Builder, op: Op, a: Pair, b: Pair) -> NodeId {
-    let unsigned = match op {
-        Op::SETLT => Op::SETULT,
-        Op::SETLE => Op::SETULE,
-        Op::SETGT => Op::SETUGT,
-        Op::SETGE => Op::SETUGE,
-        _ => op,
-    };
+    let unsigned = op.unsigned_comparison();
     let is_tie = new.binary(Op::SETEQ, a[1], b[1]);
     let (by_low, by_high) = (new.binary(unsigned, a[0], b[0]), new.binary(op, a[1], b[1]));
     new.select(is_tie, by_low, by_high)

@@ -55,7 +55,8 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
 
 fn runs_alike(toolchain: &Toolchain, source: &Path, level: &str) -> Result<()> {
     let name = &format!("{}{level}", workspace::stem(source));
-    let ir = toolchain.compile(name, source, &[level])?;
+    let options = [level, "-Xclang", "-fexperimental-max-bitint-width=1024"];
+    let ir = toolchain.compile(name, source, &options)?;
     let expected = toolchain.reference(name, &[toolchain.llvms_object(name, &ir)?])?;
     toolchain.expect(name, &[toolchain.our_object(name, &ir)?], &expected)
 }
