@@ -7,7 +7,7 @@ use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::{Function, Op, OpClass, Space, Type, verify_module};
 use dagsel_runtime::text;
 use dagsel_verify::random::{Case, Options};
-use dagsel_verify::simulate;
+use dagsel_verify::simulate::{self, Argument, Launch};
 
 fn check(seed: u64, options: &Options, description: &Description) -> Function {
     let case = Case::new(seed, options);
@@ -144,5 +144,49 @@ fn printed_functions_parse_back() {
             text::print(&text::parse(&printed, &[]).unwrap(), &[]),
             printed
         );
+    }
+}
+
+#[test]
+fn a_bit_field_of_a_split_load_keeps_its_value() {
+    let description = target(&all_passes());
+    for seed in seeds(2000) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut width = random.choice([16, 24, 32, 56, 64, 72, 120, 128]).unwrap();
+        let align = 1 << random.u32(..3);
+        let mut body = format!("%x0 = load i{width} %p [global, align {align}]\n");
+        let steps = random.usize(1..5);
+        for step in 0..steps {
+            let amount = random.u32(1..=width) - 1;
+            let operation = match random
+                .choice(["shl", "srl", "sra", "and", "trunc"])
+                .unwrap()
+            {
+                "trunc" if amount > 1 => {
+                    width = amount;
+                    format!("trunc i{width} %x{step}")
+                }
+                "and" | "trunc" => {
+                    format!("and i{width} %x{step}, {}", (1u64 << (amount % 64)) - 1)
+                }
+                shift => format!("{shift} i{width} %x{step}, {amount}"),
+            };
+            body += &format!("%x{} = {operation}\n", step + 1);
+        }
+        if width < 128 {
+            body += &format!("%y = zext i128 %x{steps}\n");
+        } else {
+            body += &format!("%y = freeze i128 %x{steps}\n");
+        }
+        let source =
+            format!("kernel @k(%p: i32 pointer global) {{\n{body}store %y, %p [global]\nret\n}}");
+        let module = text::parse(&source, &[]).expect(&source);
+        let launch = Launch::new(vec![Argument::words(&[(); 4].map(|()| random.u32(..)))]);
+        let prepared = prepare(&module, &module.functions[0], &description).unwrap();
+        let [before, after] = [&module.functions[0], &prepared].map(|function| {
+            let outcome = simulate::run(&module, function, &launch).expect(&source);
+            outcome.buffers[0].as_ref().unwrap().bytes.clone()
+        });
+        assert_eq!(before, after, "{source}");
     }
 }

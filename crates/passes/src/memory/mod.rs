@@ -5,6 +5,7 @@ pub mod atomics;
 pub mod bulk;
 pub mod constants;
 pub mod fences;
+mod fields;
 pub mod generic;
 pub mod realign;
 pub mod slots;

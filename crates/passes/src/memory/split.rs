@@ -4,10 +4,13 @@
 //! space allows, and each of its elements is aligned. Narrow elements are packed into words where
 //! the alignment permits. Pieces go from low addresses to high. An atomic access is never split.
 
+use std::collections::HashMap;
+
 use dagsel_runtime::ir::{Access, Builder, Flags, Function, NodeId, Op, OpClass, Type};
 use smallvec::SmallVec;
 
 use super::Place;
+use super::fields::BitField;
 use crate::Settings;
 use crate::bits::{Bits, Values, int};
 use crate::rebuild::Rebuild;
@@ -16,11 +19,18 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
     old.nodes()
         .find_map(|node| type_to_cut(old, node, settings))?;
     let mut poison = Poison::default();
+    let mut loaded_pieces = HashMap::<NodeId, Values>::new();
     Some(Rebuild::new(old).map(|walk, node| {
         // It may gather the lanes of one piece of a load.
         if old[node].op == Op::BUILD_VECTOR && settings.computes_with(old[node].ty) {
             let lanes = walk.operands(node);
             return Some(walk.new.vector(old[node].ty, &lanes));
+        }
+        if let Some(field) = BitField::of(old, node)
+            && let Some(scalars) = loaded_pieces.get(&field.load)
+        {
+            let bits = walk.new.slice(scalars, field.start, int(field.width));
+            return Some(walk.new.resize(field.extend, bits, old[node].ty));
         }
         let ty = type_to_cut(old, node, settings)?;
         let (op, operands, new) = (old[node].op, walk.operands(node), &mut walk.new);
@@ -36,6 +46,9 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
                 scalars.extend((0..piece.lanes()).map(|lane| new.lane(loaded, lane)));
             }
             let value = new.slice(&scalars, 0, ty);
+            if !ty.is_vector() {
+                loaded_pieces.insert(node, scalars);
+            }
             let extend = if matches!(op, Op::SEXTLOADI16 | Op::SEXTLOADI32) {
                 Op::SEXT
             } else {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::toolchain::{LEVELS, Toolchain};
+use super::toolchain::{LEVELS, LIMITER, Toolchain};
 use crate::conformance::report::{Check, Report};
 use crate::failure::{Kind, attempt};
 use crate::llc::Code;
@@ -75,7 +75,8 @@ fn name(seed: usize) -> String {
     format!("csmith-{seed:04}")
 }
 
-/// Empty if LLVM's code does not end on some processor.
+/// Empty if LLVM's code does not end well on some processor. C leaves an endless loop undefined, so
+/// clang may make anything of it.
 fn trials(harness: &Harness, toolchains: &[Toolchain], seed: usize) -> Result<Vec<Trial>> {
     let (name, level) = (&name(seed), LEVELS[seed % LEVELS.len()]);
     let source =
@@ -96,7 +97,7 @@ fn trials(harness: &Harness, toolchains: &[Toolchain], seed: usize) -> Result<Ve
         let ir = toolchain.compile(name, &source.path, &[level])?;
         let llvms = [toolchain.llvms_object(name, &ir)?];
         let expected = match attempt(toolchain.reference(name, &llvms))? {
-            Err(failure) if failure.cause.contains("SIGKILL") => return Ok(Vec::new()),
+            Err(failure) if failure.tool == LIMITER => return Ok(Vec::new()),
             expected => expected?,
         };
         let mut sizes = [0; 2];

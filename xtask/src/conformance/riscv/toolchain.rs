@@ -16,6 +16,9 @@ pub const SOURCES: &str = "xtask/conformance/riscv";
 
 pub const LEVELS: [&str; 3] = ["-O0", "-O1", "-O2"];
 
+/// qemu runs under this tool, so a failure of the program has its name.
+pub const LIMITER: &str = "prlimit";
+
 pub struct Processor {
     pub name: &'static str,
     bits: u32,
@@ -128,7 +131,7 @@ impl<'a> Toolchain<'a> {
         let linker = Tool::new("ld.lld-22").args(objects).args(&self.libraries);
         fs::create_dir_all(program.with_file_name(""))?;
         linker.arg("-o").arg(&program).run()?;
-        let limits = Tool::new("prlimit").arg(format!("--cpu={seconds}"));
+        let limits = Tool::new(LIMITER).arg(format!("--cpu={seconds}"));
         let qemu = Tool::new(format!("qemu-riscv{}", self.processor.bits));
         Ok(qemu.arg(program).under(limits.arg("--core=0")))
     }
