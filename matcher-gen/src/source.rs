@@ -28,7 +28,7 @@ pub fn read(
     options: &Options,
 ) -> Result<RuleSet, Vec<Diagnostic>> {
     let records = records(sources, root, options)?;
-    elaborate(&records, sources, root)
+    elaborate(&records.with_built_in_names(), sources, root)
 }
 
 /// The records of the TableGen file `root`, which need not be a pattern file.
@@ -83,6 +83,10 @@ impl Loader for PatternLoader {
             found = self.0.load(name, prelude.to_str())?;
         }
         Ok(found.or_else(|| built_in(name)))
+    }
+
+    fn is_built_in(&self, path: &str) -> bool {
+        path.starts_with(BUILT_IN)
     }
 }
 

@@ -61,6 +61,25 @@ fn a_file_beside_a_copy_of_the_prelude_selects_the_same() {
     assert_eq!(listing, include_str!("v1/program.txt"));
 }
 
+/// The file declares names that built-in files have gained since, before and after it includes them.
+#[test]
+fn a_file_keeps_its_own_names() {
+    let listing = dagsel("select program.dag --patterns names.td --cpu cypress --function sum");
+    assert_eq!(
+        listing,
+        dagsel("select program.dag --cpu cypress --function sum")
+    );
+    dagsel("check names.td");
+
+    let records: serde_json::Value = serde_json::from_str(&dagsel("records names.td")).unwrap();
+    assert_eq!(records["Scratch"]["Banks"], 4);
+    assert_eq!(records["Scratch"]["First"]["def"], "sub0");
+    assert_eq!(records["sub0"]["Offset"], 7);
+    for name in ["MINE", "MIXED"] {
+        assert_eq!(records[name]["Uses"], serde_json::json!(["alu"]));
+    }
+}
+
 /// They had no conventions and no printers, which their names chose.
 #[test]
 fn the_shipped_tables_still_give_text_that_runs() {

@@ -61,4 +61,8 @@ impl Loader for &Files {
             (path.display().to_string(), text)
         }))
     }
+
+    fn is_built_in(&self, path: &str) -> bool {
+        Files::is_built_in(self, Path::new(path))
+    }
 }

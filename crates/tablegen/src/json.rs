@@ -81,8 +81,8 @@ impl Serialize for Json<'_> {
 fn instances(store: &Store) -> BTreeMap<&str, Vec<&str>> {
     let mut instances: BTreeMap<_, _> = store
         .classes
-        .keys()
-        .map(|&it| (store.text(it), Vec::new()))
+        .names()
+        .map(|it| (store.text(it), Vec::new()))
         .collect();
     let mut defs = store.defs.clone();
     defs.sort_by_key(|&def| store.name_of(def));

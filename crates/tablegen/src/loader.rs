@@ -8,6 +8,11 @@ pub trait Loader {
     ///
     /// Returns `Ok(None)` if there is no such file, and the reason if it cannot be read.
     fn load(&mut self, name: &str, from: Option<&str>) -> Result<Option<(String, String)>, String>;
+
+    /// Whether the file at this path comes with the program. Other files may declare its names again.
+    fn is_built_in(&self, _path: &str) -> bool {
+        false
+    }
 }
 
 /// Looks for a file beside the one that includes it, then in a list of directories.

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use dagsel_diagnostics::{Diagnostic, Span};
 
-use crate::store::{Field, Head, RecordId, RecordKind, Store, ValueId};
+use crate::store::{Field, Head, RecordId, RecordKind, Side, Store, ValueId};
 
 /// Every def of a program. It serializes as the JSON of `llvm-tblgen --dump-json`, without `!locs`.
 pub struct Records {
@@ -16,6 +16,14 @@ pub struct Records {
 impl Records {
     pub(crate) fn new(store: Store, notes: Vec<Diagnostic>) -> Self {
         Records { store, notes }
+    }
+
+    /// Makes each name that both sides declare mean the built-in one, in place of the user's.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_built_in_names(mut self) -> Self {
+        self.store.viewer = Side::BuiltIn;
+        self
     }
 
     /// Every def, anonymous ones included, in the order in which they were finished.
@@ -35,10 +43,10 @@ impl Records {
 
     /// The def of this name.
     pub fn def(&self, name: &str) -> Option<Record<'_>> {
-        let id = self
-            .store
+        let store = &self.store;
+        let id = store
             .defs_by_name
-            .get(&self.store.find_symbol(name)?)?;
+            .get(store.find_symbol(name)?, store.viewer)?;
         Some(self.record(*id))
     }
 
@@ -81,7 +89,10 @@ impl fmt::Debug for Records {
 }
 
 fn find_class(store: &Store, name: &str) -> Option<RecordId> {
-    store.classes.get(&store.find_symbol(name)?).copied()
+    store
+        .classes
+        .get(store.find_symbol(name)?, store.viewer)
+        .copied()
 }
 
 /// A def. It displays as `llvm-tblgen` prints it.
@@ -121,7 +132,9 @@ impl<'r> Record<'r> {
     }
 
     fn find(self, name: &str) -> Option<&'r Field> {
-        self.store[self.id].field(self.store.find_symbol(name)?)
+        let (store, name) = (self.store, self.store.find_symbol(name)?);
+        let hidden = (store.hidden_fields.get(&name)).filter(|_| store.viewer == Side::BuiltIn);
+        (hidden.and_then(|it| store[self.id].field(*it))).or_else(|| store[self.id].field(name))
     }
 
     /// The value of a field.

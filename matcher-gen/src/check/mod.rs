@@ -63,7 +63,8 @@ pub fn check_with(
     loader: &mut dyn Loader,
     defines: &[String],
 ) -> Analysis {
-    let text = dagsel_tablegen::analyze(sources, root, loader, defines);
+    let mut text = dagsel_tablegen::analyze(sources, root, loader, defines);
+    text.records = text.records.with_built_in_names();
     let (rules, annotations, errors) = annotate(&text.records, sources, root);
     // A stage runs only if the earlier ones had no errors, which it would repeat.
     let table = match (blame_prelude(text.errors, &text.records), errors) {

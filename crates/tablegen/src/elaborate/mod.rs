@@ -17,10 +17,9 @@ mod uses;
 mod value;
 
 use dagsel_diagnostics::{Diagnostic, Span};
-use rustc_hash::FxHashMap;
 
 use crate::eval::{Context, Evaluator, Term};
-use crate::store::{Head, Op, Place, TypeId, ValueId};
+use crate::store::{Head, Op, Place, Side, Table, TypeId, ValueId};
 use crate::syntax::{Node, Nodes, Program, Rule};
 use crate::{Fallible, error};
 pub(crate) use index::Index;
@@ -53,6 +52,7 @@ impl<'p> Children<'p> for Nodes<'p> {
 
 impl<'a> Elaborator<'a> {
     fn new(program: &'a Program, eval: &'a mut Evaluator, index: Option<&'a mut Index>) -> Self {
+        eval.store.built_in_files = program.built_in_files.clone();
         Elaborator {
             program,
             eval,
@@ -63,8 +63,8 @@ impl<'a> Elaborator<'a> {
             bodies: Vec::new(),
             loop_depth: 0,
             multiclass: None,
-            multiclasses: FxHashMap::default(),
-            type_aliases: FxHashMap::default(),
+            multiclasses: Table::default(),
+            type_aliases: Table::default(),
         }
     }
 
@@ -77,6 +77,10 @@ impl<'a> Elaborator<'a> {
 
     fn span(&self, node: &Node) -> Span {
         self.program.span(node)
+    }
+
+    fn side(&self, node: &Node) -> Side {
+        self.eval.store.side(self.span(node))
     }
 
     fn place(&mut self, node: &Node) -> Place {

@@ -14,13 +14,14 @@ impl Elaborator<'_> {
     pub(super) fn class(&mut self, mut children: Nodes) -> Fallible<()> {
         let name_node = children.required();
         let name = self.identifier(&name_node)?;
-        if self.type_aliases.contains_key(&name) {
+        let side = self.side(&name_node);
+        if self.type_aliases.declared(name, side).is_some() {
             return Err(self.already_defined(&name_node));
         }
-        let is_declared = self.eval.store.classes.contains_key(&name);
-        let class = match self.eval.store.classes.get(&name) {
+        let declared = self.eval.store.classes.declared(name, side).copied();
+        let class = match declared {
             None => self.template(RecordKind::Class, &name_node),
-            Some(&declared) => {
+            Some(declared) => {
                 // Only an empty class can have been a forward declaration.
                 let data = &self.eval.store[declared];
                 if !(data.fields.is_empty()
@@ -37,11 +38,11 @@ impl Elaborator<'_> {
                 declared
             }
         };
-        self.eval.store.classes.insert(name, class);
+        self.eval.store.classes.insert(name, side, class);
         self.record = Some(class);
         self.parameters(class, children.required())?;
         self.record_body(class, children)?;
-        if is_declared {
+        if declared.is_some() {
             self.eval.complete_subclasses(class)?;
         }
         self.scopes.pop();
@@ -51,7 +52,8 @@ impl Elaborator<'_> {
     pub(super) fn multiclass(&mut self, mut children: Nodes) -> Fallible<()> {
         let name_node = children.required();
         let name = self.identifier(&name_node)?;
-        if self.multiclasses.contains_key(&name) {
+        let side = self.side(&name_node);
+        if self.multiclasses.declared(name, side).is_some() {
             return Err(self.already_defined(&name_node));
         }
         let multiclass = self.template(RecordKind::Multiclass, &name_node);
@@ -70,7 +72,7 @@ impl Elaborator<'_> {
             _ => return Err(self.error(&name_node, "a multiclass needs at least one statement")),
         }
         let entries = self.bodies.pop().expect("pushed above");
-        self.multiclasses.insert(name, (multiclass, entries));
+        self.multiclasses.insert(name, side, (multiclass, entries));
         self.multiclass = None;
         self.scopes.pop();
         Ok(())
@@ -109,7 +111,11 @@ impl Elaborator<'_> {
         let mut is_past_multiclasses = false;
         for parent in parents {
             let parent_name = self.identifier(&parent.clone().into_inner().required())?;
-            is_past_multiclasses |= self.eval.store.classes.contains_key(&parent_name);
+            let (classes, side) = (&self.eval.store.classes, self.side(&parent));
+            is_past_multiclasses |= match self.multiclasses.declared(parent_name, side) {
+                Some(_) => classes.declared(parent_name, side).is_some(),
+                None => classes.contains(parent_name),
+            };
             if !is_past_multiclasses {
                 entries = self.instantiate(parent, name, Some(place), entries)?;
                 continue;
@@ -235,6 +241,7 @@ impl Elaborator<'_> {
                 .expect("`?` has every type"),
             place: self.place(&name),
             is_marked,
+            side: self.side(&name),
         };
         Ok((field, name, children.next()))
     }
@@ -313,9 +320,10 @@ impl Elaborator<'_> {
         let mut children = node.into_inner();
         let name_node = children.required();
         let key = self.identifier(&name_node)?;
-        let Some(&(multiclass, _)) = self.multiclasses.get(&key) else {
+        let side = self.side(&name_node);
+        let Some(&(multiclass, _)) = self.multiclasses.get(key, side) else {
             let store = &self.eval.store;
-            return Err(if store.classes.contains_key(&key) {
+            return Err(if store.classes.contains(key) {
                 self.error(
                     &name_node,
                     format!("`{}` is a class, not a multiclass", name_node.as_str()),
@@ -330,7 +338,7 @@ impl Elaborator<'_> {
                     "multiclass",
                     key,
                     self.span(&name_node),
-                    self.multiclasses.keys().copied(),
+                    self.multiclasses.names(),
                 )
             });
         };
@@ -349,8 +357,8 @@ impl Elaborator<'_> {
             site,
             output: Some(entries),
         };
-        self.eval
-            .expand(&self.multiclasses[&key].1, &mut expansion)?;
+        let (_, body) = self.multiclasses.get(key, side).expect("found above");
+        self.eval.expand(body, &mut expansion)?;
         Ok(expansion.output.unwrap_or_default())
     }
 }

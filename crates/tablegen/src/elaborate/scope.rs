@@ -93,14 +93,17 @@ impl Elaborator<'_> {
         if mode == Mode::Name {
             return Ok(store.leaf(Head::String(name), TypeId::STRING));
         }
-        if let Some(&def) = store.defs_by_name.get(&name) {
-            self.note_record(def, Some(node));
-            return Ok(self.eval.store.def(def));
+        for side in self.side(node).search_order() {
+            if let Some(&def) = self.eval.store.defs_by_name.declared(name, side) {
+                self.note_record(def, Some(node));
+                return Ok(self.eval.store.def(def));
+            }
+            if let Some(&value) = self.eval.globals.declared(name, side) {
+                self.note_variable_use(node, name, None);
+                return Ok(value);
+            }
         }
-        if let Some(&value) = self.eval.globals.get(&name) {
-            self.note_variable_use(node, name, None);
-            return Ok(value);
-        }
+        let store = &self.eval.store;
         // A def may name itself. The cast resolves when the def is finished.
         if let Some(record) = self.record.map(|it| &store[it])
             && record.kind == RecordKind::Def
@@ -115,7 +118,7 @@ impl Elaborator<'_> {
 
     fn unknown_name(&self, node: &Node, name: Symbol) -> Box<Diagnostic> {
         let store = &self.eval.store;
-        if store.classes.contains_key(&name) {
+        if store.classes.contains(name) {
             let name = node.as_str();
             let error = self.error(node, format!("`{name}` is a class, not a value"));
             return Box::new(error.help(format!("`{name}<...>` makes a record of it")));
@@ -126,19 +129,21 @@ impl Elaborator<'_> {
             .map(|field| &field.name);
         let known = (self.scopes.iter().flat_map(|scope| scope.variables.keys()))
             .chain(fields)
-            .chain(store.defs_by_name.keys())
-            .chain(self.eval.globals.keys());
-        store.unknown("name", name, self.span(node), known.copied())
+            .copied()
+            .chain(store.defs_by_name.names())
+            .chain(self.eval.globals.names());
+        store.unknown("name", name, self.span(node), known)
     }
 
     /// Declares a parameter or the variable of a `defvar` in the innermost scope.
     pub(super) fn declare(&mut self, node: &Node, kind: NameKind, value: ValueId) -> Fallible<()> {
         let name = self.identifier(node)?;
-        let place = self.note_variable(node, kind, true);
+        let (place, side) = (self.note_variable(node, kind, true), self.side(node));
         let Some(scope) = self.scopes.last_mut() else {
             return self.declare_global(node, value);
         };
-        let is_field = (scope.record).is_some_and(|it| self.eval.store[it].field(name).is_some());
+        let field = scope.record.and_then(|it| self.eval.store[it].field(name));
+        let is_field = field.is_some_and(|it| it.side == side);
         if is_field || scope.variables.insert(name, (value, place)).is_some() {
             return Err(self.already_defined(node));
         }
@@ -148,8 +153,9 @@ impl Elaborator<'_> {
     pub(super) fn declare_global(&mut self, node: &Node, value: ValueId) -> Fallible<()> {
         let name = self.identifier(node)?;
         self.note_variable(node, NameKind::Variable, false);
-        let is_def = self.eval.store.defs_by_name.contains_key(&name);
-        if is_def || self.eval.globals.insert(name, value).is_some() {
+        let side = self.side(node);
+        let is_def = self.eval.store.defs_by_name.declared(name, side).is_some();
+        if is_def || self.eval.globals.insert(name, side, value).is_some() {
             return Err(self.already_defined(node));
         }
         Ok(())
@@ -161,12 +167,12 @@ impl Elaborator<'_> {
 
     pub(super) fn class_named(&mut self, node: &Node) -> Fallible<RecordId> {
         let name = self.identifier(node)?;
-        let class = self.eval.store.classes.get(&name).copied();
+        let class = self.eval.store.classes.get(name, self.side(node)).copied();
         class
             .inspect(|&it| self.note_record(it, Some(node)))
             .ok_or_else(|| {
                 let store = &self.eval.store;
-                if self.multiclasses.contains_key(&name) {
+                if self.multiclasses.contains(name) {
                     let error = self.error(
                         node,
                         format!("`{}` is a multiclass, not a class", node.as_str()),
@@ -175,12 +181,7 @@ impl Elaborator<'_> {
                         "`defm` instantiates multiclasses, which come before any class in its list",
                     ));
                 }
-                store.unknown(
-                    "class",
-                    name,
-                    self.span(node),
-                    store.classes.keys().copied(),
-                )
+                store.unknown("class", name, self.span(node), store.classes.names())
             })
     }
 
@@ -208,7 +209,10 @@ impl Elaborator<'_> {
             (_, "dag") => Ok(TypeId::DAG),
             _ => {
                 let name = self.identifier(&node)?;
-                if let Some(&ty) = self.type_aliases.get(&name) {
+                let side = self.side(&node);
+                if let Some(&ty) = self.type_aliases.get(name, side)
+                    && self.eval.store.classes.declared(name, side).is_none()
+                {
                     return Ok(ty);
                 }
                 let class = self.class_named(&node)?;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::index::Index;
 use crate::eval::{Entry, Evaluator};
-use crate::store::{Place, RecordId, Symbol, TypeId, ValueId};
+use crate::store::{Place, RecordId, Symbol, Table, TypeId, ValueId};
 use crate::syntax::Program;
 
 /// Where `prepend` or `append` adds to a field's value.
@@ -53,6 +53,6 @@ pub(super) struct Elaborator<'a> {
     pub bodies: Vec<Vec<Entry>>,
     pub loop_depth: usize,
     pub multiclass: Option<RecordId>,
-    pub multiclasses: FxHashMap<Symbol, (RecordId, Vec<Entry>)>,
-    pub type_aliases: FxHashMap<Symbol, TypeId>,
+    pub multiclasses: Table<(RecordId, Vec<Entry>)>,
+    pub type_aliases: Table<TypeId>,
 }

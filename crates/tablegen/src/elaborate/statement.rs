@@ -141,8 +141,9 @@ impl Elaborator<'_> {
         if self.eval.store.is_record_type(ty) {
             return Err(self.error(&type_node, "`deftype` cannot name a class"));
         }
-        if self.eval.store.classes.contains_key(&name)
-            || self.type_aliases.insert(name, ty).is_some()
+        let side = self.side(&name_node);
+        if self.eval.store.classes.declared(name, side).is_some()
+            || self.type_aliases.insert(name, side, ty).is_some()
         {
             return Err(self.already_defined(&name_node));
         }

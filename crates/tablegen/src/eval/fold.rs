@@ -107,7 +107,7 @@ impl Evaluator {
             IsA => Ok(self.is_a(first, ty).map(|it| self.store.int(it.into()))),
             Exists => {
                 let name = known!(store.as_symbol(first));
-                let found = self.find_def(name, context);
+                let found = self.find_def(name, term.place, context);
                 let exists = found.is_some_and(|it| self.store.is_subtype(self.store[it].ty, ty));
                 Ok((found.is_some() || context.is_final).then(|| self.store.int(exists.into())))
             }
@@ -209,11 +209,17 @@ impl Evaluator {
 
     /// The def with this name. A record can find itself only in its final resolution, when its type
     /// is complete.
-    fn find_def(&self, name: Symbol, context: Context) -> Option<RecordId> {
-        self.store.defs_by_name.get(&name).copied().or_else(|| {
-            let is_named = |&it: &RecordId| self.store.as_symbol(self.store[it].name) == Some(name);
-            context.record.filter(|it| context.is_final && is_named(it))
-        })
+    fn find_def(&self, name: Symbol, place: Place, context: Context) -> Option<RecordId> {
+        let side = self.store.side(self.store.span(place));
+        self.store
+            .defs_by_name
+            .get(name, side)
+            .copied()
+            .or_else(|| {
+                let is_named =
+                    |&it: &RecordId| self.store.as_symbol(self.store[it].name) == Some(name);
+                context.record.filter(|it| context.is_final && is_named(it))
+            })
     }
 
     fn fold_cast(&mut self, term: Term, context: Context) -> Folded {
@@ -233,17 +239,14 @@ impl Evaluator {
         else {
             return Ok(self.convert(value, term.ty));
         };
-        let Some(record) = self.find_def(name, context) else {
+        let Some(record) = self.find_def(name, term.place, context) else {
             if !context.is_final {
                 return Ok(None);
             }
             let span = self.store.span(term.place);
-            return Err(self.store.unknown(
-                "record",
-                name,
-                span,
-                self.store.defs_by_name.keys().copied(),
-            ));
+            return Err(self
+                .store
+                .unknown("record", name, span, self.store.defs_by_name.names()));
         };
         let def = self.store.def(record);
         if !self.store.is_subtype(self.store[def].ty, term.ty) {

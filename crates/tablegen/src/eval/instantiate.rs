@@ -6,7 +6,9 @@ use smallvec::SmallVec;
 use super::fold::Folded;
 use super::resolve::Bindings;
 use super::{Context, Evaluator, Substitution, Term};
-use crate::store::{Check, Field, Head, Place, RecordData, RecordId, RecordKind, TypeId, ValueId};
+use crate::store::{
+    Check, Field, Head, Place, RecordData, RecordId, RecordKind, Side, TypeId, ValueId,
+};
 use crate::{Fallible, limits};
 
 impl Evaluator {
@@ -52,8 +54,22 @@ impl Evaluator {
     }
 
     /// Adds a field. If there is one of that name, it keeps its type and takes the new value.
-    pub fn add_field(&mut self, record: RecordId, field: Field) -> Fallible<()> {
+    /// But a user's field of an unrelated type hides a built-in one, which stays under another name.
+    pub fn add_field(&mut self, record: RecordId, mut field: Field) -> Fallible<()> {
         self.spend(self.store[record].fields.len() / 16, field.place)?;
+        let store = &mut self.store;
+        if let Some(index) = store[record].position(field.name)
+            && let known = store[record].fields[index]
+            && known.side != field.side
+            && !store.is_convertible(field.ty, known.ty)
+        {
+            let hidden = store.symbol(&format!("built-in {}", store.text(field.name)));
+            store.hidden_fields.insert(field.name, hidden);
+            match field.side {
+                Side::BuiltIn => field.name = hidden,
+                Side::User => store[record].fields[index].name = hidden,
+            }
+        }
         match self.store[record].position(field.name) {
             Some(index) => self.set_field(record, index, field.value, field.place)?,
             None => self.store[record].fields.push(field),
@@ -211,7 +227,7 @@ impl Evaluator {
         let mut renaming = None;
         if let Head::AnonymousName(name) = self.store[self.store[record].name].head
             && self.store[record].kind == RecordKind::AnonymousDef
-            && self.store.defs_by_name.contains_key(&name)
+            && self.store.defs_by_name.contains(name)
         {
             renaming = Some((name, self.anonymous_name()));
         }
@@ -245,7 +261,8 @@ impl Evaluator {
                 ),
             )
         })?;
-        if let Some(&first) = store.defs_by_name.get(&name) {
+        let side = store.side(store.span(*store[record].instantiations.last().unwrap_or(&place)));
+        if let Some(&first) = store.defs_by_name.declared(name, side) {
             let error = self.error(place, format!("`{}` is already defined", store.text(name)));
             let first = &store[first];
             let first = *first.instantiations.last().unwrap_or(&first.place);
@@ -256,7 +273,7 @@ impl Evaluator {
         }
         self.store[record].is_finished = true;
         self.store[record].fields.shrink_to_fit();
-        self.store.defs_by_name.insert(name, record);
+        self.store.defs_by_name.insert(name, side, record);
         self.store.defs.push(record);
         for check in std::mem::take(&mut self.store[record].checks) {
             self.run_check(check, Some(record))?;

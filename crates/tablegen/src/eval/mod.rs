@@ -17,7 +17,7 @@ mod unresolved;
 use dagsel_diagnostics::Diagnostic;
 use rustc_hash::FxHashMap;
 
-use crate::store::{Head, Place, Store, Symbol, TypeId, ValueId};
+use crate::store::{Head, Place, Store, Symbol, Table, TypeId, ValueId};
 use crate::{Fallible, error, limits};
 pub(crate) use expand::{Entry, Expansion, Loop};
 pub(crate) use fold::{Context, Term};
@@ -29,7 +29,7 @@ pub(crate) type Substitution = Vec<(Symbol, ValueId)>;
 pub(crate) struct Evaluator {
     pub store: Store,
     /// The values of top-level `defvar` and `defset` statements.
-    pub globals: FxHashMap<Symbol, ValueId>,
+    pub globals: Table<ValueId>,
     /// The `defset` statements that are open.
     pub defsets: Vec<Defset>,
     /// The def of each `Class<arguments>` so far, by that expression without its places.

@@ -9,20 +9,22 @@ mod print;
 mod record;
 mod stack;
 mod symbol;
+mod table;
 mod types;
 mod typing;
 mod value;
 
 use std::ops::{Index, IndexMut};
 
-use dagsel_diagnostics::Span;
-use rustc_hash::FxHashMap;
+use dagsel_diagnostics::{FileId, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use op::Op;
 pub(crate) use place::Place;
 pub(crate) use record::{Check, Field, RecordData, RecordKind};
 pub(crate) use stack::with_stack;
 pub(crate) use symbol::Symbol;
+pub(crate) use table::{Side, Table};
 pub use types::RecordId;
 pub(crate) use types::{Type, TypeId};
 pub(crate) use value::{Head, Operands, ValueId};
@@ -97,8 +99,13 @@ pub(crate) struct Store {
     records: Vec<RecordData>,
     /// The bytes that `records` point to.
     record_bytes: usize,
-    pub classes: FxHashMap<Symbol, RecordId>,
-    pub defs_by_name: FxHashMap<Symbol, RecordId>,
+    pub built_in_files: FxHashSet<FileId>,
+    pub classes: Table<RecordId>,
+    pub defs_by_name: Table<RecordId>,
+    /// The other name that a built-in field takes in a record where a user's field hides it.
+    pub hidden_fields: FxHashMap<Symbol, Symbol>,
+    /// The side from which `Records` looks names up.
+    pub viewer: Side,
     /// The finished defs, in order.
     pub defs: Vec<RecordId>,
 }
@@ -118,6 +125,13 @@ impl Store {
 
     pub fn span(&self, place: Place) -> Span {
         (place.0.checked_sub(1)).map_or(Span::default(), |index| self.spans[index as usize])
+    }
+
+    pub fn side(&self, span: Span) -> Side {
+        match self.built_in_files.contains(&span.file) {
+            true => Side::BuiltIn,
+            false => Side::User,
+        }
     }
 
     /// Roughly how much memory the store takes.

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::place::Place;
 use super::types::RecordId;
-use super::{Symbol, TypeId, ValueId};
+use super::{Side, Symbol, TypeId, ValueId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RecordKind {
@@ -45,6 +45,8 @@ pub(crate) struct Field {
     pub place: Place,
     /// Declared with `field`, and so allowed to stay unresolved.
     pub is_marked: bool,
+    /// Who declared it.
+    pub side: Side,
 }
 
 /// An `assert`, or a `dump`, which has no condition.

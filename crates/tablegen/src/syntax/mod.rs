@@ -7,6 +7,7 @@ use std::ops::Range;
 use dagsel_diagnostics::{Diagnostic, FileId, Span};
 use pest::Parser;
 use pest::error::{Error, ErrorVariant, InputLocation};
+use rustc_hash::FxHashSet;
 
 use crate::{Fallible, error};
 use grammar::Grammar;
@@ -44,6 +45,7 @@ pub(crate) struct Program {
     text: String,
     /// Sorted by `start`; the first starts at 0.
     segments: Vec<Segment>,
+    pub built_in_files: FxHashSet<FileId>,
 }
 
 /// A stretch of the program's text that was copied from one place.

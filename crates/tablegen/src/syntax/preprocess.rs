@@ -69,6 +69,9 @@ fn is_live(conditionals: &[Conditional]) -> bool {
 impl Preprocessor<'_> {
     fn file(&mut self, file: FileId) -> Fallible<()> {
         self.open_files.push((file, self.macros.len()));
+        if self.loader.is_built_in(self.sources.name(file)) {
+            self.program.built_in_files.insert(file);
+        }
         // A copy, because an include adds to `sources`.
         let text: Rc<str> = self.sources.text(file).into();
         self.bytes_read += text.len();
