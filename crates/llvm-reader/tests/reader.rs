@@ -63,6 +63,12 @@ fn an_ill_typed_operation_on_constants_is_refused() {
 }
 
 #[test]
+fn a_function_may_follow_a_declaration_on_its_line() {
+    let text = "declare void @a() declare void @b() define void @f() { call void @b() ret void }";
+    assert_eq!(read_text(text).unwrap().functions.len(), 1);
+}
+
+#[test]
 fn valid_files_give_their_graphs() {
     for (name, source) in valid_files() {
         let module = read_text(&source).unwrap_or_else(|errors| panic!("{name}: {errors}"));

@@ -199,9 +199,9 @@ impl<'a> Parser<'a> {
         self.token.starts_line || self.token.kind == Kind::End
     }
 
-    /// Skips to the next line that starts outside all brackets.
+    /// Skips to the next line that starts outside all brackets, or to a function on this line.
     pub fn skip_line(&mut self) -> Result<()> {
-        while !self.at_line_end() {
+        while !self.at_line_end() && !matches!(self.word(), "define" | "declare") {
             self.skip_group()?;
         }
         Ok(())
