@@ -1,4 +1,6 @@
 // Processors, registers, operands and instructions.
+//
+// A user's field can hide one that is marked `field`. Mark each field that is added to a released class.
 
 // A pattern file has exactly one.
 class Target<string name> {
@@ -11,9 +13,9 @@ class Feature<string name, list<Feature> implies = []> {
   string Name = name;
   list<Feature> Implies = implies;
   // A width that a sub-group can have, for the pass `lock-step`. By default `simd16` gives 16.
-  int SimdWidth = !foldl(0, [1, 2, 4, 8, 16, 32], found, width, !if(!eq(name, "simd" # width), width, found));
+  field int SimdWidth = !foldl(0, [1, 2, 4, 8, 16, 32], found, width, !if(!eq(name, "simd" # width), width, found));
   // Whether `f32` arithmetic reads and writes zeros in place of denormals.
-  bit FlushesDenormals = false;
+  field bit FlushesDenormals = false;
 }
 
 class Processor<string name, list<Feature> features> {
@@ -26,8 +28,8 @@ class Conditional {
   list<Feature> Requires = [];
   list<Feature> Unless = [];
   // Types that some register class of the processor holds, and types that none does.
-  list<ValueType> IfLegal = [];
-  list<ValueType> IfIllegal = [];
+  field list<ValueType> IfLegal = [];
+  field list<ValueType> IfIllegal = [];
 }
 
 // Turns on a target-independent pass.
@@ -44,11 +46,11 @@ class Register<ValueType type, dag semantics = (ops)> {
   ValueType Type = type;
   dag Semantics = semantics;
   // What templates call it. By default, the record's name.
-  string AsmName = ?;
+  field string AsmName = ?;
   // The registers that are parts of this one.
-  list<Register> SubRegs = [];
+  field list<Register> SubRegs = [];
   // Whether it has its value only on entry, so that a function starts by copying it.
-  bit LiveIn = false;
+  field bit LiveIn = false;
 }
 
 class RegisterBank;
@@ -57,12 +59,12 @@ class RegisterBank;
 // its operands to that register.
 class RegisterClass<list<ValueType> types, list<Register> registers = []> : DAGOperand, Conditional {
   list<ValueType> RegTypes = types;
-  list<Register> MemberList = registers;
-  RegisterBank Bank = ?;
+  field list<Register> MemberList = registers;
+  field RegisterBank Bank = ?;
   // A class that has all registers of this one, so that no copy is needed to get there.
-  RegisterClass SuperClass = ?;
+  field RegisterClass SuperClass = ?;
   // What templates call it. By default, the record's name.
-  string AsmName = ?;
+  field string AsmName = ?;
 }
 
 // A constant in the instruction, or the address of a global or a stack slot.
@@ -132,13 +134,13 @@ class Instruction : SDPatternOperator, Conditional {
   // The optimal cover takes the first of these that applies in place of `Cost`.
   list<CostOn> Costs = [];
   // Outputs that share a register with an input: "$d = $c, $e = $f".
-  string Constraints = "";
+  field string Constraints = "";
   // The registers that it reads and writes without naming them. One that `Semantics` reads is a
   // last operand in rules, and one that it sets is a last result.
-  list<Register> Uses = [];
-  list<Register> Defs = [];
+  field list<Register> Uses = [];
+  field list<Register> Defs = [];
   // Whether it stands for a `select` that becomes a branch and a phi.
-  bit ExpandsToBranch = false;
+  field bit ExpandsToBranch = false;
   // For templates. The mnemonic is the record's name unless it is set.
   string Mnemonic = ?;
   string Format = "";

@@ -3,6 +3,7 @@
 mod build_systems;
 mod checks;
 mod determinism;
+mod hiding;
 mod limits;
 mod machine;
 mod names;

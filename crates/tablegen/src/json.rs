@@ -38,12 +38,8 @@ impl Serialize for Records {
             ("!instanceof", Json::Instances(store)),
             ("!tablegen_json_version", Json::Number(1)),
         ];
-        entries.extend(
-            store
-                .defs
-                .iter()
-                .map(|&def| (store.name_of(def), Json::Record(store, def))),
-        );
+        let visible = self.defs().filter(|it| self.def(it.name()) == Some(*it));
+        entries.extend(visible.map(|def| (def.name(), Json::Record(store, def.id()))));
         object(entries, serializer)
     }
 }

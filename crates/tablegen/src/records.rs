@@ -124,11 +124,12 @@ impl<'r> Record<'r> {
             .is_some_and(|it| self.store.derives_from(self.store[self.id].ty, it))
     }
 
-    /// The names of its superclasses, each after its own.
+    /// The names of its superclasses, each after its own. A hidden one is left out.
     pub fn superclasses(self) -> impl Iterator<Item = &'r str> {
-        self.store
-            .superclasses(self.id)
-            .map(|class| self.store.name_of(class))
+        let is_visible = move |class: &RecordId| {
+            find_class(self.store, self.store.name_of(*class)) == Some(*class)
+        };
+        (self.store.superclasses(self.id).filter(is_visible)).map(|class| self.store.name_of(class))
     }
 
     fn find(self, name: &str) -> Option<&'r Field> {

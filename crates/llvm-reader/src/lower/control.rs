@@ -123,7 +123,7 @@ impl<'a> Lowering<'a> {
         for operand in &operation.operands {
             if operand.ty == TypeId::LABEL {
                 operands.push(self.builder.target(labels.block(operand)?));
-            } else if op == Op::SWITCH {
+            } else if op != Op::RET {
                 operands.push(self.node(operand)?);
             } else {
                 operands.extend_from_slice(self.parts(operand)?.nodes());

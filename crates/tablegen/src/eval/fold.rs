@@ -239,6 +239,7 @@ impl Evaluator {
         else {
             return Ok(self.convert(value, term.ty));
         };
+        self.casts.entry((name, term.ty)).or_insert(term.place);
         let Some(record) = self.find_def(name, term.place, context) else {
             if !context.is_final {
                 return Ok(None);

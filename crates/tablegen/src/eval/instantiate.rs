@@ -6,9 +6,7 @@ use smallvec::SmallVec;
 use super::fold::Folded;
 use super::resolve::Bindings;
 use super::{Context, Evaluator, Substitution, Term};
-use crate::store::{
-    Check, Field, Head, Place, RecordData, RecordId, RecordKind, Side, TypeId, ValueId,
-};
+use crate::store::{Check, Field, Head, Place, RecordData, RecordId, RecordKind, TypeId, ValueId};
 use crate::{Fallible, limits};
 
 impl Evaluator {
@@ -54,22 +52,9 @@ impl Evaluator {
     }
 
     /// Adds a field. If there is one of that name, it keeps its type and takes the new value.
-    /// But a user's field of an unrelated type hides a built-in one, which stays under another name.
     pub fn add_field(&mut self, record: RecordId, mut field: Field) -> Fallible<()> {
         self.spend(self.store[record].fields.len() / 16, field.place)?;
-        let store = &mut self.store;
-        if let Some(index) = store[record].position(field.name)
-            && let known = store[record].fields[index]
-            && known.side != field.side
-            && !store.is_convertible(field.ty, known.ty)
-        {
-            let hidden = store.symbol(&format!("built-in {}", store.text(field.name)));
-            store.hidden_fields.insert(field.name, hidden);
-            match field.side {
-                Side::BuiltIn => field.name = hidden,
-                Side::User => store[record].fields[index].name = hidden,
-            }
-        }
+        self.hide_built_in_field(record, &mut field);
         match self.store[record].position(field.name) {
             Some(index) => self.set_field(record, index, field.value, field.place)?,
             None => self.store[record].fields.push(field),

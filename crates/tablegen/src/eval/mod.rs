@@ -9,6 +9,7 @@ mod fold;
 mod fold_dag;
 mod fold_list;
 mod fold_text;
+mod hiding;
 mod instantiate;
 mod posix;
 mod resolve;
@@ -34,6 +35,8 @@ pub(crate) struct Evaluator {
     pub defsets: Vec<Defset>,
     /// The def of each `Class<arguments>` so far, by that expression without its places.
     instances: FxHashMap<ValueId, ValueId>,
+    /// Where each name was first looked up as a string, and as which type.
+    casts: FxHashMap<(Symbol, TypeId), Place>,
     regexes: FxHashMap<Symbol, regex_lite::Regex>,
     /// Failed assertions and the output of `dump`.
     reports: Vec<Diagnostic>,
@@ -52,7 +55,8 @@ pub(crate) struct Defset {
 }
 
 impl Evaluator {
-    pub fn finish(self) -> (Store, Vec<Diagnostic>) {
+    pub fn finish(mut self) -> (Store, Vec<Diagnostic>) {
+        self.report_ambiguous_casts();
         (self.store, self.reports)
     }
 
