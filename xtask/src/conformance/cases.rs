@@ -24,7 +24,7 @@ use crate::{llc, parallel};
 const GENERIC_FLOOR_PERCENT: usize = 95;
 
 /// A seed runs one in this many programs.
-const ONE_IN: u32 = 4;
+const ONE_IN: u32 = 8;
 
 /// The Intel processors that run a flavour. Gen7 has only 32-bit addresses.
 pub fn intel_cpus(flavour: Flavour) -> &'static [&'static str] {

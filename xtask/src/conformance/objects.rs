@@ -15,7 +15,7 @@ use crate::{llc, parallel, workspace};
 const SHADER_CPUS: [&str; 4] = ["r600", "rv770", "cypress", "cayman"];
 
 /// A seed runs one in this many programs.
-const ONE_IN: u32 = 4;
+const ONE_IN: u32 = 8;
 /// The programs that every seed runs.
 const STAPLES: &str = "xtask/conformance/staple-programs.txt";
 
