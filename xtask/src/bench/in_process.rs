@@ -40,7 +40,7 @@ pub fn isle(harness: &Harness) -> Result<()> {
     print!("{}", race.clone().arg(ROUNDS).text()?);
 
     let profile = Profile::record(race.arg("1"))?;
-    let ours = profile.inclusive("dagsel_runtime::select::*select_function")?;
+    let ours = profile.inclusive("dagsel_runtime::select::*select_values")?;
     let theirs = profile.inclusive("isle::peer::select")?;
     println!("instructions: {:.2} times ISLE's", ratio(ours, theirs));
 

@@ -30,7 +30,7 @@ struct Parts<T> {
 }
 
 const OURS: Parts<&str> = Parts {
-    matching: "dagsel_runtime::select::*select_function",
+    matching: "dagsel_runtime::select::*select_values",
     stage: "dagsel_passes::pipeline*::run",
 };
 
