@@ -204,12 +204,18 @@ impl<'a> Layouts<'a> {
         }
     }
 
-    /// The parts of an argument or a result. Conventions pass a wide integer otherwise than its limbs.
-    pub fn passed_parts(&self, ty: TypeId, span: Span) -> Result<PartList> {
+    /// Conventions pass a wide integer otherwise than its limbs.
+    pub fn check_passable(&self, ty: TypeId, span: Span) -> Result<()> {
         if self.of(ty, span)?.holds_limbs {
             let message = "an integer of over 128 bits cannot be passed or returned";
             return Err(error(message, span));
         }
+        Ok(())
+    }
+
+    /// The parts of an argument or a result.
+    pub fn passed_parts(&self, ty: TypeId, span: Span) -> Result<PartList> {
+        self.check_passable(ty, span)?;
         self.parts(ty, span)
     }
 

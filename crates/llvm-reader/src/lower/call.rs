@@ -141,7 +141,7 @@ impl Lowering<'_> {
                     operands.push(self.copy(operand, by_value)?)
                 }
                 _ => {
-                    self.layouts.passed_parts(operand.ty, operand.span)?;
+                    self.layouts.check_passable(operand.ty, operand.span)?;
                     operands.extend_from_slice(self.parts(operand)?.nodes())
                 }
             }

@@ -48,7 +48,7 @@ impl Evaluator {
                     .filter(|it| store.is_subtype(it.ty, ty))
             });
             if let (Some(own), Some(_)) = (own, built_in) {
-                let site = store.span(*own.instantiations.last().unwrap_or(&own.place));
+                let site = store.span(own.site());
                 let message = format!(
                     "`{}` is already defined in a built-in file",
                     store.text(name)

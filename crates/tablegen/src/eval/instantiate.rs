@@ -246,11 +246,10 @@ impl Evaluator {
                 ),
             )
         })?;
-        let side = store.side(store.span(*store[record].instantiations.last().unwrap_or(&place)));
+        let side = store.side(store.span(store[record].site()));
         if let Some(&first) = store.defs_by_name.declared(name, side) {
             let error = self.error(place, format!("`{}` is already defined", store.text(name)));
-            let first = &store[first];
-            let first = *first.instantiations.last().unwrap_or(&first.place);
+            let first = store[first].site();
             return Err(match first == place {
                 true => error,
                 false => Box::new(error.label(store.span(first), "first defined here")),

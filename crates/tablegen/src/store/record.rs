@@ -74,6 +74,11 @@ impl RecordData {
         }
     }
 
+    /// The statement that made it: the outermost `defm`, or else its own.
+    pub fn site(&self) -> Place {
+        *self.instantiations.last().unwrap_or(&self.place)
+    }
+
     pub fn position(&self, name: Symbol) -> Option<usize> {
         self.fields.iter().position(|field| field.name == name)
     }
