@@ -20,12 +20,11 @@ use core::fmt;
 
 use crate::constrain::constrain;
 use crate::description::{Description, RuleId};
-use crate::facts::Facts;
 use crate::graph::{Graph, blocks};
-use crate::ir::{BlockId, Effects, Function, NodeId, Op, Type};
+use crate::ir::{BlockId, Effects, NodeId, Op, Type};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode};
 use crate::matcher::{Match, Matcher, Search};
-use crate::rewrite::{Rewrite, RewriteError, RewriteScratch, Rewriter, Stages};
+use crate::rewrite::RewriteScratch;
 use crate::selector::SelectorId;
 #[doc(hidden)]
 pub use crate::selector::is_structural;
@@ -45,28 +44,12 @@ const _: () = {
 /// selector matched, which makes later functions faster and never changes a result.
 #[derive(Debug, Default)]
 pub struct Scratch {
-    matcher: Box<Matcher>,
-    rewriting: RewriteScratch,
+    pub(crate) matcher: Box<Matcher>,
+    pub(crate) rewriting: RewriteScratch,
     tiling: Tiling,
     planner: Planner,
     /// That of the last selector whose machine has constraints.
     description: Option<(SelectorId, Description)>,
-}
-
-impl Scratch {
-    /// The rules that the last [`Selector::rewrite`] applied, in order.
-    pub fn rewrites(&self) -> &[Rewrite] {
-        &self.rewriting.rewrites
-    }
-
-    fn rewriter<'a>(&'a mut self, selector: &'a Selector, facts: &'a dyn Facts) -> Rewriter<'a> {
-        Rewriter {
-            selector,
-            facts,
-            matcher: &mut self.matcher,
-            scratch: &mut self.rewriting,
-        }
-    }
 }
 
 /// Nodes that no rule selects, from first to last. There is at least one.
@@ -149,41 +132,6 @@ impl Selector<'_> {
         let program = self.table.program(Phase::Select);
         let sites = scratch.tiling.sites();
         sites.filter_map(move |(root, site)| Some((root, program.rule(site)?)))
-    }
-
-    /// Combines, expands and combines again. [`Scratch::rewrites`] then lists what was applied,
-    /// and `facts` serves for the new function.
-    pub fn rewrite(
-        &self,
-        function: Function,
-        facts: &dyn Facts,
-        scratch: &mut Scratch,
-    ) -> Result<Function, RewriteError> {
-        self.rewrite_in(Stages::All, function, facts, scratch)
-    }
-
-    /// Like [`Selector::rewrite`], for tools that look between the stages.
-    #[doc(hidden)]
-    pub fn rewrite_in(
-        &self,
-        stages: Stages,
-        function: Function,
-        facts: &dyn Facts,
-        scratch: &mut Scratch,
-    ) -> Result<Function, RewriteError> {
-        scratch.rewriter(self, facts).run(stages, function)
-    }
-
-    /// The rules that rewrite without end, before expansion or during it. There each
-    /// node counts as new, as it would if a rule had made it.
-    #[doc(hidden)]
-    pub fn find_loop(
-        &self,
-        function: &Function,
-        facts: &dyn Facts,
-        scratch: &mut Scratch,
-    ) -> Option<Vec<RuleId>> {
-        scratch.rewriter(self, facts).find_loop(function)
     }
 
     /// Applies the `Pat` rules to a function.
