@@ -3,7 +3,6 @@
 use dagsel_diagnostics::Diagnostic;
 use dagsel_matcher_gen::rules::RuleKind;
 use dagsel_passes::{Error, pipeline};
-use dagsel_runtime::analysis::Analysis;
 use dagsel_runtime::ir::{Function, Module, Node, NodeId, Op, OpClass};
 use dagsel_runtime::select::Scratch;
 use dagsel_targets::Compiler;
@@ -26,10 +25,10 @@ pub fn trace(
     let (mut applied, mut branched) = (Vec::new(), Vec::new());
     let observe = |scratch: &Scratch| applied.extend(rewrites(selector, scratch));
     let rules = (selector, settings);
-    let (mut function, mut facts) =
+    let mut function =
         pipeline::legalize(module, function, &mut layout, rules, scratch, observe)?;
     loop {
-        facts = pipeline::facts_for_selection(&function, settings, facts);
+        let facts = pipeline::facts_for_selection(&function, settings);
         let mut trace = Trace::new(selector, function, facts, scratch);
         let expanded = match &trace.code {
             Ok(code) => pipeline::expand_selects(&trace.function, code, settings)?,
@@ -42,7 +41,7 @@ pub fn trace(
         };
         trace.keep_branches(&compiler.description);
         branched.push(trace);
-        (function, facts) = (expanded, Analysis::default());
+        function = expanded;
     }
 }
 

@@ -6,7 +6,7 @@
 //! use dagsel_matcher_gen::diagnostics::Sources;
 //! use dagsel_matcher_gen::table::{Details, encode};
 //! use dagsel_runtime::select::{Scratch, Selector};
-//! use dagsel_runtime::{facts::NoFacts, graph::Analysed, table::Table, text};
+//! use dagsel_runtime::{table::Table, text};
 //!
 //! let mut sources = Sources::default();
 //! let root = sources.add("tiny.td", r#"
@@ -24,9 +24,9 @@
 //! let bytes = encode(&rules, Details::Keep).unwrap();
 //!
 //! let module = text::parse("function @f(%x: i32) -> i32 {\n %y = add i32 1, %x\n ret %y\n}", &[])?;
-//! let graph = Analysed { function: &module.functions[0], facts: &NoFacts };
+//! let graph = &module.functions[0];
 //! let selector = Selector::new(Table::new(&bytes)?, "tiny1")?;
-//! let code = selector.select_function(&graph, &mut Scratch::default())?;
+//! let code = selector.select_function(graph, &mut Scratch::default())?;
 //! assert_eq!(code.instructions().len(), 3); // `arg`, `INC` and `ret`
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

@@ -7,7 +7,7 @@
 //! | show your own IR to the rules | [`graph::Graph`] |
 //! | build the bundled DAG | [`ir::Builder`], [`graph::import`] or [`text::parse`] |
 //! | apply `Pat` rules | [`select::Selector::select_function`] |
-//! | apply `Combine` and `Expand` rules | [`select::Selector::rewrite`] |
+//! | apply `Combine` and `Expand` rules | [`select::Selector::rewrite_in_place`], or [`rewrite`](select::Selector::rewrite) for the bundled DAG |
 //! | read the result | [`machine::MachineFunction`] |
 //!
 //! ```
@@ -46,7 +46,6 @@ pub mod machine;
 mod matcher;
 mod operand;
 pub mod rewrite;
-mod rewriting;
 pub mod select;
 mod selector;
 pub mod table;

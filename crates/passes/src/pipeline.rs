@@ -54,7 +54,7 @@ pub fn run(
         return run(module, input, selector, &settings, abi, scratch);
     }
     let (function, mut layout) = lower(module, input, settings, abi)?;
-    let (mut function, mut facts) = legalize(
+    let mut function = legalize(
         module,
         function,
         &mut layout,
@@ -63,7 +63,7 @@ pub fn run(
         |_| (),
     )?;
     let code = loop {
-        facts = facts_for_selection(&function, settings, facts);
+        let facts = facts_for_selection(&function, settings);
         let graph = Analysed {
             function: &function,
             facts: &facts,
@@ -80,7 +80,7 @@ pub fn run(
         })?;
         // Each round leaves fewer selects.
         match expand_selects(&function, &code, settings)? {
-            Some(branched) => (function, facts) = (branched, Analysis::default()),
+            Some(branched) => function = branched,
             None => break constrain(description, processor, &graph, code),
         }
     };
@@ -105,8 +105,8 @@ pub fn expand_selects(
     (branched.map(|it| lanes::before_rules(it, settings.processor, settings))).transpose()
 }
 
-/// Applies the `Combine` and `Expand` rules, and lowers the library calls that they make. Also
-/// gives the analysis that the rules have read. `observe` is called after each round of rules.
+/// Applies the `Combine` and `Expand` rules, and lowers the library calls that they make. `observe`
+/// is called after each round of rules.
 #[doc(hidden)]
 pub fn legalize(
     module: &Module,
@@ -115,14 +115,13 @@ pub fn legalize(
     (selector, settings): (&Selector, &Settings),
     scratch: &mut Scratch,
     mut observe: impl FnMut(&Scratch),
-) -> Result<(Function, Analysis), Error> {
+) -> Result<Function, Error> {
     for _ in 0..LIBRARY_ROUNDS {
-        let facts = Analysis::default();
-        function = rewrite(function, selector, settings, &facts, scratch)?;
+        function = rewrite(function, selector, settings, scratch)?;
         observe(scratch);
         match lower_library_calls(module, &function, settings, layout)? {
             Some(lowered) => function = lowered,
-            None => return Ok((function, facts)),
+            None => return Ok(function),
         }
     }
     Err(Error::in_function(
@@ -150,28 +149,26 @@ fn lower_library_calls(
     )
 }
 
-/// The analysis that `Pat` rules read. `so_far` is empty, or from rewriting `function`.
+/// The analysis that `Pat` rules read.
 #[doc(hidden)]
-pub fn facts_for_selection(function: &Function, settings: &Settings, so_far: Analysis) -> Analysis {
+pub fn facts_for_selection(function: &Function, settings: &Settings) -> Analysis {
     match settings.has(Pass::LockStep) {
         true => Analysis::in_lock_step(function),
-        false => so_far,
+        false => Analysis::default(),
     }
 }
 
 /// Fixes what depends on the processor's lanes, and applies the `Combine` and `Expand` rules.
-pub fn rewrite(
+fn rewrite(
     function: Function,
     selector: &Selector,
     settings: &Settings,
-    facts: &Analysis,
     scratch: &mut Scratch,
 ) -> Result<Function, Error> {
     let function = lanes::before_rules(function, selector.processor(), settings)?;
-    let signature = function.signature.clone();
-    let rewritten = selector.rewrite(function, facts, scratch);
+    let rewritten = selector.rewrite(&function, scratch);
     rewritten
-        .map_err(|error| Error::in_rewriting(signature.name.clone(), error, &settings.description))
+        .map_err(|error| Error::in_rewriting(function.signature.name.clone(), error, &settings.description))
 }
 
 /// Runs the passes that `settings` turn on, and the calling convention: all that comes before the

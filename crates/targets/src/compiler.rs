@@ -196,14 +196,13 @@ impl<'t> Compiler<'t> {
     ) -> Result<Function, Error> {
         let settings = self.settings()?;
         let (function, mut layout) = pipeline::lower(module, function, settings, None)?;
-        Ok(pipeline::legalize(
+        pipeline::legalize(
             module,
             function,
             &mut layout,
             (&self.selector, settings),
             scratch,
             |_| (),
-        )?
-        .0)
+        )
     }
 }

@@ -13,6 +13,7 @@ mod forms;
 mod instructions;
 mod layout;
 mod left;
+mod legality;
 mod orders;
 mod path;
 mod program;
@@ -68,31 +69,26 @@ pub fn encode(set: &RuleSet, details: Details) -> Result<Vec<u8>, Vec<Diagnostic
             Bytes::default()
         }
     };
-    let programs = programs
-        .into_iter()
-        .flat_map(|it| [it.program, optional(it.sites)]);
+    let programs = programs.map(|it| [it.program, optional(it.sites)]);
     let has_constraints = description.has_constraints();
     let details = match has_constraints {
         true => describe(description),
         false => optional(describe(description)),
     };
-    let costs = costs(set, &mut conditions);
-    let rows = conditions.rows(description.processors.len());
-    let sections = [names, rows, defaults(description), costs];
-    let sections = sections.into_iter().chain(programs).chain([details]);
-    let body = counts.into_iter().fold(Bytes::default(), Bytes::index);
-    let body = sections
-        .fold(body, |body, section| body.section(&section.0))
-        .index(has_constraints.into())
-        .0;
-    let checksum = crc32fast::hash(&body);
-    Ok([
-        &MAGIC[..],
-        &VERSION.to_le_bytes(),
-        &checksum.to_le_bytes(),
-        &body,
-    ]
-    .concat())
+    let (costs, defaults) = (costs(set, &mut conditions), defaults(description));
+    let file = |conditions: &Conditions, legality: Bytes| {
+        let rows = conditions.rows(description.processors.len());
+        let sections = [&names, &rows, &defaults, &costs].into_iter();
+        let sections = sections.chain(programs.as_flattened()).chain([&details]);
+        let body = counts.into_iter().fold(Bytes::default(), Bytes::index);
+        let body = sections.fold(body, |body, section| body.section(&section.0));
+        let body = body.index(has_constraints.into()).section(&legality.0).0;
+        let checksum = crc32fast::hash(&body).to_le_bytes();
+        [&MAGIC[..], &VERSION.to_le_bytes(), &checksum, &body].concat()
+    };
+    // Legality is found by running the `Pat` rules.
+    let legality = legality::section(set, &file(&conditions, Bytes::default()), &mut conditions);
+    Ok(file(&conditions, legality))
 }
 
 /// The description without its long lists, then each of those, and then the machine.

@@ -1,4 +1,4 @@
-//! Known bits, sign bits and uniformity of the bundled DAG.
+//! Known bits, sign bits and uniformity.
 //!
 //! Each node is analysed at most once, on demand and without recursion. No answer depends on a
 //! node's flags, because value numbering may still remove them.
@@ -17,145 +17,191 @@ pub use known::Known;
 pub use transfer::{MAX_GROUP_SIZE, transfer};
 
 use self::uniformity::Role;
-use crate::facts::Facts;
+use crate::graph::Graph;
 use crate::ir::{Extension, Function, NodeId, Op, OpClass, RegisterRead};
 use crate::term::Fact;
 
 /// The facts of one function, which may still be growing.
 #[derive(Debug, Default)]
 pub struct Analysis {
-    known: RefCell<Vec<Option<Known>>>,
-    /// Nodes that wait for an operand to be analysed.
-    waiting: RefCell<Vec<NodeId>>,
-    uniform: RefCell<Vec<bool>>,
+    known: RefCell<Answers<Known>>,
+    uniform: RefCell<Answers<bool>>,
+}
+
+/// A graph, with the facts that do not follow from a node's operands.
+pub(crate) trait Source: Graph + Sized {
+    fn given(&self, node: NodeId) -> Option<Known>;
+
+    fn role(&self, node: NodeId) -> Role;
+
+    fn is_given_uniform(&self, _node: NodeId) -> bool {
+        false
+    }
+
+    /// Whether an input of a phi can be analysed before the phi.
+    fn is_settled(&self, input: NodeId, phi: NodeId) -> bool;
 }
 
 impl Analysis {
     /// For a finished function whose work-items run as [`Lanes`](crate::machine::Lanes). Unlike the
     /// default, it finds uniform phis.
     pub fn in_lock_step(function: &Function) -> Analysis {
-        Analysis {
-            uniform: RefCell::new(uniformity::analyse(function)),
-            ..Analysis::default()
-        }
+        let mut analysis = Analysis::default();
+        analysis.uniform.get_mut().list = uniformity::analyse(function).into_iter().map(Some).collect();
+        analysis
+    }
+
+    pub fn known(&self, function: &Function, node: NodeId) -> Known {
+        self.known_in(function, node)
+    }
+
+    pub fn is_uniform(&self, function: &Function, node: NodeId) -> bool {
+        self.is_uniform_in(function, node)
+    }
+
+    /// Drops what is remembered about a node, which must also be dropped about its users.
+    #[inline]
+    pub(crate) fn forget(&mut self, node: NodeId) {
+        self.known.get_mut().forget(node);
+        self.uniform.get_mut().forget(node);
     }
 
     #[inline]
-    pub fn known(&self, function: &Function, node: NodeId) -> Known {
-        if let Some(Some(answer)) = self.known.borrow().get(node.index()) {
-            return *answer;
-        }
-        self.analyse(function, node)
-    }
-
-    #[inline(never)]
-    fn analyse(&self, function: &Function, mut node: NodeId) -> Known {
-        let (mut answers, mut waiting) = (self.known.borrow_mut(), self.waiting.borrow_mut());
-        if answers.len() <= node.index() {
-            let missing = function.nodes.capacity() - answers.len();
-            answers.reserve(missing);
-            answers.resize(node.index() + 1, None);
-        }
-        loop {
-            let so_far = answers[node.index()].map(Ok);
-            match so_far.unwrap_or_else(|| known(function, &answers[..node.index()], node)) {
-                Ok(answer) => {
-                    answers[node.index()] = Some(answer);
-                    let Some(user) = waiting.pop() else {
-                        return answer;
-                    };
-                    node = user;
-                }
-                Err(operand) => {
-                    waiting.push(node);
-                    // Pushes all inputs of a phi at once, so that a long phi is not scanned once
-                    // for each.
-                    if function[node].op == Op::PHI {
-                        waiting.extend(function.operands(node).iter().filter(|it| **it < node));
-                    }
-                    node = operand;
-                }
-            }
-        }
-    }
-
-    #[inline(never)]
-    pub fn is_uniform(&self, function: &Function, node: NodeId) -> bool {
-        let mut answers = self.uniform.borrow_mut();
-        while answers.len() <= node.index() {
-            let answer = is_uniform(function, &answers, NodeId::new(answers.len()));
-            answers.push(answer);
-        }
-        answers[node.index()]
-    }
-}
-
-impl Facts for Analysis {
-    fn fact(&self, function: &Function, fact: Fact, node: NodeId) -> Option<u64> {
+    pub(crate) fn answer(&self, graph: &impl Source, fact: Fact, node: NodeId) -> Option<u64> {
         match fact {
-            Fact::KnownZeros => Some(self.known(function, node).zeros()),
-            Fact::KnownOnes => Some(self.known(function, node).ones()),
-            Fact::SignBits => Some(self.known(function, node).sign_bits().into()),
-            Fact::IsUniform => Some(self.is_uniform(function, node).into()),
+            Fact::KnownZeros => Some(self.known_in(graph, node).zeros()),
+            Fact::KnownOnes => Some(self.known_in(graph, node).ones()),
+            Fact::SignBits => Some(self.known_in(graph, node).sign_bits().into()),
+            Fact::IsUniform => Some(self.is_uniform_in(graph, node).into()),
             Fact::UseCount | Fact::Alignment => None,
         }
     }
 
-    fn forget_from(&self, first: NodeId) {
-        self.known.borrow_mut().truncate(first.index());
-        self.uniform.borrow_mut().truncate(first.index());
+    #[inline]
+    fn known_in(&self, graph: &impl Source, node: NodeId) -> Known {
+        (self.known.borrow_mut()).get(graph, node, |answers, node| known(graph, answers, node))
+    }
+
+    /// Without the whole control-flow graph, a value that depends on the path taken counts as
+    /// divergent.
+    fn is_uniform_in(&self, graph: &impl Source, node: NodeId) -> bool {
+        self.uniform.borrow_mut().get(graph, node, |answers, node| {
+            let follows = graph.role(node) == Role::Follows;
+            let mut is_uniform = Some(follows);
+            for operand in graph.operands(node).filter(|_| follows) {
+                is_uniform = is_uniform.zip(answers.need(operand)).map(|(a, b)| a && b);
+            }
+            is_uniform.map(|it| it || graph.is_given_uniform(node))
+        })
     }
 }
 
-/// What is known of a node, or else the operand that must be analysed first.
-#[inline(always)]
-fn known(function: &Function, earlier: &[Option<Known>], id: NodeId) -> Result<Known, NodeId> {
-    let (node, operands) = (&function[id], function.operands(id));
-    let unknown = Known::nothing(node.ty);
-    let of = |operand: &NodeId| match &function[*operand] {
-        it if it.op == Op::CONSTANT => Ok(Known::constant(it.ty, it.payload)),
-        _ => (earlier.get(operand.index())).map_or(Ok(unknown), |it| it.ok_or(*operand)),
-    };
-    Ok(match (node.op, operands) {
-        (Op::CONSTANT, _) => Known::constant(node.ty, node.payload),
-        (Op::FRAME_ADDRESS, _) => {
-            let slot = function.slots.get(node.payload as usize);
-            slot.map_or(unknown, |slot| {
-                unknown.with_trailing_zeros(slot.align.trailing_zeros())
-            })
-        }
-        (Op::ARG | Op::COPY_FROM_REG, _) => {
-            let extension = match node.op {
-                Op::ARG => function.signature.extension_of_part(node.payload as usize),
-                _ => RegisterRead::from_payload(node.payload).extension,
-            };
-            match extension {
-                Some(Extension { op, from }) if from.width() < node.ty.width() => {
-                    transfer(op, node.ty, &[Known::nothing(from)])
-                }
-                _ => unknown,
-            }
-        }
-        (Op::PHI, [first, others @ ..]) => {
-            let either = |so_far: Known, input| Ok(so_far.either(of(input)?));
-            others.iter().try_fold(of(first)?, either)?
-        }
-        (op, _) if transfer::is_opaque(op) => unknown,
-        (op, [address]) if op.class() == OpClass::Load => {
-            transfer(op, node.ty, &[Known::nothing(function[*address].ty)])
-        }
-        (op, []) => transfer(op, node.ty, &[]),
-        (op, [a]) => transfer(op, node.ty, &[of(a)?]),
-        (op, [a, b]) => transfer(op, node.ty, &[of(a)?, of(b)?]),
-        (op, [a, b, c]) => transfer(op, node.ty, &[of(a)?, of(b)?, of(c)?]),
-        _ => unknown,
-    })
+/// One fact of each node.
+#[derive(Debug)]
+struct Answers<T> {
+    list: Vec<Option<T>>,
+    /// Nodes to analyse, each before those that lie below it here.
+    waiting: Vec<NodeId>,
 }
 
-/// Without the whole control-flow graph, a value that depends on the path taken counts as
-/// divergent.
-fn is_uniform(function: &Function, earlier: &[bool], id: NodeId) -> bool {
-    let mut operands = function.operands(id).iter();
-    uniformity::role_of_node(function, id) == Role::Follows
-        && operands.all(|operand| earlier[operand.index()])
+impl<T> Default for Answers<T> {
+    fn default() -> Self {
+        Answers { list: Vec::new(), waiting: Vec::new() }
+    }
+}
+
+impl<T: Copy> Answers<T> {
+    /// `step` gives nothing if it [needs](Answers::need) an answer that is missing.
+    #[inline]
+    fn get(&mut self, graph: &impl Graph, node: NodeId, step: impl Fn(&mut Self, NodeId) -> Option<T>) -> T {
+        match self.list.get(node.index()) {
+            Some(Some(answer)) => *answer,
+            _ => self.solve(graph.node_count(), node, step),
+        }
+    }
+
+    #[inline(never)]
+    fn solve(&mut self, count: usize, wanted: NodeId, step: impl Fn(&mut Self, NodeId) -> Option<T>) -> T {
+        if self.list.len() < count {
+            self.list.resize(count + count / 4, None);
+        }
+        loop {
+            let node = self.waiting.last().copied().unwrap_or(wanted);
+            if let Some(answer) = self.list[node.index()].or_else(|| step(self, node)) {
+                self.list[node.index()] = Some(answer);
+                if self.waiting.pop().is_none() {
+                    return answer;
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn need(&mut self, operand: NodeId) -> Option<T> {
+        let answer = self.list[operand.index()];
+        if answer.is_none() {
+            self.waiting.push(operand);
+        }
+        answer
+    }
+
+    #[inline]
+    fn forget(&mut self, node: NodeId) {
+        if let Some(answer) = self.list.get_mut(node.index()) {
+            *answer = None;
+        }
+    }
+}
+
+#[inline(always)]
+fn known(graph: &impl Source, answers: &mut Answers<Known>, id: NodeId) -> Option<Known> {
+    let (op, ty) = (graph.op(id), graph.ty(id));
+    let unknown = Known::nothing(ty);
+    let mut of = |index| match graph.operand(id, index) {
+        it if graph.op(it) == Op::CONSTANT => Some(Known::constant(graph.ty(it), graph.payload(it))),
+        it if op == Op::PHI && !graph.is_settled(it, id) => Some(unknown),
+        it => answers.need(it),
+    };
+    let derived = match (op, graph.operand_count(id)) {
+        (Op::CONSTANT, _) => Known::constant(ty, graph.payload(id)),
+        _ if transfer::is_opaque(op) || unknown.width() == 0 => unknown,
+        // It asks for all inputs at once, so that a long phi is not scanned once for each.
+        (Op::PHI, count) => (0..count).map(of).reduce(|a, b| Some(a?.either(b?))).unwrap_or(Some(unknown))?,
+        (_, 1) if op.class() == OpClass::Load => {
+            transfer(op, ty, &[Known::nothing(graph.ty(graph.operand(id, 0)))])
+        }
+        (_, 0) => transfer(op, ty, &[]),
+        (_, 1) => transfer(op, ty, &[of(0)?]),
+        (_, 2) => of(0).zip(of(1)).map(|(a, b)| transfer(op, ty, &[a, b]))?,
+        (_, 3) => transfer(op, ty, &[of(0)?, of(1)?, of(2)?]),
+        _ => unknown,
+    };
+    Some(graph.given(id).map_or(derived, |given| {
+        (derived.with(given.zeros(), given.ones())).with_sign_bits(given.sign_bits())
+    }))
+}
+
+impl Source for Function {
+    #[inline]
+    fn given(&self, id: NodeId) -> Option<Known> {
+        let node = &self[id];
+        let Extension { op, from } = match node.op {
+            Op::FRAME_ADDRESS => {
+                let zeros = self.slots.get(node.payload as usize)?.align.trailing_zeros();
+                return Some(Known::nothing(node.ty).with_trailing_zeros(zeros));
+            }
+            Op::ARG => self.signature.extension_of_part(node.payload as usize)?,
+            Op::COPY_FROM_REG => RegisterRead::from_payload(node.payload).extension?,
+            _ => return None,
+        };
+        (from.width() < node.ty.width()).then(|| transfer(op, node.ty, &[Known::nothing(from)]))
+    }
+
+    fn role(&self, node: NodeId) -> Role {
+        uniformity::role_of_node(self, node)
+    }
+
+    fn is_settled(&self, input: NodeId, phi: NodeId) -> bool {
+        input < phi
+    }
 }

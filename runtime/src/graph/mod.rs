@@ -4,11 +4,12 @@ mod import;
 
 use core::ops::Range;
 
-use crate::facts::{Fact, Facts};
+use crate::analysis::Analysis;
+use crate::facts::Fact;
 use crate::ir::{BlockId, Effects, Flags, Function, NodeId, Op, Type};
 pub use import::import;
 
-/// A read-only view of one function, which is all that `Pat` rules need.
+/// A read-only view of one function, which is all that rules need.
 ///
 /// Nodes are numbered from 0, block after block. A block starts with its phis and ends with its
 /// terminator. An operand has a lower number than its user, unless the user is a phi. Operands and
@@ -93,7 +94,9 @@ pub trait Graph {
         u32::MAX
     }
 
-    /// What an analysis knows; see [`Facts`].
+    /// What the host knows about a scalar of up to 64 bits: its known zeros, known ones, sign bits or
+    /// uniformity. An answer must not depend on a node's flags, because value numbering can remove
+    /// them.
     fn fact(&self, _fact: Fact, _node: NodeId) -> Option<u64> {
         None
     }
@@ -103,71 +106,82 @@ pub trait Graph {
 #[derive(Clone, Copy)]
 pub struct Analysed<'a> {
     pub function: &'a Function,
-    pub facts: &'a dyn Facts,
+    pub facts: &'a Analysis,
+}
+
+macro_rules! bundled_graph {
+    ($self:ident => $function:expr) => {
+        #[inline]
+        fn node_count(&$self) -> usize {
+            $function.nodes.len()
+        }
+
+        #[inline]
+        fn op(&$self, node: NodeId) -> Op {
+            $function[node].op
+        }
+
+        #[inline]
+        fn ty(&$self, node: NodeId) -> Type {
+            $function[node].ty
+        }
+
+        #[inline]
+        fn operand_count(&$self, node: NodeId) -> usize {
+            Function::operands($function, node).len()
+        }
+
+        #[inline]
+        fn operand(&$self, node: NodeId, index: usize) -> NodeId {
+            Function::operands($function, node)[index]
+        }
+
+        #[inline]
+        fn operands(&$self, node: NodeId) -> impl Iterator<Item = NodeId> {
+            Function::operands($function, node).iter().copied()
+        }
+
+        #[inline]
+        fn payload(&$self, node: NodeId) -> u64 {
+            $function[node].payload
+        }
+
+        #[inline]
+        fn block(&$self, block: BlockId) -> Option<Range<u32>> {
+            (block.index() < $function.block_count()).then(|| $function.block_range(block))
+        }
+
+        fn phi_block(&$self, phi: NodeId, index: usize) -> BlockId {
+            $function.phi_blocks(phi)[index]
+        }
+
+        #[inline]
+        fn flags(&$self, node: NodeId) -> Flags {
+            $function[node].flags
+        }
+
+        #[inline]
+        fn effects(&$self, node: NodeId) -> Effects {
+            $function[node].effects
+        }
+
+        #[inline]
+        fn use_count(&$self, node: NodeId) -> u32 {
+            $function[node].uses
+        }
+    };
+}
+
+/// This graph has no facts.
+impl Graph for Function {
+    bundled_graph!(self => self);
 }
 
 impl Graph for Analysed<'_> {
-    #[inline]
-    fn node_count(&self) -> usize {
-        self.function.node_count()
-    }
-
-    #[inline]
-    fn op(&self, node: NodeId) -> Op {
-        self.function[node].op
-    }
-
-    #[inline]
-    fn ty(&self, node: NodeId) -> Type {
-        self.function[node].ty
-    }
-
-    #[inline]
-    fn operand_count(&self, node: NodeId) -> usize {
-        self.function.operands(node).len()
-    }
-
-    #[inline]
-    fn operand(&self, node: NodeId, index: usize) -> NodeId {
-        self.function.operands(node)[index]
-    }
-
-    #[inline]
-    fn operands(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        self.function.operands(node).iter().copied()
-    }
-
-    #[inline]
-    fn payload(&self, node: NodeId) -> u64 {
-        self.function[node].payload
-    }
-
-    #[inline]
-    fn block(&self, block: BlockId) -> Option<Range<u32>> {
-        (block.index() < self.function.block_count()).then(|| self.function.block_range(block))
-    }
-
-    fn phi_block(&self, phi: NodeId, index: usize) -> BlockId {
-        self.function.phi_blocks(phi)[index]
-    }
-
-    #[inline]
-    fn flags(&self, node: NodeId) -> Flags {
-        self.function[node].flags
-    }
-
-    #[inline]
-    fn effects(&self, node: NodeId) -> Effects {
-        self.function[node].effects
-    }
-
-    #[inline]
-    fn use_count(&self, node: NodeId) -> u32 {
-        self.function[node].uses
-    }
+    bundled_graph!(self => self.function);
 
     fn fact(&self, fact: Fact, node: NodeId) -> Option<u64> {
-        self.facts.fact(self.function, fact, node)
+        self.facts.answer(self.function, fact, node)
     }
 }
 

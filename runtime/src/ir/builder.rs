@@ -7,11 +7,12 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use super::fold::{Folded, fold, may_fold};
 use super::function::NewNode;
 use super::value_table::ValueTable;
 use super::{
-    BlockId, Effects, Function, Node, NodeId, Op, OpClass, Operands, Signature, SlotId, StackSlot,
-    Type, eval,
+    BlockId, Effects, Function, Node, NodeId, Op, Operands, Signature, SlotId, StackSlot,
+    Type,
 };
 
 const NOT_STARTED: u32 = u32::MAX;
@@ -36,6 +37,8 @@ pub struct Builder {
     /// For each label from `new_block`, its position among the started blocks.
     positions: Vec<u32>,
     current: BlockId,
+    /// The first node of the current block.
+    block_start: u32,
     line: u32,
 }
 
@@ -61,6 +64,7 @@ impl Builder {
             shared: ValueTable::with_capacity(nodes),
             positions: Vec::new(),
             current: BlockId(0),
+ block_start: 0,
             line,
         }
     }
@@ -103,9 +107,8 @@ impl Builder {
     /// Ends the current block and starts `label`. The first block started is the entry.
     pub fn start_block(&mut self, label: BlockId) {
         self.positions[label.index()] = self.function.block_starts.len() as u32;
-        self.function
-            .block_starts
-            .push(self.function.nodes.len() as u32);
+        self.block_start = self.function.nodes.len() as u32;
+        self.function.block_starts.push(self.block_start);
         self.current = label;
     }
 
@@ -118,7 +121,7 @@ impl Builder {
     #[inline]
     #[doc(hidden)]
     pub fn is_in_current_block(&self, node: NodeId) -> bool {
-        (self.function.block_starts.last()).is_none_or(|start| node.0 >= *start)
+        node.0 >= self.block_start
     }
 
     /// The low bits of `bits` as a value of `ty`, in every lane of a vector.
@@ -135,14 +138,7 @@ impl Builder {
     fn scalar_constant(&mut self, ty: Type, bits: u64) -> NodeId {
         let payload = bits & !u64::MAX.unbounded_shl(ty.width());
         let node = NewNode::new(Op::CONSTANT, ty).payload(payload);
-        let node = self.unused(node, Operands::default());
-        let bucket = self.shared.find(&self.function.nodes, &[], &node);
-        if let Some(equal) = bucket.equal.filter(|it| self.is_in_current_block(*it)) {
-            return equal;
-        }
-        let id = self.append(node);
-        self.shared.fill(bucket, id, &self.function);
-        id
+        self.intern(node.at(self.line, Operands::default()))
     }
 
     #[cold]
@@ -161,20 +157,19 @@ impl Builder {
         }
         // A payload has 64 bits, so a wider value is a pair.
         let halves = [bits, bits >> 64].map(|half| self.constant(Type::I64, half));
-        let pair = self.intern(NewNode::new(Op::BUILD_PAIR, Type::I128), &halves);
-        if ty == Type::I128 {
-            pair
-        } else {
-            self.intern(NewNode::new(Op::TRUNC, ty), &[pair])
+        let mut add = |op, ty, operands: &[NodeId]| {
+            let operands = Operands::new(operands, &mut Vec::new());
+            self.intern(NewNode::new(op, ty).at(self.line, operands))
+        };
+        match add(Op::BUILD_PAIR, Type::I128, &halves) {
+            pair if ty == Type::I128 => pair,
+            pair => add(Op::TRUNC, ty, &[pair]),
         }
     }
 
     /// The operand that names `label` in a terminator.
     pub fn target(&mut self, label: BlockId) -> NodeId {
-        self.intern(
-            NewNode::new(Op::BB, Type::VOID).payload(label.0.into()),
-            &[],
-        )
+        self.add(NewNode::new(Op::BB, Type::VOID).payload(label.0.into()), &[])
     }
 
     /// A node with no flags and no payload.
@@ -184,26 +179,15 @@ impl Builder {
     }
 
     /// Adds a node, or gives an existing one that has its value. Phis come from [`Builder::phi`].
-    #[inline]
     pub fn add(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
-        if self.may_fold(node.op, operands)
-            && let Some(folded) = self.fold_if_well_typed(node, operands)
-        {
-            return folded;
-        }
-        self.intern(node, operands)
-    }
-
-    /// An ill-typed node stays, so that the verifier reports it.
-    #[inline(never)]
-    fn fold_if_well_typed(&mut self, node: NewNode, operands: &[NodeId]) -> Option<NodeId> {
-        let folded = self.fold(node, operands);
-        folded.filter(|_| super::check_node(&self.function, node, operands).is_ok())
+        self.add_as_it_is(node.with_generic_effects(), operands)
     }
 
     /// A phi without inputs. A block's phis come before its other nodes.
     pub fn phi(&mut self, ty: Type) -> NodeId {
-        self.push(NewNode::new(Op::PHI, ty), Operands::default())
+        let phi = NewNode::new(Op::PHI, ty).at(self.line, Operands::default());
+        self.function.nodes.push(phi);
+        NodeId::new(self.function.nodes.len() - 1)
     }
 
     /// Gives a phi its inputs, once: for each distinct predecessor, its label and a value.
@@ -247,168 +231,66 @@ impl Builder {
         self.function
     }
 
-    /// Removes the last node, and leaves the use counts of its operands as they are.
-    #[inline]
-    pub(crate) fn withdraw_last(&mut self) {
-        self.function.nodes.pop();
-        self.shared.withdraw(NodeId::new(self.function.nodes.len()));
-    }
-
-    /// Undoes each [`Builder::push`] from `first` on.
-    pub(crate) fn drop_unshared_from(&mut self, first: NodeId) {
-        let function = &mut self.function;
-        while function.nodes.len() > first.index()
-            && let Some(Node { operands, .. }) = function.nodes.pop()
-        {
-            for operand in operands.list(&function.far_operands) {
-                let uses = &mut function.nodes[operand.index()].uses;
-                *uses = uses.wrapping_sub(1);
-            }
-            operands.discard(&mut function.far_operands);
-        }
-    }
-
-    /// A quick filter that rejects most of the nodes that [`Builder::fold`] cannot fold.
-    #[inline(always)]
-    pub(crate) fn may_fold(&self, op: Op, operands: &[NodeId]) -> bool {
-        operands.first().is_some_and(|first| {
-            let first = self.function[*first].op;
-            (first == Op::CONSTANT && op.is_scalar_function())
-                || op == Op::BITCONVERT
-                || (first == Op::BUILD_VECTOR && op == Op::EXTRACTELT)
-        })
-    }
-
-    pub(crate) fn fold(&mut self, node: NewNode, operands: &[NodeId]) -> Option<NodeId> {
-        let function = &self.function;
-        let last = *operands.last()?;
-        if node.op == Op::BITCONVERT && function[last].ty == node.ty {
-            return Some(last);
-        }
-        let last = function.constant(last)?;
-        let first = &function[operands[0]];
-        if node.op == Op::EXTRACTELT && first.op == Op::BUILD_VECTOR {
-            return function.operand(operands[0], usize::try_from(last).ok()?);
-        }
-        let mut values = [0; 3];
-        for (value, operand) in values.get_mut(..operands.len())?.iter_mut().zip(operands) {
-            *value = function.constant(*operand)?.into();
-        }
-        // An overflow node stays whole, because its second result may be wanted.
-        if node.ty.is_vector() || node.op.class() == OpClass::Overflow {
-            return None;
-        }
-        let value = eval::scalar(node.op, node.ty, first.ty, values).ok()?;
-        Some(self.constant(node.ty, value))
-    }
-
-    #[inline(always)]
-    fn intern(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
-        let operands = Operands::new(operands, &mut self.function.far_operands);
-        self.append(self.unused(node.with_generic_effects(), operands));
-        self.intern_last()
-    }
-
     /// Like [`Builder::add`], for a node of another function and new values of its operands.
     #[doc(hidden)]
     #[inline(always)]
     pub fn add_copy(&mut self, node: &Node, operands: &[NodeId]) -> NodeId {
-        if self.may_fold(node.op, operands)
-            && let Some(folded) = self.fold_if_well_typed(node.template(), operands)
+        self.add_as_it_is(node.template(), operands)
+    }
+
+    /// `node` has its effects.
+    #[inline(always)]
+    fn add_as_it_is(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
+        if (operands.first()).is_some_and(|first| may_fold(node.op, self.function[*first].op))
+            && let Some(folded) = self.fold(node, operands)
         {
             return folded;
         }
         let operands = Operands::new(operands, &mut self.function.far_operands);
-        self.append(Node {
-            line: self.line,
-            uses: 0,
-            operands,
-            ..*node
-        });
-        self.share_last().unwrap_or_else(|| self.count_uses())
+        self.intern(node.at(self.line, operands))
     }
 
+    /// An ill-typed node stays, so that the verifier reports it.
     #[inline(never)]
-    fn intern_last(&mut self) -> NodeId {
-        self.share_last().unwrap_or_else(|| self.count_uses())
+    fn fold(&mut self, node: NewNode, operands: &[NodeId]) -> Option<NodeId> {
+        let folded = fold(&self.function, node, operands)?;
+        super::check_node(&self.function, node, operands).ok()?;
+        Some(match folded {
+            Folded::Node(value) => value,
+            Folded::Constant(bits) => self.constant(node.ty, bits),
+        })
     }
 
-    /// A node with no uses, at the current input line.
+    /// Adds a node, unless an earlier one can replace it.
     #[inline(always)]
-    pub(crate) fn unused(&self, node: NewNode, operands: Operands) -> Node {
-        Node {
-            op: node.op,
-            ty: node.ty,
-            flags: node.flags,
-            effects: node.effects,
-            payload: node.payload,
-            line: self.line,
-            uses: 0,
-            operands,
-        }
-    }
-
-    /// Adds a node as it is, and leaves the use counts of its operands alone.
-    #[inline(always)]
-    pub(crate) fn append(&mut self, node: Node) -> NodeId {
-        let id = NodeId::new(self.function.nodes.len());
-        self.function.nodes.push(node);
-        id
-    }
-
-    /// If an earlier node can replace the last one, removes the last and returns the earlier.
-    #[inline(always)]
-    fn share_last(&mut self) -> Option<NodeId> {
-        let equal = self.equal_to_last()?;
-        let last = self.function.nodes.pop()?;
-        last.operands.discard(&mut self.function.far_operands);
-        Some(equal)
-    }
-
-    /// Looks up the last node in the value table. If no earlier node can replace it, it is
-    /// inserted.
-    #[inline(always)]
-    pub(crate) fn equal_to_last(&mut self) -> Option<NodeId> {
-        let (node, earlier) = self.function.nodes.split_last()?;
-        if node.effects != Effects::Pure {
-            return None;
-        }
-        let bucket = self.shared.find(earlier, &self.function.far_operands, node);
-        if let Some(existing) = bucket.equal {
-            // A constant is rematerialized in each block that uses it, so that it occupies no
-            // register in between.
-            if self.is_in_current_block(existing)
-                || (existing.0 < self.function.block_starts[1] && node.op != Op::CONSTANT)
-            {
-                let flags = earlier[existing.index()].flags & node.flags;
-                self.function.nodes[existing.index()].flags = flags;
-                return Some(existing);
-            }
-        }
-        self.shared
-            .fill(bucket, NodeId::new(earlier.len()), &self.function);
-        None
-    }
-
-    /// Adds a node without folding or value numbering.
-    pub(crate) fn push(&mut self, node: NewNode, operands: Operands) -> NodeId {
-        self.append(self.unused(node, operands));
-        self.count_uses()
-    }
-
-    /// Increments the use counts of the last node's operands, and returns the node.
-    #[inline(always)]
-    fn count_uses(&mut self) -> NodeId {
+    fn intern(&mut self, node: Node) -> NodeId {
         let Function {
             nodes,
             far_operands,
+            block_starts,
             ..
         } = &mut self.function;
-        let (last, earlier) = nodes.split_last_mut().expect("a node was just added");
-        last.operands.for_each(far_operands, |operand| {
-            let uses = &mut earlier[operand.index()].uses;
+        let id = NodeId::new(nodes.len());
+        if node.effects == Effects::Pure {
+            let stored = |it: NodeId| nodes.get(it.index()).copied();
+            let entry = self.shared.entry((&node, far_operands), stored);
+            // A constant is rematerialized in each block that uses it, so that it occupies no
+            // register in between.
+            if let Some(equal) = nodes.get_mut(entry.index())
+                && (entry.0 >= self.block_start
+                    || (entry.0 < block_starts[1] && node.op != Op::CONSTANT))
+            {
+                equal.flags = equal.flags & node.flags;
+                node.operands.discard(far_operands);
+                return *entry;
+            }
+            *entry = id;
+        }
+        node.operands.for_each(far_operands, |operand| {
+            let uses = &mut nodes[operand.index()].uses;
             *uses = uses.wrapping_add(1);
         });
-        NodeId::new(earlier.len())
+        nodes.push(node);
+        id
     }
 }

@@ -56,6 +56,21 @@ impl NewNode {
         self.payload(access.to_payload())
     }
 
+    /// A node without uses.
+    #[inline(always)]
+    pub(crate) fn at(self, line: u32, operands: Operands) -> Node {
+        Node {
+            op: self.op,
+            ty: self.ty,
+            flags: self.flags,
+            effects: self.effects,
+            payload: self.payload,
+            line,
+            uses: 0,
+            operands,
+        }
+    }
+
     #[inline]
     pub(crate) fn with_generic_effects(mut self) -> NewNode {
         if self.op.declared_index().is_none() {
@@ -119,8 +134,8 @@ pub struct Function {
     /// The operands of the nodes that have more than three.
     pub(crate) far_operands: Vec<NodeId>,
     /// A phi's payload is where its predecessors start in this list.
-    pub(super) phi_blocks: Vec<BlockId>,
-    pub(super) block_starts: Vec<u32>,
+    pub(crate) phi_blocks: Vec<BlockId>,
+    pub(crate) block_starts: Vec<u32>,
 }
 
 impl Function {
@@ -239,15 +254,8 @@ impl Function {
     /// ordered, or if its count here is not zero.
     pub fn live_uses(&self) -> Vec<u32> {
         let mut uses = alloc::vec![0; self.nodes.len()];
-        self.add_live_uses(&mut uses);
-        uses
-    }
-
-    /// `uses` has a zero for each node.
-    pub(crate) fn add_live_uses(&self, uses: &mut [u32]) {
         // One pass from the end finds all but the nodes that only phis keep alive.
         let mut behind: Vec<NodeId> = Vec::new();
-        let uses = &mut uses[..self.nodes.len()];
         for index in (0..self.nodes.len()).rev() {
             let node = &self.nodes[index];
             if uses[index] == 0 && node.effects != Effects::Ordered {
@@ -265,6 +273,7 @@ impl Function {
                 behind.extend(self.operands(node));
             }
         }
+        uses
     }
 }
 

@@ -14,3 +14,8 @@ crate::dense_id! {
     /// An index into [`Function::slots`](super::Function::slots).
     SlotId
 }
+
+impl NodeId {
+    /// No node has this id.
+    pub(crate) const NONE: NodeId = NodeId(u32::MAX);
+}

@@ -6,6 +6,7 @@ mod consistency;
 #[doc(hidden)]
 pub mod eval;
 mod flags;
+pub(crate) mod fold;
 mod function;
 mod ids;
 mod memory;
@@ -33,5 +34,6 @@ pub use signature::{
     ShaderStage, Signature,
 };
 pub use types::Type;
+pub(crate) use value_table::ValueTable;
 pub(crate) use verify::check_node;
 pub use verify::{VerifyError, verify, verify_module};

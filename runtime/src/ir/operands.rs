@@ -87,6 +87,15 @@ impl Operands {
         true
     }
 
+    /// Maps each operand.
+    #[inline(always)]
+    pub fn replace(&mut self, far: &mut [NodeId], mut replace: impl FnMut(NodeId) -> NodeId) {
+        if !self.replace_near(&mut replace) {
+            let list = &mut far[self.ids[0].index()..][..self.count()];
+            list.iter_mut().for_each(|it| *it = replace(*it));
+        }
+    }
+
     /// Costs less than a loop over [`Operands::list`].
     #[inline(always)]
     pub fn for_each(&self, far: &[NodeId], mut visit: impl FnMut(NodeId)) {

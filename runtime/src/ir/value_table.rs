@@ -1,155 +1,107 @@
-//! The hash table for value numbering: it finds an existing pure node that equals a new one.
+//! Value numbering: finds an existing pure node that equals a new one.
 //!
-//! The table is open-addressed and holds only node ids. Rewriting often removes a node right after
-//! adding it, which here costs one store. A stale id is harmless, since it fails the comparison.
-//!
-//! A node's first probe lands near those of the nodes around it, so that a huge function stays in
-//! the CPU's cache. Later probes are scattered, so that many users of one value do not form a
-//! cluster.
+//! Most nodes are the first user of their latest operand. They are filed under that operand, which
+//! needs no hash and keeps a huge function's lookups in the CPU's cache. The other nodes go into an
+//! open-addressed hash table. An entry that has gone stale is harmless, since it fails the
+//! comparison.
 
 use alloc::vec::Vec;
 
-use super::{Function, Node, NodeId, Op};
-
-/// Marks an empty bucket. No node has this id.
-const VACANT: NodeId = NodeId(u32::MAX);
-
-const BUCKETS_PER_NODE: usize = 4;
-/// The number of buckets over which the first probes of one value's users are spread.
-const NEIGHBOURHOOD: usize = 1 << 12;
+use super::{Node, NodeId};
 
 #[derive(Debug)]
-pub(super) struct ValueTable {
-    /// The length is a power of two.
-    buckets: Vec<NodeId>,
-    /// How many more buckets may be filled before the table grows.
-    vacancies: usize,
-    /// The bucket that was filled last.
-    newest: usize,
-}
-
-/// The bucket of a node: it holds an equal one, or it is vacant.
-#[derive(Clone, Copy)]
-pub(super) struct Bucket {
-    index: usize,
-    pub equal: Option<NodeId>,
+pub(crate) struct ValueTable {
+    /// For each node, the first one that had it as its latest operand.
+    first_users: Vec<NodeId>,
+    /// Each has a hash, or 0 if it is vacant. The length is a power of two.
+    buckets: Vec<(u32, NodeId)>,
+    filled: usize,
 }
 
 impl ValueTable {
     pub fn with_capacity(nodes: usize) -> ValueTable {
-        let count = (BUCKETS_PER_NODE * nodes).next_power_of_two().max(64);
         ValueTable {
-            buckets: alloc::vec![VACANT; count],
-            vacancies: count / 2,
-            newest: 0,
+            first_users: alloc::vec![NodeId::NONE; 2 * nodes],
+            buckets: alloc::vec![(0, NodeId(0)); (nodes + 32).next_power_of_two()],
+            filled: 0,
         }
     }
 
-    /// Looks for a node of `nodes` that equals `node`. The comparison ignores flags, and the order
-    /// of commutative operands.
+    /// The entry for nodes like `node`. It holds an equal node, or else [`NodeId::NONE`]. The
+    /// comparison ignores flags, and the order of commutative operands.
     #[inline(always)]
-    pub fn find(&self, nodes: &[Node], far: &[NodeId], node: &Node) -> Bucket {
-        let mask = self.buckets.len() - 1;
-        let (place, hash) = place_and_hash(far, node);
-        let mut index = (place.wrapping_mul(BUCKETS_PER_NODE))
-            .wrapping_add(hash as usize % NEIGHBOURHOOD)
-            & mask;
+    pub fn entry(
+        &mut self,
+        (node, far): (&Node, &[NodeId]),
+        stored: impl Fn(NodeId) -> Option<Node>,
+    ) -> &mut NodeId {
+        let is_equal = |id| stored(id).is_some_and(|other| are_equal(far, &other, node));
+        let [a, b, c] = (node.operands.near()).unwrap_or_else(|| digest(node.operands.list(far)));
+        if (1..=3).contains(&node.operands.count()) {
+            let latest = a.max(b).max(c).index();
+            if latest >= self.first_users.len() {
+                self.first_users.resize(2 * latest + 64, NodeId::NONE);
+            }
+            if self.first_users[latest] == NodeId::NONE || is_equal(self.first_users[latest]) {
+                return &mut self.first_users[latest];
+            }
+        }
+        if 2 * self.filled >= self.buckets.len() {
+            self.grow();
+        }
+        let pair = u64::from(a.max(b).0) << 32 | u64::from(a.min(b).0);
+        let rest = u64::from(c.0) << 32 | u64::from(node.ty.code()) << 16 | u64::from(node.op.0);
+        let hash = mix(pair ^ node.payload, rest) as u32 | 1 << 31;
+        let index = self.probe(hash, is_equal);
+        let bucket = &mut self.buckets[index];
+        if bucket.0 == 0 {
+            (*bucket, self.filled) = ((hash, NodeId::NONE), self.filled + 1);
+        }
+        &mut bucket.1
+    }
+
+    /// The first bucket for `hash` that is vacant or holds an equal node.
+    #[inline(always)]
+    fn probe(&self, hash: u32, is_equal: impl Fn(NodeId) -> bool) -> usize {
+        let mut index = hash as usize;
         loop {
-            let id = self.buckets[index];
-            if id == VACANT {
-                return Bucket { index, equal: None };
+            index &= self.buckets.len() - 1;
+            match self.buckets[index] {
+                (0, _) => return index,
+                (other, id) if other == hash && is_equal(id) => return index,
+                _ => index += 1,
             }
-            if let Some(other) = nodes.get(id.index())
-                && (other.op, other.ty, other.payload) == (node.op, node.ty, node.payload)
-                && have_equal_operands(far, other, node)
-            {
-                let equal = Some(id);
-                return Bucket { index, equal };
-            }
-            index = index.wrapping_add((hash >> 32) as usize | 1) & mask;
-        }
-    }
-
-    /// `function` has the node already.
-    #[inline(always)]
-    pub fn fill(&mut self, bucket: Bucket, node: NodeId, function: &Function) {
-        self.buckets[bucket.index] = node;
-        if bucket.equal.is_none() {
-            (self.newest, self.vacancies) = (bucket.index, self.vacancies - 1);
-            if self.vacancies == 0 {
-                self.grow(function);
-            }
-        }
-    }
-
-    /// Removes the newest entry. No probe sequence passes through its bucket yet, so no tombstone
-    /// is needed.
-    #[inline(always)]
-    pub fn withdraw(&mut self, last: NodeId) {
-        if let Some(newest) = self.buckets.get_mut(self.newest).filter(|it| **it == last) {
-            (*newest, self.vacancies) = (VACANT, self.vacancies + 1);
         }
     }
 
     #[cold]
-    fn grow(&mut self, function: &Function) {
-        let old = core::mem::replace(self, ValueTable::with_capacity(self.buckets.len()));
-        let is_there = |id: &NodeId| id.index() < function.node_count();
-        for id in old.buckets.into_iter().filter(is_there) {
-            let bucket = self.find(&function.nodes, &function.far_operands, &function[id]);
-            if bucket.equal.is_none_or(|equal| equal < id) {
-                self.buckets[bucket.index] = id;
-                self.vacancies -= usize::from(bucket.equal.is_none());
+    fn grow(&mut self) {
+        let larger = alloc::vec![(0, NodeId(0)); 4 * self.buckets.len()];
+        let old = core::mem::replace(&mut self.buckets, larger);
+        for bucket in old.into_iter().filter(|bucket| bucket.0 != 0) {
+            let index = self.probe(bucket.0, |_| false);
+            self.buckets[index] = bucket;
+        }
+    }
+}
+
+#[inline(always)]
+fn are_equal(far: &[NodeId], one: &Node, other: &Node) -> bool {
+    (one.op, one.ty, one.payload) == (other.op, other.ty, other.payload)
+        && one.operands.count() == other.operands.count()
+        && match (one.operands.near(), other.operands.near()) {
+            (Some([a, b, c]), Some(near)) => {
+                near == [a, b, c] || (near == [b, a, c] && one.op.is_commutative())
             }
+            _ => one.operands.list(far) == other.operands.list(far),
         }
-        self.newest = usize::MAX;
-    }
-}
-
-#[inline(always)]
-fn have_equal_operands(far: &[NodeId], one: &Node, other: &Node) -> bool {
-    match (one.operands.near(), other.operands.near()) {
-        (Some([a, b, c]), Some(near)) => {
-            one.operands.count() == other.operands.count()
-                && (near == [a, b, c] || (near == [b, a, c] && one.op.is_commutative()))
-        }
-        (None, None) => are_equal(one.op, one.operands.list(far), other.operands.list(far)),
-        _ => false,
-    }
-}
-
-#[inline(never)]
-fn are_equal(op: Op, these: &[NodeId], those: &[NodeId]) -> bool {
-    match (these, those) {
-        ([a, b, these @ ..], [c, d, those @ ..]) => {
-            ((a, b) == (c, d) || ((a, b) == (d, c) && op.is_commutative()))
-                && these.iter().eq(those)
-        }
-        _ => false,
-    }
-}
-
-/// The base of the first probe, and a hash. The base follows the later operand, or a payload such
-/// as a label. Neither depends on the order of the first two operands.
-#[inline(always)]
-fn place_and_hash(far: &[NodeId], node: &Node) -> (usize, u64) {
-    let [a, b, c] = match node.operands.near() {
-        Some(near) => near.map(|id| id.0),
-        None => digest(node.operands.list(far)),
-    };
-    let pair = u64::from(a.max(b)) << 32 | u64::from(a.min(b));
-    let rest = u64::from(c) << 32 | u64::from(node.ty.code()) << 16 | u64::from(node.op.0);
-    (
-        (a.max(b) ^ node.payload as u32) as usize,
-        mix(pair ^ node.payload, rest),
-    )
 }
 
 /// The first two of many operands, and a hash of the others.
 #[inline(never)]
-fn digest(operands: &[NodeId]) -> [u32; 3] {
+fn digest(operands: &[NodeId]) -> [NodeId; 3] {
     let later = (operands[2..].iter()).fold(0, |hash, it| mix(hash, it.0.into()));
-    [operands[0].0, operands[1].0, later as u32]
+    [operands[0], operands[1], NodeId(later as u32)]
 }
 
 #[inline(always)]

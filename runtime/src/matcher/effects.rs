@@ -30,13 +30,16 @@ impl Matcher {
         mut node: NodeId,
     ) -> Option<()> {
         let Search { graph, root, .. } = *search;
-        while node != root {
+        for _ in 0..self.frame.top {
+            if node == root {
+                break;
+            }
             let held = self.slots.0[..self.frame.top.into()].iter();
-            let mut later = held.filter_map(|slot| slot.node(root).filter(|it| *it > node));
-            let user = later.find(|user| graph.operands(*user).any(|operand| operand == node));
+            let mut nodes = held.filter_map(|slot| slot.node(root));
+            let user = nodes.find(|user| graph.operands(*user).any(|operand| operand == node));
             node = user
                 .filter(|_| graph.use_count(self.record_use_read(Query::HasOneUse, node)) == 1)?;
         }
-        Some(())
+        (node == root).then_some(())
     }
 }

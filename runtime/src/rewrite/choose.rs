@@ -1,90 +1,133 @@
-//! Chooses the rule, if any, that rewrites a node that was just made.
+//! Chooses the rule, if any, that rewrites the overlay's last node.
 
-use super::cache::RuleMatch;
-use super::history::UNBOUNDED;
-use super::sweep::{Origin, Stage, Sweep};
-use crate::facts::Facts;
-use crate::graph::Analysed;
-use crate::ir::NodeId;
+use super::overlay::Value;
+use super::recipe::Ingredient;
+use super::walk::{Rule, Stage, Walk};
+use crate::graph::Graph;
+use crate::ir::{Flags, NewNode, Node, NodeId, Op, Operands, Type};
 use crate::matcher::{Match, Matcher};
+use crate::selector::is_structural;
 use crate::table::Phase;
+use crate::table::legality::Selectable;
 
-impl Sweep<'_> {
-    /// The best rule for the last node. If none matches, the history records what the failure
-    /// depends on.
-    #[inline(always)]
-    pub(super) fn choose_rule(&mut self, root: NodeId, origin: Origin) -> Option<RuleMatch> {
-        let sees_change = origin.change <= origin.match_depth.min(UNBOUNDED - 1).into();
-        let combines = sees_change || self.stage == Stage::Combining;
-        if !combines && self.stage == Stage::Revisiting {
-            self.history.set_match_depth(root, origin.match_depth);
-            return None;
-        }
-        self.matcher.clear_use_reads();
-        let mut found = if combines { self.combine(root) } else { None };
-        if found.is_none() && self.stage != Stage::Combining && !self.is_always_selectable(root) {
-            found = self.expansion(root);
-        }
-        if found.is_some() {
-            return found;
-        }
-        let Matcher {
-            depth, use_reads, ..
-        } = &*self.matcher;
-        for node in use_reads.iter().filter(|node| **node <= root) {
-            self.history.record_read(&self.builder.function, *node);
-        }
-        let earlier = if combines { 0 } else { origin.match_depth };
-        (self.history).set_match_depth(root, earlier.max((*depth).min(UNBOUNDED.into()) as u8));
-        None
-    }
-
+impl Walk<'_, '_> {
+    /// The best rule for the last node, which stands for `id`. If none matches, this gives how deep
+    /// the rules looked, and records the use counts and flags that they read.
     #[inline(never)]
-    fn combine(&mut self, root: NodeId) -> Option<RuleMatch> {
-        let mut found = self.search(Phase::Combine, root, false)?;
-        while self.stage != Stage::Combining && !self.makes_selectable_nodes(found, root) {
-            found = self.search(Phase::Combine, root, true)?;
-        }
-        Some(found)
-    }
-
-    #[inline(never)]
-    fn expansion(&mut self, root: NodeId) -> Option<RuleMatch> {
-        let found = self.search(Phase::Expand, root, false)?;
-        (!self.is_selectable(root)).then_some(found)
-    }
-
-    #[inline(always)]
-    fn search(&mut self, phase: Phase, root: NodeId, resume: bool) -> Option<RuleMatch> {
-        match self.run_matcher((phase, self.facts), root, resume)? {
-            Match::Rewrite(site) => Some(RuleMatch { phase, site }),
-            _ => None,
-        }
-    }
-
-    /// `Pat` rules run on a second matcher, so that the first keeps the match of a `Combine` or an
-    /// `Expand`.
-    #[inline(always)]
-    pub(super) fn run_matcher(
+    pub fn choose(
         &mut self,
-        (phase, facts): (Phase, &dyn Facts),
-        root: NodeId,
-        resume: bool,
-    ) -> Option<Match> {
-        let graph = Analysed {
-            function: &self.builder.function,
-            facts,
-        };
-        let can_sink = |node, _| node >= self.after_last_effect;
-        let mut search = self.selector.search(phase, &graph, &can_sink);
+        id: NodeId,
+        combines: bool,
+        expands: Option<Selectable>,
+    ) -> Result<Rule, u8> {
+        let root = self.last();
+        self.matcher.clear_use_reads();
+        let mut found = combines.then(|| self.search(Phase::Combine, root, false)).flatten();
+        while let Some(Match::Rewrite(site)) = found {
+            if self.stage == Stage::Combining || self.makes_selectable_nodes((Phase::Combine, site)) {
+                return Ok((Phase::Combine, site));
+            }
+            found = self.search(Phase::Combine, root, true);
+        }
+        if let Some(selectable) = expands
+            && let Some(Match::Rewrite(site)) = self.search(Phase::Expand, root, false)
+            && !self.is_selectable(root, selectable)
+        {
+            return Ok((Phase::Expand, site));
+        }
+        for &node in self.matcher.use_reads.iter().filter(|it| **it <= root) {
+            let seen = self.uses_and_flags(node);
+            (self.lists.reads).push((if node == root { id } else { node }, seen));
+        }
+        Err(self.matcher.depth.min(u8::MAX.into()) as u8)
+    }
+
+    pub fn last(&self) -> NodeId {
+        NodeId(self.graph.next_id().0 - 1)
+    }
+
+    /// What a rule can read of a node, and what may still change after the walk has passed it.
+    pub fn uses_and_flags(&self, node: NodeId) -> (u32, Flags) {
+        (self.graph.use_count(node).min(2), self.graph.flags(node))
+    }
+
+    #[inline(always)]
+    fn search(&mut self, phase: Phase, root: NodeId, resume: bool) -> Option<Match> {
+        let (graph, since) = (&self.graph, self.after_last_effect);
+        // A node that has no place yet belongs to a rule on trial.
+        let can_sink = |node: NodeId, _| !(1..since).contains(&graph.states[node.index()].place);
+        let mut search = self.selector.search(phase, graph, &can_sink);
         search.root = root;
-        let matcher = match phase {
-            Phase::Select => &mut *self.scratch.probe,
-            _ => &mut *self.matcher,
+        let matcher: &mut Matcher = match phase {
+            Phase::Select => self.probe,
+            _ => self.matcher,
         };
         match resume {
             true => matcher.find_next(&search),
             false => matcher.find(&search),
         }
+    }
+
+    /// Whether a `Pat` matches. If it takes a search, the match depth becomes unbounded, since a
+    /// change at any depth may change the facts that the `Pat` reads.
+    #[inline(never)]
+    fn is_selectable(&mut self, root: NodeId, selectable: Selectable) -> bool {
+        if selectable != Selectable::Sometimes {
+            return selectable == Selectable::Always;
+        }
+        self.probe.clear_use_reads();
+        let found = self.search(Phase::Select, root, false);
+        self.matcher.use_reads.append(&mut self.probe.use_reads);
+        self.matcher.depth = u8::MAX.into();
+        found.is_some()
+    }
+
+    /// Whether `Pat` rules can select all the nodes that a rule would make. It adds them
+    /// unsimplified, tests each, and removes them again.
+    #[inline(never)]
+    fn makes_selectable_nodes(&mut self, rule: Rule) -> bool {
+        let (root, first_value) = (self.last(), self.lists.values.len());
+        let far_count = self.graph.far_operands.len();
+        let verdict = self.try_recipe(rule, root).is_some();
+        while self.last() > root {
+            let operands = self.graph.load(self.last()).operands;
+            operands.for_each(&self.graph.far_operands, |it| {
+                let uses = &mut self.graph.states[it.index()].uses;
+                *uses = uses.wrapping_sub(1);
+            });
+            self.graph.pop();
+        }
+        self.graph.far_operands.truncate(far_count);
+        self.lists.values.truncate(first_value);
+        verdict
+    }
+
+    fn try_recipe(&mut self, rule: Rule, root: NodeId) -> Option<()> {
+        let constant = |ty, bits| NewNode::new(Op::CONSTANT, ty).payload(bits);
+        let mut task = self.open(rule, |walk, slot, _| {
+            let made = constant(slot.ty, slot.bits).at(0, Operands::default());
+            let node = slot.node(root).filter(|node| *node < root);
+            Some(node.unwrap_or_else(|| walk.graph.push(&made)))
+        })?;
+        while task.remaining > 0 {
+            let (ingredient, uses, operands, _) = self.next_step(&mut task)?;
+            let node = match ingredient {
+                Ingredient::Constant(ty, bits) => constant(ty, bits as u64),
+                Ingredient::Node(node) => node,
+            };
+            let uses = uses.given(1);
+            let id = self.graph.push(&Node { uses, ..node.at(0, operands) });
+            operands.for_each(&self.graph.far_operands, |it| {
+                let uses = &mut self.graph.states[it.index()].uses;
+                *uses = uses.wrapping_add(1);
+            });
+            self.lists.values.push(Value::of(id));
+            let first = (self.graph.operands(id).next()).map_or(Type::VOID, |it| self.graph.ty(it));
+            let kind = self.selector.table.legality.kind(node.op, node.ty, first);
+            let selectable = kind.selectable(self.selector.conditions);
+            (node.op == Op::CONSTANT || is_structural(node.op) || self.is_selectable(id, selectable))
+                .then_some(())?;
+        }
+        Some(())
     }
 }

@@ -1,111 +1,174 @@
-//! Applies `Combine` and `Expand` rules.
+//! Applies `Combine` and `Expand` rules, in place on any [`Graph`].
 //!
-//! A sweep rebuilds the function from front to back. It constant-folds, value-numbers and rewrites
-//! each node before any of the node's users exists, so it visits no node twice and never redirects
-//! a use. Only use counts and flags can change after the sweep has passed a node. If a rule had
-//! read one that changed, another sweep follows, which tries rules only near the changes.
+//! The function stays where it is, under an overlay whose value numbers and facts last to the end.
+//! One walk combines it. A second expands the nodes that cannot be selected, and looks at the others
+//! only near a change. A node is rewritten when it is made, before any of its users exists.
+//!
+//! Only use counts and flags can change after a walk has passed a node. If a rule had read one that
+//! changed, another walk retries the rules there.
 
-mod cache;
+mod apply;
 mod choose;
-mod history;
+mod overlay;
 #[doc(hidden)]
 pub mod recipe;
 mod report;
-mod selectable;
-mod sweep;
-mod task;
+mod rewritten;
 mod uses;
+mod walk;
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use crate::description::RuleId;
-use crate::facts::Facts;
-use crate::ir::{Function, NodeId};
+use crate::graph::Graph;
+use crate::ir::{Function, NodeId, ValueTable};
 use crate::matcher::Matcher;
-use crate::selector::Selector;
+use crate::select::{Scratch, Selector};
 use crate::table::Phase;
-use history::History;
+use overlay::Overlay;
 pub use report::{Rewrite, RewriteError};
-pub(crate) use sweep::RewriteScratch;
-use sweep::{Stage, Sweep, SweepResult};
+pub use rewritten::Rewritten;
+use walk::{Lists, Stage, Walk};
 
-/// How many sweeps may follow the one that expands.
-const MAX_REVISITING_SWEEPS: usize = 3;
+/// How many walks may follow the one that expands.
+const MAX_REVISITS: usize = 3;
 
 /// A part of rewriting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(hidden)]
 pub enum Stages {
     All,
-    /// The sweep that only combines.
+    /// The walk that only combines.
     Early,
-    /// The sweeps after it.
+    /// The walks after it.
     Late,
 }
 
-/// Runs the sweeps for [`Selector::rewrite`].
-pub(crate) struct Rewriter<'a> {
-    pub selector: &'a Selector<'a>,
-    pub facts: &'a dyn Facts,
-    pub matcher: &'a mut Matcher,
-    pub scratch: &'a mut RewriteScratch,
+/// The memory that rewriting reuses from function to function.
+#[derive(Debug, Default)]
+pub(crate) struct RewriteScratch {
+    probe: Box<Matcher>,
+    rewrites: Vec<Rewrite>,
+    lists: Lists,
 }
 
-impl Rewriter<'_> {
-    pub fn run(mut self, stages: Stages, function: Function) -> Result<Function, RewriteError> {
-        let mut swept = self.begin(function);
-        let table = self.selector.table();
-        let has_rules = |phase| table.program(phase).has_rules();
-        if stages != Stages::Late && has_rules(Phase::Combine) {
-            swept = self.sweep(Stage::Combining, swept)?;
+impl Scratch {
+    /// The rules that the last rewriting applied, in order.
+    pub fn rewrites(&self) -> &[Rewrite] {
+        &self.rewriting.rewrites
+    }
+}
+
+impl Selector<'_> {
+    /// Applies the `Combine` and `Expand` rules to a host's function, without copying it.
+    /// [`Scratch::rewrites`] then lists them, each at a line that is one more than a node's number.
+    pub fn rewrite_in_place<'g>(
+        &self,
+        graph: &'g impl Graph,
+        scratch: &mut Scratch,
+    ) -> Result<Rewritten<'g>, RewriteError> {
+        self.walk(Overlay::new(graph, None), scratch).finish(Stages::All)
+    }
+
+    /// Like [`Selector::rewrite_in_place`], for the bundled DAG.
+    pub fn rewrite(&self, function: &Function, scratch: &mut Scratch) -> Result<Function, RewriteError> {
+        self.rewrite_in(Stages::All, function, scratch)
+    }
+
+    /// Like [`Selector::rewrite`], for tools that look between the stages.
+    #[doc(hidden)]
+    pub fn rewrite_in(
+        &self,
+        stages: Stages,
+        function: &Function,
+        scratch: &mut Scratch,
+    ) -> Result<Function, RewriteError> {
+        let walk = self.walk(Overlay::new(function, Some(function)), scratch);
+        Ok(walk.finish(stages)?.into_function(function))
+    }
+
+    /// The rules that rewrite without end, before expansion or during it. There each node counts as
+    /// new, as it would if a rule had made it.
+    #[doc(hidden)]
+    pub fn find_loop(&self, function: &Function, scratch: &mut Scratch) -> Option<Vec<RuleId>> {
+        [Stage::Combining, Stage::Expanding].into_iter().find_map(|stage| {
+            let mut walk = self.walk(Overlay::new(function, Some(function)), scratch);
+            (walk.graph.states.iter_mut()).for_each(|it| it.is_outdated = true);
+            match walk.run(stage) {
+                Err(RewriteError::Loop { rules, .. }) => Some(rules),
+                _ => None,
+            }
+        })
+    }
+
+    /// Whether a `Pat` matches a node without folding a side effect.
+    #[doc(hidden)]
+    pub fn has_pat(&self, graph: &impl Graph, root: NodeId, scratch: &mut Scratch) -> bool {
+        let mut search = self.search(Phase::Select, graph, &|_, _| false);
+        search.root = root;
+        scratch.matcher.find(&search).is_some()
+    }
+
+    fn walk<'a, 'g>(&'a self, mut graph: Overlay<'g>, scratch: &'a mut Scratch) -> Walk<'a, 'g> {
+        let RewriteScratch { probe, rewrites, lists } = &mut scratch.rewriting;
+        rewrites.clear();
+        lists.reads.clear();
+        lists.tasks.clear();
+        lists.later_results.clear();
+        graph.count_uses();
+        Walk {
+            selector: self,
+            numbers: ValueTable::with_capacity(graph.node_count()),
+            graph,
+            stage: Stage::Combining,
+            matcher: &mut scratch.matcher,
+            probe,
+            rewrites,
+            entry_end: 0,
+            block_start: 0,
+            after_last_effect: 0,
+            lists,
         }
-        if stages == Stages::Early {
-            return Ok(swept.function);
+    }
+}
+
+impl<'g> Walk<'_, 'g> {
+    fn finish(mut self, stages: Stages) -> Result<Rewritten<'g>, RewriteError> {
+        let has_rules = |phase| self.selector.table.program(phase).has_rules();
+        let (combines, expands) = (has_rules(Phase::Combine), has_rules(Phase::Expand));
+        let mut is_outdated = false;
+        if stages != Stages::Late && combines {
+            is_outdated = self.run_and_recount(Stage::Combining)?;
         }
-        if has_rules(Phase::Expand) {
-            swept = self.sweep(Stage::Expanding, swept)?;
-        }
-        for _ in 0..MAX_REVISITING_SWEEPS {
-            if !swept.outdated.is_empty() {
-                swept = self.sweep(Stage::Revisiting, swept)?;
+        if stages != Stages::Early {
+            if expands {
+                is_outdated = self.run_and_recount(Stage::Expanding)?;
+            }
+            for _ in 0..MAX_REVISITS {
+                is_outdated = is_outdated && self.run_and_recount(Stage::Revisiting)?;
             }
         }
-        Ok(swept.function)
+        Ok(Rewritten::new(self.graph))
     }
 
-    pub fn find_loop(mut self, function: &Function) -> Option<Vec<RuleId>> {
-        [Stage::Combining, Stage::Expanding]
-            .into_iter()
-            .find_map(|stage| {
-                let mut swept = self.begin(function.clone());
-                swept.outdated.extend(function.nodes());
-                match self.sweep(stage, swept) {
-                    Err(RewriteError::Loop { rules, .. }) => Some(rules),
-                    _ => None,
-                }
-            })
-    }
-
-    fn begin(&mut self, mut function: Function) -> SweepResult {
-        self.scratch.rewrites.clear();
-        self.scratch.cache.bind_to(self.selector);
-        self.facts.forget_from(NodeId(0));
-        function.count_only_live_uses(&mut self.scratch.lists.zeros);
-        SweepResult {
-            function,
-            history: History::default(),
-            outdated: Vec::new(),
+    /// Says whether a use count or a flag is no longer what a rule has read.
+    fn run_and_recount(&mut self, stage: Stage) -> Result<bool, RewriteError> {
+        let applied = self.rewrites.len();
+        self.run(stage)?;
+        // The running counts can be too high, around dead phis and nodes of several results.
+        if self.rewrites.len() > applied || self.graph.block_ends.len() > 1 {
+            self.graph.count_uses().ok_or(RewriteError::DamagedTable)?;
         }
-    }
-
-    fn sweep(&mut self, stage: Stage, old: SweepResult) -> Result<SweepResult, RewriteError> {
-        Sweep::run(
-            self.selector,
-            stage,
-            old,
-            self.facts,
-            self.matcher,
-            self.scratch,
-        )
+        let (mut reads, mut is_outdated) = (core::mem::take(&mut self.lists.reads), false);
+        reads.retain(|&(node, seen)| {
+            let matters = self.graph.is_placed(node) && self.graph.is_live(node);
+            let has_changed = matters && self.uses_and_flags(node) != seen;
+            self.graph.states[node.index()].is_outdated |= has_changed;
+            is_outdated |= has_changed;
+            matters && !has_changed
+        });
+        self.lists.reads = reads;
+        Ok(is_outdated)
     }
 }

@@ -52,75 +52,34 @@ pub enum Ingredient {
     Node(NewNode),
 }
 
-/// An [`Ingredient`] that still lacks what it copies from the left side.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Draft {
-    Constant(Type, u128),
-    Node(OpenNode),
-}
-
-/// A node that may still lack flags or an access.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct OpenNode {
-    node: NewNode,
-    has_same_flags: bool,
-    /// The codes of the space and the alignment, if it accesses memory.
-    access: Option<(u8, u8)>,
-}
-
-impl OpenNode {
-    #[inline(always)]
-    pub fn complete(&self, matched: Matched) -> NewNode {
-        let mut node = self.node;
-        if self.has_same_flags {
-            node.flags |= matched.flags;
-        }
-        let Some((space, align)) = self.access else {
-            return node;
-        };
-        let matched = Access::from_payload(matched.access);
-        let access = Access {
-            space: match space {
-                INHERITED => matched.space,
-                code => Space::from_code(code).unwrap_or(matched.space),
-            },
-            align_log2: match align {
-                ceiling @ AT_MOST.. => matched.align_log2.min(ceiling - AT_MOST),
-                exact => exact,
-            },
-            ..matched
-        };
-        node.access(access).with_generic_effects()
-    }
-}
-
 /// Reads the next node: its uses, operation and type, and then either a constant's bits, or its
 /// options, any flags, a fence's consistency, a result's index or an access's space and alignment, a
 /// count and operands.
 ///
 /// `operand` gets each operand's number among the values. `None` means that the table is damaged.
+#[inline(always)]
 pub fn read_node(
     code: &mut Reader,
     matched: Matched,
-    operand: impl FnMut(usize) -> Option<()>,
-) -> Option<(Ingredient, Uses)> {
-    Some(match read_draft(code, operand)? {
-        (Draft::Constant(ty, bits), uses) => (Ingredient::Constant(ty, bits), uses),
-        (Draft::Node(node), uses) => (Ingredient::Node(node.complete(matched)), uses),
-    })
-}
-
-pub(super) fn read_draft(
-    code: &mut Reader,
     mut operand: impl FnMut(usize) -> Option<()>,
-) -> Option<(Draft, Uses)> {
+) -> Option<(Ingredient, Uses)> {
     let uses = Uses(code.number());
     let (op, ty) = (Op(code.number() as u16), Type::from_table(code.number()));
     if op == Op::CONSTANT {
         let is_scalar = ty.width() > 0 && !ty.is_vector();
-        return is_scalar.then(|| (Draft::Constant(ty, code.wide_number()), uses));
+        return is_scalar.then(|| (Ingredient::Constant(ty, code.wide_number()), uses));
     }
     let (mut node, options) = (NewNode::new(op, ty), code.byte());
+    if options != 0 || !op.is_scalar_function() {
+        node = read_details(code, node, options, matched)?;
+    }
+    let count = code.byte();
+    (0..count).try_for_each(|_| operand(code.number() as usize))?;
+    let is_sound = op.arity().is_none_or(|arity| arity == count.into());
+    is_sound.then_some((Ingredient::Node(node), uses))
+}
+
+fn read_details(code: &mut Reader, mut node: NewNode, options: u8, matched: Matched) -> Option<NewNode> {
     node.effects = match options & 3 {
         0 => Effects::Pure,
         1 => Effects::Reads,
@@ -129,23 +88,28 @@ pub(super) fn read_draft(
     if options & HAS_FLAGS != 0 {
         node.flags = Flags(code.number() as u16);
     }
+    if options & SAME_FLAGS != 0 {
+        node.flags |= matched.flags;
+    }
     if options & HAS_CONSISTENCY != 0 {
         node.payload = Consistency::from_code(code.number() as u16).to_payload();
     }
-    if op == Op::RESULT {
+    if node.op == Op::RESULT {
         node.payload = code.byte().into();
     }
-    let access = op.accesses_memory().then(|| (code.byte(), code.byte()));
-    let count = code.byte();
-    (0..count).try_for_each(|_| operand(code.number() as usize))?;
-    let is_sound = op.class() != OpClass::Leaf
-        && op != Op::PHI
-        && op.arity().is_none_or(|arity| arity == count.into())
-        && access.is_none_or(|(space, _)| space == INHERITED || Space::from_code(space).is_some());
-    let node = OpenNode {
-        node: node.with_generic_effects(),
-        has_same_flags: options & SAME_FLAGS != 0,
-        access,
-    };
-    is_sound.then_some((Draft::Node(node), uses))
+    if node.op.accesses_memory() {
+        let matched = Access::from_payload(matched.access);
+        node = node.access(Access {
+            space: match code.byte() {
+                INHERITED => matched.space,
+                code => Space::from_code(code)?,
+            },
+            align_log2: match code.byte() {
+                ceiling @ AT_MOST.. => matched.align_log2.min(ceiling - AT_MOST),
+                exact => exact,
+            },
+            ..matched
+        });
+    }
+    (node.op.class() != OpClass::Leaf && node.op != Op::PHI).then(|| node.with_generic_effects())
 }

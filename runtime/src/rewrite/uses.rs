@@ -1,64 +1,80 @@
-//! Use counts of a function that is still being built.
-//!
-//! A node's count includes the users that are still to come, so `one_use` means the same as in a
-//! finished function. A node whose count is 0, and that is not ordered, does not count as a user.
+//! Use counts of a function that is being rewritten.
 
 use alloc::vec::Vec;
 
-use crate::ir::{Effects, Function, NodeId, Op, Operands};
+use super::overlay::Overlay;
+use crate::graph::Graph;
+use crate::ir::{Effects, NodeId, Op, Operands};
 
-impl Function {
+impl Overlay<'_> {
     #[inline]
-    pub(super) fn is_live(&self, node: NodeId) -> bool {
-        self[node].uses != 0 || self[node].effects == Effects::Ordered
+    pub fn is_live(&self, node: NodeId) -> bool {
+        self.use_count(node) != 0 || self.effects(node) == Effects::Ordered
     }
 
     /// Adds uses to a node that already counts as a user of its operands.
     #[inline]
-    pub(super) fn hold(&mut self, node: NodeId, uses: u32) {
-        let count = &mut self.nodes[node.index()].uses;
+    pub fn hold(&mut self, node: NodeId, uses: u32) {
+        let count = &mut self.states[node.index()].uses;
         *count = count.saturating_add(uses);
     }
 
     /// Adds uses to a node that may have died. Its operands must be live.
     #[inline]
-    pub(super) fn revive(&mut self, node: NodeId, uses: u32) {
-        if !self.is_live(node) {
-            for index in 0..self.operands(node).len() {
-                self.hold(self.operands(node)[index], 1);
-            }
+    pub fn revive(&mut self, node: NodeId, uses: u32) {
+        if !self.is_live(node) && self.op(node) != Op::PHI {
+            (0..self.operand_count(node)).for_each(|index| self.hold(self.operand(node, index), 1));
         }
         self.hold(node, uses);
     }
 
     /// Removes one use from each of `operands`, and recursively from the operands of nodes that
-    /// become dead. `dead` is a work list, empty before and after.
-    #[inline(always)]
-    pub(super) fn release(&mut self, mut operands: Operands, dead: &mut Vec<NodeId>) {
+    /// die, other than phis. `dead` is a work list, empty before and after.
+    pub fn release(&mut self, mut operands: Operands, dead: &mut Vec<NodeId>) {
         loop {
             operands.for_each(&self.far_operands, |id| {
-                let node = &mut self.nodes[id.index()];
-                if node.uses == 1 && node.effects != Effects::Ordered && node.op != Op::PHI {
+                let uses = &mut self.states[id.index()].uses;
+                if *uses == 1 {
                     dead.push(id);
                 }
-                node.uses = node.uses.saturating_sub(1);
+                *uses = uses.saturating_sub(1);
             });
-            match dead.pop() {
-                Some(id) => operands = self[id].operands,
-                None => return,
-            }
+            let Some(id) = dead.pop() else { return };
+            let node = self.load(id);
+            let stays = node.effects == Effects::Ordered || node.op == Op::PHI;
+            operands = if stays { Operands::default() } else { node.operands };
         }
     }
 
-    /// Recomputes the use counts without dead users. `zeros` is a buffer of zeros, before and
-    /// after.
-    pub(super) fn count_only_live_uses(&mut self, zeros: &mut Vec<u32>) {
-        if zeros.len() < self.nodes.len() {
-            zeros.resize(self.nodes.len(), 0);
+    /// Recomputes the use counts without dead users. `None` if a live node has an operand that is
+    /// not in program order, which only a damaged table can cause.
+    pub fn count_uses(&mut self) -> Option<()> {
+        self.states.iter_mut().for_each(|state| state.uses = 0);
+        // One pass from the end finds all but the nodes that only phis keep alive.
+        let (mut behind, mut least_place) = (Vec::new(), u32::MAX);
+        for index in (0..self.order.len()).rev() {
+            let id = self.order[index];
+            if !self.is_live(id) {
+                continue;
+            }
+            let node = self.load(id);
+            if node.op == Op::PHI {
+                behind.extend(node.operands.list(&self.far_operands));
+                continue;
+            }
+            node.operands.for_each(&self.far_operands, |operand| {
+                let state = &mut self.states[operand.index()];
+                (state.uses, least_place) = (state.uses + 1, least_place.min(state.place));
+            });
         }
-        self.add_live_uses(zeros);
-        for (node, uses) in self.nodes.iter_mut().zip(zeros) {
-            node.uses = core::mem::take(uses);
+        while let Some(input) = behind.pop() {
+            let node = self.resolve(input);
+            least_place = least_place.min(self.states.get(node.index())?.place);
+            if !self.is_live(node) {
+                behind.extend(self.operands(node));
+            }
+            self.hold(node, 1);
         }
+        (least_place >= self.first_place).then_some(())
     }
 }

@@ -9,6 +9,8 @@ pub mod code;
 mod costs;
 mod cursor;
 mod details;
+#[doc(hidden)]
+pub mod legality;
 mod program;
 mod reader;
 mod screen;
@@ -25,6 +27,7 @@ pub use costs::USUAL_COST;
 #[doc(hidden)]
 pub use cursor::Cursor;
 pub(crate) use cursor::{Window, window};
+use legality::Legality;
 #[doc(hidden)]
 pub use program::{FormEntry, Program};
 pub use program::{Phase, Site};
@@ -32,7 +35,7 @@ pub use program::{Phase, Site};
 pub use reader::Reader;
 
 pub const MAGIC: [u8; 6] = *b"dagsel";
-pub const VERSION: u16 = 3;
+pub const VERSION: u16 = 4;
 
 /// A compiled Rust block. Each argument is a constant's bits or a node's number.
 pub type Hook = fn(&dyn Graph, &[u64]) -> u64;
@@ -53,6 +56,7 @@ pub struct Table<'a> {
     description: &'a [u8],
     /// Whether selection needs the description, to [constrain](crate::constrain) its code.
     pub(crate) has_constraints: bool,
+    pub(crate) legality: Legality<'a>,
     /// The same section, if it needs no check and no copy.
     embedded_description: Option<&'static [u8]>,
 }
@@ -111,6 +115,7 @@ impl<'a> Table<'a> {
             description: reader.section()?,
             // Older tables end here, and a reader gives zeros past the end.
             has_constraints: reader.byte() != 0,
+            legality: Legality::read(reader.section().unwrap_or_default()),
             embedded_description: None,
         };
         (reader.remaining() == 0 && table.processors().count() == processors as usize)
@@ -133,11 +138,13 @@ impl<'a> Table<'a> {
         &self.programs[phase as usize]
     }
 
-    /// The bytes that a phase needs. Selection also counts default operands, costs and processor sets.
+    /// The bytes that a phase needs. Selection also counts default operands, costs and processor sets,
+    /// and expansion the legality section.
     pub fn size(&self, phase: Phase) -> usize {
         let shared = match phase {
             Phase::Select => self.conditions.len() + self.defaults.len() + self.costs.len(),
-            _ => 0,
+            Phase::Combine => 0,
+            Phase::Expand => self.legality.size,
         };
         self.program(phase).size + shared
     }

@@ -46,7 +46,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let accounts = input.each(|function, scratch| {
         let trace = misses::trace(&compiler, module, function, scratch)?;
         let (prepared, facts) = (compiler.prepare(module, function)?, Analysis::default());
-        let combined = selector.rewrite_in(Stages::Early, prepared, &facts, scratch);
+        let combined = selector.rewrite_in(Stages::Early, &prepared, scratch);
         let combined = combined.expect("these stages have already run without error");
         let combined = Trace::new(selector, combined, facts, &mut Scratch::default());
         let account = Account::new(

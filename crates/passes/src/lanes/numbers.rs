@@ -8,7 +8,7 @@
 //! The pass writes these steps as small graphs, and the target's rules select them.
 
 use dagsel_runtime::description::Description;
-use dagsel_runtime::facts::NoFacts;
+use dagsel_runtime::analysis::Analysis;
 use dagsel_runtime::graph::Analysed;
 use dagsel_runtime::ir::{BlockId, Builder, Function, Module, NewNode, NodeId, Op, Type};
 use dagsel_runtime::machine::{Operand, VirtualRegister};
@@ -144,7 +144,7 @@ impl Numbering<'_> {
         let function = &builder.finish();
         let graph = Analysed {
             function,
-            facts: &NoFacts,
+            facts: &Analysis::default(),
         };
         let selected = self.selector.select_function(&graph, self.scratch);
         let selected = selected.map_err(|failure| {

@@ -98,7 +98,7 @@ impl<'a> Tester<'a> {
         };
         stages.into_iter().find_map(|stages| {
             let facts = Analysis::default();
-            let rewritten = selector.rewrite_in(stages, function.clone(), &facts, scratch);
+            let rewritten = selector.rewrite_in(stages, function, scratch);
             let applied = rewrites(selector, scratch);
             applied.iter().find(|it| it.1 == rule)?;
             let mut trace = Trace::new(selector, rewritten.ok()?, facts, scratch);

@@ -1,6 +1,5 @@
 //! Runs the table on inputs that may loop.
 
-use dagsel_runtime::analysis::Analysis;
 use dagsel_runtime::description::{ProcessorId, RuleId};
 use dagsel_runtime::ir::Function;
 use dagsel_runtime::select::{Scratch, Selector};
@@ -69,7 +68,7 @@ impl<'t> Trials<'t> {
 
     /// A loop through a Rust block does not count, since the block may be what ends it.
     fn looping(&mut self, function: &Function, processor: ProcessorId) -> Option<Vec<RuleId>> {
-        let (set, facts) = (self.set, &Analysis::default());
+        let set = self.set;
         let has_rust = |rule: &Rule| {
             rule.terms
                 .iter()
@@ -82,7 +81,7 @@ impl<'t> Trials<'t> {
                 &set.description[processor].name,
             )
             .ok()?;
-            let rules = selector.find_loop(function, facts, &mut self.scratch)?;
+            let rules = selector.find_loop(function, &mut self.scratch)?;
             let mut involved = set.rules.iter().filter(|it| rules.contains(&it.source));
             (!involved.any(has_rust)).then_some(rules)
         })

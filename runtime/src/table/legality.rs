@@ -1,0 +1,88 @@
+//! What the generator knows about each *kind* of node: an operation with its type and the type of
+//! its first operand. For most nodes, this spares the rewriter a search.
+//!
+//! The section is empty, or has two sections. The first gives each operation the index of its first
+//! entry in two bytes, and then the end. The second has the entries, each of [`ENTRY`] bytes:
+//!
+//! | bytes | field |
+//! |---|---|
+//! | 2, 2 | the type, and the type of the first operand |
+//! | 8 | a `Combine` needs an operand with one of these [bits](Op::screen_bit) |
+//! | 1 | [`HAS_PAT`] and [`HAS_EXPAND`] |
+//! | 1 | 1 plus the condition under which a `Pat` matches whatever the operands are, or 0 |
+//!
+//! A kind without an entry has no `Pat` and no `Combine`.
+
+use super::{Conditions, Reader};
+use crate::ir::{Op, Type};
+
+pub const ENTRY: usize = 14;
+pub const HAS_PAT: u8 = 1;
+pub const HAS_EXPAND: u8 = 2;
+
+/// Whether a `Pat` matches the nodes of a kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Selectable {
+    Always,
+    Never,
+    /// Only the matcher can tell.
+    Sometimes,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Kind<'a>(&'a [u8; ENTRY]);
+
+impl Kind<'_> {
+    const UNLISTED: Self = Kind(&[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, HAS_EXPAND, 0]);
+    /// Every kind, in a table without the section.
+    const UNKNOWN: Self = Kind(&[0, 0, 0, 0, !0, !0, !0, !0, !0, !0, !0, !0, !0, 0]);
+
+    #[inline]
+    pub fn combine_screen(self) -> u64 {
+        u64::from_le_bytes(core::array::from_fn(|index| self.0[4 + index]))
+    }
+
+    #[inline]
+    pub fn has_expand(self) -> bool {
+        self.0[12] & HAS_EXPAND != 0
+    }
+
+    #[inline]
+    pub fn selectable(self, conditions: Conditions) -> Selectable {
+        match self.0[13].checked_sub(1) {
+            Some(condition) if conditions.has(condition.into()) => Selectable::Always,
+            _ if self.0[12] & HAS_PAT == 0 => Selectable::Never,
+            _ => Selectable::Sometimes,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Legality<'a> {
+    pub size: usize,
+    starts: &'a [[u8; 2]],
+    entries: &'a [[u8; ENTRY]],
+}
+
+impl<'a> Legality<'a> {
+    pub fn read(section: &'a [u8]) -> Legality<'a> {
+        let mut reader = Reader::new(section, 0);
+        Legality {
+            size: section.len(),
+            starts: reader.section().unwrap_or_default().as_chunks().0,
+            entries: reader.section().unwrap_or_default().as_chunks().0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn kind(&self, op: Op, ty: Type, first: Type) -> Kind<'a> {
+        let index = usize::from(op.0);
+        let Some(&[start, end]) = self.starts.get(index..index + 2) else {
+            return [Kind::UNLISTED, Kind::UNKNOWN][usize::from(self.size == 0)];
+        };
+        let [start, end] = [start, end].map(|it| usize::from(u16::from_le_bytes(it)));
+        let types = (u32::from(first.code()) << 16 | u32::from(ty.code())).to_le_bytes();
+        let mut entries = self.entries.get(start..end).unwrap_or_default().iter();
+        (entries.find(|entry| entry.first_chunk() == Some(&types))).map_or(Kind::UNLISTED, Kind)
+    }
+}
