@@ -23,6 +23,7 @@
 //! ```
 
 mod bits;
+mod census;
 mod control;
 mod convention;
 mod error;

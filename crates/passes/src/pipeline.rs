@@ -1,21 +1,23 @@
 //! The order of the passes.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use dagsel_runtime::analysis::Analysis;
 use dagsel_runtime::constrain::constrain;
 use dagsel_runtime::graph::Analysed;
-use dagsel_runtime::ir::{Function, FunctionKind, Module, Type, verify};
+use dagsel_runtime::ir::{Function, FunctionKind, Module, Op, Space, Type, verify};
 use dagsel_runtime::layout::Layout;
 use dagsel_runtime::machine::MachineFunction;
 use dagsel_runtime::select::{Scratch, Selector};
 
+use crate::census::Census;
 use crate::control::{bind, flatten, inline, rejoin, search, selects, structure, switch};
 #[doc(hidden)]
 pub use crate::convention::entry_layout;
-use crate::memory::{alignment, atomics, bulk, constants, fences, generic, realign, slots, split};
+use crate::memory::{alignment, atomics, bulk, constants, fences, generic, slots, split};
 use crate::rebuild::{drop_needless_phis, has_needless_blocks, tidy};
-use crate::types::{arguments, halve, phis, promote, results, scalarize, wide};
+use crate::types::{arguments, halve, lower, phis, promote, results, wide};
 use crate::{Error, Pass, Settings, convention, groups, lanes, unsupported};
 
 /// A host's own calling convention, in place of the pattern file's: it lowers arguments, globals and frames. It is given values
@@ -139,11 +141,8 @@ fn lower_library_calls(
 ) -> Result<Option<Function>, Error> {
     Ok(
         convention::library_calls(module, function, settings, layout)?.map(|lowered| {
-            let mut work = Work {
-                function: Cow::Owned(lowered),
-                settings,
-            };
-            work.lower_types();
+            let mut work = Work::new(Cow::Owned(lowered), settings);
+            work.lower_types(true);
             work.function.into_owned()
         }),
     )
@@ -190,71 +189,56 @@ pub fn lower(
     abi: Option<Abi>,
 ) -> Result<(Function, Layout), Error> {
     let machine = &settings.description.machine;
-    let mut work = Work {
-        function: Cow::Borrowed(function),
-        settings,
-    };
-    if settings.has(Pass::Inline) {
+    let mut work = Work::new(Cow::Borrowed(function), settings);
+    if settings.has(Pass::Inline) && work.census().has(&[Op::CALL]) {
         work.replace(inline::run(module, function, settings)?);
     }
-    work.replace(bind::run(module, &work.function, settings)?);
-    if !settings.has(Pass::ShortGroups) {
+    if work.census().has(&[Op::CALL]) {
+        work.replace(bind::run(module, &work.function, settings)?);
+    }
+    let is_non_uniform = function.signature.is_non_uniform;
+    if !settings.has(Pass::ShortGroups) && (is_non_uniform || work.census().has(&[Op::ENQUEUED_LOCAL_SIZE])) {
         work.replace(groups::make_uniform(&work.function));
     }
-    work.run(Pass::InferAlignment, |old| alignment::run(module, old));
+    work.run(Pass::InferAlignment, |_| true, |old| alignment::run(module, old));
     work.lower_control();
     work.lower_accesses(module);
-    match machine
-        .switches
-        .iter()
-        .rfind(|it| it.processors.has(settings.processor))
-    {
-        Some(lowering) if !settings.has(Pass::Structurize) && !settings.has(Pass::LockStep) => work
-            .run(Pass::LowerSwitch, |old| {
-                search::run(old, lowering, settings)
-            }),
-        _ => work.run(Pass::LowerSwitch, switch::run),
-    };
+    let search = (machine.switches.iter().rfind(|it| it.processors.has(settings.processor)))
+        .filter(|_| !settings.has(Pass::Structurize) && !settings.has(Pass::LockStep));
+    work.run(Pass::LowerSwitch, |it| it.has(&[Op::SWITCH]), |old| match search {
+        Some(lowering) => search::run(old, lowering, settings),
+        None => switch::run(old),
+    });
     work.structurize()?;
 
     // A convention takes arguments and results as the source has them.
     let convention = settings.convention(function).filter(|_| abi.is_none());
     if convention.is_none() && (abi.is_none() || function.signature.kind != FunctionKind::Kernel) {
-        work.run(Pass::SplitArguments, |old| arguments::run(old, settings));
+        work.run(Pass::SplitArguments, |_| true, |old| arguments::run(old, settings));
     }
     if convention.is_none_or(|it| it.results.is_empty()) {
         work.replace(results::extend(&work.function, settings));
-        work.run(Pass::SplitResults, |old| results::run(old, settings));
+        work.run(Pass::SplitResults, |_| true, |old| results::run(old, settings));
     }
-    let moves_constants = abi.is_some() || settings.has(Pass::TraceConstants);
-    if moves_constants
-        && work
-            .function
-            .node_list()
-            .iter()
-            .any(constants::is_constant_load)
-    {
+    if (abi.is_some() || settings.has(Pass::TraceConstants)) && work.census().accesses(Space::CONSTANT) {
         // Their pieces can be shared only while the loads are pure.
-        work.lower_types();
+        work.lower_types(true);
         if settings.has(Pass::TraceConstants) {
-            work.replace(Some(constants::run(module, &work.function)?));
+            work.replace(constants::run(module, &work.function)?);
         }
     }
     let mut layout = Layout::default();
-    if abi.is_some()
-        || !machine.conventions.is_empty()
-        || !machine.memories.is_empty()
-        || !machine.samplers.is_empty()
-    {
+    let has_convention = !machine.conventions.is_empty() || !machine.memories.is_empty() || !machine.samplers.is_empty();
+    if abi.is_some() || has_convention {
         work.tidy_blocks();
         let lowered;
         (lowered, layout) = match abi {
             Some(abi) => (abi(module, &work.function)?, layout),
             None => convention::run(module, &work.function, settings)?,
         };
-        work.replace(Some(lowered));
+        work.replace(lowered);
     }
-    work.lower_types();
+    work.lower_types(abi.is_some() || !has_convention);
     work.tidy_blocks();
     Ok((work.function.into_owned(), layout))
 }
@@ -262,20 +246,32 @@ pub fn lower(
 /// A function on its way through the passes.
 struct Work<'a> {
     function: Cow<'a, Function>,
+    census: OnceCell<Census>,
     settings: &'a Settings,
 }
 
-impl Work<'_> {
+impl<'a> Work<'a> {
+    fn new(function: Cow<'a, Function>, settings: &'a Settings) -> Self {
+        let census = OnceCell::new();
+        Work { function, census, settings }
+    }
+
+    fn census(&self) -> &Census {
+        self.census.get_or_init(|| Census::of(&self.function))
+    }
+
     fn lower_control(&mut self) {
         let settings = self.settings;
-        self.run(Pass::ExpandBulk, |old| bulk::run(old, settings));
+        let has_bulk = |it: &Census| it.has(&[Op::MEMCPY, Op::MEMMOVE, Op::MEMSET]);
+        self.run(Pass::ExpandBulk, has_bulk, |old| bulk::run(old, settings));
         let limit = settings.speculation_limit;
+        let branches = |it: &Census| it.has(&[Op::BRCOND, Op::SWITCH]);
         for _ in 0..SIMPLIFYING_ROUNDS {
             let changes = [
-                self.run(Pass::Simplify, slots::run),
-                self.run(Pass::Simplify, drop_needless_phis),
-                self.run(Pass::Simplify, rejoin::run),
-                self.run(Pass::Simplify, |old| flatten::run(old, limit)),
+                self.run(Pass::Simplify, |it| it.has(&[Op::FRAME_ADDRESS]), slots::run),
+                self.run(Pass::Simplify, |it| it.has(&[Op::PHI]), drop_needless_phis),
+                self.run(Pass::Simplify, branches, rejoin::run),
+                self.run(Pass::Simplify, branches, |old| flatten::run(old, limit)),
             ];
             if !changes.contains(&true) {
                 break;
@@ -284,10 +280,10 @@ impl Work<'_> {
     }
 
     fn lower_accesses(&mut self, module: &Module) {
-        let settings = self.settings;
-        self.run(Pass::InferSpaces, |old| generic::run(module, old, settings));
-        self.run(Pass::InsertFences, |old| fences::run(old, settings));
-        self.run(Pass::ExpandAtomics, |old| atomics::run(old, settings));
+        let (settings, has_atomics) = (self.settings, |it: &Census| it.has_atomics);
+        self.run(Pass::InferSpaces, |it| it.accesses(Space::GENERIC), |old| generic::run(module, old, settings));
+        self.run(Pass::InsertFences, has_atomics, |old| fences::run(old, settings));
+        self.run(Pass::ExpandAtomics, has_atomics, |old| atomics::run(old, settings));
     }
 
     fn structurize(&mut self) -> Result<(), Error> {
@@ -296,7 +292,7 @@ impl Work<'_> {
         }
         // A branch that is never taken needs no guard.
         self.tidy_blocks();
-        if self.replace(structure::run(&self.function)?) {
+        if !self.census().has(&[Op::SWITCH]) && self.replace(structure::run(&self.function)?) {
             for _ in 0..SIMPLIFYING_ROUNDS {
                 self.replace(drop_needless_phis(&self.function));
             }
@@ -306,35 +302,41 @@ impl Work<'_> {
 
     /// Joins and drops blocks. Dead nodes alone are not worth a copy, since every walk skips them.
     fn tidy_blocks(&mut self) {
-        // What a pass has made has its blocks in order, and none that is never reached.
-        let is_tidy = matches!(&self.function, Cow::Owned(it) if !has_needless_blocks(it));
-        if self.function.block_count() > 1 && !is_tidy {
-            self.replace(Some(tidy(&self.function)));
+        if self.function.block_count() > 1 && has_needless_blocks(&self.function) {
+            self.replace(tidy(&self.function));
         }
     }
 
-    fn lower_types(&mut self) {
+    /// Unless it `has_vector_work`, a walk has already lowered the function's vectors.
+    fn lower_types(&mut self, has_vector_work: bool) {
         let settings = self.settings;
-        self.run(Pass::Scalarize, |old| scalarize::run(old, settings));
-        self.run(Pass::RealignLoads, |old| realign::run(old, settings));
-        self.run(Pass::SplitAccesses, |old| split::run(old, settings));
-        self.run(Pass::PromoteWidths, promote::run);
-        if !settings.is_legal(Type::I128) {
-            self.run(Pass::PromoteWidths, wide::run);
-            self.run(Pass::PromoteWidths, halve::run);
+        if (has_vector_work && settings.has(Pass::Scalarize) && self.census().has_vectors)
+            || split::is_needed(&self.function, settings)
+        {
+            self.replace(lower::run(&self.function, settings));
         }
-        self.run(Pass::SplitPhis, |old| phis::run(old, settings));
+        self.run(Pass::PromoteWidths, |it| it.has_odd_widths, promote::run);
+        if !settings.is_legal(Type::I128) {
+            self.run(Pass::PromoteWidths, |it| it.has_i128, wide::run);
+            self.run(Pass::PromoteWidths, |it| it.has_i128, halve::run);
+        }
+        self.run(Pass::SplitPhis, |_| true, |old| phis::run(old, settings));
     }
 
-    /// Runs `step` if `pass` is on, and says whether it found anything to do.
-    fn run(&mut self, pass: Pass, step: impl FnOnce(&Function) -> Option<Function>) -> bool {
-        self.settings.has(pass) && self.replace(step(&self.function))
+    /// Runs `step` if `pass` is on and the function may need it, and says whether it did anything.
+    fn run<T: Into<Option<Function>>>(
+        &mut self,
+        pass: Pass,
+        is_needed: impl FnOnce(&Census) -> bool,
+        step: impl FnOnce(&Function) -> T,
+    ) -> bool {
+        self.settings.has(pass) && is_needed(self.census()) && self.replace(step(&self.function))
     }
 
-    fn replace(&mut self, new: Option<Function>) -> bool {
-        let Some(new) = new else { return false };
+    fn replace(&mut self, new: impl Into<Option<Function>>) -> bool {
+        let Some(new) = new.into() else { return false };
         debug_assert_eq!(verify(&new), Ok(()), "a pass made an ill-formed function");
-        self.function = Cow::Owned(new);
+        *self = Work::new(Cow::Owned(new), self.settings);
         true
     }
 }

@@ -20,7 +20,7 @@ use smallvec::SmallVec;
 use crate::bits::{Bits, Values, part_count};
 
 /// Gives the type of the phis that replace a phi of some type: a lane, a part or a wider type.
-pub type PhiPart<'a> = &'a dyn Fn(Type) -> Type;
+type PhiPart<'a> = Box<dyn Fn(Type) -> Type + 'a>;
 
 /// A list that is nearly always short.
 pub type Few<T> = SmallVec<[T; 4]>;
@@ -55,8 +55,9 @@ struct Block {
     phis: Few<(NodeId, usize)>,
     /// The label of each new predecessor, with the parts of the kept phis.
     edges: Vec<(BlockId, Few<NodeId>)>,
-    /// How many old predecessors those edges come from, and the last. One may have become several blocks.
-    sources: (usize, Option<BlockId>),
+    /// How many old predecessors those edges come from. One may have become several blocks.
+    source_count: usize,
+    last_source: Option<BlockId>,
 }
 
 /// `function`, with only the tidying that every pass does.
@@ -74,10 +75,13 @@ fn has_needless_phi(function: &Function) -> bool {
     all.any(|phi| only_input(function, phi).is_some())
 }
 
-/// Whether [`tidy`] could join or drop a block of `function`, or drop a phi.
+/// Whether [`tidy`] could join, drop or move a block of `function`, or drop a phi.
 pub fn has_needless_blocks(function: &Function) -> bool {
     let mut entries = vec![0u32; function.block_count()];
     for block in function.blocks() {
+        if block.index() > 0 && entries[block.index()] == 0 {
+            return true;
+        }
         (function.successors(block)).for_each(|it| entries[it.index()] += 1);
     }
     let is_needless = |block: BlockId| {
@@ -92,7 +96,7 @@ pub fn has_needless_blocks(function: &Function) -> bool {
         };
         is_decided
             || is_dead_end(function, block)
-            || block.index() > 0 && entries[block.index()] == 0
+           
     };
     function.blocks().any(is_needless) || has_needless_phi(function)
 }
@@ -131,7 +135,7 @@ impl<'a> Rebuild<'a> {
 
             uses,
             values: vec![UNDEFINED; old.node_count()],
-            phi_part: &|ty| ty,
+            phi_part: Box::new(|ty| ty),
             outgoing,
             blocks,
             waiting: BinaryHeap::new(),
@@ -146,7 +150,8 @@ impl<'a> Rebuild<'a> {
     }
 
     #[must_use]
-    pub fn splitting_phis(self, phi_part: PhiPart<'a>) -> Rebuild<'a> {
+    pub fn splitting_phis(self, phi_part: impl Fn(Type) -> Type + 'a) -> Rebuild<'a> {
+        let phi_part = Box::new(phi_part);
         Rebuild { phi_part, ..self }
     }
 
@@ -177,6 +182,11 @@ impl<'a> Rebuild<'a> {
                 }
             }
         }
+    }
+
+    /// Whether a block other than the current one remains to be visited.
+    pub fn has_waiting_blocks(&self) -> bool {
+        !self.waiting.is_empty()
     }
 
     /// Leaves the current block, which has no successors, for a pass that has ended it.
@@ -353,9 +363,8 @@ impl<'a> Rebuild<'a> {
                 }
             }
             block.edges.push((source, parts));
-            if block.sources.1 != Some(self.current) {
-                block.sources = (block.sources.0 + 1, Some(self.current));
-            }
+            let previous = block.last_source.replace(self.current);
+            block.source_count += usize::from(previous != Some(self.current));
         }
         let label = *block.label.get_or_insert_with(|| {
             self.waiting.push(Reverse(target));
@@ -391,7 +400,7 @@ impl<'a> Rebuild<'a> {
             .edges
             .split_first()
             .expect("an edge has reached the block");
-        let is_complete = block.sources.0 == predecessors;
+        let is_complete = block.source_count == predecessors;
         let mut parts = Few::from_slice(&first.1);
         for (index, part) in parts.iter_mut().enumerate() {
             if !is_complete || others.iter().any(|edge| edge.1[index] != *part) {

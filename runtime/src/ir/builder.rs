@@ -273,7 +273,7 @@ impl Builder {
         let id = NodeId::new(nodes.len());
         if node.effects == Effects::Pure {
             let stored = |it: NodeId| nodes.get(it.index()).copied();
-            let entry = self.shared.entry((&node, far_operands), stored);
+            let entry = self.shared.entry(node, far_operands, stored);
             // A constant is rematerialized in each block that uses it, so that it occupies no
             // register in between.
             if let Some(equal) = nodes.get_mut(entry.index())

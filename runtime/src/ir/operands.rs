@@ -33,17 +33,27 @@ impl Operands {
         let count = self.count as usize;
         match self.ids.get(..count) {
             Some(near) => near,
-            None => {
-                core::hint::cold_path();
-                &far[self.ids[0].index()..][..count]
-            }
+            None => self.far(far),
         }
+    }
+
+    /// The operands, if there are more than three.
+    #[inline(always)]
+    pub fn far(self, far: &[NodeId]) -> &[NodeId] {
+        core::hint::cold_path();
+        &far[self.ids[0].index()..][..self.count()]
     }
 
     /// The operands and then zeros, if there are at most three.
     #[inline(always)]
     pub fn near(&self) -> Option<[NodeId; NEAR]> {
         (self.count as usize <= NEAR).then_some(self.ids)
+    }
+
+    /// The first three operands, and then zeros.
+    #[inline(always)]
+    pub fn first_three(self, far: &[NodeId]) -> [NodeId; NEAR] {
+        (self.near()).unwrap_or_else(|| core::array::from_fn(|index| far[self.ids[0].index() + index]))
     }
 
     #[inline(always)]
@@ -104,7 +114,7 @@ impl Operands {
             id
         };
         if !{ *self }.replace_near(keep) {
-            self.list(far).iter().copied().for_each(visit);
+            self.far(far).iter().copied().for_each(visit);
         }
     }
 

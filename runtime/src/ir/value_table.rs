@@ -32,17 +32,17 @@ impl ValueTable {
     #[inline(always)]
     pub fn entry(
         &mut self,
-        (node, far): (&Node, &[NodeId]),
+        node: Node,
+ far: &[NodeId],
         stored: impl Fn(NodeId) -> Option<Node>,
     ) -> &mut NodeId {
-        let is_equal = |id| stored(id).is_some_and(|other| are_equal(far, &other, node));
-        let [a, b, c] = (node.operands.near()).unwrap_or_else(|| digest(node.operands.list(far)));
+                let [a, b, c] = (node.operands.near()).unwrap_or_else(|| digest(node.operands.far(far)));
         if (1..=3).contains(&node.operands.count()) {
             let latest = a.max(b).max(c).index();
             if latest >= self.first_users.len() {
                 self.first_users.resize(2 * latest + 64, NodeId::NONE);
             }
-            if self.first_users[latest] == NodeId::NONE || is_equal(self.first_users[latest]) {
+            if self.first_users[latest] == NodeId::NONE || are_equal(far, stored(self.first_users[latest]), node) {
                 return &mut self.first_users[latest];
             }
         }
@@ -52,7 +52,7 @@ impl ValueTable {
         let pair = u64::from(a.max(b).0) << 32 | u64::from(a.min(b).0);
         let rest = u64::from(c.0) << 32 | u64::from(node.ty.code()) << 16 | u64::from(node.op.0);
         let hash = mix(pair ^ node.payload, rest) as u32 | 1 << 31;
-        let index = self.probe(hash, is_equal);
+        let index = self.probe(hash, |id| are_equal(far, stored(id), node));
         let bucket = &mut self.buckets[index];
         if bucket.0 == 0 {
             (*bucket, self.filled) = ((hash, NodeId::NONE), self.filled + 1);
@@ -86,14 +86,15 @@ impl ValueTable {
 }
 
 #[inline(always)]
-fn are_equal(far: &[NodeId], one: &Node, other: &Node) -> bool {
+fn are_equal(far: &[NodeId], one: Option<Node>, other: Node) -> bool {
+    let Some(one) = one else { return false };
     (one.op, one.ty, one.payload) == (other.op, other.ty, other.payload)
         && one.operands.count() == other.operands.count()
         && match (one.operands.near(), other.operands.near()) {
             (Some([a, b, c]), Some(near)) => {
                 near == [a, b, c] || (near == [b, a, c] && one.op.is_commutative())
             }
-            _ => one.operands.list(far) == other.operands.list(far),
+            _ => one.operands.far(far) == other.operands.far(far),
         }
 }
 

@@ -8,7 +8,7 @@ use super::recipe::{Ingredient, Matched, Uses, read_node};
 use super::report::{Rewrite, RewriteError};
 use super::walk::{Outcome, Rule, Walk};
 use crate::graph::Graph;
-use crate::ir::{Access, Node, NodeId, Operands};
+use crate::ir::{Access, Node, NodeId, Operands, Type};
 use crate::matcher::Slot;
 use crate::table::{Phase, Reader};
 
@@ -27,14 +27,15 @@ pub(super) struct Task {
     first_value: usize,
     matched: Matched,
     root_uses: u32,
+    has_value: bool,
     line: u32,
 }
 
-impl<'a> Walk<'a, '_> {
+impl<'a, const IS_BUNDLED: bool> Walk<'a, '_, IS_BUNDLED> {
     /// Applies a rule to the last node, and then the rules that apply to the nodes that it makes.
     #[inline(never)]
     pub fn apply(&mut self, mut rule: Rule) -> Result<Value, RewriteError> {
-        let Node { line, uses, .. } = self.graph.load(self.last());
+        let (line, uses) = (self.graph.load(self.last()).line, self.graph.use_count(self.last()));
         for _ in 0..=MAX_REWRITES + 4 * self.graph.node_count() {
             match self.start(rule).and_then(|task| self.run_tasks(task)) {
                 Some(Break(value)) if value.node != NodeId::NONE || uses == 0 => return Ok(value),
@@ -58,7 +59,8 @@ impl<'a> Walk<'a, '_> {
         mut capture: impl FnMut(&mut Self, Slot, u32) -> Option<NodeId>,
     ) -> Option<Task> {
         let (program, root) = (self.selector.table.program(phase), self.last());
-        let Node { flags, uses, line, .. } = *self.graph.own(root)?;
+        let (flags, uses) = (self.graph.flags(root), self.graph.use_count(root));
+        let (line, has_value) = (self.graph.load(root).line, self.graph.ty(root) != Type::VOID);
         let mut head = Reader::from_end(program.code, site.0);
         let mut code = Reader::new(program.expressions, head.number() as usize);
         let source = self.matcher.slots[head.byte()];
@@ -79,6 +81,7 @@ impl<'a> Walk<'a, '_> {
             first_value,
             matched: Matched { flags, access },
             root_uses: uses,
+            has_value,
             line,
         })
     }
@@ -163,10 +166,8 @@ impl<'a> Walk<'a, '_> {
                 return Some(Outcome::Done(self.constant(ty, bits, uses, task.line)));
             }
         };
-        Some(match self.later_result(&node, last) {
-            Some(result) => Outcome::Done(result),
-            None => self.simplify(&node, self.graph.next_id(), (0, 0), false),
-        })
+        let id = self.graph.push(node);
+        Some(self.simplify_user_of(id, last))
     }
 
     #[inline(always)]
@@ -182,6 +183,7 @@ impl<'a> Walk<'a, '_> {
             self.lists.later_results.push(result);
             value.later = self.lists.later_results.len() as u32 + 1 - u32::from(index);
         }
+        self.overcounts |= value.later != 0 || (task.root_uses == 0 && task.has_value);
         self.lists.values.truncate(task.first_value);
         Some(value)
     }

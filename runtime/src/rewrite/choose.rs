@@ -1,4 +1,4 @@
-//! Chooses the rule, if any, that rewrites the overlay's last node.
+//! Chooses the rule, if any, that rewrites a node.
 
 use super::overlay::Value;
 use super::recipe::Ingredient;
@@ -10,22 +10,23 @@ use crate::selector::is_structural;
 use crate::table::Phase;
 use crate::table::legality::Selectable;
 
-impl Walk<'_, '_> {
-    /// The best rule for the last node, which stands for `id`. If none matches, this gives how deep
-    /// the rules looked, and records the use counts and flags that they read.
+impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
+    /// The best rule for a node, which is then the last one. If none matches, this records how deep
+    /// the rules looked, and the use counts and flags that they read.
     #[inline(never)]
     pub fn choose(
         &mut self,
         id: NodeId,
         combines: bool,
         expands: Option<Selectable>,
-    ) -> Result<Rule, u8> {
-        let root = self.last();
+    ) -> Option<Rule> {
+        // The matcher needs a root whose id is above all others.
+        let root = if self.graph.is_new(id) { id } else { self.graph.push_copy(id) };
         self.matcher.clear_use_reads();
         let mut found = combines.then(|| self.search(Phase::Combine, root, false)).flatten();
         while let Some(Match::Rewrite(site)) = found {
             if self.stage == Stage::Combining || self.makes_selectable_nodes((Phase::Combine, site)) {
-                return Ok((Phase::Combine, site));
+                return Some((Phase::Combine, site));
             }
             found = self.search(Phase::Combine, root, true);
         }
@@ -33,13 +34,18 @@ impl Walk<'_, '_> {
             && let Some(Match::Rewrite(site)) = self.search(Phase::Expand, root, false)
             && !self.is_selectable(root, selectable)
         {
-            return Ok((Phase::Expand, site));
+            return Some((Phase::Expand, site));
         }
         for &node in self.matcher.use_reads.iter().filter(|it| **it <= root) {
             let seen = self.uses_and_flags(node);
             (self.lists.reads).push((if node == root { id } else { node }, seen));
         }
-        Err(self.matcher.depth.min(u8::MAX.into()) as u8)
+        if root != id {
+            self.graph.pop();
+        }
+        let depth = &mut self.graph.states[id.index()].match_depth;
+        *depth = self.matcher.depth.clamp((*depth).into(), u8::MAX.into()) as u8;
+        None
     }
 
     pub fn last(&self) -> NodeId {
@@ -107,7 +113,7 @@ impl Walk<'_, '_> {
         let mut task = self.open(rule, |walk, slot, _| {
             let made = constant(slot.ty, slot.bits).at(0, Operands::default());
             let node = slot.node(root).filter(|node| *node < root);
-            Some(node.unwrap_or_else(|| walk.graph.push(&made)))
+            Some(node.unwrap_or_else(|| walk.graph.push(made)))
         })?;
         while task.remaining > 0 {
             let (ingredient, uses, operands, _) = self.next_step(&mut task)?;
@@ -116,7 +122,7 @@ impl Walk<'_, '_> {
                 Ingredient::Node(node) => node,
             };
             let uses = uses.given(1);
-            let id = self.graph.push(&Node { uses, ..node.at(0, operands) });
+            let id = self.graph.push(Node { uses, ..node.at(0, operands) });
             operands.for_each(&self.graph.far_operands, |it| {
                 let uses = &mut self.graph.states[it.index()].uses;
                 *uses = uses.wrapping_add(1);

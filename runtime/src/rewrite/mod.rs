@@ -68,7 +68,8 @@ impl Selector<'_> {
         graph: &'g impl Graph,
         scratch: &mut Scratch,
     ) -> Result<Rewritten<'g>, RewriteError> {
-        self.walk(Overlay::new(graph, None), scratch).finish(Stages::All)
+        let walk = self.walk(Overlay::new(graph, None), scratch);
+        walk.finish(Stages::All).map(Rewritten)
     }
 
     /// Like [`Selector::rewrite_in_place`], for the bundled DAG.
@@ -84,7 +85,7 @@ impl Selector<'_> {
         function: &Function,
         scratch: &mut Scratch,
     ) -> Result<Function, RewriteError> {
-        let walk = self.walk(Overlay::new(function, Some(function)), scratch);
+        let walk = self.walk::<true>(Overlay::new(function, Some(function)), scratch);
         Ok(walk.finish(stages)?.into_function(function))
     }
 
@@ -93,7 +94,7 @@ impl Selector<'_> {
     #[doc(hidden)]
     pub fn find_loop(&self, function: &Function, scratch: &mut Scratch) -> Option<Vec<RuleId>> {
         [Stage::Combining, Stage::Expanding].into_iter().find_map(|stage| {
-            let mut walk = self.walk(Overlay::new(function, Some(function)), scratch);
+            let mut walk = self.walk::<true>(Overlay::new(function, Some(function)), scratch);
             (walk.graph.states.iter_mut()).for_each(|it| it.is_outdated = true);
             match walk.run(stage) {
                 Err(RewriteError::Loop { rules, .. }) => Some(rules),
@@ -110,7 +111,7 @@ impl Selector<'_> {
         scratch.matcher.find(&search).is_some()
     }
 
-    fn walk<'a, 'g>(&'a self, mut graph: Overlay<'g>, scratch: &'a mut Scratch) -> Walk<'a, 'g> {
+    fn walk<'a, 'g, const IS_BUNDLED: bool>(&'a self, mut graph: Overlay<'g, IS_BUNDLED>, scratch: &'a mut Scratch) -> Walk<'a, 'g, IS_BUNDLED> {
         let RewriteScratch { probe, rewrites, lists } = &mut scratch.rewriting;
         rewrites.clear();
         lists.reads.clear();
@@ -121,6 +122,7 @@ impl Selector<'_> {
             selector: self,
             numbers: ValueTable::with_capacity(graph.node_count()),
             graph,
+            overcounts: false,
             stage: Stage::Combining,
             matcher: &mut scratch.matcher,
             probe,
@@ -133,8 +135,8 @@ impl Selector<'_> {
     }
 }
 
-impl<'g> Walk<'_, 'g> {
-    fn finish(mut self, stages: Stages) -> Result<Rewritten<'g>, RewriteError> {
+impl<'g, const IS_BUNDLED: bool> Walk<'_, 'g, IS_BUNDLED> {
+    fn finish(mut self, stages: Stages) -> Result<Overlay<'g, IS_BUNDLED>, RewriteError> {
         let has_rules = |phase| self.selector.table.program(phase).has_rules();
         let (combines, expands) = (has_rules(Phase::Combine), has_rules(Phase::Expand));
         let mut is_outdated = false;
@@ -149,15 +151,15 @@ impl<'g> Walk<'_, 'g> {
                 is_outdated = is_outdated && self.run_and_recount(Stage::Revisiting)?;
             }
         }
-        Ok(Rewritten::new(self.graph))
+        self.graph.drop_dead_nodes().ok_or(RewriteError::DamagedTable)?;
+        Ok(self.graph)
     }
 
     /// Says whether a use count or a flag is no longer what a rule has read.
     fn run_and_recount(&mut self, stage: Stage) -> Result<bool, RewriteError> {
-        let applied = self.rewrites.len();
         self.run(stage)?;
-        // The running counts can be too high, around dead phis and nodes of several results.
-        if self.rewrites.len() > applied || self.graph.block_ends.len() > 1 {
+        // Phis can keep each other alive.
+        if core::mem::take(&mut self.overcounts) || self.graph.block_ends.len() > 1 {
             self.graph.count_uses().ok_or(RewriteError::DamagedTable)?;
         }
         let (mut reads, mut is_outdated) = (core::mem::take(&mut self.lists.reads), false);

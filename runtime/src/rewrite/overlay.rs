@@ -41,6 +41,8 @@ pub(super) struct State {
     /// The distance to the nearest node below that this walk has changed.
     pub change: u32,
     pub flags: Flags,
+    /// Whether an `Expand` may apply to it on this processor.
+    pub may_expand: bool,
     /// An upper bound on how deep the rules looked when they failed on it.
     pub match_depth: u8,
     /// Whether the next walk must treat it as changed.
@@ -56,19 +58,21 @@ impl State {
             place: 0,
             change: 0,
             flags,
-            match_depth: u8::MAX,
+            may_expand: true,
+ match_depth: u8::MAX,
             is_outdated: false,
         }
     }
 }
 
-pub(super) struct Overlay<'g> {
+pub(super) struct Overlay<'g, const IS_BUNDLED: bool> {
     pub host: &'g dyn Graph,
-    /// The host, if it is the bundled DAG. The arena then starts with its nodes, so that their
-    /// operands can change without a new id.
+    /// The host, if `IS_BUNDLED`. The arena then starts with its nodes, so that their operands can
+    /// change without a new id, and no access has to tell the two kinds of node apart.
     pub bundled: Option<&'g Function>,
     /// The id of the arena's first node.
     first_own: u32,
+    input_count: u32,
     arena: Vec<Node>,
     pub far_operands: Vec<NodeId>,
     pub states: Vec<State>,
@@ -80,8 +84,8 @@ pub(super) struct Overlay<'g> {
     pub first_place: u32,
 }
 
-impl<'g> Overlay<'g> {
-    pub fn new(host: &'g impl Graph, bundled: Option<&'g Function>) -> Overlay<'g> {
+impl<'g, const IS_BUNDLED: bool> Overlay<'g, IS_BUNDLED> {
+    pub fn new(host: &'g impl Graph, bundled: Option<&'g Function>) -> Self {
         let (count, own) = (host.node_count(), bundled.map_or(&[][..], |it| &it.nodes));
         let nodes = (0..count).map(NodeId::new);
         let (mut arena, mut states) = (Vec::new(), Vec::new());
@@ -94,6 +98,7 @@ impl<'g> Overlay<'g> {
             host,
             bundled,
             first_own: (count - own.len()) as u32,
+            input_count: count as u32,
             arena,
             far_operands: bundled.map_or(Vec::new(), |it| it.far_operands.clone()),
             states,
@@ -106,22 +111,27 @@ impl<'g> Overlay<'g> {
 
     #[inline(always)]
     pub fn own(&self, id: NodeId) -> Option<&Node> {
-        self.arena.get(id.0.wrapping_sub(self.first_own) as usize)
+        match IS_BUNDLED {
+            true => Some(&self.arena[id.index()]),
+            false => self.arena.get(id.0.wrapping_sub(self.first_own) as usize),
+        }
     }
 
     #[inline(always)]
     pub fn own_mut(&mut self, id: NodeId) -> Option<&mut Node> {
-        (self.arena).get_mut(id.0.wrapping_sub(self.first_own) as usize)
+        match IS_BUNDLED {
+            true => Some(&mut self.arena[id.index()]),
+            false => (self.arena).get_mut(id.0.wrapping_sub(self.first_own) as usize),
+        }
     }
 
     /// A node of the arena, or one of the host's that has at most three operands. Its flags and its
     /// use count are in its [`State`].
     #[inline(always)]
     pub fn stored(&self, id: NodeId) -> Option<Node> {
-        let is_small = || id.0 < self.first_own && self.host.operand_count(id) <= 3;
-        match self.own(id) {
-            Some(node) => Some(*node),
-            None => is_small().then(|| read(self.host, id, &mut Vec::new())),
+        match IS_BUNDLED || id.0 >= self.first_own {
+            true => self.arena.get(id.index() - if IS_BUNDLED { 0 } else { self.first_own as usize }).copied(),
+            false => (self.host.operand_count(id) <= 3).then(|| read(self.host, id, &mut Vec::new())),
         }
     }
 
@@ -141,11 +151,18 @@ impl<'g> Overlay<'g> {
 
     /// Adds a node with its flags and its use count. Its operands gain no use.
     #[inline(always)]
-    pub fn push(&mut self, node: &Node) -> NodeId {
+    pub fn push(&mut self, node: Node) -> NodeId {
         let id = self.next_id();
-        self.arena.push(*node);
         self.states.push(State::new(id, node.flags, node.uses));
+        self.arena.push(node);
         id
+    }
+
+    /// Adds a copy of a node, which has its uses too.
+    #[inline]
+    pub fn push_copy(&mut self, id: NodeId) -> NodeId {
+        let (node, State { flags, uses, .. }) = (self.load(id), self.states[id.index()]);
+        self.push(Node { flags, uses, ..node })
     }
 
     /// Undoes the last [`Overlay::push`].
@@ -167,6 +184,12 @@ impl<'g> Overlay<'g> {
         self.states[id.index()].place >= self.first_place
     }
 
+    /// Whether this is the last node, and was made since the walk last placed one.
+    #[inline(always)]
+    pub fn is_new(&self, id: NodeId) -> bool {
+        id.0 + 1 == self.next_id().0 && id.0 >= self.input_count && self.states[id.index()].place == 0
+    }
+
     /// The final value of a phi's operand. Walks update only the operands of other nodes.
     pub fn resolve(&self, mut id: NodeId) -> NodeId {
         while let Some(state) = self.states.get(id.index())
@@ -176,34 +199,19 @@ impl<'g> Overlay<'g> {
         }
         id
     }
-
-    /// A node's operation, type and payload.
-    #[inline(always)]
-    fn head(&self, id: NodeId) -> (Op, Type, u64) {
-        match self.own(id) {
-            Some(node) => (node.op, node.ty, node.payload),
-            None => read_head(self.host, id),
-        }
-    }
 }
 
-#[cold]
-#[inline(never)]
-fn read_head(host: &dyn Graph, id: NodeId) -> (Op, Type, u64) {
-    (host.op(id), host.ty(id), host.payload(id))
-}
 
 /// As in an import, the line of a host's node is one more than its id.
-#[cold]
 fn read(host: &dyn Graph, id: NodeId, far: &mut Vec<NodeId>) -> Node {
-    let ((op, ty, payload), mut operands) = (read_head(host, id), Operands::default());
+    let mut operands = Operands::default();
     (0..host.operand_count(id)).for_each(|index| operands.push(host.operand(id, index), far));
     Node {
-        op,
-        ty,
+        op: host.op(id),
+        ty: host.ty(id),
         flags: Flags::NONE,
         effects: host.effects(id),
-        payload,
+        payload: host.payload(id),
         line: id.0 + 1,
         uses: 0,
         operands,
@@ -211,24 +219,24 @@ fn read(host: &dyn Graph, id: NodeId, far: &mut Vec<NodeId>) -> Node {
 }
 
 /// This is what the matcher reads. It has no blocks, and its ids are not in program order.
-impl Graph for Overlay<'_> {
+impl<const IS_BUNDLED: bool> Graph for Overlay<'_, IS_BUNDLED> {
     fn node_count(&self) -> usize {
         self.states.len()
     }
 
     #[inline(always)]
     fn op(&self, node: NodeId) -> Op {
-        self.head(node).0
+        self.own(node).map_or_else(|| self.host.op(node), |it| it.op)
     }
 
     #[inline(always)]
     fn ty(&self, node: NodeId) -> Type {
-        self.head(node).1
+        self.own(node).map_or_else(|| self.host.ty(node), |it| it.ty)
     }
 
     #[inline(always)]
     fn payload(&self, node: NodeId) -> u64 {
-        self.head(node).2
+        self.own(node).map_or_else(|| self.host.payload(node), |it| it.payload)
     }
 
     #[inline(always)]
@@ -242,6 +250,13 @@ impl Graph for Overlay<'_> {
             Some(node) => node.operands.list(&self.far_operands)[index],
             None => self.host.operand(node, index),
         }
+    }
+
+    #[inline(always)]
+    fn operands(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let own = self.own(node).map(|it| it.operands.list(&self.far_operands));
+        let count = own.map_or_else(|| self.host.operand_count(node), <[_]>::len);
+        (0..count).map(move |index| own.map_or_else(|| self.host.operand(node, index), |it| it[index]))
     }
 
     #[inline]
@@ -266,7 +281,7 @@ impl Graph for Overlay<'_> {
 }
 
 /// Only the host's own nodes have facts that do not follow from their operands.
-impl Source for Overlay<'_> {
+impl<const IS_BUNDLED: bool> Source for Overlay<'_, IS_BUNDLED> {
     #[inline]
     fn given(&self, node: NodeId) -> Option<Known> {
         let fact = |it| self.host.fact(it, node).unwrap_or(0);

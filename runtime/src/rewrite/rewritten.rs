@@ -6,32 +6,14 @@ use core::ops::Range;
 use super::overlay::Overlay;
 use crate::facts::Fact;
 use crate::graph::Graph;
-use crate::ir::{BlockId, Effects, Flags, Function, Node, NodeId, Op, Operands, Type};
+use crate::ir::{BlockId, Effects, Flags, Function, Node, NodeId, Op, Type};
 
 /// A host's function after the `Combine` and `Expand` rules, for
 /// [`select_function`](crate::select::Selector::select_function). It reads the nodes that the rules
 /// have left alone from the host, and has the same blocks.
-pub struct Rewritten<'g>(Overlay<'g>);
+pub struct Rewritten<'g>(pub(super) Overlay<'g, false>);
 
-impl<'g> Rewritten<'g> {
-    /// Drops the dead nodes, and makes each place a position. The use counts must be exact.
-    pub(super) fn new(mut graph: Overlay<'g>) -> Rewritten<'g> {
-        let (mut start, mut count) = (0, 0);
-        for block in 0..graph.block_ends.len() {
-            let end = graph.block_ends[block] as usize;
-            for index in start..end {
-                let id = graph.order[index];
-                if graph.is_live(id) {
-                    (graph.order[count], graph.states[id.index()].place) = (id, count as u32);
-                    count += 1;
-                }
-            }
-            (start, graph.block_ends[block]) = (end, count as u32);
-        }
-        graph.order.truncate(count);
-        Rewritten(graph)
-    }
-
+impl Rewritten<'_> {
     /// The host's node that this one is, or whose rewriting made it.
     pub fn origin(&self, node: NodeId) -> NodeId {
         let id = self.id(node);
@@ -41,37 +23,62 @@ impl<'g> Rewritten<'g> {
     fn id(&self, node: NodeId) -> NodeId {
         self.0.order[node.index()]
     }
+}
 
-    /// `old` is the host.
-    pub(super) fn into_function(mut self, old: &Function) -> Function {
-        let graph = &mut self.0;
-        let (mut nodes, mut far_operands) = (Vec::with_capacity(graph.order.len()), Vec::new());
-        for index in 0..graph.order.len() {
-            let id = graph.order[index];
-            let (mut node, state) = (graph.load(id), graph.states[id.index()]);
-            let position = |id: NodeId| NodeId(graph.states[id.index()].place);
-            if node.op == Op::PHI || !node.operands.replace_near(position) {
-                let list = core::mem::take(&mut node.operands);
-                for operand in list.list(&graph.far_operands) {
-                    Operands::push(&mut node.operands, position(graph.resolve(*operand)), &mut far_operands);
+impl<const IS_BUNDLED: bool> Overlay<'_, IS_BUNDLED> {
+    /// Also makes each place a position. `None` if a node that is dropped has a user, which only a
+    /// damaged table can cause.
+    pub fn drop_dead_nodes(&mut self) -> Option<()> {
+        let (mut start, mut count, mut is_whole) = (0, 0, true);
+        for block in 0..self.block_ends.len() {
+            let end = self.block_ends[block] as usize;
+            for index in start..end {
+                let id = self.order[index];
+                let Node { op, effects, operands, .. } = self.load(id);
+                let state = &mut self.states[id.index()];
+                if state.uses != 0 || effects == Effects::Ordered {
+                    (self.order[count], state.place, state.change) = (id, count as u32, KEPT);
+                    count += 1;
+                    if op != Op::PHI {
+                        operands.for_each(&self.far_operands, |it| is_whole &= self.states[it.index()].change == KEPT);
+                    }
                 }
             }
-            nodes.push(Node {
-                flags: state.flags,
-                uses: state.uses,
-                ..node
-            });
+            (start, self.block_ends[block]) = (end, count as u32);
         }
-        let mut block_starts = core::mem::take(&mut graph.block_ends);
-        block_starts.insert(0, 0);
-        block_starts.pop();
+        self.order.truncate(count);
+        is_whole.then_some(())
+    }
+}
+
+/// The `change` of the nodes of the result.
+const KEPT: u32 = u32::MAX;
+
+impl Overlay<'_, true> {
+    /// `old` is the host.
+    pub fn into_function(mut self, old: &Function) -> Function {
+        let (mut far_operands, states) = (Vec::new(), &self.states[..]);
+        let position = |id: NodeId| NodeId(states[id.index()].place);
+        let nodes = self.order.iter().filter_map(|&id| Some((*self.own(id)?, &states[id.index()])));
+        let mut copies = Vec::with_capacity(self.order.len());
+        for (mut node, state) in nodes {
+            if node.op == Op::PHI || !node.operands.replace_near(position) {
+                for operand in core::mem::take(&mut node.operands).list(&self.far_operands) {
+                    (node.operands).push(position(self.resolve(*operand)), &mut far_operands);
+                }
+            }
+            (node.flags, node.uses) = (state.flags, state.uses);
+            copies.push(node);
+        }
+        self.block_ends.insert(0, 0);
+        self.block_ends.pop();
         Function {
             signature: old.signature.clone(),
             slots: old.slots.clone(),
-            nodes,
+            nodes: copies,
             far_operands,
             phi_blocks: old.phi_blocks.clone(),
-            block_starts,
+            block_starts: self.block_ends,
         }
     }
 }

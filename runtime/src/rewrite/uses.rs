@@ -6,7 +6,7 @@ use super::overlay::Overlay;
 use crate::graph::Graph;
 use crate::ir::{Effects, NodeId, Op, Operands};
 
-impl Overlay<'_> {
+impl<const IS_BUNDLED: bool> Overlay<'_, IS_BUNDLED> {
     #[inline]
     pub fn is_live(&self, node: NodeId) -> bool {
         self.use_count(node) != 0 || self.effects(node) == Effects::Ordered
@@ -54,12 +54,12 @@ impl Overlay<'_> {
         let (mut behind, mut least_place) = (Vec::new(), u32::MAX);
         for index in (0..self.order.len()).rev() {
             let id = self.order[index];
-            if !self.is_live(id) {
+            let node = self.load(id);
+            if self.use_count(id) == 0 && node.effects != Effects::Ordered {
                 continue;
             }
-            let node = self.load(id);
             if node.op == Op::PHI {
-                behind.extend(node.operands.list(&self.far_operands));
+                behind.extend(self.operands(id));
                 continue;
             }
             node.operands.for_each(&self.far_operands, |operand| {

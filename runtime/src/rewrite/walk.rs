@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::apply::Task;
-use super::overlay::{Overlay, Value};
+use super::overlay::{Overlay, State, Value};
 use super::report::{Rewrite, RewriteError};
 use crate::graph::Graph;
 use crate::ir::fold::{Folded, fold, may_fold};
@@ -35,15 +35,17 @@ pub(super) enum Outcome {
     Matches(Rule),
 }
 
-pub(super) struct Walk<'a, 'g> {
+pub(super) struct Walk<'a, 'g, const IS_BUNDLED: bool> {
     pub selector: &'a Selector<'a>,
-    pub graph: Overlay<'g>,
+    pub graph: Overlay<'g, IS_BUNDLED>,
     pub stage: Stage,
     pub matcher: &'a mut Matcher,
     /// Runs `Pat` rules while `matcher` keeps the match of a `Combine` or an `Expand`.
     pub probe: &'a mut Matcher,
     pub rewrites: &'a mut Vec<Rewrite>,
     pub numbers: ValueTable,
+    /// Whether some use count may be too high, after a rule for several results or for none.
+    pub overcounts: bool,
     /// The places at which the entry block ends and the current block starts.
     pub entry_end: u32,
     pub block_start: u32,
@@ -67,10 +69,11 @@ pub(super) struct Lists {
     pub earlier: Vec<NodeId>,
 }
 
-impl Walk<'_, '_> {
+impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
     pub fn run(&mut self, stage: Stage) -> Result<(), RewriteError> {
         let mut earlier = core::mem::take(&mut self.lists.earlier);
-        let is_first = self.graph.first_place == 0;
+        // The table of value numbers has only the latest of equal nodes in different blocks.
+        let numbers_all = self.graph.first_place == 0 || self.graph.block_ends.len() > 1;
         (self.stage, self.entry_end) = (stage, u32::MAX);
         self.graph.first_place = self.graph.next_place() + 1;
         earlier.clear();
@@ -81,7 +84,7 @@ impl Walk<'_, '_> {
             self.after_last_effect = self.block_start;
             let end = self.graph.block_ends[block] as usize;
             for &id in &earlier[start..end] {
-                self.visit(id, is_first)?;
+                self.visit(id, numbers_all)?;
             }
             (start, self.graph.block_ends[block]) = (end, self.graph.order.len() as u32);
             self.entry_end = self.entry_end.min(self.graph.next_place());
@@ -91,170 +94,177 @@ impl Walk<'_, '_> {
     }
 
     #[inline(always)]
-    fn visit(&mut self, id: NodeId, is_first: bool) -> Result<(), RewriteError> {
-        if !self.graph.is_live(id) {
+    fn visit(&mut self, id: NodeId, numbers_all: bool) -> Result<(), RewriteError> {
+        let Node { op, effects, operands, .. } = self.graph.load(id);
+        let states = &mut self.graph.states[..];
+        if states[id.index()].uses == 0 && effects != Effects::Ordered {
             return Ok(());
         }
-        let mut node = self.graph.load(id);
-        let state = &mut self.graph.states[id.index()];
-        let is_outdated = core::mem::take(&mut state.is_outdated);
-        let (mut change, depth) = (if is_outdated { 0 } else { UNCHANGED }, state.match_depth);
-        (node.uses, node.flags) = (state.uses, state.flags);
-        if node.op == Op::PHI || (node.op == Op::CONSTANT && !is_first && !is_outdated) {
-            self.place(id, &node, change, depth);
-            return Ok(());
-        }
-        let (graph, mut replaced) = (&mut self.graph, None);
-        let mut has_values = true;
-        node.operands.replace(&mut graph.far_operands, |operand| {
-            let below = &graph.states[operand.index()];
-            if below.value.node == operand {
+        let (mut change, mut is_stale) = (UNCHANGED, false);
+        if op != Op::PHI {
+            operands.for_each(&self.graph.far_operands, |operand| {
+                let below = &states[operand.index()];
                 change = change.min(below.change + 1);
-            } else {
-                (change, replaced) = (change.min(1), Some(below.value));
-                has_values &= below.value.node != NodeId::NONE;
-            }
-            below.value.node
-        });
-        if !has_values {
-            return Err(RewriteError::DamagedTable);
+                is_stale |= below.value.node != operand;
+            });
         }
-        if change < UNCHANGED {
-            graph.facts.forget(id);
-        }
-        // The host's nodes cannot change, so a new one takes the place of one whose operands do.
-        let target = match graph.own_mut(id) {
-            Some(own) => {
-                own.operands = node.operands;
-                id
-            }
-            None if replaced.is_none() && node.operands.near().is_some() => id,
-            None => graph.next_id(),
+        let state = &mut states[id.index()];
+        state.change = match core::mem::take(&mut state.is_outdated) {
+            true => 0,
+            false => change,
         };
-        let outcome = match replaced.and_then(|whole| self.later_result(&node, whole)) {
-            Some(result) => Outcome::Done(result),
-            None => self.simplify(&node, target, (change, depth), is_first),
+        let (change, depth) = (state.change, state.match_depth);
+        let may_change = change <= depth.into() || (state.may_expand && self.stage == Stage::Expanding);
+        if change < UNCHANGED {
+            self.graph.facts.forget(id);
+        }
+        let outcome = match op {
+            Op::PHI => self.keep(id, effects),
+            _ if is_stale || (!IS_BUNDLED && operands.near().is_none()) => self.update(id)?,
+            _ if may_change || self.stage == Stage::Combining => self.simplify(id, numbers_all),
+            _ if numbers_all && let Some(equal) = self.equal(id) => Outcome::Done(equal),
+            _ => self.keep(id, effects),
         };
         let value = match outcome {
             Outcome::Done(value) if value == id => return Ok(()),
             Outcome::Done(value) => Value::of(value),
             Outcome::Matches(rule) => self.apply(rule)?,
         };
-        self.graph.states[id.index()].value = value;
+        let state = &mut self.graph.states[id.index()];
+        (state.value, state.change) = (value, 0);
         Ok(())
     }
 
-    /// The value of a `result` node, if a rule has replaced its operand by `whole`.
-    #[inline]
-    pub fn later_result(&mut self, node: &Node, whole: Value) -> Option<NodeId> {
-        (node.op == Op::RESULT && whole.later != 0).then_some(())?;
-        let index = (whole.later as usize).wrapping_add(node.payload as usize);
-        let result = *self.lists.later_results.get(index.wrapping_sub(2))?;
-        self.graph.hold(result, node.uses);
-        Some(result)
+    /// Gives a node the values of its operands, and simplifies it. The host's nodes cannot change,
+    /// so a copy takes the place of one of those.
+    #[inline(never)]
+    fn update(&mut self, mut id: NodeId) -> Result<Outcome, RewriteError> {
+        if self.graph.own(id).is_none() {
+            id = self.graph.push_copy(id);
+        }
+        let (mut operands, graph) = (self.graph.load(id).operands, &mut self.graph);
+        let (mut last, mut has_values) = (Value::of(id), true);
+        operands.replace(&mut graph.far_operands, |operand| {
+            last = graph.states[operand.index()].value;
+            has_values &= last.node != NodeId::NONE;
+            last.node
+        });
+        let node = graph.own_mut(id).filter(|_| has_values);
+        node.ok_or(RewriteError::DamagedTable)?.operands = operands;
+        Ok(self.simplify_user_of(id, last))
     }
 
-    /// Tries folding, value numbering and then the rules on a node that has or would get this id.
-    /// The node has its use count, and holds one use of each operand. `change` and `depth` are as
-    /// in its state.
+    /// Like [`Walk::simplify`], for a node whose last operand is the value `last`. If a rule has
+    /// split the results of that, a `result` node stands for one of them.
     #[inline(always)]
-    pub fn simplify(
-        &mut self,
-        node: &Node,
-        id: NodeId,
-        (change, depth): (u32, u8),
-        is_first: bool,
-    ) -> Outcome {
-        let first = node.operands.list(&self.graph.far_operands).first();
-        let first = first.map(|it| (self.graph.op(*it), self.graph.ty(*it)));
-        let (first_op, first_ty) = first.unwrap_or((Op::ARG, Type::VOID));
-        // A node whose operands are unchanged had no simpler value before, and has none now.
-        if change <= 1 || is_first {
-            let may_cancel = change <= 1 && unwraps(node.op, first_op);
-            if (may_cancel || may_fold(node.op, first_op))
-                && let Some(value) = self.fold(node, may_cancel)
+    pub fn simplify_user_of(&mut self, id: NodeId, last: Value) -> Outcome {
+        if last.later != 0 && self.graph.op(id) == Op::RESULT {
+            let index = (last.later as usize).wrapping_add(self.graph.payload(id) as usize);
+            if let Some(&result) = self.lists.later_results.get(index.wrapping_sub(2)) {
+                return Outcome::Done(self.replace(id, result));
+            }
+        }
+        self.simplify(id, true)
+    }
+
+    /// Tries folding, value numbering and then the rules on a node that has its use count, and
+    /// holds one use of each operand. A node whose operands are unchanged `is_numbered` only on
+    /// request, since it had no simpler value before.
+    #[inline(never)]
+    fn simplify(&mut self, id: NodeId, is_numbered: bool) -> Outcome {
+        let Node { op, ty, effects, operands, .. } = self.graph.load(id);
+        let State { change, match_depth, .. } = self.graph.states[id.index()];
+        let [a, b, c] = operands.first_three(&self.graph.far_operands);
+        let (first_op, first_ty) = match operands.count() {
+            0 => (op, Type::VOID),
+            _ => (self.graph.op(a), self.graph.ty(a)),
+        };
+        if change <= 1 || is_numbered {
+            if (may_fold(op, first_op) || unwraps(op, first_op))
+                && let Some(value) = self.fold(id, change <= 1 && unwraps(op, first_op))
             {
                 return Outcome::Done(value);
             }
-            if let Some(equal) = self.equal(node, id) {
+            if let Some(equal) = self.equal(id) {
                 return Outcome::Done(equal);
             }
         }
-        let combines = self.stage == Stage::Combining || change <= depth.into();
-        let (mut depth, is_new) = (if combines { 1 } else { depth }, id == self.graph.next_id());
-        let mut tried = None;
-        if node.op != Op::CONSTANT && (combines || self.stage == Stage::Expanding) {
-            let kind = self.selector.table.legality.kind(node.op, node.ty, first_ty);
-            let selectable = kind.selectable(self.selector.conditions);
-            let combines = combines && self.passes_screen(node, kind.combine_screen());
-            let expands = self.stage != Stage::Combining
-                && kind.has_expand()
-                && selectable != Selectable::Always;
-            tried = (combines || expands).then_some((combines, expands.then_some(selectable)));
-        }
-        // The matcher needs a root whose id is above all others.
-        if is_new || tried.is_some() {
-            self.graph.push(node);
-        }
-        if let Some((combines, expands)) = tried {
-            match self.choose(id, combines, expands) {
-                Ok(rule) => return Outcome::Matches(rule),
-                Err(searched) => depth = depth.max(searched),
-            }
-            if !is_new {
-                self.graph.pop();
+        let (mut combines, mut expands) = (false, None);
+        if op != Op::CONSTANT {
+            let kind = self.selector.table.legality.kind(op, ty, first_ty);
+            let (screen, selectable) = (kind.combine_screen(), kind.selectable(self.selector.conditions));
+            expands = Some(selectable).filter(|it| *it != Selectable::Always && kind.has_expand());
+            let sees_change = self.stage == Stage::Combining || change <= match_depth.into();
+            // A repeated operand counts as a constant.
+            let bit = |it, repeats| (if repeats { Op::CONSTANT } else { self.graph.op(it) }).screen_bit();
+            combines = sees_change
+                && screen != 0
+                && match operands.count() {
+                    1 => screen & first_op.screen_bit() != 0,
+                    2 => screen & (first_op.screen_bit() | bit(b, a == b)) != 0,
+                    3 => screen & (first_op.screen_bit() | bit(b, a == b) | bit(c, c == a || c == b)) != 0,
+                    _ => true,
+                };
+            if sees_change {
+                self.graph.states[id.index()].match_depth = 1;
             }
         }
-        self.place(id, node, change, depth);
+        self.graph.states[id.index()].may_expand = expands.is_some();
+        let expands = expands.filter(|_| self.stage != Stage::Combining);
+        if (combines || expands.is_some())
+            && let Some(rule) = self.choose(id, combines, expands)
+        {
+            return Outcome::Matches(rule);
+        }
+        self.keep(id, effects)
+    }
+
+    /// Puts a node in program order.
+    #[inline(always)]
+    fn keep(&mut self, id: NodeId, effects: Effects) -> Outcome {
+        let place = self.graph.next_place();
+        self.graph.states[id.index()].place = place;
+        self.graph.order.push(id);
+        if effects == Effects::Ordered {
+            self.after_last_effect = place + 1;
+        }
         Outcome::Done(id)
     }
 
-    /// A repeated operand counts as a constant.
-    #[inline(always)]
-    fn passes_screen(&self, node: &Node, screen: u64) -> bool {
-        let bit = |id| self.graph.op(id).screen_bit();
-        let repeated = |is_so| if is_so { Op::CONSTANT.screen_bit() } else { 0 };
-        screen != 0
-            && screen
-                & match *node.operands.list(&self.graph.far_operands) {
-                    [a] => bit(a),
-                    [a, b] => bit(a) | bit(b) | repeated(a == b),
-                    [a, b, c] => bit(a) | bit(b) | bit(c) | repeated(a == b || a == c || b == c),
-                    _ => screen,
-                }
-                != 0
-    }
-
-    #[inline(always)]
-    fn place(&mut self, id: NodeId, node: &Node, change: u32, match_depth: u8) {
-        let place = self.graph.next_place();
-        let state = &mut self.graph.states[id.index()];
-        (state.place, state.change, state.match_depth) = (place, change, match_depth);
-        self.graph.order.push(id);
-        if node.effects == Effects::Ordered {
-            self.after_last_effect = place + 1;
+    /// Gives a node's uses to `value`, and removes it.
+    fn replace(&mut self, id: NodeId, value: NodeId) -> NodeId {
+        let (operands, uses) = (self.graph.load(id).operands, self.graph.use_count(id));
+        self.graph.revive(value, uses);
+        self.graph.release(operands, &mut self.lists.dead);
+        if self.graph.is_new(id) {
+            self.graph.pop();
         }
+        value
     }
 
-    /// Gives the node's uses to a constant or an earlier node, if one has its value.
+    /// Replaces a node by a constant or an earlier node, if one has its value.
     #[inline(never)]
-    fn fold(&mut self, node: &Node, may_cancel: bool) -> Option<NodeId> {
+    fn fold(&mut self, id: NodeId, may_cancel: bool) -> Option<NodeId> {
+        let node = self.graph.load(id);
         let operands = &node.operands.near()?[..node.operands.count()];
-        let part = may_cancel.then(|| self.wrapped_part(node, operands[0]));
+        let part = may_cancel.then(|| self.wrapped_part(&node, operands[0]));
         let folded = part.flatten().map(Folded::Node);
         let value = match folded.or_else(|| fold(&self.graph, node.template(), operands))? {
-            Folded::Constant(bits) => self.constant(node.ty, bits, node.uses, node.line),
-            Folded::Node(value) => {
-                self.graph.revive(value, node.uses);
-                value
+            Folded::Constant(bits) => {
+                let uses = self.graph.use_count(id);
+                self.graph.release(node.operands, &mut self.lists.dead);
+                if self.graph.is_new(id) {
+                    self.graph.pop();
+                }
+                self.constant(node.ty, bits, uses, node.line)
             }
+            Folded::Node(value) => self.replace(id, value),
         };
-        self.graph.release(node.operands, &mut self.lists.dead);
         Some(value)
     }
 
     /// A value of an illegal type is a wrapper around its parts, so a node that takes a part out
-    /// again is never made.
+    /// again needs no rule.
     fn wrapped_part(&self, node: &Node, wrapper: NodeId) -> Option<NodeId> {
         let (graph, selector) = (&self.graph, self.selector);
         let kind = selector.table.legality.kind(node.op, node.ty, graph.ty(wrapper));
@@ -265,56 +275,52 @@ impl Walk<'_, '_> {
             .then_some(part)
     }
 
-    /// Gives the node's uses to an equal one that dominates it. Otherwise later nodes find `id`.
+    /// Replaces a node by an equal one that dominates it. If there is none, later nodes find this one.
     #[inline(always)]
-    fn equal(&mut self, node: &Node, id: NodeId) -> Option<NodeId> {
-        if node.effects != Effects::Pure {
+    fn equal(&mut self, id: NodeId) -> Option<NodeId> {
+        let (node, graph) = (self.graph.load(id), &self.graph);
+        (node.effects == Effects::Pure).then_some(())?;
+        let entry = (self.numbers).entry(node, &graph.far_operands, |it| graph.stored(it));
+        let equal = core::mem::replace(entry, id);
+        if equal == NodeId::NONE || equal == id {
             return None;
         }
-        let graph = &self.graph;
-        let entry = (self.numbers).entry((node, &graph.far_operands), |it| graph.stored(it));
-        let equal = core::mem::replace(entry, id);
-        let state = (self.graph.states.get_mut(equal.index())).filter(|_| equal != id)?;
+        let (flags, state) = (graph.flags(id), &mut self.graph.states[equal.index()]);
         // A constant is rematerialized in each block that uses it, so that it occupies no register
         // in between.
         let is_in_entry = (self.graph.first_place..self.entry_end).contains(&state.place);
         if state.place < self.block_start && !(is_in_entry && node.op != Op::CONSTANT) {
             // If it comes later, it must look itself up again.
-            state.is_outdated |= state.place < self.graph.first_place;
+            state.is_outdated |= state.place < self.graph.first_place && self.graph.block_ends.len() == 1;
             return None;
         }
-        (*entry, state.flags) = (equal, state.flags & node.flags);
-        self.graph.revive(equal, node.uses);
-        if node.operands.count() > 0 {
-            self.graph.release(node.operands, &mut self.lists.dead);
-        }
-        Some(equal)
+        (*entry, state.flags) = (equal, state.flags & flags);
+        Some(self.replace(id, equal))
     }
 
     /// A scalar constant in the current block, which gains `uses`.
     #[inline(never)]
     pub fn constant(&mut self, ty: Type, bits: u128, uses: u32, line: u32) -> NodeId {
-        let node = |op, ty, operands: &[NodeId], uses| Node {
-            uses,
-            ..NewNode::new(op, ty).at(line, Operands::new(operands, &mut Vec::new()))
+        let (node, operands) = match u64::try_from(bits & ty.mask()) {
+            Ok(payload) => (NewNode::new(Op::CONSTANT, ty).payload(payload), Operands::default()),
+            Err(_) => self.wide_constant(ty, bits, line),
         };
-        // A payload has 64 bits, so a wider value is a pair.
-        let node = match u64::try_from(bits & ty.mask()) {
-            Ok(payload) => Node {
-                payload,
-                ..node(Op::CONSTANT, ty, &[], uses)
-            },
-            Err(_) if ty == Type::I128 => {
-                let halves = [bits, bits >> 64].map(|it| self.constant(Type::I64, it, 1, line));
-                node(Op::BUILD_PAIR, ty, &halves, uses)
-            }
-            Err(_) => node(Op::TRUNC, ty, &[self.constant(Type::I128, bits, 1, line)], uses),
-        };
-        self.equal(&node, self.graph.next_id()).unwrap_or_else(|| {
-            let id = self.graph.push(&node);
-            self.place(id, &node, 0, 0);
+        let id = self.graph.push(Node { uses, ..node.at(line, operands) });
+        self.equal(id).unwrap_or_else(|| {
+            self.graph.states[id.index()].may_expand = node.op != Op::CONSTANT;
+            self.keep(id, Effects::Pure);
             id
         })
+    }
+
+    /// A payload has 64 bits, so a wider value is a pair.
+    #[cold]
+    fn wide_constant(&mut self, ty: Type, bits: u128, line: u32) -> (NewNode, Operands) {
+        let (op, operands): (_, &[_]) = match ty {
+            Type::I128 => (Op::BUILD_PAIR, &[bits, bits >> 64].map(|it| self.constant(Type::I64, it, 1, line))),
+            _ => (Op::TRUNC, &[self.constant(Type::I128, bits, 1, line)]),
+        };
+        (NewNode::new(op, ty), Operands::new(operands, &mut Vec::new()))
     }
 }
 

@@ -4,7 +4,7 @@ use dagsel_runtime::description::{Operation, TRAP_SYMBOL};
 use dagsel_runtime::ir::{Effects, Function, Module, NewNode, NodeId, Op, Type};
 
 use crate::error::Error;
-use crate::rebuild::{Rebuild, any_node};
+use crate::rebuild::Rebuild;
 use crate::settings::Settings;
 
 /// The declared operation that replaces a call. A call to an undefined function that never returns
@@ -44,7 +44,8 @@ pub fn run(
     old: &Function,
     settings: &Settings,
 ) -> Result<Option<Function>, Error> {
-    if !any_node(old, |op, _| op == Op::CALL) {
+    let is_bound = |node| operation(module, (old, node), settings).is_some();
+    if !old.nodes().any(is_bound) {
         return Ok(None);
     }
     let mut walk = Rebuild::new(old);

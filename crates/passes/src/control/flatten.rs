@@ -13,7 +13,6 @@ use crate::bits::Bits;
 use crate::rebuild::{Few, Rebuild, is_dead_end, phis};
 
 pub fn run(old: &Function, speculation_limit: usize) -> Option<Function> {
-    (old.block_count() > 1).then_some(())?;
     let mut walk = Rebuild::new(old);
     let mut trees = Trees {
         joins: vec![None; old.block_count()],

@@ -33,6 +33,7 @@ struct Call<'a> {
     first_slot: u64,
     continuation: BlockId,
     returns: Vec<(BlockId, Values)>,
+    falls_through: bool,
 }
 
 struct Callee<'a> {
@@ -147,6 +148,7 @@ pub fn run(
             first_slot,
             continuation,
             returns: Vec::new(),
+            falls_through: false,
         });
     }
 }
@@ -222,6 +224,11 @@ impl<'a> Frame<'a> {
             (Op::RET, Some(call)) => {
                 call.returns
                     .push((walk.new.current_block(), walk.operands(node)));
+                // After the only return, the caller goes on in the same block.
+                if call.returns.len() == 1 && !walk.has_waiting_blocks() {
+                    call.falls_through = true;
+                    return;
+                }
                 let target = walk.new.target(call.continuation);
                 walk.new.node(Op::BR, Type::VOID, &[target])
             }
@@ -236,16 +243,17 @@ impl<'a> Call<'a> {
     fn resume(mut self, callee: Rebuild) -> Frame<'a> {
         let types = &callee.old.signature.results;
         let mut new = callee.into_builder();
-        new.start_block(self.continuation);
-        let results: Vec<_> = types.iter().map(|ty| new.phi(*ty)).collect();
-        for (index, phi) in results.iter().enumerate() {
-            new.set_phi_inputs(
-                *phi,
-                self.returns
-                    .iter()
-                    .map(|(from, values)| (*from, values[index])),
-            );
-        }
+        let results = if self.falls_through {
+            self.returns[0].1.to_vec()
+        } else {
+            new.start_block(self.continuation);
+            let phi = |(index, ty): (usize, &Type)| {
+                let (phi, returns) = (new.phi(*ty), self.returns.iter());
+                new.set_phi_inputs(phi, returns.map(|(from, values)| (*from, values[index])));
+                phi
+            };
+            types.iter().enumerate().map(phi).collect()
+        };
         if let Some(first) = results.first() {
             self.caller.walk.define(self.node, *first);
         }

@@ -5,7 +5,7 @@ use dagsel_runtime::ir::{Access, BlockId, Effects, Function, NewNode, NodeId, Op
 
 use super::switch::cases;
 use crate::bits::Bits;
-use crate::rebuild::{Rebuild, any_node, is_dead_end};
+use crate::rebuild::{Rebuild, is_dead_end};
 use crate::settings::Settings;
 
 /// So many ranges are tested one after another.
@@ -26,8 +26,7 @@ struct Search<'a> {
     table_count: u64,
 }
 
-pub fn run(old: &Function, lowering: &SwitchLowering, settings: &Settings) -> Option<Function> {
-    any_node(old, |op, _| op == Op::SWITCH).then_some(())?;
+pub fn run(old: &Function, lowering: &SwitchLowering, settings: &Settings) -> Function {
     let pointer = settings.memory(Space::CONSTANT).and_then(|it| it.pointer);
     let mut search = Search {
         lowering,
@@ -42,7 +41,7 @@ pub fn run(old: &Function, lowering: &SwitchLowering, settings: &Settings) -> Op
             _ => walk.copy(node),
         }
     }
-    Some(walk.finish())
+    walk.finish()
 }
 
 impl Search<'_> {

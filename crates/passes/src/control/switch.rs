@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use dagsel_runtime::ir::{BlockId, Builder, Function, NodeId, Op, Type};
 
 use crate::bits::Bits;
-use crate::rebuild::{Rebuild, any_node, is_dead_end, named_block};
+use crate::rebuild::{Rebuild, is_dead_end, named_block};
 
 /// The default block of a `switch`, and its cases.
 pub fn cases(function: &Function, switch: NodeId) -> (BlockId, Vec<(u64, BlockId)>) {
@@ -19,8 +19,7 @@ pub fn cases(function: &Function, switch: NodeId) -> (BlockId, Vec<(u64, BlockId
     (named_block(function, operands[1]), cases)
 }
 
-pub fn run(old: &Function) -> Option<Function> {
-    any_node(old, |op, _| op == Op::SWITCH).then_some(())?;
+pub fn run(old: &Function) -> Function {
     let mut walk = Rebuild::new(old);
     while let Some(node) = walk.next_node() {
         match old[node].op {
@@ -28,7 +27,7 @@ pub fn run(old: &Function) -> Option<Function> {
             _ => walk.copy(node),
         }
     }
-    Some(walk.finish())
+    walk.finish()
 }
 
 fn lower(walk: &mut Rebuild, switch: NodeId) {

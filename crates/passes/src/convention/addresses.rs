@@ -5,7 +5,7 @@ use dagsel_runtime::ir::{
     Access, Builder, Effects, Function, NewNode, NodeId, Op, OpClass, Space, Type,
 };
 
-use crate::bits::Bits;
+use crate::bits::{Bits, Values};
 use crate::rebuild::Rebuild;
 use crate::settings::Settings;
 
@@ -78,14 +78,14 @@ impl<'a> Addresses<'a> {
         )
     }
 
-    /// The replacement of an access whose pointer is not yet an address of its space.
+    /// The node and the operands for an access whose pointer is not yet an address of its space.
     #[inline]
     pub fn access(
         &self,
         walk: &mut Rebuild,
         node: NodeId,
         index: usize,
-    ) -> Result<Option<NodeId>, String> {
+    ) -> Result<Option<(NewNode, Values)>, String> {
         let (old, space) = (walk.old, walk.old[node].access().space);
         let Some(memory) = self.settings.memory(space) else {
             return Ok(None);
@@ -110,7 +110,7 @@ impl<'a> Addresses<'a> {
             space: memory.space,
             ..old[node].access()
         };
-        Ok(Some(new.add(old.template(node).access(access), &operands)))
+        Ok(Some((old.template(node).access(access), operands)))
     }
 
     /// The type that a pointer must be truncated to.

@@ -1,7 +1,8 @@
 //! Applies the `CallingConv` and the `Memory` records of a pattern file: it lowers arguments,
 //! results and calls, and gives constant addresses to the objects that need them.
 //!
-//! It is given values and accesses of any type, and may make more.
+//! The same walk lowers vectors and splits accesses. The accesses that it makes to the stack may
+//! still need splitting.
 
 mod addresses;
 mod assign;
@@ -11,7 +12,7 @@ mod transfer;
 
 use dagsel_runtime::description::{Arguments, CallingConv, LiteralSamplers, SAMPLER_SYMBOL};
 use dagsel_runtime::ir::{
-    Function, FunctionKind, Module, NodeId, Op, OpClass, ParameterKind, Part, Space, StackSlot,
+    Builder, Function, FunctionKind, Module, NodeId, Op, OpClass, ParameterKind, Part, Space, StackSlot,
     Type,
 };
 use dagsel_runtime::layout::{Layout, Passing};
@@ -24,6 +25,7 @@ use self::transfer::StackArea;
 use crate::error::Error;
 use crate::rebuild::{Rebuild, any_node};
 use crate::settings::{Settings, WORD};
+use crate::types::lower::TypeLowering;
 
 pub fn run(
     module: &Module,
@@ -105,7 +107,7 @@ fn lower(
     settings: &Settings,
     gap: u32,
 ) -> Result<(Function, Layout), Error> {
-    let mut walk = Rebuild::new(old);
+    let mut walk = TypeLowering::new(settings).walk(old);
     let mut lowering = Lowering::new(module, &walk, settings)?;
     lowering.placement.layout.frame.size += gap;
     lowering.placement.place_local_variables(&walk)?;
@@ -131,6 +133,7 @@ struct Lowering<'a> {
     placement: Placement<'a>,
     addresses: Addresses<'a>,
     calls: Option<Calls<'a>>,
+    types: TypeLowering<'a>,
     /// The value of each part that has arrived in a register or on the stack.
     arguments: Vec<Option<NodeId>>,
     samplers: Option<(Op, &'a LiteralSamplers)>,
@@ -152,6 +155,7 @@ impl<'a> Lowering<'a> {
             placement: Placement::new(module, old, settings),
             addresses: Addresses::new(walk, settings),
             calls: Calls::new(module, old, settings),
+            types: TypeLowering::new(settings),
             arguments: Vec::new(),
             samplers: samplers
                 .and_then(|it| Some((description.operation_for(SAMPLER_SYMBOL)?.0, it))),
@@ -219,7 +223,7 @@ impl<'a> Lowering<'a> {
         for node in walk.live_nodes().filter(|it| old[*it].op == Op::ARG) {
             is_used[old[node].payload as usize] = true;
         }
-        let stack = |new: &mut dagsel_runtime::ir::Builder| {
+        let stack = |new: &mut Builder| {
             let stack = self.convention?.stack.as_ref()?;
             let slot = new.new_slot(StackSlot {
                 size: passing.stack_size.into(),
@@ -250,7 +254,8 @@ impl<'a> Lowering<'a> {
         {
             return Ok(());
         }
-        match self.replacement(walk, node)? {
+        let value = self.replacement(walk, node)?;
+        match value.or_else(|| self.types.replacement(walk, node)) {
             Some(value) => walk.define(node, value),
             None => walk.copy(node),
         }
@@ -264,7 +269,8 @@ impl<'a> Lowering<'a> {
         let layout = &self.placement.layout;
         Ok(match old.op {
             op if let Some(index) = op.address_index() => {
-                self.addresses.access(walk, node, index)?
+                let access = self.addresses.access(walk, node, index)?;
+                access.map(|(it, operands)| self.types.access(&mut walk.new, node, it, &operands))
             }
             Op::ARG if layout.arguments.is_some() => self.arguments[old.payload as usize],
             Op::ARG if self.convention.is_some() => {
@@ -276,7 +282,8 @@ impl<'a> Lowering<'a> {
                 {
                     return Err("an argument cannot be passed in the constant space".into());
                 }
-                let value = self.placement.argument(&mut walk.new, part)?;
+                let load = |new: &mut Builder, it, address| self.types.access(new, node, it, &[address]);
+                let value = self.placement.argument(&mut walk.new, part, load)?;
                 Some(match function.signature.parameters[part.0].kind {
                     ParameterKind::Indirect(Space::PRIVATE) => {
                         self.addresses.pointer(&mut walk.new, Space::PRIVATE, value)

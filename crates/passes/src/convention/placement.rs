@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use dagsel_runtime::description::Memory;
 use dagsel_runtime::ir::{
-    Access, Builder, Function, Global, GlobalId, Module, NodeId, Op, ParameterKind, Part, SlotId,
+    Access, Builder, Function, Global, GlobalId, Module, NewNode, NodeId, Op, ParameterKind, Part, SlotId,
     Space, StackSlot, Type,
 };
 use dagsel_runtime::layout::{LaunchWord, Layout};
@@ -131,11 +131,13 @@ impl<'a> Placement<'a> {
         Ok(address.map(|it| new.constant(old.ty, it.into())))
     }
 
-    /// What replaces the `arg` node of a part of the parameter at `index`.
+    /// What replaces the `arg` node of a part of the parameter at `index`. `load` makes a load
+    /// from an address.
     pub fn argument(
         &mut self,
         new: &mut Builder,
         (index, part): (usize, Part),
+        load: impl FnOnce(&mut Builder, NewNode, NodeId) -> NodeId,
     ) -> Result<NodeId, String> {
         let (parameter, address) = (
             &self.old.signature.parameters[index],
@@ -143,7 +145,8 @@ impl<'a> Placement<'a> {
         );
         match parameter.kind {
             ParameterKind::Value | ParameterKind::Pointer(_) => {
-                Ok(load_param(new, part.ty, address + part.offset))
+                let (node, address) = param_load(new, part.ty, address + part.offset);
+                Ok(load(new, node, address))
             }
             ParameterKind::Indirect(Space::CONSTANT | Space::PARAM) => {
                 Ok(new.constant(part.ty, address.into()))
@@ -244,7 +247,11 @@ pub fn require_no_value(local: &Global) -> Result<(), String> {
 }
 
 pub fn load_param(new: &mut Builder, ty: Type, address: u32) -> NodeId {
+    let (node, address) = param_load(new, ty, address);
+    new.add(node, &[address])
+}
+
+fn param_load(new: &mut Builder, ty: Type, address: u32) -> (NewNode, NodeId) {
     let access = Access::new(Space::PARAM, 16).at_offset(address.into());
-    let address = new.constant(Type::I32, address.into());
-    new.load(ty, address, access)
+    (NewNode::new(Op::LOAD, ty).access(access), new.constant(Type::I32, address.into()))
 }

@@ -8,7 +8,7 @@ use dagsel_runtime::ir::{Access, Builder, Function, NodeId, Op, OpClass, Type};
 use super::Place;
 use crate::Settings;
 use crate::bits::Bits;
-use crate::rebuild::{Rebuild, any_node};
+use crate::rebuild::Rebuild;
 use crate::settings::WORD;
 
 /// The most words, or smaller aligned units, that are written without a loop.
@@ -22,8 +22,7 @@ struct Bulk<'a> {
     settings: &'a Settings,
 }
 
-pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
-    any_node(old, |op, _| op.class() == OpClass::Bulk).then_some(())?;
+pub fn run(old: &Function, settings: &Settings) -> Function {
     let mut walk = Rebuild::new(old);
     while let Some(node) = walk.next_node() {
         let (op, access) = (old[node].op, old[node].access());
@@ -67,7 +66,7 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
             _ => bulk.looped(&mut walk.new, length),
         }
     }
-    Some(walk.finish())
+    walk.finish()
 }
 
 impl Bulk<'_> {

@@ -11,7 +11,7 @@ use dagsel_runtime::ir::{
 use crate::error::Error;
 use crate::rebuild::Rebuild;
 
-pub fn is_constant_load(node: &Node) -> bool {
+fn is_constant_load(node: &Node) -> bool {
     node.op.class() == OpClass::Load && node.access().space == Space::CONSTANT
 }
 

@@ -24,14 +24,10 @@ const WRITABLE: Spaces = Spaces::NONE
     .with(Space::PRIVATE);
 
 /// Without `dispatch-generic`, an access that may reach several spaces stays generic.
-pub fn run(module: &Module, old: &Function, settings: &Settings) -> Option<Function> {
-    old.node_list()
-        .iter()
-        .any(is_generic_access)
-        .then_some(())?;
+pub fn run(module: &Module, old: &Function, settings: &Settings) -> Function {
     let origins = Origins::new(module, old, settings.stack().is_some());
     let dispatches = settings.has(Pass::DispatchGeneric);
-    Some(Rebuild::new(old).map(|walk, node| {
+    Rebuild::new(old).map(|walk, node| {
         is_generic_access(&old[node]).then_some(())?;
         let index = old[node].op.address_index()?;
         let mut spaces = origins.spaces(old.operands(node)[index]);
@@ -58,7 +54,7 @@ pub fn run(module: &Module, old: &Function, settings: &Settings) -> Option<Funct
             )),
             _ => None,
         }
-    }))
+    })
 }
 
 fn is_generic_access(node: &Node) -> bool {

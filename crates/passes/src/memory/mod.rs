@@ -7,7 +7,7 @@ pub mod constants;
 pub mod fences;
 mod fields;
 pub mod generic;
-pub mod realign;
+mod realign;
 pub mod slots;
 pub mod split;
 mod ssa;

@@ -2,29 +2,30 @@
 //!
 //! Every word that is read contains at least one byte of the value.
 
-use dagsel_runtime::ir::{Access, Builder, Function, NodeId, Op, Type};
+use dagsel_runtime::ir::{Access, Builder, NewNode, NodeId, Op, Type};
 
-use super::Place;
 use crate::Settings;
 use crate::bits::Bits;
-use crate::rebuild::Rebuild;
 use crate::settings::WORD;
 
 /// A load that splits into fewer aligned pieces than this is cheaper to split than to realign.
 const FEWEST_PIECES: u64 = 8;
 
-pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
-    old.nodes().find_map(|node| words_of(old, node, settings))?;
-    Some(Rebuild::new(old).map(|walk, node| {
-        let words = words_of(old, node, settings)?;
-        let (ty, address, new) = (old[node].ty, walk.operands(node)[0], &mut walk.new);
-        let access = Access::new(old[node].access().space, WORD.into());
-        let word_mask = new.type_of(address).mask() & !u128::from(WORD - 1);
-        let load = |new: &mut Builder, offset: u32, ty: Type| {
-            let byte = new.offset_by(Op::ADD, address, offset.into());
-            let address = new.with_constant(Op::AND, byte, word_mask);
-            Place { address, access }.load(new, ty)
-        };
+/// `words` is what [`words_of`] gave for `node`. `add` makes a load from an address.
+pub fn load(
+    new: &mut Builder,
+    node: NewNode,
+    address: NodeId,
+    words: Type,
+    mut add: impl FnMut(&mut Builder, NewNode, NodeId) -> NodeId,
+) -> NodeId {
+    let (ty, space) = (node.ty, Access::from_payload(node.payload).space);
+    let word_mask = new.type_of(address).mask() & !u128::from(WORD - 1);
+    let mut load = |new: &mut Builder, offset: u32, ty: Type| {
+        let byte = new.offset_by(Op::ADD, address, offset.into());
+        let address = new.with_constant(Op::AND, byte, word_mask);
+        add(new, NewNode::new(Op::LOAD, ty).access(Access::new(space, WORD.into())), address)
+    };
         let first = load(new, 0, words);
         let mut loaded = new.lanes(first);
         // The value reaches one word further, unless it happens to be aligned.
@@ -38,17 +39,16 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
         let shifted = (loaded.array_windows())
             .map(|&[low, high]| new.node(Op::FSHR, Type::I32, &[high, low, shift]));
         let shifted: Vec<_> = shifted.collect();
-        Some(new.slice(&shifted, 0, ty))
-    }))
+    new.slice(&shifted, 0, ty)
 }
 
 /// The size of a load in words, if the load is worth realigning.
 #[inline]
-fn words_of(function: &Function, node: NodeId, settings: &Settings) -> Option<Type> {
-    let load = Some(&function[node]).filter(|it| it.op == Op::LOAD)?;
-    let (access, size) = (load.access(), load.ty.size_in_bytes());
-    let is_worthwhile = access.is_plain()
+pub fn words_of(load: NewNode, settings: &Settings) -> Option<Type> {
+    let (access, size) = (Access::from_payload(load.payload), load.ty.size_in_bytes());
+    let is_worthwhile = load.op == Op::LOAD
         && settings.realigned_spaces.contains(access.space)
+        && access.is_plain()
         && access.align() < WORD.into()
         && u64::from(size) >= FEWEST_PIECES * access.align()
         && !load.ty.is_opaque();

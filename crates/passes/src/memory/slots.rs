@@ -11,13 +11,12 @@ use dagsel_runtime::ir::{Effects, Function, NodeId, Op, Type};
 
 use super::ssa::{self, Variables};
 use crate::bits::{Bits, int};
-use crate::rebuild::{any_node, tidy};
+use crate::rebuild::tidy;
 
 /// A slot's number, and an offset in bytes.
 type Position = (usize, u64);
 
 pub fn run(old: &Function) -> Option<Function> {
-    any_node(old, |op, _| op == Op::FRAME_ADDRESS).then_some(())?;
     let (positions, cuts) = analyse(old);
     let cells = cells(&cuts);
     // Where a load or a store starts in its slot, and the cells that it covers.

@@ -4,97 +4,108 @@
 //! space allows, and each of its elements is aligned. Narrow elements are packed into words where
 //! the alignment permits. Pieces go from low addresses to high. An atomic access is never split.
 
-use dagsel_runtime::ir::{Access, Builder, Flags, Function, NodeId, Op, OpClass, Type};
+use dagsel_runtime::ir::{Access, Builder, Flags, Function, NewNode, NodeId, Op, OpClass, Type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Place;
 use super::fields::BitField;
-use crate::Settings;
+use super::{Place, realign};
+use crate::{Pass, Settings};
 use crate::bits::{Bits, Values, int};
 use crate::rebuild::Rebuild;
 
-pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
-    old.nodes()
-        .find_map(|node| type_to_cut(old, node, settings))?;
-    let mut poison = Poison::default();
-    let mut loaded_pieces = FxHashMap::<NodeId, Values>::default();
-    Some(Rebuild::new(old).map(|walk, node| {
-        // It may gather the lanes of one piece of a load.
-        if old[node].op == Op::BUILD_VECTOR && settings.computes_with(old[node].ty) {
-            let lanes = walk.operands(node);
-            return Some(walk.new.vector(old[node].ty, &lanes));
+pub struct Splitter<'a> {
+    settings: &'a Settings,
+    poison: Poison,
+    /// For each old load of a scalar that was cut, the scalars of its pieces.
+    loaded_pieces: FxHashMap<NodeId, Values>,
+}
+
+/// Whether any access must be cut or realigned.
+pub fn is_needed(function: &Function, settings: &Settings) -> bool {
+    function.nodes().any(|id| {
+        let (node, operands) = (function.template(id), function.operands(id));
+        matches!(node.op.class(), OpClass::Load | OpClass::Store)
+            && (realign::words_of(node, settings).is_some()
+                || type_to_cut(function, node, operands, settings).is_some())
+    })
+}
+
+impl<'a> Splitter<'a> {
+    pub fn new(settings: &'a Settings) -> Self {
+        Splitter {
+            settings,
+            poison: Poison::default(),
+            loaded_pieces: FxHashMap::default(),
         }
-        if let Some(field) = BitField::of(old, node)
-            && let Some(scalars) = loaded_pieces.get(&field.load)
-        {
-            let bits = walk.new.slice(scalars, field.start, int(field.width));
-            return Some(walk.new.resize(field.extend, bits, old[node].ty));
+    }
+
+    /// The replacement of a node that reads a bit field of a load that was cut.
+    #[inline]
+    pub fn field(&self, walk: &mut Rebuild, node: NodeId) -> Option<NodeId> {
+        (!self.loaded_pieces.is_empty()).then_some(())?;
+        let field = BitField::of(walk.old, node)?;
+        let scalars = self.loaded_pieces.get(&field.load)?;
+        let bits = walk.new.slice(scalars, field.start, int(field.width));
+        Some(walk.new.resize(field.extend, bits, walk.old[node].ty))
+    }
+
+    /// Makes an access in place of the old node `id`, if it must be cut or realigned.
+    pub fn access(&mut self, new: &mut Builder, id: NodeId, node: NewNode, operands: &[NodeId]) -> Option<NodeId> {
+        if let Some(words) = realign::words_of(node, self.settings) {
+            return Some(realign::load(new, node, operands[0], words, |new, load, address| {
+                (self.cut(new, None, load, &[address])).unwrap_or_else(|| new.add(load, &[address]))
+            }));
         }
-        let ty = type_to_cut(old, node, settings)?;
-        let (op, operands, new) = (old[node].op, walk.operands(node), &mut walk.new);
+        self.cut(new, Some(id), node, operands)
+    }
+
+    fn cut(&mut self, new: &mut Builder, id: Option<NodeId>, node: NewNode, operands: &[NodeId]) -> Option<NodeId> {
+        let ty = type_to_cut(new.function(), node, operands, self.settings)?;
         let place = Place {
             address: *operands.last()?,
-            access: old[node].access(),
+            access: Access::from_payload(node.payload),
         };
-        let pieces = pieces(ty, place.access, settings);
-        if op.class() == OpClass::Load {
+        let pieces = pieces(ty, place.access, self.settings);
+        if node.op.class() == OpClass::Load {
             let mut scalars = Values::new();
             for (offset, piece) in pieces {
                 let loaded = place.at(new, offset.into()).load(new, piece);
-                scalars.extend((0..piece.lanes()).map(|lane| new.lane(loaded, lane)));
+                (0..piece.lanes()).for_each(|lane| scalars.push(new.lane(loaded, lane)));
             }
             let value = new.slice(&scalars, 0, ty);
-            if !ty.is_vector() {
-                loaded_pieces.insert(node, scalars);
+            if ty.is_vector() {
+                return Some(value);
             }
-            let extend = if matches!(op, Op::SEXTLOADI16 | Op::SEXTLOADI32) {
-                Op::SEXT
-            } else {
-                Op::ZEXT
-            };
-            return Some(new.resize(extend, value, old[node].ty));
+            self.loaded_pieces.extend(id.map(|id| (id, scalars)));
+            let is_signed = matches!(node.op, Op::SEXTLOADI16 | Op::SEXTLOADI32);
+            return Some(new.resize(if is_signed { Op::SEXT } else { Op::ZEXT }, value, node.ty));
         }
         let value = new.resize(Op::ZEXT, operands[0], ty);
         let mut scalars = new.lanes(value);
         // A poison lane must not spoil the lanes that are packed with it.
-        if ty.is_vector()
-            && pieces
-                .iter()
-                .any(|(_, piece)| !ty.width().is_multiple_of(piece.width()))
-        {
-            scalars
-                .iter_mut()
-                .for_each(|lane| *lane = poison.freeze(new, *lane));
+        if ty.is_vector() && (pieces.iter()).any(|(_, piece)| !ty.width().is_multiple_of(piece.width())) {
+            (scalars.iter_mut()).for_each(|lane| *lane = self.poison.freeze(new, *lane));
         }
         let stores = pieces.into_iter().map(|(offset, piece)| {
             let value = new.slice(&scalars, 8 * offset, piece);
             place.at(new, offset.into()).store(new, value)
         });
         stores.reduce(|_, last| last)
-    }))
+    }
 }
 
 /// The memory type of `node`, if it is a load or a store that must be split.
-#[inline]
-fn type_to_cut(function: &Function, node: NodeId, settings: &Settings) -> Option<Type> {
-    let op = function[node].op;
-    let ty = match (op, op.narrow_access_size()) {
+fn type_to_cut(function: &Function, node: NewNode, operands: &[NodeId], settings: &Settings) -> Option<Type> {
+    let ty = match (node.op, node.op.narrow_access_size()) {
         (_, Some(size)) => int(8 * size),
-        (Op::LOAD, _) => function[node].ty,
-        (Op::STORE, _) => function[function.operands(node)[0]].ty,
+        (Op::LOAD, _) => node.ty,
+        (Op::STORE, _) => function[operands[0]].ty,
         _ => return None,
     };
-    let access = function[node].access();
-    let first_piece = || {
-        settings.access_type(
-            access.space,
-            ty.size_in_bytes().into(),
-            access.align(),
-            ty.element(),
-        )
-    };
-    (!access.atomic && !ty.is_opaque() && first_piece() != ty).then_some(ty)
+    let (access, size) = (Access::from_payload(node.payload), ty.size_in_bytes());
+    let first_piece = || settings.access_type(access.space, size.into(), access.align(), ty.element());
+    (settings.has(Pass::SplitAccesses) && !access.atomic && !ty.is_opaque() && first_piece() != ty).then_some(ty)
 }
 
 /// The offset in bytes and the type of each piece.

@@ -6,15 +6,14 @@
 use dagsel_runtime::ir::{Builder, Function, NodeId, Op, Type};
 
 use crate::bits::Bits;
-use crate::rebuild::{Rebuild, any_node};
+use crate::rebuild::Rebuild;
 
 /// The low half, then the high half.
 type Pair = [NodeId; 2];
 
-pub fn run(old: &Function) -> Option<Function> {
-    any_node(old, |_, ty| ty == Type::I128).then_some(())?;
+pub fn run(old: &Function) -> Function {
     let part = |ty| if ty == Type::I128 { Type::I64 } else { ty };
-    Some(Rebuild::new(old).splitting_phis(&part).map(|walk, node| {
+    Rebuild::new(old).splitting_phis(part).map(|walk, node| {
         let (op, ty) = (old[node].op, old[node].ty);
         let first_ty = old[old.operand(node, 0)?].ty;
         if ty == Type::I128 {
@@ -27,7 +26,7 @@ pub fn run(old: &Function) -> Option<Function> {
         } else {
             None
         }
-    }))
+    })
 }
 
 fn halves(new: &mut Builder, value: NodeId) -> Pair {

@@ -6,8 +6,9 @@
 
 pub mod arguments;
 pub mod halve;
+pub mod lower;
 pub mod phis;
 pub mod promote;
 pub mod results;
-pub mod scalarize;
+mod scalarize;
 pub mod wide;

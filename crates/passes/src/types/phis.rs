@@ -16,5 +16,5 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
         settings.integer_for(ty.width()).unwrap_or(ty)
     };
     (old.phis().any(|phi| part(old[phi].ty) != old[phi].ty))
-        .then(|| Rebuild::new(old).splitting_phis(&part).map(|_, _| None))
+        .then(|| Rebuild::new(old).splitting_phis(part).map(|_, _| None))
 }

@@ -7,9 +7,9 @@ use dagsel_runtime::ir::{Builder, Function, NodeId, Op, OpClass, Type};
 use rustc_hash::FxHashMap;
 
 use crate::bits::{Bits, int};
-use crate::rebuild::{Rebuild, any_node};
+use crate::rebuild::Rebuild;
 
-fn promoted(ty: Type) -> Type {
+pub fn promoted(ty: Type) -> Type {
     let width = ty.width();
     let is_usual = width == 1 || (width >= 8 && width.is_power_of_two());
     match ty.is_int() && !ty.is_vector() && !is_usual {
@@ -18,12 +18,11 @@ fn promoted(ty: Type) -> Type {
     }
 }
 
-pub fn run(old: &Function) -> Option<Function> {
-    any_node(old, |_, ty| ty != Type::I32 && promoted(ty) != ty).then_some(())?;
+pub fn run(old: &Function) -> Function {
     let mut overflows = FxHashMap::default();
-    Some(
+    
         Rebuild::new(old)
-            .splitting_phis(&promoted)
+            .splitting_phis(promoted)
             .map(|walk, node| {
                 let is_odd = |node: &NodeId| promoted(old[*node].ty) != old[*node].ty;
                 if !is_odd(&node) && !old.operands(node).iter().any(is_odd) {
@@ -45,8 +44,7 @@ pub fn run(old: &Function) -> Option<Function> {
                     wide = new.offset_by(Op::SRL, wide, spare_bits(ty));
                 }
                 Some(new.resize(Op::ANYEXT, wide, ty))
-            }),
-    )
+            })
 }
 
 fn spare_bits(ty: Type) -> u64 {

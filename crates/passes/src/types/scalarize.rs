@@ -5,26 +5,15 @@
 //! call or a declared operation. It is read only by `extractelt` with a constant index, a store, a
 //! call, a `ret` or a declared operation. A phi is a vector only if its type has arithmetic.
 
-use dagsel_runtime::ir::{Builder, Function, NewNode, NodeId, Op, OpClass, Type};
+use dagsel_runtime::ir::{Builder, NewNode, NodeId, Op, OpClass, Type};
 
 use crate::Settings;
 use crate::bits::{Bits, Values, each_lane};
-use crate::rebuild::{Rebuild, any_node};
+use crate::rebuild::Rebuild;
 
-pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
-    any_node(old, |_, ty| ty.is_vector()).then(|| {
-        Rebuild::new(old)
-            .splitting_phis(&|ty| settings.vector_part(ty))
-            .map(|walk, node| scalarize(walk, node, settings))
-    })
-}
-
-fn scalarize(walk: &mut Rebuild, node: NodeId, settings: &Settings) -> Option<NodeId> {
+/// The replacement of a node that gives or takes a vector.
+pub fn node(walk: &mut Rebuild, node: NodeId, settings: &Settings) -> Option<NodeId> {
     let old = walk.old;
-    let is_vector = |node: &NodeId| old[*node].ty.is_vector();
-    if !is_vector(&node) && !old.operands(node).iter().any(is_vector) {
-        return None;
-    }
     let (template, operands) = (old.template(node), walk.operands(node));
     let (ty, new) = (template.ty, &mut walk.new);
     let is_lanewise = match template.op.class() {
@@ -54,10 +43,20 @@ fn scalarize(walk: &mut Rebuild, node: NodeId, settings: &Settings) -> Option<No
         }
         _ => whole(new, template, &operands),
     };
-    Some(match settings.computes_with(ty) {
-        true => new.vector(ty, &lanes),
-        false => new.put_together(ty, &lanes),
-    })
+    Some(joined(new, ty, &lanes, settings))
+}
+
+/// A node that keeps its vectors whole.
+pub fn unsplit(new: &mut Builder, node: NewNode, operands: &[NodeId], settings: &Settings) -> NodeId {
+    let lanes = whole(new, node, operands);
+    joined(new, node.ty, &lanes, settings)
+}
+
+fn joined(new: &mut Builder, ty: Type, lanes: &[NodeId], settings: &Settings) -> NodeId {
+    match settings.computes_with(ty) {
+        true => new.vector(ty, lanes),
+        false => new.put_together(ty, lanes),
+    }
 }
 
 /// Such a lane is often at hand as a scalar.

@@ -4,14 +4,13 @@ use dagsel_runtime::eval::float_from_f64;
 use dagsel_runtime::ir::{Builder, Function, NodeId, Op, OpClass, Type};
 
 use crate::bits::Bits;
-use crate::rebuild::{Rebuild, any_node};
+use crate::rebuild::Rebuild;
 
 const WIDTH: u64 = 128;
 const GREATEST: u128 = i128::MAX as u128;
 
-pub fn run(old: &Function) -> Option<Function> {
-    any_node(old, |_, ty| ty == Type::I128).then_some(())?;
-    Some(Rebuild::new(old).map(|walk, node| {
+pub fn run(old: &Function) -> Function {
+    Rebuild::new(old).map(|walk, node| {
         let (op, ty, first) = (old[node].op, old[node].ty, old.operand(node, 0)?);
         (ty == Type::I128 || old[first].ty == Type::I128).then_some(())?;
         if op == Op::RESULT && old[first].op.class() == OpClass::Overflow {
@@ -21,7 +20,7 @@ pub fn run(old: &Function) -> Option<Function> {
         (op.class() != OpClass::Terminator).then_some(())?;
         let operands = walk.operands(node);
         simpler(&mut walk.new, op, ty, &operands)
-    }))
+    })
 }
 
 fn simpler(new: &mut Builder, op: Op, ty: Type, operands: &[NodeId]) -> Option<NodeId> {

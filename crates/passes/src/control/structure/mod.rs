@@ -20,18 +20,15 @@ mod build;
 mod plan;
 mod route;
 
-use dagsel_runtime::ir::{Function, Op};
+use dagsel_runtime::ir::Function;
 
 use crate::Error;
-use crate::rebuild::any_node;
 
 /// The limit on irreducible loops, each of which costs one walk over the function.
 const MOST_LOOPS_WITH_SEVERAL_ENTRIES: usize = 100;
 
+/// `old` has no `switch`.
 pub fn run(old: &Function) -> Result<Option<Function>, Error> {
-    if any_node(old, |op, _| op == Op::SWITCH) {
-        return Ok(None);
-    }
     let mut reducible = None;
     for _ in 0..=MOST_LOOPS_WITH_SEVERAL_ENTRIES {
         let function = reducible.as_ref().unwrap_or(old);
