@@ -32,6 +32,11 @@ def : Pat<(add i32:$a, $b),           (ADD $a, $b)>;
 def : Pat<(mul i32:$a, $b),           (MUL $a, $b)>;
 def : Pat<(add (mul i32:$a, $b), $c), (MAC $a, $b, $c)>;
 
+// Neither generation subtracts.
+def : Expand<(sub i32:$a, $b), (add $a, (mul $b, -1))>;
+
+def : Combine<(mul i32:$a, 1), (results $a)>;
+
 // A term could say this too, and the prover could then read it.
 def : Pat<(mul i32:$a, imm:$c), (SHL $a, (cttz $c))> {
   let Guard = (rust [{ c.is_power_of_two() }], $c);

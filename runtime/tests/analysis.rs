@@ -1,7 +1,7 @@
 //! Known bits and sign bits, against the evaluator.
 
 use dagsel_runtime::analysis::{Analysis, Known, transfer};
-use dagsel_runtime::facts::Facts;
+use dagsel_runtime::graph::{Analysed, Graph};
 use dagsel_runtime::ir::{BlockId, NodeId, Op, OpClass, Type};
 use dagsel_runtime::term::Fact;
 use dagsel_runtime::{eval, text};
@@ -76,14 +76,8 @@ fn fact(fact: Fact, body: &str) -> u64 {
     let source = format!("kernel @f(%x: i32, %c: i1) -> i32 {{\n{body}\nret %r\n}}");
     let function = &text::parse(&source, &[]).unwrap().functions[0];
     let last = function.terminator(BlockId::new(function.block_count() - 1));
-    let analysis = Analysis::default();
-    let answer = analysis.fact(function, fact, function.operands(last)[0]);
-    analysis.forget_from(NodeId(1));
-    assert_eq!(
-        analysis.fact(function, fact, function.operands(last)[0]),
-        answer
-    );
-    answer.unwrap()
+    let facts = &Analysis::default();
+    (Analysed { function, facts }.fact(fact, function.operands(last)[0])).unwrap()
 }
 
 #[test]

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use dagsel_runtime::facts::NoFacts;
-use dagsel_runtime::graph::Analysed;
 use dagsel_targets::Compiler;
 use insta::assert_snapshot;
 
@@ -89,12 +87,9 @@ fn selecting_in_place_names_each_node_that_no_rule_takes() {
     let source =
         "function @f(%x: i64) -> i64 {\n %y = ctpop i64 %x\n %z = udiv i64 %y, %x\n ret %z\n}";
     let module = dagsel_runtime::text::parse(source, &[]).unwrap();
-    let graph = Analysed {
-        function: &module.functions[0],
-        facts: &NoFacts,
-    };
+    let graph = &module.functions[0];
     let selector = Compiler::shipped("cypress").unwrap().selector;
-    let error = selector.select_function(&graph, &mut Default::default());
+    let error = selector.select_function(graph, &mut Default::default());
     assert_snapshot!(error.unwrap_err(), @"no rule selects `ctpop i64` at node 1, `udiv i64` at node 2");
 }
 
@@ -117,11 +112,8 @@ fn selecting_in_place_never_takes_an_atomic_access_for_a_plain_one() {
             let access = access.replace("HOW", how);
             let source = format!("function @f(%p: i32) {{\n {access}\n ret\n}}");
             let module = dagsel_runtime::text::parse(&source, &[]).unwrap();
-            let graph = Analysed {
-                function: &module.functions[0],
-                facts: &NoFacts,
-            };
-            (selector.select_function(&graph, &mut Default::default())).is_ok()
+            let graph = &module.functions[0];
+            (selector.select_function(graph, &mut Default::default())).is_ok()
         };
         let kinds = [
             "volatile",

@@ -4,6 +4,7 @@ mod annotated;
 mod calls;
 mod command;
 mod errors;
+mod in_place;
 mod ptx;
 mod random;
 

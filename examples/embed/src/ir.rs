@@ -13,6 +13,7 @@ pub enum Step {
     Number(i32),
     Sample { age: Value },
     Add([Value; 2]),
+    Subtract([Value; 2]),
     Multiply([Value; 2]),
     Output(Value),
 }
@@ -27,8 +28,11 @@ impl Filter {
         let mut filter = Filter::default();
         let mut sum = filter.weighted_sample(0, first);
         for (age, weight) in (1..).zip(later) {
-            let term = filter.weighted_sample(age, *weight);
-            sum = filter.push(Step::Add([sum, term]));
+            let terms = [sum, filter.weighted_sample(age, weight.abs())];
+            sum = filter.push(match weight {
+                ..0 => Step::Subtract(terms),
+                _ => Step::Add(terms),
+            });
         }
         filter.push(Step::Output(sum));
         filter
@@ -49,7 +53,7 @@ impl Filter {
         match &self.0[node.index()] {
             Step::Number(_) => &[],
             Step::Sample { age: input } | Step::Output(input) => std::slice::from_ref(input),
-            Step::Add(inputs) | Step::Multiply(inputs) => inputs,
+            Step::Add(inputs) | Step::Subtract(inputs) | Step::Multiply(inputs) => inputs,
         }
     }
 }
@@ -64,6 +68,7 @@ impl Graph for Filter {
             Step::Number(_) => Op::CONSTANT,
             Step::Sample { .. } => operation::sample,
             Step::Add(_) => Op::ADD,
+            Step::Subtract(_) => Op::SUB,
             Step::Multiply(_) => Op::MUL,
             Step::Output(_) => Op::RET,
         }

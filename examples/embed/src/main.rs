@@ -1,4 +1,4 @@
-//! Selects a filter for two generations of a signal processor, without copying the host's IR.
+//! Rewrites and selects a filter for two generations of a signal processor, without copying the host's IR.
 
 mod ir;
 
@@ -16,7 +16,7 @@ use dsp::Instruction;
 use ir::Filter;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let filter = Filter::moving_sum(-3, &[4]);
+    let filter = Filter::moving_sum(-3, &[4, -1]);
     for processor in ["dsp1", "dsp2"] {
         println!("{processor}:");
         for line in assemble(&filter, processor)? {
@@ -28,7 +28,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn assemble(filter: &Filter, processor: &str) -> Result<Vec<String>, Box<dyn Error>> {
     let selector = Selector::new(dsp::table(), processor)?;
-    let code = selector.select_function(filter, &mut Scratch::default())?;
+    let scratch = &mut Scratch::default();
+    let rewritten = selector.rewrite_in_place(filter, scratch)?;
+    let code = selector.select_function(&rewritten, scratch)?;
     let lines = code.instructions().iter().map(|instruction| {
         let operands: Vec<_> = code.operands(instruction).iter().map(operand).collect();
         format!("{} {}", mnemonic(instruction.opcode), operands.join(", "))
@@ -71,6 +73,13 @@ fn each_generation_gets_its_own_instructions() {
     let second = ["in r2, 1", "shl r3, r2, 2", "mac r4, r0, r1, r3", "out r4"];
     assert_eq!(lines("dsp1"), [&start[..], &first].concat());
     assert_eq!(lines("dsp2"), [&start[..], &second].concat());
+}
+
+#[test]
+fn a_product_is_combined_and_a_difference_expanded() {
+    let lines = assemble(&Filter::moving_sum(1, &[-1]), "dsp2").unwrap();
+    let expected = ["in r0, 0", "in r1, 1", "li r2, -1", "mac r3, r1, r2, r0", "out r3"];
+    assert_eq!(lines, expected);
 }
 
 #[test]

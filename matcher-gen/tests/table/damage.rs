@@ -68,10 +68,13 @@ fn no_table_that_loads_makes_the_interpreter_panic() {
             continue;
         };
         let facts = &Analysis::default();
-        let rewritten = selector.rewrite(function.clone(), facts, scratch);
+        let rewritten = selector.rewrite(&function, scratch);
         let function = rewritten.as_ref().unwrap_or(&function);
         let selector = selector.with_cover([Cover::Greedy, Cover::Optimal][round % 2]);
         let outcome = selector.select_function(&Analysed { function, facts }, scratch);
+        if let Ok(in_place) = selector.rewrite_in_place(function, scratch) {
+            let _ = selector.select_function(&in_place, scratch);
+        }
         selected += usize::from(outcome.is_ok());
     }
     assert!(

@@ -1,6 +1,5 @@
-//! What the rewriter remembers about a table never changes which nodes it expands.
+//! What the legality section says about a kind of node never changes which nodes are expanded.
 
-use dagsel_runtime::analysis::Analysis;
 use dagsel_runtime::ir::Op;
 use dagsel_runtime::select::Scratch;
 
@@ -21,7 +20,7 @@ const DIFFERENCES: &str = "function @f(%x: i32, %y: i32) -> i32 {
 
 fn differences_left(table: &[u8], processor: &str, scratch: &mut Scratch) -> usize {
     let rewritten =
-        selector(table, processor).rewrite(parse(DIFFERENCES), &Analysis::default(), scratch);
+        selector(table, processor).rewrite(&parse(DIFFERENCES), scratch);
     let nodes = rewritten.as_ref().unwrap().node_list();
     nodes.iter().filter(|node| node.op == Op::SUB).count()
 }

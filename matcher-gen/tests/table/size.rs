@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use dagsel_runtime::analysis::Analysis;
 use dagsel_runtime::select::Scratch;
 use dagsel_runtime::table::{Phase, Table};
 
@@ -74,8 +73,8 @@ fn a_million_chained_negations_select_on_a_small_stack() {
         let last = (0..LENGTH).fold(argument, |x, _| builder.node(Op::FNEG, Type::F32, &[x]));
         builder.node(Op::RET, Type::VOID, &[last]);
         let selector = selector(&table, "new");
-        let (facts, scratch) = (&Analysis::default(), &mut Scratch::default());
-        let function = selector.rewrite(builder.finish(), facts, scratch).unwrap();
+        let scratch = &mut Scratch::default();
+        let function = selector.rewrite(&builder.finish(), scratch).unwrap();
         select(&selector, &function).instructions().len()
     };
     let count = std::thread::scope(|scope| {

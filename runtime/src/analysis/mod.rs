@@ -157,24 +157,29 @@ impl<T: Copy> Answers<T> {
 fn known(graph: &impl Source, answers: &mut Answers<Known>, id: NodeId) -> Option<Known> {
     let (op, ty) = (graph.op(id), graph.ty(id));
     let unknown = Known::nothing(ty);
-    let mut of = |index| match graph.operand(id, index) {
-        it if graph.op(it) == Op::CONSTANT => Some(Known::constant(graph.ty(it), graph.payload(it))),
-        it if op == Op::PHI && !graph.is_settled(it, id) => Some(unknown),
-        it => answers.need(it),
-    };
-    let derived = match (op, graph.operand_count(id)) {
-        (Op::CONSTANT, _) => Known::constant(ty, graph.payload(id)),
+    let count = graph.operand_count(id);
+    let derived = match op {
+        Op::CONSTANT => Known::constant(ty, graph.payload(id)),
         _ if transfer::is_opaque(op) || unknown.width() == 0 => unknown,
-        // It asks for all inputs at once, so that a long phi is not scanned once for each.
-        (Op::PHI, count) => (0..count).map(of).reduce(|a, b| Some(a?.either(b?))).unwrap_or(Some(unknown))?,
-        (_, 1) if op.class() == OpClass::Load => {
-            transfer(op, ty, &[Known::nothing(graph.ty(graph.operand(id, 0)))])
+        Op::PHI => {
+            // It asks for all inputs at once, so that a long phi is not scanned once for each.
+            let of = |it| if graph.is_settled(it, id) { answers.need(it) } else { Some(unknown) };
+            let inputs = graph.operands(id).map(of);
+            inputs.reduce(|a, b| Some(a?.either(b?))).unwrap_or(Some(unknown))?
         }
-        (_, 0) => transfer(op, ty, &[]),
-        (_, 1) => transfer(op, ty, &[of(0)?]),
-        (_, 2) => of(0).zip(of(1)).map(|(a, b)| transfer(op, ty, &[a, b]))?,
-        (_, 3) => transfer(op, ty, &[of(0)?, of(1)?, of(2)?]),
-        _ => unknown,
+        _ if count > 3 => unknown,
+        _ => {
+            let (mut operands, mut is_ready) = ([unknown; 3], true);
+            for (known, it) in operands.iter_mut().zip(graph.operands(id)) {
+                match graph.op(it) {
+                    Op::CONSTANT => *known = Known::constant(graph.ty(it), graph.payload(it)),
+                    _ if op.class() == OpClass::Load => *known = Known::nothing(graph.ty(it)),
+                    _ if let Some(answer) = answers.need(it) => *known = answer,
+                    _ => is_ready = false,
+                }
+            }
+            is_ready.then(|| transfer(op, ty, &operands[..count]))?
+        }
     };
     Some(graph.given(id).map_or(derived, |given| {
         (derived.with(given.zeros(), given.ones())).with_sign_bits(given.sign_bits())

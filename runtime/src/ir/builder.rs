@@ -241,13 +241,14 @@ impl Builder {
     /// `node` has its effects.
     #[inline(always)]
     fn add_as_it_is(&mut self, node: NewNode, operands: &[NodeId]) -> NodeId {
-        if (operands.first()).is_some_and(|first| may_fold(node.op, self.function[*first].op))
+        let list = Operands::new(operands, &mut self.function.far_operands);
+        if let Some([a, b, _]) = list.near()
+            && may_fold(&self.function, (node.op, node.ty), [a, b], list.count())
             && let Some(folded) = self.fold(node, operands)
         {
             return folded;
         }
-        let operands = Operands::new(operands, &mut self.function.far_operands);
-        self.intern(node.at(self.line, operands))
+        self.intern(node.at(self.line, list))
     }
 
     /// An ill-typed node stays, so that the verifier reports it.

@@ -1,6 +1,6 @@
 //! Constant folding, for the builder and the rewriter.
 
-use super::{NewNode, NodeId, Op, OpClass, eval};
+use super::{NewNode, NodeId, Op, OpClass, Type, eval};
 use crate::graph::Graph;
 
 /// The value of a node that need not be made.
@@ -9,12 +9,16 @@ pub(crate) enum Folded {
     Constant(u128),
 }
 
-/// A quick filter on the first operand, which rejects most of the nodes that [`fold`] would.
+/// A quick filter on the first two of `count` operands, which rejects most of the nodes that
+/// [`fold`] would.
 #[inline(always)]
-pub(crate) fn may_fold(op: Op, first: Op) -> bool {
-    (first == Op::CONSTANT && op.is_scalar_function())
-        || op == Op::BITCONVERT
-        || (first == Op::BUILD_VECTOR && op == Op::EXTRACTELT)
+pub(crate) fn may_fold(graph: &impl Graph, (op, ty): (Op, Type), [a, b]: [NodeId; 2], count: usize) -> bool {
+    count > 0
+        && match graph.op(a) {
+            Op::CONSTANT => op.is_scalar_function() && (count == 1 || graph.op(b) == Op::CONSTANT),
+            Op::BUILD_VECTOR if op == Op::EXTRACTELT => true,
+            _ => op == Op::BITCONVERT && graph.ty(a) == ty,
+        }
 }
 
 #[inline]

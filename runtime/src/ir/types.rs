@@ -173,6 +173,7 @@ impl Type {
     pub(crate) fn from_table(code: u64) -> Type {
         match code {
             0..=128 => Type(code as u16),
+            _ if code == Type::F32.0.into() => Type::F32,
             _ => Type::from_code(code as u16).unwrap_or(Type::VOID),
         }
     }

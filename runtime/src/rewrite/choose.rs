@@ -1,6 +1,6 @@
 //! Chooses the rule, if any, that rewrites a node.
 
-use super::overlay::Value;
+use super::overlay::{FAR, Value};
 use super::recipe::Ingredient;
 use super::walk::{Rule, Stage, Walk};
 use crate::graph::Graph;
@@ -44,7 +44,7 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
             self.graph.pop();
         }
         let depth = &mut self.graph.states[id.index()].match_depth;
-        *depth = self.matcher.depth.clamp((*depth).into(), u8::MAX.into()) as u8;
+        *depth = self.matcher.depth.clamp((*depth).into(), FAR.into()) as u8;
         None
     }
 
@@ -84,7 +84,7 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
         self.probe.clear_use_reads();
         let found = self.search(Phase::Select, root, false);
         self.matcher.use_reads.append(&mut self.probe.use_reads);
-        self.matcher.depth = u8::MAX.into();
+        self.matcher.depth = FAR.into();
         found.is_some()
     }
 

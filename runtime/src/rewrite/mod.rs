@@ -69,7 +69,9 @@ impl Selector<'_> {
         scratch: &mut Scratch,
     ) -> Result<Rewritten<'g>, RewriteError> {
         let walk = self.walk(Overlay::new(graph, None), scratch);
-        walk.finish(Stages::All).map(Rewritten)
+        let mut graph = walk.finish(Stages::All)?;
+ graph.drop_dead_nodes(|_| ()).ok_or(RewriteError::DamagedTable)?;
+ Ok(Rewritten(graph))
     }
 
     /// Like [`Selector::rewrite_in_place`], for the bundled DAG.
@@ -86,7 +88,7 @@ impl Selector<'_> {
         scratch: &mut Scratch,
     ) -> Result<Function, RewriteError> {
         let walk = self.walk::<true>(Overlay::new(function, Some(function)), scratch);
-        Ok(walk.finish(stages)?.into_function(function))
+        (walk.finish(stages)?.into_function(function)).ok_or(RewriteError::DamagedTable)
     }
 
     /// The rules that rewrite without end, before expansion or during it. There each node counts as
@@ -151,7 +153,6 @@ impl<'g, const IS_BUNDLED: bool> Walk<'_, 'g, IS_BUNDLED> {
                 is_outdated = is_outdated && self.run_and_recount(Stage::Revisiting)?;
             }
         }
-        self.graph.drop_dead_nodes().ok_or(RewriteError::DamagedTable)?;
         Ok(self.graph)
     }
 

@@ -28,6 +28,9 @@ impl Value {
     }
 }
 
+pub(super) const FAR: u8 = u8::MAX - 1;
+pub(super) const UNCHANGED: u8 = u8::MAX;
+
 /// All that rewriting can change about a node.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct State {
@@ -38,8 +41,9 @@ pub(super) struct State {
     pub uses: u32,
     /// When it was last put in program order. Places go on rising from one walk to the next.
     pub place: u32,
-    /// The distance to the nearest node below that this walk has changed.
-    pub change: u32,
+    /// The distance to the nearest node below that this walk has changed, up to [`FAR`], or else
+    /// [`UNCHANGED`].
+    pub change: u8,
     pub flags: Flags,
     /// Whether an `Expand` may apply to it on this processor.
     pub may_expand: bool,
@@ -59,7 +63,7 @@ impl State {
             change: 0,
             flags,
             may_expand: true,
- match_depth: u8::MAX,
+ match_depth: FAR,
             is_outdated: false,
         }
     }

@@ -26,60 +26,71 @@ impl Rewritten<'_> {
 }
 
 impl<const IS_BUNDLED: bool> Overlay<'_, IS_BUNDLED> {
-    /// Also makes each place a position. `None` if a node that is dropped has a user, which only a
-    /// damaged table can cause.
-    pub fn drop_dead_nodes(&mut self) -> Option<()> {
-        let (mut start, mut count, mut is_whole) = (0, 0, true);
+    /// Drops the dead nodes, and makes the place of each other one the complement of its position.
+    /// `kept` is given those nodes. Their operands are positions unless it is a phi or has more than three. `None` if a node that is
+    /// dropped has a user, which only a damaged table can cause.
+    pub fn drop_dead_nodes(&mut self, mut kept: impl FnMut(Node)) -> Option<()> {
+        let (mut start, mut count, mut latest) = (0, 0, 0);
         for block in 0..self.block_ends.len() {
             let end = self.block_ends[block] as usize;
             for index in start..end {
                 let id = self.order[index];
-                let Node { op, effects, operands, .. } = self.load(id);
-                let state = &mut self.states[id.index()];
-                if state.uses != 0 || effects == Effects::Ordered {
-                    (self.order[count], state.place, state.change) = (id, count as u32, KEPT);
-                    count += 1;
-                    if op != Op::PHI {
-                        operands.for_each(&self.far_operands, |it| is_whole &= self.states[it.index()].change == KEPT);
-                    }
+                let (mut node, states) = (self.load(id), &mut self.states[..]);
+                let state = &mut states[id.index()];
+                if state.uses == 0 && node.effects != Effects::Ordered {
+                    continue;
                 }
+                (node.flags, node.uses) = (state.flags, state.uses);
+                (self.order[count], state.place) = (id, !(count as u32));
+                count += 1;
+                let mut position = |it: NodeId| {
+                    latest = latest.max(!states[it.index()].place);
+                    NodeId(!states[it.index()].place)
+                };
+                if node.op != Op::PHI && !node.operands.replace_near(&mut position) {
+                    node.operands.for_each(&self.far_operands, |it| _ = position(it));
+                }
+                kept(node);
             }
             (start, self.block_ends[block]) = (end, count as u32);
         }
         self.order.truncate(count);
-        is_whole.then_some(())
+        (latest as usize <= count).then_some(())
+    }
+
+    /// That of a node's value, once the dead nodes are dropped.
+    fn position(&self, id: NodeId) -> NodeId {
+        NodeId(!self.states[self.resolve(id).index()].place)
     }
 }
 
-/// The `change` of the nodes of the result.
-const KEPT: u32 = u32::MAX;
-
 impl Overlay<'_, true> {
     /// `old` is the host.
-    pub fn into_function(mut self, old: &Function) -> Function {
-        let (mut far_operands, states) = (Vec::new(), &self.states[..]);
-        let position = |id: NodeId| NodeId(states[id.index()].place);
-        let nodes = self.order.iter().filter_map(|&id| Some((*self.own(id)?, &states[id.index()])));
-        let mut copies = Vec::with_capacity(self.order.len());
-        for (mut node, state) in nodes {
-            if node.op == Op::PHI || !node.operands.replace_near(position) {
-                for operand in core::mem::take(&mut node.operands).list(&self.far_operands) {
-                    (node.operands).push(position(self.resolve(*operand)), &mut far_operands);
-                }
+    pub fn into_function(mut self, old: &Function) -> Option<Function> {
+        let (mut nodes, mut unfinished) = (Vec::with_capacity(self.order.len()), Vec::new());
+        self.drop_dead_nodes(|node| {
+            if node.op == Op::PHI || node.operands.near().is_none() {
+                unfinished.push(nodes.len());
             }
-            (node.flags, node.uses) = (state.flags, state.uses);
-            copies.push(node);
+            nodes.push(node);
+        })?;
+        let mut far_operands = Vec::new();
+        for index in unfinished {
+            let operands = &mut nodes[index].operands;
+            for operand in core::mem::take(operands).list(&self.far_operands) {
+                operands.push(self.position(*operand), &mut far_operands);
+            }
         }
         self.block_ends.insert(0, 0);
         self.block_ends.pop();
-        Function {
+        Some(Function {
             signature: old.signature.clone(),
             slots: old.slots.clone(),
-            nodes: copies,
+            nodes,
             far_operands,
             phi_blocks: old.phi_blocks.clone(),
             block_starts: self.block_ends,
-        }
+        })
     }
 }
 
@@ -101,8 +112,7 @@ impl Graph for Rewritten<'_> {
     }
 
     fn operand(&self, node: NodeId, index: usize) -> NodeId {
-        let operand = self.0.resolve(self.0.operand(self.id(node), index));
-        NodeId(self.0.states[operand.index()].place)
+        self.0.position(self.0.operand(self.id(node), index))
     }
 
     fn payload(&self, node: NodeId) -> u64 {

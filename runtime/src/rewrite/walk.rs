@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::apply::Task;
-use super::overlay::{Overlay, State, Value};
+use super::overlay::{FAR, Overlay, State, UNCHANGED, Value};
 use super::report::{Rewrite, RewriteError};
 use crate::graph::Graph;
 use crate::ir::fold::{Folded, fold, may_fold};
@@ -23,9 +23,6 @@ pub(super) enum Stage {
     /// Like `Expanding`, but an `Expand` too applies only near a change.
     Revisiting,
 }
-
-/// The `change` of a node below which nothing has changed.
-const UNCHANGED: u32 = 1 << 31;
 
 /// A rule that matches the overlay's last node.
 pub(super) type Rule = (Phase, Site);
@@ -104,25 +101,25 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
         if op != Op::PHI {
             operands.for_each(&self.graph.far_operands, |operand| {
                 let below = &states[operand.index()];
-                change = change.min(below.change + 1);
+                change = change.min(below.change);
                 is_stale |= below.value.node != operand;
             });
         }
         let state = &mut states[id.index()];
         state.change = match core::mem::take(&mut state.is_outdated) {
             true => 0,
-            false => change,
+            false => change + u8::from(change < FAR),
         };
         let (change, depth) = (state.change, state.match_depth);
-        let may_change = change <= depth.into() || (state.may_expand && self.stage == Stage::Expanding);
+        let may_change = change <= depth || (state.may_expand && self.stage == Stage::Expanding);
         if change < UNCHANGED {
             self.graph.facts.forget(id);
         }
         let outcome = match op {
             Op::PHI => self.keep(id, effects),
             _ if is_stale || (!IS_BUNDLED && operands.near().is_none()) => self.update(id)?,
-            _ if may_change || self.stage == Stage::Combining => self.simplify(id, numbers_all),
-            _ if numbers_all && let Some(equal) = self.equal(id) => Outcome::Done(equal),
+            _ if op != Op::CONSTANT && (may_change || self.stage == Stage::Combining) => self.simplify(id, numbers_all),
+            _ if (numbers_all || change == 0) && let Some(equal) = self.equal(id) => Outcome::Done(equal),
             _ => self.keep(id, effects),
         };
         let value = match outcome {
@@ -179,25 +176,25 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
             0 => (op, Type::VOID),
             _ => (self.graph.op(a), self.graph.ty(a)),
         };
-        if change <= 1 || is_numbered {
-            if (may_fold(op, first_op) || unwraps(op, first_op))
-                && let Some(value) = self.fold(id, change <= 1 && unwraps(op, first_op))
+        // A builder has folded the bundled DAG.
+        if change <= 1 || (is_numbered && !IS_BUNDLED) {
+            let may_cancel = change <= 1 && unwraps(op, first_op);
+            if (may_cancel || may_fold(&self.graph, (op, ty), [a, b], operands.count()))
+                && let Some(value) = self.fold(id, may_cancel)
             {
                 return Outcome::Done(value);
             }
-            if let Some(equal) = self.equal(id) {
-                return Outcome::Done(equal);
-            }
         }
-        let (mut combines, mut expands) = (false, None);
-        if op != Op::CONSTANT {
+        if (change <= 1 || is_numbered) && let Some(equal) = self.equal(id) {
+            return Outcome::Done(equal);
+        }
             let kind = self.selector.table.legality.kind(op, ty, first_ty);
             let (screen, selectable) = (kind.combine_screen(), kind.selectable(self.selector.conditions));
-            expands = Some(selectable).filter(|it| *it != Selectable::Always && kind.has_expand());
-            let sees_change = self.stage == Stage::Combining || change <= match_depth.into();
+            let expands = Some(selectable).filter(|it| *it != Selectable::Always && kind.has_expand());
+            let sees_change = self.stage == Stage::Combining || change <= match_depth;
             // A repeated operand counts as a constant.
             let bit = |it, repeats| (if repeats { Op::CONSTANT } else { self.graph.op(it) }).screen_bit();
-            combines = sees_change
+            let combines = sees_change
                 && screen != 0
                 && match operands.count() {
                     1 => screen & first_op.screen_bit() != 0,
@@ -208,7 +205,6 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
             if sees_change {
                 self.graph.states[id.index()].match_depth = 1;
             }
-        }
         self.graph.states[id.index()].may_expand = expands.is_some();
         let expands = expands.filter(|_| self.stage != Stage::Combining);
         if (combines || expands.is_some())
@@ -275,17 +271,27 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
             .then_some(part)
     }
 
-    /// Replaces a node by an equal one that dominates it. If there is none, later nodes find this one.
+    /// Replaces a node by an equal one, if there is one.
     #[inline(always)]
     fn equal(&mut self, id: NodeId) -> Option<NodeId> {
-        let (node, graph) = (self.graph.load(id), &self.graph);
+        let node = self.graph.load(id);
         (node.effects == Effects::Pure).then_some(())?;
+        let equal = self.number(node, id)?;
+        let flags = self.graph.flags(id) & self.graph.flags(equal);
+        self.graph.states[equal.index()].flags = flags;
+        Some(self.replace(id, equal))
+    }
+
+    /// An equal node that dominates this one. If there is none, later nodes find `id`.
+    #[inline(always)]
+    fn number(&mut self, node: Node, id: NodeId) -> Option<NodeId> {
+        let graph = &self.graph;
         let entry = (self.numbers).entry(node, &graph.far_operands, |it| graph.stored(it));
         let equal = core::mem::replace(entry, id);
         if equal == NodeId::NONE || equal == id {
             return None;
         }
-        let (flags, state) = (graph.flags(id), &mut self.graph.states[equal.index()]);
+        let state = &mut self.graph.states[equal.index()];
         // A constant is rematerialized in each block that uses it, so that it occupies no register
         // in between.
         let is_in_entry = (self.graph.first_place..self.entry_end).contains(&state.place);
@@ -294,33 +300,39 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
             state.is_outdated |= state.place < self.graph.first_place && self.graph.block_ends.len() == 1;
             return None;
         }
-        (*entry, state.flags) = (equal, state.flags & flags);
-        Some(self.replace(id, equal))
+        *entry = equal;
+        Some(equal)
     }
 
     /// A scalar constant in the current block, which gains `uses`.
     #[inline(never)]
     pub fn constant(&mut self, ty: Type, bits: u128, uses: u32, line: u32) -> NodeId {
-        let (node, operands) = match u64::try_from(bits & ty.mask()) {
-            Ok(payload) => (NewNode::new(Op::CONSTANT, ty).payload(payload), Operands::default()),
-            Err(_) => self.wide_constant(ty, bits, line),
+        let Ok(payload) = u64::try_from(bits & ty.mask()) else {
+            return self.wide_constant(ty, bits, uses, line);
         };
-        let id = self.graph.push(Node { uses, ..node.at(line, operands) });
-        self.equal(id).unwrap_or_else(|| {
-            self.graph.states[id.index()].may_expand = node.op != Op::CONSTANT;
-            self.keep(id, Effects::Pure);
-            id
-        })
+        let node = NewNode::new(Op::CONSTANT, ty).payload(payload);
+        let node = Node { uses, ..node.at(line, Operands::default()) };
+        if let Some(equal) = self.number(node, self.graph.next_id()) {
+            self.graph.hold(equal, uses);
+            return equal;
+        }
+        let id = self.graph.push(node);
+        self.graph.states[id.index()].may_expand = false;
+        self.keep(id, Effects::Pure);
+        id
     }
 
     /// A payload has 64 bits, so a wider value is a pair.
     #[cold]
-    fn wide_constant(&mut self, ty: Type, bits: u128, line: u32) -> (NewNode, Operands) {
+    fn wide_constant(&mut self, ty: Type, bits: u128, uses: u32, line: u32) -> NodeId {
         let (op, operands): (_, &[_]) = match ty {
             Type::I128 => (Op::BUILD_PAIR, &[bits, bits >> 64].map(|it| self.constant(Type::I64, it, 1, line))),
             _ => (Op::TRUNC, &[self.constant(Type::I128, bits, 1, line)]),
         };
-        (NewNode::new(op, ty), Operands::new(operands, &mut Vec::new()))
+        let node = NewNode::new(op, ty).at(line, Operands::new(operands, &mut Vec::new()));
+        let id = self.graph.push(Node { uses, ..node });
+        self.keep(id, Effects::Pure);
+        id
     }
 }
 

@@ -6,6 +6,7 @@ mod common;
 mod compiler;
 mod cover;
 mod in_process;
+mod process;
 mod ptx;
 mod scaling;
 mod size;
@@ -39,6 +40,11 @@ const SUITES: &[Suite<()>] = &[
         run: speed::run,
     },
     Suite {
+        name: "process",
+        about: "instructions executed in reading, selecting and printing, for each target",
+        run: process::run,
+    },
+    Suite {
         name: "ptx-size",
         about: "bytes of machine code after ptxas for piglit's programs, as a ratio to llc's",
         run: ptx::size,
@@ -55,7 +61,7 @@ const SUITES: &[Suite<()>] = &[
     },
     Suite {
         name: "scaling",
-        about: "time and memory for huge functions, beside those for a tenth of the size",
+        about: "time, memory and instructions for huge functions, beside those for a tenth of the size",
         run: scaling::run,
     },
     Suite {

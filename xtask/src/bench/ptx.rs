@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::callgrind::Profile;
+use super::callgrind;
 use super::common::ratio;
 use super::size::{Sizes, report};
 use crate::corpus::{Compiled, Flavour};
@@ -16,7 +16,7 @@ const SIZE_CPUS: [&str; 3] = ["sm_75", "sm_90", "sm_120"];
 
 const SPEED_CPU: &str = "sm_90";
 
-/// llc takes about ten seconds for one program under callgrind.
+/// llc takes seconds for one program under valgrind.
 const SPEED_ONE_IN: usize = 16;
 
 pub fn size(harness: &Harness) -> Result<()> {
@@ -93,10 +93,9 @@ pub fn speed(harness: &Harness) -> Result<()> {
 fn count(harness: &Harness, compiled: &Compiled) -> Result<[u64; 3]> {
     let (ir, cpu) = (&compiled.ir.path, format!("-mcpu={SPEED_CPU}"));
     let llc = |level: &str| Tool::new(LLC).args([level, &cpu, "-o", "-"]).arg(ir);
-    let total = |command| Profile::record(command)?.total();
     Ok([
-        total(harness.dagsel.emit(ir, SPEED_CPU, "asm"))?,
-        total(llc("-O2"))?,
-        total(llc("-O0"))?,
+        callgrind::count(harness.dagsel.emit(ir, SPEED_CPU, "asm"))?,
+        callgrind::count(llc("-O2"))?,
+        callgrind::count(llc("-O0"))?,
     ])
 }

@@ -19,6 +19,13 @@ use crate::{llc, parallel};
 const SPACED_PROGRAMS: usize = 10;
 /// The larger programs are those at these percentiles of the size of the prepared IR.
 const LARGER_PERCENTILES: [usize; 4] = [80, 85, 90, 95];
+/// Programs whose kernels inline much of libclc, or compute with wide integers.
+const HEAVY: [&str; 4] = [
+    "builtin-float-cos-",
+    "builtin-float-log-",
+    "builtin-float-asin-",
+    "builtin-long-mad_sat-",
+];
 /// The least of so many wall times counts: a busy machine only ever adds.
 const TIMED_RUNS: usize = 5;
 
@@ -29,9 +36,11 @@ struct Parts<T> {
     stage: T,
 }
 
+pub const STAGE: &str = "dagsel_passes::pipeline*::run";
+
 const OURS: Parts<&str> = Parts {
     matching: "dagsel_runtime::select::*select_values",
-    stage: "dagsel_passes::pipeline*::run",
+    stage: STAGE,
 };
 
 const LLVMS: Parts<&str> = Parts {
@@ -87,7 +96,10 @@ pub fn run(harness: &Harness) -> Result<()> {
     let step = programs.len().div_ceil(SPACED_PROGRAMS);
     let spaced: Vec<_> = programs.iter().step_by(step).collect();
     compare(harness, "Evenly spaced by name", &spaced)?;
-    compare(harness, "Larger programs", &larger(harness, &programs)?)
+    compare(harness, "Larger programs", &larger(harness, &programs)?)?;
+    let is_heavy = |it: &&Compiled| HEAVY.iter().any(|name| it.program.name.starts_with(name));
+    let heavy = Vec::from_iter(programs.iter().filter(is_heavy));
+    compare(harness, "Library functions", &heavy)
 }
 
 /// The programs that a sample is drawn from.

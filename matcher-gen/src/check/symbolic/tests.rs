@@ -7,8 +7,6 @@ use dagsel_diagnostics::Sources;
 use dagsel_model::evaluate::{Evaluator, Fault, NoEffects};
 use dagsel_model::value::Value;
 use dagsel_runtime::description::{Description, Semantics};
-use dagsel_runtime::facts::NoFacts;
-use dagsel_runtime::graph::Analysed;
 use dagsel_runtime::ir::{Builder, Op, Signature, Type};
 use dagsel_runtime::select::{Scratch, Selector};
 use dagsel_runtime::table::Table;
@@ -113,8 +111,7 @@ fn by_table(selector: &Selector, rule: usize, [_, a, b, limit]: [u32; 4]) -> boo
     let operands = [rule as u32, a, b, limit].map(|it| builder.constant(Type::I32, it.into()));
     let probe = builder.node(Op::declared(0), Type::I32, &operands);
     builder.node(Op::RET, Type::VOID, &[probe]);
-    let (function, facts) = (&builder.finish(), &NoFacts);
-    (selector.select_function(&Analysed { function, facts }, &mut Scratch::default())).is_ok()
+    (selector.select_function(&builder.finish(), &mut Scratch::default())).is_ok()
 }
 
 /// The checker's condition, once from literals and once from symbols that get their values later.

@@ -99,7 +99,7 @@ fn try_programs(
             text::parse(&program, &[]).unwrap().functions.remove(0),
             &Facts::default(),
         );
-        let function = &match selector.rewrite(function, facts, scratch) {
+        let function = &match selector.rewrite(&function, scratch) {
             Ok(function) => function,
             // The check cannot know whether a Rust block ends a loop.
             Err(RewriteError::Loop { rules, .. })

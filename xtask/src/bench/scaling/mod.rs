@@ -4,7 +4,8 @@ mod shapes;
 
 use anyhow::Result;
 
-use super::common::CPU;
+use super::callgrind;
+use super::common::{CPU, ratio};
 use crate::dagsel::{Cover, Covers};
 use crate::files::write_whole;
 use crate::suite::Harness;
@@ -16,7 +17,7 @@ const TARGETS: [(&str, &str); 2] = [(CPU, "mir"), ("tgllp", "visa")];
 const RUNS: usize = 5;
 
 pub fn run(harness: &Harness) -> Result<()> {
-    println!("{:>32}{:>22}{:>22}{:>21}", "", "a tenth", "all", "ratio");
+    println!("{:>32}{:>22}{:>22}{:>14}{:>7}{:>14}", "", "a tenth", "all", "time", "memory", "instructions");
     for shape in shapes::ALL {
         let write = |size| {
             let path = workspace::scratch().join(format!("scaling/{}-{size}.ll", shape.name));
@@ -42,13 +43,15 @@ pub fn run(harness: &Harness) -> Result<()> {
             let dagsel = harness.dagsel.with(Covers::Only(cover));
             let commands = [&tenth, &all].map(|file| dagsel.emit(file, cpu, format));
             let [tenth, all] = Usage::least(commands.each_ref(), RUNS)?;
+            let [few, many] = commands.map(callgrind::count);
             let cells = |it: Usage| format!("{:>10.3} s{:>7.0} MB", it.seconds, it.megabytes);
             println!(
-                "{name:32}{}{}{:>13.1}x{:>6.1}x",
+                "{name:32}{}{}{:>13.1}x{:>6.1}x{:>13.1}x",
                 cells(tenth),
                 cells(all),
                 all.seconds / tenth.seconds,
                 all.megabytes / tenth.megabytes,
+                ratio(many?, few?),
             );
         }
     }
