@@ -3,12 +3,12 @@
 //!
 //! It judges statements by vISA's own rules, whatever the pattern file claims of an instruction.
 
-use dagsel_runtime::ir::NodeId;
+use dagsel_runtime::ir::{BlockId, NodeId};
+use dagsel_runtime::machine::MachineFunction;
 
-use super::region::Region;
-use super::statement::{Block, Piece, Statement};
+use super::statement::{Piece, Statement};
 use super::storage::{Kind, Origin, Storage};
-use super::written::Written;
+use super::written::{Set, Written};
 
 /// A processor, as the `Options` of the syntax describe it.
 #[derive(Clone, Copy)]
@@ -18,89 +18,131 @@ pub struct Hardware<'a> {
 }
 
 /// The option that an instruction needs.
-const OPTIONS: [(&str, &str); 7] = [
-    ("add3", "ternary"),
-    ("bfn", "ternary"),
-    ("lrp", "lrp"),
-    ("rol", "rotate"),
-    ("ror", "rotate"),
-    ("dp4a", "dp4a"),
-    ("dpas", "dpas"),
-];
-
-const TAKE_NOT: &str = "and or xor not";
-const TAKE_SIGNS: &str = "add add3 asr avg cmp cos div exp frc inv log lrp mad madw max min mod mov \
-                          mul mulh pow rndd rnde rndu rndz rsqrt sel shl shr sin sqrt";
-const SATURATE: &str = "add add3 avg dp4a max min mod mov sel shl shr";
-const SATURATE_FLOATS: &str = "cos div divm exp inv log lrp mad mul pow rndd rnde rndu rndz rsqrt \
-                               sin sqrt sqrtm";
-
-/// What is wrong, and the node of the statement unless it is the whole kernel's fault.
-type Fault = (Option<NodeId>, String);
-
-pub fn kernel(hardware: Hardware, storage: &Storage, blocks: &[Block]) -> Result<(), Fault> {
-    // For each block, the variables that all forward edges to it have written.
-    let mut arriving = vec![None; blocks.len() + 1];
-    let is_given = storage
-        .variables
-        .iter()
-        .map(|it| it.origin != Origin::Register);
-    let mut written = Written::new(is_given.collect());
-    arriving[0] = Some(written.meet(None));
-    for (number, block) in blocks.iter().enumerate() {
-        let mut is_reached = arriving[number].is_some();
-        if let Some(set) = arriving[number] {
-            written.enter(set);
-        }
-        for (node, statement) in block {
-            let text = statement.show(storage);
-            let line = Line::new(statement, &text);
-            let checked = (line.check(hardware, storage)).and_then(|()| {
-                record_writes(statement, storage, is_reached.then_some(&mut written))
-            });
-            checked.map_err(|fault| (Some(*node), format!("`{text}` is ill-formed: {fault}")))?;
-            if let Some(target) = statement
-                .target()
-                .filter(|it| is_reached && it.index() > number)
-            {
-                arriving[target.index()] = Some(written.meet(arriving[target.index()]));
-            }
-            if !line.is_predicated && ["goto", "jmp", "ret"].contains(&line.mnemonic) {
-                is_reached = false;
-            }
-        }
-        if is_reached {
-            arriving[number + 1] = Some(written.meet(arriving[number + 1]));
-        }
-    }
-    let last = blocks.iter().flatten().last();
-    match last.is_some_and(|(_, it)| Line::new(it, &it.show(storage)).mnemonic == "ret") {
-        true => Ok(()),
-        false => Err((None, "the vISA does not end in `ret`".into())),
+fn needed_option(mnemonic: &str) -> Option<&str> {
+    match mnemonic {
+        "add3" | "bfn" => Some("ternary"),
+        "rol" | "ror" => Some("rotate"),
+        "lrp" | "dp4a" | "dpas" => Some(mnemonic),
+        _ => mnemonic.starts_with("lsc_").then_some("lsc"),
     }
 }
 
-/// `written` is absent where control never comes.
-fn record_writes(
-    statement: &Statement,
-    storage: &Storage,
-    written: Option<&mut Written>,
-) -> Result<(), String> {
-    let Some(written) = written else {
-        return Ok(());
-    };
-    let mut reads = statement.variables().filter(|(_, is_written)| !is_written);
-    if let Some((variable, _)) = reads.find(|(it, _)| !written.has(it.index())) {
-        return Err(format!("`{}` may have no value", storage[variable].name));
+const NOT: &[&str] = &["(~)"];
+const SIGNS: &[&str] = &["(-)", "(abs)", "(-abs)"];
+const ALL_MODIFIERS: &[&str] = &["(~)", "(-)", "(abs)", "(-abs)"];
+
+#[derive(Clone, Copy)]
+enum Saturates {
+    Never,
+    Floats,
+    Always,
+}
+
+/// The source modifiers that an instruction does not take, and the results that it can saturate.
+fn limits(mnemonic: &str) -> (&'static [&'static str], Saturates) {
+    match mnemonic {
+        "add" | "add3" | "avg" | "max" | "min" | "mod" | "mov" | "sel" | "shl" | "shr" => {
+            (NOT, Saturates::Always)
+        }
+        "cos" | "div" | "exp" | "inv" | "log" | "lrp" | "mad" | "mul" | "pow" | "rndd" | "rnde"
+        | "rndu" | "rndz" | "rsqrt" | "sin" | "sqrt" => (NOT, Saturates::Floats),
+        "asr" | "cmp" | "frc" | "madw" | "mulh" => (NOT, Saturates::Never),
+        "and" | "or" | "xor" | "not" => (SIGNS, Saturates::Never),
+        "dp4a" => (ALL_MODIFIERS, Saturates::Always),
+        "divm" | "sqrtm" => (ALL_MODIFIERS, Saturates::Floats),
+        _ => (ALL_MODIFIERS, Saturates::Never),
     }
-    for (variable, _) in statement.variables() {
-        written.insert(variable.index());
+}
+
+/// What is wrong, and the node of the statement unless it is the whole kernel's fault.
+pub type Fault = (Option<NodeId>, String);
+
+/// Takes the statements of a kernel in order, and keeps the first fault.
+pub struct Checker<'a> {
+    hardware: Hardware<'a>,
+    /// The registers that have a value here. Other variables always have one.
+    written: Written,
+    /// For each block, the registers that all forward edges to it have written.
+    arriving: Vec<Option<Set>>,
+    block: BlockId,
+    is_reached: bool,
+    ends_in_ret: bool,
+    fault: Option<Fault>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(hardware: Hardware<'a>, code: &MachineFunction) -> Self {
+        Checker {
+            hardware,
+            written: Written::new(code.register_count()),
+            arriving: vec![None; code.blocks().len()],
+            block: BlockId(0),
+            is_reached: true,
+            ends_in_ret: false,
+            fault: None,
+        }
     }
-    Ok(())
+
+    pub fn start_block(&mut self, block: BlockId) {
+        self.arrive_at(block);
+        let arriving = self.arriving[block.index()];
+        (self.block, self.is_reached) = (block, arriving.is_some());
+        if let Some(set) = arriving {
+            self.written.enter(set);
+        }
+    }
+
+    pub fn check(&mut self, node: NodeId, statement: &Statement, text: &str, storage: &Storage) {
+        let line = Line::new(statement, text);
+        let checked = line.check(self.hardware, storage);
+        if let Err(fault) = checked.and_then(|()| self.record_writes(statement, storage)) {
+            let describe = || (Some(node), format!("`{text}` is ill-formed: {fault}"));
+            self.fault.get_or_insert_with(describe);
+        }
+        if let Some(target) = statement.target.filter(|it| *it > self.block) {
+            self.arrive_at(target);
+        }
+        self.is_reached &= line.is_predicated || !matches!(line.mnemonic, "goto" | "jmp" | "ret");
+        self.ends_in_ret = line.mnemonic == "ret";
+    }
+
+    pub fn verdict(&self) -> Result<(), Fault> {
+        match &self.fault {
+            Some(fault) => Err(fault.clone()),
+            None if self.ends_in_ret => Ok(()),
+            None => Err((None, "the vISA does not end in `ret`".into())),
+        }
+    }
+
+    fn arrive_at(&mut self, block: BlockId) {
+        if self.is_reached {
+            let arriving = &mut self.arriving[block.index()];
+            *arriving = Some(self.written.meet(*arriving));
+        }
+    }
+
+    fn record_writes(&mut self, statement: &Statement, storage: &Storage) -> Result<(), String> {
+        if !self.is_reached {
+            return Ok(());
+        }
+        for (variable, _) in statement.variables().filter(|(_, is_written)| !is_written) {
+            if let Origin::Register(register) = storage[variable].origin
+                && !self.written.has(register.index())
+            {
+                return Err(format!("`{}` may have no value", storage[variable].name));
+            }
+        }
+        for (variable, _) in statement.variables().filter(|(_, is_written)| *is_written) {
+            if let Origin::Register(register) = storage[variable].origin {
+                self.written.insert(register.index());
+            }
+        }
+        Ok(())
+    }
 }
 
 struct Line<'a> {
-    statement: &'a Statement,
+    statement: &'a Statement<'a>,
     text: &'a str,
     is_predicated: bool,
     /// Without what follows a dot.
@@ -108,76 +150,67 @@ struct Line<'a> {
     saturates: bool,
 }
 
+/// The text before the first `end`, or all of it.
+fn before(text: &str, end: u8) -> &str {
+    (text.bytes().position(|it| it == end)).map_or(text, |length| &text[..length])
+}
+
 impl<'a> Line<'a> {
     fn new(statement: &'a Statement, text: &'a str) -> Line<'a> {
         let is_predicated = text.starts_with('(');
-        let head = text.split(' ').nth(is_predicated.into()).unwrap_or("");
+        let mut head = before(text, b' ');
+        if is_predicated {
+            head = before(text.get(head.len() + 1..).unwrap_or(""), b' ');
+        }
         Line {
             statement,
             text,
             is_predicated,
-            mnemonic: head.split('.').next().unwrap_or(head),
+            mnemonic: before(head, b'.'),
             saturates: head.ends_with(".sat"),
         }
-    }
-
-    fn is_among(&self, mnemonics: &str) -> bool {
-        mnemonics.split(' ').any(|it| it == self.mnemonic)
-    }
-
-    fn regions(&self) -> impl Iterator<Item = Region> {
-        self.statement.0.iter().filter_map(|piece| match piece {
-            Piece::Source(region) | Piece::Destination(region) => Some(*region),
-            _ => None,
-        })
     }
 
     fn check(&self, hardware: Hardware, storage: &Storage) -> Result<(), String> {
         self.check_features(hardware)?;
         self.check_modifiers()?;
-        if self.mnemonic == "movs" && self.regions().any(|it| it.element.bytes != 4) {
+        if self.mnemonic == "movs" && self.statement.regions().any(|it| it.element.bytes() != 4) {
             return Err("`movs` reads a whole dword".into());
         }
         if self.mnemonic == "sel" && !self.is_predicated {
             return Err("`sel` needs a predicate".into());
         }
-        (self.statement.0.iter()).try_for_each(|piece| self.check_lanes(piece, storage))
+        (self.statement.pieces.iter()).try_for_each(|piece| self.check_lanes(piece, storage))
     }
 
     fn check_features(&self, hardware: Hardware) -> Result<(), String> {
         let (name, mnemonic) = (hardware.name, self.mnemonic);
-        let needed = OPTIONS.iter().find(|it| it.0 == mnemonic).map(|it| it.1);
-        let needed = needed.or(mnemonic.starts_with("lsc_").then_some("lsc"));
-        if needed.is_some_and(|option| !(hardware.has)(option)) {
+        if needed_option(mnemonic).is_some_and(|option| !(hardware.has)(option)) {
             return Err(format!("{name} has no `{mnemonic}`"));
         }
-        let mut wide = self
-            .regions()
-            .map(|it| it.element)
-            .filter(|it| it.bytes == 8);
+        let elements = self.statement.regions().map(|it| it.element);
+        let mut wide = elements.filter(|it| it.bytes() == 8);
         match wide.find(|it| !(hardware.has)(if it.is_float() { "fp64" } else { "int64" })) {
-            Some(element) => Err(format!("{name} does not compute with `{}`", element.name)),
+            Some(element) => Err(format!("{name} does not compute with `{}`", element.name())),
             None => Ok(()),
         }
     }
 
     fn check_modifiers(&self) -> Result<(), String> {
         let mnemonic = self.mnemonic;
-        for modifier in ["(~)", "(-)", "(abs)", "(-abs)"] {
-            let takers = if modifier == "(~)" {
-                TAKE_NOT
-            } else {
-                TAKE_SIGNS
-            };
-            if self.text.contains(modifier) && !self.is_among(takers) {
-                return Err(format!("`{mnemonic}` takes no `{modifier}`"));
-            }
+        let (refused, saturates) = limits(mnemonic);
+        if let Some(modifier) = refused.iter().find(|it| self.text.contains(**it)) {
+            return Err(format!("`{mnemonic}` takes no `{modifier}`"));
         }
-        let is_float = self.regions().all(|it| it.element.is_float());
-        match self.is_among(SATURATE) || (is_float && self.is_among(SATURATE_FLOATS)) {
-            false if self.saturates => Err(format!("`{mnemonic}` cannot saturate these types")),
-            _ => Ok(()),
+        let can_saturate = || match saturates {
+            Saturates::Never => false,
+            Saturates::Floats => self.statement.regions().all(|it| it.element.is_float()),
+            Saturates::Always => true,
+        };
+        if self.saturates && !can_saturate() {
+            return Err(format!("`{mnemonic}` cannot saturate these types"));
         }
+        Ok(())
     }
 
     fn check_lanes(&self, piece: &Piece, storage: &Storage) -> Result<(), String> {
@@ -189,7 +222,7 @@ impl<'a> Line<'a> {
             _ => return Ok(()),
         };
         let name = &storage[variable].name;
-        let Some(exec) = self.statement.exec() else {
+        let Some(exec) = self.statement.exec else {
             return Err(format!(
                 "without `{{exec}}`, nothing says that `{name}` has the lanes"
             ));
@@ -200,7 +233,7 @@ impl<'a> Line<'a> {
             }
             (_, Some(region), Kind::General { bytes }) => {
                 let last = exec.count.saturating_sub(region.sharing);
-                let end = region.offset + last * region.stride + region.element.bytes;
+                let end = region.offset + last * region.stride + region.element.bytes();
                 match (exec.count, region.stride) {
                     _ if end > bytes => "ends before the region does",
                     (1, 1..) => "differs from lane to lane, but only one is computed",

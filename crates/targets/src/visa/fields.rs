@@ -1,72 +1,118 @@
-//! The operands of one instruction, by the names that its format has for them.
+//! The operands of an instruction, by the names that its format has for them.
 
 use dagsel_runtime::description::{Description, FieldKind, Instruction};
 use dagsel_runtime::machine::Operand;
 
-pub struct Fields<'a> {
-    pub declared: &'a Instruction,
-    /// An output of a form is `FORM_OUTPUT`.
-    named: Vec<(String, Operand)>,
+/// A position among an instruction's [fields](Description::fields), if it has such a field.
+pub type Position = Option<usize>;
+
+/// A name in a format, with the fields that it stands for.
+#[derive(Debug, Default)]
+pub struct Name<'a> {
+    pub text: &'a str,
+    /// The field of this name, or the `value` of the form of this name.
+    pub value: Position,
+    pub is_output: bool,
+    // The other outputs that a form may have.
+    pub bits: Position,
+    pub at: Position,
+    pub signed: Position,
+    pub neg: Position,
+    pub abs: Position,
+    pub not: Position,
+    pub inverted: Position,
 }
 
-impl<'a> Fields<'a> {
-    /// `operands` has the results, and then the inputs with forms and defaults spelled out.
-    pub fn new(
-        description: &Description,
-        declared: &'a Instruction,
-        operands: Vec<Operand>,
-    ) -> Self {
+/// Digits in a format, or the name of a field that holds a constant.
+#[derive(Debug)]
+pub enum Index<'a> {
+    Literal(u32),
+    Field(Box<Name<'a>>),
+}
+
+/// The names that the format of one instruction can use.
+pub struct Scope<'a> {
+    declared: &'a Instruction,
+    /// For each field. An output of a form is `FORM_OUTPUT`.
+    names: Vec<String>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(description: &Description, declared: &'a Instruction) -> Self {
         let names = (declared.outputs.iter().chain(&declared.inputs)).flat_map(|field| {
             let outputs = description.spread(field).iter();
             outputs.map(move |output| match field.kind {
-                FieldKind::Form(_) => format!("{}_{}", field.name, output.name),
+                FieldKind::Form(_) => [&field.name, "_", &output.name].concat(),
                 _ => field.name.clone(),
             })
         });
-        let named = names.zip(operands).collect();
-        Fields { declared, named }
+        let names = names.collect();
+        Scope { declared, names }
     }
 
-    /// Whether the result is an input too, as a variable that has replaced a phi can be.
-    pub fn reads_result(&self) -> bool {
-        (self.named.iter().skip(1)).any(|field| Some(field.1) == self.result())
+    pub fn name(&self, text: &'a str) -> Name<'a> {
+        let mut name = Name {
+            text,
+            is_output: self.declared.outputs.iter().any(|it| it.name == text),
+            ..Name::default()
+        };
+        let mut own = None;
+        for (position, field) in self.names.iter().enumerate() {
+            let found = match field.strip_prefix(text) {
+                Some("") => &mut own,
+                Some("_value") => &mut name.value,
+                Some("_bits") => &mut name.bits,
+                Some("_at") => &mut name.at,
+                Some("_signed") => &mut name.signed,
+                Some("_neg") => &mut name.neg,
+                Some("_abs") => &mut name.abs,
+                Some("_not") => &mut name.not,
+                Some("_inverted") => &mut name.inverted,
+                _ => continue,
+            };
+            found.get_or_insert(position);
+        }
+        name.value = own.or(name.value);
+        name
     }
 
-    pub fn get(&self, name: &str) -> Option<Operand> {
-        let found = self.named.iter().find(|field| field.0 == name);
-        found.map(|field| field.1)
+    pub fn index(&self, text: &'a str) -> Index<'a> {
+        (text.parse()).map_or_else(|_| Index::Field(self.name(text).into()), Index::Literal)
+    }
+}
+
+/// The results of a selected instruction, and then its inputs with forms and defaults spelled out.
+#[derive(Clone, Copy)]
+pub struct Fields<'a>(pub &'a [Operand]);
+
+impl Fields<'_> {
+    pub fn get(self, position: Position) -> Option<Operand> {
+        self.0.get(position?).copied()
     }
 
-    /// The operand of this name, or the `value` of the form of this name.
-    pub fn operand(&self, name: &str) -> Result<Operand, String> {
-        let found = (self.get(name)).or_else(|| self.get(&format!("{name}_value")));
-        found.ok_or_else(|| format!("there is no operand `{name}`"))
+    pub fn operand(self, name: &Name) -> Result<Operand, String> {
+        (self.get(name.value)).ok_or_else(|| format!("there is no operand `{}`", name.text))
     }
 
-    pub fn number(&self, name: &str) -> Result<u64, String> {
+    pub fn number(self, name: &Name) -> Result<u64, String> {
         match self.operand(name)? {
             Operand::Immediate(number) => Ok(number),
-            _ => Err(format!("`{name}` is no constant")),
+            _ => Err(format!("`{}` is no constant", name.text)),
         }
     }
 
-    pub fn index(&self, text: &str) -> Result<u32, String> {
-        (text.parse()).or_else(|_| self.number(text).map(|number| number as u32))
+    pub fn index(self, index: &Index) -> Result<u32, String> {
+        match index {
+            Index::Literal(number) => Ok(*number),
+            Index::Field(name) => Ok(self.number(name)? as u32),
+        }
     }
 
     /// An output that a form may have, such as `neg`; 0 if it has none.
-    pub fn option(&self, form: &str, output: &str) -> u64 {
-        match self.get(&format!("{form}_{output}")) {
+    pub fn option(self, position: Position) -> u64 {
+        match self.get(position) {
             Some(Operand::Immediate(number)) => number,
             _ => 0,
         }
-    }
-
-    pub fn is_output(&self, name: &str) -> bool {
-        self.declared.outputs.iter().any(|it| it.name == name)
-    }
-
-    pub fn result(&self) -> Option<Operand> {
-        self.get(&self.declared.outputs.first()?.name)
     }
 }

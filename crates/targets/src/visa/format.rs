@@ -1,7 +1,14 @@
 //! What the placeholders of an instruction's `Format` mean in vISA.
+//!
+//! A format is parsed, and its names are looked up, when its instruction is first printed.
 
+use std::cell::OnceCell;
+
+use dagsel_runtime::description::{Description, Instruction, InstructionId};
+use dagsel_runtime::machine::Operand;
 use dagsel_runtime::template::{self, Action, Piece, Placeholder};
 
+use super::fields::{Index, Name, Scope};
 use super::region::Element;
 
 /// Which lanes a group of statements is for, and how many at a time.
@@ -19,7 +26,7 @@ pub enum Width {
 }
 
 /// How a placeholder shows the thing that it names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub enum Style<'a> {
     /// A number, a flag, a block or a variable that the printer provides.
     Plain,
@@ -38,52 +45,120 @@ pub enum Style<'a> {
     First(Element),
 }
 
-/// The numbers here are digits, or the names of fields.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub enum Selection<'a> {
     Whole,
     /// A byte or a word of a dword, a dword of a qword, or a component of a vector.
-    Part(&'a str),
+    Part(Index<'a>),
     /// One lane, for all.
-    Lane(&'a str),
+    Lane(Index<'a>),
     /// One lane of each four, for those four.
-    InQuad(&'a str),
+    InQuad(Index<'a>),
     /// The lanes just after those of the statement.
     Upper,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub enum Token<'a> {
     Text(&'a str),
     Exec(Width),
-    Operand(&'a str, Style<'a>),
+    Operand(Box<Name<'a>>, Style<'a>),
 }
 
 /// Statements that are repeated together until they have covered all lanes.
-pub type Group<'a> = Vec<Vec<Token<'a>>>;
-
-pub fn parse(format: &str) -> Result<Vec<Group<'_>>, String> {
-    let groups = format.split("; ");
-    groups
-        .map(|group| group.split(" + ").map(statement).collect())
-        .collect()
+pub struct Group<'a> {
+    pub statements: Vec<Vec<Token<'a>>>,
+    pub width: Width,
+    /// Whether it names general registers, of which a statement can span only two.
+    pub uses_registers: bool,
 }
 
-fn statement(text: &str) -> Result<Vec<Token<'_>>, String> {
+pub struct Format<'a> {
+    pub declared: &'a Instruction,
+    /// For each field, its value unless the instruction stores one.
+    pub defaults: Vec<Option<Operand>>,
+    pub groups: Result<Vec<Group<'a>>, String>,
+    pub indexes_arguments: bool,
+    /// Whether a statement before the last one names a result.
+    pub names_result_early: bool,
+}
+
+/// The formats of a target's instructions.
+pub struct Formats<'a> {
+    description: &'a Description,
+    parsed: Vec<OnceCell<Box<Format<'a>>>>,
+}
+
+impl<'a> Formats<'a> {
+    pub fn new(description: &'a Description) -> Self {
+        let parsed = description.instructions.iter().map(|_| OnceCell::new());
+        Formats {
+            description,
+            parsed: parsed.collect(),
+        }
+    }
+
+    pub fn get(&self, id: InstructionId) -> &Format<'a> {
+        self.parsed[id.index()].get_or_init(|| Format::new(self.description, id).into())
+    }
+}
+
+impl<'a> Format<'a> {
+    fn new(description: &'a Description, id: InstructionId) -> Self {
+        let declared = &description[id];
+        let scope = Scope::new(description, declared);
+        let groups = declared.format.split("; ").map(|text| group(text, &scope));
+        let groups: Result<Vec<_>, _> = groups.collect();
+        let statements = groups.iter().flatten().flat_map(|it| &it.statements);
+        let names_result_early = (statements.rev().skip(1).flatten())
+            .any(|it| matches!(it, Token::Operand(name, _) if name.is_output));
+        Format {
+            declared,
+            defaults: description.fields(id).map(|it| it.default).collect(),
+            groups,
+            indexes_arguments: declared.format.contains("{arguments}"),
+            names_result_early,
+        }
+    }
+}
+
+fn group<'a>(text: &'a str, scope: &Scope<'a>) -> Result<Group<'a>, String> {
+    let statements = text.split(" + ").map(|text| statement(text, scope));
+    let statements: Vec<_> = statements.collect::<Result<_, _>>()?;
+    let tokens = || statements.iter().flatten();
+    let width = tokens().find_map(|token| match token {
+        Token::Exec(width) => Some(*width),
+        _ => None,
+    });
+    let uses_registers = tokens().any(|it| {
+        matches!(
+            it,
+            Token::Operand(_, Style::Region(..) | Style::Payload { .. })
+        )
+    });
+    Ok(Group {
+        statements,
+        width: width.unwrap_or(Width::Scalar),
+        uses_registers,
+    })
+}
+
+fn statement<'a>(text: &'a str, scope: &Scope<'a>) -> Result<Vec<Token<'a>>, String> {
     let token = |piece| match piece {
         Piece::Text(text) => Ok(Token::Text(text)),
-        Piece::Placeholder(it) => placeholder(&it)
+        Piece::Placeholder(it) => placeholder(&it, scope)
             .ok_or_else(|| format!("`{{{}:{}}}` means nothing in vISA", it.name, it.style)),
     };
     template::parse(text)?.into_iter().map(token).collect()
 }
 
-fn placeholder<'a>(placeholder: &Placeholder<'a>) -> Option<Token<'a>> {
+fn placeholder<'a>(placeholder: &Placeholder<'a>, scope: &Scope<'a>) -> Option<Token<'a>> {
     let text = |pieces: &[Piece<'a>]| match *pieces {
         [] => Some(""),
         [Piece::Text(text)] => Some(text),
         _ => None,
     };
+    let operand = |name, style| Token::Operand(scope.name(name).into(), style);
     Some(
         match (placeholder.name, placeholder.style, &placeholder.action) {
             ("exec", width, Action::Write) => Token::Exec(match width {
@@ -97,8 +172,8 @@ fn placeholder<'a>(placeholder: &Placeholder<'a>) -> Option<Token<'a>> {
                 "16" => Width::Natural(16),
                 _ => return None,
             }),
-            (name, "", Action::Write) => Token::Operand(name, Style::Plain),
-            (name, how, Action::Write) => Token::Operand(name, style(how)?),
+            (name, "", Action::Write) => operand(name, Style::Plain),
+            (name, how, Action::Write) => operand(name, style(how, scope)?),
             (
                 name,
                 "",
@@ -107,13 +182,13 @@ fn placeholder<'a>(placeholder: &Placeholder<'a>) -> Option<Token<'a>> {
                     yes,
                     no,
                 },
-            ) => Token::Operand(name, Style::Choice(text(yes)?, text(no)?)),
+            ) => operand(name, Style::Choice(text(yes)?, text(no)?)),
             _ => return None,
         },
     )
 }
 
-fn style(text: &str) -> Option<Style<'_>> {
+fn style<'a>(text: &'a str, scope: &Scope<'a>) -> Option<Style<'a>> {
     let region = |element, selection| Some(Style::Region(Element::named(element)?, selection));
     match text.split_once(' ') {
         Some((kind @ ("raw" | "whole"), element)) => Some(Style::Payload {
@@ -123,11 +198,14 @@ fn style(text: &str) -> Option<Style<'_>> {
         Some(("all", element)) => Element::named(element).map(Style::All),
         Some(("first", element)) => Element::named(element).map(Style::First),
         Some((element, "upper")) => region(element, Selection::Upper),
-        Some((element, rest)) => region(element, Selection::InQuad(rest.strip_prefix("quad@")?)),
+        Some((element, rest)) => region(
+            element,
+            Selection::InQuad(scope.index(rest.strip_prefix("quad@")?)),
+        ),
         None if text == "hex" => Some(Style::Hex),
         None => match (text.split_once('.'), text.split_once('@')) {
-            (Some((element, part)), _) => region(element, Selection::Part(part)),
-            (_, Some((element, lane))) => region(element, Selection::Lane(lane)),
+            (Some((element, part)), _) => region(element, Selection::Part(scope.index(part))),
+            (_, Some((element, lane))) => region(element, Selection::Lane(scope.index(lane))),
             _ => region(text, Selection::Whole),
         },
     }

@@ -15,7 +15,7 @@ pub const SIZES: [(Op, u32); 6] = [
 ];
 
 /// In the order in which they lie.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Input {
     Header,
     LocalId(u32),

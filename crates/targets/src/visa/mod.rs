@@ -4,6 +4,7 @@
 //! This module gives registers their storage, repeats statements until all lanes are covered, and
 //! checks what the finalizer does not.
 
+mod body;
 mod boundary;
 mod check;
 mod expand;
@@ -16,6 +17,7 @@ mod sampler;
 mod shape;
 mod statement;
 mod storage;
+mod text;
 mod written;
 
 use std::fmt::Write;
@@ -25,11 +27,12 @@ use dagsel_runtime::description::Syntax;
 use dagsel_runtime::ir::Module;
 use dagsel_runtime::machine::Opcode;
 
+use self::body::Body;
 use self::check::Hardware;
-use self::expand::Expander;
+use self::expand::Buffers;
+use self::format::Formats;
 use self::input::Input;
 use self::shape::{CACHE_LANES, Shape};
-use self::statement::{Block, Statement};
 use self::storage::Storage;
 use crate::Selected;
 use crate::printer::Printer;
@@ -53,10 +56,12 @@ impl Printer for Visa {
         kernels: &[Selected],
     ) -> Result<String, Error> {
         let mut out = String::from(".version 4.1\n");
+        let mut formats = None;
         for (number, kernel) in kernels.iter().enumerate() {
             // Without this, the finalizer writes every kernel over the same files.
             let path = (kernels.len() > 1).then(|| format!("kernel{number}.asm"));
-            write_kernel(&mut out, syntax, module, *kernel, path)?;
+            let formats = formats.get_or_insert_with(|| Formats::new(kernel.description));
+            write_kernel(&mut out, syntax, formats, module, *kernel, path)?;
         }
         Ok(out)
     }
@@ -65,6 +70,7 @@ impl Printer for Visa {
 fn write_kernel(
     out: &mut String,
     syntax: &Syntax,
+    formats: &Formats,
     module: &Module,
     kernel: Selected,
     assembly_path: Option<String>,
@@ -90,28 +96,36 @@ fn write_kernel(
         has_qwords: (hardware.has)("int64"),
         has_short_messages: (hardware.has)("lsc") && lanes.width < CACHE_LANES,
     };
-    let indexes_arguments = code.instructions().iter().any(|it| {
-        matches!(it.opcode, Opcode::Target(id) if description[id].format.contains("{arguments}"))
-    });
+    let indexes_arguments = code
+        .instructions()
+        .iter()
+        .any(|it| matches!(it.opcode, Opcode::Target(id) if formats.get(id).indexes_arguments));
     let block = Input::Arguments(payload::argument_bytes(kernel.layout));
-    let mut storage = Storage::new(
+    let storage = Storage::new(
         shape,
         code.register_count(),
         indexes_arguments.then_some(block),
     );
-    let mut blocks = Vec::new();
+    let (mut body, mut buffers) = (Body::new(storage, hardware, code), Buffers::default());
     for block in code.blocks() {
-        let mut statements = Block::new();
+        body.start_block(block);
         for instruction in code.block(block) {
-            let node = instruction.node;
-            let expanded = Expander::expand(description, code, instruction, &mut storage);
-            let expanded = expanded
-                .map_err(|fault| Error::at(function, node, fault).because(Cause::BadOutput))?;
-            statements.extend(expanded.into_iter().map(|it| (node, it)));
+            body.node = instruction.node;
+            let expanded = match instruction.opcode {
+                Opcode::Target(id) => expand::expand(
+                    formats.get(id),
+                    &kernel,
+                    instruction,
+                    &mut body,
+                    &mut buffers,
+                ),
+                Opcode::Generic(op) => boundary::expand(op, &kernel, instruction, &mut body),
+            };
+            expanded
+                .map_err(|fault| Error::at(function, body.node, fault).because(Cause::BadOutput))?;
         }
-        blocks.push(statements);
     }
-    check::kernel(hardware, &storage, &blocks).map_err(|(node, fault)| {
+    body.verdict().map_err(|(node, fault)| {
         match node {
             Some(node) => Error::at(function, node, fault),
             None => Error::in_function(function, fault),
@@ -119,38 +133,25 @@ fn write_kernel(
         .because(Cause::BadOutput)
     })?;
 
-    let mut body = String::new();
-    let statements = || blocks.iter().flatten().map(|(_, statement)| statement);
-    let mut is_target = vec![false; blocks.len()];
-    for target in statements().filter_map(Statement::target) {
-        is_target[target.index()] = true;
-    }
-    for (number, block) in blocks.iter().enumerate() {
-        if is_target[number] {
-            let _ = writeln!(body, "block{number}:");
-        }
-        for (_, statement) in block {
-            let _ = writeln!(body, "    {}", statement.show(&storage));
-        }
-    }
     let _ = writeln!(out, "\n.kernel {}", quoted(&function.signature.name));
-    storage.declare(statements().flat_map(Statement::aliases), out);
-    payload::declare(&storage, module, kernel.layout, out);
+    body.storage.declare(out);
+    payload::declare(&body.storage, module, kernel.layout, out);
     if let Some(path) = assembly_path {
         let _ = writeln!(out, ".kernel_attr OutputAsmPath={}", quoted(&path));
     }
-    let _ = write!(
-        out,
-        ".function \"main\"\nmain:\n    {SET_FLOAT_MODE}\n{body}"
-    );
+    let _ = writeln!(out, ".function \"main\"\nmain:\n    {SET_FLOAT_MODE}");
+    body.write(out);
     Ok(())
 }
 
 /// A string whose every byte the finalizer reads back as it is.
 fn quoted(name: &str) -> String {
-    let escape = |byte: u8| match byte {
-        b' '..=b'~' if !b"\"\\".contains(&byte) => char::from(byte).to_string(),
-        _ => format!("\\{byte:03o}"),
-    };
-    format!("\"{}\"", String::from_iter(name.bytes().map(escape)))
+    let mut quoted = String::from('"');
+    for byte in name.bytes() {
+        match byte {
+            b' '..=b'~' if !b"\"\\".contains(&byte) => quoted.push(byte.into()),
+            _ => quoted += &format!("\\{byte:03o}"),
+        }
+    }
+    quoted + "\""
 }

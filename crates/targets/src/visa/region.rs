@@ -5,33 +5,52 @@ dagsel_runtime::dense_id! {
     VariableId
 }
 
-/// One of vISA's types.
+/// One of vISA's types. A variable's aliases are declared in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Element {
-    pub name: &'static str,
-    pub bytes: u32,
-}
+#[rustfmt::skip]
+pub enum Element { B, D, DF, F, HF, Q, UB, UD, UQ, UW, W }
+
+/// The name and the bytes of each type, in the same order.
+const ELEMENTS: [(Element, &str, u32); 11] = [
+    (Element::B, "b", 1),
+    (Element::D, "d", 4),
+    (Element::DF, "df", 8),
+    (Element::F, "f", 4),
+    (Element::HF, "hf", 2),
+    (Element::Q, "q", 8),
+    (Element::UB, "ub", 1),
+    (Element::UD, "ud", 4),
+    (Element::UQ, "uq", 8),
+    (Element::UW, "uw", 2),
+    (Element::W, "w", 2),
+];
 
 impl Element {
-    pub const UD: Element = Element::integer(4, false);
-    pub const UQ: Element = Element::integer(8, false);
-
-    /// `bytes` is 1, 2, 4 or 8.
-    pub const fn integer(bytes: u32, is_signed: bool) -> Element {
-        const NAMES: [[&str; 2]; 4] = [["ub", "b"], ["uw", "w"], ["ud", "d"], ["uq", "q"]];
-        let name = NAMES[bytes.ilog2() as usize][is_signed as usize];
-        Element { name, bytes }
+    /// The integer type that a form's `bits` and `signed` choose.
+    pub fn integer(bits: u64, is_signed: bool) -> Option<Element> {
+        let types = match bits {
+            8 => [Element::UB, Element::B],
+            16 => [Element::UW, Element::W],
+            32 => [Element::UD, Element::D],
+            _ => return None,
+        };
+        Some(types[usize::from(is_signed)])
     }
 
     pub fn named(name: &str) -> Option<Element> {
-        let integers = [1, 2, 4, 8].map(|bytes| [false, true].map(|it| Self::integer(bytes, it)));
-        let floats = [("hf", 2), ("f", 4), ("df", 8)].map(|(name, bytes)| Element { name, bytes });
-        let mut all = integers.into_iter().flatten().chain(floats);
-        all.find(|element| element.name == name)
+        ELEMENTS.iter().find(|it| it.1 == name).map(|it| it.0)
+    }
+
+    pub fn name(self) -> &'static str {
+        ELEMENTS[self as usize].1
+    }
+
+    pub fn bytes(self) -> u32 {
+        ELEMENTS[self as usize].2
     }
 
     pub fn is_float(self) -> bool {
-        self.name.ends_with('f')
+        matches!(self, Element::HF | Element::F | Element::DF)
     }
 }
 
@@ -70,5 +89,10 @@ impl Alias {
             offset: region.offset,
             ..Alias::of(region)
         }
+    }
+
+    /// Whether this is the variable as it is declared, which needs no other name.
+    pub fn is_variable(self) -> bool {
+        self.element == Element::UD && self.offset == 0
     }
 }

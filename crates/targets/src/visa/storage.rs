@@ -1,15 +1,15 @@
 //! The variables of a kernel, and where in them the lanes of each register lie.
 
-use std::collections::{BTreeSet, HashMap};
-use std::fmt::Write;
 use std::ops::Index;
 
 use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::{MachineFunction, Operand, VirtualRegister};
+use rustc_hash::FxHashMap;
 
 use super::input::Input;
 use super::region::{Alias, Element, Region, VariableId};
 use super::shape::{CACHE_LANES, Shape};
+use super::text::put;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -29,12 +29,14 @@ pub struct Variable {
     pub name: String,
     pub kind: Kind,
     pub origin: Origin,
+    /// The other names that statements give it, sorted.
+    aliases: Vec<Alias>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
     /// The selected code, which must write it before it reads it.
-    Register,
+    Register(VirtualRegister),
     /// The printer, for the statements of one instruction.
     Temporary,
     Input(Input),
@@ -70,7 +72,11 @@ impl Place {
     /// A component of a vector, or else a piece of each lane that is as long as `element`.
     pub fn part(self, index: u32, element: Element, shape: Shape) -> Option<Place> {
         let (count, distance, size) = match self.components {
-            1 => (self.size / element.bytes, element.bytes, element.bytes),
+            1 => (
+                self.size / element.bytes(),
+                element.bytes(),
+                element.bytes(),
+            ),
             count => (count, shape.component(self.size), self.size),
         };
         (index < count).then(|| Place {
@@ -112,7 +118,7 @@ pub struct Storage {
     /// The input that has all arguments, unless each eight bytes are a variable that can die early.
     pub whole_arguments: Option<Input>,
     /// The variables that a kernel has one of.
-    shared: HashMap<String, VariableId>,
+    shared: FxHashMap<(Kind, Origin), VariableId>,
 }
 
 impl Index<VariableId> for Storage {
@@ -127,54 +133,53 @@ impl Storage {
     pub fn new(shape: Shape, registers: usize, whole_arguments: Option<Input>) -> Storage {
         Storage {
             shape,
-            variables: Vec::new(),
+            variables: Vec::with_capacity(registers),
             places: vec![None; registers],
             whole_arguments,
-            shared: HashMap::new(),
+            shared: FxHashMap::default(),
         }
     }
 
-    fn add(&mut self, name: String, kind: Kind) -> VariableId {
+    fn add(&mut self, kind: Kind, origin: Origin, name: String) -> VariableId {
         self.variables.push(Variable {
             name,
             kind,
-            origin: Origin::Temporary,
+            origin,
+            aliases: Vec::new(),
         });
         VariableId::new(self.variables.len() - 1)
     }
 
     pub fn temporary_name(&self) -> String {
-        format!("tmp{}", self.variables.len())
+        numbered("tmp", self.variables.len() as u32)
     }
 
     pub fn temporary(&mut self, kind: Kind) -> VariableId {
-        self.add(self.temporary_name(), kind)
+        self.add(kind, Origin::Temporary, self.temporary_name())
     }
 
-    /// The kernel's one variable of this kind. A message has a byte for the number of its surface and
-    /// of its sampler, so there is no room for one for each.
-    pub fn only(&mut self, name: &str, kind: Kind) -> VariableId {
-        self.shared.get(name).copied().unwrap_or_else(|| {
-            let variable = self.add(format!("the_{name}"), kind);
-            self.shared.insert(name.into(), variable);
-            variable
-        })
+    /// The kernel's one variable of this kind and origin.
+    pub fn only(&mut self, kind: Kind, origin: Origin, name: impl Fn() -> String) -> VariableId {
+        self.shared
+            .get(&(kind, origin))
+            .copied()
+            .unwrap_or_else(|| {
+                let variable = self.add(kind, origin, name());
+                self.shared.insert((kind, origin), variable);
+                variable
+            })
     }
 
     pub fn input(&mut self, input: Input) -> Place {
-        let (name, size) = (input.name(), input.size());
         let bytes = input.bytes(self.shape);
-        let variable = self.shared.get(&name).copied().unwrap_or_else(|| {
-            let variable = self.add(name.clone(), Kind::General { bytes });
-            self.variables[variable.index()].origin = Origin::Input(input);
-            self.shared.insert(name, variable);
-            variable
+        let variable = self.only(Kind::General { bytes }, Origin::Input(input), || {
+            input.name()
         });
-        Place::new(variable, size, !input.is_per_lane())
+        Place::new(variable, input.size(), !input.is_per_lane())
     }
 
     /// A new variable for a value of `ty`.
-    pub fn value(&mut self, name: String, ty: Type, is_uniform: bool) -> Place {
+    pub fn value(&mut self, origin: Origin, name: String, ty: Type, is_uniform: bool) -> Place {
         let (shape, size) = (self.shape, (ty.width() / 8).max(4));
         let bytes = match ty.lanes() {
             1 if is_uniform => size,
@@ -188,40 +193,40 @@ impl Storage {
         Place {
             interleaved: ty.lanes(),
             components: ty.lanes(),
-            ..Place::new(self.add(name, kind), size, is_uniform)
+            ..Place::new(self.add(kind, origin, name), size, is_uniform)
         }
     }
 
     /// The place of a register, which gets a variable when it is first named.
     pub fn register(&mut self, code: &MachineFunction, register: VirtualRegister) -> Place {
-        if let Some(place) = self.places[register.index()] {
-            return place;
-        }
+        self.places[register.index()].unwrap_or_else(|| self.add_register(code, register))
+    }
+
+    fn add_register(&mut self, code: &MachineFunction, register: VirtualRegister) -> Place {
         let ty = code.register_type(register);
-        let name = format!(
-            "{}{}",
-            if ty == Type::I1 { "flag" } else { "reg" },
-            register.0
-        );
-        let place = self.value(name, ty, code.is_uniform(Operand::Virtual(register)));
-        self.variables[place.variable.index()].origin = Origin::Register;
+        let name = numbered(if ty == Type::I1 { "flag" } else { "reg" }, register.0);
+        let is_uniform = code.is_uniform(Operand::Virtual(register));
+        let place = self.value(Origin::Register(register), name, ty, is_uniform);
         *self.places[register.index()].insert(place)
     }
 
-    pub fn name(&self, alias: Alias) -> String {
-        let (name, element) = (&self[alias.variable].name, alias.element.name);
-        match alias.offset {
-            0 if alias.element == Element::UD => name.clone(),
-            0 => format!("{name}_{element}"),
-            offset => format!("{name}_{element}_{offset}"),
+    /// Writes the name of an alias, which [`Storage::declare`] then declares.
+    pub fn mention(&mut self, alias: Alias, out: &mut String) {
+        let Variable { name, aliases, .. } = &mut self.variables[alias.variable.index()];
+        put!(out, name.as_str());
+        if !alias.is_variable() {
+            write_suffix(alias, out);
+            if !aliases.contains(&alias) {
+                aliases.insert(aliases.partition_point(|it| *it < alias), alias);
+            }
         }
     }
 
     /// Writes a `.decl` for each variable, and for the other names that statements give it.
-    pub fn declare(&self, aliases: impl Iterator<Item = Alias>, out: &mut String) {
-        let mut aliases = BTreeSet::from_iter(aliases).into_iter().peekable();
-        for (index, Variable { name, kind, origin }) in self.variables.iter().enumerate() {
-            let (class, count) = match *kind {
+    pub fn declare(&self, out: &mut String) {
+        for variable in &self.variables {
+            let name = variable.name.as_str();
+            let (class, count) = match variable.kind {
                 Kind::General { bytes } => ("G type=ud", bytes / 4),
                 Kind::Flag => ("P", self.shape.simd),
                 Kind::CacheMask => ("P", CACHE_LANES),
@@ -229,8 +234,8 @@ impl Storage {
                 Kind::Surface => ("T", 1),
                 Kind::Sampler => ("S", 1),
             };
-            let _ = write!(out, ".decl {name} v_type={class} num_elts={count}");
-            let Kind::General { bytes } = *kind else {
+            put!(out, ".decl ", name, " v_type=", class, " num_elts=", count);
+            let Kind::General { bytes } = variable.kind else {
                 out.push('\n');
                 continue;
             };
@@ -239,23 +244,36 @@ impl Storage {
                 8 => "qword",
                 _ => "GRF",
             };
-            let rest = match origin {
+            let rest = match variable.origin {
                 Origin::Input(Input::Header) => " alias=<%r0, 0>",
                 Origin::Output => " attrs={Output}",
                 _ => "",
             };
-            let _ = writeln!(out, " align={align}{rest}");
-            while let Some(alias) = aliases.next_if(|it| it.variable.index() == index) {
-                let (own, element, offset) = (self.name(alias), alias.element, alias.offset);
-                if own != *name {
-                    let count = (bytes - offset) / element.bytes;
-                    let _ = writeln!(
-                        out,
-                        ".decl {own} v_type=G type={} num_elts={count} align={align} alias=<{name}, {offset}>",
-                        element.name
-                    );
-                }
+            put!(out, " align=", align, rest, "\n");
+            for alias in &variable.aliases {
+                let Alias {
+                    element, offset, ..
+                } = *alias;
+                put!(out, ".decl ", name);
+                write_suffix(*alias, out);
+                let count = (bytes - offset) / element.bytes();
+                put!(out, " v_type=G type=", element.name(), " num_elts=", count);
+                put!(out, " align=", align, " alias=<", name, ", ", offset, ">\n");
             }
         }
+    }
+}
+
+fn numbered(prefix: &str, number: u32) -> String {
+    let mut name = String::new();
+    put!(&mut name, prefix, number);
+    name
+}
+
+/// Writes what the name of an alias adds to that of its variable.
+fn write_suffix(alias: Alias, out: &mut String) {
+    put!(out, "_", alias.element.name());
+    if alias.offset != 0 {
+        put!(out, "_", alias.offset);
     }
 }

@@ -22,8 +22,8 @@ pub struct Written {
 }
 
 impl Written {
-    /// Every set has the variables for which `at_start` is true.
-    pub fn new(at_start: Vec<bool>) -> Written {
+    /// Starts with the empty set.
+    pub fn new(variables: usize) -> Written {
         let root = Write {
             before: Set(0),
             variable: usize::MAX,
@@ -32,7 +32,7 @@ impl Written {
         Written {
             writes: vec![root],
             current: Set(0),
-            has: at_start,
+            has: vec![false; variables],
         }
     }
 
@@ -104,7 +104,7 @@ impl Written {
 fn every_sequence_of_steps_agrees_with_sets_of_bits() {
     const STEPS: u32 = 7;
     for code in 0..6u32.pow(STEPS) {
-        let (mut written, mut bits) = (Written::new(vec![false; 2]), 0u8);
+        let (mut written, mut bits) = (Written::new(2), 0u8);
         let empty = (written.meet(None), bits);
         let mut kept = empty;
         for step in (0..STEPS).map(|place| (code / 6u32.pow(place) % 6) as usize) {

@@ -1,26 +1,45 @@
 //! Lays out the payloads of messages.
 
+use super::super::body::Body;
+use super::super::fields::Name;
 use super::super::format::{Style, Token};
 use super::super::input::Input;
 use super::super::region::{Alias, Element, Region, VariableId};
 use super::super::shape::CACHE_LANES;
-use super::super::statement::{Exec, Piece, Statement, text};
+use super::super::statement::{Exec, Piece};
 use super::super::storage::{Kind, Place};
 use super::{Expanded, Expander};
 
-impl Expander<'_> {
+/// A copy between a value and the payload that stands for it.
+pub struct Marshalling {
+    exec: Exec,
+    to: Region,
+    from: Region,
+    is_lasting: bool,
+}
+
+impl Marshalling {
+    pub fn push_to(self, body: &mut Body) {
+        match self.is_lasting {
+            true => body.lasting_copy(self.exec, self.to, self.from),
+            false => body.copy(self.exec, self.to, self.from),
+        }
+    }
+}
+
+impl Expander<'_, '_, '_> {
     /// A message needs its lanes in a row, from the start of a register, with `room` for so many.
     /// A value that lies otherwise goes through a copy.
     pub(super) fn payload(
         &mut self,
-        name: &str,
+        name: &Name,
         element: Element,
         exec: Exec,
         room: u32,
-    ) -> Expanded<Piece> {
-        let (place, shape) = (self.place(name)?, self.storage.shape);
+    ) -> Expanded<()> {
+        let (place, shape) = (self.place(name)?, self.body.storage.shape);
         let start = place.region(exec.first, element, shape);
-        let is_written = self.fields.is_output(name);
+        let is_written = name.is_output;
         let mut alias = Alias::at(start);
         let is_in_a_row = place.stride == place.size
             && room == exec.count
@@ -33,19 +52,17 @@ impl Expander<'_> {
             alias.variable = self.marshal(place, exec, room, is_written);
             alias.offset = 0;
         }
-        Ok(Piece::Payload { alias, is_written })
+        self.line.push(Piece::Payload { alias, is_written });
+        Ok(())
     }
 
     fn marshal(&mut self, place: Place, exec: Exec, room: u32, is_written: bool) -> VariableId {
-        let shape = self.storage.shape;
+        let shape = self.body.storage.shape;
         let component = (place.size * room).max(shape.register);
         let bytes = component * place.components;
-        let variable = self.storage.temporary(Kind::General { bytes });
+        let variable = self.body.storage.temporary(Kind::General { bytes });
         // The finalizer would fold plain moves, and keep the padded vector for the value's life.
-        let copy = match room > exec.count && place.components > 1 {
-            true => Statement::lasting_copy,
-            false => Statement::copy,
-        };
+        let is_lasting = room > exec.count && place.components > 1;
         let count = exec.count.min(shape.most_lanes());
         let distance = if place.components > 1 { component } else { 4 };
         for (part, (element, own)) in (0..).zip(place.movable_parts(shape)) {
@@ -64,9 +81,15 @@ impl Expander<'_> {
                     count,
                     ..exec
                 };
+                let copy = |to, from| Marshalling {
+                    exec,
+                    to,
+                    from,
+                    is_lasting,
+                };
                 match is_written {
-                    true => self.afterwards.push(copy(exec, own, packed)),
-                    false => self.statements.push(copy(exec, packed, own)),
+                    true => self.afterwards.push(copy(own, packed)),
+                    false => copy(packed, own).push_to(self.body),
                 }
             }
         }
@@ -75,18 +98,18 @@ impl Expander<'_> {
 
     /// The lanes that a payload of the load/store cache needs room for. In a message of eight lanes,
     /// the finalizer makes the room itself after a variable of one register.
-    pub(super) fn room_for_cache(&mut self, name: &str, exec: Exec) -> Expanded<u32> {
-        let (place, shape) = (self.place(name)?, self.storage.shape);
+    pub(super) fn room_for_cache(&mut self, name: &Name, exec: Exec) -> Expanded<u32> {
+        let (place, shape) = (self.place(name)?, self.body.storage.shape);
         let bytes = shape.register;
-        let is_one_register = self.storage[place.variable].kind == Kind::General { bytes };
+        let is_one_register = self.body.storage[place.variable].kind == Kind::General { bytes };
         let needs_more =
             self.is_lengthened || shape.has_short_messages && !(is_one_register && place.size == 4);
         Ok(if needs_more { CACHE_LANES } else { exec.count })
     }
 
     pub(super) fn is_short_vector_message(&mut self, tokens: &[Token]) -> bool {
-        self.storage.shape.has_short_messages
-            && tokens.iter().any(|token| match *token {
+        self.body.storage.shape.has_short_messages
+            && tokens.iter().any(|token| match token {
                 Token::Operand(name, Style::Payload { is_raw: false, .. }) => {
                     self.place(name).is_ok_and(|it| it.components > 1)
                 }
@@ -96,21 +119,23 @@ impl Expander<'_> {
 
     /// Gives a message [`CACHE_LANES`] lanes, which fixes the distance between its components. The
     /// mask ends with the thread's lanes, so a predicate takes its place.
-    pub(super) fn lengthen(&mut self, message: &mut Vec<Piece>, exec: Exec) {
+    pub(super) fn lengthen(&mut self, exec: Exec) {
         let (mask, long) = (self.provide(Kind::CacheMask), Exec::unmasked(CACHE_LANES));
-        let (shape, header) = (self.storage.shape, self.storage.input(Input::Header));
+        let (shape, header) = (
+            self.body.storage.shape,
+            self.body.storage.input(Input::Header),
+        );
         let any = Piece::Source(header.region(0, Element::UD, shape));
-        let clear = [Piece::Exec(long), mask.clone(), text("0x0:uw")];
-        let set = [Piece::Exec(exec), mask.clone(), any.clone(), any];
-        self.statements.extend([
-            Statement::spaced(vec![text("setp")], clear),
-            Statement::spaced(vec![text("cmp.eq")], set),
-        ]);
-        for piece in message.iter_mut() {
+        let clear = [Piece::Exec(long), mask, Piece::Text("0x0:uw")];
+        let set = [Piece::Exec(exec), mask, any, any];
+        self.body.push_spaced(&[Piece::Text("setp")], &clear);
+        self.body.push_spaced(&[Piece::Text("cmp.eq")], &set);
+        for piece in self.line.iter_mut() {
             if let Piece::Exec(lanes) = piece {
                 *lanes = long;
             }
         }
-        message.splice(..0, [text("("), mask, text(") ")]);
+        self.line
+            .splice(..0, [Piece::Text("("), mask, Piece::Text(") ")]);
     }
 }

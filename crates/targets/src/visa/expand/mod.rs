@@ -2,225 +2,209 @@
 
 mod message;
 
-use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::Type;
-use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
+use dagsel_runtime::machine::{MachineInstruction, Operand, Selected};
 
+use self::message::Marshalling;
+use super::body::Body;
 use super::boundary;
-use super::fields::Fields;
-use super::format::{self, Group, Selection, Style, Token, Width};
+use super::fields::{Fields, Index, Name};
+use super::format::{Format, Group, Selection, Style, Token, Width};
 use super::input::Input;
 use super::payload;
 use super::region::{Alias, Element, VariableId};
-use super::statement::{Exec, Piece, Statement, text};
-use super::storage::{Kind, Place, Storage};
+use super::statement::{Exec, Piece};
+use super::storage::{Kind, Origin, Place};
 
 type Expanded<T> = Result<T, String>;
 
 /// The binding-table entry of the surface that holds the lanes' frames.
-const FRAME_SURFACE: u32 = 0;
+const FRAME_SURFACE: u64 = 0;
 
 /// The lanes of a square of pixels.
 const QUAD: u32 = 4;
 
-pub struct Expander<'a> {
-    description: &'a Description,
-    code: &'a MachineFunction,
+/// The memory that one instruction after another reuses.
+#[derive(Default)]
+pub struct Buffers<'f> {
+    operands: Vec<Operand>,
+    line: Vec<Piece<'f>>,
+}
+
+/// Pushes the statements of a selected instruction.
+pub fn expand<'f>(
+    format: &Format<'f>,
+    kernel: &Selected,
+    instruction: &MachineInstruction,
+    body: &mut Body,
+    Buffers { operands, line }: &mut Buffers<'f>,
+) -> Expanded<()> {
+    operands.clear();
+    operands.extend((kernel.code).with_defaults(instruction, format.defaults.iter().copied()));
+    let declared = format.declared;
+    let mut expander = Expander {
+        kernel,
+        format,
+        fields: Fields(operands),
+        result: declared.outputs.first().and(operands.first().copied()),
+        body,
+        line,
+        provided: Vec::new(),
+        stand_in: None,
+        is_lengthened: false,
+        afterwards: Vec::new(),
+    };
+    let expanded = match &format.groups {
+        Ok(groups) if declared.cost == 0 => expander.view(groups),
+        Ok(groups) => expander.sequence(groups),
+        Err(fault) => Err(fault.clone()),
+    };
+    expanded.map_err(|fault| format!("in the format of `{}`: {fault}", declared.name))
+}
+
+struct Expander<'a, 'b, 'f> {
+    kernel: &'a Selected<'a>,
+    format: &'a Format<'f>,
     fields: Fields<'a>,
-    storage: &'a mut Storage,
+    result: Option<Operand>,
+    body: &'a mut Body<'b>,
+    /// The statement being made.
+    line: &'a mut Vec<Piece<'f>>,
     /// The variables that the printer has provided for this instruction.
     provided: Vec<(Kind, VariableId)>,
     /// Where the result goes until the last statement has run.
     stand_in: Option<Place>,
-    statements: Vec<Statement>,
     /// Whether the statement being made is a message that gets more lanes than the thread has.
     is_lengthened: bool,
     /// Copies that must follow the statement being made.
-    afterwards: Vec<Statement>,
+    afterwards: Vec<Marshalling>,
 }
 
-impl<'a> Expander<'a> {
-    pub fn expand(
-        description: &'a Description,
-        code: &'a MachineFunction,
-        instruction: &MachineInstruction,
-        storage: &'a mut Storage,
-    ) -> Expanded<Vec<Statement>> {
-        let id = match instruction.opcode {
-            Opcode::Target(id) => id,
-            Opcode::Generic(op) => {
-                return boundary::expand(op, description, code, instruction, storage);
-            }
-        };
-        let declared = &description[id];
-        let mut expander = Expander {
-            description,
-            code,
-            fields: Fields::new(
-                description,
-                declared,
-                description.operands(code, instruction),
-            ),
-            storage,
-            provided: Vec::new(),
-            stand_in: None,
-            statements: Vec::new(),
-            is_lengthened: false,
-            afterwards: Vec::new(),
-        };
-        let expanded = format::parse(&declared.format).and_then(|groups| match declared.cost {
-            0 => expander.view(&groups),
-            _ => expander.sequence(&groups),
-        });
-        expanded.map_err(|fault| format!("in the format of `{}`: {fault}", declared.name))?;
-        Ok(expander.statements)
-    }
-
+impl<'f> Expander<'_, '_, 'f> {
     /// An instruction of no cost emits nothing. Its result is the place that its format names.
     fn view(&mut self, groups: &[Group]) -> Expanded<()> {
-        let tokens = groups.concat().concat();
-        let (&[Token::Operand(name, style)], Some(Operand::Virtual(result))) =
-            (&tokens[..], self.fields.result())
+        let mut tokens = groups.iter().flat_map(|it| &it.statements).flatten();
+        let (Some(Token::Operand(name, style)), None, Some(Operand::Virtual(result))) =
+            (tokens.next(), tokens.next(), self.result)
         else {
             return Err("an instruction of no cost must name one place".into());
         };
-        let size = self.code.register_type(result).size_in_bytes().max(4);
+        let size = self.kernel.code.register_type(result).size_in_bytes();
         let place = match (self.fields.operand(name)?, style) {
             (Operand::Immediate(address), _) => {
-                payload::argument(address as u32, size, self.storage)
+                payload::argument(address as u32, size.max(4), &mut self.body.storage)
             }
-            (_, Style::Region(element, Selection::Part(part))) => self.part(name, element, part)?,
+            (_, Style::Region(element, Selection::Part(part))) => {
+                self.part(name, *element, part)?
+            }
             _ => self.place(name)?,
         };
-        self.storage.places[result.index()] = Some(place);
+        self.body.storage.places[result.index()] = Some(place);
         Ok(())
     }
 
-    fn sequence(&mut self, groups: &[Group]) -> Expanded<()> {
-        // A variable may be both the result and an input, which a later statement still needs.
-        let statements = groups.concat();
-        let mut early = statements.iter().rev().skip(1).flatten();
-        let is_clobbered = early
-            .any(|it| matches!(it, Token::Operand(name, _) if self.fields.is_output(name)))
-            && self.fields.reads_result();
-        let mut copies = Vec::new();
-        if let (true, Some(result @ Operand::Virtual(register))) =
-            (is_clobbered, self.fields.result())
+    fn sequence(&mut self, groups: &[Group<'f>]) -> Expanded<()> {
+        // A variable that has replaced a phi may be both the result and an input, which a later
+        // statement still needs.
+        let mut clobbered = None;
+        if let Some(result @ Operand::Virtual(register)) = self.result
+            && self.format.names_result_early
+            && self.fields.0[1..].contains(&result)
         {
-            let (name, ty) = (
-                self.storage.temporary_name(),
-                self.code.register_type(register),
-            );
-            let stand_in = self.storage.value(name, ty, self.code.is_uniform(result));
-            let place = self.storage.register(self.code, register);
-            copies = Statement::copy_value(place, stand_in, self.storage.shape);
-            self.stand_in = Some(stand_in);
+            let (code, storage) = (self.kernel.code, &mut self.body.storage);
+            let (name, ty) = (storage.temporary_name(), code.register_type(register));
+            let is_uniform = code.is_uniform(result);
+            self.stand_in = Some(storage.value(Origin::Temporary, name, ty, is_uniform));
+            clobbered = Some(storage.register(code, register));
         }
         groups.iter().try_for_each(|group| self.group(group))?;
-        self.statements.append(&mut copies);
-        Ok(())
-    }
-
-    fn group(&mut self, group: &Group) -> Expanded<()> {
-        for exec in self.executions(group) {
-            for tokens in group {
-                let mut pieces = Vec::new();
-                self.is_lengthened = self.is_short_vector_message(tokens);
-                for token in tokens {
-                    match *token {
-                        Token::Text(text) => pieces.push(Piece::Text(text.into())),
-                        Token::Exec(_) => pieces.push(Piece::Exec(exec)),
-                        Token::Operand(name, style) => self.fill(name, style, exec, &mut pieces)?,
-                    }
-                }
-                if self.is_lengthened {
-                    self.lengthen(&mut pieces, exec);
-                }
-                self.statements.push(Statement(pieces));
-                self.statements.append(&mut self.afterwards);
-            }
+        if let Some((place, stand_in)) = clobbered.zip(self.stand_in) {
+            self.body.copy_value(place, stand_in);
         }
         Ok(())
     }
 
-    /// The lanes of each repetition of a group.
-    fn executions(&self, group: &Group) -> Vec<Exec> {
-        let (shape, tokens) = (self.storage.shape, || group.iter().flatten());
-        let width = tokens().find_map(|token| match token {
-            Token::Exec(width) => Some(*width),
-            _ => None,
-        });
+    /// Repeats a group until it has covered its lanes.
+    fn group(&mut self, group: &Group<'f>) -> Expanded<()> {
+        let shape = self.body.storage.shape;
         let is_uniform = self
-            .fields
-            .result()
-            .is_some_and(|it| self.code.is_uniform(it));
+            .result
+            .is_some_and(|it| self.kernel.code.is_uniform(it));
         // A flag has a bit for each lane even if they are all the same.
-        let is_flag = (self.fields.declared.outputs.first()).is_some_and(|it| it.ty == Type::I1);
-        let (most, is_masked) = match width.unwrap_or(Width::Scalar) {
-            Width::Scalar => return vec![Exec::SCALAR],
-            Width::Natural(_) if is_uniform && !is_flag => return vec![Exec::SCALAR],
+        let is_flag = (self.format.declared.outputs.first()).is_some_and(|it| it.ty == Type::I1);
+        let mut repeat =
+            |exec| (group.statements.iter()).try_for_each(|it| self.statement(it, exec));
+        let (most, is_masked) = match group.width {
+            Width::Scalar => return repeat(Exec::SCALAR),
+            Width::Natural(_) if is_uniform && !is_flag => return repeat(Exec::SCALAR),
             Width::Halves => {
                 let counts = (0..shape.simd.ilog2()).rev().map(|power| 1 << power);
-                return Vec::from_iter(counts.map(Exec::unmasked));
+                return counts.map(Exec::unmasked).try_for_each(repeat);
             }
             Width::Natural(most) => (most, !is_uniform),
             Width::Wide(most) => (most, true),
             Width::Unmasked => (u32::MAX, false),
         };
-        let uses_registers = tokens().any(|token| {
-            matches!(
-                token,
-                Token::Operand(_, Style::Region(..) | Style::Payload { .. })
-            )
+        let count = most.min(match group.uses_registers {
+            true => shape.most_lanes(),
+            false => shape.simd,
         });
-        let count = most.min(if uses_registers {
-            shape.most_lanes()
-        } else {
-            shape.simd
-        });
-        Exec::runs(shape.simd, count, is_masked)
+        Exec::runs(shape.simd, count, is_masked).try_for_each(repeat)
     }
 
-    fn fill(&mut self, name: &str, style: Style, exec: Exec, out: &mut Vec<Piece>) -> Expanded<()> {
-        match style {
-            Style::Plain => self.plain(name, exec, out)?,
-            Style::Hex => out.push(Piece::Text(format!("{:x}", self.fields.number(name)?))),
-            Style::Choice(yes, no) => out.push(text(if self.fields.number(name)? != 0 {
-                yes
-            } else {
-                no
-            })),
-            Style::Region(element, _) if name == "indirect" && self.fields.get(name).is_none() => {
+    fn statement(&mut self, tokens: &[Token<'f>], exec: Exec) -> Expanded<()> {
+        self.line.clear();
+        self.is_lengthened = self.is_short_vector_message(tokens);
+        for token in tokens {
+            match token {
+                Token::Text(text) => self.line.push(Piece::Text(text)),
+                Token::Exec(_) => self.line.push(Piece::Exec(exec)),
+                Token::Operand(name, style) => self.fill(name, style, exec)?,
+            }
+        }
+        if self.is_lengthened {
+            self.lengthen(exec);
+        }
+        self.body.push(self.line);
+        for copy in self.afterwards.drain(..) {
+            copy.push_to(self.body);
+        }
+        Ok(())
+    }
+
+    fn fill(&mut self, name: &Name, style: &Style<'f>, exec: Exec) -> Expanded<()> {
+        let shape = self.body.storage.shape;
+        match *style {
+            Style::Plain => self.plain(name, exec)?,
+            Style::Hex => self.line.push(Piece::Hex(self.fields.number(name)?)),
+            Style::Choice(yes, no) => {
+                let is_zero = self.fields.number(name)? == 0;
+                self.line.push(Piece::Text(if is_zero { no } else { yes }));
+            }
+            Style::Region(element, _) if name.value.is_none() && name.text == "indirect" => {
+                let address = self.provide(Kind::Address);
                 let region = if exec.count == 1 { "0;1,0" } else { "1,0" };
-                let rest = format!("(0),0]<{region}>:{}", element.name);
-                out.extend([text("r["), self.provide(Kind::Address), text(&rest)]);
+                self.line.extend([Piece::Text("r["), address]);
+                (self.line).extend(["(0),0]<", region, ">:", element.name()].map(Piece::Text));
             }
-            Style::Region(element, selection) => {
-                self.region(name, element, selection, exec, out)?
-            }
+            Style::Region(element, ref selection) => self.region(name, element, selection, exec)?,
             Style::Payload { element, is_raw } => {
                 // A message for the whole thread takes the first run of lanes.
-                let shape = self.storage.shape;
-                let first_run = Exec::runs(shape.simd, shape.most_lanes(), true)[0];
+                let first_run = Exec::masked(shape.most_lanes());
                 let exec = if exec.count == 1 { first_run } else { exec };
                 let room = match is_raw {
                     true => exec.count,
                     false => self.room_for_cache(name, exec)?,
                 };
-                out.push(self.payload(name, element, exec, room)?);
-                out.extend(is_raw.then(|| text(".0")));
+                self.payload(name, element, exec, room)?;
+                self.line.extend(is_raw.then_some(Piece::Text(".0")));
             }
             Style::All(element) => {
-                let all = Exec {
-                    first: 0,
-                    count: self.storage.shape.simd,
-                    is_masked: true,
-                };
-                out.push(self.payload(name, element, all, all.count)?);
+                self.payload(name, element, Exec::masked(shape.simd), shape.simd)?
             }
             Style::First(element) => {
-                let start = self.place(name)?.region(0, element, self.storage.shape);
-                out.push(Piece::Payload {
+                let start = self.place(name)?.region(0, element, shape);
+                self.line.push(Piece::Payload {
                     alias: Alias::at(start),
                     is_written: false,
                 });
@@ -229,62 +213,70 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
-    fn plain(&mut self, name: &str, exec: Exec, out: &mut Vec<Piece>) -> Expanded<()> {
-        match (name, self.fields.operand(name)) {
-            (_, Ok(Operand::Immediate(number))) => out.push(text(&format!("{number:#x}"))),
-            (_, Ok(Operand::Block(block))) => out.push(Piece::Label(block)),
-            (_, Ok(_)) => {
-                let variable = self.place(name)?.variable;
-                if self.storage[variable].kind != Kind::Flag {
-                    return Err(format!("`{{{name}}}` needs a type"));
-                }
-                out.extend((self.fields.option(name, "inverted") != 0).then(|| text("!")));
-                out.push(Piece::Name {
-                    variable,
-                    is_written: self.fields.is_output(name),
-                });
+    fn plain(&mut self, name: &Name, exec: Exec) -> Expanded<()> {
+        let last = match (name.text, self.fields.get(name.value)) {
+            (_, Some(Operand::Immediate(number))) => {
+                self.line.push(Piece::Text("0x"));
+                Piece::Hex(number)
             }
-            ("lanes", _) => out.push(text(&self.storage.shape.simd.to_string())),
-            ("quads", _) => out.push(text(&(self.storage.shape.simd / QUAD).to_string())),
-            ("frame", _) => self.region(name, Element::UD, Selection::Whole, exec, out)?,
-            ("address", _) => out.extend([self.provide(Kind::Address), text("(0)<1>")]),
-            ("arguments", Err(fault)) => {
-                let block = self.storage.whole_arguments.ok_or(fault)?;
-                out.push(Piece::Name {
-                    variable: self.storage.input(block).variable,
+            (_, Some(Operand::Block(block))) => Piece::Label(block),
+            ("lanes", None) => Piece::Decimal(self.body.storage.shape.simd),
+            ("quads", None) => Piece::Decimal(self.body.storage.shape.simd / QUAD),
+            ("frame", None) => return self.region(name, Element::UD, &Selection::Whole, exec),
+            ("address", None) => {
+                let address = self.provide(Kind::Address);
+                self.line.push(address);
+                Piece::Text("(0)<1>")
+            }
+            ("arguments", None) if let Some(block) = self.body.storage.whole_arguments => {
+                Piece::Name {
+                    variable: self.body.storage.input(block).variable,
                     is_written: false,
-                });
+                }
             }
-            ("surface", _) => out.push(self.provide(Kind::Surface)),
-            ("sampler", _) => out.push(self.provide(Kind::Sampler)),
-            ("frames", _) => {
+            ("surface", None) => self.provide(Kind::Surface),
+            ("sampler", None) => self.provide(Kind::Sampler),
+            ("frames", None) => {
                 let surface = self.provide(Kind::Surface);
-                let entry = text(&format!("(0) {FRAME_SURFACE:#x}:ud"));
-                let choice = vec![text("movs (M1_NM, 1) "), surface.clone(), entry];
-                self.statements.push(Statement(choice));
-                out.push(surface);
+                let head = [Piece::Text("movs (M1_NM, 1) "), surface, Piece::Text("(0)")];
+                (self.body).push_spaced(&head, &[Piece::Immediate(FRAME_SURFACE, Element::UD)]);
+                surface
             }
-            (_, Err(fault)) => return Err(fault),
-        }
+            _ => self.flag(name)?,
+        };
+        self.line.push(last);
         Ok(())
+    }
+
+    fn flag(&mut self, name: &Name) -> Expanded<Piece<'f>> {
+        self.fields.operand(name)?;
+        let variable = self.place(name)?.variable;
+        if self.body.storage[variable].kind != Kind::Flag {
+            return Err(format!("`{{{}}}` needs a type", name.text));
+        }
+        if self.fields.option(name.inverted) != 0 {
+            self.line.push(Piece::Text("!"));
+        }
+        Ok(Piece::Name {
+            variable,
+            is_written: name.is_output,
+        })
     }
 
     fn region(
         &mut self,
-        name: &str,
+        name: &Name,
         element: Element,
-        selection: Selection,
+        selection: &Selection,
         exec: Exec,
-        out: &mut Vec<Piece>,
     ) -> Expanded<()> {
-        let element = match self.fields.option(name, "bits") {
+        let has = |option| self.fields.option(option) != 0;
+        let element = match self.fields.option(name.bits) {
             0 => element,
-            bits @ (8 | 16 | 32) => {
-                Element::integer(bits as u32 / 8, self.fields.option(name, "signed") != 0)
-            }
-            bits => return Err(format!("no region has {bits} bits")),
+            bits => Element::integer(bits, has(name.signed))
+                .ok_or_else(|| format!("no region has {bits} bits"))?,
         };
-        let modifier = match ["not", "neg", "abs"].map(|it| self.fields.option(name, it) != 0) {
+        let modifier = match [has(name.not), has(name.neg), has(name.abs)] {
             [true, ..] => "(~)",
             [_, true, true] => "(-abs)",
             [_, true, false] => "(-)",
@@ -292,19 +284,20 @@ impl<'a> Expander<'a> {
             _ => "",
         };
         let (skipped, selection) = match selection {
-            Selection::Part(part) if element.bytes < 4 => {
-                (self.fields.index(part)? * element.bytes, Selection::Whole)
-            }
-            _ => (self.fields.option(name, "at") as u32 / 8, selection),
+            Selection::Part(part) if element.bytes() < 4 => (
+                self.fields.index(part)? * element.bytes(),
+                &Selection::Whole,
+            ),
+            _ => (self.fields.option(name.at) as u32 / 8, selection),
         };
-        if let Ok(Operand::Immediate(bits)) = self.fields.operand(name) {
+        if let Some(Operand::Immediate(bits)) = self.fields.get(name.value) {
             if !modifier.is_empty() || skipped != 0 {
                 return Err("an immediate takes no modifier or region".into());
             }
-            out.push(Piece::Immediate(bits, element));
+            self.line.push(Piece::Immediate(bits, element));
             return Ok(());
         }
-        let shape = self.storage.shape;
+        let shape = self.body.storage.shape;
         let (place, lane) = match selection {
             Selection::Whole => (self.place(name)?, exec.first),
             Selection::Part(part) => (self.part(name, element, part)?, exec.first),
@@ -316,12 +309,16 @@ impl<'a> Expander<'a> {
             // A lane that does not exist may give anything.
             Selection::Lane(lane) => (self.place(name)?, self.fields.index(lane)? % shape.simd),
         };
-        if skipped + element.bytes > place.size {
-            return Err(format!("`{name}` as `{}` runs past its lane", element.name));
+        if skipped + element.bytes() > place.size {
+            return Err(format!(
+                "`{}` as `{}` runs past its lane",
+                name.text,
+                element.name()
+            ));
         }
         let mut region = place.region(lane, element, shape);
         region.offset += skipped;
-        let is_scratch = exec.count == 1 && self.fields.operand(name).is_err();
+        let is_scratch = exec.count == 1 && name.value.is_none();
         if is_scratch || matches!(selection, Selection::Lane(_)) {
             region.stride = 0;
         }
@@ -329,14 +326,15 @@ impl<'a> Expander<'a> {
             region.sharing = QUAD;
         }
         // The first region after the lanes is the destination.
-        let is_first = matches!(&out[..], [.., Piece::Exec(_), Piece::Text(gap)] if gap == " ");
-        out.push(Piece::Text(modifier.into()));
-        out.push(
-            match is_first && (name == "tmp" || self.fields.is_output(name)) {
+        let is_first = matches!(self.line[..], [.., Piece::Exec(_), Piece::Text(" ")]);
+        if !modifier.is_empty() {
+            self.line.push(Piece::Text(modifier));
+        }
+        self.line
+            .push(match is_first && (name.is_output || name.text == "tmp") {
                 true => Piece::Destination(region),
                 false => Piece::Source(region),
-            },
-        );
+            });
         Ok(())
     }
 
@@ -344,42 +342,46 @@ impl<'a> Expander<'a> {
         if let Some((_, variable)) = self.provided.iter().find(|it| it.0 == kind) {
             return *variable;
         }
+        let storage = &mut self.body.storage;
+        // A message has a byte for the number of its surface and of its sampler, so there is no
+        // room for a variable for each message.
         let variable = match kind {
-            Kind::Surface => self.storage.only("surface", kind),
-            Kind::Sampler => self.storage.only("sampler", kind),
-            _ => self.storage.temporary(kind),
+            Kind::Surface => storage.only(kind, Origin::Temporary, || "the_surface".into()),
+            Kind::Sampler => storage.only(kind, Origin::Temporary, || "the_sampler".into()),
+            _ => storage.temporary(kind),
         };
         self.provided.push((kind, variable));
         variable
     }
 
-    fn provide(&mut self, kind: Kind) -> Piece {
+    fn provide(&mut self, kind: Kind) -> Piece<'f> {
         Piece::Name {
             variable: self.provided(kind),
             is_written: false,
         }
     }
 
-    fn place(&mut self, name: &str) -> Expanded<Place> {
-        if let Some(place) = self.stand_in.filter(|_| self.fields.is_output(name)) {
-            return Ok(place);
+    fn place(&mut self, name: &Name) -> Expanded<Place> {
+        match (name.text, name.value) {
+            _ if let Some(place) = self.stand_in.filter(|_| name.is_output) => Ok(place),
+            ("frame", None) => Ok(self.body.storage.input(Input::Frame)),
+            ("tmp", None) => {
+                let bytes = 4 * self.body.storage.shape.simd;
+                Ok(Place::new(self.provided(Kind::General { bytes }), 4, false))
+            }
+            _ => boundary::place(
+                self.fields.operand(name)?,
+                self.kernel,
+                &mut self.body.storage,
+            ),
         }
-        Ok(match (name, self.fields.operand(name)) {
-            (_, Ok(operand)) => {
-                boundary::place(operand, self.description, self.code, self.storage)?
-            }
-            ("frame", _) => self.storage.input(Input::Frame),
-            ("tmp", _) => {
-                let bytes = 4 * self.storage.shape.simd;
-                Place::new(self.provided(Kind::General { bytes }), 4, false)
-            }
-            (_, Err(fault)) => return Err(fault),
-        })
     }
 
-    fn part(&mut self, name: &str, element: Element, part: &str) -> Expanded<Place> {
+    fn part(&mut self, name: &Name, element: Element, part: &Index) -> Expanded<Place> {
         let index = self.fields.index(part)?;
-        let part = self.place(name)?.part(index, element, self.storage.shape);
-        part.ok_or_else(|| format!("`{name}` has no part {index}"))
+        let part = self
+            .place(name)?
+            .part(index, element, self.body.storage.shape);
+        part.ok_or_else(|| format!("`{}` has no part {index}", name.text))
     }
 }

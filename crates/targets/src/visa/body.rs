@@ -1,0 +1,102 @@
+//! The statements of a kernel, which are written and checked as they are made.
+
+use dagsel_runtime::ir::{BlockId, NodeId};
+use dagsel_runtime::machine::MachineFunction;
+
+use super::check::{Checker, Fault, Hardware};
+use super::region::Region;
+use super::statement::{Exec, Piece, Statement};
+use super::storage::{Place, Storage};
+use super::text::put;
+
+pub struct Body<'a> {
+    pub storage: Storage,
+    /// The node that the next statements are for.
+    pub node: NodeId,
+    checker: Checker<'a>,
+    /// The lines without labels, since only a block that some statement names gets one.
+    text: String,
+    /// Where each block starts in `text`.
+    starts: Vec<usize>,
+    is_target: Vec<bool>,
+}
+
+impl<'a> Body<'a> {
+    pub fn new(storage: Storage, hardware: Hardware<'a>, code: &MachineFunction) -> Self {
+        Body {
+            storage,
+            node: NodeId(0),
+            checker: Checker::new(hardware, code),
+            text: String::new(),
+            starts: Vec::new(),
+            is_target: vec![false; code.blocks().len()],
+        }
+    }
+
+    pub fn start_block(&mut self, block: BlockId) {
+        self.starts.push(self.text.len());
+        self.checker.start_block(block);
+    }
+
+    pub fn push(&mut self, pieces: &[Piece]) {
+        let statement = Statement::new(pieces);
+        if let Some(target) = statement.target {
+            self.is_target[target.index()] = true;
+        }
+        put!(&mut self.text, "    ");
+        let start = self.text.len();
+        statement.write(&mut self.storage, &mut self.text);
+        (self.checker).check(self.node, &statement, &self.text[start..], &self.storage);
+        put!(&mut self.text, "\n");
+    }
+
+    /// Pushes `head`, and then each operand after a space.
+    pub fn push_spaced(&mut self, head: &[Piece], operands: &[Piece]) {
+        let mut pieces = Vec::with_capacity(head.len() + 2 * operands.len());
+        pieces.extend(head);
+        pieces.extend(operands.iter().flat_map(|it| [Piece::Text(" "), *it]));
+        self.push(&pieces);
+    }
+
+    pub fn copy(&mut self, exec: Exec, to: Region, from: Region) {
+        let (to, from) = (Piece::Destination(to), Piece::Source(from));
+        self.push_spaced(&[Piece::Text("mov")], &[Piece::Exec(exec), to, from]);
+    }
+
+    /// A copy that the finalizer does not merge with its neighbours.
+    pub fn lasting_copy(&mut self, exec: Exec, to: Region, from: Region) {
+        let (to, from) = (Piece::Destination(to), Piece::Source(from));
+        self.push_spaced(&[Piece::Text("or")], &[Piece::Exec(exec), to, from, from]);
+    }
+
+    /// Copies a value, under the mask unless `to` is uniform.
+    pub fn copy_value(&mut self, to: Place, from: Place) {
+        let shape = self.storage.shape;
+        let runs = match to.stride {
+            0 => Exec::runs(1, 1, false),
+            _ => Exec::runs(shape.simd, shape.most_lanes(), true),
+        };
+        for ((element, to), (_, from)) in to.movable_parts(shape).zip(from.movable_parts(shape)) {
+            for exec in runs.clone() {
+                let [to, from] = [to, from].map(|it| it.region(exec.first, element, shape));
+                self.copy(exec, to, from);
+            }
+        }
+    }
+
+    /// The first fault that the checker has found, once all statements are pushed.
+    pub fn verdict(&self) -> Result<(), Fault> {
+        self.checker.verdict()
+    }
+
+    pub fn write(&self, out: &mut String) {
+        let mut written = 0;
+        for (block, start) in (0u32..).zip(&self.starts) {
+            if self.is_target[block as usize] {
+                put!(out, &self.text[written..*start], "block", block, ":\n");
+                written = *start;
+            }
+        }
+        put!(out, &self.text[written..]);
+    }
+}
