@@ -68,7 +68,8 @@ pub fn analyse(flow: &impl Flow) -> Vec<bool> {
     uniform
 }
 
-/// Returns whether it marked another step as divergent.
+/// Returns whether another sweep is needed: it marked a step as divergent, and left one uniform
+/// that depends on later steps or on the path taken.
 fn sweep(
     flow: &impl Flow,
     blocks: &[Range<usize>],
@@ -76,22 +77,28 @@ fn sweep(
     uniform: &mut [bool],
     parting: &mut [bool],
 ) -> bool {
-    let mut changed = false;
+    let (mut changed, mut may_change) = (false, false);
     for (block, steps) in blocks.iter().enumerate() {
         for step in steps.clone() {
-            let may_be_uniform = match flow.role(step) {
+            if !uniform[step] {
+                continue;
+            }
+            let role = flow.role(step);
+            let may_be_uniform = match role {
                 Role::Varies => false,
                 Role::Follows => true,
                 Role::Phi => !divergence.meets[block] && !divergence.is_left_unevenly[block],
                 Role::Agrees => !divergence.is_left_unevenly[block],
             };
-            if uniform[step] && !(may_be_uniform && flow.inputs(step).all(|it| uniform[it])) {
+            if may_be_uniform && flow.inputs(step).all(|it| uniform[it]) {
+                may_change |= role != Role::Follows;
+            } else {
                 (uniform[step], changed) = (false, true);
                 parting[block] |= flow.is_branch(step);
             }
         }
     }
-    changed
+    changed && may_change
 }
 
 /// The divergence of control flow, with an entry for each block.

@@ -4,8 +4,9 @@
 
 use dagsel_runtime::ir::Function;
 
-use super::code::{Code, Item};
-use super::{pressure, schedule};
+use super::code::Code;
+use super::pressure::Lives;
+use super::schedule;
 use crate::Settings;
 use crate::settings::WORD;
 
@@ -20,28 +21,16 @@ pub fn run(
 ) -> u32 {
     let (description, least) = (&*settings.description, widths[0]);
     let room = (settings.register_limit as u64).saturating_mul((WORD * least).into());
-    let peak = |items: &[&Item], width| pressure::peak(items, code, function, description, width);
-
-    let given = Vec::from_iter(code.blocks.iter().flatten());
-    let before = peak(&given, usual);
+    let mut lives = Lives::new(code, &code.blocks, function, description);
+    let before = lives.peak(code, usual);
     if before <= room {
         return usual;
     }
-    let order = schedule::order(code, function, description);
-    let scheduled = Vec::from_iter(order.iter().map(|position| given[*position]));
-    let gains = peak(&scheduled, usual) < before;
-    let best = if gains { &scheduled } else { &given };
-
-    let mut allowed = widths.iter().copied().filter(|it| *it <= usual);
-    let width = match function.signature.simd {
-        Some(required) => required,
-        None => allowed.rfind(|it| peak(best, *it) <= room).unwrap_or(least),
-    };
-    if gains {
-        let scheduled = Vec::from_iter(scheduled.into_iter().cloned());
-        for (place, item) in code.blocks.iter_mut().flatten().zip(scheduled) {
-            *place = item;
-        }
+    let scheduled = schedule::blocks(code, function, description);
+    let scheduled_lives = Lives::new(code, &scheduled, function, description);
+    if scheduled_lives.peak(code, usual) < before {
+        (code.blocks, lives) = (scheduled, scheduled_lives);
     }
-    width
+    let fits = |width: &u32| *width <= usual && lives.peak(code, *width) <= room;
+    (function.signature.simd).unwrap_or_else(|| widths.iter().copied().rfind(fits).unwrap_or(least))
 }

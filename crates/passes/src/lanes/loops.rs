@@ -45,6 +45,17 @@ pub fn order(function: &Function) -> Vec<Place> {
     order
 }
 
+/// For each block of a function that is in this order, the last block of the loop that it starts.
+pub fn latches(function: &Function) -> Vec<Option<usize>> {
+    let mut latches = vec![None; function.block_count()];
+    for block in function.blocks() {
+        for header in function.successors(block).filter(|it| *it <= block) {
+            latches[header.index()] = Some(block.index());
+        }
+    }
+    latches
+}
+
 /// The blocks that branch back to `header`.
 fn back_edges(cfg: &Cfg, header: BlockId) -> impl Iterator<Item = BlockId> {
     let sources = cfg.predecessors(header).iter().copied();

@@ -100,20 +100,21 @@ pub fn after_selection(
         return Ok(code);
     }
     let description = &*settings.description;
-    let processor = &description[selector.processor()];
-    let mut width = width(function, processor)?;
-    let mut code = Code::new(&code, uniform::registers(description, function, &code));
+    let processor = selector.processor();
+    let mut width = width(function, &description[processor])?;
+    let uniform = uniform::registers(description, function, &code);
+    let mut code = Code::new(code, uniform);
     if settings.has(Pass::FitRegisters) {
-        width = fit::run(&mut code, function, width, &processor.simd_widths, settings);
+        let widths = &description[processor].simd_widths;
+        width = fit::run(&mut code, function, width, widths, settings);
     }
     if settings.has(Pass::RemovePhis) {
-        phis::run(&mut code, function, description, selector.processor())?;
+        phis::run(&mut code, function, description, processor)?;
     }
     if settings.has(Pass::NumberBlocks) {
         numbers::run(&mut code, function, (selector, description), scratch)?;
     }
     code.drop_jumps_to_next_block();
-    let processor = selector.processor();
     Ok(code.finish(
         width,
         Routes {

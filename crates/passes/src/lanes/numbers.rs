@@ -11,10 +11,10 @@ use dagsel_runtime::description::Description;
 use dagsel_runtime::facts::NoFacts;
 use dagsel_runtime::graph::Analysed;
 use dagsel_runtime::ir::{BlockId, Builder, Function, Module, NewNode, NodeId, Op, Type};
-use dagsel_runtime::machine::{Operand, VirtualRegister};
+use dagsel_runtime::machine::{MachineInstruction, Operand, VirtualRegister};
 use dagsel_runtime::select::{Scratch, Selector};
 
-use super::code::{Code, Item};
+use super::code::{Code, is, is_branch};
 use crate::Error;
 use crate::bits::Bits;
 
@@ -37,12 +37,12 @@ pub fn run(
     (selector, description): (&Selector, &Description),
     scratch: &mut Scratch,
 ) -> Result<(), Error> {
-    let is_unselected = |item: &Item| item.is(Op::BR) || item.is(Op::BRCOND);
+    let is_unselected = |it: &MachineInstruction| is(it, Op::BR) || is(it, Op::BRCOND);
     let items = || code.blocks.iter().flatten();
     if !items().any(is_unselected) {
         return Ok(());
     }
-    if items().any(|it| it.is(Op::PHI) || (it.is_branch() && !is_unselected(it))) {
+    if items().any(|it| is(it, Op::PHI) || (is_branch(&code.pool, it) && !is_unselected(it))) {
         let message =
             "the pass `number-blocks` needs `remove-phis`, and rules for all branches or none";
         return Err(Error::in_patterns(message.into()));
@@ -92,7 +92,7 @@ fn branch_if(builder: &mut Builder, condition: NodeId, block: BlockId) -> Option
 }
 
 impl Numbering<'_> {
-    fn current_block(&mut self) -> &mut Vec<Item> {
+    fn current_block(&mut self) -> &mut Vec<MachineInstruction> {
         self.code.blocks.last_mut().expect("a block is started")
     }
 
@@ -112,9 +112,14 @@ impl Numbering<'_> {
         })
     }
 
-    fn choose_next(&mut self, branch: &Item, numbers: &[BlockId]) -> Result<(), Error> {
-        self.select(branch.inputs[0], Type::I1, |new, condition| {
-            let targets = branch.inputs.iter().filter_map(|input| match input {
+    fn choose_next(
+        &mut self,
+        branch: &MachineInstruction,
+        numbers: &[BlockId],
+    ) -> Result<(), Error> {
+        let inputs = self.code.pool.inputs(branch).to_vec();
+        self.select(inputs[0], Type::I1, |new, condition| {
+            let targets = inputs.iter().filter_map(|input| match input {
                 Operand::Block(block) => Some(numbers[block.index()].0.into()),
                 _ => None,
             });
@@ -153,24 +158,22 @@ impl Numbering<'_> {
             Error::unselectable(&module, function, node, self.description, processor)
         })?;
 
-        let mut items: Vec<_> = (selected.instructions().iter())
-            .map(|it| Item::new(&selected, it))
-            .collect();
         let mut renamed = vec![None; selected.register_count()];
-        items.retain(|item| {
-            let outside = match (&item.results[..], &item.inputs[..]) {
-                ([Operand::Virtual(it)], _) if item.is(Op::ARG) => (it, input),
-                (_, [Operand::Virtual(it)]) if item.is(Op::RET) => {
-                    (it, Operand::Virtual(self.next))
+        let mut instructions = selected.instructions().to_vec();
+        instructions.retain(|it| {
+            let (inside, outside) = match *selected.operands(it) {
+                [Operand::Virtual(argument), ..] if is(it, Op::ARG) => (argument, input),
+                [Operand::Virtual(result)] if is(it, Op::RET) => {
+                    (result, Operand::Virtual(self.next))
                 }
                 _ => return true,
             };
-            renamed[outside.0.index()] = Some(outside.1);
+            renamed[inside.index()] = Some(outside);
             false
         });
-        for item in &mut items {
-            item.head.node = self.node;
-            for operand in item.operands_mut() {
+        for mut instruction in instructions {
+            let mut operands = selected.operands(&instruction).to_vec();
+            for operand in &mut operands {
                 if let Operand::Virtual(register) = *operand {
                     *operand = *renamed[register.index()].get_or_insert_with(|| {
                         let ty = selected.register_type(register);
@@ -178,8 +181,11 @@ impl Numbering<'_> {
                     });
                 }
             }
+            let (results, inputs) = operands.split_at(selected.results(&instruction).len());
+            instruction.node = self.node;
+            let instruction = self.code.new_instruction(instruction, results, inputs);
+            self.current_block().push(instruction);
         }
-        self.current_block().append(&mut items);
         Ok(())
     }
 }

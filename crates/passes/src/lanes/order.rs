@@ -90,15 +90,15 @@ impl Ordering<'_> {
     }
 
     fn copy_block(&mut self, block: BlockId, next: Option<BlockId>) {
-        let old = self.old;
+        let (old, mut operands) = (self.old, Vec::new());
         for node in old.block_nodes(block).filter(|it| old[*it].op != Op::BB) {
             self.new.set_line(old[node].line);
             if old[node].op == Op::PHI {
                 self.values[node.index()] = Some(self.new.phi(old[node].ty));
                 continue;
             }
-            let operands = old.operands(node).iter();
-            let mut operands: Vec<_> = operands.map(|it| self.operand(*it, block)).collect();
+            operands.clear();
+            operands.extend(old.operands(node).iter().map(|it| self.operand(*it, block)));
             match (old[node].op, self.exit) {
                 (op @ (Op::RET | Op::UNREACHABLE), Some(exit)) => {
                     if op == Op::UNREACHABLE {

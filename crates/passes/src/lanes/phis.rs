@@ -13,7 +13,8 @@ use dagsel_runtime::ir::{Effects, Function, NodeId, Op, Type};
 use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, VirtualRegister};
 use dagsel_runtime::term::TermKind;
 
-use super::code::{Code, Item, phi_inputs, registers};
+use super::code::{Code, is, is_branch, is_view, phi_edges, registers};
+use super::loops::latches;
 use crate::Error;
 
 /// A block, and an index into it. A phi reads its inputs at the end of its predecessors.
@@ -22,24 +23,24 @@ type Position = (usize, usize);
 const END: usize = usize::MAX;
 
 /// The definition and the uses of a register in the SSA form.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Life {
     definition: Position,
-    uses: Vec<Position>,
+    last_use: Position,
+    uses: u32,
     is_shared: bool,
 }
 
 struct Removal<'a> {
+    code: &'a mut Code,
     function: &'a Function,
     description: &'a Description,
-    /// The instructions that only copy a register.
-    moves: Vec<InstructionId>,
+    processor: ProcessorId,
+    /// For each type that has been copied, the instruction that does it.
+    moves: Vec<(Type, InstructionId)>,
     lives: Vec<Life>,
-    /// For each old register, the variable that takes its place.
-    renamed: Vec<Option<VirtualRegister>>,
-    /// For each block, the copies to make at its start, and those to make before its branches.
-    first: Vec<Vec<Item>>,
-    last: Vec<Vec<Item>>,
+    /// For each block, the copies to make before its branches.
+    last: Vec<Vec<MachineInstruction>>,
 }
 
 pub fn run(
@@ -48,33 +49,42 @@ pub fn run(
     description: &Description,
     processor: ProcessorId,
 ) -> Result<(), Error> {
-    if code.blocks.len() == 1 {
+    let count = code.blocks.len();
+    if count == 1 {
         return Ok(());
     }
-    let instructions = (0..description.instructions.len()).map(InstructionId::new);
-    let moves = instructions.filter(|it| description[*it].processors.contains(&processor));
     let mut removal = Removal {
+        lives: lives(code, description),
+        code,
         function,
         description,
-        moves: moves.filter(|it| is_move(description, *it)).collect(),
-        lives: lives(code, description),
-        renamed: vec![None; code.types.len()],
-        first: vec![Vec::new(); code.blocks.len()],
-        last: vec![Vec::new(); code.blocks.len()],
+        processor,
+        moves: Vec::new(),
+        last: vec![Vec::new(); count],
     };
-    for block in 0..code.blocks.len() {
-        let phis = code.blocks[block].iter().take_while(|it| it.is(Op::PHI));
-        for phi in phis.cloned().collect::<Vec<_>>() {
-            removal.replace(code, block, &phi)?;
+    // For each block, the copies that take the place of its phis.
+    let mut first = vec![Vec::new(); count];
+    for (block, copies) in first.iter_mut().enumerate() {
+        let phis = removal.code.blocks[block]
+            .iter()
+            .take_while(|it| is(it, Op::PHI));
+        for phi in Vec::from_iter(phis.copied()) {
+            copies.extend(removal.replace(block, &phi)?);
         }
     }
-    removal.keep_flags_of_leavers(code)?;
-    removal.apply(code);
+    removal.keep_flags_of_leavers()?;
+    for ((last, first), block) in removal.last.into_iter().zip(first).zip(&mut code.blocks) {
+        let phis = block.iter().take_while(|it| is(it, Op::PHI)).count();
+        block.splice(..phis, first);
+        let branches = block.iter().position(|it| is_branch(&code.pool, it));
+        let branches = branches.unwrap_or(block.len());
+        block.splice(branches..branches, last);
+    }
     Ok(())
 }
 
-/// Whether an instruction is a plain copy: its semantics is just its one register operand.
-fn is_move(description: &Description, id: InstructionId) -> bool {
+/// Whether an instruction is a plain copy of `ty`: its semantics is just its one register operand.
+fn is_move(description: &Description, id: InstructionId, ty: Type) -> bool {
     let instruction = &description[id];
     let (Some(semantics), [_], [input]) = (
         &instruction.semantics,
@@ -85,83 +95,98 @@ fn is_move(description: &Description, id: InstructionId) -> bool {
     };
     let mut terms = semantics.terms.iter();
     instruction.cost > 0
-        && matches!(input.kind, FieldKind::Register(_))
+        && matches!(input.kind, FieldKind::Register(class) if description[class].types.contains(&ty))
         && input.kind == instruction.outputs[0].kind
         && terms.all(|(_, term)| term.kind == TermKind::Variable(0))
 }
 
 fn lives(code: &Code, description: &Description) -> Vec<Life> {
-    let mut lives = vec![Life::default(); code.types.len()];
-    for (block, items) in code.blocks.iter().enumerate() {
-        for (index, item) in items.iter().enumerate() {
-            for result in registers(&item.results) {
+    let mut lives = vec![Life::default(); code.pool.register_count()];
+    let read = |life: &mut Life, position: Position, is_shared: bool| {
+        life.last_use = life.last_use.max(position);
+        life.uses += 1;
+        life.is_shared |= is_shared;
+    };
+    for (block, instructions) in code.blocks.iter().enumerate() {
+        for (index, instruction) in instructions.iter().enumerate() {
+            for result in registers(code.pool.results(instruction)) {
                 lives[result.index()].definition = (block, index);
             }
-            if item.is(Op::PHI) {
-                for (input, from) in phi_inputs(item) {
+            let inputs = code.pool.inputs(instruction);
+            if is(instruction, Op::PHI) {
+                for (input, from) in phi_edges(inputs) {
                     if let Operand::Virtual(input) = input {
-                        lives[input.index()].uses.push((from, END));
+                        read(&mut lives[input.index()], (from, END), false);
                     }
                 }
                 continue;
             }
-            let index = if item.is_branch() { END } else { index };
-            for input in registers(&item.inputs) {
-                let life = &mut lives[input.index()];
-                life.uses.push((block, index));
-                life.is_shared |= item.is_view(description);
-            }
+            let index = if is_branch(&code.pool, instruction) {
+                END
+            } else {
+                index
+            };
+            let is_shared = is_view(description, instruction);
+            registers(inputs)
+                .for_each(|it| read(&mut lives[it.index()], (block, index), is_shared));
         }
     }
     lives
 }
 
 impl Removal<'_> {
-    fn replace(&mut self, code: &mut Code, block: usize, phi: &Item) -> Result<(), Error> {
-        let (node, result) = (phi.head.node, registers(&phi.results).next());
-        let result = result.expect("a phi has a result");
-        let (ty, life) = (code.types[result.index()], &self.lives[result.index()]);
+    /// Makes the predecessors assign a variable. Returns the copy from that to the phi's result,
+    /// unless the two can be one register.
+    fn replace(
+        &mut self,
+        block: usize,
+        phi: &MachineInstruction,
+    ) -> Result<Option<MachineInstruction>, Error> {
+        let pool = &self.code.pool;
+        let result = registers(pool.results(phi))
+            .next()
+            .expect("a phi has a result");
+        let edges = Vec::from_iter(phi_edges(pool.inputs(phi)));
+        let (ty, life) = (pool.register_type(result), self.lives[result.index()]);
         // Only a copy on a back edge can overwrite the variable while the phi's result is live.
-        let latch = phi_inputs(phi).map(|it| it.1).find(|from| *from >= block);
-        let last_use = life.uses.iter().max().copied().unwrap_or_default();
-        let variable = if latch.is_none_or(|it| !life.is_shared && last_use < (it, END)) {
-            result
-        } else {
-            let variable = code.new_register(ty, code.uniform[result.index()]);
-            let copy = self.copy(node, ty, result, Operand::Virtual(variable))?;
-            self.first[block].push(copy);
-            variable
-        };
-        for (input, from) in phi_inputs(phi) {
+        let latch = edges.iter().map(|it| it.1).find(|from| *from >= block);
+        let (mut variable, mut to_result) = (result, None);
+        if latch.is_some_and(|it| life.is_shared || life.last_use >= (it, END)) {
+            variable = self
+                .code
+                .new_register(ty, self.code.uniform[result.index()]);
+            to_result = Some(self.copy(phi.node, result, Operand::Virtual(variable))?);
+        }
+        for (input, from) in edges {
             let is_read = variable == result && from >= block;
-            let free_from = if is_read { last_use } else { (0, 0) };
+            let free_from = if is_read { life.last_use } else { (0, 0) };
             match input {
-                Operand::Virtual(it) if self.can_define(code, it, variable, from, free_from) => {
-                    self.renamed[it.index()] = Some(variable);
+                Operand::Virtual(it) if self.can_define(it, variable, from, free_from) => {
+                    self.code.renamed[it.index()] = variable;
                 }
                 _ => {
-                    let copy = self.copy(node, ty, variable, input)?;
+                    let copy = self.copy(phi.node, variable, input)?;
                     self.last[from].push(copy);
                 }
             }
         }
-        Ok(())
+        Ok(to_result)
     }
 
     /// Whether the instruction that defines `input`, which comes from the block `from`, can write
     /// directly to `variable`. The previous value of `variable` is last read at `free_from`.
     fn can_define(
         &self,
-        code: &Code,
         input: VirtualRegister,
         variable: VirtualRegister,
         from: usize,
         free_from: Position,
     ) -> bool {
-        let (life, ty) = (&self.lives[input.index()], code.types[input.index()]);
+        let code = &*self.code;
+        let (life, ty) = (&self.lives[input.index()], code.pool.register_type(input));
         let (block, index) = life.definition;
         let definition = &code.blocks[block][index];
-        let Opcode::Target(id) = definition.head.opcode else {
+        let Opcode::Target(id) = definition.opcode else {
             return false;
         };
         let described = &self.description[id];
@@ -170,93 +195,72 @@ impl Removal<'_> {
         let is_one_step = described.cost == 1 && described.effects == Effects::Pure;
         let is_as_wide = code.uniform[input.index()] == code.uniform[variable.index()];
         is_one_step
-            && definition.results.len() == 1
+            && code.pool.results(definition).len() == 1
             && ty != Type::I1
-            && ty == code.types[variable.index()]
-            && (is_as_wide || life.uses.len() == 1)
+            && ty == code.pool.register_type(variable)
+            && (is_as_wide || life.uses == 1)
             && !life.is_shared
-            && self.renamed[input.index()].is_none()
+            && code.renamed[input.index()] == input
             && block == from
             && free_from <= life.definition
-            && life.uses.iter().all(|position| position.0 == from)
+            && life.last_use.0 == from
     }
 
     /// Copies each non-uniform `i1` that is live out of a loop. Otherwise the lanes that keep
     /// iterating could overwrite it for the lanes that have left.
-    fn keep_flags_of_leavers(&mut self, code: &mut Code) -> Result<(), Error> {
-        let mut latches = Vec::new();
-        let mut last_blocks = vec![None; code.blocks.len()];
-        for block in self.function.blocks() {
-            for header in self.function.successors(block).filter(|it| *it <= block) {
-                last_blocks[header.index()] = Some(block.index());
-            }
-        }
-        for (block, last_block) in last_blocks.into_iter().enumerate() {
-            latches.pop_if(|latch| *latch < block);
-            latches.extend(last_block);
-            let Some(&latch) = latches.last() else {
+    fn keep_flags_of_leavers(&mut self) -> Result<(), Error> {
+        let mut around = Vec::new();
+        for (block, latch) in latches(self.function).into_iter().enumerate() {
+            around.pop_if(|latch| *latch < block);
+            around.extend(latch);
+            let Some(&latch) = around.last() else {
                 continue;
             };
-            let leaves = |life: &Life| life.uses.iter().any(|position| position.0 > latch);
-            for mut item in std::mem::take(&mut code.blocks[block]) {
-                let (node, mut copies) = (item.head.node, Vec::new());
-                let is_phi = item.is(Op::PHI);
-                for result in item.results.iter_mut().filter(|_| !is_phi) {
-                    if let Operand::Virtual(kept) = *result
-                        && code.types[kept.index()] == Type::I1
-                        && !code.uniform[kept.index()]
-                        && leaves(&self.lives[kept.index()])
+            for mut instruction in std::mem::take(&mut self.code.blocks[block]) {
+                let mut copies = Vec::new();
+                for index in 0..self.code.pool.results(&instruction).len() {
+                    if let Operand::Virtual(kept) = self.code.pool.results(&instruction)[index]
+                        && self.code.pool.register_type(kept) == Type::I1
+                        && !is(&instruction, Op::PHI)
+                        && !self.code.uniform[kept.index()]
+                        && self.lives[kept.index()].last_use.0 > latch
                     {
-                        *result = Operand::Virtual(code.new_register(Type::I1, false));
-                        copies.push(self.copy(node, Type::I1, kept, *result)?);
+                        let mut results = self.code.pool.results(&instruction).to_vec();
+                        let inputs = self.code.pool.inputs(&instruction).to_vec();
+                        results[index] = Operand::Virtual(self.code.new_register(Type::I1, false));
+                        instruction = self.code.new_instruction(instruction, &results, &inputs);
+                        copies.push(self.copy(instruction.node, kept, results[index])?);
                     }
                 }
-                code.blocks[block].push(item);
-                code.blocks[block].append(&mut copies);
+                self.code.blocks[block].push(instruction);
+                self.code.blocks[block].append(&mut copies);
             }
         }
         Ok(())
     }
 
     fn copy(
-        &self,
+        &mut self,
         node: NodeId,
-        ty: Type,
         to: VirtualRegister,
         from: Operand,
-    ) -> Result<Item, Error> {
-        let description = self.description;
-        let holds = |id: &&InstructionId| match description[**id].inputs[0].kind {
-            FieldKind::Register(class) => description[class].types.contains(&ty),
-            _ => false,
-        };
-        let Some(id) = self.moves.iter().find(holds) else {
+    ) -> Result<MachineInstruction, Error> {
+        let ty = self.code.pool.register_type(to);
+        let Some(id) = self.move_of(ty) else {
             let message = format!("removing a phi needs an instruction that only copies {ty}");
             return Err(Error::at(self.function, node, message));
         };
-        Ok(Item {
-            head: MachineInstruction::new(Opcode::Target(*id), node),
-            results: vec![Operand::Virtual(to)],
-            inputs: vec![from],
-        })
+        let head = MachineInstruction::new(Opcode::Target(id), node);
+        Ok((self.code).new_instruction(head, &[Operand::Virtual(to)], &[from]))
     }
 
-    fn apply(self, code: &mut Code) {
-        for ((items, first), last) in code.blocks.iter_mut().zip(self.first).zip(self.last) {
-            let phis = items.iter().take_while(|it| it.is(Op::PHI)).count();
-            items.splice(..phis, first);
-            let branches = items
-                .iter()
-                .position(Item::is_branch)
-                .unwrap_or(items.len());
-            items.splice(branches..branches, last);
-            for operand in items.iter_mut().flat_map(Item::operands_mut) {
-                if let Operand::Virtual(register) = operand
-                    && let Some(Some(variable)) = self.renamed.get(register.index())
-                {
-                    *register = *variable;
-                }
-            }
-        }
+    fn move_of(&mut self, ty: Type) -> Option<InstructionId> {
+        let (description, known) = (self.description, self.moves.iter().find(|it| it.0 == ty));
+        known.map(|it| it.1).or_else(|| {
+            let ids = (0..description.instructions.len()).map(InstructionId::new);
+            let mut moves = ids.filter(|it| is_move(description, *it, ty));
+            let found = moves.find(|it| description[*it].processors.contains(&self.processor));
+            found.inspect(|id| self.moves.push((ty, *id)))
+        })
     }
 }

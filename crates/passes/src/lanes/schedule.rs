@@ -12,10 +12,10 @@ use std::cmp::Reverse;
 
 use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::{Effects, Function};
-use dagsel_runtime::machine::Opcode;
+use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand};
 use smallvec::SmallVec;
 
-use super::code::{Code, Item, registers};
+use super::code::{Code, registers};
 
 /// A node of the dependence graph: an instruction, by its position among those of all blocks.
 struct SchedulingUnit {
@@ -27,21 +27,29 @@ struct SchedulingUnit {
     demand: usize,
 }
 
-/// The old position of each instruction of `code`, which is in SSA form, in their new order.
-pub fn order(code: &Code, function: &Function, description: &Description) -> Vec<usize> {
-    let mut definitions: Vec<Option<usize>> = vec![None; code.types.len()];
+/// The blocks of `code`, which is in SSA form, with their instructions in the new order.
+pub fn blocks(
+    code: &Code,
+    function: &Function,
+    description: &Description,
+) -> Vec<Vec<MachineInstruction>> {
+    let mut definitions: Vec<Option<usize>> = vec![None; code.pool.register_count()];
     let mut units: Vec<SchedulingUnit> = Vec::new();
     // The values that are live out of their run, in the order in which later runs use them.
     let mut wanted = Vec::new();
-    for items in &code.blocks {
+    for block in &code.blocks {
         let mut next_run = units.len();
-        for item in items {
+        for instruction in block {
+            let (results, inputs) = (
+                code.pool.results(instruction),
+                code.pool.inputs(instruction),
+            );
             let (position, mut run) = (units.len(), next_run);
-            if !is_movable(item, function, description) {
+            if !is_movable(instruction, results, function, description) {
                 (run, next_run) = (position, position + 1);
             }
             let mut operands = SmallVec::<[usize; 3]>::new();
-            for operand in registers(&item.inputs).filter_map(|it| definitions[it.index()]) {
+            for operand in registers(inputs).filter_map(|it| definitions[it.index()]) {
                 match units[operand].run == run {
                     true => operands.push(operand),
                     false => wanted.push(operand),
@@ -55,15 +63,22 @@ pub fn order(code: &Code, function: &Function, description: &Description) -> Vec
                 operands,
                 demand: demand.unwrap_or(1),
             });
-            for result in registers(&item.results) {
+            for result in registers(results) {
                 definitions[result.index()] = Some(position);
             }
         }
     }
     wanted.extend(0..units.len());
-    place_depth_first(units, wanted)
+    let (given, order) = (code.blocks.concat(), place_depth_first(units, wanted));
+    let mut scheduled = order.into_iter().map(|position| given[position]);
+    let blocks = code
+        .blocks
+        .iter()
+        .map(|it| scheduled.by_ref().take(it.len()).collect());
+    blocks.collect()
 }
 
+/// The old position of each instruction, in their new order.
 fn place_depth_first(mut units: Vec<SchedulingUnit>, roots: Vec<usize>) -> Vec<usize> {
     let mut order = vec![0; units.len()];
     // For the start of each run, its first free position.
@@ -88,12 +103,17 @@ fn place_depth_first(mut units: Vec<SchedulingUnit>, roots: Vec<usize>) -> Vec<u
 
 /// Whether an instruction may be rescheduled. Only its DAG node says whether a load is volatile, so
 /// an instruction that has folded a load into another node does not move.
-fn is_movable(item: &Item, function: &Function, description: &Description) -> bool {
-    let Opcode::Target(id) = item.head.opcode else {
+fn is_movable(
+    instruction: &MachineInstruction,
+    results: &[Operand],
+    function: &Function,
+    description: &Description,
+) -> bool {
+    let Opcode::Target(id) = instruction.opcode else {
         return false;
     };
-    let effects = function[item.head.node].effects;
+    let effects = function[instruction.node].effects;
     effects != Effects::Ordered
         && description[id].effects <= effects
-        && registers(&item.results).count() == item.results.len()
+        && registers(results).count() == results.len()
 }

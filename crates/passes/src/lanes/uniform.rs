@@ -4,6 +4,7 @@
 //! either direction. For example, a rule may compute a uniform node with an instruction that has no
 //! scalar form.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use dagsel_runtime::analysis::uniformity::{self, Flow, Role, role_of_operation};
@@ -11,6 +12,7 @@ use dagsel_runtime::description::{Description, InstructionId, Semantics};
 use dagsel_runtime::ir::{BlockId, Function, FunctionKind, Op, OpClass, Space};
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 use dagsel_runtime::term::TermKind;
+use rustc_hash::FxHashMap;
 
 use super::code;
 
@@ -25,21 +27,35 @@ pub fn registers(
         function,
         code,
         definitions: vec![0; code.register_count()],
-        steps: Vec::new(),
+        steps: Vec::with_capacity(code.instructions().len()),
     };
+    let mut kinds = FxHashMap::default();
     for (step, instruction) in code.instructions().iter().enumerate() {
-        let operands = flow.deciding_operands(instruction);
-        let role = match flow.role_of(instruction) {
-            role if !operands.iter().any(|it| flow.is_varying_leaf(*it)) => role,
-            _ => Role::Varies,
+        let kind =
+            *(kinds.entry(instruction.opcode)).or_insert_with(|| flow.kind(instruction.opcode));
+        let operands = match kind.irregular {
+            None => Cow::Borrowed(code.inputs(instruction)),
+            Some(id) => Cow::Owned(flow.deciding_operands(id, instruction)),
         };
-        flow.steps.push((role, operands));
+        let mut varies = operands.iter().any(|it| flow.is_varying_leaf(*it));
         for register in code::registers(code.results(instruction)) {
             flow.definitions[register.index()] = step;
+            // A vector is the payload of a message, which has room for every lane.
+            varies |= code.register_type(register).is_vector();
         }
+        (flow.steps).push((if varies { Role::Varies } else { kind.role }, operands));
     }
     let uniform = uniformity::analyse(&flow);
     flow.definitions.iter().map(|step| uniform[*step]).collect()
+}
+
+/// What all instructions with one opcode share.
+#[derive(Clone, Copy)]
+struct Kind {
+    role: Role,
+    /// The instruction, if it offers an input to other lanes or has a register as a default
+    /// operand. Otherwise exactly the stored inputs decide whether a result is uniform.
+    irregular: Option<InstructionId>,
 }
 
 struct Instructions<'a> {
@@ -49,23 +65,26 @@ struct Instructions<'a> {
     /// For each register, the instruction that defines it.
     definitions: Vec<usize>,
     /// For each instruction, its role and the operands that decide whether its result is uniform.
-    steps: Vec<(Role, Vec<Operand>)>,
+    steps: Vec<(Role, Cow<'a, [Operand]>)>,
 }
 
 impl Instructions<'_> {
-    fn role_of(&self, instruction: &MachineInstruction) -> Role {
-        // A vector is the payload of a message, which has room for every lane.
-        let mut results = code::registers(self.code.results(instruction));
-        if results.any(|it| self.code.register_type(it).is_vector()) {
-            return Role::Varies;
-        }
-        match instruction.opcode {
-            Opcode::Generic(Op::ARG) if self.function.signature.kind != FunctionKind::Kernel => {
-                Role::Varies
+    fn kind(&self, opcode: Opcode) -> Kind {
+        let is_kernel = self.function.signature.kind == FunctionKind::Kernel;
+        let (role, irregular) = match opcode {
+            Opcode::Generic(Op::ARG) if !is_kernel => (Role::Varies, None),
+            Opcode::Generic(op) => (role_of_operation(op), None),
+            Opcode::Target(id) => {
+                let mut defaults = self.description.fields(id).filter_map(|it| it.default);
+                let is_plain = defaults.all(|it| matches!(it, Operand::Immediate(_)));
+                let role = self.role_in(self.description[id].semantics.as_ref());
+                (
+                    role,
+                    (!is_plain || self.offered_input(id).is_some()).then_some(id),
+                )
             }
-            Opcode::Generic(op) => role_of_operation(op),
-            Opcode::Target(id) => self.role_in(self.description[id].semantics.as_ref()),
-        }
+        };
+        Kind { role, irregular }
     }
 
     /// The role of an instruction, a register or a declared operation with these semantics.
@@ -104,10 +123,11 @@ impl Instructions<'_> {
 
     /// The inputs that decide whether an instruction's result is uniform. That excludes the data
     /// operand of a cross-lane operation: a broadcast is uniform even if its data is not.
-    fn deciding_operands(&self, instruction: &MachineInstruction) -> Vec<Operand> {
-        let Opcode::Target(id) = instruction.opcode else {
-            return self.code.inputs(instruction).to_vec();
-        };
+    fn deciding_operands(
+        &self,
+        id: InstructionId,
+        instruction: &MachineInstruction,
+    ) -> Vec<Operand> {
         let (declared, offered) = (&self.description[id], self.offered_input(id));
         let owners = declared.inputs.iter().enumerate();
         let owners = owners.flat_map(|(n, it)| self.description.spread(it).iter().map(move |_| n));
@@ -163,9 +183,7 @@ impl Flow for Instructions<'_> {
     }
 
     fn is_branch(&self, step: usize) -> bool {
-        let (opcode, operands) = (self.code.instructions()[step].opcode, &self.steps[step].1);
-        opcode != Opcode::Generic(Op::PHI)
-            && operands.iter().any(|it| matches!(it, Operand::Block(_)))
+        code::is_branch(self.code, &self.code.instructions()[step])
     }
 
     fn inputs(&self, step: usize) -> impl Iterator<Item = usize> {

@@ -91,7 +91,7 @@ pub struct Formats<'a> {
 
 impl<'a> Formats<'a> {
     pub fn new(description: &'a Description) -> Self {
-        let parsed = description.instructions.iter().map(|_| OnceCell::new());
+        let parsed = (0..description.instructions.len()).map(|_| OnceCell::new());
         Formats {
             description,
             parsed: parsed.collect(),
