@@ -112,8 +112,7 @@ struct Divergence {
 /// For each block, the loops that contain it. A loop is identified by its first block.
 struct Loops {
     last_blocks: Vec<Option<usize>>,
-    innermost: Vec<Option<usize>>,
-    /// For the first block of a loop, the next loop out.
+    /// The innermost loop around a block, other than the one that it starts.
     outer: Vec<Option<usize>>,
 }
 
@@ -125,32 +124,24 @@ impl Loops {
         for (last, first) in edges().filter(|(from, to)| to <= from) {
             (*last_blocks[first].get_or_insert(last) == last).then_some(())?;
         }
-        let (mut innermost, mut outer) = (vec![None; count], vec![None; count]);
+        let mut outer = vec![None; count];
         let mut open: Vec<(usize, usize)> = Vec::new();
         for block in 0..count {
             open.pop_if(|(_, last)| *last < block);
+            outer[block] = open.last().map(|around| around.0);
             if let Some(last) = last_blocks[block] {
                 let is_nested = open.last().is_none_or(|around| last < around.1);
                 is_nested.then_some(())?;
-                outer[block] = open.last().map(|around| around.0);
                 open.push((block, last));
             }
-            innermost[block] = open.last().map(|around| around.0);
         }
-        let enters_midway = |(from, to): (usize, usize)| {
-            let around = last_blocks[to].map_or(innermost[to], |_| outer[to]);
-            around.is_some_and(|first| from < first)
-        };
-        (!edges().any(enters_midway)).then_some(Loops {
-            last_blocks,
-            innermost,
-            outer,
-        })
+        let enters_midway = edges().any(|(from, to)| outer[to].is_some_and(|first| from < first));
+        (!enters_midway).then_some(Loops { last_blocks, outer })
     }
 
     /// The first and the last block of the innermost loop around `block`.
     fn around(&self, block: usize) -> Option<(usize, usize)> {
-        let first = self.innermost[block]?;
+        let first = self.last_blocks[block].map_or(self.outer[block], |_| Some(block))?;
         Some((first, self.last_blocks[first]?))
     }
 
@@ -187,9 +178,7 @@ impl Loops {
         }
         // A loop's first block comes before its others, and after that of the next loop out.
         for block in 0..count {
-            let around =
-                self.last_blocks[block].map_or(self.innermost[block], |_| self.outer[block]);
-            is_uneven[block] |= around.is_some_and(|first| is_uneven[first]);
+            is_uneven[block] |= self.outer[block].is_some_and(|first| is_uneven[first]);
         }
         Divergence {
             meets,

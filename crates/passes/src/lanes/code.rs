@@ -1,8 +1,8 @@
 //! Selected code in a form that is easy to edit.
 
 use dagsel_runtime::constrain::Routes;
-use dagsel_runtime::description::Description;
-use dagsel_runtime::ir::{BlockId, Op, Type};
+use dagsel_runtime::description::{Description, ProcessorId};
+use dagsel_runtime::ir::{BlockId, Function, Op, Type};
 use dagsel_runtime::machine::{
     Lanes, MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister,
 };
@@ -14,11 +14,6 @@ pub fn is(instruction: &MachineInstruction, op: Op) -> bool {
 pub fn is_branch(code: &MachineFunction, instruction: &MachineInstruction) -> bool {
     let is_block = |it: &Operand| matches!(it, Operand::Block(_));
     !is(instruction, Op::PHI) && code.inputs(instruction).iter().any(is_block)
-}
-
-/// Whether this is a subregister: an instruction of cost 0, whose result may alias its input.
-pub fn is_view(description: &Description, instruction: &MachineInstruction) -> bool {
-    matches!(instruction.opcode, Opcode::Target(id) if description[id].cost == 0)
 }
 
 /// The virtual registers among some operands.
@@ -38,7 +33,11 @@ pub fn phi_edges(inputs: &[Operand]) -> impl Iterator<Item = (Operand, usize)> {
 }
 
 #[derive(Debug)]
-pub struct Code {
+pub struct Code<'a> {
+    pub description: &'a Description,
+    pub processor: ProcessorId,
+    /// The function that the code was selected from.
+    pub function: &'a Function,
     /// Holds the registers and the operands. Only `blocks` says which instructions run, and when.
     pub pool: MachineFunction,
     pub blocks: Vec<Vec<MachineInstruction>>,
@@ -48,14 +47,10 @@ pub struct Code {
     pub renamed: Vec<VirtualRegister>,
 }
 
-impl Code {
-    pub fn new(pool: MachineFunction, uniform: Vec<bool>) -> Code {
-        Code {
-            blocks: pool.blocks().map(|it| pool.block(it).to_vec()).collect(),
-            renamed: (0..uniform.len()).map(VirtualRegister::new).collect(),
-            pool,
-            uniform,
-        }
+impl Code<'_> {
+    /// Whether this is a subregister: an instruction of cost 0, whose result may alias its input.
+    pub fn is_view(&self, instruction: &MachineInstruction) -> bool {
+        matches!(instruction.opcode, Opcode::Target(id) if self.description[id].cost == 0)
     }
 
     pub fn new_register(&mut self, ty: Type, is_uniform: bool) -> VirtualRegister {
@@ -83,29 +78,31 @@ impl Code {
     }
 
     /// Builds the machine function, renumbering the registers in order of first appearance.
-    pub fn finish(self, width: u32, routes: Routes) -> MachineFunction {
+    pub fn finish(self, width: u32) -> MachineFunction {
+        let (description, processor, pool) = (self.description, self.processor, &self.pool);
+        let routes = Routes {
+            description,
+            processor,
+        };
         let (mut code, mut operands) = (MachineFunction::default(), Vec::new());
         let (mut numbers, mut uniform) = (vec![None; self.uniform.len()], Vec::new());
         for block in &self.blocks {
             code.start_block();
             for instruction in block {
-                self.pool.operands(instruction).clone_into(&mut operands);
+                pool.operands(instruction).clone_into(&mut operands);
                 for operand in &mut operands {
                     if let Operand::Virtual(register) = operand {
                         let old = self.renamed[register.index()];
                         *register = *numbers[old.index()].get_or_insert_with(|| {
-                            let (ty, is_uniform) =
-                                (self.pool.register_type(old), self.uniform[old.index()]);
-                            let class = self.pool.register_class(old);
+                            let ty = pool.register_type(old);
+                            let is_uniform = self.uniform[old.index()];
+                            let default = || routes.default_class(ty, is_uniform);
                             uniform.push(is_uniform);
-                            code.new_register_in(
-                                ty,
-                                class.or_else(|| routes.default_class(ty, is_uniform)),
-                            )
+                            code.new_register_in(ty, pool.register_class(old).or_else(default))
                         });
                     }
                 }
-                let (results, inputs) = operands.split_at(self.pool.results(instruction).len());
+                let (results, inputs) = operands.split_at(pool.results(instruction).len());
                 code.push(*instruction, results, inputs);
             }
         }

@@ -14,10 +14,9 @@ mod pressure;
 mod schedule;
 mod uniform;
 
-use dagsel_runtime::constrain::Routes;
 use dagsel_runtime::description::{Processor, ProcessorId};
 use dagsel_runtime::ir::{Effects, Function, Op, OpClass, Signature, verify};
-use dagsel_runtime::machine::MachineFunction;
+use dagsel_runtime::machine::{MachineFunction, VirtualRegister};
 use dagsel_runtime::select::{Scratch, Selector};
 
 use self::code::Code;
@@ -99,27 +98,26 @@ pub fn after_selection(
     if !settings.has(Pass::LockStep) {
         return Ok(code);
     }
-    let description = &*settings.description;
-    let processor = selector.processor();
+    let (description, processor) = (&*settings.description, selector.processor());
     let mut width = width(function, &description[processor])?;
-    let uniform = uniform::registers(description, function, &code);
-    let mut code = Code::new(code, uniform);
+    let mut code = Code {
+        description,
+        processor,
+        function,
+        blocks: code.blocks().map(|it| code.block(it).to_vec()).collect(),
+        uniform: uniform::registers(description, function, &code),
+        renamed: Vec::from_iter((0..code.register_count()).map(VirtualRegister::new)),
+        pool: code,
+    };
     if settings.has(Pass::FitRegisters) {
-        let widths = &description[processor].simd_widths;
-        width = fit::run(&mut code, function, width, widths, settings);
+        width = fit::run(&mut code, width, settings);
     }
     if settings.has(Pass::RemovePhis) {
-        phis::run(&mut code, function, description, processor)?;
+        phis::run(&mut code)?;
     }
     if settings.has(Pass::NumberBlocks) {
-        numbers::run(&mut code, function, (selector, description), scratch)?;
+        numbers::run(&mut code, selector, scratch)?;
     }
     code.drop_jumps_to_next_block();
-    Ok(code.finish(
-        width,
-        Routes {
-            description,
-            processor,
-        },
-    ))
+    Ok(code.finish(width))
 }

@@ -7,10 +7,9 @@
 //!
 //! The pass writes these steps as small graphs, and the target's rules select them.
 
-use dagsel_runtime::description::Description;
 use dagsel_runtime::facts::NoFacts;
 use dagsel_runtime::graph::Analysed;
-use dagsel_runtime::ir::{BlockId, Builder, Function, Module, NewNode, NodeId, Op, Type};
+use dagsel_runtime::ir::{BlockId, Builder, Module, NewNode, NodeId, Op, Type};
 use dagsel_runtime::machine::{MachineInstruction, Operand, VirtualRegister};
 use dagsel_runtime::select::{Scratch, Selector};
 
@@ -18,12 +17,10 @@ use super::code::{Code, is, is_branch};
 use crate::Error;
 use crate::bits::Bits;
 
-struct Numbering<'a> {
-    function: &'a Function,
+struct Numbering<'a, 'c> {
     selector: &'a Selector<'a>,
-    description: &'a Description,
     scratch: &'a mut Scratch,
-    code: &'a mut Code,
+    code: &'a mut Code<'c>,
     /// The variable that holds the number of a lane's next block.
     next: VirtualRegister,
     /// The terminator that the instructions being emitted are attributed to.
@@ -31,12 +28,7 @@ struct Numbering<'a> {
 }
 
 /// Does nothing if rules have selected the branches.
-pub fn run(
-    code: &mut Code,
-    function: &Function,
-    (selector, description): (&Selector, &Description),
-    scratch: &mut Scratch,
-) -> Result<(), Error> {
+pub fn run(code: &mut Code, selector: &Selector, scratch: &mut Scratch) -> Result<(), Error> {
     let is_unselected = |it: &MachineInstruction| is(it, Op::BR) || is(it, Op::BRCOND);
     let items = || code.blocks.iter().flatten();
     if !items().any(is_unselected) {
@@ -48,6 +40,7 @@ pub fn run(
         return Err(Error::in_patterns(message.into()));
     }
     // Each loop gets an extra block for the backward jump, after its last block.
+    let function = code.function;
     let header = |block: BlockId| function.successors(block).find(|to| *to <= block);
     let numbers = function.blocks().scan(0, |next, block| {
         let number = BlockId(*next);
@@ -57,9 +50,7 @@ pub fn run(
     let numbers: Vec<_> = numbers.collect();
     let old_blocks = std::mem::take(&mut code.blocks);
     let mut numbering = Numbering {
-        function,
         selector,
-        description,
         scratch,
         next: code.new_register(Type::I32, false),
         code,
@@ -91,7 +82,7 @@ fn branch_if(builder: &mut Builder, condition: NodeId, block: BlockId) -> Option
     None
 }
 
-impl Numbering<'_> {
+impl Numbering<'_, '_> {
     fn current_block(&mut self) -> &mut Vec<MachineInstruction> {
         self.code.blocks.last_mut().expect("a block is started")
     }
@@ -139,7 +130,7 @@ impl Numbering<'_> {
         ty: Type,
         build: impl FnOnce(&mut Builder, NodeId) -> Option<NodeId>,
     ) -> Result<(), Error> {
-        let mut builder = Builder::new(self.function.signature.clone());
+        let mut builder = Builder::new(self.code.function.signature.clone());
         let entry = builder.new_block();
         builder.start_block(entry);
         let argument = builder.add(NewNode::new(Op::ARG, ty), &[]);
@@ -155,7 +146,7 @@ impl Numbering<'_> {
         let selected = selected.map_err(|failure| {
             let (node, processor) = (failure.culprit(&graph), self.selector.processor());
             let module = Module::default();
-            Error::unselectable(&module, function, node, self.description, processor)
+            Error::unselectable(&module, function, node, self.code.description, processor)
         })?;
 
         let mut renamed = vec![None; selected.register_count()];

@@ -8,12 +8,12 @@
 //! input keeps its own register. An instruction that computes an `i1` may also write the bits of
 //! inactive lanes, so only a copy may overwrite an `i1` that those lanes still need.
 
-use dagsel_runtime::description::{Description, FieldKind, InstructionId, ProcessorId};
-use dagsel_runtime::ir::{Effects, Function, NodeId, Op, Type};
+use dagsel_runtime::description::{ClassId, Description, FieldKind, InstructionId};
+use dagsel_runtime::ir::{Effects, NodeId, Op, Type};
 use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, VirtualRegister};
 use dagsel_runtime::term::TermKind;
 
-use super::code::{Code, is, is_branch, is_view, phi_edges, registers};
+use super::code::{Code, is, is_branch, phi_edges, registers};
 use super::loops::latches;
 use crate::Error;
 
@@ -31,51 +31,36 @@ struct Life {
     is_shared: bool,
 }
 
-struct Removal<'a> {
-    code: &'a mut Code,
-    function: &'a Function,
-    description: &'a Description,
-    processor: ProcessorId,
+struct Removal<'a, 'c> {
+    code: &'a mut Code<'c>,
     /// For each type that has been copied, the instruction that does it.
     moves: Vec<(Type, InstructionId)>,
     lives: Vec<Life>,
-    /// For each block, the copies to make before its branches.
+    /// For each block, the copies to make at its start, and those to make before its branches.
+    first: Vec<Vec<MachineInstruction>>,
     last: Vec<Vec<MachineInstruction>>,
 }
 
-pub fn run(
-    code: &mut Code,
-    function: &Function,
-    description: &Description,
-    processor: ProcessorId,
-) -> Result<(), Error> {
+pub fn run(code: &mut Code) -> Result<(), Error> {
     let count = code.blocks.len();
     if count == 1 {
         return Ok(());
     }
+    let phis = |block: &[_]| block.iter().take_while(|it| is(it, Op::PHI)).count();
     let mut removal = Removal {
-        lives: lives(code, description),
+        lives: lives(code),
         code,
-        function,
-        description,
-        processor,
         moves: Vec::new(),
+        first: vec![Vec::new(); count],
         last: vec![Vec::new(); count],
     };
-    // For each block, the copies that take the place of its phis.
-    let mut first = vec![Vec::new(); count];
-    for (block, copies) in first.iter_mut().enumerate() {
-        let phis = removal.code.blocks[block]
-            .iter()
-            .take_while(|it| is(it, Op::PHI));
-        for phi in Vec::from_iter(phis.copied()) {
-            copies.extend(removal.replace(block, &phi)?);
-        }
+    for block in 0..count {
+        (0..phis(&removal.code.blocks[block])).try_for_each(|it| removal.replace(block, it))?;
     }
     removal.keep_flags_of_leavers()?;
-    for ((last, first), block) in removal.last.into_iter().zip(first).zip(&mut code.blocks) {
-        let phis = block.iter().take_while(|it| is(it, Op::PHI)).count();
-        block.splice(..phis, first);
+    let copies = removal.first.into_iter().zip(removal.last);
+    for ((first, last), block) in copies.zip(&mut code.blocks) {
+        block.splice(..phis(block), first);
         let branches = block.iter().position(|it| is_branch(&code.pool, it));
         let branches = branches.unwrap_or(block.len());
         block.splice(branches..branches, last);
@@ -86,76 +71,60 @@ pub fn run(
 /// Whether an instruction is a plain copy of `ty`: its semantics is just its one register operand.
 fn is_move(description: &Description, id: InstructionId, ty: Type) -> bool {
     let instruction = &description[id];
-    let (Some(semantics), [_], [input]) = (
-        &instruction.semantics,
-        &instruction.outputs[..],
-        &instruction.inputs[..],
-    ) else {
+    let fields = (&instruction.outputs[..], &instruction.inputs[..]);
+    let (Some(semantics), ([output], [input])) = (&instruction.semantics, fields) else {
         return false;
     };
     let mut terms = semantics.terms.iter();
+    let holds = |class: ClassId| description[class].types.contains(&ty);
     instruction.cost > 0
-        && matches!(input.kind, FieldKind::Register(class) if description[class].types.contains(&ty))
-        && input.kind == instruction.outputs[0].kind
+        && matches!(input.kind, FieldKind::Register(class) if holds(class))
+        && input.kind == output.kind
         && terms.all(|(_, term)| term.kind == TermKind::Variable(0))
 }
 
-fn lives(code: &Code, description: &Description) -> Vec<Life> {
+fn lives(code: &Code) -> Vec<Life> {
     let mut lives = vec![Life::default(); code.pool.register_count()];
-    let read = |life: &mut Life, position: Position, is_shared: bool| {
-        life.last_use = life.last_use.max(position);
-        life.uses += 1;
-        life.is_shared |= is_shared;
-    };
     for (block, instructions) in code.blocks.iter().enumerate() {
         for (index, instruction) in instructions.iter().enumerate() {
             for result in registers(code.pool.results(instruction)) {
                 lives[result.index()].definition = (block, index);
             }
             let inputs = code.pool.inputs(instruction);
-            if is(instruction, Op::PHI) {
-                for (input, from) in phi_edges(inputs) {
-                    if let Operand::Virtual(input) = input {
-                        read(&mut lives[input.index()], (from, END), false);
-                    }
+            let is_shared = code.is_view(instruction);
+            let mut read = |input: Operand, position: Position| {
+                if let Operand::Virtual(input) = input {
+                    let life = &mut lives[input.index()];
+                    (life.last_use, life.uses) = (life.last_use.max(position), life.uses + 1);
+                    life.is_shared |= is_shared;
                 }
-                continue;
-            }
-            let index = if is_branch(&code.pool, instruction) {
-                END
-            } else {
-                index
             };
-            let is_shared = is_view(description, instruction);
-            registers(inputs)
-                .for_each(|it| read(&mut lives[it.index()], (block, index), is_shared));
+            if is(instruction, Op::PHI) {
+                phi_edges(inputs).for_each(|(input, from)| read(input, (from, END)));
+            } else {
+                let is_last = is_branch(&code.pool, instruction);
+                let position = (block, if is_last { END } else { index });
+                inputs.iter().for_each(|input| read(*input, position));
+            }
         }
     }
     lives
 }
 
-impl Removal<'_> {
-    /// Makes the predecessors assign a variable. Returns the copy from that to the phi's result,
-    /// unless the two can be one register.
-    fn replace(
-        &mut self,
-        block: usize,
-        phi: &MachineInstruction,
-    ) -> Result<Option<MachineInstruction>, Error> {
-        let pool = &self.code.pool;
-        let result = registers(pool.results(phi))
-            .next()
-            .expect("a phi has a result");
-        let edges = Vec::from_iter(phi_edges(pool.inputs(phi)));
+impl Removal<'_, '_> {
+    fn replace(&mut self, block: usize, index: usize) -> Result<(), Error> {
+        let (pool, phi) = (&self.code.pool, self.code.blocks[block][index]);
+        let result = registers(pool.results(&phi)).next();
+        let result = result.expect("a phi has a result");
+        let edges = Vec::from_iter(phi_edges(pool.inputs(&phi)));
         let (ty, life) = (pool.register_type(result), self.lives[result.index()]);
         // Only a copy on a back edge can overwrite the variable while the phi's result is live.
         let latch = edges.iter().map(|it| it.1).find(|from| *from >= block);
-        let (mut variable, mut to_result) = (result, None);
+        let mut variable = result;
         if latch.is_some_and(|it| life.is_shared || life.last_use >= (it, END)) {
-            variable = self
-                .code
-                .new_register(ty, self.code.uniform[result.index()]);
-            to_result = Some(self.copy(phi.node, result, Operand::Virtual(variable))?);
+            variable = (self.code).new_register(ty, self.code.uniform[result.index()]);
+            let copy = self.copy(phi.node, result, Operand::Virtual(variable))?;
+            self.first[block].push(copy);
         }
         for (input, from) in edges {
             let is_read = variable == result && from >= block;
@@ -170,7 +139,7 @@ impl Removal<'_> {
                 }
             }
         }
-        Ok(to_result)
+        Ok(())
     }
 
     /// Whether the instruction that defines `input`, which comes from the block `from`, can write
@@ -189,7 +158,7 @@ impl Removal<'_> {
         let Opcode::Target(id) = definition.opcode else {
             return false;
         };
-        let described = &self.description[id];
+        let described = &code.description[id];
         // An instruction that expands to a sequence may write its result before it has read all its
         // inputs.
         let is_one_step = described.cost == 1 && described.effects == Effects::Pure;
@@ -210,7 +179,7 @@ impl Removal<'_> {
     /// iterating could overwrite it for the lanes that have left.
     fn keep_flags_of_leavers(&mut self) -> Result<(), Error> {
         let mut around = Vec::new();
-        for (block, latch) in latches(self.function).into_iter().enumerate() {
+        for (block, latch) in latches(self.code.function).into_iter().enumerate() {
             around.pop_if(|latch| *latch < block);
             around.extend(latch);
             let Some(&latch) = around.last() else {
@@ -248,18 +217,19 @@ impl Removal<'_> {
         let ty = self.code.pool.register_type(to);
         let Some(id) = self.move_of(ty) else {
             let message = format!("removing a phi needs an instruction that only copies {ty}");
-            return Err(Error::at(self.function, node, message));
+            return Err(Error::at(self.code.function, node, message));
         };
         let head = MachineInstruction::new(Opcode::Target(id), node);
         Ok((self.code).new_instruction(head, &[Operand::Virtual(to)], &[from]))
     }
 
     fn move_of(&mut self, ty: Type) -> Option<InstructionId> {
-        let (description, known) = (self.description, self.moves.iter().find(|it| it.0 == ty));
+        let (description, processor) = (self.code.description, self.code.processor);
+        let known = self.moves.iter().find(|it| it.0 == ty);
         known.map(|it| it.1).or_else(|| {
             let ids = (0..description.instructions.len()).map(InstructionId::new);
             let mut moves = ids.filter(|it| is_move(description, *it, ty));
-            let found = moves.find(|it| description[*it].processors.contains(&self.processor));
+            let found = moves.find(|it| description[*it].processors.contains(&processor));
             found.inspect(|id| self.moves.push((ty, *id)))
         })
     }

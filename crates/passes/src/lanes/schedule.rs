@@ -10,9 +10,8 @@
 
 use std::cmp::Reverse;
 
-use dagsel_runtime::description::Description;
-use dagsel_runtime::ir::{Effects, Function};
-use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand};
+use dagsel_runtime::ir::Effects;
+use dagsel_runtime::machine::{MachineInstruction, Opcode};
 use smallvec::SmallVec;
 
 use super::code::{Code, registers};
@@ -28,11 +27,7 @@ struct SchedulingUnit {
 }
 
 /// The blocks of `code`, which is in SSA form, with their instructions in the new order.
-pub fn blocks(
-    code: &Code,
-    function: &Function,
-    description: &Description,
-) -> Vec<Vec<MachineInstruction>> {
+pub fn blocks(code: &Code) -> Vec<Vec<MachineInstruction>> {
     let mut definitions: Vec<Option<usize>> = vec![None; code.pool.register_count()];
     let mut units: Vec<SchedulingUnit> = Vec::new();
     // The values that are live out of their run, in the order in which later runs use them.
@@ -40,16 +35,13 @@ pub fn blocks(
     for block in &code.blocks {
         let mut next_run = units.len();
         for instruction in block {
-            let (results, inputs) = (
-                code.pool.results(instruction),
-                code.pool.inputs(instruction),
-            );
             let (position, mut run) = (units.len(), next_run);
-            if !is_movable(instruction, results, function, description) {
+            if !is_movable(code, instruction) {
                 (run, next_run) = (position, position + 1);
             }
             let mut operands = SmallVec::<[usize; 3]>::new();
-            for operand in registers(inputs).filter_map(|it| definitions[it.index()]) {
+            let inputs = registers(code.pool.inputs(instruction));
+            for operand in inputs.filter_map(|it| definitions[it.index()]) {
                 match units[operand].run == run {
                     true => operands.push(operand),
                     false => wanted.push(operand),
@@ -63,7 +55,7 @@ pub fn blocks(
                 operands,
                 demand: demand.unwrap_or(1),
             });
-            for result in registers(results) {
+            for result in registers(code.pool.results(instruction)) {
                 definitions[result.index()] = Some(position);
             }
         }
@@ -71,11 +63,8 @@ pub fn blocks(
     wanted.extend(0..units.len());
     let (given, order) = (code.blocks.concat(), place_depth_first(units, wanted));
     let mut scheduled = order.into_iter().map(|position| given[position]);
-    let blocks = code
-        .blocks
-        .iter()
-        .map(|it| scheduled.by_ref().take(it.len()).collect());
-    blocks.collect()
+    let refill = |block: &Vec<_>| scheduled.by_ref().take(block.len()).collect();
+    code.blocks.iter().map(refill).collect()
 }
 
 /// The old position of each instruction, in their new order.
@@ -103,17 +92,13 @@ fn place_depth_first(mut units: Vec<SchedulingUnit>, roots: Vec<usize>) -> Vec<u
 
 /// Whether an instruction may be rescheduled. Only its DAG node says whether a load is volatile, so
 /// an instruction that has folded a load into another node does not move.
-fn is_movable(
-    instruction: &MachineInstruction,
-    results: &[Operand],
-    function: &Function,
-    description: &Description,
-) -> bool {
+fn is_movable(code: &Code, instruction: &MachineInstruction) -> bool {
     let Opcode::Target(id) = instruction.opcode else {
         return false;
     };
-    let effects = function[instruction.node].effects;
+    let results = code.pool.results(instruction);
+    let effects = code.function[instruction.node].effects;
     effects != Effects::Ordered
-        && description[id].effects <= effects
+        && code.description[id].effects <= effects
         && registers(results).count() == results.len()
 }

@@ -31,9 +31,9 @@ pub fn registers(
     };
     let mut kinds = FxHashMap::default();
     for (step, instruction) in code.instructions().iter().enumerate() {
-        let kind =
-            *(kinds.entry(instruction.opcode)).or_insert_with(|| flow.kind(instruction.opcode));
-        let operands = match kind.irregular {
+        let opcode = instruction.opcode;
+        let (role, irregular) = *kinds.entry(opcode).or_insert_with(|| flow.kind(opcode));
+        let operands = match irregular {
             None => Cow::Borrowed(code.inputs(instruction)),
             Some(id) => Cow::Owned(flow.deciding_operands(id, instruction)),
         };
@@ -43,19 +43,10 @@ pub fn registers(
             // A vector is the payload of a message, which has room for every lane.
             varies |= code.register_type(register).is_vector();
         }
-        (flow.steps).push((if varies { Role::Varies } else { kind.role }, operands));
+        (flow.steps).push((if varies { Role::Varies } else { role }, operands));
     }
     let uniform = uniformity::analyse(&flow);
     flow.definitions.iter().map(|step| uniform[*step]).collect()
-}
-
-/// What all instructions with one opcode share.
-#[derive(Clone, Copy)]
-struct Kind {
-    role: Role,
-    /// The instruction, if it offers an input to other lanes or has a register as a default
-    /// operand. Otherwise exactly the stored inputs decide whether a result is uniform.
-    irregular: Option<InstructionId>,
 }
 
 struct Instructions<'a> {
@@ -69,22 +60,21 @@ struct Instructions<'a> {
 }
 
 impl Instructions<'_> {
-    fn kind(&self, opcode: Opcode) -> Kind {
+    /// The role of an opcode, and its instruction unless exactly the stored inputs decide whether a
+    /// result is uniform.
+    fn kind(&self, opcode: Opcode) -> (Role, Option<InstructionId>) {
         let is_kernel = self.function.signature.kind == FunctionKind::Kernel;
-        let (role, irregular) = match opcode {
+        match opcode {
             Opcode::Generic(Op::ARG) if !is_kernel => (Role::Varies, None),
             Opcode::Generic(op) => (role_of_operation(op), None),
             Opcode::Target(id) => {
                 let mut defaults = self.description.fields(id).filter_map(|it| it.default);
-                let is_plain = defaults.all(|it| matches!(it, Operand::Immediate(_)));
+                let is_irregular = defaults.any(|it| !matches!(it, Operand::Immediate(_)))
+                    || self.offered_input(id).is_some();
                 let role = self.role_in(self.description[id].semantics.as_ref());
-                (
-                    role,
-                    (!is_plain || self.offered_input(id).is_some()).then_some(id),
-                )
+                (role, is_irregular.then_some(id))
             }
-        };
-        Kind { role, irregular }
+        }
     }
 
     /// The role of an instruction, a register or a declared operation with these semantics.

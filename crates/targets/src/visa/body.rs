@@ -9,6 +9,9 @@ use super::statement::{Exec, Piece, Statement};
 use super::storage::{Place, Storage};
 use super::text::put;
 
+/// A little more than the text of a typical instruction. Its declarations are half of that.
+pub const BYTES_PER_INSTRUCTION: usize = 224;
+
 pub struct Body<'a> {
     pub storage: Storage,
     /// The node that the next statements are for.
@@ -27,7 +30,7 @@ impl<'a> Body<'a> {
             storage,
             node: NodeId(0),
             checker: Checker::new(hardware, code),
-            text: String::new(),
+            text: String::with_capacity(code.instructions().len() * BYTES_PER_INSTRUCTION / 2),
             starts: Vec::new(),
             is_target: vec![false; code.blocks().len()],
         }

@@ -3,6 +3,7 @@
 use dagsel_runtime::ir::{GlobalId, Op};
 
 use super::shape::Shape;
+use super::text::numbered;
 
 /// Each with the byte of the shared part where its dwords start, one for each dimension.
 pub const SIZES: [(Op, u32); 6] = [
@@ -41,11 +42,11 @@ impl Input {
             Input::LocalId(number) => format!("local_id_{}", dimension(number)),
             Input::LaneId => "lane_id".into(),
             Input::Frame => "frame".into(),
-            Input::Parameter(number) => format!("parameter{number}"),
+            Input::Parameter(number) => numbered("parameter", number),
             Input::Size(op, number) => format!("{:?}_{}", SIZES[op as usize].0, dimension(number)),
-            Input::Argument(address) => format!("argument{address}"),
+            Input::Argument(address) => numbered("argument", address),
             Input::Arguments(_) => "arguments".into(),
-            Input::Address(global) => format!("address{}", global.0),
+            Input::Address(global) => numbered("address", global.0),
         }
     }
 

@@ -27,7 +27,7 @@ use dagsel_runtime::description::Syntax;
 use dagsel_runtime::ir::Module;
 use dagsel_runtime::machine::Opcode;
 
-use self::body::Body;
+use self::body::{BYTES_PER_INSTRUCTION, Body};
 use self::check::Hardware;
 use self::expand::Buffers;
 use self::format::Formats;
@@ -55,7 +55,9 @@ impl Printer for Visa {
         module: &Module,
         kernels: &[Selected],
     ) -> Result<String, Error> {
-        let mut out = String::from(".version 4.1\n");
+        let instructions = kernels.iter().map(|it| it.code.instructions().len());
+        let mut out = String::with_capacity(instructions.sum::<usize>() * BYTES_PER_INSTRUCTION);
+        out += ".version 4.1\n";
         let mut formats = None;
         for (number, kernel) in kernels.iter().enumerate() {
             // Without this, the finalizer writes every kernel over the same files.

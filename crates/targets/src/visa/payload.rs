@@ -13,6 +13,7 @@ use dagsel_runtime::text::write_name;
 use super::input::{Input, SIZES};
 use super::sampler::Sampler;
 use super::storage::{Kind, Origin, Place, Storage};
+use super::text::put;
 
 /// The dwords of the header that hold the group's id.
 const GROUP_ID_DWORDS: [u32; 3] = [1, 6, 7];
@@ -71,7 +72,9 @@ pub fn declare(storage: &Storage, module: &Module, layout: &Layout, out: &mut St
         .variables
         .iter()
         .filter_map(|it| match (it.origin, it.kind) {
-            (Origin::Input(input), Kind::General { bytes }) => Some((input, bytes)),
+            (Origin::Input(input), Kind::General { bytes }) => {
+                Some((input, bytes, it.name.as_str()))
+            }
             _ => None,
         });
     let mut inputs: Vec<_> = inputs.collect();
@@ -79,7 +82,7 @@ pub fn declare(storage: &Storage, module: &Module, layout: &Layout, out: &mut St
     let ids = Input::LocalId(0).bytes(shape);
     let mut shared = shape.register + 3 * ids;
     let mut next_address = argument_bytes(layout);
-    for (input, bytes) in inputs {
+    for (input, bytes, name) in inputs {
         let mut comment = String::new();
         let offset = match input {
             Input::Header => continue,
@@ -98,8 +101,8 @@ pub fn declare(storage: &Storage, module: &Module, layout: &Layout, out: &mut St
                 shared + FIRST_ARGUMENT + next_address - bytes
             }
         };
-        let name = input.name();
-        let _ = writeln!(out, ".input {name} offset={offset} size={bytes}{comment}");
+        put!(out, ".input ", name, " offset=", offset, " size=", bytes);
+        put!(out, comment.as_str(), "\n");
     }
     let _ = writeln!(out, ".kernel_attr Target=\"3d\"");
     let _ = writeln!(out, ".kernel_attr SimdSize={}", shape.simd);

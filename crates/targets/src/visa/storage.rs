@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::input::Input;
 use super::region::{Alias, Element, Region, VariableId};
 use super::shape::{CACHE_LANES, Shape};
-use super::text::put;
+use super::text::{numbered, put};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -262,12 +262,6 @@ impl Storage {
             }
         }
     }
-}
-
-fn numbered(prefix: &str, number: u32) -> String {
-    let mut name = String::new();
-    put!(&mut name, prefix, number);
-    name
 }
 
 /// Writes what the name of an alias adds to that of its variable.

@@ -39,3 +39,9 @@ impl Part for Hex {
         out.extend(digits.filter_map(|it| char::from_digit((self.0 >> (4 * it)) as u32 & 0xf, 16)));
     }
 }
+
+pub fn numbered(prefix: &str, number: u32) -> String {
+    let mut name = String::new();
+    put!(&mut name, prefix, number);
+    name
+}

@@ -27,7 +27,8 @@ const QUAD: u32 = 4;
 /// The memory that one instruction after another reuses.
 #[derive(Default)]
 pub struct Buffers<'f> {
-    operands: Vec<Operand>,
+    /// The operands of an instruction that leaves defaults out.
+    spread: Vec<Operand>,
     line: Vec<Piece<'f>>,
 }
 
@@ -37,10 +38,14 @@ pub fn expand<'f>(
     kernel: &Selected,
     instruction: &MachineInstruction,
     body: &mut Body,
-    Buffers { operands, line }: &mut Buffers<'f>,
+    Buffers { spread, line }: &mut Buffers<'f>,
 ) -> Expanded<()> {
-    operands.clear();
-    operands.extend((kernel.code).with_defaults(instruction, format.defaults.iter().copied()));
+    let mut operands = kernel.code.operands(instruction);
+    if operands.len() != format.defaults.len() {
+        spread.clear();
+        spread.extend((kernel.code).with_defaults(instruction, format.defaults.iter().copied()));
+        operands = spread;
+    }
     let declared = format.declared;
     let mut expander = Expander {
         kernel,
