@@ -12,6 +12,15 @@ use super::text::put;
 /// A little more than the text of a typical instruction. Its declarations are half of that.
 pub const BYTES_PER_INSTRUCTION: usize = 224;
 
+/// A statement that copies one region to another.
+pub struct Move {
+    pub exec: Exec,
+    pub to: Region,
+    pub from: Region,
+    /// Whether the finalizer must not merge it with its neighbours.
+    pub is_lasting: bool,
+}
+
 pub struct Body<'a> {
     pub storage: Storage,
     /// The node that the next statements are for.
@@ -61,15 +70,13 @@ impl<'a> Body<'a> {
         self.push(&pieces);
     }
 
-    pub fn copy(&mut self, exec: Exec, to: Region, from: Region) {
-        let (to, from) = (Piece::Destination(to), Piece::Source(from));
-        self.push_spaced(&[Piece::Text("mov")], &[Piece::Exec(exec), to, from]);
-    }
-
-    /// A copy that the finalizer does not merge with its neighbours.
-    pub fn lasting_copy(&mut self, exec: Exec, to: Region, from: Region) {
-        let (to, from) = (Piece::Destination(to), Piece::Source(from));
-        self.push_spaced(&[Piece::Text("or")], &[Piece::Exec(exec), to, from, from]);
+    pub fn push_move(&mut self, copy: Move) {
+        let exec = Piece::Exec(copy.exec);
+        let (to, from) = (Piece::Destination(copy.to), Piece::Source(copy.from));
+        match copy.is_lasting {
+            true => self.push_spaced(&[Piece::Text("or")], &[exec, to, from, from]),
+            false => self.push_spaced(&[Piece::Text("mov")], &[exec, to, from]),
+        }
     }
 
     /// Copies a value, under the mask unless `to` is uniform.
@@ -82,7 +89,12 @@ impl<'a> Body<'a> {
         for ((element, to), (_, from)) in to.movable_parts(shape).zip(from.movable_parts(shape)) {
             for exec in runs.clone() {
                 let [to, from] = [to, from].map(|it| it.region(exec.first, element, shape));
-                self.copy(exec, to, from);
+                self.push_move(Move {
+                    exec,
+                    to,
+                    from,
+                    is_lasting: false,
+                });
             }
         }
     }

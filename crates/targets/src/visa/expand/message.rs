@@ -1,6 +1,6 @@
 //! Lays out the payloads of messages.
 
-use super::super::body::Body;
+use super::super::body::Move;
 use super::super::fields::Name;
 use super::super::format::{Style, Token};
 use super::super::input::Input;
@@ -9,23 +9,6 @@ use super::super::shape::CACHE_LANES;
 use super::super::statement::{Exec, Piece};
 use super::super::storage::{Kind, Place};
 use super::{Expanded, Expander};
-
-/// A copy between a value and the payload that stands for it.
-pub struct Marshalling {
-    exec: Exec,
-    to: Region,
-    from: Region,
-    is_lasting: bool,
-}
-
-impl Marshalling {
-    pub fn push_to(self, body: &mut Body) {
-        match self.is_lasting {
-            true => body.lasting_copy(self.exec, self.to, self.from),
-            false => body.copy(self.exec, self.to, self.from),
-        }
-    }
-}
 
 impl Expander<'_, '_, '_> {
     /// A message needs its lanes in a row, from the start of a register, with `room` for so many.
@@ -81,7 +64,7 @@ impl Expander<'_, '_, '_> {
                     count,
                     ..exec
                 };
-                let copy = |to, from| Marshalling {
+                let copy = |to, from| Move {
                     exec,
                     to,
                     from,
@@ -89,7 +72,7 @@ impl Expander<'_, '_, '_> {
                 };
                 match is_written {
                     true => self.afterwards.push(copy(own, packed)),
-                    false => copy(packed, own).push_to(self.body),
+                    false => self.body.push_move(copy(packed, own)),
                 }
             }
         }

@@ -5,8 +5,7 @@ mod message;
 use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::{MachineInstruction, Operand, Selected};
 
-use self::message::Marshalling;
-use super::body::Body;
+use super::body::{Body, Move};
 use super::boundary;
 use super::fields::{Fields, Index, Name};
 use super::format::{Format, Group, Selection, Style, Token, Width};
@@ -82,7 +81,7 @@ struct Expander<'a, 'b, 'f> {
     /// Whether the statement being made is a message that gets more lanes than the thread has.
     is_lengthened: bool,
     /// Copies that must follow the statement being made.
-    afterwards: Vec<Marshalling>,
+    afterwards: Vec<Move>,
 }
 
 impl<'f> Expander<'_, '_, 'f> {
@@ -172,7 +171,7 @@ impl<'f> Expander<'_, '_, 'f> {
         }
         self.body.push(self.line);
         for copy in self.afterwards.drain(..) {
-            copy.push_to(self.body);
+            self.body.push_move(copy);
         }
         Ok(())
     }
