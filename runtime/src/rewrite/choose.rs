@@ -1,10 +1,10 @@
 //! Chooses the rule, if any, that rewrites a node.
 
+use super::apply::Task;
 use super::overlay::{FAR, Value};
-use super::recipe::Ingredient;
 use super::walk::{Rule, Stage, Walk};
 use crate::graph::Graph;
-use crate::ir::{Flags, NewNode, Node, NodeId, Op, Operands, Type};
+use crate::ir::{Flags, NewNode, NodeId, Op, Operands, Type};
 use crate::matcher::{Match, Matcher};
 use crate::selector::is_structural;
 use crate::table::Phase;
@@ -16,12 +16,12 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
     #[inline(never)]
     pub fn choose(
         &mut self,
-        id: NodeId,
+        (id, is_new): (NodeId, bool),
         combines: bool,
         expands: Option<Selectable>,
     ) -> Option<Rule> {
         // The matcher needs a root whose id is above all others.
-        let root = if self.graph.is_new(id) { id } else { self.graph.push_copy(id) };
+        let root = if is_new { id } else { let copy = self.graph.with_state(id); self.graph.push(copy) };
         self.matcher.clear_use_reads();
         let mut found = combines.then(|| self.search(Phase::Combine, root, false)).flatten();
         while let Some(Match::Rewrite(site)) = found {
@@ -109,21 +109,20 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
     }
 
     fn try_recipe(&mut self, rule: Rule, root: NodeId) -> Option<()> {
-        let constant = |ty, bits| NewNode::new(Op::CONSTANT, ty).payload(bits);
-        let mut task = self.open(rule, |walk, slot, _| {
-            let made = constant(slot.ty, slot.bits).at(0, Operands::default());
+        let task = Task {
+ root_uses: 1,
+ ..self.open(rule)? };
+        for index in task.recipe.captures.clone() {
+            let slot = self.matcher.slots[self.lists.recipes.captures[index as usize].0];
+            let constant = NewNode::new(Op::CONSTANT, slot.ty).payload(slot.bits);
             let node = slot.node(root).filter(|node| *node < root);
-            Some(node.unwrap_or_else(|| walk.graph.push(made)))
-        })?;
-        while task.remaining > 0 {
-            let (ingredient, uses, operands, _) = self.next_step(&mut task)?;
-            let node = match ingredient {
-                Ingredient::Constant(ty, bits) => constant(ty, bits as u64),
-                Ingredient::Node(node) => node,
-            };
-            let uses = uses.given(1);
-            let id = self.graph.push(Node { uses, ..node.at(0, operands) });
-            operands.for_each(&self.graph.far_operands, |it| {
+            let node = node.unwrap_or_else(|| self.graph.push(constant.at(0, Operands::default())));
+            self.lists.values.push(Value::of(node));
+        }
+        for step in task.recipe.steps.clone() {
+            let (node, _) = self.node_of_step(&task, step)?;
+            let id = self.graph.push(node);
+            node.operands.for_each(&self.graph.far_operands, |it| {
                 let uses = &mut self.graph.states[it.index()].uses;
                 *uses = uses.wrapping_add(1);
             });

@@ -12,6 +12,7 @@ mod choose;
 mod overlay;
 #[doc(hidden)]
 pub mod recipe;
+mod recipes;
 mod report;
 mod rewritten;
 mod uses;
@@ -116,6 +117,7 @@ impl Selector<'_> {
     fn walk<'a, 'g, const IS_BUNDLED: bool>(&'a self, mut graph: Overlay<'g, IS_BUNDLED>, scratch: &'a mut Scratch) -> Walk<'a, 'g, IS_BUNDLED> {
         let RewriteScratch { probe, rewrites, lists } = &mut scratch.rewriting;
         rewrites.clear();
+        lists.recipes.claim(self);
         lists.reads.clear();
         lists.tasks.clear();
         lists.later_results.clear();

@@ -76,7 +76,6 @@ pub(super) struct Overlay<'g, const IS_BUNDLED: bool> {
     pub bundled: Option<&'g Function>,
     /// The id of the arena's first node.
     first_own: u32,
-    input_count: u32,
     arena: Vec<Node>,
     pub far_operands: Vec<NodeId>,
     pub states: Vec<State>,
@@ -102,7 +101,6 @@ impl<'g, const IS_BUNDLED: bool> Overlay<'g, IS_BUNDLED> {
             host,
             bundled,
             first_own: (count - own.len()) as u32,
-            input_count: count as u32,
             arena,
             far_operands: bundled.map_or(Vec::new(), |it| it.far_operands.clone()),
             states,
@@ -162,11 +160,11 @@ impl<'g, const IS_BUNDLED: bool> Overlay<'g, IS_BUNDLED> {
         id
     }
 
-    /// Adds a copy of a node, which has its uses too.
-    #[inline]
-    pub fn push_copy(&mut self, id: NodeId) -> NodeId {
+    /// A node with its current flags and uses.
+    #[inline(always)]
+    pub fn with_state(&mut self, id: NodeId) -> Node {
         let (node, State { flags, uses, .. }) = (self.load(id), self.states[id.index()]);
-        self.push(Node { flags, uses, ..node })
+        Node { flags, uses, ..node }
     }
 
     /// Undoes the last [`Overlay::push`].
@@ -186,12 +184,6 @@ impl<'g, const IS_BUNDLED: bool> Overlay<'g, IS_BUNDLED> {
     #[inline(always)]
     pub fn is_placed(&self, id: NodeId) -> bool {
         self.states[id.index()].place >= self.first_place
-    }
-
-    /// Whether this is the last node, and was made since the walk last placed one.
-    #[inline(always)]
-    pub fn is_new(&self, id: NodeId) -> bool {
-        id.0 + 1 == self.next_id().0 && id.0 >= self.input_count && self.states[id.index()].place == 0
     }
 
     /// The final value of a phi's operand. Walks update only the operands of other nodes.

@@ -57,7 +57,6 @@ pub enum Ingredient {
 /// count and operands.
 ///
 /// `operand` gets each operand's number among the values. `None` means that the table is damaged.
-#[inline(always)]
 pub fn read_node(
     code: &mut Reader,
     matched: Matched,
@@ -69,17 +68,15 @@ pub fn read_node(
         let is_scalar = ty.width() > 0 && !ty.is_vector();
         return is_scalar.then(|| (Ingredient::Constant(ty, code.wide_number()), uses));
     }
-    let (mut node, options) = (NewNode::new(op, ty), code.byte());
-    if options != 0 || !op.is_scalar_function() {
-        node = read_details(code, node, options, matched)?;
-    }
+    let node = read_details(code, NewNode::new(op, ty), matched)?;
     let count = code.byte();
     (0..count).try_for_each(|_| operand(code.number() as usize))?;
     let is_sound = op.arity().is_none_or(|arity| arity == count.into());
     is_sound.then_some((Ingredient::Node(node), uses))
 }
 
-fn read_details(code: &mut Reader, mut node: NewNode, options: u8, matched: Matched) -> Option<NewNode> {
+fn read_details(code: &mut Reader, mut node: NewNode, matched: Matched) -> Option<NewNode> {
+    let options = code.byte();
     node.effects = match options & 3 {
         0 => Effects::Pure,
         1 => Effects::Reads,

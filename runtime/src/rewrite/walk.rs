@@ -3,7 +3,8 @@
 use alloc::vec::Vec;
 
 use super::apply::Task;
-use super::overlay::{FAR, Overlay, State, UNCHANGED, Value};
+use super::overlay::{FAR, Overlay, UNCHANGED, Value};
+use super::recipes::Recipes;
 use super::report::{Rewrite, RewriteError};
 use crate::graph::Graph;
 use crate::ir::fold::{Folded, fold, may_fold};
@@ -62,6 +63,7 @@ pub(super) struct Lists {
     pub values: Vec<Value>,
     pub later_results: Vec<NodeId>,
     pub dead: Vec<NodeId>,
+    pub recipes: Recipes,
     /// The order before this walk.
     pub earlier: Vec<NodeId>,
 }
@@ -118,8 +120,9 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
         let outcome = match op {
             Op::PHI => self.keep(id, effects),
             _ if is_stale || (!IS_BUNDLED && operands.near().is_none()) => self.update(id)?,
-            _ if op != Op::CONSTANT && (may_change || self.stage == Stage::Combining) => self.simplify(id, numbers_all),
-            _ if (numbers_all || change == 0) && let Some(equal) = self.equal(id) => Outcome::Done(equal),
+            _ if (numbers_all || change == 0) && let Some(value) = self.recheck(id) => Outcome::Done(value),
+            Op::CONSTANT => self.keep(id, effects),
+            _ if may_change || self.stage == Stage::Combining => self.try_rules(id, false),
             _ => self.keep(id, effects),
         };
         let value = match outcome {
@@ -132,83 +135,103 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
         Ok(())
     }
 
+    /// A simpler value for a node whose operands have stayed. A builder has folded the bundled DAG.
+    #[inline(always)]
+    fn recheck(&mut self, id: NodeId) -> Option<NodeId> {
+        let node = self.graph.with_state(id);
+        match IS_BUNDLED {
+            true => self.share(node, id),
+            false => self.simpler_value(node, id, Value::of(id)),
+        }
+    }
+
     /// Gives a node the values of its operands, and simplifies it. The host's nodes cannot change,
     /// so a copy takes the place of one of those.
     #[inline(never)]
-    fn update(&mut self, mut id: NodeId) -> Result<Outcome, RewriteError> {
-        if self.graph.own(id).is_none() {
-            id = self.graph.push_copy(id);
-        }
-        let (mut operands, graph) = (self.graph.load(id).operands, &mut self.graph);
+    fn update(&mut self, id: NodeId) -> Result<Outcome, RewriteError> {
+        let (mut node, graph) = (self.graph.with_state(id), &mut self.graph);
         let (mut last, mut has_values) = (Value::of(id), true);
-        operands.replace(&mut graph.far_operands, |operand| {
+        node.operands.replace(&mut graph.far_operands, |operand| {
             last = graph.states[operand.index()].value;
             has_values &= last.node != NodeId::NONE;
             last.node
         });
-        let node = graph.own_mut(id).filter(|_| has_values);
-        node.ok_or(RewriteError::DamagedTable)?.operands = operands;
-        Ok(self.simplify_user_of(id, last))
+        if !has_values {
+            return Err(RewriteError::DamagedTable);
+        }
+        let Some(own) = graph.own_mut(id) else {
+            return Ok(self.make(node, last));
+        };
+        own.operands = node.operands;
+        Ok(match self.simpler_value(node, id, last) {
+            Some(value) => Outcome::Done(value),
+            None => self.try_rules(id, false),
+        })
     }
 
-    /// Like [`Walk::simplify`], for a node whose last operand is the value `last`. If a rule has
-    /// split the results of that, a `result` node stands for one of them.
+    /// Adds a node that has its use count and holds one use of each operand, unless it has a simpler
+    /// value. Its last operand is the value `last`.
     #[inline(always)]
-    pub fn simplify_user_of(&mut self, id: NodeId, last: Value) -> Outcome {
-        if last.later != 0 && self.graph.op(id) == Op::RESULT {
-            let index = (last.later as usize).wrapping_add(self.graph.payload(id) as usize);
-            if let Some(&result) = self.lists.later_results.get(index.wrapping_sub(2)) {
-                return Outcome::Done(self.replace(id, result));
+    pub fn make(&mut self, node: Node, last: Value) -> Outcome {
+        if let Some(value) = self.simpler_value(node, self.graph.next_id(), last) {
+            return Outcome::Done(value);
+        }
+        let id = self.graph.push(node);
+        self.try_rules(id, true)
+    }
+
+    /// Gives a node's uses to a constant or an earlier node, if one has its value.
+    #[inline(always)]
+    fn simpler_value(&mut self, node: Node, id: NodeId, last: Value) -> Option<NodeId> {
+        // A rule has split the results of the operand.
+        if last.later != 0 && node.op == Op::RESULT {
+            let index = (last.later as usize).wrapping_add(node.payload as usize);
+            let result = *self.lists.later_results.get(index.wrapping_sub(2))?;
+            return Some(self.replace(&node, result));
+        }
+        if let Some([a, b, _]) = node.operands.near() {
+            let count = node.operands.count();
+            let may_cancel = count == 1 && unwraps(node.op, self.graph.op(a));
+            if (may_cancel || may_fold(&self.graph, (node.op, node.ty), [a, b], count))
+                && let Some(value) = self.fold(&node, may_cancel)
+            {
+                return Some(value);
             }
         }
-        self.simplify(id, true)
+        self.share(node, id)
     }
 
-    /// Tries folding, value numbering and then the rules on a node that has its use count, and
-    /// holds one use of each operand. A node whose operands are unchanged `is_numbered` only on
-    /// request, since it had no simpler value before.
+    /// Keeps a node, unless a rule matches it. The legality section says which searches can succeed.
     #[inline(never)]
-    fn simplify(&mut self, id: NodeId, is_numbered: bool) -> Outcome {
+    fn try_rules(&mut self, id: NodeId, is_new: bool) -> Outcome {
         let Node { op, ty, effects, operands, .. } = self.graph.load(id);
-        let State { change, match_depth, .. } = self.graph.states[id.index()];
         let [a, b, c] = operands.first_three(&self.graph.far_operands);
         let (first_op, first_ty) = match operands.count() {
             0 => (op, Type::VOID),
             _ => (self.graph.op(a), self.graph.ty(a)),
         };
-        // A builder has folded the bundled DAG.
-        if change <= 1 || (is_numbered && !IS_BUNDLED) {
-            let may_cancel = change <= 1 && unwraps(op, first_op);
-            if (may_cancel || may_fold(&self.graph, (op, ty), [a, b], operands.count()))
-                && let Some(value) = self.fold(id, may_cancel)
-            {
-                return Outcome::Done(value);
-            }
-        }
-        if (change <= 1 || is_numbered) && let Some(equal) = self.equal(id) {
-            return Outcome::Done(equal);
-        }
-            let kind = self.selector.table.legality.kind(op, ty, first_ty);
-            let (screen, selectable) = (kind.combine_screen(), kind.selectable(self.selector.conditions));
-            let expands = Some(selectable).filter(|it| *it != Selectable::Always && kind.has_expand());
-            let sees_change = self.stage == Stage::Combining || change <= match_depth;
+        let kind = self.selector.table.legality.kind(op, ty, first_ty);
+        let selectable = kind.has_expand().then(|| kind.selectable(self.selector.conditions));
+        let expands = selectable.filter(|it| *it != Selectable::Always);
+        let state = &mut self.graph.states[id.index()];
+        state.may_expand = expands.is_some();
+        let mut combines = self.stage == Stage::Combining || state.change <= state.match_depth;
+        if combines {
+            state.match_depth = 1;
             // A repeated operand counts as a constant.
             let bit = |it, repeats| (if repeats { Op::CONSTANT } else { self.graph.op(it) }).screen_bit();
-            let combines = sees_change
-                && screen != 0
-                && match operands.count() {
-                    1 => screen & first_op.screen_bit() != 0,
-                    2 => screen & (first_op.screen_bit() | bit(b, a == b)) != 0,
-                    3 => screen & (first_op.screen_bit() | bit(b, a == b) | bit(c, c == a || c == b)) != 0,
-                    _ => true,
-                };
-            if sees_change {
-                self.graph.states[id.index()].match_depth = 1;
-            }
-        self.graph.states[id.index()].may_expand = expands.is_some();
+            let screen = kind.combine_screen();
+            combines = screen != 0
+                && screen & match operands.count() {
+                    1 => first_op.screen_bit(),
+                    2 => first_op.screen_bit() | bit(b, a == b),
+                    3 => first_op.screen_bit() | bit(b, a == b) | bit(c, c == a || c == b),
+                    _ => screen,
+                } != 0;
+        }
         let expands = expands.filter(|_| self.stage != Stage::Combining);
         if (combines || expands.is_some())
-            && let Some(rule) = self.choose(id, combines, expands)
+            && let Some(rule) = self.choose((id, is_new), combines, expands)
         {
             return Outcome::Matches(rule);
         }
@@ -227,40 +250,30 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
         Outcome::Done(id)
     }
 
-    /// Gives a node's uses to `value`, and removes it.
-    fn replace(&mut self, id: NodeId, value: NodeId) -> NodeId {
-        let (operands, uses) = (self.graph.load(id).operands, self.graph.use_count(id));
-        self.graph.revive(value, uses);
-        self.graph.release(operands, &mut self.lists.dead);
-        if self.graph.is_new(id) {
-            self.graph.pop();
-        }
+    /// Gives a node's uses to `value`.
+    fn replace(&mut self, node: &Node, value: NodeId) -> NodeId {
+        self.graph.revive(value, node.uses);
+        self.graph.release(node.operands, &mut self.lists.dead);
         value
     }
 
-    /// Replaces a node by a constant or an earlier node, if one has its value.
     #[inline(never)]
-    fn fold(&mut self, id: NodeId, may_cancel: bool) -> Option<NodeId> {
-        let node = self.graph.load(id);
+    fn fold(&mut self, node: &Node, may_cancel: bool) -> Option<NodeId> {
         let operands = &node.operands.near()?[..node.operands.count()];
-        let part = may_cancel.then(|| self.wrapped_part(&node, operands[0]));
+        let part = may_cancel.then(|| self.wrapped_part(node, operands[0]));
         let folded = part.flatten().map(Folded::Node);
-        let value = match folded.or_else(|| fold(&self.graph, node.template(), operands))? {
+        Some(match folded.or_else(|| fold(&self.graph, node.template(), operands))? {
+            Folded::Node(value) => self.replace(node, value),
             Folded::Constant(bits) => {
-                let uses = self.graph.use_count(id);
+                let value = self.constant(node.ty, bits.try_into().ok()?, node.uses, node.line);
                 self.graph.release(node.operands, &mut self.lists.dead);
-                if self.graph.is_new(id) {
-                    self.graph.pop();
-                }
-                self.constant(node.ty, bits, uses, node.line)
+                value
             }
-            Folded::Node(value) => self.replace(id, value),
-        };
-        Some(value)
+        })
     }
 
     /// A value of an illegal type is a wrapper around its parts, so a node that takes a part out
-    /// again needs no rule.
+    /// again is never made.
     fn wrapped_part(&self, node: &Node, wrapper: NodeId) -> Option<NodeId> {
         let (graph, selector) = (&self.graph, self.selector);
         let kind = selector.table.legality.kind(node.op, node.ty, graph.ty(wrapper));
@@ -271,15 +284,14 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
             .then_some(part)
     }
 
-    /// Replaces a node by an equal one, if there is one.
+    /// Gives a node's uses to an equal one, if there is one.
     #[inline(always)]
-    fn equal(&mut self, id: NodeId) -> Option<NodeId> {
-        let node = self.graph.load(id);
+    fn share(&mut self, node: Node, id: NodeId) -> Option<NodeId> {
         (node.effects == Effects::Pure).then_some(())?;
         let equal = self.number(node, id)?;
-        let flags = self.graph.flags(id) & self.graph.flags(equal);
-        self.graph.states[equal.index()].flags = flags;
-        Some(self.replace(id, equal))
+        let state = &mut self.graph.states[equal.index()];
+        state.flags = state.flags & node.flags;
+        Some(self.replace(&node, equal))
     }
 
     /// An equal node that dominates this one. If there is none, later nodes find `id`.
@@ -306,30 +318,12 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
 
     /// A scalar constant in the current block, which gains `uses`.
     #[inline(never)]
-    pub fn constant(&mut self, ty: Type, bits: u128, uses: u32, line: u32) -> NodeId {
-        let Ok(payload) = u64::try_from(bits & ty.mask()) else {
-            return self.wide_constant(ty, bits, uses, line);
-        };
-        let node = NewNode::new(Op::CONSTANT, ty).payload(payload);
-        let node = Node { uses, ..node.at(line, Operands::default()) };
+    pub fn constant(&mut self, ty: Type, bits: u64, uses: u32, line: u32) -> NodeId {
+        let node = NewNode::new(Op::CONSTANT, ty).payload(bits).at(line, Operands::default());
         if let Some(equal) = self.number(node, self.graph.next_id()) {
             self.graph.hold(equal, uses);
             return equal;
         }
-        let id = self.graph.push(node);
-        self.graph.states[id.index()].may_expand = false;
-        self.keep(id, Effects::Pure);
-        id
-    }
-
-    /// A payload has 64 bits, so a wider value is a pair.
-    #[cold]
-    fn wide_constant(&mut self, ty: Type, bits: u128, uses: u32, line: u32) -> NodeId {
-        let (op, operands): (_, &[_]) = match ty {
-            Type::I128 => (Op::BUILD_PAIR, &[bits, bits >> 64].map(|it| self.constant(Type::I64, it, 1, line))),
-            _ => (Op::TRUNC, &[self.constant(Type::I128, bits, 1, line)]),
-        };
-        let node = NewNode::new(op, ty).at(line, Operands::new(operands, &mut Vec::new()));
         let id = self.graph.push(Node { uses, ..node });
         self.keep(id, Effects::Pure);
         id

@@ -1,44 +1,19 @@
 //! Selected code in a form that is easy to edit.
 
 use dagsel_runtime::constrain::Routes;
-use dagsel_runtime::description::{ClassId, Description};
-use dagsel_runtime::ir::{BlockId, Op, Type};
+use dagsel_runtime::description::{Description, ProcessorId};
+use dagsel_runtime::ir::{BlockId, Function, Op, Type};
 use dagsel_runtime::machine::{
     Lanes, MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister,
 };
 
-#[derive(Clone, Debug)]
-pub struct Item {
-    pub head: MachineInstruction,
-    pub results: Vec<Operand>,
-    pub inputs: Vec<Operand>,
+pub fn is(instruction: &MachineInstruction, op: Op) -> bool {
+    instruction.opcode == Opcode::Generic(op)
 }
 
-impl Item {
-    pub fn new(code: &MachineFunction, instruction: &MachineInstruction) -> Item {
-        Item {
-            head: *instruction,
-            results: code.results(instruction).to_vec(),
-            inputs: code.inputs(instruction).to_vec(),
-        }
-    }
-
-    pub fn is(&self, op: Op) -> bool {
-        self.head.opcode == Opcode::Generic(op)
-    }
-
-    pub fn is_branch(&self) -> bool {
-        !self.is(Op::PHI) && self.inputs.iter().any(|it| matches!(it, Operand::Block(_)))
-    }
-
-    /// Whether this is a subregister: an instruction of cost 0, whose result may alias its input.
-    pub fn is_view(&self, description: &Description) -> bool {
-        matches!(self.head.opcode, Opcode::Target(id) if description[id].cost == 0)
-    }
-
-    pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
-        self.results.iter_mut().chain(&mut self.inputs)
-    }
+pub fn is_branch(code: &MachineFunction, instruction: &MachineInstruction) -> bool {
+    let is_block = |it: &Operand| matches!(it, Operand::Block(_));
+    !is(instruction, Op::PHI) && code.inputs(instruction).iter().any(is_block)
 }
 
 /// The virtual registers among some operands.
@@ -49,75 +24,86 @@ pub fn registers(operands: &[Operand]) -> impl Iterator<Item = VirtualRegister> 
     })
 }
 
-/// Each input of a phi, with the block that it comes from.
-pub fn phi_inputs(phi: &Item) -> impl Iterator<Item = (Operand, usize)> {
-    phi.inputs.chunks_exact(2).filter_map(|edge| match edge[1] {
+/// Each value among the inputs of a phi, with the block that it comes from.
+pub fn phi_edges(inputs: &[Operand]) -> impl Iterator<Item = (Operand, usize)> {
+    inputs.chunks_exact(2).filter_map(|edge| match edge[1] {
         Operand::Block(from) => Some((edge[0], from.index())),
         _ => None,
     })
 }
 
 #[derive(Debug)]
-pub struct Code {
-    pub blocks: Vec<Vec<Item>>,
-    /// The type of each register. `uniform` is indexed in the same way.
-    pub types: Vec<Type>,
+pub struct Code<'a> {
+    pub description: &'a Description,
+    pub processor: ProcessorId,
+    /// The function that the code was selected from.
+    pub function: &'a Function,
+    /// Holds the registers and the operands. Only `blocks` says which instructions run, and when.
+    pub pool: MachineFunction,
+    pub blocks: Vec<Vec<MachineInstruction>>,
+    /// For each register, whether it is uniform.
     pub uniform: Vec<bool>,
-    classes: Vec<Option<ClassId>>,
+    /// For each register, the one that [`Code::finish`] puts in its place.
+    pub renamed: Vec<VirtualRegister>,
 }
 
-impl Code {
-    pub fn new(code: &MachineFunction, uniform: Vec<bool>) -> Code {
-        let items = |block| code.block(block).iter().map(|it| Item::new(code, it));
-        let registers = (0..code.register_count()).map(VirtualRegister::new);
-        Code {
-            blocks: code.blocks().map(|block| items(block).collect()).collect(),
-            classes: registers
-                .clone()
-                .map(|it| code.register_class(it))
-                .collect(),
-            types: registers.map(|it| code.register_type(it)).collect(),
-            uniform,
-        }
+impl Code<'_> {
+    /// Whether this is a subregister: an instruction of cost 0, whose result may alias its input.
+    pub fn is_view(&self, instruction: &MachineInstruction) -> bool {
+        matches!(instruction.opcode, Opcode::Target(id) if self.description[id].cost == 0)
     }
 
     pub fn new_register(&mut self, ty: Type, is_uniform: bool) -> VirtualRegister {
-        self.classes.push(None);
-        self.types.push(ty);
+        let register = self.pool.new_register(ty);
         self.uniform.push(is_uniform);
-        VirtualRegister::new(self.types.len() - 1)
+        self.renamed.push(register);
+        register
+    }
+
+    /// An instruction like `head` with these operands, which is in no block yet.
+    pub fn new_instruction(
+        &mut self,
+        head: MachineInstruction,
+        results: &[Operand],
+        inputs: &[Operand],
+    ) -> MachineInstruction {
+        self.pool.push(head, results, inputs);
+        *self.pool.instructions().last().expect("one was pushed")
     }
 
     pub fn drop_jumps_to_next_block(&mut self) {
-        for (next, items) in (1..).zip(&mut self.blocks) {
-            items.pop_if(|last| {
-                last.results.is_empty() && last.inputs == [Operand::Block(BlockId(next))]
-            });
+        for (next, block) in (1..).zip(&mut self.blocks) {
+            block.pop_if(|last| self.pool.operands(last) == [Operand::Block(BlockId(next))]);
         }
     }
 
     /// Builds the machine function, renumbering the registers in order of first appearance.
-    pub fn finish(self, width: u32, routes: Routes) -> MachineFunction {
-        let mut code = MachineFunction::default();
-        let (mut numbers, mut uniform) = (vec![None; self.types.len()], Vec::new());
-        for items in self.blocks {
+    pub fn finish(self, width: u32) -> MachineFunction {
+        let (description, processor, pool) = (self.description, self.processor, &self.pool);
+        let routes = Routes {
+            description,
+            processor,
+        };
+        let (mut code, mut operands) = (MachineFunction::default(), Vec::new());
+        let (mut numbers, mut uniform) = (vec![None; self.uniform.len()], Vec::new());
+        for block in &self.blocks {
             code.start_block();
-            for mut item in items {
-                for operand in item.operands_mut() {
+            for instruction in block {
+                pool.operands(instruction).clone_into(&mut operands);
+                for operand in &mut operands {
                     if let Operand::Virtual(register) = operand {
-                        let old = register.index();
-                        *register = *numbers[old].get_or_insert_with(|| {
-                            uniform.push(self.uniform[old]);
-                            let ty = self.types[old];
-                            code.new_register_in(
-                                ty,
-                                self.classes[old]
-                                    .or_else(|| routes.default_class(ty, self.uniform[old])),
-                            )
+                        let old = self.renamed[register.index()];
+                        *register = *numbers[old.index()].get_or_insert_with(|| {
+                            let ty = pool.register_type(old);
+                            let is_uniform = self.uniform[old.index()];
+                            let default = || routes.default_class(ty, is_uniform);
+                            uniform.push(is_uniform);
+                            code.new_register_in(ty, pool.register_class(old).or_else(default))
                         });
                     }
                 }
-                code.push(item.head, &item.results, &item.inputs);
+                let (results, inputs) = operands.split_at(pool.results(instruction).len());
+                code.push(*instruction, results, inputs);
             }
         }
         code.lanes = Some(Lanes { width, uniform });

@@ -2,46 +2,28 @@
 //!
 //! Code that fits is left as it is.
 
-use dagsel_runtime::ir::Function;
-
-use super::code::{Code, Item};
-use super::{pressure, schedule};
+use super::code::Code;
+use super::pressure::Lives;
+use super::schedule;
 use crate::Settings;
 use crate::settings::WORD;
 
 /// Reschedules `code`, which is in SSA form, if that is needed and helps. Returns the SIMD width to
-/// use: `usual`, or a narrower one from `widths`.
-pub fn run(
-    code: &mut Code,
-    function: &Function,
-    usual: u32,
-    widths: &[u32],
-    settings: &Settings,
-) -> u32 {
-    let (description, least) = (&*settings.description, widths[0]);
-    let room = (settings.register_limit as u64).saturating_mul((WORD * least).into());
-    let peak = |items: &[&Item], width| pressure::peak(items, code, function, description, width);
-
-    let given = Vec::from_iter(code.blocks.iter().flatten());
-    let before = peak(&given, usual);
+/// use: `usual`, or a narrower one of the processor's.
+pub fn run(code: &mut Code, usual: u32, settings: &Settings) -> u32 {
+    let widths = &code.description[code.processor].simd_widths;
+    let room = (settings.register_limit as u64).saturating_mul((WORD * widths[0]).into());
+    let mut lives = Lives::new(code, &code.blocks);
+    let before = lives.peak(code, usual);
     if before <= room {
         return usual;
     }
-    let order = schedule::order(code, function, description);
-    let scheduled = Vec::from_iter(order.iter().map(|position| given[*position]));
-    let gains = peak(&scheduled, usual) < before;
-    let best = if gains { &scheduled } else { &given };
-
-    let mut allowed = widths.iter().copied().filter(|it| *it <= usual);
-    let width = match function.signature.simd {
-        Some(required) => required,
-        None => allowed.rfind(|it| peak(best, *it) <= room).unwrap_or(least),
-    };
-    if gains {
-        let scheduled = Vec::from_iter(scheduled.into_iter().cloned());
-        for (place, item) in code.blocks.iter_mut().flatten().zip(scheduled) {
-            *place = item;
-        }
+    let scheduled = schedule::blocks(code);
+    let scheduled_lives = Lives::new(code, &scheduled);
+    if scheduled_lives.peak(code, usual) < before {
+        (code.blocks, lives) = (scheduled, scheduled_lives);
     }
-    width
+    let fits = |width: &u32| *width <= usual && lives.peak(code, *width) <= room;
+    let widest = || widths.iter().copied().rfind(fits).unwrap_or(widths[0]);
+    code.function.signature.simd.unwrap_or_else(widest)
 }

@@ -14,10 +14,9 @@ mod pressure;
 mod schedule;
 mod uniform;
 
-use dagsel_runtime::constrain::Routes;
 use dagsel_runtime::description::{Processor, ProcessorId};
 use dagsel_runtime::ir::{Effects, Function, Op, OpClass, Signature, verify};
-use dagsel_runtime::machine::MachineFunction;
+use dagsel_runtime::machine::{MachineFunction, VirtualRegister};
 use dagsel_runtime::select::{Scratch, Selector};
 
 use self::code::Code;
@@ -99,26 +98,26 @@ pub fn after_selection(
     if !settings.has(Pass::LockStep) {
         return Ok(code);
     }
-    let description = &*settings.description;
-    let processor = &description[selector.processor()];
-    let mut width = width(function, processor)?;
-    let mut code = Code::new(&code, uniform::registers(description, function, &code));
+    let (description, processor) = (&*settings.description, selector.processor());
+    let mut width = width(function, &description[processor])?;
+    let mut code = Code {
+        description,
+        processor,
+        function,
+        blocks: code.blocks().map(|it| code.block(it).to_vec()).collect(),
+        uniform: uniform::registers(description, function, &code),
+        renamed: Vec::from_iter((0..code.register_count()).map(VirtualRegister::new)),
+        pool: code,
+    };
     if settings.has(Pass::FitRegisters) {
-        width = fit::run(&mut code, function, width, &processor.simd_widths, settings);
+        width = fit::run(&mut code, width, settings);
     }
     if settings.has(Pass::RemovePhis) {
-        phis::run(&mut code, function, description, selector.processor())?;
+        phis::run(&mut code)?;
     }
     if settings.has(Pass::NumberBlocks) {
-        numbers::run(&mut code, function, (selector, description), scratch)?;
+        numbers::run(&mut code, selector, scratch)?;
     }
     code.drop_jumps_to_next_block();
-    let processor = selector.processor();
-    Ok(code.finish(
-        width,
-        Routes {
-            description,
-            processor,
-        },
-    ))
+    Ok(code.finish(width))
 }

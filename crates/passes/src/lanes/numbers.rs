@@ -7,23 +7,18 @@
 //!
 //! The pass writes these steps as small graphs, and the target's rules select them.
 
-use dagsel_runtime::description::Description;
-use dagsel_runtime::analysis::Analysis;
-use dagsel_runtime::graph::Analysed;
-use dagsel_runtime::ir::{BlockId, Builder, Function, Module, NewNode, NodeId, Op, Type};
-use dagsel_runtime::machine::{Operand, VirtualRegister};
+use dagsel_runtime::ir::{BlockId, Builder, Module, NewNode, NodeId, Op, Type};
+use dagsel_runtime::machine::{MachineInstruction, Operand, VirtualRegister};
 use dagsel_runtime::select::{Scratch, Selector};
 
-use super::code::{Code, Item};
+use super::code::{Code, is, is_branch};
 use crate::Error;
 use crate::bits::Bits;
 
-struct Numbering<'a> {
-    function: &'a Function,
+struct Numbering<'a, 'c> {
     selector: &'a Selector<'a>,
-    description: &'a Description,
     scratch: &'a mut Scratch,
-    code: &'a mut Code,
+    code: &'a mut Code<'c>,
     /// The variable that holds the number of a lane's next block.
     next: VirtualRegister,
     /// The terminator that the instructions being emitted are attributed to.
@@ -31,23 +26,19 @@ struct Numbering<'a> {
 }
 
 /// Does nothing if rules have selected the branches.
-pub fn run(
-    code: &mut Code,
-    function: &Function,
-    (selector, description): (&Selector, &Description),
-    scratch: &mut Scratch,
-) -> Result<(), Error> {
-    let is_unselected = |item: &Item| item.is(Op::BR) || item.is(Op::BRCOND);
+pub fn run(code: &mut Code, selector: &Selector, scratch: &mut Scratch) -> Result<(), Error> {
+    let is_unselected = |it: &MachineInstruction| is(it, Op::BR) || is(it, Op::BRCOND);
     let items = || code.blocks.iter().flatten();
     if !items().any(is_unselected) {
         return Ok(());
     }
-    if items().any(|it| it.is(Op::PHI) || (it.is_branch() && !is_unselected(it))) {
+    if items().any(|it| is(it, Op::PHI) || (is_branch(&code.pool, it) && !is_unselected(it))) {
         let message =
             "the pass `number-blocks` needs `remove-phis`, and rules for all branches or none";
         return Err(Error::in_patterns(message.into()));
     }
     // Each loop gets an extra block for the backward jump, after its last block.
+    let function = code.function;
     let header = |block: BlockId| function.successors(block).find(|to| *to <= block);
     let numbers = function.blocks().scan(0, |next, block| {
         let number = BlockId(*next);
@@ -57,9 +48,7 @@ pub fn run(
     let numbers: Vec<_> = numbers.collect();
     let old_blocks = std::mem::take(&mut code.blocks);
     let mut numbering = Numbering {
-        function,
         selector,
-        description,
         scratch,
         next: code.new_register(Type::I32, false),
         code,
@@ -91,8 +80,8 @@ fn branch_if(builder: &mut Builder, condition: NodeId, block: BlockId) -> Option
     None
 }
 
-impl Numbering<'_> {
-    fn current_block(&mut self) -> &mut Vec<Item> {
+impl Numbering<'_, '_> {
+    fn current_block(&mut self) -> &mut Vec<MachineInstruction> {
         self.code.blocks.last_mut().expect("a block is started")
     }
 
@@ -112,9 +101,14 @@ impl Numbering<'_> {
         })
     }
 
-    fn choose_next(&mut self, branch: &Item, numbers: &[BlockId]) -> Result<(), Error> {
-        self.select(branch.inputs[0], Type::I1, |new, condition| {
-            let targets = branch.inputs.iter().filter_map(|input| match input {
+    fn choose_next(
+        &mut self,
+        branch: &MachineInstruction,
+        numbers: &[BlockId],
+    ) -> Result<(), Error> {
+        let inputs = self.code.pool.inputs(branch).to_vec();
+        self.select(inputs[0], Type::I1, |new, condition| {
+            let targets = inputs.iter().filter_map(|input| match input {
                 Operand::Block(block) => Some(numbers[block.index()].0.into()),
                 _ => None,
             });
@@ -134,7 +128,7 @@ impl Numbering<'_> {
         ty: Type,
         build: impl FnOnce(&mut Builder, NodeId) -> Option<NodeId>,
     ) -> Result<(), Error> {
-        let mut builder = Builder::new(self.function.signature.clone());
+        let mut builder = Builder::new(self.code.function.signature.clone());
         let entry = builder.new_block();
         builder.start_block(entry);
         let argument = builder.add(NewNode::new(Op::ARG, ty), &[]);
@@ -142,35 +136,29 @@ impl Numbering<'_> {
             builder.node(Op::RET, Type::VOID, &[result]);
         }
         let function = &builder.finish();
-        let graph = Analysed {
-            function,
-            facts: &Analysis::default(),
-        };
-        let selected = self.selector.select_function(&graph, self.scratch);
+        let selected = self.selector.select_function(function, self.scratch);
         let selected = selected.map_err(|failure| {
-            let (node, processor) = (failure.culprit(&graph), self.selector.processor());
+            let (node, processor) = (failure.culprit(function), self.selector.processor());
             let module = Module::default();
-            Error::unselectable(&module, function, node, self.description, processor)
+            Error::unselectable(&module, function, node, self.code.description, processor)
         })?;
 
-        let mut items: Vec<_> = (selected.instructions().iter())
-            .map(|it| Item::new(&selected, it))
-            .collect();
         let mut renamed = vec![None; selected.register_count()];
-        items.retain(|item| {
-            let outside = match (&item.results[..], &item.inputs[..]) {
-                ([Operand::Virtual(it)], _) if item.is(Op::ARG) => (it, input),
-                (_, [Operand::Virtual(it)]) if item.is(Op::RET) => {
-                    (it, Operand::Virtual(self.next))
+        let mut instructions = selected.instructions().to_vec();
+        instructions.retain(|it| {
+            let (inside, outside) = match *selected.operands(it) {
+                [Operand::Virtual(argument), ..] if is(it, Op::ARG) => (argument, input),
+                [Operand::Virtual(result)] if is(it, Op::RET) => {
+                    (result, Operand::Virtual(self.next))
                 }
                 _ => return true,
             };
-            renamed[outside.0.index()] = Some(outside.1);
+            renamed[inside.index()] = Some(outside);
             false
         });
-        for item in &mut items {
-            item.head.node = self.node;
-            for operand in item.operands_mut() {
+        for mut instruction in instructions {
+            let mut operands = selected.operands(&instruction).to_vec();
+            for operand in &mut operands {
                 if let Operand::Virtual(register) = *operand {
                     *operand = *renamed[register.index()].get_or_insert_with(|| {
                         let ty = selected.register_type(register);
@@ -178,8 +166,11 @@ impl Numbering<'_> {
                     });
                 }
             }
+            let (results, inputs) = operands.split_at(selected.results(&instruction).len());
+            instruction.node = self.node;
+            let instruction = self.code.new_instruction(instruction, results, inputs);
+            self.current_block().push(instruction);
         }
-        self.current_block().append(&mut items);
         Ok(())
     }
 }

@@ -8,12 +8,13 @@
 //! input keeps its own register. An instruction that computes an `i1` may also write the bits of
 //! inactive lanes, so only a copy may overwrite an `i1` that those lanes still need.
 
-use dagsel_runtime::description::{Description, FieldKind, InstructionId, ProcessorId};
-use dagsel_runtime::ir::{Effects, Function, NodeId, Op, Type};
+use dagsel_runtime::description::{ClassId, Description, FieldKind, InstructionId};
+use dagsel_runtime::ir::{Effects, NodeId, Op, Type};
 use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, VirtualRegister};
 use dagsel_runtime::term::TermKind;
 
-use super::code::{Code, Item, phi_inputs, registers};
+use super::code::{Code, is, is_branch, phi_edges, registers};
+use super::loops::latches;
 use crate::Error;
 
 /// A block, and an index into it. A phi reads its inputs at the end of its predecessors.
@@ -22,125 +23,118 @@ type Position = (usize, usize);
 const END: usize = usize::MAX;
 
 /// The definition and the uses of a register in the SSA form.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Life {
     definition: Position,
-    uses: Vec<Position>,
+    last_use: Position,
+    uses: u32,
     is_shared: bool,
 }
 
-struct Removal<'a> {
-    function: &'a Function,
-    description: &'a Description,
-    /// The instructions that only copy a register.
-    moves: Vec<InstructionId>,
+struct Removal<'a, 'c> {
+    code: &'a mut Code<'c>,
+    /// For each type that has been copied, the instruction that does it.
+    moves: Vec<(Type, InstructionId)>,
     lives: Vec<Life>,
-    /// For each old register, the variable that takes its place.
-    renamed: Vec<Option<VirtualRegister>>,
     /// For each block, the copies to make at its start, and those to make before its branches.
-    first: Vec<Vec<Item>>,
-    last: Vec<Vec<Item>>,
+    first: Vec<Vec<MachineInstruction>>,
+    last: Vec<Vec<MachineInstruction>>,
 }
 
-pub fn run(
-    code: &mut Code,
-    function: &Function,
-    description: &Description,
-    processor: ProcessorId,
-) -> Result<(), Error> {
-    if code.blocks.len() == 1 {
+pub fn run(code: &mut Code) -> Result<(), Error> {
+    let count = code.blocks.len();
+    if count == 1 {
         return Ok(());
     }
-    let instructions = (0..description.instructions.len()).map(InstructionId::new);
-    let moves = instructions.filter(|it| description[*it].processors.contains(&processor));
+    let phis = |block: &[_]| block.iter().take_while(|it| is(it, Op::PHI)).count();
     let mut removal = Removal {
-        function,
-        description,
-        moves: moves.filter(|it| is_move(description, *it)).collect(),
-        lives: lives(code, description),
-        renamed: vec![None; code.types.len()],
-        first: vec![Vec::new(); code.blocks.len()],
-        last: vec![Vec::new(); code.blocks.len()],
+        lives: lives(code),
+        code,
+        moves: Vec::new(),
+        first: vec![Vec::new(); count],
+        last: vec![Vec::new(); count],
     };
-    for block in 0..code.blocks.len() {
-        let phis = code.blocks[block].iter().take_while(|it| it.is(Op::PHI));
-        for phi in phis.cloned().collect::<Vec<_>>() {
-            removal.replace(code, block, &phi)?;
-        }
+    for block in 0..count {
+        (0..phis(&removal.code.blocks[block])).try_for_each(|it| removal.replace(block, it))?;
     }
-    removal.keep_flags_of_leavers(code)?;
-    removal.apply(code);
+    removal.keep_flags_of_leavers()?;
+    let copies = removal.first.into_iter().zip(removal.last);
+    for ((first, last), block) in copies.zip(&mut code.blocks) {
+        block.splice(..phis(block), first);
+        let branches = block.iter().position(|it| is_branch(&code.pool, it));
+        let branches = branches.unwrap_or(block.len());
+        block.splice(branches..branches, last);
+    }
     Ok(())
 }
 
-/// Whether an instruction is a plain copy: its semantics is just its one register operand.
-fn is_move(description: &Description, id: InstructionId) -> bool {
+/// Whether an instruction is a plain copy of `ty`: its semantics is just its one register operand.
+fn is_move(description: &Description, id: InstructionId, ty: Type) -> bool {
     let instruction = &description[id];
-    let (Some(semantics), [_], [input]) = (
-        &instruction.semantics,
-        &instruction.outputs[..],
-        &instruction.inputs[..],
-    ) else {
+    let fields = (&instruction.outputs[..], &instruction.inputs[..]);
+    let (Some(semantics), ([output], [input])) = (&instruction.semantics, fields) else {
         return false;
     };
     let mut terms = semantics.terms.iter();
+    let holds = |class: ClassId| description[class].types.contains(&ty);
     instruction.cost > 0
-        && matches!(input.kind, FieldKind::Register(_))
-        && input.kind == instruction.outputs[0].kind
+        && matches!(input.kind, FieldKind::Register(class) if holds(class))
+        && input.kind == output.kind
         && terms.all(|(_, term)| term.kind == TermKind::Variable(0))
 }
 
-fn lives(code: &Code, description: &Description) -> Vec<Life> {
-    let mut lives = vec![Life::default(); code.types.len()];
-    for (block, items) in code.blocks.iter().enumerate() {
-        for (index, item) in items.iter().enumerate() {
-            for result in registers(&item.results) {
+fn lives(code: &Code) -> Vec<Life> {
+    let mut lives = vec![Life::default(); code.pool.register_count()];
+    for (block, instructions) in code.blocks.iter().enumerate() {
+        for (index, instruction) in instructions.iter().enumerate() {
+            for result in registers(code.pool.results(instruction)) {
                 lives[result.index()].definition = (block, index);
             }
-            if item.is(Op::PHI) {
-                for (input, from) in phi_inputs(item) {
-                    if let Operand::Virtual(input) = input {
-                        lives[input.index()].uses.push((from, END));
-                    }
+            let inputs = code.pool.inputs(instruction);
+            let is_shared = code.is_view(instruction);
+            let mut read = |input: Operand, position: Position| {
+                if let Operand::Virtual(input) = input {
+                    let life = &mut lives[input.index()];
+                    (life.last_use, life.uses) = (life.last_use.max(position), life.uses + 1);
+                    life.is_shared |= is_shared;
                 }
-                continue;
-            }
-            let index = if item.is_branch() { END } else { index };
-            for input in registers(&item.inputs) {
-                let life = &mut lives[input.index()];
-                life.uses.push((block, index));
-                life.is_shared |= item.is_view(description);
+            };
+            if is(instruction, Op::PHI) {
+                phi_edges(inputs).for_each(|(input, from)| read(input, (from, END)));
+            } else {
+                let is_last = is_branch(&code.pool, instruction);
+                let position = (block, if is_last { END } else { index });
+                inputs.iter().for_each(|input| read(*input, position));
             }
         }
     }
     lives
 }
 
-impl Removal<'_> {
-    fn replace(&mut self, code: &mut Code, block: usize, phi: &Item) -> Result<(), Error> {
-        let (node, result) = (phi.head.node, registers(&phi.results).next());
+impl Removal<'_, '_> {
+    fn replace(&mut self, block: usize, index: usize) -> Result<(), Error> {
+        let (pool, phi) = (&self.code.pool, self.code.blocks[block][index]);
+        let result = registers(pool.results(&phi)).next();
         let result = result.expect("a phi has a result");
-        let (ty, life) = (code.types[result.index()], &self.lives[result.index()]);
+        let edges = Vec::from_iter(phi_edges(pool.inputs(&phi)));
+        let (ty, life) = (pool.register_type(result), self.lives[result.index()]);
         // Only a copy on a back edge can overwrite the variable while the phi's result is live.
-        let latch = phi_inputs(phi).map(|it| it.1).find(|from| *from >= block);
-        let last_use = life.uses.iter().max().copied().unwrap_or_default();
-        let variable = if latch.is_none_or(|it| !life.is_shared && last_use < (it, END)) {
-            result
-        } else {
-            let variable = code.new_register(ty, code.uniform[result.index()]);
-            let copy = self.copy(node, ty, result, Operand::Virtual(variable))?;
+        let latch = edges.iter().map(|it| it.1).find(|from| *from >= block);
+        let mut variable = result;
+        if latch.is_some_and(|it| life.is_shared || life.last_use >= (it, END)) {
+            variable = (self.code).new_register(ty, self.code.uniform[result.index()]);
+            let copy = self.copy(phi.node, result, Operand::Virtual(variable))?;
             self.first[block].push(copy);
-            variable
-        };
-        for (input, from) in phi_inputs(phi) {
+        }
+        for (input, from) in edges {
             let is_read = variable == result && from >= block;
-            let free_from = if is_read { last_use } else { (0, 0) };
+            let free_from = if is_read { life.last_use } else { (0, 0) };
             match input {
-                Operand::Virtual(it) if self.can_define(code, it, variable, from, free_from) => {
-                    self.renamed[it.index()] = Some(variable);
+                Operand::Virtual(it) if self.can_define(it, variable, from, free_from) => {
+                    self.code.renamed[it.index()] = variable;
                 }
                 _ => {
-                    let copy = self.copy(node, ty, variable, input)?;
+                    let copy = self.copy(phi.node, variable, input)?;
                     self.last[from].push(copy);
                 }
             }
@@ -152,111 +146,91 @@ impl Removal<'_> {
     /// directly to `variable`. The previous value of `variable` is last read at `free_from`.
     fn can_define(
         &self,
-        code: &Code,
         input: VirtualRegister,
         variable: VirtualRegister,
         from: usize,
         free_from: Position,
     ) -> bool {
-        let (life, ty) = (&self.lives[input.index()], code.types[input.index()]);
+        let code = &*self.code;
+        let (life, ty) = (&self.lives[input.index()], code.pool.register_type(input));
         let (block, index) = life.definition;
         let definition = &code.blocks[block][index];
-        let Opcode::Target(id) = definition.head.opcode else {
+        let Opcode::Target(id) = definition.opcode else {
             return false;
         };
-        let described = &self.description[id];
+        let described = &code.description[id];
         // An instruction that expands to a sequence may write its result before it has read all its
         // inputs.
         let is_one_step = described.cost == 1 && described.effects == Effects::Pure;
         let is_as_wide = code.uniform[input.index()] == code.uniform[variable.index()];
         is_one_step
-            && definition.results.len() == 1
+            && code.pool.results(definition).len() == 1
             && ty != Type::I1
-            && ty == code.types[variable.index()]
-            && (is_as_wide || life.uses.len() == 1)
+            && ty == code.pool.register_type(variable)
+            && (is_as_wide || life.uses == 1)
             && !life.is_shared
-            && self.renamed[input.index()].is_none()
+            && code.renamed[input.index()] == input
             && block == from
             && free_from <= life.definition
-            && life.uses.iter().all(|position| position.0 == from)
+            && life.last_use.0 == from
     }
 
     /// Copies each non-uniform `i1` that is live out of a loop. Otherwise the lanes that keep
     /// iterating could overwrite it for the lanes that have left.
-    fn keep_flags_of_leavers(&mut self, code: &mut Code) -> Result<(), Error> {
-        let mut latches = Vec::new();
-        let mut last_blocks = vec![None; code.blocks.len()];
-        for block in self.function.blocks() {
-            for header in self.function.successors(block).filter(|it| *it <= block) {
-                last_blocks[header.index()] = Some(block.index());
-            }
-        }
-        for (block, last_block) in last_blocks.into_iter().enumerate() {
-            latches.pop_if(|latch| *latch < block);
-            latches.extend(last_block);
-            let Some(&latch) = latches.last() else {
+    fn keep_flags_of_leavers(&mut self) -> Result<(), Error> {
+        let mut around = Vec::new();
+        for (block, latch) in latches(self.code.function).into_iter().enumerate() {
+            around.pop_if(|latch| *latch < block);
+            around.extend(latch);
+            let Some(&latch) = around.last() else {
                 continue;
             };
-            let leaves = |life: &Life| life.uses.iter().any(|position| position.0 > latch);
-            for mut item in std::mem::take(&mut code.blocks[block]) {
-                let (node, mut copies) = (item.head.node, Vec::new());
-                let is_phi = item.is(Op::PHI);
-                for result in item.results.iter_mut().filter(|_| !is_phi) {
-                    if let Operand::Virtual(kept) = *result
-                        && code.types[kept.index()] == Type::I1
-                        && !code.uniform[kept.index()]
-                        && leaves(&self.lives[kept.index()])
+            for mut instruction in std::mem::take(&mut self.code.blocks[block]) {
+                let mut copies = Vec::new();
+                for index in 0..self.code.pool.results(&instruction).len() {
+                    if let Operand::Virtual(kept) = self.code.pool.results(&instruction)[index]
+                        && self.code.pool.register_type(kept) == Type::I1
+                        && !is(&instruction, Op::PHI)
+                        && !self.code.uniform[kept.index()]
+                        && self.lives[kept.index()].last_use.0 > latch
                     {
-                        *result = Operand::Virtual(code.new_register(Type::I1, false));
-                        copies.push(self.copy(node, Type::I1, kept, *result)?);
+                        let mut results = self.code.pool.results(&instruction).to_vec();
+                        let inputs = self.code.pool.inputs(&instruction).to_vec();
+                        results[index] = Operand::Virtual(self.code.new_register(Type::I1, false));
+                        instruction = self.code.new_instruction(instruction, &results, &inputs);
+                        copies.push(self.copy(instruction.node, kept, results[index])?);
                     }
                 }
-                code.blocks[block].push(item);
-                code.blocks[block].append(&mut copies);
+                self.code.blocks[block].push(instruction);
+                self.code.blocks[block].append(&mut copies);
             }
         }
         Ok(())
     }
 
     fn copy(
-        &self,
+        &mut self,
         node: NodeId,
-        ty: Type,
         to: VirtualRegister,
         from: Operand,
-    ) -> Result<Item, Error> {
-        let description = self.description;
-        let holds = |id: &&InstructionId| match description[**id].inputs[0].kind {
-            FieldKind::Register(class) => description[class].types.contains(&ty),
-            _ => false,
-        };
-        let Some(id) = self.moves.iter().find(holds) else {
+    ) -> Result<MachineInstruction, Error> {
+        let ty = self.code.pool.register_type(to);
+        let Some(id) = self.move_of(ty) else {
             let message = format!("removing a phi needs an instruction that only copies {ty}");
-            return Err(Error::at(self.function, node, message));
+            return Err(Error::at(self.code.function, node, message));
         };
-        Ok(Item {
-            head: MachineInstruction::new(Opcode::Target(*id), node),
-            results: vec![Operand::Virtual(to)],
-            inputs: vec![from],
-        })
+        let head = MachineInstruction::new(Opcode::Target(id), node);
+        Ok((self.code).new_instruction(head, &[Operand::Virtual(to)], &[from]))
     }
 
-    fn apply(self, code: &mut Code) {
-        for ((items, first), last) in code.blocks.iter_mut().zip(self.first).zip(self.last) {
-            let phis = items.iter().take_while(|it| it.is(Op::PHI)).count();
-            items.splice(..phis, first);
-            let branches = items
-                .iter()
-                .position(Item::is_branch)
-                .unwrap_or(items.len());
-            items.splice(branches..branches, last);
-            for operand in items.iter_mut().flat_map(Item::operands_mut) {
-                if let Operand::Virtual(register) = operand
-                    && let Some(Some(variable)) = self.renamed.get(register.index())
-                {
-                    *register = *variable;
-                }
-            }
-        }
+    fn move_of(&mut self, ty: Type) -> Option<InstructionId> {
+        let (description, processor) = (self.code.description, self.code.processor);
+        let known = self.moves.iter().find(|it| it.0 == ty);
+        known.map(|it| it.1).or_else(|| {
+            let ids = (0..description.instructions.len()).map(InstructionId::new);
+            let mut moves = ids.filter(|it| is_move(description, *it, ty));
+            let found = moves.find(|it| description[*it].processors.contains(&processor));
+            found.inspect(|id| self.moves.push((ty, *id)))
+        })
     }
 }
