@@ -59,7 +59,7 @@ pub enum NamedOperand {
 
 /// The pieces of a template, or what is wrong with it.
 pub fn parse(template: &str) -> Result<Vec<Piece<'_>>, String> {
-    Parser { rest: template }.pieces(0)
+    Parser { template, at: 0 }.pieces(0)
 }
 
 /// Like [`parse`], for a template that can name the operands of an instruction. `{style x}` is
@@ -123,7 +123,8 @@ pub fn visit_mut<'a>(pieces: &mut [Piece<'a>], each: &mut impl FnMut(&mut Placeh
 }
 
 struct Parser<'a> {
-    rest: &'a str,
+    template: &'a str,
+    at: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -131,9 +132,14 @@ impl<'a> Parser<'a> {
     fn pieces(&mut self, depth: usize) -> Result<Vec<Piece<'a>>, String> {
         let mut pieces = Vec::new();
         loop {
-            let text = self.until(|c| c == b'{' || (depth > 0 && matches!(c, b'|' | b'}')));
-            pieces.extend((!text.is_empty()).then_some(Piece::Text(text)));
-            if !self.eat('{') {
+            let text = match depth {
+                0 => self.until(b"{"),
+                _ => self.until(b"{|}"),
+            };
+            if !text.is_empty() {
+                pieces.push(Piece::Text(text));
+            }
+            if !self.eat(b'{') {
                 return Ok(pieces);
             }
             pieces.push(self.placeholder(depth + 1)?);
@@ -144,23 +150,22 @@ impl<'a> Parser<'a> {
         if depth > MAX_DEPTH {
             return Err(format!("placeholders nest more than {MAX_DEPTH} deep"));
         }
-        if let Some((symbol @ ("{" | "}" | "|"), rest)) = self.rest.split_at_checked(1)
-            && let Some(rest) = rest.strip_prefix('}')
-        {
-            self.rest = rest;
-            return Ok(Piece::Text(symbol));
+        let start = self.at;
+        if let [b'{' | b'}' | b'|', b'}', ..] = self.template.as_bytes()[start..] {
+            self.at += 2;
+            return Ok(Piece::Text(&self.template[start..=start]));
         }
-        let head = self.until(|c| matches!(c, b'?' | b'*' | b'=' | b'{' | b'}'));
-        let (name, style) = head.split_once([':', ' ']).unwrap_or((head, ""));
-        let equals = self
-            .eat('=')
-            .then(|| self.until(|c| matches!(c, b'?' | b'}')));
-        let action = if self.eat('?') {
+        let name = self.until(b": ?*={}");
+        let has_style = self.eat(b':') || self.eat(b' ');
+        let style = if has_style { self.until(b"?*={}") } else { "" };
+        let head = &self.template[start..self.at];
+        let equals = self.eat(b'=').then(|| self.until(b"?}"));
+        let action = if self.eat(b'?') {
             let (yes, no) = self.arms(depth)?;
             Action::Choose { equals, yes, no }
         } else if equals.is_some() {
             return Err(format!("`{{{head}=` needs a `?` after its text"));
-        } else if self.eat('*') {
+        } else if self.eat(b'*') {
             let (body, separator) = self.arms(depth)?;
             Action::Repeat { body, separator }
         } else {
@@ -169,7 +174,7 @@ impl<'a> Parser<'a> {
         if name.is_empty() {
             return Err("a placeholder starts with a name; `{{}` writes a brace".into());
         }
-        if !self.eat('}') {
+        if !self.eat(b'}') {
             return Err(format!("`{{{head}` is never closed"));
         }
         Ok(Piece::Placeholder(Placeholder {
@@ -182,22 +187,24 @@ impl<'a> Parser<'a> {
 
     fn arms(&mut self, depth: usize) -> Result<(Vec<Piece<'a>>, Vec<Piece<'a>>), String> {
         let first = self.pieces(depth)?;
-        match self.eat('|') {
+        match self.eat(b'|') {
             true => Ok((first, self.pieces(depth)?)),
             false => Ok((first, Vec::new())),
         }
     }
 
-    fn until(&mut self, ends: impl Fn(u8) -> bool) -> &'a str {
-        let length = self.rest.bytes().position(ends);
-        let (taken, rest) = self.rest.split_at(length.unwrap_or(self.rest.len()));
-        self.rest = rest;
-        taken
+    #[inline(always)]
+    fn until(&mut self, ends: &[u8]) -> &'a str {
+        let rest = &self.template[self.at..];
+        let length = rest.bytes().position(|c| ends.iter().any(|end| *end == c));
+        self.at += length.unwrap_or(rest.len());
+        &rest[..length.unwrap_or(rest.len())]
     }
 
-    fn eat(&mut self, symbol: char) -> bool {
-        let rest = self.rest.strip_prefix(symbol);
-        rest.map(|rest| self.rest = rest).is_some()
+    fn eat(&mut self, symbol: u8) -> bool {
+        let is_next = self.template.as_bytes().get(self.at) == Some(&symbol);
+        self.at += usize::from(is_next);
+        is_next
     }
 }
 
@@ -246,22 +253,10 @@ pub const NAMES: &[&str] = &[
 
 /// Whether a value can be written in this style: one word, or steps such as `hex`, `+1` or `/4`.
 pub fn is_style(style: &str) -> bool {
-    const ALONE: [&str; 11] = [
-        "def",
-        "float",
-        "padded",
-        "identifier",
-        "lower",
-        "upper",
-        "llvm",
-        "yaml",
-        "asm",
-        "escaped",
-        "decimal",
-    ];
+    const ALONE: &str = "def float padded identifier lower upper llvm yaml asm escaped decimal";
     let is_step =
         |word| ["unsigned", "hex", "log2"].contains(&word) || arithmetic(word, 0).is_some();
-    ALONE.contains(&style) || style.split_whitespace().all(is_step)
+    ALONE.split(' ').any(|it| it == style) || style.split_whitespace().all(is_step)
 }
 
 /// The result of a step such as `+1`, `-8` or `/4`.

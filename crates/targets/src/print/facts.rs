@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dagsel_runtime::description::{Description, ProcessorId, RegisterId};
 use dagsel_runtime::ir::{
-    FunctionKind, Global, GlobalKind, Linkage, Module, Op, ShaderStage, Space,
+    FunctionKind, Global, GlobalKind, Linkage, Module, Op, ShaderStage, SlotId, Space,
 };
 use dagsel_runtime::layout::{CallSite, Passing, Place};
 use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, Selected};
-use serde_json::{Value, json};
+
+use super::fact::{Fact, record};
 
 #[derive(Clone, Copy)]
 pub struct Facts<'a> {
@@ -18,9 +19,9 @@ pub struct Facts<'a> {
     pub module: &'a Module,
 }
 
-impl Facts<'_> {
+impl<'a> Facts<'a> {
     /// The target, the variables, and the functions that are called but not among `functions`.
-    pub fn file(self, functions: &[Selected]) -> Value {
+    pub fn file(self, functions: &[Selected<'a>]) -> Fact<'a> {
         let globals = self
             .globals(functions)
             .into_iter()
@@ -36,42 +37,45 @@ impl Facts<'_> {
         }
         let weak = (self.module.globals.iter()).filter(|it| it.linkage == Linkage::Weak);
         let weak = BTreeSet::from_iter(weak.map(|it| it.name.as_str()));
-        let external = |(name, call): (&str, Option<&CallSite>)| {
+        let external = |(name, call): (&'a str, Option<&CallSite>)| {
             let linkage = match weak.contains(name) {
                 true => Linkage::Weak,
                 false => Linkage::Public,
             };
-            let mut facts =
+            let prototype =
                 self.prototype(call.map(|it| &it.arguments), call.map(|it| &it.results));
-            (facts["name"], facts["linkage"]) = (name.into(), linkage.name().into());
-            facts
+            prototype.with(record! { name: name, linkage: linkage.name() })
         };
-        object([
-            ("target", self.description.target.as_str().into()),
-            ("cpu", self.description[self.processor].name.as_str().into()),
-            (
-                "globals",
-                variables.into_iter().map(|it| self.global(it)).collect(),
-            ),
-            ("externals", externals.into_iter().map(external).collect()),
-        ])
+        record! {
+            target: self.description.target.as_str(),
+            cpu: self.description[self.processor].name.as_str(),
+            globals: Fact::from_iter(variables.into_iter().map(|it| self.global(it))),
+            externals: Fact::from_iter(externals.into_iter().map(external)),
+        }
     }
 
     /// The registers that hold the arguments and the results of a function.
-    pub fn prototype(self, arguments: Option<&Passing>, results: Option<&Passing>) -> Value {
+    pub fn prototype(self, arguments: Option<&Passing>, results: Option<&Passing>) -> Fact<'a> {
         let [(arguments, _), (returns, size)] = [arguments, results].map(|passing| {
             let (mut list, mut end) = (Vec::new(), 0u32);
             for location in passing.iter().flat_map(|it| &it.locations) {
-                let (Place::Register(register), size) = (location.place, location.ty.size_in_bytes()) else {
+                let (Place::Register(register), size) =
+                    (location.place, location.ty.size_in_bytes())
+                else {
                     continue;
                 };
-                let (name, offset) = (self.description[register].asm_name(), end.next_multiple_of(size.max(1)));
-                list.push(json!({ "number": list.len(), "register": name, "bits": 8 * size, "offset": offset }));
+                let (name, offset) = (
+                    self.description[register].asm_name(),
+                    end.next_multiple_of(size.max(1)),
+                );
+                list.push(
+                    record! { number: list.len(), register: name, bits: 8 * size, offset: offset },
+                );
                 end = offset + size;
             }
-            (list, end)
+            (Fact::List(list), end)
         });
-        json!({ "arguments": arguments, "returns": returns, "returns_size": size })
+        record! { arguments: arguments, returns: returns, returns_size: size }
     }
 
     /// Those that the code reaches, and on a target with calls those that other modules can. Unless
@@ -114,29 +118,28 @@ impl Facts<'_> {
             .number
     }
 
-    fn global(self, global: &Global) -> Value {
+    fn global(self, global: &'a Global) -> Fact<'a> {
         let kind = match global.kind {
             GlobalKind::Variable if global.space.is_read_only() => GlobalKind::Constant,
             kind => kind,
         };
-        json!({
-            "name": global.name,
-            "kind": kind.name(),
-            "linkage": global.linkage.name(),
-            "space": global.space.to_string(),
-            "address_space": self.address_space(global.space),
-            "size": global.size,
-            "align": global.align.max(1),
-            "data": (kind != GlobalKind::External).then(|| self.data(global)),
-        })
+        record! {
+            name: global.name.as_str(),
+            kind: kind.name(),
+            linkage: global.linkage.name(),
+            space: global.space.to_string(),
+            address_space: self.address_space(global.space),
+            size: global.size,
+            align: global.align.max(1),
+            data: (kind != GlobalKind::External).then(|| self.data(global)),
+        }
     }
 
     /// The runs of bytes, and the pointers between them. Each has all the keys.
-    fn data(self, global: &Global) -> Vec<Value> {
-        let piece = |size: u64, key: &str, value: Value| {
-            let mut piece = json!({ "size": size, "bytes": null, "zeros": null, "symbol": null, "addend": null });
-            piece[key] = value;
-            piece
+    fn data(self, global: &Global) -> Fact<'a> {
+        let piece = |size: u64| {
+            let none = || Fact::Absent;
+            record! { size: size, bytes: none(), zeros: none(), symbol: none(), addend: none() }
         };
         // The zeros past the data may be gigabytes, so they are only counted.
         let run = |start: u64, end: u64| {
@@ -146,10 +149,11 @@ impl Facts<'_> {
             let digits = bytes.iter().flat_map(|it| [it >> 4, it & 15]);
             let digits = String::from_iter(digits.filter_map(|it| char::from_digit(it.into(), 16)));
             let pieces = [
-                piece(bytes.len() as u64, "bytes", digits.into()),
-                piece(zeros, "zeros", zeros.into()),
+                (!bytes.is_empty())
+                    .then(|| piece(bytes.len() as u64).with(record! { bytes: digits })),
+                (zeros > 0).then(|| piece(zeros).with(record! { zeros: zeros })),
             ];
-            pieces.into_iter().filter(|it| it["size"] != 0)
+            pieces.into_iter().flatten()
         };
         let mut relocations = global.relocations.clone();
         relocations.sort_by_key(|relocation| relocation.offset);
@@ -161,20 +165,22 @@ impl Facts<'_> {
                 .rev()
                 .fold(0, |all, index| all << 8 | u128::from(byte(index)));
             let target = &self.module.globals[relocation.target.index()];
-            let mut pointer = piece(size, "symbol", target.name.as_str().into());
-            pointer["addend"] = (relocation.ty.signed(addend) as i64).into();
-            pointer["kind"] = target.kind.name().into();
-            pointer["bits"] = (8 * size).into();
-            pointer["address_space"] = self.address_space(target.space).into();
+            let pointer = piece(size).with(record! {
+                symbol: target.name.as_str(),
+                addend: relocation.ty.signed(addend) as i64,
+                kind: target.kind.name(),
+                bits: 8 * size,
+                address_space: self.address_space(target.space),
+            });
             pieces.extend(run(done, at).chain([pointer]));
             done = at + size;
         }
         pieces.extend(run(done, global.size));
-        pieces
+        Fact::List(pieces)
     }
 
     /// `number` counts the functions of the file.
-    pub fn function(self, number: usize, selected: &Selected) -> Value {
+    pub fn function(self, number: usize, selected: &Selected<'a>) -> Fact<'a> {
         let Selected {
             function,
             code,
@@ -183,58 +189,54 @@ impl Facts<'_> {
         } = *selected;
         let (signature, machine) = (&function.signature, &self.description.machine);
         let parameters = signature.parameters.iter().enumerate().map(|(number, it)| {
-            json!({ "number": number, "name": it.name, "size": it.size, "align": it.align, "address": layout.parameters.get(number) })
+            let address = layout.parameters.get(number).copied();
+            record! { number: number, name: it.name.as_str(), size: it.size, align: it.align, address: address }
         });
-        let (mut slots, mut jump_tables) = (BTreeSet::new(), Vec::new());
-        for instruction in code.instructions() {
-            let inputs = code.inputs(instruction).iter();
-            if instruction.opcode == Opcode::Generic(Op::BR_TABLE) {
-                let entries = inputs.filter_map(|it| match it {
-                    Operand::Block(block) => Some(block.0),
-                    _ => None,
-                });
-                let number = function[instruction.node].payload;
-                jump_tables.push(json!({ "number": number, "entries": Value::from_iter(entries) }));
-            } else if !function.slots.is_empty() {
-                slots.extend(inputs.filter_map(|it| match it {
-                    Operand::Slot(slot) => Some(*slot),
-                    _ => None,
-                }));
-            }
-        }
-        let (incoming, own): (Vec<_>, Vec<_>) = slots
-            .into_iter()
-            .partition(|it| layout.incoming == Some(*it));
-        let slot = |id: dagsel_runtime::ir::SlotId| {
-            let slot = function.slots[id.index()];
-            json!({ "number": id.0, "size": slot.size.max(1), "align": slot.align })
+        let is_table = |it: &&MachineInstruction| it.opcode == Opcode::Generic(Op::BR_TABLE);
+        let jump_tables = code.instructions().iter().filter(is_table).map(|table| {
+            let entries = code.inputs(table).iter().filter_map(|it| match it {
+                Operand::Block(block) => Some(block.0),
+                _ => None,
+            });
+            record! { number: function[table.node].payload, entries: Fact::from_iter(entries) }
+        });
+        let used = used_slots(selected);
+        let slots = |is_incoming: bool| {
+            let ids = used
+                .iter()
+                .filter(|it| is_incoming == (layout.incoming == Some(**it)));
+            Fact::from_iter(ids.map(|id| {
+                let slot = function.slots[id.index()];
+                record! { number: id.0, size: slot.size.max(1), align: slot.align }
+            }))
         };
         let frame_start = layout.frame.addresses.first().map(|(_, address)| *address);
-        let bounds = (signature.bounds.iter())
-            .map(|(bound, values)| json!({ "name": bound.name(), "values": values }));
+        let bounds = signature.bounds.iter().map(|(bound, values)| {
+            record! { name: bound.name(), values: Fact::from_iter(values.iter().copied()) }
+        });
         let convention = machine.convention(self.processor, signature.kind);
-        object([
-            ("name", signature.name.as_str().into()),
-            ("function_number", number.into()),
-            ("kind", kind_name(signature.kind).into()),
-            ("linkage", signature.linkage.name().into()),
-            ("convention", convention.map(|it| it.name.as_str()).into()),
-            ("parameters", parameters.collect()),
-            ("bounds", bounds.collect()),
-            ("local_size", layout.local.size.into()),
-            ("frame_start", frame_start.into()),
-            ("frame_size", frame_start.map(|_| layout.frame.size).into()),
-            ("slots", own.into_iter().map(slot).collect()),
-            ("incoming", incoming.into_iter().map(slot).collect()),
-            ("has_calls", (!layout.calls.is_empty()).into()),
-            ("register_count", code.register_count().into()),
-            ("live_ins", self.live_ins(selected).collect()),
-            ("jump_tables", jump_tables.into()),
-        ])
+        record! {
+            name: signature.name.as_str(),
+            function_number: number,
+            kind: kind_name(signature.kind),
+            linkage: signature.linkage.name(),
+            convention: convention.map(|it| it.name.as_str()),
+            parameters: Fact::from_iter(parameters),
+            bounds: Fact::from_iter(bounds),
+            local_size: layout.local.size,
+            frame_start: frame_start,
+            frame_size: frame_start.map(|_| layout.frame.size),
+            slots: slots(false),
+            incoming: slots(true),
+            has_calls: !layout.calls.is_empty(),
+            register_count: code.register_count(),
+            live_ins: Fact::from_iter(self.live_ins(selected)),
+            jump_tables: Fact::from_iter(jump_tables),
+        }
     }
 
     /// Each register that has a value on entry, and the virtual register that copies it.
-    fn live_ins(self, selected: &Selected) -> impl Iterator<Item = Value> {
+    fn live_ins(self, selected: &Selected) -> impl Iterator<Item = Fact<'a>> {
         let code = selected.code;
         let is_copy = |it: &&MachineInstruction| it.opcode == Opcode::Generic(Op::COPY);
         let is_live_in = move |register: RegisterId| {
@@ -246,22 +248,35 @@ impl Facts<'_> {
                     .flat_map(Passing::registers))
                 .any(|it| it == register)
         };
-        let entry = code
-            .instructions()
-            .iter()
-            .take_while(|it| selected.call_site(it).is_none());
-        entry.filter(is_copy).filter_map(move |copy| match *code.operands(copy) {
-            [Operand::Virtual(copy), Operand::Physical(register)] if is_live_in(register) => {
-                Some(json!({ "register": self.description[register].asm_name(), "copy": copy.0 }))
-            }
-            _ => None,
-        })
+        let has_calls = !selected.layout.calls.is_empty();
+        let entry = (code.instructions().iter())
+            .take_while(move |it| !has_calls || selected.call_site(it).is_none());
+        entry
+            .filter(is_copy)
+            .filter_map(move |copy| match *code.operands(copy) {
+                [Operand::Virtual(copy), Operand::Physical(register)] if is_live_in(register) => {
+                    Some(record! { register: self.description[register].asm_name(), copy: copy.0 })
+                }
+                _ => None,
+            })
     }
 }
 
-/// Unlike `json!`, it does not copy the values.
-fn object<const N: usize>(entries: [(&str, Value); N]) -> Value {
-    Value::from_iter(entries)
+/// The stack slots that the code names, in order.
+fn used_slots(Selected { function, code, .. }: &Selected) -> Vec<SlotId> {
+    if function.slots.is_empty() {
+        return Vec::new();
+    }
+    let mut is_used = vec![false; function.slots.len()];
+    for instruction in code.instructions() {
+        for operand in code.inputs(instruction) {
+            if let Operand::Slot(slot) = operand {
+                is_used[slot.index()] = true;
+            }
+        }
+    }
+    let ids = (0..is_used.len()).filter(|it| is_used[*it]);
+    ids.map(SlotId::new).collect()
 }
 
 fn kind_name(kind: FunctionKind) -> &'static str {

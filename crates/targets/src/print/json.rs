@@ -22,14 +22,14 @@ pub fn json(facts: Facts, selector: &Selector, functions: &[Selected]) -> Value 
         description,
         module,
     };
-    let mut file = facts.file(functions);
+    let mut file = Value::from(facts.file(functions));
     let functions = functions.iter().enumerate().map(|(number, selected)| {
         let Selected { code, layout, .. } = selected;
         let blocks = code.blocks().map(|block| {
             let instructions = code.block(block).iter();
             Value::from_iter(instructions.map(|it| instruction(names, selector, selected, it)))
         });
-        let mut function = facts.function(number, selected);
+        let mut function = Value::from(facts.function(number, selected));
         function["blocks"] = blocks.collect();
         for (key, passing) in [
             ("arguments", &layout.arguments),

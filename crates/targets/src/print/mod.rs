@@ -3,6 +3,7 @@
 mod cost;
 mod defaults;
 mod dot;
+mod fact;
 mod facts;
 mod json;
 mod listing;

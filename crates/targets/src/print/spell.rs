@@ -1,6 +1,6 @@
 //! Works out which pieces of a `spell` term an operand form has.
 
-use dagsel_runtime::description::{Listing, Shown};
+use dagsel_runtime::description::{Listing, Semantics, Shown};
 use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::Operand;
 
@@ -20,21 +20,28 @@ pub fn variables(outputs: &[Operand]) -> impl Iterator<Item = u64> {
 }
 
 pub fn spell<'a>(listing: &'a Listing, variables: &[u64]) -> Vec<Spelled<'a>> {
-    let numbers = Vec::from_iter(listing.numbers.iter().map(|it| it.evaluate(variables)));
-    let number = |index: usize| *numbers.get(index)?;
-    let holds = |&(index, value): &(usize, u32)| {
-        number(index).is_some_and(|(bits, _)| bits == value.into())
+    // Most numbers matter only to pieces that an earlier condition rules out.
+    let (mut known, mut values) = (vec![None; listing.numbers.len()], Vec::with_capacity(32));
+    let mut number = |index: usize| {
+        *known.get_mut(index)?.get_or_insert_with(|| {
+            let Semantics { terms, results, .. } = &listing.numbers[index];
+            let result = *results.first()?;
+            let variable = |it: u32| variables.get(it as usize).map(|it| (*it).into());
+            terms.evaluate(variable, &mut values);
+            Some((values[result.index()]?, terms[result].ty))
+        })
     };
-    let pieces = listing
-        .pieces
-        .iter()
-        .filter(|piece| piece.conditions.iter().all(holds));
-    let spelled = pieces.filter_map(|piece| match piece.shown {
-        Shown::Text(ref text) => Some(Spelled::Text(text)),
-        Shown::Output(index, ty) => {
-            (2 * index < variables.len()).then_some(Spelled::Output(index, ty))
+    let spelled = listing.pieces.iter().filter_map(|piece| {
+        for &(index, value) in &piece.conditions {
+            number(index).filter(|(bits, _)| *bits == value.into())?;
         }
-        Shown::Number(index) => number(index).map(|(bits, ty)| Spelled::Constant(bits, ty)),
+        match piece.shown {
+            Shown::Text(ref text) => Some(Spelled::Text(text)),
+            Shown::Output(index, ty) => {
+                (2 * index < variables.len()).then_some(Spelled::Output(index, ty))
+            }
+            Shown::Number(index) => number(index).map(|(bits, ty)| Spelled::Constant(bits, ty)),
+        }
     });
     spelled.collect()
 }

@@ -29,6 +29,9 @@ pub fn constant(out: &mut String, bits: u128, ty: Type, style: &str) {
 }
 
 pub fn number(out: &mut String, mut number: i128, style: &str) {
+    if let ("", Ok(number)) = (style, u64::try_from(number)) {
+        return *out += itoa::Buffer::new().format(number);
+    }
     let mut is_hex = false;
     for word in style.split_whitespace() {
         is_hex |= word == "hex";
@@ -48,7 +51,7 @@ pub fn text(out: &mut String, text: &str, style: &str) {
         (text.as_bytes().chunks(2))
             .filter_map(|it| u8::from_str_radix(str::from_utf8(it).ok()?, 16).ok())
     };
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_.$".contains(c);
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '$');
     match style {
         "" => *out += text,
         "lower" => *out += &text.to_lowercase(),
@@ -57,7 +60,12 @@ pub fn text(out: &mut String, text: &str, style: &str) {
             escaped(out, text.bytes(), |byte| format!("\\{byte:02X}"))
         }),
         "escaped" => escaped(out, bytes(), |byte| format!("\\{byte:02X}")),
-        "decimal" => *out += &Vec::from_iter(bytes().map(|it| it.to_string())).join(", "),
+        "decimal" => {
+            for (index, byte) in bytes().enumerate() {
+                *out += if index > 0 { ", " } else { "" };
+                *out += itoa::Buffer::new().format(byte);
+            }
+        }
         "asm" if text.chars().all(is_plain) && text.starts_with(|c: char| !c.is_ascii_digit()) => {
             *out += text
         }

@@ -3,19 +3,20 @@
 //! It shares no code with the interpreter, whose work it judges.
 
 mod checklist;
-mod circuit;
+mod flowchart;
 
 use dagsel_passes::{Cause, Error};
 use dagsel_runtime::description::{
     ClassId, Description, FieldKind, InstructionId, ProcessorId, RegisterId, Semantics,
 };
 use dagsel_runtime::ir::{Function, Op, Type};
-use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
+use dagsel_runtime::machine::{
+    MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister,
+};
 use dagsel_runtime::term::TermKind;
 
 pub(crate) use self::checklist::Checklists;
-use self::checklist::FieldCheck;
-use self::circuit::Bench;
+use self::checklist::{Checklist, FieldCheck};
 
 /// Checks that `processor` has each instruction of `code`, that its operands are of the right kinds
 /// and classes and can be encoded together, and that each register is defined: once, unless the
@@ -38,13 +39,13 @@ pub(crate) fn verify_with(
     function: &Function,
     code: &MachineFunction,
 ) -> Result<(), Error> {
-    let mut definitions = vec![0u32; code.register_count()];
+    let mut registers = vec![Usage::default(); code.register_count()];
     for instruction in code.instructions() {
         for result in code.results(instruction) {
             if let Operand::Virtual(register) = result
-                && let Some(count) = definitions.get_mut(register.index())
+                && let Some(usage) = registers.get_mut(register.index())
             {
-                *count += 1;
+                usage.definitions += 1;
             }
         }
     }
@@ -52,10 +53,9 @@ pub(crate) fn verify_with(
         description,
         processor,
         code,
-        definitions,
+        registers,
         checklists,
-        operands: Vec::new(),
-        bench: Bench::new(),
+        tracks_physical: false,
         defined: Vec::new(),
     };
     let has_pinned = description.classes.iter().any(|it| it.pinned().is_some());
@@ -63,10 +63,13 @@ pub(crate) fn verify_with(
         verifier.defined.clear();
         for instruction in code.block(block) {
             let mut checked = verifier.instruction(instruction);
-            if has_pinned && checked.is_ok() {
+            if verifier.tracks_physical && has_pinned && checked.is_ok() {
                 checked = verifier.physical_registers(instruction);
+                verifier.tracks_physical = !verifier.defined.is_empty();
             }
             checked.map_err(|fault| {
+                // An operand that does not exist explains any other fault.
+                let fault = verifier.all_exist(instruction).err().unwrap_or(fault);
                 let name = description.opcode_name(instruction.opcode);
                 let message = format!("the selected `{name}` is ill-formed: {fault}");
                 Error::at(function, instruction.node, message).because(Cause::BadOutput)
@@ -80,27 +83,34 @@ struct Verifier<'a> {
     description: &'a Description,
     processor: ProcessorId,
     code: &'a MachineFunction,
-    /// For each virtual register, how many instructions define it.
-    definitions: Vec<u32>,
+    registers: Vec<Usage>,
     checklists: &'a Checklists,
-    /// One for each field of an instruction that has defaults.
-    operands: Vec<Operand>,
-    bench: Bench<'a>,
+    /// Whether the instruction names a physical register, or may overwrite one of `defined`.
+    tracks_physical: bool,
     /// The physical registers that hold a value which this block has put there.
     defined: Vec<RegisterId>,
 }
 
+/// What is known about a virtual register.
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    /// How many instructions define it.
+    definitions: u32,
+    /// The class of the last field that it passed all checks in. Most fields that name a register
+    /// have the same class.
+    accepted: Option<ClassId>,
+}
+
 impl Verifier<'_> {
     fn instruction(&mut self, instruction: &MachineInstruction) -> Result<(), String> {
-        for operand in self.code.operands(instruction) {
-            self.exists(*operand)?;
-        }
         match instruction.opcode {
             Opcode::Target(id) => self.target_instruction(id, instruction),
             Opcode::Generic(
                 Op::ARG | Op::PHI | Op::BR | Op::BRCOND | Op::RET | Op::UNREACHABLE | Op::BR_TABLE,
-            ) => Ok(()),
-            Opcode::Generic(Op::COPY) => self.copy(instruction),
+            ) => self.all_exist(instruction),
+            Opcode::Generic(Op::COPY) => self
+                .all_exist(instruction)
+                .and_then(|()| self.copy(instruction)),
             Opcode::Generic(_) => Err("it is no instruction".into()),
         }
     }
@@ -160,23 +170,30 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn exists(&self, operand: Operand) -> Result<(), String> {
-        match operand {
-            Operand::Virtual(register) => match self.definitions.get(register.index()) {
-                Some(1) => Ok(()),
-                Some(2..) if self.code.lanes.is_some() => Ok(()),
-                count => Err(format!(
-                    "%{} has {} definitions",
-                    register.index(),
-                    count.unwrap_or(&0)
-                )),
-            },
-            Operand::Block(block) if block.index() >= self.code.blocks().len() => {
-                Err(format!("there is no block {}", block.index()))
+    fn all_exist(&mut self, instruction: &MachineInstruction) -> Result<(), String> {
+        for operand in self.code.operands(instruction) {
+            match *operand {
+                Operand::Virtual(register) if !self.is_defined(register) => {
+                    let count = self
+                        .registers
+                        .get(register.index())
+                        .map_or(0, |it| it.definitions);
+                    return Err(format!("%{} has {count} definitions", register.index()));
+                }
+                Operand::Block(block) if block.index() >= self.code.blocks().len() => {
+                    return Err(format!("there is no block {}", block.index()));
+                }
+                Operand::Physical(_) => self.tracks_physical = true,
+                _ => {}
             }
-            _ => Ok(()),
         }
+        Ok(())
+    }
+
+    fn is_defined(&self, register: VirtualRegister) -> bool {
+        (self.registers.get(register.index())).is_some_and(|it| {
+            it.definitions == 1 || it.definitions > 1 && self.code.lanes.is_some()
+        })
     }
 
     fn target_instruction(
@@ -184,45 +201,63 @@ impl Verifier<'_> {
         id: InstructionId,
         instruction: &MachineInstruction,
     ) -> Result<(), String> {
-        let (description, described) = (self.description, &self.description[id]);
+        let (description, code) = (self.description, self.code);
         let checklist = self.checklists.get(description, id, self.processor);
         if checklist.processor != Some(self.processor)
-            && !described.processors.contains(&self.processor)
+            && !description[id].processors.contains(&self.processor)
         {
             let processor = &description[self.processor].name;
             return Err(format!("{processor} does not have it"));
         }
-        let (results, outputs) = (
-            self.code.results(instruction).len(),
-            described.outputs.len(),
-        );
+        let (results, outputs) = (code.results(instruction).len(), checklist.results);
         if results != outputs {
             return Err(format!("it has {results} results, not {outputs}"));
         }
+        let stored = code.operands(instruction);
+        if instruction.overridden == 0
+            && checklist.has_harmless_defaults
+            && stored.len() == checklist.required
+        {
+            return self.fields(id, checklist, stored);
+        }
         let expected = checklist.required + instruction.overridden.count_ones() as usize;
-        let mut operands = self.code.operands(instruction);
-        if operands.len() != expected {
-            let stored = operands.len();
-            return Err(format!("it has {stored} operands, not {expected}"));
+        if stored.len() != expected {
+            return Err(format!("it has {} operands, not {expected}", stored.len()));
         }
-        if instruction.overridden != 0 || !checklist.has_harmless_defaults {
-            let defaults = checklist.fields.iter().map(|field| field.default);
-            self.operands.clear();
-            (self.operands).extend(self.code.with_defaults(instruction, defaults));
-            self.operands
-                .resize(checklist.fields.len(), Operand::Immediate(0));
-            operands = &self.operands;
-        }
-        for (index, (field, operand)) in checklist.fields.iter().zip(operands).enumerate() {
-            if let Err(fault) = self.operand(field, operand) {
-                return Err(self.describe(fault, id, index));
+        self.all_exist(instruction)?;
+        let defaults = checklist.fields.iter().map(|field| field.default);
+        let mut filled = Vec::with_capacity(checklist.fields.len());
+        filled.extend(code.with_defaults(instruction, defaults));
+        filled.resize(checklist.fields.len(), Operand::Immediate(0));
+        self.fields(id, checklist, &filled)
+    }
+
+    /// Checks each operand in its field, and then the guard.
+    #[inline(always)]
+    fn fields(
+        &mut self,
+        id: InstructionId,
+        checklist: &Checklist,
+        operands: &[Operand],
+    ) -> Result<(), String> {
+        for (field, operand) in checklist.fields.iter().zip(operands) {
+            let checked = match *operand {
+                Operand::Immediate(bits) if field.takes(bits) => continue,
+                Operand::Virtual(register) if let Some(class) = field.class => {
+                    self.virtual_register(register, class)
+                }
+                _ => self.other_operand(field, operand),
+            };
+            if let Err(misfit) = checked {
+                let index = checklist.fields.element_offset(field);
+                return Err(self.describe(misfit, id, index));
             }
         }
-        let holds = match (&checklist.circuit, &described.guard) {
-            (Some(circuit), _) => self.bench.holds(circuit, operands),
-            (None, Some(guard)) => holds(guard, operands),
-            (None, None) => true,
-        };
+        let holds = !checklist.has_guard
+            || match &checklist.flowchart {
+                Some(flowchart) => flowchart.holds(operands),
+                None => (self.description[id].guard.iter()).all(|it| holds(it, operands)),
+            };
         match holds {
             true => Ok(()),
             false => Err("its operands cannot be encoded together".into()),
@@ -230,46 +265,61 @@ impl Verifier<'_> {
     }
 
     #[inline(always)]
-    fn operand(&self, field: &FieldCheck, operand: &Operand) -> Result<(), Misfit> {
+    fn virtual_register(
+        &mut self,
+        register: VirtualRegister,
+        class: ClassId,
+    ) -> Result<(), Misfit> {
+        if (self.registers.get(register.index())).is_some_and(|it| it.accepted == Some(class)) {
+            return Ok(());
+        }
+        if !self.is_defined(register) {
+            return Err(Misfit::Kind);
+        }
+        match self.code.register_class(register) {
+            Some(own) if own != class && !self.description.is_within(own, class) => {
+                return Err(Misfit::Outside(class));
+            }
+            _ => self.class(class, self.code.register_type(register))?,
+        }
+        self.registers[register.index()].accepted = Some(class);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn other_operand(&mut self, field: &FieldCheck, operand: &Operand) -> Result<(), Misfit> {
         use FieldKind::{Block, Immediate, Register, RegisterOrImmediate};
         match (field.kind, *operand) {
-            (Register(class) | RegisterOrImmediate(class), Operand::Virtual(register)) => {
-                match self.code.register_class(register) {
-                    Some(own) if own != class && !self.description.is_within(own, class) => {
-                        Err(Misfit::Outside(class))
-                    }
-                    _ => self.class(class, self.code.register_type(register)),
-                }
-            }
             (Register(class) | RegisterOrImmediate(class), Operand::Physical(register)) => {
+                self.tracks_physical = true;
                 match &self.description[class].storage.members[..] {
                     [] => self.class(class, self.description[register].ty),
                     members if members.contains(&register) => Ok(()),
                     _ => Err(Misfit::Outside(class)),
                 }
             }
-            (Immediate, Operand::Immediate(bits)) if bits > field.limit => Err(Misfit::Size(bits)),
-            (
-                Immediate | RegisterOrImmediate(_),
-                Operand::Immediate(_) | Operand::Global(_) | Operand::Slot(_),
-            )
-            | (Block, Operand::Block(_)) => Ok(()),
-            (Immediate, Operand::Physical(_)) if field.default.is_some() => Ok(()),
+            (Immediate, Operand::Physical(_)) if field.default.is_some() => {
+                self.tracks_physical = true;
+                Ok(())
+            }
+            (Immediate, Operand::Immediate(bits)) => Err(Misfit::Size(bits)),
+            (Immediate | RegisterOrImmediate(_), Operand::Global(_) | Operand::Slot(_)) => Ok(()),
+            (Block, Operand::Block(block)) if block.index() < self.code.blocks().len() => Ok(()),
             _ => Err(Misfit::Kind),
         }
     }
 
-    #[inline(always)]
     fn class(&self, class: ClassId, ty: Type) -> Result<(), Misfit> {
-        match self.description[class].types.contains(&ty) {
-            true => Ok(()),
-            false => Err(Misfit::Class(class, ty)),
+        // On so short a list, `contains` spends its time preparing for a long one.
+        match self.description[class].types.iter().find(|it| **it == ty) {
+            Some(_) => Ok(()),
+            None => Err(Misfit::Class(class, ty)),
         }
     }
 
     #[cold]
-    fn describe(&self, misfit: Misfit, id: InstructionId, field: usize) -> String {
-        let field = self.description.fields(id).nth(field);
+    fn describe(&self, misfit: Misfit, id: InstructionId, field: Option<usize>) -> String {
+        let field = field.and_then(|it| self.description.fields(id).nth(it));
         let field = field.expect("a checklist has the instruction's fields");
         let fault = match (misfit, field.kind) {
             (Misfit::Class(class, ty), _) => {

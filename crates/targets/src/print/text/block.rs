@@ -1,88 +1,103 @@
 //! Writes the instructions of a block, one line each.
 
+use std::cell::Cell;
+use std::collections::hash_map::Entry;
+
 use dagsel_passes::Error;
 use dagsel_runtime::constrain::Routes;
 use dagsel_runtime::description::InstructionId;
 use dagsel_runtime::ir::{BlockId, Op};
 use dagsel_runtime::machine::{MachineInstruction, Opcode, Selected};
-use dagsel_runtime::template::{self, Action, Piece};
 
-use super::line::{Line, Shape};
-use super::scope::Scope;
+use super::line::{Line, Position, Shape};
+use super::scope::{Item, Scope};
+use super::stencil::{Key, Stencil};
 use super::writer::{Fallible, Writer};
 
 impl<'a> Writer<'a> {
-    /// Writes the instructions of the block that the scope is in. An empty line is left out.
+    /// Writes the instructions of the block that the scope is in.
     pub fn lines(&self, scope: &Scope<'_, 'a>, out: &mut String) -> Fallible {
         let (selected, block) = (
             &self.functions[scope.index("function_number")?],
             BlockId::new(scope.index("block_number")?),
         );
-        let (code, mut filled) = (selected.code, Vec::new());
-        let line_template = &self.templates["Line"];
-        for (index, instruction) in code.block(block).iter().enumerate() {
-            let start = out.len();
+        let (mut stencils, mut key) = (self.stencils.borrow_mut(), Key::default());
+        for (index, instruction) in selected.code.block(block).iter().enumerate() {
             self.steps.set(0);
-            let mut write = || {
-                let (template, id) = match (instruction.opcode, self.mover(selected, instruction)) {
-                    (Opcode::Target(id), _) | (_, Some(id)) => (line_template, Some(id)),
-                    (Opcode::Generic(Op::BR_TABLE), _) => return Ok(()),
-                    (Opcode::Generic(op), _) => (&self.templates[generic_template(op)?], None),
-                };
-                let shape = id.map(|it| self.shape(it)).transpose()?;
-                let operands = match shape.and_then(|it| it.defaults.as_ref()) {
-                    Some(defaults) => {
-                        filled.clear();
-                        filled.extend(code.with_defaults(instruction, defaults.iter().copied()));
-                        &filled
-                    }
-                    None => code.operands(instruction),
-                };
-                let line = Line {
-                    selected,
-                    instruction,
-                    position: (block, index),
-                    shape,
-                    operands,
-                };
-                let line = Some(&line);
-                let template = shape.and_then(|it| it.line.as_ref()).unwrap_or(template);
-                self.pieces(template, &Scope { line, ..*scope }, out)
-            };
-            write().inspect_err(|fault| {
+            let key = key.set(selected, instruction);
+            if let Some(stencil) = key.and_then(|key| stencils.get(key)) {
+                stencil.write(selected.code.operands(instruction), out);
+                continue;
+            }
+            let start = out.len();
+            let is_unique = self.line(selected, (block, index), scope, out);
+            let is_unique = is_unique.inspect_err(|fault| {
                 let name = self.facts.description.opcode_name(instruction.opcode);
-                let error = Error::at(
-                    selected.function,
-                    instruction.node,
-                    format!("cannot write `{name}`: {fault}"),
-                );
+                let message = format!("cannot write `{name}`: {fault}");
+                let error = Error::at(selected.function, instruction.node, message);
                 self.failure.replace(Some(error));
             })?;
-            out.truncate(start + out[start..].trim_end().len());
-            if out.len() > start {
-                out.push('\n');
+            if let Some(key) = key.filter(|_| !is_unique) {
+                stencils.insert(key.clone(), Stencil::new(out, start, &self.holes.borrow()));
             }
         }
         Ok(())
     }
 
-    fn shape(&self, id: InstructionId) -> Fallible<&Shape<'a>> {
-        let shape = self.shapes[id.index()].get_or_init(|| {
-            let description = self.facts.description;
-            let text = self.field.and_then(|field| description[id].template(field));
-            let template = text
-                .map(|text| template::parse_for(text, description, id))
-                .transpose();
-            let defaults = Vec::from_iter(description.fields(id).map(|it| it.default));
-            Box::new(template.map(|template| Shape {
-                id,
-                line: (template.as_ref()).and_then(|it| with_format(&self.templates["Line"], it)),
-                template,
-                types: description.fields(id).map(|it| it.ty).collect(),
-                defaults: defaults.iter().any(Option::is_some).then_some(defaults),
-            }))
+    /// Evaluates the templates of an instruction, and says whether the line is
+    /// [unique](Line::mark_unique). An empty line is left out.
+    #[inline(never)]
+    fn line(
+        &self,
+        selected: &Selected,
+        position @ (block, index): Position,
+        scope: &Scope<'_, 'a>,
+        out: &mut String,
+    ) -> Fallible<bool> {
+        let (code, start) = (selected.code, out.len());
+        let instruction = &code.block(block)[index];
+        self.holes.borrow_mut().clear();
+        let (template, id) = match (instruction.opcode, self.mover(selected, instruction)) {
+            (Opcode::Target(id), _) | (_, Some(id)) => ("Line", Some(id)),
+            (Opcode::Generic(Op::BR_TABLE), _) => return Ok(false),
+            (Opcode::Generic(op), _) => (generic_template(op)?, None),
+        };
+        let mut shapes = self.shapes.borrow_mut();
+        let shape = match id.map(|id| shapes.entry(id)) {
+            Some(Entry::Occupied(known)) => Some(&*known.into_mut()),
+            Some(Entry::Vacant(new)) => {
+                let shape = Shape::new(self.facts.description, *new.key(), self.field)?;
+                Some(&*new.insert(shape))
+            }
+            None => None,
+        };
+        let filled = shape.filter(|it| it.has_defaults).map(|shape| {
+            let defaults = shape.fields.iter().map(|it| it.default);
+            let mut filled = Vec::with_capacity(shape.fields.len());
+            filled.extend(code.with_defaults(instruction, defaults));
+            filled
         });
-        (**shape).as_ref().map_err(String::clone)
+        let line = Line {
+            selected,
+            instruction,
+            position,
+            shape,
+            operands: filled.as_deref().unwrap_or(code.operands(instruction)),
+            holes: &self.holes,
+            is_unique: Cell::new(false),
+        };
+        let scope = Scope {
+            item: Item::Named(&[]),
+            line: Some(&line),
+            outer: Some(scope),
+            depth: scope.depth,
+        };
+        self.pieces(self.templates[template].pieces()?, &scope, out)?;
+        out.truncate(start + out[start..].trim_end().len());
+        if out.len() > start {
+            out.push('\n');
+        }
+        Ok(line.is_unique.get())
     }
 
     /// The instruction that a plain copy is written as. MIR keeps copies for the register allocator.
@@ -94,15 +109,6 @@ impl<'a> Writer<'a> {
         };
         routes.mover(selected.code, copy)
     }
-}
-
-/// `line` with `format` in place of its name, if `line` only indents it.
-fn with_format<'a>(line: &[Piece<'a>], format: &[Piece<'a>]) -> Option<Vec<Piece<'a>>> {
-    let [indent @ Piece::Text(_), Piece::Placeholder(last)] = line else {
-        return None;
-    };
-    ((last.name, last.style, &last.action) == ("format", "", &Action::Write))
-        .then(|| [std::slice::from_ref(indent), format].concat())
 }
 
 fn generic_template(op: Op) -> Fallible<&'static str> {

@@ -2,17 +2,18 @@
 
 use dagsel_runtime::machine::Operand;
 use dagsel_runtime::template::{Action, NamedOperand, Piece, Placeholder};
-use serde_json::Value;
 
-use super::line::Written;
 use super::scope::{Found, Item, Scope};
 use super::writer::{Fallible, Writer};
+use crate::print::fact::Fact;
 use crate::print::styles;
 
 /// A template may fill in so many others while it writes no instruction.
 const MOST_STEPS: usize = 1 << 26;
 
-const MOST_ZEROS: u64 = 1 << 26;
+const MOST_ZEROS: i128 = 1 << 26;
+
+const LIST_NEEDS_BODY: &str = "a list is written as `{list*body|separator}`";
 
 impl<'a> Writer<'a> {
     pub fn pieces(
@@ -24,29 +25,12 @@ impl<'a> Writer<'a> {
         for piece in pieces {
             match piece {
                 Piece::Text(text) => *out += text,
-                // Most placeholders write or test a field, which needs no search.
-                Piece::Placeholder(it)
-                    if let (Some(NamedOperand::Field(field)), Some(line)) =
-                        (it.operand, scope.line)
-                        && let Action::Write | Action::Choose { equals: None, .. } = it.action =>
-                {
-                    let (operand, ty) = line.field(field);
-                    let Action::Choose { yes, no, .. } = &it.action else {
-                        self.operand(operand, ty, it.style, scope, out)?;
-                        continue;
-                    };
-                    let arm = if is_zero(operand) { no } else { yes };
-                    if !arm.is_empty() {
-                        self.pieces(arm, scope, out)?;
-                    }
-                }
                 Piece::Placeholder(placeholder) => self.placeholder(placeholder, scope, out)?,
             }
         }
         Ok(())
     }
 
-    #[inline(never)]
     fn placeholder(
         &self,
         placeholder: &Placeholder<'a>,
@@ -58,14 +42,23 @@ impl<'a> Writer<'a> {
             Action::Write => self.value(&found, style, scope, out),
             Action::Choose { equals, yes, no } => {
                 let holds = match (&found, equals) {
-                    (Found::Data(value), None) => is_true(value),
-                    (Found::Operand(Written::Plain(operand, _)), None) => !is_zero(*operand),
+                    (Found::Fact(fact), None) => fact.is_true(),
+                    (Found::Computed(fact), None) => fact.is_true(),
+                    (Found::RegisterNumber(field), None) => {
+                        scope.line()?.register_number(*field) != 0
+                    }
+                    (Found::Operand(NamedOperand::Field(field)), None) => {
+                        scope.line()?.operands[*field] != Operand::Immediate(0)
+                    }
                     (Found::Operands(range, _), None) => !range.is_empty(),
                     _ => {
                         let start = out.len();
                         self.value(&found, style, scope, out)?;
                         let holds = equals.map_or(out.len() > start, |text| out[start..] == *text);
                         out.truncate(start);
+                        if scope.line.is_some_and(|it| it.remove_holes(start)) && equals.is_some() {
+                            scope.mark_unique();
+                        }
                         holds
                     }
                 };
@@ -79,19 +72,24 @@ impl<'a> Writer<'a> {
                     }
                     self.pieces(body, &scope.with(item)?, out)
                 };
-                match &found {
+                let number;
+                let fact = match &found {
                     Found::Operands(range, has_forms) => {
                         let mut operands = self.operands(scope.line()?, range.clone(), *has_forms);
-                        operands.try_for_each(|it| write(Item::Operand(it)))
+                        return operands.try_for_each(|it| write(Item::Operand(it)));
                     }
-                    Found::Data(value) => match &**value {
-                        Value::Array(items) => {
-                            items.iter().try_for_each(|it| write(Item::Data(it)))
-                        }
-                        Value::Null => Ok(()),
-                        only => write(Item::Data(only)),
-                    },
-                    _ => Err(format!("`{}` is not a list", placeholder.name)),
+                    Found::Fact(fact) => fact,
+                    Found::Computed(fact) => fact,
+                    Found::RegisterNumber(field) => {
+                        number = scope.line()?.register_number(*field).into();
+                        &number
+                    }
+                    _ => return Err(format!("`{}` is not a list", placeholder.name)),
+                };
+                match fact {
+                    Fact::List(items) => items.iter().try_for_each(|it| write(Item::Fact(it))),
+                    Fact::Absent => Ok(()),
+                    only => write(Item::Fact(only)),
                 }
             }
         }
@@ -105,65 +103,65 @@ impl<'a> Writer<'a> {
         out: &mut String,
     ) -> Fallible {
         match found {
-            Found::Operand(Written::Plain(operand, ty)) => {
-                return self.operand(*operand, *ty, style, scope, out);
+            Found::Operand(NamedOperand::Field(field)) => {
+                let ty = scope.line()?.field_type(*field);
+                self.operand(*field, ty, style, scope, out)
             }
-            Found::Operand(Written::Form(first, form)) => {
-                return self.form(*first, *form, style, scope, out);
+            Found::Operand(NamedOperand::Form(first, form)) => {
+                self.form(*first, *form, style, scope, out)
+            }
+            Found::RegisterNumber(field) => {
+                let line = scope.line()?;
+                match style.is_empty() && line.write_hole(*field, out) {
+                    true => Ok(()),
+                    false => write_fact(&line.register_number(*field).into(), style, out),
+                }
             }
             Found::Template(pieces) => {
                 self.steps.set(self.steps.get() + 1);
                 if self.steps.get() > MOST_STEPS {
                     return Err("templates use each other too often".into());
                 }
-                return self.pieces(pieces, &scope.with(Item::Style(style))?, out);
+                self.pieces(pieces, &scope.with(Item::Style(style))?, out)
             }
-            Found::Lines => return self.lines(scope, out),
-            Found::Text(text) => styles::text(out, text, style),
+            Found::Lines => self.lines(scope, out),
+            Found::Text(text) => {
+                styles::text(out, text, style);
+                Ok(())
+            }
             Found::First => {
                 let (line, start) = (scope.line()?, out.len());
                 let first_input = line
                     .shape
                     .map_or(0, |it| self.facts.description[it.id].outputs.len());
                 for operand in self.operands(line, first_input..line.operands.len(), true) {
-                    if let Written::Form(first, form) = operand
+                    if let NamedOperand::Form(first, form) = operand
                         && out.len() == start
                         && self.spelling(form, style).is_some()
                     {
                         self.form(first, form, style, scope, out)?;
                     }
                 }
+                Ok(())
             }
-            Found::Data(value) => match &**value {
-                Value::Null => {}
-                Value::Bool(holds) => styles::number(out, (*holds).into(), style),
-                Value::Number(count) if style == "decimal" => match count.as_u64() {
-                    Some(count @ 1..=MOST_ZEROS) => *out += &", 0".repeat(count as usize)[2..],
-                    _ => return Err(format!("`decimal` writes from 1 to {MOST_ZEROS} zeros")),
-                },
-                Value::Number(number) => styles::number(out, number.as_i128().unwrap_or(0), style),
-                Value::String(text) => styles::text(out, text, style),
-                _ => return Err("a list is written as `{list*body|separator}`".into()),
-            },
-            Found::Operands(..) => {
-                return Err("a list is written as `{list*body|separator}`".into());
-            }
+            Found::Fact(fact) => write_fact(fact, style, out),
+            Found::Computed(fact) => write_fact(fact, style, out),
+            Found::Operands(..) => Err(LIST_NEEDS_BODY.into()),
         }
-        Ok(())
     }
 }
 
-fn is_zero(operand: Operand) -> bool {
-    operand == Operand::Immediate(0)
-}
-
-fn is_true(value: &Value) -> bool {
-    match value {
-        Value::Null => false,
-        Value::Bool(holds) => *holds,
-        Value::Number(number) => number.as_u64() != Some(0),
-        Value::String(text) => !text.is_empty(),
-        Value::Array(items) => !items.is_empty(),
-        Value::Object(_) => true,
+fn write_fact(fact: &Fact, style: &str, out: &mut String) -> Fallible {
+    match fact {
+        Fact::Absent => {}
+        Fact::Bool(holds) => styles::number(out, (*holds).into(), style),
+        Fact::Number(count) if style == "decimal" => match *count {
+            1..=MOST_ZEROS => *out += &", 0".repeat(*count as usize)[2..],
+            _ => return Err(format!("`decimal` writes from 1 to {MOST_ZEROS} zeros")),
+        },
+        Fact::Number(number) => styles::number(out, *number, style),
+        Fact::Text(text) => styles::text(out, text, style),
+        Fact::List(_) | Fact::Record(_) => return Err(LIST_NEEDS_BODY.into()),
     }
+    Ok(())
 }

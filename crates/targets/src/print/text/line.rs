@@ -1,19 +1,15 @@
 //! An instruction and its operands, as templates see them.
 
-use dagsel_runtime::description::{FormId, InstructionId};
-use dagsel_runtime::ir::{BlockId, Type};
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+
+use dagsel_runtime::description::{Description, Field, InstructionId};
+use dagsel_runtime::ir::{Access, BlockId, Effects, OpClass, Type};
 use dagsel_runtime::machine::{MachineInstruction, Operand, Selected};
-use dagsel_runtime::template::{NamedOperand, Piece};
+use dagsel_runtime::template::{self, Piece};
 
 /// A block, and an index among its instructions.
 pub type Position = (BlockId, usize);
-
-/// An operand of a line, or several that make a form.
-#[derive(Clone, Copy)]
-pub enum Written {
-    Plain(Operand, Type),
-    Form(usize, FormId),
-}
 
 /// An instruction that is being written.
 pub struct Line<'s, 'a> {
@@ -24,32 +20,117 @@ pub struct Line<'s, 'a> {
     pub shape: Option<&'s Shape<'a>>,
     /// One for each field.
     pub operands: &'s [Operand],
+    pub holes: &'s RefCell<Vec<Hole>>,
+    pub is_unique: Cell<bool>,
+}
+
+/// A place where a line has the number of a virtual register.
+pub struct Hole {
+    /// A range of the output.
+    pub digits: Range<usize>,
+    /// An index among the stored operands.
+    pub operand: usize,
+}
+
+impl Line<'_, '_> {
+    pub fn field_type(&self, field: usize) -> Type {
+        self.shape.map_or(Type::I64, |it| it.fields[field].ty)
+    }
+
+    /// The index of a field among the stored operands, unless it has its default.
+    fn stored(&self, field: usize) -> Option<usize> {
+        let Some(shape) = self.shape.filter(|it| it.has_defaults) else {
+            return Some(field);
+        };
+        let (mut overridden, mut stored, mut is_stored) = (self.instruction.overridden, 0, false);
+        for field in &shape.fields[..=field] {
+            is_stored = field.default.is_none() || overridden & 1 != 0;
+            overridden >>= u32::from(field.default.is_some());
+            stored += usize::from(is_stored);
+        }
+        is_stored.then(|| stored - 1)
+    }
+
+    /// Says that the text depends on more than the line's [`Key`](super::stencil::Key).
+    pub fn mark_unique(&self) {
+        self.is_unique.set(true);
+    }
+
+    /// The number of the virtual register in a field, for a template that computes with it.
+    pub fn register_number(&self, field: usize) -> u32 {
+        self.mark_unique();
+        match self.operands[field] {
+            Operand::Virtual(register) => register.0,
+            _ => 0,
+        }
+    }
+
+    /// Writes that number as a hole, if the field is stored.
+    pub fn write_hole(&self, field: usize, out: &mut String) -> bool {
+        let (Operand::Virtual(register), Some(operand)) =
+            (self.operands[field], self.stored(field))
+        else {
+            return false;
+        };
+        let start = out.len();
+        *out += itoa::Buffer::new().format(register.0);
+        let digits = start..out.len();
+        self.holes.borrow_mut().push(Hole { digits, operand });
+        true
+    }
+
+    /// Removes the holes from `start` on, and says whether there were any.
+    pub fn remove_holes(&self, start: usize) -> bool {
+        let mut holes = self.holes.borrow_mut();
+        let kept = holes.partition_point(|it| it.digits.start < start);
+        holes.drain(kept..).len() > 0
+    }
 }
 
 /// What all lines of one instruction share.
 pub struct Shape<'a> {
     pub id: InstructionId,
     pub template: Option<Vec<Piece<'a>>>,
-    /// The whole line, where that saves a step.
-    pub line: Option<Vec<Piece<'a>>>,
-    pub types: Vec<Type>,
-    /// Absent if no field has one.
-    pub defaults: Option<Vec<Option<Operand>>>,
+    pub fields: Vec<&'a Field>,
+    pub has_defaults: bool,
 }
 
-impl Line<'_, '_> {
-    pub fn written(&self, operand: NamedOperand) -> Written {
-        match operand {
-            NamedOperand::Form(first, form) => Written::Form(first, form),
-            NamedOperand::Field(field) => {
-                let (operand, ty) = self.field(field);
-                Written::Plain(operand, ty)
-            }
-        }
+impl<'a> Shape<'a> {
+    /// `field` names the field that has the instruction's template.
+    pub fn new(
+        description: &'a Description,
+        id: InstructionId,
+        field: Option<&str>,
+    ) -> Result<Shape<'a>, String> {
+        let text = field.and_then(|field| description[id].template(field));
+        let template = text.map(|text| template::parse_for(text, description, id));
+        let mut fields = Vec::with_capacity(16);
+        description.fields(id).for_each(|it| fields.push(it));
+        Ok(Shape {
+            id,
+            template: template.transpose()?,
+            has_defaults: fields.iter().any(|it| it.default.is_some()),
+            fields,
+        })
     }
+}
 
-    pub fn field(&self, index: usize) -> (Operand, Type) {
-        let ty = self.shape.map_or(Type::I64, |it| it.types[index]);
-        (self.operands[index], ty)
+/// What a plain load reads.
+pub struct Load {
+    pub access: Access,
+    pub bytes: u32,
+}
+
+impl Load {
+    /// That of the node which an instruction was selected for.
+    pub fn of(selected: &Selected, instruction: &MachineInstruction) -> Option<Load> {
+        let node = selected
+            .function
+            .node_list()
+            .get(instruction.node.index())?;
+        (node.op.class() == OpClass::Load && node.effects != Effects::Ordered).then(|| Load {
+            access: node.access(),
+            bytes: node.op.access_size(node.ty),
+        })
     }
 }

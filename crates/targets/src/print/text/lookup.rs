@@ -1,17 +1,17 @@
 //! Resolves the name in a placeholder, and computes the built-in names.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use dagsel_runtime::description::InstructionId;
-use dagsel_runtime::ir::{BlockId, Cfg, Effects, OpClass};
+use dagsel_runtime::ir::{BlockId, Cfg, Effects};
 use dagsel_runtime::machine::{Opcode, Selected, VirtualRegister};
 use dagsel_runtime::template::{self, NamedOperand, Placeholder};
-use serde_json::{Value, json};
 
-use super::line::Line;
+use super::line::{Line, Load};
 use super::scope::{Found, Scope};
-use super::writer::{Fallible, FieldInFunction, Writer};
+use super::stencil::returns_registers;
+use super::writer::{Fallible, FieldInFunction, Writer, can_name_value};
+use crate::print::fact::{Fact, record};
 
 impl<'a> Writer<'a> {
     pub fn find<'s>(
@@ -20,67 +20,78 @@ impl<'a> Writer<'a> {
         scope: &'s Scope<'s, 'a>,
     ) -> Fallible<Found<'s, 'a>> {
         let name = placeholder.name;
-        let of_line = match (scope.line, placeholder.operand) {
-            (Some(line), Some(operand)) => Some(Found::Operand(line.written(operand))),
-            (Some(line), None) => self.of_line(line, placeholder)?,
-            (None, _) => None,
+        if let Some(operand) = placeholder.operand {
+            return Ok(Found::Operand(operand));
+        }
+        if can_name_value(name) {
+            if let Some(line) = scope.line
+                && let Some(found) = self.of_line(line, placeholder)?
+            {
+                return Ok(found);
+            }
+            if let Some(found) = scope.find(name) {
+                return Ok(found);
+            }
+        }
+        if let Some(template) = self.templates.get(name) {
+            if template.can_be_hidden {
+                scope.mark_unique();
+            }
+            return template.pieces().map(Found::Template);
+        }
+        scope.mark_unique();
+        let computed = match name {
+            "lines" if scope.line.is_none() => return Ok(Found::Lines),
+            "style" => return Ok(Found::Text("")),
+            "registers" => self.registers(scope),
+            "successors" => self.successors(scope),
+            "initializer" => initializer(scope),
+            "arguments" | "returns" | "returns_size" => self.of_prototype(name, scope),
+            _ => None,
         };
-        of_line
-            .or_else(|| scope.find(name))
-            .or_else(|| self.templates.get(name).map(|it| Found::Template(it)))
-            .or_else(|| match name {
-                "lines" if scope.line.is_none() => Some(Found::Lines),
-                "style" => Some(Found::Text("")),
-                "registers" => self.registers(scope),
-                "successors" => self.successors(scope),
-                "initializer" => initializer(scope),
-                "arguments" | "returns" | "returns_size" => {
-                    let layout = self
-                        .functions
-                        .get(scope.index("function_number").ok()?)?
-                        .layout;
-                    let mut facts =
-                        (self.facts).prototype(layout.arguments.as_ref(), layout.results.as_ref());
-                    Some(Found::Data(Cow::Owned(facts[name].take())))
-                }
-                _ => None,
-            })
-            .ok_or_else(|| format!("nothing is named `{name}` here"))
+        (computed.map(Found::Computed)).ok_or_else(|| format!("nothing is named `{name}` here"))
     }
 
-    fn successors<'s>(&self, scope: &Scope<'_, 'a>) -> Option<Found<'s, 'a>> {
-        let selected = self.functions.get(scope.index("function_number").ok()?)?;
+    fn function(&self, scope: &Scope<'_, 'a>) -> Option<&'a Selected<'a>> {
+        self.functions.get(scope.index("function_number").ok()?)
+    }
+
+    fn of_prototype(&self, name: &str, scope: &Scope<'_, 'a>) -> Option<Fact<'a>> {
+        let layout = self.function(scope)?.layout;
+        let prototype = (self.facts).prototype(layout.arguments.as_ref(), layout.results.as_ref());
+        prototype.get(name).cloned()
+    }
+
+    fn successors(&self, scope: &Scope<'_, 'a>) -> Option<Fact<'a>> {
+        let function = self.function(scope)?.function;
         let block = BlockId::new(scope.index("block_number").ok()?);
-        let successors = BTreeSet::from_iter(selected.function.successors(block).map(|it| it.0));
-        Some(Found::Data(Cow::Owned(Value::from_iter(successors))))
+        let successors = BTreeSet::from_iter(function.successors(block).map(|it| it.0));
+        Some(Fact::from_iter(successors))
     }
 
     /// The virtual registers of the function, for a syntax that declares them.
-    fn registers<'s>(&self, scope: &Scope<'_, 'a>) -> Option<Found<'s, 'a>> {
-        let code = self
-            .functions
-            .get(scope.index("function_number").ok()?)?
-            .code;
+    fn registers(&self, scope: &Scope<'_, 'a>) -> Option<Fact<'a>> {
+        let code = self.function(scope)?.code;
         let registers = (0..code.register_count()).map(VirtualRegister::new);
-        let class = |it| {
-            code.register_class(it)
-                .map(|it| self.facts.description[it].asm_name())
-        };
-        let registers = registers.map(|it| json!({ "number": it.0, "class": class(it) }));
-        Some(Found::Data(Cow::Owned(registers.collect())))
+        let class = |it| (code.register_class(it)).map(|it| self.facts.description[it].asm_name());
+        Some(
+            registers
+                .map(|it| record! { number: it.0, class: class(it) })
+                .collect(),
+        )
     }
 
-    #[inline]
     fn of_line<'s>(
         &'s self,
         line: &'s Line<'s, 'a>,
         placeholder: &Placeholder,
     ) -> Fallible<Option<Found<'s, 'a>>> {
         let (description, selected) = (self.facts.description, line.selected);
-        let described = line.shape.map(|it| &description[it.id]);
+        let described = || line.shape.map(|it| &description[it.id]);
+        let call = || selected.call_site(line.instruction);
         let explicit = || {
             let all = line.operands.len();
-            let Some(described) = described else {
+            let Some(described) = described() else {
                 let results = selected.code.results(line.instruction).len();
                 return (0..results, results..all);
             };
@@ -88,67 +99,56 @@ impl<'a> Writer<'a> {
             let inputs = results..all - constraints.implicit_inputs;
             (0..results - constraints.implicit_outputs, inputs)
         };
-        let data = |value| Found::Data(Cow::Owned(value));
         Ok(Some(match placeholder.name {
             "results" => Found::Operands(explicit().0, false),
             "operands" => Found::Operands(explicit().1, true),
             "fields" => Found::Operands(explicit().1, false),
-            "mnemonic" => Found::Text(described.map_or("", |it| &it.mnemonic)),
-            "format" => Found::Template(
-                line.shape
-                    .and_then(|it| it.template.as_ref())
-                    .unwrap_or_else(|| &self.templates["Operands"]),
-            ),
-            "implicit" => data(self.implicit(line)),
-            "access" => data(described.map_or(Value::Null, |it| self.access(line, it.effects))),
-            "callee" => Found::Text(
-                selected
-                    .call_site(line.instruction)
-                    .and_then(|it| it.callee.as_deref())
-                    .unwrap_or(""),
-            ),
-            "call" => data(
-                selected
-                    .call_site(line.instruction)
-                    .map_or(Value::Null, |it| {
-                        self.facts.prototype(Some(&it.arguments), Some(&it.results))
-                    }),
-            ),
-            "parameter" => data(self.parameter(line, placeholder.style)?),
+            "mnemonic" => Found::Text(described().map_or("", |it| &it.mnemonic)),
+            "format" => Found::Template(match line.shape.and_then(|it| it.template.as_ref()) {
+                Some(own) => own,
+                None => self.templates["Operands"].pieces()?,
+            }),
+            "implicit" => Found::Computed(self.implicit(line)),
+            "access" => Found::Computed(self.access(line).into()),
+            "callee" => Found::Text(call().and_then(|it| it.callee.as_deref()).unwrap_or("")),
+            "call" => {
+                let prototype =
+                    call().map(|it| self.facts.prototype(Some(&it.arguments), Some(&it.results)));
+                Found::Computed(prototype.into())
+            }
+            "parameter" => Found::Computed(self.parameter(line, placeholder.style)?),
             "first" => Found::First,
-            "last" => data(self.is_last(line, placeholder.style)?.into()),
+            "last" => Found::Computed(self.is_last(line, placeholder.style)?.into()),
             _ => return Ok(None),
         }))
     }
 
-    fn implicit(&self, line: &Line) -> Value {
+    fn implicit(&self, line: &Line) -> Fact<'a> {
         let (uses, defs) = line.selected.implicit_operands(line.instruction);
+        if !uses.is_empty() && returns_registers(line.selected) {
+            line.mark_unique();
+        }
         let all =
             (defs.into_iter().map(|it| (it, true))).chain(uses.into_iter().map(|it| (it, false)));
-        all.map(|(it, is_def)| json!({ "register": self.facts.description[it].asm_name(), "is_def": is_def })).collect()
+        let description = self.facts.description;
+        Fact::from_iter(
+            all.map(
+                |(it, is_def)| record! { register: description[it].asm_name(), is_def: is_def },
+            ),
+        )
     }
 
     /// What a plain load reads. LLVM keeps an access without this in order with all others.
-    fn access(&self, line: &Line, effects: Effects) -> Value {
-        let node = &line.selected.function[line.instruction.node];
-        if effects != Effects::Reads
-            || node.op.class() != OpClass::Load
-            || node.effects == Effects::Ordered
-        {
-            return Value::Null;
-        }
-        let (access, bytes) = (node.access(), node.op.access_size(node.ty));
-        self.facts
-            .address_space(access.space)
-            .map_or(Value::Null, |number| {
-                json!({
-                    "bits": 8 * bytes,
-                    "align": access.align(),
-                    "is_misaligned": access.align() < bytes.into(),
-                    "is_invariant": access.space.is_read_only(),
-                    "address_space": number,
-                })
-            })
+    fn access(&self, line: &Line) -> Option<Fact<'a>> {
+        (self.facts.description[line.shape?.id].effects == Effects::Reads).then_some(())?;
+        let Load { access, bytes } = Load::of(line.selected, line.instruction)?;
+        Some(record! {
+            bits: 8 * bytes,
+            align: access.align(),
+            is_misaligned: access.align() < bytes.into(),
+            is_invariant: access.space.is_read_only(),
+            address_space: self.facts.address_space(access.space)?,
+        })
     }
 
     /// The position of the plain operand `name`, which `user` asks about.
@@ -163,18 +163,20 @@ impl<'a> Writer<'a> {
     }
 
     /// The kernel parameter that has the address in the operand `name`, and the offset in it.
-    fn parameter(&self, line: &Line, name: &str) -> Fallible<Value> {
+    fn parameter(&self, line: &Line, name: &str) -> Fallible<Fact<'a>> {
+        line.mark_unique();
         let address = line.operands[self.field(line, name, "parameter")?.1].as_number();
         let starts = &line.selected.layout.parameters;
         let number = starts.partition_point(|it| u64::from(*it) <= address);
         let number = number
             .checked_sub(1)
             .ok_or("no parameter has this address")?;
-        Ok(json!({ "number": number, "offset": address - u64::from(starts[number]) }))
+        Ok(record! { number: number, offset: address - u64::from(starts[number]) })
     }
 
     /// Whether no instruction like this one, with the same operand `name`, can follow it.
     fn is_last(&self, line: &Line, name: &str) -> Fallible<bool> {
+        line.mark_unique();
         let (description, Selected { function, code, .. }) =
             (self.facts.description, *line.selected);
         let (id, field) = self.field(line, name, "last")?;
@@ -216,11 +218,11 @@ impl<'a> Writer<'a> {
 }
 
 /// The data of a variable, without the zeros at its end.
-fn initializer<'s, 'a>(scope: &Scope<'_, 'a>) -> Option<Found<'s, 'a>> {
-    let Found::Data(data) = scope.find("data")? else {
-        return None;
+fn initializer<'s>(scope: &'s Scope<'s, '_>) -> Option<Fact<'s>> {
+    let mut pieces = match scope.find("data")? {
+        Found::Fact(Fact::List(pieces)) => pieces.clone(),
+        _ => Vec::new(),
     };
-    let mut pieces = data.as_array().cloned().unwrap_or_default();
-    pieces.pop_if(|it| !it["zeros"].is_null());
-    Some(Found::Data(Cow::Owned(pieces.into())))
+    pieces.pop_if(|it| it.get("zeros").is_some_and(Fact::is_true));
+    Some(Fact::List(pieces))
 }

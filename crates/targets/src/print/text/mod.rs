@@ -6,20 +6,20 @@ mod line;
 mod lookup;
 mod operands;
 mod scope;
+mod stencil;
 mod writer;
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 
 use dagsel_passes::Error;
 use dagsel_runtime::description::Syntax;
 use dagsel_runtime::machine::Selected;
-use dagsel_runtime::template;
 use rustc_hash::FxHashMap;
-use serde_json::{Value, json};
 
 use self::scope::{Item, Scope};
-use self::writer::{Fallible, Writer};
+use self::writer::{Template, Writer};
 use super::defaults;
+use super::fact::{Fact, record};
 use super::facts::Facts;
 
 /// Without a `syntax`, `name` has its default templates.
@@ -30,19 +30,22 @@ pub fn write(
     functions: &[Selected],
 ) -> Result<String, Error> {
     let (defaults, default_field) = defaults::of(name);
-    let own = syntax.into_iter().flat_map(|it| &it.templates);
-    let texts = defaults
-        .iter()
-        .copied()
-        .chain(own.map(|(name, text)| (name.as_str(), text.as_str())));
+    let own = syntax.map_or(&[][..], |it| &it.templates).iter();
+    let own = own.map(|(name, text)| (name.as_str(), text.as_str()));
+    let mut templates = FxHashMap::default();
+    templates.reserve(defaults.len() + own.len());
+    let texts = defaults.iter().copied().chain(own.clone());
+    templates.extend(texts.map(|(name, text)| (name, Template::new(name, text))));
     let in_syntax = |fault| Error::in_patterns(format!("in the syntax `{name}`, {fault}"));
-    let texts = FxHashMap::from_iter(texts).into_iter();
-    let templates = texts.map(|(name, text)| Ok((name, template::parse(text)?)));
+    // A damaged table is an error even if this file does not use the damaged template.
+    for (name, _) in own {
+        templates[name].pieces().map_err(in_syntax)?;
+    }
     let description = facts.description;
     let writer = Writer {
         facts,
         functions,
-        templates: templates.collect::<Fallible<_>>().map_err(in_syntax)?,
+        templates,
         field: match syntax {
             Some(syntax) => syntax.field.as_deref(),
             // Another syntax may have that field in a language of its own.
@@ -51,22 +54,21 @@ pub fn write(
             }),
         },
         keeps_copies: defaults::is_ssa(name),
-        shapes: Vec::from_iter((0..description.instructions.len()).map(|_| OnceCell::new())),
-        affixes: vec![Default::default(); description.classes.len() + 1],
-        physical: vec![OnceCell::new(); description.registers.len()],
+        shapes: RefCell::default(),
+        stencils: RefCell::default(),
+        holes: RefCell::default(),
         spelled: RefCell::default(),
         last: RefCell::default(),
         steps: Cell::new(0),
         failure: RefCell::default(),
     };
-    let mut file = facts.file(functions);
-    file["functions"] = functions
-        .iter()
-        .enumerate()
-        .map(|(number, it)| with_blocks(facts.function(number, it), it))
-        .collect();
+    let described = functions.iter().enumerate().map(|(number, selected)| {
+        let blocks = (selected.code.blocks()).map(|it| record! { block_number: it.0 });
+        (facts.function(number, selected)).with(record! { blocks: Fact::from_iter(blocks) })
+    });
+    let file = (facts.file(functions)).with(record! { functions: Fact::from_iter(described) });
     let scope = Scope {
-        item: Item::Data(&file),
+        item: Item::Fact(&file),
         line: None,
         outer: None,
         depth: 0,
@@ -76,14 +78,9 @@ pub fn write(
         .map(|it| it.code.instructions().len())
         .sum();
     let mut out = String::with_capacity(96 * lines);
-    match writer.pieces(&writer.templates["File"], &scope, &mut out) {
+    let pieces = writer.templates["File"].pieces();
+    match pieces.and_then(|it| writer.pieces(it, &scope, &mut out)) {
         Ok(()) => Ok(out),
         Err(fault) => Err(writer.failure.take().unwrap_or_else(|| in_syntax(fault))),
     }
-}
-
-fn with_blocks(mut facts: Value, selected: &Selected) -> Value {
-    let blocks = selected.code.blocks();
-    facts["blocks"] = blocks.map(|it| json!({ "block_number": it.0 })).collect();
-    facts
 }

@@ -1,14 +1,13 @@
 //! Writes operands and operand forms.
 
-use dagsel_runtime::description::{FieldKind, FormId, Listing, RegisterId};
+use dagsel_runtime::description::{FieldKind, FormId, Listing};
 use dagsel_runtime::ir::Type;
-use dagsel_runtime::machine::{Operand, VirtualRegister};
+use dagsel_runtime::machine::Operand;
 use dagsel_runtime::template::NamedOperand;
-use serde_json::Value;
 
-use super::line::{Line, Written};
+use super::line::Line;
 use super::scope::{Item, Scope};
-use super::writer::{Affixes, Fallible, SpellingCache, Writer};
+use super::writer::{Fallible, SpellingCache, Writer};
 use crate::print::spell::{self, Spelled};
 use crate::print::styles;
 
@@ -18,7 +17,7 @@ impl<'a> Writer<'a> {
         line: &Line,
         mut range: std::ops::Range<usize>,
         has_forms: bool,
-    ) -> impl Iterator<Item = Written> {
+    ) -> impl Iterator<Item = NamedOperand> {
         let description = self.facts.description;
         let mut inputs = line
             .shape
@@ -30,9 +29,9 @@ impl<'a> Writer<'a> {
             Some(match inputs.next().map(|it| it.kind) {
                 Some(FieldKind::Form(form)) => {
                     range.start += description[form].outputs.len();
-                    Written::Form(first, form)
+                    NamedOperand::Form(first, form)
                 }
-                _ => line.written(NamedOperand::Field(range.next()?)),
+                _ => NamedOperand::Field(range.next()?),
             })
         })
     }
@@ -64,9 +63,9 @@ impl<'a> Writer<'a> {
             spelling => spelling.or(described.listing.as_ref()),
         };
         let Some(listing) = listing else {
-            for (index, (operand, field)) in outputs.iter().zip(&described.outputs).enumerate() {
+            for (index, field) in described.outputs.iter().enumerate() {
                 *out += if index > 0 { ", " } else { "" };
-                self.operand(*operand, field.ty, "", scope, out)?;
+                self.operand(first + index, field.ty, "", scope, out)?;
             }
             return Ok(());
         };
@@ -89,112 +88,62 @@ impl<'a> Writer<'a> {
                 Spelled::Text(text) => *out += text,
                 Spelled::Constant(bits, ty) => styles::constant(out, bits, ty, style(ty)),
                 Spelled::Output(index, ty) => {
-                    self.operand(outputs[index], ty, style(ty), scope, out)?
+                    self.operand(first + index, ty, style(ty), scope, out)?
                 }
             }
         }
         Ok(())
     }
 
-    #[inline]
+    /// Writes a field of the line. A constant there is read as `ty`.
     pub fn operand(
         &self,
-        operand: Operand,
+        field: usize,
         ty: Type,
         style: &str,
         scope: &Scope<'_, 'a>,
         out: &mut String,
     ) -> Fallible {
-        match operand {
-            Operand::Immediate(bits) => styles::constant(out, bits.into(), ty, style),
-            Operand::Virtual(register) => self.virtual_register(register, style, scope, out)?,
-            Operand::Physical(register) => self.physical_register(register, scope, out)?,
+        let (description, line) = (self.facts.description, scope.line()?);
+        let mut fill = |template: &str, item: Item| {
+            self.pieces(self.templates[template].pieces()?, &scope.with(item)?, out)
+        };
+        match line.operands[field] {
+            Operand::Immediate(bits) => {
+                styles::constant(out, bits.into(), ty, style);
+                Ok(())
+            }
+            Operand::Virtual(register) => {
+                let class = line.selected.code.register_class(register);
+                let item = Item::Register(field, class.map(|it| description[it].asm_name()));
+                fill(
+                    if style == "def" {
+                        "Definition"
+                    } else {
+                        "Virtual"
+                    },
+                    item,
+                )
+            }
+            Operand::Physical(register) => {
+                let name = description[register].asm_name();
+                fill("Physical", Item::Named(&[("name", name.into())]))
+            }
             Operand::Block(block) => {
-                self.fill("Label", &[("block_number", block.0.into())], scope, out)?
+                fill("Label", Item::Named(&[("block_number", block.0.into())]))
             }
             Operand::Global(global) => {
                 let name = self.facts.module.globals[global.index()].name.as_str();
-                self.fill("Symbol", &[("name", name.into())], scope, out)?
+                fill("Symbol", Item::Named(&[("name", name.into())]))
             }
             Operand::Slot(slot) => {
-                let is_incoming = scope.line()?.selected.layout.incoming == Some(slot);
+                let is_incoming = line.selected.layout.incoming == Some(slot);
                 let names = [
                     ("number", slot.0.into()),
                     ("is_incoming", is_incoming.into()),
                 ];
-                self.fill("Slot", &names, scope, out)?
+                fill("Slot", Item::Named(&names))
             }
         }
-        Ok(())
-    }
-
-    fn virtual_register(
-        &self,
-        register: VirtualRegister,
-        style: &str,
-        scope: &Scope<'_, 'a>,
-        out: &mut String,
-    ) -> Fallible {
-        let class = scope.line()?.selected.code.register_class(register);
-        let is_definition = style == "def";
-        let write = |number: u32, out: &mut String| {
-            let class = class.map(|it| self.facts.description[it].asm_name());
-            let template = if is_definition {
-                "Definition"
-            } else {
-                "Virtual"
-            };
-            let names = [("number", number.into()), ("class", class.into())];
-            self.fill(template, &names, scope, out)
-        };
-        // Nearly every template only puts the number between two texts.
-        let of_class = &self.affixes[class.map_or(0, |it| it.index() + 1)];
-        let affixes = of_class[usize::from(is_definition)].get_or_init(|| {
-            let (mut sample, mut zero) = (String::new(), String::new());
-            write(7_654_321, &mut sample)
-                .and(write(0, &mut zero))
-                .ok()?;
-            let (before, after) = sample.split_once("7654321")?;
-            (zero == format!("{before}0{after}")).then(|| Affixes {
-                before: before.to_owned(),
-                after: after.to_owned(),
-            })
-        });
-        let Some(Affixes { before, after }) = affixes else {
-            return write(register.0, out);
-        };
-        *out += before;
-        *out += itoa::Buffer::new().format(register.0);
-        if !after.is_empty() {
-            *out += after;
-        }
-        Ok(())
-    }
-
-    fn physical_register(
-        &self,
-        register: RegisterId,
-        scope: &Scope<'_, 'a>,
-        out: &mut String,
-    ) -> Fallible {
-        let known = &self.physical[register.index()];
-        if known.get().is_none() {
-            let (name, mut text) = (self.facts.description[register].asm_name(), String::new());
-            self.fill("Physical", &[("name", name.into())], scope, &mut text)?;
-            let _ = known.set(text);
-        }
-        out.extend(known.get().map(String::as_str));
-        Ok(())
-    }
-
-    fn fill(
-        &self,
-        template: &str,
-        names: &[(&str, Value)],
-        scope: &Scope<'_, 'a>,
-        out: &mut String,
-    ) -> Fallible {
-        let scope = scope.with(Item::Named(names))?;
-        self.pieces(&self.templates[template], &scope, out)
     }
 }

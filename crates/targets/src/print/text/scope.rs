@@ -1,12 +1,10 @@
 //! The nested scopes of a template, and what a name in them can stand for.
 
-use std::borrow::Cow;
+use dagsel_runtime::template::{MAX_DEPTH, NamedOperand, Piece};
 
-use dagsel_runtime::template::{MAX_DEPTH, Piece};
-use serde_json::Value;
-
-use super::line::{Line, Written};
+use super::line::Line;
 use super::writer::Fallible;
+use crate::print::fact::Fact;
 
 /// What names stand for, from the innermost list outwards.
 #[derive(Clone, Copy)]
@@ -19,19 +17,41 @@ pub struct Scope<'s, 'a> {
 
 #[derive(Clone, Copy)]
 pub enum Item<'s> {
-    Data(&'s Value),
-    /// Like an object, but it costs no allocation.
-    Named(&'s [(&'s str, Value)]),
-    Operand(Written),
+    Fact(&'s Fact<'s>),
+    /// Like a record, but it costs no allocation.
+    Named(&'s [(&'s str, Fact<'s>)]),
+    /// A field of the line that holds a virtual register, and the name of its class.
+    Register(usize, Option<&'s str>),
+    Operand(NamedOperand),
     /// The style with which one template has named another.
     Style(&'s str),
 }
 
+impl<'s> Item<'s> {
+    fn get<'a>(self, name: &str) -> Option<Found<'s, 'a>> {
+        match self {
+            Item::Fact(fact) if name == "it" => Some(Found::Fact(fact)),
+            Item::Fact(fact) => fact.get(name).map(Found::Fact),
+            Item::Named(facts) => {
+                (facts.iter().find(|it| it.0 == name)).map(|it| Found::Fact(&it.1))
+            }
+            Item::Register(field, _) if name == "number" => Some(Found::RegisterNumber(field)),
+            Item::Register(_, class) if name == "class" => Some(Found::Computed(class.into())),
+            Item::Operand(operand) if name == "it" => Some(Found::Operand(operand)),
+            Item::Style(style) if name == "style" => Some(Found::Text(style)),
+            _ => None,
+        }
+    }
+}
+
 /// What a placeholder names.
 pub enum Found<'s, 'a> {
-    Data(Cow<'s, Value>),
+    Fact(&'s Fact<'s>),
+    Computed(Fact<'s>),
     Text(&'s str),
-    Operand(Written),
+    /// That of the virtual register in a field.
+    RegisterNumber(usize),
+    Operand(NamedOperand),
     /// Some fields of the line. With the flag, each form counts as one.
     Operands(std::ops::Range<usize>, bool),
     Template(&'s [Piece<'a>]),
@@ -53,24 +73,26 @@ impl<'s, 'a> Scope<'s, 'a> {
     }
 
     pub fn find(&'s self, name: &str) -> Option<Found<'s, 'a>> {
-        std::iter::successors(Some(self), |it| it.outer).find_map(|scope| {
-            match (scope.item, name) {
-                (Item::Operand(operand), "it") => Some(Found::Operand(operand)),
-                (Item::Style(style), "style") => Some(Found::Text(style)),
-                (Item::Data(value), "it") => Some(Found::Data(Cow::Borrowed(value))),
-                (Item::Data(value), _) => value.get(name).map(|it| Found::Data(Cow::Borrowed(it))),
-                (Item::Named(values), _) => {
-                    let found = values.iter().find(|it| it.0 == name);
-                    found.map(|it| Found::Data(Cow::Borrowed(&it.1)))
+        let mut scope = self;
+        loop {
+            if let Some(found) = scope.item.get(name) {
+                if scope.line.is_none() {
+                    self.mark_unique();
                 }
-                _ => None,
+                return Some(found);
             }
-        })
+            scope = scope.outer?;
+        }
+    }
+
+    /// See [`Line::mark_unique`].
+    pub fn mark_unique(&self) {
+        self.line.inspect(|it| it.mark_unique());
     }
 
     pub fn index(&'s self, name: &str) -> Fallible<usize> {
         match self.find(name) {
-            Some(Found::Data(number)) if let Some(number) = number.as_u64() => Ok(number as usize),
+            Some(Found::Fact(&Fact::Number(number))) => Ok(number as usize),
             _ => Err("only the template of a block can name `lines`".into()),
         }
     }

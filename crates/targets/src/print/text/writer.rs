@@ -7,10 +7,11 @@ use std::rc::Rc;
 use dagsel_passes::Error;
 use dagsel_runtime::description::InstructionId;
 use dagsel_runtime::machine::{MachineFunction, Selected};
-use dagsel_runtime::template::Piece;
+use dagsel_runtime::template::{self, Piece};
 use rustc_hash::FxHashMap;
 
-use super::line::{Position, Shape};
+use super::line::{Hole, Position, Shape};
+use super::stencil::{Key, Stencil};
 use crate::print::facts::Facts;
 use crate::print::spell::Spelled;
 
@@ -19,13 +20,13 @@ pub type Fallible<T = ()> = Result<T, String>;
 pub struct Writer<'a> {
     pub facts: Facts<'a>,
     pub functions: &'a [Selected<'a>],
-    pub templates: FxHashMap<&'a str, Vec<Piece<'a>>>,
+    pub templates: FxHashMap<&'a str, Template<'a>>,
     pub field: Option<&'a str>,
     pub keeps_copies: bool,
-    pub shapes: Vec<OnceCell<Box<Fallible<Shape<'a>>>>>,
-    /// For each class and for none, as a use and as a definition.
-    pub affixes: Vec<[OnceCell<Option<Affixes>>; 2]>,
-    pub physical: Vec<OnceCell<String>>,
+    pub shapes: RefCell<FxHashMap<InstructionId, Shape<'a>>>,
+    pub stencils: RefCell<FxHashMap<Key, Stencil>>,
+    /// Those of the line that was evaluated last.
+    pub holes: RefCell<Vec<Hole>>,
     pub spelled: RefCell<SpellingCache<'a>>,
     /// The positions at which `last` holds.
     pub last: RefCell<BTreeMap<FieldInFunction, BTreeSet<Position>>>,
@@ -34,11 +35,32 @@ pub struct Writer<'a> {
     pub failure: RefCell<Option<Error>>,
 }
 
-/// The text around the number of a virtual register.
-#[derive(Clone)]
-pub struct Affixes {
-    pub before: String,
-    pub after: String,
+/// A template of the syntax, which is parsed at its first use.
+pub struct Template<'a> {
+    text: &'a str,
+    pieces: OnceCell<Fallible<Vec<Piece<'a>>>>,
+    /// Whether a value has the same name, and so hides the template in some scopes.
+    pub can_be_hidden: bool,
+}
+
+impl<'a> Template<'a> {
+    pub fn new(name: &str, text: &'a str) -> Template<'a> {
+        Template {
+            text,
+            pieces: OnceCell::new(),
+            can_be_hidden: can_name_value(name) && template::NAMES.contains(&name),
+        }
+    }
+
+    pub fn pieces(&self) -> Fallible<&[Piece<'a>]> {
+        let pieces = self.pieces.get_or_init(|| template::parse(self.text));
+        pieces.as_deref().map_err(String::clone)
+    }
+}
+
+/// Only templates have names with a capital.
+pub fn can_name_value(name: &str) -> bool {
+    !name.as_bytes().first().is_some_and(u8::is_ascii_uppercase)
 }
 
 #[derive(Default)]
