@@ -28,9 +28,22 @@ pub fn constant(out: &mut String, bits: u128, ty: Type, style: &str) {
     }
 }
 
-pub fn number(out: &mut String, mut number: i128, style: &str) {
-    if let ("", Ok(number)) = (style, u64::try_from(number)) {
+/// For a short number, this is faster than a copy out of a buffer.
+#[inline]
+pub fn decimal(out: &mut String, number: u32) {
+    if number >= 1000 {
         return *out += itoa::Buffer::new().format(number);
+    }
+    for power in [100, 10, 1] {
+        if number >= power || power == 1 {
+            out.push(char::from(b'0' + (number / power % 10) as u8));
+        }
+    }
+}
+
+pub fn number(out: &mut String, mut number: i128, style: &str) {
+    if let ("", Ok(number)) = (style, u32::try_from(number)) {
+        return decimal(out, number);
     }
     let mut is_hex = false;
     for word in style.split_whitespace() {
@@ -42,6 +55,7 @@ pub fn number(out: &mut String, mut number: i128, style: &str) {
     }
     match is_hex {
         true => _ = write!(out, "{number:x}"),
+        false if let Ok(number) = u32::try_from(number) => decimal(out, number),
         false => *out += itoa::Buffer::new().format(number),
     }
 }
@@ -63,7 +77,7 @@ pub fn text(out: &mut String, text: &str, style: &str) {
         "decimal" => {
             for (index, byte) in bytes().enumerate() {
                 *out += if index > 0 { ", " } else { "" };
-                *out += itoa::Buffer::new().format(byte);
+                decimal(out, byte.into());
             }
         }
         "asm" if text.chars().all(is_plain) && text.starts_with(|c: char| !c.is_ascii_digit()) => {

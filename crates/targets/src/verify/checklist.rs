@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use dagsel_runtime::description::{
     ClassId, Description, Field, FieldKind, InstructionId, ProcessorId,
 };
+use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::Operand;
 
 use super::flowchart::Flowchart;
@@ -12,47 +13,83 @@ use super::flowchart::Flowchart;
 #[derive(Clone, Debug)]
 pub struct Checklist {
     pub fields: Vec<FieldCheck>,
-    pub results: usize,
     /// How many fields have no default.
     pub required: usize,
-    /// Whether the fields with defaults are the last ones, hold immediates that fit, and mean
-    /// nothing to the guard. Then they need no check unless a rule overrides them.
-    pub has_harmless_defaults: bool,
-    /// A processor that has the instruction, likely the one that is asked about.
-    pub processor: Option<ProcessorId>,
+    /// What an instruction has that needs only its stored operands and its guard checked.
+    pub plain: Option<Outline>,
     pub has_guard: bool,
     /// The guard, if it is simple.
     pub flowchart: Option<Arc<Flowchart>>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outline {
+    pub processor: ProcessorId,
+    pub results: usize,
+    pub operands: usize,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct FieldCheck {
+    pub usual: Usual,
     pub kind: FieldKind,
-    /// Present if it takes a register.
-    pub class: Option<ClassId>,
-    /// The greatest immediate that fits, if it takes one.
-    pub limit: Option<u64>,
+    pub ty: Type,
     pub default: Option<Operand>,
 }
 
-impl FieldCheck {
-    fn new(field: &Field) -> FieldCheck {
-        let (class, limit) = match field.kind {
-            FieldKind::Register(class) => (Some(class), None),
-            FieldKind::RegisterOrImmediate(class) => (Some(class), Some(u64::MAX)),
-            FieldKind::Immediate => (None, Some(field.ty.mask() as u64)),
-            FieldKind::Block | FieldKind::Form(_) => (None, None),
+/// The class and the type of a virtual register, as one number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sort(u32);
+
+impl Sort {
+    /// That of a register which needs a closer look.
+    pub const UNUSUAL: Sort = Sort(u32::MAX);
+    /// That of no register.
+    const NONE: Sort = Sort(u32::MAX - 1);
+
+    pub fn new(class: ClassId, ty: Type) -> Option<Sort> {
+        (class.0 < u16::MAX.into()).then(|| Sort(class.0 << 16 | u32::from(ty.code())))
+    }
+}
+
+/// The operands that plainly fit a field. Others may fit too.
+#[derive(Clone, Copy, Debug)]
+pub struct Usual {
+    /// The field's class, with each of its first types.
+    sorts: [Sort; 4],
+    immediates_below: u64,
+}
+
+impl Usual {
+    fn new(description: &Description, field: &Field) -> Usual {
+        let (class, immediates_below) = match field.kind {
+            FieldKind::Register(class) => (Some(class), 0),
+            FieldKind::RegisterOrImmediate(class) => (Some(class), u64::MAX),
+            FieldKind::Immediate => (None, (field.ty.mask() as u64).saturating_add(1)),
+            FieldKind::Block | FieldKind::Form(_) => (None, 0),
         };
-        FieldCheck {
-            kind: field.kind,
-            class,
-            limit,
-            default: field.default,
+        let mut sorts = [Sort::NONE; _];
+        if let Some(class) = class {
+            for (sort, ty) in sorts.iter_mut().zip(&description[class].types) {
+                *sort = Sort::new(class, *ty).unwrap_or(Sort::NONE);
+            }
+        }
+        Usual {
+            sorts,
+            immediates_below,
         }
     }
 
-    pub fn takes(&self, immediate: u64) -> bool {
-        self.limit.is_some_and(|limit| immediate <= limit)
+    /// `sorts` has that of each virtual register.
+    #[inline]
+    pub fn has(&self, operand: &Operand, sorts: &[Sort]) -> bool {
+        match *operand {
+            Operand::Virtual(it) => sorts
+                .get(it.index())
+                .is_some_and(|it| self.sorts.contains(it)),
+            Operand::Immediate(bits) => bits < self.immediates_below,
+            _ => false,
+        }
     }
 }
 
@@ -95,19 +132,29 @@ impl Checklists {
         processor: ProcessorId,
     ) -> Checklist {
         let (described, mut fields) = (&description[id], Vec::with_capacity(16));
-        description
-            .fields(id)
-            .for_each(|it| fields.push(FieldCheck::new(it)));
+        description.fields(id).for_each(|field| {
+            fields.push(FieldCheck {
+                usual: Usual::new(description, field),
+                kind: field.kind,
+                ty: field.ty,
+                default: field.default,
+            });
+        });
         let flowchart = self.flowchart(description, id);
         let required = fields.iter().filter(|it| it.default.is_none()).count();
-        let is_harmless = |it: &FieldCheck| matches!(it.default, Some(Operand::Immediate(bits)) if it.takes(bits));
-        let ignores_defaults =
-            (flowchart.as_ref()).map_or(described.guard.is_none(), |it| it.field_count <= required);
+        // Defaults need no check if they come last, fit, and mean nothing to the guard.
+        let fits = |field: &FieldCheck| field.default.is_some_and(|it| field.usual.has(&it, &[]));
+        let is_plain = fields[required..].iter().all(fits)
+            && (flowchart.as_ref())
+                .map_or(described.guard.is_none(), |it| it.field_count <= required)
+            && described.processors.contains(&processor);
         Checklist {
-            results: described.outputs.len(),
             required,
-            has_harmless_defaults: ignores_defaults && fields[required..].iter().all(is_harmless),
-            processor: Some(processor).filter(|it| described.processors.contains(it)),
+            plain: is_plain.then_some(Outline {
+                processor,
+                results: described.outputs.len(),
+                operands: required,
+            }),
             has_guard: described.guard.is_some(),
             flowchart: flowchart.filter(|it| it.field_count <= fields.len()),
             fields,

@@ -16,7 +16,7 @@ use dagsel_runtime::machine::{
 use dagsel_runtime::term::TermKind;
 
 pub(crate) use self::checklist::Checklists;
-use self::checklist::{Checklist, FieldCheck};
+use self::checklist::{Checklist, FieldCheck, Outline, Sort};
 
 /// Checks that `processor` has each instruction of `code`, that its operands are of the right kinds
 /// and classes and can be encoded together, and that each register is defined: once, unless the
@@ -39,41 +39,45 @@ pub(crate) fn verify_with(
     function: &Function,
     code: &MachineFunction,
 ) -> Result<(), Error> {
-    let mut registers = vec![Usage::default(); code.register_count()];
+    let mut definitions = vec![0u32; code.register_count()];
     for instruction in code.instructions() {
         for result in code.results(instruction) {
             if let Operand::Virtual(register) = result
-                && let Some(usage) = registers.get_mut(register.index())
+                && let Some(count) = definitions.get_mut(register.index())
             {
-                usage.definitions += 1;
+                *count += 1;
             }
         }
     }
+    let sorts = Vec::from_iter(definitions.iter().enumerate().map(|(index, count)| {
+        let register = VirtualRegister::new(index);
+        let class = code.register_class(register).filter(|_| *count == 1);
+        let sort = class.and_then(|class| Sort::new(class, code.register_type(register)));
+        sort.unwrap_or(Sort::UNUSUAL)
+    }));
     let mut verifier = Verifier {
         description,
         processor,
         code,
-        registers,
+        definitions,
+        sorts: &sorts,
         checklists,
+        has_pinned: description.classes.iter().any(|it| it.pinned().is_some()),
         tracks_physical: false,
         defined: Vec::new(),
     };
-    let has_pinned = description.classes.iter().any(|it| it.pinned().is_some());
     for block in code.blocks() {
         verifier.defined.clear();
         for instruction in code.block(block) {
-            let mut checked = verifier.instruction(instruction);
-            if verifier.tracks_physical && has_pinned && checked.is_ok() {
-                checked = verifier.physical_registers(instruction);
-                verifier.tracks_physical = !verifier.defined.is_empty();
-            }
-            checked.map_err(|fault| {
+            if let Err(fault) = verifier.instruction(instruction) {
                 // An operand that does not exist explains any other fault.
                 let fault = verifier.all_exist(instruction).err().unwrap_or(fault);
                 let name = description.opcode_name(instruction.opcode);
                 let message = format!("the selected `{name}` is ill-formed: {fault}");
-                Error::at(function, instruction.node, message).because(Cause::BadOutput)
-            })?;
+                return Err(
+                    Error::at(function, instruction.node, message).because(Cause::BadOutput)
+                );
+            }
         }
     }
     Ok(())
@@ -83,35 +87,43 @@ struct Verifier<'a> {
     description: &'a Description,
     processor: ProcessorId,
     code: &'a MachineFunction,
-    registers: Vec<Usage>,
+    /// For each virtual register, how many instructions define it.
+    definitions: Vec<u32>,
+    sorts: &'a [Sort],
     checklists: &'a Checklists,
+    has_pinned: bool,
     /// Whether the instruction names a physical register, or may overwrite one of `defined`.
     tracks_physical: bool,
     /// The physical registers that hold a value which this block has put there.
     defined: Vec<RegisterId>,
 }
 
-/// What is known about a virtual register.
-#[derive(Clone, Copy, Default)]
-struct Usage {
-    /// How many instructions define it.
-    definitions: u32,
-    /// The class of the last field that it passed all checks in. Most fields that name a register
-    /// have the same class.
-    accepted: Option<ClassId>,
-}
-
 impl Verifier<'_> {
     fn instruction(&mut self, instruction: &MachineInstruction) -> Result<(), String> {
         match instruction.opcode {
-            Opcode::Target(id) => self.target_instruction(id, instruction),
-            Opcode::Generic(
-                Op::ARG | Op::PHI | Op::BR | Op::BRCOND | Op::RET | Op::UNREACHABLE | Op::BR_TABLE,
-            ) => self.all_exist(instruction),
-            Opcode::Generic(Op::COPY) => self
-                .all_exist(instruction)
-                .and_then(|()| self.copy(instruction)),
-            Opcode::Generic(_) => Err("it is no instruction".into()),
+            Opcode::Target(id) => self.target_instruction(id, instruction)?,
+            Opcode::Generic(op) => self.generic_instruction(op, instruction)?,
+        }
+        if self.tracks_physical {
+            self.physical_registers(instruction)?;
+            self.tracks_physical = !self.defined.is_empty();
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn generic_instruction(
+        &mut self,
+        op: Op,
+        instruction: &MachineInstruction,
+    ) -> Result<(), String> {
+        self.all_exist(instruction)?;
+        match op {
+            Op::ARG | Op::PHI | Op::BR | Op::BRCOND | Op::RET | Op::UNREACHABLE | Op::BR_TABLE => {
+                Ok(())
+            }
+            Op::COPY => self.copy(instruction),
+            _ => Err("it is no instruction".into()),
         }
     }
 
@@ -139,6 +151,7 @@ impl Verifier<'_> {
     }
 
     /// Checks that an instruction reads a pinned register only while that holds a value.
+    #[inline(never)]
     fn physical_registers(&mut self, instruction: &MachineInstruction) -> Result<(), String> {
         let description = self.description;
         if let Opcode::Target(id) = instruction.opcode {
@@ -171,29 +184,30 @@ impl Verifier<'_> {
     }
 
     fn all_exist(&mut self, instruction: &MachineInstruction) -> Result<(), String> {
-        for operand in self.code.operands(instruction) {
-            match *operand {
-                Operand::Virtual(register) if !self.is_defined(register) => {
-                    let count = self
-                        .registers
-                        .get(register.index())
-                        .map_or(0, |it| it.definitions);
-                    return Err(format!("%{} has {count} definitions", register.index()));
-                }
-                Operand::Block(block) if block.index() >= self.code.blocks().len() => {
-                    return Err(format!("there is no block {}", block.index()));
-                }
-                Operand::Physical(_) => self.tracks_physical = true,
-                _ => {}
-            }
-        }
-        Ok(())
+        (self.code.operands(instruction).iter()).try_for_each(|it| self.exists(*it))
     }
 
-    fn is_defined(&self, register: VirtualRegister) -> bool {
-        (self.registers.get(register.index())).is_some_and(|it| {
-            it.definitions == 1 || it.definitions > 1 && self.code.lanes.is_some()
-        })
+    #[inline]
+    fn exists(&mut self, operand: Operand) -> Result<(), String> {
+        match operand {
+            Operand::Virtual(register) => match self.definitions.get(register.index()) {
+                Some(1) => Ok(()),
+                Some(2..) if self.code.lanes.is_some() => Ok(()),
+                count => Err(format!(
+                    "%{} has {} definitions",
+                    register.index(),
+                    count.unwrap_or(&0)
+                )),
+            },
+            Operand::Block(block) if block.index() >= self.code.blocks().len() => {
+                Err(format!("there is no block {}", block.index()))
+            }
+            Operand::Physical(_) => {
+                self.tracks_physical = self.has_pinned;
+                Ok(())
+            }
+            _ => Ok(()),
+        }
     }
 
     fn target_instruction(
@@ -201,35 +215,50 @@ impl Verifier<'_> {
         id: InstructionId,
         instruction: &MachineInstruction,
     ) -> Result<(), String> {
+        let checklist = self.checklists.get(self.description, id, self.processor);
+        let operands = self.code.operands(instruction);
+        let outline = Outline {
+            processor: self.processor,
+            results: self.code.results(instruction).len(),
+            operands: operands.len(),
+        };
+        match instruction.overridden == 0 && checklist.plain == Some(outline) {
+            true => self.fields(id, checklist, operands),
+            false => self.with_defaults(id, checklist, instruction),
+        }
+    }
+
+    /// Checks the processor and the number of operands, and then all fields.
+    #[inline(never)]
+    fn with_defaults(
+        &mut self,
+        id: InstructionId,
+        checklist: &Checklist,
+        instruction: &MachineInstruction,
+    ) -> Result<(), String> {
         let (description, code) = (self.description, self.code);
-        let checklist = self.checklists.get(description, id, self.processor);
-        if checklist.processor != Some(self.processor)
-            && !description[id].processors.contains(&self.processor)
-        {
+        self.all_exist(instruction)?;
+        if !description[id].processors.contains(&self.processor) {
             let processor = &description[self.processor].name;
             return Err(format!("{processor} does not have it"));
         }
-        let (results, outputs) = (code.results(instruction).len(), checklist.results);
+        let (results, outputs) = (
+            code.results(instruction).len(),
+            description[id].outputs.len(),
+        );
         if results != outputs {
             return Err(format!("it has {results} results, not {outputs}"));
         }
-        let stored = code.operands(instruction);
-        if instruction.overridden == 0
-            && checklist.has_harmless_defaults
-            && stored.len() == checklist.required
-        {
-            return self.fields(id, checklist, stored);
-        }
         let expected = checklist.required + instruction.overridden.count_ones() as usize;
-        if stored.len() != expected {
-            return Err(format!("it has {} operands, not {expected}", stored.len()));
+        let stored = code.operands(instruction).len();
+        if stored != expected {
+            return Err(format!("it has {stored} operands, not {expected}"));
         }
-        self.all_exist(instruction)?;
         let defaults = checklist.fields.iter().map(|field| field.default);
-        let mut filled = Vec::with_capacity(checklist.fields.len());
-        filled.extend(code.with_defaults(instruction, defaults));
-        filled.resize(checklist.fields.len(), Operand::Immediate(0));
-        self.fields(id, checklist, &filled)
+        let mut operands = Vec::with_capacity(checklist.fields.len());
+        operands.extend(code.with_defaults(instruction, defaults));
+        operands.resize(checklist.fields.len(), Operand::Immediate(0));
+        self.fields(id, checklist, &operands)
     }
 
     /// Checks each operand in its field, and then the guard.
@@ -240,18 +269,10 @@ impl Verifier<'_> {
         checklist: &Checklist,
         operands: &[Operand],
     ) -> Result<(), String> {
-        for (field, operand) in checklist.fields.iter().zip(operands) {
-            let checked = match *operand {
-                Operand::Immediate(bits) if field.takes(bits) => continue,
-                Operand::Virtual(register) if let Some(class) = field.class => {
-                    self.virtual_register(register, class)
-                }
-                _ => self.other_operand(field, operand),
-            };
-            if let Err(misfit) = checked {
-                let index = checklist.fields.element_offset(field);
-                return Err(self.describe(misfit, id, index));
-            }
+        let sorts = self.sorts;
+        let is_usual = |(field, operand): (&FieldCheck, _)| field.usual.has(operand, sorts);
+        if !checklist.fields.iter().zip(operands).all(is_usual) {
+            self.unusual_fields(id, checklist, operands)?;
         }
         let holds = !checklist.has_guard
             || match &checklist.flowchart {
@@ -264,62 +285,64 @@ impl Verifier<'_> {
         }
     }
 
-    #[inline(always)]
-    fn virtual_register(
+    #[inline(never)]
+    fn unusual_fields(
         &mut self,
-        register: VirtualRegister,
-        class: ClassId,
-    ) -> Result<(), Misfit> {
-        if (self.registers.get(register.index())).is_some_and(|it| it.accepted == Some(class)) {
-            return Ok(());
-        }
-        if !self.is_defined(register) {
-            return Err(Misfit::Kind);
-        }
-        match self.code.register_class(register) {
-            Some(own) if own != class && !self.description.is_within(own, class) => {
-                return Err(Misfit::Outside(class));
+        id: InstructionId,
+        checklist: &Checklist,
+        operands: &[Operand],
+    ) -> Result<(), String> {
+        for (index, (field, operand)) in checklist.fields.iter().zip(operands).enumerate() {
+            if !field.usual.has(operand, self.sorts) {
+                self.exists(*operand)?;
+                (self.operand(field, operand))
+                    .map_err(|misfit| self.describe(misfit, id, index))?;
             }
-            _ => self.class(class, self.code.register_type(register))?,
         }
-        self.registers[register.index()].accepted = Some(class);
         Ok(())
     }
 
-    #[inline(never)]
-    fn other_operand(&mut self, field: &FieldCheck, operand: &Operand) -> Result<(), Misfit> {
+    fn operand(&self, field: &FieldCheck, operand: &Operand) -> Result<(), Misfit> {
         use FieldKind::{Block, Immediate, Register, RegisterOrImmediate};
         match (field.kind, *operand) {
+            (Register(class) | RegisterOrImmediate(class), Operand::Virtual(register)) => {
+                match self.code.register_class(register) {
+                    Some(own) if own != class && !self.description.is_within(own, class) => {
+                        Err(Misfit::Outside(class))
+                    }
+                    _ => self.class(class, self.code.register_type(register)),
+                }
+            }
             (Register(class) | RegisterOrImmediate(class), Operand::Physical(register)) => {
-                self.tracks_physical = true;
                 match &self.description[class].storage.members[..] {
                     [] => self.class(class, self.description[register].ty),
                     members if members.contains(&register) => Ok(()),
                     _ => Err(Misfit::Outside(class)),
                 }
             }
-            (Immediate, Operand::Physical(_)) if field.default.is_some() => {
-                self.tracks_physical = true;
-                Ok(())
+            (Immediate, Operand::Immediate(bits)) if bits > field.ty.mask() as u64 => {
+                Err(Misfit::Size(bits))
             }
-            (Immediate, Operand::Immediate(bits)) => Err(Misfit::Size(bits)),
-            (Immediate | RegisterOrImmediate(_), Operand::Global(_) | Operand::Slot(_)) => Ok(()),
-            (Block, Operand::Block(block)) if block.index() < self.code.blocks().len() => Ok(()),
+            (
+                Immediate | RegisterOrImmediate(_),
+                Operand::Immediate(_) | Operand::Global(_) | Operand::Slot(_),
+            )
+            | (Block, Operand::Block(_)) => Ok(()),
+            (Immediate, Operand::Physical(_)) if field.default.is_some() => Ok(()),
             _ => Err(Misfit::Kind),
         }
     }
 
     fn class(&self, class: ClassId, ty: Type) -> Result<(), Misfit> {
-        // On so short a list, `contains` spends its time preparing for a long one.
-        match self.description[class].types.iter().find(|it| **it == ty) {
-            Some(_) => Ok(()),
-            None => Err(Misfit::Class(class, ty)),
+        match self.description[class].types.contains(&ty) {
+            true => Ok(()),
+            false => Err(Misfit::Class(class, ty)),
         }
     }
 
     #[cold]
-    fn describe(&self, misfit: Misfit, id: InstructionId, field: Option<usize>) -> String {
-        let field = field.and_then(|it| self.description.fields(id).nth(it));
+    fn describe(&self, misfit: Misfit, id: InstructionId, field: usize) -> String {
+        let field = self.description.fields(id).nth(field);
         let field = field.expect("a checklist has the instruction's fields");
         let fault = match (misfit, field.kind) {
             (Misfit::Class(class, ty), _) => {

@@ -11,7 +11,7 @@ use dagsel_runtime::machine::{MachineInstruction, Opcode, Selected};
 
 use super::line::{Line, Position, Shape};
 use super::scope::{Item, Scope};
-use super::stencil::{Key, Stencil};
+use super::stencil::{Key, Stencil, Stencils};
 use super::writer::{Fallible, Writer};
 
 impl<'a> Writer<'a> {
@@ -21,45 +21,40 @@ impl<'a> Writer<'a> {
             &self.functions[scope.index("function_number")?],
             BlockId::new(scope.index("block_number")?),
         );
-        let (mut stencils, mut key) = (self.stencils.borrow_mut(), Key::default());
+        let (mut stencils, mut key) = (self.stencils.borrow_mut(), Key::new());
         for (index, instruction) in selected.code.block(block).iter().enumerate() {
             self.steps.set(0);
-            let key = key.set(selected, instruction);
-            if let Some(stencil) = key.and_then(|key| stencils.get(key)) {
+            if let Some(stencil) = stencils.get(selected, instruction, &mut key) {
                 stencil.write(selected.code.operands(instruction), out);
                 continue;
             }
-            let start = out.len();
-            let is_unique = self.line(selected, (block, index), scope, out);
-            let is_unique = is_unique.inspect_err(|fault| {
+            let written = self.line(selected, (block, index), &mut stencils, scope, out);
+            written.inspect_err(|fault| {
                 let name = self.facts.description.opcode_name(instruction.opcode);
                 let message = format!("cannot write `{name}`: {fault}");
                 let error = Error::at(selected.function, instruction.node, message);
                 self.failure.replace(Some(error));
             })?;
-            if let Some(key) = key.filter(|_| !is_unique) {
-                stencils.insert(key.clone(), Stencil::new(out, start, &self.holes.borrow()));
-            }
         }
         Ok(())
     }
 
-    /// Evaluates the templates of an instruction, and says whether the line is
-    /// [unique](Line::mark_unique). An empty line is left out.
+    /// Evaluates the templates of an instruction, and adds its stencil. An empty line is left out.
     #[inline(never)]
     fn line(
         &self,
         selected: &Selected,
         position @ (block, index): Position,
+        stencils: &mut Stencils,
         scope: &Scope<'_, 'a>,
         out: &mut String,
-    ) -> Fallible<bool> {
+    ) -> Fallible {
         let (code, start) = (selected.code, out.len());
         let instruction = &code.block(block)[index];
         self.holes.borrow_mut().clear();
         let (template, id) = match (instruction.opcode, self.mover(selected, instruction)) {
             (Opcode::Target(id), _) | (_, Some(id)) => ("Line", Some(id)),
-            (Opcode::Generic(Op::BR_TABLE), _) => return Ok(false),
+            (Opcode::Generic(Op::BR_TABLE), _) => return Ok(()),
             (Opcode::Generic(op), _) => (generic_template(op)?, None),
         };
         let mut shapes = self.shapes.borrow_mut();
@@ -85,6 +80,8 @@ impl<'a> Writer<'a> {
             operands: filled.as_deref().unwrap_or(code.operands(instruction)),
             holes: &self.holes,
             is_unique: Cell::new(false),
+            computed_with: Cell::new(0),
+            has_looked_around: Cell::new(false),
         };
         let scope = Scope {
             item: Item::Named(&[]),
@@ -97,7 +94,11 @@ impl<'a> Writer<'a> {
         if out.len() > start {
             out.push('\n');
         }
-        Ok(line.is_unique.get())
+        if !line.is_unique.get() {
+            let stencil = Stencil::new(out, start, &self.holes.borrow());
+            stencils.insert(selected, instruction, line.computed_with.get(), stencil);
+        }
+        Ok(())
     }
 
     /// The instruction that a plain copy is written as. MIR keeps copies for the register allocator.

@@ -1,5 +1,6 @@
 //! Evaluates a template: its text, conditions and repetitions.
 
+use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::Operand;
 use dagsel_runtime::template::{Action, NamedOperand, Piece, Placeholder};
 
@@ -25,12 +26,20 @@ impl<'a> Writer<'a> {
         for piece in pieces {
             match piece {
                 Piece::Text(text) => *out += text,
+                // Most placeholders write a field, which needs no search.
+                Piece::Placeholder(it)
+                    if let (Some(NamedOperand::Field(field)), Action::Write) =
+                        (it.operand, &it.action) =>
+                {
+                    self.operand(field, scope.line()?.field_type(field), it.style, scope, out)?
+                }
                 Piece::Placeholder(placeholder) => self.placeholder(placeholder, scope, out)?,
             }
         }
         Ok(())
     }
 
+    #[inline(never)]
     fn placeholder(
         &self,
         placeholder: &Placeholder<'a>,
@@ -112,10 +121,11 @@ impl<'a> Writer<'a> {
             }
             Found::RegisterNumber(field) => {
                 let line = scope.line()?;
-                match style.is_empty() && line.write_hole(*field, out) {
-                    true => Ok(()),
-                    false => write_fact(&line.register_number(*field).into(), style, out),
+                if !style.is_empty() {
+                    return write_fact(&line.register_number(*field).into(), style, out);
                 }
+                line.write_hole(*field, Type::I32, out);
+                Ok(())
             }
             Found::Template(pieces) => {
                 self.steps.set(self.steps.get() + 1);

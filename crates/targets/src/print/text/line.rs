@@ -8,6 +8,8 @@ use dagsel_runtime::ir::{Access, BlockId, Effects, OpClass, Type};
 use dagsel_runtime::machine::{MachineInstruction, Operand, Selected};
 use dagsel_runtime::template::{self, Piece};
 
+use super::stencil::{OperandSet, write_number};
+
 /// A block, and an index among its instructions.
 pub type Position = (BlockId, usize);
 
@@ -22,14 +24,19 @@ pub struct Line<'s, 'a> {
     pub operands: &'s [Operand],
     pub holes: &'s RefCell<Vec<Hole>>,
     pub is_unique: Cell<bool>,
+    /// The immediates of which the text shows more than a hole and whether they are zero.
+    pub computed_with: Cell<OperandSet>,
+    /// Whether a template has used a name that a virtual register does not have.
+    pub has_looked_around: Cell<bool>,
 }
 
-/// A place where a line has the number of a virtual register.
+/// A place where a line has an immediate, or the number of a virtual register.
 pub struct Hole {
     /// A range of the output.
     pub digits: Range<usize>,
     /// An index among the stored operands.
     pub operand: usize,
+    pub ty: Type,
 }
 
 impl Line<'_, '_> {
@@ -65,18 +72,27 @@ impl Line<'_, '_> {
         }
     }
 
-    /// Writes that number as a hole, if the field is stored.
-    pub fn write_hole(&self, field: usize, out: &mut String) -> bool {
-        let (Operand::Virtual(register), Some(operand)) =
-            (self.operands[field], self.stored(field))
-        else {
-            return false;
-        };
+    /// Some fields, for a template that computes with their immediates.
+    pub fn immediates(&self, fields: Range<usize>) -> &[Operand] {
+        for operand in fields.clone().filter_map(|it| self.stored(it)) {
+            let bit = OperandSet::checked_shl(1, operand as u32).unwrap_or(0);
+            self.computed_with.update(|it| it | bit);
+        }
+        &self.operands[fields]
+    }
+
+    /// Writes an immediate, or the number of a virtual register, in no style.
+    pub fn write_hole(&self, field: usize, ty: Type, out: &mut String) {
         let start = out.len();
-        *out += itoa::Buffer::new().format(register.0);
-        let digits = start..out.len();
-        self.holes.borrow_mut().push(Hole { digits, operand });
-        true
+        write_number(self.operands[field], ty, out);
+        if let Some(operand) = self.stored(field) {
+            let digits = start..out.len();
+            self.holes.borrow_mut().push(Hole {
+                digits,
+                operand,
+                ty,
+            });
+        }
     }
 
     /// Removes the holes from `start` on, and says whether there were any.
@@ -123,6 +139,7 @@ pub struct Load {
 
 impl Load {
     /// That of the node which an instruction was selected for.
+    #[inline]
     pub fn of(selected: &Selected, instruction: &MachineInstruction) -> Option<Load> {
         let node = selected
             .function

@@ -24,10 +24,11 @@ impl<'a> Writer<'a> {
             return Ok(Found::Operand(operand));
         }
         if can_name_value(name) {
-            if let Some(line) = scope.line
-                && let Some(found) = self.of_line(line, placeholder)?
-            {
-                return Ok(found);
+            if let Some(line) = scope.line.filter(|_| !matches!(name, "number" | "class")) {
+                line.has_looked_around.set(true);
+                if let Some(found) = self.of_line(line, placeholder)? {
+                    return Ok(found);
+                }
             }
             if let Some(found) = scope.find(name) {
                 return Ok(found);

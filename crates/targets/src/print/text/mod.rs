@@ -17,6 +17,7 @@ use dagsel_runtime::machine::Selected;
 use rustc_hash::FxHashMap;
 
 use self::scope::{Item, Scope};
+use self::stencil::Stencils;
 use self::writer::{Template, Writer};
 use super::defaults;
 use super::fact::{Fact, record};
@@ -55,7 +56,8 @@ pub fn write(
         },
         keeps_copies: defaults::is_ssa(name),
         shapes: RefCell::default(),
-        stencils: RefCell::default(),
+        stencils: RefCell::new(Stencils::new(description.instructions.len())),
+        affixes: RefCell::default(),
         holes: RefCell::default(),
         spelled: RefCell::default(),
         last: RefCell::default(),

@@ -1,13 +1,13 @@
 //! Writes operands and operand forms.
 
-use dagsel_runtime::description::{FieldKind, FormId, Listing};
+use dagsel_runtime::description::{ClassId, FieldKind, FormId, Listing};
 use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::Operand;
 use dagsel_runtime::template::NamedOperand;
 
 use super::line::Line;
 use super::scope::{Item, Scope};
-use super::writer::{Fallible, SpellingCache, Writer};
+use super::writer::{Affixes, Fallible, SpellingCache, Writer};
 use crate::print::spell::{self, Spelled};
 use crate::print::styles;
 
@@ -54,7 +54,9 @@ impl<'a> Writer<'a> {
         out: &mut String,
     ) -> Fallible {
         let described = &self.facts.description[form];
-        let outputs = &scope.line()?.operands[first..][..described.outputs.len()];
+        let outputs = scope
+            .line()?
+            .immediates(first..first + described.outputs.len());
         let is_listed = style.is_empty() && matches!(scope.item, Item::Operand(_));
         let listing = match self.spelling(form, style).filter(|_| !is_listed) {
             None if !style.is_empty() => {
@@ -95,6 +97,48 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    fn virtual_register(
+        &self,
+        field: usize,
+        class: Option<ClassId>,
+        is_definition: bool,
+        scope: &Scope<'_, 'a>,
+        out: &mut String,
+    ) -> Fallible {
+        let (line, start) = (scope.line()?, out.len());
+        if let Some(Affixes { before, after }) = self.affixes.borrow().get(&(class, is_definition))
+        {
+            *out += before;
+            line.write_hole(field, Type::I32, out);
+            *out += after;
+            return Ok(());
+        }
+        let template = &self.templates[if is_definition {
+            "Definition"
+        } else {
+            "Virtual"
+        }];
+        let item = Item::Register(field, class.map(|it| self.facts.description[it].asm_name()));
+        let first_hole = line.holes.borrow().len();
+        let had_looked_around = line.has_looked_around.replace(false);
+        self.pieces(template.pieces()?, &scope.with(item)?, out)?;
+        // Nearly every template only puts the number between two texts.
+        if let [only] = &line.holes.borrow()[first_hole..]
+            && !line.has_looked_around.get()
+            && !line.is_unique.get()
+        {
+            let affixes = Affixes {
+                before: out[start..only.digits.start].into(),
+                after: out[only.digits.end..].into(),
+            };
+            self.affixes
+                .borrow_mut()
+                .insert((class, is_definition), affixes);
+        }
+        line.has_looked_around.update(|it| it | had_looked_around);
+        Ok(())
+    }
+
     /// Writes a field of the line. A constant there is read as `ty`.
     pub fn operand(
         &self,
@@ -110,20 +154,18 @@ impl<'a> Writer<'a> {
         };
         match line.operands[field] {
             Operand::Immediate(bits) => {
-                styles::constant(out, bits.into(), ty, style);
+                match style.is_empty() {
+                    true => line.write_hole(field, ty, out),
+                    false => {
+                        line.immediates(field..field + 1);
+                        styles::constant(out, bits.into(), ty, style);
+                    }
+                }
                 Ok(())
             }
             Operand::Virtual(register) => {
                 let class = line.selected.code.register_class(register);
-                let item = Item::Register(field, class.map(|it| description[it].asm_name()));
-                fill(
-                    if style == "def" {
-                        "Definition"
-                    } else {
-                        "Virtual"
-                    },
-                    item,
-                )
+                self.virtual_register(field, class, style == "def", scope, out)
             }
             Operand::Physical(register) => {
                 let name = description[register].asm_name();

@@ -1,88 +1,168 @@
-//! Most lines differ from an earlier one only in the numbers of their virtual registers. The first
-//! such line evaluates its templates and leaves a stencil, and the others fill that in.
+//! Most lines differ from an earlier one only in their numbers. The first such line evaluates its
+//! templates and leaves a stencil, and the others fill that in.
 
+use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, Selected};
+use rustc_hash::FxHashMap;
 
 use super::line::{Hole, Load};
+use crate::print::styles;
 
-/// The text of a line, without the numbers of its virtual registers.
+/// Bit `n` stands for the `n`th stored operand.
+pub type OperandSet = u32;
+
+/// The text of a line, with holes for the numbers of virtual registers and for immediates.
 pub struct Stencil {
-    /// Each text is followed by the number of a stored operand.
-    pieces: Vec<(Box<str>, usize)>,
+    /// Each text is followed by a stored operand. A constant there is read as the type.
+    pieces: Vec<(Box<str>, usize, Type)>,
     end: Box<str>,
 }
 
 impl Stencil {
-    /// Cuts the holes out of the line that `out` has from `start` on.
+    /// Cuts the holes out of the text that `out` has from `start` on.
     pub fn new(out: &str, mut start: usize, holes: &[Hole]) -> Stencil {
         let pieces = Vec::from_iter(holes.iter().map(|hole| {
             let before = std::mem::replace(&mut start, hole.digits.end)..hole.digits.start;
-            (out[before].into(), hole.operand)
+            (out[before].into(), hole.operand, hole.ty)
         }));
         let end = out[start..].into();
         Stencil { pieces, end }
     }
 
+    #[inline]
     pub fn write(&self, operands: &[Operand], out: &mut String) {
-        for (text, operand) in &self.pieces {
+        for (text, operand, ty) in &self.pieces {
             *out += text;
-            if let Operand::Virtual(register) = operands[*operand] {
-                *out += itoa::Buffer::new().format(register.0);
-            }
+            write_number(operands[*operand], *ty, out);
         }
         *out += &self.end;
     }
 }
 
-/// What the lines of one stencil have in common. A template that reads anything else must call
-/// [`Line::mark_unique`](super::line::Line::mark_unique).
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Key(Vec<u64>);
-
-impl Key {
-    /// Becomes the key of an instruction, if that has one.
-    pub fn set(&mut self, selected: &Selected, instruction: &MachineInstruction) -> Option<&Key> {
-        let Selected { code, layout, .. } = selected;
-        let operands = code.operands(instruction);
-        let is_call = !layout.calls.is_empty() && selected.call_site(instruction).is_some();
-        if is_call || operands.len() > u32::BITS as usize {
-            return None;
-        }
-        let word = |tag: u64, id: u32| tag << 32 | u64::from(id);
-        let mut immediates = 0;
-        self.0.clear();
-        self.0.extend(operands.iter().map(|operand| {
-            immediates <<= 1;
-            match *operand {
-                Operand::Immediate(bits) => {
-                    immediates |= 1;
-                    bits
-                }
-                Operand::Virtual(it) => code.register_class(it).map_or(0, |it| word(1, it.0)),
-                Operand::Physical(it) => word(2, it.0),
-                Operand::Block(it) => word(3, it.0),
-                Operand::Global(it) => word(4, it.0),
-                Operand::Slot(it) => word(5 + u64::from(layout.incoming == Some(it)), it.0),
-            }
-        }));
-        let opcode = match instruction.opcode {
-            Opcode::Target(id) => word(0, id.0),
-            Opcode::Generic(op) => word(1, op.0.into()),
-        };
-        let load = Load::of(selected, instruction).map_or(0, |Load { access, bytes }| {
-            word(access.to_payload(), bytes) + 1
-        });
-        self.0.extend([
-            opcode << 1 | u64::from(returns_registers(selected)),
-            word(code.results(instruction).len() as u64, immediates),
-            instruction.overridden,
-            load,
-        ]);
-        Some(self)
+/// Writes what stands in a hole.
+#[inline]
+pub fn write_number(operand: Operand, ty: Type, out: &mut String) {
+    match operand {
+        Operand::Virtual(register) => styles::decimal(out, register.0),
+        _ => styles::constant(out, operand.as_number().into(), ty, ""),
     }
 }
 
+/// What the lines of one stencil have in common: the opcode, the load, the class of each virtual
+/// register, whether each immediate is zero, the immediates that templates have computed with, and
+/// all other operands. A template that reads anything else makes its line
+/// [unique](super::line::Line::mark_unique).
+pub struct Key([u64; Key::HEAD + OperandSet::BITS as usize]);
+
+impl Key {
+    /// The number of words before those of the operands.
+    const HEAD: usize = 4;
+
+    pub fn new() -> Key {
+        Key([0; _])
+    }
+}
+
+/// The stencils of a file.
+pub struct Stencils {
+    known: FxHashMap<Box<[u64]>, Stencil>,
+    /// For each instruction, the immediates that its templates have computed with so far.
+    computed_with: Vec<OperandSet>,
+}
+
+impl Stencils {
+    pub fn new(instruction_count: usize) -> Stencils {
+        Stencils {
+            known: FxHashMap::with_capacity_and_hasher(100, Default::default()),
+            computed_with: vec![0; instruction_count],
+        }
+    }
+
+    #[inline]
+    pub fn get(
+        &self,
+        selected: &Selected,
+        instruction: &MachineInstruction,
+        key: &mut Key,
+    ) -> Option<&Stencil> {
+        self.known.get(self.key(selected, instruction, key)?)
+    }
+
+    pub fn insert(
+        &mut self,
+        selected: &Selected,
+        instruction: &MachineInstruction,
+        computed_with: OperandSet,
+        stencil: Stencil,
+    ) {
+        if let Opcode::Target(id) = instruction.opcode {
+            self.computed_with[id.index()] |= computed_with;
+        }
+        if let Some(key) = self.key(selected, instruction, &mut Key::new()) {
+            self.known.insert(key.into(), stencil);
+        }
+    }
+
+    /// The parts of a call, and an instruction with very many operands, have none.
+    #[inline(always)]
+    fn key<'k>(
+        &self,
+        selected: &Selected,
+        instruction: &MachineInstruction,
+        Key(words): &'k mut Key,
+    ) -> Option<&'k [u64]> {
+        let Selected { code, layout, .. } = selected;
+        if !layout.calls.is_empty() && selected.call_site(instruction).is_some() {
+            return None;
+        }
+        let word = |tag: u64, id: u32| tag << 32 | u64::from(id);
+        let (opcode, computed_with) = match instruction.opcode {
+            Opcode::Target(id) => (word(0, id.0), self.computed_with[id.index()]),
+            Opcode::Generic(op) => (word(1, op.0.into()), OperandSet::MAX),
+        };
+        let operands = code.operands(instruction);
+        let words = words.get_mut(..Key::HEAD + operands.len())?;
+        let (mut exact, mut bit): (OperandSet, OperandSet) = (0, 1);
+        for (slot, operand) in words[Key::HEAD..].iter_mut().zip(operands) {
+            *slot = match *operand {
+                Operand::Virtual(it) => code.register_class(it).map_or(2, |it| word(1, it.0)),
+                Operand::Immediate(bits) if bits == 0 || computed_with & bit == 0 => {
+                    (bits != 0).into()
+                }
+                Operand::Immediate(bits) => {
+                    exact |= bit;
+                    bits
+                }
+                _ => name_word(selected, *operand),
+            };
+            bit <<= 1;
+        }
+        words[..Key::HEAD].copy_from_slice(&[
+            opcode << 1 | u64::from(returns_registers(selected)),
+            word(code.results(instruction).len() as u64, exact),
+            instruction.overridden,
+            Load::of(selected, instruction)
+                .map_or(0, |it| word(it.access.to_payload(), it.bytes) + 1),
+        ]);
+        Some(words)
+    }
+}
+
+/// Tells apart the operands that are no numbers.
+#[cold]
+fn name_word(selected: &Selected, operand: Operand) -> u64 {
+    let (tag, id) = match operand {
+        Operand::Physical(it) => (2, it.0),
+        Operand::Block(it) => (3, it.0),
+        Operand::Global(it) => (4, it.0),
+        Operand::Slot(it) => (5 + u64::from(selected.layout.incoming == Some(it)), it.0),
+        Operand::Virtual(_) | Operand::Immediate(_) => (0, 0),
+    };
+    tag << 32 | u64::from(id)
+}
+
 /// Whether the function's `ret` has implicit operands.
+#[inline]
 pub fn returns_registers(selected: &Selected) -> bool {
     (selected.layout.results.as_ref()).is_some_and(|it| it.registers().next().is_some())
 }

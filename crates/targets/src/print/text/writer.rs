@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use dagsel_passes::Error;
-use dagsel_runtime::description::InstructionId;
+use dagsel_runtime::description::{ClassId, InstructionId};
 use dagsel_runtime::machine::{MachineFunction, Selected};
 use dagsel_runtime::template::{self, Piece};
 use rustc_hash::FxHashMap;
 
 use super::line::{Hole, Position, Shape};
-use super::stencil::{Key, Stencil};
+use super::stencil::Stencils;
 use crate::print::facts::Facts;
 use crate::print::spell::Spelled;
 
@@ -24,9 +24,11 @@ pub struct Writer<'a> {
     pub field: Option<&'a str>,
     pub keeps_copies: bool,
     pub shapes: RefCell<FxHashMap<InstructionId, Shape<'a>>>,
-    pub stencils: RefCell<FxHashMap<Key, Stencil>>,
+    pub stencils: RefCell<Stencils>,
     /// Those of the line that was evaluated last.
     pub holes: RefCell<Vec<Hole>>,
+    /// For a class or none, as a use or as a definition.
+    pub affixes: RefCell<FxHashMap<(Option<ClassId>, bool), Affixes>>,
     pub spelled: RefCell<SpellingCache<'a>>,
     /// The positions at which `last` holds.
     pub last: RefCell<BTreeMap<FieldInFunction, BTreeSet<Position>>>,
@@ -61,6 +63,12 @@ impl<'a> Template<'a> {
 /// Only templates have names with a capital.
 pub fn can_name_value(name: &str) -> bool {
     !name.as_bytes().first().is_some_and(u8::is_ascii_uppercase)
+}
+
+/// The text around the number of a virtual register.
+pub struct Affixes {
+    pub before: String,
+    pub after: String,
 }
 
 #[derive(Default)]
