@@ -130,7 +130,7 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     /// Within a placeholder, it stops at `|` and at `}`.
     fn pieces(&mut self, depth: usize) -> Result<Vec<Piece<'a>>, String> {
-        let mut pieces = Vec::new();
+        let mut pieces = Vec::with_capacity(8);
         loop {
             let text = match depth {
                 0 => self.until(b"{"),

@@ -11,11 +11,12 @@ use dagsel_runtime::machine::{MachineInstruction, Opcode, Selected};
 
 use super::line::{Line, Position, Shape};
 use super::scope::{Item, Scope};
-use super::stencil::{Key, Stencil, Stencils};
+use super::stencil::{Key, Stencils};
 use super::writer::{Fallible, Writer};
 
 impl<'a> Writer<'a> {
     /// Writes the instructions of the block that the scope is in.
+    #[inline(never)]
     pub fn lines(&self, scope: &Scope<'_, 'a>, out: &mut String) -> Fallible {
         let (selected, block) = (
             &self.functions[scope.index("function_number")?],
@@ -66,12 +67,14 @@ impl<'a> Writer<'a> {
             }
             None => None,
         };
-        let filled = shape.filter(|it| it.has_defaults).map(|shape| {
-            let defaults = shape.fields.iter().map(|it| it.default);
-            let mut filled = Vec::with_capacity(shape.fields.len());
-            filled.extend(code.with_defaults(instruction, defaults));
-            filled
-        });
+        let filled = shape
+            .filter(|it| it.first_default < it.fields.len())
+            .map(|shape| {
+                let defaults = shape.fields.iter().map(|it| it.default);
+                let mut filled = Vec::with_capacity(shape.fields.len());
+                filled.extend(code.with_defaults(instruction, defaults));
+                filled
+            });
         let line = Line {
             selected,
             instruction,
@@ -94,10 +97,7 @@ impl<'a> Writer<'a> {
         if out.len() > start {
             out.push('\n');
         }
-        if !line.is_unique.get() {
-            let stencil = Stencil::new(out, start, &self.holes.borrow());
-            stencils.insert(selected, instruction, line.computed_with.get(), stencil);
-        }
+        stencils.insert(&line, out, start);
         Ok(())
     }
 

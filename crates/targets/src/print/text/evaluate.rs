@@ -65,9 +65,9 @@ impl<'a> Writer<'a> {
                         self.value(&found, style, scope, out)?;
                         let holds = equals.map_or(out.len() > start, |text| out[start..] == *text);
                         out.truncate(start);
-                        if scope.line.is_some_and(|it| it.remove_holes(start)) && equals.is_some() {
-                            scope.mark_unique();
-                        }
+                        scope
+                            .line
+                            .inspect(|it| it.remove_holes(start, equals.is_some()));
                         holds
                     }
                 };

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use dagsel_runtime::description::{Description, Field, InstructionId};
-use dagsel_runtime::ir::{Access, BlockId, Effects, OpClass, Type};
+use dagsel_runtime::ir::{BlockId, Effects, Node, OpClass, Type};
 use dagsel_runtime::machine::{MachineInstruction, Operand, Selected};
 use dagsel_runtime::template::{self, Piece};
 
@@ -46,11 +46,12 @@ impl Line<'_, '_> {
 
     /// The index of a field among the stored operands, unless it has its default.
     fn stored(&self, field: usize) -> Option<usize> {
-        let Some(shape) = self.shape.filter(|it| it.has_defaults) else {
+        let Some(shape) = self.shape.filter(|it| field >= it.first_default) else {
             return Some(field);
         };
-        let (mut overridden, mut stored, mut is_stored) = (self.instruction.overridden, 0, false);
-        for field in &shape.fields[..=field] {
+        let (mut overridden, mut stored, mut is_stored) =
+            (self.instruction.overridden, shape.first_default, false);
+        for field in &shape.fields[shape.first_default..=field] {
             is_stored = field.default.is_none() || overridden & 1 != 0;
             overridden >>= u32::from(field.default.is_some());
             stored += usize::from(is_stored);
@@ -74,11 +75,13 @@ impl Line<'_, '_> {
 
     /// Some fields, for a template that computes with their immediates.
     pub fn immediates(&self, fields: Range<usize>) -> &[Operand] {
-        for operand in fields.clone().filter_map(|it| self.stored(it)) {
-            let bit = OperandSet::checked_shl(1, operand as u32).unwrap_or(0);
-            self.computed_with.update(|it| it | bit);
-        }
+        (fields.clone().filter_map(|it| self.stored(it))).for_each(|it| self.compute_with(it));
         &self.operands[fields]
+    }
+
+    fn compute_with(&self, stored: usize) {
+        let bit = OperandSet::checked_shl(1, stored as u32).unwrap_or(0);
+        self.computed_with.update(|it| it | bit);
     }
 
     /// Writes an immediate, or the number of a virtual register, in no style.
@@ -95,11 +98,17 @@ impl Line<'_, '_> {
         }
     }
 
-    /// Removes the holes from `start` on, and says whether there were any.
-    pub fn remove_holes(&self, start: usize) -> bool {
+    /// Removes the holes from `start` on, whose text was written only to be tested. It is never
+    /// empty, but a comparison reads its numbers.
+    pub fn remove_holes(&self, start: usize, is_compared: bool) {
         let mut holes = self.holes.borrow_mut();
-        let kept = holes.partition_point(|it| it.digits.start < start);
-        holes.drain(kept..).len() > 0
+        while let Some(Hole { operand, .. }) = holes.pop_if(|it| it.digits.start >= start) {
+            match self.selected.code.operands(self.instruction)[operand] {
+                _ if !is_compared => {}
+                Operand::Immediate(_) => self.compute_with(operand),
+                _ => self.mark_unique(),
+            }
+        }
     }
 }
 
@@ -108,7 +117,8 @@ pub struct Shape<'a> {
     pub id: InstructionId,
     pub template: Option<Vec<Piece<'a>>>,
     pub fields: Vec<&'a Field>,
-    pub has_defaults: bool,
+    /// How many fields come before the first one with a default.
+    pub first_default: usize,
 }
 
 impl<'a> Shape<'a> {
@@ -125,29 +135,18 @@ impl<'a> Shape<'a> {
         Ok(Shape {
             id,
             template: template.transpose()?,
-            has_defaults: fields.iter().any(|it| it.default.is_some()),
+            first_default: fields.iter().take_while(|it| it.default.is_none()).count(),
             fields,
         })
     }
 }
 
-/// What a plain load reads.
-pub struct Load {
-    pub access: Access,
-    pub bytes: u32,
-}
-
-impl Load {
-    /// That of the node which an instruction was selected for.
-    #[inline]
-    pub fn of(selected: &Selected, instruction: &MachineInstruction) -> Option<Load> {
-        let node = selected
-            .function
-            .node_list()
-            .get(instruction.node.index())?;
-        (node.op.class() == OpClass::Load && node.effects != Effects::Ordered).then(|| Load {
-            access: node.access(),
-            bytes: node.op.access_size(node.ty),
-        })
-    }
+/// The node that an instruction was selected for, if that is a plain load.
+#[inline]
+pub fn plain_load<'a>(
+    selected: &Selected<'a>,
+    instruction: &MachineInstruction,
+) -> Option<&'a Node> {
+    let node = selected.function.node_list().get(instruction.node.index());
+    node.filter(|it| it.op.class() == OpClass::Load && it.effects != Effects::Ordered)
 }

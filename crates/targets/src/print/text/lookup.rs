@@ -7,7 +7,7 @@ use dagsel_runtime::ir::{BlockId, Cfg, Effects};
 use dagsel_runtime::machine::{Opcode, Selected, VirtualRegister};
 use dagsel_runtime::template::{self, NamedOperand, Placeholder};
 
-use super::line::{Line, Load};
+use super::line::{Line, plain_load};
 use super::scope::{Found, Scope};
 use super::stencil::returns_registers;
 use super::writer::{Fallible, FieldInFunction, Writer, can_name_value};
@@ -142,7 +142,8 @@ impl<'a> Writer<'a> {
     /// What a plain load reads. LLVM keeps an access without this in order with all others.
     fn access(&self, line: &Line) -> Option<Fact<'a>> {
         (self.facts.description[line.shape?.id].effects == Effects::Reads).then_some(())?;
-        let Load { access, bytes } = Load::of(line.selected, line.instruction)?;
+        let load = plain_load(line.selected, line.instruction)?;
+        let (access, bytes) = (load.access(), load.op.access_size(load.ty));
         Some(record! {
             bits: 8 * bytes,
             align: access.align(),

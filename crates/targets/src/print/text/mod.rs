@@ -79,7 +79,7 @@ pub fn write(
         .iter()
         .map(|it| it.code.instructions().len())
         .sum();
-    let mut out = String::with_capacity(96 * lines);
+    let mut out = String::with_capacity(128 * lines);
     let pieces = writer.templates["File"].pieces();
     match pieces.and_then(|it| writer.pieces(it, &scope, &mut out)) {
         Ok(()) => Ok(out),

@@ -5,7 +5,7 @@ use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, Selected};
 use rustc_hash::FxHashMap;
 
-use super::line::{Hole, Load};
+use super::line::{Hole, Line, plain_load};
 use crate::print::styles;
 
 /// Bit `n` stands for the `n`th stored operand.
@@ -20,8 +20,8 @@ pub struct Stencil {
 
 impl Stencil {
     /// Cuts the holes out of the text that `out` has from `start` on.
-    pub fn new(out: &str, mut start: usize, holes: &[Hole]) -> Stencil {
-        let pieces = Vec::from_iter(holes.iter().map(|hole| {
+    fn new<'h>(out: &str, mut start: usize, holes: impl Iterator<Item = &'h Hole>) -> Stencil {
+        let pieces = Vec::from_iter(holes.map(|hole| {
             let before = std::mem::replace(&mut start, hole.digits.end)..hole.digits.start;
             (out[before].into(), hole.operand, hole.ty)
         }));
@@ -44,7 +44,8 @@ impl Stencil {
 pub fn write_number(operand: Operand, ty: Type, out: &mut String) {
     match operand {
         Operand::Virtual(register) => styles::decimal(out, register.0),
-        _ => styles::constant(out, operand.as_number().into(), ty, ""),
+        Operand::Immediate(bits) => styles::constant(out, bits.into(), ty, ""),
+        _ => {}
     }
 }
 
@@ -88,18 +89,37 @@ impl Stencils {
         self.known.get(self.key(selected, instruction, key)?)
     }
 
-    pub fn insert(
-        &mut self,
-        selected: &Selected,
-        instruction: &MachineInstruction,
-        computed_with: OperandSet,
-        stencil: Stencil,
-    ) {
-        if let Opcode::Target(id) = instruction.opcode {
-            self.computed_with[id.index()] |= computed_with;
+    /// Adds the stencil of a line that `out` has from `start` on, if others can share it.
+    pub fn insert(&mut self, line: &Line, out: &str, start: usize) {
+        let Line {
+            selected,
+            instruction,
+            ..
+        } = *line;
+        if line.is_unique.get() {
+            return;
         }
-        if let Some(key) = self.key(selected, instruction, &mut Key::new()) {
-            self.known.insert(key.into(), stencil);
+        if let Opcode::Target(id) = instruction.opcode {
+            self.computed_with[id.index()] |= line.computed_with.get();
+        }
+        let mut key = Key::new();
+        let Some(key) = self.key(selected, instruction, &mut key) else {
+            return;
+        };
+        let (operands, exact) = (selected.code.operands(instruction), self.exact(instruction));
+        let varies = |hole: &&Hole| match operands[hole.operand] {
+            Operand::Immediate(bits) => bits != 0 && exact >> hole.operand & 1 == 0,
+            _ => true,
+        };
+        let stencil = Stencil::new(out, start, line.holes.borrow().iter().filter(varies));
+        self.known.insert(key.into(), stencil);
+    }
+
+    /// The immediates whose values the key has.
+    fn exact(&self, instruction: &MachineInstruction) -> OperandSet {
+        match instruction.opcode {
+            Opcode::Target(id) => self.computed_with[id.index()],
+            Opcode::Generic(_) => OperandSet::MAX,
         }
     }
 
@@ -116,10 +136,11 @@ impl Stencils {
             return None;
         }
         let word = |tag: u64, id: u32| tag << 32 | u64::from(id);
-        let (opcode, computed_with) = match instruction.opcode {
-            Opcode::Target(id) => (word(0, id.0), self.computed_with[id.index()]),
-            Opcode::Generic(op) => (word(1, op.0.into()), OperandSet::MAX),
+        let opcode = match instruction.opcode {
+            Opcode::Target(id) => word(0, id.0),
+            Opcode::Generic(op) => word(1, op.0.into()),
         };
+        let computed_with = self.exact(instruction);
         let operands = code.operands(instruction);
         let words = words.get_mut(..Key::HEAD + operands.len())?;
         let (mut exact, mut bit): (OperandSet, OperandSet) = (0, 1);
@@ -141,8 +162,9 @@ impl Stencils {
             opcode << 1 | u64::from(returns_registers(selected)),
             word(code.results(instruction).len() as u64, exact),
             instruction.overridden,
-            Load::of(selected, instruction)
-                .map_or(0, |it| word(it.access.to_payload(), it.bytes) + 1),
+            plain_load(selected, instruction).map_or(0, |it| {
+                word(it.access().to_payload(), it.op.access_size(it.ty)) + 1
+            }),
         ]);
         Some(words)
     }
