@@ -132,10 +132,7 @@ impl<'a> Parser<'a> {
     fn pieces(&mut self, depth: usize) -> Result<Vec<Piece<'a>>, String> {
         let mut pieces = Vec::with_capacity(8);
         loop {
-            let text = match depth {
-                0 => self.until(b"{"),
-                _ => self.until(b"{|}"),
-            };
+            let text = self.until(|c| c == b'{' || (depth > 0 && matches!(c, b'|' | b'}')));
             if !text.is_empty() {
                 pieces.push(Piece::Text(text));
             }
@@ -155,11 +152,14 @@ impl<'a> Parser<'a> {
             self.at += 2;
             return Ok(Piece::Text(&self.template[start..=start]));
         }
-        let name = self.until(b": ?*={}");
+        let ends_head = |c| matches!(c, b'?' | b'*' | b'=' | b'{' | b'}');
+        let name = self.until(|c| matches!(c, b':' | b' ') || ends_head(c));
         let has_style = self.eat(b':') || self.eat(b' ');
-        let style = if has_style { self.until(b"?*={}") } else { "" };
+        let style = if has_style { self.until(ends_head) } else { "" };
         let head = &self.template[start..self.at];
-        let equals = self.eat(b'=').then(|| self.until(b"?}"));
+        let equals = self
+            .eat(b'=')
+            .then(|| self.until(|c| matches!(c, b'?' | b'}')));
         let action = if self.eat(b'?') {
             let (yes, no) = self.arms(depth)?;
             Action::Choose { equals, yes, no }
@@ -193,12 +193,11 @@ impl<'a> Parser<'a> {
         }
     }
 
-    #[inline(always)]
-    fn until(&mut self, ends: &[u8]) -> &'a str {
+    fn until(&mut self, ends: impl Fn(u8) -> bool) -> &'a str {
         let rest = &self.template[self.at..];
-        let length = rest.bytes().position(|c| ends.iter().any(|end| *end == c));
-        self.at += length.unwrap_or(rest.len());
-        &rest[..length.unwrap_or(rest.len())]
+        let length = rest.bytes().position(ends).unwrap_or(rest.len());
+        self.at += length;
+        &rest[..length]
     }
 
     fn eat(&mut self, symbol: u8) -> bool {

@@ -61,10 +61,9 @@ pub fn number(out: &mut String, mut number: i128, style: &str) {
 }
 
 pub fn text(out: &mut String, text: &str, style: &str) {
-    let bytes = || {
-        (text.as_bytes().chunks(2))
-            .filter_map(|it| u8::from_str_radix(str::from_utf8(it).ok()?, 16).ok())
-    };
+    let push_digit =
+        |byte: u8, digit: &u8| Some(byte << 4 | char::from(*digit).to_digit(16)? as u8);
+    let bytes = || (text.as_bytes().chunks(2)).filter_map(|it| it.iter().try_fold(0, push_digit));
     let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '$');
     match style {
         "" => *out += text,

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use dagsel_runtime::description::{Description, Field, InstructionId};
 use dagsel_runtime::ir::{BlockId, Effects, Node, OpClass, Type};
+use dagsel_runtime::layout::CallSite;
 use dagsel_runtime::machine::{MachineInstruction, Operand, Selected};
 use dagsel_runtime::template::{self, Piece};
 
@@ -39,7 +40,7 @@ pub struct Hole {
     pub ty: Type,
 }
 
-impl Line<'_, '_> {
+impl<'s> Line<'s, '_> {
     pub fn field_type(&self, field: usize) -> Type {
         self.shape.map_or(Type::I64, |it| it.fields[field].ty)
     }
@@ -62,6 +63,11 @@ impl Line<'_, '_> {
     /// Says that the text depends on more than the line's [`Key`](super::stencil::Key).
     pub fn mark_unique(&self) {
         self.is_unique.set(true);
+    }
+
+    /// The call that it is part of, for a template that reads the call.
+    pub fn call_site(&self) -> Option<&'s CallSite> {
+        (self.selected.call_site(self.instruction)).inspect(|_| self.mark_unique())
     }
 
     /// The number of the virtual register in a field, for a template that computes with it.

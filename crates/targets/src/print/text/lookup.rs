@@ -89,7 +89,7 @@ impl<'a> Writer<'a> {
     ) -> Fallible<Option<Found<'s, 'a>>> {
         let (description, selected) = (self.facts.description, line.selected);
         let described = || line.shape.map(|it| &description[it.id]);
-        let call = || selected.call_site(line.instruction);
+        let call = || line.call_site();
         let explicit = || {
             let all = line.operands.len();
             let Some(described) = described() else {
@@ -126,7 +126,7 @@ impl<'a> Writer<'a> {
 
     fn implicit(&self, line: &Line) -> Fact<'a> {
         let (uses, defs) = line.selected.implicit_operands(line.instruction);
-        if !uses.is_empty() && returns_registers(line.selected) {
+        if line.call_site().is_some() || !uses.is_empty() && returns_registers(line.selected) {
             line.mark_unique();
         }
         let all =

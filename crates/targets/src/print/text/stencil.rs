@@ -49,10 +49,10 @@ pub fn write_number(operand: Operand, ty: Type, out: &mut String) {
     }
 }
 
-/// What the lines of one stencil have in common: the opcode, the load, the class of each virtual
-/// register, whether each immediate is zero, the immediates that templates have computed with, and
-/// all other operands. A template that reads anything else makes its line
-/// [unique](super::line::Line::mark_unique).
+/// What the lines of one stencil have in common: the opcode, the load, whether they are part of a
+/// call, the class of each virtual register, whether each immediate is zero, the immediates that
+/// templates have computed with, and all other operands. A template that reads anything else makes
+/// its line [unique](super::line::Line::mark_unique).
 pub struct Key([u64; Key::HEAD + OperandSet::BITS as usize]);
 
 impl Key {
@@ -123,7 +123,7 @@ impl Stencils {
         }
     }
 
-    /// The parts of a call, and an instruction with very many operands, have none.
+    /// An instruction with very many operands has none.
     #[inline(always)]
     fn key<'k>(
         &self,
@@ -132,9 +132,7 @@ impl Stencils {
         Key(words): &'k mut Key,
     ) -> Option<&'k [u64]> {
         let Selected { code, layout, .. } = selected;
-        if !layout.calls.is_empty() && selected.call_site(instruction).is_some() {
-            return None;
-        }
+        let is_call = !layout.calls.is_empty() && selected.call_site(instruction).is_some();
         let word = |tag: u64, id: u32| tag << 32 | u64::from(id);
         let opcode = match instruction.opcode {
             Opcode::Target(id) => word(0, id.0),
@@ -159,7 +157,7 @@ impl Stencils {
             bit <<= 1;
         }
         words[..Key::HEAD].copy_from_slice(&[
-            opcode << 1 | u64::from(returns_registers(selected)),
+            opcode << 2 | u64::from(is_call) << 1 | u64::from(returns_registers(selected)),
             word(code.results(instruction).len() as u64, exact),
             instruction.overridden,
             plain_load(selected, instruction).map_or(0, |it| {
