@@ -28,7 +28,23 @@ pub fn constant(out: &mut String, bits: u128, ty: Type, style: &str) {
     }
 }
 
+/// For a short number, this is faster than a copy out of a buffer.
+#[inline]
+pub fn decimal(out: &mut String, number: u32) {
+    if number >= 1000 {
+        return *out += itoa::Buffer::new().format(number);
+    }
+    for power in [100, 10, 1] {
+        if number >= power || power == 1 {
+            out.push(char::from(b'0' + (number / power % 10) as u8));
+        }
+    }
+}
+
 pub fn number(out: &mut String, mut number: i128, style: &str) {
+    if let ("", Ok(number)) = (style, u32::try_from(number)) {
+        return decimal(out, number);
+    }
     let mut is_hex = false;
     for word in style.split_whitespace() {
         is_hex |= word == "hex";
@@ -39,16 +55,16 @@ pub fn number(out: &mut String, mut number: i128, style: &str) {
     }
     match is_hex {
         true => _ = write!(out, "{number:x}"),
+        false if let Ok(number) = u32::try_from(number) => decimal(out, number),
         false => *out += itoa::Buffer::new().format(number),
     }
 }
 
 pub fn text(out: &mut String, text: &str, style: &str) {
-    let bytes = || {
-        (text.as_bytes().chunks(2))
-            .filter_map(|it| u8::from_str_radix(str::from_utf8(it).ok()?, 16).ok())
-    };
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_.$".contains(c);
+    let push_digit =
+        |byte: u8, digit: &u8| Some(byte << 4 | char::from(*digit).to_digit(16)? as u8);
+    let bytes = || (text.as_bytes().chunks(2)).filter_map(|it| it.iter().try_fold(0, push_digit));
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '$');
     match style {
         "" => *out += text,
         "lower" => *out += &text.to_lowercase(),
@@ -57,7 +73,12 @@ pub fn text(out: &mut String, text: &str, style: &str) {
             escaped(out, text.bytes(), |byte| format!("\\{byte:02X}"))
         }),
         "escaped" => escaped(out, bytes(), |byte| format!("\\{byte:02X}")),
-        "decimal" => *out += &Vec::from_iter(bytes().map(|it| it.to_string())).join(", "),
+        "decimal" => {
+            for (index, byte) in bytes().enumerate() {
+                *out += if index > 0 { ", " } else { "" };
+                decimal(out, byte.into());
+            }
+        }
         "asm" if text.chars().all(is_plain) && text.starts_with(|c: char| !c.is_ascii_digit()) => {
             *out += text
         }

@@ -2,31 +2,95 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use dagsel_runtime::description::{Description, FieldKind, InstructionId, ProcessorId};
+use dagsel_runtime::description::{
+    ClassId, Description, Field, FieldKind, InstructionId, ProcessorId,
+};
+use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::Operand;
 
-use super::circuit::Circuit;
+use super::flowchart::Flowchart;
 
 #[derive(Clone, Debug)]
 pub struct Checklist {
     pub fields: Vec<FieldCheck>,
     /// How many fields have no default.
     pub required: usize,
-    /// Whether the fields with defaults are the last ones, hold immediates that fit, and mean
-    /// nothing to the guard. Then they need no check unless a rule overrides them.
-    pub has_harmless_defaults: bool,
-    /// A processor that has the instruction, likely the one that is asked about.
-    pub processor: Option<ProcessorId>,
-    /// The guard, if there is one and it is simple.
-    pub circuit: Option<Arc<Circuit>>,
+    /// What an instruction has that needs only its stored operands and its guard checked.
+    pub plain: Option<Outline>,
+    pub has_guard: bool,
+    /// The guard, if it is simple.
+    pub flowchart: Option<Arc<Flowchart>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outline {
+    pub processor: ProcessorId,
+    pub results: usize,
+    pub operands: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct FieldCheck {
+    pub usual: Usual,
     pub kind: FieldKind,
-    /// The greatest immediate that fits.
-    pub limit: u64,
+    pub ty: Type,
     pub default: Option<Operand>,
+}
+
+/// The class and the type of a virtual register, as one number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sort(u32);
+
+impl Sort {
+    /// That of a register which needs a closer look.
+    pub const UNUSUAL: Sort = Sort(u32::MAX);
+    /// That of no register.
+    const NONE: Sort = Sort(u32::MAX - 1);
+
+    pub fn new(class: ClassId, ty: Type) -> Option<Sort> {
+        (class.0 < u16::MAX.into()).then(|| Sort(class.0 << 16 | u32::from(ty.code())))
+    }
+}
+
+/// The operands that plainly fit a field. Others may fit too.
+#[derive(Clone, Copy, Debug)]
+pub struct Usual {
+    /// The field's class, with each of its first types.
+    sorts: [Sort; 4],
+    immediates_below: u64,
+}
+
+impl Usual {
+    fn new(description: &Description, field: &Field) -> Usual {
+        let (class, immediates_below) = match field.kind {
+            FieldKind::Register(class) => (Some(class), 0),
+            FieldKind::RegisterOrImmediate(class) => (Some(class), u64::MAX),
+            FieldKind::Immediate => (None, (field.ty.mask() as u64).saturating_add(1)),
+            FieldKind::Block | FieldKind::Form(_) => (None, 0),
+        };
+        let mut sorts = [Sort::NONE; _];
+        if let Some(class) = class {
+            for (sort, ty) in sorts.iter_mut().zip(&description[class].types) {
+                *sort = Sort::new(class, *ty).unwrap_or(Sort::NONE);
+            }
+        }
+        Usual {
+            sorts,
+            immediates_below,
+        }
+    }
+
+    /// `sorts` has that of each virtual register.
+    #[inline]
+    pub fn has(&self, operand: &Operand, sorts: &[Sort]) -> bool {
+        match *operand {
+            Operand::Virtual(it) => sorts
+                .get(it.index())
+                .is_some_and(|it| self.sorts.contains(it)),
+            Operand::Immediate(bits) => bits < self.immediates_below,
+            _ => false,
+        }
+    }
 }
 
 /// Those of one description. Threads can share it.
@@ -40,7 +104,7 @@ pub struct Checklists {
 #[derive(Debug)]
 struct Guarded {
     instruction: InstructionId,
-    circuit: Option<Arc<Circuit>>,
+    flowchart: Option<Arc<Flowchart>>,
 }
 
 impl Checklists {
@@ -58,41 +122,61 @@ impl Checklists {
         id: InstructionId,
         processor: ProcessorId,
     ) -> &Checklist {
-        self.lists[id.index()].get_or_init(|| {
-            let mut fields = Vec::with_capacity(16);
-            description.fields(id).for_each(|field| {
-                fields.push(FieldCheck {
-                    kind: field.kind,
-                    limit: field.ty.mask() as u64,
-                    default: field.default,
-                });
-            });
-            let circuit = self.circuit(description, id);
-            let required = fields.iter().filter(|it| it.default.is_none()).count();
-            let is_harmless = |it: &FieldCheck| matches!((it.kind, it.default), (FieldKind::Immediate, Some(Operand::Immediate(bits))) if bits <= it.limit);
-            let ignores_defaults = (circuit.as_ref()).map_or(description[id].guard.is_none(), |it| it.reads_only_below(required));
-            Box::new(Checklist {
-                required,
-                has_harmless_defaults: ignores_defaults && fields[required..].iter().all(is_harmless),
-                processor: Some(processor).filter(|it| description[id].processors.contains(it)),
-                circuit: circuit.filter(|it| it.reads_only_below(fields.len())),
-                fields,
-            })
-        })
+        self.lists[id.index()].get_or_init(|| Box::new(self.make(description, id, processor)))
     }
 
-    fn circuit(&self, description: &Description, id: InstructionId) -> Option<Arc<Circuit>> {
+    fn make(
+        &self,
+        description: &Description,
+        id: InstructionId,
+        processor: ProcessorId,
+    ) -> Checklist {
+        let (described, mut fields) = (&description[id], Vec::with_capacity(16));
+        description.fields(id).for_each(|field| {
+            fields.push(FieldCheck {
+                usual: Usual::new(description, field),
+                kind: field.kind,
+                ty: field.ty,
+                default: field.default,
+            });
+        });
+        let flowchart = self.flowchart(description, id);
+        let required = fields.iter().filter(|it| it.default.is_none()).count();
+        // Defaults need no check if they come last, fit, and mean nothing to the guard.
+        let fits = |field: &FieldCheck| field.default.is_some_and(|it| field.usual.has(&it, &[]));
+        let is_plain = fields[required..].iter().all(fits)
+            && (flowchart.as_ref())
+                .map_or(described.guard.is_none(), |it| it.field_count <= required)
+            && described.processors.contains(&processor);
+        Checklist {
+            required,
+            plain: is_plain.then_some(Outline {
+                processor,
+                results: described.outputs.len(),
+                operands: required,
+            }),
+            has_guard: described.guard.is_some(),
+            flowchart: flowchart.filter(|it| it.field_count <= fields.len()),
+            fields,
+        }
+    }
+
+    fn flowchart(&self, description: &Description, id: InstructionId) -> Option<Arc<Flowchart>> {
         let guard = description[id].guard.as_ref()?;
         let mut guarded = self.guarded.lock().ok()?;
-        let is_same = |it: &&Guarded| description[it.instruction].guard.as_ref() == Some(guard);
+        // Terms that differ are decoded to be compared, so the results come first.
+        let is_same = |it: &&Guarded| {
+            let other = description[it.instruction].guard.as_ref();
+            other.is_some_and(|it| it.results == guard.results && it == guard)
+        };
         if let Some(same) = guarded.iter().find(is_same) {
-            return same.circuit.clone();
+            return same.flowchart.clone();
         }
-        let circuit = Circuit::new(guard).map(Arc::new);
+        let flowchart = Flowchart::new(guard).map(Arc::new);
         guarded.push(Guarded {
             instruction: id,
-            circuit: circuit.clone(),
+            flowchart: flowchart.clone(),
         });
-        circuit
+        flowchart
     }
 }

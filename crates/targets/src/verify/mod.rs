@@ -3,19 +3,20 @@
 //! It shares no code with the interpreter, whose work it judges.
 
 mod checklist;
-mod circuit;
+mod flowchart;
 
 use dagsel_passes::{Cause, Error};
 use dagsel_runtime::description::{
     ClassId, Description, FieldKind, InstructionId, ProcessorId, RegisterId, Semantics,
 };
 use dagsel_runtime::ir::{Function, Op, Type};
-use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
+use dagsel_runtime::machine::{
+    MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister,
+};
 use dagsel_runtime::term::TermKind;
 
 pub(crate) use self::checklist::Checklists;
-use self::checklist::FieldCheck;
-use self::circuit::Bench;
+use self::checklist::{Checklist, FieldCheck, Outline, Sort};
 
 /// Checks that `processor` has each instruction of `code`, that its operands are of the right kinds
 /// and classes and can be encoded together, and that each register is defined: once, unless the
@@ -48,29 +49,35 @@ pub(crate) fn verify_with(
             }
         }
     }
+    let sorts = Vec::from_iter(definitions.iter().enumerate().map(|(index, count)| {
+        let register = VirtualRegister::new(index);
+        let class = code.register_class(register).filter(|_| *count == 1);
+        let sort = class.and_then(|class| Sort::new(class, code.register_type(register)));
+        sort.unwrap_or(Sort::UNUSUAL)
+    }));
     let mut verifier = Verifier {
         description,
         processor,
         code,
         definitions,
+        sorts: &sorts,
         checklists,
-        operands: Vec::new(),
-        bench: Bench::new(),
+        has_pinned: description.classes.iter().any(|it| it.pinned().is_some()),
+        tracks_physical: false,
         defined: Vec::new(),
     };
-    let has_pinned = description.classes.iter().any(|it| it.pinned().is_some());
     for block in code.blocks() {
         verifier.defined.clear();
         for instruction in code.block(block) {
-            let mut checked = verifier.instruction(instruction);
-            if has_pinned && checked.is_ok() {
-                checked = verifier.physical_registers(instruction);
-            }
-            checked.map_err(|fault| {
+            if let Err(fault) = verifier.instruction(instruction) {
+                // An operand that does not exist explains any other fault.
+                let fault = verifier.all_exist(instruction).err().unwrap_or(fault);
                 let name = description.opcode_name(instruction.opcode);
                 let message = format!("the selected `{name}` is ill-formed: {fault}");
-                Error::at(function, instruction.node, message).because(Cause::BadOutput)
-            })?;
+                return Err(
+                    Error::at(function, instruction.node, message).because(Cause::BadOutput)
+                );
+            }
         }
     }
     Ok(())
@@ -82,26 +89,41 @@ struct Verifier<'a> {
     code: &'a MachineFunction,
     /// For each virtual register, how many instructions define it.
     definitions: Vec<u32>,
+    sorts: &'a [Sort],
     checklists: &'a Checklists,
-    /// One for each field of an instruction that has defaults.
-    operands: Vec<Operand>,
-    bench: Bench<'a>,
+    has_pinned: bool,
+    /// Whether the instruction names a physical register, or may overwrite one of `defined`.
+    tracks_physical: bool,
     /// The physical registers that hold a value which this block has put there.
     defined: Vec<RegisterId>,
 }
 
 impl Verifier<'_> {
     fn instruction(&mut self, instruction: &MachineInstruction) -> Result<(), String> {
-        for operand in self.code.operands(instruction) {
-            self.exists(*operand)?;
-        }
         match instruction.opcode {
-            Opcode::Target(id) => self.target_instruction(id, instruction),
-            Opcode::Generic(
-                Op::ARG | Op::PHI | Op::BR | Op::BRCOND | Op::RET | Op::UNREACHABLE | Op::BR_TABLE,
-            ) => Ok(()),
-            Opcode::Generic(Op::COPY) => self.copy(instruction),
-            Opcode::Generic(_) => Err("it is no instruction".into()),
+            Opcode::Target(id) => self.target_instruction(id, instruction)?,
+            Opcode::Generic(op) => self.generic_instruction(op, instruction)?,
+        }
+        if self.tracks_physical {
+            self.physical_registers(instruction)?;
+            self.tracks_physical = !self.defined.is_empty();
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn generic_instruction(
+        &mut self,
+        op: Op,
+        instruction: &MachineInstruction,
+    ) -> Result<(), String> {
+        self.all_exist(instruction)?;
+        match op {
+            Op::ARG | Op::PHI | Op::BR | Op::BRCOND | Op::RET | Op::UNREACHABLE | Op::BR_TABLE => {
+                Ok(())
+            }
+            Op::COPY => self.copy(instruction),
+            _ => Err("it is no instruction".into()),
         }
     }
 
@@ -129,6 +151,7 @@ impl Verifier<'_> {
     }
 
     /// Checks that an instruction reads a pinned register only while that holds a value.
+    #[inline(never)]
     fn physical_registers(&mut self, instruction: &MachineInstruction) -> Result<(), String> {
         let description = self.description;
         if let Opcode::Target(id) = instruction.opcode {
@@ -160,8 +183,12 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn exists(&self, operand: Operand) -> Result<(), String> {
+    fn all_exist(&mut self, instruction: &MachineInstruction) -> Result<(), String> {
+        (self.code.operands(instruction).iter()).try_for_each(|it| self.exists(*it))
+    }
+
+    #[inline]
+    fn exists(&mut self, operand: Operand) -> Result<(), String> {
         match operand {
             Operand::Virtual(register) => match self.definitions.get(register.index()) {
                 Some(1) => Ok(()),
@@ -175,6 +202,10 @@ impl Verifier<'_> {
             Operand::Block(block) if block.index() >= self.code.blocks().len() => {
                 Err(format!("there is no block {}", block.index()))
             }
+            Operand::Physical(_) => {
+                self.tracks_physical = self.has_pinned;
+                Ok(())
+            }
             _ => Ok(()),
         }
     }
@@ -184,52 +215,93 @@ impl Verifier<'_> {
         id: InstructionId,
         instruction: &MachineInstruction,
     ) -> Result<(), String> {
-        let (description, described) = (self.description, &self.description[id]);
-        let checklist = self.checklists.get(description, id, self.processor);
-        if checklist.processor != Some(self.processor)
-            && !described.processors.contains(&self.processor)
-        {
+        let checklist = self.checklists.get(self.description, id, self.processor);
+        let operands = self.code.operands(instruction);
+        let outline = Outline {
+            processor: self.processor,
+            results: self.code.results(instruction).len(),
+            operands: operands.len(),
+        };
+        match instruction.overridden == 0 && checklist.plain == Some(outline) {
+            true => self.fields(id, checklist, operands),
+            false => self.with_defaults(id, checklist, instruction),
+        }
+    }
+
+    /// Checks the processor and the number of operands, and then all fields.
+    #[inline(never)]
+    fn with_defaults(
+        &mut self,
+        id: InstructionId,
+        checklist: &Checklist,
+        instruction: &MachineInstruction,
+    ) -> Result<(), String> {
+        let (description, code) = (self.description, self.code);
+        self.all_exist(instruction)?;
+        if !description[id].processors.contains(&self.processor) {
             let processor = &description[self.processor].name;
             return Err(format!("{processor} does not have it"));
         }
         let (results, outputs) = (
-            self.code.results(instruction).len(),
-            described.outputs.len(),
+            code.results(instruction).len(),
+            description[id].outputs.len(),
         );
         if results != outputs {
             return Err(format!("it has {results} results, not {outputs}"));
         }
         let expected = checklist.required + instruction.overridden.count_ones() as usize;
-        let mut operands = self.code.operands(instruction);
-        if operands.len() != expected {
-            let stored = operands.len();
+        let stored = code.operands(instruction).len();
+        if stored != expected {
             return Err(format!("it has {stored} operands, not {expected}"));
         }
-        if instruction.overridden != 0 || !checklist.has_harmless_defaults {
-            let defaults = checklist.fields.iter().map(|field| field.default);
-            self.operands.clear();
-            (self.operands).extend(self.code.with_defaults(instruction, defaults));
-            self.operands
-                .resize(checklist.fields.len(), Operand::Immediate(0));
-            operands = &self.operands;
+        let defaults = checklist.fields.iter().map(|field| field.default);
+        let mut operands = Vec::with_capacity(checklist.fields.len());
+        operands.extend(code.with_defaults(instruction, defaults));
+        operands.resize(checklist.fields.len(), Operand::Immediate(0));
+        self.fields(id, checklist, &operands)
+    }
+
+    /// Checks each operand in its field, and then the guard.
+    #[inline(always)]
+    fn fields(
+        &mut self,
+        id: InstructionId,
+        checklist: &Checklist,
+        operands: &[Operand],
+    ) -> Result<(), String> {
+        let sorts = self.sorts;
+        let is_usual = |(field, operand): (&FieldCheck, _)| field.usual.has(operand, sorts);
+        if !checklist.fields.iter().zip(operands).all(is_usual) {
+            self.unusual_fields(id, checklist, operands)?;
         }
-        for (index, (field, operand)) in checklist.fields.iter().zip(operands).enumerate() {
-            if let Err(fault) = self.operand(field, operand) {
-                return Err(self.describe(fault, id, index));
-            }
-        }
-        let holds = match (&checklist.circuit, &described.guard) {
-            (Some(circuit), _) => self.bench.holds(circuit, operands),
-            (None, Some(guard)) => holds(guard, operands),
-            (None, None) => true,
-        };
+        let holds = !checklist.has_guard
+            || match &checklist.flowchart {
+                Some(flowchart) => flowchart.holds(operands),
+                None => (self.description[id].guard.iter()).all(|it| holds(it, operands)),
+            };
         match holds {
             true => Ok(()),
             false => Err("its operands cannot be encoded together".into()),
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
+    fn unusual_fields(
+        &mut self,
+        id: InstructionId,
+        checklist: &Checklist,
+        operands: &[Operand],
+    ) -> Result<(), String> {
+        for (index, (field, operand)) in checklist.fields.iter().zip(operands).enumerate() {
+            if !field.usual.has(operand, self.sorts) {
+                self.exists(*operand)?;
+                (self.operand(field, operand))
+                    .map_err(|misfit| self.describe(misfit, id, index))?;
+            }
+        }
+        Ok(())
+    }
+
     fn operand(&self, field: &FieldCheck, operand: &Operand) -> Result<(), Misfit> {
         use FieldKind::{Block, Immediate, Register, RegisterOrImmediate};
         match (field.kind, *operand) {
@@ -248,7 +320,9 @@ impl Verifier<'_> {
                     _ => Err(Misfit::Outside(class)),
                 }
             }
-            (Immediate, Operand::Immediate(bits)) if bits > field.limit => Err(Misfit::Size(bits)),
+            (Immediate, Operand::Immediate(bits)) if bits > field.ty.mask() as u64 => {
+                Err(Misfit::Size(bits))
+            }
             (
                 Immediate | RegisterOrImmediate(_),
                 Operand::Immediate(_) | Operand::Global(_) | Operand::Slot(_),
@@ -259,7 +333,6 @@ impl Verifier<'_> {
         }
     }
 
-    #[inline(always)]
     fn class(&self, class: ClassId, ty: Type) -> Result<(), Misfit> {
         match self.description[class].types.contains(&ty) {
             true => Ok(()),
