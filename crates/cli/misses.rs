@@ -25,8 +25,7 @@ pub fn trace(
     let (mut applied, mut branched) = (Vec::new(), Vec::new());
     let observe = |scratch: &Scratch| applied.extend(rewrites(selector, scratch));
     let rules = (selector, settings);
-    let mut function =
-        pipeline::legalize(module, function, &mut layout, rules, scratch, observe)?;
+    let mut function = pipeline::legalize(module, function, &mut layout, rules, scratch, observe)?;
     loop {
         let facts = pipeline::facts_for_selection(&function, settings);
         let mut trace = Trace::new(selector, function, facts, scratch);

@@ -44,7 +44,9 @@ fn each_node_names_the_one_that_it_comes_from() {
     let source = "function @f(%x: i32) -> i32 {\n %y = urem i32 %x, 8\n ret %y\n}";
     let host = &text::parse(source, &[]).unwrap().functions[0];
     let selector = Compiler::shipped("cypress").unwrap().selector;
-    let rewritten = selector.rewrite_in_place(host, &mut Scratch::default()).unwrap();
+    let rewritten = selector
+        .rewrite_in_place(host, &mut Scratch::default())
+        .unwrap();
     let nodes = (0..rewritten.node_count()).map(NodeId::new);
     let origins = nodes.map(|it| (rewritten.op(it), host[rewritten.origin(it)].op));
     let expected = [

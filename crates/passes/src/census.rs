@@ -31,7 +31,10 @@ impl Census {
                 census.spaces = census.spaces.with(node.access().space);
                 census.has_atomics |= node.access().atomic || node.op.class() == OpClass::Atomic;
             }
-            if !matches!(node.ty, Type::I32 | Type::F32 | Type::VOID | Type::I1 | Type::I64) {
+            if !matches!(
+                node.ty,
+                Type::I32 | Type::F32 | Type::VOID | Type::I1 | Type::I64
+            ) {
                 census.has_vectors |= node.ty.is_vector();
                 census.has_odd_widths |= promoted(node.ty) != node.ty;
                 census.has_i128 |= node.ty == Type::I128;

@@ -166,8 +166,13 @@ fn rewrite(
 ) -> Result<Function, Error> {
     let function = lanes::before_rules(function, selector.processor(), settings)?;
     let rewritten = selector.rewrite(&function, scratch);
-    rewritten
-        .map_err(|error| Error::in_rewriting(function.signature.name.clone(), error, &settings.description))
+    rewritten.map_err(|error| {
+        Error::in_rewriting(
+            function.signature.name.clone(),
+            error,
+            &settings.description,
+        )
+    })
 }
 
 /// Runs the passes that `settings` turn on, and the calling convention: all that comes before the
@@ -197,30 +202,53 @@ pub fn lower(
         work.replace(bind::run(module, &work.function, settings)?);
     }
     let is_non_uniform = function.signature.is_non_uniform;
-    if !settings.has(Pass::ShortGroups) && (is_non_uniform || work.census().has(&[Op::ENQUEUED_LOCAL_SIZE])) {
+    if !settings.has(Pass::ShortGroups)
+        && (is_non_uniform || work.census().has(&[Op::ENQUEUED_LOCAL_SIZE]))
+    {
         work.replace(groups::make_uniform(&work.function));
     }
-    work.run(Pass::InferAlignment, |_| true, |old| alignment::run(module, old));
+    work.run(
+        Pass::InferAlignment,
+        |_| true,
+        |old| alignment::run(module, old),
+    );
     work.lower_control();
     work.lower_accesses(module);
-    let search = (machine.switches.iter().rfind(|it| it.processors.has(settings.processor)))
-        .filter(|_| !settings.has(Pass::Structurize) && !settings.has(Pass::LockStep));
-    work.run(Pass::LowerSwitch, |it| it.has(&[Op::SWITCH]), |old| match search {
-        Some(lowering) => search::run(old, lowering, settings),
-        None => switch::run(old),
-    });
+    let search = (machine
+        .switches
+        .iter()
+        .rfind(|it| it.processors.has(settings.processor)))
+    .filter(|_| !settings.has(Pass::Structurize) && !settings.has(Pass::LockStep));
+    work.run(
+        Pass::LowerSwitch,
+        |it| it.has(&[Op::SWITCH]),
+        |old| match search {
+            Some(lowering) => search::run(old, lowering, settings),
+            None => switch::run(old),
+        },
+    );
     work.structurize()?;
 
     // A convention takes arguments and results as the source has them.
     let convention = settings.convention(function).filter(|_| abi.is_none());
     if convention.is_none() && (abi.is_none() || function.signature.kind != FunctionKind::Kernel) {
-        work.run(Pass::SplitArguments, |_| true, |old| arguments::run(old, settings));
+        work.run(
+            Pass::SplitArguments,
+            |_| true,
+            |old| arguments::run(old, settings),
+        );
     }
     if convention.is_none_or(|it| it.results.is_empty()) {
         work.replace(results::extend(&work.function, settings));
-        work.run(Pass::SplitResults, |_| true, |old| results::run(old, settings));
+        work.run(
+            Pass::SplitResults,
+            |_| true,
+            |old| results::run(old, settings),
+        );
     }
-    if (abi.is_some() || settings.has(Pass::TraceConstants)) && work.census().accesses(Space::CONSTANT) {
+    if (abi.is_some() || settings.has(Pass::TraceConstants))
+        && work.census().accesses(Space::CONSTANT)
+    {
         // Their pieces can be shared only while the loads are pure.
         work.lower_types(true);
         if settings.has(Pass::TraceConstants) {
@@ -228,7 +256,9 @@ pub fn lower(
         }
     }
     let mut layout = Layout::default();
-    let has_convention = !machine.conventions.is_empty() || !machine.memories.is_empty() || !machine.samplers.is_empty();
+    let has_convention = !machine.conventions.is_empty()
+        || !machine.memories.is_empty()
+        || !machine.samplers.is_empty();
     if abi.is_some() || has_convention {
         work.tidy_blocks();
         let lowered;
@@ -253,7 +283,11 @@ struct Work<'a> {
 impl<'a> Work<'a> {
     fn new(function: Cow<'a, Function>, settings: &'a Settings) -> Self {
         let census = OnceCell::new();
-        Work { function, census, settings }
+        Work {
+            function,
+            census,
+            settings,
+        }
     }
 
     fn census(&self) -> &Census {
@@ -268,7 +302,11 @@ impl<'a> Work<'a> {
         let branches = |it: &Census| it.has(&[Op::BRCOND, Op::SWITCH]);
         for _ in 0..SIMPLIFYING_ROUNDS {
             let changes = [
-                self.run(Pass::Simplify, |it| it.has(&[Op::FRAME_ADDRESS]), slots::run),
+                self.run(
+                    Pass::Simplify,
+                    |it| it.has(&[Op::FRAME_ADDRESS]),
+                    slots::run,
+                ),
                 self.run(Pass::Simplify, |it| it.has(&[Op::PHI]), drop_needless_phis),
                 self.run(Pass::Simplify, branches, rejoin::run),
                 self.run(Pass::Simplify, branches, |old| flatten::run(old, limit)),
@@ -281,9 +319,17 @@ impl<'a> Work<'a> {
 
     fn lower_accesses(&mut self, module: &Module) {
         let (settings, has_atomics) = (self.settings, |it: &Census| it.has_atomics);
-        self.run(Pass::InferSpaces, |it| it.accesses(Space::GENERIC), |old| generic::run(module, old, settings));
-        self.run(Pass::InsertFences, has_atomics, |old| fences::run(old, settings));
-        self.run(Pass::ExpandAtomics, has_atomics, |old| atomics::run(old, settings));
+        self.run(
+            Pass::InferSpaces,
+            |it| it.accesses(Space::GENERIC),
+            |old| generic::run(module, old, settings),
+        );
+        self.run(Pass::InsertFences, has_atomics, |old| {
+            fences::run(old, settings)
+        });
+        self.run(Pass::ExpandAtomics, has_atomics, |old| {
+            atomics::run(old, settings)
+        });
     }
 
     fn structurize(&mut self) -> Result<(), Error> {

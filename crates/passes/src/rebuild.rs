@@ -94,9 +94,7 @@ pub fn has_needless_blocks(function: &Function) -> bool {
                     || successors.all(|it| it == first)
             }
         };
-        is_decided
-            || is_dead_end(function, block)
-           
+        is_decided || is_dead_end(function, block)
     };
     function.blocks().any(is_needless) || has_needless_phi(function)
 }

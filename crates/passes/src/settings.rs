@@ -34,7 +34,8 @@ pub struct Settings {
     pub(crate) register_limit: usize,
     /// The spaces in which any word may be read that holds a byte of an object.
     pub(crate) realigned_spaces: Spaces,
-    widest_accesses: Vec<(Space, u32)>,
+    /// For each address space, the bytes of its widest access, if the pattern file says.
+    widest_accesses: Vec<Option<u32>>,
     /// The spaces in which up to a word may lie at any address.
     unaligned_spaces: Spaces,
 }
@@ -61,7 +62,7 @@ impl Settings {
             speculation_limit: 16,
             register_limit: 0,
             realigned_spaces: Spaces::NONE,
-            widest_accesses: Vec::new(),
+            widest_accesses: vec![None; Space::all().count()],
             unaligned_spaces: Spaces::NONE,
         };
         for ty in description
@@ -94,7 +95,7 @@ impl Settings {
             let Some(memory) = index.map(|it| &description.machine.memories[it]) else {
                 continue;
             };
-            settings.widest_accesses.push((space, memory.widest));
+            settings.widest_accesses[usize::from(space.code())].get_or_insert(memory.widest);
             for (is_on, pass) in [
                 (memory.is_unaligned, Pass::UnalignedWords),
                 (memory.reads_whole_words, Pass::RealignLoads),
@@ -123,7 +124,11 @@ impl Settings {
                 self.unaligned_spaces = with(self.unaligned_spaces, spaces);
                 self.enabled[Pass::SplitAccesses as usize] = true;
             }
-            (_, PassArguments::Widths(widths)) => self.widest_accesses.extend(widths),
+            (_, PassArguments::Widths(widths)) => {
+                for (space, widest) in widths {
+                    self.widest_accesses[usize::from(space.code())].get_or_insert(widest);
+                }
+            }
             _ => {}
         }
     }
@@ -221,11 +226,20 @@ impl Settings {
     /// The type of the largest access to `space` that has at most `size` bytes and needs at most
     /// `align`. It is made of `element` if registers can hold that, and else of integers.
     pub(crate) fn access_type(&self, space: Space, size: u64, align: u64, element: Type) -> Type {
+        let widest = self.widest_accesses.get(usize::from(space.code()));
+        let widest = widest.copied().flatten().unwrap_or(WORD);
+        let is_one_element =
+            u64::from(element.width()) == 8 * size && size <= align.min(widest.into());
+        if is_one_element
+            && (matches!(element, Type::I8 | Type::I16 | Type::I32)
+                || size >= WORD.into() && self.is_legal(element))
+        {
+            return element;
+        }
         if align < WORD.into() && self.unaligned_spaces.contains(space) {
             return self.access_type(space, size.min(WORD.into()), WORD.into(), element);
         }
-        let widest = self.widest_accesses.iter().find(|known| known.0 == space);
-        let mut size = size.min(widest.map_or(WORD, |known| known.1).into()) as u32;
+        let mut size = size.min(widest.into()) as u32;
         if self.memory(space).is_some_and(|it| it.aligns_vectors) {
             size = 1 << u64::from(size).min(align).ilog2();
         }

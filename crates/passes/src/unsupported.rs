@@ -23,10 +23,8 @@ pub fn explain(function: &Function, lines: &[u32], settings: &Settings) -> Optio
             .op
             .accesses_memory()
             .then(|| node.access().space.to_string());
-        let reason = (record.reason)
-            .replace("{cpu}", &description[settings.processor].name)
-            .replace("{space}", &space.unwrap_or_default())
-            .replace("{operation}", description.op_name(node.op));
+        let reason = reason(record, description.op_name(node.op), settings)
+            .replace("{space}", &space.unwrap_or_default());
         let cause = record
             .arithmetic_on
             .first()
@@ -44,10 +42,12 @@ pub fn callee(name: &str, settings: &Settings) -> Option<String> {
     let record = settings.description.machine.unsupported.iter().find(|it| {
         it.processors.has(settings.processor) && it.callees.iter().any(|it| name.starts_with(it))
     })?;
-    let reason = record
-        .reason
-        .replace("{cpu}", &settings.description[settings.processor].name);
-    Some(reason.replace("{operation}", name))
+    Some(reason(record, name, settings))
+}
+
+fn reason(record: &Unsupported, operation: &str, settings: &Settings) -> String {
+    let cpu = &settings.description[settings.processor].name;
+    (record.reason.replace("{cpu}", cpu)).replace("{operation}", operation)
 }
 
 fn describes(record: &Unsupported, function: &Function, id: NodeId) -> bool {

@@ -78,7 +78,13 @@ fn each_generation_gets_its_own_instructions() {
 #[test]
 fn a_product_is_combined_and_a_difference_expanded() {
     let lines = assemble(&Filter::moving_sum(1, &[-1]), "dsp2").unwrap();
-    let expected = ["in r0, 0", "in r1, 1", "li r2, -1", "mac r3, r1, r2, r0", "out r3"];
+    let expected = [
+        "in r0, 0",
+        "in r1, 1",
+        "li r2, -1",
+        "mac r3, r1, r2, r0",
+        "out r3",
+    ];
     assert_eq!(lines, expected);
 }
 

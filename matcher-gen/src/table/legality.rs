@@ -57,7 +57,11 @@ pub fn section(set: &RuleSet, table: &[u8], conditions: &mut Conditions) -> Byte
         });
         let always: Vec<ProcessorId> = always.map(Selector::processor).collect();
         let condition = (!always.is_empty()).then(|| conditions.number(&always) + 1);
-        let has_pat = if kind.operand_types.is_some() { HAS_PAT } else { 0 };
+        let has_pat = if kind.operand_types.is_some() {
+            HAS_PAT
+        } else {
+            0
+        };
         entries = (entries.fixed(ty.code().into(), 2))
             .fixed(first.code().into(), 2)
             .fixed(kind.combine_screen, 8)

@@ -19,8 +19,7 @@ const DIFFERENCES: &str = "function @f(%x: i32, %y: i32) -> i32 {
 }";
 
 fn differences_left(table: &[u8], processor: &str, scratch: &mut Scratch) -> usize {
-    let rewritten =
-        selector(table, processor).rewrite(&parse(DIFFERENCES), scratch);
+    let rewritten = selector(table, processor).rewrite(&parse(DIFFERENCES), scratch);
     let nodes = rewritten.as_ref().unwrap().node_list();
     nodes.iter().filter(|node| node.op == Op::SUB).count()
 }

@@ -47,7 +47,10 @@ impl Analysis {
     /// default, it finds uniform phis.
     pub fn in_lock_step(function: &Function) -> Analysis {
         let mut analysis = Analysis::default();
-        analysis.uniform.get_mut().list = uniformity::analyse(function).into_iter().map(Some).collect();
+        analysis.uniform.get_mut().list = uniformity::analyse(function)
+            .into_iter()
+            .map(Some)
+            .collect();
         analysis
     }
 
@@ -106,14 +109,22 @@ struct Answers<T> {
 
 impl<T> Default for Answers<T> {
     fn default() -> Self {
-        Answers { list: Vec::new(), waiting: Vec::new() }
+        Answers {
+            list: Vec::new(),
+            waiting: Vec::new(),
+        }
     }
 }
 
 impl<T: Copy> Answers<T> {
     /// `step` gives nothing if it [needs](Answers::need) an answer that is missing.
     #[inline]
-    fn get(&mut self, graph: &impl Graph, node: NodeId, step: impl Fn(&mut Self, NodeId) -> Option<T>) -> T {
+    fn get(
+        &mut self,
+        graph: &impl Graph,
+        node: NodeId,
+        step: impl Fn(&mut Self, NodeId) -> Option<T>,
+    ) -> T {
         match self.list.get(node.index()) {
             Some(Some(answer)) => *answer,
             _ => self.solve(graph.node_count(), node, step),
@@ -121,7 +132,12 @@ impl<T: Copy> Answers<T> {
     }
 
     #[inline(never)]
-    fn solve(&mut self, count: usize, wanted: NodeId, step: impl Fn(&mut Self, NodeId) -> Option<T>) -> T {
+    fn solve(
+        &mut self,
+        count: usize,
+        wanted: NodeId,
+        step: impl Fn(&mut Self, NodeId) -> Option<T>,
+    ) -> T {
         if self.list.len() < count {
             self.list.resize(count + count / 4, None);
         }
@@ -163,9 +179,17 @@ fn known(graph: &impl Source, answers: &mut Answers<Known>, id: NodeId) -> Optio
         _ if transfer::is_opaque(op) || unknown.width() == 0 => unknown,
         Op::PHI => {
             // It asks for all inputs at once, so that a long phi is not scanned once for each.
-            let of = |it| if graph.is_settled(it, id) { answers.need(it) } else { Some(unknown) };
+            let of = |it| {
+                if graph.is_settled(it, id) {
+                    answers.need(it)
+                } else {
+                    Some(unknown)
+                }
+            };
             let inputs = graph.operands(id).map(of);
-            inputs.reduce(|a, b| Some(a?.either(b?))).unwrap_or(Some(unknown))?
+            inputs
+                .reduce(|a, b| Some(a?.either(b?)))
+                .unwrap_or(Some(unknown))?
         }
         _ if count > 3 => unknown,
         _ => {
@@ -192,7 +216,11 @@ impl Source for Function {
         let node = &self[id];
         let Extension { op, from } = match node.op {
             Op::FRAME_ADDRESS => {
-                let zeros = self.slots.get(node.payload as usize)?.align.trailing_zeros();
+                let zeros = self
+                    .slots
+                    .get(node.payload as usize)?
+                    .align
+                    .trailing_zeros();
                 return Some(Known::nothing(node.ty).with_trailing_zeros(zeros));
             }
             Op::ARG => self.signature.extension_of_part(node.payload as usize)?,

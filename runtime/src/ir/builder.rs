@@ -11,8 +11,7 @@ use super::fold::{Folded, fold, may_fold};
 use super::function::NewNode;
 use super::value_table::ValueTable;
 use super::{
-    BlockId, Effects, Function, Node, NodeId, Op, Operands, Signature, SlotId, StackSlot,
-    Type,
+    BlockId, Effects, Function, Node, NodeId, Op, Operands, Signature, SlotId, StackSlot, Type,
 };
 
 const NOT_STARTED: u32 = u32::MAX;
@@ -64,7 +63,7 @@ impl Builder {
             shared: ValueTable::with_capacity(nodes),
             positions: Vec::new(),
             current: BlockId(0),
- block_start: 0,
+            block_start: 0,
             line,
         }
     }
@@ -169,7 +168,10 @@ impl Builder {
 
     /// The operand that names `label` in a terminator.
     pub fn target(&mut self, label: BlockId) -> NodeId {
-        self.add(NewNode::new(Op::BB, Type::VOID).payload(label.0.into()), &[])
+        self.add(
+            NewNode::new(Op::BB, Type::VOID).payload(label.0.into()),
+            &[],
+        )
     }
 
     /// A node with no flags and no payload.

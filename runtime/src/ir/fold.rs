@@ -12,7 +12,12 @@ pub(crate) enum Folded {
 /// A quick filter on the first two of `count` operands, which rejects most of the nodes that
 /// [`fold`] would.
 #[inline(always)]
-pub(crate) fn may_fold(graph: &impl Graph, (op, ty): (Op, Type), [a, b]: [NodeId; 2], count: usize) -> bool {
+pub(crate) fn may_fold(
+    graph: &impl Graph,
+    (op, ty): (Op, Type),
+    [a, b]: [NodeId; 2],
+    count: usize,
+) -> bool {
     count > 0
         && match graph.op(a) {
             Op::CONSTANT => op.is_scalar_function() && (count == 1 || graph.op(b) == Op::CONSTANT),

@@ -53,7 +53,8 @@ impl Operands {
     /// The first three operands, and then zeros.
     #[inline(always)]
     pub fn first_three(self, far: &[NodeId]) -> [NodeId; NEAR] {
-        (self.near()).unwrap_or_else(|| core::array::from_fn(|index| far[self.ids[0].index() + index]))
+        (self.near())
+            .unwrap_or_else(|| core::array::from_fn(|index| far[self.ids[0].index() + index]))
     }
 
     #[inline(always)]

@@ -33,16 +33,18 @@ impl ValueTable {
     pub fn entry(
         &mut self,
         node: Node,
- far: &[NodeId],
+        far: &[NodeId],
         stored: impl Fn(NodeId) -> Option<Node>,
     ) -> &mut NodeId {
-                let [a, b, c] = (node.operands.near()).unwrap_or_else(|| digest(node.operands.far(far)));
+        let [a, b, c] = (node.operands.near()).unwrap_or_else(|| digest(node.operands.far(far)));
         if (1..=3).contains(&node.operands.count()) {
             let latest = a.max(b).max(c).index();
             if latest >= self.first_users.len() {
                 self.first_users.resize(2 * latest + 64, NodeId::NONE);
             }
-            if self.first_users[latest] == NodeId::NONE || are_equal(far, stored(self.first_users[latest]), node) {
+            if self.first_users[latest] == NodeId::NONE
+                || are_equal(far, stored(self.first_users[latest]), node)
+            {
                 return &mut self.first_users[latest];
             }
         }

@@ -28,7 +28,10 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
     /// Applies a rule to the last node, and then the rules that apply to the nodes that it makes.
     #[inline(never)]
     pub fn apply(&mut self, mut rule: Rule) -> Result<Value, RewriteError> {
-        let (line, uses) = (self.graph.load(self.last()).line, self.graph.use_count(self.last()));
+        let (line, uses) = (
+            self.graph.load(self.last()).line,
+            self.graph.use_count(self.last()),
+        );
         for _ in 0..=MAX_REWRITES + 4 * self.graph.node_count() {
             match self.start(rule).and_then(|task| self.run_tasks(task, line)) {
                 Some(Break(value)) if value.node != NodeId::NONE || uses == 0 => return Ok(value),
@@ -48,13 +51,16 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
     #[inline(always)]
     pub fn open(&mut self, rule: Rule) -> Option<Task> {
         let root = &self.graph.states[self.last().index()];
-        let recipe = self.lists.recipes.get(self.selector, rule, |source| Matched {
-            flags: root.flags,
-            access: match self.matcher.slots[source] {
-                slot if slot.op.accesses_memory() => slot.bits,
-                _ => Access::default().to_payload(),
-            },
-        })?;
+        let recipe = self
+            .lists
+            .recipes
+            .get(self.selector, rule, |source| Matched {
+                flags: root.flags,
+                access: match self.matcher.slots[source] {
+                    slot if slot.op.accesses_memory() => slot.bits,
+                    _ => Access::default().to_payload(),
+                },
+            })?;
         Some(Task {
             recipe,
             first_value: self.lists.values.len(),
@@ -66,9 +72,22 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
     #[inline(always)]
     fn start(&mut self, (phase, site): Rule) -> Option<Task> {
         let (root, task) = (self.last(), self.open((phase, site))?);
-        let Node { op, ty, line, operands, .. } = self.graph.load(root);
-        self.rewrites.push(Rewrite { phase, site, op, ty, line });
-        self.overcounts |= task.recipe.results.len() > 1 || (task.root_uses == 0 && ty != Type::VOID);
+        let Node {
+            op,
+            ty,
+            line,
+            operands,
+            ..
+        } = self.graph.load(root);
+        self.rewrites.push(Rewrite {
+            phase,
+            site,
+            op,
+            ty,
+            line,
+        });
+        self.overcounts |=
+            task.recipe.results.len() > 1 || (task.root_uses == 0 && ty != Type::VOID);
         self.graph.pop();
         for index in task.recipe.captures.clone() {
             let (slot, uses) = self.lists.recipes.captures[index as usize];
@@ -96,7 +115,9 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
             while let Some(step) = task.recipe.steps.next() {
                 let (node, last) = self.node_of_step(&task, step)?;
                 let outcome = match node.op {
-                    Op::CONSTANT => Outcome::Done(self.constant(node.ty, node.payload, node.uses, line)),
+                    Op::CONSTANT => {
+                        Outcome::Done(self.constant(node.ty, node.payload, node.uses, line))
+                    }
                     _ => self.make(Node { line, ..node }, last),
                 };
                 match outcome {
@@ -138,7 +159,12 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
 
     #[inline(always)]
     fn results(&mut self, task: &Task) -> Option<Value> {
-        let Lists { recipes, values, later_results, .. } = self.lists;
+        let Lists {
+            recipes,
+            values,
+            later_results,
+            ..
+        } = self.lists;
         let mut value = Value::of(NodeId::NONE);
         for (position, index) in (0..).zip(task.recipe.results.clone()) {
             let result = values[task.first_value + recipes.results[index as usize] as usize].node;

@@ -21,11 +21,19 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
         expands: Option<Selectable>,
     ) -> Option<Rule> {
         // The matcher needs a root whose id is above all others.
-        let root = if is_new { id } else { let copy = self.graph.with_state(id); self.graph.push(copy) };
+        let root = if is_new {
+            id
+        } else {
+            let copy = self.graph.with_state(id);
+            self.graph.push(copy)
+        };
         self.matcher.clear_use_reads();
-        let mut found = combines.then(|| self.search(Phase::Combine, root, false)).flatten();
+        let mut found = combines
+            .then(|| self.search(Phase::Combine, root, false))
+            .flatten();
         while let Some(Match::Rewrite(site)) = found {
-            if self.stage == Stage::Combining || self.makes_selectable_nodes((Phase::Combine, site)) {
+            if self.stage == Stage::Combining || self.makes_selectable_nodes((Phase::Combine, site))
+            {
                 return Some((Phase::Combine, site));
             }
             found = self.search(Phase::Combine, root, true);
@@ -110,8 +118,9 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
 
     fn try_recipe(&mut self, rule: Rule, root: NodeId) -> Option<()> {
         let task = Task {
- root_uses: 1,
- ..self.open(rule)? };
+            root_uses: 1,
+            ..self.open(rule)?
+        };
         for index in task.recipe.captures.clone() {
             let slot = self.matcher.slots[self.lists.recipes.captures[index as usize].0];
             let constant = NewNode::new(Op::CONSTANT, slot.ty).payload(slot.bits);
@@ -130,8 +139,10 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
             let first = (self.graph.operands(id).next()).map_or(Type::VOID, |it| self.graph.ty(it));
             let kind = self.selector.table.legality.kind(node.op, node.ty, first);
             let selectable = kind.selectable(self.selector.conditions);
-            (node.op == Op::CONSTANT || is_structural(node.op) || self.is_selectable(id, selectable))
-                .then_some(())?;
+            (node.op == Op::CONSTANT
+                || is_structural(node.op)
+                || self.is_selectable(id, selectable))
+            .then_some(())?;
         }
         Some(())
     }

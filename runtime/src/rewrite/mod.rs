@@ -71,12 +71,18 @@ impl Selector<'_> {
     ) -> Result<Rewritten<'g>, RewriteError> {
         let walk = self.walk(Overlay::new(graph, None), scratch);
         let mut graph = walk.finish(Stages::All)?;
- graph.drop_dead_nodes(|_| ()).ok_or(RewriteError::DamagedTable)?;
- Ok(Rewritten(graph))
+        graph
+            .drop_dead_nodes(|_| ())
+            .ok_or(RewriteError::DamagedTable)?;
+        Ok(Rewritten(graph))
     }
 
     /// Like [`Selector::rewrite_in_place`], for the bundled DAG.
-    pub fn rewrite(&self, function: &Function, scratch: &mut Scratch) -> Result<Function, RewriteError> {
+    pub fn rewrite(
+        &self,
+        function: &Function,
+        scratch: &mut Scratch,
+    ) -> Result<Function, RewriteError> {
         self.rewrite_in(Stages::All, function, scratch)
     }
 
@@ -96,14 +102,16 @@ impl Selector<'_> {
     /// new, as it would if a rule had made it.
     #[doc(hidden)]
     pub fn find_loop(&self, function: &Function, scratch: &mut Scratch) -> Option<Vec<RuleId>> {
-        [Stage::Combining, Stage::Expanding].into_iter().find_map(|stage| {
-            let mut walk = self.walk::<true>(Overlay::new(function, Some(function)), scratch);
-            (walk.graph.states.iter_mut()).for_each(|it| it.is_outdated = true);
-            match walk.run(stage) {
-                Err(RewriteError::Loop { rules, .. }) => Some(rules),
-                _ => None,
-            }
-        })
+        [Stage::Combining, Stage::Expanding]
+            .into_iter()
+            .find_map(|stage| {
+                let mut walk = self.walk::<true>(Overlay::new(function, Some(function)), scratch);
+                (walk.graph.states.iter_mut()).for_each(|it| it.is_outdated = true);
+                match walk.run(stage) {
+                    Err(RewriteError::Loop { rules, .. }) => Some(rules),
+                    _ => None,
+                }
+            })
     }
 
     /// Whether a `Pat` matches a node without folding a side effect.
@@ -114,8 +122,16 @@ impl Selector<'_> {
         scratch.matcher.find(&search).is_some()
     }
 
-    fn walk<'a, 'g, const IS_BUNDLED: bool>(&'a self, mut graph: Overlay<'g, IS_BUNDLED>, scratch: &'a mut Scratch) -> Walk<'a, 'g, IS_BUNDLED> {
-        let RewriteScratch { probe, rewrites, lists } = &mut scratch.rewriting;
+    fn walk<'a, 'g, const IS_BUNDLED: bool>(
+        &'a self,
+        mut graph: Overlay<'g, IS_BUNDLED>,
+        scratch: &'a mut Scratch,
+    ) -> Walk<'a, 'g, IS_BUNDLED> {
+        let RewriteScratch {
+            probe,
+            rewrites,
+            lists,
+        } = &mut scratch.rewriting;
         rewrites.clear();
         lists.recipes.claim(self);
         lists.reads.clear();

@@ -63,7 +63,7 @@ impl State {
             change: 0,
             flags,
             may_expand: true,
- match_depth: FAR,
+            match_depth: FAR,
             is_outdated: false,
         }
     }
@@ -132,8 +132,20 @@ impl<'g, const IS_BUNDLED: bool> Overlay<'g, IS_BUNDLED> {
     #[inline(always)]
     pub fn stored(&self, id: NodeId) -> Option<Node> {
         match IS_BUNDLED || id.0 >= self.first_own {
-            true => self.arena.get(id.index() - if IS_BUNDLED { 0 } else { self.first_own as usize }).copied(),
-            false => (self.host.operand_count(id) <= 3).then(|| read(self.host, id, &mut Vec::new())),
+            true => self
+                .arena
+                .get(
+                    id.index()
+                        - if IS_BUNDLED {
+                            0
+                        } else {
+                            self.first_own as usize
+                        },
+                )
+                .copied(),
+            false => {
+                (self.host.operand_count(id) <= 3).then(|| read(self.host, id, &mut Vec::new()))
+            }
         }
     }
 
@@ -164,7 +176,11 @@ impl<'g, const IS_BUNDLED: bool> Overlay<'g, IS_BUNDLED> {
     #[inline(always)]
     pub fn with_state(&mut self, id: NodeId) -> Node {
         let (node, State { flags, uses, .. }) = (self.load(id), self.states[id.index()]);
-        Node { flags, uses, ..node }
+        Node {
+            flags,
+            uses,
+            ..node
+        }
     }
 
     /// Undoes the last [`Overlay::push`].
@@ -197,7 +213,6 @@ impl<'g, const IS_BUNDLED: bool> Overlay<'g, IS_BUNDLED> {
     }
 }
 
-
 /// As in an import, the line of a host's node is one more than its id.
 fn read(host: &dyn Graph, id: NodeId, far: &mut Vec<NodeId>) -> Node {
     let mut operands = Operands::default();
@@ -222,17 +237,20 @@ impl<const IS_BUNDLED: bool> Graph for Overlay<'_, IS_BUNDLED> {
 
     #[inline(always)]
     fn op(&self, node: NodeId) -> Op {
-        self.own(node).map_or_else(|| self.host.op(node), |it| it.op)
+        self.own(node)
+            .map_or_else(|| self.host.op(node), |it| it.op)
     }
 
     #[inline(always)]
     fn ty(&self, node: NodeId) -> Type {
-        self.own(node).map_or_else(|| self.host.ty(node), |it| it.ty)
+        self.own(node)
+            .map_or_else(|| self.host.ty(node), |it| it.ty)
     }
 
     #[inline(always)]
     fn payload(&self, node: NodeId) -> u64 {
-        self.own(node).map_or_else(|| self.host.payload(node), |it| it.payload)
+        self.own(node)
+            .map_or_else(|| self.host.payload(node), |it| it.payload)
     }
 
     #[inline(always)]
@@ -250,9 +268,12 @@ impl<const IS_BUNDLED: bool> Graph for Overlay<'_, IS_BUNDLED> {
 
     #[inline(always)]
     fn operands(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        let own = self.own(node).map(|it| it.operands.list(&self.far_operands));
+        let own = self
+            .own(node)
+            .map(|it| it.operands.list(&self.far_operands));
         let count = own.map_or_else(|| self.host.operand_count(node), <[_]>::len);
-        (0..count).map(move |index| own.map_or_else(|| self.host.operand(node, index), |it| it[index]))
+        (0..count)
+            .map(move |index| own.map_or_else(|| self.host.operand(node, index), |it| it[index]))
     }
 
     #[inline]
@@ -284,8 +305,11 @@ impl<const IS_BUNDLED: bool> Source for Overlay<'_, IS_BUNDLED> {
         match self.bundled {
             Some(function) if node.index() < function.node_count() => function.given(node),
             _ if node.0 >= self.first_own => None,
-            _ => Some(Known::nothing(self.ty(node)).with(fact(Fact::KnownZeros), fact(Fact::KnownOnes))
-                .with_sign_bits(fact(Fact::SignBits) as u32)),
+            _ => Some(
+                Known::nothing(self.ty(node))
+                    .with(fact(Fact::KnownZeros), fact(Fact::KnownOnes))
+                    .with_sign_bits(fact(Fact::SignBits) as u32),
+            ),
         }
     }
 

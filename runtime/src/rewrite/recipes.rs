@@ -37,29 +37,45 @@ impl Recipes {
     pub fn claim(&mut self, selector: &Selector) {
         let owner = Some(selector.id());
         if self.owner != owner {
-            *self = Recipes { owner, ..Recipes::default() };
+            *self = Recipes {
+                owner,
+                ..Recipes::default()
+            };
         }
     }
 
     /// `matched` gives what the nodes may copy, from the slot of the first access. `None` means that
     /// the table is damaged.
     #[inline]
-    pub fn get(&mut self, selector: &Selector, (phase, site): Rule, matched: impl Fn(u8) -> Matched) -> Option<Recipe> {
+    pub fn get(
+        &mut self,
+        selector: &Selector,
+        (phase, site): Rule,
+        matched: impl Fn(u8) -> Matched,
+    ) -> Option<Recipe> {
         let program = selector.table.program(phase);
         let mut head = Reader::from_end(program.code, site.0);
         let (position, matched) = (head.number(), matched(head.byte()));
-        let key = (u64::from(site.0) << 32 | (phase as u64) << 16 | u64::from(matched.flags.0), matched.access);
+        let key = (
+            u64::from(site.0) << 32 | (phase as u64) << 16 | u64::from(matched.flags.0),
+            matched.access,
+        );
         if let Some(recipe) = self.known.get(&key) {
             return Some(recipe.clone());
         }
-        let recipe = self.decode(head, Reader::new(program.expressions, position as usize), matched)?;
+        let recipe = self.decode(
+            head,
+            Reader::new(program.expressions, position as usize),
+            matched,
+        )?;
         self.known.insert(key, recipe.clone());
         Some(recipe)
     }
 
     #[cold]
     fn decode(&mut self, mut head: Reader, mut code: Reader, matched: Matched) -> Option<Recipe> {
-        let lengths = |it: &Self| [it.captures.len(), it.steps.len(), it.results.len()].map(|it| it as u32);
+        let lengths =
+            |it: &Self| [it.captures.len(), it.steps.len(), it.results.len()].map(|it| it as u32);
         let starts = lengths(self);
         let mut values = Vec::from_iter(0..head.byte().into());
         (self.captures).extend(values.iter().map(|_| (head.byte(), Uses(code.number()))));
@@ -75,24 +91,42 @@ impl Recipes {
                 NodeId(captured + (self.steps.len() - first_step - 1) as u32)
             };
             let constant = |ty, bits: u128| NewNode::new(Op::CONSTANT, ty).payload(bits as u64);
-            values.push(match ingredient {
-                Ingredient::Node(node) => add(node, operands, uses),
-                Ingredient::Constant(ty, bits) if (bits & ty.mask()) >> 64 == 0 => add(constant(ty, bits & ty.mask()), operands, uses),
-                // A payload has 64 bits, so a wider value is a pair.
-                Ingredient::Constant(ty, bits) => {
-                    let (once, far) = (Uses::new(1, 0), &mut Vec::new());
-                    let halves = [bits, bits >> 64].map(|it| add(constant(Type::I64, it), operands, once));
-                    let pair = add(NewNode::new(Op::BUILD_PAIR, Type::I128), Operands::new(&halves, far), once);
-                    let op = if ty == Type::I128 { Op::BITCONVERT } else { Op::TRUNC };
-                    add(NewNode::new(op, ty), Operands::new(&[pair], far), uses)
+            values.push(
+                match ingredient {
+                    Ingredient::Node(node) => add(node, operands, uses),
+                    Ingredient::Constant(ty, bits) if (bits & ty.mask()) >> 64 == 0 => {
+                        add(constant(ty, bits & ty.mask()), operands, uses)
+                    }
+                    // A payload has 64 bits, so a wider value is a pair.
+                    Ingredient::Constant(ty, bits) => {
+                        let (once, far) = (Uses::new(1, 0), &mut Vec::new());
+                        let halves = [bits, bits >> 64]
+                            .map(|it| add(constant(Type::I64, it), operands, once));
+                        let pair = add(
+                            NewNode::new(Op::BUILD_PAIR, Type::I128),
+                            Operands::new(&halves, far),
+                            once,
+                        );
+                        let op = if ty == Type::I128 {
+                            Op::BITCONVERT
+                        } else {
+                            Op::TRUNC
+                        };
+                        add(NewNode::new(op, ty), Operands::new(&[pair], far), uses)
+                    }
                 }
-            }.0);
+                .0,
+            );
         }
         for _ in 0..code.byte() {
             self.results.push(*values.get(code.number() as usize)?);
         }
         let ends = lengths(self);
         let [captures, steps, results] = [0, 1, 2].map(|index| starts[index]..ends[index]);
-        Some(Recipe { captures, steps, results })
+        Some(Recipe {
+            captures,
+            steps,
+            results,
+        })
     }
 }

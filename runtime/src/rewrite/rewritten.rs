@@ -48,7 +48,8 @@ impl<const IS_BUNDLED: bool> Overlay<'_, IS_BUNDLED> {
                     NodeId(!states[it.index()].place)
                 };
                 if node.op != Op::PHI && !node.operands.replace_near(&mut position) {
-                    node.operands.for_each(&self.far_operands, |it| _ = position(it));
+                    node.operands
+                        .for_each(&self.far_operands, |it| _ = position(it));
                 }
                 kept(node);
             }

@@ -42,7 +42,11 @@ impl<const IS_BUNDLED: bool> Overlay<'_, IS_BUNDLED> {
             let Some(id) = dead.pop() else { return };
             let node = self.load(id);
             let stays = node.effects == Effects::Ordered || node.op == Op::PHI;
-            operands = if stays { Operands::default() } else { node.operands };
+            operands = if stays {
+                Operands::default()
+            } else {
+                node.operands
+            };
         }
     }
 

@@ -94,7 +94,12 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
 
     #[inline(always)]
     fn visit(&mut self, id: NodeId, numbers_all: bool) -> Result<(), RewriteError> {
-        let Node { op, effects, operands, .. } = self.graph.load(id);
+        let Node {
+            op,
+            effects,
+            operands,
+            ..
+        } = self.graph.load(id);
         let states = &mut self.graph.states[..];
         if states[id.index()].uses == 0 && effects != Effects::Ordered {
             return Ok(());
@@ -120,7 +125,11 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
         let outcome = match op {
             Op::PHI => self.keep(id, effects),
             _ if is_stale || (!IS_BUNDLED && operands.near().is_none()) => self.update(id)?,
-            _ if (numbers_all || change == 0) && let Some(value) = self.recheck(id) => Outcome::Done(value),
+            _ if (numbers_all || change == 0)
+                && let Some(value) = self.recheck(id) =>
+            {
+                Outcome::Done(value)
+            }
             Op::CONSTANT => self.keep(id, effects),
             _ if may_change || self.stage == Stage::Combining => self.try_rules(id, false),
             _ => self.keep(id, effects),
@@ -204,14 +213,22 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
     /// Keeps a node, unless a rule matches it. The legality section says which searches can succeed.
     #[inline(never)]
     fn try_rules(&mut self, id: NodeId, is_new: bool) -> Outcome {
-        let Node { op, ty, effects, operands, .. } = self.graph.load(id);
+        let Node {
+            op,
+            ty,
+            effects,
+            operands,
+            ..
+        } = self.graph.load(id);
         let [a, b, c] = operands.first_three(&self.graph.far_operands);
         let (first_op, first_ty) = match operands.count() {
             0 => (op, Type::VOID),
             _ => (self.graph.op(a), self.graph.ty(a)),
         };
         let kind = self.selector.table.legality.kind(op, ty, first_ty);
-        let selectable = kind.has_expand().then(|| kind.selectable(self.selector.conditions));
+        let selectable = kind
+            .has_expand()
+            .then(|| kind.selectable(self.selector.conditions));
         let expands = selectable.filter(|it| *it != Selectable::Always);
         let state = &mut self.graph.states[id.index()];
         state.may_expand = expands.is_some();
@@ -219,15 +236,24 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
         if combines {
             state.match_depth = 1;
             // A repeated operand counts as a constant.
-            let bit = |it, repeats| (if repeats { Op::CONSTANT } else { self.graph.op(it) }).screen_bit();
+            let bit = |it, repeats| {
+                (if repeats {
+                    Op::CONSTANT
+                } else {
+                    self.graph.op(it)
+                })
+                .screen_bit()
+            };
             let screen = kind.combine_screen();
             combines = screen != 0
-                && screen & match operands.count() {
-                    1 => first_op.screen_bit(),
-                    2 => first_op.screen_bit() | bit(b, a == b),
-                    3 => first_op.screen_bit() | bit(b, a == b) | bit(c, c == a || c == b),
-                    _ => screen,
-                } != 0;
+                && screen
+                    & match operands.count() {
+                        1 => first_op.screen_bit(),
+                        2 => first_op.screen_bit() | bit(b, a == b),
+                        3 => first_op.screen_bit() | bit(b, a == b) | bit(c, c == a || c == b),
+                        _ => screen,
+                    }
+                    != 0;
         }
         let expands = expands.filter(|_| self.stage != Stage::Combining);
         if (combines || expands.is_some())
@@ -262,21 +288,26 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
         let operands = &node.operands.near()?[..node.operands.count()];
         let part = may_cancel.then(|| self.wrapped_part(node, operands[0]));
         let folded = part.flatten().map(Folded::Node);
-        Some(match folded.or_else(|| fold(&self.graph, node.template(), operands))? {
-            Folded::Node(value) => self.replace(node, value),
-            Folded::Constant(bits) => {
-                let value = self.constant(node.ty, bits.try_into().ok()?, node.uses, node.line);
-                self.graph.release(node.operands, &mut self.lists.dead);
-                value
-            }
-        })
+        Some(
+            match folded.or_else(|| fold(&self.graph, node.template(), operands))? {
+                Folded::Node(value) => self.replace(node, value),
+                Folded::Constant(bits) => {
+                    let value = self.constant(node.ty, bits.try_into().ok()?, node.uses, node.line);
+                    self.graph.release(node.operands, &mut self.lists.dead);
+                    value
+                }
+            },
+        )
     }
 
     /// A value of an illegal type is a wrapper around its parts, so a node that takes a part out
     /// again is never made.
     fn wrapped_part(&self, node: &Node, wrapper: NodeId) -> Option<NodeId> {
         let (graph, selector) = (&self.graph, self.selector);
-        let kind = selector.table.legality.kind(node.op, node.ty, graph.ty(wrapper));
+        let kind = selector
+            .table
+            .legality
+            .kind(node.op, node.ty, graph.ty(wrapper));
         let part = graph.operand(wrapper, usize::from(node.op == Op::HIGH_HALF));
         (self.stage != Stage::Combining
             && kind.selectable(selector.conditions) == Selectable::Never
@@ -309,7 +340,8 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
         let is_in_entry = (self.graph.first_place..self.entry_end).contains(&state.place);
         if state.place < self.block_start && !(is_in_entry && node.op != Op::CONSTANT) {
             // If it comes later, it must look itself up again.
-            state.is_outdated |= state.place < self.graph.first_place && self.graph.block_ends.len() == 1;
+            state.is_outdated |=
+                state.place < self.graph.first_place && self.graph.block_ends.len() == 1;
             return None;
         }
         *entry = equal;
@@ -319,7 +351,9 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
     /// A scalar constant in the current block, which gains `uses`.
     #[inline(never)]
     pub fn constant(&mut self, ty: Type, bits: u64, uses: u32, line: u32) -> NodeId {
-        let node = NewNode::new(Op::CONSTANT, ty).payload(bits).at(line, Operands::default());
+        let node = NewNode::new(Op::CONSTANT, ty)
+            .payload(bits)
+            .at(line, Operands::default());
         if let Some(equal) = self.number(node, self.graph.next_id()) {
             self.graph.hold(equal, uses);
             return equal;

@@ -63,10 +63,16 @@ pub fn count(command: Tool) -> Result<u64> {
     let valgrind = Tool::new("valgrind")
         .args(["--tool=cachegrind", "--cache-sim=no", "--quiet"])
         .arg(format!("--cachegrind-out-file={}", file.path().display()));
-    command.under(valgrind).time_limit(Duration::from_secs(1800)).run()?;
+    command
+        .under(valgrind)
+        .time_limit(Duration::from_secs(1800))
+        .run()?;
     let profile = fs::read_to_string(file)?;
     let total = profile.lines().find_map(|it| it.strip_prefix("summary: "));
-    Ok(total.context("the profile has no summary")?.trim().parse()?)
+    Ok(total
+        .context("the profile has no summary")?
+        .trim()
+        .parse()?)
 }
 
 #[cfg(test)]

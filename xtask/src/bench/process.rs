@@ -29,7 +29,9 @@ const PARTS: [(&str, &str); 3] = [
 
 pub fn run(harness: &Harness) -> Result<()> {
     for (cpu, format, flavour) in TARGETS {
-        let programs = harness.corpus.compile(flavour, |name| harness.wants(name))?;
+        let programs = harness
+            .corpus
+            .compile(flavour, |name| harness.wants(name))?;
         let programs = Vec::from_iter(programs.into_iter().step_by(ONE_IN));
         let measure = |compiled: &Compiled| {
             let command = harness.dagsel.emit(&compiled.ir.path, cpu, format);

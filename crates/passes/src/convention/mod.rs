@@ -12,8 +12,8 @@ mod transfer;
 
 use dagsel_runtime::description::{Arguments, CallingConv, LiteralSamplers, SAMPLER_SYMBOL};
 use dagsel_runtime::ir::{
-    Builder, Function, FunctionKind, Module, NodeId, Op, OpClass, ParameterKind, Part, Space, StackSlot,
-    Type,
+    Builder, Function, FunctionKind, Module, NodeId, Op, OpClass, ParameterKind, Part, Space,
+    StackSlot, Type,
 };
 use dagsel_runtime::layout::{Layout, Passing};
 
@@ -282,7 +282,8 @@ impl<'a> Lowering<'a> {
                 {
                     return Err("an argument cannot be passed in the constant space".into());
                 }
-                let load = |new: &mut Builder, it, address| self.types.access(new, node, it, &[address]);
+                let load =
+                    |new: &mut Builder, it, address| self.types.access(new, node, it, &[address]);
                 let value = self.placement.argument(&mut walk.new, part, load)?;
                 Some(match function.signature.parameters[part.0].kind {
                     ParameterKind::Indirect(Space::PRIVATE) => {

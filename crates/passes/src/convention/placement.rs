@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use dagsel_runtime::description::Memory;
 use dagsel_runtime::ir::{
-    Access, Builder, Function, Global, GlobalId, Module, NewNode, NodeId, Op, ParameterKind, Part, SlotId,
-    Space, StackSlot, Type,
+    Access, Builder, Function, Global, GlobalId, Module, NewNode, NodeId, Op, ParameterKind, Part,
+    SlotId, Space, StackSlot, Type,
 };
 use dagsel_runtime::layout::{LaunchWord, Layout};
 
@@ -253,5 +253,8 @@ pub fn load_param(new: &mut Builder, ty: Type, address: u32) -> NodeId {
 
 fn param_load(new: &mut Builder, ty: Type, address: u32) -> (NewNode, NodeId) {
     let access = Access::new(Space::PARAM, 16).at_offset(address.into());
-    (NewNode::new(Op::LOAD, ty).access(access), new.constant(Type::I32, address.into()))
+    (
+        NewNode::new(Op::LOAD, ty).access(access),
+        new.constant(Type::I32, address.into()),
+    )
 }

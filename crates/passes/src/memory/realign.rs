@@ -24,21 +24,25 @@ pub fn load(
     let mut load = |new: &mut Builder, offset: u32, ty: Type| {
         let byte = new.offset_by(Op::ADD, address, offset.into());
         let address = new.with_constant(Op::AND, byte, word_mask);
-        add(new, NewNode::new(Op::LOAD, ty).access(Access::new(space, WORD.into())), address)
+        add(
+            new,
+            NewNode::new(Op::LOAD, ty).access(Access::new(space, WORD.into())),
+            address,
+        )
     };
-        let first = load(new, 0, words);
-        let mut loaded = new.lanes(first);
-        // The value reaches one word further, unless it happens to be aligned.
-        loaded.push(load(new, ty.size_in_bytes() - 1, Type::I32));
+    let first = load(new, 0, words);
+    let mut loaded = new.lanes(first);
+    // The value reaches one word further, unless it happens to be aligned.
+    loaded.push(load(new, ty.size_in_bytes() - 1, Type::I32));
 
-        let low_bits = new.resize(Op::ZEXT, address, Type::I32);
-        let shift = new.with_constant(Op::SHL, low_bits, 3);
-        // The original load implies that the address is not poison. Later passes cannot see that,
-        // so freeze the amount.
-        let shift = new.node(Op::FREEZE, Type::I32, &[shift]);
-        let shifted = (loaded.array_windows())
-            .map(|&[low, high]| new.node(Op::FSHR, Type::I32, &[high, low, shift]));
-        let shifted: Vec<_> = shifted.collect();
+    let low_bits = new.resize(Op::ZEXT, address, Type::I32);
+    let shift = new.with_constant(Op::SHL, low_bits, 3);
+    // The original load implies that the address is not poison. Later passes cannot see that,
+    // so freeze the amount.
+    let shift = new.node(Op::FREEZE, Type::I32, &[shift]);
+    let shifted = (loaded.array_windows())
+        .map(|&[low, high]| new.node(Op::FSHR, Type::I32, &[high, low, shift]));
+    let shifted: Vec<_> = shifted.collect();
     new.slice(&shifted, 0, ty)
 }
 

@@ -10,9 +10,9 @@ use smallvec::SmallVec;
 
 use super::fields::BitField;
 use super::{Place, realign};
-use crate::{Pass, Settings};
 use crate::bits::{Bits, Values, int};
 use crate::rebuild::Rebuild;
+use crate::{Pass, Settings};
 
 pub struct Splitter<'a> {
     settings: &'a Settings,
@@ -51,16 +51,35 @@ impl<'a> Splitter<'a> {
     }
 
     /// Makes an access in place of the old node `id`, if it must be cut or realigned.
-    pub fn access(&mut self, new: &mut Builder, id: NodeId, node: NewNode, operands: &[NodeId]) -> Option<NodeId> {
+    pub fn access(
+        &mut self,
+        new: &mut Builder,
+        id: NodeId,
+        node: NewNode,
+        operands: &[NodeId],
+    ) -> Option<NodeId> {
         if let Some(words) = realign::words_of(node, self.settings) {
-            return Some(realign::load(new, node, operands[0], words, |new, load, address| {
-                (self.cut(new, None, load, &[address])).unwrap_or_else(|| new.add(load, &[address]))
-            }));
+            return Some(realign::load(
+                new,
+                node,
+                operands[0],
+                words,
+                |new, load, address| {
+                    (self.cut(new, None, load, &[address]))
+                        .unwrap_or_else(|| new.add(load, &[address]))
+                },
+            ));
         }
         self.cut(new, Some(id), node, operands)
     }
 
-    fn cut(&mut self, new: &mut Builder, id: Option<NodeId>, node: NewNode, operands: &[NodeId]) -> Option<NodeId> {
+    fn cut(
+        &mut self,
+        new: &mut Builder,
+        id: Option<NodeId>,
+        node: NewNode,
+        operands: &[NodeId],
+    ) -> Option<NodeId> {
         let ty = type_to_cut(new.function(), node, operands, self.settings)?;
         let place = Place {
             address: *operands.last()?,
@@ -84,7 +103,9 @@ impl<'a> Splitter<'a> {
         let value = new.resize(Op::ZEXT, operands[0], ty);
         let mut scalars = new.lanes(value);
         // A poison lane must not spoil the lanes that are packed with it.
-        if ty.is_vector() && (pieces.iter()).any(|(_, piece)| !ty.width().is_multiple_of(piece.width())) {
+        if ty.is_vector()
+            && (pieces.iter()).any(|(_, piece)| !ty.width().is_multiple_of(piece.width()))
+        {
             (scalars.iter_mut()).for_each(|lane| *lane = self.poison.freeze(new, *lane));
         }
         let stores = pieces.into_iter().map(|(offset, piece)| {
@@ -96,7 +117,12 @@ impl<'a> Splitter<'a> {
 }
 
 /// The memory type of `node`, if it is a load or a store that must be split.
-fn type_to_cut(function: &Function, node: NewNode, operands: &[NodeId], settings: &Settings) -> Option<Type> {
+fn type_to_cut(
+    function: &Function,
+    node: NewNode,
+    operands: &[NodeId],
+    settings: &Settings,
+) -> Option<Type> {
     let ty = match (node.op, node.op.narrow_access_size()) {
         (_, Some(size)) => int(8 * size),
         (Op::LOAD, _) => node.ty,
@@ -104,8 +130,10 @@ fn type_to_cut(function: &Function, node: NewNode, operands: &[NodeId], settings
         _ => return None,
     };
     let (access, size) = (Access::from_payload(node.payload), ty.size_in_bytes());
-    let first_piece = || settings.access_type(access.space, size.into(), access.align(), ty.element());
-    (settings.has(Pass::SplitAccesses) && !access.atomic && !ty.is_opaque() && first_piece() != ty).then_some(ty)
+    let first_piece =
+        || settings.access_type(access.space, size.into(), access.align(), ty.element());
+    (settings.has(Pass::SplitAccesses) && !access.atomic && !ty.is_opaque() && first_piece() != ty)
+        .then_some(ty)
 }
 
 /// The offset in bytes and the type of each piece.

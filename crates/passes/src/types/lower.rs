@@ -16,7 +16,9 @@ pub struct TypeLowering<'a> {
 
 pub fn run(old: &Function, settings: &Settings) -> Function {
     let mut types = TypeLowering::new(settings);
-    types.walk(old).map(|walk, node| types.replacement(walk, node))
+    types
+        .walk(old)
+        .map(|walk, node| types.replacement(walk, node))
 }
 
 impl<'a> TypeLowering<'a> {
@@ -45,7 +47,8 @@ impl<'a> TypeLowering<'a> {
         if matches!(old[node].op.class(), OpClass::Load | OpClass::Store) {
             let operands = walk.operands(node);
             Some(self.access(&mut walk.new, node, old.template(node), &operands))
-        } else if self.scalarizes && (is_vector(&node) || old.operands(node).iter().any(is_vector)) {
+        } else if self.scalarizes && (is_vector(&node) || old.operands(node).iter().any(is_vector))
+        {
             scalarize::node(walk, node, self.settings)
         } else {
             self.splitter.field(walk, node)
@@ -53,7 +56,13 @@ impl<'a> TypeLowering<'a> {
     }
 
     /// Makes an access in place of the old `node`.
-    pub fn access(&mut self, new: &mut Builder, node: NodeId, access: NewNode, operands: &[NodeId]) -> NodeId {
+    pub fn access(
+        &mut self,
+        new: &mut Builder,
+        node: NodeId,
+        access: NewNode,
+        operands: &[NodeId],
+    ) -> NodeId {
         if let Some(value) = self.splitter.access(new, node, access, operands) {
             return value;
         }

@@ -20,31 +20,31 @@ pub fn promoted(ty: Type) -> Type {
 
 pub fn run(old: &Function) -> Function {
     let mut overflows = FxHashMap::default();
-    
-        Rebuild::new(old)
-            .splitting_phis(promoted)
-            .map(|walk, node| {
-                let is_odd = |node: &NodeId| promoted(old[*node].ty) != old[*node].ty;
-                if !is_odd(&node) && !old.operands(node).iter().any(is_odd) {
-                    return None;
-                }
-                let (op, ty) = (old[node].op, old[node].ty);
-                if op == Op::RESULT {
-                    let wide = *overflows.get(&old.operands(node)[0])?;
-                    return Some(walk.new.add(old.template(node), &[wide]));
-                }
-                if op.class() == OpClass::Terminator {
-                    return None;
-                }
-                let operands = walk.operands(node);
-                let new = &mut walk.new;
-                let mut wide = promote(new, op, ty, &operands)?;
-                if op.class() == OpClass::Overflow {
-                    overflows.insert(node, wide);
-                    wide = new.offset_by(Op::SRL, wide, spare_bits(ty));
-                }
-                Some(new.resize(Op::ANYEXT, wide, ty))
-            })
+
+    Rebuild::new(old)
+        .splitting_phis(promoted)
+        .map(|walk, node| {
+            let is_odd = |node: &NodeId| promoted(old[*node].ty) != old[*node].ty;
+            if !is_odd(&node) && !old.operands(node).iter().any(is_odd) {
+                return None;
+            }
+            let (op, ty) = (old[node].op, old[node].ty);
+            if op == Op::RESULT {
+                let wide = *overflows.get(&old.operands(node)[0])?;
+                return Some(walk.new.add(old.template(node), &[wide]));
+            }
+            if op.class() == OpClass::Terminator {
+                return None;
+            }
+            let operands = walk.operands(node);
+            let new = &mut walk.new;
+            let mut wide = promote(new, op, ty, &operands)?;
+            if op.class() == OpClass::Overflow {
+                overflows.insert(node, wide);
+                wide = new.offset_by(Op::SRL, wide, spare_bits(ty));
+            }
+            Some(new.resize(Op::ANYEXT, wide, ty))
+        })
 }
 
 fn spare_bits(ty: Type) -> u64 {

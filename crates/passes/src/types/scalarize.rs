@@ -47,7 +47,12 @@ pub fn node(walk: &mut Rebuild, node: NodeId, settings: &Settings) -> Option<Nod
 }
 
 /// A node that keeps its vectors whole.
-pub fn unsplit(new: &mut Builder, node: NewNode, operands: &[NodeId], settings: &Settings) -> NodeId {
+pub fn unsplit(
+    new: &mut Builder,
+    node: NewNode,
+    operands: &[NodeId],
+    settings: &Settings,
+) -> NodeId {
     let lanes = whole(new, node, operands);
     joined(new, node.ty, &lanes, settings)
 }

@@ -17,7 +17,10 @@ const TARGETS: [(&str, &str); 2] = [(CPU, "mir"), ("tgllp", "visa")];
 const RUNS: usize = 5;
 
 pub fn run(harness: &Harness) -> Result<()> {
-    println!("{:>32}{:>22}{:>22}{:>14}{:>7}{:>14}", "", "a tenth", "all", "time", "memory", "instructions");
+    println!(
+        "{:>32}{:>22}{:>22}{:>14}{:>7}{:>14}",
+        "", "a tenth", "all", "time", "memory", "instructions"
+    );
     for shape in shapes::ALL {
         let write = |size| {
             let path = workspace::scratch().join(format!("scaling/{}-{size}.ll", shape.name));
