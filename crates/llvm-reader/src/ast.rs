@@ -1,5 +1,5 @@
 //! The syntax tree of a file. Names are resolved to ids, and whatever selection ignores is left
-//! out.
+//! out. Its lists lie in an arena, so no instruction has memory of its own to free.
 
 use std::collections::BTreeMap;
 
@@ -23,11 +23,11 @@ dense_id! {
 }
 
 #[derive(Debug, Default)]
-pub struct Unit {
+pub struct Unit<'a> {
     pub types: Types,
-    pub items: Vec<Item>,
+    pub items: Vec<Item<'a>>,
     /// The functions that have a body, in the file's order.
-    pub functions: Vec<(ItemId, Result<Function>)>,
+    pub functions: Vec<(ItemId, Result<Function<'a>>)>,
     pub triple: Option<String>,
     pub data_layout: Option<(String, Span)>,
     /// The flavour that a calling convention or an intrinsic in the file implies.
@@ -81,9 +81,9 @@ pub enum Denormals {
 }
 
 #[derive(Debug, Default)]
-pub struct Item {
+pub struct Item<'a> {
     pub name: String,
-    pub definition: Definition,
+    pub definition: Definition<'a>,
     pub linkage: Linkage,
     /// An attribute that only a linker would honour, such as `section`.
     pub for_linker: Option<(String, Span)>,
@@ -95,10 +95,10 @@ pub struct Item {
 }
 
 #[derive(Debug, Default)]
-pub enum Definition {
+pub enum Definition<'a> {
     #[default]
     Missing,
-    Variable(Variable),
+    Variable(Variable<'a>),
     /// A function without a body.
     Declaration,
     Function,
@@ -107,25 +107,25 @@ pub enum Definition {
 }
 
 #[derive(Debug)]
-pub struct Variable {
+pub struct Variable<'a> {
     pub ty: TypeId,
     pub address_space: u32,
     pub is_constant: bool,
     pub is_thread_local: bool,
     pub align: Option<u64>,
-    pub initializer: Option<Operand>,
+    pub initializer: Option<Operand<'a>>,
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub struct Function {
+pub struct Function<'a> {
     pub prefix: Prefix,
     pub result: TypeId,
     /// Those that it states itself, and the numbers of its groups.
     pub attributes: (FunctionAttributes, Vec<u32>),
-    pub parameters: Vec<Parameter>,
+    pub parameters: &'a [Parameter<'a>],
     /// The entry comes first. Each block ends with its only terminator.
-    pub blocks: Vec<Block>,
+    pub blocks: &'a [Block<'a>],
     pub local_count: usize,
     /// The number of its `!intel_reqd_sub_group_size` node.
     pub sub_group_size: Option<u32>,
@@ -136,8 +136,8 @@ pub struct Function {
 }
 
 #[derive(Debug)]
-pub struct Parameter {
-    pub name: String,
+pub struct Parameter<'a> {
+    pub name: &'a str,
     pub local: LocalId,
     pub ty: TypeId,
     pub by_value: Option<ByValue>,
@@ -157,15 +157,15 @@ pub struct ByValue {
 }
 
 #[derive(Debug)]
-pub struct Block {
+pub struct Block<'a> {
     pub label: LocalId,
-    pub instructions: Vec<Instruction>,
+    pub instructions: &'a [&'a Instruction<'a>],
 }
 
 #[derive(Debug)]
-pub struct Instruction {
+pub struct Instruction<'a> {
     pub result: Option<LocalId>,
-    pub operation: Operation,
+    pub operation: Operation<'a>,
     /// The number of its `!fpmath` node.
     pub fpmath: Option<u32>,
     pub line: u32,
@@ -173,18 +173,18 @@ pub struct Instruction {
 
 /// The right side of an instruction, or a constant expression.
 #[derive(Debug)]
-pub struct Operation {
-    pub opcode: Opcode,
+pub struct Operation<'a> {
+    pub opcode: Opcode<'a>,
     pub flags: Flags,
     /// The type of the result.
     pub ty: TypeId,
     /// In the order of the text. Blocks are operands of type `label`.
-    pub operands: Vec<Operand>,
+    pub operands: &'a [Operand<'a>],
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub enum Opcode {
+pub enum Opcode<'a> {
     /// Arithmetic, a comparison or a conversion that is one node with the same operands.
     Plain(Op),
     /// `fcmp true` and `fcmp false`.
@@ -199,8 +199,8 @@ pub enum Opcode {
     ExtractElement,
     InsertElement,
     ShuffleVector,
-    ExtractValue(Vec<u64>),
-    InsertValue(Vec<u64>),
+    ExtractValue(&'a [u64]),
+    InsertValue(&'a [u64]),
     GetElementPtr(TypeId),
     /// The operand, if there is one, counts the elements.
     Alloca(TypeId, Option<u64>),
@@ -208,9 +208,9 @@ pub enum Opcode {
     Store(Memory),
     Atomic(Op, Memory),
     Fence(Order),
-    Call(ItemId, Box<Call>),
+    Call(ItemId, &'a Call<'a>),
     /// The first operand is the callee.
-    IndirectCall(Box<Call>),
+    IndirectCall(&'a Call<'a>),
     Terminator(Op),
 }
 
@@ -246,9 +246,9 @@ pub struct Prefix {
 }
 
 #[derive(Debug)]
-pub struct Call {
+pub struct Call<'a> {
     pub prefix: Prefix,
-    pub arguments: Vec<Argument>,
+    pub arguments: &'a [Argument],
     /// For a variadic callee, how many arguments come before its `...`.
     pub fixed_arguments: Option<usize>,
     pub is_must_tail: bool,
@@ -265,15 +265,15 @@ pub struct Argument {
     pub is_unchanging: bool,
 }
 
-#[derive(Debug)]
-pub struct Operand {
+#[derive(Clone, Copy, Debug)]
+pub struct Operand<'a> {
     pub ty: TypeId,
-    pub value: Value,
+    pub value: Value<'a>,
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub enum Value {
+#[derive(Clone, Copy, Debug)]
+pub enum Value<'a> {
     Local(LocalId),
     Global(ItemId),
     /// The bits of an integer or a float, not yet truncated to its type's width.
@@ -283,15 +283,15 @@ pub enum Value {
     /// `undef` and `poison`, which are lowered to zero.
     Undefined,
     /// The elements of a vector or an array, or the fields of a structure.
-    Elements(Vec<Operand>),
-    Bytes(Vec<u8>),
-    Splat(Box<Operand>),
-    Expression(Box<Operation>),
+    Elements(&'a [Operand<'a>]),
+    Bytes(&'a [u8]),
+    Splat(&'a Operand<'a>),
+    Expression(&'a Operation<'a>),
     /// Well-formed, but an error if it is used.
     Unsupported,
 }
 
-impl Operand {
+impl Operand<'_> {
     /// The bits of an operand that is written as a scalar literal.
     pub fn literal(&self) -> Option<u128> {
         match self.value {

@@ -1,10 +1,15 @@
-//! Splits LLVM IR text into tokens, one at a time and without allocating.
+//! A cursor over LLVM IR text, which always stands at the start of a token.
+//!
+//! The parser mostly knows what can come next, so it compares the text with that, and builds no
+//! [`Token`]. Each such test gives the answer that [`Lexer::peek`] would lead to.
 //!
 //! Lexing cannot fail. Invalid text becomes a [`Kind::Invalid`] token, which the parser reports.
 
 use std::borrow::Cow;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+use memchr::memchr2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// A keyword, a type name or a number.
     Word,
@@ -25,23 +30,29 @@ pub enum Kind {
     AttachmentComma,
     Punctuation(u8),
     Invalid,
-    #[default]
     End,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
     pub kind: Kind,
     /// The token without its sigil, quotes or colon.
     pub text: &'a str,
     pub is_quoted: bool,
-    pub starts_line: bool,
     pub start: usize,
     pub end: usize,
-    pub line: u32,
 }
 
 impl<'a> Token<'a> {
+    /// The text of a word, and else the empty string.
+    pub fn word(&self) -> &'a str {
+        if self.kind == Kind::Word {
+            self.text
+        } else {
+            ""
+        }
+    }
+
     /// The bytes that the text stands for, with `\\` and `\41` replaced.
     pub fn unescaped(&self) -> Cow<'a, [u8]> {
         let mut rest = self.text.as_bytes();
@@ -66,67 +77,59 @@ impl<'a> Token<'a> {
     }
 }
 
-/// The kind of token that a byte can start.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Class {
-    Word,
-    Sigil,
-    Comma,
-    Punctuation,
-    Other,
-}
-
-const CLASSES: [Class; 256] = {
-    let mut table = [Class::Other; 256];
+const IS_WORD_BYTE: [bool; 256] = {
+    let mut table = [false; 256];
     let mut byte = 0u8;
     while byte < 128 {
-        table[byte as usize] = match byte {
-            b'-' | b'+' | b'$' | b'.' | b'_' => Class::Word,
-            b'%' | b'@' | b'!' | b'#' => Class::Sigil,
-            b',' => Class::Comma,
-            b'"' | b';' => Class::Other,
-            _ if byte.is_ascii_alphanumeric() => Class::Word,
-            _ if byte.is_ascii_punctuation() => Class::Punctuation,
-            _ => Class::Other,
-        };
+        table[byte as usize] =
+            byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'+' | b'$' | b'.' | b'_');
         byte += 1;
     }
     table
 };
 
-#[inline(always)]
 fn is_word_byte(byte: u8) -> bool {
-    CLASSES[usize::from(byte)] == Class::Word
+    IS_WORD_BYTE[usize::from(byte)]
 }
 
-/// Scans eight bytes at a time, which need only one bounds check.
-#[inline(always)]
+/// Scans sixteen bytes at a time, which need only one bounds check.
+#[inline(never)]
 fn word_length(bytes: &[u8]) -> usize {
     let end_in = |bytes: &[u8]| bytes.iter().position(|byte| !is_word_byte(*byte));
-    let mut length = 0;
-    while let Some(chunk) = bytes[length..].first_chunk::<8>() {
-        match end_in(chunk) {
-            Some(end) => return length + end,
-            None => length += chunk.len(),
-        }
+    match bytes.first_chunk::<16>().and_then(|chunk| end_in(chunk)) {
+        Some(length) => length,
+        None => end_in(bytes).unwrap_or(bytes.len()),
     }
-    end_in(&bytes[length..]).map_or(bytes.len(), |end| length + end)
 }
 
+/// Whether `after` neither continues a word nor makes a label of it.
+fn ends_word(after: &str) -> bool {
+    (after.bytes().next()).is_none_or(|byte| !is_word_byte(byte) && byte != b':')
+}
+
+/// The decimal number of at most nine digits that is the first word of `text`, and what follows it.
 #[inline(always)]
-fn sigil_kind(sigil: u8) -> Kind {
-    match sigil {
-        b'%' => Kind::Local,
-        b'@' => Kind::Global,
-        b'!' => Kind::Metadata,
-        _ => Kind::Hash,
+fn split_number(text: &str) -> Option<(u32, &str)> {
+    let mut number = 0u32;
+    for (length, byte) in text.as_bytes().first_chunk::<10>()?.iter().enumerate() {
+        if !byte.is_ascii_digit() {
+            let after = text.get(length..)?;
+            return (length > 0 && ends_word(after)).then_some((number, after));
+        }
+        number = number.wrapping_mul(10).wrapping_add((byte - b'0').into());
     }
+    None
 }
 
+/// Places are kept as the length of the text after them.
 #[derive(Clone, Debug)]
 pub struct Lexer<'a> {
-    text: &'a str,
-    at: usize,
+    length: usize,
+    /// The text from the next token on.
+    rest: &'a str,
+    previous_end: usize,
+    /// The last token that was the first of its line.
+    line_start: usize,
     line: u32,
 }
 
@@ -134,190 +137,188 @@ impl<'a> Lexer<'a> {
     /// A lexer for a `.ll` file, or for the IR that opens a MIR file.
     pub fn new(text: &'a str) -> Lexer<'a> {
         let body = text.trim_start_matches('\u{feff}');
-        let start = text.len() - body.len();
-        let (at, end) = match body.strip_prefix("--- |") {
-            Some(_) => (start + "--- |".len(), text.find("\n...")),
-            None => (start, None),
+        let (start, body) = match body.strip_prefix("--- |") {
+            Some(all) => (
+                text.len() - all.len(),
+                all.split_once("\n...").map_or(all, |it| it.0),
+            ),
+            None => (text.len() - body.len(), body),
         };
-        Lexer {
-            text: &text[..end.unwrap_or(text.len())],
-            at,
+        let length = start + body.len();
+        let mut lexer = Lexer {
+            length,
+            rest: body,
+            previous_end: length,
+            line_start: 0,
             line: 1,
-        }
+        };
+        lexer.skip_blanks();
+        lexer.line_start = lexer.rest.len();
+        lexer
     }
 
-    /// The first token.
-    pub fn start(&mut self) -> Token<'a> {
-        let mut token = Token::default();
-        self.read(&mut token);
-        token.starts_line = true;
-        token
+    pub fn rest(&self) -> &'a str {
+        self.rest
     }
 
-    /// Resumes lexing at a later position in the same line.
-    pub fn skip_to(&mut self, at: usize) {
-        self.at = at;
+    /// The first byte of the next token.
+    pub fn first(&self) -> Option<u8> {
+        self.rest.bytes().next()
     }
 
-    /// Replaces `token` with the next one.
-    #[inline(never)]
-    pub fn read(&mut self, token: &mut Token<'a>) {
-        let bytes = self.text.as_bytes();
-        // Most tokens follow at most one space.
-        let start = self.at + usize::from(bytes.get(self.at) == Some(&b' '));
-        (token.start, token.line) = (start, self.line);
-        (token.is_quoted, token.starts_line) = (false, false);
-        let Some((&first, rest)) = bytes.get(start..).and_then(<[u8]>::split_first) else {
-            return self.read_unusual(token);
-        };
-        let (kind, text, end) = match (CLASSES[usize::from(first)], rest) {
-            (Class::Word, _) => match word_length(rest) {
-                length if matches!(rest.get(length), Some(b':' | b'"')) => {
-                    return self.read_unusual(token);
-                }
-                length => (Kind::Word, start, start + 1 + length),
-            },
-            (Class::Sigil, [second, later @ ..]) if is_word_byte(*second) => {
-                (sigil_kind(first), start + 1, start + 2 + word_length(later))
-            }
-            (Class::Comma, [b' ', b'!', letter, ..]) if letter.is_ascii_alphabetic() => {
-                return self.punctuation(Kind::AttachmentComma, token);
-            }
-            (Class::Comma, [b' ', b'"'..=b'~', ..]) | (Class::Punctuation, _) => {
-                return self.punctuation(Kind::Punctuation(first), token);
-            }
-            _ => return self.read_unusual(token),
-        };
-        let Some(text) = self.text.get(text..end) else {
-            return self.read_unusual(token);
-        };
-        (token.kind, token.text, token.end, self.at) = (kind, text, end, end);
+    /// The offset of the next token.
+    pub fn start(&self) -> usize {
+        self.length - self.rest.len()
+    }
+
+    /// The offset after the last token taken.
+    pub fn previous_end(&self) -> usize {
+        self.length - self.previous_end
+    }
+
+    pub fn line(&self) -> u32 {
+        self.line
+    }
+
+    pub fn starts_line(&self) -> bool {
+        self.line_start == self.rest.len()
     }
 
     #[inline(always)]
-    fn punctuation(&mut self, kind: Kind, token: &mut Token<'a>) {
-        self.at = token.start + 1;
-        (token.kind, token.text, token.end) = (kind, "", self.at);
+    pub fn at(&self, punctuation: u8) -> bool {
+        self.first() == Some(punctuation) && !(punctuation == b',' && self.at_attachment())
     }
 
-    /// Reads any token, after any blanks.
-    #[inline(never)]
-    fn read_unusual(&mut self, token: &mut Token<'a>) {
-        let (before, starts_line) = (self.at, self.skip_blanks());
-        if self.at > before + usize::from(!starts_line) {
-            self.read(token);
-            token.starts_line |= starts_line;
-            return;
+    /// Whether the next token is a [`Kind::AttachmentComma`].
+    #[inline(always)]
+    pub fn at_attachment(&self) -> bool {
+        match self.rest.as_bytes() {
+            [b',', b' ', b'"'..=b'~', ..] => false,
+            [b',', later @ ..] => {
+                matches!(later.trim_ascii_start(), [b'!', letter, ..] if letter.is_ascii_alphabetic())
+            }
+            _ => false,
         }
-        (token.text, token.start) = ("", self.at);
-        token.kind = match self.byte(0) {
-            None => Kind::End,
-            Some(sigil @ (b'%' | b'@')) => self.after_sigil(sigil_kind(sigil), token),
-            Some(b'c') if self.byte(1) == Some(b'"') => self.after_sigil(Kind::Bytes, token),
-            Some(sigil @ (b'!' | b'#')) => {
-                self.at += 1;
-                token.text = self.word();
-                sigil_kind(sigil)
-            }
-            Some(b'"') => {
-                let kind = self.quoted(Kind::String, token);
-                self.label_or(kind)
-            }
-            Some(b',') => self.comma(),
-            Some(first) if is_word_byte(first) => {
-                token.text = self.word();
-                self.label_or(Kind::Word)
-            }
-            Some(first) if first.is_ascii_punctuation() => {
-                self.at += 1;
-                Kind::Punctuation(first)
-            }
-            Some(_) => {
-                self.at = self.text.ceil_char_boundary(self.at + 1);
-                Kind::Invalid
-            }
-        };
-        token.end = self.at;
     }
 
-    #[inline]
-    fn byte(&self, ahead: usize) -> Option<u8> {
-        self.text.as_bytes().get(self.at + ahead).copied()
+    #[inline(always)]
+    pub fn at_word(&self, word: &str) -> bool {
+        self.rest.strip_prefix(word).is_some_and(ends_word)
     }
 
-    /// Skips white space and comments, and returns whether it passed the end of a line.
+    /// The next token if it is a word, and else the empty string.
     #[inline]
-    fn skip_blanks(&mut self) -> bool {
-        let (mut rest, mut ends_line) = (&self.text.as_bytes()[self.at..], false);
+    pub fn word(&self) -> &'a str {
+        let (word, after) = self.rest.split_at(word_length(self.rest.as_bytes()));
+        match after.bytes().next() {
+            Some(b':') => "",
+            Some(b'"') if word == "c" => "",
+            _ => word,
+        }
+    }
+
+    /// Takes the next token if it is `sigil` and a decimal number of a usual length.
+    #[inline(always)]
+    pub fn eat_short_number(&mut self, sigil: &str) -> Option<u32> {
+        let (number, after) = split_number(self.rest.strip_prefix(sigil)?)?;
+        self.resume(after);
+        Some(number)
+    }
+
+    /// Takes the tokens in the next `length` bytes, which lie on one line.
+    #[inline(always)]
+    pub fn take(&mut self, length: usize) {
+        self.resume(&self.rest[length..]);
+    }
+
+    #[inline(always)]
+    fn resume(&mut self, after: &'a str) {
+        self.previous_end = after.len();
+        // Most tokens follow at most one space.
+        self.rest = after.strip_prefix(' ').unwrap_or(after);
+        if let Some(..=b' ' | b';') = self.first() {
+            self.skip_blanks();
+        }
+    }
+
+    /// Skips white space and comments.
+    #[inline(never)]
+    fn skip_blanks(&mut self) {
+        let (mut rest, mut ends_line) = (self.rest.as_bytes(), false);
         loop {
             rest = match rest {
-                [b' ' | b'\t', later @ ..] => later,
+                [b' ', later @ ..] | [b'\t', later @ ..] => later,
                 [ending @ (b'\n' | b'\r'), later @ ..] => {
                     self.line = self.line.saturating_add((*ending == b'\n').into());
                     ends_line = true;
                     later
                 }
-                [b';', ..] => {
-                    let length = rest.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-                    &rest[length.unwrap_or(rest.len())..]
-                }
+                [b';', ..] => &rest[memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())..],
                 _ => break,
             }
         }
-        self.at = self.text.len() - rest.len();
-        ends_line
-    }
-
-    #[inline]
-    fn word(&mut self) -> &'a str {
-        let start = self.at;
-        self.at += word_length(&self.text.as_bytes()[start..]);
-        &self.text[start..self.at]
-    }
-
-    #[inline]
-    fn after_sigil(&mut self, kind: Kind, token: &mut Token<'a>) -> Kind {
-        self.at += 1;
-        if self.byte(0) == Some(b'"') {
-            return self.quoted(kind, token);
-        }
-        token.text = self.word();
-        if token.text.is_empty() {
-            Kind::Invalid
-        } else {
-            kind
+        self.rest = &self.rest[self.rest.len() - rest.len()..];
+        if ends_line {
+            self.line_start = rest.len();
         }
     }
 
-    /// LLVM escapes a line break, so a string that reaches one lacks its closing quote.
-    fn quoted(&mut self, kind: Kind, token: &mut Token<'a>) -> Kind {
-        let rest = &self.text[self.at + 1..];
-        let length = rest.bytes().position(|byte| matches!(byte, b'"' | b'\n'));
-        token.text = &rest[..length.unwrap_or(rest.len())];
-        token.is_quoted = true;
-        self.at += 1 + token.text.len();
-        if self.byte(0) != Some(b'"') {
-            return Kind::Invalid;
+    /// The next token.
+    pub fn peek(&self) -> Token<'a> {
+        let bytes = self.rest.as_bytes();
+        let token = |kind, text, length| Token {
+            kind,
+            text,
+            is_quoted: false,
+            start: self.start(),
+            end: self.start() + length,
+        };
+        let name = |kind| {
+            let length = 1 + word_length(&bytes[1..]);
+            token(kind, &self.rest[1..length], length)
+        };
+        let token = match *bytes {
+            [] => token(Kind::End, "", 0),
+            [b'c', b'"', ..] => self.quoted(Kind::Bytes, 2),
+            [first, ..] if is_word_byte(first) => {
+                let length = word_length(bytes);
+                token(Kind::Word, &self.rest[..length], length)
+            }
+            [b'%', b'"', ..] => self.quoted(Kind::Local, 2),
+            [b'@', b'"', ..] => self.quoted(Kind::Global, 2),
+            [b'%', second, ..] if is_word_byte(second) => name(Kind::Local),
+            [b'@', second, ..] if is_word_byte(second) => name(Kind::Global),
+            [b'%' | b'@', ..] => token(Kind::Invalid, "", 1),
+            [b'!', ..] => name(Kind::Metadata),
+            [b'#', ..] => name(Kind::Hash),
+            [b'"', ..] => self.quoted(Kind::String, 1),
+            [b',', ..] if self.at_attachment() => token(Kind::AttachmentComma, "", 1),
+            [first @ b'!'..=b'~', ..] => token(Kind::Punctuation(first), "", 1),
+            _ => token(Kind::Invalid, "", self.rest.ceil_char_boundary(1)),
+        };
+        match (token.kind, bytes.get(token.end - token.start)) {
+            (Kind::Word | Kind::String, Some(b':')) => Token {
+                kind: Kind::Label,
+                end: token.end + 1,
+                ..token
+            },
+            _ => token,
         }
-        self.at += 1;
-        kind
     }
 
-    #[inline]
-    fn label_or(&mut self, kind: Kind) -> Kind {
-        if self.byte(0) != Some(b':') {
-            return kind;
-        }
-        self.at += 1;
-        Kind::Label
-    }
-
-    #[inline]
-    fn comma(&mut self) -> Kind {
-        self.at += 1;
-        match self.text.as_bytes()[self.at..].trim_ascii_start() {
-            [b'!', letter, ..] if letter.is_ascii_alphabetic() => Kind::AttachmentComma,
-            _ => Kind::Punctuation(b','),
+    /// The token whose text starts `opening` bytes ahead. LLVM escapes a line break, so a string
+    /// that reaches one lacks its closing quote.
+    fn quoted(&self, kind: Kind, opening: usize) -> Token<'a> {
+        let rest = &self.rest[opening..];
+        let length = memchr2(b'"', b'\n', rest.as_bytes()).unwrap_or(rest.len());
+        let (text, after) = rest.split_at(length);
+        let is_closed = after.starts_with('"');
+        Token {
+            kind: if is_closed { kind } else { Kind::Invalid },
+            text,
+            is_quoted: true,
+            start: self.start(),
+            end: self.start() + opening + length + usize::from(is_closed),
         }
     }
 }

@@ -25,6 +25,7 @@ mod parse;
 mod reading;
 mod types;
 
+use bumpalo::Bump;
 use dagsel_diagnostics::{Diagnostic, FileId, Sources};
 use dagsel_runtime::description::{Description, ProcessorId};
 use dagsel_runtime::ir::Module;
@@ -59,7 +60,10 @@ pub fn read_for(
 }
 
 fn read_as(sources: &Sources, file: FileId, target: Target) -> Result<Reading, Vec<Diagnostic>> {
-    parse::parse(sources.text(file), file)
+    let text = sources.text(file);
+    // The syntax tree of a usual file takes about three times the bytes of its text.
+    let arena = Bump::with_capacity(4 * text.len().min(1 << 20));
+    parse::parse(text, file, &arena)
         .and_then(|unit| lower::lower(&unit, sources, target))
         .map_err(|error| vec![*error])
 }

@@ -2,7 +2,7 @@
 
 use dagsel_diagnostics::Diagnostic;
 use dagsel_runtime::description::{Description, ProcessorId};
-use dagsel_runtime::ir::{FunctionKind, Module, Space};
+use dagsel_runtime::ir::Module;
 
 use crate::error::Result;
 
@@ -45,13 +45,13 @@ impl<'a> Target<'a> {
 
     pub fn of(description: &'a Description, processor: ProcessorId) -> Target<'a> {
         let machine = &description.machine;
-        let pointer = (machine.memory(processor, Space::GLOBAL)).and_then(|it| it.pointer);
+        let pointer_width = machine.pointer_width(processor);
         Target {
             options: Options {
-                pointer_width: pointer.map_or(Options::default().pointer_width, |it| it.width()),
+                pointer_width: pointer_width.unwrap_or(Options::default().pointer_width),
                 is_linked: machine.has_calls(processor),
             },
-            has_kernels: (machine.convention(processor, FunctionKind::Kernel)).is_some(),
+            has_kernels: machine.has_kernels(processor),
             description: Some(description),
         }
     }

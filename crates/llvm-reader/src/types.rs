@@ -26,6 +26,8 @@ impl TypeId {
     pub const I64: TypeId = TypeId(9);
     pub const I16: TypeId = TypeId(10);
     pub const BFLOAT: TypeId = TypeId(11);
+    /// A pointer into address space 0.
+    pub const POINTER: TypeId = TypeId(12);
 }
 
 /// The width of each limb but the last.
@@ -64,9 +66,10 @@ pub struct Types {
 
 impl Default for Types {
     fn default() -> Types {
+        const USUAL_COUNT: usize = 28;
         let mut types = Types {
-            shapes: Vec::new(),
-            ids: FxHashMap::default(),
+            shapes: Vec::with_capacity(USUAL_COUNT),
+            ids: FxHashMap::with_capacity_and_hasher(USUAL_COUNT, Default::default()),
             bodies: FxHashMap::default(),
         };
         types.intern(Shape::Void);
@@ -85,6 +88,7 @@ impl Default for Types {
         ] {
             types.intern(Shape::Scalar(ty));
         }
+        types.intern(Shape::Pointer(0));
         types
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dagsel_passes::{Error, Pass, Settings, pipeline};
 use dagsel_runtime::description::{Description, Processor};
-use dagsel_runtime::ir::{Function, FunctionKind, Module, Space};
+use dagsel_runtime::ir::{Function, FunctionKind, Module};
 use dagsel_runtime::layout::Layout;
 use dagsel_runtime::machine::{MachineFunction, Selected};
 use dagsel_runtime::select::{Cover, Scratch, Selector};
@@ -112,8 +112,7 @@ impl<'t> Compiler<'t> {
 
     /// The bits of an address, where the processor fixes them.
     pub fn pointer_width(&self) -> Option<u32> {
-        let global = (self.description.machine).memory(self.selector.processor(), Space::GLOBAL);
-        Some(global?.pointer?.width())
+        (self.description.machine).pointer_width(self.selector.processor())
     }
 
     /// Whether functions can call each other, and those of other modules.
@@ -168,10 +167,7 @@ impl<'t> Compiler<'t> {
     /// calls and the pass `inline`, so is an internal function, unless some call of it must stay.
     pub fn entry_points(&self, module: &Module) -> impl Iterator<Item = bool> {
         let (machine, processor) = (&self.description.machine, self.selector.processor());
-        let only_launches = machine
-            .convention(processor, FunctionKind::Kernel)
-            .is_some()
-            && !machine.has_calls(processor);
+        let only_launches = machine.has_kernels(processor) && !machine.has_calls(processor);
         let is_launched = |function: &Function| function.signature.kind != FunctionKind::Plain;
         let takes_all = !only_launches || !module.functions.iter().any(is_launched);
         let is_inlined = match self.has_calls() && self.description.has_pass(Pass::Inline) {

@@ -60,6 +60,16 @@ impl Machine {
         (self.convention(processor, FunctionKind::Plain)).is_some_and(|it| it.stack.is_some())
     }
 
+    /// Whether the processor launches kernels.
+    pub fn has_kernels(&self, processor: ProcessorId) -> bool {
+        self.convention(processor, FunctionKind::Kernel).is_some()
+    }
+
+    /// The bits of an address, where the processor fixes them.
+    pub fn pointer_width(&self, processor: ProcessorId) -> Option<u32> {
+        Some(self.memory(processor, Space::GLOBAL)?.pointer?.width())
+    }
+
     pub fn syntax(&self, processor: ProcessorId, name: &str) -> Option<&Syntax> {
         (self.syntaxes.iter()).rfind(|it| it.name == name && it.processors.has(processor))
     }

@@ -80,13 +80,13 @@ impl Lowering<'_> {
         let constant = |node, index| function.constant(function.operand(node, index)?);
         let mut is_cut = false;
         for _ in 0..MOST_OFFSETS {
-            let (op, Some(constant)) = (function[base].op, constant(base, 1)) else {
+            let op = function[base].op;
+            let (Op::ADD | Op::SUB | Op::AND | Op::OR, Some(constant)) = (op, constant(base, 1))
+            else {
                 break;
             };
-            if matches!(op, Op::ADD | Op::SUB | Op::AND | Op::OR) {
-                is_cut |= op == Op::AND && constant >> 32 == 0;
-                base = function.operands(base)[0];
-            }
+            is_cut |= op == Op::AND && constant >> 32 == 0;
+            base = function.operands(base)[0];
         }
         let base = &function[base];
         let is_object = match base.op {

@@ -14,7 +14,7 @@ use crate::{Result, error};
 
 impl Lowering<'_> {
     pub fn call(&mut self, item: ItemId, details: &Call, call: &Operation) -> Result<Parts> {
-        let arguments = &details.arguments;
+        let arguments = details.arguments;
         let callee = &self.context.unit.items[item.index()];
         let fault = match self.context.callees[item.index()] {
             Callee::Known(_) if !mangling::fits(&callee.name, self.layouts, call) => {
@@ -57,7 +57,7 @@ impl Lowering<'_> {
 
     /// Whether a block ends in the call of an undefined function that never returns.
     pub fn ends_in_abort(&self, block: &Block) -> bool {
-        let [.., call, last] = &block.instructions[..] else {
+        let [.., call, last] = block.instructions else {
             return false;
         };
         matches!(last.operation.opcode, Opcode::Terminator(Op::UNREACHABLE))
@@ -68,7 +68,7 @@ impl Lowering<'_> {
     /// a GPU that has calls. There, the addresses that a panic passes would be left undefined.
     pub fn start_of_abort(&self, block: &Block) -> Option<usize> {
         (self.context.is_linked_gpu && self.ends_in_abort(block)).then_some(())?;
-        let is_call = |it: &Instruction| match it.operation.opcode {
+        let is_call = |it: &&Instruction| match it.operation.opcode {
             Opcode::Call(item, _) => {
                 !matches!(self.context.callees[item.index()], Callee::Known(_))
             }
@@ -149,7 +149,7 @@ impl Lowering<'_> {
             ..Prototype::PLAIN
         };
         let mut starts = Vec::new();
-        for (operand, argument) in arguments.iter().zip(&details.arguments) {
+        for (operand, argument) in arguments.iter().zip(details.arguments) {
             let start = (operands.len() - callee.len()) as u32;
             starts.push(start);
             prototype

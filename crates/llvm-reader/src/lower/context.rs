@@ -21,7 +21,7 @@ pub fn other_convention_error(span: Span) -> Error {
 
 /// What all the functions of a file share.
 pub(super) struct Context<'a> {
-    pub unit: &'a Unit,
+    pub unit: &'a Unit<'a>,
     pub layouts: Layouts<'a>,
     pub flavour: Flavour,
     /// See [`Options::is_linked`](crate::Options::is_linked).
@@ -52,7 +52,7 @@ pub(super) struct Context<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) enum Callee<'a> {
-    Defined(&'a Result<ast::Function>),
+    Defined(&'a Result<ast::Function<'a>>),
     Known(Meaning),
     External,
     NoFunction,

@@ -34,13 +34,13 @@ impl Labels {
 /// A phi's input, waiting for the end of the block that it comes from.
 struct Outgoing<'a> {
     phi: LocalId,
-    value: &'a Operand,
+    value: &'a Operand<'a>,
     line: u32,
 }
 
 impl<'a> Lowering<'a> {
     pub fn blocks(&mut self) -> Result<()> {
-        let blocks = &self.source.blocks;
+        let blocks = self.source.blocks;
         let labels = Labels::of(self.source);
         for _ in blocks {
             self.builder.new_block();
@@ -125,7 +125,7 @@ impl<'a> Lowering<'a> {
 
     fn terminator(&mut self, op: Op, operation: &Operation, labels: &Labels) -> Result<()> {
         let mut operands: Vec<NodeId> = Vec::new();
-        for operand in &operation.operands {
+        for operand in operation.operands {
             if operand.ty == TypeId::LABEL {
                 operands.push(self.builder.target(labels.block(operand)?));
             } else if op != Op::RET {
@@ -168,9 +168,9 @@ impl<'a> Lowering<'a> {
     }
 }
 
-fn targets(block: &Block) -> impl Iterator<Item = &Operand> {
+fn targets<'a>(block: &Block<'a>) -> impl Iterator<Item = &'a Operand<'a>> {
     let terminator = block.instructions.last().into_iter();
-    let operands = terminator.flat_map(|last| &last.operation.operands);
+    let operands = terminator.flat_map(|last| last.operation.operands);
     operands.filter(|operand| operand.ty == TypeId::LABEL)
 }
 
@@ -179,7 +179,7 @@ pub fn are_in_different_arms(
     function: &Function,
     is_marked: impl Fn(&Block) -> bool,
 ) -> Result<bool> {
-    let (blocks, labels) = (&function.blocks, Labels::of(function));
+    let (blocks, labels) = (function.blocks, Labels::of(function));
     // For each block, the number of the last marked one that leads to it, counted from 1.
     let (mut latest, mut count) = (vec![0; blocks.len()], 0);
     for id in reverse_postorder(blocks, &labels)? {
@@ -230,7 +230,7 @@ fn outgoing_inputs<'a>(
     let mut outgoing: Vec<Vec<Outgoing>> = blocks.iter().map(|_| Vec::new()).collect();
     for instruction in reachable
         .iter()
-        .flat_map(|id| &blocks[id.index()].instructions)
+        .flat_map(|id| blocks[id.index()].instructions)
     {
         if let (Opcode::Phi, Some(phi)) = (&instruction.operation.opcode, instruction.result) {
             for [value, block] in instruction.operation.operands.as_chunks().0 {

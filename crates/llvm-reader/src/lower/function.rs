@@ -77,7 +77,7 @@ pub struct Lowering<'a> {
     pub context: &'a Context<'a>,
     pub layouts: &'a Layouts<'a>,
     pub tables: &'a mut Tables,
-    pub source: &'a ast::Function,
+    pub source: &'a ast::Function<'a>,
     pub builder: Builder,
     pub spaces: PointerSpaces<'a>,
     pub denormals: Flushing,
@@ -221,7 +221,7 @@ fn parameter(
     };
     let parts = layouts.passed_parts(ty, span)?;
     Ok(ir::Parameter {
-        name: source.name.clone(),
+        name: source.name.into(),
         kind,
         size: narrow(layout.size)?,
         align: narrow(align.unwrap_or(layout.align))?,
@@ -233,7 +233,7 @@ fn parameter(
 impl Lowering<'_> {
     pub fn define_parameters(&mut self) -> Result<()> {
         let mut indices = 0..;
-        for parameter in &self.source.parameters {
+        for parameter in self.source.parameters {
             let parts = self.layouts.parts(parameter.ty, parameter.span)?;
             let nodes = parts.into_iter().zip(&mut indices).map(|((_, ty), index)| {
                 self.builder

@@ -209,7 +209,7 @@ impl Globals {
         match (&value.value, layouts.of(value.ty, span)?.value) {
             (Value::Zero | Value::Undefined, _) => Ok(()),
             (Value::Bytes(bytes), _) => {
-                let mut bytes = (at * 8..).step_by(8).zip(bytes);
+                let mut bytes = (at * 8..).step_by(8).zip(*bytes);
                 bytes.try_for_each(|(bit, byte)| self.set_bits(global, bit, (*byte).into(), span))
             }
             (Value::Elements(members), None) => {
@@ -283,7 +283,7 @@ impl Globals {
         operation: &Operation,
         ty: Type,
     ) -> Result<(Option<GlobalId>, u128)> {
-        let (operands, span) = (&operation.operands, operation.span);
+        let (operands, span) = (operation.operands, operation.span);
         let Scalar { base, bits } = self.evaluate(context, &operands[0])?;
         let from = context.layouts.value_type(operands[0].ty, span)?;
         let bits = match operation.opcode {
@@ -330,7 +330,11 @@ fn not_constant(span: Span) -> Error {
 }
 
 /// `None` for a function.
-fn variable<'a>(context: &Context<'a>, item: ItemId, span: Span) -> Result<Option<&'a Variable>> {
+fn variable<'a>(
+    context: &Context<'a>,
+    item: ItemId,
+    span: Span,
+) -> Result<Option<&'a Variable<'a>>> {
     let item = &context.unit.items[item.index()];
     let fault = match &item.definition {
         Definition::Variable(variable) => return Ok(Some(variable)),

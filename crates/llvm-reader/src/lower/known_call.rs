@@ -25,7 +25,7 @@ impl Lowering<'_> {
         if self.context.has_independent_lanes && self.needs_all_lanes(item, meaning) {
             self.effect(NewNode::new(Op::LANE_BARRIER, Type::VOID), &[]);
         }
-        let parts = match (meaning, &call.operands[..]) {
+        let parts = match (meaning, call.operands) {
             (Meaning::Nothing, _) => {
                 let results = self.layouts.parts(call.ty, call.span)?;
                 results
@@ -44,7 +44,7 @@ impl Lowering<'_> {
                 self.trap_if(always, item)
             }
             (Meaning::Overflow(op), [_, _]) => {
-                let operands = self.nodes(&call.operands)?;
+                let operands = self.nodes(call.operands)?;
                 let ty = self.type_of(operands[0]);
                 let value = self.builder.node(op, ty, &operands);
                 let overflow = NewNode::new(Op::RESULT, ty.with_element(Type::I1)).payload(1);
@@ -52,7 +52,7 @@ impl Lowering<'_> {
                     .into_iter()
                     .collect()
             }
-            (Meaning::Bulk(op), [_, _, _, _]) => self.bulk(op, &call.operands, arguments)?,
+            (Meaning::Bulk(op), [_, _, _, _]) => self.bulk(op, call.operands, arguments)?,
             (Meaning::Atomic(op, scope), [pointer, values @ ..]) => {
                 let mut values = self.nodes(values)?;
                 if values.is_empty() {
@@ -83,7 +83,7 @@ impl Lowering<'_> {
             }
             (Meaning::WorkGroup(group), _) => {
                 let (operands, ty) = (
-                    self.nodes(&call.operands)?,
+                    self.nodes(call.operands)?,
                     self.layouts.value_type(call.ty, call.span)?,
                 );
                 return Ok(self
@@ -106,13 +106,13 @@ impl Lowering<'_> {
                 Parts::One(self.choose(is_there, resized, null))
             }
             (Meaning::Image(image), _) => {
-                let (operands, symbol) = (self.nodes(&call.operands)?, self.tables.symbol(item));
+                let (operands, symbol) = (self.nodes(call.operands)?, self.tables.symbol(item));
                 let results = self.layouts.parts(call.ty, call.span)?;
                 let ty = results.first().map_or(Type::VOID, |(_, ty)| *ty);
                 return Ok(self.image((image, symbol), ty, &operands));
             }
             _ => {
-                let operands = self.nodes(&call.operands)?;
+                let operands = self.nodes(call.operands)?;
                 let ty = self.layouts.value_type(call.ty, call.span)?;
                 return Ok(self
                     .pure_call(meaning, ty, call.flags, operands)

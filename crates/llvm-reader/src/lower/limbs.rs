@@ -24,7 +24,7 @@ impl Lowering<'_> {
         let width = |ty| self.layouts.types.integer_width(ty);
         let (from, to) = (width(operation.operands[0].ty), width(operation.ty));
         let widths = from.zip(to).ok_or_else(|| unsupported(operation))?;
-        let limbs = match (op, &operation.operands[..], widths) {
+        let limbs = match (op, operation.operands, widths) {
             (Op::TRUNC, [a], (from, to)) if from > to => self.limbs(a, Op::ANYEXT)?,
             (Op::ZEXT | Op::SEXT, [a], (from, to)) if from < to => {
                 let mut limbs = self.limbs(a, op)?;

@@ -1,5 +1,7 @@
 //! The byte offset of a `getelementptr`: a constant plus scaled indices.
 
+use smallvec::SmallVec;
+
 use crate::ast::{Operand, Value};
 use crate::layout::Layouts;
 use crate::types::{Shape, TypeId};
@@ -10,14 +12,14 @@ pub struct Offset<'a> {
     /// It wraps, like the pointer.
     pub constant: u128,
     /// Each index that is not a literal, with the bytes between its elements.
-    pub scaled: Vec<(&'a Operand, u64)>,
+    pub scaled: SmallVec<[(&'a Operand<'a>, u64); 2]>,
 }
 
 impl<'a> Offset<'a> {
     pub fn of(layouts: &Layouts, pointee: TypeId, indices: &'a [Operand]) -> Result<Offset<'a>> {
         let mut offset = Offset {
             constant: 0,
-            scaled: Vec::new(),
+            scaled: SmallVec::new(),
         };
         let mut ty = pointee;
         for (position, index) in indices.iter().enumerate() {

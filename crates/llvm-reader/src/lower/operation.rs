@@ -16,7 +16,7 @@ impl Lowering<'_> {
         let Operation {
             ty, flags, span, ..
         } = *operation;
-        let operands = &operation.operands[..];
+        let operands = operation.operands;
         let value_type = || self.layouts.value_type(ty, span);
         let node = match &operation.opcode {
             Opcode::Plain(op) if self.is_on_limbs(operation) => {

@@ -66,7 +66,7 @@ impl<'a> PointerSpaces<'a> {
             inferred: vec![None; function.local_count],
         };
         let mut pending = Vec::new();
-        for parameter in &function.parameters {
+        for parameter in function.parameters {
             let space = match parameter.by_value {
                 Some(by_value) if by_value.is_copied => Space::PRIVATE,
                 _ if is_entry && parameter.is_unchanging && context.is_linked_gpu => {
@@ -78,7 +78,7 @@ impl<'a> PointerSpaces<'a> {
             pending.push((parameter.local, space));
         }
         let mut derived = Vec::new();
-        for instruction in function.blocks.iter().flat_map(|block| &block.instructions) {
+        for instruction in function.blocks.iter().flat_map(|block| block.instructions) {
             let operation = &instruction.operation;
             let (Some(local), Some(Space::GENERIC)) =
                 (instruction.result, this.stated(operation.ty))
@@ -176,13 +176,13 @@ impl<'a> PointerSpaces<'a> {
 }
 
 /// The operands that an operation takes its pointer from.
-fn sources(operation: &Operation) -> &[Operand] {
+fn sources<'a>(operation: &Operation<'a>) -> &'a [Operand<'a>] {
     match operation.opcode {
         Opcode::GetElementPtr(_) | Opcode::PointerCast | Opcode::BitCast | Opcode::Freeze => {
             &operation.operands[..1]
         }
         Opcode::Select => &operation.operands[1..],
-        Opcode::Phi => &operation.operands,
+        Opcode::Phi => operation.operands,
         _ => &[],
     }
 }

@@ -24,8 +24,8 @@ pub fn functions_in_warps(unit: &Unit, is_linked: bool, callees: &[Callee]) -> V
     }
     let mut callers = vec![Vec::new(); callees.len()];
     for (caller, function) in &unit.functions {
-        let blocks = function.iter().flat_map(|it| &it.blocks);
-        for instruction in blocks.flat_map(|it| &it.instructions) {
+        let blocks = function.iter().flat_map(|it| it.blocks);
+        for instruction in blocks.flat_map(|it| it.instructions) {
             if let Opcode::Call(callee, _) = instruction.operation.opcode {
                 callers[callee.index()].push(caller.index());
             }

@@ -8,7 +8,7 @@ use super::parser::Parser;
 use super::types::starts_type;
 use crate::ast::{Argument, ByValue, DenormalMode, Denormals, FunctionAttributes, Prefix};
 use crate::flavour::Flavour;
-use crate::lexer::Kind;
+use crate::lexer::{Kind, Token};
 use crate::{Error, Result, error};
 
 const FAST: Flags = Flags(
@@ -24,12 +24,13 @@ const FAST: Flags = Flags(
 /// The largest alignment that LLVM allows.
 const MAX_ALIGN: u64 = 1 << 32;
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// The flags after an opcode. A `getelementptr` that cannot wrap as a signed sum gets `nsw`.
     pub(super) fn flags(&mut self) -> Result<Flags> {
         let mut flags = Flags::NONE;
         loop {
-            flags |= match self.word() {
+            let word = self.word();
+            flags |= match word {
                 "nsw" | "inbounds" | "nusw" => Flags::NSW,
                 "nuw" => Flags::NUW,
                 "exact" => Flags::EXACT,
@@ -45,18 +46,18 @@ impl Parser<'_> {
                 "fast" => FAST,
                 "samesign" => Flags::NONE,
                 "inrange" => {
-                    self.skip_attribute()?;
+                    self.skip_attribute(&self.peek())?;
                     continue;
                 }
                 _ => return Ok(flags),
             };
-            self.advance();
+            self.lexer.take(word.len());
         }
     }
 
     /// The number after `align`.
     pub(super) fn alignment(&mut self) -> Result<u64> {
-        let start = self.token.start;
+        let start = self.lexer.start();
         let align: u64 = self.number()?;
         if !align.is_power_of_two() || align > MAX_ALIGN {
             let message = "an alignment must be a power of two, up to 2^32";
@@ -68,14 +69,14 @@ impl Parser<'_> {
     /// Everything between `define` or `call` and the result's type.
     pub(super) fn prefix(&mut self) -> Result<Prefix> {
         let mut prefix = Prefix::default();
-        while self.at_attribute() {
-            let word = self.word();
+        while let Some(token) = self.attribute() {
+            let word = token.word();
             self.unit.implied_flavour =
                 self.unit.implied_flavour.or_else(|| Flavour::of_name(word));
             prefix.result_extension = prefix.result_extension.or(Extension::op_named(word));
             prefix.linkage = linkage(word).unwrap_or(prefix.linkage);
             if word != "ccc" && word.ends_with("cc") {
-                prefix.other_convention = Some(self.span_of(&self.token));
+                prefix.other_convention = Some(self.next_span());
             }
             prefix.kind = match word {
                 "amdgpu_kernel" | "ptx_kernel" | "spir_kernel" => FunctionKind::Kernel,
@@ -85,11 +86,11 @@ impl Parser<'_> {
                 "amdgpu_cs" => FunctionKind::Shader(ShaderStage::Compute),
                 "amdgpu_hs" | "amdgpu_es" | "amdgpu_ls" => {
                     let message = format!("the calling convention `{word}` is not supported");
-                    return Err(error(message, self.span_of(&self.token)));
+                    return Err(error(message, self.next_span()));
                 }
                 _ => prefix.kind,
             };
-            self.skip_attribute()?;
+            self.skip_attribute(&token)?;
         }
         Ok(prefix)
     }
@@ -98,10 +99,10 @@ impl Parser<'_> {
     pub(super) fn argument_attributes(&mut self) -> Result<Argument> {
         let (mut align, mut pointee, mut extension) = (None, None, None);
         let (mut is_unaliased, mut is_read_only) = (false, false);
-        while self.at_attribute() {
-            match self.word() {
+        while let Some(token) = self.attribute() {
+            match token.word() {
                 "align" => {
-                    self.advance();
+                    self.take(&token);
                     let has_brackets = self.eat(b'(');
                     align = Some(self.alignment()?);
                     if has_brackets {
@@ -109,7 +110,7 @@ impl Parser<'_> {
                     }
                 }
                 word @ ("byval" | "byref") => {
-                    self.advance();
+                    self.take(&token);
                     self.expect(b'(')?;
                     pointee = Some((self.ty()?, word == "byval"));
                     self.expect(b')')?;
@@ -121,7 +122,7 @@ impl Parser<'_> {
                     is_unaliased |= word == "noalias";
                     is_read_only |= word == "readonly";
                     extension = extension.or(Extension::op_named(word));
-                    self.skip_attribute()?;
+                    self.skip_attribute(&token)?;
                 }
             }
         }
@@ -145,13 +146,13 @@ impl Parser<'_> {
             .expect_kind(Kind::Hash, "the number of an attribute group")?
             .text;
         self.expect(b'=')?;
-        let (start, mut attributes) = (self.span_of(&self.token), FunctionAttributes::default());
+        let (start, mut attributes) = (self.next_span(), FunctionAttributes::default());
         self.expect(b'{')?;
         while !self.eat(b'}') {
             if self.at_boundary() {
                 return Err(error("this bracket is never closed", start));
             }
-            self.function_attribute(&mut attributes)?;
+            self.function_attribute(&self.peek(), &mut attributes)?;
         }
         self.unit
             .attribute_groups
@@ -159,25 +160,26 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Reads a string attribute, or else one token or bracket.
-    pub(super) fn function_attribute(&mut self, attributes: &mut FunctionAttributes) -> Result<()> {
-        let key = self.token;
-        if matches!(self.word(), "naked" | "prologue" | "denormal_fpenv")
-            || (key.kind, key.text) == (Kind::String, "interrupt")
-        {
-            attributes.fault = Some(self.unsupported_attribute());
+    /// Reads a string attribute, or else one token or bracket. `key` is the next token.
+    pub(super) fn function_attribute(
+        &mut self,
+        key: &Token,
+        attributes: &mut FunctionAttributes,
+    ) -> Result<()> {
+        match (key.kind, key.text) {
+            (Kind::Word, "naked" | "prologue" | "denormal_fpenv") | (Kind::String, "interrupt") => {
+                attributes.fault = Some(self.unsupported_attribute());
+            }
+            (Kind::Word, "returns_twice" | "ssp" | "sspstrong" | "sspreq") => {
+                self.unit.frame_fault = Some(self.unsupported_attribute());
+            }
+            _ => {}
         }
-        if matches!(
-            self.word(),
-            "returns_twice" | "ssp" | "sspstrong" | "sspreq"
-        ) {
-            self.unit.frame_fault = Some(self.unsupported_attribute());
-        }
-        self.skip_group()?;
+        self.skip_group_at(key)?;
         if key.kind != Kind::String || !self.eat(b'=') {
             return Ok(());
         }
-        let value = self.token;
+        let value = self.peek();
         match key.text {
             "uniform-work-group-size" => attributes.is_non_uniform = value.text == "false",
             "denormal-fp-math" | "denormal-fp-math-f32" => {
@@ -199,33 +201,37 @@ impl Parser<'_> {
             }
             _ => {}
         }
-        self.skip_group()
+        self.skip_group_at(&value)
     }
 
-    /// The next token, if it is an attribute that only a linker would honour.
-    pub(super) fn for_linker(&self) -> Option<(String, Span)> {
-        let word = Some(self.word()).filter(|it| ["section", "prefix"].contains(it));
-        word.map(|word| (word.to_owned(), self.span_of(&self.token)))
+    /// The token, if it is an attribute that only a linker would honour.
+    pub(super) fn for_linker(&self, token: &Token) -> Option<(String, Span)> {
+        matches!(token.word(), "section" | "prefix")
+            .then(|| (token.text.to_owned(), self.span_of(token)))
     }
 
     #[cold]
     fn unsupported_attribute(&self) -> Error {
-        let message = format!("the attribute `{}` is not supported", self.token.text);
-        error(message, self.span_of(&self.token))
+        let message = format!("the attribute `{}` is not supported", self.peek().text);
+        error(message, self.next_span())
     }
 
-    pub(super) fn at_attribute(&self) -> bool {
-        match self.token.kind {
-            Kind::Word if self.at_boundary() => false,
-            Kind::Word => !starts_type(self.token.text) && !starts_constant(self.token.text),
-            kind => kind == Kind::String,
+    /// The next token, if it starts an attribute.
+    #[inline]
+    pub(super) fn attribute(&self) -> Option<Token<'a>> {
+        if !matches!(self.lexer.first()?, b'"' | b'$' | b'.' | b'A'..=b'z') || self.at_boundary() {
+            return None;
         }
+        Some(self.peek()).filter(|token| match token.kind {
+            Kind::Word => !starts_type(token.text) && !starts_constant(token.text),
+            kind => kind == Kind::String,
+        })
     }
 
     /// Skips `word`, `word(...)`, `align 4`, `cc 10`, `#0` or `"key"="value"`.
-    pub(super) fn skip_attribute(&mut self) -> Result<()> {
-        let name = self.advance().text;
-        if self.at(b'(') || self.eat(b'=') || matches!(name, "align" | "cc") {
+    pub(super) fn skip_attribute(&mut self, name: &Token) -> Result<()> {
+        self.take(name);
+        if self.at(b'(') || self.eat(b'=') || matches!(name.text, "align" | "cc") {
             self.skip_group()?;
         }
         Ok(())

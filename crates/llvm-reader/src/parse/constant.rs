@@ -6,7 +6,7 @@ use dagsel_runtime::ir::Type;
 use super::instruction::{Form, is_pure_opcode};
 use super::parser::Parser;
 use crate::ast::{Operand, Value};
-use crate::lexer::Kind;
+use crate::lexer::{Kind, Token};
 use crate::types::{LIMB_BITS, Shape, TypeId};
 use crate::{Error, Result, error};
 
@@ -32,26 +32,18 @@ fn is_number(word: &str) -> bool {
     )
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// A type and a value of it.
-    pub(super) fn typed_operand(&mut self) -> Result<Operand> {
+    pub(super) fn typed_operand(&mut self) -> Result<Operand<'a>> {
         let ty = self.ty()?;
         self.operand(ty)
     }
 
-    pub(super) fn operand(&mut self, ty: TypeId) -> Result<Operand> {
-        let start = self.token.start;
-        let value = match self.token.kind {
-            Kind::Local => {
-                let name = self.advance();
-                Value::Local(self.locals.id(&name))
-            }
-            Kind::Global => {
-                let name = self.advance();
-                Value::Global(self.item_id(&name))
-            }
-            Kind::Word if is_number(self.token.text) => self.number_literal(ty)?,
-            _ => self.nested(|parser| parser.constant(ty))?,
+    pub(super) fn operand(&mut self, ty: TypeId) -> Result<Operand<'a>> {
+        let start = self.lexer.start();
+        let value = match self.eat_local() {
+            Some(name) => Value::Local(self.locals.intern(name)),
+            None => self.other_value(ty)?,
         };
         Ok(Operand {
             ty,
@@ -60,11 +52,33 @@ impl Parser<'_> {
         })
     }
 
-    fn constant(&mut self, ty: TypeId) -> Result<Value> {
-        let start = self.token.start;
-        let (value, fits) = match (self.token.kind, self.word()) {
+    /// A value that is not a local name.
+    #[inline(never)]
+    fn other_value(&mut self, ty: TypeId) -> Result<Value<'a>> {
+        let start = self.lexer.start();
+        if let Shape::Scalar(scalar) = *self.unit.types.shape(ty)
+            && scalar.is_int()
+            && let Some(number) = self.lexer.eat_short_number("")
+        {
+            let bits = Some(number.into()).filter(|bits| *bits <= scalar.mask());
+            return bits.map(Value::Bits).ok_or_else(|| self.misfit(ty, start));
+        }
+        let token = self.peek();
+        match token.kind {
+            Kind::Global => {
+                self.take(&token);
+                Ok(Value::Global(self.item_id(&token)))
+            }
+            Kind::Word if is_number(token.text) => self.number_literal(&token, ty),
+            _ => self.nested(|parser| parser.constant(&token, ty)),
+        }
+    }
+
+    fn constant(&mut self, token: &Token<'a>, ty: TypeId) -> Result<Value<'a>> {
+        let (value, fits) = match (token.kind, token.text) {
             (Kind::Bytes, _) => {
-                let bytes = self.advance().unescaped().into_owned();
+                self.take(token);
+                let bytes = self.unescaped(token);
                 let shape = Shape::Array(bytes.len() as u64, TypeId::I8);
                 (Value::Bytes(bytes), *self.unit.types.shape(ty) == shape)
             }
@@ -79,20 +93,20 @@ impl Parser<'_> {
                     && members.all(|(it, index)| it == types.member(ty, index));
                 (Value::Elements(elements), fits)
             }
-            (_, "zeroinitializer" | "null" | "none") => {
-                self.advance();
+            (Kind::Word, "zeroinitializer" | "null" | "none") => {
+                self.take(token);
                 (Value::Zero, true)
             }
-            (_, "undef" | "poison") => {
-                self.advance();
+            (Kind::Word, "undef" | "poison") => {
+                self.take(token);
                 (Value::Undefined, true)
             }
-            (_, word @ ("true" | "false")) => {
-                self.advance();
+            (Kind::Word, word @ ("true" | "false")) => {
+                self.take(token);
                 (Value::Bits((word == "true").into()), ty == TypeId::I1)
             }
-            (_, "splat") => {
-                self.advance();
+            (Kind::Word, "splat") => {
+                self.take(token);
                 self.expect(b'(')?;
                 let lane = self.typed_operand()?;
                 self.expect(b')')?;
@@ -101,15 +115,15 @@ impl Parser<'_> {
                     .types
                     .vector(ty)
                     .is_some_and(|(_, it)| it == lane.ty);
-                (Value::Splat(Box::new(lane)), fits)
+                (Value::Splat(self.arena.alloc(lane)), fits)
             }
-            (_, word) if is_pure_opcode(word) => {
+            (Kind::Word, word) if is_pure_opcode(word) => {
                 let operation = self.operation(Form::Constant)?;
                 let fits = operation.ty == ty;
-                (Value::Expression(Box::new(operation)), fits)
+                (Value::Expression(self.arena.alloc(operation)), fits)
             }
-            (_, word) if UNSUPPORTED.contains(&word) => {
-                self.advance();
+            (Kind::Word, word) if UNSUPPORTED.contains(&word) => {
+                self.take(token);
                 self.skip_group()?;
                 (Value::Unsupported, true)
             }
@@ -119,7 +133,7 @@ impl Parser<'_> {
             // Such a type is an error where it is used, and the constant cannot be judged.
             Shape::Other(_) | Shape::Named(_) => Ok(Value::Unsupported),
             _ if fits => Ok(value),
-            _ => Err(self.misfit(ty, start)),
+            _ => Err(self.misfit(ty, token.start)),
         }
     }
 
@@ -131,7 +145,7 @@ impl Parser<'_> {
         error(message, self.span_from(start))
     }
 
-    fn elements(&mut self) -> Result<Vec<Operand>> {
+    fn elements(&mut self) -> Result<&'a [Operand<'a>]> {
         let is_angled = self.eat(b'<');
         if self.eat(b'{') {
             let fields = self.list(b'}', Self::typed_operand)?;
@@ -147,8 +161,8 @@ impl Parser<'_> {
         }
     }
 
-    fn number_literal(&mut self, ty: TypeId) -> Result<Value> {
-        let token = self.advance();
+    fn number_literal(&mut self, token: &Token, ty: TypeId) -> Result<Value<'a>> {
+        self.take(token);
         let bits = match self.unit.types.shape(ty) {
             Shape::Limbs { width, .. } => {
                 let limbs =
@@ -157,11 +171,10 @@ impl Parser<'_> {
                 let limb = |(bits, ty): (u64, TypeId)| Operand {
                     ty,
                     value: Value::Bits(bits.into()),
-                    span: self.span_of(&token),
+                    span: self.span_of(token),
                 };
-                return Ok(Value::Elements(
-                    limbs.into_iter().zip(types).map(limb).collect(),
-                ));
+                let limbs = Vec::from_iter(limbs.into_iter().zip(types).map(limb));
+                return Ok(Value::Elements(self.arena.alloc_slice_copy(&limbs)));
             }
             Shape::Scalar(scalar) if scalar.is_float() => float_bits(token.text, *scalar),
             Shape::Scalar(scalar) => integer_bits(token.text, *scalar),

@@ -1,27 +1,32 @@
 //! Function definitions: their parameters, blocks and local names.
 
+use bumpalo::collections::Vec as ArenaVec;
+use dagsel_diagnostics::Span;
+
 use super::instruction::Form;
+use super::locals::Name;
 use super::parser::Parser;
 use crate::ast::{
-    Argument, Block, Definition, Function, FunctionAttributes, Instruction, ItemId, Opcode,
-    Parameter,
+    Argument, Block, Definition, Function, FunctionAttributes, Instruction, ItemId, LocalId,
+    Opcode, Parameter,
 };
-use crate::lexer::{Kind, Token};
+use crate::lexer::Kind;
 use crate::types::TypeId;
 use crate::{Result, error};
 
 impl<'a> Parser<'a> {
     /// Parses a `define`. An error in a function that can be skipped refuses only that function.
     pub(super) fn function_item(&mut self) -> Result<()> {
-        let line = self.advance().line;
-        let start = (self.lexer.clone(), self.token);
+        let line = self.lexer.line();
+        self.advance();
+        let start = self.lexer.clone();
         let name = self.find_function_name()?;
         let id = self.define(&name, Definition::Function)?;
-        (self.lexer, self.token) = start.clone();
+        self.lexer = start.clone();
         self.locals.clear();
         let function = self.function(id, line);
         if let Err(error) = &function {
-            (self.lexer, self.token) = start;
+            self.lexer = start;
             if !self.skip_function() {
                 return Err(error.clone());
             }
@@ -34,17 +39,17 @@ impl<'a> Parser<'a> {
     fn skip_function(&mut self) -> bool {
         let mut open = 0i64;
         while !self.at_boundary() {
-            let token = self.advance();
+            let (starts_line, token) = (self.lexer.starts_line(), self.advance());
             let closes = token.kind == Kind::Punctuation(b'}');
             open += i64::from(token.kind == Kind::Punctuation(b'{')) - i64::from(closes);
-            if closes && self.at_line_end() && (open == 0 || token.starts_line) {
+            if closes && self.at_line_end() && (open == 0 || starts_line) {
                 return true;
             }
         }
-        self.token.kind != Kind::End
+        !self.at_end()
     }
 
-    fn function(&mut self, id: ItemId, line: u32) -> Result<Function> {
+    fn function(&mut self, id: ItemId, line: u32) -> Result<Function<'a>> {
         let prefix = self.prefix()?;
         self.unit.items[id.index()].linkage = prefix.linkage;
         let result = self.ty()?;
@@ -54,25 +59,24 @@ impl<'a> Parser<'a> {
         let (mut sub_group_size, mut group_size) = (None, None);
         let (mut own, mut groups) = (FunctionAttributes::default(), Vec::new());
         while !self.eat(b'{') {
-            if self.at_boundary() || self.token.kind == Kind::Local {
+            let key = self.peek();
+            if self.at_boundary() || key.kind == Kind::Local {
                 return Err(self.expected("`{`"));
             }
-            let skipped = self.token;
-            if let found @ Some(_) = self.for_linker() {
+            if let found @ Some(_) = self.for_linker(&key) {
                 self.unit.items[id.index()].for_linker = found;
             }
-            self.function_attribute(&mut own)?;
-            if skipped.kind == Kind::Hash {
-                groups.extend(skipped.text.parse::<u32>());
-            }
-            let node = self.token.text.parse().ok();
-            match (skipped.kind, skipped.text) {
-                (Kind::Metadata, "intel_reqd_sub_group_size") => sub_group_size = node,
-                (Kind::Metadata, "reqd_work_group_size") => group_size = node,
+            self.function_attribute(&key, &mut own)?;
+            let node = || self.peek().text.parse().ok();
+            match (key.kind, key.text) {
+                (Kind::Hash, number) => groups.extend(number.parse::<u32>()),
+                (Kind::Metadata, "intel_reqd_sub_group_size") => sub_group_size = node(),
+                (Kind::Metadata, "reqd_work_group_size") => group_size = node(),
+                (Kind::Metadata, _) => _ = self.lexer.eat_short_number("!"),
                 _ => {}
             }
         }
-        let mut blocks = vec![self.block()?];
+        let mut blocks = bumpalo::vec![in self.arena; self.block()?];
         while !self.eat(b'}') {
             if self.at_boundary() {
                 return Err(self.expected("`}`"));
@@ -89,7 +93,7 @@ impl<'a> Parser<'a> {
             result,
             attributes: (own, groups),
             parameters,
-            blocks,
+            blocks: blocks.into_bump_slice(),
             local_count,
             sub_group_size,
             group_size,
@@ -99,16 +103,20 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(always)]
-    fn optional(&mut self, kind: Kind) -> Option<Token<'a>> {
-        (self.token.kind == kind).then(|| self.advance())
+    fn define_local(
+        &mut self,
+        name: Option<Name<'a>>,
+        span: impl Fn(&Self) -> Span,
+    ) -> Result<LocalId> {
+        (self.locals.define(name)).ok_or_else(|| error("this name is defined twice", span(self)))
     }
 
-    fn parameter(&mut self) -> Result<Parameter> {
-        if self.word() == "..." {
+    fn parameter(&mut self) -> Result<Parameter<'a>> {
+        if self.at_word("...") {
             let message = "a function with a body cannot take a variable number of arguments";
-            return Err(error(message, self.span_of(&self.token)));
+            return Err(error(message, self.next_span()));
         }
-        let start = self.token.start;
+        let start = self.lexer.start();
         let ty = self.ty()?;
         let Argument {
             by_value,
@@ -116,13 +124,16 @@ impl<'a> Parser<'a> {
             is_unchanging,
             ..
         } = self.argument_attributes()?;
-        let token = self.optional(Kind::Local);
-        let name = match &token {
-            Some(token) => String::from_utf8_lossy(&token.unescaped()).into_owned(),
-            None => self.locals.next_number.to_string(),
+        let token = self.peek();
+        let name: &str = match token.kind {
+            Kind::Local if !token.is_quoted => token.text,
+            Kind::Local => self
+                .arena
+                .alloc_str(&String::from_utf8_lossy(&token.unescaped())),
+            _ => self.arena.alloc_str(&self.locals.next_number.to_string()),
         };
-        let span = self.span_from(start);
-        let local = self.locals.define(token.as_ref(), span)?;
+        let (local, span) = (self.eat_local(), self.span_from(start));
+        let local = self.define_local(local, |_| span)?;
         Ok(Parameter {
             name,
             local,
@@ -134,63 +145,73 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn block(&mut self) -> Result<Block> {
-        let span = self.span_of(&self.token);
-        let name = self.optional(Kind::Label);
-        let label = self.locals.define(name.as_ref(), span)?;
-        let mut instructions = Vec::new();
+    fn block(&mut self) -> Result<Block<'a>> {
+        let span = self.next_span();
+        let name = self.eat_name(Kind::Label);
+        let label = self.define_local(name, |_| span)?;
+        let mut instructions = ArenaVec::with_capacity_in(16, self.arena);
         loop {
             // A debug record, such as `#dbg_value(...)`.
-            while self.optional(Kind::Hash).is_some() {
+            while self.at(b'#') {
+                self.advance();
                 self.skip_group()?;
             }
-            if self.token.kind == Kind::Label || self.at(b'}') || self.at_boundary() {
+            if !self.at(b'%')
+                && (self.peek().kind == Kind::Label || self.at(b'}') || self.at_boundary())
+            {
                 return Err(self.expected("a terminator such as `br` or `ret`"));
             }
             let instruction = self.instruction()?;
-            let is_last = matches!(instruction.operation.opcode, Opcode::Terminator(_));
             instructions.push(instruction);
-            if is_last {
+            if let Opcode::Terminator(_) = instruction.operation.opcode {
                 return Ok(Block {
                     label,
-                    instructions,
+                    instructions: instructions.into_bump_slice(),
                 });
             }
         }
     }
 
-    fn instruction(&mut self) -> Result<Instruction> {
-        let (line, span) = (self.token.line, self.span_of(&self.token));
-        let name = self.optional(Kind::Local);
+    fn instruction(&mut self) -> Result<&'a Instruction<'a>> {
+        let (line, start) = (self.lexer.line(), self.lexer.start());
+        let name = self.eat_local();
         if name.is_some() {
             self.expect(b'=')?;
         }
-        let mut operation = self.operation(Form::Instruction)?;
-        let result = match (operation.ty, name) {
+        let instruction = self.arena.alloc(Instruction {
+            result: None,
+            operation: self.operation(Form::Instruction)?,
+            fpmath: None,
+            line,
+        });
+        let span = |parser: &Self| parser.span_at(start);
+        instruction.result = match (instruction.operation.ty, name) {
             (TypeId::VOID, None) => None,
             (TypeId::VOID, Some(_)) => {
-                return Err(error("this instruction has no result to name", span));
+                return Err(error("this instruction has no result to name", span(self)));
             }
-            _ => Some(self.locals.define(name.as_ref(), span)?),
+            _ => Some(self.define_local(name, span)?),
         };
-        let mut fpmath = None;
-        while self.optional(Kind::AttachmentComma).is_some() {
+        while self.lexer.at_attachment() {
+            self.lexer.take(1);
             let kind = self.advance().text;
-            let node = self.expect_kind(Kind::Metadata, "a metadata node")?.text;
-            if let ("invariant.load", Opcode::Load(memory)) = (kind, &mut operation.opcode) {
+            let node = match self.lexer.eat_short_number("!") {
+                None => (self.expect_kind(Kind::Metadata, "a metadata node")?.text)
+                    .parse()
+                    .ok(),
+                number => number,
+            };
+            if let ("invariant.load", Opcode::Load(memory)) =
+                (kind, &mut instruction.operation.opcode)
+            {
                 memory.is_invariant = true;
             }
-            match node.parse() {
-                Ok(number) if kind == "fpmath" => fpmath = Some(number),
-                Ok(_) => {}
-                Err(_) => self.skip_group()?,
+            match node {
+                Some(_) if kind == "fpmath" => instruction.fpmath = node,
+                Some(_) => {}
+                None => self.skip_group()?,
             }
         }
-        Ok(Instruction {
-            result,
-            operation,
-            fpmath,
-            line,
-        })
+        Ok(instruction)
     }
 }

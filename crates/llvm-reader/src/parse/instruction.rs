@@ -1,5 +1,7 @@
 //! Instructions and constant expressions, each with the type of its result.
 
+use bumpalo::collections::Vec as ArenaVec;
+use dagsel_diagnostics::Span;
 use dagsel_runtime::ir::Op;
 
 use super::parser::Parser;
@@ -16,7 +18,7 @@ pub enum Form {
 }
 
 /// An opcode, the type of the result, and the operands.
-pub type Parsed = (Opcode, TypeId, Vec<Operand>);
+pub type Parsed<'a> = (Opcode<'a>, TypeId, &'a [Operand<'a>]);
 
 /// The instructions that can also be constant expressions, grouped by their syntax.
 enum Pure {
@@ -24,7 +26,7 @@ enum Pure {
     Negate,
     IntegerCompare,
     FloatCompare,
-    Cast(Opcode),
+    Cast(Opcode<'static>),
     Select,
     ExtractElement,
     InsertElement,
@@ -36,6 +38,7 @@ pub fn is_pure_opcode(word: &str) -> bool {
     pure_opcode(word).is_some()
 }
 
+#[inline(always)]
 fn pure_opcode(word: &str) -> Option<Pure> {
     let convert = |op| Pure::Cast(Opcode::Plain(op));
     Some(match word {
@@ -80,7 +83,7 @@ fn pure_opcode(word: &str) -> Option<Pure> {
     })
 }
 
-fn integer_predicate(word: &str) -> Option<Opcode> {
+fn integer_predicate(word: &str) -> Option<Opcode<'static>> {
     Some(Opcode::Plain(match word {
         "eq" => Op::SETEQ,
         "ne" => Op::SETNE,
@@ -92,7 +95,7 @@ fn integer_predicate(word: &str) -> Option<Opcode> {
     }))
 }
 
-fn float_predicate(word: &str) -> Option<Opcode> {
+fn float_predicate(word: &str) -> Option<Opcode<'static>> {
     Some(Opcode::Plain(match word {
         "oeq" => Op::SETOEQ,
         "one" => Op::SETONE,
@@ -119,14 +122,19 @@ fn unsigned_or_unordered(word: &str) -> Option<Op> {
     }
 }
 
-impl Parser<'_> {
-    pub(super) fn operation(&mut self, form: Form) -> Result<Operation> {
-        let start = self.token.start;
-        let is_must_tail = self.word() == "musttail";
-        self.advance_if(matches!(self.word(), "tail" | "musttail" | "notail"));
-        let name = self.expect_kind(Kind::Word, "an instruction")?;
+impl<'a> Parser<'a> {
+    #[inline(always)]
+    pub(super) fn operation(&mut self, form: Form) -> Result<Operation<'a>> {
+        let start = self.lexer.start();
+        let is_must_tail = self.eat_word("musttail");
+        _ = is_must_tail || self.eat_word("tail") || self.eat_word("notail");
+        let (name_start, name) = (self.lexer.start(), self.word());
+        if name.is_empty() {
+            return Err(self.expected("an instruction"));
+        }
+        self.lexer.take(name.len());
         let flags = self.flags()?;
-        let (opcode, ty, operands) = match (pure_opcode(name.text), name.text) {
+        let (opcode, ty, operands) = match (pure_opcode(name), name) {
             (Some(pure), _) => self.pure(pure, form)?,
             (_, "call") => self.call(is_must_tail)?,
             (_, "load") => self.load()?,
@@ -137,18 +145,21 @@ impl Parser<'_> {
             (_, "fence") => self.fence()?,
             (_, "phi") => self.phi()?,
             (_, "freeze") => {
-                let operand = self.typed_operand()?;
-                (Opcode::Freeze, operand.ty, vec![operand])
+                let operands = self.typed_operands(1)?;
+                (Opcode::Freeze, operands[0].ty, operands)
             }
             (_, "extractvalue") => self.member_access(1)?,
             (_, "insertvalue") => self.member_access(2)?,
             (_, word @ ("br" | "switch" | "ret" | "unreachable")) => self.terminator(word)?,
             (_, word) => {
                 let message = format!("`{word:.40}` is not a supported instruction");
-                return Err(error(message, self.span_of(&name)));
+                return Err(error(
+                    message,
+                    Span::new(self.file, name_start..name_start + name.len()),
+                ));
             }
         };
-        if name.text == "addrspacecast"
+        if name == "addrspacecast"
             && let Some(space) = self.unit.types.address_space(ty)
         {
             self.unit.cast_targets.insert(space);
@@ -163,15 +174,15 @@ impl Parser<'_> {
     }
 
     /// `count` typed operands with commas between them.
-    pub(super) fn typed_operands(&mut self, count: usize) -> Result<Vec<Operand>> {
-        let mut operands = Vec::with_capacity(count);
-        for index in 0..count {
+    #[inline(always)]
+    pub(super) fn typed_operands(&mut self, count: usize) -> Result<&'a [Operand<'a>]> {
+        let operands = self.arena.alloc_slice_try_fill_with(count, |index| {
             if index > 0 {
                 self.expect(b',')?;
             }
-            operands.push(self.typed_operand()?);
-        }
-        Ok(operands)
+            self.typed_operand()
+        });
+        Ok(operands?)
     }
 
     pub(super) fn wrong_type(&self, operand: &Operand, wanted: &str) -> Error {
@@ -189,13 +200,15 @@ impl Parser<'_> {
         Err(self.wrong_type(operand, &format!("`{}`", self.unit.types.show(ty))))
     }
 
-    fn pure(&mut self, pure: Pure, form: Form) -> Result<Parsed> {
+    fn pure(&mut self, pure: Pure, form: Form) -> Result<Parsed<'a>> {
         let predicate = match pure {
             Pure::IntegerCompare => integer_predicate(self.word()),
             Pure::FloatCompare => float_predicate(self.word()),
             _ => None,
         };
-        self.advance_if(predicate.is_some());
+        if predicate.is_some() {
+            self.advance();
+        }
         if form == Form::Constant {
             self.expect(b'(')?;
         }
@@ -205,8 +218,8 @@ impl Parser<'_> {
                 (Opcode::Plain(op), operands[0].ty, operands)
             }
             Pure::Negate => {
-                let operand = self.typed_operand()?;
-                (Opcode::Plain(Op::FNEG), operand.ty, vec![operand])
+                let operands = self.typed_operands(1)?;
+                (Opcode::Plain(Op::FNEG), operands[0].ty, operands)
             }
             Pure::IntegerCompare | Pure::FloatCompare => {
                 let opcode = predicate.ok_or_else(|| self.expected("a comparison's predicate"))?;
@@ -218,9 +231,9 @@ impl Parser<'_> {
                 )
             }
             Pure::Cast(opcode) => {
-                let operand = self.typed_operand()?;
+                let operands = self.typed_operands(1)?;
                 self.expect_word("to")?;
-                (opcode, self.ty()?, vec![operand])
+                (opcode, self.ty()?, operands)
             }
             Pure::Select => {
                 let operands = self.typed_operands(3)?;
@@ -257,7 +270,7 @@ impl Parser<'_> {
     }
 
     /// Two operands of one type.
-    fn pair(&mut self, form: Form) -> Result<Vec<Operand>> {
+    fn pair(&mut self, form: Form) -> Result<&'a [Operand<'a>]> {
         let left = self.typed_operand()?;
         self.expect(b',')?;
         let right = match form {
@@ -265,7 +278,7 @@ impl Parser<'_> {
             Form::Constant => self.typed_operand()?,
         };
         self.require_type(&right, left.ty)?;
-        Ok(vec![left, right])
+        Ok(self.arena.alloc([left, right]))
     }
 
     fn element_type(&self, vector: &Operand) -> Result<TypeId> {
@@ -276,12 +289,12 @@ impl Parser<'_> {
     }
 
     /// The operands and indices of `extractvalue`, which has one operand, or of `insertvalue`.
-    fn member_access(&mut self, operand_count: usize) -> Result<Parsed> {
+    fn member_access(&mut self, operand_count: usize) -> Result<Parsed<'a>> {
         let operands = self.typed_operands(operand_count)?;
-        let (mut indices, mut ty) = (Vec::new(), operands[0].ty);
+        let (mut indices, mut ty) = (ArenaVec::new_in(self.arena), operands[0].ty);
         self.expect(b',')?;
         while indices.is_empty() || self.eat(b',') {
-            let (span, index) = (self.span_of(&self.token), self.number()?);
+            let (span, index) = (self.next_span(), self.number()?);
             let types = &self.unit.types;
             ty = types
                 .member(ty, index)
@@ -291,6 +304,7 @@ impl Parser<'_> {
                 })?;
             indices.push(index);
         }
+        let indices = indices.into_bump_slice();
         let Some(inserted) = operands.get(1) else {
             return Ok((Opcode::ExtractValue(indices), ty, operands));
         };
@@ -298,9 +312,9 @@ impl Parser<'_> {
         Ok((Opcode::InsertValue(indices), operands[0].ty, operands))
     }
 
-    fn phi(&mut self) -> Result<Parsed> {
+    fn phi(&mut self) -> Result<Parsed<'a>> {
         let ty = self.ty()?;
-        let mut operands = Vec::new();
+        let mut operands = ArenaVec::with_capacity_in(4, self.arena);
         let mut has_more = self.at(b'[');
         while has_more {
             self.expect(b'[')?;
@@ -310,68 +324,63 @@ impl Parser<'_> {
             self.expect(b']')?;
             has_more = self.eat(b',');
         }
-        Ok((Opcode::Phi, ty, operands))
+        Ok((Opcode::Phi, ty, operands.into_bump_slice()))
     }
 
-    fn terminator(&mut self, word: &str) -> Result<Parsed> {
+    fn terminator(&mut self, word: &str) -> Result<Parsed<'a>> {
         let (op, operands) = match word {
-            "br" if self.word() == "label" => (Op::BR, self.typed_operands(1)?),
+            "br" if self.at_word("label") => (Op::BR, self.typed_operands(1)?),
             "br" => (Op::BRCOND, self.typed_operands(3)?),
-            "ret" if self.eat_word("void") => (Op::RET, Vec::new()),
+            "ret" if self.eat_word("void") => (Op::RET, &[][..]),
             "ret" => (Op::RET, self.typed_operands(1)?),
             "switch" => {
-                let mut operands = self.typed_operands(2)?;
+                let mut operands = ArenaVec::new_in(self.arena);
+                operands.extend(self.typed_operands(2)?);
                 self.expect(b'[')?;
                 while !self.eat(b']') {
                     operands.extend(self.typed_operands(2)?);
                 }
-                (Op::SWITCH, operands)
+                (Op::SWITCH, operands.into_bump_slice())
             }
-            _ => (Op::UNREACHABLE, Vec::new()),
+            _ => (Op::UNREACHABLE, &[][..]),
         };
         Ok((Opcode::Terminator(op), TypeId::VOID, operands))
     }
 
-    fn call(&mut self, is_must_tail: bool) -> Result<Parsed> {
+    fn call(&mut self, is_must_tail: bool) -> Result<Parsed<'a>> {
         let prefix = self.prefix()?;
         self.fixed_parameters = None;
         let ty = self.ty()?;
-        let (name, fixed_arguments) = (self.token, self.fixed_parameters);
-        let mut operands = Vec::new();
-        match (name.kind, self.word()) {
-            (Kind::Global, _) => _ = self.advance(),
-            (_, "asm") => {
+        let (name, fixed_arguments) = (self.peek(), self.fixed_parameters);
+        let mut operands = ArenaVec::with_capacity_in(4, self.arena);
+        match (name.kind, name.text) {
+            (Kind::Global, _) => self.take(&name),
+            (Kind::Word, "asm") => {
                 return Err(error(
                     "inline assembly is not supported",
                     self.span_of(&name),
                 ));
             }
-            _ => {
-                let pointer = self.unit.types.intern(Shape::Pointer(0));
-                operands.push(self.operand(pointer)?);
-            }
+            _ => operands.push(self.operand(TypeId::POINTER)?),
         }
         self.expect(b'(')?;
-        let mut arguments = Vec::new();
-        for (operand, argument) in self.list(b')', Self::argument)? {
+        let arguments = self.list(b')', |parser| {
+            let (operand, argument) = parser.argument()?;
             operands.push(operand);
-            arguments.push(argument);
-        }
+            Ok(argument)
+        })?;
+        let operands = operands.into_bump_slice();
         // Function attributes and operand bundles.
-        while !self.token.starts_line && (self.token.kind == Kind::Hash || self.at_call_attribute())
-        {
-            self.skip_attribute()?;
+        while !self.lexer.starts_line() && (self.at(b'#') || self.at_call_attribute()) {
+            self.skip_attribute(&self.peek())?;
         }
         if self.at(b'[') {
             if name.text != "llvm.assume" {
-                return Err(error(
-                    "operand bundles are not supported",
-                    self.span_of(&self.token),
-                ));
+                return Err(error("operand bundles are not supported", self.next_span()));
             }
             self.skip_group()?;
         }
-        let call = Box::new(Call {
+        let call = self.arena.alloc(Call {
             prefix,
             arguments,
             fixed_arguments,
@@ -391,13 +400,13 @@ impl Parser<'_> {
             self.word(),
             "br" | "switch" | "ret" | "unreachable" | "store" | "fence" | "call" | "tail"
         );
-        self.at_attribute() && !is_statement
+        self.attribute().is_some() && !is_statement
     }
 
-    fn argument(&mut self) -> Result<(Operand, Argument)> {
+    fn argument(&mut self) -> Result<(Operand<'a>, Argument)> {
         let ty = self.ty()?;
         if ty == TypeId::METADATA {
-            let start = self.token.start;
+            let start = self.lexer.start();
             while !self.at(b',') && !self.at(b')') {
                 self.skip_group()?;
             }
@@ -412,14 +421,14 @@ impl Parser<'_> {
         Ok((self.operand(ty)?, attributes))
     }
 
-    fn element_pointer(&mut self) -> Result<Parsed> {
+    fn element_pointer(&mut self) -> Result<Parsed<'a>> {
         let pointee = self.ty()?;
         self.expect(b',')?;
         let base = self.typed_operand()?;
         let space = self.unit.types.address_space(base.ty);
         let space = space.ok_or_else(|| self.wrong_type(&base, "a pointer"))?;
         let mut ty = base.ty;
-        let mut operands = Vec::with_capacity(2);
+        let mut operands = ArenaVec::with_capacity_in(2, self.arena);
         operands.push(base);
         while self.eat(b',') {
             self.eat_word("inrange");
@@ -430,6 +439,10 @@ impl Parser<'_> {
             }
             operands.push(index);
         }
-        Ok((Opcode::GetElementPtr(pointee), ty, operands))
+        Ok((
+            Opcode::GetElementPtr(pointee),
+            ty,
+            operands.into_bump_slice(),
+        ))
     }
 }

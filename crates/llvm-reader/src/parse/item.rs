@@ -11,7 +11,8 @@ use crate::{Result, error};
 
 impl<'a> Parser<'a> {
     pub(super) fn item(&mut self) -> Result<()> {
-        match (self.token.kind, self.word()) {
+        let token = self.peek();
+        match (token.kind, token.word()) {
             (_, "define") => self.function_item(),
             (_, "declare") => self.declaration(),
             (_, "target") => self.target(),
@@ -27,7 +28,11 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub(super) fn define(&mut self, name: &Token<'a>, definition: Definition) -> Result<ItemId> {
+    pub(super) fn define(
+        &mut self,
+        name: &Token<'a>,
+        definition: Definition<'a>,
+    ) -> Result<ItemId> {
         let (id, span) = (self.item_id(name), self.span_of(name));
         let item = &mut self.unit.items[id.index()];
         if !matches!(item.definition, Definition::Missing) {
@@ -39,13 +44,15 @@ impl<'a> Parser<'a> {
 
     /// Skips to the `@name` of a function, and leaves it as the next token.
     pub(super) fn find_function_name(&mut self) -> Result<Token<'a>> {
-        while self.token.kind != Kind::Global {
-            if self.at_boundary() {
+        loop {
+            let token = self.peek();
+            if token.kind == Kind::Global {
+                return Ok(token);
+            } else if self.at_boundary() {
                 return Err(self.expected("a function's name"));
             }
-            self.skip_group()?;
+            self.skip_group_at(&token)?;
         }
-        Ok(self.token)
     }
 
     fn declaration(&mut self) -> Result<()> {
@@ -101,21 +108,21 @@ impl<'a> Parser<'a> {
         let (mut address_space, mut is_external, mut is_thread_local) = (0, false, false);
         let (mut own_linkage, mut for_linker) = (Linkage::Public, None);
         while !matches!(self.word(), "global" | "constant") {
-            for_linker = self.for_linker().or(for_linker);
+            for_linker = self.for_linker(&self.peek()).or(for_linker);
             own_linkage = linkage(self.word()).unwrap_or(own_linkage);
             match self.word() {
                 "addrspace" => address_space = self.address_space()?,
                 "alias" | "ifunc" => {
                     let id = self.define(&name, Definition::Alias)?;
-                    let alias = Some((self.word().to_owned(), self.span_of(&self.token)));
+                    let alias = Some((self.word().to_owned(), self.next_span()));
                     let item = &mut self.unit.items[id.index()];
                     (item.linkage, item.for_linker) = (own_linkage, alias);
                     return self.skip_line();
                 }
-                word if self.at_attribute() => {
+                word if let Some(token) = self.attribute() => {
                     is_thread_local |= word == "thread_local";
                     is_external |= matches!(word, "external" | "extern_weak");
-                    self.skip_attribute()?;
+                    self.skip_attribute(&token)?;
                 }
                 _ => return Err(self.expected("`global` or `constant`")),
             }
@@ -131,7 +138,7 @@ impl<'a> Parser<'a> {
             && matches!(&initializer, Some(Operand { value: Value::Elements(all), .. }) if !all.is_empty());
         let mut align = None;
         while !self.at_line_end() {
-            for_linker = self.for_linker().or(for_linker);
+            for_linker = self.for_linker(&self.peek()).or(for_linker);
             if self.eat_word("align") {
                 align = Some(self.alignment()?);
             } else {
@@ -169,8 +176,8 @@ impl<'a> Parser<'a> {
             return self.skip_line();
         }
         self.expect(b'{')?;
-        if name == "opencl.ocl.version" && self.token.kind == Kind::Metadata {
-            self.unit.opencl_version = self.token.text.parse().ok();
+        if name == "opencl.ocl.version" && self.peek().kind == Kind::Metadata {
+            self.unit.opencl_version = self.peek().text.parse().ok();
         }
         if self.eat_word("float")
             && let (Ok(number), Some(bits)) = (name.parse(), float_bits(self.word(), Type::F64))
@@ -188,8 +195,9 @@ impl<'a> Parser<'a> {
         }
         let (mut function, mut names_abi) = (None, false);
         while !self.eat(b'}') {
-            match (self.token.kind, self.token.text, function) {
-                (Kind::Global, ..) => function = Some(self.token),
+            let token = self.peek();
+            match (token.kind, token.text, function) {
+                (Kind::Global, ..) => function = Some(token),
                 (Kind::String, "target-abi", _) => names_abi = true,
                 (Kind::String, abi, _) if names_abi => self.unit.abi = Some(abi.to_owned()),
                 (Kind::String, "kernel", Some(name)) => {
@@ -202,7 +210,7 @@ impl<'a> Parser<'a> {
                 }
                 _ => {}
             }
-            self.skip_group()?;
+            self.skip_group_at(&token)?;
         }
         Ok(())
     }

@@ -1,13 +1,8 @@
 //! The names of one function's values and blocks.
 
-use std::borrow::Cow;
-
-use dagsel_diagnostics::Span;
 use rustc_hash::FxHashMap;
 
 use crate::ast::LocalId;
-use crate::lexer::Token;
-use crate::{Result, error};
 
 /// Names that are numbers below this are looked up in a list, without hashing.
 pub(super) const LISTED_NUMBERS: u32 = 4096;
@@ -15,20 +10,10 @@ pub(super) const LISTED_NUMBERS: u32 = 4096;
 /// The initial capacity, with which the tables of a small function never grow.
 pub(super) const USUAL_LENGTH: usize = 48;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Name<'a> {
     Number(u32),
-    Text(Cow<'a, [u8]>),
-}
-
-impl<'a> Name<'a> {
-    #[inline(always)]
-    pub fn of(token: &Token<'a>) -> Name<'a> {
-        match token.text.parse() {
-            Ok(number) if !token.is_quoted => Name::Number(number),
-            _ => Name::Text(token.unescaped()),
-        }
-    }
+    Text(&'a [u8]),
 }
 
 /// The `%names` of the function that is being parsed.
@@ -51,11 +36,6 @@ impl<'a> Locals<'a> {
     }
 
     #[inline(always)]
-    pub fn id(&mut self, token: &Token<'a>) -> LocalId {
-        self.intern(Name::of(token))
-    }
-
-    #[inline(always)]
     pub fn intern(&mut self, name: Name<'a>) -> LocalId {
         let Name::Number(number @ ..LISTED_NUMBERS) = name else {
             return self.intern_by_hash(name);
@@ -71,16 +51,16 @@ impl<'a> Locals<'a> {
         *(self.ids.entry(name)).or_insert_with(|| new_id(&mut self.is_defined))
     }
 
-    pub fn define(&mut self, token: Option<&Token<'a>>, span: Span) -> Result<LocalId> {
-        let name = token.map_or(Name::Number(self.next_number), Name::of);
+    /// Defines a name, or else the next number. None if that is defined already.
+    #[inline(always)]
+    pub fn define(&mut self, name: Option<Name<'a>>) -> Option<LocalId> {
+        let name = name.unwrap_or(Name::Number(self.next_number));
         if let Name::Number(number) = name {
             self.next_number = number.saturating_add(1);
         }
         let id = self.intern(name);
-        if std::mem::replace(&mut self.is_defined[id.index()], true) {
-            return Err(error("this name is defined twice", span));
-        }
-        Ok(id)
+        let is_new = !std::mem::replace(&mut self.is_defined[id.index()], true);
+        is_new.then_some(id)
     }
 }
 

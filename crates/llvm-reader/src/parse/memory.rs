@@ -32,14 +32,14 @@ fn atomic_operation(word: &str) -> Option<Op> {
     })
 }
 
-impl Parser<'_> {
-    pub(super) fn alloca(&mut self) -> Result<Parsed> {
+impl<'a> Parser<'a> {
+    pub(super) fn alloca(&mut self) -> Result<Parsed<'a>> {
         let allocated = self.ty()?;
-        let (mut align, mut space, mut count) = (None, 0, Vec::new());
+        let (mut align, mut space, mut count) = (None, 0, &[][..]);
         while self.eat(b',') {
             if self.eat_word("align") {
                 align = Some(self.alignment()?);
-            } else if self.word() == "addrspace" {
+            } else if self.at_word("addrspace") {
                 space = self.address_space()?;
             } else {
                 count = self.typed_operands(1)?;
@@ -49,7 +49,7 @@ impl Parser<'_> {
         Ok((Opcode::Alloca(allocated, align), ty, count))
     }
 
-    pub(super) fn load(&mut self) -> Result<Parsed> {
+    pub(super) fn load(&mut self) -> Result<Parsed<'a>> {
         let memory = self.qualifiers();
         let ty = self.ty()?;
         self.expect(b',')?;
@@ -57,7 +57,7 @@ impl Parser<'_> {
         Ok((Opcode::Load(self.with_alignment(memory)?), ty, operands))
     }
 
-    pub(super) fn store(&mut self) -> Result<Parsed> {
+    pub(super) fn store(&mut self) -> Result<Parsed<'a>> {
         let memory = self.qualifiers();
         let operands = self.typed_operands(2)?;
         Ok((
@@ -67,11 +67,11 @@ impl Parser<'_> {
         ))
     }
 
-    pub(super) fn read_modify_write(&mut self) -> Result<Parsed> {
+    pub(super) fn read_modify_write(&mut self) -> Result<Parsed<'a>> {
         let memory = self.qualifiers();
         let op = atomic_operation(self.word()).ok_or_else(|| {
             let message = format!("`atomicrmw {:.40}` is not supported", self.word());
-            error(message, self.span_of(&self.token))
+            error(message, self.next_span())
         })?;
         self.advance();
         let operands = self.typed_operands(2)?;
@@ -82,7 +82,7 @@ impl Parser<'_> {
         ))
     }
 
-    pub(super) fn compare_exchange(&mut self) -> Result<Parsed> {
+    pub(super) fn compare_exchange(&mut self) -> Result<Parsed<'a>> {
         self.eat_word("weak");
         let memory = self.qualifiers();
         let operands = self.typed_operands(3)?;
@@ -98,8 +98,8 @@ impl Parser<'_> {
         ))
     }
 
-    pub(super) fn fence(&mut self) -> Result<Parsed> {
-        Ok((Opcode::Fence(self.order()?), TypeId::VOID, Vec::new()))
+    pub(super) fn fence(&mut self) -> Result<Parsed<'a>> {
+        Ok((Opcode::Fence(self.order()?), TypeId::VOID, &[]))
     }
 
     fn qualifiers(&mut self) -> Memory {
@@ -112,7 +112,13 @@ impl Parser<'_> {
 
     /// Reads what follows the operands.
     fn with_alignment(&mut self, mut memory: Memory) -> Result<Memory> {
-        memory.order = self.order()?;
+        memory.order = match self.lexer.first() {
+            Some(b',') => Order {
+                consistency: Consistency::STRONGEST,
+                is_one_space: false,
+            },
+            _ => self.order()?,
+        };
         if self.eat(b',') {
             self.expect_word("align")?;
             memory.align = Some(self.alignment()?);

@@ -1,4 +1,4 @@
-//! Turns tokens into a [`Unit`], in one pass with one token of lookahead.
+//! Turns text into a [`Unit`], in one pass with one token of lookahead.
 //!
 //! Types and constants recurse, to at most `MAX_DEPTH`. Attributes and metadata are skipped by
 //! their shape and not by their names, so that those of a newer LLVM need no change here.
@@ -14,25 +14,24 @@ mod parser;
 mod spellings;
 mod types;
 
+use bumpalo::Bump;
 use dagsel_diagnostics::FileId;
 use rustc_hash::FxHashMap;
 
 use crate::Result;
 use crate::ast::Unit;
-use crate::lexer::{Kind, Lexer};
+use crate::lexer::Lexer;
 use locals::Locals;
 use parser::Parser;
 use spellings::Spellings;
 
 /// Parses a file. An error within a function is kept with that function.
-pub fn parse(text: &str, file: FileId) -> Result<Unit> {
-    let mut lexer = Lexer::new(text);
+pub fn parse<'a>(text: &'a str, file: FileId, arena: &'a Bump) -> Result<Unit<'a>> {
     let mut parser = Parser {
         text,
         file,
-        token: lexer.start(),
-        lexer,
-        previous_end: 0,
+        arena,
+        lexer: Lexer::new(text),
         depth: 0,
         fixed_parameters: None,
         unit: Unit::default(),
@@ -40,7 +39,7 @@ pub fn parse(text: &str, file: FileId) -> Result<Unit> {
         locals: Locals::default(),
         spellings: Spellings::default(),
     };
-    while parser.token.kind != Kind::End {
+    while !parser.at_end() {
         parser.item()?;
     }
     Ok(parser.unit)

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::str::FromStr;
 
+use bumpalo::Bump;
+use bumpalo::collections::Vec as ArenaVec;
 use dagsel_diagnostics::{FileId, Span};
 use rustc_hash::FxHashMap;
 
-use super::locals::Locals;
+use super::locals::{Locals, Name};
 use super::spellings::Spellings;
 use crate::ast::{Item, ItemId, Unit};
 use crate::flavour::Flavour;
@@ -18,26 +20,43 @@ use crate::{Error, Result, error};
 pub(super) struct Parser<'a> {
     pub text: &'a str,
     pub file: FileId,
+    pub arena: &'a Bump,
     pub lexer: Lexer<'a>,
-    /// The next token.
-    pub token: Token<'a>,
-    pub previous_end: usize,
     pub depth: u32,
     /// If the last function type is variadic, how many parameters it names.
     pub fixed_parameters: Option<usize>,
-    pub unit: Unit,
-    pub item_ids: FxHashMap<Cow<'a, [u8]>, ItemId>,
+    pub unit: Unit<'a>,
+    pub item_ids: FxHashMap<&'a [u8], ItemId>,
     pub locals: Locals<'a>,
     pub spellings: Spellings,
 }
 
 impl<'a> Parser<'a> {
+    pub fn peek(&self) -> Token<'a> {
+        self.lexer.peek()
+    }
+
+    /// Takes the token that [`Parser::peek`] gave.
     #[inline(always)]
+    pub fn take(&mut self, token: &Token) {
+        self.lexer.take(token.end - token.start);
+    }
+
     pub fn advance(&mut self) -> Token<'a> {
-        let taken = self.token;
-        self.previous_end = taken.end;
-        self.lexer.read(&mut self.token);
-        taken
+        let token = self.peek();
+        self.take(&token);
+        token
+    }
+
+    pub fn next_span(&self) -> Span {
+        self.span_of(&self.peek())
+    }
+
+    /// The span of the name or the word at `start`.
+    #[cold]
+    pub fn span_at(&self, start: usize) -> Span {
+        let length = Lexer::new(&self.text[start..]).peek().end;
+        Span::new(self.file, start..start + length)
     }
 
     pub fn span_of(&self, token: &Token) -> Span {
@@ -46,40 +65,74 @@ impl<'a> Parser<'a> {
 
     /// From `start` to the end of the last token taken.
     pub fn span_from(&self, start: usize) -> Span {
-        Span::new(self.file, start..self.previous_end.max(start))
+        Span::new(self.file, start..self.lexer.previous_end().max(start))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, punctuation: u8) -> bool {
-        self.token.kind == Kind::Punctuation(punctuation)
+        self.lexer.at(punctuation)
+    }
+
+    #[inline(always)]
+    pub fn at_word(&self, word: &str) -> bool {
+        self.lexer.at_word(word)
+    }
+
+    pub fn at_end(&self) -> bool {
+        self.lexer.rest().is_empty()
     }
 
     /// The next token if it is a word, and else the empty string.
     #[inline]
     pub fn word(&self) -> &'a str {
-        if self.token.kind == Kind::Word {
-            self.token.text
-        } else {
-            ""
-        }
+        self.lexer.word()
     }
 
-    #[inline]
-    pub fn advance_if(&mut self, condition: bool) -> bool {
+    #[inline(always)]
+    fn take_if(&mut self, condition: bool, length: usize) -> bool {
         if condition {
-            self.advance();
+            self.lexer.take(length);
         }
         condition
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, punctuation: u8) -> bool {
-        self.advance_if(self.at(punctuation))
+        self.take_if(self.at(punctuation), 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat_word(&mut self, word: &str) -> bool {
-        self.advance_if(self.word() == word)
+        self.take_if(self.at_word(word), word.len())
+    }
+
+    /// Takes a `%name`.
+    #[inline(always)]
+    pub fn eat_local(&mut self) -> Option<Name<'a>> {
+        if !self.at(b'%') {
+            return None;
+        }
+        let number = self.lexer.eat_short_number("%");
+        number
+            .map(Name::Number)
+            .or_else(|| self.eat_name(Kind::Local))
+    }
+
+    /// Takes a local name or a label.
+    pub fn eat_name(&mut self, kind: Kind) -> Option<Name<'a>> {
+        let token = Some(self.peek()).filter(|token| token.kind == kind)?;
+        self.take(&token);
+        Some(match token.text.parse() {
+            Ok(number) if !token.is_quoted => Name::Number(number),
+            _ => Name::Text(self.unescaped(&token)),
+        })
+    }
+
+    pub fn unescaped(&self, token: &Token<'a>) -> &'a [u8] {
+        match token.unescaped() {
+            Cow::Borrowed(bytes) => bytes,
+            Cow::Owned(bytes) => self.arena.alloc_slice_copy(&bytes),
+        }
     }
 
     #[inline(always)]
@@ -98,13 +151,13 @@ impl<'a> Parser<'a> {
         Err(self.expected_text(&word))
     }
 
-    #[inline(always)]
     pub fn expect_kind(&mut self, kind: Kind, what: &str) -> Result<Token<'a>> {
-        if self.token.kind == kind {
-            Ok(self.advance())
-        } else {
-            Err(self.expected(what))
+        let token = self.peek();
+        if token.kind != kind {
+            return Err(self.expected(what));
         }
+        self.take(&token);
+        Ok(token)
     }
 
     #[cold]
@@ -114,7 +167,7 @@ impl<'a> Parser<'a> {
 
     #[cold]
     pub fn expected(&self, what: &str) -> Error {
-        let token = &self.token;
+        let token = &self.peek();
         let text = &self.text[token.start..token.end];
         let found = match token.kind {
             Kind::End => "the end of the file".into(),
@@ -123,13 +176,16 @@ impl<'a> Parser<'a> {
             _ => format!("`{text:.40}`"),
         };
         let span = match token.kind {
-            Kind::End => self.span_from(self.previous_end),
+            Kind::End => self.span_from(self.lexer.previous_end()),
             _ => self.span_of(token),
         };
         error(format!("expected {what}, found {found}"), span)
     }
 
-    pub fn number<T: FromStr>(&mut self) -> Result<T> {
+    pub fn number<T: FromStr + From<u32>>(&mut self) -> Result<T> {
+        if let Some(number) = self.lexer.eat_short_number("") {
+            return Ok(number.into());
+        }
         let number = self
             .word()
             .parse()
@@ -143,22 +199,22 @@ impl<'a> Parser<'a> {
         &mut self,
         close: u8,
         mut item: impl FnMut(&mut Self) -> Result<T>,
-    ) -> Result<Vec<T>> {
-        let mut items = Vec::new();
+    ) -> Result<&'a [T]> {
+        let mut items = ArenaVec::with_capacity_in(4, self.arena);
         while !self.eat(close) {
             if !items.is_empty() && !self.eat(b',') {
                 return Err(self.expected(&format!("`,` or `{}`", char::from(close))));
             }
             items.push(item(self)?);
         }
-        Ok(items)
+        Ok(items.into_bump_slice())
     }
 
     /// Runs a parser that may recurse, and enforces the limit on nesting.
     pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == MAX_DEPTH {
             let message = format!("types and constants may nest at most {MAX_DEPTH} deep");
-            return Err(error(message, self.span_of(&self.token)));
+            return Err(error(message, self.next_span()));
         }
         self.depth += 1;
         let result = inner(self);
@@ -166,23 +222,36 @@ impl<'a> Parser<'a> {
         result
     }
 
+    /// Like [`Parser::skip_group`], where `next` is the next token.
+    #[inline]
+    pub fn skip_group_at(&mut self, next: &Token) -> Result<()> {
+        match next.kind {
+            Kind::Punctuation(_) | Kind::Invalid | Kind::End => return self.skip_group(),
+            _ => self.take(next),
+        }
+        Ok(())
+    }
+
     /// Skips one token, or from an opening bracket to the one that closes it.
     pub fn skip_group(&mut self) -> Result<()> {
-        let start = self.span_of(&self.token);
-        let mut open = 0usize;
+        let (start, mut open) = (self.lexer.start(), 0usize);
         loop {
-            match self.token.kind {
+            let token = self.peek();
+            match token.kind {
                 Kind::Punctuation(b'(' | b'[' | b'{' | b'<') => open += 1,
                 Kind::Punctuation(b')' | b']' | b'}' | b'>') if open > 0 => open -= 1,
                 _ if open > 0 && self.at_boundary() => {
-                    return Err(error("this bracket is never closed", start));
+                    return Err(error(
+                        "this bracket is never closed",
+                        Span::new(self.file, start..start + 1),
+                    ));
                 }
                 Kind::Punctuation(b')' | b']' | b'}' | b'>') | Kind::Invalid | Kind::End => {
                     return Err(self.expected("more of this line"));
                 }
                 _ => {}
             }
-            self.advance();
+            self.take(&token);
             if open == 0 {
                 return Ok(());
             }
@@ -192,16 +261,16 @@ impl<'a> Parser<'a> {
     /// Whether the next token ends any construct that is still open.
     #[inline]
     pub fn at_boundary(&self) -> bool {
-        self.token.kind == Kind::End || matches!(self.word(), "define" | "declare")
+        self.at_end() || self.at_word("define") || self.at_word("declare")
     }
 
     pub fn at_line_end(&self) -> bool {
-        self.token.starts_line || self.token.kind == Kind::End
+        self.lexer.starts_line() || self.at_end()
     }
 
     /// Skips to the next line that starts outside all brackets, or to a function on this line.
     pub fn skip_line(&mut self) -> Result<()> {
-        while !self.at_line_end() && !matches!(self.word(), "define" | "declare") {
+        while !self.at_line_end() && !self.at_boundary() {
             self.skip_group()?;
         }
         Ok(())
@@ -210,7 +279,7 @@ impl<'a> Parser<'a> {
     pub fn item_id(&mut self, name: &Token<'a>) -> ItemId {
         *self
             .item_ids
-            .entry(name.unescaped())
+            .entry(self.unescaped(name))
             .or_insert_with_key(|name| {
                 let name = String::from_utf8_lossy(name).into_owned();
                 if name.starts_with("llvm.") {

@@ -33,7 +33,7 @@ impl Spellings {
     pub fn note(&mut self, text: &[u8], ty: TypeId) {
         let length = text.len();
         if length > LONGEST
-            || !matches!(text, [.., b'>' | b')'])
+            || !matches!(text, [b'<' | b'p', .., b'>' | b')'])
             || text.iter().any(|it| *it < b' ')
         {
             return;

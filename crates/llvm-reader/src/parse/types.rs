@@ -35,24 +35,18 @@ fn integer_width(word: &str) -> Option<u32> {
 impl Parser<'_> {
     /// A type. A function type, which only a call spells out, gives its result's type.
     pub(super) fn ty(&mut self) -> Result<TypeId> {
-        let ty = match self.word() {
-            "i32" => self.take(TypeId::I32),
-            "float" => self.take(TypeId::FLOAT),
-            _ => match self.recent_type() {
-                Some(ty) => ty,
-                None => self.bare_type()?,
-            },
+        let ty = match self.lexer.first() {
+            Some(b'i') if self.eat_word("i32") => TypeId::I32,
+            Some(b'i') if self.eat_word("i64") => TypeId::I64,
+            Some(b'i') if self.eat_word("i8") => TypeId::I8,
+            Some(b'f') if self.eat_word("float") => TypeId::FLOAT,
+            Some(b'<' | b'p') if let Some(ty) = self.recent_type() => ty,
+            _ => self.bare_type()?,
         };
-        match self.at(b'(') || self.at(b'*') || self.word() == "addrspace" {
+        match self.at(b'(') || self.at(b'*') || self.at_word("addrspace") {
             true => self.suffixed(ty),
             false => Ok(ty),
         }
-    }
-
-    #[inline(always)]
-    fn take(&mut self, ty: TypeId) -> TypeId {
-        self.advance();
-        ty
     }
 
     /// Looks up the next type in the cache of spellings, and skips its text on a hit.
@@ -61,27 +55,24 @@ impl Parser<'_> {
         // A level of nesting takes two brackets, so a cached type cannot exceed the limit
         // unnoticed.
         let has_room = self.depth as usize + LONGEST / 2 < MAX_DEPTH as usize;
-        (has_room && (self.at(b'<') || self.word() == "ptr")).then_some(())?;
-        let (ty, length) = (self.spellings).find(&self.text.as_bytes()[self.token.start..])?;
-        self.token.end = self.token.start + length;
-        self.lexer.skip_to(self.token.end);
-        Some(self.take(ty))
+        has_room.then_some(())?;
+        let (ty, length) = self.spellings.find(self.lexer.rest().as_bytes())?;
+        self.lexer.take(length);
+        Some(ty)
     }
 
     #[inline(never)]
     fn bare_type(&mut self) -> Result<TypeId> {
-        let Token { start, end, .. } = self.token;
-        let ty = match self.token.kind {
-            Kind::Word => self.keyword_type()?,
-            Kind::Local => {
-                let name = self.advance();
-                self.named_type(&name)
-            }
-            _ => self.nested(Self::bracketed_type)?,
+        let (start, word) = (self.lexer.start(), self.word());
+        let ty = if !word.is_empty() {
+            self.keyword_type(word)?
+        } else if self.peek().kind == Kind::Local {
+            let name = self.advance();
+            self.named_type(&name)
+        } else {
+            self.nested(Self::bracketed_type)?
         };
-        if self.previous_end > end {
-            (self.spellings).note(&self.text.as_bytes()[start..self.previous_end], ty);
-        }
+        (self.spellings).note(&self.text.as_bytes()[start..self.lexer.previous_end()], ty);
         Ok(ty)
     }
 
@@ -91,7 +82,7 @@ impl Parser<'_> {
         loop {
             if self.at(b'(') {
                 self.fixed_parameters = self.parameter_types()?;
-            } else if self.at(b'*') || self.word() == "addrspace" {
+            } else if self.at(b'*') || self.at_word("addrspace") {
                 let space = self.address_space()?;
                 self.expect(b'*')?;
                 ty = self.unit.types.intern(Shape::Pointer(space));
@@ -110,7 +101,7 @@ impl Parser<'_> {
                 return Err(self.expected("`)`"));
             }
             commas += usize::from(self.at(b','));
-            fixed = (self.word() == "...").then_some(commas);
+            fixed = (self.at_word("...")).then_some(commas);
             self.skip_group()?;
         }
         Ok(fixed)
@@ -132,11 +123,9 @@ impl Parser<'_> {
         Ok(space)
     }
 
-    fn keyword_type(&mut self) -> Result<TypeId> {
-        let ty = match self.token.text {
-            "i64" => TypeId::I64,
+    fn keyword_type(&mut self, word: &str) -> Result<TypeId> {
+        let ty = match word {
             "i16" => TypeId::I16,
-            "i8" => TypeId::I8,
             "i1" => TypeId::I1,
             "half" => TypeId::HALF,
             "bfloat" => TypeId::BFLOAT,
@@ -145,11 +134,13 @@ impl Parser<'_> {
             "label" => TypeId::LABEL,
             "metadata" => TypeId::METADATA,
             "ptr" => {
-                self.advance();
-                let space = self.address_space()?;
-                return Ok(self.unit.types.intern(Shape::Pointer(space)));
+                self.lexer.take(word.len());
+                return Ok(match self.address_space()? {
+                    0 => TypeId::POINTER,
+                    space => self.unit.types.intern(Shape::Pointer(space)),
+                });
             }
-            word => match integer_width(word).and_then(|it| self.unit.types.integer(it)) {
+            _ => match integer_width(word).and_then(|it| self.unit.types.integer(it)) {
                 Some(ty) => ty,
                 None if starts_type(word) => {
                     let start = self.advance().start;
@@ -165,22 +156,22 @@ impl Parser<'_> {
                 None => return Err(self.expected("a type")),
             },
         };
-        self.advance();
+        self.lexer.take(word.len());
         Ok(ty)
     }
 
     fn unsupported_type(&mut self, start: usize) -> TypeId {
-        let text = self.text[start..self.previous_end].to_owned();
+        let text = self.text[start..self.lexer.previous_end()].to_owned();
         self.unit.types.intern(Shape::Other(text))
     }
 
     fn bracketed_type(&mut self) -> Result<TypeId> {
-        let start = self.token.start;
+        let start = self.lexer.start();
         let is_angled = self.eat(b'<');
         let is_scalable = is_angled && self.eat_word("vscale") && self.eat_word("x");
         let shape = if self.eat(b'{') {
             Shape::Struct {
-                fields: self.list(b'}', Self::member_type)?,
+                fields: self.list(b'}', Self::member_type)?.to_vec(),
                 packed: is_angled,
             }
         } else if is_angled || self.eat(b'[') {
@@ -207,7 +198,7 @@ impl Parser<'_> {
     }
 
     fn member_type(&mut self) -> Result<TypeId> {
-        let start = self.token.start;
+        let start = self.lexer.start();
         match self.ty()? {
             TypeId::VOID => Err(crate::error(
                 "nothing can hold a `void`",
