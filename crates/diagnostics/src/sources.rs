@@ -35,6 +35,7 @@ pub struct Span {
 
 impl Span {
     /// The span of a byte range. Offsets past 4 GB saturate.
+    #[inline]
     pub fn new(file: FileId, bytes: Range<usize>) -> Span {
         let offset = |at| u32::try_from(at).unwrap_or(u32::MAX);
         Span {

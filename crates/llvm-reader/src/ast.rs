@@ -172,7 +172,7 @@ pub struct Instruction<'a> {
 }
 
 /// The right side of an instruction, or a constant expression.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Operation<'a> {
     pub opcode: Opcode<'a>,
     pub flags: Flags,
@@ -183,7 +183,7 @@ pub struct Operation<'a> {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub enum Opcode<'a> {
     /// Arithmetic, a comparison or a conversion that is one node with the same operands.
     Plain(Op),

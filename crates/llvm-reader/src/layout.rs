@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::data_layout::DataLayout;
 use crate::limits::{MAX_DEPTH, MAX_PARTS, MAX_SIZE};
 use crate::types::{LIMB_BITS, Shape, TypeId, Types};
-use crate::{Result, error};
+use crate::{Error, Result, error};
 
 /// The offset and the type of each scalar or vector in a value. Most values have one.
 pub type PartList = SmallVec<[(u64, Type); 1]>;
@@ -24,6 +24,8 @@ pub struct Layout {
     pub part_count: u64,
     /// For each field of a structure, its offset and the number of parts before it.
     pub fields: Vec<(u64, u64)>,
+    /// The type of an offset from a pointer, if it is narrower than the pointer.
+    pub narrow_index: Option<Type>,
     depth: u32,
     /// Whether it is or holds an integer of over 128 bits.
     holds_limbs: bool,
@@ -79,11 +81,6 @@ impl<'a> Layouts<'a> {
         this
     }
 
-    /// The type of an offset from a pointer of type `ty`, if it is narrower than the pointer.
-    pub fn narrow_index(&self, ty: TypeId) -> Option<Type> {
-        self.data.narrow_index(self.types.address_space(ty)?)
-    }
-
     fn compute(&self, ty: TypeId) -> Result<Layout, Fault> {
         let member = |ty: &TypeId| self.layouts[ty.index()].as_ref().map_err(|fault| *fault);
         let first_class = |value: Type, align| Layout {
@@ -91,6 +88,7 @@ impl<'a> Layouts<'a> {
             size: value.size_in_bytes().into(),
             align,
             part_count: 1,
+            narrow_index: (self.types.address_space(ty)).and_then(|it| self.data.narrow_index(it)),
             ..Layout::default()
         };
         let mut layout = match self.types.shape(ty) {
@@ -168,32 +166,36 @@ impl<'a> Layouts<'a> {
     pub fn of(&self, ty: TypeId, span: Span) -> Result<&Layout> {
         self.layouts[ty.index()]
             .as_ref()
-            .map_err(|fault| error(self.explain(*fault), span))
+            .map_err(|fault| self.explain(*fault, span))
     }
 
     #[cold]
-    fn explain(&self, fault: Fault) -> String {
+    fn explain(&self, fault: Fault, span: Span) -> Error {
         let show = |ty| self.types.show(ty);
-        match fault {
+        let message = match fault {
             Fault::Unsupported(ty) => format!("the type `{}` is not supported", show(ty)),
             Fault::Undefined(ty) => format!("the type `{}` has no body", show(ty)),
             Fault::ContainsItself(ty) => format!("the type `{}` contains itself", show(ty)),
             Fault::TooLarge(ty) => format!("the type `{}` takes over {MAX_SIZE} bytes", show(ty)),
             Fault::TooDeep => format!("this type nests more than {MAX_DEPTH} deep"),
-        }
+        };
+        error(message, span)
     }
 
     /// The node type of a scalar, a pointer or a vector.
     #[inline]
     pub fn value_type(&self, ty: TypeId, span: Span) -> Result<Type> {
-        self.of(ty, span)?.value.ok_or_else(|| {
-            let found = self.types.show(ty);
-            let message = match self.types.has_limbs(ty) {
-                true => format!("`{found}` has over 128 bits, which is not supported here"),
-                false => format!("expected a scalar or a vector, found `{found}`"),
-            };
-            error(message, span)
-        })
+        (self.of(ty, span)?.value).ok_or_else(|| self.no_value_type(ty, span))
+    }
+
+    #[cold]
+    fn no_value_type(&self, ty: TypeId, span: Span) -> Error {
+        let found = self.types.show(ty);
+        let message = match self.types.has_limbs(ty) {
+            true => format!("`{found}` has over 128 bits, which is not supported here"),
+            false => format!("expected a scalar or a vector, found `{found}`"),
+        };
+        error(message, span)
     }
 
     #[inline]

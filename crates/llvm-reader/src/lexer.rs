@@ -103,17 +103,23 @@ fn word_length(bytes: &[u8]) -> usize {
 }
 
 /// Whether `after` neither continues a word nor makes a label of it.
-fn ends_word(after: &str) -> bool {
-    (after.bytes().next()).is_none_or(|byte| !is_word_byte(byte) && byte != b':')
+#[inline(always)]
+fn ends_word(after: &[u8]) -> bool {
+    (after.first()).is_none_or(|byte| !is_word_byte(*byte) && *byte != b':')
+}
+
+#[inline(always)]
+fn starts_token(byte: u8) -> bool {
+    byte > b' ' && byte != b';'
 }
 
 /// The decimal number of at most nine digits that is the first word of `text`, and what follows it.
 #[inline(always)]
-fn split_number(text: &str) -> Option<(u32, &str)> {
+fn split_number(text: &[u8]) -> Option<(u32, &[u8])> {
     let mut number = 0u32;
-    for (length, byte) in text.as_bytes().first_chunk::<10>()?.iter().enumerate() {
+    for (length, byte) in text.first_chunk::<10>()?.iter().enumerate() {
         if !byte.is_ascii_digit() {
-            let after = text.get(length..)?;
+            let after = &text[length..];
             return (length > 0 && ends_word(after)).then_some((number, after));
         }
         number = number.wrapping_mul(10).wrapping_add((byte - b'0').into());
@@ -124,9 +130,9 @@ fn split_number(text: &str) -> Option<(u32, &str)> {
 /// Places are kept as the length of the text after them.
 #[derive(Clone, Debug)]
 pub struct Lexer<'a> {
-    length: usize,
+    text: &'a str,
     /// The text from the next token on.
-    rest: &'a str,
+    rest: &'a [u8],
     previous_end: usize,
     /// The last token that was the first of its line.
     line_start: usize,
@@ -146,8 +152,8 @@ impl<'a> Lexer<'a> {
         };
         let length = start + body.len();
         let mut lexer = Lexer {
-            length,
-            rest: body,
+            text: &text[..length],
+            rest: body.as_bytes(),
             previous_end: length,
             line_start: 0,
             line: 1,
@@ -157,23 +163,23 @@ impl<'a> Lexer<'a> {
         lexer
     }
 
-    pub fn rest(&self) -> &'a str {
+    pub fn rest(&self) -> &'a [u8] {
         self.rest
     }
 
     /// The first byte of the next token.
     pub fn first(&self) -> Option<u8> {
-        self.rest.bytes().next()
+        self.rest.first().copied()
     }
 
     /// The offset of the next token.
     pub fn start(&self) -> usize {
-        self.length - self.rest.len()
+        self.text.len() - self.rest.len()
     }
 
     /// The offset after the last token taken.
     pub fn previous_end(&self) -> usize {
-        self.length - self.previous_end
+        self.text.len() - self.previous_end
     }
 
     pub fn line(&self) -> u32 {
@@ -192,8 +198,9 @@ impl<'a> Lexer<'a> {
     /// Whether the next token is a [`Kind::AttachmentComma`].
     #[inline(always)]
     pub fn at_attachment(&self) -> bool {
-        match self.rest.as_bytes() {
+        match self.rest {
             [b',', b' ', b'"'..=b'~', ..] => false,
+            [b',', b' ', b'!', letter, ..] => letter.is_ascii_alphabetic(),
             [b',', later @ ..] => {
                 matches!(later.trim_ascii_start(), [b'!', letter, ..] if letter.is_ascii_alphabetic())
             }
@@ -203,24 +210,52 @@ impl<'a> Lexer<'a> {
 
     #[inline(always)]
     pub fn at_word(&self, word: &str) -> bool {
-        self.rest.strip_prefix(word).is_some_and(ends_word)
+        self.rest
+            .strip_prefix(word.as_bytes())
+            .is_some_and(ends_word)
     }
 
     /// The next token if it is a word, and else the empty string.
     #[inline]
     pub fn word(&self) -> &'a str {
-        let (word, after) = self.rest.split_at(word_length(self.rest.as_bytes()));
-        match after.bytes().next() {
+        let length = word_length(self.rest);
+        match self.rest.get(length) {
             Some(b':') => "",
-            Some(b'"') if word == "c" => "",
-            _ => word,
+            Some(b'"') if self.rest[..length] == *b"c" => "",
+            _ => self.ahead(0, length),
         }
+    }
+
+    #[inline(always)]
+    fn ahead(&self, from: usize, to: usize) -> &'a str {
+        &self.text[self.start() + from..self.start() + to]
+    }
+
+    /// Takes `, !name !7`, if it is spelled as LLVM does.
+    #[inline(always)]
+    pub fn eat_attachment(&mut self) -> Option<(&'a [u8], u32)> {
+        let name = self.rest.strip_prefix(b", !")?;
+        let (name, after) = name.split_at(word_length(name));
+        let (node, after) = split_number(after.strip_prefix(b" !")?)?;
+        name.first().filter(|it| it.is_ascii_alphabetic())?;
+        self.resume(after);
+        Some((name, node))
+    }
+
+    /// Takes `text`, which has no line break, if it stands at `start`. That is the next token or
+    /// the end of the previous one.
+    #[inline(always)]
+    pub fn eat_text(&mut self, start: usize, text: &[u8]) -> Option<()> {
+        if !text.is_empty() {
+            self.resume(self.text.as_bytes().get(start..)?.strip_prefix(text)?);
+        }
+        Some(())
     }
 
     /// Takes the next token if it is `sigil` and a decimal number of a usual length.
     #[inline(always)]
     pub fn eat_short_number(&mut self, sigil: &str) -> Option<u32> {
-        let (number, after) = split_number(self.rest.strip_prefix(sigil)?)?;
+        let (number, after) = split_number(self.rest.strip_prefix(sigil.as_bytes())?)?;
         self.resume(after);
         Some(number)
     }
@@ -232,22 +267,37 @@ impl<'a> Lexer<'a> {
     }
 
     #[inline(always)]
-    fn resume(&mut self, after: &'a str) {
+    fn resume(&mut self, after: &'a [u8]) {
         self.previous_end = after.len();
         // Most tokens follow at most one space.
-        self.rest = after.strip_prefix(' ').unwrap_or(after);
-        if let Some(..=b' ' | b';') = self.first() {
-            self.skip_blanks();
+        self.rest = match after {
+            [b' ', later @ ..] => later,
+            _ => after,
+        };
+        if !self.first().is_some_and(starts_token) {
+            self.skip_line_break();
+        }
+    }
+
+    /// Most blanks are the break and the indentation before an instruction.
+    #[inline(never)]
+    fn skip_line_break(&mut self) {
+        match self.rest {
+            [b'\n', b' ', b' ', next, ..] if starts_token(*next) => {
+                self.rest = &self.rest[3..];
+                (self.line, self.line_start) = (self.line.saturating_add(1), self.rest.len());
+            }
+            _ => self.skip_blanks(),
         }
     }
 
     /// Skips white space and comments.
     #[inline(never)]
     fn skip_blanks(&mut self) {
-        let (mut rest, mut ends_line) = (self.rest.as_bytes(), false);
+        let (mut rest, mut ends_line) = (self.rest, false);
         loop {
             rest = match rest {
-                [b' ', later @ ..] | [b'\t', later @ ..] => later,
+                [b' ' | b'\t', later @ ..] => later,
                 [ending @ (b'\n' | b'\r'), later @ ..] => {
                     self.line = self.line.saturating_add((*ending == b'\n').into());
                     ends_line = true;
@@ -257,7 +307,7 @@ impl<'a> Lexer<'a> {
                 _ => break,
             }
         }
-        self.rest = &self.rest[self.rest.len() - rest.len()..];
+        self.rest = rest;
         if ends_line {
             self.line_start = rest.len();
         }
@@ -265,60 +315,65 @@ impl<'a> Lexer<'a> {
 
     /// The next token.
     pub fn peek(&self) -> Token<'a> {
-        let bytes = self.rest.as_bytes();
-        let token = |kind, text, length| Token {
-            kind,
+        let (mut kind, sigil) = match *self.rest {
+            [b'c', b'"', ..] => return self.quoted(Kind::Bytes, 2),
+            [first, ..] if is_word_byte(first) => (Kind::Word, 0),
+            [b'%', b'"', ..] => return self.quoted(Kind::Local, 2),
+            [b'@', b'"', ..] => return self.quoted(Kind::Global, 2),
+            [b'"', ..] => return self.quoted(Kind::String, 1),
+            [b'%', second, ..] if is_word_byte(second) => (Kind::Local, 1),
+            [b'@', second, ..] if is_word_byte(second) => (Kind::Global, 1),
+            [b'!', ..] => (Kind::Metadata, 1),
+            [b'#', ..] => (Kind::Hash, 1),
+            [b'%' | b'@', ..] => return self.bare(Kind::Invalid, 1),
+            [b',', ..] if self.at_attachment() => return self.bare(Kind::AttachmentComma, 1),
+            [first @ b'!'..=b'~', ..] => return self.bare(Kind::Punctuation(first), 1),
+            [_, ..] => {
+                return self.bare(
+                    Kind::Invalid,
+                    self.text[self.start()..].ceil_char_boundary(1),
+                );
+            }
+            [] => return self.bare(Kind::End, 0),
+        };
+        let mut length = sigil + word_length(&self.rest[sigil..]);
+        let text = self.ahead(sigil, length);
+        if kind == Kind::Word && self.rest.get(length) == Some(&b':') {
+            (kind, length) = (Kind::Label, length + 1);
+        }
+        Token {
             text,
+            ..self.bare(kind, length)
+        }
+    }
+
+    /// The next token, without its text.
+    #[inline(always)]
+    fn bare(&self, kind: Kind, length: usize) -> Token<'a> {
+        Token {
+            kind,
+            text: "",
             is_quoted: false,
             start: self.start(),
             end: self.start() + length,
-        };
-        let name = |kind| {
-            let length = 1 + word_length(&bytes[1..]);
-            token(kind, &self.rest[1..length], length)
-        };
-        let token = match *bytes {
-            [] => token(Kind::End, "", 0),
-            [b'c', b'"', ..] => self.quoted(Kind::Bytes, 2),
-            [first, ..] if is_word_byte(first) => {
-                let length = word_length(bytes);
-                token(Kind::Word, &self.rest[..length], length)
-            }
-            [b'%', b'"', ..] => self.quoted(Kind::Local, 2),
-            [b'@', b'"', ..] => self.quoted(Kind::Global, 2),
-            [b'%', second, ..] if is_word_byte(second) => name(Kind::Local),
-            [b'@', second, ..] if is_word_byte(second) => name(Kind::Global),
-            [b'%' | b'@', ..] => token(Kind::Invalid, "", 1),
-            [b'!', ..] => name(Kind::Metadata),
-            [b'#', ..] => name(Kind::Hash),
-            [b'"', ..] => self.quoted(Kind::String, 1),
-            [b',', ..] if self.at_attachment() => token(Kind::AttachmentComma, "", 1),
-            [first @ b'!'..=b'~', ..] => token(Kind::Punctuation(first), "", 1),
-            _ => token(Kind::Invalid, "", self.rest.ceil_char_boundary(1)),
-        };
-        match (token.kind, bytes.get(token.end - token.start)) {
-            (Kind::Word | Kind::String, Some(b':')) => Token {
-                kind: Kind::Label,
-                end: token.end + 1,
-                ..token
-            },
-            _ => token,
         }
     }
 
     /// The token whose text starts `opening` bytes ahead. LLVM escapes a line break, so a string
     /// that reaches one lacks its closing quote.
+    #[inline(never)]
     fn quoted(&self, kind: Kind, opening: usize) -> Token<'a> {
         let rest = &self.rest[opening..];
-        let length = memchr2(b'"', b'\n', rest.as_bytes()).unwrap_or(rest.len());
-        let (text, after) = rest.split_at(length);
-        let is_closed = after.starts_with('"');
+        let end = opening + memchr2(b'"', b'\n', rest).unwrap_or(rest.len());
+        let (kind, closing) = match self.rest[end..] {
+            [b'"', b':', ..] if kind == Kind::String => (Kind::Label, 2),
+            [b'"', ..] => (kind, 1),
+            _ => (Kind::Invalid, 0),
+        };
         Token {
-            kind: if is_closed { kind } else { Kind::Invalid },
-            text,
+            text: self.ahead(opening, end),
             is_quoted: true,
-            start: self.start(),
-            end: self.start() + opening + length + usize::from(is_closed),
+            ..self.bare(kind, end + closing)
         }
     }
 }

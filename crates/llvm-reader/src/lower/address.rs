@@ -18,7 +18,7 @@ impl Lowering<'_> {
         let offset = Offset::of(self.layouts, pointee, &operation.operands[1..])?;
         let base = self.node(&operation.operands[0])?;
         let base = self.splat(base, ty.lanes());
-        let Some(index_type) = self.layouts.narrow_index(operation.ty) else {
+        let Some(index_type) = self.layouts.of(operation.ty, operation.span)?.narrow_index else {
             return self.add_offset(base, offset, operation.flags);
         };
         // The bits above the index width stay as they are.

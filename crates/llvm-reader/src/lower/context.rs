@@ -35,6 +35,8 @@ pub(super) struct Context<'a> {
     pub has_independent_lanes: bool,
     /// What a generic pointer points to, unless its origin says more.
     pub generic_space: Space,
+    /// For each type that is a pointer or a vector of pointers, the space that it names.
+    pub stated_spaces: Vec<Option<Space>>,
     /// For each item, what a call of it does.
     pub callees: Vec<Callee<'a>>,
     /// For each item, whether its sub-groups must have 32 lanes.

@@ -4,6 +4,7 @@
 //! does not reach are dropped. A phi's input is lowered at the end of the block that it comes from.
 
 use dagsel_runtime::ir::{BlockId, NodeId, Op, Type};
+use smallvec::SmallVec;
 
 use super::function::{Lowering, Parts};
 use crate::ast::{Block, Function, Instruction, LocalId, Opcode, Operand, Operation, Value};
@@ -73,18 +74,15 @@ impl<'a> Lowering<'a> {
                     self.builder.set_line(instruction.line);
                     self.terminator(op, operation, &labels)?;
                 } else {
-                    let parts = match self.instruction(instruction) {
+                    match self.instruction(instruction) {
                         Err(_)
                             if aborts
                                 && !self.context.is_linked
-                                && self.prepares_abort(operation)? =>
-                        {
-                            continue;
-                        }
-                        parts => parts?,
-                    };
+                                && self.prepares_abort(operation)? => {}
+                        outcome => outcome?,
+                    }
                     if let Opcode::Phi = operation.opcode {
-                        phis.extend(instruction.result.map(|local| (local, parts)));
+                        phis.extend(instruction.result);
                     }
                 }
             }
@@ -93,29 +91,27 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn instruction(&mut self, instruction: &Instruction) -> Result<Parts> {
+    fn instruction(&mut self, instruction: &Instruction) -> Result<()> {
         let accuracies = &self.context.unit.accuracies;
         let accuracy = instruction.fpmath.and_then(|node| accuracies.get(&node));
         self.accuracy = accuracy.copied().unwrap_or(0.0);
-        self.builder.set_line(instruction.line);
         let parts = self.operation(&instruction.operation)?;
         if let Some(local) = instruction.result {
-            self.define(local, instruction.operation.ty, parts.clone());
+            self.define(local, instruction.operation.ty, parts);
         }
-        Ok(parts)
+        Ok(())
     }
 
-    fn connect_phis(
-        &mut self,
-        phis: &[(LocalId, Parts)],
-        mut inputs: Vec<(LocalId, BlockId, Parts)>,
-    ) {
+    fn connect_phis(&mut self, phis: &[LocalId], mut inputs: Vec<(LocalId, BlockId, Parts)>) {
         inputs.sort_by_key(|(phi, ..)| *phi);
         // LLVM lists a predecessor once for each of its edges.
         inputs.dedup_by_key(|(phi, block, _)| (*phi, *block));
-        for (local, parts) in phis {
+        for local in phis {
+            let parts = self.values[local.index()]
+                .iter()
+                .flat_map(|it| it.1.nodes());
             let own = &inputs[inputs.partition_point(|(phi, ..)| phi < local)..];
-            for (index, phi) in parts.nodes().iter().enumerate() {
+            for (index, phi) in parts.enumerate() {
                 let own = own.iter().take_while(|(phi, ..)| phi == local);
                 let values = own.map(|(_, block, value)| (*block, value.nodes()[index]));
                 self.builder.set_phi_inputs(*phi, values);
@@ -124,7 +120,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn terminator(&mut self, op: Op, operation: &Operation, labels: &Labels) -> Result<()> {
-        let mut operands: Vec<NodeId> = Vec::new();
+        let mut operands = SmallVec::<[NodeId; 4]>::new();
         for operand in operation.operands {
             if operand.ty == TypeId::LABEL {
                 operands.push(self.builder.target(labels.block(operand)?));

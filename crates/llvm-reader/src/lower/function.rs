@@ -85,7 +85,7 @@ pub struct Lowering<'a> {
     pub is_in_entry: bool,
     /// The ulps that the current instruction's `!fpmath` allows.
     pub accuracy: f64,
-    values: Vec<Option<(TypeId, Parts)>>,
+    pub values: Vec<Option<(TypeId, Parts)>>,
 }
 
 pub fn lower<'a>(
@@ -258,21 +258,28 @@ impl Lowering<'_> {
     pub fn node(&mut self, operand: &Operand) -> Result<NodeId> {
         let ty = self.layouts.value_type(operand.ty, operand.span)?;
         match operand.value {
-            Value::Local(local) => {
+            Value::Local(local)
                 if let Some((defined, Parts::One(node))) = self.values[local.index()]
-                    && defined == operand.ty
-                {
-                    return Ok(self.remade(node));
-                }
+                    && defined == operand.ty =>
+            {
+                Ok(self.remade(node))
             }
-            Value::Bits(bits) => return Ok(self.builder.constant(ty, bits)),
-            _ => {}
+            Value::Bits(bits) => Ok(self.builder.constant(ty, bits)),
+            _ => self.only_part(operand),
         }
+    }
+
+    #[inline(never)]
+    fn only_part(&mut self, operand: &Operand) -> Result<NodeId> {
         Ok(self.parts(operand)?.nodes()[0])
     }
 
     pub fn nodes(&mut self, operands: &[Operand]) -> Result<Vec<NodeId>> {
-        operands.iter().map(|operand| self.node(operand)).collect()
+        let mut nodes = Vec::with_capacity(operands.len());
+        for operand in operands {
+            nodes.push(self.node(operand)?);
+        }
+        Ok(nodes)
     }
 
     /// The parts of several operands, one after the other.

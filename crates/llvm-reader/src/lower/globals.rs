@@ -299,7 +299,11 @@ impl Globals {
             }
             Opcode::GetElementPtr(pointee) => {
                 let offset = Offset::of(&context.layouts, pointee, &operands[1..])?;
-                let index_type = context.layouts.narrow_index(operation.ty).unwrap_or(ty);
+                let index_type = context
+                    .layouts
+                    .of(operation.ty, operation.span)?
+                    .narrow_index
+                    .unwrap_or(ty);
                 let constant = index_type.signed(offset.constant & index_type.mask()) as u128;
                 offset
                     .scaled

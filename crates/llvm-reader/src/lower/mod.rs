@@ -42,6 +42,7 @@ use crate::data_layout::DataLayout;
 use crate::flavour::Flavour;
 use crate::layout::Layouts;
 use crate::reading::Target;
+use crate::types::TypeId;
 use crate::{Error, Reading, Refusal, Result, error};
 use context::{Callee, Context};
 use function::Tables;
@@ -56,7 +57,7 @@ pub fn lower(unit: &Unit, sources: &Sources, target: Target) -> Result<Reading> 
         symbol_ids: FxHashMap::default(),
         unknown_calls: FxHashMap::default(),
     };
-    let mut results = Vec::new();
+    let mut results = Vec::with_capacity(unit.functions.len());
     for (item, parsed) in &unit.functions {
         results.push(parsed.as_ref().map_err(Error::clone).and_then(|parsed| {
             let function = function::lower(&context, &mut tables, *item, parsed)?;
@@ -91,6 +92,7 @@ pub fn lower(unit: &Unit, sources: &Sources, target: Target) -> Result<Reading> 
     };
     let mut module = Module {
         globals: tables.globals.finish(),
+        functions: Vec::with_capacity(results.len()),
         nulls: context.nulls(),
         abi: unit.abi.clone(),
         ..Module::default()
@@ -210,6 +212,9 @@ impl<'a> Context<'a> {
             is_linked_gpu: options.is_linked && target.has_kernels,
             has_independent_lanes: target.binds("llvm.nvvm.bar.warp.sync"),
             generic_space: spaces::generic_space(unit, flavour),
+            stated_spaces: (0..unit.types.count())
+                .map(|ty| flavour.space(unit.types.address_space(TypeId::new(ty))?))
+                .collect(),
             is_by_recipe,
             may_meet_across_arms: warp::may_meet_across_arms(unit, &runs_in_warps),
             runs_in_warps,

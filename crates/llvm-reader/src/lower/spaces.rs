@@ -65,7 +65,7 @@ impl<'a> PointerSpaces<'a> {
             context,
             inferred: vec![None; function.local_count],
         };
-        let mut pending = Vec::new();
+        let mut pending = Vec::with_capacity(function.parameters.len());
         for parameter in function.parameters {
             let space = match parameter.by_value {
                 Some(by_value) if by_value.is_copied => Space::PRIVATE,
@@ -118,9 +118,7 @@ impl<'a> PointerSpaces<'a> {
     }
 
     fn stated(&self, ty: TypeId) -> Option<Space> {
-        self.context
-            .flavour
-            .space(self.context.unit.types.address_space(ty)?)
+        self.context.stated_spaces[ty.index()]
     }
 
     fn origin(&self, pointer: &Operand) -> Origin {
@@ -143,6 +141,9 @@ impl<'a> PointerSpaces<'a> {
     }
 
     pub fn of(&self, pointer: &Operand) -> Result<Space> {
+        if let Some(stated) = self.stated(pointer.ty).filter(|it| *it != Space::GENERIC) {
+            return Ok(stated);
+        }
         let traced = match self.origin(pointer) {
             Origin::Nowhere => None,
             Origin::In(space) => Some(space),

@@ -16,7 +16,11 @@ impl Lowering<'_> {
     }
 
     /// A scalar in each of `lanes` lanes. A vector stays as it is.
+    #[inline]
     pub fn splat(&mut self, node: NodeId, lanes: u32) -> NodeId {
+        if lanes == 1 {
+            return node;
+        }
         let from = self.type_of(node);
         match from.with_lanes(lanes) {
             Some(ty) if ty.is_vector() && !from.is_vector() => {
@@ -105,7 +109,7 @@ impl Lowering<'_> {
             .lanes();
         let mask = &operands[2];
         let mut sources = [None; 2];
-        let mut lanes = Vec::new();
+        let mut lanes = Vec::with_capacity(ty.lanes() as usize);
         for position in 0..ty.lanes() as usize {
             let choice = match &mask.value {
                 Value::Elements(choices) => &choices[position],

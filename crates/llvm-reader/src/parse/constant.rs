@@ -4,6 +4,7 @@ use dagsel_runtime::eval::{float_from_f64, float_to_f64};
 use dagsel_runtime::ir::Type;
 
 use super::instruction::{Form, is_pure_opcode};
+use super::locals::Name;
 use super::parser::Parser;
 use crate::ast::{Operand, Value};
 use crate::lexer::{Kind, Token};
@@ -39,10 +40,11 @@ impl<'a> Parser<'a> {
         self.operand(ty)
     }
 
+    #[inline(always)]
     pub(super) fn operand(&mut self, ty: TypeId) -> Result<Operand<'a>> {
         let start = self.lexer.start();
-        let value = match self.eat_local() {
-            Some(name) => Value::Local(self.locals.intern(name)),
+        let value = match self.lexer.eat_short_number("%") {
+            Some(number) => Value::Local(self.locals.intern(Name::Number(number))),
             None => self.other_value(ty)?,
         };
         Ok(Operand {
@@ -52,7 +54,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// A value that is not a local name.
+    /// A value that is not a numbered local.
     #[inline(never)]
     fn other_value(&mut self, ty: TypeId) -> Result<Value<'a>> {
         let start = self.lexer.start();
@@ -65,6 +67,10 @@ impl<'a> Parser<'a> {
         }
         let token = self.peek();
         match token.kind {
+            Kind::Local => {
+                let name = self.take_name(&token);
+                Ok(Value::Local(self.locals.intern(name)))
+            }
             Kind::Global => {
                 self.take(&token);
                 Ok(Value::Global(self.item_id(&token)))

@@ -3,7 +3,6 @@
 use bumpalo::collections::Vec as ArenaVec;
 use dagsel_diagnostics::Span;
 
-use super::instruction::Form;
 use super::locals::Name;
 use super::parser::Parser;
 use crate::ast::{
@@ -117,13 +116,16 @@ impl<'a> Parser<'a> {
             return Err(error(message, self.next_span()));
         }
         let start = self.lexer.start();
-        let ty = self.ty()?;
+        let (ty, mut attributes) = self.argument_head()?;
+        if ty == TypeId::METADATA {
+            attributes = self.argument_attributes()?;
+        }
         let Argument {
             by_value,
             extension,
             is_unchanging,
             ..
-        } = self.argument_attributes()?;
+        } = attributes;
         let token = self.peek();
         let name: &str = match token.kind {
             Kind::Local if !token.is_quoted => token.text,
@@ -157,6 +159,7 @@ impl<'a> Parser<'a> {
                 self.skip_group()?;
             }
             if !self.at(b'%')
+                && !self.at_word("store")
                 && (self.peek().kind == Kind::Label || self.at(b'}') || self.at_boundary())
             {
                 return Err(self.expected("a terminator such as `br` or `ret`"));
@@ -178,9 +181,10 @@ impl<'a> Parser<'a> {
         if name.is_some() {
             self.expect(b'=')?;
         }
+        let (operation, bucket) = self.instruction_operation()?;
         let instruction = self.arena.alloc(Instruction {
             result: None,
-            operation: self.operation(Form::Instruction)?,
+            operation,
             fpmath: None,
             line,
         });
@@ -193,25 +197,32 @@ impl<'a> Parser<'a> {
             _ => Some(self.define_local(name, span)?),
         };
         while self.lexer.at_attachment() {
-            self.lexer.take(1);
-            let kind = self.advance().text;
-            let node = match self.lexer.eat_short_number("!") {
-                None => (self.expect_kind(Kind::Metadata, "a metadata node")?.text)
-                    .parse()
-                    .ok(),
-                number => number,
+            let (kind, node) = match self.lexer.eat_attachment() {
+                Some((kind, node)) => (kind, Some(node)),
+                None => self.attachment()?,
             };
-            if let ("invariant.load", Opcode::Load(memory)) =
-                (kind, &mut instruction.operation.opcode)
-            {
-                memory.is_invariant = true;
-            }
-            match node {
-                Some(_) if kind == "fpmath" => instruction.fpmath = node,
-                Some(_) => {}
-                None => self.skip_group()?,
+            match (kind, &mut instruction.operation.opcode) {
+                (b"invariant.load", Opcode::Load(memory)) => memory.is_invariant = true,
+                (b"fpmath", _) => instruction.fpmath = node.or(instruction.fpmath),
+                _ => {}
             }
         }
+        if let Some(bucket) = bucket {
+            self.repeats.note(bucket, self.text.as_bytes(), instruction);
+        }
         Ok(instruction)
+    }
+
+    /// The kind of an attachment, and the number of its node if it has one.
+    #[cold]
+    fn attachment(&mut self) -> Result<(&'a [u8], Option<u32>)> {
+        self.advance();
+        let kind = self.advance().text;
+        let node = self.expect_kind(Kind::Metadata, "a metadata node")?.text;
+        let node = node.parse().ok();
+        if node.is_none() {
+            self.skip_group()?;
+        }
+        Ok((kind.as_bytes(), node))
     }
 }

@@ -123,7 +123,6 @@ fn unsigned_or_unordered(word: &str) -> Option<Op> {
 }
 
 impl<'a> Parser<'a> {
-    #[inline(always)]
     pub(super) fn operation(&mut self, form: Form) -> Result<Operation<'a>> {
         let start = self.lexer.start();
         let is_must_tail = self.eat_word("musttail");
@@ -174,7 +173,6 @@ impl<'a> Parser<'a> {
     }
 
     /// `count` typed operands with commas between them.
-    #[inline(always)]
     pub(super) fn typed_operands(&mut self, count: usize) -> Result<&'a [Operand<'a>]> {
         let operands = self.arena.alloc_slice_try_fill_with(count, |index| {
             if index > 0 {
@@ -404,21 +402,16 @@ impl<'a> Parser<'a> {
     }
 
     fn argument(&mut self) -> Result<(Operand<'a>, Argument)> {
-        let ty = self.ty()?;
-        if ty == TypeId::METADATA {
-            let start = self.lexer.start();
-            while !self.at(b',') && !self.at(b')') {
-                self.skip_group()?;
-            }
-            let operand = Operand {
-                ty,
-                value: Value::Unsupported,
-                span: self.span_from(start),
-            };
-            return Ok((operand, Argument::default()));
+        let (ty, attributes) = self.argument_head()?;
+        if ty != TypeId::METADATA {
+            return Ok((self.operand(ty)?, attributes));
         }
-        let attributes = self.argument_attributes()?;
-        Ok((self.operand(ty)?, attributes))
+        let start = self.lexer.start();
+        while !self.at(b',') && !self.at(b')') {
+            self.skip_group()?;
+        }
+        let (value, span) = (Value::Unsupported, self.span_from(start));
+        Ok((Operand { ty, value, span }, attributes))
     }
 
     fn element_pointer(&mut self) -> Result<Parsed<'a>> {

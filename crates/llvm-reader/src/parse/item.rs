@@ -5,6 +5,7 @@ use dagsel_runtime::ir::{Linkage, Type};
 use super::attribute::{launch_bound, linkage};
 use super::constant::float_bits;
 use super::parser::Parser;
+use super::repeats::Repeats;
 use crate::ast::{Definition, ItemId, Operand, Value, Variable};
 use crate::lexer::{Kind, Token};
 use crate::{Result, error};
@@ -93,6 +94,8 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         let (named, body) = (self.named_type(&name), self.ty()?);
+        // An earlier operation on this type may have another result type from now on.
+        self.repeats = Repeats::default();
         if !self.unit.types.define(named, body) {
             return Err(error(
                 format!("`%{}` is defined twice", name.text),

@@ -11,7 +11,7 @@ mod item;
 mod locals;
 mod memory;
 mod parser;
-mod spellings;
+mod repeats;
 mod types;
 
 use bumpalo::Bump;
@@ -23,7 +23,7 @@ use crate::ast::Unit;
 use crate::lexer::Lexer;
 use locals::Locals;
 use parser::Parser;
-use spellings::Spellings;
+use repeats::Repeats;
 
 /// Parses a file. An error within a function is kept with that function.
 pub fn parse<'a>(text: &'a str, file: FileId, arena: &'a Bump) -> Result<Unit<'a>> {
@@ -37,7 +37,7 @@ pub fn parse<'a>(text: &'a str, file: FileId, arena: &'a Bump) -> Result<Unit<'a
         unit: Unit::default(),
         item_ids: FxHashMap::default(),
         locals: Locals::default(),
-        spellings: Spellings::default(),
+        repeats: Repeats::default(),
     };
     while !parser.at_end() {
         parser.item()?;

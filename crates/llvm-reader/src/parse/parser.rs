@@ -10,7 +10,7 @@ use dagsel_diagnostics::{FileId, Span};
 use rustc_hash::FxHashMap;
 
 use super::locals::{Locals, Name};
-use super::spellings::Spellings;
+use super::repeats::Repeats;
 use crate::ast::{Item, ItemId, Unit};
 use crate::flavour::Flavour;
 use crate::lexer::{Kind, Lexer, Token};
@@ -28,7 +28,7 @@ pub(super) struct Parser<'a> {
     pub unit: Unit<'a>,
     pub item_ids: FxHashMap<&'a [u8], ItemId>,
     pub locals: Locals<'a>,
-    pub spellings: Spellings,
+    pub repeats: Repeats<'a>,
 }
 
 impl<'a> Parser<'a> {
@@ -64,6 +64,7 @@ impl<'a> Parser<'a> {
     }
 
     /// From `start` to the end of the last token taken.
+    #[inline(always)]
     pub fn span_from(&self, start: usize) -> Span {
         Span::new(self.file, start..self.lexer.previous_end().max(start))
     }
@@ -120,12 +121,16 @@ impl<'a> Parser<'a> {
 
     /// Takes a local name or a label.
     pub fn eat_name(&mut self, kind: Kind) -> Option<Name<'a>> {
-        let token = Some(self.peek()).filter(|token| token.kind == kind)?;
-        self.take(&token);
-        Some(match token.text.parse() {
+        let token = self.peek();
+        (token.kind == kind).then(|| self.take_name(&token))
+    }
+
+    pub fn take_name(&mut self, token: &Token<'a>) -> Name<'a> {
+        self.take(token);
+        match token.text.parse() {
             Ok(number) if !token.is_quoted => Name::Number(number),
-            _ => Name::Text(self.unescaped(&token)),
-        })
+            _ => Name::Text(self.unescaped(token)),
+        }
     }
 
     pub fn unescaped(&self, token: &Token<'a>) -> &'a [u8] {

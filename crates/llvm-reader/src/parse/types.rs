@@ -1,10 +1,8 @@
 //! Types. A typed pointer, as older versions of LLVM write it, is read as an opaque one.
 
 use super::parser::Parser;
-use super::spellings::LONGEST;
 use crate::Result;
 use crate::lexer::{Kind, Token};
-use crate::limits::MAX_DEPTH;
 use crate::types::{Shape, TypeId};
 
 const UNSUPPORTED: [&str; 7] = [
@@ -40,7 +38,7 @@ impl Parser<'_> {
             Some(b'i') if self.eat_word("i64") => TypeId::I64,
             Some(b'i') if self.eat_word("i8") => TypeId::I8,
             Some(b'f') if self.eat_word("float") => TypeId::FLOAT,
-            Some(b'<' | b'p') if let Some(ty) = self.recent_type() => ty,
+            Some(b'p') if self.eat_word("ptr") => self.pointer_type()?,
             _ => self.bare_type()?,
         };
         match self.at(b'(') || self.at(b'*') || self.at_word("addrspace") {
@@ -49,31 +47,25 @@ impl Parser<'_> {
         }
     }
 
-    /// Looks up the next type in the cache of spellings, and skips its text on a hit.
-    #[inline(always)]
-    fn recent_type(&mut self) -> Option<TypeId> {
-        // A level of nesting takes two brackets, so a cached type cannot exceed the limit
-        // unnoticed.
-        let has_room = self.depth as usize + LONGEST / 2 < MAX_DEPTH as usize;
-        has_room.then_some(())?;
-        let (ty, length) = self.spellings.find(self.lexer.rest().as_bytes())?;
-        self.lexer.take(length);
-        Some(ty)
+    /// What follows `ptr`.
+    fn pointer_type(&mut self) -> Result<TypeId> {
+        Ok(match self.address_space()? {
+            0 => TypeId::POINTER,
+            space => self.unit.types.intern(Shape::Pointer(space)),
+        })
     }
 
     #[inline(never)]
     fn bare_type(&mut self) -> Result<TypeId> {
-        let (start, word) = (self.lexer.start(), self.word());
-        let ty = if !word.is_empty() {
-            self.keyword_type(word)?
-        } else if self.peek().kind == Kind::Local {
-            let name = self.advance();
-            self.named_type(&name)
-        } else {
-            self.nested(Self::bracketed_type)?
-        };
-        (self.spellings).note(&self.text.as_bytes()[start..self.lexer.previous_end()], ty);
-        Ok(ty)
+        let token = self.peek();
+        match token.kind {
+            Kind::Word => self.keyword_type(token.text),
+            Kind::Local => {
+                self.take(&token);
+                Ok(self.named_type(&token))
+            }
+            _ => self.nested(Self::bracketed_type),
+        }
     }
 
     /// Reads the parameters of a function type, and the stars of typed pointers.
@@ -133,13 +125,6 @@ impl Parser<'_> {
             "void" => TypeId::VOID,
             "label" => TypeId::LABEL,
             "metadata" => TypeId::METADATA,
-            "ptr" => {
-                self.lexer.take(word.len());
-                return Ok(match self.address_space()? {
-                    0 => TypeId::POINTER,
-                    space => self.unit.types.intern(Shape::Pointer(space)),
-                });
-            }
             _ => match integer_width(word).and_then(|it| self.unit.types.integer(it)) {
                 Some(ty) => ty,
                 None if starts_type(word) => {

@@ -5,6 +5,7 @@ mod typing;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::cell::LazyCell;
 use core::fmt;
 
 use hashbrown::HashMap;
@@ -72,17 +73,24 @@ pub fn verify(function: &Function) -> Result<(), VerifyError> {
             return Err(VerifyError::at(function, node, message));
         }
     }
-    let cfg = Cfg::new(function);
-    if let Some(block) = cfg.predecessors(BlockId(0)).first() {
-        let branch = function.terminator(*block);
+    let enters = |block: &BlockId| function.successors(*block).any(|it| it == BlockId(0));
+    if let Some(block) = function.blocks().find(enters) {
         let message = "nothing may branch to the entry block";
-        return Err(VerifyError::at(function, branch, message));
+        return Err(VerifyError::at(
+            function,
+            function.terminator(block),
+            message,
+        ));
     }
-    let dominators = Dominators::new(&cfg);
+    let cfg = LazyCell::new(|| Cfg::new(function));
+    let dominators = LazyCell::new(|| Dominators::new(&cfg));
     for block in function.blocks() {
+        let start = function.block_range(block).start;
         for node in function.block_nodes(block) {
+            let is_local = |operand: &NodeId| (start..node.0).contains(&operand.0);
             match function[node].op {
                 Op::PHI => check_phi(function, &cfg, &dominators, block, node),
+                _ if function.operands(node).iter().all(is_local) => continue,
                 _ => check_dominance(function, &dominators, block, node),
             }
             .map_err(|message| VerifyError::at(function, node, message))?;
@@ -283,7 +291,6 @@ fn check_phi(
     }
 }
 
-#[inline(always)]
 fn check_dominance(
     function: &Function,
     dominators: &Dominators,
