@@ -88,6 +88,16 @@ const IS_WORD_BYTE: [bool; 256] = {
     table
 };
 
+const STARTS_TOKEN: [bool; 256] = {
+    let mut table = [true; 256];
+    table[b' ' as usize] = false;
+    table[b'\t' as usize] = false;
+    table[b'\n' as usize] = false;
+    table[b'\r' as usize] = false;
+    table[b';' as usize] = false;
+    table
+};
+
 fn is_word_byte(byte: u8) -> bool {
     IS_WORD_BYTE[usize::from(byte)]
 }
@@ -110,7 +120,7 @@ fn ends_word(after: &[u8]) -> bool {
 
 #[inline(always)]
 fn starts_token(byte: u8) -> bool {
-    byte > b' ' && byte != b';'
+    STARTS_TOKEN[usize::from(byte)]
 }
 
 /// The decimal number of at most nine digits that is the first word of `text`, and what follows it.

@@ -198,7 +198,12 @@ pub fn are_in_different_arms(
 /// The blocks that the entry reaches. Of two successors, the one that is first in the text comes
 /// first where the order is free.
 fn reverse_postorder(blocks: &[Block], labels: &Labels) -> Result<Vec<BlockId>> {
-    let mut order = Vec::new();
+    if let [only] = blocks
+        && targets(only).next().is_none()
+    {
+        return Ok(vec![BlockId(0)]);
+    }
+    let mut order = Vec::with_capacity(blocks.len());
     let mut is_seen = vec![false; blocks.len()];
     let mut pending = vec![(BlockId(0), false)];
     while let Some((id, is_done)) = pending.pop() {

@@ -16,6 +16,7 @@ pub struct Offset<'a> {
 }
 
 impl<'a> Offset<'a> {
+    #[inline(always)]
     pub fn of(layouts: &Layouts, pointee: TypeId, indices: &'a [Operand]) -> Result<Offset<'a>> {
         let mut offset = Offset {
             constant: 0,

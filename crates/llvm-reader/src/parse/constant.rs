@@ -76,11 +76,13 @@ impl<'a> Parser<'a> {
                 Ok(Value::Global(self.item_id(&token)))
             }
             Kind::Word if is_number(token.text) => self.number_literal(&token, ty),
-            _ => self.nested(|parser| parser.constant(&token, ty)),
+            _ if self.depth == 0 => self.outer_constant(ty),
+            _ => self.nested(|parser| parser.constant(ty)),
         }
     }
 
-    fn constant(&mut self, token: &Token<'a>, ty: TypeId) -> Result<Value<'a>> {
+    pub(super) fn constant(&mut self, ty: TypeId) -> Result<Value<'a>> {
+        let token = &self.peek();
         let (value, fits) = match (token.kind, token.text) {
             (Kind::Bytes, _) => {
                 self.take(token);

@@ -17,7 +17,7 @@ impl<'a> Parser<'a> {
     /// Parses a `define`. An error in a function that can be skipped refuses only that function.
     pub(super) fn function_item(&mut self) -> Result<()> {
         let line = self.lexer.line();
-        self.advance();
+        self.expect_word("define")?;
         let start = self.lexer.clone();
         let name = self.find_function_name()?;
         let id = self.define(&name, Definition::Function)?;
@@ -126,15 +126,13 @@ impl<'a> Parser<'a> {
             is_unchanging,
             ..
         } = attributes;
-        let token = self.peek();
-        let name: &str = match token.kind {
-            Kind::Local if !token.is_quoted => token.text,
-            Kind::Local => self
-                .arena
-                .alloc_str(&String::from_utf8_lossy(&token.unescaped())),
-            _ => self.arena.alloc_str(&self.locals.next_number.to_string()),
+        let token = Some(self.peek()).filter(|token| token.kind == Kind::Local);
+        let name: &str = match &token {
+            Some(token) if !token.is_quoted => token.text,
+            Some(token) => (self.arena).alloc_str(&String::from_utf8_lossy(&token.unescaped())),
+            None => self.arena.alloc_str(&self.locals.next_number.to_string()),
         };
-        let (local, span) = (self.eat_local(), self.span_from(start));
+        let (local, span) = (token.map(|it| self.take_name(&it)), self.span_from(start));
         let local = self.define_local(local, |_| span)?;
         Ok(Parameter {
             name,
@@ -148,9 +146,9 @@ impl<'a> Parser<'a> {
     }
 
     fn block(&mut self) -> Result<Block<'a>> {
-        let span = self.next_span();
-        let name = self.eat_name(Kind::Label);
-        let label = self.define_local(name, |_| span)?;
+        let token = self.peek();
+        let name = (token.kind == Kind::Label).then(|| self.take_name(&token));
+        let label = self.define_local(name, |parser| parser.span_of(&token))?;
         let mut instructions = ArenaVec::with_capacity_in(16, self.arena);
         loop {
             // A debug record, such as `#dbg_value(...)`.

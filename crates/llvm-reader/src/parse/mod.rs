@@ -25,6 +25,9 @@ use locals::Locals;
 use parser::Parser;
 use repeats::Repeats;
 
+/// The initial capacity, with which the tables of a small file never grow.
+const USUAL_ITEMS: usize = 28;
+
 /// Parses a file. An error within a function is kept with that function.
 pub fn parse<'a>(text: &'a str, file: FileId, arena: &'a Bump) -> Result<Unit<'a>> {
     let mut parser = Parser {
@@ -34,8 +37,12 @@ pub fn parse<'a>(text: &'a str, file: FileId, arena: &'a Bump) -> Result<Unit<'a
         lexer: Lexer::new(text),
         depth: 0,
         fixed_parameters: None,
-        unit: Unit::default(),
-        item_ids: FxHashMap::default(),
+        unit: Unit {
+            items: Vec::with_capacity(USUAL_ITEMS),
+            functions: Vec::with_capacity(USUAL_ITEMS),
+            ..Unit::default()
+        },
+        item_ids: FxHashMap::with_capacity_and_hasher(USUAL_ITEMS, Default::default()),
         locals: Locals::default(),
         repeats: Repeats::default(),
     };

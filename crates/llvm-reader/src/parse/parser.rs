@@ -113,18 +113,14 @@ impl<'a> Parser<'a> {
         if !self.at(b'%') {
             return None;
         }
-        let number = self.lexer.eat_short_number("%");
-        number
-            .map(Name::Number)
-            .or_else(|| self.eat_name(Kind::Local))
-    }
-
-    /// Takes a local name or a label.
-    pub fn eat_name(&mut self, kind: Kind) -> Option<Name<'a>> {
+        if let Some(number) = self.lexer.eat_short_number("%") {
+            return Some(Name::Number(number));
+        }
         let token = self.peek();
-        (token.kind == kind).then(|| self.take_name(&token))
+        (token.kind == Kind::Local).then(|| self.take_name(&token))
     }
 
+    /// Takes a local name or a label, which is the next token.
     pub fn take_name(&mut self, token: &Token<'a>) -> Name<'a> {
         self.take(token);
         match token.text.parse() {
@@ -227,36 +223,41 @@ impl<'a> Parser<'a> {
         result
     }
 
+    /// Skips one token, or from an opening bracket to the one that closes it.
+    pub fn skip_group(&mut self) -> Result<()> {
+        self.skip_group_at(&self.peek())
+    }
+
     /// Like [`Parser::skip_group`], where `next` is the next token.
     #[inline]
     pub fn skip_group_at(&mut self, next: &Token) -> Result<()> {
         match next.kind {
-            Kind::Punctuation(_) | Kind::Invalid | Kind::End => return self.skip_group(),
+            Kind::Punctuation(b'(' | b'[' | b'{' | b'<') => return self.skip_brackets(),
+            Kind::Punctuation(b')' | b']' | b'}' | b'>') | Kind::Invalid | Kind::End => {
+                return Err(self.expected("more of this line"));
+            }
             _ => self.take(next),
         }
         Ok(())
     }
 
-    /// Skips one token, or from an opening bracket to the one that closes it.
-    pub fn skip_group(&mut self) -> Result<()> {
+    fn skip_brackets(&mut self) -> Result<()> {
         let (start, mut open) = (self.lexer.start(), 0usize);
         loop {
-            let token = self.peek();
-            match token.kind {
-                Kind::Punctuation(b'(' | b'[' | b'{' | b'<') => open += 1,
-                Kind::Punctuation(b')' | b']' | b'}' | b'>') if open > 0 => open -= 1,
-                _ if open > 0 && self.at_boundary() => {
-                    return Err(error(
-                        "this bracket is never closed",
-                        Span::new(self.file, start..start + 1),
-                    ));
+            match self.lexer.first() {
+                Some(b'(' | b'[' | b'{' | b'<') => open += 1,
+                Some(b')' | b']' | b'}' | b'>') => open -= 1,
+                Some(b',') => {}
+                _ if self.at_boundary() => {
+                    let bracket = Span::new(self.file, start..start + 1);
+                    return Err(error("this bracket is never closed", bracket));
                 }
-                Kind::Punctuation(b')' | b']' | b'}' | b'>') | Kind::Invalid | Kind::End => {
-                    return Err(self.expected("more of this line"));
+                _ => {
+                    self.skip_group()?;
+                    continue;
                 }
-                _ => {}
             }
-            self.take(&token);
+            self.lexer.take(1);
             if open == 0 {
                 return Ok(());
             }
@@ -282,20 +283,23 @@ impl<'a> Parser<'a> {
     }
 
     pub fn item_id(&mut self, name: &Token<'a>) -> ItemId {
-        *self
-            .item_ids
-            .entry(self.unescaped(name))
-            .or_insert_with_key(|name| {
-                let name = String::from_utf8_lossy(name).into_owned();
-                if name.starts_with("llvm.") {
-                    self.unit.implied_flavour =
-                        Flavour::of_name(&name).or(self.unit.implied_flavour);
-                }
-                self.unit.items.push(Item {
-                    name,
-                    ..Item::default()
-                });
-                ItemId::new(self.unit.items.len() - 1)
-            })
+        let name = self.unescaped(name);
+        if let Some(id) = self.item_ids.get(name) {
+            return *id;
+        }
+        let id = ItemId::new(self.unit.items.len());
+        self.item_ids.insert(name, id);
+        let name = str::from_utf8(name).map_or_else(
+            |_| String::from_utf8_lossy(name).into_owned(),
+            str::to_owned,
+        );
+        if name.starts_with("llvm.") {
+            self.unit.implied_flavour = Flavour::of_name(&name).or(self.unit.implied_flavour);
+        }
+        self.unit.items.push(Item {
+            name,
+            ..Item::default()
+        });
+        id
     }
 }

@@ -1,29 +1,38 @@
-//! Parses text by comparing it with earlier text. A file has few distinct operations and parameters
-//! once their operands and names are left out, and one comparison covers many tokens.
+//! Parses text by comparing it with earlier text. A file has few distinct operations, constants and
+//! parameters once their operands and names are left out, and one comparison covers many tokens.
 //!
-//! This rests on three properties of the grammar, which has one token of lookahead: how an operation
-//! is parsed does not depend on the values of its operands, parsing the same text twice changes the
-//! unit only once, and no operation goes on with a token that [`Parser::at_operation_end`] accepts.
+//! The result is always that of the grammar, which takes over at any difference or error. That rests
+//! on three properties of the grammar:
+//!
+//! - How an operation or a constant is parsed depends on the types of its operands, not their values.
+//! - Parsing the same text again does not change the unit.
+//! - No operation goes on with a token that [`Parser::at_operation_end`] accepts.
 
 use std::hash::BuildHasher;
 
+use dagsel_diagnostics::Span;
 use memchr::memchr2;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::instruction::Form;
 use super::parser::Parser;
 use crate::Result;
-use crate::ast::{Argument, Instruction, Opcode, Operation};
+use crate::ast::{Argument, Instruction, Opcode, Operand, Operation, Value};
 use crate::types::TypeId;
 
 const BUCKETS: usize = 64;
 /// How many earlier operations one is compared with at most.
 const WAYS: usize = 4;
 const LONGEST_HEAD: usize = 128;
+/// Bounds the memory that a failed comparison wastes.
+const MOST_OPERANDS: usize = 16;
 
 pub struct Repeats<'a> {
     /// By the hash of their [head](Parser::head). The newest of a bucket comes first.
     operations: [[Option<&'a Operation<'a>>; WAYS]; BUCKETS],
+    /// The last vector, aggregate or expression of each type.
+    constants: FxHashMap<TypeId, (Value<'a>, Span)>,
+    /// By their head.
     arguments: FxHashMap<&'a [u8], (TypeId, Argument)>,
 }
 
@@ -31,6 +40,7 @@ impl Default for Repeats<'_> {
     fn default() -> Self {
         Repeats {
             operations: [[None; WAYS]; BUCKETS],
+            constants: FxHashMap::default(),
             arguments: FxHashMap::default(),
         }
     }
@@ -49,16 +59,32 @@ impl<'a> Repeats<'a> {
             Opcode::Load(memory) => !memory.is_invariant,
             _ => true,
         };
-        if is_reusable
-            && operation.span.end < u32::MAX
-            && memchr2(b'\n', b'\r', &text[operation.span.range()]).is_none()
-            && (operation.operands.iter())
-                .all(|it| it.ty != TypeId::METADATA && text[it.span.start as usize - 1] == b' ')
-        {
+        if is_reusable && is_model(text, operation.span, operation.operands) {
             let bucket = &mut self.operations[bucket];
             bucket.copy_within(..WAYS - 1, 1);
             bucket[0] = Some(operation);
         }
+    }
+}
+
+/// Whether the text at `span` is one line, in which any operand can stand for each of `operands`.
+fn is_model(text: &[u8], span: Span, operands: &[Operand]) -> bool {
+    let is_free =
+        |it: &Operand| it.ty != TypeId::METADATA && text[it.span.start as usize - 1] == b' ';
+    // The offsets of a span saturate.
+    span.end < u32::MAX
+        && operands.len() <= MOST_OPERANDS
+        && operands.iter().all(is_free)
+        && memchr2(b'\n', b'\r', &text[span.range()]).is_none()
+}
+
+/// The operands within a constant that ends in a bracket.
+fn members<'a>(constant: Value<'a>) -> Option<&'a [Operand<'a>]> {
+    match constant {
+        Value::Splat(lane) => Some(std::slice::from_ref(lane)),
+        Value::Elements(elements) => Some(elements),
+        Value::Expression(operation) => Some(operation.operands),
+        _ => None,
     }
 }
 
@@ -79,42 +105,76 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     pub(super) fn instruction_operation(&mut self) -> Result<(Operation<'a>, Option<Bucket>)> {
         let bucket = FxBuildHasher.hash_one(self.head()) as usize % BUCKETS;
-        let start = self.lexer.clone();
+        let (start, lexer) = (self.lexer.start(), self.lexer.clone());
         for way in 0..WAYS {
             let Some(model) = self.repeats.operations[bucket][way] else {
                 break;
             };
-            if let Some(operation) = self.operation_like(model) {
-                return Ok((operation, None));
+            if let Some(operands) = self.operands_like(model.span, model.operands)
+                && self.at_operation_end()
+            {
+                let span = self.span_from(start);
+                return Ok((
+                    Operation {
+                        operands,
+                        span,
+                        ..*model
+                    },
+                    None,
+                ));
             }
-            self.lexer = start.clone();
+            self.lexer = lexer.clone();
         }
         Ok((self.operation(Form::Instruction)?, Some(Bucket(bucket))))
     }
 
-    /// The next operation, if it is well-formed and its text differs from that of `model` only in
-    /// the operands.
-    #[inline(always)]
-    fn operation_like(&mut self, model: &Operation<'a>) -> Option<Operation<'a>> {
-        let (text, start) = (self.text.as_bytes(), self.lexer.start());
-        let (mut here, mut there) = (start, model.span.start as usize);
-        let operands = self
-            .arena
-            .alloc_slice_try_fill_with(model.operands.len(), |index| {
-                let old = &model.operands[index];
-                let between = &text[there..old.span.start as usize];
-                self.lexer.eat_text(here, between).ok_or(())?;
-                let operand = self.operand(old.ty).map_err(drop)?;
-                (here, there) = (self.lexer.previous_end(), old.span.end as usize);
-                Ok::<_, ()>(operand)
+    /// A constant that is no number, and that lies within no other.
+    pub(super) fn outer_constant(&mut self, ty: TypeId) -> Result<Value<'a>> {
+        let (start, lexer) = (self.lexer.start(), self.lexer.clone());
+        if let Some(&(model, span)) = self.repeats.constants.get(&ty)
+            && self.text.as_bytes().get(span.start as usize) == lexer.rest().first()
+            && let Some(old) = members(model)
+            && let Some(operands) = self.nested(|parser| Ok(parser.operands_like(span, old)))?
+        {
+            return Ok(match model {
+                Value::Expression(model) => {
+                    let span = self.span_from(start);
+                    Value::Expression(self.arena.alloc(Operation {
+                        operands,
+                        span,
+                        ..*model
+                    }))
+                }
+                Value::Splat(_) => Value::Splat(&operands[0]),
+                _ => Value::Elements(operands),
             });
+        }
+        self.lexer = lexer;
+        let value = self.nested(|parser| parser.constant(ty))?;
+        let span = self.span_from(start);
+        if members(value).is_some_and(|it| is_model(self.text.as_bytes(), span, it)) {
+            self.repeats.constants.insert(ty, (value, span));
+        }
+        Ok(value)
+    }
+
+    /// The operands in the next text, if they are well-formed and it differs from the text at `model`
+    /// only in those.
+    #[inline(always)]
+    fn operands_like(&mut self, model: Span, old: &[Operand]) -> Option<&'a [Operand<'a>]> {
+        let text = self.text.as_bytes();
+        let (mut here, mut there) = (self.lexer.start(), model.start as usize);
+        let operands = self.arena.alloc_slice_try_fill_with(old.len(), |index| {
+            let Operand { ty, span, .. } = old[index];
+            (self.lexer.eat_text(here, &text[there..span.start as usize])).ok_or(())?;
+            let operand = self.operand(ty).map_err(drop)?;
+            (here, there) = (self.lexer.previous_end(), span.end as usize);
+            Ok::<_, ()>(operand)
+        });
         let operands = operands.ok()?;
-        (self.lexer).eat_text(here, &text[there..model.span.end as usize])?;
-        self.at_operation_end().then(|| Operation {
-            operands,
-            span: self.span_from(start),
-            ..*model
-        })
+        self.lexer
+            .eat_text(here, &text[there..model.end as usize])?;
+        Some(operands)
     }
 
     /// Whether the next token is one that usually follows an operation.

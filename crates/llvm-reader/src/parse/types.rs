@@ -39,6 +39,7 @@ impl Parser<'_> {
             Some(b'i') if self.eat_word("i8") => TypeId::I8,
             Some(b'f') if self.eat_word("float") => TypeId::FLOAT,
             Some(b'p') if self.eat_word("ptr") => self.pointer_type()?,
+            Some(b'<') => self.nested(Self::bracketed_type)?,
             _ => self.bare_type()?,
         };
         match self.at(b'(') || self.at(b'*') || self.at_word("addrspace") {
