@@ -8,13 +8,14 @@ use dagsel_passes::Cause;
 use dagsel_runtime::ir::{Function, Module};
 use dagsel_runtime::select::Scratch;
 use dagsel_targets::{Compiler, Error};
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use crate::progress::Progress;
 use crate::{Result, input};
 
-/// With fewer nodes than this, starting threads takes about as long as the work.
-const PARALLEL_NODES: usize = 500;
+/// With fewer nodes than this, starting a thread and filling its caches takes as long as the work.
+const NODES_PER_THREAD: usize = 750;
 
 thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
@@ -97,10 +98,17 @@ impl<'a> Functions<'a> {
             let outcome = progress.count(it, outcome);
             outcome.map_err(|error| (error, it))
         };
-        let outcomes: Vec<_> = if nodes < PARALLEL_NODES {
+        let outcomes: Vec<_> = if nodes < 2 * NODES_PER_THREAD || wanted.len() == 1 {
             wanted.into_iter().map(work).collect()
         } else {
-            wanted.into_par_iter().map(work).collect()
+            // This thread works too. The call fails only if another step has started the pool.
+            let _ = ThreadPoolBuilder::new().use_current_thread().build_global();
+            let least = wanted.len() * NODES_PER_THREAD / nodes;
+            wanted
+                .into_par_iter()
+                .with_min_len(least)
+                .map(work)
+                .collect()
         };
         let (mut results, mut errors) = (Vec::new(), Vec::new());
         for outcome in outcomes {

@@ -23,7 +23,7 @@ use dagsel_diagnostics::Sources;
 
 pub(crate) use failure::{Failure, Result};
 
-// A seventh of the instructions of `select` would be spent in glibc's allocator.
+// It takes fewer instructions than glibc's allocator, except on the smallest inputs.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -103,13 +103,17 @@ fn is_word_byte(byte: u8) -> bool {
 }
 
 /// Scans sixteen bytes at a time, which need only one bounds check.
-#[inline(never)]
+#[inline(always)]
 fn word_length(bytes: &[u8]) -> usize {
     let end_in = |bytes: &[u8]| bytes.iter().position(|byte| !is_word_byte(*byte));
-    match bytes.first_chunk::<16>().and_then(|chunk| end_in(chunk)) {
-        Some(length) => length,
-        None => end_in(bytes).unwrap_or(bytes.len()),
+    let mut length = 0;
+    while let Some(chunk) = bytes[length..].first_chunk::<16>() {
+        match end_in(chunk) {
+            Some(end) => return length + end,
+            None => length += chunk.len(),
+        }
     }
+    end_in(&bytes[length..]).map_or(bytes.len(), |end| length + end)
 }
 
 /// Whether `after` neither continues a word nor makes a label of it.
@@ -125,7 +129,7 @@ fn starts_token(byte: u8) -> bool {
 
 /// The decimal number of at most nine digits that is the first word of `text`, and what follows it.
 #[inline(always)]
-fn split_number(text: &[u8]) -> Option<(u32, &[u8])> {
+pub fn split_number(text: &[u8]) -> Option<(u32, &[u8])> {
     let mut number = 0u32;
     for (length, byte) in text.first_chunk::<10>()?.iter().enumerate() {
         if !byte.is_ascii_digit() {
@@ -182,9 +186,19 @@ impl<'a> Lexer<'a> {
         self.rest.first().copied()
     }
 
+    /// The text after the last token taken.
+    pub fn after_previous(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.previous_end()..]
+    }
+
+    /// The offset of `rest`, an end of the text.
+    pub fn offset_of(&self, rest: &[u8]) -> usize {
+        self.text.len() - rest.len()
+    }
+
     /// The offset of the next token.
     pub fn start(&self) -> usize {
-        self.text.len() - self.rest.len()
+        self.offset_of(self.rest)
     }
 
     /// The offset after the last token taken.
@@ -226,7 +240,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// The next token if it is a word, and else the empty string.
-    #[inline]
+    #[inline(never)]
     pub fn word(&self) -> &'a str {
         let length = word_length(self.rest);
         match self.rest.get(length) {
@@ -252,16 +266,6 @@ impl<'a> Lexer<'a> {
         Some((name, node))
     }
 
-    /// Takes `text`, which has no line break, if it stands at `start`. That is the next token or
-    /// the end of the previous one.
-    #[inline(always)]
-    pub fn eat_text(&mut self, start: usize, text: &[u8]) -> Option<()> {
-        if !text.is_empty() {
-            self.resume(self.text.as_bytes().get(start..)?.strip_prefix(text)?);
-        }
-        Some(())
-    }
-
     /// Takes the next token if it is `sigil` and a decimal number of a usual length.
     #[inline(always)]
     pub fn eat_short_number(&mut self, sigil: &str) -> Option<u32> {
@@ -276,8 +280,9 @@ impl<'a> Lexer<'a> {
         self.resume(&self.rest[length..]);
     }
 
+    /// Goes on with the token that is first in `after`, a later part of the text in this line.
     #[inline(always)]
-    fn resume(&mut self, after: &'a [u8]) {
+    pub fn resume(&mut self, after: &'a [u8]) {
         self.previous_end = after.len();
         // Most tokens follow at most one space.
         self.rest = match after {
@@ -338,12 +343,7 @@ impl<'a> Lexer<'a> {
             [b'%' | b'@', ..] => return self.bare(Kind::Invalid, 1),
             [b',', ..] if self.at_attachment() => return self.bare(Kind::AttachmentComma, 1),
             [first @ b'!'..=b'~', ..] => return self.bare(Kind::Punctuation(first), 1),
-            [_, ..] => {
-                return self.bare(
-                    Kind::Invalid,
-                    self.text[self.start()..].ceil_char_boundary(1),
-                );
-            }
+            [first, ..] => return self.bare(Kind::Invalid, first.leading_ones().max(1) as usize),
             [] => return self.bare(Kind::End, 0),
         };
         let mut length = sigil + word_length(&self.rest[sigil..]);

@@ -40,7 +40,6 @@ impl<'a> Parser<'a> {
         self.operand(ty)
     }
 
-    #[inline(always)]
     pub(super) fn operand(&mut self, ty: TypeId) -> Result<Operand<'a>> {
         let start = self.lexer.start();
         let value = match self.lexer.eat_short_number("%") {
@@ -55,7 +54,6 @@ impl<'a> Parser<'a> {
     }
 
     /// A value that is not a numbered local.
-    #[inline(never)]
     fn other_value(&mut self, ty: TypeId) -> Result<Value<'a>> {
         let start = self.lexer.start();
         if let Shape::Scalar(scalar) = *self.unit.types.shape(ty)

@@ -15,9 +15,11 @@ use memchr::memchr2;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::instruction::Form;
+use super::locals::Name;
 use super::parser::Parser;
 use crate::Result;
 use crate::ast::{Argument, Instruction, Opcode, Operand, Operation, Value};
+use crate::lexer::split_number;
 use crate::types::TypeId;
 
 const BUCKETS: usize = 64;
@@ -163,17 +165,33 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     fn operands_like(&mut self, model: Span, old: &[Operand]) -> Option<&'a [Operand<'a>]> {
         let text = self.text.as_bytes();
-        let (mut here, mut there) = (self.lexer.start(), model.start as usize);
+        let (mut rest, mut there) = (self.lexer.rest(), model.start as usize);
         let operands = self.arena.alloc_slice_try_fill_with(old.len(), |index| {
             let Operand { ty, span, .. } = old[index];
-            (self.lexer.eat_text(here, &text[there..span.start as usize])).ok_or(())?;
-            let operand = self.operand(ty).map_err(drop)?;
-            (here, there) = (self.lexer.previous_end(), span.end as usize);
-            Ok::<_, ()>(operand)
+            rest = rest
+                .strip_prefix(&text[there..span.start as usize])
+                .ok_or(())?;
+            there = span.end as usize;
+            let Some((number, after)) = rest.strip_prefix(b"%").and_then(split_number) else {
+                self.lexer.resume(rest);
+                let operand = self.operand(ty).map_err(drop);
+                rest = self.lexer.after_previous();
+                return operand;
+            };
+            let value = Value::Local(self.locals.intern(Name::Number(number)));
+            let span = Span::new(
+                self.file,
+                self.lexer.offset_of(rest)..self.lexer.offset_of(after),
+            );
+            rest = after;
+            Ok(Operand { ty, value, span })
         });
         let operands = operands.ok()?;
-        self.lexer
-            .eat_text(here, &text[there..model.end as usize])?;
+        rest = rest.strip_prefix(&text[there..model.end as usize])?;
+        // An operand that the grammar has read may have left the lexer past the end of the line.
+        if self.lexer.previous_end() != self.lexer.offset_of(rest) {
+            self.lexer.resume(rest);
+        }
         Some(operands)
     }
 
