@@ -280,7 +280,7 @@ impl<'a> Lexer<'a> {
         self.resume(&self.rest[length..]);
     }
 
-    /// Goes on with the token that is first in `after`, a later part of the text in this line.
+    /// Takes the tokens before `after`, an end of the text. They must lie on one line.
     #[inline(always)]
     pub fn resume(&mut self, after: &'a [u8]) {
         self.previous_end = after.len();

@@ -92,10 +92,8 @@ pub struct Description {
 
 impl Description {
     pub fn processor(&self, name: &str) -> Option<ProcessorId> {
-        self.processors
-            .iter()
-            .position(|processor| processor.name == name)
-            .map(ProcessorId::new)
+        let position = self.processors.iter().position(|it| it.name == name);
+        position.map(ProcessorId::new)
     }
 
     /// Whether each id that version 3 of the table added has something to name. `is_valid` judges
@@ -234,12 +232,8 @@ impl Description {
     /// An instruction's fields: its outputs, then its inputs with each form spread into its outputs.
     pub fn fields(&self, instruction: InstructionId) -> impl Iterator<Item = &Field> + Clone {
         let instruction = &self[instruction];
-        instruction.outputs.iter().chain(
-            instruction
-                .inputs
-                .iter()
-                .flat_map(|input| self.spread(input)),
-        )
+        let inputs = instruction.inputs.iter().flat_map(|it| self.spread(it));
+        instruction.outputs.iter().chain(inputs)
     }
 
     /// The fields of the inputs that a selected instruction stores. Bit `n` of `overridden` says

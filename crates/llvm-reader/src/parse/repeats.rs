@@ -1,10 +1,10 @@
 //! Parses text by comparing it with earlier text. A file has few distinct operations, constants and
 //! parameters once their operands and names are left out, and one comparison covers many tokens.
 //!
-//! The result is always that of the grammar, which takes over at any difference or error. That rests
-//! on three properties of the grammar:
+//! The result is always that of the grammar, which takes over at any difference or error. That
+//! rests on three properties of the grammar:
 //!
-//! - How an operation or a constant is parsed depends on the types of its operands, not their values.
+//! - The syntax of an operation or a constant does not depend on the values of its operands.
 //! - Parsing the same text again does not change the unit.
 //! - No operation goes on with a token that [`Parser::at_operation_end`] accepts.
 
@@ -160,8 +160,8 @@ impl<'a> Parser<'a> {
         Ok(value)
     }
 
-    /// The operands in the next text, if they are well-formed and it differs from the text at `model`
-    /// only in those.
+    /// The operands in the next text, if they are well-formed and it differs from the text at
+    /// `model` only in those.
     #[inline(always)]
     fn operands_like(&mut self, model: Span, old: &[Operand]) -> Option<&'a [Operand<'a>]> {
         let text = self.text.as_bytes();

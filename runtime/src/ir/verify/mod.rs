@@ -75,12 +75,9 @@ pub fn verify(function: &Function) -> Result<(), VerifyError> {
     }
     let enters = |block: &BlockId| function.successors(*block).any(|it| it == BlockId(0));
     if let Some(block) = function.blocks().find(enters) {
+        let branch = function.terminator(block);
         let message = "nothing may branch to the entry block";
-        return Err(VerifyError::at(
-            function,
-            function.terminator(block),
-            message,
-        ));
+        return Err(VerifyError::at(function, branch, message));
     }
     let cfg = LazyCell::new(|| Cfg::new(function));
     let dominators = LazyCell::new(|| Dominators::new(&cfg));
@@ -134,10 +131,8 @@ pub fn verify_module(module: &Module) -> Result<(), VerifyError> {
         if let Some(extension) = signature.result_extension
             && !matches!(signature.results[..], [ty] if extension.fits(ty))
         {
-            return Err(VerifyError::in_function(
-                function,
-                "only a result that is one integer can be extended",
-            ));
+            let message = "only a result that is one integer can be extended";
+            return Err(VerifyError::in_function(function, message));
         }
         for (number, parameter) in (1..).zip(&signature.parameters) {
             check_parameter(parameter).map_err(|fault| {

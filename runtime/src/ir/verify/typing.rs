@@ -177,10 +177,7 @@ impl Typing<'_> {
             Op::LOW_HALF | Op::HIGH_HALF => ("half the bits of", 2 * to.width() == from.width()),
             _ => return Ok(()),
         };
-        match holds {
-            true => Ok(()),
-            false => self.result_must(format!("a type with {relation} {from}"), false),
-        }
+        self.result_must(format_args!("a type with {relation} {from}"), holds)
     }
 
     fn reshape(&self) -> Checked {
@@ -257,20 +254,15 @@ impl Typing<'_> {
                 (results.iter().enumerate()).try_for_each(|(index, ty)| self.operand(index, *ty))
             }
             Op::SWITCH => self.switch(),
-            op => self.require(
-                "belongs only in an instruction's semantics",
-                op != Op::BR_IF,
-            ),
+            Op::BR_IF => self.require("belongs only in an instruction's semantics", false),
+            _ => Ok(()),
         }
     }
 
     fn switch(&self) -> Checked {
         let count = self.operands.len();
-        let in_pairs = count >= 2 && count.is_multiple_of(2);
-        self.require(
-            "takes a value, a default block, and a constant and a block for each case",
-            in_pairs,
-        )?;
+        let fault = "takes a value, a default block, and a constant and a block for each case";
+        self.require(fault, count >= 2 && count.is_multiple_of(2))?;
         self.operand_must(0, "a scalar integer", is_scalar_int(self.ty(0)))?;
         let mut cases = Vec::new();
         for index in (2..count).step_by(2) {
@@ -279,10 +271,7 @@ impl Typing<'_> {
             cases.push(self.constant(index));
         }
         cases.sort_unstable();
-        self.require(
-            "has a case twice",
-            cases.windows(2).all(|pair| pair[0] != pair[1]),
-        )
+        self.require("has a case twice", cases.is_sorted_by(|a, b| a < b))
     }
 
     #[inline(always)]
