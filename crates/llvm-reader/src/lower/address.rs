@@ -18,7 +18,7 @@ impl Lowering<'_> {
         let offset = Offset::of(self.layouts, pointee, &operation.operands[1..])?;
         let base = self.node(&operation.operands[0])?;
         let base = self.splat(base, ty.lanes());
-        let Some(index_type) = self.layouts.narrow_index(operation.ty) else {
+        let Some(index_type) = self.layouts.of(operation.ty, operation.span)?.narrow_index else {
             return self.add_offset(base, offset, operation.flags);
         };
         // The bits above the index width stay as they are.
@@ -80,13 +80,13 @@ impl Lowering<'_> {
         let constant = |node, index| function.constant(function.operand(node, index)?);
         let mut is_cut = false;
         for _ in 0..MOST_OFFSETS {
-            let (op, Some(constant)) = (function[base].op, constant(base, 1)) else {
+            let op = function[base].op;
+            let (Op::ADD | Op::SUB | Op::AND | Op::OR, Some(constant)) = (op, constant(base, 1))
+            else {
                 break;
             };
-            if matches!(op, Op::ADD | Op::SUB | Op::AND | Op::OR) {
-                is_cut |= op == Op::AND && constant >> 32 == 0;
-                base = function.operands(base)[0];
-            }
+            is_cut |= op == Op::AND && constant >> 32 == 0;
+            base = function.operands(base)[0];
         }
         let base = &function[base];
         let is_object = match base.op {

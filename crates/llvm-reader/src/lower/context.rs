@@ -21,7 +21,7 @@ pub fn other_convention_error(span: Span) -> Error {
 
 /// What all the functions of a file share.
 pub(super) struct Context<'a> {
-    pub unit: &'a Unit,
+    pub unit: &'a Unit<'a>,
     pub layouts: Layouts<'a>,
     pub flavour: Flavour,
     /// See [`Options::is_linked`](crate::Options::is_linked).
@@ -35,6 +35,8 @@ pub(super) struct Context<'a> {
     pub has_independent_lanes: bool,
     /// What a generic pointer points to, unless its origin says more.
     pub generic_space: Space,
+    /// For each type that is a pointer or a vector of pointers, the space that it names.
+    pub stated_spaces: Vec<Option<Space>>,
     /// For each item, what a call of it does.
     pub callees: Vec<Callee<'a>>,
     /// For each item, whether its sub-groups must have 32 lanes.
@@ -52,7 +54,7 @@ pub(super) struct Context<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) enum Callee<'a> {
-    Defined(&'a Result<ast::Function>),
+    Defined(&'a Result<ast::Function<'a>>),
     Known(Meaning),
     External,
     NoFunction,

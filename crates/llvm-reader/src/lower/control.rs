@@ -4,6 +4,7 @@
 //! does not reach are dropped. A phi's input is lowered at the end of the block that it comes from.
 
 use dagsel_runtime::ir::{BlockId, NodeId, Op, Type};
+use smallvec::SmallVec;
 
 use super::function::{Lowering, Parts};
 use crate::ast::{Block, Function, Instruction, LocalId, Opcode, Operand, Operation, Value};
@@ -34,13 +35,13 @@ impl Labels {
 /// A phi's input, waiting for the end of the block that it comes from.
 struct Outgoing<'a> {
     phi: LocalId,
-    value: &'a Operand,
+    value: &'a Operand<'a>,
     line: u32,
 }
 
 impl<'a> Lowering<'a> {
     pub fn blocks(&mut self) -> Result<()> {
-        let blocks = &self.source.blocks;
+        let blocks = self.source.blocks;
         let labels = Labels::of(self.source);
         for _ in blocks {
             self.builder.new_block();
@@ -73,18 +74,15 @@ impl<'a> Lowering<'a> {
                     self.builder.set_line(instruction.line);
                     self.terminator(op, operation, &labels)?;
                 } else {
-                    let parts = match self.instruction(instruction) {
+                    match self.instruction(instruction) {
                         Err(_)
                             if aborts
                                 && !self.context.is_linked
-                                && self.prepares_abort(operation)? =>
-                        {
-                            continue;
-                        }
-                        parts => parts?,
-                    };
+                                && self.prepares_abort(operation)? => {}
+                        outcome => outcome?,
+                    }
                     if let Opcode::Phi = operation.opcode {
-                        phis.extend(instruction.result.map(|local| (local, parts)));
+                        phis.extend(instruction.result);
                     }
                 }
             }
@@ -93,29 +91,27 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn instruction(&mut self, instruction: &Instruction) -> Result<Parts> {
+    fn instruction(&mut self, instruction: &Instruction) -> Result<()> {
         let accuracies = &self.context.unit.accuracies;
         let accuracy = instruction.fpmath.and_then(|node| accuracies.get(&node));
         self.accuracy = accuracy.copied().unwrap_or(0.0);
-        self.builder.set_line(instruction.line);
         let parts = self.operation(&instruction.operation)?;
         if let Some(local) = instruction.result {
-            self.define(local, instruction.operation.ty, parts.clone());
+            self.define(local, instruction.operation.ty, parts);
         }
-        Ok(parts)
+        Ok(())
     }
 
-    fn connect_phis(
-        &mut self,
-        phis: &[(LocalId, Parts)],
-        mut inputs: Vec<(LocalId, BlockId, Parts)>,
-    ) {
+    fn connect_phis(&mut self, phis: &[LocalId], mut inputs: Vec<(LocalId, BlockId, Parts)>) {
         inputs.sort_by_key(|(phi, ..)| *phi);
         // LLVM lists a predecessor once for each of its edges.
         inputs.dedup_by_key(|(phi, block, _)| (*phi, *block));
-        for (local, parts) in phis {
+        for local in phis {
+            let parts = self.values[local.index()]
+                .iter()
+                .flat_map(|it| it.1.nodes());
             let own = &inputs[inputs.partition_point(|(phi, ..)| phi < local)..];
-            for (index, phi) in parts.nodes().iter().enumerate() {
+            for (index, phi) in parts.enumerate() {
                 let own = own.iter().take_while(|(phi, ..)| phi == local);
                 let values = own.map(|(_, block, value)| (*block, value.nodes()[index]));
                 self.builder.set_phi_inputs(*phi, values);
@@ -124,8 +120,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn terminator(&mut self, op: Op, operation: &Operation, labels: &Labels) -> Result<()> {
-        let mut operands: Vec<NodeId> = Vec::new();
-        for operand in &operation.operands {
+        let mut operands = SmallVec::<[NodeId; 4]>::new();
+        for operand in operation.operands {
             if operand.ty == TypeId::LABEL {
                 operands.push(self.builder.target(labels.block(operand)?));
             } else if op != Op::RET {
@@ -168,9 +164,9 @@ impl<'a> Lowering<'a> {
     }
 }
 
-fn targets(block: &Block) -> impl Iterator<Item = &Operand> {
+fn targets<'a>(block: &Block<'a>) -> impl Iterator<Item = &'a Operand<'a>> {
     let terminator = block.instructions.last().into_iter();
-    let operands = terminator.flat_map(|last| &last.operation.operands);
+    let operands = terminator.flat_map(|last| last.operation.operands);
     operands.filter(|operand| operand.ty == TypeId::LABEL)
 }
 
@@ -179,7 +175,7 @@ pub fn are_in_different_arms(
     function: &Function,
     is_marked: impl Fn(&Block) -> bool,
 ) -> Result<bool> {
-    let (blocks, labels) = (&function.blocks, Labels::of(function));
+    let (blocks, labels) = (function.blocks, Labels::of(function));
     // For each block, the number of the last marked one that leads to it, counted from 1.
     let (mut latest, mut count) = (vec![0; blocks.len()], 0);
     for id in reverse_postorder(blocks, &labels)? {
@@ -202,7 +198,12 @@ pub fn are_in_different_arms(
 /// The blocks that the entry reaches. Of two successors, the one that is first in the text comes
 /// first where the order is free.
 fn reverse_postorder(blocks: &[Block], labels: &Labels) -> Result<Vec<BlockId>> {
-    let mut order = Vec::new();
+    if let [only] = blocks
+        && targets(only).next().is_none()
+    {
+        return Ok(vec![BlockId(0)]);
+    }
+    let mut order = Vec::with_capacity(blocks.len());
     let mut is_seen = vec![false; blocks.len()];
     let mut pending = vec![(BlockId(0), false)];
     while let Some((id, is_done)) = pending.pop() {
@@ -230,7 +231,7 @@ fn outgoing_inputs<'a>(
     let mut outgoing: Vec<Vec<Outgoing>> = blocks.iter().map(|_| Vec::new()).collect();
     for instruction in reachable
         .iter()
-        .flat_map(|id| &blocks[id.index()].instructions)
+        .flat_map(|id| blocks[id.index()].instructions)
     {
         if let (Opcode::Phi, Some(phi)) = (&instruction.operation.opcode, instruction.result) {
             for [value, block] in instruction.operation.operands.as_chunks().0 {

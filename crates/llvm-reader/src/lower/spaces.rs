@@ -65,8 +65,8 @@ impl<'a> PointerSpaces<'a> {
             context,
             inferred: vec![None; function.local_count],
         };
-        let mut pending = Vec::new();
-        for parameter in &function.parameters {
+        let mut pending = Vec::with_capacity(function.parameters.len());
+        for parameter in function.parameters {
             let space = match parameter.by_value {
                 Some(by_value) if by_value.is_copied => Space::PRIVATE,
                 _ if is_entry && parameter.is_unchanging && context.is_linked_gpu => {
@@ -78,7 +78,7 @@ impl<'a> PointerSpaces<'a> {
             pending.push((parameter.local, space));
         }
         let mut derived = Vec::new();
-        for instruction in function.blocks.iter().flat_map(|block| &block.instructions) {
+        for instruction in function.blocks.iter().flat_map(|block| block.instructions) {
             let operation = &instruction.operation;
             let (Some(local), Some(Space::GENERIC)) =
                 (instruction.result, this.stated(operation.ty))
@@ -118,9 +118,7 @@ impl<'a> PointerSpaces<'a> {
     }
 
     fn stated(&self, ty: TypeId) -> Option<Space> {
-        self.context
-            .flavour
-            .space(self.context.unit.types.address_space(ty)?)
+        self.context.stated_spaces[ty.index()]
     }
 
     fn origin(&self, pointer: &Operand) -> Origin {
@@ -143,6 +141,9 @@ impl<'a> PointerSpaces<'a> {
     }
 
     pub fn of(&self, pointer: &Operand) -> Result<Space> {
+        if let Some(stated) = self.stated(pointer.ty).filter(|it| *it != Space::GENERIC) {
+            return Ok(stated);
+        }
         let traced = match self.origin(pointer) {
             Origin::Nowhere => None,
             Origin::In(space) => Some(space),
@@ -176,13 +177,13 @@ impl<'a> PointerSpaces<'a> {
 }
 
 /// The operands that an operation takes its pointer from.
-fn sources(operation: &Operation) -> &[Operand] {
+fn sources<'a>(operation: &Operation<'a>) -> &'a [Operand<'a>] {
     match operation.opcode {
         Opcode::GetElementPtr(_) | Opcode::PointerCast | Opcode::BitCast | Opcode::Freeze => {
             &operation.operands[..1]
         }
         Opcode::Select => &operation.operands[1..],
-        Opcode::Phi => &operation.operands,
+        Opcode::Phi => operation.operands,
         _ => &[],
     }
 }

@@ -1,4 +1,4 @@
-//! Turns tokens into a [`Unit`], in one pass with one token of lookahead.
+//! Turns text into a [`Unit`], in one pass with one token of lookahead.
 //!
 //! Types and constants recurse, to at most `MAX_DEPTH`. Attributes and metadata are skipped by
 //! their shape and not by their names, so that those of a newer LLVM need no change here.
@@ -11,36 +11,42 @@ mod item;
 mod locals;
 mod memory;
 mod parser;
-mod spellings;
+mod repeats;
 mod types;
 
+use bumpalo::Bump;
 use dagsel_diagnostics::FileId;
 use rustc_hash::FxHashMap;
 
 use crate::Result;
 use crate::ast::Unit;
-use crate::lexer::{Kind, Lexer};
+use crate::lexer::Lexer;
 use locals::Locals;
 use parser::Parser;
-use spellings::Spellings;
+use repeats::Repeats;
+
+/// The initial capacity, with which the tables of a small file never grow.
+const USUAL_ITEMS: usize = 28;
 
 /// Parses a file. An error within a function is kept with that function.
-pub fn parse(text: &str, file: FileId) -> Result<Unit> {
-    let mut lexer = Lexer::new(text);
+pub fn parse<'a>(text: &'a str, file: FileId, arena: &'a Bump) -> Result<Unit<'a>> {
     let mut parser = Parser {
         text,
         file,
-        token: lexer.start(),
-        lexer,
-        previous_end: 0,
+        arena,
+        lexer: Lexer::new(text),
         depth: 0,
         fixed_parameters: None,
-        unit: Unit::default(),
-        item_ids: FxHashMap::default(),
+        unit: Unit {
+            items: Vec::with_capacity(USUAL_ITEMS),
+            functions: Vec::with_capacity(USUAL_ITEMS),
+            ..Unit::default()
+        },
+        item_ids: FxHashMap::with_capacity_and_hasher(USUAL_ITEMS, Default::default()),
         locals: Locals::default(),
-        spellings: Spellings::default(),
+        repeats: Repeats::default(),
     };
-    while parser.token.kind != Kind::End {
+    while !parser.at_end() {
         parser.item()?;
     }
     Ok(parser.unit)
