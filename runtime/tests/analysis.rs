@@ -2,7 +2,7 @@
 
 use dagsel_runtime::analysis::{Analysis, Known, transfer};
 use dagsel_runtime::graph::{Analysed, Graph};
-use dagsel_runtime::ir::{BlockId, NodeId, Op, OpClass, Type};
+use dagsel_runtime::ir::{BlockId, Op, OpClass, Type};
 use dagsel_runtime::term::Fact;
 use dagsel_runtime::{eval, text};
 use proptest::prelude::*;

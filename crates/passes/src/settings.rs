@@ -157,9 +157,7 @@ impl Settings {
 
     /// Whether the processor launches kernels, and so has no operating system to report to.
     pub(crate) fn has_kernels(&self) -> bool {
-        (self.description.machine)
-            .convention(self.processor, FunctionKind::Kernel)
-            .is_some()
+        self.description.machine.has_kernels(self.processor)
     }
 
     pub fn has(&self, pass: Pass) -> bool {

@@ -24,7 +24,7 @@ const RULE_CHARACTERS: usize = 140;
 #[derive(Default)]
 struct LineHistory<'a> {
     rewrites: Vec<(Rewrite, RuleId)>,
-    /// Its nodes after the first sweep of `Combine` rules.
+    /// Its nodes after the first walk of `Combine` rules.
     combined: Vec<NodeId>,
     /// The selects that became branches, each with the selection that had it.
     branches: Vec<(&'a Trace, NodeId, Attempt<'a>)>,
