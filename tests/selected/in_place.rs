@@ -20,9 +20,7 @@ fn random_kernels_are_rewritten_alike() {
             let case = Case::new(seed, &Options { pointer, ..plain() });
             let function = &compiler.prepare(&case.module, case.kernel()).unwrap();
             let bundled = selector.rewrite(function, scratch).unwrap();
-            let facts = &Analysis::default();
-            let host = Analysed { function, facts };
-            let in_place = selector.rewrite_in_place(&host, scratch).unwrap();
+            let in_place = selector.rewrite_in_place(function, scratch).unwrap();
             applied += scratch.rewrites().len();
 
             let signature = (*function.signature).clone();
@@ -56,4 +54,16 @@ fn each_node_names_the_one_that_it_comes_from() {
         (Op::RET, Op::RET),
     ];
     assert_eq!(Vec::from_iter(origins), expected);
+}
+
+#[test]
+fn guards_read_the_facts_that_the_host_gives() {
+    let source = "function @f(%x: i32 zext i8) -> i32 {\n %y = and i32 %x, 255\n ret %y\n}";
+    let function = &text::parse(source, &[]).unwrap().functions[0];
+    let selector = Compiler::shipped("cypress").unwrap().selector;
+    let (facts, scratch) = (&Analysis::default(), &mut Scratch::default());
+    let without = selector.rewrite_in_place(function, scratch).unwrap();
+    let host = Analysed { function, facts };
+    let with = selector.rewrite_in_place(&host, scratch).unwrap();
+    assert_eq!([without.node_count(), with.node_count()], [4, 2]);
 }
