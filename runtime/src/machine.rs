@@ -4,6 +4,7 @@
 //! operands, without the default operands that no rule overrode.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use crate::description::{ClassId, Description, InstructionId, ProcessorId, RegisterId};
 use crate::ir::{BlockId, Function, NodeId, Op, Type};
@@ -146,11 +147,14 @@ impl MachineFunction {
     }
 
     pub fn block(&self, block: BlockId) -> &[MachineInstruction] {
-        let end = self
-            .block_starts
-            .get(block.index() + 1)
-            .map_or(self.instructions.len(), |end| *end as usize);
-        &self.instructions[self.block_starts[block.index()] as usize..end]
+        &self.instructions[self.block_range(block)]
+    }
+
+    #[inline]
+    pub(crate) fn block_range(&self, block: BlockId) -> Range<usize> {
+        let next = self.block_starts.get(block.index() + 1);
+        let end = next.map_or(self.instructions.len(), |end| *end as usize);
+        self.block_starts[block.index()] as usize..end
     }
 
     /// The stored operands, results first.
@@ -169,6 +173,11 @@ impl MachineFunction {
     #[inline]
     pub fn inputs(&self, instruction: &MachineInstruction) -> &[Operand] {
         &self.operands(instruction)[instruction.result_count.into()..]
+    }
+
+    #[inline]
+    pub(crate) fn results_and_inputs(&self, it: &MachineInstruction) -> (&[Operand], &[Operand]) {
+        self.operands(it).split_at(it.result_count.into())
     }
 
     /// All operands, given for each field of the instruction its default, if it has one.
@@ -261,7 +270,8 @@ impl MachineFunction {
             operand_count: (results.len() + inputs.len()) as u32,
             ..instruction
         });
-        self.operands.extend(results.iter().chain(inputs).copied());
+        self.operands.extend_from_slice(results);
+        self.operands.extend_from_slice(inputs);
     }
 }
 

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use dagsel_runtime::analysis::Analysis;
-use dagsel_runtime::constrain::constrain;
 use dagsel_runtime::graph::Analysed;
 use dagsel_runtime::ir::{Function, FunctionKind, Module, Type, verify};
 use dagsel_runtime::layout::Layout;
@@ -81,7 +80,7 @@ pub fn run(
         // Each round leaves fewer selects.
         match expand_selects(&function, &code, settings)? {
             Some(branched) => (function, facts) = (branched, Analysis::default()),
-            None => break constrain(description, processor, &graph, code),
+            None => break selector.constrain(description, &graph, code, scratch),
         }
     };
     let code = code.map_err(|it| Error::at(&function, it.node, it.message))?;

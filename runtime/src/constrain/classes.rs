@@ -1,12 +1,13 @@
-//! Gives each virtual register its class.
+//! Gives each virtual register its class, and finds the instructions that need more than that.
 
 use alloc::vec::Vec;
 
+use super::needs::{KnownNeeds, result_class};
 use super::routes::Routes;
-use crate::description::{ClassId, Description, FieldKind};
+use crate::description::{ClassId, Description};
 use crate::facts::Fact;
 use crate::graph::Graph;
-use crate::ir::{NodeId, Op, Type};
+use crate::ir::{Effects, NodeId, Op, OpClass, Type};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 
 /// What is known about a virtual register of the selected code.
@@ -17,87 +18,143 @@ pub(super) struct Value {
     /// The index of the instruction that defines it.
     pub definition: u32,
     pub uses: u32,
+    /// Whether it keeps its class and its register, whatever comes between it and its users.
+    is_stable: bool,
 }
 
 pub(super) fn is_uniform(graph: &impl Graph, node: NodeId) -> bool {
     graph.fact(Fact::IsUniform, node) == Some(1)
 }
 
-pub(super) fn assign(routes: Routes, graph: &impl Graph, code: &MachineFunction) -> Vec<Value> {
+/// Whether the instructions of an operation come after the copies for the next block's phis.
+#[inline]
+pub(super) fn ends_block(description: &Description, op: Op) -> bool {
+    op.class() == OpClass::Terminator
+        || (description.machine.control.as_ref()).is_some_and(|it| it.brind == op)
+}
+
+#[inline]
+pub(super) fn is_call(description: &Description, op: Op) -> bool {
+    (description.machine.control.as_ref()).is_some_and(|it| it.is_call(op))
+}
+
+/// Also lists the unsettled instructions. A settled one reads and writes only stable values, which
+/// are in the classes that it needs. If any is listed, so are the calls and the ends of blocks.
+pub(super) fn assign(
+    routes: Routes,
+    known: &mut KnownNeeds,
+    graph: &impl Graph,
+    code: &MachineFunction,
+) -> (Vec<Value>, Vec<usize>) {
     let description = routes.description;
     let has_uniform_bank = description.machine.banks.iter().any(|it| it.is_uniform);
     let mut values = alloc::vec![Value::default(); code.register_count()];
-    for (definition, instruction) in (0..).zip(code.instructions()) {
-        for (index, result) in code.results(instruction).iter().enumerate() {
-            let Operand::Virtual(register) = *result else {
-                continue;
-            };
-            let ty = code.register_type(register);
-            let value = &mut values[register.index()];
-            value.definition = definition;
-            value.class = match (instruction.opcode, code.inputs(instruction)) {
-                (Opcode::Target(id), _) => match description[id].outputs.get(index) {
-                    Some(field) if let FieldKind::Register(class) = field.kind => Some(class),
-                    _ => None,
-                },
-                (Opcode::Generic(Op::COPY), [Operand::Physical(from)]) => {
-                    routes.class_around(*from, ty)
-                }
-                _ => routes
-                    .default_class(ty, has_uniform_bank && is_uniform(graph, instruction.node)),
-            };
-        }
-        for input in code.inputs(instruction) {
-            if let Operand::Virtual(register) = input
-                && let Some(value) = values.get_mut(register.index())
-            {
-                value.uses += 1;
+    let (mut unsettled, mut barriers) = (Vec::with_capacity(code.instructions().len()), Vec::new());
+    for (index, instruction) in code.instructions().iter().enumerate() {
+        let (results, inputs) = code.results_and_inputs(instruction);
+        let is_settled = if let Opcode::Target(id) = instruction.opcode
+            && let needs = known.of(description, id, instruction.overridden)
+            && needs.is_plain
+            && results.len() < 2
+        {
+            if let [Operand::Virtual(result)] = results {
+                let value = &mut values[result.index()];
+                (value.class, value.is_stable) = (needs.result, true);
+                value.definition = index as u32;
             }
+            (needs.inputs.iter()).fold(true, |all, &(position, class)| {
+                let fits = |own| own == class || lies_within(description, own, class);
+                all & (inputs.get(position)).is_none_or(|it| count_use(&mut values, it, fits))
+            })
+        } else {
+            let is_uniform = || has_uniform_bank && is_uniform(graph, instruction.node);
+            define(routes, code, index, &is_uniform, &mut values);
+            let takes_any = results.is_empty() && matches!(instruction.opcode, Opcode::Generic(_));
+            (inputs.iter()).fold(takes_any, |all, it| {
+                all & count_use(&mut values, it, |_| true)
+            })
+        };
+        if !is_settled {
+            unsettled.push(index);
+        } else if graph.effects(instruction.node) == Effects::Ordered
+            && let op = graph.op(instruction.node)
+            && (ends_block(description, op) || is_call(description, op))
+        {
+            barriers.push(index);
         }
     }
     if has_uniform_bank {
         demote_phis(routes, code, &mut values);
     }
-    values
+    // An unused condition may overwrite another.
+    let is_condition = |class: ClassId| {
+        description[class].types == [Type::I1] && description[class].pinned().is_none()
+    };
+    if (values.iter()).any(|it| it.uses == 0 && it.class.is_some_and(is_condition)) {
+        return (values, (0..code.instructions().len()).collect());
+    }
+    unsettled.retain(|index| !is_settled_phi(code, &code.instructions()[*index], &values));
+    if !unsettled.is_empty() {
+        unsettled.append(&mut barriers);
+        unsettled.sort();
+    }
+    (values, unsettled)
 }
 
-/// Whether `code` meets all constraints as it is, once its registers have their classes.
-pub(super) fn suffice(description: &Description, code: &MachineFunction, values: &[Value]) -> bool {
-    let is_in = |operand: &Operand, class: Option<ClassId>| match operand {
-        Operand::Virtual(it) => values.get(it.index()).is_some_and(|it| it.class == class),
-        _ => true,
-    };
-    let is_settled = |instruction: &MachineInstruction| {
-        let mut inputs = code.inputs(instruction).iter();
-        match (instruction.opcode, code.results(instruction)) {
-            (Opcode::Target(id), [] | [_]) => (description
-                .stored_inputs(id, instruction.overridden))
-            .all(|field| match (field.kind, inputs.next()) {
-                (FieldKind::Register(class) | FieldKind::RegisterOrImmediate(class), Some(it)) => {
-                    is_in(it, Some(class))
-                }
-                _ => true,
-            }),
-            (Opcode::Generic(Op::PHI), [Operand::Virtual(phi)]) => {
-                inputs.all(|it| is_in(it, values[phi.index()].class))
-            }
-            (opcode, _) => opcode == Opcode::Generic(Op::RET),
+fn lies_within(description: &Description, own: ClassId, class: ClassId) -> bool {
+    description[class].pinned().is_none() && description.is_within(own, class)
+}
+
+/// Also says whether the operand can stay as it is.
+#[inline]
+fn count_use(values: &mut [Value], operand: &Operand, fits: impl Fn(ClassId) -> bool) -> bool {
+    match operand {
+        Operand::Virtual(register) if let Some(value) = values.get_mut(register.index()) => {
+            value.uses += 1;
+            value.is_stable && value.class.is_some_and(fits)
         }
+        _ => !matches!(operand, Operand::Physical(_)),
+    }
+}
+
+fn is_settled_phi(code: &MachineFunction, phi: &MachineInstruction, values: &[Value]) -> bool {
+    let stable_class = |operand: &Operand| match operand {
+        Operand::Virtual(it) => values.get(it.index()).filter(|it| it.is_stable)?.class,
+        _ => None,
     };
-    let is_free = |it: &Value| {
-        it.class
-            .is_some_and(|it| description[it].pinned().is_none())
-    };
-    // An unused condition may overwrite another.
-    let is_harmless = |it: &Value| {
-        it.uses > 0
-            || it
-                .class
-                .is_some_and(|it| description[it].types != [Type::I1])
-    };
-    !(code.operands.iter()).any(|it| matches!(it, Operand::Physical(_)))
-        && values.iter().all(|it| is_free(it) && is_harmless(it))
-        && code.instructions().iter().all(is_settled)
+    phi.opcode == Opcode::Generic(Op::PHI)
+        && stable_class(&code.results(phi)[0]).is_some_and(|own| {
+            (code.inputs(phi).iter().step_by(2)).all(|it| stable_class(it) == Some(own))
+        })
+}
+
+/// Gives the results of any instruction their classes.
+#[inline(never)]
+fn define(
+    routes: Routes,
+    code: &MachineFunction,
+    index: usize,
+    is_uniform: &dyn Fn() -> bool,
+    values: &mut [Value],
+) {
+    let (description, instruction) = (routes.description, &code.instructions()[index]);
+    for (position, result) in code.results(instruction).iter().enumerate() {
+        let Operand::Virtual(register) = *result else {
+            continue;
+        };
+        let (ty, value) = (code.register_type(register), &mut values[register.index()]);
+        value.definition = index as u32;
+        value.class = match (instruction.opcode, code.inputs(instruction)) {
+            (Opcode::Target(id), _) => result_class(description, id, position),
+            (Opcode::Generic(Op::COPY), [Operand::Physical(from)]) => {
+                routes.class_around(*from, ty)
+            }
+            _ => routes.default_class(ty, is_uniform()),
+        };
+        // Several results may be shared with an equal instruction, and a uniform phi may be demoted.
+        let stays = |it: ClassId| description[it].pinned().is_none() && !description.is_uniform(it);
+        value.is_stable = instruction.result_count == 1 && value.class.is_some_and(stays);
+    }
 }
 
 /// A uniform phi stays in a uniform bank only if all its inputs are there.

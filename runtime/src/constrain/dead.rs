@@ -7,11 +7,7 @@ use crate::graph::Graph;
 use crate::ir::{Effects, Op};
 use crate::machine::{MachineFunction, Opcode, Operand};
 
-pub(super) fn remove(
-    description: &Description,
-    graph: &impl Graph,
-    code: &MachineFunction,
-) -> MachineFunction {
+pub(super) fn remove(description: &Description, graph: &impl Graph, code: &mut MachineFunction) {
     let mut is_read = alloc::vec![false; code.register_count()];
     let read =
         |operand: &Operand, physical: &mut Vec<RegisterId>, is_read: &mut [bool]| match *operand {
@@ -58,18 +54,15 @@ pub(super) fn remove(
             }
         }
     }
-    let mut new = code.without_instructions();
-    for block in code.blocks() {
-        new.start_block();
-        for instruction in code.block(block) {
-            if is_kept.pop() == Some(true) {
-                new.push(
-                    *instruction,
-                    code.results(instruction),
-                    code.inputs(instruction),
-                );
-            }
+    let mut kept = 0;
+    let mut starts = code.block_starts.iter_mut().peekable();
+    for (index, is_live) in is_kept.into_iter().rev().enumerate() {
+        while let Some(start) = starts.next_if(|start| **start as usize == index) {
+            *start = kept as u32;
         }
+        code.instructions[kept] = code.instructions[index];
+        kept += usize::from(is_live);
     }
-    new
+    starts.for_each(|start| *start = kept as u32);
+    code.instructions.truncate(kept);
 }

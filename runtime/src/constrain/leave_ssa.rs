@@ -3,8 +3,9 @@
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
+use super::classes::ends_block;
 use crate::description::Description;
-use crate::ir::{Function, Op, OpClass};
+use crate::ir::{Function, Op};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 
 /// Each phi gets a register of its own that its predecessors assign, so that no edge needs
@@ -43,10 +44,7 @@ pub fn leave_ssa<'a>(
     for (block, mut outgoing) in code.blocks().zip(outgoing) {
         new.start_block();
         for instruction in code.block(block) {
-            let op = function[instruction.node].op;
-            if op.class() == OpClass::Terminator
-                || description.machine.control.is_some_and(|it| it.brind == op)
-            {
+            if ends_block(description, function[instruction.node].op) {
                 for (copy, variable, value) in outgoing.drain(..) {
                     new.push(copy, &[variable], &[value]);
                 }

@@ -7,12 +7,14 @@
 mod classes;
 mod dead;
 mod leave_ssa;
+mod needs;
 mod routes;
 mod walk;
 
 use alloc::string::String;
 
 pub use self::leave_ssa::leave_ssa;
+pub(crate) use self::needs::KnownNeeds;
 #[doc(hidden)]
 pub use self::routes::{Route, Routes};
 use crate::description::{Description, ProcessorId};
@@ -32,21 +34,25 @@ pub fn constrain(
     description: &Description,
     processor: ProcessorId,
     graph: &impl Graph,
-    mut code: MachineFunction,
+    code: MachineFunction,
 ) -> Result<MachineFunction, ConstraintError> {
-    let routes = Routes {
-        description,
-        processor,
-    };
-    let values = classes::assign(routes, graph, &code);
-    if classes::suffice(description, &code, &values) {
-        code.register_classes = values.iter().map(|it| it.class).collect();
-        return Ok(code);
+    KnownNeeds::default().constrain(description, processor, graph, code)
+}
+
+impl KnownNeeds {
+    pub(crate) fn constrain(
+        &mut self,
+        description: &Description,
+        processor: ProcessorId,
+        graph: &impl Graph,
+        code: MachineFunction,
+    ) -> Result<MachineFunction, ConstraintError> {
+        let routes = Routes {
+            description,
+            processor,
+        };
+        let (values, unsettled) = classes::assign(routes, self, graph, &code);
+        walk::run(routes, self, graph, code, values, &unsettled)
+            .map_err(|(node, message)| ConstraintError { node, message })
     }
-    let (code, may_have_dead) = walk::run(routes, graph, &code, values)
-        .map_err(|(node, message)| ConstraintError { node, message })?;
-    Ok(match may_have_dead {
-        true => dead::remove(description, graph, &code),
-        false => code,
-    })
 }

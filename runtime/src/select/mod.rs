@@ -18,7 +18,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::constrain::constrain;
+use crate::constrain::{ConstraintError, KnownNeeds};
 use crate::description::{Description, RuleId};
 use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, Effects, NodeId, Op, Type};
@@ -49,7 +49,10 @@ pub struct Scratch {
     tiling: Tiling,
     planner: Planner,
     /// That of the last selector whose machine has constraints.
-    description: Option<(SelectorId, Description)>,
+    description: Option<(SelectorId, Box<Description>)>,
+    needs: KnownNeeds,
+    /// The selector that `needs` are from, and the address of its description.
+    needs_owner: Option<(SelectorId, usize)>,
 }
 
 /// Nodes that no rule selects, from first to last. There is at least one.
@@ -152,10 +155,30 @@ impl Selector<'_> {
             reason: Some(reason),
         };
         let known = scratch.description.take().filter(|it| it.0 == self.id());
-        let description = known.map_or_else(|| self.table.description(), |it| Ok(it.1));
+        let description =
+            known.map_or_else(|| self.table.description().map(Box::new), |it| Ok(it.1));
         let description = description.map_err(|error| fail(NodeId(0), error.to_string()))?;
-        let (_, description) = scratch.description.insert((self.id(), description));
-        constrain(description, self.processor, graph, code).map_err(|it| fail(it.node, it.message))
+        let code = self.constrain(&description, graph, code, scratch);
+        scratch.description = Some((self.id(), description));
+        code.map_err(|it| fail(it.node, it.message))
+    }
+
+    /// Like [`constrain`](crate::constrain::constrain), and faster from the second function on.
+    /// `description` is that of this selector's table.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn constrain(
+        &self,
+        description: &Description,
+        graph: &impl Graph,
+        code: MachineFunction,
+        scratch: &mut Scratch,
+    ) -> Result<MachineFunction, ConstraintError> {
+        let owner = Some((self.id(), core::ptr::from_ref(description).addr()));
+        if core::mem::replace(&mut scratch.needs_owner, owner) != owner {
+            scratch.needs = KnownNeeds::default();
+        }
+        (scratch.needs).constrain(description, self.processor, graph, code)
     }
 
     /// Like [`Selector::select_function`], but every operand stays a value without a class.

@@ -69,9 +69,10 @@ impl<G: Graph> Walk<'_, G> {
             Operand::Physical(register) => self.routes.class_around(register, own_type),
             _ => self.class_of(source),
         };
-        let (from_name, to_name) = (self.class_name(source), &description[class].name);
+        let to_name = &description[class].name;
         let Some(route) = from.map_or(Some(Route::Copy), |it| self.routes.between(it, class))
         else {
+            let from_name = self.class_name(source);
             return Err(format!(
                 "a value in {from_name} is needed in {to_name}, and no `Copy` leads there"
             ));
@@ -125,6 +126,6 @@ impl<G: Graph> Walk<'_, G> {
             self.clobber(register);
         }
         let copy = MachineInstruction::new(Opcode::Generic(Op::COPY), node);
-        self.new.push(copy, &[to], &[from]);
+        self.push(copy, &[to], &[from]);
     }
 }

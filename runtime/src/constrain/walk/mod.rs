@@ -1,4 +1,5 @@
-//! Rebuilds the code in order, and brings each operand into the class of its field.
+//! Walks the unsettled instructions in order, and brings each operand into the class of its field.
+//! The other instructions keep their operands where they are.
 
 mod copies;
 mod pinned;
@@ -7,15 +8,18 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem::take;
+use core::ops::Range;
 
 use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::classes::Value;
+use super::classes::{Value, ends_block, is_call};
+use super::dead;
+use super::needs::KnownNeeds;
 use super::routes::Routes;
-use crate::description::{ClassId, Description, FieldKind, InstructionId, Pass, RegisterId};
+use crate::description::{ClassId, Description, InstructionId, Pass, RegisterId};
 use crate::graph::Graph;
-use crate::ir::{BlockId, Effects, NodeId, Op, OpClass, Type};
+use crate::ir::{Effects, NodeId, Op, Type};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister};
 
 /// The most instructions that are repeated for one operand, as for a chain of carries.
@@ -27,11 +31,14 @@ struct Walk<'a, G> {
     routes: Routes<'a>,
     description: &'a Description,
     graph: &'a G,
+    known: &'a mut KnownNeeds,
+    /// It has given its registers to `new`.
     old: &'a MachineFunction,
     values: Vec<Value>,
+    /// Its operands will follow those of `old`.
     new: MachineFunction,
-    /// For each old register, the one that stands for it: an equal result or a saved copy.
-    homes: Vec<Option<VirtualRegister>>,
+    /// The register that stands for an old one: an equal result or a saved copy.
+    homes: HashMap<VirtualRegister, VirtualRegister, FxBuildHasher>,
     /// The value that each pinned register has at this point.
     holders: Vec<(RegisterId, Operand)>,
     /// Conditions of this block with one use, and whether an unused one has been written since.
@@ -47,28 +54,35 @@ struct Walk<'a, G> {
     may_have_dead: bool,
 }
 
-/// Also says whether some instructions may have lost their users.
 pub(super) fn run<G: Graph>(
     routes: Routes,
+    known: &mut KnownNeeds,
     graph: &G,
-    old: &MachineFunction,
+    mut old: MachineFunction,
     values: Vec<Value>,
-) -> Result<(MachineFunction, bool), (NodeId, String)> {
-    let mut new = old.without_instructions();
-    new.register_classes = values.iter().map(|it| it.class).collect();
-    let is_unpinned = |it: &Value| {
-        it.class
-            .is_none_or(|it| routes.description[it].pinned().is_none())
+    unsettled: &[usize],
+) -> Result<MachineFunction, (NodeId, String)> {
+    let mut register_classes = Vec::with_capacity(values.len() + unsettled.len());
+    register_classes.extend(values.iter().map(|it| it.class));
+    if unsettled.is_empty() {
+        old.register_classes = register_classes;
+        return Ok(old);
+    }
+    let new = MachineFunction {
+        instructions: Vec::with_capacity(old.instructions.len() + 2 * unsettled.len()),
+        operands: Vec::with_capacity(8 * unsettled.len()),
+        block_starts: Vec::with_capacity(old.block_starts.len()),
+        register_types: take(&mut old.register_types),
+        register_classes,
+        lanes: old.lanes.take(),
     };
-    let homes = (0..).map(VirtualRegister).zip(&values);
     let mut walk = Walk {
         routes,
         description: routes.description,
         graph,
-        old,
-        homes: homes
-            .map(|(id, it)| is_unpinned(it).then_some(id))
-            .collect(),
+        known,
+        old: &old,
+        homes: HashMap::default(),
         values,
         new,
         holders: Vec::new(),
@@ -80,84 +94,95 @@ pub(super) fn run<G: Graph>(
         repeats_left: 0,
         may_have_dead: false,
     };
-    walk.function()?;
-    Ok((walk.new, walk.may_have_dead))
+    let phi_inputs = walk.function(unsettled)?;
+    let (mut new, may_have_dead) = (take(&mut walk.new), walk.may_have_dead);
+    drop(walk);
+    for (position, input) in phi_inputs {
+        old.operands[position] = input;
+    }
+    old.operands.append(&mut new.operands);
+    new.operands = old.operands;
+    if may_have_dead {
+        dead::remove(routes.description, graph, &mut new);
+    }
+    Ok(new)
 }
 
 impl<'a, G: Graph> Walk<'a, G> {
-    fn function(&mut self) -> Result<(), (NodeId, String)> {
+    /// Returns the new inputs of the phis, each after its position among the old operands.
+    fn function(&mut self, unsettled: &[usize]) -> Result<Vec<(usize, Operand)>, (NodeId, String)> {
         let old = self.old;
-        let is_phi = |it: &&MachineInstruction| it.opcode == Opcode::Generic(Op::PHI);
-        // For each block, the phis that it gives a value, each with the position of that input.
-        let mut outgoing = alloc::vec![Vec::new(); old.blocks().len()];
-        for phi in old.instructions().iter().filter(is_phi) {
+        let instructions = || unsettled.iter().map(|index| &old.instructions[*index]);
+        // Each input of a phi, by the block that gives it, with its position among the inputs.
+        let mut edges = Vec::new();
+        for phi in instructions().filter(|it| it.opcode == Opcode::Generic(Op::PHI)) {
             for (index, edge) in old.inputs(phi).chunks_exact(2).enumerate() {
                 if let Operand::Block(from) = edge[1] {
-                    outgoing[from.index()].push((phi, 2 * index));
+                    edges.push((from, phi, 2 * index));
                 }
             }
         }
-        let mut phi_inputs = Vec::new();
-        for (block, outgoing) in old.blocks().zip(outgoing) {
-            self.start(block);
-            let instructions = old.block(block);
-            for it in instructions {
-                if !self.ends_block(it.node) {
-                    self.instruction(it).map_err(|why| (it.node, why))?;
+        edges.sort_by_key(|edge| edge.0);
+        let (mut edges, mut indices) = (edges.iter().peekable(), unsettled.iter().peekable());
+        let (mut phi_inputs, mut last) = (Vec::new(), Vec::new());
+        for block in old.blocks() {
+            self.start_block();
+            if block.index() == 0 {
+                instructions().for_each(|it| self.save_live_ins(it));
+            }
+            let Range { mut start, end } = old.block_range(block);
+            while let Some(&index) = indices.next_if(|index| **index < end) {
+                self.new
+                    .instructions
+                    .extend(&old.instructions[start..index]);
+                start = index + 1;
+                let it = &old.instructions[index];
+                match ends_block(self.description, self.graph.op(it.node)) {
+                    true => last.push(it),
+                    false => self.instruction(it).map_err(|why| (it.node, why))?,
                 }
             }
-            for (phi, position) in outgoing {
-                let input = self
-                    .phi_input(phi, position)
-                    .map_err(|why| (phi.node, why))?;
-                phi_inputs.push((phi.node, position, input));
+            self.new.instructions.extend(&old.instructions[start..end]);
+            while let Some(&(_, phi, position)) = edges.next_if(|edge| edge.0 == block) {
+                let input = (self.phi_input(phi, position)).map_err(|why| (phi.node, why))?;
+                phi_inputs.push((phi.first_operand as usize + 1 + position, input));
             }
-            for it in instructions {
-                if self.ends_block(it.node) {
-                    self.instruction(it).map_err(|why| (it.node, why))?;
-                }
+            for it in last.drain(..) {
+                self.instruction(it).map_err(|why| (it.node, why))?;
             }
         }
-        phi_inputs.sort_unstable_by_key(|(node, position, _)| (*node, *position));
-        let phis = self.new.instructions.iter().filter(is_phi);
-        for (phi, inputs) in phis.zip(phi_inputs.chunk_by(|a, b| a.0 == b.0)) {
-            for (_, position, input) in inputs {
-                self.new.operands[phi.first_operand as usize + 1 + position] = *input;
-            }
-        }
-        Ok(())
+        Ok(phi_inputs)
     }
 
-    fn start(&mut self, block: BlockId) {
+    fn start_block(&mut self) {
         self.new.start_block();
         self.holders.clear();
         self.conditions.clear();
         if !self.shared.is_empty() {
             self.shared = HashMap::default();
         }
-        if block.index() > 0 {
-            return;
-        }
-        for instruction in self.old.instructions() {
-            for input in self.old.inputs(instruction) {
-                if let Operand::Physical(register) = *input
-                    && self.description[register].is_live_in
-                    && self.live_ins.iter().all(|it| it.0 != register)
-                {
-                    let ty = self.description[register].ty;
-                    let copy = self.new_register(ty, self.routes.class_around(register, ty));
-                    self.plain_copy(instruction.node, Operand::Virtual(copy), *input);
-                    self.live_ins.push((register, copy));
-                }
+    }
+
+    /// Copies the registers that an instruction reads and that have their values only on entry.
+    fn save_live_ins(&mut self, instruction: &MachineInstruction) {
+        for input in self.old.inputs(instruction) {
+            if let Operand::Physical(register) = *input
+                && self.description[register].is_live_in
+                && self.live_ins.iter().all(|it| it.0 != register)
+            {
+                let ty = self.description[register].ty;
+                let copy = self.new_register(ty, self.routes.class_around(register, ty));
+                self.plain_copy(instruction.node, Operand::Virtual(copy), *input);
+                self.live_ins.push((register, copy));
             }
         }
     }
 
-    /// Whether the instructions of a node come after the copies for the next block's phis.
-    fn ends_block(&self, node: NodeId) -> bool {
-        let op = self.graph.op(node);
-        op.class() == OpClass::Terminator
-            || (self.description.machine.control).is_some_and(|it| it.brind == op)
+    fn push(&mut self, head: MachineInstruction, results: &[Operand], inputs: &[Operand]) {
+        self.new.push(head, results, inputs);
+        if let Some(pushed) = self.new.instructions.last_mut() {
+            pushed.first_operand += self.old.operands.len() as u32;
+        }
     }
 
     fn phi_input(&mut self, phi: &MachineInstruction, position: usize) -> Fallible<Operand> {
@@ -175,10 +200,10 @@ impl<'a, G: Graph> Walk<'a, G> {
 
     fn instruction(&mut self, instruction: &'a MachineInstruction) -> Fallible<()> {
         let (old, node) = (self.old, instruction.node);
-        let (results, inputs) = (old.results(instruction), old.inputs(instruction));
+        let (results, inputs) = old.results_and_inputs(instruction);
         self.repeats_left = MOST_REPEATED;
         let op = self.graph.op(node);
-        let is_call = (self.description.machine.control).is_some_and(|it| it.is_call(op));
+        let is_call = is_call(self.description, op);
         if is_call || op == Op::RET {
             for (copy, register, value) in take(&mut self.waiting) {
                 self.plain_copy(copy.node, register, value);
@@ -198,21 +223,23 @@ impl<'a, G: Graph> Walk<'a, G> {
                 self.waiting.push((*instruction, to, value));
             }
             (Opcode::Generic(Op::PHI | Op::ARG), &[Operand::Virtual(result)], _)
-                if let Some(class) = self.only_pinned_class(old.register_type(result)) =>
+                if self.new.register_class(result).is_none()
+                    && let Some(class) = self.only_pinned_class(self.new.register_type(result)) =>
             {
-                let (ty, class) = (old.register_type(result), &self.description[class].name);
+                let (ty, class) = (
+                    self.new.register_type(result),
+                    &self.description[class].name,
+                );
                 return Err(format!(
                     "only {class} holds {ty}, and its one register cannot carry a value into a block; \
                      add a class of several registers that holds {ty}, and a `Copy` each way"
                 ));
             }
-            (Opcode::Generic(Op::PHI | Op::COPY), ..) => {
-                self.new.push(*instruction, results, inputs)
-            }
+            (Opcode::Generic(Op::PHI | Op::COPY), ..) => self.new.instructions.push(*instruction),
             (Opcode::Generic(_), ..) => {
                 let inputs = inputs.iter().map(|it| self.anywhere(node, *it));
                 let inputs = inputs.collect::<Fallible<Vec<_>>>()?;
-                self.new.push(*instruction, results, &inputs);
+                self.push(*instruction, results, &inputs);
             }
         }
         if is_call {
@@ -245,12 +272,12 @@ impl<'a, G: Graph> Walk<'a, G> {
             (Operand::Virtual(own), Operand::Virtual(earlier)) => Some((*own, *earlier)),
             _ => None,
         });
-        let is_alike = |(a, b)| self.old.register_type(a) == self.old.register_type(b);
+        let is_alike = |(a, b)| self.new.register_type(a) == self.new.register_type(b);
         if earlier == results || !pairs.clone().all(is_alike) {
             return false;
         }
         for (own, earlier) in pairs {
-            self.homes[own.index()] = self.homes[earlier.index()];
+            self.set_home(own, self.home(earlier));
             let held = self
                 .holders
                 .iter()
@@ -274,27 +301,25 @@ impl<'a, G: Graph> Walk<'a, G> {
         let mut operands = take(&mut self.spare);
         operands.clear();
         let mut pinned = Vec::new();
-        (description.stored_inputs(id, head.overridden)).try_for_each(|field| {
-            let Some(input) = inputs.get(operands.len()) else {
-                return Ok(());
-            };
-            operands.push(match (field.kind, input) {
-                (
-                    FieldKind::Register(class) | FieldKind::RegisterOrImmediate(class),
-                    Operand::Virtual(_) | Operand::Physical(_),
-                ) => match description[class].pinned() {
+        // A damaged table may give too many inputs. The verifier reports them.
+        operands.extend_from_slice(inputs);
+        // Reading an input may emit other instructions, which borrow the needs too.
+        let mut indices = 0..;
+        while let needs = self.known.of(description, id, head.overridden)
+            && let Some(&(position, class)) = indices.next().and_then(|it| needs.inputs.get(it))
+        {
+            if let Some(operand @ (Operand::Virtual(_) | Operand::Physical(_))) =
+                operands.get_mut(position)
+            {
+                *operand = match description[class].pinned() {
                     Some(register) => {
-                        pinned.push((*input, class, register));
+                        pinned.push((*operand, class, register));
                         Operand::Physical(register)
                     }
-                    None => self.read(node, *input, class)?,
-                },
-                _ => *input,
-            });
-            Fallible::Ok(())
-        })?;
-        // A damaged table may give too many. The verifier reports them.
-        operands.extend(&inputs[operands.len()..]);
+                    None => self.read(node, *operand, class)?,
+                };
+            }
+        }
         if !pinned.is_empty() {
             self.load_all(node, &pinned)?;
         }
@@ -313,7 +338,7 @@ impl<'a, G: Graph> Walk<'a, G> {
                 None => *result,
             });
         }
-        self.new.push(head, &operands[count..], &operands[..count]);
+        self.push(head, &operands[count..], &operands[..count]);
         self.spare = operands;
         let is_repeatable = description[id].effects == Effects::Pure && pinned.is_empty();
         (results.iter()).try_for_each(|it| self.after_definition(node, *it, is_repeatable))
@@ -327,13 +352,26 @@ impl<'a, G: Graph> Walk<'a, G> {
     #[inline]
     fn resolve(&self, operand: Operand) -> Operand {
         let found = match operand {
-            Operand::Virtual(register) => self.homes.get(register.index()).copied().flatten(),
+            Operand::Virtual(register) => self.homes.get(&register).copied(),
             Operand::Physical(register) => {
                 (self.live_ins.iter().find(|it| it.0 == register)).map(|it| it.1)
             }
             _ => None,
         };
         found.map_or(operand, Operand::Virtual)
+    }
+
+    /// The unpinned register that has an old register's value, if there is one.
+    fn home(&self, register: VirtualRegister) -> Option<VirtualRegister> {
+        let is_pinned = self.pinned_register(Operand::Virtual(register)).is_some();
+        (self.homes.get(&register).copied()).or((!is_pinned).then_some(register))
+    }
+
+    fn set_home(&mut self, register: VirtualRegister, home: Option<VirtualRegister>) {
+        match home {
+            Some(home) => self.homes.insert(register, home),
+            None => self.homes.remove(&register),
+        };
     }
 
     fn definition(&self, register: VirtualRegister) -> &'a MachineInstruction {

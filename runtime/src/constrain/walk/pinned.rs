@@ -41,10 +41,10 @@ impl<G: Graph> Walk<'_, G> {
         };
         let home = (self.routes.homes(self.new.register_type(register))).find(is_worthwhile);
         if let Some(home) = home
-            && self.homes[register.index()].is_none()
+            && self.home(register).is_none()
             && let Operand::Virtual(saved) = self.copy(node, result, home)?
         {
-            self.homes[register.index()] = Some(saved);
+            self.set_home(register, Some(saved));
             self.may_have_dead = true;
         }
         Ok(())
@@ -123,19 +123,19 @@ impl<G: Graph> Walk<'_, G> {
             if let Operand::Virtual(own) = *result
                 && self.pinned_register(*result).is_none()
             {
-                let fresh = self.new_register(old.register_type(own), self.class_of(*result));
+                let fresh = self.new_register(self.new.register_type(own), self.class_of(*result));
                 *result = Operand::Virtual(fresh);
                 repeated = if own == register { *result } else { repeated };
             }
         }
         // A copy that is saved here would not reach the users in other blocks.
         let homes = Vec::from_iter(old.results(head).iter().filter_map(|it| match it {
-            Operand::Virtual(own) => Some((*own, self.homes[own.index()])),
+            Operand::Virtual(own) => Some((*own, self.home(*own))),
             _ => None,
         }));
         self.target(*head, id, &results, old.inputs(head))?;
         for (own, home) in homes {
-            self.homes[own.index()] = home;
+            self.set_home(own, home);
         }
         Ok(repeated)
     }
