@@ -9,14 +9,12 @@ pub(crate) struct ByByte<T>(pub [T; 256]);
 impl<T> Index<u8> for ByByte<T> {
     type Output = T;
 
-    #[inline(always)]
     fn index(&self, index: u8) -> &T {
         &self.0[usize::from(index)]
     }
 }
 
 impl<T> IndexMut<u8> for ByByte<T> {
-    #[inline(always)]
     fn index_mut(&mut self, index: u8) -> &mut T {
         &mut self.0[usize::from(index)]
     }

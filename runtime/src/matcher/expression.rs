@@ -24,6 +24,7 @@ impl Matcher {
     pub(super) fn evaluate<G: Graph>(&mut self, search: &Search<G>, start: u64) -> Option<u64> {
         let (mut position, mut value) = (start as u32, 0u128);
         self.evaluation = Evaluation::default();
+        self.stack.clear();
         loop {
             let window = window(search.program.expressions, position)?;
             let mut code = Cursor::new(window, position, false);
@@ -72,8 +73,7 @@ impl Matcher {
             value = match Operation::from_byte(code.head()) {
                 Operation::Done => return (!self.evaluation.is_poison).then_some(value as u64),
                 Operation::Push => {
-                    self.stack[self.evaluation.height] = value;
-                    self.evaluation.height = self.evaluation.height.wrapping_add(1);
+                    self.stack.push(value);
                     value
                 }
                 Operation::Number => code.sized().into(),
@@ -142,7 +142,6 @@ impl Matcher {
         let Evaluation {
             is_poison,
             shared_count,
-            ..
         } = self.evaluation;
         let value = match Operation::from_byte(code.head()) {
             Operation::Share => {
@@ -190,8 +189,7 @@ impl Matcher {
 
     #[inline(always)]
     fn pop(&mut self) -> u128 {
-        self.evaluation.height = self.evaluation.height.wrapping_sub(1);
-        self.stack[self.evaluation.height]
+        self.stack.pop().unwrap_or(0)
     }
 
     /// The complement of the known zeros or known ones of a slot. Most guards of `Combine` rules

@@ -29,7 +29,7 @@ pub(crate) enum Piece {
 impl Piece {
     pub const ZERO: Piece = Piece::Immediate(0);
 
-    #[inline(always)]
+    #[inline]
     pub fn input(&self) -> Option<NodeId> {
         match *self {
             Piece::Input(node) => Some(node),
@@ -39,7 +39,7 @@ impl Piece {
 
     /// The number that an instruction's guard reads in this operand. A register is 0, and an
     /// address is a number that no 32-bit constant equals.
-    #[inline(always)]
+    #[inline]
     pub(super) fn field(&self) -> u64 {
         match *self {
             Piece::Immediate(bits) => bits,
@@ -67,7 +67,7 @@ impl Piece {
 impl Slot {
     /// The register operand that holds this slot's value. The root and a computed constant have
     /// none. An output of a form, which has no type, keeps its kind of operand.
-    #[inline(always)]
+    #[inline]
     pub(super) fn value(&self, root: NodeId) -> Option<Piece> {
         if self.node < root {
             return Some(Piece::Input(self.node));
@@ -80,7 +80,7 @@ impl Slot {
     }
 
     /// This slot as an operand that needs no virtual register, if it is one.
-    #[inline(always)]
+    #[inline]
     pub(super) fn immediate(&self) -> Option<Piece> {
         if self.op == Op::CONSTANT {
             return Some(Piece::Immediate(self.bits));

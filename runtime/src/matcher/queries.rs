@@ -23,6 +23,8 @@ pub(crate) struct QueryLog {
     /// The length of the list, or [`u8::MAX`] if the match also depends on something that the list
     /// lacks.
     count: u8,
+    /// Whether the match also depends on which nodes are the same.
+    pub compares_nodes: bool,
     list: ByByte<(Query, NodeId)>,
 }
 
@@ -30,26 +32,27 @@ impl Default for QueryLog {
     fn default() -> QueryLog {
         QueryLog {
             count: 0,
+            compares_nodes: false,
             list: ByByte([Default::default(); _]),
         }
     }
 }
 
 impl QueryLog {
-    #[inline(always)]
+    #[inline]
     pub(super) fn clear(&mut self) {
-        self.count = 0;
+        (self.count, self.compares_nodes) = (0, false);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn record(&mut self, query: Query, node: NodeId) {
         self.list[self.count] = (query, node);
         self.count = self.count.saturating_add(1);
     }
 
-    /// Keeps the match from being memoized. The search has compared nodes, looked at the order of
-    /// side effects, or called the host.
-    #[inline(always)]
+    /// Keeps the match from being memoized. The search has looked at the order of side effects, or
+    /// called the host.
+    #[inline]
     pub(super) fn mark_incomplete(&mut self) {
         self.count = u8::MAX;
     }
@@ -57,6 +60,12 @@ impl QueryLog {
     /// The queries, unless the log is incomplete. They leave out the root and its operands, which
     /// every search reads.
     pub fn complete(&self) -> Option<&[(Query, NodeId)]> {
+        self.apart_from_comparisons()
+            .filter(|_| !self.compares_nodes)
+    }
+
+    /// Like [`Self::complete`], even if the search has compared nodes.
+    pub fn apart_from_comparisons(&self) -> Option<&[(Query, NodeId)]> {
         (self.count < u8::MAX).then(|| &self.list.0[..self.count.into()])
     }
 }

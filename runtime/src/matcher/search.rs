@@ -15,7 +15,6 @@ pub(crate) struct Search<'a, G> {
 }
 
 impl<G> Search<'_, G> {
-    #[inline(always)]
     pub(super) fn site(&self, step: &Cursor) -> Site {
         self.program.site(step.position())
     }

@@ -21,7 +21,7 @@ impl Slot {
     pub const TEMPORARY: Op = Op(u16::MAX);
     pub const PHYSICAL: Op = Op(u16::MAX - 1);
 
-    #[inline(always)]
+    #[inline]
     pub fn of(graph: &impl Graph, node: NodeId) -> Slot {
         Slot {
             op: graph.op(node),
@@ -31,7 +31,7 @@ impl Slot {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn made(op: Op, ty: Type, bits: u64) -> Slot {
         Slot {
             op,
@@ -42,7 +42,7 @@ impl Slot {
     }
 
     /// The address space of a node that accesses memory.
-    #[inline(always)]
+    #[inline]
     pub fn space(&self) -> u8 {
         Access::from_payload(self.bits).space.code()
     }
@@ -58,13 +58,13 @@ impl Slot {
     }
 
     /// The slot's node. An id above the root is left over from an earlier search, and may be stale.
-    #[inline(always)]
+    #[inline]
     pub fn node(&self, root: NodeId) -> Option<NodeId> {
         (self.node <= root).then_some(self.node)
     }
 
     /// Equal constants are one value, even where the graph has several nodes for them.
-    #[inline(always)]
+    #[inline]
     pub fn is_same_as(&self, other: &Slot) -> bool {
         if self.op == Op::CONSTANT || self.node == Slot::NO_NODE {
             (self.op, self.ty, self.bits) == (other.op, other.ty, other.bits)

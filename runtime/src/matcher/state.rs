@@ -1,8 +1,9 @@
 //! The state of the matcher during one search.
 //!
-//! Every array has a fixed size and is indexed by a byte or under a mask, so no step checks a bound
-//! or allocates. The table compiler rejects rules whose indices would wrap around.
+//! Every array has a fixed size and is indexed by a byte or under a mask, so no step checks a bound.
+//! The table compiler rejects rules whose indices would wrap around.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::Piece;
@@ -18,8 +19,6 @@ use crate::table::code::MAX_PIECES;
 /// The state of the expression evaluator, apart from its accumulator.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Evaluation {
-    /// How many values are on the stack.
-    pub height: u8,
     pub is_poison: bool,
     pub shared_count: u32,
 }
@@ -58,7 +57,7 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    #[inline(always)]
+    #[inline]
     pub fn operand_count(&self) -> u16 {
         self.piece_count.wrapping_sub(self.instruction_count.into())
     }
@@ -86,7 +85,7 @@ pub(crate) enum Retry {
 
 /// The index into [`Matcher::pieces`] that follows `count` pieces. The modulus saves a bounds
 /// check.
-#[inline(always)]
+#[inline]
 pub(super) fn piece_index(count: u16) -> usize {
     usize::from(count) % MAX_PIECES
 }
@@ -114,9 +113,9 @@ pub(crate) struct Matcher {
     /// The slots that were swapped with the next one, so that backtracking can undo that.
     pub swaps: ByByte<u8>,
     /// The 256 extra entries let a form write its outputs without a bounds check.
-    pub pieces: [Piece; MAX_PIECES + 256],
+    pub pieces: Box<[Piece; MAX_PIECES + 256]>,
     pub evaluation: Evaluation,
-    pub stack: ByByte<u128>,
+    pub stack: Vec<u128>,
     pub shared_values: Vec<Option<u128>>,
 }
 
@@ -135,9 +134,10 @@ impl Default for Matcher {
             queries: QueryLog::default(),
             choices: ByByte([Choice::default(); _]),
             swaps: ByByte([0; _]),
-            pieces: [Piece::ZERO; _],
+            pieces: (alloc::vec![Piece::ZERO; MAX_PIECES + 256].try_into())
+                .expect("it has that length"),
             evaluation: Evaluation::default(),
-            stack: ByByte([0; _]),
+            stack: Vec::new(),
             shared_values: Vec::new(),
         }
     }

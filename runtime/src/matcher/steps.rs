@@ -102,7 +102,7 @@ impl Matcher {
             Step::Constant => check!(slot!().op == Op::CONSTANT && slot!().bits == step.number()),
             Step::Within => check!(slot!(step.byte()).bits & !step.number() == 0),
             Step::Same => {
-                self.queries.mark_incomplete();
+                self.queries.compares_nodes = true;
                 check!(slot!(step.byte()).is_same_as(slot!(step.byte())))
             }
             Step::Flags => {
@@ -226,16 +226,12 @@ impl Matcher {
                 None => return Some(other),
             }
         };
-        let (passes, other) = (
-            ops.map(|it| it == op),
-            (link > 1).then_some(step.after(link / 2)),
-        );
-        if let Some(other) = other {
-            self.push_choice(other, Retry::Unchanged);
+        if link > 1 {
+            self.push_choice(step.after(link / 2), Retry::Unchanged);
         }
-        if passes == [true; 2] {
+        if ops[0] == ops[1] {
             self.push_choice(step.position(), Retry::Swapped(pair));
-        } else if !passes[link as usize % 2] {
+        } else if (op == ops[0]) == (link % 2 == 1) {
             self.swap(pair);
         }
         Some(step.position())

@@ -125,23 +125,23 @@ impl<'a> Emitter<'a> {
         self.code
     }
 
-    #[inline(always)]
+    #[inline]
     fn add(&mut self, operand: Operand) {
         self.code.operands.push(operand);
     }
 
-    #[inline(always)]
+    #[inline]
     fn define(&mut self, ty: Type) {
         let register = self.code.new_register(ty);
         self.add(Operand::Virtual(register));
     }
 
-    #[inline(always)]
+    #[inline]
     fn register_of(&self, node: NodeId) -> Operand {
         self.operand(self.first_results[node.index()] as usize)
     }
 
-    #[inline(always)]
+    #[inline]
     fn operand(&self, position: usize) -> Operand {
         *self.code.operands.get(position).unwrap_or(&UNDEFINED)
     }

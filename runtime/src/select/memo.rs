@@ -3,29 +3,34 @@
 //! Most tiles look like an earlier one. The memo is a decision tree that grows as they are met: a
 //! vertex holds a query, an edge an answer, and a leaf the shape of a tile. It gives exactly
 //! what the interpreter would, and asks nothing twice.
+//!
+//! A tile may depend on which of its nodes are the same, as that of `x * x` does. Such tiles have a
+//! second tree, whose answers also say under which number a node was met before.
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use super::shapes::ShapeId;
 use crate::graph::Graph;
 use crate::ir::NodeId;
-use crate::matcher::Query;
+use crate::matcher::{Query, QueryLog};
 
 /// The edges are hashed into so many places, of which half stay free.
 const PLACES: usize = 1 << 12;
 /// Nodes are numbered as they are met, from the root on. A number has so many bits.
 const NUMBER_BITS: u32 = 4;
 const MOST_NODES: usize = 1 << NUMBER_BITS;
+/// No edge has this index.
+const FREE: u16 = PLACES as u16;
 
-/// A vertex is named by the place of the edge that leads to it.
-type Place = usize;
+/// A vertex is named by the index of the edge that leads to it.
+type VertexId = usize;
 
-const START: Place = PLACES;
+/// The roots of the two trees.
+const STARTS: [VertexId; 2] = [PLACES, PLACES + 1];
 
 /// An answer, with the vertex that asked in the low 16 bits of the first word.
 type Key = [u64; 2];
-
-const NO_EDGE: (Key, Vertex) = ([u64::MAX; 2], Vertex::Unknown);
 
 #[derive(Clone, Copy, Debug)]
 enum Vertex {
@@ -38,27 +43,30 @@ enum Vertex {
 
 #[derive(Debug)]
 pub(super) struct Memo {
-    edges: Box<[(Key, Vertex); PLACES]>,
-    edge_count: usize,
+    places: Box<[u16; PLACES]>,
+    edges: Vec<(Key, Vertex)>,
+    /// The nodes that the last lookup has met.
+    nodes: [NodeId; MOST_NODES],
 }
 
 impl Default for Memo {
     fn default() -> Memo {
         Memo {
-            edges: (alloc::vec![NO_EDGE; PLACES].try_into()).expect("it has that length"),
-            edge_count: 0,
+            places: (alloc::vec![FREE; PLACES].try_into()).expect("it has that length"),
+            nodes: Default::default(),
+            edges: Vec::with_capacity(PLACES / 2 + 256),
         }
     }
 }
 
-/// All that a slot holds of a node that is one of so many operands.
+/// All that a slot holds of a node that is one of so many operands, and where it is among the
+/// `earlier` nodes.
 #[inline(always)]
-fn describe(graph: &impl Graph, node: NodeId, siblings: usize) -> Key {
+fn describe(graph: &impl Graph, node: NodeId, siblings: usize, earlier: &[NodeId]) -> Key {
     let kind = u64::from(graph.op(node).0) | u64::from(graph.ty(node).code()) << 16;
-    [
-        kind << 32 | u64::from(siblings as u16) << 16,
-        graph.payload(node),
-    ]
+    let number = earlier.iter().position(|it| *it == node).unwrap_or(0);
+    let place = number << 8 | siblings.min(0xff);
+    [kind << 32 | (place as u64) << 16, graph.payload(node)]
 }
 
 /// The answer to a query that is not about operands.
@@ -76,153 +84,192 @@ fn answer(graph: &impl Graph, query: Query, node: NodeId) -> Key {
 
 impl Memo {
     pub fn clear(&mut self) {
-        if core::mem::take(&mut self.edge_count) > 0 {
-            self.edges.fill(NO_EDGE);
+        if !self.edges.is_empty() {
+            self.edges.clear();
+            self.places.fill(FREE);
         }
     }
 
     pub fn is_full(&self) -> bool {
-        self.edge_count >= PLACES / 2
+        self.edges.len() >= PLACES / 2
     }
 
-    /// The shape of the tile at a root, if one like it has been remembered. `input` is told the
-    /// nodes whose registers it reads, from the last to the first.
+    /// The shape of the tile at a root, if one like it has been remembered, and the nodes whose
+    /// registers it reads, from the last to the first.
     #[inline(always)]
     pub fn recall(
-        &self,
+        &mut self,
         graph: &impl Graph,
         root: NodeId,
-        mut input: impl FnMut(NodeId),
-    ) -> Option<ShapeId> {
-        let mut place = self.find(START, describe(graph, root, 0)).ok()?;
-        let (mut nodes, mut count, mut opened) = ([NodeId(0); MOST_NODES], 1, root);
-        nodes[0] = root;
+    ) -> Option<(ShapeId, impl Iterator<Item = NodeId>)> {
+        let (shape, mut numbers) = (self.look_up::<false>(graph, root))
+            .or_else(|| self.look_up_by_identity(graph, root))?;
+        let inputs = core::iter::from_fn(move || {
+            let input = (numbers != 0).then(|| self.nodes[numbers as usize % MOST_NODES]);
+            numbers >>= NUMBER_BITS;
+            input
+        });
+        Some((shape, inputs))
+    }
+
+    #[inline(never)]
+    fn look_up_by_identity(&mut self, graph: &impl Graph, root: NodeId) -> Option<(ShapeId, u32)> {
+        self.look_up::<true>(graph, root)
+    }
+
+    #[inline(always)]
+    fn look_up<const BY_IDENTITY: bool>(
+        &mut self,
+        graph: &impl Graph,
+        root: NodeId,
+    ) -> Option<(ShapeId, u32)> {
+        let start = STARTS[usize::from(BY_IDENTITY)];
+        let mut vertex = self.find(start, describe(graph, root, 0, &[])).ok()?;
+        let (mut count, mut opened) = (1, root);
+        self.nodes[0] = root;
         loop {
             let siblings = graph.operand_count(opened);
             for operand in graph.operands(opened) {
-                place = self.find(place, describe(graph, operand, siblings)).ok()?;
-                nodes[count % MOST_NODES] = operand;
+                let earlier = if BY_IDENTITY {
+                    self.nodes.get(..count)?
+                } else {
+                    &[]
+                };
+                vertex = self
+                    .find(vertex, describe(graph, operand, siblings, earlier))
+                    .ok()?;
+                self.nodes[count % MOST_NODES] = operand;
                 count += 1;
             }
             opened = loop {
-                let node = |number: usize| nodes[number % MOST_NODES];
-                match self.edges[place % PLACES].1 {
+                let node = |number: usize| self.nodes[number % MOST_NODES];
+                match self.edges[vertex].1 {
                     Vertex::Unknown => return None,
                     Vertex::Query(Query::Operands, number) => break node(number.into()),
                     Vertex::Query(query, number) => {
                         let answer = answer(graph, query, node(number.into()));
-                        place = self.find(place, answer).ok()?;
+                        vertex = self.find(vertex, answer).ok()?;
                     }
-                    Vertex::Tile(shape, mut numbers) => {
-                        while numbers != 0 {
-                            input(node(numbers as usize));
-                            numbers >>= NUMBER_BITS;
-                        }
-                        return Some(shape);
-                    }
+                    Vertex::Tile(shape, numbers) => return Some((shape, numbers)),
                 }
             };
         }
     }
 
-    /// Remembers the tile that a search found after these queries, unless it is too large. Its inputs
-    /// are from the last to the first.
+    /// Remembers the tile that a search found after these queries, and says whether it could. The
+    /// inputs are from the last to the first.
     pub fn remember(
+        &mut self,
+        graph: &impl Graph,
+        root: NodeId,
+        log: &QueryLog,
+        tile: (ShapeId, &[NodeId]),
+    ) -> bool {
+        (log.complete()
+            .and_then(|it| self.add::<false>(graph, root, it, tile)))
+        .or_else(|| self.add::<true>(graph, root, log.apart_from_comparisons()?, tile))
+        .is_some()
+    }
+
+    fn add<const BY_IDENTITY: bool>(
         &mut self,
         graph: &impl Graph,
         root: NodeId,
         queries: &[(Query, NodeId)],
         (shape, inputs): (ShapeId, &[NodeId]),
     ) -> Option<()> {
-        let mut met = Met {
+        let mut met = Met::<BY_IDENTITY> {
             nodes: [root; _],
             count: 1,
         };
-        let mut place = self.follow(START, describe(graph, root, 0));
-        place = self.follow_operands(place, graph, root, &mut met)?;
+        let mut vertex = self.follow(
+            STARTS[usize::from(BY_IDENTITY)],
+            describe(graph, root, 0, &[]),
+        );
+        vertex = self.follow_operands(vertex, graph, root, &mut met)?;
         for (index, &(query, node)) in queries.iter().enumerate() {
             let number = met.number(node)?;
             if queries[..index].contains(&(query, node)) {
                 continue;
             }
             let next = match query {
-                Query::Operands => self.follow_operands(place, graph, node, &mut met)?,
-                _ => self.follow(place, answer(graph, query, node)),
+                Query::Operands => self.follow_operands(vertex, graph, node, &mut met)?,
+                _ => self.follow(vertex, answer(graph, query, node)),
             };
             // A node without operands gives no edge.
-            (next != place).then_some(())?;
-            self.edges[place].1 = Vertex::Query(query, number);
-            place = next;
+            (next != vertex).then_some(())?;
+            self.edges[vertex].1 = Vertex::Query(query, number);
+            vertex = next;
         }
         let mut numbers = 0u32;
         for input in inputs.iter().rev() {
             numbers = numbers.checked_mul(MOST_NODES as u32)? | u32::from(met.number(*input)?);
         }
-        self.edges[place].1 = Vertex::Tile(shape, numbers);
+        self.edges[vertex].1 = Vertex::Tile(shape, numbers);
         Some(())
     }
 
     #[inline(always)]
-    fn follow_operands(
+    fn follow_operands<const BY_IDENTITY: bool>(
         &mut self,
-        mut place: Place,
+        mut vertex: VertexId,
         graph: &impl Graph,
         node: NodeId,
-        met: &mut Met,
-    ) -> Option<Place> {
+        met: &mut Met<BY_IDENTITY>,
+    ) -> Option<VertexId> {
         let siblings = graph.operand_count(node);
         for operand in graph.operands(node) {
             *met.nodes.get_mut(met.count).filter(|_| operand < node)? = operand;
+            let earlier = &met.nodes[..if BY_IDENTITY { met.count } else { 0 }];
+            vertex = self.follow(vertex, describe(graph, operand, siblings, earlier));
             met.count += 1;
-            place = self.follow(place, describe(graph, operand, siblings));
         }
-        Some(place)
+        Some(vertex)
     }
 
     /// Adds the edge unless it is there.
     #[inline(always)]
-    fn follow(&mut self, from: Place, answer: Key) -> Place {
+    fn follow(&mut self, from: VertexId, answer: Key) -> VertexId {
         self.find(from, answer).unwrap_or_else(|(place, key)| {
-            self.edges[place].0 = key;
-            self.edge_count += 1;
-            place
+            self.places[place] = self.edges.len() as u16;
+            self.edges.push((key, Vertex::Unknown));
+            self.edges.len() - 1
         })
     }
 
-    /// The place of an edge, or else where it belongs, with its key.
+    /// Where an edge leads, or else the place where it belongs, with its key.
     #[inline(always)]
-    fn find(&self, from: Place, [low, high]: Key) -> Result<Place, (Place, Key)> {
+    fn find(&self, from: VertexId, [low, high]: Key) -> Result<VertexId, (usize, Key)> {
         let key = [low | from as u64, high];
         let hash = (high.wrapping_mul(0x2545_f491) ^ key[0]).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let mut place = (hash >> (64 - PLACES.ilog2())) as Place;
+        let mut place = (hash >> (64 - PLACES.ilog2())) as usize;
         loop {
-            let [first, second] = self.edges[place].0;
+            let vertex = usize::from(self.places[place]);
+            let ([first, second], _) = *self.edges.get(vertex).ok_or((place, key))?;
             if first == key[0] && second == key[1] {
-                return Ok(place);
+                return Ok(vertex);
             }
             core::hint::cold_path();
-            if first == NO_EDGE.0[0] {
-                return Err((place, key));
-            }
             place = (place + 1) % PLACES;
         }
     }
 }
 
 /// The nodes that a search has met.
-struct Met {
+struct Met<const BY_IDENTITY: bool> {
     nodes: [NodeId; MOST_NODES],
     count: usize,
 }
 
-impl Met {
-    /// A node that was met on two paths has no number, since another root may keep those apart.
+impl<const BY_IDENTITY: bool> Met<BY_IDENTITY> {
+    /// In the first tree, a node that was met on two paths has no number, since another root may
+    /// keep those apart.
     #[inline(always)]
     fn number(&self, node: NodeId) -> Option<u8> {
         let mut numbers = (0..)
             .zip(&self.nodes[..self.count])
             .filter(|it| *it.1 == node);
         let (number, _) = numbers.next()?;
-        numbers.next().is_none().then_some(number)
+        (BY_IDENTITY || numbers.next().is_none()).then_some(number)
     }
 }

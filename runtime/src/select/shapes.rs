@@ -37,7 +37,7 @@ impl Default for Shapes {
 }
 
 impl Shapes {
-    #[inline(always)]
+    #[inline]
     pub fn add(&mut self, site: Site, first_result: u16, pieces: &[Piece]) -> ShapeId {
         self.all.push(Shape {
             site,
@@ -50,7 +50,7 @@ impl Shapes {
     }
 
     /// The inputs among the pieces are those of the first tile that had the shape.
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, id: ShapeId) -> (Shape, &[Piece]) {
         let shape = self.all[id.index()];
         let first = shape.first_piece as usize;

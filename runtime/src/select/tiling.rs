@@ -16,8 +16,12 @@ use crate::table::Site;
 /// So many shapes can be kept from function to function.
 const MOST_KEPT: usize = 2048;
 /// A full memo starts afresh after so many tiles that it did not know. Filling it again costs
-/// little beside those, so input that never repeats is hardly slowed.
+/// little beside those.
 const MOST_MISSES: usize = 1 << 15;
+/// A full memo that knows under one tile in eight costs more than it saves. After so many misses
+/// it is cleared, and pauses for [`PAUSE`] nodes.
+const TRIAL_MISSES: usize = 1 << 12;
+const PAUSE: usize = 1 << 19;
 
 #[derive(Debug)]
 pub(super) struct Tiling {
@@ -35,7 +39,11 @@ pub(super) struct Tiling {
     owner: Option<SelectorId>,
     /// The memo has only shapes among so many first ones.
     kept: usize,
+    /// These two count from when the memo became full.
     misses: usize,
+    hits: usize,
+    /// For how many more nodes the memo is not used.
+    pause: usize,
 }
 
 impl Default for Tiling {
@@ -51,15 +59,24 @@ impl Default for Tiling {
             owner: None,
             kept: 0,
             misses: 0,
+            hits: 0,
+            pause: 0,
         }
     }
 }
 
 impl Tiling {
     pub fn reset(&mut self, graph: &impl Graph, owner: SelectorId) {
-        if self.owner.replace(owner) != Some(owner) || self.misses > MOST_MISSES {
+        let is_same = self.owner.replace(owner) == Some(owner);
+        self.pause = self.pause.saturating_sub(graph.node_count());
+        let is_futile = is_same && self.misses > TRIAL_MISSES.max(7 * self.hits);
+        if !is_same || is_futile || self.misses > MOST_MISSES {
+            self.pause = if is_futile { PAUSE } else { 0 };
             self.memo.clear();
             (self.kept, self.misses) = (0, 0);
+        }
+        if self.misses == 0 {
+            self.hits = 0;
         }
         self.shapes.truncate(self.kept);
         refill(&mut self.is_needed, graph.node_count(), false);
@@ -72,7 +89,7 @@ impl Tiling {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_needed(&self, node: NodeId) -> bool {
         self.is_needed[node.index()]
     }
@@ -90,17 +107,22 @@ impl Tiling {
     /// Adds the best tile at a root, if the memo knows it.
     #[inline(always)]
     pub fn add_remembered(&mut self, graph: &impl Graph, root: NodeId) -> bool {
-        let shape = self.memo.recall(graph, root, |input| {
+        if self.pause > 0 {
+            return false;
+        }
+        let Some((shape, inputs)) = self.memo.recall(graph, root) else {
+            return false;
+        };
+        for input in inputs {
             self.is_needed[input.index()] = true;
             self.inputs.push(input);
-        });
-        if shape.is_some() {
-            self.tiles.push((root, shape));
         }
-        shape.is_some()
+        self.tiles.push((root, Some(shape)));
+        self.hits += 1;
+        true
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn add_match(
         &mut self,
         graph: &impl Graph,
@@ -117,13 +139,13 @@ impl Tiling {
             self.is_needed[input.index()] = true;
             self.inputs.push(input);
         }
+        if self.pause > 0 {
+            return;
+        }
+        let tile = (shape, &self.inputs[first..]);
         if self.memo.is_full() || shape.index() >= MOST_KEPT {
             self.misses += 1;
-        } else if let Some(queries) = matcher.queries.complete()
-            && (self.memo)
-                .remember(graph, root, queries, (shape, &self.inputs[first..]))
-                .is_some()
-        {
+        } else if self.memo.remember(graph, root, &matcher.queries, tile) {
             self.kept = shape.index() + 1;
         }
     }

@@ -11,13 +11,13 @@ use super::reader::fixed;
 pub struct FewCases<'a>(&'a [[u8; 4]]);
 
 impl<'a> FewCases<'a> {
-    #[inline(always)]
+    #[inline]
     pub fn read(code: &'a [u8], step: &mut Cursor) -> Option<FewCases<'a>> {
         let length = 4 * u32::from(step.byte());
         Some(FewCases(step.take(code, length)?.as_chunks().0))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn find(self, key: u16) -> Option<u64> {
         let mut cases = self.0.iter().map(|case| u32::from_le_bytes(*case));
         Some((cases.find(|case| *case as u16 == key)? >> 16).into())
@@ -42,7 +42,7 @@ pub struct SortedCases<'a> {
 }
 
 impl<'a> SortedCases<'a> {
-    #[inline(always)]
+    #[inline]
     pub fn read(code: &'a [u8], step: &mut Cursor) -> Option<SortedCases<'a>> {
         let (count, widths) = (step.number() as u32, step.byte());
         let (key_width, distance_width) = ((widths & 0xf).max(1), widths >> 4);

@@ -9,7 +9,7 @@ pub type Window = [u8; WINDOW];
 const WINDOW: usize = PADDING + 1;
 
 /// The window at `start`, unless that is padding or lies outside the code.
-#[inline(always)]
+#[inline]
 pub fn window(code: &[u8], start: u32) -> Option<&Window> {
     (code.get(start as usize..start as usize + WINDOW))?.first_chunk()
 }
@@ -28,13 +28,13 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     /// Just after the head at `start` and any escape.
-    #[inline(always)]
+    #[inline]
     pub fn at(code: &'a [u8], start: u32) -> Option<Cursor<'a>> {
         let window = window(code, start)?;
         Some(Cursor::new(window, start, window[0] & ESCAPE == ESCAPE))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(window: &'a Window, start: u32, has_escape: bool) -> Cursor<'a> {
         let mut cursor = Cursor {
             window,
@@ -52,30 +52,30 @@ impl<'a> Cursor<'a> {
 
     /// A cursor after the head at `start`, if that step has the same opcode as this one and no
     /// escape.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn alike_at(&self, code: &'a [u8], start: u32) -> Option<Cursor<'a>> {
         let window = window(code, start).filter(|it| it[0] == self.head() && !self.has_escape)?;
         Some(Cursor::new(window, start, false))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn head(&self) -> u8 {
         self.window[0]
     }
 
     /// Where the next byte is.
-    #[inline(always)]
+    #[inline]
     pub fn position(&self) -> u32 {
         self.start.wrapping_add(self.used)
     }
 
     /// The position `distance` bytes ahead. It never wraps around to an earlier one.
-    #[inline(always)]
+    #[inline]
     pub fn after(&self, distance: u64) -> u32 {
         self.position().wrapping_add(distance as u32 % MAX_CODE)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn byte(&mut self) -> u8 {
         let byte = self.window[self.used as usize % WINDOW];
         self.used = self.used.wrapping_add(1);
@@ -83,7 +83,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Eight bytes, little-endian, that start within the first eight.
-    #[inline(always)]
+    #[inline]
     pub fn word(&mut self) -> u64 {
         let bytes = self.window[self.used as usize % 8..].first_chunk();
         self.used = self.used.wrapping_add(8);
@@ -91,7 +91,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// LEB128.
-    #[inline(always)]
+    #[inline]
     pub fn number(&mut self) -> u64 {
         let mut byte = self.byte();
         let (mut number, mut shift) = (u64::from(byte), 0);
@@ -104,7 +104,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// One byte, or LEB128 if the head has the escape.
-    #[inline(always)]
+    #[inline]
     pub fn near(&mut self) -> u64 {
         match self.has_escape {
             true => self.number(),
@@ -113,7 +113,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Two bytes, little-endian, or LEB128 if the head has the escape.
-    #[inline(always)]
+    #[inline]
     pub fn far(&mut self) -> u64 {
         match self.has_escape {
             true => self.number(),
@@ -122,19 +122,19 @@ impl<'a> Cursor<'a> {
     }
 
     /// The first operand: the head's low bits.
-    #[inline(always)]
+    #[inline]
     pub fn small(&self) -> u64 {
         self.packed.into()
     }
 
     /// The first operand: the head's low bits above the next byte.
-    #[inline(always)]
+    #[inline]
     pub fn short(&mut self) -> u64 {
         self.small() << 8 | u64::from(self.byte())
     }
 
     /// A little-endian number of as many bytes as the head's low bits say.
-    #[inline(always)]
+    #[inline]
     pub fn sized(&mut self) -> u64 {
         const MASKS: [u64; 8] = {
             let (mut masks, mut size) = ([0; 8], 0);
@@ -150,7 +150,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next bytes of `code`, which may reach past the window.
-    #[inline(always)]
+    #[inline]
     pub fn take<'c>(&mut self, code: &'c [u8], length: u32) -> Option<&'c [u8]> {
         let start = self.position() as usize;
         self.used = self.used.wrapping_add(length);

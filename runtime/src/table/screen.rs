@@ -30,7 +30,7 @@ const BITS: [u8; 512] = {
 
 impl Op {
     /// Its bit in such a set.
-    #[inline(always)]
+    #[inline]
     pub fn screen_bit(self) -> u64 {
         1 << (BITS[usize::from(self.0) % BITS.len()] % 64)
     }

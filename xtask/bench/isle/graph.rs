@@ -1,7 +1,7 @@
 //! A host's IR, which both selectors read in place, and random functions in it.
 
 use dagsel_runtime::graph::Graph;
-use dagsel_runtime::ir::{NodeId, Op, Type};
+use dagsel_runtime::ir::{Effects, NodeId, Op, Type};
 use fastrand::Rng;
 
 use crate::rules::{COMMUTATIVE, CONSTANT, OPERATIONS, Pattern, Rule, SHORT_LIMIT, WIDTHS};
@@ -45,6 +45,13 @@ impl Graph for Function {
 
     fn operand(&self, node: NodeId, index: usize) -> NodeId {
         self.0[node.index()].operands[index]
+    }
+
+    fn effects(&self, node: NodeId) -> Effects {
+        match self.0[node.index()].opcode {
+            RETURN => Effects::Ordered,
+            _ => Effects::Pure,
+        }
     }
 
     fn payload(&self, node: NodeId) -> u64 {
