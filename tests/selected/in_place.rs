@@ -58,7 +58,7 @@ fn each_node_names_the_one_that_it_comes_from() {
 
 #[test]
 fn guards_read_the_facts_that_the_host_gives() {
-    let source = "function @f(%x: i32 zext i8) -> i32 {\n %y = and i32 %x, 255\n ret %y\n}";
+    let source = "function @f(%x: i32 zeroext i8) -> i32 {\n %y = and i32 %x, 255\n ret %y\n}";
     let function = &text::parse(source, &[]).unwrap().functions[0];
     let selector = Compiler::shipped("cypress").unwrap().selector;
     let (facts, scratch) = (&Analysis::default(), &mut Scratch::default());

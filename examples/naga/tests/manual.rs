@@ -49,6 +49,11 @@ fn selecting_in_place() -> Result<(), Box<dyn Error>> {
     }
 
     assert!(encoded.contains(&Instruction::ADD_INT));
+
+    let rewritten = selector.rewrite_in_place(&graph, &mut scratch)?;
+    let code = selector.select_function(&rewritten, &mut scratch)?;
+    let host_node = rewritten.origin(code.instructions()[0].node);
+    assert_eq!(host_node, NodeId(0));
     Ok(())
 }
 

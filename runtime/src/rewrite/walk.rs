@@ -76,7 +76,8 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
         (self.stage, self.entry_end) = (stage, u32::MAX);
         self.graph.first_place = self.graph.next_place() + 1;
         earlier.clear();
-        earlier.append(&mut self.graph.order);
+        earlier.reserve(self.graph.order.len());
+        core::mem::swap(&mut earlier, &mut self.graph.order);
         let mut start = 0;
         for block in 0..self.graph.block_ends.len() {
             self.block_start = self.graph.next_place();

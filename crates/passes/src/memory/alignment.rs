@@ -45,7 +45,7 @@ impl LowBits {
 const MOST_BITS: u32 = 6;
 
 pub fn run(module: &Module, old: &Function) -> Option<Function> {
-    let mut known = Vec::new();
+    let mut known = Vec::with_capacity(old.node_count());
     for node in old.nodes() {
         let LowBits { bits, residue } = low_bits(module, old, node, &known);
         known.push(LowBits {
