@@ -128,6 +128,29 @@ fn a_syntax_of_any_name_can_be_chosen() {
     );
 }
 
+#[test]
+fn a_repeated_line_is_written_as_the_first_would_be() {
+    let folder = Folder::new();
+    let syntax = r#"
+include "examples/new-target/rv32.td"
+def : AsmSyntax {
+  let File = "{functions*{blocks*{lines}}}";
+  let Virtual = "f{function_number}.{number=2?two|{number}}";
+}"#;
+    copy(
+        &folder,
+        Path::new("examples/new-target"),
+        "examples/new-target",
+    );
+    folder.write("odd.td", syntax);
+    let body = "(%x: i32) -> i32 {\n %a = xor i32 %x, 5\n %b = add i32 %a, 1\n \
+                %c = xor i32 %b, -7\n %d = add i32 %c, 1\n ret %d\n}\n";
+    folder.write("in.dag", format!("function @f{body}function @g{body}"));
+    insta::assert_snapshot!(
+        folder.result("select in.dag --patterns odd.td --cpu rv32i --emit asm")
+    );
+}
+
 /// Selects with a copy of a shipped target whose name, and whose features' names, are changed.
 fn assert_name_does_not_matter(target: &str, program: &str, options: &str) {
     let folder = Folder::new();

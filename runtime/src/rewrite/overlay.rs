@@ -119,12 +119,9 @@ impl<'g, const IS_BUNDLED: bool> Overlay<'g, IS_BUNDLED> {
         }
     }
 
-    #[inline(always)]
-    pub fn own_mut(&mut self, id: NodeId) -> Option<&mut Node> {
-        match IS_BUNDLED {
-            true => Some(&mut self.arena[id.index()]),
-            false => (self.arena).get_mut(id.0.wrapping_sub(self.first_own) as usize),
-        }
+    /// `id` is in the arena.
+    pub fn set_operands(&mut self, id: NodeId, operands: Operands) {
+        self.arena[(id.0 - self.first_own) as usize].operands = operands;
     }
 
     /// A node of the arena, or one of the host's that has at most three operands. Its flags and its

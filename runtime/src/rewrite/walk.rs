@@ -169,14 +169,15 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
         if !has_values {
             return Err(RewriteError::DamagedTable);
         }
-        let Some(own) = graph.own_mut(id) else {
+        if graph.own(id).is_none() {
             return Ok(self.make(node, last));
-        };
-        own.operands = node.operands;
-        Ok(match self.simpler_value(node, id, last) {
-            Some(value) => Outcome::Done(value),
-            None => self.try_rules(id, false),
-        })
+        }
+        // The stored node changes only afterwards, or value numbering could find it for its own twin.
+        if let Some(value) = self.simpler_value(node, id, last) {
+            return Ok(Outcome::Done(value));
+        }
+        self.graph.set_operands(id, node.operands);
+        Ok(self.try_rules(id, false))
     }
 
     /// Adds a node that has its use count and holds one use of each operand, unless it has a simpler
