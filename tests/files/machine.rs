@@ -143,8 +143,8 @@ def : AsmSyntax {
         "examples/new-target",
     );
     folder.write("odd.td", syntax);
-    let body = "(%x: i32) -> i32 {\n %a = xor i32 %x, 5\n %b = add i32 %a, 1\n \
-                %c = xor i32 %b, -7\n %d = add i32 %c, 1\n ret %d\n}\n";
+    let body = "(%x: i32) -> i32 {\n %a = add i32 %x, 5\n %b = add i32 %a, 1\n \
+                %c = add i32 %b, -7\n %d = add i32 %c, 1\n ret %d\n}\n";
     folder.write("in.dag", format!("function @f{body}function @g{body}"));
     insta::assert_snapshot!(
         folder.result("select in.dag --patterns odd.td --cpu rv32i --emit asm")

@@ -1,6 +1,7 @@
 //! Rules give the same code in place, on any `Graph`, as they give on the bundled DAG.
 
 use dagsel_runtime::analysis::Analysis;
+use dagsel_runtime::facts::Fact;
 use dagsel_runtime::graph::{Analysed, Graph, import};
 use dagsel_runtime::ir::{NodeId, Op, Type};
 use dagsel_runtime::select::Scratch;
@@ -56,14 +57,106 @@ fn each_node_names_the_one_that_it_comes_from() {
     assert_eq!(Vec::from_iter(origins), expected);
 }
 
+/// One block of `i32` nodes. Each has its operands and its payload. The host says `fact` of one.
+struct Host {
+    nodes: Vec<(Op, Vec<u32>, u64)>,
+    fact: Option<(u32, Fact, u64)>,
+}
+
+impl Graph for Host {
+    fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    fn op(&self, node: NodeId) -> Op {
+        self.nodes[node.index()].0
+    }
+
+    fn ty(&self, node: NodeId) -> Type {
+        if self.op(node) == Op::RET {
+            Type::VOID
+        } else {
+            Type::I32
+        }
+    }
+
+    fn operand_count(&self, node: NodeId) -> usize {
+        self.nodes[node.index()].1.len()
+    }
+
+    fn operand(&self, node: NodeId, index: usize) -> NodeId {
+        NodeId(self.nodes[node.index()].1[index])
+    }
+
+    fn payload(&self, node: NodeId) -> u64 {
+        self.nodes[node.index()].2
+    }
+
+    fn fact(&self, fact: Fact, node: NodeId) -> Option<u64> {
+        Some(self.fact.filter(|it| (it.0, it.1) == (node.0, fact))?.2)
+    }
+}
+
+impl Host {
+    /// The operations after R600's rules, each with whether it is uniform.
+    fn rewritten(&self) -> Vec<(Op, bool)> {
+        let selector = Compiler::shipped("cypress").unwrap().selector;
+        let graph = selector
+            .rewrite_in_place(self, &mut Scratch::default())
+            .unwrap();
+        let nodes = (0..graph.node_count()).map(NodeId::new);
+        nodes
+            .map(|it| (graph.op(it), graph.fact(Fact::IsUniform, it) == Some(1)))
+            .collect()
+    }
+
+    fn count(&self, op: Op) -> usize {
+        self.rewritten().iter().filter(|it| it.0 == op).count()
+    }
+}
+
 #[test]
-fn guards_read_the_facts_that_the_host_gives() {
-    let source = "function @f(%x: i32 zeroext i8) -> i32 {\n %y = and i32 %x, 255\n ret %y\n}";
-    let function = &text::parse(source, &[]).unwrap().functions[0];
-    let selector = Compiler::shipped("cypress").unwrap().selector;
-    let (facts, scratch) = (&Analysis::default(), &mut Scratch::default());
-    let without = selector.rewrite_in_place(function, scratch).unwrap();
-    let host = Analysed { function, facts };
-    let with = selector.rewrite_in_place(&host, scratch).unwrap();
-    assert_eq!([without.node_count(), with.node_count()], [4, 2]);
+fn a_fact_of_the_host_outlasts_copying_and_merging() {
+    // Node 4 is copied, since its constant is merged with node 1, and then equals node 2.
+    let nodes = vec![
+        (Op::ARG, vec![], 0),
+        (Op::CONSTANT, vec![], 255),
+        (Op::ADD, vec![0, 1], 0),
+        (Op::CONSTANT, vec![], 255),
+        (Op::ADD, vec![0, 3], 0),
+        (Op::AND, vec![4, 3], 0),
+        (Op::RET, vec![2, 5], 0),
+    ];
+    let mut host = Host { nodes, fact: None };
+    assert_eq!([Op::ADD, Op::AND].map(|op| host.count(op)), [1, 1]);
+    host.fact = Some((4, Fact::KnownZeros, 0xffff_ff00));
+    assert_eq!([Op::ADD, Op::AND].map(|op| host.count(op)), [2, 0]);
+}
+
+#[test]
+fn only_the_host_says_what_is_uniform() {
+    let nodes = vec![
+        (Op::ARG, vec![], 0),
+        (Op::MUL, vec![0, 0], 0),
+        (Op::RET, vec![1], 0),
+    ];
+    let fact = Some((0, Fact::IsUniform, 1));
+    assert_eq!(
+        Host { nodes, fact }.rewritten()[..2],
+        [(Op::ARG, true), (Op::MUL, false)]
+    );
+}
+
+/// In quadratic time, this would take minutes.
+#[test]
+fn an_expression_can_be_rewritten_again_and_again() {
+    const REPEATS: u32 = 100_000;
+    let mut nodes = vec![(Op::ARG, vec![], 0)];
+    for last in (0..REPEATS).map(|it| 3 * it) {
+        nodes.push((Op::CONSTANT, vec![], 8));
+        nodes.push((Op::MUL, vec![0, last + 1], 0));
+        nodes.push((Op::ADD, vec![last, last + 2], 0));
+    }
+    nodes.push((Op::RET, vec![3 * REPEATS], 0));
+    assert_eq!(Host { nodes, fact: None }.count(Op::SHL), 1);
 }

@@ -2,8 +2,11 @@
 //!
 //! Most nodes are the first user of their latest operand. They are filed under that operand, which
 //! needs no hash and keeps a huge function's lookups in the CPU's cache. The other nodes go into an
-//! open-addressed hash table. An entry that has gone stale is harmless, since it fails the
-//! comparison.
+//! open-addressed hash table. An entry that has gone stale fails the comparison.
+//!
+//! Each hash has one bucket, so the stale entries of a node that is rewritten again and again do not
+//! pile up. If two different nodes have the same 31 bits of hash, the later displaces the earlier,
+//! which at worst leaves a duplicate.
 
 use alloc::vec::Vec;
 
@@ -54,25 +57,25 @@ impl ValueTable {
         let pair = u64::from(a.max(b).0) << 32 | u64::from(a.min(b).0);
         let rest = u64::from(c.0) << 32 | u64::from(node.ty.code()) << 16 | u64::from(node.op.0);
         let hash = mix(pair ^ node.payload, rest) as u32 | 1 << 31;
-        let index = self.probe(hash, |id| are_equal(far, stored(id), node));
-        let bucket = &mut self.buckets[index];
-        if bucket.0 == 0 {
-            (*bucket, self.filled) = ((hash, NodeId::NONE), self.filled + 1);
+        let index = self.probe(hash);
+        let (stored_hash, id) = &mut self.buckets[index];
+        self.filled += usize::from(*stored_hash == 0);
+        if *stored_hash == 0 || !are_equal(far, stored(*id), node) {
+            (*stored_hash, *id) = (hash, NodeId::NONE);
         }
-        &mut bucket.1
+        id
     }
 
-    /// The first bucket for `hash` that is vacant or holds an equal node.
+    /// The bucket that has `hash`, or else the vacant one where it belongs.
     #[inline(always)]
-    fn probe(&self, hash: u32, is_equal: impl Fn(NodeId) -> bool) -> usize {
+    fn probe(&self, hash: u32) -> usize {
         let mut index = hash as usize;
         loop {
             index &= self.buckets.len() - 1;
-            match self.buckets[index] {
-                (0, _) => return index,
-                (other, id) if other == hash && is_equal(id) => return index,
-                _ => index += 1,
+            if [0, hash].contains(&self.buckets[index].0) {
+                return index;
             }
+            index += 1;
         }
     }
 
@@ -81,7 +84,7 @@ impl ValueTable {
         let larger = alloc::vec![(0, NodeId(0)); 4 * self.buckets.len()];
         let old = core::mem::replace(&mut self.buckets, larger);
         for bucket in old.into_iter().filter(|bucket| bucket.0 != 0) {
-            let index = self.probe(bucket.0, |_| false);
+            let index = self.probe(bucket.0);
             self.buckets[index] = bucket;
         }
     }

@@ -25,7 +25,7 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
             id
         } else {
             let copy = self.graph.with_state(id);
-            self.graph.push(copy)
+            self.graph.push_copy(id, copy)
         };
         self.matcher.clear_use_reads();
         let mut found = combines

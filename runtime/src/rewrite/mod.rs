@@ -4,8 +4,8 @@
 //! One walk combines it. A second expands the nodes that cannot be selected, and looks at the others
 //! only near a change. A node is rewritten when it is made, before any of its users exists.
 //!
-//! Only use counts and flags can change after a walk has passed a node. If a rule had read one that
-//! changed, another walk retries the rules there.
+//! Only use counts and flags can change after a walk has passed a node. If a rule had read a flag
+//! that changed, or a count that went between 0, 1 and more, another walk retries the rules there.
 
 mod apply;
 mod choose;
@@ -160,7 +160,8 @@ impl<'g, const IS_BUNDLED: bool> Walk<'_, 'g, IS_BUNDLED> {
         let has_rules = |phase| self.selector.table.program(phase).has_rules();
         let (combines, expands) = (has_rules(Phase::Combine), has_rules(Phase::Expand));
         let mut is_outdated = false;
-        if stages != Stages::Late && combines {
+        // The first walk also folds and merges a host's nodes.
+        if stages != Stages::Late && (combines || !IS_BUNDLED) {
             is_outdated = self.run_and_recount(Stage::Combining)?;
         }
         if stages != Stages::Early {

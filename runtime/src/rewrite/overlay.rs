@@ -31,6 +31,14 @@ impl Value {
 pub(super) const FAR: u8 = u8::MAX - 1;
 pub(super) const UNCHANGED: u8 = u8::MAX;
 
+/// Each fact, with the least answer that says anything.
+const TELLING_ANSWERS: [(Fact, u64); 4] = [
+    (Fact::KnownZeros, 1),
+    (Fact::KnownOnes, 1),
+    (Fact::SignBits, 2),
+    (Fact::IsUniform, 1),
+];
+
 /// All that rewriting can change about a node.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct State {
@@ -49,6 +57,9 @@ pub(super) struct State {
     pub may_expand: bool,
     /// An upper bound on how deep the rules looked when they failed on it.
     pub match_depth: u8,
+    /// Whether it is a node that [`Graph::fact`] says something about, or a copy of one. The facts
+    /// need not hold for an equal node, so value numbering leaves it out.
+    pub has_host_facts: bool,
     /// Whether the next walk must treat it as changed.
     pub is_outdated: bool,
 }
@@ -64,6 +75,7 @@ impl State {
             flags,
             may_expand: true,
             match_depth: FAR,
+            has_host_facts: false,
             is_outdated: false,
         }
     }
@@ -96,6 +108,13 @@ impl<'g, const IS_BUNDLED: bool> Overlay<'g, IS_BUNDLED> {
         arena.extend_from_slice(own);
         states.reserve(2 * count + 16);
         states.extend(nodes.clone().map(|id| State::new(id, host.flags(id), 0)));
+        if !IS_BUNDLED {
+            for (id, state) in nodes.clone().zip(&mut states) {
+                let says = |(fact, least)| host.fact(fact, id).is_some_and(|it| it >= least);
+                state.has_host_facts =
+                    host.op(id) != Op::CONSTANT && TELLING_ANSWERS.into_iter().any(says);
+            }
+        }
         let blocks = (0..).map_while(|number| host.block(BlockId(number)));
         Overlay {
             host,
@@ -178,6 +197,25 @@ impl<'g, const IS_BUNDLED: bool> Overlay<'g, IS_BUNDLED> {
             uses,
             ..node
         }
+    }
+
+    /// Adds `node` as a copy of the node `id`.
+    #[inline(always)]
+    pub fn push_copy(&mut self, id: NodeId, node: Node) -> NodeId {
+        let copy = self.push(node);
+        if !IS_BUNDLED {
+            self.states[copy.index()].has_host_facts = self.states[id.index()].has_host_facts;
+        }
+        copy
+    }
+
+    /// The host's node that this one is, or whose rewriting made it. The host is not bundled.
+    pub fn origin(&self, id: NodeId) -> NodeId {
+        self.own(id).map_or(id, |it| NodeId(it.line - 1))
+    }
+
+    fn is_uniform_to_host(&self, id: NodeId) -> bool {
+        self.host.fact(Fact::IsUniform, self.origin(id)) == Some(1)
     }
 
     /// Undoes the last [`Overlay::push`].
@@ -273,6 +311,14 @@ impl<const IS_BUNDLED: bool> Graph for Overlay<'_, IS_BUNDLED> {
             .map(move |index| own.map_or_else(|| self.host.operand(node, index), |it| it[index]))
     }
 
+    fn block(&self, _: BlockId) -> Option<core::ops::Range<u32>> {
+        None
+    }
+
+    fn phi_block(&self, phi: NodeId, index: usize) -> BlockId {
+        self.host.phi_block(phi, index)
+    }
+
     #[inline]
     fn flags(&self, node: NodeId) -> Flags {
         self.states[node.index()].flags
@@ -294,33 +340,33 @@ impl<const IS_BUNDLED: bool> Graph for Overlay<'_, IS_BUNDLED> {
     }
 }
 
-/// Only the host's own nodes have facts that do not follow from their operands.
 impl<const IS_BUNDLED: bool> Source for Overlay<'_, IS_BUNDLED> {
     #[inline]
     fn given(&self, node: NodeId) -> Option<Known> {
-        let fact = |it| self.host.fact(it, node).unwrap_or(0);
-        match self.bundled {
-            Some(function) if node.index() < function.node_count() => function.given(node),
-            _ if node.0 >= self.first_own => None,
-            _ => Some(
-                Known::nothing(self.ty(node))
-                    .with(fact(Fact::KnownZeros), fact(Fact::KnownOnes))
-                    .with_sign_bits(fact(Fact::SignBits) as u32),
-            ),
+        if let Some(function) = self.bundled {
+            return function.given((node.index() < function.node_count()).then_some(node)?);
         }
+        let fact = |it| self.host.fact(it, self.origin(node)).unwrap_or(0);
+        self.states[node.index()].has_host_facts.then(|| {
+            (Known::nothing(self.ty(node)).with(fact(Fact::KnownZeros), fact(Fact::KnownOnes)))
+                .with_sign_bits(fact(Fact::SignBits) as u32)
+        })
     }
 
     fn role(&self, node: NodeId) -> Role {
         match (self.bundled, self.op(node)) {
             (Some(function), Op::ARG | Op::COPY_FROM_REG) => function.role(node),
-            (_, Op::ARG | Op::FREEZE | Op::ANYEXT) => Role::Varies,
+            (_, Op::CONSTANT) => Role::Follows,
+            // Only the host knows whether lanes have left a loop between an operand and its user.
+            (None, _) if !self.is_uniform_to_host(node) => Role::Varies,
+            (_, Op::FREEZE | Op::ANYEXT) => Role::Varies,
             _ if self.effects(node) != Effects::Pure => Role::Varies,
             (_, op) => role_of_operation(op),
         }
     }
 
     fn is_given_uniform(&self, node: NodeId) -> bool {
-        node.0 < self.first_own && self.host.fact(Fact::IsUniform, node) == Some(1)
+        self.states[node.index()].has_host_facts && self.is_uniform_to_host(node)
     }
 
     /// A walk may still replace any input of a phi.

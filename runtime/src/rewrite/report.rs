@@ -33,8 +33,8 @@ pub enum RewriteError {
 impl fmt::Display for RewriteError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            RewriteError::Loop { rules, .. } => {
-                f.write_str("rewriting never ends in rule")?;
+            RewriteError::Loop { rules, line } => {
+                write!(f, "rewriting from line {line} never ends in rule")?;
                 rules.iter().try_for_each(|rule| write!(f, " {}", rule.0))
             }
             RewriteError::DamagedTable => f.write_str("the table is damaged"),

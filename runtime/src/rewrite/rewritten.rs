@@ -16,8 +16,7 @@ pub struct Rewritten<'g>(pub(super) Overlay<'g, false>);
 impl Rewritten<'_> {
     /// The host's node that this one is, or whose rewriting made it.
     pub fn origin(&self, node: NodeId) -> NodeId {
-        let id = self.id(node);
-        self.0.own(id).map_or(id, |it| NodeId(it.line - 1))
+        self.0.origin(self.id(node))
     }
 
     fn id(&self, node: NodeId) -> NodeId {
@@ -126,7 +125,7 @@ impl Graph for Rewritten<'_> {
     }
 
     fn phi_block(&self, phi: NodeId, index: usize) -> BlockId {
-        self.0.host.phi_block(self.id(phi), index)
+        self.0.phi_block(self.id(phi), index)
     }
 
     fn flags(&self, node: NodeId) -> Flags {

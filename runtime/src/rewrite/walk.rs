@@ -169,12 +169,17 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
         if !has_values {
             return Err(RewriteError::DamagedTable);
         }
-        if graph.own(id).is_none() {
-            return Ok(self.make(node, last));
-        }
+        let is_own = graph.own(id).is_some();
+        // A node with the host's facts is not numbered, so it needs no new id yet.
+        let keeps_id = is_own || graph.states[id.index()].has_host_facts;
+        let numbered = if keeps_id { id } else { graph.next_id() };
         // The stored node changes only afterwards, or value numbering could find it for its own twin.
-        if let Some(value) = self.simpler_value(node, id, last) {
+        if let Some(value) = self.simpler_value(node, numbered, last) {
             return Ok(Outcome::Done(value));
+        }
+        if !is_own {
+            let copy = self.graph.push_copy(id, node);
+            return Ok(self.try_rules(copy, true));
         }
         self.graph.set_operands(id, node.operands);
         Ok(self.try_rules(id, false))
@@ -320,7 +325,13 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
     /// Gives a node's uses to an equal one, if there is one.
     #[inline(always)]
     fn share(&mut self, node: Node, id: NodeId) -> Option<NodeId> {
-        (node.effects == Effects::Pure).then_some(())?;
+        let has_host_facts = || {
+            self.graph
+                .states
+                .get(id.index())
+                .is_some_and(|it| it.has_host_facts)
+        };
+        (node.effects == Effects::Pure && (IS_BUNDLED || !has_host_facts())).then_some(())?;
         let equal = self.number(node, id)?;
         let state = &mut self.graph.states[equal.index()];
         state.flags = state.flags & node.flags;
