@@ -46,6 +46,7 @@ pub mod machine;
 mod matcher;
 mod operand;
 pub mod rewrite;
+mod rewriting;
 pub mod select;
 mod selector;
 pub mod table;

@@ -1,7 +1,8 @@
 //! Known bits and sign bits, against the evaluator.
 
+use dagsel_runtime::analysis::Analysed;
 use dagsel_runtime::analysis::{Analysis, Known, transfer};
-use dagsel_runtime::graph::{Analysed, Graph};
+use dagsel_runtime::graph::Graph;
 use dagsel_runtime::ir::{BlockId, Op, OpClass, Type};
 use dagsel_runtime::term::Fact;
 use dagsel_runtime::{eval, text};

@@ -8,8 +8,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use dagsel_diagnostics::Sources;
-use dagsel_runtime::analysis::Analysis;
-use dagsel_runtime::graph::Analysed;
+use dagsel_runtime::analysis::{Analysed, Analysis};
 use dagsel_runtime::ir::Module;
 use dagsel_runtime::machine::{MachineFunction, Opcode};
 use dagsel_runtime::select::Scratch;

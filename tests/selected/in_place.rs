@@ -1,8 +1,8 @@
 //! Rules give the same code in place, on any `Graph`, as they give on the bundled DAG.
 
-use dagsel_runtime::analysis::Analysis;
+use dagsel_runtime::analysis::{Analysed, Analysis};
 use dagsel_runtime::facts::Fact;
-use dagsel_runtime::graph::{Analysed, Graph, import};
+use dagsel_runtime::graph::{Graph, import};
 use dagsel_runtime::ir::{NodeId, Op, Type};
 use dagsel_runtime::select::Scratch;
 use dagsel_runtime::text;

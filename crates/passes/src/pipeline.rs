@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use dagsel_runtime::analysis::Analysis;
-use dagsel_runtime::graph::Analysed;
+use dagsel_runtime::analysis::{Analysed, Analysis};
 use dagsel_runtime::ir::{Function, FunctionKind, Module, Op, Space, Type, verify};
 use dagsel_runtime::layout::Layout;
 use dagsel_runtime::machine::MachineFunction;

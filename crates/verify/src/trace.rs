@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use dagsel_runtime::analysis::Analysis;
+use dagsel_runtime::analysis::{Analysed, Analysis};
 use dagsel_runtime::constrain::{ConstraintError, Routes, constrain};
 use dagsel_runtime::description::{Description, ProcessorId, RuleId};
-use dagsel_runtime::graph::Analysed;
 use dagsel_runtime::ir::{Function, NodeId, Op};
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode};
 use dagsel_runtime::rewrite::Rewrite;

@@ -4,8 +4,7 @@
 use std::error::Error;
 
 use dagsel_example_naga::radeon::{self, Instruction};
-use dagsel_runtime::analysis::Analysis;
-use dagsel_runtime::graph::Analysed;
+use dagsel_runtime::analysis::{Analysed, Analysis};
 use dagsel_runtime::ir::{NodeId, verify_module};
 use dagsel_runtime::select::{Scratch, Selector};
 use dagsel_runtime::text;

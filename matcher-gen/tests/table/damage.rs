@@ -1,7 +1,6 @@
 //! Damaged tables are refused, and those that pass the checksum do no harm.
 
-use dagsel_runtime::analysis::Analysis;
-use dagsel_runtime::graph::Analysed;
+use dagsel_runtime::analysis::{Analysed, Analysis};
 use dagsel_runtime::select::{Cover, Scratch, Selector};
 use dagsel_runtime::table::{Table, TableError, VERSION};
 use fastrand::Rng;

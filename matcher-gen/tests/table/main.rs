@@ -15,8 +15,7 @@ mod size;
 
 use dagsel_diagnostics::Sources;
 use dagsel_matcher_gen::table::{Details, encode};
-use dagsel_runtime::analysis::Analysis;
-use dagsel_runtime::graph::Analysed;
+use dagsel_runtime::analysis::{Analysed, Analysis};
 use dagsel_runtime::ir::Function;
 use dagsel_runtime::machine::{MachineFunction, Opcode};
 use dagsel_runtime::select::{Scratch, Selector};

@@ -11,14 +11,17 @@ pub mod uniformity;
 
 use alloc::vec::Vec;
 use core::cell::RefCell;
+use core::ops::Range;
 
 pub use known::Known;
 #[doc(hidden)]
 pub use transfer::{MAX_GROUP_SIZE, transfer};
 
 use self::uniformity::Role;
-use crate::graph::Graph;
-use crate::ir::{Extension, Function, NodeId, Op, OpClass, RegisterRead};
+use crate::graph::{Graph, bundled_graph};
+use crate::ir::{
+    BlockId, Effects, Extension, Flags, Function, NodeId, Op, OpClass, RegisterRead, Type,
+};
 use crate::term::Fact;
 
 /// The facts of one function, which may still be growing.
@@ -236,5 +239,20 @@ impl Source for Function {
 
     fn is_settled(&self, input: NodeId, phi: NodeId) -> bool {
         input < phi
+    }
+}
+
+/// A function of the bundled DAG, with the analyses that guards read.
+#[derive(Clone, Copy)]
+pub struct Analysed<'a> {
+    pub function: &'a Function,
+    pub facts: &'a Analysis,
+}
+
+impl Graph for Analysed<'_> {
+    bundled_graph!(self => self.function);
+
+    fn fact(&self, fact: Fact, node: NodeId) -> Option<u64> {
+        self.facts.answer(self.function, fact, node)
     }
 }

@@ -4,7 +4,6 @@ mod import;
 
 use core::ops::Range;
 
-use crate::analysis::Analysis;
 use crate::facts::Fact;
 use crate::ir::{BlockId, Effects, Flags, Function, NodeId, Op, Type};
 pub use import::import;
@@ -102,13 +101,7 @@ pub trait Graph {
     }
 }
 
-/// A function of the bundled DAG, with the analyses that guards read.
-#[derive(Clone, Copy)]
-pub struct Analysed<'a> {
-    pub function: &'a Function,
-    pub facts: &'a Analysis,
-}
-
+/// The methods of [`Graph`] that read a function of the bundled DAG.
 macro_rules! bundled_graph {
     ($self:ident => $function:expr) => {
         #[inline]
@@ -172,17 +165,11 @@ macro_rules! bundled_graph {
     };
 }
 
+pub(crate) use bundled_graph;
+
 /// This graph has no facts.
 impl Graph for Function {
     bundled_graph!(self => self);
-}
-
-impl Graph for Analysed<'_> {
-    bundled_graph!(self => self.function);
-
-    fn fact(&self, fact: Fact, node: NodeId) -> Option<u64> {
-        self.facts.answer(self.function, fact, node)
-    }
 }
 
 /// Each block with the numbers of its nodes.

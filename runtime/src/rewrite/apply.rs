@@ -5,24 +5,15 @@ use core::ops::ControlFlow::{self, Break, Continue};
 
 use super::overlay::Value;
 use super::recipe::Matched;
-use super::recipes::Recipe;
+use super::recipes::{Rule, Task};
 use super::report::{Rewrite, RewriteError};
-use super::walk::{Lists, Outcome, Rule, Walk};
+use super::walk::{Lists, Outcome, Walk};
 use crate::graph::Graph;
 use crate::ir::{Access, Node, NodeId, Op, Type};
 
 /// The limit on the rewrites that one node leads to is this, plus four for each node that the
 /// overlay had before them.
 const MAX_REWRITES: usize = 100_000;
-
-/// A rule whose right side is being built.
-#[derive(Clone, Debug)]
-pub(super) struct Task {
-    /// The steps are those that remain.
-    pub recipe: Recipe,
-    pub first_value: usize,
-    pub root_uses: u32,
-}
 
 impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
     /// Applies a rule to the last node, and then the rules that apply to the nodes that it makes.

@@ -1,8 +1,8 @@
 //! Chooses the rule, if any, that rewrites a node.
 
-use super::apply::Task;
 use super::overlay::{FAR, Value};
-use super::walk::{Rule, Stage, Walk};
+use super::recipes::{Rule, Task};
+use super::walk::{Stage, Walk};
 use crate::graph::Graph;
 use crate::ir::{Flags, NewNode, NodeId, Op, Operands, Type};
 use crate::matcher::{Match, Matcher};
@@ -138,7 +138,7 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
             self.lists.values.push(Value::of(id));
             let first = (self.graph.operands(id).next()).map_or(Type::VOID, |it| self.graph.ty(it));
             let kind = self.selector.table.legality.kind(node.op, node.ty, first);
-            let selectable = kind.selectable(self.selector.conditions);
+            let selectable = kind.selectable(|it| self.selector.conditions.has(it));
             (node.op == Op::CONSTANT
                 || is_structural(node.op)
                 || self.is_selectable(id, selectable))

@@ -23,9 +23,9 @@ use alloc::vec::Vec;
 
 use crate::description::RuleId;
 use crate::graph::Graph;
-use crate::ir::{Function, NodeId, ValueTable};
+use crate::ir::{Function, ValueTable};
 use crate::matcher::Matcher;
-use crate::select::{Scratch, Selector};
+use crate::selector::Selector;
 use crate::table::Phase;
 use overlay::Overlay;
 pub use report::{Rewrite, RewriteError};
@@ -50,102 +50,60 @@ pub enum Stages {
 #[derive(Debug, Default)]
 pub(crate) struct RewriteScratch {
     probe: Box<Matcher>,
-    rewrites: Vec<Rewrite>,
+    pub rewrites: Vec<Rewrite>,
     lists: Lists,
 }
 
-impl Scratch {
-    /// The rules that the last rewriting applied, in order.
-    pub fn rewrites(&self) -> &[Rewrite] {
-        &self.rewriting.rewrites
-    }
+/// What rewrites one function.
+pub(crate) struct Rewriter<'a> {
+    pub selector: &'a Selector<'a>,
+    pub matcher: &'a mut Matcher,
+    pub scratch: &'a mut RewriteScratch,
 }
 
-impl Selector<'_> {
-    /// Applies the `Combine` and `Expand` rules to a host's function, without copying it.
-    /// [`Scratch::rewrites`] then lists them, each at a line that is one more than a node's number.
-    pub fn rewrite_in_place<'g>(
-        &self,
-        graph: &'g impl Graph,
-        scratch: &mut Scratch,
-    ) -> Result<Rewritten<'g>, RewriteError> {
-        let walk = self.walk(Overlay::new(graph, None), scratch);
-        let mut graph = walk.finish(Stages::All)?;
-        graph
-            .drop_dead_nodes(|_| ())
-            .ok_or(RewriteError::DamagedTable)?;
-        Ok(Rewritten(graph))
+impl Rewriter<'_> {
+    pub fn in_place<'g>(mut self, host: &'g impl Graph) -> Result<Rewritten<'g>, RewriteError> {
+        let mut graph = self.walk(Overlay::new(host, None)).finish(Stages::All)?;
+        let whole = graph.drop_dead_nodes(|_| ()).map(|()| Rewritten(graph));
+        whole.ok_or(RewriteError::DamagedTable)
     }
 
-    /// Like [`Selector::rewrite_in_place`], for the bundled DAG.
-    pub fn rewrite(
-        &self,
-        function: &Function,
-        scratch: &mut Scratch,
-    ) -> Result<Function, RewriteError> {
-        self.rewrite_in(Stages::All, function, scratch)
+    pub fn bundled(mut self, stages: Stages, old: &Function) -> Result<Function, RewriteError> {
+        let graph = self.walk(Overlay::new(old, Some(old))).finish(stages)?;
+        graph.into_function(old).ok_or(RewriteError::DamagedTable)
     }
 
-    /// Like [`Selector::rewrite`], for tools that look between the stages.
-    #[doc(hidden)]
-    pub fn rewrite_in(
-        &self,
-        stages: Stages,
-        function: &Function,
-        scratch: &mut Scratch,
-    ) -> Result<Function, RewriteError> {
-        let walk = self.walk::<true>(Overlay::new(function, Some(function)), scratch);
-        (walk.finish(stages)?.into_function(function)).ok_or(RewriteError::DamagedTable)
+    pub fn find_loop(mut self, function: &Function) -> Option<Vec<RuleId>> {
+        for stage in [Stage::Combining, Stage::Expanding] {
+            let mut walk = self.walk::<true>(Overlay::new(function, Some(function)));
+            (walk.graph.states.iter_mut()).for_each(|it| it.is_outdated = true);
+            if let Err(RewriteError::Loop { rules, .. }) = walk.run(stage) {
+                return Some(rules);
+            }
+        }
+        None
     }
 
-    /// The rules that rewrite without end, before expansion or during it. There each node counts as
-    /// new, as it would if a rule had made it.
-    #[doc(hidden)]
-    pub fn find_loop(&self, function: &Function, scratch: &mut Scratch) -> Option<Vec<RuleId>> {
-        [Stage::Combining, Stage::Expanding]
-            .into_iter()
-            .find_map(|stage| {
-                let mut walk = self.walk::<true>(Overlay::new(function, Some(function)), scratch);
-                (walk.graph.states.iter_mut()).for_each(|it| it.is_outdated = true);
-                match walk.run(stage) {
-                    Err(RewriteError::Loop { rules, .. }) => Some(rules),
-                    _ => None,
-                }
-            })
-    }
-
-    /// Whether a `Pat` matches a node without folding a side effect.
-    #[doc(hidden)]
-    pub fn has_pat(&self, graph: &impl Graph, root: NodeId, scratch: &mut Scratch) -> bool {
-        let mut search = self.search(Phase::Select, graph, &|_, _| false);
-        search.root = root;
-        scratch.matcher.find(&search).is_some()
-    }
-
-    fn walk<'a, 'g, const IS_BUNDLED: bool>(
-        &'a self,
+    fn walk<'g, const IS_BUNDLED: bool>(
+        &mut self,
         mut graph: Overlay<'g, IS_BUNDLED>,
-        scratch: &'a mut Scratch,
-    ) -> Walk<'a, 'g, IS_BUNDLED> {
-        let RewriteScratch {
-            probe,
-            rewrites,
-            lists,
-        } = &mut scratch.rewriting;
+    ) -> Walk<'_, 'g, IS_BUNDLED> {
+        let (lists, rewrites) = (&mut self.scratch.lists, &mut self.scratch.rewrites);
         rewrites.clear();
-        lists.recipes.claim(self);
+        lists.recipes.claim(self.selector);
         lists.reads.clear();
         lists.tasks.clear();
+        lists.values.clear();
         lists.later_results.clear();
         graph.count_uses();
         Walk {
-            selector: self,
+            selector: self.selector,
             numbers: ValueTable::with_capacity(graph.node_count()),
             graph,
             overcounts: false,
             stage: Stage::Combining,
-            matcher: &mut scratch.matcher,
-            probe,
+            matcher: self.matcher,
+            probe: &mut self.scratch.probe,
             rewrites,
             entry_end: 0,
             block_start: 0,

@@ -10,6 +10,7 @@ use crate::analysis::uniformity::{Role, role_of_operation};
 use crate::analysis::{Analysis, Known, Source};
 use crate::facts::Fact;
 use crate::graph::Graph;
+use crate::ir::fold::Nodes;
 use crate::ir::{BlockId, Effects, Flags, Function, Node, NodeId, Op, Operands, Type};
 
 /// What a node or a step of a recipe stands for.
@@ -337,6 +338,17 @@ impl<const IS_BUNDLED: bool> Graph for Overlay<'_, IS_BUNDLED> {
     #[inline]
     fn fact(&self, fact: Fact, node: NodeId) -> Option<u64> {
         self.facts.answer(self, fact, node)
+    }
+}
+
+impl<const IS_BUNDLED: bool> Nodes for Overlay<'_, IS_BUNDLED> {
+    #[inline(always)]
+    fn head(&self, node: NodeId) -> (Op, Type, u64) {
+        (self.op(node), self.ty(node), self.payload(node))
+    }
+
+    fn lane(&self, vector: NodeId, index: usize) -> Option<NodeId> {
+        (index < self.operand_count(vector)).then(|| self.operand(vector, index))
     }
 }
 

@@ -7,10 +7,12 @@ use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::recipe::{Ingredient, Matched, Uses, read_node};
-use super::walk::Rule;
 use crate::ir::{NewNode, Node, NodeId, Op, Operands, Type};
 use crate::selector::{Selector, SelectorId};
-use crate::table::Reader;
+use crate::table::{Phase, Reader, Site};
+
+/// A rule that matches the overlay's last node.
+pub(super) type Rule = (Phase, Site);
 
 /// Its parts, as ranges of the lists in [`Recipes`].
 #[derive(Clone, Debug)]
@@ -18,6 +20,15 @@ pub(super) struct Recipe {
     pub captures: Range<u32>,
     pub steps: Range<u32>,
     pub results: Range<u32>,
+}
+
+/// A rule whose right side is being built.
+#[derive(Clone, Debug)]
+pub(super) struct Task {
+    /// The steps are those that remain.
+    pub recipe: Recipe,
+    pub first_value: usize,
+    pub root_uses: u32,
 }
 
 #[derive(Debug, Default)]

@@ -2,9 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::apply::Task;
 use super::overlay::{FAR, Overlay, UNCHANGED, Value};
-use super::recipes::Recipes;
+use super::recipes::{Recipes, Rule, Task};
 use super::report::{Rewrite, RewriteError};
 use crate::graph::Graph;
 use crate::ir::fold::{Folded, fold, may_fold};
@@ -12,7 +11,6 @@ use crate::ir::{Effects, Flags, NewNode, Node, NodeId, Op, Operands, Type, Value
 use crate::matcher::Matcher;
 use crate::selector::Selector;
 use crate::table::legality::Selectable;
-use crate::table::{Phase, Site};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -24,9 +22,6 @@ pub(super) enum Stage {
     /// Like `Expanding`, but an `Expand` too applies only near a change.
     Revisiting,
 }
-
-/// A rule that matches the overlay's last node.
-pub(super) type Rule = (Phase, Site);
 
 pub(super) enum Outcome {
     Done(NodeId),
@@ -235,7 +230,7 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
         let kind = self.selector.table.legality.kind(op, ty, first_ty);
         let selectable = kind
             .has_expand()
-            .then(|| kind.selectable(self.selector.conditions));
+            .then(|| kind.selectable(|it| self.selector.conditions.has(it)));
         let expands = selectable.filter(|it| *it != Selectable::Always);
         let state = &mut self.graph.states[id.index()];
         state.may_expand = expands.is_some();
@@ -317,7 +312,7 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
             .kind(node.op, node.ty, graph.ty(wrapper));
         let part = graph.operand(wrapper, usize::from(node.op == Op::HIGH_HALF));
         (self.stage != Stage::Combining
-            && kind.selectable(selector.conditions) == Selectable::Never
+            && kind.selectable(|it| selector.conditions.has(it)) == Selectable::Never
             && graph.ty(part) == node.ty)
             .then_some(part)
     }

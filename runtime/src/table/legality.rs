@@ -13,7 +13,7 @@
 //!
 //! A kind without an entry has no `Pat` and no `Combine`.
 
-use super::{Conditions, Reader};
+use super::Reader;
 use crate::ir::{Op, Type};
 
 pub const ENTRY: usize = 14;
@@ -47,10 +47,11 @@ impl Kind<'_> {
         self.0[12] & HAS_EXPAND != 0
     }
 
+    /// `holds` says whether the processor meets a condition.
     #[inline]
-    pub fn selectable(self, conditions: Conditions) -> Selectable {
+    pub fn selectable(self, holds: impl FnOnce(u64) -> bool) -> Selectable {
         match self.0[13].checked_sub(1) {
-            Some(condition) if conditions.has(condition.into()) => Selectable::Always,
+            Some(condition) if holds(condition.into()) => Selectable::Always,
             _ if self.0[12] & HAS_PAT == 0 => Selectable::Never,
             _ => Selectable::Sometimes,
         }

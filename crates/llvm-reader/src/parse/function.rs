@@ -206,7 +206,7 @@ impl<'a> Parser<'a> {
             }
         }
         if let Some(bucket) = bucket {
-            self.repeats.note(bucket, self.text.as_bytes(), instruction);
+            self.models.note(bucket, self.text.as_bytes(), instruction);
         }
         Ok(instruction)
     }

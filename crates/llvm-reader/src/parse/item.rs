@@ -4,8 +4,8 @@ use dagsel_runtime::ir::{Linkage, Type};
 
 use super::attribute::{launch_bound, linkage};
 use super::constant::float_bits;
+use super::models::Models;
 use super::parser::Parser;
-use super::repeats::Repeats;
 use crate::ast::{Definition, ItemId, Operand, Value, Variable};
 use crate::lexer::{Kind, Token};
 use crate::{Result, error};
@@ -95,7 +95,7 @@ impl<'a> Parser<'a> {
         }
         let (named, body) = (self.named_type(&name), self.ty()?);
         // An earlier operation on this type may have another result type from now on.
-        self.repeats = Repeats::default();
+        self.models = Models::default();
         if !self.unit.types.define(named, body) {
             return Err(error(
                 format!("`%{}` is defined twice", name.text),

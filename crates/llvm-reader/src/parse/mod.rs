@@ -10,6 +10,7 @@ mod instruction;
 mod item;
 mod locals;
 mod memory;
+mod models;
 mod parser;
 mod repeats;
 mod types;
@@ -22,8 +23,8 @@ use crate::Result;
 use crate::ast::Unit;
 use crate::lexer::Lexer;
 use locals::Locals;
+use models::Models;
 use parser::Parser;
-use repeats::Repeats;
 
 /// The initial capacity, with which the tables of a small file never grow.
 const USUAL_ITEMS: usize = 28;
@@ -44,7 +45,7 @@ pub fn parse<'a>(text: &'a str, file: FileId, arena: &'a Bump) -> Result<Unit<'a
         },
         item_ids: FxHashMap::with_capacity_and_hasher(USUAL_ITEMS, Default::default()),
         locals: Locals::default(),
-        repeats: Repeats::default(),
+        models: Models::default(),
     };
     while !parser.at_end() {
         parser.item()?;

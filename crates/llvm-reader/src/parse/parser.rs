@@ -10,7 +10,7 @@ use dagsel_diagnostics::{FileId, Span};
 use rustc_hash::FxHashMap;
 
 use super::locals::{Locals, Name};
-use super::repeats::Repeats;
+use super::models::Models;
 use crate::ast::{Item, ItemId, Unit};
 use crate::flavour::Flavour;
 use crate::lexer::{Kind, Lexer, Token};
@@ -28,7 +28,7 @@ pub(super) struct Parser<'a> {
     pub unit: Unit<'a>,
     pub item_ids: FxHashMap<&'a [u8], ItemId>,
     pub locals: Locals<'a>,
-    pub repeats: Repeats<'a>,
+    pub models: Models<'a>,
 }
 
 impl<'a> Parser<'a> {

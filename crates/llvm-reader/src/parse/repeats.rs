@@ -12,73 +12,18 @@ use std::hash::BuildHasher;
 
 use dagsel_diagnostics::Span;
 use memchr::memchr2;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use super::instruction::Form;
 use super::locals::Name;
+use super::models::{BUCKETS, Bucket, WAYS, is_model};
 use super::parser::Parser;
 use crate::Result;
-use crate::ast::{Argument, Instruction, Opcode, Operand, Operation, Value};
+use crate::ast::{Argument, Operand, Operation, Value};
 use crate::lexer::split_number;
 use crate::types::TypeId;
 
-const BUCKETS: usize = 64;
-/// How many earlier operations one is compared with at most.
-const WAYS: usize = 4;
 const LONGEST_HEAD: usize = 128;
-/// Bounds the memory that a failed comparison wastes.
-const MOST_OPERANDS: usize = 16;
-
-pub struct Repeats<'a> {
-    /// By the hash of their [head](Parser::head). The newest of a bucket comes first.
-    operations: [[Option<&'a Operation<'a>>; WAYS]; BUCKETS],
-    /// The last vector, aggregate or expression of each type.
-    constants: FxHashMap<TypeId, (Value<'a>, Span)>,
-    /// By their head.
-    arguments: FxHashMap<&'a [u8], (TypeId, Argument)>,
-}
-
-impl Default for Repeats<'_> {
-    fn default() -> Self {
-        Repeats {
-            operations: [[None; WAYS]; BUCKETS],
-            constants: FxHashMap::default(),
-            arguments: FxHashMap::default(),
-        }
-    }
-}
-
-impl<'a> Repeats<'a> {
-    /// Keeps an instruction of `text` as a model for later ones, if it can be one.
-    pub fn note(&mut self, Bucket(bucket): Bucket, text: &[u8], instruction: &'a Instruction<'a>) {
-        let operation = &instruction.operation;
-        let is_reusable = match operation.opcode {
-            // The span of a convention belongs to one call.
-            Opcode::Call(_, call) => call.prefix.other_convention.is_none(),
-            // A callee's name is no operand, so the syntax depends on the value here.
-            Opcode::IndirectCall(_) => false,
-            // An attachment, which is not part of the operation's text, has changed this one.
-            Opcode::Load(memory) => !memory.is_invariant,
-            _ => true,
-        };
-        if is_reusable && is_model(text, operation.span, operation.operands) {
-            let bucket = &mut self.operations[bucket];
-            bucket.copy_within(..WAYS - 1, 1);
-            bucket[0] = Some(operation);
-        }
-    }
-}
-
-/// Whether the text at `span` is one line, in which any operand can stand for each of `operands`.
-fn is_model(text: &[u8], span: Span, operands: &[Operand]) -> bool {
-    let is_free =
-        |it: &Operand| it.ty != TypeId::METADATA && text[it.span.start as usize - 1] == b' ';
-    // The offsets of a span saturate.
-    span.end < u32::MAX
-        && operands.len() <= MOST_OPERANDS
-        && operands.iter().all(is_free)
-        && memchr2(b'\n', b'\r', &text[span.range()]).is_none()
-}
 
 /// The operands within a constant that ends in a bracket.
 fn members<'a>(constant: Value<'a>) -> Option<&'a [Operand<'a>]> {
@@ -89,10 +34,6 @@ fn members<'a>(constant: Value<'a>) -> Option<&'a [Operand<'a>]> {
         _ => None,
     }
 }
-
-/// Where the models for an operation are kept.
-#[derive(Clone, Copy)]
-pub struct Bucket(usize);
 
 impl<'a> Parser<'a> {
     /// The text up to the next local name in this line.
@@ -109,7 +50,7 @@ impl<'a> Parser<'a> {
         let bucket = FxBuildHasher.hash_one(self.head()) as usize % BUCKETS;
         let (start, lexer) = (self.lexer.start(), self.lexer.clone());
         for way in 0..WAYS {
-            let Some(model) = self.repeats.operations[bucket][way] else {
+            let Some(model) = self.models.operations[bucket][way] else {
                 break;
             };
             if let Some(operands) = self.operands_like(model.span, model.operands)
@@ -133,7 +74,7 @@ impl<'a> Parser<'a> {
     /// A constant that is no number, and that lies within no other.
     pub(super) fn outer_constant(&mut self, ty: TypeId) -> Result<Value<'a>> {
         let (start, lexer) = (self.lexer.start(), self.lexer.clone());
-        if let Some(&(model, span)) = self.repeats.constants.get(&ty)
+        if let Some(&(model, span)) = self.models.constants.get(&ty)
             && self.text.as_bytes().get(span.start as usize) == lexer.rest().first()
             && let Some(old) = members(model)
             && let Some(operands) = self.nested(|parser| Ok(parser.operands_like(span, old)))?
@@ -155,7 +96,7 @@ impl<'a> Parser<'a> {
         let value = self.nested(|parser| parser.constant(ty))?;
         let span = self.span_from(start);
         if members(value).is_some_and(|it| is_model(self.text.as_bytes(), span, it)) {
-            self.repeats.constants.insert(ty, (value, span));
+            self.models.constants.insert(ty, (value, span));
         }
         Ok(value)
     }
@@ -216,7 +157,7 @@ impl<'a> Parser<'a> {
     pub(super) fn argument_head(&mut self) -> Result<(TypeId, Argument)> {
         let (start, head) = (self.lexer.start(), self.head());
         let is_before_name = self.lexer.rest().get(head.len()) == Some(&b'%');
-        if is_before_name && let Some(known) = self.repeats.arguments.get(head) {
+        if is_before_name && let Some(known) = self.models.arguments.get(head) {
             self.lexer.take(head.len() - 1);
             return Ok(*known);
         }
@@ -227,7 +168,7 @@ impl<'a> Parser<'a> {
         let parsed = (ty, self.argument_attributes()?);
         let end = start + head.len();
         if is_before_name && (self.lexer.previous_end() + 1, self.lexer.start()) == (end, end) {
-            self.repeats.arguments.insert(head, parsed);
+            self.models.arguments.insert(head, parsed);
         }
         Ok(parsed)
     }

@@ -1,8 +1,8 @@
 //! The rules to try, and the node to try them on.
 
 use dagsel_matcher_gen::rules::{Rule, RuleKind, RuleSet};
+use dagsel_runtime::analysis::Analysed;
 use dagsel_runtime::description::ProcessorId;
-use dagsel_runtime::graph::Analysed;
 use dagsel_runtime::ir::{NodeId, Op};
 use rustc_hash::FxHashMap;
 

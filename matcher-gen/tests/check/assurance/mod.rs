@@ -7,8 +7,8 @@ mod term;
 
 use dagsel_diagnostics::Sources;
 use dagsel_matcher_gen::Analysis;
+use dagsel_runtime::analysis::Analysed;
 use dagsel_runtime::analysis::Analysis as Facts;
-use dagsel_runtime::graph::Analysed;
 use dagsel_runtime::rewrite::RewriteError;
 use dagsel_runtime::select::{Cover, Scratch, Selector};
 use dagsel_runtime::table::{Hook, Table};

@@ -9,7 +9,10 @@ use dagsel_runtime::layout::CallSite;
 use dagsel_runtime::machine::{MachineInstruction, Operand, Selected};
 use dagsel_runtime::template::{self, Piece};
 
-use super::stencil::{OperandSet, write_number};
+use crate::print::styles;
+
+/// Bit `n` stands for the `n`th stored operand.
+pub type OperandSet = u32;
 
 /// A block, and an index among its instructions.
 pub type Position = (BlockId, usize);
@@ -155,4 +158,14 @@ pub fn plain_load<'a>(
 ) -> Option<&'a Node> {
     let node = selected.function.node_list().get(instruction.node.index());
     node.filter(|it| it.op.class() == OpClass::Load && it.effects != Effects::Ordered)
+}
+
+/// Writes what stands in a hole.
+#[inline]
+pub fn write_number(operand: Operand, ty: Type, out: &mut String) {
+    match operand {
+        Operand::Virtual(register) => styles::decimal(out, register.0),
+        Operand::Immediate(bits) => styles::constant(out, bits.into(), ty, ""),
+        _ => {}
+    }
 }

@@ -5,11 +5,7 @@ use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, Selected};
 use rustc_hash::FxHashMap;
 
-use super::line::{Hole, Line, plain_load};
-use crate::print::styles;
-
-/// Bit `n` stands for the `n`th stored operand.
-pub type OperandSet = u32;
+use super::line::{Hole, Line, OperandSet, plain_load, write_number};
 
 /// The text of a line, with holes for the numbers of virtual registers and for immediates.
 pub struct Stencil {
@@ -36,16 +32,6 @@ impl Stencil {
             write_number(operands[*operand], *ty, out);
         }
         *out += &self.end;
-    }
-}
-
-/// Writes what stands in a hole.
-#[inline]
-pub fn write_number(operand: Operand, ty: Type, out: &mut String) {
-    match operand {
-        Operand::Virtual(register) => styles::decimal(out, register.0),
-        Operand::Immediate(bits) => styles::constant(out, bits.into(), ty, ""),
-        _ => {}
     }
 }
 
