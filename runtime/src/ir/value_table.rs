@@ -54,9 +54,14 @@ impl ValueTable {
         if 2 * self.filled >= self.buckets.len() {
             self.grow();
         }
-        let pair = u64::from(a.max(b).0) << 32 | u64::from(a.min(b).0);
+        let swaps = a < b && node.op.is_commutative();
+        let pair = (u64::from(a.0) << 32 | u64::from(b.0)).rotate_left(32 * u32::from(swaps));
         let rest = u64::from(c.0) << 32 | u64::from(node.ty.code()) << 16 | u64::from(node.op.0);
-        let hash = mix(pair ^ node.payload, rest) as u32 | 1 << 31;
+        let hash = mix(
+            pair ^ node.payload.wrapping_mul(0x2545_f491_4f6c_dd1d),
+            rest,
+        ) as u32
+            | 1 << 31;
         let index = self.probe(hash);
         let (stored_hash, id) = &mut self.buckets[index];
         self.filled += usize::from(*stored_hash == 0);
