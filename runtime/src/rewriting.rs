@@ -63,6 +63,7 @@ impl Selector<'_> {
     }
 
     fn rewriter<'a>(&'a self, scratch: &'a mut Scratch) -> Rewriter<'a> {
+        scratch.claim(self);
         Rewriter {
             selector: self,
             matcher: &mut scratch.matcher,

@@ -6,6 +6,12 @@ use core::ops::{Index, IndexMut};
 #[derive(Debug)]
 pub(crate) struct ByByte<T>(pub [T; 256]);
 
+impl<T: Copy + Default> Default for ByByte<T> {
+    fn default() -> Self {
+        ByByte([T::default(); _])
+    }
+}
+
 impl<T> Index<u8> for ByByte<T> {
     type Output = T;
 

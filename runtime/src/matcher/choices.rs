@@ -46,7 +46,7 @@ impl Matcher {
             Retry::Unchanged => {}
             Retry::Swapped(slot) => self.swap(slot),
             Retry::InRegister { piece, node } => {
-                self.pieces[piece_index(piece)] = Piece::Input(node)
+                self.pieces.0[piece_index(piece)] = Piece::Input(node)
             }
         }
         next

@@ -7,6 +7,7 @@ use super::state::{Draft, Frame, Matcher, piece_index};
 use crate::description::{InstructionId, RegisterId};
 use crate::graph::Graph;
 use crate::ir::Type;
+use crate::operand::Operand;
 use crate::table::code::Reference;
 use crate::table::{Cursor, Site};
 
@@ -14,12 +15,12 @@ impl Matcher {
     /// The instructions of the `Pat` that has matched, and then any other results.
     #[inline(always)]
     pub fn pieces(&self) -> &[Piece] {
-        &self.pieces[..piece_index(self.frame.piece_count)]
+        &self.pieces.0[..piece_index(self.frame.piece_count)]
     }
 
     #[inline(always)]
     fn add_piece(&mut self, piece: Piece) {
-        self.pieces[piece_index(self.frame.piece_count)] = piece;
+        self.pieces.0[piece_index(self.frame.piece_count)] = piece;
         self.frame.piece_count = self.frame.piece_count.wrapping_add(1);
     }
 
@@ -31,7 +32,7 @@ impl Matcher {
         step: &mut Cursor,
         result: Option<Type>,
     ) -> bool {
-        if self.frame.instruction_count == 0 {
+        if !self.frame.has_instruction {
             self.first_site = search.site(step);
         }
         let instruction = step.short() as u32;
@@ -67,11 +68,13 @@ impl Matcher {
             match Reference::from_low_bits(reference as u8) {
                 Reference::Value => self.add_piece(self.slot(number).value(search.root)?),
                 Reference::Immediate => self.add_piece(self.slot(number).immediate()?),
-                Reference::Number => self.add_piece(Piece::Immediate(number)),
+                Reference::Number => self.add_piece(Piece::Operand(Operand::Immediate(number))),
                 Reference::Physical if number >= search.table.counts.registers.into() => {
                     return None;
                 }
-                Reference::Physical => self.add_piece(Piece::Physical(RegisterId(number as u32))),
+                Reference::Physical => {
+                    self.add_piece(Piece::Operand(Operand::Physical(RegisterId(number as u32))))
+                }
             }
         }
         Some(step.position())
@@ -89,10 +92,9 @@ impl Matcher {
     fn close(&mut self) -> u16 {
         self.add_piece(Piece::Instruction {
             id: self.draft.instruction,
-            result_count: self.draft.result_count,
             overridden: self.draft.overridden,
         });
-        self.draft.start.operand_count()
+        self.draft.start.piece_count
     }
 
     #[inline(always)]
@@ -101,19 +103,14 @@ impl Matcher {
         self.choice_count = self.draft.choice_count;
         self.frame = Frame {
             piece_count: self.frame.piece_count,
-            instruction_count: start.instruction_count.wrapping_add(1),
+            has_instruction: true,
             folds_effect: self.frame.folds_effect,
             ..start
         };
         for index in 0..self.draft.result_count.into() {
-            if let Piece::Result(ty) =
-                self.pieces[piece_index(start.piece_count.wrapping_add(index))]
-            {
-                self.add_slot(Slot::made(
-                    Slot::TEMPORARY,
-                    ty,
-                    first.wrapping_add(index).into(),
-                ));
+            let position = first.wrapping_add(index);
+            if let Piece::Result(ty) = self.pieces.0[piece_index(position)] {
+                self.add_slot(Slot::made(Slot::TEMPORARY, ty, position.into()));
             }
         }
     }
@@ -127,10 +124,10 @@ impl Matcher {
     /// Ends a `Pat` whose results are its last `count` operands.
     #[inline(always)]
     pub(super) fn accept(&self, site: Site, count: u8) -> Match {
-        let first_result = self.frame.operand_count().wrapping_sub(count.into());
-        match self.frame.instruction_count {
-            0 => Match::Pat(site, first_result),
-            _ => Match::Pat(self.first_site, first_result),
+        let first_result = self.frame.piece_count.wrapping_sub(count.into());
+        match self.frame.has_instruction {
+            true => Match::Pat(self.first_site, first_result),
+            false => Match::Pat(site, first_result),
         }
     }
 }

@@ -90,7 +90,7 @@ impl Matcher {
                 Operation::Slot => self.slot(small!()).bits.into(),
                 Operation::Field => {
                     let field = (self.draft.start.piece_count).wrapping_add(small!() as u16);
-                    self.pieces[piece_index(field)].field().into()
+                    self.pieces.0[piece_index(field)].field().into()
                 }
 
                 Operation::Skip => skip_if!(true, code.number()),

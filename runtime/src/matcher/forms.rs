@@ -5,6 +5,7 @@ use super::search::Search;
 use super::state::{Matcher, Retry, piece_index};
 use crate::graph::Graph;
 use crate::ir::Op;
+use crate::operand::Operand;
 use crate::table::FormEntry;
 
 impl Matcher {
@@ -26,7 +27,7 @@ impl Matcher {
         }
         self.frame.special_forms = self.frame.special_forms.wrapping_add(1);
         if (value.op, value.ty) == (Op::CONSTANT, form.constant_type()) {
-            let piece = self.give_plain(form, Piece::Immediate(value.bits));
+            let piece = self.give_plain(form, Piece::Operand(Operand::Immediate(value.bits)));
             if node < search.root {
                 self.push_choice(next, Retry::InRegister { piece, node });
             }
@@ -46,7 +47,7 @@ impl Matcher {
     #[inline(always)]
     fn give_plain(&mut self, form: FormEntry, value: Piece) -> u16 {
         let first = self.frame.piece_count;
-        let outputs = &mut self.pieces[piece_index(first)..][..256];
+        let outputs = &mut self.pieces.0[piece_index(first)..][..256];
         outputs[..FormEntry::MOST_PLAIN_OUTPUTS]
             .copy_from_slice(&[Piece::ZERO; FormEntry::MOST_PLAIN_OUTPUTS]);
         outputs[usize::from(form.value_index())] = value;
@@ -73,7 +74,7 @@ impl Matcher {
         let end = self.frame.piece_count;
         self.frame.piece_count = end.checked_sub(count.into())?;
         for position in self.frame.piece_count..end {
-            let operand = self.pieces[piece_index(position)];
+            let operand = self.pieces.0[piece_index(position)];
             self.add_slot(operand.to_slot(search.graph, search.root)?);
         }
         Some(())

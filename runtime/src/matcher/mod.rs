@@ -21,7 +21,7 @@ mod steps;
 use crate::graph::Graph;
 use crate::ir::NodeId;
 pub(crate) use piece::Piece;
-pub(crate) use queries::{Query, QueryLog};
+pub(crate) use queries::Query;
 pub(crate) use search::{Match, Search};
 pub(crate) use slot::Slot;
 use state::Frame;

@@ -4,30 +4,27 @@ use super::slot::Slot;
 use crate::description::{InstructionId, RegisterId};
 use crate::graph::Graph;
 use crate::ir::{BlockId, GlobalId, NodeId, Op, SlotId, Type};
+use crate::operand::Operand;
 
 /// An operand, or an instruction that takes the operands before it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Piece {
-    Immediate(u64),
+    /// Any but a virtual register.
+    Operand(Operand),
     /// The register that will hold a node's value.
     Input(NodeId),
     /// A new register.
     Result(Type),
-    /// The register that the operand at this position defines.
+    /// The register that the piece at this position defines.
     Temporary(u16),
-    Physical(RegisterId),
-    Block(BlockId),
-    Global(GlobalId),
-    Slot(SlotId),
     Instruction {
         id: InstructionId,
-        result_count: u8,
         overridden: u64,
     },
 }
 
 impl Piece {
-    pub const ZERO: Piece = Piece::Immediate(0);
+    pub const ZERO: Piece = Piece::Operand(Operand::Immediate(0));
 
     #[inline]
     pub fn input(&self) -> Option<NodeId> {
@@ -37,14 +34,11 @@ impl Piece {
         }
     }
 
-    /// The number that an instruction's guard reads in this operand. A register is 0, and an
-    /// address is a number that no 32-bit constant equals.
+    /// The number that an instruction's guard reads in this operand.
     #[inline]
     pub(super) fn field(&self) -> u64 {
-        match *self {
-            Piece::Immediate(bits) => bits,
-            Piece::Global(id) => 1 << 32 | u64::from(id.0),
-            Piece::Slot(id) => 2 << 32 | u64::from(id.0),
+        match self {
+            Piece::Operand(operand) => operand.as_number(),
             _ => 0,
         }
     }
@@ -53,11 +47,11 @@ impl Piece {
     pub(super) fn to_slot(self, graph: &impl Graph, root: NodeId) -> Option<Slot> {
         let (op, bits) = match self {
             Piece::Input(node) if node < root => return Some(Slot::of(graph, node)),
-            Piece::Immediate(bits) => (Op::CONSTANT, bits),
-            Piece::Physical(id) => (Slot::PHYSICAL, id.0.into()),
-            Piece::Block(id) => (Op::BB, id.0.into()),
-            Piece::Global(id) => (Op::GLOBAL_ADDRESS, id.0.into()),
-            Piece::Slot(id) => (Op::FRAME_ADDRESS, id.0.into()),
+            Piece::Operand(Operand::Immediate(bits)) => (Op::CONSTANT, bits),
+            Piece::Operand(Operand::Physical(id)) => (Slot::PHYSICAL, id.0.into()),
+            Piece::Operand(Operand::Block(id)) => (Op::BB, id.0.into()),
+            Piece::Operand(Operand::Global(id)) => (Op::GLOBAL_ADDRESS, id.0.into()),
+            Piece::Operand(Operand::Slot(id)) => (Op::FRAME_ADDRESS, id.0.into()),
             _ => return None,
         };
         Some(Slot::made(op, Type::VOID, bits))
@@ -83,16 +77,16 @@ impl Slot {
     #[inline]
     pub(super) fn immediate(&self) -> Option<Piece> {
         if self.op == Op::CONSTANT {
-            return Some(Piece::Immediate(self.bits));
+            return Some(Piece::Operand(Operand::Immediate(self.bits)));
         }
         core::hint::cold_path();
         let id = self.bits as u32;
-        Some(match self.op {
-            Op::BB => Piece::Block(BlockId(id)),
-            Op::GLOBAL_ADDRESS => Piece::Global(GlobalId(id)),
-            Op::FRAME_ADDRESS => Piece::Slot(SlotId(id)),
-            Slot::PHYSICAL => Piece::Physical(RegisterId(id)),
+        Some(Piece::Operand(match self.op {
+            Op::BB => Operand::Block(BlockId(id)),
+            Op::GLOBAL_ADDRESS => Operand::Global(GlobalId(id)),
+            Op::FRAME_ADDRESS => Operand::Slot(SlotId(id)),
+            Slot::PHYSICAL => Operand::Physical(RegisterId(id)),
             _ => return None,
-        })
+        }))
     }
 }

@@ -18,7 +18,7 @@ pub(crate) enum Query {
 }
 
 /// The queries of one search, in order.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct QueryLog {
     /// The length of the list, or [`u8::MAX`] if the match also depends on something that the list
     /// lacks.
@@ -26,16 +26,6 @@ pub(crate) struct QueryLog {
     /// Whether the match also depends on which nodes are the same.
     pub compares_nodes: bool,
     list: ByByte<(Query, NodeId)>,
-}
-
-impl Default for QueryLog {
-    fn default() -> QueryLog {
-        QueryLog {
-            count: 0,
-            compares_nodes: false,
-            list: ByByte([Default::default(); _]),
-        }
-    }
 }
 
 impl QueryLog {
@@ -60,12 +50,6 @@ impl QueryLog {
     /// The queries, unless the log is incomplete. They leave out the root and its operands, which
     /// every search reads.
     pub fn complete(&self) -> Option<&[(Query, NodeId)]> {
-        self.apart_from_comparisons()
-            .filter(|_| !self.compares_nodes)
-    }
-
-    /// Like [`Self::complete`], even if the search has compared nodes.
-    pub fn apart_from_comparisons(&self) -> Option<&[(Query, NodeId)]> {
         (self.count < u8::MAX).then(|| &self.list.0[..self.count.into()])
     }
 }

@@ -25,6 +25,6 @@ impl<G> Search<'_, G> {
 pub(crate) enum Match {
     /// A `Combine` or an `Expand`, whose operands are at this site.
     Rewrite(Site),
-    /// A `Pat`, with the position of its first result among its operands.
+    /// A `Pat`, with the position of its first result among its pieces.
     Pat(Site, u16),
 }

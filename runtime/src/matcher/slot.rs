@@ -9,14 +9,13 @@ use crate::ir::{Access, NodeId, Op, Type};
 pub(crate) struct Slot {
     pub op: Op,
     pub ty: Type,
-    /// [`Slot::NO_NODE`] unless it is a node of the graph.
+    /// [`NodeId::NONE`] unless it is a node of the graph.
     pub node: NodeId,
     /// A node's payload, a computed constant, a register, or where a temporary is defined.
     pub bits: u64,
 }
 
 impl Slot {
-    pub const NO_NODE: NodeId = NodeId(u32::MAX);
     /// Pseudo-operations for values that are not nodes. No rule can name them.
     pub const TEMPORARY: Op = Op(u16::MAX);
     pub const PHYSICAL: Op = Op(u16::MAX - 1);
@@ -36,7 +35,7 @@ impl Slot {
         Slot {
             op,
             ty,
-            node: Slot::NO_NODE,
+            node: NodeId::NONE,
             bits,
         }
     }
@@ -66,7 +65,7 @@ impl Slot {
     /// Equal constants are one value, even where the graph has several nodes for them.
     #[inline]
     pub fn is_same_as(&self, other: &Slot) -> bool {
-        if self.op == Op::CONSTANT || self.node == Slot::NO_NODE {
+        if self.op == Op::CONSTANT || self.node == NodeId::NONE {
             (self.op, self.ty, self.bits) == (other.op, other.ty, other.bits)
         } else {
             self.node == other.node

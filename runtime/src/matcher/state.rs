@@ -41,8 +41,8 @@ pub(crate) struct Frame {
     /// The return address inside a form, and 0 outside.
     pub caller: u32,
     pub piece_count: u16,
-    /// How many instructions have ended.
-    pub instruction_count: u8,
+    /// Whether an instruction has ended.
+    pub has_instruction: bool,
     pub swap_count: u8,
     /// The index of the frame's slot 0.
     pub base: u8,
@@ -54,13 +54,6 @@ pub(crate) struct Frame {
     pub folds_effect: bool,
     /// An upper bound on the last instruction's forms that are not plain.
     pub special_forms: u32,
-}
-
-impl Frame {
-    #[inline]
-    pub fn operand_count(&self) -> u16 {
-        self.piece_count.wrapping_sub(self.instruction_count.into())
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -91,7 +84,7 @@ pub(super) fn piece_index(count: u16) -> usize {
 }
 
 /// Memory that is reused from root to root. After a match it holds the rule's slots and pieces.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 #[repr(C)]
 pub(crate) struct Matcher {
     pub slots: ByByte<Slot>,
@@ -112,33 +105,18 @@ pub(crate) struct Matcher {
     pub choices: ByByte<Choice>,
     /// The slots that were swapped with the next one, so that backtracking can undo that.
     pub swaps: ByByte<u8>,
-    /// The 256 extra entries let a form write its outputs without a bounds check.
-    pub pieces: Box<[Piece; MAX_PIECES + 256]>,
+    pub pieces: Pieces,
     pub evaluation: Evaluation,
     pub stack: Vec<u128>,
     pub shared_values: Vec<Option<u128>>,
 }
 
-impl Default for Matcher {
-    fn default() -> Matcher {
-        Matcher {
-            slots: ByByte([Slot::default(); _]),
-            frame: Frame::default(),
-            draft: Draft::default(),
-            first_site: Site(0),
-            choice_count: 0,
-            found: None,
-            backtracks_left: 0,
-            depth: 0,
-            use_reads: Vec::new(),
-            queries: QueryLog::default(),
-            choices: ByByte([Choice::default(); _]),
-            swaps: ByByte([0; _]),
-            pieces: (alloc::vec![Piece::ZERO; MAX_PIECES + 256].try_into())
-                .expect("it has that length"),
-            evaluation: Evaluation::default(),
-            stack: Vec::new(),
-            shared_values: Vec::new(),
-        }
+/// The 256 extra entries let a form write its outputs without a bounds check.
+#[derive(Debug)]
+pub(crate) struct Pieces(pub Box<[Piece; MAX_PIECES + 256]>);
+
+impl Default for Pieces {
+    fn default() -> Pieces {
+        Pieces((alloc::vec![Piece::ZERO; MAX_PIECES + 256].try_into()).expect("it has that length"))
     }
 }

@@ -90,7 +90,6 @@ impl Rewriter<'_> {
     ) -> Walk<'_, 'g, IS_BUNDLED> {
         let (lists, rewrites) = (&mut self.scratch.lists, &mut self.scratch.rewrites);
         rewrites.clear();
-        lists.recipes.claim(self.selector);
         lists.reads.clear();
         lists.tasks.clear();
         lists.values.clear();

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::recipe::{Ingredient, Matched, Uses, read_node};
 use crate::ir::{NewNode, Node, NodeId, Op, Operands, Type};
-use crate::selector::{Selector, SelectorId};
+use crate::selector::Selector;
 use crate::table::{Phase, Reader, Site};
 
 /// A rule that matches the overlay's last node.
@@ -33,7 +33,6 @@ pub(super) struct Task {
 
 #[derive(Debug, Default)]
 pub(super) struct Recipes {
-    owner: Option<SelectorId>,
     known: HashMap<(u64, u64), Recipe, FxBuildHasher>,
     /// Each has a slot.
     pub captures: Vec<(u8, Uses)>,
@@ -44,17 +43,6 @@ pub(super) struct Recipes {
 }
 
 impl Recipes {
-    /// Forgets the recipes of any other selector.
-    pub fn claim(&mut self, selector: &Selector) {
-        let owner = Some(selector.id());
-        if self.owner != owner {
-            *self = Recipes {
-                owner,
-                ..Recipes::default()
-            };
-        }
-    }
-
     /// `matched` gives what the nodes may copy, from the slot of the first access. `None` means that
     /// the table is damaged.
     #[inline]

@@ -4,8 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::chain::Chain;
-use super::lists::refill;
-use super::tiling::live_phis;
+use super::lists::{live_phis, refill};
 use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, Effects, NodeId, Op};
 use crate::matcher::{Matcher, Piece};

@@ -8,8 +8,7 @@
 use alloc::vec::Vec;
 
 use super::candidates::{Candidate, Candidates};
-use super::lists::refill;
-use super::tiling::live_phis;
+use super::lists::{live_phis, refill};
 use crate::graph::Graph;
 use crate::ir::{Effects, NodeId};
 

@@ -1,12 +1,18 @@
-//! Helpers for the lists that selection reuses from function to function.
+//! Helpers that both covers use.
 
 use alloc::vec::Vec;
 
-/// Lists start with room for a function of this size.
-pub(super) const USUAL_NODES: usize = 4096;
+use crate::graph::{Graph, blocks};
+use crate::ir::{NodeId, Op};
 
 /// Gives a reused list so many copies of a value, and nothing else.
 pub(super) fn refill<T: Clone>(list: &mut Vec<T>, length: usize, value: T) {
     list.clear();
     list.resize(length, value);
+}
+
+pub(super) fn live_phis(graph: &impl Graph) -> impl Iterator<Item = NodeId> {
+    let is_phi = |node: &NodeId| graph.op(*node) == Op::PHI;
+    let phis = blocks(graph).flat_map(move |(_, nodes)| nodes.map(NodeId).take_while(is_phi));
+    phis.filter(|phi| graph.use_count(*phi) != 0)
 }

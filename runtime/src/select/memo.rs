@@ -1,7 +1,7 @@
 //! Remembers tiles by what the interpreter asked to find them.
 //!
 //! Most tiles look like an earlier one. The memo is a decision tree that grows as they are met: a
-//! vertex holds a query, an edge an answer, and a leaf the shape of a tile. It gives exactly
+//! vertex holds a query, an edge an answer, and a leaf the pieces of a tile. It gives exactly
 //! what the interpreter would, and asks nothing twice.
 //!
 //! A tile may depend on which of its nodes are the same, as that of `x * x` does. Such tiles have a
@@ -10,16 +10,17 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::shapes::ShapeId;
+use super::emit::Emitter;
+use super::trial::Trial;
 use crate::graph::Graph;
 use crate::ir::NodeId;
-use crate::matcher::{Query, QueryLog};
+use crate::matcher::{Matcher, Piece, Query};
+use crate::table::Site;
 
 /// The edges are hashed into so many places, of which half stay free.
 const PLACES: usize = 1 << 12;
-/// Nodes are numbered as they are met, from the root on. A number has so many bits.
-const NUMBER_BITS: u32 = 4;
-const MOST_NODES: usize = 1 << NUMBER_BITS;
+/// Nodes are numbered as they are met, from the root on.
+const MOST_NODES: usize = 16;
 /// No edge has this index.
 const FREE: u16 = PLACES as u16;
 
@@ -37,24 +38,36 @@ enum Vertex {
     Unknown,
     /// About the node with this number.
     Query(Query, u8),
-    /// With the numbers of its inputs, the last in the lowest bits. The root is never one.
-    Tile(ShapeId, u32),
+    Tile(Tile),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Tile {
+    site: Site,
+    first_result: u16,
+    piece_count: u16,
+    first_piece: u32,
 }
 
 #[derive(Debug)]
 pub(super) struct Memo {
     places: Box<[u16; PLACES]>,
     edges: Vec<(Key, Vertex)>,
+    /// Those of all tiles. An input has the number of its node in place of an id.
+    pieces: Vec<Piece>,
     /// The nodes that the last lookup has met.
     nodes: [NodeId; MOST_NODES],
+    trial: Trial,
 }
 
 impl Default for Memo {
     fn default() -> Memo {
         Memo {
             places: (alloc::vec![FREE; PLACES].try_into()).expect("it has that length"),
-            nodes: Default::default(),
             edges: Vec::with_capacity(PLACES / 2 + 256),
+            pieces: Vec::with_capacity(PLACES),
+            nodes: Default::default(),
+            trial: Trial::default(),
         }
     }
 }
@@ -83,37 +96,33 @@ fn answer(graph: &impl Graph, query: Query, node: NodeId) -> Key {
 }
 
 impl Memo {
-    pub fn clear(&mut self) {
-        if !self.edges.is_empty() {
+    pub fn start_function(&mut self, graph: &impl Graph) {
+        if self.trial.start(graph.node_count()) {
             self.edges.clear();
+            self.pieces.clear();
             self.places.fill(FREE);
         }
     }
 
-    pub fn is_full(&self) -> bool {
-        self.edges.len() >= PLACES / 2
-    }
-
-    /// The shape of the tile at a root, if one like it has been remembered, and the nodes whose
-    /// registers it reads, from the last to the first.
+    /// Emits the best tile at a root if one like it has been remembered, and says whether it did.
     #[inline(always)]
-    pub fn recall(
-        &mut self,
-        graph: &impl Graph,
-        root: NodeId,
-    ) -> Option<(ShapeId, impl Iterator<Item = NodeId>)> {
-        let (shape, mut numbers) = (self.look_up::<false>(graph, root))
-            .or_else(|| self.look_up_by_identity(graph, root))?;
-        let inputs = core::iter::from_fn(move || {
-            let input = (numbers != 0).then(|| self.nodes[numbers as usize % MOST_NODES]);
-            numbers >>= NUMBER_BITS;
-            input
-        });
-        Some((shape, inputs))
+    pub fn recall(&mut self, graph: &impl Graph, root: NodeId, emitter: &mut Emitter) -> bool {
+        if self.trial.is_paused() {
+            return false;
+        }
+        let found = self.look_up::<false>(graph, root);
+        let Some(tile) = found.or_else(|| self.look_up_by_identity(graph, root)) else {
+            return false;
+        };
+        let pieces = &self.pieces[tile.first_piece as usize..][..tile.piece_count.into()];
+        let node_of = |number: NodeId| self.nodes[number.index() % MOST_NODES];
+        emitter.tile(root, (tile.site, tile.first_result), pieces, node_of);
+        self.trial.hits += 1;
+        true
     }
 
     #[inline(never)]
-    fn look_up_by_identity(&mut self, graph: &impl Graph, root: NodeId) -> Option<(ShapeId, u32)> {
+    fn look_up_by_identity(&mut self, graph: &impl Graph, root: NodeId) -> Option<Tile> {
         self.look_up::<true>(graph, root)
     }
 
@@ -122,7 +131,7 @@ impl Memo {
         &mut self,
         graph: &impl Graph,
         root: NodeId,
-    ) -> Option<(ShapeId, u32)> {
+    ) -> Option<Tile> {
         let start = STARTS[usize::from(BY_IDENTITY)];
         let mut vertex = self.find(start, describe(graph, root, 0, &[])).ok()?;
         let (mut count, mut opened) = (1, root);
@@ -150,34 +159,40 @@ impl Memo {
                         let answer = answer(graph, query, node(number.into()));
                         vertex = self.find(vertex, answer).ok()?;
                     }
-                    Vertex::Tile(shape, numbers) => return Some((shape, numbers)),
+                    Vertex::Tile(tile) => return Some(tile),
                 }
             };
         }
     }
 
-    /// Remembers the tile that a search found after these queries, and says whether it could. The
-    /// inputs are from the last to the first.
+    /// Remembers the tile that the matcher has just found, if its queries tell all that it read.
+    #[inline(always)]
     pub fn remember(
         &mut self,
         graph: &impl Graph,
         root: NodeId,
-        log: &QueryLog,
-        tile: (ShapeId, &[NodeId]),
-    ) -> bool {
-        (log.complete()
-            .and_then(|it| self.add::<false>(graph, root, it, tile)))
-        .or_else(|| self.add::<true>(graph, root, log.apart_from_comparisons()?, tile))
-        .is_some()
+        matcher: &Matcher,
+        found: (Site, u16),
+    ) {
+        if self.edges.len() >= PLACES / 2 {
+            self.trial.misses += 1;
+        } else if !self.trial.is_paused()
+            && self.add::<false>(graph, root, matcher, found).is_none()
+        {
+            self.add::<true>(graph, root, matcher, found);
+        }
     }
 
+    #[inline(never)]
     fn add<const BY_IDENTITY: bool>(
         &mut self,
         graph: &impl Graph,
         root: NodeId,
-        queries: &[(Query, NodeId)],
-        (shape, inputs): (ShapeId, &[NodeId]),
+        matcher: &Matcher,
+        (site, first_result): (Site, u16),
     ) -> Option<()> {
+        let queries = matcher.queries.complete()?;
+        (BY_IDENTITY || !matcher.queries.compares_nodes).then_some(())?;
         let mut met = Met::<BY_IDENTITY> {
             nodes: [root; _],
             count: 1,
@@ -201,11 +216,23 @@ impl Memo {
             self.edges[vertex].1 = Vertex::Query(query, number);
             vertex = next;
         }
-        let mut numbers = 0u32;
-        for input in inputs.iter().rev() {
-            numbers = numbers.checked_mul(MOST_NODES as u32)? | u32::from(met.number(*input)?);
+        let first_piece = self.pieces.len();
+        self.pieces.extend_from_slice(matcher.pieces());
+        for piece in &mut self.pieces[first_piece..] {
+            if let Piece::Input(node) = piece {
+                let Some(number) = met.number(*node) else {
+                    self.pieces.truncate(first_piece);
+                    return None;
+                };
+                *node = NodeId(number.into());
+            }
         }
-        self.edges[vertex].1 = Vertex::Tile(shape, numbers);
+        self.edges[vertex].1 = Vertex::Tile(Tile {
+            site,
+            first_result,
+            piece_count: matcher.pieces().len() as u16,
+            first_piece: first_piece as u32,
+        });
         Some(())
     }
 

@@ -1,8 +1,8 @@
 //! Instruction selection.
 //!
 //! One sweep from the last node to the first tiles each node that is ordered or that a later tile
-//! needs. It takes the first match, or the one that was planned for the optimal cover. A sweep
-//! forward then emits the tiles. Nothing recurses, and a tile like an earlier one needs no search.
+//! needs. It takes the first match, or the one that was planned for the optimal cover, and emits its
+//! instructions. Nothing recurses, and a tile like an earlier one needs no search.
 
 mod candidates;
 mod chain;
@@ -10,8 +10,7 @@ mod cheapest;
 mod emit;
 mod lists;
 mod memo;
-mod shapes;
-mod tiling;
+mod trial;
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
@@ -32,7 +31,8 @@ pub use crate::selector::{Cover, Selector};
 use crate::table::{Costs, Phase};
 use chain::Chain;
 use cheapest::Planner;
-use tiling::Tiling;
+use emit::Emitter;
+use memo::Memo;
 
 const _: () = {
     const fn crosses_threads<T: Send + Sync>() {}
@@ -46,13 +46,24 @@ const _: () = {
 pub struct Scratch {
     pub(crate) matcher: Box<Matcher>,
     pub(crate) rewriting: RewriteScratch,
-    tiling: Tiling,
+    emitter: Emitter,
     planner: Planner,
-    /// That of the last selector whose machine has constraints.
-    description: Option<(SelectorId, Box<Description>)>,
+    /// The selector that the rest, and the rewriter's recipes, were learnt from.
+    owner: Option<SelectorId>,
+    memo: Memo,
     needs: KnownNeeds,
-    /// The selector that `needs` are from, and the address of its description.
-    needs_owner: Option<(SelectorId, usize)>,
+    /// Only a machine with constraints needs it.
+    description: Option<Box<Description>>,
+}
+
+impl Scratch {
+    /// Forgets all that was learnt from another selector.
+    pub(crate) fn claim(&mut self, selector: &Selector) {
+        let id = selector.id();
+        if self.owner.replace(id).is_some_and(|earlier| earlier != id) {
+            (self.rewriting, self.memo, self.needs, self.description) = Default::default();
+        }
+    }
 }
 
 /// Nodes that no rule selects, from first to last. There is at least one.
@@ -133,7 +144,7 @@ impl Selector<'_> {
     #[doc(hidden)]
     pub fn tiles(&self, scratch: &Scratch) -> impl Iterator<Item = (NodeId, RuleId)> {
         let program = self.table.program(Phase::Select);
-        let sites = scratch.tiling.sites();
+        let sites = scratch.emitter.sites();
         sites.filter_map(move |(root, site)| Some((root, program.rule(site)?)))
     }
 
@@ -154,12 +165,11 @@ impl Selector<'_> {
             kinds: alloc::vec![(graph.op(node), graph.ty(node))],
             reason: Some(reason),
         };
-        let known = scratch.description.take().filter(|it| it.0 == self.id());
-        let description =
-            known.map_or_else(|| self.table.description().map(Box::new), |it| Ok(it.1));
-        let description = description.map_err(|error| fail(NodeId(0), error.to_string()))?;
+        let description = (scratch.description.take())
+            .map_or_else(|| self.table.description().map(Box::new), Ok)
+            .map_err(|error| fail(NodeId(0), error.to_string()))?;
         let code = self.constrain(&description, graph, code, scratch);
-        scratch.description = Some((self.id(), description));
+        scratch.description = Some(description);
         code.map_err(|it| fail(it.node, it.message))
     }
 
@@ -174,10 +184,7 @@ impl Selector<'_> {
         code: MachineFunction,
         scratch: &mut Scratch,
     ) -> Result<MachineFunction, ConstraintError> {
-        let owner = Some((self.id(), core::ptr::from_ref(description).addr()));
-        if core::mem::replace(&mut scratch.needs_owner, owner) != owner {
-            scratch.needs = KnownNeeds::default();
-        }
+        scratch.claim(self);
         (scratch.needs).constrain(description, self.processor, graph, code)
     }
 
@@ -189,15 +196,14 @@ impl Selector<'_> {
         graph: &impl Graph,
         scratch: &mut Scratch,
     ) -> Result<MachineFunction, Unselectable> {
-        let (matcher, tiling) = (&mut *scratch.matcher, &mut scratch.tiling);
-        matcher.clear_use_reads();
+        scratch.claim(self);
+        scratch.matcher.clear_use_reads();
         if self.cover == Cover::Greedy {
-            return self.tile(graph, matcher, tiling, |_| 0);
+            return self.tile(graph, scratch, |_, _| 0);
         }
-        let planner = &mut scratch.planner;
-        planner.candidates.gather(self, graph, matcher);
-        planner.plan(graph);
-        self.tile(graph, matcher, tiling, |root| planner.skipped(root))
+        (scratch.planner.candidates).gather(self, graph, &mut scratch.matcher);
+        scratch.planner.plan(graph);
+        self.tile(graph, scratch, Planner::skipped)
     }
 
     /// At each root, passes over so many matches and takes the next.
@@ -205,11 +211,11 @@ impl Selector<'_> {
     fn tile(
         &self,
         graph: &impl Graph,
-        matcher: &mut Matcher,
-        tiling: &mut Tiling,
-        skipped: impl Fn(NodeId) -> u16,
+        scratch: &mut Scratch,
+        skipped: impl Fn(&Planner, NodeId) -> u16,
     ) -> Result<MachineFunction, Unselectable> {
-        tiling.reset(graph, self.id());
+        scratch.emitter.reset(graph);
+        scratch.memo.start_function(graph);
         let chain = Chain::new(graph);
         let can_sink = |node, root| chain.can_sink(node, root);
         let mut search = self.search(Phase::Select, graph, &can_sink);
@@ -217,30 +223,30 @@ impl Selector<'_> {
         for block in (0..blocks(graph).count()).rev().map(BlockId::new) {
             let nodes = graph.block(block).unwrap_or_default();
             chain.enter(nodes.start);
-            tiling.enter_block();
             let mut effect_is_folded = false;
             for root in nodes.rev().map(NodeId) {
                 let must_happen = graph.effects(root) == Effects::Ordered
                     && !core::mem::take(&mut effect_is_folded);
-                if !must_happen && !tiling.is_needed(root) {
+                if !must_happen && !scratch.emitter.is_needed(root) {
                     continue;
                 }
-                let skipped = skipped(root);
-                if skipped == 0 && tiling.add_remembered(graph, root) {
+                let skipped = skipped(&scratch.planner, root);
+                if skipped == 0 && scratch.memo.recall(graph, root, &mut scratch.emitter) {
                     continue;
                 }
                 search.root = root;
-                if tile_anew(&search, skipped, matcher, tiling) {
-                    effect_is_folded |= matcher.frame.folds_effect;
+                if tile_anew(&search, skipped, scratch) {
+                    effect_is_folded |= scratch.matcher.frame.folds_effect;
                 } else {
                     // Its operands are needed either way, so that one run finds every failure.
-                    tiling.pass_through(graph, root);
+                    scratch.emitter.pass_through(graph, root);
                     failures.extend((!is_structural(graph.op(root))).then_some(root));
                 }
             }
+            scratch.emitter.leave_block();
         }
         if failures.is_empty() {
-            return Ok(tiling.emit(graph));
+            return Ok(scratch.emitter.finish());
         }
         failures.reverse();
         let kinds = failures.iter().map(|it| (graph.op(*it), graph.ty(*it)));
@@ -254,17 +260,15 @@ impl Selector<'_> {
 
 /// Runs the interpreter, and says whether it found a tile.
 #[inline(never)]
-fn tile_anew<G: Graph>(
-    search: &Search<G>,
-    skipped: u16,
-    matcher: &mut Matcher,
-    tiling: &mut Tiling,
-) -> bool {
+fn tile_anew<G: Graph>(search: &Search<G>, skipped: u16, scratch: &mut Scratch) -> bool {
+    let matcher = &mut *scratch.matcher;
     let first = matcher.find(search);
     let found = (0..skipped).fold(first, |_, _| matcher.find_next(search));
     let Some(Match::Pat(site, first_result)) = found else {
         return false;
     };
-    tiling.add_match(search.graph, search.root, matcher, (site, first_result));
+    let (root, found) = (search.root, (site, first_result));
+    (scratch.emitter).tile(root, found, matcher.pieces(), |node| node);
+    scratch.memo.remember(search.graph, root, matcher, found);
     true
 }
