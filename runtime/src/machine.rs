@@ -1,7 +1,8 @@
 //! Selected code: target instructions over virtual registers.
 //!
-//! It is in SSA form and has the blocks of the input, until a pass for lanes changes that. An instruction stores its results first and then its other
-//! operands, without the default operands that no rule overrode.
+//! It is in SSA form and has the blocks of the input, until a pass for lanes changes that. An
+//! instruction stores its results and then its other operands, without the default operands that no
+//! rule overrode.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -9,7 +10,7 @@ use core::ops::Range;
 use crate::description::{ClassId, Description, InstructionId, ProcessorId, RegisterId};
 use crate::ir::{BlockId, Function, NodeId, Op, Type};
 use crate::layout::{CallSite, Layout};
-pub use crate::operand::{Operand, VirtualRegister};
+pub use crate::operand::{Operand, VirtualRegister, phi_edges, registers};
 use crate::table::Site;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -150,8 +151,9 @@ impl MachineFunction {
         &self.instructions[self.block_range(block)]
     }
 
+    /// The positions of a block's instructions.
     #[inline]
-    pub(crate) fn block_range(&self, block: BlockId) -> Range<usize> {
+    pub fn block_range(&self, block: BlockId) -> Range<usize> {
         let next = self.block_starts.get(block.index() + 1);
         let end = next.map_or(self.instructions.len(), |end| *end as usize);
         self.block_starts[block.index()] as usize..end

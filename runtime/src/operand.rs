@@ -34,3 +34,21 @@ impl Operand {
         }
     }
 }
+
+/// The virtual registers among some operands.
+#[doc(hidden)]
+pub fn registers(operands: &[Operand]) -> impl Iterator<Item = VirtualRegister> {
+    operands.iter().filter_map(|operand| match operand {
+        Operand::Virtual(register) => Some(*register),
+        _ => None,
+    })
+}
+
+/// Each value among the inputs of a phi, with the number of the block that it comes from.
+#[doc(hidden)]
+pub fn phi_edges(inputs: &[Operand]) -> impl Iterator<Item = (Operand, usize)> {
+    inputs.chunks_exact(2).filter_map(|edge| match edge[1] {
+        Operand::Block(from) => Some((edge[0], from.index())),
+        _ => None,
+    })
+}

@@ -77,7 +77,7 @@ impl<'a> Token<'a> {
     }
 }
 
-const IS_WORD_BYTE: [bool; 256] = {
+static IS_WORD_BYTE: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0u8;
     while byte < 128 {
@@ -88,7 +88,7 @@ const IS_WORD_BYTE: [bool; 256] = {
     table
 };
 
-const STARTS_TOKEN: [bool; 256] = {
+static STARTS_TOKEN: [bool; 256] = {
     let mut table = [true; 256];
     table[b' ' as usize] = false;
     table[b'\t' as usize] = false;

@@ -36,10 +36,8 @@ impl Error {
     /// An error at the line that `node` comes from.
     pub fn at(function: &Function, node: NodeId, message: impl Into<String>) -> Error {
         Error {
-            function: function.signature.name.clone(),
             line: function[node].line,
-            message: message.into(),
-            cause: None,
+            ..Error::in_function(function, message)
         }
     }
 
@@ -78,7 +76,7 @@ impl Error {
     }
 
     pub(crate) fn in_rewriting(
-        function: String,
+        function: &Function,
         error: RewriteError,
         description: &Description,
     ) -> Error {
@@ -89,14 +87,13 @@ impl Error {
             let rule = &description[*rule];
             format!("`{}` ({}:{})", rule.name, rule.file, rule.line)
         });
+        let names = Vec::from_iter(names).join(", ");
         Error {
-            function,
             line,
-            message: format!(
-                "these rules rewrite without end: {}",
-                names.collect::<Vec<_>>().join(", ")
-            ),
-            cause: None,
+            ..Error::in_function(
+                function,
+                format!("these rules rewrite without end: {names}"),
+            )
         }
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use dagsel_runtime::analysis::{Analysed, Analysis};
-use dagsel_runtime::ir::{Function, FunctionKind, Module, Op, Space, Type, verify};
+use dagsel_runtime::ir::{Function, Module, Op, Space, Type, verify};
 use dagsel_runtime::layout::Layout;
 use dagsel_runtime::machine::MachineFunction;
 use dagsel_runtime::select::{Scratch, Selector};
@@ -164,13 +164,7 @@ fn rewrite(
 ) -> Result<Function, Error> {
     let function = lanes::before_rules(function, selector.processor(), settings)?;
     let rewritten = selector.rewrite(&function, scratch);
-    rewritten.map_err(|error| {
-        Error::in_rewriting(
-            function.signature.name.clone(),
-            error,
-            &settings.description,
-        )
-    })
+    rewritten.map_err(|error| Error::in_rewriting(&function, error, &settings.description))
 }
 
 /// Runs the passes that `settings` turn on, and the calling convention: all that comes before the
@@ -205,11 +199,9 @@ pub fn lower(
     {
         work.replace(groups::make_uniform(&work.function));
     }
-    work.run(
-        Pass::InferAlignment,
-        |_| true,
-        |old| alignment::run(module, old),
-    );
+    if settings.has(Pass::InferAlignment) {
+        work.replace(alignment::run(module, &work.function));
+    }
     work.lower_control();
     work.lower_accesses(module);
     let search = (machine
@@ -229,20 +221,15 @@ pub fn lower(
 
     // A convention takes arguments and results as the source has them.
     let convention = settings.convention(function).filter(|_| abi.is_none());
-    if convention.is_none() && (abi.is_none() || function.signature.kind != FunctionKind::Kernel) {
-        work.run(
-            Pass::SplitArguments,
-            |_| true,
-            |old| arguments::run(old, settings),
-        );
+    let is_left_to_abi = abi.is_some() && function.signature.is_kernel();
+    if settings.has(Pass::SplitArguments) && convention.is_none() && !is_left_to_abi {
+        work.replace(arguments::run(&work.function, settings));
     }
     if convention.is_none_or(|it| it.results.is_empty()) {
         work.replace(results::extend(&work.function, settings));
-        work.run(
-            Pass::SplitResults,
-            |_| true,
-            |old| results::run(old, settings),
-        );
+        if settings.has(Pass::SplitResults) {
+            work.replace(results::run(&work.function, settings));
+        }
     }
     if (abi.is_some() || settings.has(Pass::TraceConstants))
         && work.census().accesses(Space::CONSTANT)
@@ -364,7 +351,9 @@ impl<'a> Work<'a> {
             self.run(Pass::PromoteWidths, |it| it.has_i128, wide::run);
             self.run(Pass::PromoteWidths, |it| it.has_i128, halve::run);
         }
-        self.run(Pass::SplitPhis, |_| true, |old| phis::run(old, settings));
+        if settings.has(Pass::SplitPhis) {
+            self.replace(phis::run(&self.function, settings));
+        }
     }
 
     /// Runs `step` if `pass` is on and the function may need it, and says whether it did anything.

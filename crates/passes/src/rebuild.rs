@@ -12,6 +12,7 @@
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::convert::Infallible;
 use std::ops::Range;
 
 use dagsel_runtime::ir::{BlockId, Builder, Cfg, Effects, Function, NodeId, Op, OpClass, Type};
@@ -32,7 +33,6 @@ pub struct Rebuild<'a> {
     pub old: &'a Function,
     pub new: Builder,
     cfg: OnceCell<Cfg>,
-
     uses: Vec<u32>,
     values: Vec<NodeId>,
     phi_part: PhiPart<'a>,
@@ -130,7 +130,6 @@ impl<'a> Rebuild<'a> {
             old,
             new,
             cfg: OnceCell::new(),
-
             uses,
             values: vec![UNDEFINED; old.node_count()],
             phi_part: Box::new(|ty| ty),
@@ -154,14 +153,23 @@ impl<'a> Rebuild<'a> {
     }
 
     /// Gives each node the value that `replace` makes for it, or else copies it.
-    pub fn map(mut self, mut replace: impl FnMut(&mut Self, NodeId) -> Option<NodeId>) -> Function {
+    pub fn map(self, mut replace: impl FnMut(&mut Self, NodeId) -> Option<NodeId>) -> Function {
+        let Ok(new) = self.try_map::<Infallible>(|walk, node| Ok(replace(walk, node)));
+        new
+    }
+
+    /// Like [`Rebuild::map`], up to the first error.
+    pub fn try_map<E>(
+        mut self,
+        mut replace: impl FnMut(&mut Self, NodeId) -> Result<Option<NodeId>, E>,
+    ) -> Result<Function, E> {
         while let Some(node) = self.next_node() {
-            match replace(&mut self, node) {
+            match replace(&mut self, node)? {
                 Some(value) => self.define(node, value),
                 None => self.copy(node),
             }
         }
-        self.finish()
+        Ok(self.finish())
     }
 
     /// The next old node that needs a replacement. It is neither a phi, a constant nor a label.

@@ -198,7 +198,7 @@ impl Settings {
     /// The integer that fills the narrowest register with room for the integer `ty`, if that is
     /// wider than `ty`.
     pub(crate) fn whole_register(&self, ty: Type) -> Option<Type> {
-        let is_scalar_int = |it: &&Type| it.is_int() && !it.is_vector() && **it != Type::I1;
+        let is_scalar_int = |it: &&Type| it.is_scalar_int() && **it != Type::I1;
         let widest = self
             .description
             .classes_of(self.processor)

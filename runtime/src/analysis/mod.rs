@@ -234,7 +234,7 @@ impl Source for Function {
     }
 
     fn role(&self, node: NodeId) -> Role {
-        uniformity::role_of_node(self, node)
+        uniformity::role_of_node(self, node, self.signature.is_kernel())
     }
 
     fn is_settled(&self, input: NodeId, phi: NodeId) -> bool {

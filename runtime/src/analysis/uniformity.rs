@@ -13,7 +13,8 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::exits::Exits;
-use crate::ir::{BlockId, Effects, Function, FunctionKind, NodeId, Op, OpClass, RegisterRead};
+use crate::graph::Graph;
+use crate::ir::{BlockId, Effects, Function, NodeId, Op, OpClass, RegisterRead};
 
 /// Each sweep propagates across one more back edge. The bound keeps the analysis linear.
 const MAX_SWEEPS: usize = 16;
@@ -200,15 +201,15 @@ pub fn role_of_operation(op: Op) -> Role {
     }
 }
 
-pub(super) fn role_of_node(function: &Function, id: NodeId) -> Role {
-    let node = &function[id];
-    match (node.op, role_of_operation(node.op)) {
-        (Op::ARG, _) if function.signature.kind != FunctionKind::Kernel => Role::Varies,
-        (Op::COPY_FROM_REG, role) if RegisterRead::from_payload(node.payload).is_uniform => role,
+pub(crate) fn role_of_node(graph: &impl Graph, id: NodeId, is_kernel: bool) -> Role {
+    let is_uniform_register = || RegisterRead::from_payload(graph.payload(id)).is_uniform;
+    match (graph.op(id), role_of_operation(graph.op(id))) {
+        (Op::ARG, _) if !is_kernel => Role::Varies,
+        (Op::COPY_FROM_REG, role) if is_uniform_register() => role,
         // Each lane may get its own unspecified bits.
         (Op::FREEZE | Op::ANYEXT, _) => Role::Varies,
         (op, role) if op.class() == OpClass::Terminator => role,
-        (_, Role::Follows) if node.effects != Effects::Pure => Role::Varies,
+        (_, Role::Follows) if graph.effects(id) != Effects::Pure => Role::Varies,
         (_, role) => role,
     }
 }
@@ -224,7 +225,7 @@ impl Flow for Function {
     }
 
     fn role(&self, step: usize) -> Role {
-        role_of_node(self, NodeId::new(step))
+        role_of_node(self, NodeId::new(step), self.signature.is_kernel())
     }
 
     fn is_branch(&self, step: usize) -> bool {

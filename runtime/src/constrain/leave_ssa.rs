@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::classes::ends_block;
 use crate::description::Description;
 use crate::ir::{Function, Op};
-use crate::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
+use crate::machine::{MachineFunction, MachineInstruction, Opcode, Operand, phi_edges};
 
 /// Each phi gets a register of its own that its predecessors assign, so that no edge needs
 /// splitting and no copy overwrites the source of another.
@@ -33,10 +33,8 @@ pub fn leave_ssa<'a>(
             let (ty, class) = (code.register_type(result), code.register_class(result));
             let variable = Operand::Virtual(new.new_register_in(ty, class));
             variables.push(variable);
-            for edge in code.inputs(phi).chunks_exact(2) {
-                if let Operand::Block(from) = edge[1] {
-                    outgoing[from.index()].push((copy(phi), variable, edge[0]));
-                }
+            for (value, from) in phi_edges(code.inputs(phi)) {
+                outgoing[from].push((copy(phi), variable, value));
             }
         }
     }

@@ -173,6 +173,6 @@ impl Graph for Function {
 }
 
 /// Each block with the numbers of its nodes.
-pub(crate) fn blocks(graph: &impl Graph) -> impl Iterator<Item = (BlockId, Range<u32>)> {
+pub(crate) fn blocks(graph: &(impl Graph + ?Sized)) -> impl Iterator<Item = (BlockId, Range<u32>)> {
     (0..).map_while(|number| Some((BlockId(number), graph.block(BlockId(number))?)))
 }

@@ -80,6 +80,11 @@ impl Builder {
         builder
     }
 
+    /// Makes room for so many more nodes.
+    pub fn reserve(&mut self, nodes: usize) {
+        self.function.nodes.reserve(nodes);
+    }
+
     /// What is built so far. Until `finish`, `bb` nodes and phis hold labels, not positions.
     #[inline]
     pub fn function(&self) -> &Function {

@@ -8,7 +8,7 @@ pub(crate) enum Folded {
     Constant(u128),
 }
 
-/// What folding reads of a graph.
+/// What folding reads of a graph. The `Graph` trait builds on this module, so it cannot serve.
 pub(crate) trait Nodes {
     /// A node's operation, type and payload.
     fn head(&self, node: NodeId) -> (Op, Type, u64);

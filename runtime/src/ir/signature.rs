@@ -32,6 +32,10 @@ impl Signature {
     /// The size of a sub-group where nothing asks for another.
     pub const DEFAULT_SIMD: u32 = 16;
 
+    pub fn is_kernel(&self) -> bool {
+        self.kind == FunctionKind::Kernel
+    }
+
     pub fn is_simd_width(width: u32) -> bool {
         width.is_power_of_two() && width <= Signature::MAX_SIMD
     }
@@ -173,10 +177,9 @@ impl Extension {
 
     /// Whether a value of type `ty` can be extended so.
     pub fn fits(self, ty: Type) -> bool {
-        let is_scalar_int = |ty: Type| ty.is_int() && !ty.is_vector();
         matches!(self.op, Op::ZEXT | Op::SEXT)
-            && is_scalar_int(self.from)
-            && is_scalar_int(ty)
+            && self.from.is_scalar_int()
+            && ty.is_scalar_int()
             && self.from.width() <= ty.width()
     }
 }

@@ -146,6 +146,11 @@ impl Type {
         self.width() > 0 && !self.is_float()
     }
 
+    #[inline]
+    pub const fn is_scalar_int(self) -> bool {
+        self.is_int() && !self.is_vector()
+    }
+
     /// Whether this is a float or a vector of floats.
     #[inline]
     pub const fn is_float(self) -> bool {
@@ -168,7 +173,8 @@ impl Type {
         self.0
     }
 
-    /// The type of a code in a table. One that names no type reads as void.
+    /// The type of a code in a table. One that names no type reads as void. The commonest results
+    /// of instructions are tested first.
     #[inline]
     pub(crate) fn from_table(code: u64) -> Type {
         match code {

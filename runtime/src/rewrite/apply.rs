@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Break, Continue};
 
+use super::host::Host;
 use super::overlay::Value;
 use super::recipe::Matched;
 use super::recipes::{Rule, Task};
@@ -15,7 +16,7 @@ use crate::ir::{Access, Node, NodeId, Op, Type};
 /// overlay had before them.
 const MAX_REWRITES: usize = 100_000;
 
-impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
+impl<H: Host + ?Sized> Walk<'_, '_, H> {
     /// Applies a rule to the last node, and then the rules that apply to the nodes that it makes.
     #[inline(never)]
     pub fn apply(&mut self, mut rule: Rule) -> Result<Value, RewriteError> {

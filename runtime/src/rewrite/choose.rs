@@ -1,5 +1,6 @@
 //! Chooses the rule, if any, that rewrites a node.
 
+use super::host::Host;
 use super::overlay::{FAR, Value};
 use super::recipes::{Rule, Task};
 use super::walk::{Stage, Walk};
@@ -10,7 +11,7 @@ use crate::selector::is_structural;
 use crate::table::Phase;
 use crate::table::legality::Selectable;
 
-impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
+impl<H: Host + ?Sized> Walk<'_, '_, H> {
     /// The best rule for a node, which is then the last one. If none matches, this records how deep
     /// the rules looked, and the use counts and flags that they read.
     #[inline(never)]

@@ -9,6 +9,7 @@
 
 mod apply;
 mod choose;
+mod host;
 mod overlay;
 #[doc(hidden)]
 pub mod recipe;
@@ -27,6 +28,7 @@ use crate::ir::{Function, ValueTable};
 use crate::matcher::Matcher;
 use crate::selector::Selector;
 use crate::table::Phase;
+use host::Host;
 use overlay::Overlay;
 pub use report::{Rewrite, RewriteError};
 pub use rewritten::Rewritten;
@@ -54,6 +56,12 @@ pub(crate) struct RewriteScratch {
     lists: Lists,
 }
 
+impl RewriteScratch {
+    pub fn forget_recipes(&mut self) {
+        self.lists.recipes = Default::default();
+    }
+}
+
 /// What rewrites one function.
 pub(crate) struct Rewriter<'a> {
     pub selector: &'a Selector<'a>,
@@ -62,20 +70,20 @@ pub(crate) struct Rewriter<'a> {
 }
 
 impl Rewriter<'_> {
-    pub fn in_place<'g>(mut self, host: &'g impl Graph) -> Result<Rewritten<'g>, RewriteError> {
-        let mut graph = self.walk(Overlay::new(host, None)).finish(Stages::All)?;
+    pub fn in_place<'g>(mut self, host: &'g dyn Graph) -> Result<Rewritten<'g>, RewriteError> {
+        let mut graph = self.walk(host).finish(Stages::All)?;
         let whole = graph.drop_dead_nodes(|_| ()).map(|()| Rewritten(graph));
         whole.ok_or(RewriteError::DamagedTable)
     }
 
     pub fn bundled(mut self, stages: Stages, old: &Function) -> Result<Function, RewriteError> {
-        let graph = self.walk(Overlay::new(old, Some(old))).finish(stages)?;
-        graph.into_function(old).ok_or(RewriteError::DamagedTable)
+        let graph = self.walk(old).finish(stages)?;
+        graph.into_function().ok_or(RewriteError::DamagedTable)
     }
 
     pub fn find_loop(mut self, function: &Function) -> Option<Vec<RuleId>> {
         for stage in [Stage::Combining, Stage::Expanding] {
-            let mut walk = self.walk::<true>(Overlay::new(function, Some(function)));
+            let mut walk = self.walk(function);
             (walk.graph.states.iter_mut()).for_each(|it| it.is_outdated = true);
             if let Err(RewriteError::Loop { rules, .. }) = walk.run(stage) {
                 return Some(rules);
@@ -84,16 +92,14 @@ impl Rewriter<'_> {
         None
     }
 
-    fn walk<'g, const IS_BUNDLED: bool>(
-        &mut self,
-        mut graph: Overlay<'g, IS_BUNDLED>,
-    ) -> Walk<'_, 'g, IS_BUNDLED> {
+    fn walk<'g, H: Host + ?Sized>(&mut self, host: &'g H) -> Walk<'_, 'g, H> {
         let (lists, rewrites) = (&mut self.scratch.lists, &mut self.scratch.rewrites);
         rewrites.clear();
         lists.reads.clear();
         lists.tasks.clear();
         lists.values.clear();
         lists.later_results.clear();
+        let mut graph = Overlay::new(host);
         graph.count_uses();
         Walk {
             selector: self.selector,
@@ -112,13 +118,13 @@ impl Rewriter<'_> {
     }
 }
 
-impl<'g, const IS_BUNDLED: bool> Walk<'_, 'g, IS_BUNDLED> {
-    fn finish(mut self, stages: Stages) -> Result<Overlay<'g, IS_BUNDLED>, RewriteError> {
+impl<'g, H: Host + ?Sized> Walk<'_, 'g, H> {
+    fn finish(mut self, stages: Stages) -> Result<Overlay<'g, H>, RewriteError> {
         let has_rules = |phase| self.selector.table.program(phase).has_rules();
         let (combines, expands) = (has_rules(Phase::Combine), has_rules(Phase::Expand));
         let mut is_outdated = false;
         // The first walk also folds and merges a host's nodes.
-        if stages != Stages::Late && (combines || !IS_BUNDLED) {
+        if stages != Stages::Late && (combines || !H::IS_BUNDLED) {
             is_outdated = self.run_and_recount(Stage::Combining)?;
         }
         if stages != Stages::Early {

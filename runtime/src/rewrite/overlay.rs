@@ -6,20 +6,21 @@
 
 use alloc::vec::Vec;
 
-use crate::analysis::uniformity::{Role, role_of_operation};
+use super::host::Host;
+use crate::analysis::uniformity::{Role, role_of_node};
 use crate::analysis::{Analysis, Known, Source};
 use crate::facts::Fact;
-use crate::graph::Graph;
+use crate::graph::{Graph, blocks};
 use crate::ir::fold::Nodes;
-use crate::ir::{BlockId, Effects, Flags, Function, Node, NodeId, Op, Operands, Type};
+use crate::ir::{BlockId, Effects, Flags, Node, NodeId, Op, Operands, Type};
 
 /// What a node or a step of a recipe stands for.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Value {
     /// [`NodeId::NONE`] if a rule gave no value, since nothing used it.
     pub node: NodeId,
-    /// If a rule replaced a node that has several results, the index of the second in
-    /// `later_results`. Otherwise 0.
+    /// If a rule replaced a node that has several results, 1 more than the index of the second
+    /// in `later_results`. Otherwise 0.
     pub later: u32,
 }
 
@@ -82,11 +83,8 @@ impl State {
     }
 }
 
-pub(super) struct Overlay<'g, const IS_BUNDLED: bool> {
-    pub host: &'g dyn Graph,
-    /// The host, if `IS_BUNDLED`. The arena then starts with its nodes, so that their operands can
-    /// change without a new id, and no access has to tell the two kinds of node apart.
-    pub bundled: Option<&'g Function>,
+pub(super) struct Overlay<'g, H: Host + ?Sized> {
+    pub host: &'g H,
     /// The id of the arena's first node.
     first_own: u32,
     arena: Vec<Node>,
@@ -100,40 +98,38 @@ pub(super) struct Overlay<'g, const IS_BUNDLED: bool> {
     pub first_place: u32,
 }
 
-impl<'g, const IS_BUNDLED: bool> Overlay<'g, IS_BUNDLED> {
-    pub fn new(host: &'g impl Graph, bundled: Option<&'g Function>) -> Self {
-        let (count, own) = (host.node_count(), bundled.map_or(&[][..], |it| &it.nodes));
+impl<'g, H: Host + ?Sized> Overlay<'g, H> {
+    pub fn new(host: &'g H) -> Self {
+        let (count, (own, far_operands)) = (host.node_count(), host.arena());
         let nodes = (0..count).map(NodeId::new);
         let (mut arena, mut states) = (Vec::new(), Vec::new());
         arena.reserve(own.len() + count + 16);
         arena.extend_from_slice(own);
         states.reserve(2 * count + 16);
         states.extend(nodes.clone().map(|id| State::new(id, host.flags(id), 0)));
-        if !IS_BUNDLED {
+        if !H::IS_BUNDLED {
             for (id, state) in nodes.clone().zip(&mut states) {
                 let says = |(fact, least)| host.fact(fact, id).is_some_and(|it| it >= least);
                 state.has_host_facts =
                     host.op(id) != Op::CONSTANT && TELLING_ANSWERS.into_iter().any(says);
             }
         }
-        let blocks = (0..).map_while(|number| host.block(BlockId(number)));
         Overlay {
             host,
-            bundled,
             first_own: (count - own.len()) as u32,
             arena,
-            far_operands: bundled.map_or(Vec::new(), |it| it.far_operands.clone()),
+            far_operands: far_operands.to_vec(),
             states,
             facts: Analysis::default(),
             order: nodes.collect(),
-            block_ends: blocks.map(|nodes| nodes.end).collect(),
+            block_ends: blocks(host).map(|(_, nodes)| nodes.end).collect(),
             first_place: 0,
         }
     }
 
     #[inline(always)]
     pub fn own(&self, id: NodeId) -> Option<&Node> {
-        match IS_BUNDLED {
+        match H::IS_BUNDLED {
             true => Some(&self.arena[id.index()]),
             false => self.arena.get(id.0.wrapping_sub(self.first_own) as usize),
         }
@@ -148,19 +144,12 @@ impl<'g, const IS_BUNDLED: bool> Overlay<'g, IS_BUNDLED> {
     /// use count are in its [`State`].
     #[inline(always)]
     pub fn stored(&self, id: NodeId) -> Option<Node> {
-        match IS_BUNDLED || id.0 >= self.first_own {
-            true => self
-                .arena
-                .get(
-                    id.index()
-                        - if IS_BUNDLED {
-                            0
-                        } else {
-                            self.first_own as usize
-                        },
-                )
-                .copied(),
-            false => {
+        match id
+            .0
+            .checked_sub(if H::IS_BUNDLED { 0 } else { self.first_own })
+        {
+            Some(index) => self.arena.get(index as usize).copied(),
+            None => {
                 (self.host.operand_count(id) <= 3).then(|| read(self.host, id, &mut Vec::new()))
             }
         }
@@ -204,7 +193,7 @@ impl<'g, const IS_BUNDLED: bool> Overlay<'g, IS_BUNDLED> {
     #[inline(always)]
     pub fn push_copy(&mut self, id: NodeId, node: Node) -> NodeId {
         let copy = self.push(node);
-        if !IS_BUNDLED {
+        if !H::IS_BUNDLED {
             self.states[copy.index()].has_host_facts = self.states[id.index()].has_host_facts;
         }
         copy
@@ -250,7 +239,7 @@ impl<'g, const IS_BUNDLED: bool> Overlay<'g, IS_BUNDLED> {
 }
 
 /// As in an import, the line of a host's node is one more than its id.
-fn read(host: &dyn Graph, id: NodeId, far: &mut Vec<NodeId>) -> Node {
+fn read(host: &(impl Graph + ?Sized), id: NodeId, far: &mut Vec<NodeId>) -> Node {
     let mut operands = Operands::default();
     (0..host.operand_count(id)).for_each(|index| operands.push(host.operand(id, index), far));
     Node {
@@ -266,7 +255,7 @@ fn read(host: &dyn Graph, id: NodeId, far: &mut Vec<NodeId>) -> Node {
 }
 
 /// This is what the matcher reads. It has no blocks, and its ids are not in program order.
-impl<const IS_BUNDLED: bool> Graph for Overlay<'_, IS_BUNDLED> {
+impl<H: Host + ?Sized> Graph for Overlay<'_, H> {
     fn node_count(&self) -> usize {
         self.states.len()
     }
@@ -341,39 +330,31 @@ impl<const IS_BUNDLED: bool> Graph for Overlay<'_, IS_BUNDLED> {
     }
 }
 
-impl<const IS_BUNDLED: bool> Nodes for Overlay<'_, IS_BUNDLED> {
+impl<H: Host + ?Sized> Nodes for Overlay<'_, H> {
     #[inline(always)]
     fn head(&self, node: NodeId) -> (Op, Type, u64) {
         (self.op(node), self.ty(node), self.payload(node))
     }
 
     fn lane(&self, vector: NodeId, index: usize) -> Option<NodeId> {
-        (index < self.operand_count(vector)).then(|| self.operand(vector, index))
+        self.operands(vector).nth(index)
     }
 }
 
-impl<const IS_BUNDLED: bool> Source for Overlay<'_, IS_BUNDLED> {
+impl<H: Host + ?Sized> Source for Overlay<'_, H> {
     #[inline]
     fn given(&self, node: NodeId) -> Option<Known> {
-        if let Some(function) = self.bundled {
-            return function.given((node.index() < function.node_count()).then_some(node)?);
-        }
-        let fact = |it| self.host.fact(it, self.origin(node)).unwrap_or(0);
-        self.states[node.index()].has_host_facts.then(|| {
-            (Known::nothing(self.ty(node)).with(fact(Fact::KnownZeros), fact(Fact::KnownOnes)))
-                .with_sign_bits(fact(Fact::SignBits) as u32)
+        self.host.known(match H::IS_BUNDLED {
+            true => (node.index() < self.host.node_count()).then_some(node)?,
+            false => (self.states[node.index()].has_host_facts).then(|| self.origin(node))?,
         })
     }
 
     fn role(&self, node: NodeId) -> Role {
-        match (self.bundled, self.op(node)) {
-            (Some(function), Op::ARG | Op::COPY_FROM_REG) => function.role(node),
-            (_, Op::CONSTANT) => Role::Follows,
-            // Only the host knows whether lanes have left a loop between an operand and its user.
-            (None, _) if !self.is_uniform_to_host(node) => Role::Varies,
-            (_, Op::FREEZE | Op::ANYEXT) => Role::Varies,
-            _ if self.effects(node) != Effects::Pure => Role::Varies,
-            (_, op) => role_of_operation(op),
+        // Only the host knows whether lanes have left a loop between an operand and its user.
+        match H::IS_BUNDLED || self.op(node) == Op::CONSTANT || self.is_uniform_to_host(node) {
+            true => role_of_node(self, node, self.host.may_be_kernel()),
+            false => Role::Varies,
         }
     }
 

@@ -99,19 +99,15 @@ impl Recipes {
                     // A payload has 64 bits, so a wider value is a pair.
                     Ingredient::Constant(ty, bits) => {
                         let (once, far) = (Uses::new(1, 0), &mut Vec::new());
-                        let halves = [bits, bits >> 64]
-                            .map(|it| add(constant(Type::I64, it), operands, once));
-                        let pair = add(
-                            NewNode::new(Op::BUILD_PAIR, Type::I128),
-                            Operands::new(&halves, far),
-                            once,
-                        );
-                        let op = if ty == Type::I128 {
-                            Op::BITCONVERT
+                        let half = |it| add(constant(Type::I64, it), operands, once);
+                        let halves = Operands::new(&[bits, bits >> 64].map(half), far);
+                        let pair = NewNode::new(Op::BUILD_PAIR, Type::I128);
+                        if ty == Type::I128 {
+                            add(pair, halves, uses)
                         } else {
-                            Op::TRUNC
-                        };
-                        add(NewNode::new(op, ty), Operands::new(&[pair], far), uses)
+                            let pair = Operands::new(&[add(pair, halves, once)], far);
+                            add(NewNode::new(Op::TRUNC, ty), pair, uses)
+                        }
                     }
                 }
                 .0,

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::host::Host;
 use super::overlay::Overlay;
 use crate::facts::Fact;
 use crate::graph::Graph;
@@ -11,7 +12,7 @@ use crate::ir::{BlockId, Effects, Flags, Function, Node, NodeId, Op, Type};
 /// A host's function after the `Combine` and `Expand` rules, for
 /// [`select_function`](crate::select::Selector::select_function). It reads the nodes that the rules
 /// have left alone from the host, and has the same blocks.
-pub struct Rewritten<'g>(pub(super) Overlay<'g, false>);
+pub struct Rewritten<'g>(pub(super) Overlay<'g, dyn Graph + 'g>);
 
 impl Rewritten<'_> {
     /// The host's node that this one is, or whose rewriting made it.
@@ -24,10 +25,10 @@ impl Rewritten<'_> {
     }
 }
 
-impl<const IS_BUNDLED: bool> Overlay<'_, IS_BUNDLED> {
+impl<H: Host + ?Sized> Overlay<'_, H> {
     /// Drops the dead nodes, and makes the place of each other one the complement of its position.
-    /// `kept` is given those nodes. Their operands are positions unless it is a phi or has more than three. `None` if a node that is
-    /// dropped has a user, which only a damaged table can cause.
+    /// `kept` gets each of those, with positions for operands unless it is a phi or has more than
+    /// three. `None` if a node that is dropped has a user, which only a damaged table can cause.
     pub fn drop_dead_nodes(&mut self, mut kept: impl FnMut(Node)) -> Option<()> {
         let (mut start, mut count, mut latest) = (0, 0, 0);
         for block in 0..self.block_ends.len() {
@@ -64,9 +65,8 @@ impl<const IS_BUNDLED: bool> Overlay<'_, IS_BUNDLED> {
     }
 }
 
-impl Overlay<'_, true> {
-    /// `old` is the host.
-    pub fn into_function(mut self, old: &Function) -> Option<Function> {
+impl Overlay<'_, Function> {
+    pub fn into_function(mut self) -> Option<Function> {
         let (mut nodes, mut unfinished) = (Vec::with_capacity(self.order.len()), Vec::new());
         self.drop_dead_nodes(|node| {
             if node.op == Op::PHI || node.operands.near().is_none() {
@@ -84,11 +84,11 @@ impl Overlay<'_, true> {
         self.block_ends.insert(0, 0);
         self.block_ends.pop();
         Some(Function {
-            signature: old.signature.clone(),
-            slots: old.slots.clone(),
+            signature: self.host.signature.clone(),
+            slots: self.host.slots.clone(),
             nodes,
             far_operands,
-            phi_blocks: old.phi_blocks.clone(),
+            phi_blocks: self.host.phi_blocks.clone(),
             block_starts: self.block_ends,
         })
     }

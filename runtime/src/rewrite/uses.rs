@@ -2,11 +2,12 @@
 
 use alloc::vec::Vec;
 
+use super::host::Host;
 use super::overlay::Overlay;
 use crate::graph::Graph;
 use crate::ir::{Effects, NodeId, Op, Operands};
 
-impl<const IS_BUNDLED: bool> Overlay<'_, IS_BUNDLED> {
+impl<H: Host + ?Sized> Overlay<'_, H> {
     #[inline]
     pub fn is_live(&self, node: NodeId) -> bool {
         self.use_count(node) != 0 || self.effects(node) == Effects::Ordered

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::host::Host;
 use super::overlay::{FAR, Overlay, UNCHANGED, Value};
 use super::recipes::{Recipes, Rule, Task};
 use super::report::{Rewrite, RewriteError};
@@ -28,9 +29,9 @@ pub(super) enum Outcome {
     Matches(Rule),
 }
 
-pub(super) struct Walk<'a, 'g, const IS_BUNDLED: bool> {
+pub(super) struct Walk<'a, 'g, H: Host + ?Sized> {
     pub selector: &'a Selector<'a>,
-    pub graph: Overlay<'g, IS_BUNDLED>,
+    pub graph: Overlay<'g, H>,
     pub stage: Stage,
     pub matcher: &'a mut Matcher,
     /// Runs `Pat` rules while `matcher` keeps the match of a `Combine` or an `Expand`.
@@ -63,7 +64,7 @@ pub(super) struct Lists {
     pub earlier: Vec<NodeId>,
 }
 
-impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
+impl<H: Host + ?Sized> Walk<'_, '_, H> {
     pub fn run(&mut self, stage: Stage) -> Result<(), RewriteError> {
         let mut earlier = core::mem::take(&mut self.lists.earlier);
         // The table of value numbers has only the latest of equal nodes in different blocks.
@@ -120,7 +121,7 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
         }
         let outcome = match op {
             Op::PHI => self.keep(id, effects),
-            _ if is_stale || (!IS_BUNDLED && operands.near().is_none()) => self.update(id)?,
+            _ if is_stale || (!H::IS_BUNDLED && operands.near().is_none()) => self.update(id)?,
             _ if (numbers_all || change == 0)
                 && let Some(value) = self.recheck(id) =>
             {
@@ -144,7 +145,7 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
     #[inline(always)]
     fn recheck(&mut self, id: NodeId) -> Option<NodeId> {
         let node = self.graph.with_state(id);
-        match IS_BUNDLED {
+        match H::IS_BUNDLED {
             true => self.share(node, id),
             false => self.simpler_value(node, id, Value::of(id)),
         }
@@ -246,7 +247,7 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
                 })
                 .screen_bit()
             };
-            let screen = kind.combine_screen();
+            let screen = kind.combine_screen;
             combines = screen != 0
                 && screen
                     & match operands.count() {
@@ -326,7 +327,7 @@ impl<const IS_BUNDLED: bool> Walk<'_, '_, IS_BUNDLED> {
                 .get(id.index())
                 .is_some_and(|it| it.has_host_facts)
         };
-        (node.effects == Effects::Pure && (IS_BUNDLED || !has_host_facts())).then_some(())?;
+        (node.effects == Effects::Pure && (H::IS_BUNDLED || !has_host_facts())).then_some(())?;
         let equal = self.number(node, id)?;
         let state = &mut self.graph.states[equal.index()];
         state.flags = state.flags & node.flags;

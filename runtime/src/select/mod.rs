@@ -61,7 +61,8 @@ impl Scratch {
     pub(crate) fn claim(&mut self, selector: &Selector) {
         let id = selector.id();
         if self.owner.replace(id).is_some_and(|earlier| earlier != id) {
-            (self.rewriting, self.memo, self.needs, self.description) = Default::default();
+            (self.memo, self.needs, self.description) = Default::default();
+            self.rewriting.forget_recipes();
         }
     }
 }

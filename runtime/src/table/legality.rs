@@ -29,30 +29,26 @@ pub(crate) enum Selectable {
     Sometimes,
 }
 
+/// An entry, after its types.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Kind<'a>(&'a [u8; ENTRY]);
+pub(crate) struct Kind {
+    pub combine_screen: u64,
+    rules: u8,
+    condition: u8,
+}
 
-impl Kind<'_> {
-    const UNLISTED: Self = Kind(&[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, HAS_EXPAND, 0]);
-    /// Every kind, in a table without the section.
-    const UNKNOWN: Self = Kind(&[0, 0, 0, 0, !0, !0, !0, !0, !0, !0, !0, !0, !0, 0]);
-
-    #[inline]
-    pub fn combine_screen(self) -> u64 {
-        u64::from_le_bytes(core::array::from_fn(|index| self.0[4 + index]))
-    }
-
+impl Kind {
     #[inline]
     pub fn has_expand(self) -> bool {
-        self.0[12] & HAS_EXPAND != 0
+        self.rules & HAS_EXPAND != 0
     }
 
     /// `holds` says whether the processor meets a condition.
     #[inline]
     pub fn selectable(self, holds: impl FnOnce(u64) -> bool) -> Selectable {
-        match self.0[13].checked_sub(1) {
+        match self.condition.checked_sub(1) {
             Some(condition) if holds(condition.into()) => Selectable::Always,
-            _ if self.0[12] & HAS_PAT == 0 => Selectable::Never,
+            _ if self.rules & HAS_PAT == 0 => Selectable::Never,
             _ => Selectable::Sometimes,
         }
     }
@@ -76,14 +72,27 @@ impl<'a> Legality<'a> {
     }
 
     #[inline(always)]
-    pub fn kind(&self, op: Op, ty: Type, first: Type) -> Kind<'a> {
-        let index = usize::from(op.0);
-        let Some(&[start, end]) = self.starts.get(index..index + 2) else {
-            return [Kind::UNLISTED, Kind::UNKNOWN][usize::from(self.size == 0)];
+    pub fn kind(&self, op: Op, ty: Type, first: Type) -> Kind {
+        let (combine_screen, rules, condition) = match self.entry(op, ty, first) {
+            Some(&[_, _, _, _, ref screen @ .., rules, condition]) => {
+                (u64::from_le_bytes(*screen), rules, condition)
+            }
+            // Without the section, any search may succeed.
+            None if self.size == 0 => (u64::MAX, HAS_PAT | HAS_EXPAND, 0),
+            None => (0, HAS_EXPAND, 0),
         };
-        let [start, end] = [start, end].map(|it| usize::from(u16::from_le_bytes(it)));
+        Kind {
+            combine_screen,
+            rules,
+            condition,
+        }
+    }
+
+    #[inline(always)]
+    fn entry(&self, op: Op, ty: Type, first: Type) -> Option<&[u8; ENTRY]> {
+        let bounds = self.starts.get(usize::from(op.0)..)?.first_chunk()?;
+        let [start, end] = bounds.map(|it| usize::from(u16::from_le_bytes(it)));
         let types = (u32::from(first.code()) << 16 | u32::from(ty.code())).to_le_bytes();
-        let mut entries = self.entries.get(start..end).unwrap_or_default().iter();
-        (entries.find(|entry| entry.first_chunk() == Some(&types))).map_or(Kind::UNLISTED, Kind)
+        (self.entries.get(start..end)?.iter()).find(|entry| entry.first_chunk() == Some(&types))
     }
 }

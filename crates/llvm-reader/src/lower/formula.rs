@@ -235,7 +235,7 @@ impl Lowering<'_> {
         exponent: NodeId,
     ) -> Option<NodeId> {
         let (ty, count_type) = (self.type_of(base), self.type_of(exponent));
-        (ty.is_float() && count_type.is_int() && !count_type.is_vector()).then_some(())?;
+        (ty.is_float() && count_type.is_scalar_int()).then_some(())?;
         let (zero, one) = (
             self.builder.constant(count_type, 0),
             self.builder.constant(ty, float_from_f64(ty.element(), 1.0)),

@@ -33,7 +33,7 @@ impl Lowering<'_> {
             (
                 Image::Size(_) | Image::ChannelOrder | Image::ChannelDataType | Image::Sampler,
                 [],
-            ) if ty.is_int() && !ty.is_vector() => {}
+            ) if ty.is_scalar_int() => {}
             (Image::Dimensions, []) if matches!(ty.lanes(), 2 | 4) => {}
             _ => return None,
         }
@@ -62,7 +62,8 @@ impl Lowering<'_> {
 
     fn handle(&mut self, value: NodeId) -> Option<NodeId> {
         let ty = self.type_of(value);
-        (ty.is_int() && !ty.is_vector()).then(|| self.resize(value, Type::I32, Op::ZEXT))
+        ty.is_scalar_int()
+            .then(|| self.resize(value, Type::I32, Op::ZEXT))
     }
 
     fn coordinates(&mut self, position: NodeId, ty: Type) -> Option<[NodeId; 3]> {

@@ -9,6 +9,7 @@ use crate::settings::Settings;
 
 /// The declared operation that replaces a call. A call to an undefined function that never returns
 /// becomes the target's trap, without the arguments.
+#[inline]
 pub fn operation<'a>(
     module: &Module,
     (function, call): (&Function, NodeId),
@@ -34,6 +35,7 @@ fn never_returns(function: &Function, call: NodeId) -> bool {
 }
 
 /// The name of the function that `node` calls, if it is a call.
+#[inline]
 pub fn callee<'a>(module: &'a Module, function: &Function, node: NodeId) -> Option<&'a str> {
     let is_call = function[node].op == Op::CALL;
     is_call.then(|| module.symbols[function[node].payload as usize].as_str())
@@ -48,19 +50,16 @@ pub fn run(
     if !old.nodes().any(is_bound) {
         return Ok(None);
     }
-    let mut walk = Rebuild::new(old);
-    while let Some(node) = walk.next_node() {
+    let new = Rebuild::new(old).try_map(|walk, node| {
         let bound = callee(module, old, node).zip(operation(module, (old, node), settings));
         let Some((name, (op, declared))) = bound else {
-            walk.copy(node);
-            continue;
+            return Ok(None);
         };
         if declared.symbol.as_deref() != Some(name) {
-            walk.new
-                .add(NewNode::new(op, Type::VOID).effects(declared.effects), &[]);
-            walk.new.node(Op::UNREACHABLE, Type::VOID, &[]);
+            let trap = NewNode::new(op, Type::VOID).effects(declared.effects);
+            walk.new.add(trap, &[]);
             walk.skip_rest_of_block();
-            continue;
+            return Ok(Some(walk.new.node(Op::UNREACHABLE, Type::VOID, &[])));
         }
         let operands = walk.operands(node);
         let (wanted, given) = (declared.operand_count, operands.len());
@@ -70,14 +69,10 @@ pub fn run(
             );
             return Err(Error::at(old, node, message));
         }
-        let template = NewNode {
-            op,
-            effects: declared.effects,
-            payload: 0,
-            ..old.template(node)
-        };
-        let value = walk.new.add(template, &operands);
-        walk.define(node, value);
-    }
-    Ok(Some(walk.finish()))
+        let template = NewNode::new(op, old[node].ty).flags(old[node].flags);
+        Ok(Some(
+            walk.new.add(template.effects(declared.effects), &operands),
+        ))
+    });
+    new.map(Some)
 }

@@ -31,9 +31,9 @@ struct Call<'a> {
     node: NodeId,
     arguments: Values,
     first_slot: u64,
-    continuation: BlockId,
+    /// Absent once the only return has left the caller in the same block.
+    continuation: Option<BlockId>,
     returns: Vec<(BlockId, Values)>,
-    falls_through: bool,
 }
 
 struct Callee<'a> {
@@ -57,19 +57,8 @@ pub fn run(
     if root.nodes().all(|node| inlined_name(root, node).is_none()) {
         return Ok(None);
     }
-    let mut callees = FxHashMap::default();
-    for function in &module.functions {
-        let name = function.signature.name.as_str();
-        let is_active = name == root.signature.name;
-        callees.insert(
-            name,
-            Callee {
-                function,
-                first_slot: None,
-                is_active,
-            },
-        );
-    }
+    // Only those that are called, since a module may have many thousands of roots.
+    let mut callees = FxHashMap::<&str, Option<Callee>>::default();
     let mut frame = Frame::new(Rebuild::new(root));
     let mut calls: Vec<Call> = Vec::new();
     let mut size = 0;
@@ -79,9 +68,9 @@ pub fn run(
             let Some(call) = calls.pop() else {
                 return Ok(Some(frame.walk.finish()));
             };
-            callees
-                .entry(&old.signature.name)
-                .and_modify(|callee| callee.is_active = false);
+            if let Some(Some(callee)) = callees.get_mut(old.signature.name.as_str()) {
+                callee.is_active = false;
+            }
             frame = call.resume(frame.walk);
             continue;
         };
@@ -91,7 +80,14 @@ pub fn run(
         };
         let refuse = |why: &str| Error::at(old, node, format!("cannot inline `@{name}`: {why}"));
         let prototype = module.prototype(SymbolId(old[node].payload as u32));
-        let callee = match callees.get_mut(name) {
+        let defined = callees.entry(name).or_insert_with(|| {
+            Some(Callee {
+                function: module.function(name)?,
+                first_slot: None,
+                is_active: name == root.signature.name,
+            })
+        });
+        let callee = match defined {
             _ if prototype.is_indirect && !has_calls => {
                 return Err(Error::at(old, node, "cannot inline an indirect call"));
             }
@@ -129,6 +125,7 @@ pub fn run(
         }
         let arguments = frame.walk.operands(node);
         let mut new = mem::replace(&mut frame.walk.new, Builder::new(Signature::default()));
+        new.reserve(callee.function.node_count());
         let first_slot = *callee.first_slot.get_or_insert_with(|| {
             let first = new.function().slots.len() as u64;
             for slot in &callee.function.slots {
@@ -136,7 +133,7 @@ pub fn run(
             }
             first
         });
-        let continuation = new.new_block();
+        let continuation = Some(new.new_block());
         let caller = mem::replace(
             &mut frame,
             Frame::new(Rebuild::within(callee.function, new)),
@@ -148,7 +145,6 @@ pub fn run(
             first_slot,
             continuation,
             returns: Vec::new(),
-            falls_through: false,
         });
     }
 }
@@ -224,13 +220,12 @@ impl<'a> Frame<'a> {
             (Op::RET, Some(call)) => {
                 call.returns
                     .push((walk.new.current_block(), walk.operands(node)));
-                // After the only return, the caller goes on in the same block.
-                if call.returns.len() == 1 && !walk.has_waiting_blocks() {
-                    call.falls_through = true;
-                    return;
-                }
-                let target = walk.new.target(call.continuation);
-                walk.new.node(Op::BR, Type::VOID, &[target])
+                let is_only = call.returns.len() == 1 && !walk.has_waiting_blocks();
+                call.continuation.take_if(|_| is_only);
+                return call
+                    .continuation
+                    .into_iter()
+                    .for_each(|it| walk.new.jump(it));
             }
             _ => return walk.copy(node),
         };
@@ -243,16 +238,16 @@ impl<'a> Call<'a> {
     fn resume(mut self, callee: Rebuild) -> Frame<'a> {
         let types = &callee.old.signature.results;
         let mut new = callee.into_builder();
-        let results = if self.falls_through {
-            self.returns[0].1.to_vec()
-        } else {
-            new.start_block(self.continuation);
+        let results = if let Some(continuation) = self.continuation {
+            new.start_block(continuation);
             let phi = |(index, ty): (usize, &Type)| {
                 let (phi, returns) = (new.phi(*ty), self.returns.iter());
                 new.set_phi_inputs(phi, returns.map(|(from, values)| (*from, values[index])));
                 phi
             };
             types.iter().enumerate().map(phi).collect()
+        } else {
+            self.returns[0].1.to_vec()
         };
         if let Some(first) = results.first() {
             self.caller.walk.define(self.node, *first);

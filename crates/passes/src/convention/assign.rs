@@ -59,7 +59,7 @@ pub fn assign(
 
 /// An integer of an odd width travels as the next usual one.
 fn rounded(ty: Type) -> Type {
-    let is_odd = ty.is_int() && !ty.is_vector() && ty != Type::I1;
+    let is_odd = ty.is_scalar_int() && ty != Type::I1;
     (Type::int(ty.width().next_power_of_two().max(8)).filter(|_| is_odd)).unwrap_or(ty)
 }
 
@@ -76,9 +76,7 @@ impl Assignment<'_> {
             }
             let (ty, bits) = (piece.ty, piece.ty.size_in_bits());
             match &rule.action {
-                CcAction::Promote(to) if ty.is_int() && !ty.is_vector() && bits <= to.width() => {
-                    piece.ty = *to
-                }
+                CcAction::Promote(to) if ty.is_scalar_int() && bits <= to.width() => piece.ty = *to,
                 CcAction::BitConvert(to) if bits == to.size_in_bits() => piece.ty = *to,
                 CcAction::Split(to) if bits > 0 => {
                     let mut starts = (0..bits).step_by(to.size_in_bits() as usize);

@@ -12,8 +12,7 @@ mod transfer;
 
 use dagsel_runtime::description::{Arguments, CallingConv, LiteralSamplers, SAMPLER_SYMBOL};
 use dagsel_runtime::ir::{
-    Builder, Function, FunctionKind, Module, NodeId, Op, OpClass, ParameterKind, Part, Space,
-    StackSlot, Type,
+    Builder, Function, Module, NodeId, Op, OpClass, ParameterKind, Part, Space, StackSlot, Type,
 };
 use dagsel_runtime::layout::{Layout, Passing};
 
@@ -60,9 +59,8 @@ pub fn run(
 
 /// The layout of a function before anything in its body is placed.
 pub fn entry_layout(module: &Module, old: &Function, settings: &Settings) -> Result<Layout, Error> {
-    Ok(Lowering::new(module, &Rebuild::new(old), settings)?
-        .placement
-        .layout)
+    let (lowering, _) = Lowering::new(module, old, settings)?;
+    Ok(lowering.placement.layout)
 }
 
 /// Lowers the library calls that rules have made, if there are any.
@@ -107,8 +105,7 @@ fn lower(
     settings: &Settings,
     gap: u32,
 ) -> Result<(Function, Layout), Error> {
-    let mut walk = TypeLowering::new(settings).walk(old);
-    let mut lowering = Lowering::new(module, &walk, settings)?;
+    let (mut lowering, mut walk) = Lowering::new(module, old, settings)?;
     lowering.placement.layout.frame.size += gap;
     lowering.placement.place_local_variables(&walk)?;
     lowering.receive_arguments(&mut walk);
@@ -140,8 +137,13 @@ struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    fn new(module: &'a Module, walk: &Rebuild<'a>, settings: &'a Settings) -> Result<Self, Error> {
-        let (old, description) = (walk.old, &settings.description);
+    fn new(
+        module: &'a Module,
+        old: &'a Function,
+        settings: &'a Settings,
+    ) -> Result<(Self, Rebuild<'a>), Error> {
+        let (description, types) = (&settings.description, TypeLowering::new(settings));
+        let walk = types.walk(old);
         let samplers = description
             .machine
             .samplers
@@ -153,9 +155,9 @@ impl<'a> Lowering<'a> {
             convention: settings.convention(old),
             parts: old.signature.parts().collect(),
             placement: Placement::new(module, old, settings),
-            addresses: Addresses::new(walk, settings),
+            addresses: Addresses::new(&walk, settings),
             calls: Calls::new(module, old, settings),
-            types: TypeLowering::new(settings),
+            types,
             arguments: Vec::new(),
             samplers: samplers
                 .and_then(|it| Some((description.operation_for(SAMPLER_SYMBOL)?.0, it))),
@@ -179,7 +181,7 @@ impl<'a> Lowering<'a> {
                 .map_or(0, |last| last as u32 + 1);
             layout.frame.size = memory.start.max(WORD * taken);
         }
-        Ok(lowering)
+        Ok((lowering, walk))
     }
 
     fn assign_places(&mut self, old: &Function, convention: &CallingConv) -> Result<(), Error> {
@@ -237,7 +239,7 @@ impl<'a> Lowering<'a> {
             })
         };
         walk.new.set_line(old.signature.line);
-        let is_uniform = old.signature.kind == FunctionKind::Kernel;
+        let is_uniform = old.signature.is_kernel();
         self.arguments = transfer::receive(
             &mut walk.new,
             passing,

@@ -31,7 +31,7 @@ pub fn pieces(new: &mut Builder, passing: &Passing, values: &[NodeId]) -> Vec<No
             return value;
         }
         let end = location.first_bit + location.ty.size_in_bits();
-        if ty.is_int() && !ty.is_vector() && ty.width() < end && end <= Type::MAX_WIDTH {
+        if ty.is_scalar_int() && ty.width() < end && end <= Type::MAX_WIDTH {
             value = new.resize(location.extension, value, int(end));
         }
         let lanes = new.lanes(value);

@@ -16,22 +16,6 @@ pub fn is_branch(code: &MachineFunction, instruction: &MachineInstruction) -> bo
     !is(instruction, Op::PHI) && code.inputs(instruction).iter().any(is_block)
 }
 
-/// The virtual registers among some operands.
-pub fn registers(operands: &[Operand]) -> impl Iterator<Item = VirtualRegister> {
-    operands.iter().filter_map(|operand| match operand {
-        Operand::Virtual(register) => Some(*register),
-        _ => None,
-    })
-}
-
-/// Each value among the inputs of a phi, with the block that it comes from.
-pub fn phi_edges(inputs: &[Operand]) -> impl Iterator<Item = (Operand, usize)> {
-    inputs.chunks_exact(2).filter_map(|edge| match edge[1] {
-        Operand::Block(from) => Some((edge[0], from.index())),
-        _ => None,
-    })
-}
-
 #[derive(Debug)]
 pub struct Code<'a> {
     pub description: &'a Description,

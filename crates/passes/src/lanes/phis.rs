@@ -10,10 +10,12 @@
 
 use dagsel_runtime::description::{ClassId, Description, FieldKind, InstructionId};
 use dagsel_runtime::ir::{Effects, NodeId, Op, Type};
-use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, VirtualRegister};
+use dagsel_runtime::machine::{
+    MachineInstruction, Opcode, Operand, VirtualRegister, phi_edges, registers,
+};
 use dagsel_runtime::term::TermKind;
 
-use super::code::{Code, is, is_branch, phi_edges, registers};
+use super::code::{Code, is, is_branch};
 use super::loops::latches;
 use crate::Error;
 

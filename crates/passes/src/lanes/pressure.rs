@@ -4,9 +4,9 @@
 //! to its last, and to the end of each loop that it is live into.
 
 use dagsel_runtime::ir::{Op, Type};
-use dagsel_runtime::machine::{MachineInstruction, Operand, VirtualRegister};
+use dagsel_runtime::machine::{MachineInstruction, Operand, VirtualRegister, phi_edges, registers};
 
-use super::code::{Code, is, phi_edges, registers};
+use super::code::{Code, is};
 use super::loops::latches;
 use crate::settings::WORD;
 

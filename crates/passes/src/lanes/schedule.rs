@@ -11,10 +11,10 @@
 use std::cmp::Reverse;
 
 use dagsel_runtime::ir::Effects;
-use dagsel_runtime::machine::{MachineInstruction, Opcode};
+use dagsel_runtime::machine::{MachineInstruction, Opcode, registers};
 use smallvec::SmallVec;
 
-use super::code::{Code, registers};
+use super::code::Code;
 
 /// A node of the dependence graph: an instruction, by its position among those of all blocks.
 struct SchedulingUnit {

@@ -9,8 +9,8 @@ use std::ops::Range;
 
 use dagsel_runtime::analysis::uniformity::{self, Flow, Role, role_of_operation};
 use dagsel_runtime::description::{Description, InstructionId, Semantics};
-use dagsel_runtime::ir::{BlockId, Function, FunctionKind, Op, OpClass, Space};
-use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
+use dagsel_runtime::ir::{BlockId, Function, Op, OpClass, Space};
+use dagsel_runtime::machine::{self, MachineFunction, MachineInstruction, Opcode, Operand};
 use dagsel_runtime::term::TermKind;
 use rustc_hash::FxHashMap;
 
@@ -38,7 +38,7 @@ pub fn registers(
             Some(id) => Cow::Owned(flow.deciding_operands(id, instruction)),
         };
         let mut varies = operands.iter().any(|it| flow.is_varying_leaf(*it));
-        for register in code::registers(code.results(instruction)) {
+        for register in machine::registers(code.results(instruction)) {
             flow.definitions[register.index()] = step;
             // A vector is the payload of a message, which has room for every lane.
             varies |= code.register_type(register).is_vector();
@@ -63,7 +63,7 @@ impl Instructions<'_> {
     /// The role of an opcode, and its instruction unless exactly the stored inputs decide whether a
     /// result is uniform.
     fn kind(&self, opcode: Opcode) -> (Role, Option<InstructionId>) {
-        let is_kernel = self.function.signature.kind == FunctionKind::Kernel;
+        let is_kernel = self.function.signature.is_kernel();
         match opcode {
             Opcode::Generic(Op::ARG) if !is_kernel => (Role::Varies, None),
             Opcode::Generic(op) => (role_of_operation(op), None),
@@ -157,11 +157,7 @@ impl Instructions<'_> {
 
 impl Flow for Instructions<'_> {
     fn blocks(&self) -> impl Iterator<Item = Range<usize>> {
-        self.code.blocks().scan(0, |end, block| {
-            let start = *end;
-            *end += self.code.block(block).len();
-            Some(start..*end)
-        })
+        self.code.blocks().map(|it| self.code.block_range(it))
     }
 
     fn successors(&self, block: usize) -> impl Iterator<Item = usize> {
@@ -177,6 +173,6 @@ impl Flow for Instructions<'_> {
     }
 
     fn inputs(&self, step: usize) -> impl Iterator<Item = usize> {
-        code::registers(&self.steps[step].1).map(|it| self.definitions[it.index()])
+        machine::registers(&self.steps[step].1).map(|it| self.definitions[it.index()])
     }
 }

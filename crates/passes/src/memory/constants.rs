@@ -4,101 +4,57 @@
 //! buffers that a launch passes, and the arguments themselves in three different ways. So each
 //! address is traced back to where it comes from.
 
-use dagsel_runtime::ir::{
-    Access, Function, Module, Node, NodeId, Op, OpClass, ParameterKind, Space, Spaces,
-};
+use dagsel_runtime::ir::{Function, Module, NodeId, Op, OpClass, ParameterKind, Space, Spaces};
 
+use super::origins::trace;
 use crate::error::Error;
 use crate::rebuild::Rebuild;
 
-fn is_constant_load(node: &Node) -> bool {
-    node.op.class() == OpClass::Load && node.access().space == Space::CONSTANT
-}
+const AMBIGUOUS: &str = "this `constant` pointer may lead to a variable or to an argument, \
+                         which this target keeps in different buffers";
 
 pub fn run(module: &Module, old: &Function) -> Result<Function, Error> {
-    let mut walk = Rebuild::new(old);
-    let mut origins = Origins {
-        spaces: vec![Spaces::NONE; old.node_count()],
-        all: Spaces::NONE,
-    };
-    origins.trace(module, &walk);
-    while let Some(node) = walk.next_node() {
-        if !is_constant_load(&old[node]) {
-            walk.copy(node);
-            continue;
+    let walk = Rebuild::new(old);
+    let origins = origins(module, &walk);
+    // A pointer that was kept in memory may have any origin.
+    let any = (origins.iter()).fold(Spaces::NONE, |all, (_, space)| all.with(*space));
+    let traced = trace(old, origins, |node| match old[node].op {
+        Op::PHI | Op::ADD | Op::OR | Op::AND | Op::SELECT | Op::FREEZE => old.operands(node),
+        Op::SUB => &old.operands(node)[..1],
+        _ => &[],
+    });
+    walk.try_map(|walk, node| {
+        let mut access = old[node].access();
+        if old[node].op.class() != OpClass::Load || access.space != Space::CONSTANT {
+            return Ok(None);
         }
-        let space = origins
-            .space(old.operands(node)[0])
-            .map_err(|why| Error::at(old, node, why))?;
-        let (access, operands) = (
-            Access {
-                space,
-                ..old[node].access()
-            },
-            walk.operands(node),
-        );
-        let load = walk.new.add(old.template(node).access(access), &operands);
-        walk.define(node, load);
-    }
-    Ok(walk.finish())
-}
-
-/// For each value, the spaces of the pointers that it may be derived from.
-struct Origins {
-    spaces: Vec<Spaces>,
-    /// Those of all pointers in the function. One that was kept in memory may have any of them.
-    all: Spaces,
-}
-
-impl Origins {
-    fn trace(&mut self, module: &Module, walk: &Rebuild) {
-        let (function, signature) = (walk.old, &walk.old.signature);
-        let kinds = signature
-            .parts()
-            .map(|(it, _)| signature.parameters[it].kind);
-        let kinds: Vec<_> = kinds.collect();
-        let mut derived = vec![Vec::new(); function.node_count()];
-        let mut pending = Vec::new();
-        for node in walk.live_nodes() {
-            let (operands, index) = (function.operands(node), function[node].payload as usize);
-            match function[node].op {
-                Op::GLOBAL_ADDRESS if module.globals[index].space == Space::CONSTANT => {
-                    pending.push((node, Space::CONSTANT));
-                }
-                Op::ARG => match kinds[index] {
-                    ParameterKind::Pointer(Space::CONSTANT) => pending.push((node, Space::GLOBAL)),
-                    ParameterKind::Indirect(Space::CONSTANT) => pending.push((node, Space::PARAM)),
-                    _ => {}
-                },
-                Op::PHI | Op::ADD | Op::OR | Op::AND | Op::SELECT | Op::FREEZE => {
-                    (operands.iter()).for_each(|operand| derived[operand.index()].push(node));
-                }
-                Op::SUB => derived[operands[0].index()].push(node),
-                _ => {}
-            }
-        }
-        while let Some((node, space)) = pending.pop() {
-            self.all = self.all.with(space);
-            let spaces = &mut self.spaces[node.index()];
-            if !spaces.contains(space) {
-                *spaces = spaces.with(space);
-                pending.extend(derived[node.index()].iter().map(|user| (*user, space)));
-            }
-        }
-    }
-
-    /// The space that a `constant` load from `address` really reads.
-    fn space(&self, address: NodeId) -> Result<Space, &'static str> {
-        let mut spaces = match self.spaces[address.index()] {
-            Spaces::NONE => self.all.iter(),
-            traced => traced.iter(),
+        let mut spaces = match traced[old.operands(node)[0].index()] {
+            Spaces::NONE => any.iter(),
+            own => own.iter(),
         };
-        match (spaces.next(), spaces.next()) {
-            (only, None) => Ok(only.unwrap_or(Space::GLOBAL)),
-            _ => Err(
-                "this `constant` pointer may lead to a variable or to an argument, \
-                 which this target keeps in different buffers",
-            ),
+        access.space = match (spaces.next(), spaces.next()) {
+            (only, None) => only.unwrap_or(Space::GLOBAL),
+            _ => return Err(Error::at(old, node, AMBIGUOUS)),
+        };
+        let (load, operands) = (old.template(node).access(access), walk.operands(node));
+        Ok(Some(walk.new.add(load, &operands)))
+    })
+}
+
+/// The live variables and arguments that give `constant` pointers, with the space of each.
+fn origins(module: &Module, walk: &Rebuild) -> Vec<(NodeId, Space)> {
+    let (function, signature) = (walk.old, &walk.old.signature);
+    let kinds = Vec::from_iter(signature.parts().map(|it| signature.parameters[it.0].kind));
+    let space = |node: NodeId| match (function[node].op, function[node].payload as usize) {
+        (Op::GLOBAL_ADDRESS, index) => {
+            Some(module.globals[index].space).filter(|it| *it == Space::CONSTANT)
         }
-    }
+        (Op::ARG, index) => match kinds[index] {
+            ParameterKind::Pointer(Space::CONSTANT) => Some(Space::GLOBAL),
+            ParameterKind::Indirect(Space::CONSTANT) => Some(Space::PARAM),
+            _ => None,
+        },
+        _ => None,
+    };
+    Vec::from_iter(walk.live_nodes().filter_map(|it| Some((it, space(it)?))))
 }

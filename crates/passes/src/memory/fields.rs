@@ -26,7 +26,7 @@ impl BitField {
 
     fn within(function: &Function, node: NodeId, steps: u32) -> Option<BitField> {
         let (op, ty) = (function[node].op, function[node].ty);
-        (ty.is_int() && !ty.is_vector()).then_some(())?;
+        ty.is_scalar_int().then_some(())?;
         match op {
             Op::SHL | Op::SRL | Op::SRA | Op::AND | Op::TRUNC => {}
             Op::LOAD => {

@@ -10,6 +10,7 @@ use dagsel_runtime::ir::{
     Space, Spaces, Type,
 };
 
+use super::origins::trace;
 use crate::rebuild::{Rebuild, any_node};
 use crate::{Pass, Settings};
 
@@ -108,12 +109,10 @@ impl Origins {
     fn new(module: &Module, function: &Function, has_calls: bool) -> Origins {
         let signature = &function.signature;
         let kinds = Vec::from_iter(signature.parts().map(|it| signature.parameters[it.0].kind));
-        let mut users = vec![Vec::new(); function.node_count()];
         let mut pending = Vec::new();
         let mut unknown = Spaces::NONE.with(Space::GLOBAL);
         for node in function.nodes() {
             let (sources, index) = (sources(function, node), function[node].payload as usize);
-            sources.iter().for_each(|it| users[it.index()].push(node));
             let space = match function[node].op {
                 Op::GLOBAL_ADDRESS => module.globals[index].space,
                 Op::FRAME_ADDRESS => Space::PRIVATE,
@@ -137,13 +136,7 @@ impl Origins {
             unknown = unknown.with(module.globals[relocation.target.index()].space);
         }
 
-        let mut traced = vec![Spaces::NONE; function.node_count()];
-        while let Some((node, space)) = pending.pop() {
-            if !traced[node.index()].contains(space) {
-                traced[node.index()] = traced[node.index()].with(space);
-                pending.extend(users[node.index()].iter().map(|user| (*user, space)));
-            }
-        }
+        let traced = trace(function, pending, |node| sources(function, node));
         for node in function.nodes() {
             escaping(function, node).for_each(|it| unknown.0 |= traced[it.index()].0);
         }

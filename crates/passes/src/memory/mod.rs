@@ -7,6 +7,7 @@ pub mod constants;
 pub mod fences;
 mod fields;
 pub mod generic;
+mod origins;
 mod realign;
 pub mod slots;
 pub mod split;
@@ -40,10 +41,8 @@ impl Place {
     }
 
     fn store(self, new: &mut Builder, value: NodeId) -> NodeId {
-        new.add(
-            NewNode::new(Op::STORE, Type::VOID).access(self.access),
-            &[value, self.address],
-        )
+        let store = NewNode::new(Op::STORE, Type::VOID).access(self.access);
+        new.add(store, &[value, self.address])
     }
 }
 

@@ -23,11 +23,12 @@ pub struct Splitter<'a> {
 
 /// Whether any access must be cut or realigned.
 pub fn is_needed(function: &Function, settings: &Settings) -> bool {
-    function.nodes().any(|id| {
+    let is_access =
+        |id: &NodeId| matches!(function[*id].op.class(), OpClass::Load | OpClass::Store);
+    function.nodes().filter(is_access).any(|id| {
         let (node, operands) = (function.template(id), function.operands(id));
-        matches!(node.op.class(), OpClass::Load | OpClass::Store)
-            && (realign::words_of(node, settings).is_some()
-                || type_to_cut(function, node, operands, settings).is_some())
+        realign::words_of(node, settings).is_some()
+            || type_to_cut(function, node, operands, settings).is_some()
     })
 }
 

@@ -12,7 +12,7 @@ use crate::rebuild::Rebuild;
 pub fn promoted(ty: Type) -> Type {
     let width = ty.width();
     let is_usual = width == 1 || (width >= 8 && width.is_power_of_two());
-    match ty.is_int() && !ty.is_vector() && !is_usual {
+    match ty.is_scalar_int() && !is_usual {
         true => int(width.next_power_of_two().max(32)),
         false => ty,
     }

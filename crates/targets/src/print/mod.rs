@@ -21,6 +21,7 @@ pub use dot::dot;
 pub use facts::Facts;
 pub use json::json;
 pub use listing::listing;
+pub use styles::decimal;
 pub use text::write as text;
 
 /// What ids in selected code refer to. The code must have passed [`crate::verify`].

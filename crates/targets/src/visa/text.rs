@@ -1,5 +1,7 @@
 //! Appends to a string without the cost of `core::fmt`, which would exceed that of all other work.
 
+use crate::print::decimal;
+
 /// Appends each part to a `&mut String`.
 macro_rules! put {
     ($out:expr, $($part:expr),+ $(,)?) => {{
@@ -23,10 +25,7 @@ impl Part for &str {
 impl Part for u32 {
     #[inline]
     fn put(self, out: &mut String) {
-        match char::from_digit(self, 10) {
-            Some(digit) => out.push(digit),
-            None => out.push_str(itoa::Buffer::new().format(self)),
-        }
+        decimal(out, self);
     }
 }
 

@@ -21,7 +21,7 @@ pub fn wrapper(matcher: &Matcher, ty: Type) -> Option<(Op, Type, u32)> {
     if legal.contains(&ty) || ty.width() == 0 {
         return None;
     }
-    let integers = (legal.iter().copied()).filter(|it| it.is_int() && !it.is_vector());
+    let integers = (legal.iter().copied()).filter(|it| it.is_scalar_int());
     let wider = integers.clone().filter(|it| it.width() > ty.width());
     match wider.min_by_key(|&it| (it != Type::I32, it.width())) {
         _ if ty.is_vector() => Some((Op::BUILD_VECTOR, ty.element(), ty.lanes())),

@@ -137,7 +137,7 @@ impl<'a> Shape<'a> {
     fn keep_variables(&mut self, graph: &mut Graph) {
         for &node in &self.nodes {
             let ty = graph[node].ty;
-            if matches!(graph[node].kind, Kind::Value(None, _)) && ty.is_int() && !ty.is_vector() {
+            if matches!(graph[node].kind, Kind::Value(None, _)) && ty.is_scalar_int() {
                 let known = [Fact::KnownZeros, Fact::KnownOnes].map(|it| graph.fact(it, ty, node));
                 let known = graph.compute(Op::OR, ty, &known);
                 self.preferences

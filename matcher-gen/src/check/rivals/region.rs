@@ -252,5 +252,5 @@ impl Reader<'_> {
 
 /// The bits of a type that bounds can describe.
 fn mask(ty: Type) -> Option<u64> {
-    (ty.mask().try_into().ok()).filter(|_| ty.is_int() && !ty.is_vector())
+    (ty.mask().try_into().ok()).filter(|_| ty.is_scalar_int())
 }

@@ -20,7 +20,9 @@ use super::routes::Routes;
 use crate::description::{ClassId, Description, InstructionId, Pass, RegisterId};
 use crate::graph::Graph;
 use crate::ir::{Effects, NodeId, Op, Type};
-use crate::machine::{MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister};
+use crate::machine::{
+    MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister, phi_edges,
+};
 
 /// The most instructions that are repeated for one operand, as for a chain of carries.
 const MOST_REPEATED: u32 = 32;
@@ -116,11 +118,8 @@ impl<'a, G: Graph> Walk<'a, G> {
         // Each input of a phi, by the block that gives it, with its position among the inputs.
         let mut edges = Vec::new();
         for phi in instructions().filter(|it| it.opcode == Opcode::Generic(Op::PHI)) {
-            for (index, edge) in old.inputs(phi).chunks_exact(2).enumerate() {
-                if let Operand::Block(from) = edge[1] {
-                    edges.push((from, phi, 2 * index));
-                }
-            }
+            let sources = phi_edges(old.inputs(phi)).enumerate();
+            edges.extend(sources.map(|(index, (_, from))| (from, phi, 2 * index)));
         }
         edges.sort_by_key(|edge| edge.0);
         let (mut edges, mut indices) = (edges.iter().peekable(), unsettled.iter().peekable());
@@ -143,7 +142,7 @@ impl<'a, G: Graph> Walk<'a, G> {
                 }
             }
             self.new.instructions.extend(&old.instructions[start..end]);
-            while let Some(&(_, phi, position)) = edges.next_if(|edge| edge.0 == block) {
+            while let Some(&(_, phi, position)) = edges.next_if(|edge| edge.0 == block.index()) {
                 let input = (self.phi_input(phi, position)).map_err(|why| (phi.node, why))?;
                 phi_inputs.push((phi.first_operand as usize + 1 + position, input));
             }

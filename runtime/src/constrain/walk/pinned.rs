@@ -13,7 +13,7 @@ use crate::constrain::routes::Route;
 use crate::description::{ClassId, RegisterId};
 use crate::graph::Graph;
 use crate::ir::{Effects, NodeId, Type};
-use crate::machine::{Opcode, Operand, VirtualRegister};
+use crate::machine::{Opcode, Operand, VirtualRegister, registers};
 
 impl<G: Graph> Walk<'_, G> {
     pub(super) fn after_definition(
@@ -129,10 +129,7 @@ impl<G: Graph> Walk<'_, G> {
             }
         }
         // A copy that is saved here would not reach the users in other blocks.
-        let homes = Vec::from_iter(old.results(head).iter().filter_map(|it| match it {
-            Operand::Virtual(own) => Some((*own, self.home(*own))),
-            _ => None,
-        }));
+        let homes = Vec::from_iter(registers(old.results(head)).map(|it| (it, self.home(it))));
         self.target(*head, id, &results, old.inputs(head))?;
         for (own, home) in homes {
             self.set_home(own, home);

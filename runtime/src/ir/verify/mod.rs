@@ -107,7 +107,7 @@ pub fn verify_module(module: &Module) -> Result<(), VerifyError> {
             "the data is longer than the global"
         } else if relocations.any(|relocation| {
             !fits(relocation.offset, relocation.ty.size_in_bytes().into())
-                || !typing::is_scalar_int(relocation.ty)
+                || !relocation.ty.is_scalar_int()
                 || relocation.target.index() >= module.globals.len()
         }) {
             "a relocation must be an integer within the global, and name a global"
@@ -160,7 +160,7 @@ pub fn verify_module(module: &Module) -> Result<(), VerifyError> {
                 (Op::CALL, operands)
                     if module.prototype(SymbolId(payload as u32)).is_indirect
                         && !(operands.first())
-                            .is_some_and(|it| typing::is_scalar_int(function[*it].ty)) =>
+                            .is_some_and(|it| function[*it].ty.is_scalar_int()) =>
                 {
                     Err("an indirect call starts with an address".into())
                 }
@@ -183,8 +183,7 @@ fn check_parameter(parameter: &Parameter) -> Result<(), &'static str> {
     let is_within = |part: &Part| {
         u64::from(part.offset) + u64::from(part.ty.size_in_bytes()) <= parameter.size.into()
     };
-    let is_address =
-        matches!(parameter.parts[..], [Part { offset: 0, ty }] if typing::is_scalar_int(ty));
+    let is_address = matches!(parameter.parts[..], [Part { offset: 0, ty }] if ty.is_scalar_int());
     let can_extend = |it: Extension| is_address && it.fits(parameter.parts[0].ty);
     match parameter.kind {
         _ if !parameter.extension.is_none_or(can_extend) => {

@@ -43,11 +43,11 @@ pub(crate) fn check_node(function: &Function, node: NewNode, operands: &[NodeId]
         OpClass::Load | OpClass::Store | OpClass::Atomic | OpClass::Bulk => typing.memory(),
         OpClass::WorkItem if op.tests_address() => {
             typing.result(Type::I1)?;
-            typing.operand_must(0, "a scalar integer", is_scalar_int(typing.ty(0)))
+            typing.operand_must(0, "a scalar integer", typing.ty(0).is_scalar_int())
         }
         OpClass::WorkItem => {
             let is_dimension = |node: &NodeId| function.constant(*node).is_some_and(|n| n < 3);
-            typing.result_must("a scalar integer", is_scalar_int(ty))?;
+            typing.result_must("a scalar integer", ty.is_scalar_int())?;
             typing.operands_from(0, Type::I32)?;
             typing.operand_must(0, "0, 1 or 2", operands.iter().all(is_dimension))
         }
@@ -68,10 +68,6 @@ pub(crate) fn check_node(function: &Function, node: NewNode, operands: &[NodeId]
         OpClass::Declared if op.declared_index().is_some() => Ok(()),
         OpClass::Declared => Err(format!("no operation has the number {}", op.0)),
     }
-}
-
-pub(super) fn is_scalar_int(ty: Type) -> bool {
-    ty.is_int() && !ty.is_vector()
 }
 
 struct Typing<'a> {
@@ -96,7 +92,7 @@ impl Typing<'_> {
             Op::FRAME_ADDRESS if payload >= self.function.slots.len() as u64 => {
                 self.require("is past the last slot", false)
             }
-            _ => self.result_must("a scalar integer", is_scalar_int(ty)),
+            _ => self.result_must("a scalar integer", ty.is_scalar_int()),
         }
     }
 
@@ -213,9 +209,9 @@ impl Typing<'_> {
         let writes_constant = op.class() != OpClass::Load && access.space.is_read_only();
         self.require("writes to a read-only space", !writes_constant)?;
         let integer =
-            |index| self.operand_must(index, "a scalar integer", is_scalar_int(self.ty(index)));
+            |index| self.operand_must(index, "a scalar integer", self.ty(index).is_scalar_int());
         let is_data = |data: Type| match op.narrow_access_size() {
-            Some(size) => is_scalar_int(data) && data.width() > 8 * size,
+            Some(size) => data.is_scalar_int() && data.width() > 8 * size,
             None => data != Type::VOID,
         };
         let data = match op.narrow_access_size() {
@@ -263,7 +259,7 @@ impl Typing<'_> {
         let count = self.operands.len();
         let fault = "takes a value, a default block, and a constant and a block for each case";
         self.require(fault, count >= 2 && count.is_multiple_of(2))?;
-        self.operand_must(0, "a scalar integer", is_scalar_int(self.ty(0)))?;
+        self.operand_must(0, "a scalar integer", self.ty(0).is_scalar_int())?;
         let mut cases = Vec::new();
         for index in (2..count).step_by(2) {
             self.operand(index, self.ty(0))?;
