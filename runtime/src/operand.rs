@@ -21,6 +21,12 @@ pub enum Operand {
     Slot(SlotId),
 }
 
+impl Default for Operand {
+    fn default() -> Operand {
+        Operand::Immediate(0)
+    }
+}
+
 impl Operand {
     /// What a term reads in a field: 0 for a register, and for an address a number that no 32-bit
     /// constant equals.

@@ -1,8 +1,7 @@
 //! The matcher's choice points, and backtracking to them.
 
-use super::Piece;
 use super::dispatch::STOP;
-use super::state::{Choice, Matcher, Retry, piece_index};
+use super::state::{Choice, Matcher, Retry};
 
 /// A search fails after this many backtracks at one root. Twenty nested swaps use a quarter of
 /// them.
@@ -16,9 +15,15 @@ impl Matcher {
 
     #[inline(always)]
     pub(super) fn push_choice(&mut self, next: u32, retry: Retry) {
+        self.push_choice_if(true, next, retry);
+    }
+
+    /// This and [`Matcher::swap_if`] do not branch, since no CPU could predict their conditions.
+    #[inline(always)]
+    pub(super) fn push_choice_if(&mut self, is_wanted: bool, next: u32, retry: Retry) {
         let frame = self.frame;
         self.choices[self.choice_count] = Choice { frame, next, retry };
-        self.choice_count = self.choice_count.wrapping_add(1);
+        self.choice_count = self.choice_count.wrapping_add(is_wanted.into());
     }
 
     /// Pushes a choice point that resumes at `other`, and returns `first`.
@@ -39,30 +44,28 @@ impl Matcher {
         let swap_count = self.frame.swap_count;
         self.frame = self.choices[self.choice_count].frame;
         for index in (self.frame.swap_count..swap_count).rev() {
-            self.exchange(self.swaps[index]);
+            self.exchange(self.swaps[index], 1);
         }
         let Choice { next, retry, .. } = self.choices[self.choice_count];
         match retry {
             Retry::Unchanged => {}
-            Retry::Swapped(slot) => self.swap(slot),
-            Retry::InRegister { piece, node } => {
-                self.pieces.0[piece_index(piece)] = Piece::Input(node)
-            }
+            Retry::Swapped(slot) => self.swap_if(true, slot),
+            Retry::InRegister(outputs, node) => self.give_register(outputs, node),
         }
         next
     }
 
     /// Swaps a slot with the next one. Backtracking undoes the swap.
     #[inline(always)]
-    pub(super) fn swap(&mut self, slot: u8) {
+    pub(super) fn swap_if(&mut self, is_wanted: bool, slot: u8) {
         self.swaps[self.frame.swap_count] = slot;
-        self.frame.swap_count = self.frame.swap_count.wrapping_add(1);
-        self.exchange(slot);
+        self.frame.swap_count = self.frame.swap_count.wrapping_add(is_wanted.into());
+        self.exchange(slot, is_wanted.into());
     }
 
     #[inline(always)]
-    fn exchange(&mut self, slot: u8) {
-        let next = slot.wrapping_add(1);
-        (self.slots[slot], self.slots[next]) = (self.slots[next], self.slots[slot]);
+    fn exchange(&mut self, slot: u8, distance: u8) {
+        let other = slot.wrapping_add(distance);
+        (self.slots[slot], self.slots[other]) = (self.slots[other], self.slots[slot]);
     }
 }

@@ -5,10 +5,10 @@
 //! ones need.
 
 use super::Matcher;
-use super::search::{Match, Search};
+use super::search::Search;
 use crate::graph::Graph;
 use crate::table::code::{ESCAPE, FIRST_PACKED};
-use crate::table::{Cursor, Window, window};
+use crate::table::{Cursor, Site, Window, window};
 
 /// A position outside any code.
 pub(super) const STOP: u32 = u32::MAX;
@@ -18,18 +18,18 @@ type Handler<G> = fn(&mut Matcher, &Search<G>, &Window, u32) -> u32;
 
 impl Matcher {
     #[inline(always)]
-    pub(super) fn run<G: Graph>(&mut self, search: &Search<G>, mut position: u32) -> Option<Match> {
+    pub(super) fn run<G: Graph>(&mut self, search: &Search<G>, mut position: u32) -> Option<Site> {
         let (code, handlers) = (search.program.code, const { &handlers::<G>() });
-        self.found = None;
+        self.has_matched = false;
         while let Some(window) = window(code, position) {
             position = handlers[usize::from(window[0])](self, search, window, position);
         }
-        self.found
+        self.has_matched.then_some(self.site)
     }
 
     #[inline(always)]
-    pub(super) fn stop(&mut self, found: Match) -> u32 {
-        self.found = Some(found);
+    pub(super) fn stop(&mut self) -> u32 {
+        self.has_matched = true;
         STOP
     }
 }

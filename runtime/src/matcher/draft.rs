@@ -1,27 +1,52 @@
 //! Builds the instructions of a `Pat` while it is still matching. Backtracking discards them.
 
-use super::Piece;
-use super::search::{Match, Search};
+use super::search::Search;
 use super::slot::Slot;
-use super::state::{Draft, Frame, Matcher, piece_index};
+use super::state::{Draft, Frame, Matcher, wrapped};
+use super::tile::{Head, Read, Tile, unnumbered};
 use crate::description::{InstructionId, RegisterId};
 use crate::graph::Graph;
-use crate::ir::Type;
-use crate::operand::Operand;
+use crate::ir::{NodeId, Type};
+use crate::operand::{Operand, VirtualRegister};
 use crate::table::code::Reference;
 use crate::table::{Cursor, Site};
 
 impl Matcher {
-    /// The instructions of the `Pat` that has matched, and then any other results.
+    /// What the `Pat` that has matched makes.
     #[inline(always)]
-    pub fn pieces(&self) -> &[Piece] {
-        &self.pieces.0[..piece_index(self.frame.piece_count)]
+    pub fn tile(&self) -> Tile<'_> {
+        let Frame {
+            operand_count,
+            read_count,
+            instruction_count,
+            ..
+        } = self.frame;
+        Tile {
+            site: self.site,
+            first_result: self.first_result,
+            operands: self.operands.0[..wrapped(operand_count)].into(),
+            reads: self.reads.0[..wrapped(read_count)].into(),
+            instructions: self.heads.0[..instruction_count.into()].into(),
+        }
     }
 
     #[inline(always)]
-    fn add_piece(&mut self, piece: Piece) {
-        self.pieces.0[piece_index(self.frame.piece_count)] = piece;
-        self.frame.piece_count = self.frame.piece_count.wrapping_add(1);
+    fn add_operand(&mut self, operand: Operand) {
+        let position = self.frame.operand_count;
+        self.operands.0[wrapped(position)] = operand;
+        self.frame.operand_count = position.wrapping_add(1);
+    }
+
+    /// Records a [`Read`], and returns its operand.
+    #[inline(always)]
+    pub(super) fn read(&mut self, position: u16, node: NodeId, definition: u16) -> Operand {
+        self.reads.0[wrapped(self.frame.read_count)] = Read {
+            position,
+            definition,
+            node,
+        };
+        self.frame.read_count = self.frame.read_count.wrapping_add(1);
+        Operand::Virtual(VirtualRegister(node.0))
     }
 
     /// Starts an instruction. If a type is given, the instruction gets a first result of that type.
@@ -32,31 +57,29 @@ impl Matcher {
         step: &mut Cursor,
         result: Option<Type>,
     ) -> bool {
-        if !self.frame.has_instruction {
-            self.first_site = search.site(step);
+        if self.frame.instruction_count == 0 {
+            self.site = search.site(step);
         }
-        let instruction = step.short() as u32;
-        if instruction >= search.table.counts.instructions {
-            return false;
-        }
+        let id = InstructionId(step.short() as u32);
         self.draft = Draft {
             start: self.frame,
-            instruction: InstructionId(instruction),
-            overridden: 0,
-            result_count: 0,
+            head: Head {
+                id,
+                ..Head::default()
+            },
             choice_count: self.choice_count,
         };
         self.frame.special_forms = 0;
         if let Some(ty) = result {
             self.define(ty);
         }
-        true
+        id.0 < search.table.counts.instructions
     }
 
     #[inline(always)]
     pub(super) fn define(&mut self, ty: Type) {
-        self.add_piece(Piece::Result(ty));
-        self.draft.result_count = self.draft.result_count.wrapping_add(1);
+        self.add_operand(unnumbered(ty));
+        self.draft.head.result_count = self.draft.head.result_count.wrapping_add(1);
     }
 
     /// Appends the operands that a step refers to, and returns the position of the next step.
@@ -64,18 +87,24 @@ impl Matcher {
     pub(super) fn push_operands<G>(&mut self, search: &Search<G>, mut step: Cursor) -> Option<u32> {
         for _ in 0..step.small() as u8 {
             let reference = step.near();
-            let number = reference >> 2;
-            match Reference::from_low_bits(reference as u8) {
-                Reference::Value => self.add_piece(self.slot(number).value(search.root)?),
-                Reference::Immediate => self.add_piece(self.slot(number).immediate()?),
-                Reference::Number => self.add_piece(Piece::Operand(Operand::Immediate(number))),
-                Reference::Physical if number >= search.table.counts.registers.into() => {
-                    return None;
+            let (kind, number) = (Reference::from_low_bits(reference as u8), reference >> 2);
+            let (slot, position) = (*self.slot(number), self.frame.operand_count);
+            let operand = match kind {
+                Reference::Value if slot.node < search.root => self.read(position, slot.node, 0),
+                Reference::Value if slot.op == Slot::TEMPORARY => {
+                    self.read(position, search.root, slot.bits as u16)
                 }
-                Reference::Physical => {
-                    self.add_piece(Piece::Operand(Operand::Physical(RegisterId(number as u32))))
+                // The root and a computed constant have no register. An output of a form, which has
+                // no type, keeps its kind of operand.
+                Reference::Value if slot.ty != Type::VOID => return None,
+                Reference::Value | Reference::Immediate => slot.immediate()?,
+                Reference::Number => Operand::Immediate(number),
+                Reference::Physical if number < search.table.counts.registers.into() => {
+                    Operand::Physical(RegisterId(number as u32))
                 }
-            }
+                Reference::Physical => return None,
+            };
+            self.add_operand(operand);
         }
         Some(step.position())
     }
@@ -87,47 +116,48 @@ impl Matcher {
         self.frame.special_forms < 2 || self.holds(search, guard)
     }
 
-    /// Ends the instruction, and returns the position of its first operand.
+    /// Ends the instruction. Its results are those of the `Pat` so far.
     #[inline(always)]
-    fn close(&mut self) -> u16 {
-        self.add_piece(Piece::Instruction {
-            id: self.draft.instruction,
-            overridden: self.draft.overridden,
-        });
-        self.draft.start.piece_count
+    pub(super) fn close(&mut self) {
+        let first_operand = self.draft.start.operand_count;
+        self.heads[self.frame.instruction_count] = Head {
+            first_operand,
+            operand_count: self.frame.operand_count.wrapping_sub(first_operand),
+            ..self.draft.head
+        };
+        self.frame.instruction_count = self.frame.instruction_count.wrapping_add(1);
+        self.first_result = first_operand;
     }
 
+    /// Ends an instruction that is not the last, and puts its results into slots.
     #[inline(always)]
     pub(super) fn end(&mut self) {
-        let (first, start) = (self.close(), self.draft.start);
-        self.choice_count = self.draft.choice_count;
+        self.close();
+        // A damaged table may end what an earlier search began.
+        self.choice_count = self.choice_count.min(self.draft.choice_count);
         self.frame = Frame {
-            piece_count: self.frame.piece_count,
-            has_instruction: true,
+            operand_count: self.frame.operand_count,
+            read_count: self.frame.read_count,
+            instruction_count: self.frame.instruction_count,
             folds_effect: self.frame.folds_effect,
-            ..start
+            ..self.draft.start
         };
-        for index in 0..self.draft.result_count.into() {
-            let position = first.wrapping_add(index);
-            if let Piece::Result(ty) = self.pieces.0[piece_index(position)] {
+        for index in 0..self.draft.head.result_count.into() {
+            let position = self.first_result.wrapping_add(index);
+            if let Operand::Virtual(code) = self.operands.0[wrapped(position)] {
+                let ty = Type::from_table(code.0.into());
                 self.add_slot(Slot::made(Slot::TEMPORARY, ty, position.into()));
             }
         }
     }
 
-    /// The results of the `Pat` are those of its last instruction.
-    #[inline(always)]
-    pub(super) fn finish(&mut self) -> Match {
-        Match::Pat(self.first_site, self.close())
-    }
-
     /// Ends a `Pat` whose results are its last `count` operands.
     #[inline(always)]
-    pub(super) fn accept(&self, site: Site, count: u8) -> Match {
-        let first_result = self.frame.piece_count.wrapping_sub(count.into());
-        match self.frame.has_instruction {
-            true => Match::Pat(self.first_site, first_result),
-            false => Match::Pat(site, first_result),
+    pub(super) fn accept(&mut self, site: Site, count: u8) -> u32 {
+        self.first_result = self.frame.operand_count.wrapping_sub(count.into());
+        if self.frame.instruction_count == 0 {
+            self.site = site;
         }
+        self.stop()
     }
 }

@@ -5,7 +5,7 @@ use core::ops::{BitAnd, BitOr, BitXor};
 use super::Query;
 use super::search::Search;
 use super::slot::Slot;
-use super::state::{Evaluation, Matcher, piece_index};
+use super::state::{Evaluation, Matcher, wrapped};
 use crate::eval;
 use crate::graph::Graph;
 use crate::ir::{Access, Flags, Op, Type};
@@ -89,8 +89,8 @@ impl Matcher {
                 Operation::MaybeZeros => self.unknown_bits(search, small!(), Fact::KnownOnes),
                 Operation::Slot => self.slot(small!()).bits.into(),
                 Operation::Field => {
-                    let field = (self.draft.start.piece_count).wrapping_add(small!() as u16);
-                    self.pieces.0[piece_index(field)].field().into()
+                    let field = (self.draft.start.operand_count).wrapping_add(small!() as u16);
+                    self.operands.0[wrapped(field)].as_number().into()
                 }
 
                 Operation::Skip => skip_if!(true, code.number()),

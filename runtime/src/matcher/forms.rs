@@ -1,10 +1,10 @@
 //! Calls operand forms (`ComplexPattern`s) as subroutines.
 
-use super::Piece;
 use super::search::Search;
-use super::state::{Matcher, Retry, piece_index};
+use super::slot::Slot;
+use super::state::{Matcher, Outputs, Retry, wrapped};
 use crate::graph::Graph;
-use crate::ir::Op;
+use crate::ir::{NodeId, Op};
 use crate::operand::Operand;
 use crate::table::FormEntry;
 
@@ -21,16 +21,21 @@ impl Matcher {
     ) -> Option<u32> {
         let (form, value) = (search.program.form(form as usize)?, &self.slots[slot as u8]);
         let (node, is_special) = (value.node, form.special() & value.op.screen_bit() != 0);
+        let outputs = Outputs {
+            count: form.output_count(),
+            value_index: form.value_index(),
+        };
         if !is_special && node < search.root {
-            self.give_plain(form, Piece::Input(node));
+            self.give_register(outputs, node);
             return Some(next);
         }
         self.frame.special_forms = self.frame.special_forms.wrapping_add(1);
         if (value.op, value.ty) == (Op::CONSTANT, form.constant_type()) {
-            let piece = self.give_plain(form, Piece::Operand(Operand::Immediate(value.bits)));
+            let bits = value.bits;
             if node < search.root {
-                self.push_choice(next, Retry::InRegister { piece, node });
+                self.push_choice(next, Retry::InRegister(outputs, node));
             }
+            self.give_plain(outputs, Operand::Immediate(bits));
             return Some(next);
         }
         let (value, frame) = (*value, &mut self.frame);
@@ -42,17 +47,21 @@ impl Matcher {
         Some(search.program.position(form.start()))
     }
 
-    /// Appends the outputs for a plain value: the value itself and zeros. Returns the position of
-    /// the value.
+    /// Appends the outputs for a plain value: the value itself and zeros.
     #[inline(always)]
-    fn give_plain(&mut self, form: FormEntry, value: Piece) -> u16 {
-        let first = self.frame.piece_count;
-        let outputs = &mut self.pieces.0[piece_index(first)..][..256];
-        outputs[..FormEntry::MOST_PLAIN_OUTPUTS]
-            .copy_from_slice(&[Piece::ZERO; FormEntry::MOST_PLAIN_OUTPUTS]);
-        outputs[usize::from(form.value_index())] = value;
-        self.frame.piece_count = first.wrapping_add(form.output_count().into());
-        first.wrapping_add(form.value_index().into())
+    fn give_plain(&mut self, outputs: Outputs, value: Operand) {
+        let first = self.frame.operand_count;
+        let operands = &mut self.operands.0[wrapped(first)..][..256];
+        operands[..FormEntry::MOST_PLAIN_OUTPUTS].fill(Operand::Immediate(0));
+        operands[usize::from(outputs.value_index)] = value;
+        self.frame.operand_count = first.wrapping_add(outputs.count.into());
+    }
+
+    #[inline(always)]
+    pub(super) fn give_register(&mut self, outputs: Outputs, node: NodeId) {
+        let position = (self.frame.operand_count).wrapping_add(outputs.value_index.into());
+        let register = self.read(position, node, 0);
+        self.give_plain(outputs, register);
     }
 
     /// Returns from a form, with the position at which the caller resumes.
@@ -70,12 +79,14 @@ impl Matcher {
         first: u8,
         count: u8,
     ) -> Option<()> {
-        self.frame.top = first;
-        let end = self.frame.piece_count;
-        self.frame.piece_count = end.checked_sub(count.into())?;
-        for position in self.frame.piece_count..end {
-            let operand = self.pieces.0[piece_index(position)];
-            self.add_slot(operand.to_slot(search.graph, search.root)?);
+        let end = self.frame.operand_count;
+        let start = end.checked_sub(count.into())?;
+        (self.frame.top, self.frame.operand_count) = (first, start);
+        let reads = self.reads.0[..wrapped(self.frame.read_count)].iter();
+        self.frame.read_count = reads.take_while(|it| it.position < start).count() as u16;
+        for position in start..end {
+            let operand = self.operands.0[wrapped(position)];
+            self.add_slot(Slot::of_operand(search.graph, operand, search.root)?);
         }
         Some(())
     }

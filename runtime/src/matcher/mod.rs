@@ -11,26 +11,27 @@ mod draft;
 mod effects;
 mod expression;
 mod forms;
-mod piece;
 mod queries;
 mod search;
 mod slot;
 mod state;
 mod steps;
+mod tile;
 
 use crate::graph::Graph;
 use crate::ir::NodeId;
-pub(crate) use piece::Piece;
+use crate::table::Site;
 pub(crate) use queries::Query;
-pub(crate) use search::{Match, Search};
+pub(crate) use search::Search;
 pub(crate) use slot::Slot;
 use state::Frame;
 pub(crate) use state::Matcher;
+pub(crate) use tile::{Tile, unnumbered};
 
 impl Matcher {
     /// Finds the matching rule of the highest rank.
     #[inline(always)]
-    pub fn find<G: Graph>(&mut self, search: &Search<G>) -> Option<Match> {
+    pub fn find<G: Graph>(&mut self, search: &Search<G>) -> Option<Site> {
         let root = Slot::of(search.graph, search.root);
         let start = search.program.root(root.op)?;
         self.slots[0] = root;
@@ -46,7 +47,7 @@ impl Matcher {
 
     /// Resumes the last search, and finds the next match.
     #[inline(never)]
-    pub fn find_next<G: Graph>(&mut self, search: &Search<G>) -> Option<Match> {
+    pub fn find_next<G: Graph>(&mut self, search: &Search<G>) -> Option<Site> {
         self.queries.mark_incomplete();
         let position = self.backtrack();
         self.run(search, position)

@@ -19,12 +19,3 @@ impl<G> Search<'_, G> {
         self.program.site(step.position())
     }
 }
-
-/// How a rule has matched.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Match {
-    /// A `Combine` or an `Expand`, whose operands are at this site.
-    Rewrite(Site),
-    /// A `Pat`, with the position of its first result among its pieces.
-    Pat(Site, u16),
-}

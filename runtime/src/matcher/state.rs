@@ -6,13 +6,12 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::Piece;
 use super::by_byte::ByByte;
 use super::queries::QueryLog;
-use super::search::Match;
 use super::slot::Slot;
-use crate::description::InstructionId;
+use super::tile::{Head, Read};
 use crate::ir::NodeId;
+use crate::operand::Operand;
 use crate::table::Site;
 use crate::table::code::MAX_PIECES;
 
@@ -28,32 +27,34 @@ pub(crate) struct Evaluation {
 pub(crate) struct Draft {
     /// The frame at its `Begin` step, which tells where its operands start.
     pub start: Frame,
-    pub instruction: InstructionId,
-    pub overridden: u64,
-    pub result_count: u8,
+    pub head: Head,
     /// The number of choice points that remain when the instruction ends.
     pub choice_count: u8,
 }
 
 /// The part of the matcher's state that backtracking restores.
+///
+/// No `u16` starts a word. The compiler would load that word, and stall on the narrower store.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Frame {
     /// The return address inside a form, and 0 outside.
     pub caller: u32,
-    pub piece_count: u16,
-    /// Whether an instruction has ended.
-    pub has_instruction: bool,
+    /// How many instructions have ended.
+    pub instruction_count: u8,
     pub swap_count: u8,
+    pub operand_count: u16,
     /// The index of the frame's slot 0.
     pub base: u8,
     /// The first free slot.
     pub top: u8,
+    pub read_count: u16,
     /// Within a form, whether the rule uses its value again.
     pub is_shared: bool,
     /// Whether the rule has folded the ordered node before its root.
     pub folds_effect: bool,
     /// An upper bound on the last instruction's forms that are not plain.
-    pub special_forms: u32,
+    pub special_forms: u16,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -73,27 +74,35 @@ pub(crate) enum Retry {
     /// This slot and the next change places.
     Swapped(u8),
     /// A constant that a form gave as an immediate is passed in a register instead.
-    InRegister { piece: u16, node: NodeId },
+    /// Later steps may have overwritten the form's outputs, so it gives them all again.
+    InRegister(Outputs, NodeId),
 }
 
-/// The index into [`Matcher::pieces`] that follows `count` pieces. The modulus saves a bounds
-/// check.
+/// How many outputs a form has, and which of them a plain value becomes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outputs {
+    pub count: u8,
+    pub value_index: u8,
+}
+
+/// A position among the operands or the reads. The modulus saves a bounds check.
 #[inline]
-pub(super) fn piece_index(count: u16) -> usize {
-    usize::from(count) % MAX_PIECES
+pub(super) fn wrapped(position: u16) -> usize {
+    usize::from(position) % MAX_PIECES
 }
 
-/// Memory that is reused from root to root. After a match it holds the rule's slots and pieces.
+/// Memory that is reused from root to root. After a match it holds the rule's slots and its tile.
 #[derive(Debug, Default)]
 #[repr(C)]
 pub(crate) struct Matcher {
     pub slots: ByByte<Slot>,
     pub frame: Frame,
-    pub found: Option<Match>,
+    pub has_matched: bool,
     /// The instruction that began last.
     pub draft: Draft,
-    /// The site of the first instruction, which identifies the rule.
-    pub first_site: Site,
+    /// That of a `Rewrite` step or of the first instruction, which identifies the rule.
+    pub site: Site,
+    pub first_result: u16,
     pub choice_count: u8,
     /// How many more times this search may backtrack.
     pub backtracks_left: u32,
@@ -105,7 +114,9 @@ pub(crate) struct Matcher {
     pub choices: ByByte<Choice>,
     /// The slots that were swapped with the next one, so that backtracking can undo that.
     pub swaps: ByByte<u8>,
-    pub pieces: Pieces,
+    pub heads: ByByte<Head>,
+    pub operands: Buffer<Operand>,
+    pub reads: Buffer<Read>,
     pub evaluation: Evaluation,
     pub stack: Vec<u128>,
     pub shared_values: Vec<Option<u128>>,
@@ -113,10 +124,11 @@ pub(crate) struct Matcher {
 
 /// The 256 extra entries let a form write its outputs without a bounds check.
 #[derive(Debug)]
-pub(crate) struct Pieces(pub Box<[Piece; MAX_PIECES + 256]>);
+pub(crate) struct Buffer<T>(pub Box<[T; MAX_PIECES + 256]>);
 
-impl Default for Pieces {
-    fn default() -> Pieces {
-        Pieces((alloc::vec![Piece::ZERO; MAX_PIECES + 256].try_into()).expect("it has that length"))
+impl<T: Clone + Default> Default for Buffer<T> {
+    fn default() -> Self {
+        let list = alloc::vec![T::default(); MAX_PIECES + 256];
+        Buffer(list.try_into().ok().expect("it has that length"))
     }
 }

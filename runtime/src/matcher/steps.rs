@@ -1,7 +1,9 @@
 //! What each step of the byte code does.
 
+use core::hint::select_unpredictable;
+
 use super::Query;
-use super::search::{Match, Search};
+use super::search::Search;
 use super::slot::Slot;
 use super::state::{Matcher, Retry};
 use crate::graph::Graph;
@@ -80,7 +82,7 @@ impl Matcher {
             Step::Screen => {
                 let (first, ops) = (step.byte(), step.word());
                 let has = |slot: &Slot| ops & slot.op.screen_bit() != 0;
-                let passes = has(slot!(first)) || has(slot!(first.wrapping_add(1)));
+                let passes = has(slot!(first)) | has(slot!(first.wrapping_add(1)));
                 let other = step.far();
                 step.after(if passes { 0 } else { other })
             }
@@ -172,7 +174,7 @@ impl Matcher {
             }
             Step::Push => self.push_operands(search, step)?,
             Step::Override => {
-                self.draft.overridden = step.number();
+                self.draft.head.overridden = step.number();
                 step.position()
             }
             Step::End => {
@@ -198,12 +200,15 @@ impl Matcher {
                 step.position()
             }
 
-            Step::Rewrite => self.stop(Match::Rewrite(search.site(&step))),
-            Step::Accept => self.stop(self.accept(search.site(&step), step.byte())),
+            Step::Rewrite => {
+                self.site = search.site(&step);
+                self.stop()
+            }
+            Step::Accept => self.accept(search.site(&step), step.byte()),
             kind @ (Step::Finish | Step::FinishIfFits) => {
                 check!((kind == Step::Finish || self.fits(search, step.short())));
-                let found = self.finish();
-                self.stop(found)
+                self.close();
+                self.stop()
             }
         })
     }
@@ -217,7 +222,7 @@ impl Matcher {
         // These steps come in long chains, so one call loops over a whole chain.
         let (op, link) = loop {
             let (op, link) = (Op(step.near() as u16), step.near());
-            if op == ops[0] || op == ops[1] {
+            if select_unpredictable(op == ops[0], op, ops[1]) == op {
                 break (op, link);
             }
             let other = (link > 1).then_some(step.after(link / 2))?;
@@ -226,13 +231,11 @@ impl Matcher {
                 None => return Some(other),
             }
         };
-        if link > 1 {
-            self.push_choice(step.after(link / 2), Retry::Unchanged);
-        }
+        self.push_choice_if(link > 1, step.after(link / 2), Retry::Unchanged);
         if ops[0] == ops[1] {
             self.push_choice(step.position(), Retry::Swapped(pair));
-        } else if (op == ops[0]) == (link % 2 == 1) {
-            self.swap(pair);
+        } else {
+            self.swap_if((op == ops[0]) == (link % 2 == 1), pair);
         }
         Some(step.position())
     }

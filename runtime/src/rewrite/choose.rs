@@ -6,10 +6,10 @@ use super::recipes::{Rule, Task};
 use super::walk::{Stage, Walk};
 use crate::graph::Graph;
 use crate::ir::{Flags, NewNode, NodeId, Op, Operands, Type};
-use crate::matcher::{Match, Matcher};
+use crate::matcher::Matcher;
 use crate::selector::is_structural;
-use crate::table::Phase;
 use crate::table::legality::Selectable;
+use crate::table::{Phase, Site};
 
 impl<H: Host + ?Sized> Walk<'_, '_, H> {
     /// The best rule for a node, which is then the last one. If none matches, this records how deep
@@ -32,7 +32,7 @@ impl<H: Host + ?Sized> Walk<'_, '_, H> {
         let mut found = combines
             .then(|| self.search(Phase::Combine, root, false))
             .flatten();
-        while let Some(Match::Rewrite(site)) = found {
+        while let Some(site) = found {
             if self.stage == Stage::Combining || self.makes_selectable_nodes((Phase::Combine, site))
             {
                 return Some((Phase::Combine, site));
@@ -40,7 +40,7 @@ impl<H: Host + ?Sized> Walk<'_, '_, H> {
             found = self.search(Phase::Combine, root, true);
         }
         if let Some(selectable) = expands
-            && let Some(Match::Rewrite(site)) = self.search(Phase::Expand, root, false)
+            && let Some(site) = self.search(Phase::Expand, root, false)
             && !self.is_selectable(root, selectable)
         {
             return Some((Phase::Expand, site));
@@ -67,7 +67,7 @@ impl<H: Host + ?Sized> Walk<'_, '_, H> {
     }
 
     #[inline(always)]
-    fn search(&mut self, phase: Phase, root: NodeId, resume: bool) -> Option<Match> {
+    fn search(&mut self, phase: Phase, root: NodeId, resume: bool) -> Option<Site> {
         let (graph, since) = (&self.graph, self.after_last_effect);
         // A node that has no place yet belongs to a rule on trial.
         let can_sink = |node: NodeId, _| !(1..since).contains(&graph.states[node.index()].place);

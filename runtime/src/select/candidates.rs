@@ -7,7 +7,7 @@ use super::chain::Chain;
 use super::lists::{live_phis, refill};
 use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, Effects, NodeId, Op};
-use crate::matcher::{Matcher, Piece};
+use crate::matcher::Matcher;
 use crate::selector::{Selector, is_structural};
 use crate::table::{Costs, Phase};
 
@@ -91,17 +91,15 @@ impl Candidates {
     }
 
     fn add_match(&mut self, root: NodeId, first: usize, matcher: &Matcher, skipped: u16) {
-        let costs = matcher.pieces().iter().map(|piece| match piece {
-            Piece::Instruction { id, .. } => self.costs.of(*id),
-            _ => 0,
-        });
+        let tile = matcher.tile();
+        let costs = tile.instructions.iter().map(|it| self.costs.of(it.id));
         let candidate = Candidate {
             skipped,
             folds_effect: matcher.frame.folds_effect,
             cost: costs.sum(),
             needs: 0..0,
         };
-        let needs = matcher.pieces().iter().filter_map(Piece::input);
+        let needs = tile.reads.iter().map(|it| it.node);
         self.add(root, first, candidate, needs);
     }
 

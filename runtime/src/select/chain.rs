@@ -4,6 +4,7 @@ use core::cell::Cell;
 
 use crate::graph::Graph;
 use crate::ir::{Effects, NodeId};
+use crate::matcher::Tile;
 
 pub(super) struct Chain<'g, G> {
     graph: &'g G,
@@ -43,4 +44,27 @@ impl<'g, G: Graph> Chain<'g, G> {
             _ => node.0 >= quiet_from,
         }
     }
+}
+
+/// Whether a tile performs the ordered node before its root, though that needs a tile of its own.
+/// It has one user, but a later tile may have folded the root and read a node on the way down.
+pub(super) fn repeats_effect(
+    graph: &impl Graph,
+    root: NodeId,
+    tile: &Tile,
+    is_read: impl Fn(NodeId) -> bool,
+) -> bool {
+    let is_ordered = |it: &u32| graph.effects(NodeId(*it)) == Effects::Ordered;
+    let first = (0..root.0).rfind(is_ordered).unwrap_or(root.0);
+    let (mut below, mut is_read_later) = (NodeId(first), false);
+    for node in (first..root.0).map(NodeId) {
+        if node == below || graph.operands(node).any(|it| it == below) {
+            // A rule that takes the value from a register has only looked at the node.
+            if tile.reads.iter().any(|it| it.node == node) {
+                return false;
+            }
+            (below, is_read_later) = (node, is_read_later || is_read(node));
+        }
+    }
+    is_read_later
 }

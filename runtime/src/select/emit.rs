@@ -5,17 +5,19 @@
 
 use alloc::vec::Vec;
 
-use super::lists::{live_phis, refill};
+use super::lists::live_phis;
 use crate::description::RegisterId;
 use crate::graph::Graph;
-use crate::ir::{BlockId, NodeId, Op, Type};
+use crate::ir::{BlockId, Effects, NodeId, Op, Type};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister};
-use crate::matcher::Piece;
+use crate::matcher::{Tile, unnumbered};
 use crate::table::Site;
 
 /// An operand that is not known yet. It stays so only with a damaged table, and the verifier
 /// rejects it.
 const UNDEFINED: Operand = Operand::Virtual(VirtualRegister(u32::MAX));
+
+const NO_SITE: Site = Site(u32::MAX);
 
 /// The operand at `position` is a result of `node`, counted from 0.
 #[derive(Clone, Copy, Debug)]
@@ -25,22 +27,27 @@ struct Link {
     result: u32,
 }
 
+/// Why a node gets a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Need {
+    None,
+    /// It is ordered. A later tile may fold it instead.
+    Effect,
+    /// A later tile reads its value, or it has its tile.
+    Value,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Emitter {
     /// Until the end its instructions are in reverse, and a block's start counts from the last.
     code: MachineFunction,
-    is_needed: Vec<bool>,
-    /// For each node that has a tile, the position of its first result, and where its rule matched.
+    needs: Vec<Need>,
+    /// For each node with a tile, the position of its first result and where its rule matched. The other
+    /// entries are left over from earlier functions.
     tiles: Vec<(u32, Site)>,
     links: Vec<Link>,
     /// A phi may read a later tile.
     phi_links: Vec<Link>,
-}
-
-/// A result holds its type until it gets its number.
-#[inline(always)]
-fn unnumbered(ty: Type) -> Operand {
-    Operand::Virtual(VirtualRegister(ty.code().into()))
 }
 
 impl Emitter {
@@ -48,88 +55,71 @@ impl Emitter {
         let count = graph.node_count();
         self.code = MachineFunction {
             instructions: Vec::with_capacity(count + count / 4),
-            operands: Vec::with_capacity(8 * count),
+            operands: Vec::with_capacity(6 * count),
             register_types: Vec::with_capacity(count + count / 4),
             ..MachineFunction::default()
         };
-        refill(&mut self.is_needed, count, false);
-        refill(&mut self.tiles, count, (u32::MAX, Site(u32::MAX)));
+        let need = |node| match graph.effects(NodeId::new(node)) {
+            Effects::Ordered => Need::Effect,
+            _ => Need::None,
+        };
+        self.needs.clear();
+        self.needs.extend((0..count).map(need));
+        self.tiles.resize(count.max(self.tiles.len()), (0, NO_SITE));
         self.links.clear();
         self.links.reserve(2 * count);
         self.phi_links.clear();
         // The sweep meets the value of a back edge before it meets the phi.
         for input in live_phis(graph).flat_map(|phi| graph.operands(phi)) {
-            self.is_needed[input.index()] = true;
+            self.needs[input.index()] = Need::Value;
         }
     }
 
     #[inline]
-    pub fn is_needed(&self, node: NodeId) -> bool {
-        self.is_needed[node.index()]
+    pub fn need(&self, node: NodeId) -> Need {
+        self.needs[node.index()]
     }
 
-    /// Each node from the last to the first, with a site that names a rule only if it has a tile.
+    /// The root of each tile from the last to the first, with where its rule matched.
     pub fn sites(&self) -> impl Iterator<Item = (NodeId, Site)> {
-        let tiles = self.tiles.iter().enumerate().rev();
-        tiles.map(|(index, (_, site))| (NodeId::new(index), *site))
+        let nodes = (0..self.needs.len()).rev().map(NodeId::new);
+        let needed = nodes.filter(|it| self.need(*it) == Need::Value);
+        needed.map(|it| (it, self.tiles[it.index()].1))
     }
 
-    /// Adds a tile. `node_of` gives the node that an input among the pieces stands for.
-    ///
-    /// Each piece becomes an operand, so that no push checks the capacity. That of an instruction
-    /// is never read.
+    /// Adds a tile. `node_of` gives the node that one of its reads stands for.
     #[inline(always)]
-    pub fn tile(
-        &mut self,
-        root: NodeId,
-        (site, first_result): (Site, u16),
-        pieces: &[Piece],
-        node_of: impl Fn(NodeId) -> NodeId,
-    ) {
-        let (code, links) = (&mut self.code, &mut self.links);
-        let (first, later) = (code.operands.len() as u32, code.instructions.len());
-        self.tiles[root.index()] = (first + u32::from(first_result), site);
-        let (mut first_operand, mut result_count) = (first, 0u8);
-        let operand = |(index, piece): (usize, &Piece)| {
-            let position = first + index as u32;
-            let mut link = |node, result| {
-                links.push(Link {
-                    position,
-                    node,
-                    result,
-                })
-            };
-            match *piece {
-                Piece::Operand(operand) => return operand,
-                Piece::Result(ty) => {
-                    result_count = result_count.wrapping_add(1);
-                    return unnumbered(ty);
-                }
-                Piece::Input(input) => {
-                    self.is_needed[node_of(input).index()] = true;
-                    link(node_of(input), 0);
-                }
-                Piece::Temporary(own) => {
-                    link(root, u32::from(own).wrapping_sub(first_result.into()))
-                }
-                Piece::Instruction { id, overridden } => {
-                    code.instructions.push(MachineInstruction {
-                        opcode: Opcode::Target(id),
-                        node: root,
-                        site: Some(site),
-                        overridden,
-                        result_count,
-                        first_operand,
-                        operand_count: position - first_operand,
-                    });
-                    (first_operand, result_count) = (position + 1, 0);
-                }
-            }
-            UNDEFINED
-        };
-        code.operands.extend(pieces.iter().enumerate().map(operand));
-        if code.instructions.len() > later + 1 {
-            code.instructions[later..].reverse();
+    pub fn tile(&mut self, root: NodeId, tile: &Tile, node_of: impl Fn(NodeId) -> NodeId) {
+        let (first, first_result) = (
+            self.code.operands.len() as u32,
+            u32::from(tile.first_result),
+        );
+        self.needs[root.index()] = Need::Value;
+        self.tiles[root.index()] = (first + first_result, tile.site);
+        self.code.operands.extend_from_slice(&tile.operands);
+        for read in &*tile.reads {
+            let node = node_of(read.node);
+            self.needs[node.index()] = Need::Value;
+            self.links.push(Link {
+                position: first + u32::from(read.position),
+                node,
+                result: u32::from(read.definition)
+                    .wrapping_sub(u32::from(node == root) * first_result),
+            });
+        }
+        for head in tile.instructions.iter().rev() {
+            // Only a damaged table has too few operands.
+            let start = head.first_operand.min(tile.operands.len() as u16);
+            let count = head.operand_count.min(tile.operands.len() as u16 - start);
+            self.code.instructions.push(MachineInstruction {
+                opcode: Opcode::Target(head.id),
+                node: root,
+                site: Some(tile.site),
+                overridden: head.overridden,
+                result_count: count.min(head.result_count.into()) as u8,
+                first_operand: first + u32::from(start),
+                operand_count: count.into(),
+            });
         }
     }
 
@@ -139,7 +129,7 @@ impl Emitter {
         let (op, payload, operands) =
             (graph.op(node), graph.payload(node), &mut self.code.operands);
         let first_operand = operands.len() as u32;
-        self.tiles[node.index()].0 = first_operand;
+        self.tiles[node.index()] = (first_operand, NO_SITE);
         let is_copy = matches!(op, Op::COPY_FROM_REG | Op::COPY_TO_REG);
         let defines = matches!(op, Op::ARG | Op::PHI | Op::COPY_FROM_REG);
         operands.extend(defines.then(|| unnumbered(graph.ty(node))));
@@ -150,7 +140,7 @@ impl Emitter {
                 operands.push(Operand::Block(BlockId(graph.payload(input) as u32)));
                 continue;
             }
-            self.is_needed[input.index()] = true;
+            self.needs[input.index()] = Need::Value;
             let link = Link {
                 position: operands.len() as u32,
                 node: input,
@@ -202,7 +192,10 @@ impl Emitter {
         // A tile may give one of its inputs as its result, so earlier tiles go first.
         (self.links.iter().rev().chain(&self.phi_links)).for_each(|link| {
             let source = self.tiles[link.node.index()].0.wrapping_add(link.result);
-            operands[link.position as usize] = *operands.get(source as usize).unwrap_or(&UNDEFINED);
+            let value = *operands.get(source as usize).unwrap_or(&UNDEFINED);
+            if let Some(operand) = operands.get_mut(link.position as usize) {
+                *operand = value;
+            }
         });
         code
     }

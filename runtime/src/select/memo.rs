@@ -1,7 +1,7 @@
 //! Remembers tiles by what the interpreter asked to find them.
 //!
 //! Most tiles look like an earlier one. The memo is a decision tree that grows as they are met: a
-//! vertex holds a query, an edge an answer, and a leaf the pieces of a tile. It gives exactly
+//! vertex holds a query, an edge an answer, and a leaf a tile. It gives exactly
 //! what the interpreter would, and asks nothing twice.
 //!
 //! A tile may depend on which of its nodes are the same, as that of `x * x` does. Such tiles have a
@@ -14,8 +14,7 @@ use super::emit::Emitter;
 use super::trial::Trial;
 use crate::graph::Graph;
 use crate::ir::NodeId;
-use crate::matcher::{Matcher, Piece, Query};
-use crate::table::Site;
+use crate::matcher::{Matcher, Query, Tile};
 
 /// The edges are hashed into so many places, of which half stay free.
 const PLACES: usize = 1 << 12;
@@ -38,23 +37,16 @@ enum Vertex {
     Unknown,
     /// About the node with this number.
     Query(Query, u8),
-    Tile(Tile),
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Tile {
-    site: Site,
-    first_result: u16,
-    piece_count: u16,
-    first_piece: u32,
+    /// An index into the tiles.
+    Tile(usize),
 }
 
 #[derive(Debug)]
 pub(super) struct Memo {
     places: Box<[u16; PLACES]>,
     edges: Vec<(Key, Vertex)>,
-    /// Those of all tiles. An input has the number of its node in place of an id.
-    pieces: Vec<Piece>,
+    /// Their reads have the number of a node in place of its id.
+    tiles: Vec<Tile<'static>>,
     /// The nodes that the last lookup has met.
     nodes: [NodeId; MOST_NODES],
     trial: Trial,
@@ -65,7 +57,7 @@ impl Default for Memo {
         Memo {
             places: (alloc::vec![FREE; PLACES].try_into()).expect("it has that length"),
             edges: Vec::with_capacity(PLACES / 2 + 256),
-            pieces: Vec::with_capacity(PLACES),
+            tiles: Vec::with_capacity(PLACES / 8),
             nodes: Default::default(),
             trial: Trial::default(),
         }
@@ -99,7 +91,7 @@ impl Memo {
     pub fn start_function(&mut self, graph: &impl Graph) {
         if self.trial.start(graph.node_count()) {
             self.edges.clear();
-            self.pieces.clear();
+            self.tiles.clear();
             self.places.fill(FREE);
         }
     }
@@ -114,15 +106,14 @@ impl Memo {
         let Some(tile) = found.or_else(|| self.look_up_by_identity(graph, root)) else {
             return false;
         };
-        let pieces = &self.pieces[tile.first_piece as usize..][..tile.piece_count.into()];
         let node_of = |number: NodeId| self.nodes[number.index() % MOST_NODES];
-        emitter.tile(root, (tile.site, tile.first_result), pieces, node_of);
+        emitter.tile(root, &self.tiles[tile], node_of);
         self.trial.hits += 1;
         true
     }
 
     #[inline(never)]
-    fn look_up_by_identity(&mut self, graph: &impl Graph, root: NodeId) -> Option<Tile> {
+    fn look_up_by_identity(&mut self, graph: &impl Graph, root: NodeId) -> Option<usize> {
         self.look_up::<true>(graph, root)
     }
 
@@ -131,7 +122,7 @@ impl Memo {
         &mut self,
         graph: &impl Graph,
         root: NodeId,
-    ) -> Option<Tile> {
+    ) -> Option<usize> {
         let start = STARTS[usize::from(BY_IDENTITY)];
         let mut vertex = self.find(start, describe(graph, root, 0, &[])).ok()?;
         let (mut count, mut opened) = (1, root);
@@ -167,19 +158,11 @@ impl Memo {
 
     /// Remembers the tile that the matcher has just found, if its queries tell all that it read.
     #[inline(always)]
-    pub fn remember(
-        &mut self,
-        graph: &impl Graph,
-        root: NodeId,
-        matcher: &Matcher,
-        found: (Site, u16),
-    ) {
+    pub fn remember(&mut self, graph: &impl Graph, root: NodeId, matcher: &Matcher) {
         if self.edges.len() >= PLACES / 2 {
             self.trial.misses += 1;
-        } else if !self.trial.is_paused()
-            && self.add::<false>(graph, root, matcher, found).is_none()
-        {
-            self.add::<true>(graph, root, matcher, found);
+        } else if !self.trial.is_paused() && self.add::<false>(graph, root, matcher).is_none() {
+            self.add::<true>(graph, root, matcher);
         }
     }
 
@@ -189,7 +172,6 @@ impl Memo {
         graph: &impl Graph,
         root: NodeId,
         matcher: &Matcher,
-        (site, first_result): (Site, u16),
     ) -> Option<()> {
         let queries = matcher.queries.complete()?;
         (BY_IDENTITY || !matcher.queries.compares_nodes).then_some(())?;
@@ -216,22 +198,18 @@ impl Memo {
             self.edges[vertex].1 = Vertex::Query(query, number);
             vertex = next;
         }
-        let first_piece = self.pieces.len();
-        self.pieces.extend_from_slice(matcher.pieces());
-        for piece in &mut self.pieces[first_piece..] {
-            if let Piece::Input(node) = piece {
-                let Some(number) = met.number(*node) else {
-                    self.pieces.truncate(first_piece);
-                    return None;
-                };
-                *node = NodeId(number.into());
-            }
+        let tile = matcher.tile();
+        let mut reads = tile.reads.into_owned();
+        for read in &mut reads {
+            read.node = NodeId(met.number(read.node)?.into());
         }
-        self.edges[vertex].1 = Vertex::Tile(Tile {
-            site,
-            first_result,
-            piece_count: matcher.pieces().len() as u16,
-            first_piece: first_piece as u32,
+        self.edges[vertex].1 = Vertex::Tile(self.tiles.len());
+        self.tiles.push(Tile {
+            operands: tile.operands.into_owned().into(),
+            reads: reads.into(),
+            instructions: tile.instructions.into_owned().into(),
+            site: tile.site,
+            first_result: tile.first_result,
         });
         Some(())
     }

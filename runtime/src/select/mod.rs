@@ -22,16 +22,16 @@ use crate::description::{Description, RuleId};
 use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, Effects, NodeId, Op, Type};
 use crate::machine::{MachineFunction, MachineInstruction, Opcode};
-use crate::matcher::{Match, Matcher, Search};
+use crate::matcher::{Matcher, Search};
 use crate::rewrite::RewriteScratch;
 use crate::selector::SelectorId;
 #[doc(hidden)]
 pub use crate::selector::is_structural;
 pub use crate::selector::{Cover, Selector};
-use crate::table::{Costs, Phase};
-use chain::Chain;
+use crate::table::{Costs, Phase, Site};
+use chain::{Chain, repeats_effect};
 use cheapest::Planner;
-use emit::Emitter;
+use emit::{Emitter, Need};
 use memo::Memo;
 
 const _: () = {
@@ -226,10 +226,15 @@ impl Selector<'_> {
             chain.enter(nodes.start);
             let mut effect_is_folded = false;
             for root in nodes.rev().map(NodeId) {
-                let must_happen = graph.effects(root) == Effects::Ordered
-                    && !core::mem::take(&mut effect_is_folded);
-                if !must_happen && !scratch.emitter.is_needed(root) {
+                let need = scratch.emitter.need(root);
+                if need == Need::None {
                     continue;
+                }
+                if effect_is_folded && graph.effects(root) == Effects::Ordered {
+                    effect_is_folded = false;
+                    if need == Need::Effect {
+                        continue;
+                    }
                 }
                 let skipped = skipped(&scratch.planner, root);
                 if skipped == 0 && scratch.memo.recall(graph, root, &mut scratch.emitter) {
@@ -264,12 +269,35 @@ impl Selector<'_> {
 fn tile_anew<G: Graph>(search: &Search<G>, skipped: u16, scratch: &mut Scratch) -> bool {
     let matcher = &mut *scratch.matcher;
     let first = matcher.find(search);
-    let found = (0..skipped).fold(first, |_, _| matcher.find_next(search));
-    let Some(Match::Pat(site, first_result)) = found else {
+    let mut found = (0..skipped).fold(first, |_, _| matcher.find_next(search));
+    if found.is_some() && matcher.frame.folds_effect {
+        found = without_repeated_effect(search, matcher, &scratch.emitter);
+    }
+    if found.is_none() {
         return false;
-    };
-    let (root, found) = (search.root, (site, first_result));
-    (scratch.emitter).tile(root, found, matcher.pieces(), |node| node);
-    scratch.memo.remember(search.graph, root, matcher, found);
+    }
+    (scratch.emitter).tile(search.root, &matcher.tile(), |node| node);
+    scratch.memo.remember(search.graph, search.root, matcher);
     true
+}
+
+/// Keeps the current match unless its effect would happen twice, and else finds the best one whose
+/// effect would not.
+#[inline(never)]
+fn without_repeated_effect<G: Graph>(
+    search: &Search<G>,
+    matcher: &mut Matcher,
+    emitter: &Emitter,
+) -> Option<Site> {
+    let is_read = |node| emitter.need(node) == Need::Value;
+    let mut restarts = true;
+    while matcher.frame.folds_effect
+        && repeats_effect(search.graph, search.root, &matcher.tile(), is_read)
+    {
+        match core::mem::take(&mut restarts) {
+            true => matcher.find(search)?,
+            false => matcher.find_next(search)?,
+        };
+    }
+    Some(matcher.site)
 }
