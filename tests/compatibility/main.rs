@@ -96,3 +96,16 @@ fn the_shipped_tables_still_give_text_that_runs() {
         );
     }
 }
+
+/// In this table, a `Screen` step stands before the rules for `add` of a product. `dagsel gen` no
+/// longer writes that step.
+#[test]
+fn a_step_that_only_old_tables_have_is_followed() {
+    let listing = dagsel("select ../screened.dag --patterns shipped/r600.bin --cpu cypress");
+    let count = |name| listing.matches(name).count();
+    assert_eq!(
+        [count("MULADD_UINT24"), count("ADD_INT")],
+        [2, 1],
+        "{listing}"
+    );
+}

@@ -4,16 +4,13 @@
 //! sizes are computed once. A position here is a distance from the end.
 
 use dagsel_runtime::description::RuleId;
-use dagsel_runtime::ir::Op;
 use dagsel_runtime::table::Site;
 use dagsel_runtime::table::code::{PADDING, Step};
 
-use super::bytes::{Bytes, width_of};
+use super::bytes::Bytes;
 use super::path::{Action, Key};
 use super::steps::{double, either, few_cases, single, switch};
 use super::tree::{Branch, BranchId, Tree};
-
-const SHORTEST_SCREENED: usize = 3;
 
 pub struct Layout<'t> {
     tree: &'t Tree,
@@ -21,63 +18,6 @@ pub struct Layout<'t> {
     /// For each branch, the position of its latest copy.
     positions: Vec<Option<usize>>,
     sites: Vec<(usize, RuleId)>,
-}
-
-/// A run of alternatives, each of which needs a certain operation in one of two neighbouring slots.
-#[derive(Clone, Copy)]
-struct Run {
-    end: usize,
-    length: usize,
-    /// The lowest and the highest slot.
-    slots: (u8, u8),
-    ops: u64,
-}
-
-impl Run {
-    fn ending_at(end: usize) -> Run {
-        Run {
-            end,
-            length: 0,
-            slots: (u8::MAX, 0),
-            ops: 0,
-        }
-    }
-
-    fn with(self, (slots, ops): Needed) -> Run {
-        Run {
-            length: self.length + 1,
-            slots: (self.slots.0.min(slots.0), self.slots.1.max(slots.1)),
-            ops: self.ops | ops,
-            ..self
-        }
-    }
-
-    fn can_take(self, needed: Needed) -> bool {
-        let (lowest, highest) = self.with(needed).slots;
-        highest - lowest <= 1
-    }
-}
-
-/// The lowest and the highest slot whose operation a branch tests first, and the set of operations
-/// that pass.
-type Needed = ((u8, u8), u64);
-
-/// Constants are too common to screen for.
-fn needed_ops(tree: &Tree, id: BranchId) -> Option<Needed> {
-    let bit = |op: &u64| Op(*op as u16).screen_bit();
-    let (slots, ops) = match tree.branches[id.index()] {
-        Branch::Act(Action::Test(Key::Op, slot, op), _) => ((slot, slot), bit(&op)),
-        Branch::Switch(Key::Op, slot, ref cases) => (
-            (slot, slot),
-            cases.iter().fold(0, |ops, (op, _)| ops | bit(op)),
-        ),
-        Branch::Act(Action::Commute(pair), Some(next)) => {
-            let ((lowest, highest), ops) = needed_ops(tree, next)?;
-            (pair <= lowest && highest <= pair + 1).then_some(((pair, pair + 1), ops))?
-        }
-        _ => return None,
-    };
-    (ops & Op::CONSTANT.screen_bit() == 0).then_some((slots, ops))
 }
 
 impl<'t> Layout<'t> {
@@ -175,13 +115,7 @@ impl<'t> Layout<'t> {
     fn alternatives(&mut self, alternatives: &[BranchId]) -> usize {
         let mut from_last = alternatives.iter().rev();
         let mut rest = from_last.next().map_or(0, |last| self.place(*last));
-        let mut run = Run::ending_at(rest);
         for id in from_last {
-            let needed = needed_ops(self.tree, *id);
-            if !needed.is_some_and(|needed| run.can_take(needed)) {
-                rest = self.screen(run, rest);
-                run = Run::ending_at(rest);
-            }
             let is_new = self.positions[id.index()].is_none();
             let head = match self.tree.branches[id.index()] {
                 Branch::Act(Action::Test(Key::Op, slot, op), Some(body)) => {
@@ -217,27 +151,13 @@ impl<'t> Layout<'t> {
                 _ => Bytes::short(Step::Try, self.put_in_front(*id) - rest),
             };
             rest = self.prepend(&head);
-            run = needed.map_or(Run::ending_at(rest), |needed| run.with(needed));
         }
-        self.screen(run, rest)
+        rest
     }
 
     /// Prepends a branch, and returns the distance from its start to `rest`.
     fn distance_over(&mut self, body: BranchId, rest: usize) -> u64 {
         (self.put_in_front(body) - rest) as u64
-    }
-
-    /// Prepends a `Screen` step that can skip a whole run of alternatives, if the run is long
-    /// enough. The run starts at `start`.
-    fn screen(&mut self, run: Run, start: usize) -> usize {
-        let distance = start - run.end;
-        if run.length < SHORTEST_SCREENED || width_of(distance as u64) > 2 {
-            return start;
-        }
-        let head = Bytes::step(Step::Screen)
-            .byte(run.slots.0)
-            .fixed(run.ops, 8);
-        self.prepend(&head.far(distance))
     }
 
     /// Gives each key with the distance of its case from the front.

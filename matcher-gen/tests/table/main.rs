@@ -4,6 +4,7 @@ mod agreement;
 mod cover;
 mod damage;
 mod dead;
+mod effects;
 mod embedded;
 mod expanding;
 mod expressions;
@@ -71,13 +72,16 @@ fn select_with(selector: &Selector, function: &Function, scratch: &mut Scratch) 
 
 /// The names of the target instructions that a function becomes on `new`.
 fn selected_names(table: &[u8], function: &Function) -> Vec<String> {
-    let selector = selector(table, "new");
+    names(&selector(table, "new"), function)
+}
+
+fn names(selector: &Selector, function: &Function) -> Vec<String> {
     let description = selector.table().description().unwrap();
     let name = |opcode| match opcode {
         Opcode::Target(id) => Some(description[id].name.clone()),
         Opcode::Generic(_) => None,
     };
-    let code = select(&selector, function);
+    let code = select(selector, function);
     let opcodes = code.instructions().iter().map(|it| it.opcode);
     opcodes.filter_map(name).collect()
 }

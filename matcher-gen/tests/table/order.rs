@@ -1,6 +1,8 @@
 //! Merging rules into a tree must not change what a guard sees, or what its failure leads to.
 
-use crate::{compile, parse, selected_names};
+use dagsel_runtime::machine::Operand;
+
+use crate::{compile, parse, select, selected_names, selector};
 
 #[test]
 fn a_false_guard_on_a_free_cast_falls_to_the_next_rule() {
@@ -53,4 +55,28 @@ fn a_guard_reads_a_later_operand() {
         ));
         assert_eq!(selected_names(&table, &function), expected, "{operands}");
     }
+}
+
+/// The instruction has overwritten the form's outputs by the time that its guard fails.
+#[test]
+fn a_form_that_is_tried_again_gives_all_its_outputs_again() {
+    let table = compile(
+        "def Either : RegisterOrImmediate<GPR>;
+         def Source : ComplexPattern<i32, (outs Either:$value, i32imm:$scale)>;
+         def : Alternative<Source, (i32 imm:$value), (outs $value, 0)>;
+         def : Alternative<Source, (i32 $value), (outs $value, 0)>;
+         def MOVE : Inst<(ins i32imm:$value)>;
+         def SUB : Inst<(ins Either:$b, GPR:$a, i32imm:$scale)> {
+           let Guard = (setult $b, 16);
+         }
+         def : Pat<(i32 imm:$value), (MOVE $value)>;
+         def : Pat<(sub i32:$a, (Source $b, $scale)), (SUB $b, $a, $scale)>;",
+    );
+    let function = parse("function @f(%x: i32) -> i32 {\n%y = sub i32 %x, 100\nret %y\n}");
+    let code = select(&selector(&table, "new"), &function);
+    let [argument, constant, difference, _] = code.instructions() else {
+        panic!("{code:?}");
+    };
+    let [x, hundred] = [argument, constant].map(|it| code.results(it)[0]);
+    assert_eq!(code.inputs(difference), [hundred, x, Operand::Immediate(0)]);
 }

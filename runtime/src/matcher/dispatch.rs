@@ -7,7 +7,7 @@
 use super::Matcher;
 use super::search::Search;
 use crate::graph::Graph;
-use crate::table::code::{ESCAPE, FIRST_PACKED};
+use crate::table::code::{ESCAPE, FIRST_PACKED, Step};
 use crate::table::{Cursor, Site, Window, window};
 
 /// A position outside any code.
@@ -41,9 +41,26 @@ fn handle<G: Graph, const HEAD: u8>(
     start: u32,
 ) -> u32 {
     let step = Cursor::new(window, start, HEAD & ESCAPE == ESCAPE);
-    match matcher.step::<G, HEAD>(search, step) {
-        Some(next) => next,
-        None => matcher.backtrack(),
+    let Some(next) = matcher.step::<G, HEAD>(search, step) else {
+        return matcher.backtrack();
+    };
+    match const { Step::from_byte(HEAD) } {
+        Step::BeginLikeRoot | Step::BeginAndJump => {
+            expect::<G, { Step::Push.head() }>(matcher, search, next)
+        }
+        Step::Push => expect::<G, { Step::Finish.head() }>(matcher, search, next),
+        _ => next,
+    }
+}
+
+/// Goes straight on to the step that usually follows, if it is there. That saves an indirect call.
+#[inline(always)]
+fn expect<G: Graph, const HEAD: u8>(matcher: &mut Matcher, search: &Search<G>, next: u32) -> u32 {
+    match window(search.program.code, next) {
+        Some(window) if first_alike(window[0]) == HEAD => {
+            handle::<G, HEAD>(matcher, search, window, next)
+        }
+        _ => next,
     }
 }
 

@@ -3,11 +3,11 @@
 use super::search::Search;
 use super::slot::Slot;
 use super::state::{Draft, Frame, Matcher, wrapped};
-use super::tile::{Head, Read, Tile, unnumbered};
+use super::tile::{Read, Tile, unnumbered};
 use crate::description::{InstructionId, RegisterId};
 use crate::graph::Graph;
 use crate::ir::{NodeId, Type};
-use crate::operand::{Operand, VirtualRegister};
+use crate::machine::{MachineInstruction, Opcode, Operand, VirtualRegister};
 use crate::table::code::Reference;
 use crate::table::{Cursor, Site};
 
@@ -26,7 +26,11 @@ impl Matcher {
             first_result: self.first_result,
             operands: self.operands.0[..wrapped(operand_count)].into(),
             reads: self.reads.0[..wrapped(read_count)].into(),
-            instructions: self.heads.0[..instruction_count.into()].into(),
+            instructions: self
+                .instructions
+                .get(..instruction_count.into())
+                .unwrap_or_default()
+                .into(),
         }
     }
 
@@ -63,10 +67,9 @@ impl Matcher {
         let id = InstructionId(step.short() as u32);
         self.draft = Draft {
             start: self.frame,
-            head: Head {
-                id,
-                ..Head::default()
-            },
+            instruction: id,
+            overridden: 0,
+            result_count: 0,
             choice_count: self.choice_count,
         };
         self.frame.special_forms = 0;
@@ -79,7 +82,7 @@ impl Matcher {
     #[inline(always)]
     pub(super) fn define(&mut self, ty: Type) {
         self.add_operand(unnumbered(ty));
-        self.draft.head.result_count = self.draft.head.result_count.wrapping_add(1);
+        self.draft.result_count = self.draft.result_count.wrapping_add(1);
     }
 
     /// Appends the operands that a step refers to, and returns the position of the next step.
@@ -88,9 +91,13 @@ impl Matcher {
         for _ in 0..step.small() as u8 {
             let reference = step.near();
             let (kind, number) = (Reference::from_low_bits(reference as u8), reference >> 2);
-            let (slot, position) = (*self.slot(number), self.frame.operand_count);
+            let (slot, position) = (self.slot(number), self.frame.operand_count);
+            if kind == Reference::Value && slot.node < search.root {
+                let register = self.read(position, slot.node, 0);
+                self.add_operand(register);
+                continue;
+            }
             let operand = match kind {
-                Reference::Value if slot.node < search.root => self.read(position, slot.node, 0),
                 Reference::Value if slot.op == Slot::TEMPORARY => {
                     self.read(position, search.root, slot.bits as u16)
                 }
@@ -120,11 +127,17 @@ impl Matcher {
     #[inline(always)]
     pub(super) fn close(&mut self) {
         let first_operand = self.draft.start.operand_count;
-        self.heads[self.frame.instruction_count] = Head {
-            first_operand,
-            operand_count: self.frame.operand_count.wrapping_sub(first_operand),
-            ..self.draft.head
-        };
+        let draft = &self.draft;
+        self.instructions
+            .truncate(self.frame.instruction_count.into());
+        self.instructions.push(MachineInstruction {
+            site: Some(self.site),
+            overridden: draft.overridden,
+            result_count: draft.result_count,
+            first_operand: first_operand.into(),
+            operand_count: self.frame.operand_count.wrapping_sub(first_operand).into(),
+            ..MachineInstruction::new(Opcode::Target(draft.instruction), NodeId(0))
+        });
         self.frame.instruction_count = self.frame.instruction_count.wrapping_add(1);
         self.first_result = first_operand;
     }
@@ -142,7 +155,7 @@ impl Matcher {
             folds_effect: self.frame.folds_effect,
             ..self.draft.start
         };
-        for index in 0..self.draft.head.result_count.into() {
+        for index in 0..self.draft.result_count.into() {
             let position = self.first_result.wrapping_add(index);
             if let Operand::Virtual(code) = self.operands.0[wrapped(position)] {
                 let ty = Type::from_table(code.0.into());
@@ -153,11 +166,23 @@ impl Matcher {
 
     /// Ends a `Pat` whose results are its last `count` operands.
     #[inline(always)]
-    pub(super) fn accept(&mut self, site: Site, count: u8) -> u32 {
+    pub(super) fn accept(&mut self, site: Site, count: u8) -> Option<u32> {
         self.first_result = self.frame.operand_count.wrapping_sub(count.into());
         if self.frame.instruction_count == 0 {
             self.site = site;
         }
-        self.stop()
+        self.finish()
+    }
+
+    /// Ends the search, unless a damaged table has left an instruction without its operands.
+    #[inline(always)]
+    pub(super) fn finish(&mut self) -> Option<u32> {
+        let tile = self.tile();
+        let is_whole = |it: &MachineInstruction| {
+            u32::from(it.result_count) <= it.operand_count
+                && it.first_operand + it.operand_count <= tile.operands.len() as u32
+        };
+        let is_sound = tile.instructions.iter().all(is_whole);
+        is_sound.then(|| self.stop())
     }
 }

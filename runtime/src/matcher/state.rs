@@ -9,9 +9,10 @@ use alloc::vec::Vec;
 use super::by_byte::ByByte;
 use super::queries::QueryLog;
 use super::slot::Slot;
-use super::tile::{Head, Read};
+use super::tile::Read;
+use crate::description::InstructionId;
 use crate::ir::NodeId;
-use crate::operand::Operand;
+use crate::machine::{MachineInstruction, Operand};
 use crate::table::Site;
 use crate::table::code::MAX_PIECES;
 
@@ -27,7 +28,9 @@ pub(crate) struct Evaluation {
 pub(crate) struct Draft {
     /// The frame at its `Begin` step, which tells where its operands start.
     pub start: Frame,
-    pub head: Head,
+    pub instruction: InstructionId,
+    pub overridden: u64,
+    pub result_count: u8,
     /// The number of choice points that remain when the instruction ends.
     pub choice_count: u8,
 }
@@ -114,7 +117,8 @@ pub(crate) struct Matcher {
     pub choices: ByByte<Choice>,
     /// The slots that were swapped with the next one, so that backtracking can undo that.
     pub swaps: ByByte<u8>,
-    pub heads: ByByte<Head>,
+    /// Those beyond the frame's count are left over.
+    pub instructions: Vec<MachineInstruction>,
     pub operands: Buffer<Operand>,
     pub reads: Buffer<Read>,
     pub evaluation: Evaluation,

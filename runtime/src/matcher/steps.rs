@@ -1,7 +1,5 @@
 //! What each step of the byte code does.
 
-use core::hint::select_unpredictable;
-
 use super::Query;
 use super::search::Search;
 use super::slot::Slot;
@@ -82,7 +80,7 @@ impl Matcher {
             Step::Screen => {
                 let (first, ops) = (step.byte(), step.word());
                 let has = |slot: &Slot| ops & slot.op.screen_bit() != 0;
-                let passes = has(slot!(first)) | has(slot!(first.wrapping_add(1)));
+                let passes = has(slot!(first)) || has(slot!(first.wrapping_add(1)));
                 let other = step.far();
                 step.after(if passes { 0 } else { other })
             }
@@ -174,7 +172,7 @@ impl Matcher {
             }
             Step::Push => self.push_operands(search, step)?,
             Step::Override => {
-                self.draft.head.overridden = step.number();
+                self.draft.overridden = step.number();
                 step.position()
             }
             Step::End => {
@@ -204,11 +202,11 @@ impl Matcher {
                 self.site = search.site(&step);
                 self.stop()
             }
-            Step::Accept => self.accept(search.site(&step), step.byte()),
+            Step::Accept => self.accept(search.site(&step), step.byte())?,
             kind @ (Step::Finish | Step::FinishIfFits) => {
                 check!((kind == Step::Finish || self.fits(search, step.short())));
                 self.close();
-                self.stop()
+                self.finish()?
             }
         })
     }
@@ -222,7 +220,8 @@ impl Matcher {
         // These steps come in long chains, so one call loops over a whole chain.
         let (op, link) = loop {
             let (op, link) = (Op(step.near() as u16), step.near());
-            if select_unpredictable(op == ops[0], op, ops[1]) == op {
+            // One branch, where `||` would give two that are hard to predict.
+            if u32::from(op.0 ^ ops[0].0) * u32::from(op.0 ^ ops[1].0) == 0 {
                 break (op, link);
             }
             let other = (link > 1).then_some(step.after(link / 2))?;

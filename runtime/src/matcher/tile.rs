@@ -5,10 +5,10 @@
 use alloc::borrow::Cow;
 
 use super::slot::Slot;
-use crate::description::{InstructionId, RegisterId};
+use crate::description::RegisterId;
 use crate::graph::Graph;
 use crate::ir::{BlockId, GlobalId, NodeId, Op, SlotId, Type};
-use crate::operand::{Operand, VirtualRegister};
+use crate::machine::{MachineInstruction, Operand, VirtualRegister};
 use crate::table::Site;
 
 #[derive(Clone, Debug)]
@@ -20,7 +20,8 @@ pub(crate) struct Tile<'a> {
     /// Those of the instructions, and then any results that the last one does not define.
     pub operands: Cow<'a, [Operand]>,
     pub reads: Cow<'a, [Read]>,
-    pub instructions: Cow<'a, [Head]>,
+    /// They count their operands from the tile's first, and have no node yet.
+    pub instructions: Cow<'a, [MachineInstruction]>,
 }
 
 /// An operand that reads a register.
@@ -31,16 +32,6 @@ pub(crate) struct Read {
     pub definition: u16,
     /// The input that has the value, or else the root.
     pub node: NodeId,
-}
-
-/// An instruction, with the positions of its operands.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Head {
-    pub id: InstructionId,
-    pub overridden: u64,
-    pub result_count: u8,
-    pub first_operand: u16,
-    pub operand_count: u16,
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::chain::Chain;
-use super::lists::{live_phis, refill};
+use super::common::{cost, live_phis, refill};
 use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, Effects, NodeId, Op};
 use crate::matcher::Matcher;
@@ -92,7 +92,7 @@ impl Candidates {
 
     fn add_match(&mut self, root: NodeId, first: usize, matcher: &Matcher, skipped: u16) {
         let tile = matcher.tile();
-        let costs = tile.instructions.iter().map(|it| self.costs.of(it.id));
+        let costs = tile.instructions.iter().map(|it| cost(&self.costs, it));
         let candidate = Candidate {
             skipped,
             folds_effect: matcher.frame.folds_effect,

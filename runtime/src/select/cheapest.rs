@@ -8,7 +8,7 @@
 use alloc::vec::Vec;
 
 use super::candidates::{Candidate, Candidates};
-use super::lists::{live_phis, refill};
+use super::common::{live_phis, refill};
 use crate::graph::Graph;
 use crate::ir::{Effects, NodeId};
 

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::lists::live_phis;
+use super::common::live_phis;
 use crate::description::RegisterId;
 use crate::graph::Graph;
 use crate::ir::{BlockId, Effects, NodeId, Op, Type};
@@ -59,12 +59,8 @@ impl Emitter {
             register_types: Vec::with_capacity(count + count / 4),
             ..MachineFunction::default()
         };
-        let need = |node| match graph.effects(NodeId::new(node)) {
-            Effects::Ordered => Need::Effect,
-            _ => Need::None,
-        };
-        self.needs.clear();
-        self.needs.extend((0..count).map(need));
+        self.needs.resize(count, Need::None);
+        find_effects(graph, &mut self.needs);
         self.tiles.resize(count.max(self.tiles.len()), (0, NO_SITE));
         self.links.clear();
         self.links.reserve(2 * count);
@@ -107,18 +103,11 @@ impl Emitter {
                     .wrapping_sub(u32::from(node == root) * first_result),
             });
         }
-        for head in tile.instructions.iter().rev() {
-            // Only a damaged table has too few operands.
-            let start = head.first_operand.min(tile.operands.len() as u16);
-            let count = head.operand_count.min(tile.operands.len() as u16 - start);
+        for instruction in tile.instructions.iter().rev() {
             self.code.instructions.push(MachineInstruction {
-                opcode: Opcode::Target(head.id),
                 node: root,
-                site: Some(tile.site),
-                overridden: head.overridden,
-                result_count: count.min(head.result_count.into()) as u8,
-                first_operand: first + u32::from(start),
-                operand_count: count.into(),
+                first_operand: first + instruction.first_operand,
+                ..*instruction
             });
         }
     }
@@ -198,5 +187,16 @@ impl Emitter {
             }
         });
         code
+    }
+}
+
+/// As an argument, `needs` is known not to alias the graph.
+#[inline(never)]
+fn find_effects(graph: &impl Graph, needs: &mut [Need]) {
+    for (node, need) in (0..).map(NodeId).zip(needs) {
+        *need = match graph.effects(node) {
+            Effects::Ordered => Need::Effect,
+            _ => Need::None,
+        };
     }
 }

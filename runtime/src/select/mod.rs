@@ -7,8 +7,8 @@
 mod candidates;
 mod chain;
 mod cheapest;
+mod common;
 mod emit;
-mod lists;
 mod memo;
 mod trial;
 
@@ -21,7 +21,7 @@ use crate::constrain::{ConstraintError, KnownNeeds};
 use crate::description::{Description, RuleId};
 use crate::graph::{Graph, blocks};
 use crate::ir::{BlockId, Effects, NodeId, Op, Type};
-use crate::machine::{MachineFunction, MachineInstruction, Opcode};
+use crate::machine::{MachineFunction, MachineInstruction};
 use crate::matcher::{Matcher, Search};
 use crate::rewrite::RewriteScratch;
 use crate::selector::SelectorId;
@@ -31,6 +31,7 @@ pub use crate::selector::{Cover, Selector};
 use crate::table::{Costs, Phase, Site};
 use chain::{Chain, repeats_effect};
 use cheapest::Planner;
+use common::cost;
 use emit::{Emitter, Need};
 use memo::Memo;
 
@@ -128,11 +129,7 @@ impl Selector<'_> {
     pub fn cost(&self, code: &MachineFunction) -> u64 {
         let mut costs = Costs::default();
         costs.read(&self.table, self.processor);
-        let cost = |instruction: &MachineInstruction| match instruction.opcode {
-            Opcode::Target(id) => costs.of(id),
-            Opcode::Generic(_) => 0,
-        };
-        code.instructions().iter().map(cost).sum()
+        code.instructions().iter().map(|it| cost(&costs, it)).sum()
     }
 
     /// The rule that selected an instruction, unless it is structural or the table was stripped.

@@ -70,7 +70,7 @@ heads! {
         /// `slot cases`: goes to one of a [`FewCases`](super::FewCases), by the node's address space.
         SwitchSpace = 2,
         /// `slot ops distance`: goes there unless this slot or the next has one of the operations,
-        /// which are 64 [bits](crate::ir::Op::screen_bit).
+        /// which are 64 [bits](crate::ir::Op::screen_bit). Only older tables have it.
         Screen = 3,
         /// `slot type`
         Type = 4,

@@ -4,6 +4,15 @@ use alloc::vec::Vec;
 
 use crate::graph::{Graph, blocks};
 use crate::ir::{NodeId, Op};
+use crate::machine::{MachineInstruction, Opcode};
+use crate::table::Costs;
+
+pub(super) fn cost(costs: &Costs, instruction: &MachineInstruction) -> u64 {
+    match instruction.opcode {
+        Opcode::Target(id) => costs.of(id),
+        Opcode::Generic(_) => 0,
+    }
+}
 
 /// Gives a reused list so many copies of a value, and nothing else.
 pub(super) fn refill<T: Clone>(list: &mut Vec<T>, length: usize, value: T) {
