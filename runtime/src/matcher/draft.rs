@@ -15,22 +15,13 @@ impl Matcher {
     /// What the `Pat` that has matched makes.
     #[inline(always)]
     pub fn tile(&self) -> Tile<'_> {
-        let Frame {
-            operand_count,
-            read_count,
-            instruction_count,
-            ..
-        } = self.frame;
+        let instructions = self.instructions.get(..self.frame.instruction_count.into());
         Tile {
             site: self.site,
             first_result: self.first_result,
-            operands: self.operands.0[..wrapped(operand_count)].into(),
-            reads: self.reads.0[..wrapped(read_count)].into(),
-            instructions: self
-                .instructions
-                .get(..instruction_count.into())
-                .unwrap_or_default()
-                .into(),
+            operands: self.operands.0[..wrapped(self.frame.operand_count)].into(),
+            reads: self.reads.0[..wrapped(self.frame.read_count)].into(),
+            instructions: instructions.unwrap_or_default().into(),
         }
     }
 
@@ -65,6 +56,9 @@ impl Matcher {
             self.site = search.site(step);
         }
         let id = InstructionId(step.short() as u32);
+        if id.0 >= search.table.counts.instructions {
+            return false;
+        }
         self.draft = Draft {
             start: self.frame,
             instruction: id,
@@ -76,7 +70,7 @@ impl Matcher {
         if let Some(ty) = result {
             self.define(ty);
         }
-        id.0 < search.table.counts.instructions
+        true
     }
 
     #[inline(always)]
@@ -126,10 +120,9 @@ impl Matcher {
     /// Ends the instruction. Its results are those of the `Pat` so far.
     #[inline(always)]
     pub(super) fn close(&mut self) {
-        let first_operand = self.draft.start.operand_count;
-        let draft = &self.draft;
-        self.instructions
-            .truncate(self.frame.instruction_count.into());
+        let (draft, earlier) = (&self.draft, self.frame.instruction_count);
+        let first_operand = draft.start.operand_count;
+        self.instructions.truncate(earlier.into());
         self.instructions.push(MachineInstruction {
             site: Some(self.site),
             overridden: draft.overridden,
@@ -138,7 +131,7 @@ impl Matcher {
             operand_count: self.frame.operand_count.wrapping_sub(first_operand).into(),
             ..MachineInstruction::new(Opcode::Target(draft.instruction), NodeId(0))
         });
-        self.frame.instruction_count = self.frame.instruction_count.wrapping_add(1);
+        self.frame.instruction_count = earlier.wrapping_add(1);
         self.first_result = first_operand;
     }
 

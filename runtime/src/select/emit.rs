@@ -42,8 +42,8 @@ pub(super) struct Emitter {
     /// Until the end its instructions are in reverse, and a block's start counts from the last.
     code: MachineFunction,
     needs: Vec<Need>,
-    /// For each node with a tile, the position of its first result and where its rule matched. The other
-    /// entries are left over from earlier functions.
+    /// For each node with a tile, the position of its first result and where its rule matched. The
+    /// other entries are left over from earlier functions.
     tiles: Vec<(u32, Site)>,
     links: Vec<Link>,
     /// A phi may read a later tile.
@@ -86,21 +86,20 @@ impl Emitter {
     /// Adds a tile. `node_of` gives the node that one of its reads stands for.
     #[inline(always)]
     pub fn tile(&mut self, root: NodeId, tile: &Tile, node_of: impl Fn(NodeId) -> NodeId) {
-        let (first, first_result) = (
-            self.code.operands.len() as u32,
-            u32::from(tile.first_result),
-        );
+        let first = self.code.operands.len() as u32;
+        let first_result = u32::from(tile.first_result);
         self.needs[root.index()] = Need::Value;
         self.tiles[root.index()] = (first + first_result, tile.site);
         self.code.operands.extend_from_slice(&tile.operands);
         for read in &*tile.reads {
             let node = node_of(read.node);
             self.needs[node.index()] = Need::Value;
+            // A link counts from the first result, and a read of the root from the first operand.
+            let origin = if node == root { first_result } else { 0 };
             self.links.push(Link {
                 position: first + u32::from(read.position),
                 node,
-                result: u32::from(read.definition)
-                    .wrapping_sub(u32::from(node == root) * first_result),
+                result: u32::from(read.definition).wrapping_sub(origin),
             });
         }
         for instruction in tile.instructions.iter().rev() {
