@@ -6,7 +6,7 @@ use super::state::{Draft, Frame, Matcher, wrapped};
 use super::tile::{Read, Tile, unnumbered};
 use crate::description::{InstructionId, RegisterId};
 use crate::graph::Graph;
-use crate::ir::{NodeId, Type};
+use crate::ir::{NodeId, Op, Type};
 use crate::machine::{MachineInstruction, Opcode, Operand, VirtualRegister};
 use crate::table::code::Reference;
 use crate::table::{Cursor, Site};
@@ -85,29 +85,41 @@ impl Matcher {
         for _ in 0..step.small() as u8 {
             let reference = step.near();
             let (kind, number) = (Reference::from_low_bits(reference as u8), reference >> 2);
-            let (slot, position) = (self.slot(number), self.frame.operand_count);
-            if kind == Reference::Value && slot.node < search.root {
-                let register = self.read(position, slot.node, 0);
-                self.add_operand(register);
-                continue;
-            }
-            let operand = match kind {
-                Reference::Value if slot.op == Slot::TEMPORARY => {
-                    self.read(position, search.root, slot.bits as u16)
-                }
-                // The root and a computed constant have no register. An output of a form, which has
-                // no type, keeps its kind of operand.
-                Reference::Value if slot.ty != Type::VOID => return None,
-                Reference::Value | Reference::Immediate => slot.immediate()?,
-                Reference::Number => Operand::Immediate(number),
-                Reference::Physical if number < search.table.counts.registers.into() => {
-                    Operand::Physical(RegisterId(number as u32))
-                }
-                Reference::Physical => return None,
+            let slot = self.slot(number);
+            // `&` keeps these from becoming one jump on the kind, which is hard to predict.
+            let operand = if (kind == Reference::Value) & (slot.node < search.root) {
+                self.read(self.frame.operand_count, slot.node, 0)
+            } else if (kind == Reference::Immediate) & (slot.op == Op::CONSTANT) {
+                Operand::Immediate(slot.bits)
+            } else {
+                self.other_operand(search, kind, number)?
             };
             self.add_operand(operand);
         }
         Some(step.position())
+    }
+
+    /// An operand that is neither an input's register nor a matched constant.
+    #[inline(never)]
+    fn other_operand<G>(
+        &mut self,
+        search: &Search<G>,
+        kind: Reference,
+        number: u64,
+    ) -> Option<Operand> {
+        let slot = self.slot(number);
+        match kind {
+            Reference::Value if slot.op == Slot::TEMPORARY => {
+                Some(self.read(self.frame.operand_count, search.root, slot.bits as u16))
+            }
+            // The root and a computed constant have no register. An output of a form, which has
+            // no type, keeps its kind of operand.
+            Reference::Value if slot.ty != Type::VOID => None,
+            Reference::Value | Reference::Immediate => slot.immediate(),
+            Reference::Number => Some(Operand::Immediate(number)),
+            Reference::Physical => (number < search.table.counts.registers.into())
+                .then_some(Operand::Physical(RegisterId(number as u32))),
+        }
     }
 
     /// Whether the instruction's guard holds. The guard is known to hold if at most one operand

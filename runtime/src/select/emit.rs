@@ -55,15 +55,14 @@ impl Emitter {
         let count = graph.node_count();
         self.code = MachineFunction {
             instructions: Vec::with_capacity(count + count / 4),
-            operands: Vec::with_capacity(6 * count),
+            operands: Vec::with_capacity(8 * count),
             register_types: Vec::with_capacity(count + count / 4),
             ..MachineFunction::default()
         };
         self.needs.resize(count, Need::None);
         find_effects(graph, &mut self.needs);
         self.tiles.resize(count.max(self.tiles.len()), (0, NO_SITE));
-        self.links.clear();
-        self.links.reserve(2 * count);
+        self.links = Vec::with_capacity(2 * count);
         self.phi_links.clear();
         // The sweep meets the value of a back edge before it meets the phi.
         for input in live_phis(graph).flat_map(|phi| graph.operands(phi)) {
