@@ -50,6 +50,7 @@ pub fn nearest<'a>(explainer: &Explainer<'a>, subject: Subject, all: bool) -> Ve
     let mut attempts: Vec<_> = kinds
         .flat_map(|it| explainer.attempts(it, subject))
         .collect();
+    (attempts.iter_mut()).for_each(|it| it.pass_over(subject.graph.function));
     attempts.retain(|it| !it.matches());
     attempts.sort_by_key(Attempt::distance);
     let least = attempts.first().map(Attempt::distance);

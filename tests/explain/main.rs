@@ -54,6 +54,15 @@ fn a_failed_selection_can_be_explained() {
 }
 
 #[test]
+fn a_match_that_would_repeat_an_effect_is_a_miss() {
+    let input = "DATA/repeated.dag --patterns DATA/repeated.td --cpu toy1";
+    assert_snapshot!(
+        transcript(&format!("explain {input} --line 3"), 0)
+            + &transcript(&format!("select {input} --function least"), 1)
+    );
+}
+
+#[test]
 fn what_cannot_be_explained_is_an_error() {
     let errors = ["--value %prodcut", "--line 99", "--line 6"];
     assert_snapshot!(

@@ -157,7 +157,7 @@ impl Matcher {
             operand_count: self.frame.operand_count,
             read_count: self.frame.read_count,
             instruction_count: self.frame.instruction_count,
-            folds_effect: self.frame.folds_effect,
+            effect: self.frame.effect,
             ..self.draft.start
         };
         for index in 0..self.draft.result_count.into() {

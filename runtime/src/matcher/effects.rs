@@ -1,11 +1,17 @@
 //! Decides whether a rule may fold a node with side effects into its own instructions.
 
 use super::search::Search;
-use super::{Matcher, Query};
+use super::{EffectFold, Matcher, Query};
 use crate::graph::Graph;
 use crate::ir::{Effects, NodeId};
 
 impl Matcher {
+    /// Whether the match includes the ordered node before its root.
+    #[inline(always)]
+    pub fn folds_effect(&self) -> bool {
+        self.frame.effect != EffectFold::None
+    }
+
     /// Only the root may use a folded node that is not pure, or its effects would happen twice.
     #[inline(never)]
     pub(super) fn fold<G: Graph>(&mut self, search: &Search<G>, node: NodeId) -> bool {
@@ -14,11 +20,16 @@ impl Matcher {
         if effects == Effects::Pure || node == search.root {
             return true;
         }
-        let is_shared = self.frame.caller != 0 && self.frame.is_shared;
-        let folds = !is_shared
+        let is_in_form = self.frame.caller != 0;
+        let folds = !(is_in_form && self.frame.is_shared)
             && self.only_the_root_reaches(search, node).is_some()
             && (search.can_sink)(node, search.root);
-        self.frame.folds_effect |= folds && effects == Effects::Ordered;
+        if folds && effects == Effects::Ordered {
+            self.frame.effect = match is_in_form {
+                true => EffectFold::ByForm,
+                false => EffectFold::ByRule,
+            };
+        }
         folds
     }
 

@@ -25,7 +25,7 @@ pub(crate) use queries::Query;
 pub(crate) use search::Search;
 pub(crate) use slot::Slot;
 use state::Frame;
-pub(crate) use state::Matcher;
+pub(crate) use state::{EffectFold, Matcher};
 pub(crate) use tile::{Tile, unnumbered};
 
 impl Matcher {

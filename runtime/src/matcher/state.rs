@@ -35,6 +35,17 @@ pub(crate) struct Draft {
     pub choice_count: u8,
 }
 
+/// What has matched the ordered node before the root.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum EffectFold {
+    #[default]
+    None,
+    /// The `Pat`'s left side. Its right side performs the effect or reads the value, but not both.
+    ByRule,
+    /// An operand form, whatever else the `Pat` reads.
+    ByForm,
+}
+
 /// The part of the matcher's state that backtracking restores.
 ///
 /// No `u16` starts a word. The compiler would load that word, and stall on the narrower store.
@@ -54,8 +65,7 @@ pub(crate) struct Frame {
     pub read_count: u16,
     /// Within a form, whether the rule uses its value again.
     pub is_shared: bool,
-    /// Whether the rule has folded the ordered node before its root.
-    pub folds_effect: bool,
+    pub effect: EffectFold,
     /// An upper bound on the last instruction's forms that are not plain.
     pub special_forms: u16,
 }

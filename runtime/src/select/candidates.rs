@@ -51,6 +51,10 @@ impl Candidates {
         self.of_node.iter().any(|range| range.len() > 1)
     }
 
+    pub fn fold_an_effect(&self) -> bool {
+        self.all.iter().any(|it| it.folds_effect)
+    }
+
     pub fn gather(&mut self, selector: &Selector, graph: &impl Graph, matcher: &mut Matcher) {
         self.reset(selector, graph);
         let chain = Chain::new(graph);
@@ -95,7 +99,7 @@ impl Candidates {
         let costs = tile.instructions.iter().map(|it| cost(&self.costs, it));
         let candidate = Candidate {
             skipped,
-            folds_effect: matcher.frame.folds_effect,
+            folds_effect: matcher.folds_effect(),
             cost: costs.sum(),
             needs: 0..0,
         };

@@ -4,7 +4,7 @@ use core::cell::Cell;
 
 use crate::graph::Graph;
 use crate::ir::{Effects, NodeId};
-use crate::matcher::Tile;
+use crate::matcher::{EffectFold, Matcher};
 
 pub(super) struct Chain<'g, G> {
     graph: &'g G,
@@ -47,11 +47,11 @@ impl<'g, G: Graph> Chain<'g, G> {
 }
 
 /// Whether a tile performs the ordered node before its root, though that needs a tile of its own.
-/// It has one user, but a later tile may have folded the root and read a node on the way down.
+/// It has one user, but this tile or a later one may read a node on the way down to it.
 pub(super) fn repeats_effect(
     graph: &impl Graph,
     root: NodeId,
-    tile: &Tile,
+    matcher: &Matcher,
     is_read: impl Fn(NodeId) -> bool,
 ) -> bool {
     let is_ordered = |it: &u32| graph.effects(NodeId(*it)) == Effects::Ordered;
@@ -59,9 +59,8 @@ pub(super) fn repeats_effect(
     let (mut below, mut is_read_later) = (NodeId(first), false);
     for node in (first..root.0).map(NodeId) {
         if node == below || graph.operands(node).any(|it| it == below) {
-            // A rule that takes the value from a register has only looked at the node.
-            if tile.reads.iter().any(|it| it.node == node) {
-                return false;
+            if matcher.tile().reads.iter().any(|it| it.node == node) {
+                return matcher.frame.effect == EffectFold::ByForm;
             }
             (below, is_read_later) = (node, is_read_later || is_read(node));
         }

@@ -196,11 +196,21 @@ impl Selector<'_> {
     ) -> Result<MachineFunction, Unselectable> {
         scratch.claim(self);
         scratch.matcher.clear_use_reads();
+        let skip_none = |_: &Planner, _| 0;
         if self.cover == Cover::Greedy {
-            return self.tile(graph, scratch, |_, _| 0);
+            return self.tile(graph, scratch, skip_none);
         }
         (scratch.planner.candidates).gather(self, graph, &mut scratch.matcher);
         scratch.planner.plan(graph);
+        if scratch.planner.candidates.fold_an_effect() {
+            // The plan does not know which folds will be passed over, so compare the real costs.
+            let cost = |code: &Result<_, _>| code.as_ref().map_or(u64::MAX, |it| self.cost(it));
+            let planned = self.tile(graph, scratch, Planner::skipped);
+            let greedy = self.tile(graph, scratch, skip_none);
+            if cost(&greedy) <= cost(&planned) {
+                return greedy;
+            }
+        }
         self.tile(graph, scratch, Planner::skipped)
     }
 
@@ -239,7 +249,7 @@ impl Selector<'_> {
                 }
                 search.root = root;
                 if tile_anew(&search, skipped, scratch) {
-                    effect_is_folded |= scratch.matcher.frame.folds_effect;
+                    effect_is_folded |= scratch.matcher.folds_effect();
                 } else {
                     // Its operands are needed either way, so that one run finds every failure.
                     scratch.emitter.pass_through(graph, root);
@@ -267,7 +277,7 @@ fn tile_anew<G: Graph>(search: &Search<G>, skipped: u16, scratch: &mut Scratch) 
     let matcher = &mut *scratch.matcher;
     let first = matcher.find(search);
     let mut found = (0..skipped).fold(first, |_, _| matcher.find_next(search));
-    if found.is_some() && matcher.frame.folds_effect {
+    if found.is_some() && matcher.folds_effect() {
         found = without_repeated_effect(search, matcher, &scratch.emitter);
     }
     if found.is_none() {
@@ -288,9 +298,7 @@ fn without_repeated_effect<G: Graph>(
 ) -> Option<Site> {
     let is_read = |node| emitter.need(node) == Need::Value;
     let mut restarts = true;
-    while matcher.frame.folds_effect
-        && repeats_effect(search.graph, search.root, &matcher.tile(), is_read)
-    {
+    while matcher.folds_effect() && repeats_effect(search.graph, search.root, matcher, is_read) {
         match core::mem::take(&mut restarts) {
             true => matcher.find(search)?,
             false => matcher.find_next(search)?,

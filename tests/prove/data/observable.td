@@ -36,3 +36,8 @@ def SelectsTwice : Pat<(write $x, $p), (seq (STORE $x, $p), (STORE $x, $p))>;
 
 def ADD_TO : Effect<(ins GPR:$x, GPR:$p), (With<store, [Global]> (add (With<load, [Global]> i32:$p), i32:$x), $p)>;
 def ReadsTwice : Pat<(any_store (add (any_load i32:$p), i32:$x), $p), (seq (LOAD $p), (ADD_TO $x, $p))>;
+
+// `$old` is selected on its own, so the addition happens twice.
+def FETCH_ADD : Inst<(ins GPR:$p, GPR:$x), (With<atomic_load_add, [Global]> i32:$p, i32:$x)>;
+def ReadsAndRepeats : Pat<(shl (With<atomic_load_add, [Global]>:$old i32:$p, i32:$x), 1), (ADD $old, (FETCH_ADD $p, $x))>;
+def RepeatsBelow    : Pat<(sub (not:$x (i32 (any_load i32:$p))), 0), (seq (LOAD $p), $x)>;

@@ -26,6 +26,7 @@ def Disjoint : Alternative<Address, (With<or, [disjoint]> i32:$base, imm:$offset
 def KeepsTruth  : Pat<(i1 (With<trunc, [nuw]> i32:$x)), (BFE_UINT $x, (MOVI 0), (MOVI 1))>;
 def SoleAnyext  : Combine<(add (i32 (With<anyext, [one_use]> i8:$x)), $y), (add (sext $x), $y)>;
 def OneVolatile : Pat<(any_store i32:$x, (sub i32:$p, -4)), (STORE $x, (ADD $p, (MOVI 4)))>;
+def OnlyReads   : Pat<(shl (With<atomic_load_add, [Global]>:$old i32:$_p, i32:$_x), 1), (ADD $old, $old)>;
 
 // No alternative of this form computes its value again.
 def Either : ComplexPattern<i32, (outs GPR:$x), (i32 $x)>;

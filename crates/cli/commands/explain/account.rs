@@ -314,9 +314,12 @@ impl<'a> Account<'a> {
 
     /// The other `Pat` rules that match, and those that would have won if they did.
     fn rivals(&self, out: &mut Outline, subject: Subject, rule: &Rule) {
-        for attempt in self.explainer.attempts(RuleKind::Pat, subject) {
+        for mut attempt in self.explainer.attempts(RuleKind::Pat, subject) {
             let other = attempt.rule;
             let would_win = other.rank.key() < rule.rank.key();
+            if would_win {
+                attempt.pass_over(subject.graph.function);
+            }
             if other.source != rule.source && attempt.matches() {
                 out.add(
                     2,

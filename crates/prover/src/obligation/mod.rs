@@ -1,5 +1,6 @@
 //! The proof obligation for one rule, at one choice of types and address spaces.
 
+mod inputs;
 mod matched;
 mod reassociation;
 mod rereads;
@@ -13,6 +14,7 @@ use dagsel_runtime::description::Description;
 use crate::formula::{Entry, FALSE, Formula, Node};
 use crate::refine::{Behaviour, Claim, claims};
 use crate::symbolic::{Chooser, Freedom, Lanes, MatchContext, Modelled, Strategy, Wide};
+pub(super) use inputs::effects_of_inputs;
 pub(super) use rereads::{is_reread, with_rereads};
 pub(super) use scenario::qualifiers;
 use scenario::{Scenario, scenarios};

@@ -6,7 +6,7 @@ use dagsel_runtime::ir::{Flags, Op, Type};
 use dagsel_runtime::term::{Term, TermId, TermKind};
 
 use super::scenario::{Places, Scenario};
-use super::{is_reread, matched, reassociation};
+use super::{effects_of_inputs, is_reread, matched, reassociation};
 use crate::formula::{FALSE, Formula, Node, Role};
 use crate::refine::Behaviour;
 use crate::symbolic::{
@@ -212,6 +212,9 @@ impl<'a> Sides<'a> {
                     });
                 }
             }
+        }
+        for id in effects_of_inputs(rule, self.description) {
+            self.run(&mut machine, id, matched)?;
         }
         for id in evaluation_order(rule) {
             if !self.is_left[id.index()] && !self.is_constant[id.index()] {

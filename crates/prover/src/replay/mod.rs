@@ -14,7 +14,7 @@ use dagsel_runtime::ir::{Flags, Op, Type};
 use dagsel_runtime::term::{TermId, TermKind};
 
 use crate::formula::Assignment;
-use crate::obligation::{Obligation, evaluation_order};
+use crate::obligation::{Obligation, effects_of_inputs, evaluation_order};
 pub(super) use agreement::settled;
 pub(super) use counterexample::Counterexample;
 use world::World;
@@ -189,6 +189,13 @@ impl<'a> Replay<'a> {
         }
         (world.is_exact, world.errors) = (false, self.errors());
         let mut run = || {
+            for id in effects_of_inputs(rule, self.description) {
+                let mut input = evaluator.terms(&rule.terms, variables);
+                for &operand in &rule.terms[id].operands {
+                    input.bind(operand, self.modelled(operand));
+                }
+                self.step(&mut input, id, &mut world)?;
+            }
             for id in evaluation_order(rule)
                 .into_iter()
                 .filter(|it| !self.is_left[it.index()])

@@ -62,6 +62,16 @@ impl Attempt<'_> {
             .collect()
     }
 
+    /// Makes a miss of a match that selection passed over, which happens if it folds an ordered node.
+    pub fn pass_over(&mut self, function: &Function) {
+        let is_ordered = |node: &NodeId| function[*node].effects == Effects::Ordered;
+        if let Some(node) = self.folded().into_iter().find(is_ordered)
+            && self.matches()
+        {
+            self.fail(self.rule.left, Problem::RepeatedEffect(node));
+        }
+    }
+
     pub(super) fn fail(&mut self, term: TermId, problem: Problem) {
         self.faults.push(Fault { term, problem });
     }

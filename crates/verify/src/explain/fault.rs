@@ -64,6 +64,8 @@ pub(super) enum Problem {
     Atomic,
     TooStrong,
     SharedEffect,
+    /// The rule matches, but a tile needs this ordered node to be selected on its own.
+    RepeatedEffect(NodeId),
     OrderedInRewrite,
     /// A side effect lies between a folded access and the root.
     Obstacle(NodeId),

@@ -75,6 +75,12 @@ impl Wording<'_> {
             Problem::SharedEffect => {
                 format!("{term} is needed elsewhere too, so a fold would repeat it")
             }
+            Problem::RepeatedEffect(node) => {
+                format!(
+                    "{} is needed elsewhere too, so a fold would repeat it",
+                    self.node(node)
+                )
+            }
             Problem::OrderedInRewrite => {
                 format!("{term} must keep its place, so only a `Pat` can fold it")
             }
