@@ -145,7 +145,7 @@ fn errors_name_their_causes_for_tools() {
         assert_eq!(fields(line), r#""no-double" in "f""#);
     }
     assert_eq!(
-        fields("prove toy.td --filter nothing"),
+        fields("prove toy.td --solver none --filter nothing"),
         r#""no-such-rule" in null"#
     );
     assert_eq!(fields("select missing.dag --cpu tgllp"), "null in null");
