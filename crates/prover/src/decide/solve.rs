@@ -11,12 +11,26 @@ use crate::smt::{Detail, Script};
 use crate::solver::{Answer, Limit, Solver};
 use crate::verdict::Doubt;
 
+/// Sixteen operations on `f64`. A solver ignores its limits while it turns floats into gates, and
+/// with more it can run out of memory there.
+const MOST_FLOAT_GATES: u32 = 16 * 64 * 64;
+
 fn ask(solver: &Solver, script: &Script, limit: Limit) -> Result<Answer, Stop> {
-    solver.check(script, limit).map_err(Stop::SolverFailed)
+    unless_too_large(script, || solver.check(script, limit))
 }
 
 fn insist(solver: &Solver, script: &Script, limit: Limit) -> Result<Answer, Stop> {
-    solver.insist(script, limit).map_err(Stop::SolverFailed)
+    unless_too_large(script, || solver.insist(script, limit))
+}
+
+fn unless_too_large(
+    script: &Script,
+    answer: impl FnOnce() -> Result<Answer, String>,
+) -> Result<Answer, Stop> {
+    if script.float_gates > MOST_FLOAT_GATES {
+        return Ok(Answer::Unknown);
+    }
+    answer().map_err(Stop::SolverFailed)
 }
 
 impl Search<'_> {

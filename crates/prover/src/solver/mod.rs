@@ -18,10 +18,6 @@ use cache::Cache;
 /// The timeout for a solver that ignores its resource limit. It is multiplied by the effort.
 const BACKSTOP: Duration = Duration::from_secs(120);
 
-/// Sixteen operations on `f64`. A solver ignores its limits while it turns floats into gates, and
-/// with more it can run out of memory there.
-const MOST_FLOAT_GATES: u32 = 16 * 64 * 64;
-
 /// `z3`, `cvc5` or both. The second gets the questions on which the first gives up.
 pub struct Solver {
     programs: Vec<Program>,
@@ -136,9 +132,6 @@ impl Solver {
     }
 
     fn answer(&self, program: &Program, script: &Script, limit: Limit) -> Result<Answer, String> {
-        if script.float_gates > MOST_FLOAT_GATES {
-            return Ok(Answer::Unknown);
-        }
         let arguments = self.arguments(program.dialect, limit);
         self.cache
             .get((&program.version, &arguments, &script.text), || {
