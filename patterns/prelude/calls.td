@@ -80,6 +80,8 @@ class CallingConv<list<CCAction> arguments, list<CCAction> results = []> : Machi
   // For `CCAssignToParam`. If there are any, `work_dim` and `global_offset` read the four words
   // after the arguments.
   list<LaunchWords> Launch = [];
+  // The alignment of the implicit arguments, which follow the kernel's own.
+  int ImplicitAlignment = 4;
 }
 
 // A kernel may name at most `most` samplers by their `CLK_` bits. `handle` gives the value that

@@ -20,6 +20,16 @@ class Copy<RegisterClass from, RegisterClass to, Instruction instruction> : Mach
   string Unproved = ?;
 }
 
+// An operand that takes a constant or a register of `bank` can also read a register of `sources`
+// in place. One instruction reads at most `width` different such registers and literals.
+class OperandBus<RegisterBank bank, list<RegisterBank> sources, int width> : MachineProperty {
+  RegisterBank Bank = bank;
+  list<RegisterBank> Sources = sources;
+  int Width = width;
+  // The name of the fields that hold a literal, unless they are zero.
+  string Literal = ?;
+}
+
 // One part of a tuple, counted from the lowest bits.
 class SubRegIndex<int index> {
   int Index = index;

@@ -2,7 +2,7 @@
 
 use dagsel_diagnostics::Diagnostic;
 use dagsel_runtime::description::{Description, ProcessorId};
-use dagsel_runtime::ir::Module;
+use dagsel_runtime::ir::{Module, Signature};
 
 use crate::error::Result;
 
@@ -31,6 +31,8 @@ impl Default for Options {
 pub(crate) struct Target<'a> {
     pub options: Options,
     pub has_kernels: bool,
+    /// The most lanes that a sub-group can have.
+    pub widest_sub_group: u32,
     description: Option<&'a Description>,
 }
 
@@ -39,6 +41,7 @@ impl<'a> Target<'a> {
         Target {
             options,
             has_kernels: false,
+            widest_sub_group: Signature::MAX_SIMD,
             description: None,
         }
     }
@@ -52,15 +55,21 @@ impl<'a> Target<'a> {
                 is_linked: machine.has_calls(processor),
             },
             has_kernels: machine.has_kernels(processor),
+            widest_sub_group: (description[processor].simd_widths.last())
+                .map_or(Signature::MAX_SIMD, |it| *it),
             description: Some(description),
         }
     }
 
-    /// Whether it has its own operation for one of NVIDIA's intrinsics. The generic operations can
+    /// Whether it has its own operation for one of a GPU's intrinsics. The generic operations can
     /// only approximate some of those.
     pub fn binds(self, name: &str) -> bool {
-        name.starts_with("llvm.nvvm.")
-            && (self.description).is_some_and(|it| it.operation_for(name).is_some())
+        (name.starts_with("llvm.nvvm.") || name.starts_with("llvm.amdgcn."))
+            && self.has_operation(name)
+    }
+
+    pub fn has_operation(self, symbol: &str) -> bool {
+        (self.description).is_some_and(|it| it.operation_for(symbol).is_some())
     }
 }
 

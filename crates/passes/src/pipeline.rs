@@ -16,7 +16,7 @@ pub use crate::convention::entry_layout;
 use crate::memory::{alignment, atomics, bulk, constants, fences, generic, slots, split};
 use crate::rebuild::{drop_needless_phis, has_needless_blocks, tidy};
 use crate::types::{arguments, halve, lower, phis, promote, results, wide};
-use crate::{Error, Pass, Settings, convention, groups, lanes, unsupported};
+use crate::{Error, Pass, Settings, convention, groups, lanes, masks, unsupported};
 
 /// A host's own calling convention, in place of the pattern file's: it lowers arguments, globals and frames. It is given values
 /// and accesses of any type, and may make more.
@@ -121,6 +121,9 @@ pub fn legalize(
         observe(scratch);
         match lower_library_calls(module, &function, settings, layout)? {
             Some(lowered) => function = lowered,
+            None if let Some(ops) = settings.mask_ops => {
+                return mask_branches(function, ops, (selector, settings), scratch, observe);
+            }
             None => return Ok(function),
         }
     }
@@ -128,6 +131,28 @@ pub fn legalize(
         &function,
         "passing the arguments of a library call needs another one, without end",
     ))
+}
+
+/// Only the rules settle which branches are divergent. The blocks that structuring adds need the
+/// rules again.
+fn mask_branches(
+    mut function: Function,
+    ops: masks::MaskOps,
+    (selector, settings): (&Selector, &Settings),
+    scratch: &mut Scratch,
+    mut observe: impl FnMut(&Scratch),
+) -> Result<Function, Error> {
+    if !masks::has_divergent_branch(&function, settings) {
+        return Ok(function);
+    }
+    if let Some(structured) = masks::structurize(&function, ops)? {
+        let mut work = Work::new(Cow::Owned(structured), settings);
+        work.drop_needless_phis();
+        work.lower_types(true);
+        function = rewrite(work.function.into_owned(), selector, settings, scratch)?;
+        observe(scratch);
+    }
+    Ok(masks::run(&function, ops, settings))
 }
 
 /// Gives nothing if `function` has no library call. Else the result needs the rules again.
@@ -149,9 +174,12 @@ fn lower_library_calls(
 /// The analysis that `Pat` rules read.
 #[doc(hidden)]
 pub fn facts_for_selection(function: &Function, settings: &Settings) -> Analysis {
-    match settings.has(Pass::LockStep) {
-        true => Analysis::in_lock_step(function),
-        false => Analysis::default(),
+    if settings.has(Pass::MaskBranches) {
+        Analysis::with_uniform(masks::in_uniform_banks(function, settings))
+    } else if settings.has(Pass::LockStep) {
+        Analysis::in_lock_step(function)
+    } else {
+        Analysis::default()
     }
 }
 
@@ -208,7 +236,11 @@ pub fn lower(
         .switches
         .iter()
         .rfind(|it| it.processors.has(settings.processor)))
-    .filter(|_| !settings.has(Pass::Structurize) && !settings.has(Pass::LockStep));
+    .filter(|_| {
+        ![Pass::Structurize, Pass::LockStep, Pass::MaskBranches]
+            .into_iter()
+            .any(|it| settings.has(it))
+    });
     work.run(
         Pass::LowerSwitch,
         |it| it.has(&[Op::SWITCH]),
@@ -323,12 +355,18 @@ impl<'a> Work<'a> {
         }
         // A branch that is never taken needs no guard.
         self.tidy_blocks();
-        if !self.census().has(&[Op::SWITCH]) && self.replace(structure::run(&self.function)?) {
-            for _ in 0..SIMPLIFYING_ROUNDS {
-                self.replace(drop_needless_phis(&self.function));
-            }
+        if !self.census().has(&[Op::SWITCH])
+            && self.replace(structure::run(&self.function, Default::default())?)
+        {
+            self.drop_needless_phis();
         }
         Ok(())
+    }
+
+    fn drop_needless_phis(&mut self) {
+        for _ in 0..SIMPLIFYING_ROUNDS {
+            self.replace(drop_needless_phis(&self.function));
+        }
     }
 
     /// Joins and drops blocks. Dead nodes alone are not worth a copy, since every walk skips them.

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use dagsel_runtime::description::{
     CallingConv, Description, Memory, Pass, PassArguments, ProcessorId, Stack,
 };
-use dagsel_runtime::ir::{Function, FunctionKind, Op, OpClass, Space, Spaces, Type};
+use dagsel_runtime::ir::{Function, FunctionKind, NodeId, Op, OpClass, Space, Spaces, Type};
+use rustc_hash::FxHashSet;
 
 use crate::Error;
+use crate::masks::MaskOps;
 
 /// The bytes of a word, which every address space is taken to access at once.
 pub(crate) const WORD: u32 = 4;
@@ -26,6 +28,10 @@ pub struct Settings {
     vector_operations: Vec<(Op, Type, Type)>,
     /// The vector types that some of them compute with. Other legal ones only carry data.
     computed_vectors: Vec<Type>,
+    /// The kinds of node that a rule can leave in a uniform bank.
+    uniform_operations: FxHashSet<(Op, Type, Type)>,
+    /// Present if the pass `mask-branches` is on.
+    pub(crate) mask_ops: Option<MaskOps>,
     /// The most nodes that inlining may add to one function.
     pub(crate) inline_limit: usize,
     /// The most operations of one block that may run when the source would skip them.
@@ -57,6 +63,14 @@ impl Settings {
             held: Vec::new(),
             vector_operations: Vec::new(),
             computed_vectors: Vec::new(),
+            uniform_operations: (description.machine.uniform_operations.iter())
+                .filter(|it| it.processors.has(processor))
+                .map(|it| (it.op, it.ty, it.operand))
+                .collect(),
+            mask_ops: (description
+                .has_pass(Pass::MaskBranches)
+                .then(|| MaskOps::of(&description)))
+            .transpose()?,
             memories: Vec::new(),
             inline_limit: 1_000_000,
             speculation_limit: 16,
@@ -179,6 +193,14 @@ impl Settings {
             && self.vector_operations.contains(&(op, ty, operand))
     }
 
+    /// Whether a rule can leave a node of this kind in a uniform bank.
+    pub(crate) fn has_uniform_rule(&self, function: &Function, node: NodeId) -> bool {
+        let operand = function
+            .operand(node, 0)
+            .map_or(Type::VOID, |it| function[it].ty);
+        (self.uniform_operations).contains(&(function[node].op, function[node].ty, operand))
+    }
+
     /// The longest vector with arithmetic that `ty` divides into, or else its element.
     pub(crate) fn vector_part(&self, ty: Type) -> Type {
         let divides =
@@ -247,8 +269,11 @@ impl Settings {
             2 => Type::I16,
             _ => Type::I32,
         };
+        // A `Memory` accesses a word only at an aligned address, whatever lanes it has.
+        let is_aligned = self.memory(space).is_none() || unit >= size.min(WORD);
         if element.width() >= 8
             && element.width() / 8 <= unit
+            && is_aligned
             && let Some(whole) = element.with_lanes(8 * size / element.width())
             && self.computes_with(whole)
         {

@@ -16,10 +16,11 @@ use crate::verify::{Checklists, verify_with};
 use crate::visa::Visa;
 
 /// `cargo xtask gen` writes these.
-const SHIPPED: [&[u8]; 3] = [
+const SHIPPED: [&[u8]; 4] = [
     include_bytes!("../tables/r600.bin"),
     include_bytes!("../tables/intel.bin"),
     include_bytes!("../tables/nvptx.bin"),
+    include_bytes!("../tables/amdgcn.bin"),
 ];
 
 /// The table of each shipped target.

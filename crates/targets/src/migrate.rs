@@ -65,6 +65,7 @@ pub fn adopt_machine(old: &mut Description, shipped: &Description) {
     let mut machine = shipped.machine.clone();
     (machine.control, machine.movers, machine.library) = Default::default();
     machine.vector_operations.clear();
+    machine.uniform_operations.clear();
     for memory in &mut machine.memories {
         processors(&mut memory.processors);
         registers(&mut memory.registers);

@@ -47,7 +47,7 @@ fn class_of(field: &Field) -> Option<ClassId> {
 }
 
 /// The class of the register that a right-side term defines.
-fn defined_class(rule: &Rule, description: &Description, id: TermId) -> Option<ClassId> {
+pub(super) fn defined_class(rule: &Rule, description: &Description, id: TermId) -> Option<ClassId> {
     let term = &rule.terms[id];
     let (source, output) = match term.kind {
         TermKind::Result(index) => (&rule.terms[term.operands[0]], index.into()),
@@ -120,6 +120,7 @@ pub(super) fn require_uniform(rule: &mut Rule, description: &Description) -> Fal
                         .take(1),
                 );
             }
+            _ if rule.required_op(id) == Some(Op::GLOBAL_ADDRESS) => {}
             _ if is_left[id.index()] => guarded.push(id),
             (_, Some(it)) if diverges(it) => {
                 return fail_with_help(

@@ -71,6 +71,7 @@ impl<'r> Context<'r> {
         let launch = record.records("Launch")?.into_iter().map(words);
         Ok(Arguments::InParam {
             launch: launch.collect::<Fallible<_>>()?,
+            implicit_align: alignment(record, "ImplicitAlignment")?,
         })
     }
 

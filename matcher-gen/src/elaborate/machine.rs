@@ -1,7 +1,7 @@
 //! The records of `dagsel-machine.td`, apart from calling conventions.
 
 use dagsel_runtime::description::{
-    ControlOps, Conversions, Field, FieldKind, LiteralSamplers, Memory, Mover, Spelling,
+    Bus, ControlOps, Conversions, Field, FieldKind, LiteralSamplers, Memory, Mover, Spelling,
     SwitchLowering, Syntax, Unsupported, Window,
 };
 use dagsel_runtime::ir::{Effects, Op, Space, Spaces, Type};
@@ -18,6 +18,7 @@ impl<'r> Context<'r> {
         for class in record.superclasses() {
             return match class {
                 "Copy" => self.copy(record),
+                "OperandBus" => self.bus(record),
                 "Memory" => self.memory(record),
                 "Unsupported" => self.unsupported(record),
                 "CallingConv" => self.calling_convention(record),
@@ -67,6 +68,22 @@ impl<'r> Context<'r> {
             processors,
         });
         self.copies.push(record);
+        Ok(())
+    }
+
+    fn bus(&mut self, record: Record<'r>) -> Fallible<()> {
+        let sources = record.records("Sources")?.into_iter();
+        let bus = Bus {
+            processors: self.availability(record)?,
+            bank: self.bank(record.record("Bank")?)?,
+            sources: sources.map(|it| self.bank(it)).collect::<Fallible<_>>()?,
+            width: record.number("Width")?,
+            literal: record.text("Literal").ok().map(str::to_owned),
+        };
+        if bus.sources.contains(&bus.bank) {
+            return fail(record.span(), "a bus leads from other banks to its own");
+        }
+        self.set.description.machine.buses.push(bus);
         Ok(())
     }
 

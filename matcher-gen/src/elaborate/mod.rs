@@ -17,6 +17,7 @@ mod folding;
 mod infer;
 mod instances;
 mod instructions;
+mod kinds;
 pub mod limits;
 mod listing;
 mod machine;
@@ -32,7 +33,6 @@ mod spelling;
 mod target;
 mod templates;
 mod types;
-mod vectors;
 mod vocabulary;
 
 use std::cell::RefCell;
@@ -119,6 +119,7 @@ impl<'r> Context<'r> {
     fn finish(&mut self) {
         self.set.description.machine.control = self.control_ops();
         self.set.description.machine.vector_operations = self.vector_operations();
+        self.set.description.machine.uniform_operations = self.uniform_operations();
         for record in std::mem::take(&mut self.copies) {
             let outcome = self.copy_rules(record);
             self.report(record, outcome);

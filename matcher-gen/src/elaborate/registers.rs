@@ -95,7 +95,7 @@ impl<'r> Context<'r> {
         Ok(())
     }
 
-    fn bank(&mut self, record: Record<'r>) -> Fallible<BankId> {
+    pub fn bank(&mut self, record: Record<'r>) -> Fallible<BankId> {
         let banks = &mut self.set.description.machine.banks;
         let known = banks.iter().position(|it| it.name == record.name());
         if known.is_none() {

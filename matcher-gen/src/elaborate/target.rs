@@ -74,7 +74,7 @@ impl<'r> Context<'r> {
                 {
                     0 => {}
                     width if Signature::is_simd_width(width) => simd_widths.push(width),
-                    _ => return fail(feature.span(), "`SimdWidth` is a power of two up to 32"),
+                    _ => return fail(feature.span(), "`SimdWidth` is a power of two up to 64"),
                 }
                 open.extend(feature.records("Implies")?);
             }

@@ -49,11 +49,14 @@ impl Analysis {
     /// For a finished function whose work-items run as [`Lanes`](crate::machine::Lanes). Unlike the
     /// default, it finds uniform phis.
     pub fn in_lock_step(function: &Function) -> Analysis {
+        Analysis::with_uniform(uniformity::analyse(function))
+    }
+
+    /// For a finished function, with the answer to `is_uniform` for each of its nodes.
+    #[doc(hidden)]
+    pub fn with_uniform(answers: Vec<bool>) -> Analysis {
         let mut analysis = Analysis::default();
-        analysis.uniform.get_mut().list = uniformity::analyse(function)
-            .into_iter()
-            .map(Some)
-            .collect();
+        analysis.uniform.get_mut().list = answers.into_iter().map(Some).collect();
         analysis
     }
 
@@ -225,6 +228,10 @@ impl Source for Function {
                     .align
                     .trailing_zeros();
                 return Some(Known::nothing(node.ty).with_trailing_zeros(zeros));
+            }
+            Op::LANE_ID => {
+                let width = u64::from(self.signature.simd?);
+                return Some(Known::nothing(node.ty).with(!(width - 1) & u64::from(u32::MAX), 0));
             }
             Op::ARG => self.signature.extension_of_part(node.payload as usize)?,
             Op::COPY_FROM_REG => RegisterRead::from_payload(node.payload).extension?,

@@ -53,7 +53,7 @@ pub(super) fn assign(
     for (index, instruction) in code.instructions().iter().enumerate() {
         let (results, inputs) = code.results_and_inputs(instruction);
         let is_settled = if let Opcode::Target(id) = instruction.opcode
-            && let needs = known.of(description, id, instruction.overridden)
+            && let needs = known.of(routes, id, instruction.overridden)
             && needs.is_plain
             && results.len() < 2
         {

@@ -44,12 +44,14 @@ impl Routes<'_> {
         if self.is_plain(from, to) {
             return Some(Route::Copy);
         }
-        let mut movers = self.description.machine.movers.iter();
-        let found = movers.rfind(|it| {
+        let mut movers = self.description.machine.movers.iter().filter(|it| {
             it.processors.has(self.processor)
                 && self.is_plain(from, it.from)
                 && self.is_plain(it.to, to)
         });
+        let size = |class: ClassId| self.description[class].size_in_bits();
+        let found = (movers.clone().rfind(|it| size(it.from) == size(from)))
+            .or_else(|| movers.rfind(|it| size(it.from) >= size(from).min(size(to))));
         found.map(|it| Route::Through(it.instruction))
     }
 

@@ -52,7 +52,7 @@ impl CallingConv {
             && self.stack.iter().all(stack)
             && match &self.arguments {
                 Arguments::ByRules(rules) => rules.iter().all(rule),
-                Arguments::InParam { .. } => true,
+                Arguments::InParam { implicit_align, .. } => implicit_align.is_power_of_two(),
             }
     }
 }
@@ -61,8 +61,13 @@ impl CallingConv {
 pub enum Arguments {
     /// In registers and on the stack.
     ByRules(Vec<CcRule>),
-    /// In the `param` space. There, three words from each address answer a work-item operation.
-    InParam { launch: Vec<(Op, u32)> },
+    /// In the `param` space.
+    InParam {
+        /// Three words from each address answer a work-item operation.
+        launch: Vec<(Op, u32)>,
+        /// That of the implicit arguments, which follow the others.
+        implicit_align: u32,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

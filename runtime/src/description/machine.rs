@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::availability::Availability;
 use super::convention::{CallingConv, ControlOps, LiteralSamplers, SwitchLowering};
 use super::memory::{Memory, Unsupported};
-use super::registers::{Bank, Mover};
+use super::registers::{Bank, Bus, Mover};
 use super::syntax::{Spelling, Syntax};
 use super::versions::added;
 use crate::id::ProcessorId;
@@ -30,14 +30,20 @@ pub struct Machine {
     pub library: Vec<(Op, String)>,
     pub syntaxes: Vec<Syntax>,
     pub spellings: Vec<Spelling>,
-    /// No record lists these: they follow from the rules.
+    /// The operations on legal vector types that some `Pat` or `Expand` takes, whatever their
+    /// operands.
     #[serde(deserialize_with = "added")]
-    pub vector_operations: Vec<VectorOperation>,
+    pub vector_operations: Vec<NodeKind>,
+    #[serde(deserialize_with = "added")]
+    pub buses: Vec<Bus>,
+    /// The kinds of node that some `Pat` can leave in a uniform bank.
+    #[serde(deserialize_with = "added")]
+    pub uniform_operations: Vec<NodeKind>,
 }
 
-/// An operation on legal vector types that some `Pat` or `Expand` takes, whatever its operands.
+/// An operation at some types, on some processors.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct VectorOperation {
+pub struct NodeKind {
     pub op: Op,
     pub ty: Type,
     /// The type of the first operand, which with `ty` fixes those of the others.
@@ -46,6 +52,10 @@ pub struct VectorOperation {
 }
 
 impl Machine {
+    pub fn bus(&self, processor: ProcessorId) -> Option<&Bus> {
+        self.buses.iter().rfind(|it| it.processors.has(processor))
+    }
+
     /// The record of a space, or of one that includes it.
     pub fn memory(&self, processor: ProcessorId, space: Space) -> Option<&Memory> {
         (self.memories.iter()).rfind(|it| it.is_for(processor, space))

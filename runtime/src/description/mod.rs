@@ -29,12 +29,12 @@ pub use self::convention::{
     SwitchLowering,
 };
 pub use self::entries::Entries;
-pub use self::machine::{Machine, VectorOperation};
+pub use self::machine::{Machine, NodeKind};
 pub use self::memory::{Conversions, Memory, Unsupported, Window};
 pub use self::passes::PassSetting;
 #[doc(hidden)]
 pub use self::passes::{Pass, PassArguments};
-pub use self::registers::{Bank, Constraints, Mover, Register, RegisterClass, Storage};
+pub use self::registers::{Bank, Bus, Constraints, Mover, Register, RegisterClass, Storage};
 #[doc(hidden)]
 pub use self::semantics::{Listing, ListingPiece, Semantics, Shown};
 pub use self::syntax::{Spelling, Syntax};
@@ -194,6 +194,16 @@ impl Description {
         (self[class].storage.bank).is_some_and(|it| self.machine.banks[it.index()].is_uniform)
     }
 
+    /// Whether a register of `class` takes a place on the bus.
+    pub fn is_on_bus(&self, bus: &Bus, class: ClassId) -> bool {
+        (self[class].storage.bank).is_some_and(|it| bus.sources.contains(&it))
+    }
+
+    /// Whether a field can read a register of another bank over the bus.
+    pub fn reads_bus(&self, bus: &Bus, field: FieldKind) -> bool {
+        matches!(field, FieldKind::RegisterOrImmediate(it) if self[it].storage.bank == Some(bus.bank))
+    }
+
     /// Whether every register of `class` is in `other`. Where the file does not say, a class is
     /// part of one in its bank that holds all its types and more.
     pub fn is_within(&self, class: ClassId, other: ClassId) -> bool {
@@ -283,6 +293,9 @@ pub const SAMPLER_SYMBOL: &str = "dagsel.image.sampler";
 
 /// The `Symbol` of the operation that stops a launch.
 pub const TRAP_SYMBOL: &str = "llvm.trap";
+
+/// The `Symbol` of the operation that gives unspecified bits.
+pub const ANY_VALUE_SYMBOL: &str = "dagsel.any_value";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Processor {

@@ -46,6 +46,7 @@ passes! {
     FitRegisters = "fit-registers",
     RemovePhis = "remove-phis",
     NumberBlocks = "number-blocks",
+    MaskBranches = "mask-branches",
 }
 
 /// A `Pass` record of the pattern file.

@@ -61,6 +61,19 @@ pub struct Bank {
     pub is_uniform: bool,
 }
 
+/// An `OperandBus` record: how instructions of one bank read the registers of others.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bus {
+    pub processors: Availability,
+    /// A field that takes a constant or a register of this bank can also take one of `sources`.
+    pub bank: BankId,
+    pub sources: Vec<BankId>,
+    /// How many different registers of `sources` and literals an instruction can read.
+    pub width: usize,
+    /// The name of the fields that hold a literal unless they are zero.
+    pub literal: Option<String>,
+}
+
 /// An instruction that moves its one input to its one output.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mover {

@@ -98,24 +98,29 @@ impl Consistency {
         self.0 & other.0 == other.0
     }
 
+    /// The names of its ordering and its scope.
+    pub fn names(self) -> [&'static str; 2] {
+        let name = |names: &[(Consistency, &'static str)], all: Consistency| {
+            let found = names.iter().find(|it| it.0 == self & all);
+            found.unwrap_or(&names[0]).1
+        };
+        [
+            name(&Self::ORDERINGS, Self::MONOTONIC),
+            name(&Self::SCOPES, Self::WORK_ITEM),
+        ]
+    }
+
     /// The parts that are not the strongest, as a `.dag` file has them.
     pub fn words(self) -> Vec<String> {
-        let word = |names: &[(Consistency, &str)], all: Consistency| {
-            let found = names[1..].iter().find(|it| it.0 == self & all);
-            found.map(|it| String::from(it.1))
-        };
         let fenced = Self::MEMORIES.iter().filter(|it| !self.is_met_by(it.0));
         let memories = match Vec::from_iter(fenced.map(|it| it.1)) {
             all if all.len() == Self::MEMORIES.len() => None,
             none if none.is_empty() => Some("fences none".into()),
             some => Some(String::from("fences ") + &some.join(" ")),
         };
-        let words = [
-            word(&Self::ORDERINGS, Self::MONOTONIC),
-            word(&Self::SCOPES, Self::WORK_ITEM),
-            memories,
-        ];
-        words.into_iter().flatten().collect()
+        let names = self.names().into_iter().zip(Self::STRONGEST.names());
+        let weaker = names.filter(|(own, strongest)| own != strongest);
+        weaker.map(|it| it.0.into()).chain(memories).collect()
     }
 
     /// The number that stands for it in a table.

@@ -28,7 +28,7 @@ pub struct Signature {
 }
 
 impl Signature {
-    pub const MAX_SIMD: u32 = 32;
+    pub const MAX_SIMD: u32 = 64;
     /// The size of a sub-group where nothing asks for another.
     pub const DEFAULT_SIMD: u32 = 16;
 

@@ -131,7 +131,7 @@ fn signature(tokens: &mut Tokens, kind: FunctionKind) -> Parsed<Signature> {
     let mut simd = None;
     if tokens.eat("simd") {
         let width = |text: &str| text.parse().ok().filter(|it| Signature::is_simd_width(*it));
-        simd = Some(tokens.read("a power of two up to 32", width)?);
+        simd = Some(tokens.read("a power of two up to 64", width)?);
     }
     let (is_non_uniform, mut bounds) = (tokens.eat("non_uniform"), BTreeMap::new());
     while let Some((bound, _)) = LaunchBound::NAMED.iter().find(|it| tokens.eat(it.1)) {

@@ -31,6 +31,7 @@ pub fn intel_cpus(flavour: Flavour) -> &'static [&'static str] {
     match flavour {
         Flavour::R600 => &["ivb", "hsw"],
         Flavour::Nvptx => &["bdw", "skl", "icllp", "tgllp", "dg2", "pvc"],
+        Flavour::Amdgcn => &[],
     }
 }
 
@@ -50,6 +51,7 @@ pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
                     let cpus = ptx::cpus(harness, &compiled.program.name);
                     check_passing(harness, compiled, cpus, &run)?
                 }
+                Flavour::Amdgcn => Vec::new(),
             };
             let intel = check_passing(harness, compiled, intel_cpus(flavour), &run)?;
             let name = format!("{flavour}/{}", compiled.program.name);
@@ -60,6 +62,7 @@ pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
             match flavour {
                 Flavour::R600 => selected.extend(after),
                 Flavour::Nvptx => nvidia.extend(after),
+                Flavour::Amdgcn => {}
             }
             intel.extend(on_intel);
         }

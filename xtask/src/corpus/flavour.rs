@@ -1,4 +1,4 @@
-//! The two ways in which clang compiles the corpus.
+//! The three ways in which clang compiles the corpus.
 //!
 //! They differ in pointer size, address-space numbers and work-item intrinsics.
 
@@ -21,6 +21,8 @@ pub enum Flavour {
     R600,
     /// 64-bit pointers.
     Nvptx,
+    /// 32-bit pointers to local and private memory, and 64-bit ones to the rest.
+    Amdgcn,
 }
 
 /// A build of libclc, which defines OpenCL's built-in functions.
@@ -30,12 +32,13 @@ pub struct Library {
 }
 
 impl Flavour {
-    pub const ALL: [Self; 2] = [Self::R600, Self::Nvptx];
+    pub const ALL: [Self; 3] = [Self::R600, Self::Nvptx, Self::Amdgcn];
 
     pub(super) fn library(self) -> Result<Library> {
         let file = match self {
             Self::R600 => "cypress-r600--.bc",
             Self::Nvptx => "nvptx64--nvidiacl.bc",
+            Self::Amdgcn => "amdgcn-amd-amdhsa.bc",
         };
         let path = setup::package_file("libclc-22", file)?;
         let hash = hash(fs::read(&path)?);
@@ -47,6 +50,7 @@ impl Flavour {
         let target: &[_] = match self {
             Self::R600 => &["-target", "r600--", &format!("-mcpu={R600_CPU}")],
             Self::Nvptx => &["-target", "nvptx64--nvidiacl"],
+            Self::Amdgcn => &["-target", "amdgcn-amd-amdhsa", "-nogpulib"],
         };
         Tool::new("clang-22")
             .args(["-x", "cl", "-O2", "-cl-std=CL1.2"])
@@ -64,6 +68,7 @@ impl fmt::Display for Flavour {
         f.write_str(match self {
             Self::R600 => "r600",
             Self::Nvptx => "nvptx",
+            Self::Amdgcn => "amdgcn",
         })
     }
 }

@@ -37,6 +37,7 @@ pub struct Corpus {
     versions: String,
     r600_library: Library,
     nvptx_library: Library,
+    amdgcn_library: Library,
 }
 
 /// A piglit program that compiles and links.
@@ -61,6 +62,7 @@ impl Corpus {
             versions: versions.into_iter().collect::<Result<_>>()?,
             r600_library: Flavour::R600.library()?,
             nvptx_library: Flavour::Nvptx.library()?,
+            amdgcn_library: Flavour::Amdgcn.library()?,
         })
     }
 
@@ -95,6 +97,7 @@ impl Corpus {
         let library = match flavour {
             Flavour::R600 => &self.r600_library,
             Flavour::Nvptx => &self.nvptx_library,
+            Flavour::Amdgcn => &self.amdgcn_library,
         };
         let clang = flavour.clang(library, program);
         let opt = Tool::new("opt-22")

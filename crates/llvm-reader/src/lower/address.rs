@@ -52,9 +52,30 @@ impl Lowering<'_> {
         if let (None, Some(number)) = (space_of(cast.operands[0].ty), space_of(cast.ty)) {
             return self.pointer_from_integer(resized, number, cast);
         }
-        let Some([old_null, new_null]) = self.context.differing_nulls(cast) else {
+        let (flavour, numbers) = (
+            self.context.flavour,
+            space_of(cast.operands[0].ty).zip(space_of(cast.ty)),
+        );
+        let Some((from, to)) = numbers else {
             return Ok(resized);
         };
+        let flat = match (flavour.space(from), flavour.space(to)) {
+            (Some(space), Some(Space::GENERIC)) if !ty.is_vector() => {
+                self.through_aperture(space, pointer)
+            }
+            (Some(space), Some(Space::GENERIC)) if self.context.aperture(space).is_some() => {
+                return Err(error(
+                    "this cast of a vector of pointers is not supported",
+                    cast.span,
+                ));
+            }
+            _ => None,
+        };
+        let [old_null, new_null] = [from, to].map(|it| flavour.null(it) as u128);
+        if old_null == new_null && flat.is_none() {
+            return Ok(resized);
+        }
+        let resized = flat.unwrap_or(resized);
         // An object's address is never null, and a test would keep a slot from being promoted.
         if matches!(
             self.builder.function()[pointer].op,
@@ -99,7 +120,9 @@ impl Lowering<'_> {
         };
         match self.context.flavour.space(number) {
             Some(Space::LOCAL | Space::PRIVATE)
-                if self.context.is_linked_gpu && (is_cut || base.op == Op::ZEXT) =>
+                if self.context.is_linked_gpu
+                    && self.context.apertures.is_empty()
+                    && (is_cut || base.op == Op::ZEXT) =>
             {
                 let message = "on this target, a pointer into shared or local memory is a generic \
                                address, so it cannot be rebuilt from 32 bits";

@@ -3,7 +3,7 @@
 use dagsel_runtime::ir::{Access, NewNode, NodeId, Op, Prototype, Space, StackSlot, Type};
 
 use super::context::{Callee, other_convention_error};
-use super::function::{Lowering, Parts};
+use super::function::{Called, Lowering, Parts};
 use super::mangling;
 use crate::ast::{
     Block, ByValue, Call, Definition, Function, Instruction, ItemId, Memory, Opcode, Operand,
@@ -176,7 +176,7 @@ impl Lowering<'_> {
         let ty = results.first().map_or(Type::VOID, |(_, ty)| *ty);
         // Only a calling convention reads a prototype.
         let symbol = self.tables.symbol_with(
-            item,
+            item.map_or(Called::Pointer, Called::Item),
             if self.context.is_linked {
                 prototype
             } else {

@@ -9,6 +9,7 @@ use super::meaning::Meaning;
 use crate::ast::{self, ItemId, Operation, Unit};
 use crate::flavour::Flavour;
 use crate::layout::Layouts;
+use crate::reading::Target;
 use crate::types::TypeId;
 use crate::{Error, Result, error};
 
@@ -24,6 +25,9 @@ pub(super) struct Context<'a> {
     pub unit: &'a Unit<'a>,
     pub layouts: Layouts<'a>,
     pub flavour: Flavour,
+    pub target: Target<'a>,
+    /// The spaces whose pointers are offsets in an aperture, each with the symbol that adds it.
+    pub apertures: Vec<(Space, &'static str)>,
     /// See [`Options::is_linked`](crate::Options::is_linked).
     pub is_linked: bool,
     /// Whether it is a linked program for no GPU. That has one memory, which threads share, and no
@@ -68,6 +72,10 @@ impl Context<'_> {
         } else {
             Op::LOCAL_SIZE
         }
+    }
+
+    pub fn aperture(&self, space: Space) -> Option<&'static str> {
+        Some(self.apertures.iter().find(|it| it.0 == space)?.1)
     }
 
     /// Whether this is a function that the linker may leave undefined, with a null address.

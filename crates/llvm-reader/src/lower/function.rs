@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::context::Context;
 use super::flushing::Flushing;
 use super::globals::Globals;
+use super::hsa::{self, BlockPointer};
 use super::meaning::WARP;
 use super::spaces::PointerSpaces;
 use crate::ast::{self, FunctionAttributes, ItemId, LocalId, Operand, Unit, Value};
@@ -19,25 +20,34 @@ use crate::layout::Layouts;
 use crate::types::TypeId;
 use crate::{Result, error};
 
+/// What a symbol names.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Called {
+    Item(ItemId),
+    /// An operation of the target that the file does not name.
+    Own(&'static str),
+    /// Nothing, since the call is indirect.
+    Pointer,
+}
+
 /// The parts of the module that grow as functions are lowered.
 pub(super) struct Tables {
     pub globals: Globals,
-    /// The callee of each symbol, unless the call is indirect.
-    pub symbols: Vec<(Option<ItemId>, Prototype)>,
-    pub symbol_ids: FxHashMap<(Option<ItemId>, Prototype), SymbolId>,
+    pub symbols: Vec<(Called, Prototype)>,
+    pub symbol_ids: FxHashMap<(Called, Prototype), SymbolId>,
     /// Each call of a name that is no function.
     pub unknown_calls: FxHashMap<Span, ItemId>,
 }
 
 impl Tables {
     pub fn symbol(&mut self, item: ItemId) -> SymbolId {
-        self.symbol_with(Some(item), Prototype::PLAIN)
+        self.symbol_with(Called::Item(item), Prototype::PLAIN)
     }
 
-    pub fn symbol_with(&mut self, item: Option<ItemId>, prototype: Prototype) -> SymbolId {
+    pub fn symbol_with(&mut self, called: Called, prototype: Prototype) -> SymbolId {
         *self
             .symbol_ids
-            .entry((item, prototype))
+            .entry((called, prototype))
             .or_insert_with_key(|key| {
                 self.symbols.push(key.clone());
                 SymbolId::new(self.symbols.len() - 1)
@@ -86,6 +96,7 @@ pub struct Lowering<'a> {
     /// The ulps that the current instruction's `!fpmath` allows.
     pub accuracy: f64,
     pub values: Vec<Option<(TypeId, Parts)>>,
+    pub block_pointers: Vec<BlockPointer>,
 }
 
 pub fn lower<'a>(
@@ -147,9 +158,12 @@ pub fn lower<'a>(
         is_in_entry: true,
         accuracy: 0.0,
         values: vec![None; source.local_count],
+        block_pointers: Vec::new(),
     };
     lowering.blocks()?;
-    Ok(lowering.builder.finish())
+    let function = lowering.builder.finish();
+    hsa::check_pointers(&lowering.block_pointers, &function)?;
+    Ok(function)
 }
 
 /// A function's own attributes, with those of its groups.
@@ -187,7 +201,7 @@ fn required_simd(context: &Context, item: ItemId, source: &ast::Function) -> Res
             "it requires a sub-group size of {width}, but NVPTX and its libclc count on warps of {WARP}"
         ),
         Some(width) if Signature::is_simd_width(*width) => return Ok(Some(*width)),
-        _ => "the required sub-group size must be a power of two up to 32".into(),
+        _ => "the required sub-group size must be a power of two up to 64".into(),
     };
     Err(error(message, source.span))
 }

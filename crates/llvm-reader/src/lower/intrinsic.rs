@@ -1,8 +1,9 @@
 //! The meaning of LLVM's intrinsics. One that is not listed stays a call.
 
-use dagsel_runtime::ir::{Consistency, Flags, Op};
+use dagsel_runtime::ir::{Consistency, Flags, Op, Space};
 
 use super::math::{exact_function, transcendental_function};
+use super::meaning::LaunchBlock;
 use super::meaning::Meaning::{self, *};
 use super::nvidia;
 
@@ -118,6 +119,11 @@ fn other(name: &str) -> Option<Meaning> {
         "memmove" => Bulk(Op::MEMMOVE),
         "memset" | "memset.inline" => Bulk(Op::MEMSET),
         "r600.implicitarg.ptr" => WorkItem(Op::IMPLICIT_ARGS, None),
+        "amdgcn.dispatch.ptr" => Block(LaunchBlock::DispatchPacket),
+        "amdgcn.implicitarg.ptr" => Block(LaunchBlock::HiddenArguments),
+        "amdgcn.is.shared" => IsInSpace(Space::LOCAL),
+        "amdgcn.is.private" => IsInSpace(Space::PRIVATE),
+        "amdgcn.wavefrontsize" => WorkItem(Op::SIMD_SIZE, None),
         "r600.group.barrier" | "amdgcn.s.barrier" => {
             FullFence(Op::BARRIER, Consistency::WORK_GROUP)
         }

@@ -105,6 +105,10 @@ impl Lowering<'_> {
                 );
                 Parts::One(self.choose(is_there, resized, null))
             }
+            (Meaning::Block(block), []) => {
+                let ty = self.layouts.value_type(call.ty, call.span)?;
+                Parts::One(self.block_pointer((item, block), ty, call.span))
+            }
             (Meaning::Image(image), _) => {
                 let (operands, symbol) = (self.nodes(call.operands)?, self.tables.symbol(item));
                 let results = self.layouts.parts(call.ty, call.span)?;

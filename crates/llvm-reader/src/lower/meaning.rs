@@ -276,6 +276,13 @@ pub enum PtxFormula {
     Permute,
 }
 
+/// Read-only memory that describes a launch on `amdgcn`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LaunchBlock {
+    DispatchPacket,
+    HiddenArguments,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Meaning {
     /// A hint or debug information.
@@ -353,6 +360,8 @@ pub enum Meaning {
     WorkGroup(WorkGroup),
     Warp(Warp),
     Ptx(PtxFormula),
+    /// The address of a block.
+    Block(LaunchBlock),
     LocalLinearId,
     GlobalLinearId,
     /// A work-item operation in a fixed dimension, or in none.

@@ -67,7 +67,11 @@ impl Lowering<'_> {
             consistency: self.consistency(memory),
             ..Access::new(space, memory.align.unwrap_or(align))
         };
-        Ok((self.node(pointer)?, access))
+        let address = self.node(pointer)?;
+        Ok(match self.context.aperture(space) {
+            Some(_) => (self.resize(address, Type::I32, Op::ZEXT), access),
+            None => (address, access),
+        })
     }
 
     fn consistency(&self, Memory { atomic, order, .. }: Memory) -> Consistency {
@@ -132,7 +136,10 @@ impl Lowering<'_> {
         } = *self.layouts.of(operation.ty, operation.span)?
         {
             let (address, access) = self.access(&operation.operands[0], memory, align)?;
-            return Ok(Parts::One(self.builder.load(ty, address, access)));
+            let field = self.launch_field(ty, address, access);
+            return Ok(Parts::One(
+                field.unwrap_or_else(|| self.builder.load(ty, address, access)),
+            ));
         }
         let places = self.places(operation.ty, operation.span, &operation.operands[0], memory)?;
         let load = |(ty, address, access)| self.builder.load(ty, address, access);

@@ -14,6 +14,7 @@ mod flushing;
 mod formula;
 mod function;
 mod globals;
+mod hsa;
 mod image;
 mod intrinsic;
 mod known_call;
@@ -45,7 +46,7 @@ use crate::reading::Target;
 use crate::types::TypeId;
 use crate::{Error, Reading, Refusal, Result, error};
 use context::{Callee, Context};
-use function::Tables;
+use function::{Called, Tables};
 use globals::Globals;
 use meaning::Meaning;
 
@@ -97,8 +98,13 @@ pub fn lower(unit: &Unit, sources: &Sources, target: Target) -> Result<Reading> 
         abi: unit.abi.clone(),
         ..Module::default()
     };
-    for (item, prototype) in tables.symbols {
-        module.add_symbol(item.as_ref().map(symbol).unwrap_or_default(), prototype);
+    for (called, prototype) in tables.symbols {
+        let name = match called {
+            Called::Item(item) => symbol(&item),
+            Called::Own(name) => name.into(),
+            Called::Pointer => String::new(),
+        };
+        module.add_symbol(name, prototype);
     }
     for ((item, _), result) in unit.functions.iter().zip(results) {
         match result {
@@ -129,7 +135,7 @@ fn statement(sources: &Sources, near: Span, line: u32) -> Span {
 /// Passes each error on to all that call its function, to which it would else look external.
 fn refuse_callers(
     unit: &Unit,
-    symbols: &[(Option<ItemId>, Prototype)],
+    symbols: &[(Called, Prototype)],
     results: &mut [Result<ir::Function>],
 ) {
     let mut pending: Vec<usize> = (0..results.len())
@@ -144,7 +150,7 @@ fn refuse_callers(
             .iter()
             .flat_map(|function| function.nodes().map(|node| function[node]));
         for call in nodes.filter(|node| node.op == Op::CALL) {
-            if let Some(callee) = symbols[call.payload as usize].0 {
+            if let Called::Item(callee) = symbols[call.payload as usize].0 {
                 callers[callee.index()].push(caller);
             }
         }
@@ -160,7 +166,7 @@ fn refuse_callers(
 }
 
 impl<'a> Context<'a> {
-    fn new(unit: &'a Unit, target: Target) -> Result<Context<'a>> {
+    fn new(unit: &'a Unit, target: Target<'a>) -> Result<Context<'a>> {
         let options = target.options;
         if let Some(fault) = unit.frame_fault.as_ref().filter(|_| options.is_linked) {
             return Err(fault.clone());
@@ -181,9 +187,10 @@ impl<'a> Context<'a> {
             && !target.has_kernels
             && flavour == Flavour::Other
             && !unit.is_opencl;
-        let callee = |item: &ast::Item| match target.binds(&item.name) {
-            true => Callee::External,
-            false => Callee::by_name(item, is_for_cpu),
+        let callee = |item: &ast::Item| match Callee::by_name(item, is_for_cpu) {
+            block @ Callee::Known(Meaning::Block(_)) => block,
+            _ if target.binds(&item.name) => Callee::External,
+            callee => callee,
         };
         let mut callees = Vec::from_iter(unit.items.iter().map(callee));
         for (item, function) in &unit.functions {
@@ -207,6 +214,11 @@ impl<'a> Context<'a> {
             unit,
             layouts: Layouts::new(&unit.types, data),
             flavour,
+            target,
+            apertures: hsa::APERTURES
+                .into_iter()
+                .filter(|it| target.has_operation(it.1))
+                .collect(),
             is_linked: options.is_linked,
             is_for_cpu,
             is_linked_gpu: options.is_linked && target.has_kernels,

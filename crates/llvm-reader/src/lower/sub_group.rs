@@ -4,7 +4,7 @@
 //! exchange only 32-bit values, so other values are moved piece by piece, and other reductions and
 //! scans are built from shuffles.
 
-use dagsel_runtime::ir::{NodeId, Op, Signature, Type};
+use dagsel_runtime::ir::{NodeId, Op, Type};
 
 use super::formula::extension;
 use super::function::Lowering;
@@ -130,7 +130,7 @@ impl Lowering<'_> {
             return Some(self.resize(folded, ty, Op::ZEXT));
         }
         // Each step doubles the lanes that a value covers.
-        for power in 0..Signature::MAX_SIMD.ilog2() {
+        for power in 0..self.context.target.widest_sub_group.ilog2() {
             let (exists, earlier) = self.of_earlier_lane(value, 1 << power);
             let folded = self.apply(op, &[earlier, value]);
             value = self.choose(exists, folded, value);

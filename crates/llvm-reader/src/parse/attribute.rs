@@ -190,6 +190,10 @@ impl<'a> Parser<'a> {
                 }
                 attributes.denormals[usize::from(key.text.ends_with("f32"))] = mode;
             }
+            "amdgpu-flat-work-group-size" if let Some((_, most)) = value.text.split_once(',') => {
+                let most = most.trim().parse().map(|it| vec![it]);
+                (attributes.bounds).extend(most.map(|it| (LaunchBound::MaxGroupSize, it)));
+            }
             name if let Some(bound) = name.strip_prefix("nvvm.").and_then(launch_bound) => {
                 match value.text.split(',').map(|it| it.trim().parse()).collect() {
                     Ok(values) => drop(attributes.bounds.insert(bound, values)),

@@ -12,7 +12,8 @@ mod transfer;
 
 use dagsel_runtime::description::{Arguments, CallingConv, LiteralSamplers, SAMPLER_SYMBOL};
 use dagsel_runtime::ir::{
-    Builder, Function, Module, NodeId, Op, OpClass, ParameterKind, Part, Space, StackSlot, Type,
+    Builder, Effects, Function, Module, NewNode, NodeId, Op, OpClass, ParameterKind, Part, Space,
+    StackSlot, Type,
 };
 use dagsel_runtime::layout::{Layout, Passing};
 
@@ -190,7 +191,10 @@ impl<'a> Lowering<'a> {
             Error::in_function(old, format!("cannot {what} {}: {why}", index + 1))
         };
         match &convention.arguments {
-            Arguments::InParam { launch } => self.placement.place_parameters(launch)?,
+            Arguments::InParam {
+                launch,
+                implicit_align,
+            } => self.placement.place_parameters(launch, *implicit_align)?,
             Arguments::ByRules(rules) => {
                 let values = self.parts.iter().map(|(index, part)| Passed {
                     ty: part.ty,
@@ -291,6 +295,16 @@ impl<'a> Lowering<'a> {
                     ParameterKind::Indirect(Space::PRIVATE) => {
                         self.addresses.pointer(&mut walk.new, Space::PRIVATE, value)
                     }
+                    ParameterKind::Indirect(Space::CONSTANT)
+                        if let Some((op, _)) =
+                            self.settings.description.operation_for("dagsel.flat.param") =>
+                    {
+                        let offset = walk
+                            .new
+                            .constant(Type::I32, self.placement.layout.parameters[part.0].into());
+                        walk.new
+                            .add(NewNode::new(op, old.ty).effects(Effects::Pure), &[offset])
+                    }
                     ParameterKind::Pointer(space) => {
                         self.addresses.argument(&mut walk.new, space, value)
                     }
@@ -356,6 +370,16 @@ impl<'a> Lowering<'a> {
             let processor = &self.settings.description[self.settings.processor].name;
             return Err(format!(
                 "`@{name}` is in the {space} space, where {processor} has no variables"
+            ));
+        }
+        // Each function lays out its own variables from address 0.
+        let is_placed = self
+            .settings
+            .memory(space)
+            .is_some_and(|it| it.size.is_some());
+        if is_placed && self.convention.is_some_and(|it| it.stack.is_some()) {
+            return Err(format!(
+                "`@{name}` is in the {space} space, which only a kernel and the functions inlined into it can name"
             ));
         }
         if space == Space::LOCAL && self.addresses.conversions(space).is_some() {

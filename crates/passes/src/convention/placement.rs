@@ -59,7 +59,11 @@ impl<'a> Placement<'a> {
 
     /// Lays out the parameters in the `param` space, and the implicit arguments after them.
     /// Alignment counts from the first.
-    pub fn place_parameters(&mut self, launch: &[(Op, u32)]) -> Result<(), Error> {
+    pub fn place_parameters(
+        &mut self,
+        launch: &[(Op, u32)],
+        implicit_align: u32,
+    ) -> Result<(), Error> {
         let Some(Bounds { start, end: limit }) = self.param else {
             return Err(Error::in_patterns(
                 "`CCAssignToParam` needs a `Memory<Param>` with a `Size`".into(),
@@ -78,7 +82,8 @@ impl<'a> Placement<'a> {
             }
             self.layout.parameters.push(start + offset as u32);
         }
-        self.layout.implicit_args = start.saturating_add(end.next_multiple_of(4) as u32);
+        self.layout.implicit_args =
+            start.saturating_add(end.next_multiple_of(implicit_align.into()) as u32);
         let words = |&(op, address): &(Op, u32)| {
             (0..3).map(move |dimension| LaunchWord {
                 address: address.saturating_add(WORD * dimension),

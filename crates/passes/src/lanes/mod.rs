@@ -20,6 +20,7 @@ use dagsel_runtime::machine::{MachineFunction, VirtualRegister};
 use dagsel_runtime::select::{Scratch, Selector};
 
 use self::code::Code;
+pub use self::uniform::role_in;
 use crate::rebuild::{Rebuild, any_node};
 use crate::{Error, Pass, Settings};
 

@@ -49,6 +49,39 @@ pub fn registers(
     flow.definitions.iter().map(|step| uniform[*step]).collect()
 }
 
+/// The role of an instruction, a register or a declared operation with these semantics.
+pub fn role_in(description: &Description, semantics: Option<&Semantics>) -> Role {
+    let Some(semantics) = semantics else {
+        return Role::Varies;
+    };
+    let mut role = Role::Follows;
+    for (_, term) in semantics.terms.iter() {
+        let own = match term.kind {
+            TermKind::Operation(op, qualifiers) if op.accesses_memory() => {
+                match qualifiers.spaces.iter().eq([Space::PARAM]) {
+                    true => Role::Follows,
+                    false => Role::Varies,
+                }
+            }
+            TermKind::Operation(op, _) => match op.declared_index() {
+                Some(index) => role_in(
+                    description,
+                    description.operations[index].semantics.as_ref(),
+                ),
+                None => role_of_operation(op),
+            },
+            TermKind::Instruction(_) | TermKind::Register(_) | TermKind::Rust(_) => Role::Varies,
+            _ => Role::Follows,
+        };
+        match own {
+            Role::Follows => {}
+            Role::Agrees => role = Role::Agrees,
+            _ => return Role::Varies,
+        }
+    }
+    role
+}
+
 struct Instructions<'a> {
     description: &'a Description,
     function: &'a Function,
@@ -71,44 +104,10 @@ impl Instructions<'_> {
                 let mut defaults = self.description.fields(id).filter_map(|it| it.default);
                 let is_irregular = defaults.any(|it| !matches!(it, Operand::Immediate(_)))
                     || self.offered_input(id).is_some();
-                let role = self.role_in(self.description[id].semantics.as_ref());
+                let role = role_in(self.description, self.description[id].semantics.as_ref());
                 (role, is_irregular.then_some(id))
             }
         }
-    }
-
-    /// The role of an instruction, a register or a declared operation with these semantics.
-    fn role_in(&self, semantics: Option<&Semantics>) -> Role {
-        let Some(semantics) = semantics else {
-            return Role::Varies;
-        };
-        let mut role = Role::Follows;
-        for (_, term) in semantics.terms.iter() {
-            let own = match term.kind {
-                TermKind::Operation(op, qualifiers) if op.accesses_memory() => {
-                    match qualifiers.spaces.iter().eq([Space::PARAM]) {
-                        true => Role::Follows,
-                        false => Role::Varies,
-                    }
-                }
-                TermKind::Operation(op, _) => match op.declared_index() {
-                    Some(index) => {
-                        self.role_in(self.description.operations[index].semantics.as_ref())
-                    }
-                    None => role_of_operation(op),
-                },
-                TermKind::Instruction(_) | TermKind::Register(_) | TermKind::Rust(_) => {
-                    Role::Varies
-                }
-                _ => Role::Follows,
-            };
-            match own {
-                Role::Follows => {}
-                Role::Agrees => role = Role::Agrees,
-                _ => return Role::Varies,
-            }
-        }
-        role
     }
 
     /// The inputs that decide whether an instruction's result is uniform. That excludes the data
@@ -148,7 +147,10 @@ impl Instructions<'_> {
         match operand {
             Operand::Slot(_) => true,
             Operand::Physical(register) => {
-                self.role_in(self.description[register].semantics.as_ref()) != Role::Follows
+                role_in(
+                    self.description,
+                    self.description[register].semantics.as_ref(),
+                ) != Role::Follows
             }
             _ => false,
         }

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dagsel_runtime::description::{Description, ProcessorId, RegisterId};
 use dagsel_runtime::ir::{
-    FunctionKind, Global, GlobalKind, Linkage, Module, Op, ShaderStage, SlotId, Space,
+    FunctionKind, Global, GlobalKind, Linkage, Module, Op, ParameterKind, ShaderStage, SlotId,
+    Space,
 };
 use dagsel_runtime::layout::{CallSite, Passing, Place};
 use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, Selected};
@@ -190,7 +191,19 @@ impl<'a> Facts<'a> {
         let (signature, machine) = (&function.signature, &self.description.machine);
         let parameters = signature.parameters.iter().enumerate().map(|(number, it)| {
             let address = layout.parameters.get(number).copied();
-            record! { number: number, name: it.name.as_str(), size: it.size, align: it.align, address: address }
+            let pointee = match it.kind {
+                ParameterKind::Pointer(space) => Some(space),
+                _ => None,
+            };
+            record! {
+                number: number,
+                name: it.name.as_str(),
+                size: it.size,
+                align: it.align,
+                address: address,
+                is_pointer: pointee.is_some(),
+                address_space: pointee.and_then(|it| self.address_space(it)),
+            }
         });
         let is_table = |it: &&MachineInstruction| it.opcode == Opcode::Generic(Op::BR_TABLE);
         let jump_tables = code.instructions().iter().filter(is_table).map(|table| {
@@ -212,7 +225,8 @@ impl<'a> Facts<'a> {
         };
         let frame_start = layout.frame.addresses.first().map(|(_, address)| *address);
         let bounds = signature.bounds.iter().map(|(bound, values)| {
-            record! { name: bound.name(), values: Fact::from_iter(values.iter().copied()) }
+            let total = values.iter().fold(1u64, |all, it| all.saturating_mul((*it).into()));
+            record! { name: bound.name(), values: Fact::from_iter(values.iter().copied()), total: total }
         });
         let convention = machine.convention(self.processor, signature.kind);
         record! {
@@ -223,6 +237,7 @@ impl<'a> Facts<'a> {
             convention: convention.map(|it| it.name.as_str()),
             parameters: Fact::from_iter(parameters),
             bounds: Fact::from_iter(bounds),
+            implicit_args: layout.implicit_args,
             local_size: layout.local.size,
             frame_start: frame_start,
             frame_size: frame_start.map(|_| layout.frame.size),

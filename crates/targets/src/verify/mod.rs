@@ -7,7 +7,7 @@ mod flowchart;
 
 use dagsel_passes::{Cause, Error};
 use dagsel_runtime::description::{
-    ClassId, Description, FieldKind, InstructionId, ProcessorId, RegisterId, Semantics,
+    Bus, ClassId, Description, Field, FieldKind, InstructionId, ProcessorId, RegisterId, Semantics,
 };
 use dagsel_runtime::ir::{Function, Op, Type};
 use dagsel_runtime::machine::{
@@ -62,6 +62,7 @@ pub(crate) fn verify_with(
         definitions,
         sorts: &sorts,
         checklists,
+        bus: description.machine.bus(processor),
         has_pinned: description.classes.iter().any(|it| it.pinned().is_some()),
         tracks_physical: false,
         defined: Vec::new(),
@@ -91,6 +92,7 @@ struct Verifier<'a> {
     definitions: Vec<u32>,
     sorts: &'a [Sort],
     checklists: &'a Checklists,
+    bus: Option<&'a Bus>,
     has_pinned: bool,
     /// Whether the instruction names a physical register, or may overwrite one of `defined`.
     tracks_physical: bool,
@@ -299,7 +301,43 @@ impl Verifier<'_> {
                     .map_err(|misfit| self.describe(misfit, id, index))?;
             }
         }
-        Ok(())
+        self.bus_has_room(id, operands)
+    }
+
+    /// Whether an operand is a register that takes a place on the bus.
+    fn is_on_bus(&self, bus: &Bus, operand: &Operand) -> bool {
+        matches!(*operand, Operand::Virtual(it)
+            if (self.code.register_class(it)).is_some_and(|it| self.description.is_on_bus(bus, it)))
+    }
+
+    fn comes_over_bus(&self, kind: FieldKind, operand: &Operand) -> bool {
+        (self.bus)
+            .is_some_and(|it| self.description.reads_bus(it, kind) && self.is_on_bus(it, operand))
+    }
+
+    fn bus_has_room(&self, id: InstructionId, operands: &[Operand]) -> Result<(), String> {
+        let outputs = self.description[id].outputs.len();
+        let inputs = || self.description.fields(id).zip(operands).skip(outputs);
+        let Some(bus) =
+            (self.bus).filter(|_| inputs().any(|it| self.comes_over_bus(it.0.kind, it.1)))
+        else {
+            return Ok(());
+        };
+        let riders = || {
+            let rides = |(field, operand): &(&Field, &Operand)| {
+                self.is_on_bus(bus, operand)
+                    || bus.literal.as_ref() == Some(&field.name) && operand.as_number() != 0
+            };
+            inputs().filter(rides).map(|it| it.1)
+        };
+        let is_new = |(at, rider): &(usize, &Operand)| !riders().take(*at).any(|it| it == *rider);
+        match riders().enumerate().filter(is_new).count() {
+            count if count > bus.width => Err(format!(
+                "it reads {count} values over a bus that has room for {}",
+                bus.width
+            )),
+            _ => Ok(()),
+        }
     }
 
     fn operand(&self, field: &FieldCheck, operand: &Operand) -> Result<(), Misfit> {
@@ -307,7 +345,11 @@ impl Verifier<'_> {
         match (field.kind, *operand) {
             (Register(class) | RegisterOrImmediate(class), Operand::Virtual(register)) => {
                 match self.code.register_class(register) {
-                    Some(own) if own != class && !self.description.is_within(own, class) => {
+                    Some(own)
+                        if own != class
+                            && !self.comes_over_bus(field.kind, operand)
+                            && !self.description.is_within(own, class) =>
+                    {
                         Err(Misfit::Outside(class))
                     }
                     _ => self.class(class, self.code.register_type(register)),

@@ -31,6 +31,8 @@ pub(super) struct Image {
     pub errors: Option<fastrand::Rng>,
     /// The declared operation that stops a launch.
     pub trap: Option<Op>,
+    /// The declared operation that gives unspecified bits.
+    pub any_value: Option<Op>,
     /// For each argument, where its buffer is if it outlives the launch.
     buffers: Vec<Option<Placed>>,
 }
@@ -71,6 +73,7 @@ pub(super) fn load(
         flushes_denormals: false,
         errors: launch.error_seed.map(fastrand::Rng::with_seed),
         trap: None,
+        any_value: None,
         buffers: Vec::new(),
     };
     image.load_layout(layout, parameters, launch)?;

@@ -3,6 +3,7 @@
 //!
 //! Addresses fit in 32 bits. Local, private and global memory take different ones, which is how a
 //! generic address is told apart. The constant space is global memory that is only read.
+//! A generic address may also name its space in the high word, as one of an aperture does.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -20,6 +21,8 @@ pub(super) const MAX_BYTES: u64 = 256 << 20;
 const LOCAL: Range<u64> = 0x100..0x10_0000;
 const PRIVATE: Range<u64> = LOCAL.end..0x200_0000;
 const GLOBAL: Range<u64> = 0x1000_0000..0x8000_0000;
+/// The spaces that the high words from 1 on stand for, in a generic or a constant address.
+const APERTURES: [Space; 3] = [Space::LOCAL, Space::PRIVATE, Space::PARAM];
 const WORD: u64 = 4;
 
 #[derive(Clone, Debug)]
@@ -110,9 +113,17 @@ impl Arena {
     }
 }
 
+fn aperture(space: Space, address: u64) -> Option<Space> {
+    let found = APERTURES.get(((address >> 32) as usize).checked_sub(1)?);
+    found
+        .copied()
+        .filter(|_| matches!(space, Space::GENERIC | Space::CONSTANT))
+}
+
 /// The space that holds an address.
 pub(super) fn reached(space: Space, address: u64) -> Space {
     match space {
+        _ if let Some(inner) = aperture(space, address) => inner,
         Space::GENERIC if LOCAL.contains(&address) => Space::LOCAL,
         Space::GENERIC if PRIVATE.contains(&address) => Space::PRIVATE,
         Space::GENERIC | Space::CONSTANT => Space::GLOBAL,
@@ -231,6 +242,7 @@ impl Memory {
     ) -> Result<(&mut Allocation, Range<usize>), Fault> {
         let whole_words = self.whole_words;
         let arena = self.arena(reached(space, address));
+        let address = aperture(space, address).map_or(address, |_| address & u64::from(u32::MAX));
         let (_, gap) = arena.extent();
         let stray = |place| {
             let bytes = if size == 1 { "byte" } else { "bytes" };

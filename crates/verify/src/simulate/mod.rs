@@ -20,7 +20,7 @@ mod sub_group;
 mod unselected;
 mod work_item;
 
-use dagsel_runtime::description::{Description, TRAP_SYMBOL};
+use dagsel_runtime::description::{ANY_VALUE_SYMBOL, Description, TRAP_SYMBOL};
 use dagsel_runtime::ir::{Function, GlobalKind, Module, Type};
 use dagsel_runtime::layout::Layout;
 use dagsel_runtime::machine::Selected;
@@ -73,7 +73,8 @@ pub fn run_with_callees(
     let description = selected.description;
     image.flushes_denormals =
         !launch.keeps_denormals && description[selected.processor].flushes_denormals;
-    image.trap = description.operation_for(TRAP_SYMBOL).map(|(op, _)| op);
+    [image.trap, image.any_value] =
+        [TRAP_SYMBOL, ANY_VALUE_SYMBOL].map(|it| description.operation_for(it).map(|(op, _)| op));
     let program = selected::Program::new(module, selected, callees, &mut image.memory)?;
     let mut outcome = schedule::run(&&program, image, launch)?;
     if let Some(original) = module.function(&selected.function.signature.name) {

@@ -97,6 +97,9 @@ impl WorkItem<'_> {
             }
             (OpClass::WorkItem, _) => return Ok(Value::new(ty, self.ask(op, operands)?.into())),
             (OpClass::SubGroup, [offer, lane @ ..]) => return self.exchange(op, offer, lane),
+            _ if Some(op) == self.image.any_value => {
+                return Ok(Value::from_fn(ty, |_| Some(self.image.unspecified_bits)));
+            }
             _ => self.control(op, operands)?,
         }
         Ok(Value::VOID)

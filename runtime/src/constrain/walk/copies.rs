@@ -35,9 +35,18 @@ impl<G: Graph> Walk<'_, G> {
             }
             (_, None) => true,
         };
-        match is_there {
-            true => Ok(found),
-            false => self.copy(node, found, class),
+        let bank = |it: ClassId| self.description[it].storage.bank;
+        match (found, self.class_of(found)) {
+            _ if is_there => Ok(found),
+            (Operand::Virtual(register), Some(own)) if bank(own) != bank(class) => {
+                if let Some(known) = self.crossed.get(&(register, class)) {
+                    return Ok(*known);
+                }
+                let copy = self.copy(node, found, class)?;
+                self.crossed.insert((register, class), copy);
+                Ok(copy)
+            }
+            _ => self.copy(node, found, class),
         }
     }
 

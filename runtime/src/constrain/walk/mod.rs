@@ -1,6 +1,7 @@
 //! Walks the unsettled instructions in order, and brings each operand into the class of its field.
 //! The other instructions keep their operands where they are.
 
+mod bus;
 mod copies;
 mod pinned;
 
@@ -47,11 +48,14 @@ struct Walk<'a, G> {
     conditions: Vec<(VirtualRegister, bool)>,
     /// The results of this block's pure instructions that have several.
     shared: HashMap<(Opcode, u64, &'a [Operand]), &'a [Operand], FxBuildHasher>,
+    /// The copies between banks that this block has made of a value, for each class.
+    crossed: HashMap<(VirtualRegister, ClassId), Operand, FxBuildHasher>,
     live_ins: Vec<(RegisterId, VirtualRegister)>,
     /// The copies into argument registers, which wait for their call or `ret`.
     waiting: Vec<(MachineInstruction, Operand, Operand)>,
-    /// A list that serves again.
+    /// Lists that serve again.
     spare: Vec<Operand>,
+    riders: Vec<Operand>,
     repeats_left: u32,
     may_have_dead: bool,
 }
@@ -90,9 +94,11 @@ pub(super) fn run<G: Graph>(
         holders: Vec::new(),
         conditions: Vec::new(),
         shared: HashMap::default(),
+        crossed: HashMap::default(),
         live_ins: Vec::new(),
         waiting: Vec::new(),
         spare: Vec::new(),
+        riders: Vec::new(),
         repeats_left: 0,
         may_have_dead: false,
     };
@@ -159,6 +165,9 @@ impl<'a, G: Graph> Walk<'a, G> {
         self.conditions.clear();
         if !self.shared.is_empty() {
             self.shared = HashMap::default();
+        }
+        if !self.crossed.is_empty() {
+            self.crossed = HashMap::default();
         }
     }
 
@@ -302,9 +311,10 @@ impl<'a, G: Graph> Walk<'a, G> {
         let mut pinned = Vec::new();
         // A damaged table may give too many inputs. The verifier reports them.
         operands.extend_from_slice(inputs);
+        let on_bus = self.board_bus(id, head.overridden, inputs);
         // Reading an input may emit other instructions, which borrow the needs too.
         let mut indices = 0..;
-        while let needs = self.known.of(description, id, head.overridden)
+        while let needs = self.known.of(self.routes, id, head.overridden)
             && let Some(&(position, class)) = indices.next().and_then(|it| needs.inputs.get(it))
         {
             if let Some(operand @ (Operand::Virtual(_) | Operand::Physical(_))) =
@@ -315,6 +325,7 @@ impl<'a, G: Graph> Walk<'a, G> {
                         pinned.push((*operand, class, register));
                         Operand::Physical(register)
                     }
+                    None if bus::has(on_bus, position) => self.resolve(*operand),
                     None => self.read(node, *operand, class)?,
                 };
             }

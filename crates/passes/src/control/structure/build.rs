@@ -5,7 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use dagsel_runtime::ir::{BlockId, Builder, Cfg, Dominators, Function, NodeId, Op, OpClass, Type};
+use dagsel_runtime::ir::{
+    BlockId, Builder, Cfg, Dominators, Effects, Function, NewNode, NodeId, Op, OpClass, Type,
+};
 
 use super::plan::Plan;
 use crate::bits::Bits;
@@ -25,6 +27,7 @@ type Values = BTreeMap<Carried, NodeId>;
 struct Building<'a> {
     old: &'a Function,
     plan: &'a Plan,
+    any_value: Option<Op>,
     new: Builder,
     values: Vec<Option<NodeId>>,
     /// For each block, the values that it receives from its predecessors through phis.
@@ -33,7 +36,8 @@ struct Building<'a> {
     inputs: Vec<BTreeMap<Carried, Vec<(BlockId, NodeId)>>>,
 }
 
-pub fn run(old: &Function, plan: &Plan) -> Function {
+/// Its blocks are those of `plan`, in reverse postorder.
+pub fn run(old: &Function, plan: &Plan, any_value: Option<Op>) -> Function {
     let (cfg, count) = (plan.cfg(), plan.successors.len());
     let mut new = Builder::replacing(old);
     for _ in old.block_count()..count {
@@ -42,6 +46,7 @@ pub fn run(old: &Function, plan: &Plan) -> Function {
     let mut building = Building {
         old,
         plan,
+        any_value,
         new,
         values: vec![None; old.node_count()],
         taken: taken_by_blocks(old, plan, &cfg),
@@ -195,7 +200,12 @@ impl Building<'_> {
             for carried in self.taken[successor.index()].clone() {
                 let ty = self.type_of(carried);
                 let value = given.get(&carried).copied();
-                let value = value.unwrap_or_else(|| self.new.constant(ty, 0));
+                let value = value.unwrap_or_else(|| match self.any_value {
+                    Some(op) => self
+                        .new
+                        .add(NewNode::new(op, ty).effects(Effects::Pure), &[]),
+                    None => self.new.constant(ty, 0),
+                });
                 let inputs = self.inputs[successor.index()].entry(carried).or_default();
                 inputs.push((block, value));
             }

@@ -16,27 +16,38 @@
 //!
 //! A function that is already structured is left as it is.
 
-mod build;
-mod plan;
+pub(crate) mod build;
+pub(crate) mod plan;
 mod route;
 
-use dagsel_runtime::ir::Function;
+use dagsel_runtime::ir::{Function, Op};
 
 use crate::Error;
 
 /// The limit on irreducible loops, each of which costs one walk over the function.
 const MOST_LOOPS_WITH_SEVERAL_ENTRIES: usize = 100;
 
+/// What the hardware makes of structured code.
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    /// Whether only the latch may leave a loop.
+    pub has_no_break: bool,
+    /// The operation that a guard is given for a value that it does not need, in place of zero.
+    pub any_value: Option<Op>,
+}
+
 /// `old` has no `switch`.
-pub fn run(old: &Function) -> Result<Option<Function>, Error> {
+pub fn run(old: &Function, style: Style) -> Result<Option<Function>, Error> {
     let mut reducible = None;
     for _ in 0..=MOST_LOOPS_WITH_SEVERAL_ENTRIES {
         let function = reducible.as_ref().unwrap_or(old);
         match route::through_one_entry(function) {
-            Some(plan) => reducible = Some(build::run(function, &plan)),
+            Some(plan) => reducible = Some(build::run(function, &plan, style.any_value)),
             None => {
-                let plan = route::nested(function);
-                return Ok(plan.map(|plan| build::run(function, &plan)).or(reducible));
+                let plan = route::nested(function, style.has_no_break);
+                return Ok(plan
+                    .map(|plan| build::run(function, &plan, style.any_value))
+                    .or(reducible));
             }
         }
     }

@@ -111,7 +111,7 @@ struct Followers {
 
 /// A structured plan for `function`, or `None` if it is already structured. Its loops must be
 /// reducible.
-pub fn nested(function: &Function) -> Option<Plan> {
+pub fn nested(function: &Function, has_no_break: bool) -> Option<Plan> {
     let mut plan = Plan::new(function);
     let (cfg, count) = (plan.cfg(), plan.successors.len());
     let (dominators, enclosing) = (Dominators::new(&cfg), enclosing_headers(&cfg));
@@ -131,7 +131,16 @@ pub fn nested(function: &Function) -> Option<Plan> {
         let is_tested = |latch: &BlockId| plan.successors[latch.index()].len() == 2;
         matches!(Vec::from_iter(latches)[..], [it] if is_tested(it) && loops[it.index()] == Some(header))
     };
-    let may_break: Vec<_> = (0..count).map(BlockId::new).map(has_tested_latch).collect();
+    let mut may_break: Vec<_> = (0..count).map(BlockId::new).map(has_tested_latch).collect();
+    // Without `break`, the same holds for a loop that any other block leaves.
+    for &from in cfg.reverse_postorder().iter().filter(|_| has_no_break) {
+        let successors = &plan.successors[from.index()];
+        for &to in successors {
+            let around = std::iter::successors(loops[from.index()], |it| enclosing[it.index()]);
+            let left = around.take_while(|it| *it != to && Some(*it) != enclosing[to.index()]);
+            left.for_each(|it| may_break[it.index()] &= successors.contains(&it));
+        }
+    }
 
     let mut followers = vec![Followers::default(); count];
     let mut is_arm = vec![false; count];

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use dagsel_runtime::description::{Description, Field, InstructionId};
-use dagsel_runtime::ir::{BlockId, Effects, Node, OpClass, Type};
+use dagsel_runtime::ir::{BlockId, Node, Op, Type};
 use dagsel_runtime::layout::CallSite;
 use dagsel_runtime::machine::{MachineInstruction, Operand, Selected};
 use dagsel_runtime::template::{self, Piece};
@@ -150,14 +150,14 @@ impl<'a> Shape<'a> {
     }
 }
 
-/// The node that an instruction was selected for, if that is a plain load.
+/// The node that an instruction was selected for, if that is an access, a fence or a barrier.
 #[inline]
-pub fn plain_load<'a>(
+pub fn memory_node<'a>(
     selected: &Selected<'a>,
     instruction: &MachineInstruction,
 ) -> Option<&'a Node> {
     let node = selected.function.node_list().get(instruction.node.index());
-    node.filter(|it| it.op.class() == OpClass::Load && it.effects != Effects::Ordered)
+    node.filter(|it| it.op.address_index().is_some() || matches!(it.op, Op::FENCE | Op::BARRIER))
 }
 
 /// Writes what stands in a hole.

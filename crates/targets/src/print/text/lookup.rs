@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dagsel_runtime::description::InstructionId;
-use dagsel_runtime::ir::{BlockId, Cfg, Effects};
+use dagsel_runtime::ir::{BlockId, Cfg, Effects, OpClass};
 use dagsel_runtime::machine::{Opcode, Selected, VirtualRegister};
 use dagsel_runtime::template::{self, NamedOperand, Placeholder};
 
-use super::line::{Line, plain_load};
+use super::line::{Line, memory_node};
 use super::scope::{Found, Scope};
 use super::stencil::returns_registers;
 use super::writer::{Fallible, FieldInFunction, Writer, can_name_value};
@@ -44,6 +44,7 @@ impl<'a> Writer<'a> {
         let computed = match name {
             "lines" if scope.line.is_none() => return Ok(Found::Lines),
             "style" => return Ok(Found::Text("")),
+            "uses" => self.uses(placeholder.style, scope),
             "registers" => self.registers(scope),
             "successors" => self.successors(scope),
             "initializer" => initializer(scope),
@@ -111,6 +112,7 @@ impl<'a> Writer<'a> {
             }),
             "implicit" => Found::Computed(self.implicit(line)),
             "access" => Found::Computed(self.access(line).into()),
+            "memory" => Found::Computed(self.memory(line).into()),
             "callee" => Found::Text(call().and_then(|it| it.callee.as_deref()).unwrap_or("")),
             "call" => {
                 let prototype =
@@ -142,7 +144,8 @@ impl<'a> Writer<'a> {
     /// What a plain load reads. LLVM keeps an access without this in order with all others.
     fn access(&self, line: &Line) -> Option<Fact<'a>> {
         (self.facts.description[line.shape?.id].effects == Effects::Reads).then_some(())?;
-        let load = plain_load(line.selected, line.instruction)?;
+        let load = memory_node(line.selected, line.instruction)
+            .filter(|it| it.op.class() == OpClass::Load && it.effects != Effects::Ordered)?;
         let (access, bytes) = (load.access(), load.op.access_size(load.ty));
         Some(record! {
             bits: 8 * bytes,
@@ -151,6 +154,29 @@ impl<'a> Writer<'a> {
             is_invariant: access.space.is_read_only(),
             address_space: self.facts.address_space(access.space)?,
         })
+    }
+
+    /// What the input asks of the access, the fence or the barrier that a line was selected for.
+    fn memory(&self, line: &Line) -> Option<Fact<'a>> {
+        let node = memory_node(line.selected, line.instruction)?;
+        let (access, is_access) = (node.access(), node.op.address_index().is_some());
+        let is_atomic = access.atomic || !matches!(node.op.class(), OpClass::Load | OpClass::Store);
+        let [ordering, scope] = (access.consistency.names()).map(|it| is_atomic.then_some(it));
+        Some(record! {
+            ordering: ordering,
+            scope: scope,
+            is_volatile: is_access && access.volatile,
+            is_invariant: is_access && access.is_plain() && access.space.is_read_only(),
+            align: is_access.then(|| access.align()),
+            address_space: self.facts.address_space(access.space).filter(|_| is_access),
+        })
+    }
+
+    /// Whether the function has an instruction with this record name.
+    fn uses(&self, name: &str, scope: &Scope<'_, 'a>) -> Option<Fact<'a>> {
+        let mut instructions = self.function(scope)?.code.instructions().iter();
+        let is_named = |opcode| self.facts.description.opcode_name(opcode) == name;
+        Some(instructions.any(|it| is_named(it.opcode)).into())
     }
 
     /// The position of the plain operand `name`, which `user` asks about.

@@ -5,7 +5,7 @@ use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, Selected};
 use rustc_hash::FxHashMap;
 
-use super::line::{Hole, Line, OperandSet, plain_load, write_number};
+use super::line::{Hole, Line, OperandSet, memory_node, write_number};
 
 /// The text of a line, with holes for the numbers of virtual registers and for immediates.
 pub struct Stencil {
@@ -35,7 +35,7 @@ impl Stencil {
     }
 }
 
-/// What the lines of one stencil have in common: the opcode, the load, whether they are part of a
+/// What the lines of one stencil have in common: the opcode, the access, whether they are part of a
 /// call, the class of each virtual register, whether each immediate is zero, the immediates that
 /// templates have computed with, and all other operands. A template that reads anything else makes
 /// its line [unique](super::line::Line::mark_unique).
@@ -146,8 +146,11 @@ impl Stencils {
             opcode << 2 | u64::from(is_call) << 1 | u64::from(returns_registers(selected)),
             word(code.results(instruction).len() as u64, exact),
             instruction.overridden,
-            plain_load(selected, instruction).map_or(0, |it| {
-                word(it.access().to_payload(), it.op.access_size(it.ty)) + 1
+            memory_node(selected, instruction).map_or(0, |it| {
+                word(
+                    it.payload,
+                    u32::from(it.op.0) << 16 | u32::from(it.ty.code()),
+                ) + 1
             }),
         ]);
         Some(words)

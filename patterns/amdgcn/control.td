@@ -1,0 +1,57 @@
+// Branches. The pass `mask-branches` has marked each divergent one, so any other is uniform.
+
+def S_BRANCH : Gcn<(outs), (ins brtarget:$to), "S_BRANCH {to}", [(br $to)]>;
+def : Pat<(br bb:$to), (S_BRANCH $to)>;
+
+let Uses = [SCC] in
+  def S_CBRANCH_SCC1 : Gcn<(outs), (ins brtarget:$to), "S_CBRANCH_SCC1 {to}, implicit $scc", [(br_if SCC, $to)]>;
+
+// For a uniform condition that the vector unit has computed.
+let Defs = [SCC] in
+  def S_CBRANCH_VCCNZ : Gcn<(outs), (ins brtarget:$to, Mask:$a),
+                            "{Vcc} = S_AND_{Wave} {Exec}, {a}{ClobbersSCC}{Then}S_CBRANCH_VCCNZ {to}, implicit $vcc",
+                            [(br_if $a, $to)]>;
+
+multiclass Branch<Instruction jump> {
+  def : Pat<(brcond $c, bb:$taken, bb:$other),       (seq (jump $taken, $c), (S_BRANCH $other))>;
+  def : Pat<(brcond (not $c), bb:$taken, bb:$other), (seq (jump $other, $c), (S_BRANCH $taken))>;
+}
+
+defm : Branch<S_CBRANCH_VCCNZ>;
+let AddedComplexity = 4 in
+  defm : Branch<S_CBRANCH_SCC1>;
+
+//===- The execution mask ----------------------------------------------------------------------===//
+
+// LLVM's `SI_IF` and `SI_ELSE` both branch and give the lanes to restore. A branch has no result here,
+// so an instruction without a line declares the register, and the branch's line defines it.
+multiclass Narrowing<SDNode op, dag enters> {
+  def NAME # _MASK : Gcn<(outs Mask:$d), (ins Mask:$a), "{Nothing}", [(set $d, enters)]> { let Cost = 0; }
+  def NAME : Gcn<(outs), (ins Mask:$saved, Mask:$a, brtarget:$to), "{saved:def} = " # NAME # " {a}, {to}{ChangesExec}",
+                 [(br_if (not enters), $to)]> {
+    let Defs = [SCC];
+  }
+  def : Pat<(op $a), (!cast<Instruction>(NAME # "_MASK") $a)>;
+  def : Pat<(brcond (op:$saved $a), bb:$inside, bb:$after), (seq (!cast<Instruction>(NAME) $saved, $a, $after), (S_BRANCH $inside))> {
+    let AddedComplexity = 10;
+  }
+}
+
+defm SI_IF   : Narrowing<enter_if, (i1 $a)>;
+defm SI_ELSE : Narrowing<enter_else, (not $a)>;
+
+def SAVE_EXEC : Gcn<(outs Mask:$d), (ins), "{d:def} = COPY {Exec}, implicit-def $exec", []> { let Pattern = [(set $d, (enter_loop))]; }
+
+let Defs = [SCC] in {
+  def SI_LOOP   : Gcn<(outs), (ins Mask:$a, brtarget:$to), "SI_LOOP {a}, {to}{ChangesExec}", [(br_if (not $a), $to)]>;
+  def SI_END_CF : Gcn<(outs), (ins Mask:$a), "SI_END_CF {a}{ChangesExec}", []> { let Pattern = [(reconverge $a)]; }
+}
+
+def : Pat<(brcond (leave_loop $a), bb:$exit, bb:$header), (seq (SI_LOOP $a, $header), (S_BRANCH $exit))> { let AddedComplexity = 10; }
+
+// The second use of `$exec` keeps llc from reading the scalar register in place of this copy.
+def KEEP_MASK : Move<Mask, MergedMask, "{d:def} = COPY {a}">;
+def KEEP_WORD : Gcn<(outs VReg32:$d), (ins VSrc32:$a), "{d:def} = V_MOV_B32_e32 {a_value}{InLanes}{InLanes}", [(set $d, $a)]>;
+
+def : Pat<(keep_mask $a), (KEEP_MASK $a)>;
+def : Pat<(keep_word $a), (KEEP_WORD $a)>;
