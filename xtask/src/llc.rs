@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use object::{Object, ObjectSection, ObjectSymbol};
+use object::{Object, ObjectSection, ObjectSymbol, SymbolKind};
 
 use crate::failure::LLC;
 use crate::tool::Tool;
@@ -42,6 +42,8 @@ pub fn embedded_ir(mir: &str) -> String {
 pub struct Code {
     /// The size of `.text`.
     pub bytes: u64,
+    /// The sizes of its functions, added up.
+    pub function_bytes: u64,
     /// The symbols that it defines.
     pub symbols: Vec<String>,
 }
@@ -50,9 +52,11 @@ impl Code {
     pub fn read(object: &[u8]) -> Result<Self> {
         let file = object::File::parse(object)?;
         let defined = file.symbols().filter(|symbol| !symbol.is_undefined());
+        let functions = file.symbols().filter(|it| it.kind() == SymbolKind::Text);
         let names = defined.map(|symbol| Ok(symbol.name()?.to_owned()));
         Ok(Self {
             bytes: file.section_by_name(".text").map_or(0, |text| text.size()),
+            function_bytes: functions.map(|symbol| symbol.size()).sum(),
             symbols: names.collect::<Result<_>>()?,
         })
     }

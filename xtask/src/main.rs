@@ -1,5 +1,6 @@
 //! The workspace's automation. `docs/testing.md` describes each command.
 
+mod amdgcn;
 mod bench;
 mod conformance;
 mod corpus;

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use crate::corpus::Corpus;
 use crate::dagsel::Dagsel;
 use crate::files::write_whole;
-use crate::sample::{Sample, Scope};
+use crate::sample::{self, Sample, Scope};
 use crate::{llc, workspace};
 
 pub struct Suite<T> {
@@ -76,6 +76,16 @@ impl Harness {
     /// The inputs of a suite that runs one in `one_in`, a power of two, unless asked for others.
     pub fn sample(&self, one_in: u32) -> Sample<'_> {
         self.scope.sample(one_in)
+    }
+
+    /// Those of `all` that the input `name` is checked on. A sample takes one.
+    pub fn processors<'a>(&self, all: &'a [&'a str], name: &str) -> &'a [&'a str] {
+        match self.is_sampling() {
+            true => std::slice::from_ref(
+                &all[sample::number(&format!("{name} cpu")) as usize % all.len()],
+            ),
+            false => all,
+        }
     }
 
     /// The top pattern file of each shipped target that `--filter` lets through.

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: figures, each beside LLVM's where it has one. Nothing here asserts.
 
 mod alu;
+mod amdgcn;
 mod callgrind;
 mod common;
 mod compiler;
@@ -53,6 +54,16 @@ const SUITES: &[Suite<()>] = &[
         name: "ptx-speed",
         about: "instructions executed from IR text to PTX, beside llc's",
         run: ptx::speed,
+    },
+    Suite {
+        name: "amdgcn-size",
+        about: "bytes of code for piglit's programs on RDNA and CDNA, as a ratio to llc's",
+        run: amdgcn::size,
+    },
+    Suite {
+        name: "amdgcn-speed",
+        about: "instructions executed while selecting for RDNA, beside llc's",
+        run: amdgcn::speed,
     },
     Suite {
         name: "cover",
@@ -117,8 +128,8 @@ pub fn run(options: Options) -> Result<()> {
 }
 
 fn table(harness: &Harness) -> Result<()> {
-    /// The size of LLVM's generated R600 matcher table, whose source no package installs.
-    const LLVM_R600_BYTES: u64 = 29_785;
+    /// The sizes of LLVM's generated matcher tables, whose sources no package installs.
+    const LLVM_BYTES: [(&str, u64); 2] = [("r600", 29_785), ("amdgcn", 1_135_189)];
 
     for patterns in harness.targets()? {
         let bytes = harness.dagsel.table(&patterns)?.bytes;
@@ -127,9 +138,9 @@ fn table(harness: &Harness) -> Result<()> {
             "{target}: select {}, combine {}, expand {}, total {}",
             bytes.select, bytes.combine, bytes.expand, bytes.total
         );
-        if target == "r600" {
-            let share = ratio(bytes.select, LLVM_R600_BYTES);
-            println!("{target}: select is {share:.3} of LLVM's {LLVM_R600_BYTES}");
+        if let Some((_, llvms)) = LLVM_BYTES.iter().find(|it| it.0 == target) {
+            let share = ratio(bytes.select, *llvms);
+            println!("{target}: select is {share:.3} of LLVM's {llvms}");
         }
     }
     Ok(())

@@ -37,6 +37,7 @@ struct Parts<T> {
 }
 
 pub const STAGE: &str = "dagsel_passes::pipeline*::run";
+pub const LLVM_STAGE: &str = "llvm::SelectionDAGISel::SelectAllBasicBlocks(*";
 
 const OURS: Parts<&str> = Parts {
     matching: "dagsel_runtime::select::*select_values",
@@ -45,7 +46,7 @@ const OURS: Parts<&str> = Parts {
 
 const LLVMS: Parts<&str> = Parts {
     matching: "llvm::SelectionDAGISel::SelectCodeCommon(*",
-    stage: "llvm::SelectionDAGISel::SelectAllBasicBlocks(*",
+    stage: LLVM_STAGE,
 };
 
 impl Parts<&str> {

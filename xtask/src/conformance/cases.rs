@@ -18,7 +18,7 @@ use crate::piglit::{Case, Program};
 use crate::sample::Scope;
 use crate::suite::Harness;
 use crate::tool::Tool;
-use crate::{llc, parallel, ptx};
+use crate::{amdgcn, llc, parallel, ptx};
 
 /// The share of each flavour's cases that must pass before selection.
 const GENERIC_FLOOR_PERCENT: usize = 95;
@@ -37,7 +37,7 @@ pub fn intel_cpus(flavour: Flavour) -> &'static [&'static str] {
 
 pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
     let (mut generic, mut selected, mut intel) = (Vec::new(), Vec::new(), Vec::new());
-    let mut nvidia = Vec::new();
+    let (mut nvidia, mut amd) = (Vec::new(), Vec::new());
     for flavour in Flavour::ALL {
         let programs = harness
             .corpus
@@ -48,10 +48,13 @@ pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
             let selected = match flavour {
                 Flavour::R600 => check_selected(harness, compiled, &run)?,
                 Flavour::Nvptx => {
-                    let cpus = ptx::cpus(harness, &compiled.program.name);
+                    let cpus = harness.processors(&ptx::CPUS, &compiled.program.name);
                     check_passing(harness, compiled, cpus, &run)?
                 }
-                Flavour::Amdgcn => Vec::new(),
+                Flavour::Amdgcn => {
+                    let cpus = harness.processors(&amdgcn::CPUS, &compiled.program.name);
+                    check_passing(harness, compiled, cpus, &run)?
+                }
             };
             let intel = check_passing(harness, compiled, intel_cpus(flavour), &run)?;
             let name = format!("{flavour}/{}", compiled.program.name);
@@ -62,7 +65,7 @@ pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
             match flavour {
                 Flavour::R600 => selected.extend(after),
                 Flavour::Nvptx => nvidia.extend(after),
-                Flavour::Amdgcn => {}
+                Flavour::Amdgcn => amd.extend(after),
             }
             intel.extend(on_intel);
         }
@@ -77,6 +80,7 @@ pub fn run_ours(harness: &Harness) -> Result<Vec<Report>> {
         generic,
         Report::new("run-selected", selected),
         Report::new("run-ptx", nvidia),
+        Report::new("run-amdgcn", amd),
         Report::new("run-intel", intel),
         Report::new("run-intel-refusals", excuse_lack_of_double(refused)),
     ];
@@ -189,7 +193,7 @@ fn agreement(before: &Verdict, after: Verdict, command: &Tool) -> Verdict {
     }
 }
 
-fn checks(prefix: String, verdicts: impl IntoIterator<Item = Verdict>) -> Vec<Check> {
+pub fn checks(prefix: String, verdicts: impl IntoIterator<Item = Verdict>) -> Vec<Check> {
     let check = |(index, verdict)| Check {
         name: format!("{prefix}/{index}"),
         verdict,
@@ -198,9 +202,9 @@ fn checks(prefix: String, verdicts: impl IntoIterator<Item = Verdict>) -> Vec<Ch
 }
 
 /// A program's cases, simulated and held against what piglit expects.
-struct Run {
+pub struct Run {
     command: Tool,
-    verdicts: Vec<Verdict>,
+    pub verdicts: Vec<Verdict>,
 }
 
 impl Run {
@@ -209,7 +213,7 @@ impl Run {
         Self::of(harness.dagsel.run(file, cpu, &batch), program, &batch)
     }
 
-    fn of(command: Tool, program: &Program, batch: &Batch) -> Result<Self> {
+    pub fn of(command: Tool, program: &Program, batch: &Batch) -> Result<Self> {
         let verdict = |(case, buffers): (&Case, Verdict<_>)| {
             let Some(difference) = case.difference(&buffers?) else {
                 return Ok(());

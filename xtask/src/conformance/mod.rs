@@ -3,9 +3,11 @@
 //! A suite only runs its checks and names them. Whether the failures among them are acceptable
 //! is decided in one place, against the lists under `xtask/conformance/`.
 
+mod amdgcn;
 mod builtins;
 mod cases;
 mod editor;
+mod emulator;
 mod exceptions;
 mod folding;
 pub mod gpu;
@@ -33,8 +35,9 @@ use crate::dagsel::{Cover, Covers};
 use crate::sample::Scope;
 use crate::suite::{self, Harness, Suite};
 
-/// The one suite that needs hardware.
+/// The suites that need what `setup` cannot install, and so run only if they are named.
 const GPU: &str = "gpu";
+const EMULATOR: &str = "emulator";
 
 const SUITES: &[Suite<Vec<Report>>] = &[
     Suite {
@@ -76,6 +79,16 @@ const SUITES: &[Suite<Vec<Report>>] = &[
         name: GPU,
         about: "piglit's cases and each instruction give the right values on an NVIDIA GPU; only if named",
         run: |harness| Ok(vec![Report::new(GPU, gpu::run(harness)?)]),
+    },
+    Suite {
+        name: "amdgcn",
+        about: "llc verifies and finishes our MIR for piglit's programs, hashcat's, and every instruction",
+        run: amdgcn::run,
+    },
+    Suite {
+        name: EMULATOR,
+        about: "in an outside emulator, our code for AMD passes the cases that LLVM's does; only if named",
+        run: emulator::run,
     },
     Suite {
         name: "builtins",
@@ -145,11 +158,11 @@ const SUITES: &[Suite<Vec<Report>>] = &[
 ];
 
 /// The suites whose checks depend on the cover.
-const SELECTING: [&str; 6] = ["objects", "visa", "ptx", "run", "riscv", "stress"];
+const SELECTING: [&str; 7] = ["objects", "visa", "ptx", "amdgcn", "run", "riscv", "stress"];
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The suites to run [default: all but `gpu`]
+    /// The suites to run [default: all but `gpu` and `emulator`]
     #[arg(value_name = "SUITE", value_parser = suite::names(SUITES))]
     suites: Vec<String>,
     /// Which sample of the slow suites to run.
@@ -171,7 +184,10 @@ pub struct Options {
 
 pub fn run(mut options: Options) -> Result<()> {
     if options.suites.is_empty() {
-        let names = SUITES.iter().map(|it| it.name).filter(|it| *it != GPU);
+        let names = SUITES
+            .iter()
+            .map(|it| it.name)
+            .filter(|it| ![GPU, EMULATOR].contains(it));
         options.suites = names.map(String::from).collect();
     }
     let scope = match options.filter {

@@ -100,6 +100,10 @@ impl Program {
         };
         (harness.corpus).by_recipe(&self.name, source, fs::read(&self.path)?)
     }
+
+    pub fn amdgcn_ir(&self, harness: &Harness) -> Result<Artifact> {
+        (harness.corpus).for_amdgcn(&self.name, &self.path, &self.options)
+    }
 }
 
 fn finalize(harness: &Harness, program: &Program) -> Result<()> {

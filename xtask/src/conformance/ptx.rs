@@ -30,7 +30,8 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
         check(harness, &it.name, &it.ir(harness, false)?.path)
     })?);
 
-    let cpus = ptx::cpus(harness, "instructions")
+    let cpus = harness
+        .processors(&ptx::CPUS, "instructions")
         .iter()
         .filter(|_| harness.wants("instructions"));
     let instructions = parallel::map(&Vec::from_iter(cpus), |cpu| {
@@ -62,7 +63,11 @@ fn check(harness: &Harness, name: &str, ir: &Path) -> Result<Vec<Check>> {
             verdict: assembled.map_err(|it| it.with_detail(select.to_string())),
         })
     };
-    ptx::cpus(harness, name).iter().map(check).collect()
+    harness
+        .processors(&ptx::CPUS, name)
+        .iter()
+        .map(check)
+        .collect()
 }
 
 /// Assembles all that the `gpu` suite would load, which must have every instruction.

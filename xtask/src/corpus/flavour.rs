@@ -2,13 +2,12 @@
 //!
 //! They differ in pointer size, address-space numbers and work-item intrinsics.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use anyhow::Result;
 
 use super::cache::hash;
-use crate::piglit::Program;
 use crate::setup;
 use crate::tool::Tool;
 
@@ -45,8 +44,8 @@ impl Flavour {
         Ok(Library { path, hash })
     }
 
-    /// The command that prints the IR of `program`, linked with `library`.
-    pub(super) fn clang(self, library: &Library, program: &Program) -> Tool {
+    /// The command that prints the IR of `source`, linked with `library`.
+    pub(super) fn clang(self, library: &Library, source: &Path, options: &[String]) -> Tool {
         let target: &[_] = match self {
             Self::R600 => &["-target", "r600--", &format!("-mcpu={R600_CPU}")],
             Self::Nvptx => &["-target", "nvptx64--nvidiacl"],
@@ -55,11 +54,11 @@ impl Flavour {
         Tool::new("clang-22")
             .args(["-x", "cl", "-O2", "-cl-std=CL1.2"])
             .args(target)
-            .args(&program.build_options)
+            .args(options)
             .args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"])
             .arg(&library.path)
             .args(["-S", "-emit-llvm", "-o", "-"])
-            .arg(&program.source)
+            .arg(source)
     }
 }
 

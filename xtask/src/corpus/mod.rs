@@ -3,7 +3,7 @@
 //! Everything is made when it is first asked for, and kept in `target/corpus` or `$DAGSEL_CORPUS`:
 //!
 //! ```text
-//! r600/NAME.ll, nvptx/NAME.ll   as clang and opt write it, in each flavour
+//! FLAVOUR/NAME.ll               as clang and opt write it, in each flavour
 //! retargeted/CPU/NAME.ll        the r600 flavour, with its functions marked for another processor
 //! prepared/CPU/NAME.ll          the r600 flavour as LLVM's selector receives it
 //! llvm-mir/CPU/NAME.mir         LLVM's selection
@@ -17,6 +17,7 @@ mod recipe;
 
 use std::fs;
 use std::hash::Hash;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -99,7 +100,7 @@ impl Corpus {
             Flavour::Nvptx => &self.nvptx_library,
             Flavour::Amdgcn => &self.amdgcn_library,
         };
-        let clang = flavour.clang(library, program);
+        let clang = flavour.clang(library, &program.source, &program.build_options);
         let opt = Tool::new("opt-22")
             .args(["-S", "-passes=internalize,always-inline,globaldce"])
             .arg(format!(
@@ -116,6 +117,17 @@ impl Corpus {
                 None => Ok(ir.into_bytes()),
             }
         })
+    }
+
+    /// The IR of any OpenCL file, with all its kernels.
+    pub fn for_amdgcn(&self, name: &str, source: &Path, options: &[String]) -> Result<Artifact> {
+        let clang = Flavour::Amdgcn.clang(&self.amdgcn_library, source, options);
+        let inputs = (
+            clang.to_string(),
+            self.amdgcn_library.hash,
+            fs::read(source)?,
+        );
+        self.cached(&format!("amdgcn/{name}.ll"), inputs, || clang.run())
     }
 
     /// A file of launches, for `dagsel run --batch`.

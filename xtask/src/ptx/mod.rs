@@ -16,23 +16,12 @@ use object::{Object, ObjectSection};
 
 use crate::corpus::{self, Corpus};
 use crate::failure::LLC;
-use crate::suite::Harness;
 use crate::tool::Tool;
-use crate::{sample, setup, workspace};
+use crate::{setup, workspace};
 
 pub const CPUS: [&str; 7] = [
     "sm_75", "sm_80", "sm_86", "sm_89", "sm_90", "sm_100", "sm_120",
 ];
-
-/// The processors that the input `name` is checked on. A sample takes one.
-pub fn cpus(harness: &Harness, name: &str) -> &'static [&'static str] {
-    match harness.is_sampling() {
-        true => std::slice::from_ref(
-            &CPUS[sample::number(&format!("{name} cpu")) as usize % CPUS.len()],
-        ),
-        false => &CPUS,
-    }
-}
 
 /// The ELF file that `ptxas` makes of a module.
 pub fn assemble(ptx: Vec<u8>, cpu: &str) -> Result<Vec<u8>> {
