@@ -26,7 +26,7 @@ class Atomic<Mode mode, string flat, string lds, Kind kind, string data = "{a}">
 
 multiclass Updating<Mode mode, Update update, Kind kind> {
   defvar it = Atomic<mode, update.Flat, update.Lds, kind>;
-  defvar space = !head(mode.Spaces);
+  defvar space = mode.Space;
   def NAME # it.Name : Gcn<(outs kind.Registers:$d), (ins mode.Form:$p, kind.Registers:$a), "{d:def} = " # it.Name # it.Rest,
                     [(set $d, (With<update.Op, [space]> $p, kind.Type:$a))]>;
   def : Pat<(With<update.Op, [space, maybe_volatile]> mode.Form.Type:$p, kind.Type:$a), (!cast<Instruction>(it.Name) $p, $a)>;
@@ -38,7 +38,7 @@ multiclass Exchanging<Mode mode, Kind kind> {
   defvar it = Atomic<mode, "CMPSWAP", "CMPST_B#", kind, !if(mode.IsLocal, "{Reordered?{a}, {b}|{b}, {a}}", "{d}_both")>;
   defvar both = "{d}_both:vreg_" # !if(is_long, "128", "64") # "{Aligned} = REG_SEQUENCE {a}, %subreg." #
                 !if(is_long, "sub0_sub1, {b}, %subreg.sub2_sub3", "sub0, {b}, %subreg.sub1") # "{Then}";
-  defvar space = !head(mode.Spaces);
+  defvar space = mode.Space;
   def NAME # it.Name : Gcn<(outs kind.Registers:$d), (ins mode.Form:$p, kind.Registers:$a, kind.Registers:$b),
                     !if(mode.IsLocal, "", both) # "{d:def} = " # !subst("CMPST_", "CMPST{Reordered}_", it.Name) # it.Rest,
                     [(set $d, (With<atomic_cmp_swap, [space]> $p, kind.Type:$b, $a))]>;
@@ -46,7 +46,7 @@ multiclass Exchanging<Mode mode, Kind kind> {
             (!cast<Instruction>(it.Name) $p, $a, $b)>;
 }
 
-foreach mode = [ByLane, ByFlat, InLds] in {
+foreach mode = [ByLane<Global>, ByFlat, InLds] in {
   foreach kind = [V32, V64] in {
     foreach update = Updates in
       defm "" : Updating<mode, update, kind>;

@@ -19,13 +19,23 @@ multiclass ScalarCompare<SDNode op, Kind kind> {
 class Relation<SDNode op, string name> {
   SDNode Op = op;
   string Name = name;
+  string ScalarName = "S_CMP_" # !subst("NE", "LG", name);
 }
 
-foreach it = [Relation<seteq, "EQ_U">, Relation<setne, "NE_U">, Relation<setgt, "GT_I">, Relation<setge, "GE_I">,
-              Relation<setugt, "GT_U">, Relation<setuge, "GE_U">] in {
+defvar IntegerRelations = [Relation<seteq, "EQ_U">, Relation<setne, "NE_U">, Relation<setgt, "GT_I">, Relation<setge, "GE_I">,
+                           Relation<setugt, "GT_U">, Relation<setuge, "GE_U">];
+
+foreach it = IntegerRelations in {
   defm V_CMP_ # it.Name # 32 : VectorCompare<it.Op, B32>;
   defm V_CMP_ # it.Name # 64 : VectorCompare<it.Op, B64>;
-  defm S_CMP_ # !subst("NE", "LG", it.Name) # 32 : ScalarCompare<it.Op, S32>;
+  defm it.ScalarName # 32 : ScalarCompare<it.Op, S32>;
+}
+
+// The pass `mask-branches` inverts some conditions after the combines.
+foreach pair = [[0, 1], [1, 0], [2, 3], [3, 2], [4, 5], [5, 4]] in {
+  defvar op = IntegerRelations[pair[0]].Op;
+  defvar inverse = IntegerRelations[pair[1]];
+  def : Pat<(not (op i32:$a, $b)), (!cast<Instruction>("V_CMP_" # inverse.Name # 32) $b, $a)>;
 }
 
 defm S_CMP_EQ_U64 : ScalarCompare<seteq, S64>;
@@ -60,6 +70,10 @@ defm MASK_OR    : MaskLogic<"S_OR",    (or $a, $b)>;
 defm MASK_XOR   : MaskLogic<"S_XOR",   (xor $a, $b)>;
 defm MASK_ANDN2 : MaskLogic<"S_ANDN2", (and $a, (not $b))>;
 defm MASK_ORN2  : MaskLogic<"S_ORN2",  (or $a, (not $b))>;
+
+let Defs = [SCC] in
+  def MASK_NOT : Alu<"S_XOR_{Wave}", MASK, [MASK], ", -1{ClobbersSCC}", (not $a)>;
+def : Pat<(not i1:$a), (MASK_NOT $a)>;
 
 //===- Selects ---------------------------------------------------------------------------------===//
 

@@ -6,20 +6,24 @@ def : Pat<(br bb:$to), (S_BRANCH $to)>;
 let Uses = [SCC] in
   def S_CBRANCH_SCC1 : Gcn<(outs), (ins brtarget:$to), "S_CBRANCH_SCC1 {to}, implicit $scc", [(br_if SCC, $to)]>;
 
-// For a uniform condition that the vector unit has computed.
+// For a uniform condition in a mask.
 let Defs = [SCC] in
   def S_CBRANCH_VCCNZ : Gcn<(outs), (ins brtarget:$to, Mask:$a),
                             "{Vcc} = S_AND_{Wave} {Exec}, {a}{ClobbersSCC}{Then}S_CBRANCH_VCCNZ {to}, implicit $vcc",
                             [(br_if $a, $to)]>;
 
-multiclass Branch<Instruction jump> {
-  def : Pat<(brcond $c, bb:$taken, bb:$other),       (seq (jump $taken, $c), (S_BRANCH $other))>;
-  def : Pat<(brcond (not $c), bb:$taken, bb:$other), (seq (jump $other, $c), (S_BRANCH $taken))>;
+multiclass Branch<dag condition, Instruction jump, dag operand> {
+  def : Pat<(brcond condition, bb:$taken, bb:$other),       (seq (jump $taken, operand), (S_BRANCH $other))>;
+  def : Pat<(brcond (not condition), bb:$taken, bb:$other), (seq (jump $other, operand), (S_BRANCH $taken))>;
 }
 
-defm : Branch<S_CBRANCH_VCCNZ>;
-let AddedComplexity = 4 in
-  defm : Branch<S_CBRANCH_SCC1>;
+defm : Branch<(i1 $c), S_CBRANCH_VCCNZ, (i1 $c)>;
+
+// The comparison must come last in its block, because llc puts code that needs other values before it.
+foreach it = IntegerRelations in {
+  defvar compare = !cast<Instruction>(it.ScalarName # 32);
+  defm : Branch<(it.Op i32:$a, $b), S_CBRANCH_SCC1, (compare $a, $b)>;
+}
 
 //===- The execution mask ----------------------------------------------------------------------===//
 

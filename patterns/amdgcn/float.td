@@ -48,6 +48,8 @@ foreach modifier = [fneg, fabs] in
 // Before RDNA 4, a signalling NaN makes the result a NaN.
 def is_signalling : Of1<(is_fpclass $x, 1)>;
 
+defvar RestsOnPayload = "it rests on a NaN's payload";
+
 multiclass NumberOrder<Kind kind, SDNode of_numbers, SDNode of_all, string direction> {
   defvar type = kind.Type;
   defvar meaning = (select (setuo type:$a, $b), (of_numbers $a, $b), (of_all $a, $b));
@@ -66,7 +68,8 @@ multiclass NumberOrder<Kind kind, SDNode of_numbers, SDNode of_all, string direc
   defvar step = !cast<SDNode>(name # "_op");
   let Unless = [RDNA4] in {
     defm V_ # direction # _ # NAME : FloatOp<kind, [kind, kind], strict, [(step $a, $b), (With<of_numbers, [nnan]> $a, $b)]>;
-    def : Expand<(of_numbers type:$a, $b), (step (fcanonicalize $a), (fcanonicalize $b))> { let AddedComplexity = 1; }
+    let AddedComplexity = 1, Unproved = RestsOnPayload in
+      def : Expand<(of_numbers type:$a, $b), (step (fcanonicalize $a), (fcanonicalize $b))>;
   }
 
   // The reader's form of `minimumnum` and `maximumnum`.
@@ -77,7 +80,8 @@ multiclass NumberOrder<Kind kind, SDNode of_numbers, SDNode of_all, string direc
   defvar ordered = !cast<SDNode>(name # "_ordered");
   def : Combine<(select (setoeq type:$a, $b), (bitconvert merged), (of_numbers $a, $b)), (ordered $a, $b)>;
   def : Pat<(ordered $a, $b), (!cast<Instruction>(newer) $a, $b)>;
-  def : Expand<(ordered $a, $b), (step (fcanonicalize $a), (fcanonicalize $b))> { let Unless = [RDNA4]; }
+  let Unless = [RDNA4], Unproved = RestsOnPayload in
+    def : Expand<(ordered $a, $b), (step (fcanonicalize $a), (fcanonicalize $b))>;
 }
 
 foreach kind = [F16, F32, F64] in {

@@ -15,7 +15,8 @@ multiclass Estimate<string intrinsic, dag function> {
   defm NAME : FloatOp<F32, [F32], meaning, [(!cast<SDNode>(NAME # "_op") $a)]>;
 }
 
-defm V_RCP_F32  : Estimate<"rcp",  (Near<fdiv> "1.0", $x)>;
+// The reciprocal of a power of two is exact.
+defm V_RCP_F32  : Estimate<"rcp",  (select (is_disjoint (bits_of $x), 0x7fffff), (fdiv "1.0", $x), (Near<fdiv> "1.0", $x))>;
 defm V_RSQ_F32  : Estimate<"rsq",  (Near<fpround> (fdiv "1.0", (fsqrt (f64 (fpextend $x)))))>;
 defm V_SQRT_F32 : Estimate<"sqrt", (Near<fsqrt> $x)>;
 defm V_EXP_F32  : Estimate<"exp2", (Near<fexp2> $x)>;

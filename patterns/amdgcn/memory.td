@@ -23,11 +23,11 @@ defvar Stores = [
   Transfer<store,       VReg32,  4,  "DWORD",   "B32">,  Transfer<store,       VReg64,  8,  "DWORDX2", "B64">,
   Transfer<store,       VReg96,  12, "DWORDX3", "">,     Transfer<store,       VReg128, 16, "DWORDX4", "B128">];
 
-// One way to address some spaces. `load` and `store` are the operands in MIR, where `{a}` is the data.
-class Mode<string prefix, string suffix, list<Qualifier> spaces, ComplexPattern form, string load, string store, int rank = 0> {
+// One way to address a space. `load` and `store` are the operands in MIR, where `{a}` is the data.
+class Mode<string prefix, string suffix, AddressSpace space, ComplexPattern form, string load, string store, int rank = 0> {
   string Prefix = prefix;
   string Suffix = suffix;
-  list<Qualifier> Spaces = spaces;
+  AddressSpace Space = space;
   ComplexPattern Form = form;
   string Load = load # ", {p_offset}, 0";
   string Store = store # ", {p_offset}, 0";
@@ -36,12 +36,13 @@ class Mode<string prefix, string suffix, list<Qualifier> spaces, ComplexPattern 
   bit IsLocal = !eq(prefix, "DS");
 }
 
-def ByLane    : Mode<"GLOBAL",  "",       [Global, Constant], VectorAddress,  "{p_base}",            "{p_base}, {a}">;
-def ByIndex   : Mode<"GLOBAL",  "_SADDR", [Global, Constant], IndexedAddress, "{p_base}, {p_index}", "{p_index}, {a}, {p_base}", 4>;
-def ByFlat    : Mode<"FLAT",    "",       [Generic],          FlatAddress,    "{p_base}",            "{p_base}, {a}">;
-def InLds     : Mode<"DS",      "_gfx9",  [Local],            LocalAddress,   "{p_base}",            "{p_base}, {a}">;
-def InScratch : Mode<"SCRATCH", "",       [Private],          ScratchAddress, "{p_base}",            "{a}, {p_base}">;
-def InSlot    : Mode<"SCRATCH", "_SADDR", [Private],          SlotAddress,    "{p_base}",            "{a}, {p_base}", 4>;
+class ByLane<AddressSpace space>  : Mode<"GLOBAL", "",       space, VectorAddress,  "{p_base}",            "{p_base}, {a}">;
+class ByIndex<AddressSpace space> : Mode<"GLOBAL", "_SADDR", space, IndexedAddress, "{p_base}, {p_index}", "{p_index}, {a}, {p_base}", 4>;
+
+def ByFlat    : Mode<"FLAT",    "",       Generic, FlatAddress,    "{p_base}", "{p_base}, {a}">;
+def InLds     : Mode<"DS",      "_gfx9",  Local,   LocalAddress,   "{p_base}", "{p_base}, {a}">;
+def InScratch : Mode<"SCRATCH", "",       Private, ScratchAddress, "{p_base}", "{a}, {p_base}">;
+def InSlot    : Mode<"SCRATCH", "_SADDR", Private, SlotAddress,    "{p_base}", "{a}, {p_base}", 4>;
 
 // LLVM's memory operand.
 class Touches<string verb, int bytes> {
@@ -51,15 +52,15 @@ class Touches<string verb, int bytes> {
 class Accessed<Mode mode, Transfer size, bit is_load> {
   defvar verb = !if(mode.IsLocal, !if(is_load, "_READ_", "_WRITE_"), !if(is_load, "_LOAD_", "_STORE_"));
   string Opcode = mode.Prefix # verb # !if(mode.IsLocal, size.Lds, size.Flat) # mode.Suffix;
-  string Name = !subst("_gfx9", "", Opcode);
-  bit Exists = !or(!not(mode.IsLocal), !not(!empty(size.Lds)));
+  string Name = !subst("_gfx9", "", Opcode) # !if(!eq(mode.Space, Constant), "_CONSTANT", "");
+  bit Exists = !not(!or(!and(mode.IsLocal, !empty(size.Lds)), !and(!eq(mode.Space, Constant), !not(is_load))));
 
   defvar alignment = [Aligned<!if(!or(!and(mode.IsLocal, Exists), !lt(size.Bytes, 4)), size.Bytes, 4)>]<Qualifier>;
-  SDPatternOperator Does = With<size.Op, [!head(mode.Spaces)] # alignment>;
-  SDPatternOperator Takes = With<size.Op, !if(is_load, mode.Spaces, [!head(mode.Spaces)]) # alignment # [maybe_volatile]>;
+  SDPatternOperator Does = With<size.Op, [mode.Space]<Qualifier> # alignment>;
+  SDPatternOperator Takes = With<size.Op, [mode.Space]<Qualifier> # alignment # [maybe_volatile]>;
 }
 
-foreach mode = [ByLane, ByIndex, ByFlat, InLds, InScratch, InSlot] in {
+foreach mode = [ByLane<Global>, ByLane<Constant>, ByIndex<Global>, ByIndex<Constant>, ByFlat, InLds, InScratch, InSlot] in {
   foreach size = Loads in {
     defvar it = Accessed<mode, size, true>;
     if it.Exists then {
@@ -84,12 +85,13 @@ foreach mode = [ByLane, ByIndex, ByFlat, InLds, InScratch, InSlot] in {
 defvar AtUniform = (UniformAddress $base, $offset);
 defvar WithoutIndex = (IndexedAddress $base, (V_MOV_B32 0), $offset);
 
-foreach size = Loads in {
-  defvar it = Accessed<ByIndex, size, true>;
-  def : Pat<(size.Moved (it.Takes AtUniform)), (!cast<Instruction>(it.Name) WithoutIndex)> { let AddedComplexity = 6; }
-}
+foreach space = [Global, Constant] in
+  foreach size = Loads in {
+    defvar it = Accessed<ByIndex<space>, size, true>;
+    def : Pat<(size.Moved (it.Takes AtUniform)), (!cast<Instruction>(it.Name) WithoutIndex)> { let AddedComplexity = 6; }
+  }
 foreach size = Stores in {
-  defvar it = Accessed<ByIndex, size, false>;
+  defvar it = Accessed<ByIndex<Global>, size, false>;
   def : Pat<(it.Takes size.Moved:$a, AtUniform), (!cast<Instruction>(it.Name) $a, WithoutIndex)> { let AddedComplexity = 6; }
 }
 

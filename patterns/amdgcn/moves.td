@@ -21,11 +21,11 @@ foreach registers = [VReg32, VReg64, VReg128, VReg256] in
 def Held : TypeSet<[i1, v3i32, v8i32, v8f32] # WordTypes # LongTypes # QuadTypes>;
 def : Pat<(freeze Held:$x), (results $x)>;
 
-foreach registers = [Mask, SReg32, SReg64, VReg96, SReg128, VReg256] in {
-  defvar name = "IMPLICIT_DEF_" # !cast<string>(registers);
-  def name : Gcn<(outs registers:$d), (ins), "{d:def} = IMPLICIT_DEF", [(set $d, (any_value))]>;
-  def : Pat<(registers (any_value)), (!cast<Instruction>(name))> { let Unproved = "any bits will do"; }
-}
+foreach registers = [MergedMask, SReg32, SReg64, VReg96, SReg128, VReg256] in
+  foreach type = registers.RegTypes in
+    def IMPLICIT_DEF_ # type.Name : Gcn<(outs registers:$d), (ins), "{d:def} = IMPLICIT_DEF", []> {
+      let Pattern = [(set type:$d, (any_value))];
+    }
 
 //===- Between the files -----------------------------------------------------------------------===//
 

@@ -2,23 +2,43 @@
 
 def Pair : TypeSet<[v2i16, v2f16, v2bf16]>;
 
-//===- Packing and unpacking, as operations on words -------------------------------------------===//
+//===- Packing and unpacking. An element is the low half of a word. ---------------------------===//
 
-def packed : Of2<(or (and (i32 $x), 0xffff), (shl $y, 16))>;
+def pack      : Step<[v2i16, i32, i32], (ops $x, $y), (build_vector (i16 (trunc $x)), (trunc $y))>;
+def low_word  : Step<[i32, v2i16], (ops $x), (anyext (i16 (extractelt $x, 0)))>;
+def high_word : Step<[i32, v2i16], (ops $x), (zext (i16 (extractelt $x, 1)))>;
 
-multiclass PairOf<ValueType pair, PatFrag to_word, PatFrag of_word> {
-  def : Expand<(pair (build_vector $x, $y)), (bitconvert (packed (to_word $x), (to_word $y)))>;
-  def : Expand<(extractelt pair:$v, 0),      (of_word (i32 (bitconvert $v)))>;
-  def : Expand<(extractelt pair:$v, 1),      (of_word (srl (i32 (bitconvert $v)), 16))>;
-  def : Combine<(i32 (bitconvert (pair (bitconvert i32:$x)))),  (results $x)>;
-  def : Combine<(pair (bitconvert (i32 (bitconvert pair:$x)))), (results $x)>;
+defm S_PACK_LL_B32_B16 : ScalarOp<[S32, S32], (or (and i32:$a, 0xffff), (shl $b, 16)), [], false>;
+
+def : Pat<(pack $x, $y),               (V_PERM_B32 $y, $x, (S_MOV_B32 0x05040100))>;
+def : ScalarPat<(pack $x, $y),         (S_PACK_LL_B32_B16 $x, $y)>;
+def : Pat<(pack imm:$x, imm:$y),       (S_MOV_B32 (or (and $x, 0xffff), (shl $y, 16)))> { let AddedComplexity = 30; }
+def : Pat<(low_word $v),               (results $v)>;
+def : Pat<(high_word $v),              (V_LSHRREV_B32 16, $v)>;
+def : ScalarPat<(high_word $v),        (S_LSHR_B32 $v, 16)>;
+
+// `as_shorts` and `of_shorts` convert the pair, and the other two an element.
+multiclass PairOf<ValueType pair, PatFrag as_shorts, PatFrag of_shorts, PatFrag to_word, PatFrag of_word> {
+  def : Expand<(pair (build_vector $x, $y)), (of_shorts (pack (to_word $x), (to_word $y)))>;
+  def : Expand<(extractelt pair:$v, 0),      (of_word (low_word (as_shorts $v)))>;
+  def : Expand<(extractelt pair:$v, 1),      (of_word (high_word (as_shorts $v)))>;
 }
 
-defm : PairOf<v2i16,  any32, Of1<(i16 (trunc $x))>>;
-defm : PairOf<v2f16,  Of1<(word_of_half $x)>, Of1<(half_of_word $x)>>;
-defm : PairOf<v2bf16, Of1<(word_of_half (bitconvert (bf16 $x)))>, Of1<(bf16 (bitconvert (half_of_word $x)))>>;
+def recast : Of1<(bitconvert $x)>;
 
-def : Combine<(or (and i32:$x, 0xffff), (and $x, 0xffff0000)), (results $x)>;
+defm : PairOf<v2i16,  Of1<(v2i16 $x)>, Of1<(v2i16 $x)>, any32, Of1<(i16 (trunc $x))>>;
+defm : PairOf<v2f16,  recast, recast, Of1<(word_of_half $x)>, Of1<(half_of_word $x)>>;
+defm : PairOf<v2bf16, recast, recast, Of1<(word_of_half (bitconvert (bf16 $x)))>, Of1<(bf16 (bitconvert (half_of_word $x)))>>;
+
+// A wider access packs and unpacks its words element by element.
+def : Combine<(pack $x, (srl $x, 16)),                                    (bitconvert $x)>;
+def : Combine<(pack (low_word $v), (high_word $v)),                       (results $v)>;
+def : Combine<(or (and (low_word $v), 0xffff), (shl (high_word $v), 16)), (bitconvert $v)>;
+def : Combine<(and (high_word:$word $_v), 0xffff),                        (results $word)>;
+def : Combine<(low_word (bitconvert i32:$x)),                             (results $x)>;
+def : Combine<(high_word (bitconvert i32:$x)),                            (srl $x, 16)>;
+foreach pair = [v2f16, v2bf16] in
+  def : Combine<(v2i16 (bitconvert (pair (bitconvert v2i16:$v)))), (results $v)>;
 
 //===- Arithmetic ------------------------------------------------------------------------------===//
 
@@ -59,7 +79,7 @@ foreach entry = [(ops uaddsat, "V_PK_ADD_U16"), (ops usubsat, "V_PK_SUB_U16"),
 }
 
 foreach op = [and, or, xor] in
-  def : Expand<(op v2i16:$a, $b), (bitconvert (op (i32 (bitconvert $a)), (bitconvert $b)))>;
+  def : Pat<(op v2i16:$a, $b), (!cast<Instruction>("V_" # !toupper(op.Opcode) # "_B32") $a, $b)>;
 
 //===- Dot products ----------------------------------------------------------------------------===//
 

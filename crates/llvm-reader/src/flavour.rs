@@ -15,6 +15,7 @@ pub enum Flavour {
 /// default, so these layouts need not spell it out.
 const NVPTX_LAYOUT: &str = "p:32:32-i64:64-i128:128";
 const NVPTX64_LAYOUT: &str = "p6:32:32-i64:64-i128:128";
+const AMDGCN_LAYOUT: &str = "p3:32:32-p5:32:32-i64:64";
 const LAYOUT_32: &str = "p:32:32-i64:64";
 const LAYOUT_64: &str = "p:64:64-i64:64";
 
@@ -46,6 +47,7 @@ impl Flavour {
         match (triple.map(architecture), self) {
             (Some("r600"), _) | (None, Flavour::Amd) => LAYOUT_32,
             (Some("spir" | "spirv32"), _) => LAYOUT_32,
+            (Some("amdgcn"), _) => AMDGCN_LAYOUT,
             (Some("nvptx"), _) => NVPTX_LAYOUT,
             (Some("nvptx64"), _) | (None, Flavour::Nvptx) => NVPTX64_LAYOUT,
             (None, _) if pointer_width == 32 => LAYOUT_32,

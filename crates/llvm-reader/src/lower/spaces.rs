@@ -2,7 +2,8 @@
 //!
 //! A pointer's type gives its space, unless that is the generic one. NVPTX uses generic pointers
 //! for private memory too, and IR for a CPU has no others, so generic pointers are traced to their
-//! origins.
+//! origins. On a GPU with calls, so are global ones, since those of a kernel's unchanging parameters
+//! lead to constant memory.
 
 use dagsel_diagnostics::Span;
 use dagsel_runtime::ir::Space;
@@ -73,15 +74,14 @@ impl<'a> PointerSpaces<'a> {
                     Space::CONSTANT
                 }
                 _ if is_entry => Space::GLOBAL,
-                _ => Space::GENERIC,
+                _ => this.traced(parameter.ty).unwrap_or(Space::GENERIC),
             };
             pending.push((parameter.local, space));
         }
         let mut derived = Vec::new();
         for instruction in function.blocks.iter().flat_map(|block| block.instructions) {
             let operation = &instruction.operation;
-            let (Some(local), Some(Space::GENERIC)) =
-                (instruction.result, this.stated(operation.ty))
+            let (Some(local), Some(stated)) = (instruction.result, this.traced(operation.ty))
             else {
                 continue;
             };
@@ -92,7 +92,8 @@ impl<'a> PointerSpaces<'a> {
             };
             match (&operation.opcode, sources(operation)) {
                 (Opcode::Alloca(..), _) => add(Origin::In(Space::PRIVATE)),
-                (_, []) => add(Origin::In(Space::GENERIC)),
+                (_, []) => add(Origin::In(stated)),
+                (Opcode::PointerCast, _) if stated == Space::GLOBAL => add(Origin::In(stated)),
                 (_, sources) => {
                     let values = sources.iter().filter(|source| source.ty != TypeId::LABEL);
                     values.for_each(|source| add(this.origin(source)));
@@ -100,13 +101,17 @@ impl<'a> PointerSpaces<'a> {
             }
         }
         derived.sort_unstable();
-        // Each pointer changes at most twice: to a space, and then to the generic one.
+        // Each pointer changes at most three times, and last to the generic space.
         while let Some((local, space)) = pending.pop() {
             let known = &mut this.inferred[local.index()];
-            let merged = if known.is_none_or(|it| it == space) {
-                space
-            } else {
-                Space::GENERIC
+            let merged = match (known.unwrap_or(space), space) {
+                (known, _) if known == space => space,
+                (Space::GLOBAL, Space::CONSTANT) | (Space::CONSTANT, Space::GLOBAL)
+                    if context.is_linked_gpu =>
+                {
+                    Space::GLOBAL
+                }
+                _ => Space::GENERIC,
             };
             if known.replace(merged) != Some(merged) {
                 let users = &derived[derived.partition_point(|(source, _)| *source < local)..];
@@ -121,9 +126,17 @@ impl<'a> PointerSpaces<'a> {
         self.context.stated_spaces[ty.index()]
     }
 
+    /// The space that a type states, if the origins of its pointers may say more.
+    fn traced(&self, ty: TypeId) -> Option<Space> {
+        let may_be_constant = |it| it == Space::GLOBAL && self.context.is_linked_gpu;
+        (self.stated(ty)).filter(|it| *it == Space::GENERIC || may_be_constant(*it))
+    }
+
     fn origin(&self, pointer: &Operand) -> Origin {
         let space = match (self.stated(pointer.ty), &pointer.value) {
-            (Some(Space::GENERIC), Value::Local(local)) => return Origin::Like(*local),
+            (_, Value::Local(local)) if self.traced(pointer.ty).is_some() => {
+                return Origin::Like(*local);
+            }
             (Some(Space::GENERIC), Value::Zero | Value::Undefined) => return Origin::Nowhere,
             (Some(Space::GENERIC), Value::Expression(operation)) => match sources(operation) {
                 [source] => return self.origin(source),
@@ -141,7 +154,7 @@ impl<'a> PointerSpaces<'a> {
     }
 
     pub fn of(&self, pointer: &Operand) -> Result<Space> {
-        if let Some(stated) = self.stated(pointer.ty).filter(|it| *it != Space::GENERIC) {
+        if let (Some(stated), None) = (self.stated(pointer.ty), self.traced(pointer.ty)) {
             return Ok(stated);
         }
         let traced = match self.origin(pointer) {
@@ -149,7 +162,10 @@ impl<'a> PointerSpaces<'a> {
             Origin::In(space) => Some(space),
             Origin::Like(local) => self.inferred[local.index()],
         };
-        self.refine(pointer.ty, traced, pointer.span)
+        match (self.stated(pointer.ty), traced) {
+            (Some(Space::GLOBAL), Some(Space::CONSTANT)) => Ok(Space::CONSTANT),
+            _ => self.refine(pointer.ty, traced, pointer.span),
+        }
     }
 
     pub fn of_local(&self, local: LocalId, ty: TypeId, span: Span) -> Result<Space> {

@@ -22,6 +22,8 @@ pub struct Kernel {
     registers: usize,
     inputs: Layout,
     outputs: Layout,
+    /// Absent for one.
+    work_items: Option<u32>,
 }
 
 /// The values in a buffer, each at its offset.
@@ -97,6 +99,11 @@ impl Kernel {
         let offset = self.outputs.place(value.clone());
         let address = self.address(1, "%out", &Type::I32.splat(offset.into()));
         self.store(value, &address, value.ty.bytes());
+    }
+
+    /// Makes it run in one group of `work_items`, each of which stores `bytes` of the result itself.
+    pub fn spread(&mut self, work_items: u32, bytes: u32) {
+        (self.work_items, self.outputs.bytes) = (Some(work_items), work_items * bytes);
     }
 
     pub fn binary(&mut self, op: &str, a: &Value, b: &Value) -> Value {
@@ -230,7 +237,7 @@ impl Kernel {
         )
     }
 
-    /// A launch of one work-item on random inputs.
+    /// A launch on random inputs.
     pub fn launch(&self, rng: &mut Rng) -> Launch {
         let mut bytes = Vec::new();
         for (offset, Value { ty, .. }) in &self.inputs.slots {
@@ -246,7 +253,7 @@ impl Kernel {
         let bytes: Vec<_> = bytes.iter().map(u8::to_string).collect();
         Launch {
             kernel: "stress".to_owned(),
-            global: vec![1],
+            global: vec![self.work_items.unwrap_or(1).into()],
             local: None,
             offset: None,
             args: vec![
@@ -264,7 +271,7 @@ impl Kernel {
                 .map(|buffers| buffers.get(0).get(range.clone()).unwrap_or_default());
             (wanted != got).then(|| format!("{value} has the bytes {got:02x?}, not {wanted:02x?}"))
         });
-        first.or_else(|| (expected != actual).then(|| "a stray store".to_owned()))
+        first.or_else(|| (expected != actual).then(|| "other bytes differ".to_owned()))
     }
 }
 
@@ -286,6 +293,6 @@ mod tests {
             difference([1, 0, 2, 4]).unwrap(),
             "i16 %b has the bytes [02, 04], not [02, 03]"
         );
-        assert_eq!(difference([1, 9, 2, 3]).unwrap(), "a stray store");
+        assert_eq!(difference([1, 9, 2, 3]).unwrap(), "other bytes differ");
     }
 }
