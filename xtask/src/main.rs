@@ -15,6 +15,7 @@ mod parallel;
 mod piglit;
 mod ptx;
 mod sample;
+mod semantics;
 mod setup;
 mod suite;
 mod tablegen;

@@ -2,7 +2,6 @@
 
 mod accesses;
 pub mod probe;
-pub mod values;
 
 use std::collections::BTreeSet;
 use std::fs;

@@ -6,17 +6,16 @@ use std::fmt::Write;
 
 use anyhow::{Context, Result};
 use dagsel_runtime::description::{Description, Field, FieldKind, InstructionId};
-use dagsel_runtime::eval::float_to_f64;
 use dagsel_runtime::ir::{Module, NodeId, OpClass, Type};
 use dagsel_runtime::machine::{MachineFunction, MachineInstruction, Opcode, Operand};
 use dagsel_runtime::select::Scratch;
 use dagsel_runtime::text;
 use dagsel_targets::{Compiled, Compiler, Format};
-use dagsel_verify::evaluate::{Environment, Evaluator, is_arithmetic};
+use dagsel_verify::evaluate::{Evaluator, Fault, NoEffects, is_arithmetic};
 use dagsel_verify::value::Value;
 use fastrand::Rng;
 
-use super::values;
+use crate::semantics::{Allowed, values};
 
 /// The room for one operand or result in a buffer.
 pub const CELL_BYTES: usize = 16;
@@ -268,37 +267,15 @@ impl Probe<'_> {
     /// Says how the result in `found` departs from the `Semantics`, if those define one.
     pub fn judge(&self, inputs: &[Value], found: &[u8]) -> Result<(), String> {
         let found = Value::from_bytes(self.result.ty, |at| Some(found[at]));
-        let [Some(least), Some(greatest)] =
-            [i128::MIN, i128::MAX].map(|it| self.evaluate(inputs, it))
-        else {
+        let Some(wanted) = self.allowed(inputs).filter(|it| !it.contains(&found)) else {
             return Ok(());
         };
-        let ty = found.ty().element();
-        let is_allowed = |lane| match [&least, &found, &greatest].map(|it| it.lane(lane)) {
-            [Some(least), Some(found), Some(greatest)] if ty.is_float() => {
-                let [low, number, high] = [least, found, greatest].map(|it| float_to_f64(ty, it));
-                match (least == greatest, low.is_nan()) {
-                    (true, true) => number.is_nan(),
-                    (true, false) => found == least,
-                    (false, is_unbounded) => is_unbounded || (low..=high).contains(&number),
-                }
-            }
-            [exact, found, _] => exact.is_none() || exact == found,
-        };
-        if (0..found.ty().lanes()).all(is_allowed) {
-            return Ok(());
-        }
         let inputs = Vec::from_iter(
             self.inputs
                 .iter()
                 .zip(inputs)
                 .map(|(it, value)| format!("{} = {value}", it.name)),
         );
-        let wanted = if least == greatest {
-            least.to_string()
-        } else {
-            format!("{least} to {greatest}")
-        };
         let text = Vec::from_iter(self.text.split_whitespace()).join(" ");
         Err(format!(
             "`{text}` with {} gives {found}, not {wanted}",
@@ -306,9 +283,8 @@ impl Probe<'_> {
         ))
     }
 
-    /// The result with each approximate operation as far off as it may be, in the direction of `error`.
-    fn evaluate(&self, inputs: &[Value], error: i128) -> Option<Value> {
-        let (evaluator, environment) = (Evaluator::new(self.description), &mut Erring(error));
+    fn allowed(&self, inputs: &[Value]) -> Option<Allowed> {
+        let evaluator = Evaluator::new(self.description);
         let mut inputs = inputs.iter().cloned();
         let mut fields = self
             .immediates
@@ -317,7 +293,7 @@ impl Probe<'_> {
         let mut operand = |input: &Field| {
             let own = Vec::from_iter(fields.by_ref().take(self.description.spread(input).len()));
             match input.kind {
-                FieldKind::Form(form) => evaluator.form(form, &own, environment).ok(),
+                FieldKind::Form(form) => evaluator.form(form, &own, &mut NoEffects).ok(),
                 _ => own.into_iter().next(),
             }
         };
@@ -327,25 +303,12 @@ impl Probe<'_> {
             .iter()
             .map(&mut operand)
             .collect::<Option<_>>()?;
-        let results = evaluator.semantics(
-            &instruction.name,
-            instruction.semantics.as_ref(),
-            &operands,
-            environment,
-        );
-        match results {
-            Ok(results) => results.into_iter().next(),
-            Err(dagsel_verify::evaluate::Fault::Undefined(_)) => None,
+        let semantics = instruction.semantics.as_ref();
+        match Allowed::new(self.description, semantics, &operands, 0) {
+            Ok(allowed) => Some(allowed),
+            Err(Fault::Undefined(_)) => None,
             Err(fault) => panic!("`{}` is pure, but {fault}", instruction.name),
         }
-    }
-}
-
-struct Erring(i128);
-
-impl Environment for Erring {
-    fn error(&mut self, _: &dyn Fn() -> [u128; 2]) -> i128 {
-        self.0
     }
 }
 
