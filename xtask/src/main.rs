@@ -13,6 +13,7 @@ mod llc;
 mod operations;
 mod parallel;
 mod piglit;
+mod pseudocode;
 mod ptx;
 mod sample;
 mod semantics;

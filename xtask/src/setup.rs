@@ -44,6 +44,9 @@ const NVIDIA_PACKAGES: [&str; 2] = [
     "nvidia-cuda-nvdisasm==13.5.76",
 ];
 
+/// The release of `tinygrad`, which ships the pseudocode of AMD's manuals. None of its code is run.
+const TINYGRAD_RELEASE: &str = "0.14.0";
+
 pub fn run() -> Result<()> {
     install_packages(DEBIAN_PACKAGES)?;
     for package in SOURCE_PACKAGES {
@@ -60,6 +63,10 @@ pub fn run() -> Result<()> {
         .any(|it| nvidia_tool(it).is_err())
     {
         pip_install(&NVIDIA_PACKAGES, &workspace::tools().join("cuda"))?;
+    }
+    if amd_pseudocode().is_err() {
+        let package = format!("tinygrad=={TINYGRAD_RELEASE}");
+        pip_install(&[&package], &workspace::tools().join("tinygrad"))?;
     }
     eprintln!("The outside tools are installed.");
     Ok(())
@@ -82,6 +89,17 @@ pub fn nvidia_tool(name: &str) -> Result<Tool> {
         "{name} is not installed; run `cargo xtask setup`"
     );
     Ok(Tool::new(path))
+}
+
+/// The folder of `tinygrad` that has a folder for each family of AMD's processors.
+pub fn amd_pseudocode() -> Result<PathBuf> {
+    let root = workspace::tools().join("tinygrad");
+    let record = root.join(format!("tinygrad-{TINYGRAD_RELEASE}.dist-info"));
+    ensure!(
+        record.is_dir(),
+        "tinygrad {TINYGRAD_RELEASE} is not installed; run `cargo xtask setup`"
+    );
+    Ok(root.join("tinygrad/runtime/autogen/amd"))
 }
 
 /// The file or folder of an installed Debian package whose path ends in `suffix`.

@@ -7,6 +7,7 @@ use glob::Pattern;
 
 pub struct Exception {
     pub name: String,
+    pub cause: String,
     pattern: Pattern,
 }
 
@@ -25,10 +26,11 @@ pub fn parse(list: &str) -> Result<Vec<Exception>> {
 }
 
 fn parse_line(line: &str) -> Result<Exception> {
-    let (name, _cause) = line.split_once(": ").context("expected `NAME: CAUSE`")?;
+    let (name, cause) = line.split_once(": ").context("expected `NAME: CAUSE`")?;
     let literals: Vec<_> = name.split('*').map(Pattern::escape).collect();
     Ok(Exception {
         name: name.to_owned(),
+        cause: cause.to_owned(),
         pattern: Pattern::new(&literals.join("*"))?,
     })
 }

@@ -16,6 +16,7 @@ mod objects;
 mod packages;
 mod programs;
 mod proofs;
+mod pseudocode;
 mod ptx;
 mod report;
 mod riscv;
@@ -76,6 +77,11 @@ const SUITES: &[Suite<Vec<Report>>] = &[
         name: GPU,
         about: "piglit's cases and each instruction give the right values on an NVIDIA GPU; only if named",
         run: |harness| Ok(vec![Report::new(GPU, gpu::run(harness)?)]),
+    },
+    Suite {
+        name: "pseudocode",
+        about: "AMD's pseudocode for an arithmetic instruction gives what its Semantics give",
+        run: pseudocode::run,
     },
     Suite {
         name: "builtins",
