@@ -67,7 +67,7 @@ class GcnSyntax : MirSyntax<"amdgcn-amd-amdhsa"> {
 
   //===- The module -----------------------------------------------------------------------------===//
 
-  let File = "--- |\n  target triple = \"{Triple}\"\n{globals*{Global}}"
+  let File = "--- |\n  target triple = \"{Triple}\"\n{globals*{space=local?|{Global}}}"
              "{externals*  declare {linkage=weak?extern_weak }protected void @{name:llvm}()\n}"
              "{functions*  define {Linkage}{Convention}void @{name:llvm}({kind=kernel?{parameters*{Parameter}|, }}){Attributes} "
              "{{} {NameScopes} ret void {}}\n}...\n{functions*{Function}}";

@@ -54,7 +54,7 @@ KERNEL atomics(unsigned *out, const unsigned *in) {
 
 KERNEL lanes(unsigned *out, const unsigned *in) {
   unsigned x = in[ID];
-  out[ID] = __builtin_amdgcn_ds_bpermute((ID ^ 1) * 4, x) + __builtin_amdgcn_readlane(x, 3);
+  out[ID] = __builtin_amdgcn_ds_bpermute((ID ^ 1) % 32 * 4, x) + __builtin_amdgcn_readlane(x, 3);
   out[64 + ID] = __builtin_amdgcn_mbcnt_hi(in[0], __builtin_amdgcn_mbcnt_lo(in[1], 0));
   ((unsigned long *)out)[64 + ID] = __builtin_amdgcn_ballot_w64(x & 1);
 }

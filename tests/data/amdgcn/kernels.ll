@@ -295,25 +295,26 @@ define protected amdgpu_kernel void @lanes(ptr addrspace(1) noundef writeonly ca
   %5 = getelementptr inbounds nuw i32, ptr addrspace(1) %1, i64 %4
   %6 = load i32, ptr addrspace(1) %5, align 4, !tbaa !4
   %7 = shl nuw nsw i32 %3, 2
-  %8 = xor i32 %7, 4
-  %9 = tail call i32 @llvm.amdgcn.ds.bpermute(i32 %8, i32 %6)
-  %10 = tail call i32 @llvm.amdgcn.readlane.i32(i32 %6, i32 3)
-  %11 = add nsw i32 %10, %9
-  %12 = getelementptr inbounds nuw i32, ptr addrspace(1) %0, i64 %4
-  store i32 %11, ptr addrspace(1) %12, align 4, !tbaa !4
-  %13 = getelementptr inbounds nuw i8, ptr addrspace(1) %1, i64 4
-  %14 = load i32, ptr addrspace(1) %13, align 4, !tbaa !4
-  %15 = tail call i32 @llvm.amdgcn.mbcnt.lo(i32 %14, i32 0)
-  %16 = add nuw nsw i32 %3, 64
-  %17 = zext nneg i32 %16 to i64
-  %18 = getelementptr inbounds nuw i32, ptr addrspace(1) %0, i64 %17
-  store i32 %15, ptr addrspace(1) %18, align 4, !tbaa !4
-  %19 = and i32 %6, 1
-  %20 = icmp ne i32 %19, 0
-  %21 = tail call i32 @llvm.amdgcn.ballot.i32(i1 %20)
-  %22 = zext i32 %21 to i64
-  %23 = getelementptr inbounds nuw i64, ptr addrspace(1) %0, i64 %17
-  store i64 %22, ptr addrspace(1) %23, align 8, !tbaa !18
+  %8 = and i32 %7, 124
+  %9 = xor i32 %8, 4
+  %10 = tail call i32 @llvm.amdgcn.ds.bpermute(i32 %9, i32 %6)
+  %11 = tail call i32 @llvm.amdgcn.readlane.i32(i32 %6, i32 3)
+  %12 = add nsw i32 %11, %10
+  %13 = getelementptr inbounds nuw i32, ptr addrspace(1) %0, i64 %4
+  store i32 %12, ptr addrspace(1) %13, align 4, !tbaa !4
+  %14 = getelementptr inbounds nuw i8, ptr addrspace(1) %1, i64 4
+  %15 = load i32, ptr addrspace(1) %14, align 4, !tbaa !4
+  %16 = tail call i32 @llvm.amdgcn.mbcnt.lo(i32 %15, i32 0)
+  %17 = add nuw nsw i32 %3, 64
+  %18 = zext nneg i32 %17 to i64
+  %19 = getelementptr inbounds nuw i32, ptr addrspace(1) %0, i64 %18
+  store i32 %16, ptr addrspace(1) %19, align 4, !tbaa !4
+  %20 = and i32 %6, 1
+  %21 = icmp ne i32 %20, 0
+  %22 = tail call i32 @llvm.amdgcn.ballot.i32(i1 %21)
+  %23 = zext i32 %22 to i64
+  %24 = getelementptr inbounds nuw i64, ptr addrspace(1) %0, i64 %18
+  store i64 %23, ptr addrspace(1) %24, align 8, !tbaa !18
   ret void
 }
 

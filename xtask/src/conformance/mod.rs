@@ -18,6 +18,7 @@ mod objects;
 mod packages;
 mod programs;
 mod proofs;
+mod pseudocode;
 mod ptx;
 mod report;
 mod riscv;
@@ -89,6 +90,11 @@ const SUITES: &[Suite<Vec<Report>>] = &[
         name: EMULATOR,
         about: "in an outside emulator, our code for AMD passes the cases that LLVM's does; only if named",
         run: emulator::run,
+    },
+    Suite {
+        name: "pseudocode",
+        about: "AMD's pseudocode for an arithmetic instruction gives what its Semantics give",
+        run: pseudocode::run,
     },
     Suite {
         name: "builtins",

@@ -58,7 +58,7 @@ impl Lowering<'_> {
 
     /// The value of a load, if it reads only known fields of a block.
     pub fn launch_field(&mut self, ty: Type, address: NodeId, access: Access) -> Option<NodeId> {
-        if self.block_pointers.is_empty() || !access.is_plain() || ty.size_in_bits() % 16 != 0 {
+        if self.block_pointers.is_empty() || !access.is_plain() || !ty.size_in_bits().is_multiple_of(16) {
             return None;
         }
         let (function, mut base, mut offset) = (self.builder.function(), address, 0u64);
