@@ -1,6 +1,8 @@
-// Calls that the pass `inline` leaves, in LLVM's convention: each word of an argument has a vector register.
+// Calls that the pass `inline` leaves, in LLVM's convention: each word of an argument has a vector register,
+// and so has each element of a vector of bytes or of bits.
 
-defvar AsWords = [CCIfType<[f16, bf16], CCBitConvertToType<i16>>, CCIfType<[i1, i8, i16], CCPromoteToType<i32>>,
+defvar AsWords = [CCIfType<[v2i1, v3i1, v4i1, v8i1, v16i1], CCSplitToType<i1>>, CCIfType<[v2i8, v3i8, v4i8, v8i8, v16i8], CCSplitToType<i8>>,
+                  CCIfType<[f16, bf16], CCBitConvertToType<i16>>, CCIfType<[i1, i8, i16], CCPromoteToType<i32>>,
                   CCSplitToType<i32>, CCIfArgFixed<CCAssignToReg<ArgumentRegisters>>];
 
 def : CallingConv<AsWords # [CCIfArgFixed<CCAssignToStack<4, 4>>], AsWords> { let StackPointer = SGPR32; let StackAlignment = 4; }
@@ -46,6 +48,9 @@ def : Unsupported<"the callee of an indirect call must be in scalar registers, a
 }
 def : Unsupported<"images are not supported, and this is `{operation}`"> {
   let Callees = ["dagsel.image.", "llvm.amdgcn.image.", "__ockl_image_"];
+}
+def : Unsupported<"OpenCL's `printf` is not supported, since the code object would lack its format strings"> {
+  let Callees = ["__printf_alloc"];
 }
 def : Unsupported<"{cpu} has 32-bit pointers to private memory; compile the program for `amdgcn-amd-amdhsa`"> {
   let Operations = [frame_address];

@@ -67,15 +67,16 @@ class GcnSyntax : MirSyntax<"amdgcn-amd-amdhsa"> {
 
   //===- The module -----------------------------------------------------------------------------===//
 
-  let File = "--- |\n  target triple = \"{Triple}\"\n{globals*{space=local?|{Global}}}"
+  let File = "--- |\n  target triple = \"{Triple}\"\n{globals*{space=local?|{kind=external?{Declared}|{Global}}}}"
              "{externals*  declare {linkage=weak?extern_weak }protected void @{name:llvm}()\n}"
              "{functions*  define {Linkage}{Convention}void @{name:llvm}({kind=kernel?{parameters*{Parameter}|, }}){Attributes} "
              "{{} {NameScopes} ret void {}}\n}...\n{functions*{Function}}";
 
   // Code reaches every symbol by its distance, so no other module may take one over.
   let Linkage      = "{linkage=internal?internal |{linkage=weak?weak }protected }";
+  string Declared  = "  @{name:llvm} = {linkage=weak?extern_weak|external} protected addrspace({address_space}) global [{size} x i8]\n";
   let Convention   = "{kind=kernel?amdgpu_kernel }";
-  string Parameter = "ptr addrspace({is_pointer?{address_space})|4) byref([{size} x i8]) align {align}}";
+  string Parameter = "ptr addrspace({is_pointer?{address_space}){pointee_align? align {pointee_align}}|4) byref([{size} x i8]) align {align}}";
 
   let Attributes = " \"target-cpu\"=\"{cpu}\" \"target-features\"=\"-unaligned-access-mode{Whole?,-real-true16}\""
                    "{kind=kernel? {UnusedInputs}{bounds*{GroupBound}}{bounds*{name=group_size? {ExactGroup}}}}";

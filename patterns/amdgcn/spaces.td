@@ -5,8 +5,17 @@ let Widest = 16 in {
   let AtomicLoadsAndStores = true in {
     defvar Counters = [KeptAtomic<atomic_load_uinc_wrap, [i32]>, KeptAtomic<atomic_load_udec_wrap, [i32]>];
     // A float atomic in global memory does nothing if the memory is the host's, so a loop computes it.
-    def : Memory<Generic> { let Number = 0; let Pointer = i64; let Atomics = Counters; }
-    def : Memory<Global>  { let Number = 1; let Pointer = i64; let Atomics = Counters; }
+    // Of the others, PCIe carries only a sum and an exchange. RDNA 4 and CDNA compute the rest in the device's cache.
+    let Pointer = i64, Atomics = Counters,
+        NearAtomics = [atomic_load_sub, atomic_load_and, atomic_load_or, atomic_load_xor, atomic_load_min, atomic_load_max,
+                       atomic_load_umin, atomic_load_umax, atomic_load_uinc_wrap, atomic_load_udec_wrap] in {
+      def : Memory<Generic> { let Number = 0; let Requires = [RDNA3]; let WidestPrivateAtomic = 4; }
+      def : Memory<Global>  { let Number = 1; let Requires = [RDNA3]; }
+      let Unless = [RDNA3], NearScope = "device" in {
+        def : Memory<Generic> { let Number = 0; let WidestPrivateAtomic = 4; }
+        def : Memory<Global>  { let Number = 1; }
+      }
+    }
     def : Memory<Local> {
       let Number = 3;
       let Pointer = i32;

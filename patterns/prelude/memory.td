@@ -34,6 +34,12 @@ class Memory<AddressSpace space> : MachineProperty {
   // Whether an aligned load or store is atomic, so that the pass `expand-atomics` leaves it.
   bit AtomicLoadsAndStores = false;
   list<KeptAtomic> Atomics = [];
+  // Atomics that may fail in the host's memory. `expand-atomics` makes a loop of one, unless it has the
+  // flag `noremote`, or its scope is at most `NearScope`.
+  list<SDNode> NearAtomics = [];
+  string NearScope = "work_item";
+  // In a flat space, a wider atomic does not reach private memory, so `expand-atomics` tests the address.
+  int WidestPrivateAtomic = ?;
   // Whether a load may read the rest of the first and the last word of an object.
   bit ReadsWholeWords = false;
 

@@ -54,9 +54,10 @@ class With<SDPatternOperator op, list<Qualifier> qualifiers> : SDPatternOperator
 }
 
 // LLVM's flags, and `relaxed`, which permits the bounded error of a GPU's division, square root and functions.
+// An atomic with `noremote` reaches only the device's own memory.
 class Flag : Qualifier;
 foreach flag = ["nsw", "nuw", "exact", "disjoint", "nneg", "relaxed",
-                "nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc"] in
+                "nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc", "noremote"] in
   def !tolower(flag) : Flag;
 
 def same_flags     : Qualifier; // right side: has the flags of the left side's root

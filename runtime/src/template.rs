@@ -249,6 +249,7 @@ pub const NAMES: &[&str] = &[
     "access", "bits", "is_invariant", "is_misaligned",
     "initializer", "arguments", "returns", "returns_size", "offset", "register_count", "call", "bounds", "values",
     "memory", "is_volatile", "ordering", "scope", "implicit_args", "is_pointer", "total",
+    "pointee_align",
 ];
 
 /// Whether a value can be written in this style: one word, or steps such as `hex`, `+1` or `/4`.

@@ -1,5 +1,6 @@
 //! Selected code computes the right values, or `dagsel run` says why it cannot.
 
+mod amdgcn;
 mod annotated;
 mod calls;
 mod command;
@@ -21,6 +22,17 @@ const INTEL: [&[&str]; 4] = [
 
 const NVIDIA: [&[&str]; 2] = [&["--cpu", "sm_75"], &["--cpu", "sm_100"]];
 
+const AMD: [&[&str]; 3] = [
+    &["--cpu", "gfx942"],
+    &["--cpu", "gfx1101"],
+    &["--cpu", "gfx1201"],
+];
+
+#[test]
+fn amd_has_two_units_and_masks() {
+    check("amdgcn.ll", &AMD);
+}
+
 #[test]
 fn nvidia_has_its_own_instructions() {
     check("nvidia.ll", &NVIDIA);
@@ -33,7 +45,7 @@ fn flags_and_metadata_decide_the_accuracy() {
 
 #[test]
 fn denormals_are_kept_unless_an_attribute_flushes_them() {
-    check("denormals.ll", &[&INTEL[..], &NVIDIA].concat());
+    check("denormals.ll", &[&INTEL[..], &NVIDIA, &AMD].concat());
 }
 
 #[test]

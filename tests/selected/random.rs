@@ -34,15 +34,18 @@ fn check_on(processors: &[&str], seeds: u64, options: &Options) {
 fn check(seeds: u64, options: &Options) {
     check_on(&["cypress", "cayman"], seeds, options);
     check_on(&INTEL, seeds, options);
-    check_on_nvidia(seeds, options);
+    check_with_long_pointers(seeds, options);
 }
 
-fn check_on_nvidia(seeds: u64, options: &Options) {
-    let options = Options {
+fn check_with_long_pointers(seeds: u64, options: &Options) {
+    let mut options = Options {
         pointer: Type::I64,
         ..options.clone()
     };
     check_on(&["sm_75", "sm_80", "sm_90", "sm_100"], seeds, &options);
+    // Its pointers to private memory are short. The `stress` suite has those.
+    options.spaces.retain(|it| *it != Space::PRIVATE);
+    check_on(&["gfx942", "gfx950", "gfx1100", "gfx1201"], seeds, &options);
 }
 
 fn compare(case: &Case, compiler: &Compiler) -> Result<(), Box<dyn Error>> {
@@ -150,11 +153,11 @@ fn doubles_and_atomics_on_intel() {
 }
 
 #[test]
-fn every_float_and_its_pairs_on_nvidia() {
+fn every_float_and_its_pairs_on_nvidia_and_amd() {
     let options = Options {
         types: types(&["i16", "i64", "f16", "bf16", "f32", "f64"]),
         lanes: vec![2, 2, 4],
         ..Options::default()
     };
-    check_on_nvidia(48, &options);
+    check_with_long_pointers(48, &options);
 }

@@ -47,6 +47,8 @@ pub struct Unit<'a> {
     pub has_constructors: bool,
     /// The module flag `target-abi`.
     pub abi: Option<String>,
+    /// Whether the module flag `amdhsa_code_object_version` is below 5.
+    pub has_old_code_object: bool,
     /// An attribute that asks something of frames, which no convention can give.
     pub frame_fault: Option<Error>,
 }
@@ -58,6 +60,8 @@ pub struct FunctionAttributes {
     pub denormals: [Option<DenormalMode>; 2],
     /// `"uniform-work-group-size"="false"`
     pub is_non_uniform: bool,
+    /// `+wavefrontsize32` or `+wavefrontsize64` among its `"target-features"`.
+    pub wave_size: Option<u32>,
     /// `"nvvm.maxntid"` and its relatives.
     pub bounds: BTreeMap<LaunchBound, Vec<u32>>,
     /// The error for an attribute that is not supported.
@@ -140,10 +144,7 @@ pub struct Parameter<'a> {
     pub name: &'a str,
     pub local: LocalId,
     pub ty: TypeId,
-    pub by_value: Option<ByValue>,
-    pub extension: Option<Op>,
-    /// See [`Argument::is_unchanging`].
-    pub is_unchanging: bool,
+    pub attributes: Argument,
     pub span: Span,
 }
 
@@ -222,6 +223,8 @@ pub struct Memory {
     pub atomic: bool,
     /// Whether a load reads memory that never changes.
     pub is_invariant: bool,
+    /// Whether an atomic does not reach the host's memory, or another device's.
+    pub is_near: bool,
     pub order: Order,
 }
 
@@ -263,6 +266,8 @@ pub struct Argument {
     pub extension: Option<Op>,
     /// Whether it is `noalias` and `readonly`, so that nothing writes what is read through it.
     pub is_unchanging: bool,
+    /// `inreg`
+    pub is_in_register: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

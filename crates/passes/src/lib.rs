@@ -29,6 +29,7 @@ mod convention;
 mod error;
 mod groups;
 mod lanes;
+mod mask_ops;
 mod masks;
 mod memory;
 pub mod pipeline;

@@ -13,6 +13,7 @@ use crate::census::Census;
 use crate::control::{bind, flatten, inline, rejoin, search, selects, structure, switch};
 #[doc(hidden)]
 pub use crate::convention::entry_layout;
+use crate::mask_ops::MaskOps;
 use crate::memory::{alignment, atomics, bulk, constants, fences, generic, slots, split};
 use crate::rebuild::{drop_needless_phis, has_needless_blocks, tidy};
 use crate::types::{arguments, halve, lower, phis, promote, results, wide};
@@ -137,7 +138,7 @@ pub fn legalize(
 /// rules again.
 fn mask_branches(
     mut function: Function,
-    ops: masks::MaskOps,
+    ops: MaskOps,
     (selector, settings): (&Selector, &Settings),
     scratch: &mut Scratch,
     mut observe: impl FnMut(&Scratch),

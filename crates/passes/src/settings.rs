@@ -9,7 +9,7 @@ use dagsel_runtime::ir::{Function, FunctionKind, NodeId, Op, OpClass, Space, Spa
 use rustc_hash::FxHashSet;
 
 use crate::Error;
-use crate::masks::MaskOps;
+use crate::mask_ops::MaskOps;
 
 /// The bytes of a word, which every address space is taken to access at once.
 pub(crate) const WORD: u32 = 4;

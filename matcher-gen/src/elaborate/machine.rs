@@ -4,7 +4,7 @@ use dagsel_runtime::description::{
     Bus, ControlOps, Conversions, Field, FieldKind, LiteralSamplers, Memory, Mover, Spelling,
     SwitchLowering, Syntax, Unsupported, Window,
 };
-use dagsel_runtime::ir::{Effects, Op, Space, Spaces, Type};
+use dagsel_runtime::ir::{Consistency, Effects, Op, Space, Spaces, Type};
 use dagsel_tablegen::{DagArg, Record, Value};
 
 use super::banks::mover_fault;
@@ -95,7 +95,16 @@ impl<'r> Context<'r> {
                 size: it.number("Size")?,
             })
         };
+        let Some(near_scope) = Consistency::scope_named(record.text("NearScope")?) else {
+            let fault = "scopes are work_item, sub_group, work_group, device and system";
+            return fail(record.place_of("NearScope"), fault);
+        };
+        let near_atomics = record.records("NearAtomics")?.into_iter();
         let memory = Memory {
+            near_atomics: (near_atomics.map(|it| self.op_of(it, record)))
+                .collect::<Fallible<_>>()?,
+            near_scope: near_scope.code(),
+            widest_private_atomic: record.optional_number("WidestPrivateAtomic")?,
             processors: self.availability(record)?,
             space: space(record.record("Space")?)?,
             number: record.optional_number("Number")?,

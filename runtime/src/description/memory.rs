@@ -26,6 +26,11 @@ pub struct Memory {
     pub is_atomic: bool,
     /// The further atomics that it has, each with a type.
     pub atomics: Vec<(Op, Type)>,
+    /// The atomics that may fail in remote memory, if their scope is wider than `near_scope`.
+    pub near_atomics: Vec<Op>,
+    /// The [code](crate::ir::Consistency::code) of a scope.
+    pub near_scope: u16,
+    pub widest_private_atomic: Option<u32>,
     pub start: u32,
     pub size: Option<u32>,
     pub spare_from: u32,

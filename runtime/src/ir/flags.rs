@@ -26,9 +26,11 @@ impl Flags {
     pub const CONTRACT: Flags = Flags(1 << 10);
     pub const AFN: Flags = Flags(1 << 11);
     pub const REASSOC: Flags = Flags(1 << 12);
+    /// An atomic does not reach memory that the host or another device shares with this one.
+    pub const NOREMOTE: Flags = Flags(1 << 13);
 
     /// Each flag with its name in pattern files and `.dag` files.
-    pub const NAMED: [(Flags, &'static str); 13] = [
+    pub const NAMED: [(Flags, &'static str); 14] = [
         (Self::NSW, "nsw"),
         (Self::NUW, "nuw"),
         (Self::EXACT, "exact"),
@@ -42,6 +44,7 @@ impl Flags {
         (Self::CONTRACT, "contract"),
         (Self::AFN, "afn"),
         (Self::REASSOC, "reassoc"),
+        (Self::NOREMOTE, "noremote"),
     ];
 
     pub fn from_name(name: &str) -> Option<Flags> {

@@ -135,6 +135,8 @@ pub struct Parameter {
     pub parts: Vec<Part>,
     /// How the caller fills the register of the one part.
     pub extension: Option<Extension>,
+    /// How a launch must align the local memory that it allots for this pointer.
+    pub pointee_align: Option<u32>,
 }
 
 impl Parameter {
@@ -148,6 +150,7 @@ impl Parameter {
             align: size,
             parts: alloc::vec![Part { offset: 0, ty }],
             extension: None,
+            pointee_align: None,
         }
     }
 }

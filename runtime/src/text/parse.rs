@@ -176,6 +176,9 @@ fn parameter(tokens: &mut Tokens) -> Parsed<Parameter> {
     parameter.extension = extension(tokens, Some(first));
     if tokens.eat("pointer") {
         parameter.kind = ParameterKind::Pointer(tokens.space()?);
+        if tokens.eat("aligned") {
+            parameter.pointee_align = Some(tokens.number()?);
+        }
     } else if tokens.eat("byval") {
         parameter.kind = ParameterKind::Indirect(tokens.space()?);
     }

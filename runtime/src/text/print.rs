@@ -217,6 +217,9 @@ fn parameter(parameter: &Parameter, name: Option<String>) -> String {
         ParameterKind::Pointer(space) => text += &format!(" pointer {space}"),
         ParameterKind::Indirect(space) => text += &format!(" byval {space}"),
     }
+    if let Some(align) = parameter.pointee_align {
+        text += &format!(" aligned {align}");
+    }
     if implied != Some((parameter.size, parameter.align)) {
         text += &format!(" size {} align {}", parameter.size, parameter.align);
     }

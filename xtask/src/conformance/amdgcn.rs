@@ -5,6 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use dagsel_runtime::select::Scratch;
+use dagsel_runtime::text;
 use dagsel_targets::Compiler;
 
 use super::{Check, Report, programs};
@@ -88,7 +90,15 @@ fn finish_every_instruction(harness: &Harness, cpu: &str) -> Result<()> {
     let examples = workspace::scratch().join(format!("amdgcn/{cpu}-examples.dag"));
     let make = harness.dagsel.examples(Path::new(PATTERNS));
     let make = make.args(["--cpu", cpu, "--filter", "amdgcn/", "--emit", "dag"]);
-    write_whole(&examples, &make.run()?)?;
+    // An example begins where its rule applies, and some cannot go through the passes before that.
+    let compiler = Compiler::shipped(cpu)?;
+    let operations = &compiler.description.operations;
+    let mut module = text::parse(&make.text()?, operations)?;
+    let mut functions = std::mem::take(&mut module.functions);
+    let mut scratch = Scratch::default();
+    functions.retain(|it| compiler.compile(&module, it, &mut scratch).is_ok());
+    module.functions = functions;
+    write_whole(&examples, text::print(&module, operations).as_bytes())?;
 
     let mut seen = BTreeSet::new();
     for input in kernels(cpu)?.into_iter().chain([examples]) {
@@ -96,7 +106,6 @@ fn finish_every_instruction(harness: &Harness, cpu: &str) -> Result<()> {
         let listing = harness.dagsel.emit(&input, cpu, "listing").text()?;
         seen.extend(listing.split_whitespace().map(str::to_owned));
     }
-    let compiler = Compiler::shipped(cpu)?;
     let mut missing = Vec::from_iter(compiler.description.instructions.iter());
     missing.retain(|it| it.processors.contains(&compiler.selector.processor()));
     missing.retain(|it| !seen.contains(&it.name));

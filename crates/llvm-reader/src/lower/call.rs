@@ -152,6 +152,7 @@ impl Lowering<'_> {
         for (operand, argument) in arguments.iter().zip(details.arguments) {
             let start = (operands.len() - callee.len()) as u32;
             starts.push(start);
+            self.context.check_passing(item, *argument, operand.span)?;
             prototype
                 .extensions
                 .extend(argument.extension.map(|op| (start, op)));

@@ -100,6 +100,27 @@ impl Context<'_> {
         }
     }
 
+    /// Refuses an argument that other modules for `amdgcn` expect in a scalar register or on the
+    /// stack. An indirect call has no `callee`.
+    pub fn check_passing(
+        &self,
+        callee: Option<ItemId>,
+        argument: ast::Argument,
+        span: Span,
+    ) -> Result<()> {
+        let is_internal = |it: ItemId| self.unit.items[it.index()].linkage == Linkage::Internal;
+        let is_bound = |it: ItemId| self.target.binds(&self.unit.items[it.index()].name);
+        let word = match argument {
+            _ if self.flavour != Flavour::Amd || !self.is_linked => return Ok(()),
+            _ if callee.is_some_and(|it| is_internal(it) || is_bound(it)) => return Ok(()),
+            it if it.is_in_register => "inreg",
+            it if it.by_value.is_some_and(|it| it.is_copied) => "byval",
+            _ => return Ok(()),
+        };
+        let message = format!("only an internal function can have a `{word}` parameter");
+        Err(error(message, span))
+    }
+
     /// The null pointers before and after an `addrspacecast`, if they differ.
     pub fn differing_nulls(&self, cast: &Operation) -> Option<[u128; 2]> {
         let null = |ty| Some(self.flavour.null(self.unit.types.address_space(ty)?) as u128);

@@ -9,10 +9,10 @@ use dagsel_runtime::ir::{
 };
 use rustc_hash::FxHashMap;
 
+use super::block_pointer::{BlockPointer, check_pointers};
 use super::context::Context;
 use super::flushing::Flushing;
 use super::globals::Globals;
-use super::hsa::{self, BlockPointer};
 use super::meaning::WARP;
 use super::spaces::PointerSpaces;
 use crate::ast::{self, FunctionAttributes, ItemId, LocalId, Operand, Unit, Value};
@@ -106,8 +106,15 @@ pub fn lower<'a>(
     source: &'a ast::Function,
 ) -> Result<ir::Function> {
     let attributes = attributes(context.unit, source)?;
-    let simd = required_simd(context, item, source)?;
+    // Clang has folded the size of a wave into the code.
+    let wave_size = attributes.wave_size.filter(|_| context.is_linked_gpu);
+    let simd =
+        required_simd(context, item, source)?.or(wave_size.filter(|it| [32, 64].contains(it)));
     context.check_linkable(item, source.prefix.other_convention)?;
+    if source.prefix.kind == FunctionKind::Plain {
+        let mut parameters = source.parameters.iter();
+        parameters.try_for_each(|it| context.check_passing(Some(item), it.attributes, it.span))?;
+    }
     let item = &context.unit.items[item.index()];
     let kind = if item.is_annotated_kernel {
         FunctionKind::Kernel
@@ -121,7 +128,7 @@ pub fn lower<'a>(
     let parameters = source
         .parameters
         .iter()
-        .map(|it| parameter(&context.layouts, &spaces, it));
+        .map(|it| parameter(context, &spaces, it));
     let mut bounds = item.bounds.clone();
     bounds.extend(attributes.bounds);
     if let Some(size) = source
@@ -162,7 +169,7 @@ pub fn lower<'a>(
     };
     lowering.blocks()?;
     let function = lowering.builder.finish();
-    hsa::check_pointers(&lowering.block_pointers, &function)?;
+    check_pointers(&lowering.block_pointers, &function)?;
     Ok(function)
 }
 
@@ -179,6 +186,7 @@ fn attributes(unit: &Unit, source: &ast::Function) -> Result<FunctionAttributes>
         }
         all.denormals = [0, 1].map(|it| stated.denormals[it].or(all.denormals[it]));
         all.is_non_uniform |= stated.is_non_uniform;
+        all.wave_size = stated.wave_size.or(all.wave_size);
         all.bounds.extend(stated.bounds.clone());
     }
     Ok(all)
@@ -207,15 +215,15 @@ fn required_simd(context: &Context, item: ItemId, source: &ast::Function) -> Res
 }
 
 fn parameter(
-    layouts: &Layouts,
+    context: &Context,
     spaces: &PointerSpaces,
     source: &ast::Parameter,
 ) -> Result<ir::Parameter> {
-    let (ty, span) = (source.ty, source.span);
+    let (layouts, ty, span) = (&context.layouts, source.ty, source.span);
     let is_pointer =
         layouts.types.address_space(ty).is_some() && layouts.types.vector(ty).is_none();
     let space = || spaces.of_local(source.local, ty, span);
-    let (kind, passed, align) = match source.by_value {
+    let (kind, passed, align) = match source.attributes.by_value {
         Some(by_value) => (
             ParameterKind::Indirect(space()?),
             by_value.ty,
@@ -239,7 +247,11 @@ fn parameter(
         kind,
         size: narrow(layout.size)?,
         align: narrow(align.unwrap_or(layout.align))?,
-        extension: extension(source.extension, &parts),
+        extension: extension(source.attributes.extension, &parts),
+        pointee_align: (source.attributes.align)
+            .filter(|_| context.is_linked_gpu && kind == ParameterKind::Pointer(ir::Space::LOCAL))
+            .map(narrow)
+            .transpose()?,
         parts: parts.into_iter().map(part).collect::<Result<_>>()?,
     })
 }

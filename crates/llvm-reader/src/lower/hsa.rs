@@ -5,8 +5,9 @@
 //! on other targets. Any other use of the two blocks needs a target that binds their intrinsics.
 
 use dagsel_diagnostics::Span;
-use dagsel_runtime::ir::{Access, Flags, Function, NewNode, NodeId, Op, Prototype, Space, Type};
+use dagsel_runtime::ir::{Access, Flags, NewNode, NodeId, Op, Prototype, Space, Type};
 
+use super::block_pointer::BlockPointer;
 use super::function::{Called, Lowering};
 use super::meaning::LaunchBlock;
 use crate::ast::ItemId;
@@ -18,21 +19,17 @@ pub const APERTURES: [(Space, &str); 2] = [
     (Space::PRIVATE, "dagsel.flat.private"),
 ];
 
-/// A pointer to the start of a block.
-pub struct BlockPointer {
-    node: NodeId,
-    block: LaunchBlock,
-    /// The call, if the target cannot give the pointer.
-    unbound: Option<Span>,
-}
-
 impl Lowering<'_> {
     pub fn block_pointer(
         &mut self,
         (item, block): (ItemId, LaunchBlock),
         ty: Type,
         call: Span,
-    ) -> NodeId {
+    ) -> Result<NodeId> {
+        if block == LaunchBlock::HiddenArguments && self.context.unit.has_old_code_object {
+            let message = "the hidden arguments are read as code object version 5 has them, and this file is for an older one";
+            return Err(error(message, call));
+        }
         let is_bound = self
             .context
             .target
@@ -53,12 +50,15 @@ impl Lowering<'_> {
             block,
             unbound,
         });
-        node
+        Ok(node)
     }
 
     /// The value of a load, if it reads only known fields of a block.
     pub fn launch_field(&mut self, ty: Type, address: NodeId, access: Access) -> Option<NodeId> {
-        if self.block_pointers.is_empty() || !access.is_plain() || !ty.size_in_bits().is_multiple_of(16) {
+        if self.block_pointers.is_empty()
+            || !access.is_plain()
+            || !ty.size_in_bits().is_multiple_of(16)
+        {
             return None;
         }
         let (function, mut base, mut offset) = (self.builder.function(), address, 0u64);
@@ -119,24 +119,5 @@ impl Lowering<'_> {
         );
         let call = NewNode::new(Op::CALL, Type::I64).payload(symbol.0.into());
         Some(self.builder.add(call, &[offset]))
-    }
-}
-
-/// Refuses a function that needs a pointer which the target cannot give.
-pub fn check_pointers(pointers: &[BlockPointer], function: &Function) -> Result<()> {
-    let mut unbound = pointers
-        .iter()
-        .filter_map(|it| Some((it.node, it.unbound?)))
-        .peekable();
-    let uses = unbound
-        .peek()
-        .map(|_| function.live_uses())
-        .unwrap_or_default();
-    match unbound.find(|it| uses[it.0.index()] > 0) {
-        Some((_, call)) => Err(error(
-            "this target lacks this block, so only its sizes and offsets can be read, each at a constant address",
-            call,
-        )),
-        None => Ok(()),
     }
 }

@@ -107,7 +107,7 @@ impl Lowering<'_> {
             }
             (Meaning::Block(block), []) => {
                 let ty = self.layouts.value_type(call.ty, call.span)?;
-                Parts::One(self.block_pointer((item, block), ty, call.span))
+                Parts::One(self.block_pointer((item, block), ty, call.span)?)
             }
             (Meaning::Image(image), _) => {
                 let (operands, symbol) = (self.nodes(call.operands)?, self.tables.symbol(item));

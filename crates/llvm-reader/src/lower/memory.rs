@@ -186,6 +186,11 @@ impl Lowering<'_> {
         values: &[NodeId],
     ) -> Result<NodeId> {
         let ty = self.type_of(values[0]);
+        let flags = if memory.is_near {
+            Flags::NOREMOTE
+        } else {
+            Flags::NONE
+        };
         let memory = Memory {
             atomic: true,
             ..memory
@@ -196,7 +201,7 @@ impl Lowering<'_> {
             ..access
         };
         Ok(self.builder.add(
-            NewNode::new(op, ty).access(access),
+            NewNode::new(op, ty).access(access).flags(flags),
             &[&[address], values].concat(),
         ))
     }

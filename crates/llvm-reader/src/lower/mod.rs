@@ -4,6 +4,7 @@
 //! leaves the other typing rules and dominance to the runtime's verifier.
 
 mod address;
+mod block_pointer;
 mod builtin;
 mod call;
 mod context;

@@ -68,9 +68,9 @@ impl<'a> PointerSpaces<'a> {
         };
         let mut pending = Vec::with_capacity(function.parameters.len());
         for parameter in function.parameters {
-            let space = match parameter.by_value {
+            let space = match parameter.attributes.by_value {
                 Some(by_value) if by_value.is_copied => Space::PRIVATE,
-                _ if is_entry && parameter.is_unchanging && context.is_linked_gpu => {
+                _ if is_entry && parameter.attributes.is_unchanging && context.is_linked_gpu => {
                     Space::CONSTANT
                 }
                 _ if is_entry => Space::GLOBAL,

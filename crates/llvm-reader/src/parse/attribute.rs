@@ -98,7 +98,7 @@ impl<'a> Parser<'a> {
     /// The attributes between a type and its parameter or argument.
     pub(super) fn argument_attributes(&mut self) -> Result<Argument> {
         let (mut align, mut pointee, mut extension) = (None, None, None);
-        let (mut is_unaliased, mut is_read_only) = (false, false);
+        let (mut is_unaliased, mut is_read_only, mut is_in_register) = (false, false, false);
         while let Some(token) = self.attribute() {
             match token.word() {
                 "align" => {
@@ -121,6 +121,7 @@ impl<'a> Parser<'a> {
                 word => {
                     is_unaliased |= word == "noalias";
                     is_read_only |= word == "readonly";
+                    is_in_register |= word == "inreg";
                     extension = extension.or(Extension::op_named(word));
                     self.skip_attribute(&token)?;
                 }
@@ -136,6 +137,7 @@ impl<'a> Parser<'a> {
             by_value,
             extension,
             is_unchanging: is_unaliased && is_read_only,
+            is_in_register,
         })
     }
 
@@ -189,6 +191,11 @@ impl<'a> Parser<'a> {
                         Some(error("this is no mode for denormals", self.span_of(&value)));
                 }
                 attributes.denormals[usize::from(key.text.ends_with("f32"))] = mode;
+            }
+            "target-features" => {
+                let mut features = value.text.split(',');
+                let size = features.find_map(|it| it.strip_prefix("+wavefrontsize"));
+                attributes.wave_size = size.and_then(|it| it.parse().ok());
             }
             "amdgpu-flat-work-group-size" if let Some((_, most)) = value.text.split_once(',') => {
                 let most = most.trim().parse().map(|it| vec![it]);

@@ -6,8 +6,8 @@ use dagsel_diagnostics::Span;
 use super::locals::Name;
 use super::parser::Parser;
 use crate::ast::{
-    Argument, Block, Definition, Function, FunctionAttributes, Instruction, ItemId, LocalId,
-    Opcode, Parameter,
+    Block, Definition, Function, FunctionAttributes, Instruction, ItemId, LocalId, Opcode,
+    Parameter,
 };
 use crate::lexer::Kind;
 use crate::types::TypeId;
@@ -120,12 +120,6 @@ impl<'a> Parser<'a> {
         if ty == TypeId::METADATA {
             attributes = self.argument_attributes()?;
         }
-        let Argument {
-            by_value,
-            extension,
-            is_unchanging,
-            ..
-        } = attributes;
         let token = Some(self.peek()).filter(|token| token.kind == Kind::Local);
         let name: &str = match &token {
             Some(token) if !token.is_quoted => token.text,
@@ -138,9 +132,7 @@ impl<'a> Parser<'a> {
             name,
             local,
             ty,
-            by_value,
-            extension,
-            is_unchanging,
+            attributes,
             span,
         })
     }
@@ -201,6 +193,10 @@ impl<'a> Parser<'a> {
             };
             match (kind, &mut instruction.operation.opcode) {
                 (b"invariant.load", Opcode::Load(memory)) => memory.is_invariant = true,
+                (
+                    b"amdgpu.no.remote.memory" | b"amdgpu.no.fine.grained.memory",
+                    Opcode::Atomic(_, memory),
+                ) => memory.is_near = true,
                 (b"fpmath", _) => instruction.fpmath = node.or(instruction.fpmath),
                 _ => {}
             }

@@ -203,6 +203,14 @@ impl<'a> Parser<'a> {
                 (Kind::Global, ..) => function = Some(token),
                 (Kind::String, "target-abi", _) => names_abi = true,
                 (Kind::String, abi, _) if names_abi => self.unit.abi = Some(abi.to_owned()),
+                (Kind::String, "amdhsa_code_object_version", _) => {
+                    self.advance();
+                    self.eat(b',');
+                    self.eat_word("i32");
+                    self.unit.has_old_code_object =
+                        self.word().parse().is_ok_and(|it: u32| it < 500);
+                    continue;
+                }
                 (Kind::String, "kernel", Some(name)) => {
                     let id = self.item_id(&name);
                     self.unit.items[id.index()].is_annotated_kernel = true;

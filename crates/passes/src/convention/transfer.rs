@@ -98,13 +98,24 @@ pub fn receive(
     let copies: Vec<_> = locations.iter().map(copy).collect();
     let stack = copies.contains(&None).then(|| stack(new)).flatten();
     let mut pieces = vec![Vec::new(); passing.types.len()];
-    for (location, copy) in locations.into_iter().zip(copies) {
-        pieces[location.value].extend(match (location.place, stack) {
+    for (index, (location, copy)) in locations.iter().zip(copies).enumerate() {
+        let piece = match (location.place, stack) {
             (Place::Stack(offset), Some(stack)) => {
                 let (address, access) = stack.at(new, offset);
                 Some(new.load(location.ty, address, access))
             }
             _ => copy,
+        };
+        // A piece that was widened after a split holds only the bits up to the next one.
+        let next = locations
+            .get(index + 1)
+            .filter(|it| it.value == location.value);
+        let width = next.map(|it| it.first_bit - location.first_bit);
+        pieces[location.value].extend(match width {
+            Some(width) if width < location.ty.size_in_bits() => {
+                piece.map(|it| new.slice(&[it], 0, int(width)))
+            }
+            _ => piece,
         });
     }
     let whole = |(pieces, ty): (&Vec<NodeId>, &Type)| match pieces[..] {

@@ -2,11 +2,11 @@
 
 use dagsel_runtime::ir::{BlockId, Effects, Function, NewNode, NodeId, Op, OpClass, Type};
 
-use super::MaskOps;
 use super::regions::Mark;
 use super::uniform::agrees;
 use crate::Settings;
 use crate::bits::Bits;
+use crate::mask_ops::MaskOps;
 use crate::rebuild::{Rebuild, named_block};
 
 pub fn run(old: &Function, marks: &[Option<Mark>], ops: MaskOps, settings: &Settings) -> Function {

@@ -15,46 +15,12 @@ mod mark;
 mod regions;
 mod uniform;
 
-use dagsel_runtime::description::{ANY_VALUE_SYMBOL, Description};
-use dagsel_runtime::ir::{Function, Op};
+use dagsel_runtime::ir::Function;
 
 pub use self::uniform::in_uniform_banks;
 use crate::control::structure::{self, Style, build};
+use crate::mask_ops::MaskOps;
 use crate::{Error, Settings};
-
-/// The operations of `prelude/divergence.td`.
-#[derive(Clone, Copy, Debug)]
-pub struct MaskOps {
-    enter_if: Op,
-    enter_else: Op,
-    enter_loop: Op,
-    leave_loop: Op,
-    reconverge: Op,
-    keep_mask: Op,
-    keep_word: Op,
-    any_value: Op,
-}
-
-impl MaskOps {
-    pub fn of(description: &Description) -> Result<MaskOps, Error> {
-        let find = |symbol: &str| {
-            let found = description.operation_for(symbol);
-            found.map(|it| it.0).ok_or_else(|| {
-                Error::in_patterns("the pass `mask-branches` needs `prelude/divergence.td`".into())
-            })
-        };
-        Ok(MaskOps {
-            enter_if: find("dagsel.enter_if")?,
-            enter_else: find("dagsel.enter_else")?,
-            enter_loop: find("dagsel.enter_loop")?,
-            leave_loop: find("dagsel.leave_loop")?,
-            reconverge: find("dagsel.reconverge")?,
-            keep_mask: find("dagsel.keep_mask")?,
-            keep_word: find("dagsel.keep_word")?,
-            any_value: find(ANY_VALUE_SYMBOL)?,
-        })
-    }
-}
 
 pub fn has_divergent_branch(function: &Function, settings: &Settings) -> bool {
     function.block_count() > 1 && uniform::divergent_branches(function, settings).contains(&true)

@@ -5,9 +5,9 @@ use std::ops::Range;
 use dagsel_runtime::analysis::uniformity::{self, Flow, Role};
 use dagsel_runtime::ir::{Effects, Function, NodeId, Op, OpClass, Type};
 
-use super::MaskOps;
 use crate::Settings;
 use crate::lanes::role_in;
+use crate::mask_ops::MaskOps;
 
 /// A function whose declared operations are judged by their semantics and their rules.
 struct Banked<'a> {

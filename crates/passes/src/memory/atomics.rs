@@ -6,9 +6,14 @@
 //! compare-and-swap loop on the word that holds the value. Private memory is not shared and a
 //! read-only space never changes, so atomics there become plain accesses.
 
-use dagsel_runtime::ir::{Access, Builder, Function, NewNode, NodeId, Op, OpClass, Space, Type};
+use dagsel_runtime::description::Memory;
+use dagsel_runtime::ir::{
+    Access, Builder, Consistency, Flags, Function, NewNode, Node, NodeId, Op, OpClass, Space,
+    Spaces, Type,
+};
 
 use super::Place;
+use super::generic::dispatch;
 use crate::Settings;
 use crate::bits::{Bits, int};
 use crate::rebuild::Rebuild;
@@ -19,29 +24,57 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
         _ => Type::I32,
     };
     let type_to_expand = |node: NodeId| {
+        let (op, ty) = (old[node].op, old[node].ty);
+        let memory = (op.accesses_memory()).then(|| settings.memory(old[node].access().space))?;
+        if memory.is_some_and(|it| may_fail_remotely(&old[node], it)) {
+            return Some(ty);
+        }
         let ty = type_to_expand(old, node, word)?;
-        let memory = settings.memory(old[node].access().space);
-        let is_kept = memory.is_some_and(|it| match old[node].op {
+        let is_kept = memory.is_some_and(|it| match op {
             Op::LOAD | Op::STORE => it.is_atomic,
             op => it.atomics.contains(&(op, ty)),
         });
         (!is_kept).then_some(ty)
     };
-    old.nodes().find_map(type_to_expand)?;
+    let misses_private = |node: NodeId| {
+        let memory = (old[node].op.class() == OpClass::Atomic).then(|| {
+            settings
+                .memory(old[node].access().space)?
+                .widest_private_atomic
+        });
+        (memory.flatten()).is_some_and(|widest| old[node].ty.size_in_bytes() > widest)
+    };
+    let changes = |node: NodeId| type_to_expand(node).is_some() || misses_private(node);
+    old.nodes().find(|it| changes(*it))?;
     Some(Rebuild::new(old).map(|walk, node| {
-        let (op, ty) = (old[node].op, type_to_expand(node)?);
-        let mut operands = walk.operands(node);
-        let place = Place {
-            address: operands.remove(op.address_index()?),
-            access: old[node].access(),
-        };
+        changes(node).then_some(())?;
+        let (op, expanded, all) = (old[node].op, type_to_expand(node), walk.operands(node));
+        let mut operands = all.clone();
+        let (address, access) = (operands.remove(op.address_index()?), old[node].access());
         let atomic = Atomic {
             op,
-            ty,
+            ty: expanded.unwrap_or(old[node].ty),
             operands: &operands,
         };
-        Some(atomic.expand(&mut walk.new, place, word))
+        let place = Place { address, access };
+        let emit = |new: &mut Builder, space: Space| match expanded {
+            _ if space == Space::PRIVATE || space.is_read_only() => atomic.unshared(new, place),
+            Some(_) => atomic.expand(new, place, word),
+            _ => new.add(old.template(node), &all),
+        };
+        let both = Spaces::NONE.with(Space::PRIVATE).with(Space::GLOBAL);
+        Some(match misses_private(node) {
+            true => dispatch(&mut walk.new, address, both, atomic.ty, emit),
+            false => emit(&mut walk.new, access.space),
+        })
     }))
+}
+
+fn may_fail_remotely(node: &Node, memory: &Memory) -> bool {
+    let scope = Consistency::from_code(memory.near_scope);
+    memory.near_atomics.contains(&node.op)
+        && !node.flags.contains(Flags::NOREMOTE)
+        && !node.access().consistency.is_met_by(scope)
 }
 
 /// The memory type of `node`, if it is an atomic that must be expanded.
@@ -93,19 +126,6 @@ impl Atomic<'_> {
             atomic: false,
             ..place.access
         };
-        if access.space == Space::PRIVATE || access.space.is_read_only() {
-            let plain = Access {
-                volatile: access.volatile,
-                ..Access::new(access.space, access.align())
-            };
-            return self.unshared(
-                new,
-                Place {
-                    access: plain,
-                    ..place
-                },
-            );
-        }
         let cell = Cell::new(new, Place { access, ..place }, self.ty, word);
         let zero = new.constant(cell.word, 0);
         let old = match self.op {
@@ -129,6 +149,11 @@ impl Atomic<'_> {
     }
 
     fn unshared(&self, new: &mut Builder, place: Place) -> NodeId {
+        let access = Access {
+            volatile: place.access.volatile,
+            ..Access::new(place.access.space, place.access.align())
+        };
+        let place = Place { access, ..place };
         if self.op == Op::STORE {
             return place.store(new, self.operands[0]);
         }

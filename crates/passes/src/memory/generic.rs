@@ -64,7 +64,7 @@ fn is_generic_access(node: &Node) -> bool {
 
 /// Branches on the address, with one copy of the access for each of `spaces`. Constant memory
 /// counts as global.
-fn dispatch(
+pub fn dispatch(
     new: &mut Builder,
     address: NodeId,
     spaces: Spaces,

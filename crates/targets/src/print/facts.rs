@@ -202,6 +202,7 @@ impl<'a> Facts<'a> {
                 align: it.align,
                 address: address,
                 is_pointer: pointee.is_some(),
+                pointee_align: it.pointee_align,
                 address_space: pointee.and_then(|it| self.address_space(it)),
             }
         });

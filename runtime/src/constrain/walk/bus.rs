@@ -1,14 +1,9 @@
 //! Chooses the operands that an instruction reads over the operand bus, in place of a copy.
 
-use super::Walk;
+use super::{Walk, has};
 use crate::description::InstructionId;
 use crate::graph::Graph;
 use crate::machine::Operand;
-
-/// Whether a set of positions has this one.
-pub(super) fn has(positions: u64, position: usize) -> bool {
-    positions.checked_shr(position as u32).unwrap_or(0) & 1 != 0
-}
 
 impl<G: Graph> Walk<'_, G> {
     /// A bit for the position of each input that stays in its bank. Literals and the operands that

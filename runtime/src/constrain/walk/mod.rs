@@ -325,7 +325,7 @@ impl<'a, G: Graph> Walk<'a, G> {
                         pinned.push((*operand, class, register));
                         Operand::Physical(register)
                     }
-                    None if bus::has(on_bus, position) => self.resolve(*operand),
+                    None if has(on_bus, position) => self.resolve(*operand),
                     None => self.read(node, *operand, class)?,
                 };
             }
@@ -421,4 +421,9 @@ impl<'a, G: Graph> Walk<'a, G> {
     fn pinned_register(&self, operand: Operand) -> Option<RegisterId> {
         self.description[self.class_of(operand)?].pinned()
     }
+}
+
+/// Whether a set of positions has this one.
+fn has(positions: u64, position: usize) -> bool {
+    positions.checked_shr(position as u32).unwrap_or(0) & 1 != 0
 }

@@ -180,6 +180,9 @@ pub fn verify_module(module: &Module) -> Result<(), VerifyError> {
 }
 
 fn check_parameter(parameter: &Parameter) -> Result<(), &'static str> {
+    if (parameter.pointee_align).is_some_and(|it| !it.is_power_of_two()) {
+        return Err("an alignment is a power of two");
+    }
     let is_within = |part: &Part| {
         u64::from(part.offset) + u64::from(part.ty.size_in_bytes()) <= parameter.size.into()
     };

@@ -20,6 +20,8 @@ enum Carried {
     Next,
     Value(NodeId),
     Result(usize),
+    /// A result that a convention has put in a register, named by the first copy to that register.
+    Returned(NodeId),
 }
 
 type Values = BTreeMap<Carried, NodeId>;
@@ -28,6 +30,8 @@ struct Building<'a> {
     old: &'a Function,
     plan: &'a Plan,
     any_value: Option<Op>,
+    /// For each copy of a result to its register, the first such copy.
+    returned: BTreeMap<NodeId, NodeId>,
     new: Builder,
     values: Vec<Option<NodeId>>,
     /// For each block, the values that it receives from its predecessors through phis.
@@ -43,13 +47,15 @@ pub fn run(old: &Function, plan: &Plan, any_value: Option<Op>) -> Function {
     for _ in old.block_count()..count {
         new.new_block();
     }
+    let returned = returned(old);
     let mut building = Building {
         old,
         plan,
         any_value,
         new,
         values: vec![None; old.node_count()],
-        taken: taken_by_blocks(old, plan, &cfg),
+        taken: taken_by_blocks(old, plan, &cfg, &returned),
+        returned,
         inputs: vec![BTreeMap::new(); count],
     };
     let as_it_was = Plan::new(old);
@@ -68,7 +74,27 @@ pub fn run(old: &Function, plan: &Plan, any_value: Option<Op>) -> Function {
     building.new.finish()
 }
 
-fn taken_by_blocks(old: &Function, plan: &Plan, cfg: &Cfg) -> Vec<BTreeSet<Carried>> {
+/// The copies before a `ret` move to the common exit, since other code may run in between.
+fn returned(old: &Function) -> BTreeMap<NodeId, NodeId> {
+    let (mut firsts, mut returned) = (BTreeMap::new(), BTreeMap::new());
+    for block in old.blocks() {
+        let backwards = old.block_range(block).rev().map(NodeId);
+        let mut ordered = backwards.filter(|it| old[*it].effects == Effects::Ordered);
+        if ordered.next().is_some_and(|it| old[it].op == Op::RET) {
+            for copy in ordered.take_while(|it| old[*it].op == Op::COPY_TO_REG) {
+                returned.insert(copy, *firsts.entry(old[copy].payload).or_insert(copy));
+            }
+        }
+    }
+    returned
+}
+
+fn taken_by_blocks(
+    old: &Function,
+    plan: &Plan,
+    cfg: &Cfg,
+    returned: &BTreeMap<NodeId, NodeId>,
+) -> Vec<BTreeSet<Carried>> {
     let (old_cfg, dominators) = (Cfg::new(old), Dominators::new(cfg));
     let mut taken = vec![BTreeSet::new(); plan.successors.len()];
     let mut homes = vec![BlockId(0); old.node_count()];
@@ -102,6 +128,7 @@ fn taken_by_blocks(old: &Function, plan: &Plan, cfg: &Cfg) -> Vec<BTreeSet<Carri
     }
 
     taken[plan.exit.index()].extend((0..old.signature.results.len()).map(Carried::Result));
+    taken[plan.exit.index()].extend(returned.values().copied().map(Carried::Returned));
     for guard in plan.guards().rev() {
         let successors = plan.successors[guard.index()].iter();
         let passed_on = successors.flat_map(|it| &taken[it.index()]).copied();
@@ -123,8 +150,14 @@ impl Building<'_> {
         if block < self.plan.exit {
             self.copy(block, &phis, &as_it_was.successors[block.index()]);
         } else if block == self.plan.exit {
-            self.new
-                .node(Op::RET, Type::VOID, &Vec::from_iter(phis.values().copied()));
+            let mut results = Vec::new();
+            for (carried, phi) in &phis {
+                match carried {
+                    Carried::Returned(copy) => _ = self.new.add(self.old.template(*copy), &[*phi]),
+                    _ => results.push(*phi),
+                }
+            }
+            self.new.node(Op::RET, Type::VOID, &results);
         } else {
             let guarded = self.plan.guarded_by(block);
             let is_next =
@@ -142,6 +175,7 @@ impl Building<'_> {
             }
         }
         let is_copied = |node: &NodeId| !matches!(old[*node].op, Op::PHI | Op::CONSTANT | Op::BB);
+        let mut returned = Values::new();
         for node in old.block_nodes(block).filter(is_copied) {
             self.new.set_line(old[node].line);
             let operands = old
@@ -149,14 +183,19 @@ impl Building<'_> {
                 .iter()
                 .filter(|it| old[**it].op != Op::BB);
             let operands: Vec<_> = operands.map(|it| self.value(*it)).collect();
+            if let Some(first) = self.returned.get(&node) {
+                returned.insert(Carried::Returned(*first), operands[0]);
+                continue;
+            }
             if old[node].op.class() != OpClass::Terminator {
                 self.values[node.index()] = Some(self.new.add(old.template(node), &operands));
                 continue;
             }
-            let given = targets
+            let mut given: Vec<_> = targets
                 .iter()
                 .map(|target| self.given(block, *target, &operands))
                 .collect();
+            given[0].append(&mut returned);
             self.branch(block, operands.first().copied(), given);
         }
     }
@@ -177,7 +216,7 @@ impl Building<'_> {
                 }
                 Carried::Value(value) => Some(self.value(value)),
                 Carried::Result(index) => results.get(index).copied(),
-                Carried::Next => None,
+                Carried::Next | Carried::Returned(_) => None,
             };
             given.extend(value.map(|value| (carried, value)));
         }
@@ -233,6 +272,7 @@ impl Building<'_> {
             Carried::Next => Type::I32,
             Carried::Value(value) => self.old[value].ty,
             Carried::Result(index) => self.old.signature.results[index],
+            Carried::Returned(copy) => self.old[self.old.operands(copy)[0]].ty,
         }
     }
 }

@@ -1,0 +1,39 @@
+//! The operations of `prelude/divergence.td`.
+
+use dagsel_runtime::description::{ANY_VALUE_SYMBOL, Description};
+use dagsel_runtime::ir::Op;
+
+use crate::Error;
+
+#[derive(Clone, Copy, Debug)]
+pub struct MaskOps {
+    pub enter_if: Op,
+    pub enter_else: Op,
+    pub enter_loop: Op,
+    pub leave_loop: Op,
+    pub reconverge: Op,
+    pub keep_mask: Op,
+    pub keep_word: Op,
+    pub any_value: Op,
+}
+
+impl MaskOps {
+    pub fn of(description: &Description) -> Result<MaskOps, Error> {
+        let find = |symbol: &str| {
+            let found = description.operation_for(symbol);
+            found.map(|it| it.0).ok_or_else(|| {
+                Error::in_patterns("the pass `mask-branches` needs `prelude/divergence.td`".into())
+            })
+        };
+        Ok(MaskOps {
+            enter_if: find("dagsel.enter_if")?,
+            enter_else: find("dagsel.enter_else")?,
+            enter_loop: find("dagsel.enter_loop")?,
+            leave_loop: find("dagsel.leave_loop")?,
+            reconverge: find("dagsel.reconverge")?,
+            keep_mask: find("dagsel.keep_mask")?,
+            keep_word: find("dagsel.keep_word")?,
+            any_value: find(ANY_VALUE_SYMBOL)?,
+        })
+    }
+}

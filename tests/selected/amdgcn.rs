@@ -1,0 +1,69 @@
+//! What only RDNA and CDNA have. `cargo xtask conformance amdgcn` asks llc.
+
+use insta::assert_snapshot;
+
+use crate::command::{error, text};
+
+const TRIPLE: &str = "target triple = \"amdgcn-amd-amdhsa\"\n";
+
+fn mir(cpu: &str, source: &str) -> String {
+    let arguments = ["select", "-", "--cpu", cpu, "--emit=mir"];
+    text(&arguments, &format!("{TRIPLE}{source}"))
+}
+
+#[test]
+fn a_module() {
+    let source = "@scale = external addrspace(1) global float
+        define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr addrspace(3) align 16 %cells, float %x) {
+          %id = call i32 @llvm.amdgcn.workitem.id.x()
+          %is_first = icmp eq i32 %id, 0
+          br i1 %is_first, label %first, label %end
+        first:
+          %scale = load float, ptr addrspace(1) @scale
+          %negated = fneg float %x
+          %y = call float @llvm.fma.f32(float %negated, float %scale, float 0.5)
+          store float %y, ptr addrspace(3) %cells
+          br label %end
+        end:
+          ret void
+        }";
+    assert_snapshot!(mir("gfx1101", source));
+}
+
+#[test]
+fn each_byte_of_a_vector_has_a_register() {
+    let mir = mir(
+        "gfx942",
+        "define i32 @f(<4 x i8> %a, i32 %b) { ret i32 %b }",
+    );
+    assert!(mir.contains("= COPY $vgpr4\n"), "{mir}");
+}
+
+#[test]
+fn cdna_reads_one_scalar_register_and_rdna_two() {
+    let source =
+        "define amdgpu_kernel void @k(ptr addrspace(1) %out, float %a, float %b, float %c) {
+          %y = call float @llvm.fma.f32(float %a, float %b, float %c)
+          store float %y, ptr addrspace(1) %out
+          ret void
+        }";
+    let copies = |cpu| mir(cpu, source).matches(":vgpr_32 = COPY %").count();
+    assert_eq!([copies("gfx942"), copies("gfx1101")], [2, 1]);
+}
+
+#[test]
+fn what_is_refused() {
+    let refuse = |source: &str| error("select - --cpu gfx1101", &format!("{TRIPLE}{source}\n"));
+    let sources = [
+        "define void @f() { call void asm \"s_nop 0\", \"\"() ret void }",
+        "define i32 @f(<8 x i32> %i) { %v = call i32 @llvm.amdgcn.image.getresinfo.1d(i32 1, i32 0, <8 x i32> %i) ret i32 %v }",
+        "declare ptr addrspace(1) @__printf_alloc(i32)\ndefine void @f() { call ptr addrspace(1) @__printf_alloc(i32 4) ret void }",
+        "define void @f(ptr %g) { call void %g() ret void }",
+        "define void @f(i32 inreg %a) { ret void }",
+        "declare void @g(ptr addrspace(5))\ndefine void @f(ptr addrspace(5) %p) { call void @g(ptr addrspace(5) byval(i64) %p) ret void }",
+        "define void @f() \"target-features\"=\"+wavefrontsize64\" { ret void }",
+        "define ptr addrspace(4) @f() { %p = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr() ret ptr addrspace(4) %p }\n\
+         !0 = !{i32 1, !\"amdhsa_code_object_version\", i32 400}",
+    ];
+    assert_snapshot!(sources.map(refuse).concat());
+}
