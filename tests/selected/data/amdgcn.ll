@@ -92,7 +92,7 @@ define i32 @rotate_bytes(i32 %word, i32 %count) {
   ret i32 %result
 }
 
-; run v4u8:1,2,3,4 u32:1 => [2,3,4,1]
+; run u8:1,2,3,4 u32:1 => [2,3,4,1]
 define <4 x i8> @rotate(<4 x i8> %bytes, i32 %count) noinline {
   %is_done = icmp eq i32 %count, 0
   br i1 %is_done, label %done, label %more

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use dagsel_runtime::ir::Op;
 use dagsel_runtime::select::Scratch;
 use dagsel_runtime::text;
 use dagsel_targets::Compiler;
@@ -96,6 +97,12 @@ fn finish_every_instruction(harness: &Harness, cpu: &str) -> Result<()> {
     let mut module = text::parse(&make.text()?, operations)?;
     let mut functions = std::mem::take(&mut module.functions);
     let mut scratch = Scratch::default();
+    // Only the passes know where these may stand.
+    let is_internal = |op: Op| {
+        let symbol = (op.declared_index()).and_then(|it| operations[it].symbol.as_deref());
+        symbol.is_some_and(|it| it.starts_with("dagsel."))
+    };
+    functions.retain(|it| !it.nodes().any(|node| is_internal(it[node].op)));
     functions.retain(|it| compiler.compile(&module, it, &mut scratch).is_ok());
     module.functions = functions;
     write_whole(&examples, text::print(&module, operations).as_bytes())?;

@@ -117,7 +117,7 @@ impl Context<'_> {
             it if it.by_value.is_some_and(|it| it.is_copied) => "byval",
             _ => return Ok(()),
         };
-        let message = format!("only an internal function can have a `{word}` parameter");
+        let message = format!("only an internal function can have a parameter with `{word}`");
         Err(error(message, span))
     }
 
