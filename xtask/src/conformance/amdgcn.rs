@@ -99,8 +99,10 @@ fn finish_every_instruction(harness: &Harness, cpu: &str) -> Result<()> {
     let mut scratch = Scratch::default();
     // Only the passes know where these may stand.
     let is_internal = |op: Op| {
-        let symbol = (op.declared_index()).and_then(|it| operations[it].symbol.as_deref());
-        symbol.is_some_and(|it| it.starts_with("dagsel."))
+        (op.declared_index().map(|it| &operations[it])).is_some_and(|it| {
+            let is_own = |symbol: &String| symbol.starts_with("dagsel.");
+            it.name.starts_with("call") || it.symbol.as_ref().is_some_and(is_own)
+        })
     };
     functions.retain(|it| !it.nodes().any(|node| is_internal(it[node].op)));
     functions.retain(|it| compiler.compile(&module, it, &mut scratch).is_ok());

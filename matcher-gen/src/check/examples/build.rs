@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::shape::Shape;
 use crate::check::symbolic::{Graph, Id, Kind, Model};
-use crate::rules::RuleSet;
+use crate::rules::{Rule, RuleKind, RuleSet};
 
 /// The size of a global or a stack slot.
 const OBJECT_BYTES: u64 = 64;
@@ -273,7 +273,12 @@ impl Building<'_> {
         if self.fact(Fact::IsUniform, id) != 1 {
             return value;
         }
-        if !(self.set.rules.iter()).any(|it| it.required_op(it.left) == Some(Op::SHUFFLE)) {
+        let selects_shuffle = |it: &Rule| {
+            it.kind == RuleKind::Pat
+                && it.required_op(it.left) == Some(Op::SHUFFLE)
+                && it.terms[it.left].ty == ty
+        };
+        if !self.set.rules.iter().any(selects_shuffle) {
             // All arguments of a kernel are uniform.
             self.kind = FunctionKind::Kernel;
             return value;
