@@ -59,7 +59,7 @@ multiclass NumberOrder<Kind kind, SDNode of_numbers, SDNode of_all, string direc
   let Requires = [RDNA4] in {
     defm V_ # direction # _NUM_ # NAME : FloatOp<kind, [kind, kind], meaning, [(of_numbers $a, $b)], !if(!eq(kind, F64), newer, name)>;
     defm V_ # direction # IMUM_ # NAME
-        : Selects<"V_" # direction # "IMUM_" # NAME # "_e64", kind, [kind, kind], !if(!eq(kind, F16), ", 0", "") # ", 0, 0{InLanes}",
+        : Selects<"V_" # direction # "IMUM_" # NAME # !if(!eq(kind, F16), "{Whole}", "") # "_e64", kind, [kind, kind], !if(!eq(kind, F16), ", 0", "") # ", 0, 0{InLanes}",
                   (of_all $a, $b)>;
   }
 

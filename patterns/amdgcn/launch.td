@@ -66,4 +66,4 @@ defm HIDDEN_ADDRESS   : Answer<(implicitarg_ptr), SReg64, SReg64, KERNARGS,
 defm DISPATCH_ADDRESS : Answer<(dispatch_ptr), SReg64, SReg64, DISPATCH, "{d:def} = COPY {a}">;
 
 def trap : SDNode<"trap", SDTNone, [SDNPHasChain]> { let Symbol = "llvm.trap"; }
-def S_TRAP : Gcn<(outs), (ins), "{Trap}", []> { let Pattern = [(trap)]; }
+def S_TRAP : Gcn<(outs), (ins), "{Trap}", []> { let Pattern = [(trap)]; let Defs = [SCC]; }

@@ -89,7 +89,8 @@ class GcnSyntax : MirSyntax<"amdgcn-amd-amdhsa"> {
                         "{name=group_size? \"amdgpu-flat-work-group-size\"=\"{total},{total}\"}";
   string ExactGroup   = "!reqd_work_group_size !{{}{values*i32 {it}|, }{}}";
 
-  let Frame = "{has_calls?frameInfo:\n  adjustsStack: true\n  hasCalls: true\n}"
+  // llc expands some pseudos into loops, which have phis.
+  let Frame = "noPhis: false\n{has_calls?frameInfo:\n  adjustsStack: true\n  hasCalls: true\n}"
               "{incoming*fixedStack:\n  - {{} id: {number}, offset: 0, size: {size}, alignment: {align} {}}\n}"
               "{slots?stack:\n{slots*  - {{} id: {number}, size: {size}, alignment: {align} {}}\n}}"
               "machineFunctionInfo:\n  stackPtrOffsetReg: '$sgpr32'\n{kind=kernel?{KernelInfo}|  frameOffsetReg: '$sgpr33'\n}";
@@ -118,10 +119,12 @@ class RdnaSyntax<Feature feature> : GcnSyntax {
   let Reordered = "ORE";
 }
 
-// RDNA 3 ignores `s_trap` in a privileged wave, so llc writes a longer sequence.
+// RDNA 3 ignores `s_trap` in a privileged wave, which then asks its queue to abort, and halts. llc has a
+// pseudo for that, but leaves those of later blocks unexpanded after it.
 class Rdna3Syntax<Feature feature> : RdnaSyntax<feature> {
   let Apart = "_gfx11";
-  let Trap  = "SIMULATED_TRAP";
+  let Trap  = "S_TRAP 2{Then}$sgpr0 = S_SENDMSG_RTN_B32 128{Then}$sgpr0 = S_AND_B32 $sgpr0, 1023{ClobbersSCC}{Then}"
+              "$m0 = S_OR_B32 $sgpr0, 1024{ClobbersSCC}{Then}S_SENDMSG 1{InLanes}, implicit $m0{Then}S_SETHALT 5";
 }
 
 def : GcnSyntax;

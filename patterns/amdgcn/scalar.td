@@ -69,8 +69,8 @@ defm S_FF1_I32_B32   : ScalarOp<[S32], (trailing_zeros $a), [(cttz_zero_undef $a
 defm S_BCNT1_I32_B32 : ScalarOp<[S32], (ctpop $a)>;
 defm S_BREV_B32      : ScalarOp<[S32], (bitreverse $a), clobbers = false>;
 
-def : ScalarPat<(ctlz i32:$x), (S_MIN_U32 (S_FLBIT_I32_B32 $x), 32)>;
-def : ScalarPat<(cttz i32:$x), (S_MIN_U32 (S_FF1_I32_B32 $x), 32)>;
+def : ScalarPat<(ctlz i32:$x), (S_MIN_U32 (SSrc32 (S_FLBIT_I32_B32 $x), 0), 32)>;
+def : ScalarPat<(cttz i32:$x), (S_MIN_U32 (SSrc32 (S_FF1_I32_B32 $x), 0), 32)>;
 
 //===- Floats ----------------------------------------------------------------------------------===//
 

@@ -2,7 +2,9 @@
 
 use insta::assert_snapshot;
 
-use crate::command::{error, text};
+use serde_json::json;
+
+use crate::command::{error, json, text};
 
 const TRIPLE: &str = "target triple = \"amdgcn-amd-amdhsa\"\n";
 
@@ -49,6 +51,29 @@ fn cdna_reads_one_scalar_register_and_rdna_two() {
         }";
     let copies = |cpu| mir(cpu, source).matches(":vgpr_32 = COPY %").count();
     assert_eq!([copies("gfx942"), copies("gfx1101")], [2, 1]);
+}
+
+#[test]
+fn hip_reads_its_sizes_on_any_target() {
+    let arguments = ["u32:3", "f32:2", "f32[]:1,2,3,4", "f32[]:5,6,7,8"];
+    let batch = json!([{"kernel": "saxpy", "global": [4], "local": [2], "args": arguments}]);
+    for cpu in ["generic", "gfx1101"] {
+        let command = ["run", "examples/hip/saxpy.ll", "--cpu", cpu, "--batch=-"];
+        let replies = json(&command, &batch.to_string());
+        assert_eq!(
+            replies[0]["args"][3],
+            json!([7.0, 10.0, 13.0, 8.0]),
+            "{cpu}"
+        );
+    }
+}
+
+#[test]
+fn the_body_of_an_opencl_kernel_is_only_inlined() {
+    let source = "@k.cell = internal addrspace(3) global i32 undef
+        define void @__clang_ocl_kern_imp_k() { store i32 1, ptr addrspace(3) @k.cell ret void }
+        define amdgpu_kernel void @k() { call void @__clang_ocl_kern_imp_k() ret void }";
+    assert_eq!(mir("gfx942", source).matches("\nname: ").count(), 1);
 }
 
 #[test]

@@ -41,3 +41,17 @@ good:
 }
 
 !0 = !{i32 6, i32 1, i32 1}
+
+; llc must expand the pseudos that follow a trap.
+define amdgpu_kernel void @sum_after_trap(ptr addrspace(1) %out, i32 %n) {
+  %is_bad = icmp slt i32 %n, 0
+  br i1 %is_bad, label %bad, label %good
+bad:
+  call void @llvm.trap()
+  unreachable
+good:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %place = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 %n, ptr addrspace(1) %place
+  ret void
+}

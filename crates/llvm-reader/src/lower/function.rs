@@ -16,6 +16,7 @@ use super::globals::Globals;
 use super::meaning::WARP;
 use super::spaces::PointerSpaces;
 use crate::ast::{self, FunctionAttributes, ItemId, LocalId, Operand, Unit, Value};
+use crate::flavour::Flavour;
 use crate::layout::Layouts;
 use crate::types::TypeId;
 use crate::{Result, error};
@@ -141,10 +142,18 @@ pub fn lower<'a>(
     if bounds.contains_key(&LaunchBound::GroupSize) {
         bounds.remove(&LaunchBound::MaxGroupSize);
     }
+    // Clang exports a kernel's body as a function, in which the kernel's local variables have no address.
+    let is_twin = context.flavour == Flavour::Amd
+        && context.is_linked
+        && item.name.starts_with("__clang_ocl_kern_imp_");
     let signature = Signature {
         name: item.name.clone(),
         kind,
-        linkage: item.linkage,
+        linkage: if is_twin {
+            ir::Linkage::Internal
+        } else {
+            item.linkage
+        },
         parameters: parameters.collect::<Result<_>>()?,
         result_extension: extension(source.prefix.result_extension, &results),
         results: results.into_iter().map(|(_, ty)| ty).collect(),

@@ -40,16 +40,21 @@ impl Lowering<'_> {
                 (self.builder).add(NewNode::new(Op::CALL, ty).payload(symbol.0.into()), &[])
             }
             false => {
-                let null = self.builder.constant(ty, 0);
-                self.builder.node(Op::FREEZE, ty, &[null])
+                // Any value serves that is no constant, and differs between the blocks.
+                let start = self.builder.node(Op::IMPLICIT_ARGS, Type::I32, &[]);
+                let start = self.resize(start, ty, Op::ZEXT);
+                self.apply_constant(Op::XOR, start, 1 + block as u128)
             }
         };
         let unbound = (!is_bound).then_some(call);
-        self.block_pointers.push(BlockPointer {
-            node,
-            block,
-            unbound,
-        });
+        // An older node is in the list already.
+        if self.block_pointers.last().is_none_or(|it| it.node < node) {
+            self.block_pointers.push(BlockPointer {
+                node,
+                block,
+                unbound,
+            });
+        }
         Ok(node)
     }
 

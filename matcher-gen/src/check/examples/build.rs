@@ -31,15 +31,18 @@ pub enum FactSource {
     Rising,
     /// Likewise, and each is smaller than the one before.
     Falling,
+    /// Masks and shifts, and a word that need not be uniform differs between work-items.
+    Divergent,
 }
 
 impl FactSource {
-    pub const ALL: [FactSource; 5] = [
+    pub const ALL: [FactSource; 6] = [
         FactSource::Masked,
         FactSource::Selected,
         FactSource::Small,
         FactSource::Rising,
         FactSource::Falling,
+        FactSource::Divergent,
     ];
 }
 
@@ -271,6 +274,11 @@ impl Building<'_> {
             value = self.builder.node(Op::SELECT, ty, &operands);
         }
         if self.fact(Fact::IsUniform, id) != 1 {
+            if self.fact_source == FactSource::Divergent && ty == Type::I32 {
+                let first = self.builder.constant(ty, 0);
+                let id = self.builder.node(Op::LOCAL_ID, ty, &[first]);
+                value = self.builder.node(Op::XOR, ty, &[value, id]);
+            }
             return value;
         }
         let selects_shuffle = |it: &Rule| {
