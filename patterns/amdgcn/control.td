@@ -36,9 +36,8 @@ multiclass Narrowing<SDNode op, dag enters> {
     let Defs = [SCC];
   }
   def : Pat<(op $a), (!cast<Instruction>(NAME # "_MASK") $a)>;
-  def : Pat<(brcond (op:$saved $a), bb:$inside, bb:$after), (seq (!cast<Instruction>(NAME) $saved, $a, $after), (S_BRANCH $inside))> {
-    let AddedComplexity = 10;
-  }
+  def : Pat<(brcond (under_mask (op:$saved $a)), bb:$inside, bb:$after),
+            (seq (!cast<Instruction>(NAME) $saved, $a, $after), (S_BRANCH $inside))>;
 }
 
 defm SI_IF   : Narrowing<enter_if, (i1 $a)>;

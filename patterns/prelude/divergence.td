@@ -14,11 +14,14 @@ class MaskOp<list<ValueType> results, list<ValueType> operands, dag meaning, lis
   let Semantics = meaning;
 }
 
-// `(brcond (enter_if $c), inside, after)` runs `inside` with only the lanes of `$c`.
+// The lanes of `$x`.
 def enter_if : MaskOp<[i1], [i1], (i1 $x)>;
 
-// `(brcond (enter_else $if), inside, after)` runs `inside` with the lanes that skipped that `enter_if`.
+// The lanes that skipped the `enter_if` that gave `$x`.
 def enter_else : MaskOp<[i1], [i1], (not $x)>;
+
+// `(brcond (under_mask $lanes), inside, after)` runs `inside` with only the lanes of one of those two.
+def under_mask : MaskOp<[i1], [i1], (i1 $x)>;
 
 // The lanes that enter a loop.
 def enter_loop : MaskOp<[i1], [], (i1 1), [SDNPHasChain]>;

@@ -9,6 +9,7 @@ use crate::Error;
 pub struct MaskOps {
     pub enter_if: Op,
     pub enter_else: Op,
+    pub under_mask: Op,
     pub enter_loop: Op,
     pub leave_loop: Op,
     pub reconverge: Op,
@@ -28,6 +29,7 @@ impl MaskOps {
         Ok(MaskOps {
             enter_if: find("dagsel.enter_if")?,
             enter_else: find("dagsel.enter_else")?,
+            under_mask: find("dagsel.under_mask")?,
             enter_loop: find("dagsel.enter_loop")?,
             leave_loop: find("dagsel.leave_loop")?,
             reconverge: find("dagsel.reconverge")?,

@@ -55,3 +55,38 @@ good:
   store i32 %n, ptr addrspace(1) %place
   ret void
 }
+
+define amdgpu_kernel void @masks(ptr addrspace(1) %out, i32 %n) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %is_low = icmp ult i32 %id, %n
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %loop]
+  %seen = phi i1 [false, %entry], [%either, %loop]
+  %flips = phi i1 [%is_low, %entry], [%flipped, %loop]
+  %flipped = xor i1 %flips, true
+  %unseen = xor i1 %seen, true
+  %fresh = and i1 %is_low, %unseen
+  %either = or i1 %fresh, %flipped
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %id
+  br i1 %more, label %loop, label %end
+end:
+  %word = zext i1 %either to i32
+  store i32 %word, ptr addrspace(1) %out
+  ret void
+}
+
+define amdgpu_kernel void @slots_and_a_pointer_to_a_function(ptr %function) {
+  %slot = alloca <4 x i32>, addrspace(5)
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %raised = call i32 @llvm.umax.i32(i32 %id, i32 3)
+  %median = call i32 @llvm.umin.i32(i32 %raised, i32 9)
+  store volatile i32 %median, ptr addrspace(5) %slot, align 16
+  %three = load volatile <3 x i32>, ptr addrspace(5) %slot
+  store volatile <3 x i32> %three, ptr addrspace(5) %slot
+  %four = load volatile <4 x i32>, ptr addrspace(5) %slot
+  call void %function(<4 x i32> %four)
+  ret void
+}

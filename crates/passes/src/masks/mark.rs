@@ -36,11 +36,14 @@ pub fn run(old: &Function, marks: &[Option<Mark>], ops: MaskOps, settings: &Sett
         match marks[block.index()] {
             Some(Mark::If { inside }) => {
                 let taken = takes(&mut walk, node, inside);
-                masks[block.index()] = branch(&mut walk, node, (ops.enter_if, taken), inside);
+                let mask = walk.new.add(pure(ops.enter_if, Type::I1), &[taken]);
+                masks[block.index()] = mask;
+                branch(&mut walk, node, (ops.under_mask, mask), inside);
             }
             Some(Mark::Else { after }) => {
-                masks[block.index()] =
-                    branch(&mut walk, node, (ops.enter_else, masks[after.index()]), 0);
+                let mask = (walk.new).add(pure(ops.enter_else, Type::I1), &[masks[after.index()]]);
+                masks[block.index()] = mask;
+                branch(&mut walk, node, (ops.under_mask, mask), 0);
             }
             Some(Mark::Latch { exit, .. }) => {
                 let leaves = takes(&mut walk, node, exit);
@@ -61,6 +64,10 @@ pub fn run(old: &Function, marks: &[Option<Mark>], ops: MaskOps, settings: &Sett
     walk.finish()
 }
 
+fn pure(op: Op, ty: Type) -> NewNode {
+    NewNode::new(op, ty).effects(Effects::Pure)
+}
+
 /// What stands for a node of a divergent loop, so that each lane has its own value after the loop.
 fn keep(
     walk: &mut Rebuild,
@@ -70,7 +77,6 @@ fn keep(
     settings: &Settings,
 ) -> Option<NodeId> {
     let (old, value) = (walk.old[node], walk.value(node));
-    let pure = |op, ty| NewNode::new(op, ty).effects(Effects::Pure);
     match old.ty {
         Type::I1 => is_read_after.then(|| walk.new.add(pure(ops.keep_mask, old.ty), &[value])),
         ty if ty.size_in_bits() == 32 && agrees(walk.old, node, settings) => {
@@ -96,17 +102,13 @@ fn takes(walk: &mut Rebuild, branch: NodeId, successor: usize) -> NodeId {
 }
 
 /// Ends the block with a branch on `op` of `operand`, which leads to the successor `first` if it
-/// is true. Gives that condition.
-fn branch(walk: &mut Rebuild, old: NodeId, (op, operand): (Op, NodeId), first: usize) -> NodeId {
-    let condition = walk.new.add(
-        NewNode::new(op, Type::I1).effects(Effects::Pure),
-        &[operand],
-    );
+/// is true.
+fn branch(walk: &mut Rebuild, old: NodeId, (op, operand): (Op, NodeId), first: usize) {
+    let condition = walk.new.add(pure(op, Type::I1), &[operand]);
     let targets =
         [first, 1 - first].map(|it| named_block(walk.old, walk.old.operands(old)[1 + it]));
     let [yes, no] = targets.map(|it| walk.edge(it));
     walk.new.node(Op::BRCOND, Type::VOID, &[condition, yes, no]);
-    condition
 }
 
 /// For each block, the latch of the innermost divergent loop around it. A loop is a run of blocks.

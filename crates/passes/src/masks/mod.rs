@@ -4,9 +4,9 @@
 //! `prelude/divergence.td` has the operations that say so:
 //!
 //! ```text
-//! a:     brcond %c, then, else    a:     %m = enter_if %c;     brcond %m, then, flow
+//! a:     brcond %c, then, else    a:     %m = enter_if %c;     brcond (under_mask %m), then, flow
 //! then:  br join                  then:  br flow
-//!                                 flow:  %n = enter_else %m;   brcond %n, else, end
+//!                                 flow:  %n = enter_else %m;   brcond (under_mask %n), else, end
 //! else:  br join                  else:  br end
 //! join:                           end:   reconverge %n
 //! ```

@@ -1,19 +1,19 @@
 //! The `amdgcn` suite: llc must verify and finish our MIR, also where it repairs nothing.
 
+mod examples;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use dagsel_runtime::ir::Op;
-use dagsel_runtime::select::Scratch;
-use dagsel_runtime::text;
+use anyhow::Result;
 use dagsel_targets::Compiler;
 
 use super::{Check, Report, programs};
 use crate::amdgcn::{self, CPUS, STRICT_START, USUAL_START};
 use crate::corpus::Flavour;
-use crate::failure::attempt;
+use crate::dagsel::Covers;
+use crate::failure::{Kind, attempt};
 use crate::files::write_whole;
 use crate::llc::Code;
 use crate::suite::Harness;
@@ -21,8 +21,6 @@ use crate::{parallel, workspace};
 
 /// A seed runs one in this many programs, each on one processor.
 const ONE_IN: u32 = 8;
-
-const PATTERNS: &str = "patterns/amdgcn/amdgcn.td";
 
 pub fn run(harness: &Harness) -> Result<Vec<Report>> {
     let is_wanted = |name: &str| harness.sample(ONE_IN).has(name);
@@ -38,15 +36,10 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
 
     let cpus = harness.processors(&CPUS, "instructions").iter();
     let cpus = Vec::from_iter(cpus.filter(|_| harness.wants("instructions")));
-    let instructions = parallel::map(&cpus, |cpu| {
-        Ok(Check {
-            name: format!("{cpu}/instructions"),
-            verdict: attempt(finish_every_instruction(harness, cpu))?,
-        })
-    })?;
+    let instructions = parallel::flat_map(&cpus, |cpu| finish_every_instruction(harness, cpu))?;
     Ok(vec![
         Report::new("amdgcn", checks).sampled(ONE_IN),
-        Report::new("amdgcn-instructions", instructions),
+        Report::new("amdgcn-instructions", instructions).sampled(ONE_IN),
     ])
 }
 
@@ -86,39 +79,32 @@ pub fn kernels(cpu: &str) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Finishes an example of each rule and the test kernels, which together must have every instruction.
-fn finish_every_instruction(harness: &Harness, cpu: &str) -> Result<()> {
-    let examples = workspace::scratch().join(format!("amdgcn/{cpu}-examples.dag"));
-    let make = harness.dagsel.examples(Path::new(PATTERNS));
-    let make = make.args(["--cpu", cpu, "--filter", "amdgcn/", "--emit", "dag"]);
-    // An example begins where its rule applies, and some cannot go through the passes before that.
+/// Finishes the rules' examples and the test kernels, and checks that they have each instruction.
+fn finish_every_instruction(harness: &Harness, cpu: &str) -> Result<Vec<Check>> {
     let compiler = Compiler::shipped(cpu)?;
-    let operations = &compiler.description.operations;
-    let mut module = text::parse(&make.text()?, operations)?;
-    let mut functions = std::mem::take(&mut module.functions);
-    let mut scratch = Scratch::default();
-    // Only the passes know where these may stand.
-    let is_internal = |op: Op| {
-        (op.declared_index().map(|it| &operations[it])).is_some_and(|it| {
-            let is_own = |symbol: &String| symbol.starts_with("dagsel.");
-            it.name.starts_with("call") || it.symbol.as_ref().is_some_and(is_own)
-        })
-    };
-    functions.retain(|it| !it.nodes().any(|node| is_internal(it[node].op)));
-    functions.retain(|it| compiler.compile(&module, it, &mut scratch).is_ok());
-    module.functions = functions;
-    write_whole(&examples, text::print(&module, operations).as_bytes())?;
+    let examples = workspace::scratch().join(format!("amdgcn/{cpu}/examples.dag"));
+    write_whole(&examples, examples::module(harness, &compiler)?.as_bytes())?;
 
-    let mut seen = BTreeSet::new();
-    for input in kernels(cpu)?.into_iter().chain([examples]) {
-        finish(harness, &input, cpu)?;
-        let listing = harness.dagsel.emit(&input, cpu, "listing").text()?;
+    let (mut checks, mut seen) = (Vec::new(), BTreeSet::new());
+    for input in kernels(cpu)?.into_iter().chain([examples.clone()]) {
+        checks.push(Check {
+            name: format!("{cpu}/{}", workspace::stem(&input)),
+            verdict: attempt(finish(harness, &input, cpu))?,
+        });
+        // The other cover may choose other instructions.
+        let greedy = harness.dagsel.with(Covers::Default);
+        let listing = greedy.emit(&input, cpu, "listing").text()?;
         seen.extend(listing.split_whitespace().map(str::to_owned));
     }
-    let mut missing = Vec::from_iter(compiler.description.instructions.iter());
-    missing.retain(|it| it.processors.contains(&compiler.selector.processor()));
-    missing.retain(|it| !seen.contains(&it.name));
-    let names = Vec::from_iter(missing.iter().map(|it| it.name.as_str())).join(", ");
-    ensure!(names.is_empty(), "on {cpu}, no input has {names}");
-    Ok(())
+    let select = harness.dagsel.emit(&examples, cpu, "listing");
+    let instructions = compiler.description.instructions.iter();
+    let own = instructions.filter(|it| it.processors.contains(&compiler.selector.processor()));
+    checks.extend(own.map(|it| Check {
+        name: format!("{cpu}/{}", it.name),
+        verdict: match seen.contains(&it.name) {
+            true => Ok(()),
+            false => Err(select.failure(Kind::Refused, "no input has this instruction")),
+        },
+    }));
+    Ok(checks)
 }
