@@ -91,7 +91,8 @@ impl Settings {
             if it.processors.has(processor) {
                 settings.vector_operations.push((it.op, it.ty, it.operand));
                 for ty in [it.ty, it.operand] {
-                    let computes = ty.is_vector() && it.op.class() != OpClass::Reshape;
+                    let only_moves = it.op.class() == OpClass::Reshape || it.op == Op::FREEZE;
+                    let computes = ty.is_vector() && !only_moves;
                     if computes && !settings.computes_with(ty) {
                         settings.computed_vectors.push(ty);
                     }

@@ -20,6 +20,8 @@ const SPEED_CPU: &str = "gfx1101";
 /// llc takes seconds for one program under valgrind.
 const SPEED_ONE_IN: usize = 32;
 
+type Measure = fn(&Code) -> u64;
+
 fn programs(harness: &Harness) -> Result<Vec<Compiled>> {
     (harness.corpus).compile(Flavour::Amdgcn, |name| harness.wants(name))
 }
@@ -36,7 +38,7 @@ pub fn size(harness: &Harness) -> Result<()> {
                 .ok()
                 .map(|ours| (it.program.name.clone(), ours, llvm)))
         })?;
-        let measures: [(_, fn(&Code) -> u64); 2] = [
+        let measures: [(_, Measure); 2] = [
             (".text", |it| it.bytes),
             ("functions", |it| it.function_bytes),
         ];

@@ -105,7 +105,7 @@ impl Subject {
         // Ill-formed IR would be refused, and so pass unseen.
         let passes = match source {
             Source::Optimized => "-passes=default<O2>",
-            Source::Divergent if seed % 2 == 0 => "-passes=default<O2>",
+            Source::Divergent if seed.is_multiple_of(2) => "-passes=default<O2>",
             Source::Divergent => "-passes=mem2reg",
             _ => "-passes=verify",
         };
