@@ -75,6 +75,10 @@ let Defs = [SCC] in
   def MASK_NOT : Alu<"S_XOR_{Wave}", MASK, [MASK], ", -1{ClobbersSCC}", (not $a)>;
 def : Pat<(not i1:$a), (MASK_NOT $a)>;
 
+// `freeze` needs no instruction, and llc loses track of a mask that is both operands of one.
+foreach op = [and, or] in
+  def : Combine<(op (freeze:$frozen i1:$x), $x), (results $frozen)>;
+
 //===- Selects ---------------------------------------------------------------------------------===//
 
 // The value for true comes second.

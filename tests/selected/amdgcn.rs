@@ -53,6 +53,24 @@ fn cdna_reads_one_scalar_register_and_rdna_two() {
     assert_eq!([copies("gfx942"), copies("gfx1101")], [2, 1]);
 }
 
+/// llc would look through a single copy, and not merge the lanes that left the loop earlier.
+#[test]
+fn a_mask_that_outlasts_its_loop_is_copied_twice() {
+    let command = [
+        "select",
+        "tests/data/amdgcn/masks.ll",
+        "--cpu=gfx942",
+        "--emit=mir",
+    ];
+    let mir = text(&command, "");
+    let (_, copy) = mir.split_once("_kept:vreg_1 = COPY").expect(&mir);
+    let second = copy.lines().nth(1).unwrap();
+    assert!(
+        second.contains(":vreg_1 = COPY") && second.ends_with("_kept"),
+        "{mir}"
+    );
+}
+
 #[test]
 fn hip_reads_its_sizes_on_any_target() {
     let arguments = ["u32:3", "f32:2", "f32[]:1,2,3,4", "f32[]:5,6,7,8"];
