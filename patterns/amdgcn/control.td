@@ -52,8 +52,9 @@ let Defs = [SCC] in {
 
 def : Pat<(brcond (leave_loop $a), bb:$exit, bb:$header), (seq (SI_LOOP $a, $header), (S_BRANCH $exit))> { let AddedComplexity = 10; }
 
-// llc merges the lanes at a copy to `vreg_1` that is read after its loop. A phi there looks through one copy.
-def KEEP_MASK : Move<Mask, MergedMask, "{d}_kept:vreg_1 = COPY {a}{Then}{d:def} = COPY {d}_kept">;
+// llc merges the lanes at a copy to `vreg_1` that is read after its loop. A phi looks through one copy,
+// so the result has a class of its own, from which every phi needs another.
+def KEEP_MASK : Move<Mask, KeptMask, "{d:def} = COPY {a}">;
 
 // The second use of `$exec` keeps llc from reading the scalar register in place of this copy.
 def KEEP_WORD : Gcn<(outs VReg32:$d), (ins VSrc32:$a), "{d:def} = V_MOV_B32_e32 {a_value}{InLanes}{InLanes}", [(set $d, $a)]>;

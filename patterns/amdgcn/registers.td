@@ -68,6 +68,7 @@ def SReg128 : Tuple<SReg32, QuadTypes, 4, "sgpr_128">;
 let Bank = Masks in {
   def MergedMask : RegisterClass<[i1]> { let AsmName = "vreg_1"; }
   def Mask       : RegisterClass<[i1]> { let AsmName = "mask"; }
+  def KeptMask   : RegisterClass<[i1]> { let AsmName = "vreg_1"; }
 }
 
 def InSCC : RegisterClass<[i1], [SCC]> { let Bank = Condition; }

@@ -63,12 +63,11 @@ fn a_mask_that_outlasts_its_loop_is_copied_twice() {
         "--emit=mir",
     ];
     let mir = text(&command, "");
-    let (_, copy) = mir.split_once("_kept:vreg_1 = COPY").expect(&mir);
-    let second = copy.lines().nth(1).unwrap();
-    assert!(
-        second.contains(":vreg_1 = COPY") && second.ends_with("_kept"),
-        "{mir}"
-    );
+    let copies = mir
+        .lines()
+        .filter_map(|it| it.trim().split_once(":vreg_1 = COPY "));
+    let (results, sources): (Vec<_>, Vec<_>) = copies.unzip();
+    assert!(results.iter().any(|it| sources.contains(it)), "{mir}");
 }
 
 #[test]

@@ -56,7 +56,13 @@ pub fn size(harness: &Harness) -> Result<()> {
 }
 
 pub fn speed(harness: &Harness) -> Result<()> {
-    let programs = Vec::from_iter(programs(harness)?.into_iter().step_by(SPEED_ONE_IN));
+    let mut programs = Vec::from_iter(programs(harness)?.into_iter().step_by(SPEED_ONE_IN));
+    let sampled = programs.len();
+    programs.retain(|it| harness.dagsel.select(&it.ir.path, SPEED_CPU).run().is_ok());
+    println!(
+        "dagsel refuses {} of {sampled} programs",
+        sampled - programs.len()
+    );
     let counts = parallel::map(&programs, |it| {
         let llc = amdgcn::compile(&it.ir.path, SPEED_CPU).arg("-stop-after=amdgpu-isel");
         let name = format!("llvm-cost/{SPEED_CPU}/{}.txt", it.program.name);
