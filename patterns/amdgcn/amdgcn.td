@@ -67,6 +67,7 @@ include "amdgcn/lanes.td"
 include "amdgcn/matrix.td"
 include "amdgcn/control.td"
 include "amdgcn/calls.td"
+include "amdgcn/assembly.td"
 
 include "amdgcn/mir.td"
 include "amdgcn/promises.td"

@@ -67,3 +67,14 @@ defm DISPATCH_ADDRESS : Answer<(dispatch_ptr), SReg64, SReg64, DISPATCH, "{d:def
 
 def trap : SDNode<"trap", SDTNone, [SDNPHasChain]> { let Symbol = "llvm.trap"; }
 def S_TRAP : Gcn<(outs), (ins), "{Trap}", []> { let Pattern = [(trap)]; let Defs = [SCC]; }
+
+//===- Messages --------------------------------------------------------------------------------===//
+
+// A wave sends these to the processor that launched it, with data in `m0`.
+foreach name = ["sendmsg", "sendmsghalt"] in {
+  defvar upper = "S_" # !toupper(name);
+  def llvm_ # name : SDNode<"amdgcn.s." # name, SDTFixed<0, [i32, i32]>, [SDNPHasChain]> { let Symbol = "llvm.amdgcn.s." # name; }
+  def upper : Gcn<(outs), (ins i32imm:$message, SReg32:$a), "$m0 = COPY {a}{Then}" # upper # " {message}{InLanes}, implicit $m0", []> {
+    let Pattern = [(!cast<SDNode>("llvm_" # name) imm:$message, $a)];
+  }
+}

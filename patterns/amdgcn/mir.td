@@ -1,6 +1,16 @@
 // The MIR that LLVM 22 has after `amdgpu-isel`. llc takes a kernel's metadata and descriptor from the IR stub,
 // so the stub has the kernel's parameters, and attributes that say which inputs the hardware must set.
 
+// LLVM 22's numbers for the register classes of inline assembly.
+defvar ClassNumbers = (ops 18:$vgpr_32, 42:$vreg_64, 76:$vreg_96, 106:$vreg_128, 282:$vreg_256, 27:$sgpr_32, 70:$sgpr_64, 148:$sgpr_128,
+                           46:$vreg_64_align2, 80:$vreg_96_align2, 111:$vreg_128_align2, 285:$vreg_256_align2, 24:$agpr_32,
+                           60:$areg_64_align2, 88:$areg_96_align2, 131:$areg_128_align2, 305:$areg_256_align2);
+
+class WithClass<int kind> {
+  string Text = !interleave(!foreach(n, !range(!size(ClassNumbers)),
+      "{AsmClass=" # !getdagname(ClassNumbers, n) # "?" # !add(!shl(!add(!getdagarg<int>(ClassNumbers, n), 1), 16), kind) # "}"), "");
+}
+
 class GcnSyntax : MirSyntax<"amdgcn-amd-amdhsa"> {
   //===- What differs between the generations. These are CDNA's. --------------------------------===//
 
@@ -65,6 +75,23 @@ class GcnSyntax : MirSyntax<"amdgcn-amd-amdhsa"> {
   string ScopeNumber    = "{scope=system?1|{scope=work_group?2|{scope=device?3|{scope=sub_group?4|0}}}}";
   string OrderingNumber = "{ordering=acquire?4|{ordering=release?5|{ordering=acq_rel?6|7}}}";
 
+  //===- Inline assembly ------------------------------------------------------------------------===//
+
+  // Bits that say `sideeffect` (1), `mayload` and `maystore` (24), and `isconvergent` (32).
+  string AsmEffects = "{is_volatile?{clobbers_memory?57|33}|{clobbers_memory?56|32}}";
+
+  string AsmFixed = "${values?{values*{name}{it}|_}|{name}}";
+  string AsmClass = "{name=vgpr?{bits=32?vgpr_32|vreg_{bits}{Aligned}}|{name=agpr?{bits=32?agpr_32|areg_{bits}{Aligned}}|sgpr_{bits}}}";
+  string AsmLoad  = "{is_fixed?{AsmFixed}|%asm{number}_held:{AsmClass}} = COPY %asm{number}{Then}";
+
+  // A number precedes each operand. Its low half says what the operand is, and its high half has the tied output or the class.
+  string AsmOperand = "{kind=immediate?13, {value}}{kind=clobber?{values?{values*{AsmClobber}{it}|, }|{AsmClobber}}}"
+                      "{kind=tied?{value:x65536 +2147483657}, %asm{number}_held(tied-def {value:x2 +3})}"
+                      "{kind=input?{is_fixed?9, {AsmFixed}|" # WithClass<9>.Text # ", %asm{number}_held}}"
+                      "{kind=output?{is_fixed?{is_early?11, implicit-def early-clobber|10, implicit-def} {AsmFixed}|"
+                      "{is_early?" # WithClass<11>.Text # ", def early-clobber|" # WithClass<10>.Text # ", def} %asm{number}:{AsmClass}}}";
+  string AsmClobber = "12, implicit-def early-clobber ${name}";
+
   //===- The module -----------------------------------------------------------------------------===//
 
   let File = "--- |\n  target triple = \"{Triple}\"\n{globals*{space=local?|{kind=external?{Declared}|{Global}}}}"
@@ -82,7 +109,7 @@ class GcnSyntax : MirSyntax<"amdgcn-amd-amdhsa"> {
                    "{kind=kernel? {UnusedInputs}{bounds*{GroupBound}}{bounds*{name=group_size? {ExactGroup}}}}";
 
   string UnusedInputs = "\"amdgpu-no-queue-ptr\" \"amdgpu-no-dispatch-id\" \"amdgpu-no-lds-kernel-id\" \"amdgpu-no-cluster-id-x\" "
-                        "\"amdgpu-no-cluster-id-y\" \"amdgpu-no-cluster-id-z\"{has_calls?| \"amdgpu-agpr-alloc\"=\"0\""
+                        "\"amdgpu-no-cluster-id-y\" \"amdgpu-no-cluster-id-z\"{has_calls?|{uses INLINEASM?| \"amdgpu-agpr-alloc\"=\"0\"}"
                         "{uses HIDDEN_ADDRESS?| \"amdgpu-no-hostcall-ptr\" \"amdgpu-no-heap-ptr\" \"amdgpu-no-default-queue\" "
                         "\"amdgpu-no-completion-action\" \"amdgpu-no-multigrid-sync-arg\"}}";
   string GroupBound   = "{name=max_group_size? \"amdgpu-flat-work-group-size\"=\"1,{total}\"}"

@@ -32,11 +32,12 @@ foreach registers = [MergedMask, SReg32, SReg64, VReg96, SReg128, VReg256] in
 class Move<RegisterClass from, RegisterClass to, string mir> : Gcn<(outs to:$d), (ins from:$a), mir, [(set $d, $a)]>;
 
 // A uniform value is the same in the first active lane as in any other.
-class FirstLanes<int count> {
+class FirstLanes<int count, string result = "{d}"> {
   defvar parts = !range(count);
-  string Text = !if(!eq(count, 1), "{d:def} = V_READFIRSTLANE_B32 {a}{InLanes}",
-      !interleave(!foreach(n, parts, "{d}_" # n # ":sgpr_32 = V_READFIRSTLANE_B32 {a}.sub" # n # "{InLanes}{Then}"), "") #
-      "{d:def} = REG_SEQUENCE " # !interleave(!foreach(n, parts, "{d}_" # n # ", %subreg.sub" # n), ", "));
+  defvar defined = result # ":sgpr_" # !mul(32, count);
+  string Text = !if(!eq(count, 1), defined # " = V_READFIRSTLANE_B32 {a}{InLanes}",
+      !interleave(!foreach(n, parts, result # "_" # n # ":sgpr_32 = V_READFIRSTLANE_B32 {a}.sub" # n # "{InLanes}{Then}"), "") #
+      defined # " = REG_SEQUENCE " # !interleave(!foreach(n, parts, result # "_" # n # ", %subreg.sub" # n), ", "));
 }
 
 foreach count = [1, 2, 4] in {

@@ -11,7 +11,7 @@ let Widest = 16 in {
                        atomic_load_umin, atomic_load_umax, atomic_load_uinc_wrap, atomic_load_udec_wrap] in {
       def : Memory<Generic> { let Number = 0; let Requires = [RDNA3]; let WidestPrivateAtomic = 4; }
       def : Memory<Global>  { let Number = 1; let Requires = [RDNA3]; }
-      let Unless = [RDNA3], NearScope = "device" in {
+      let Unless = [RDNA3], NearScope = MemoryScope<"device"> in {
         def : Memory<Generic> { let Number = 0; let WidestPrivateAtomic = 4; }
         def : Memory<Global>  { let Number = 1; }
       }

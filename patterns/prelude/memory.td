@@ -37,7 +37,7 @@ class Memory<AddressSpace space> : MachineProperty {
   // Atomics that may fail in the host's memory. `expand-atomics` makes a loop of one, unless it has the
   // flag `noremote`, or its scope is at most `NearScope`.
   list<SDNode> NearAtomics = [];
-  string NearScope = "work_item";
+  MemoryScope NearScope = MemoryScope<"work_item">;
   // In a flat space, a wider atomic does not reach private memory, so `expand-atomics` tests the address.
   int WidestPrivateAtomic = ?;
   // Whether a load may read the rest of the first and the last word of an object.

@@ -2,6 +2,7 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use crate::id::RegisterId;
 use crate::ir::{GlobalId, Op, SlotId, Type};
@@ -32,6 +33,7 @@ pub struct Layout {
     /// The slot that stands for the arguments on the stack, which the caller owns.
     pub incoming: Option<SlotId>,
     pub calls: Vec<CallSite>,
+    pub assembly: Vec<AsmStatement>,
 }
 
 /// How one call passes its values.
@@ -43,6 +45,47 @@ pub struct CallSite {
     pub library: Option<Op>,
     pub arguments: Passing,
     pub results: Passing,
+}
+
+/// A statement of inline assembly, whose constraints have been resolved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AsmStatement {
+    pub text: String,
+    pub is_volatile: bool,
+    pub clobbers_memory: bool,
+    /// In the order in which the text numbers them.
+    pub operands: Vec<AsmOperand>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum AsmOperand {
+    Output {
+        registers: AsmRegisters,
+        /// Whether the text writes it before it has read all inputs.
+        is_early: bool,
+    },
+    Input {
+        registers: AsmRegisters,
+        /// The output whose registers it shares.
+        tied: Option<usize>,
+    },
+    Immediate(i64),
+    Clobber {
+        name: String,
+        numbers: Range<u32>,
+    },
+}
+
+/// Where the text finds or leaves a value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AsmRegisters {
+    /// The [name](crate::description::AsmConstraint::name) of their kind.
+    pub name: String,
+    /// Their numbers, unless any will do. A register such as `vcc` has none.
+    pub fixed: Option<Range<u32>>,
+    pub bits: u32,
+    /// Where the value waits before or after the statement.
+    pub temporary: u32,
 }
 
 /// Where a list of values lies at a call.

@@ -249,7 +249,7 @@ pub const NAMES: &[&str] = &[
     "access", "bits", "is_invariant", "is_misaligned",
     "initializer", "arguments", "returns", "returns_size", "offset", "register_count", "call", "bounds", "values",
     "memory", "is_volatile", "ordering", "scope", "implicit_args", "is_pointer", "total",
-    "pointee_align",
+    "pointee_align", "text", "clobbers_memory", "constraints", "is_fixed", "is_early", "value",
 ];
 
 /// Whether a value can be written in this style: one word, or steps such as `hex`, `+1` or `/4`.
@@ -260,13 +260,14 @@ pub fn is_style(style: &str) -> bool {
     ALONE.split(' ').any(|it| it == style) || style.split_whitespace().all(is_step)
 }
 
-/// The result of a step such as `+1`, `-8` or `/4`.
+/// The result of a step such as `+1`, `-8`, `x2` or `/4`.
 pub fn arithmetic(step: &str, number: i128) -> Option<i128> {
     let (operator, operand) = step.split_at_checked(1)?;
     let operand: i128 = operand.parse::<u32>().ok()?.into();
     match operator {
         "+" => number.checked_add(operand),
         "-" => number.checked_sub(operand),
+        "x" => number.checked_mul(operand),
         "/" => number.checked_div(operand),
         _ => None,
     }

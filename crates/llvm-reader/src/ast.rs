@@ -212,6 +212,7 @@ pub enum Opcode<'a> {
     Call(ItemId, &'a Call<'a>),
     /// The first operand is the callee.
     IndirectCall(&'a Call<'a>),
+    Assembly(&'a Assembly<'a>, &'a Call<'a>),
     Terminator(Op),
 }
 
@@ -255,6 +256,13 @@ pub struct Call<'a> {
     /// For a variadic callee, how many arguments come before its `...`.
     pub fixed_arguments: Option<usize>,
     pub is_must_tail: bool,
+}
+
+#[derive(Debug)]
+pub struct Assembly<'a> {
+    pub is_volatile: bool,
+    pub text: &'a str,
+    pub constraints: &'a str,
 }
 
 /// The attributes of a parameter or of a call's operand.

@@ -17,7 +17,7 @@ use crate::mask_ops::MaskOps;
 use crate::memory::{alignment, atomics, bulk, constants, fences, generic, slots, split};
 use crate::rebuild::{drop_needless_phis, has_needless_blocks, tidy};
 use crate::types::{arguments, halve, lower, phis, promote, results, wide};
-use crate::{Error, Pass, Settings, convention, groups, lanes, masks, unsupported};
+use crate::{Error, Pass, Settings, assembly, convention, groups, lanes, masks, unsupported};
 
 /// A host's own calling convention, in place of the pattern file's: it lowers arguments, globals and frames. It is given values
 /// and accesses of any type, and may make more.
@@ -222,6 +222,15 @@ pub fn lower(
     if work.census().has(&[Op::CALL]) {
         work.replace(bind::run(module, &work.function, settings)?);
     }
+    let mut statements = Vec::new();
+    if work.census().has(&[Op::CALL]) {
+        work.replace(assembly::run(
+            module,
+            &work.function,
+            settings,
+            &mut statements,
+        )?);
+    }
     let is_non_uniform = function.signature.is_non_uniform;
     if !settings.has(Pass::ShortGroups)
         && (is_non_uniform || work.census().has(&[Op::ENQUEUED_LOCAL_SIZE]))
@@ -288,6 +297,7 @@ pub fn lower(
     }
     work.lower_types(abi.is_some() || !has_convention);
     work.tidy_blocks();
+    layout.assembly = statements;
     Ok((work.function.into_owned(), layout))
 }
 

@@ -1,17 +1,17 @@
 //! The records of `dagsel-machine.td`, apart from calling conventions.
 
 use dagsel_runtime::description::{
-    Bus, ControlOps, Conversions, Field, FieldKind, LiteralSamplers, Memory, Mover, Spelling,
-    SwitchLowering, Syntax, Unsupported, Window,
+    AsmConstraint, Bus, ControlOps, Conversions, Field, FieldKind, LiteralSamplers, Memory, Mover,
+    Spelling, SwitchLowering, Syntax, Unsupported, Window,
 };
-use dagsel_runtime::ir::{Consistency, Effects, Op, Space, Spaces, Type};
+use dagsel_runtime::ir::{Effects, Op, Space, Spaces, Type};
 use dagsel_tablegen::{DagArg, Record, Value};
 
 use super::banks::mover_fault;
 use super::context::Context;
 use super::failure::{Fallible, fail};
 use super::fields::{Fields, value_type};
-use super::vocabulary::{Meaning, unnamed_field};
+use super::vocabulary::{Meaning, consistency, unnamed_field};
 
 impl<'r> Context<'r> {
     pub fn machine_property(&mut self, record: Record<'r>) -> Fallible<()> {
@@ -19,6 +19,7 @@ impl<'r> Context<'r> {
             return match class {
                 "Copy" => self.copy(record),
                 "OperandBus" => self.bus(record),
+                "AsmConstraint" => self.asm_constraint(record),
                 "Memory" => self.memory(record),
                 "Unsupported" => self.unsupported(record),
                 "CallingConv" => self.calling_convention(record),
@@ -87,6 +88,34 @@ impl<'r> Context<'r> {
         Ok(())
     }
 
+    fn asm_constraint(&mut self, record: Record<'r>) -> Fallible<()> {
+        let transfers = match [record.record("Input"), record.record("Output")] {
+            [Ok(input), Ok(output)] => {
+                Some([self.op_of(input, record)?, self.op_of(output, record)?])
+            }
+            [Err(_), Err(_)] => None,
+            _ => {
+                return fail(
+                    record.span(),
+                    "a constraint needs both `Input` and `Output`, or neither",
+                );
+            }
+        };
+        let constraint = AsmConstraint {
+            processors: self.availability(record)?,
+            code: record.text("Code")?.to_owned(),
+            name: record.text("Name")?.to_owned(),
+            register_bits: record.optional_number("RegisterBits")?,
+            transfers,
+        };
+        self.set
+            .description
+            .machine
+            .asm_constraints
+            .push(constraint);
+        Ok(())
+    }
+
     fn memory(&mut self, record: Record<'r>) -> Fallible<()> {
         let window = |it: Record| {
             Ok(Window {
@@ -95,15 +124,11 @@ impl<'r> Context<'r> {
                 size: it.number("Size")?,
             })
         };
-        let Some(near_scope) = Consistency::scope_named(record.text("NearScope")?) else {
-            let fault = "scopes are work_item, sub_group, work_group, device and system";
-            return fail(record.place_of("NearScope"), fault);
-        };
         let near_atomics = record.records("NearAtomics")?.into_iter();
         let memory = Memory {
             near_atomics: (near_atomics.map(|it| self.op_of(it, record)))
                 .collect::<Fallible<_>>()?,
-            near_scope: near_scope.code(),
+            near_scope: consistency(record.record("NearScope")?)?.unwrap_or_default(),
             widest_private_atomic: record.optional_number("WidestPrivateAtomic")?,
             processors: self.availability(record)?,
             space: space(record.record("Space")?)?,

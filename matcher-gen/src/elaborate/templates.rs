@@ -99,7 +99,7 @@ fn placeholder(
         (Some(NamedOperand::Field(_)), _) => template::is_style(style),
         (None, "first") => spellings.iter().any(|it| it.style == style),
         (None, "uses") => description.instructions.iter().any(|it| it.name == style),
-        (None, "last" | "parameter") => {
+        (None, "last" | "parameter" | "assembly") => {
             instruction.is_none_or(|id| template::operand(description, id, style).is_some())
         }
         (None, _) if templates.clone().any(|it| it == name) => true,

@@ -122,7 +122,7 @@ fn accuracy(qualifier: Record<'_>) -> Fallible<Accuracy> {
 }
 
 /// What a `MemoryOrder`, a `MemoryScope` or a `FencedMemory` says.
-fn consistency(qualifier: Record<'_>) -> Fallible<Option<Consistency>> {
+pub fn consistency(qualifier: Record<'_>) -> Fallible<Option<Consistency>> {
     let (stated, known) = if qualifier.is_a("MemoryOrder") {
         let stated = Consistency::ordering_named(qualifier.text("Name")?);
         (

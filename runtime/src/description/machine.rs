@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use super::assembly::AsmConstraint;
 use super::availability::Availability;
 use super::convention::{CallingConv, ControlOps, LiteralSamplers, SwitchLowering};
 use super::memory::{Memory, Unsupported};
@@ -39,6 +40,8 @@ pub struct Machine {
     /// The kinds of node that some `Pat` can leave in a uniform bank.
     #[serde(deserialize_with = "added")]
     pub uniform_operations: Vec<NodeKind>,
+    #[serde(deserialize_with = "added")]
+    pub asm_constraints: Vec<AsmConstraint>,
 }
 
 /// An operation at some types, on some processors.

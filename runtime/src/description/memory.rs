@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::availability::Availability;
 use crate::id::{ProcessorId, RegisterId};
-use crate::ir::{Op, Space, Spaces, Type};
+use crate::ir::{Consistency, Op, Space, Spaces, Type};
 
 /// A `Memory` record. `prelude/memory.td` explains each field.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,8 +28,7 @@ pub struct Memory {
     pub atomics: Vec<(Op, Type)>,
     /// The atomics that may fail in remote memory, if their scope is wider than `near_scope`.
     pub near_atomics: Vec<Op>,
-    /// The [code](crate::ir::Consistency::code) of a scope.
-    pub near_scope: u16,
+    pub near_scope: Consistency,
     pub widest_private_atomic: Option<u32>,
     pub start: u32,
     pub size: Option<u32>,

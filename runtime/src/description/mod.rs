@@ -6,6 +6,7 @@
 //! with anything above them, except that an `i1` fills the register: with zeros or ones where
 //! [`Description::true_is_all_ones`] is set, and else with 0 or 1.
 
+mod assembly;
 mod availability;
 mod convention;
 mod entries;
@@ -23,6 +24,7 @@ use core::ops::Index;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::assembly::AsmConstraint;
 pub use self::availability::Availability;
 pub use self::convention::{
     Arguments, CallingConv, CcAction, CcCondition, CcRule, ControlOps, LiteralSamplers, Stack,
@@ -135,6 +137,8 @@ impl Description {
                 .all(|it| registers(&it.registers) && it.is_valid())
             && machine.conventions.iter().all(|it| it.is_valid(&registers))
             && machine.samplers.iter().all(|it| is_valid(&it.handle))
+            && (machine.asm_constraints.iter())
+                .all(|it| it.transfers.into_iter().flatten().all(operation))
             && machine.library.iter().all(|(op, _)| operation(*op))
             && machine
                 .control
@@ -296,6 +300,12 @@ pub const TRAP_SYMBOL: &str = "llvm.trap";
 
 /// The `Symbol` of the operation that gives unspecified bits.
 pub const ANY_VALUE_SYMBOL: &str = "dagsel.any_value";
+
+/// The `Symbol` of the operation that gives the flat address of a kernel's argument.
+pub const FLAT_PARAM_SYMBOL: &str = "dagsel.flat.param";
+
+/// The `Symbol` of the operation that runs a statement of inline assembly.
+pub const ASSEMBLY_SYMBOL: &str = "dagsel.inline_asm";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Processor {

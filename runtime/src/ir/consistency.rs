@@ -5,6 +5,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::{BitAnd, BitOr};
 
+use serde::{Deserialize, Serialize};
+
 /// A memory ordering, a scope and a set of fenced memories.
 ///
 /// Each bit gives up one guarantee. So the default is the strongest: sequentially consistent, for
@@ -18,7 +20,7 @@ use core::ops::{BitAnd, BitOr};
 /// assert!(release.is_met_by(Consistency::ACQ_REL));
 /// assert!(!release.is_met_by(Consistency::ACQUIRE));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Consistency(u16);
 
 /// The position of these bits in a node's payload.

@@ -26,7 +26,7 @@ pub use flags::{Effects, Flags};
 pub use function::{Function, NewNode, Node, NodeRange, StackSlot};
 pub use ids::{BlockId, NodeId, SlotId};
 pub use memory::{Access, Space, Spaces};
-pub use module::{Global, GlobalId, GlobalKind, Module, Prototype, Relocation, SymbolId};
+pub use module::{Assembly, Global, GlobalId, GlobalKind, Module, Prototype, Relocation, SymbolId};
 pub use op::{Op, OpClass};
 pub(crate) use operands::Operands;
 pub use signature::{

@@ -71,6 +71,18 @@ pub struct Prototype {
     pub result_extension: Option<Op>,
     /// The types of all results, if there are several.
     pub results: Vec<Type>,
+    /// What runs in place of a callee. The symbol's name is then empty.
+    pub assembly: Option<Assembly>,
+}
+
+/// A statement of inline assembly, as LLVM IR has it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Assembly {
+    pub text: String,
+    /// Those of the outputs, the inputs and the clobbers, with commas between them.
+    pub constraints: String,
+    /// LLVM's `sideeffect`.
+    pub is_volatile: bool,
 }
 
 impl Prototype {
@@ -80,6 +92,7 @@ impl Prototype {
         extensions: Vec::new(),
         result_extension: None,
         results: Vec::new(),
+        assembly: None,
     };
 }
 

@@ -30,6 +30,8 @@ pub(super) enum Kind {
     Value,
     /// `@name`
     Symbol,
+    /// `"text"`
+    Text,
     Punctuation,
     LineEnd,
     FileEnd,
@@ -60,10 +62,11 @@ impl<'a> Token<'a> {
         })
     }
 
-    /// The name of a value or a symbol, without its sigil, quotes and escapes.
+    /// A text, or the name of a value or a symbol, without its sigil, quotes and escapes.
     pub fn name(self) -> Parsed<Cow<'a, str>> {
-        let Some(quoted) = self.text[1..].strip_prefix('"') else {
-            return Ok(self.text[1..].into());
+        let name = &self.text[usize::from(self.kind != Kind::Text)..];
+        let Some(quoted) = name.strip_prefix('"') else {
+            return Ok(name.into());
         };
         let mut pieces = quoted[..quoted.len() - 1].split('\\');
         let mut name = String::from(pieces.next().unwrap_or_default());
@@ -97,6 +100,10 @@ fn scan(rest: &str, first: char) -> Result<(Kind, usize), String> {
                 ('%', _) => (Kind::Value, 1 + length),
                 _ => (Kind::Symbol, 1 + length),
             }
+        }
+        '"' => {
+            let length = rest[1..].find('"').ok_or("the text has no closing quote")?;
+            (Kind::Text, length + 2)
         }
         '-' if rest.starts_with("->") => (Kind::Punctuation, 2),
         '(' | ')' | '[' | ']' | '{' | '}' | ',' | ':' | '=' | '#' => (Kind::Punctuation, 1),

@@ -137,13 +137,17 @@ pub fn name(sigil: char, name: &str) -> String {
     if !name.is_empty() && name.chars().all(is_word_character) {
         return format!("{sigil}{name}");
     }
-    let escaped = name
+    format!("{sigil}{}", quoted(name))
+}
+
+fn quoted(text: &str) -> String {
+    let escaped = text
         .chars()
         .map(|c| match c.is_control() || c == '"' || c == '\\' {
             true => format!("\\{:02x}", u32::from(c)),
             false => c.to_string(),
         });
-    format!("{sigil}\"{}\"", joined(escaped, ""))
+    format!("\"{}\"", joined(escaped, ""))
 }
 
 fn global_name(module: &Module, index: usize) -> String {
@@ -316,6 +320,17 @@ impl Printer<'_> {
             (Op::CONSTANT, _) => words.push(literal::write(node.payload.into(), node.ty)),
             (Op::GLOBAL_ADDRESS, _) => words.push(global_name(self.module, index)),
             (Op::CALL, Some(_)) if called.is_indirect => words.push("indirect".into()),
+            (Op::CALL, Some(_)) if let Some(it) = &called.assembly => {
+                words.push(
+                    if it.is_volatile {
+                        "asm volatile"
+                    } else {
+                        "asm"
+                    }
+                    .into(),
+                );
+                words.extend([quoted(&it.text), quoted(&it.constraints)]);
+            }
             (Op::CALL, Some(symbol)) => words.push(name('@', symbol)),
             (Op::CALL | Op::ARG | Op::FRAME_ADDRESS | Op::RESULT, _)
             | (Op::COPY_FROM_REG | Op::COPY_TO_REG | Op::BR_TABLE, _) => {

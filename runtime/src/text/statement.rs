@@ -7,7 +7,7 @@ use super::lexer::{Kind, Parsed, Token, Tokens};
 use super::literal;
 use super::scope::Scope;
 use crate::ir::{
-    Access, Consistency, Extension, Flags, NewNode, Op, OpClass, Prototype, Space, Type,
+    Access, Assembly, Consistency, Extension, Flags, NewNode, Op, OpClass, Prototype, Space, Type,
 };
 
 pub(super) struct Statement<'a> {
@@ -54,9 +54,10 @@ pub(super) fn statement<'a>(
     if result.is_some() {
         node.ty = tokens.ty()?;
     }
-    let mut callee = None;
+    let (mut callee, mut called) = (None, Prototype::PLAIN);
     match op {
-        Op::CALL if tokens.eat("indirect") => {}
+        Op::CALL if tokens.eat("indirect") => called.is_indirect = true,
+        Op::CALL if tokens.eat("asm") => called.assembly = Some(assembly(tokens)?),
         Op::CALL => callee = Some(tokens.expect_kind(Kind::Symbol, "a function")?.name()?),
         _ => node.payload = payload(tokens, scope, op)?,
     }
@@ -85,7 +86,7 @@ pub(super) fn statement<'a>(
         more = tokens.eat(",");
     }
     if op == Op::CALL {
-        let prototype = prototype(tokens, callee.is_none())?;
+        let prototype = prototype(tokens, called)?;
         node.payload = scope.symbol(callee.unwrap_or_default(), prototype).0.into();
     }
     if op.accesses_memory() {
@@ -118,12 +119,19 @@ fn payload<'a>(tokens: &mut Tokens<'a>, scope: &mut Scope<'a>, op: Op) -> Parsed
     })
 }
 
+/// What follows `asm`: `volatile "text" "constraints"`.
+fn assembly(tokens: &mut Tokens) -> Parsed<Assembly> {
+    let is_volatile = tokens.eat("volatile");
+    let mut text = |what| Ok(tokens.expect_kind(Kind::Text, what)?.name()?.into_owned());
+    Ok(Assembly {
+        is_volatile,
+        text: text("the assembly in quotes")?,
+        constraints: text("the constraints in quotes")?,
+    })
+}
+
 /// What may follow a call: `[signext 0, zeroext result, fixed 2, results i32 f32]`.
-fn prototype(tokens: &mut Tokens, is_indirect: bool) -> Parsed<Prototype> {
-    let mut prototype = Prototype {
-        is_indirect,
-        ..Prototype::PLAIN
-    };
+fn prototype(tokens: &mut Tokens, mut prototype: Prototype) -> Parsed<Prototype> {
     if !tokens.eat("[") {
         return Ok(prototype);
     }

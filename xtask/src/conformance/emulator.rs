@@ -71,7 +71,7 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
         kernels.extend(comparable(
             cpu,
             "test kernels",
-            parallel::flat_map(&files, |it| emulator.against_simulator(it))?,
+            parallel::flat_map(&files, |it| emulator.test_kernels(it))?,
         ));
     }
     Ok(vec![
@@ -103,7 +103,7 @@ struct Emulator<'a> {
 
 impl Emulator<'_> {
     /// Launches the kernels of a file in `tests/data/amdgcn`, as the README there says.
-    fn against_simulator(&self, ir: &Path) -> Result<Vec<Outcome>> {
+    fn test_kernels(&self, ir: &Path) -> Result<Vec<Outcome>> {
         let (name, text, mut rng) = (
             workspace::stem(ir),
             fs::read_to_string(ir)?,
@@ -127,13 +127,18 @@ impl Emulator<'_> {
             .harness
             .corpus
             .batch(&format!("amdgcn/{}/{name}", self.cpu), &launches)?;
-        let expected = simulate(&self.harness.dagsel.run(ir, self.cpu, &batch), &batch)?;
+        // The simulator cannot run inline assembly.
+        let reference = match text.contains(" asm ") {
+            true => self.command(&self.by_llc(ir)?, &format!("{name}.llvm"), &batch)?,
+            false => self.harness.dagsel.run(ir, self.cpu, &batch),
+        };
+        let expected = simulate(&reference, &batch)?;
         let judge = |command: Tool| {
             let verdict = |(expected, actual): (&Verdict<_>, Verdict<_>)| match expected.clone()?
                 == actual?
             {
                 true => Ok(()),
-                false => Err(command.failure(Kind::Wrong, "differs from the simulator")),
+                false => Err(command.failure(Kind::Wrong, "differs from the reference")),
             };
             Ok(expected
                 .iter()
@@ -142,6 +147,20 @@ impl Emulator<'_> {
                 .collect())
         };
         self.compare(&name, ir, &batch, batch.launches, judge)
+    }
+
+    fn by_llc(&self, ir: &Path) -> Result<Vec<u8>> {
+        amdgcn::compile(ir, self.cpu).arg("-filetype=obj").run()
+    }
+
+    /// Links `object`, and gives the command that runs `batch` on it.
+    fn command(&self, object: &[u8], name: &str, batch: &Batch) -> Result<Tool> {
+        let [file, code] = ["o", "co"]
+            .map(|it| workspace::scratch().join(format!("emulator/{}/{name}.{it}", self.cpu)));
+        write_whole(&file, object)?;
+        amdgcn::link(&file, &code)?;
+        let runner = Tool::new(self.runner).arg(code).arg(&batch.path);
+        Ok(runner.time_limit(TIME_LIMIT))
     }
 
     /// `judge` gives `count` verdicts on the command that runs `batch`. LLVM's code runs only if one
@@ -156,18 +175,11 @@ impl Emulator<'_> {
     ) -> Result<Vec<Outcome>> {
         let cpu = self.cpu;
         let emulate = |object: Result<Vec<u8>>, side: &str| {
-            let [file, code] = ["o", "co"]
-                .map(|it| workspace::scratch().join(format!("emulator/{cpu}/{name}.{side}.{it}")));
-            let written = object.and_then(|it| write_whole(&file, &it));
-            if let Err(failure) = attempt(written.and_then(|()| amdgcn::link(&file, &code)))? {
-                return Ok(vec![Err(failure); count]);
+            let command = object.and_then(|it| self.command(&it, &format!("{name}.{side}"), batch));
+            match attempt(command)? {
+                Ok(command) => judge(command),
+                Err(failure) => Ok(vec![Err(failure); count]),
             }
-            judge(
-                Tool::new(self.runner)
-                    .arg(code)
-                    .arg(&batch.path)
-                    .time_limit(TIME_LIMIT),
-            )
         };
         let mir = self.harness.dagsel.select(ir, cpu).run();
         let ours = emulate(
@@ -176,7 +188,7 @@ impl Emulator<'_> {
         )?;
         let llvms = match ours.iter().all(Result::is_ok) {
             true => ours.clone(),
-            false => emulate(amdgcn::compile(ir, cpu).arg("-filetype=obj").run(), "llvm")?,
+            false => emulate(self.by_llc(ir), "llvm")?,
         };
         let outcome = |(ours, llvm): (Check, Verdict)| {
             let both_fail = ours.verdict.is_err() && llvm.is_err();

@@ -71,11 +71,10 @@ impl Lowering<'_> {
             }
             _ => None,
         };
-        let [old_null, new_null] = [from, to].map(|it| flavour.null(it) as u128);
-        if old_null == new_null && flat.is_none() {
-            return Ok(resized);
-        }
         let resized = flat.unwrap_or(resized);
+        let Some([old_null, new_null]) = self.context.differing_nulls(cast) else {
+            return Ok(resized);
+        };
         // An object's address is never null, and a test would keep a slot from being promoted.
         if matches!(
             self.builder.function()[pointer].op,

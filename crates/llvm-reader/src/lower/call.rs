@@ -1,13 +1,13 @@
 //! Lowers calls that stay calls: to the file's own functions, and to unknown ones.
 
-use dagsel_runtime::ir::{Access, NewNode, NodeId, Op, Prototype, Space, StackSlot, Type};
+use dagsel_runtime::ir::{self, Access, NewNode, NodeId, Op, Prototype, Space, StackSlot, Type};
 
 use super::context::{Callee, other_convention_error};
 use super::function::{Called, Lowering, Parts};
 use super::mangling;
 use crate::ast::{
-    Block, ByValue, Call, Definition, Function, Instruction, ItemId, Memory, Opcode, Operand,
-    Operation,
+    Assembly, Block, ByValue, Call, Definition, Function, Instruction, ItemId, Memory, Opcode,
+    Operand, Operation,
 };
 use crate::types::TypeId;
 use crate::{Result, error};
@@ -30,7 +30,7 @@ impl Lowering<'_> {
             Callee::Defined(_) | Callee::External => {
                 self.context
                     .check_linkable(item, details.prefix.other_convention)?;
-                return self.plain_call(Some(item), details, call);
+                return self.plain_call(Some(item), Prototype::PLAIN, details, call);
             }
             Callee::NoFunction => {
                 self.tables.unknown_calls.insert(call.span, item);
@@ -51,8 +51,27 @@ impl Lowering<'_> {
                 call.operands[0].span,
             )),
             Some(span) => Err(other_convention_error(span)),
-            None => self.plain_call(None, details, call),
+            None => {
+                let prototype = Prototype {
+                    is_indirect: true,
+                    ..Prototype::PLAIN
+                };
+                self.plain_call(None, prototype, details, call)
+            }
         }
+    }
+
+    pub fn assembly(&mut self, it: &Assembly, details: &Call, call: &Operation) -> Result<Parts> {
+        let assembly = Some(ir::Assembly {
+            text: it.text.into(),
+            constraints: it.constraints.into(),
+            is_volatile: it.is_volatile,
+        });
+        let prototype = Prototype {
+            assembly,
+            ..Prototype::PLAIN
+        };
+        self.plain_call(None, prototype, details, call)
     }
 
     /// Whether a block ends in the call of an undefined function that never returns.
@@ -72,7 +91,7 @@ impl Lowering<'_> {
             Opcode::Call(item, _) => {
                 !matches!(self.context.callees[item.index()], Callee::Known(_))
             }
-            ref opcode => matches!(opcode, Opcode::IndirectCall(_)),
+            ref opcode => matches!(opcode, Opcode::IndirectCall(_) | Opcode::Assembly(..)),
         };
         let before = &block.instructions[..block.instructions.len() - 2];
         Some(before.iter().rposition(is_call).map_or(0, |it| it + 1))
@@ -125,10 +144,11 @@ impl Lowering<'_> {
         Ok(found.eq(wanted.iter().map(|(_, ty)| *ty)))
     }
 
-    /// Without an `item`, the first operand is the callee.
+    /// Without an `item`, the `prototype` says what is called.
     fn plain_call(
         &mut self,
         item: Option<ItemId>,
+        mut prototype: Prototype,
         details: &Call,
         call: &Operation,
     ) -> Result<Parts> {
@@ -141,13 +161,9 @@ impl Lowering<'_> {
         {
             self.tables.globals.declare(self.context, item, call.span)?;
         }
-        let (callee, arguments) = call.operands.split_at(usize::from(item.is_none()));
+        let (callee, arguments) = call.operands.split_at(usize::from(prototype.is_indirect));
         let mut operands = self.nodes(callee)?;
-        let mut prototype = Prototype {
-            is_indirect: item.is_none(),
-            result_extension: details.prefix.result_extension,
-            ..Prototype::PLAIN
-        };
+        prototype.result_extension = details.prefix.result_extension;
         let mut starts = Vec::new();
         for (operand, argument) in arguments.iter().zip(details.arguments) {
             let start = (operands.len() - callee.len()) as u32;
@@ -175,10 +191,10 @@ impl Lowering<'_> {
             prototype.results = results.iter().map(|(_, ty)| *ty).collect();
         }
         let ty = results.first().map_or(Type::VOID, |(_, ty)| *ty);
-        // Only a calling convention reads a prototype.
+        // Only a calling convention reads the prototype of a function.
         let symbol = self.tables.symbol_with(
-            item.map_or(Called::Pointer, Called::Item),
-            if self.context.is_linked {
+            item.map_or(Called::Nothing, Called::Item),
+            if self.context.is_linked || prototype.assembly.is_some() {
                 prototype
             } else {
                 Prototype::PLAIN

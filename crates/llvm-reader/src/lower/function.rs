@@ -27,8 +27,8 @@ pub(super) enum Called {
     Item(ItemId),
     /// An operation of the target that the file does not name.
     Own(&'static str),
-    /// Nothing, since the call is indirect.
-    Pointer,
+    /// Nothing, since the call is indirect or is inline assembly.
+    Nothing,
 }
 
 /// The parts of the module that grow as functions are lowered.

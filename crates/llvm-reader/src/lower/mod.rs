@@ -103,7 +103,7 @@ pub fn lower(unit: &Unit, sources: &Sources, target: Target) -> Result<Reading> 
         let name = match called {
             Called::Item(item) => symbol(&item),
             Called::Own(name) => name.into(),
-            Called::Pointer => String::new(),
+            Called::Nothing => String::new(),
         };
         module.add_symbol(name, prototype);
     }

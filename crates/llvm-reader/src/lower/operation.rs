@@ -57,6 +57,7 @@ impl Lowering<'_> {
             Opcode::Store(memory) => return self.store(*memory, &operands[0], &operands[1]),
             Opcode::Atomic(op, memory) => return self.atomic(*op, *memory, operands),
             Opcode::Call(callee, call) => return self.call(*callee, call, operation),
+            Opcode::Assembly(assembly, call) => return self.assembly(assembly, call, operation),
             Opcode::IndirectCall(call) => return self.indirect_call(call, operation),
             Opcode::Fence(order) => {
                 return Ok(self.fence(Op::FENCE, order.consistency | self.context.all_memories));

@@ -5,7 +5,7 @@ use dagsel_diagnostics::Span;
 use dagsel_runtime::ir::Op;
 
 use super::parser::Parser;
-use crate::ast::{Argument, Call, Opcode, Operand, Operation, Value};
+use crate::ast::{Argument, Assembly, Call, Opcode, Operand, Operation, Value};
 use crate::lexer::Kind;
 use crate::types::{Shape, TypeId};
 use crate::{Error, Result, error};
@@ -351,14 +351,10 @@ impl<'a> Parser<'a> {
         let ty = self.ty()?;
         let (name, fixed_arguments) = (self.peek(), self.fixed_parameters);
         let mut operands = ArenaVec::with_capacity_in(4, self.arena);
-        match (name.kind, name.text) {
-            (Kind::Global, _) => self.take(&name),
-            (Kind::Word, "asm") => {
-                return Err(error(
-                    "inline assembly is not supported",
-                    self.span_of(&name),
-                ));
-            }
+        let mut assembly = None;
+        match name.kind {
+            Kind::Global => self.take(&name),
+            _ if self.eat_word("asm") => assembly = Some(self.assembly()?),
             _ => operands.push(self.operand(TypeId::POINTER)?),
         }
         self.expect(b'(')?;
@@ -384,12 +380,37 @@ impl<'a> Parser<'a> {
             fixed_arguments,
             is_must_tail,
         });
+        if let Some(assembly) = assembly {
+            return Ok((Opcode::Assembly(assembly, call), ty, operands));
+        }
         if name.kind != Kind::Global {
             return Ok((Opcode::IndirectCall(call), ty, operands));
         }
         let callee = self.item_id(&name);
         self.unit.items[callee.index()].is_called = true;
         Ok((Opcode::Call(callee, call), ty, operands))
+    }
+
+    /// What follows `asm`.
+    fn assembly(&mut self) -> Result<&'a Assembly<'a>> {
+        let is_volatile = self.eat_word("sideeffect");
+        if let word @ ("alignstack" | "inteldialect" | "unwind") = self.word() {
+            let message = format!("inline assembly with `{word}` is not supported");
+            return Err(error(message, self.next_span()));
+        }
+        let text = self.text()?;
+        self.expect(b',')?;
+        Ok(self.arena.alloc(Assembly {
+            is_volatile,
+            text,
+            constraints: self.text()?,
+        }))
+    }
+
+    fn text(&mut self) -> Result<&'a str> {
+        let token = self.expect_kind(Kind::String, "a string")?;
+        str::from_utf8(self.unescaped(&token))
+            .map_err(|_| error("this string is not UTF-8", self.span_of(&token)))
     }
 
     /// Whether the next token is an attribute of a call, and not an instruction on the same line.

@@ -40,7 +40,7 @@ impl<'a> Models<'a> {
             // The span of a convention belongs to one call.
             Opcode::Call(_, call) => call.prefix.other_convention.is_none(),
             // A callee's name is no operand, so the syntax depends on the value here.
-            Opcode::IndirectCall(_) => false,
+            Opcode::IndirectCall(_) | Opcode::Assembly(..) => false,
             // An attachment, which is not part of the operation's text, has changed this one.
             Opcode::Load(memory) => !memory.is_invariant,
             _ => true,

@@ -10,7 +10,9 @@ mod calls;
 mod placement;
 mod transfer;
 
-use dagsel_runtime::description::{Arguments, CallingConv, LiteralSamplers, SAMPLER_SYMBOL};
+use dagsel_runtime::description::{
+    Arguments, CallingConv, FLAT_PARAM_SYMBOL, LiteralSamplers, SAMPLER_SYMBOL,
+};
 use dagsel_runtime::ir::{
     Builder, Effects, Function, Module, NewNode, NodeId, Op, OpClass, ParameterKind, Part, Space,
     StackSlot, Type,
@@ -297,7 +299,7 @@ impl<'a> Lowering<'a> {
                     }
                     ParameterKind::Indirect(Space::CONSTANT)
                         if let Some((op, _)) =
-                            self.settings.description.operation_for("dagsel.flat.param") =>
+                            self.settings.description.operation_for(FLAT_PARAM_SYMBOL) =>
                     {
                         let offset = walk
                             .new

@@ -8,8 +8,7 @@
 
 use dagsel_runtime::description::Memory;
 use dagsel_runtime::ir::{
-    Access, Builder, Consistency, Flags, Function, NewNode, Node, NodeId, Op, OpClass, Space,
-    Spaces, Type,
+    Access, Builder, Flags, Function, NewNode, Node, NodeId, Op, OpClass, Space, Spaces, Type,
 };
 
 use super::Place;
@@ -44,11 +43,13 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
         });
         (memory.flatten()).is_some_and(|widest| old[node].ty.size_in_bytes() > widest)
     };
-    let changes = |node: NodeId| type_to_expand(node).is_some() || misses_private(node);
-    old.nodes().find(|it| changes(*it))?;
+    let change = |node: NodeId| {
+        Some((type_to_expand(node), misses_private(node))).filter(|it| *it != (None, false))
+    };
+    old.nodes().find_map(change)?;
     Some(Rebuild::new(old).map(|walk, node| {
-        changes(node).then_some(())?;
-        let (op, expanded, all) = (old[node].op, type_to_expand(node), walk.operands(node));
+        let (expanded, misses_private) = change(node)?;
+        let (op, all) = (old[node].op, walk.operands(node));
         let mut operands = all.clone();
         let (address, access) = (operands.remove(op.address_index()?), old[node].access());
         let atomic = Atomic {
@@ -63,7 +64,7 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
             _ => new.add(old.template(node), &all),
         };
         let both = Spaces::NONE.with(Space::PRIVATE).with(Space::GLOBAL);
-        Some(match misses_private(node) {
+        Some(match misses_private {
             true => dispatch(&mut walk.new, address, both, atomic.ty, emit),
             false => emit(&mut walk.new, access.space),
         })
@@ -71,10 +72,9 @@ pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
 }
 
 fn may_fail_remotely(node: &Node, memory: &Memory) -> bool {
-    let scope = Consistency::from_code(memory.near_scope);
     memory.near_atomics.contains(&node.op)
         && !node.flags.contains(Flags::NOREMOTE)
-        && !node.access().consistency.is_met_by(scope)
+        && !node.access().consistency.is_met_by(memory.near_scope)
 }
 
 /// The memory type of `node`, if it is an atomic that must be expanded.

@@ -11,6 +11,7 @@ use dagsel_runtime::ir::{
 use dagsel_runtime::layout::{CallSite, Passing, Place};
 use dagsel_runtime::machine::{MachineInstruction, Opcode, Operand, Selected};
 
+use super::assembly;
 use super::fact::{Fact, record};
 
 #[derive(Clone, Copy)]
@@ -248,6 +249,7 @@ impl<'a> Facts<'a> {
             register_count: code.register_count(),
             live_ins: Fact::from_iter(self.live_ins(selected)),
             jump_tables: Fact::from_iter(jump_tables),
+            assembly: Fact::from_iter(layout.assembly.iter().map(assembly::statement)),
         }
     }
 

@@ -1,5 +1,6 @@
 //! The printers that serve every target.
 
+mod assembly;
 mod cost;
 mod defaults;
 mod dot;

@@ -65,6 +65,10 @@ pub(super) fn check_depth(callers: usize) -> Result<(), Fault> {
 }
 
 /// The fault of calling a function that the module only declares.
+pub(super) fn assembly() -> Fault {
+    Fault::Unmodelled("the simulator cannot run inline assembly".into())
+}
+
 pub(super) fn no_body(name: &str) -> Fault {
     match name {
         TRAP_SYMBOL => trap(),

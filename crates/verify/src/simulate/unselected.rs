@@ -8,7 +8,7 @@ use dagsel_runtime::ir::{
 };
 use dagsel_runtime::term::Qualifiers;
 
-use super::code::{Code, StepOutcome, check_depth, no_body, no_phi_input};
+use super::code::{Code, StepOutcome, assembly, check_depth, no_body, no_phi_input};
 use super::error::Place;
 use super::work_item::{Transfer, WorkItem, defined, without_poison};
 use crate::evaluate::{Evaluator, Fault, is_arithmetic, overflow_flag, pure_operation};
@@ -64,6 +64,7 @@ impl<'a> Program<'a> {
     fn call(&self, thread: &mut Thread<'a>, item: &mut WorkItem<'_>) -> Result<(), Fault> {
         let symbol = SymbolId(thread.frame.function[thread.frame.node].payload as u32);
         let (name, callee, arguments) = match &thread.operands[..] {
+            _ if self.module.prototype(symbol).assembly.is_some() => return Err(assembly()),
             [address, arguments @ ..] if self.module.prototype(symbol).is_indirect => {
                 let name = (item.image).function_at(self.module, defined(address, "callee")?)?;
                 (name, self.module.function(name), arguments)

@@ -27,7 +27,10 @@ pub fn module(harness: &Harness, compiler: &Compiler) -> Result<String> {
     let is_internal = |op: Op| {
         (op.declared_index().map(|it| &operations[it])).is_some_and(|it| {
             let is_own = |it: &String| it.starts_with("dagsel.") && it != ANY_VALUE_SYMBOL;
-            it.name.starts_with("call") || it.symbol.as_ref().is_some_and(is_own)
+            ["call", "asm_"]
+                .iter()
+                .any(|start| it.name.starts_with(start))
+                || it.symbol.as_ref().is_some_and(is_own)
         })
     };
     let mut examples = std::mem::take(&mut module.functions);

@@ -11,6 +11,7 @@ use super::line::{Line, memory_node};
 use super::scope::{Found, Scope};
 use super::stencil::returns_registers;
 use super::writer::{Fallible, FieldInFunction, Writer, can_name_value};
+use crate::print::assembly;
 use crate::print::fact::{Fact, record};
 
 impl<'a> Writer<'a> {
@@ -120,6 +121,17 @@ impl<'a> Writer<'a> {
                 Found::Computed(prototype.into())
             }
             "parameter" => Found::Computed(self.parameter(line, placeholder.style)?),
+            "assembly" => {
+                line.mark_unique();
+                let field = self.field(line, placeholder.style, "assembly")?.1;
+                let number = line.operands[field].as_number() as usize;
+                let statement = selected.layout.assembly.get(number);
+                Found::Computed(
+                    statement
+                        .map(assembly::statement)
+                        .ok_or("there is no such statement")?,
+                )
+            }
             "first" => Found::First,
             "last" => Found::Computed(self.is_last(line, placeholder.style)?.into()),
             _ => return Ok(None),
