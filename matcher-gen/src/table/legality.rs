@@ -25,7 +25,16 @@ struct Kind {
     has_expand: bool,
 }
 
-/// `table` has the `Pat` rules of `set`.
+/// Whether a rule is a `Pat` that names no more than its root and has no guard. A better rule that
+/// has one must not hide that this one always matches.
+pub fn is_unconditional(rule: &Rule) -> bool {
+    let operands = &rule.terms[rule.left].operands;
+    rule.kind == RuleKind::Pat
+        && rule.guards.is_empty()
+        && operands.iter().all(|it| rule.required_op(*it).is_none())
+}
+
+/// `table` has the rules of `set` that are [unconditional](is_unconditional).
 pub fn section(set: &RuleSet, table: &[u8], conditions: &mut Conditions) -> Bytes {
     let mut kinds = kinds(set);
     let rewrites = |kind: &Kind| kind.has_expand || kind.combine_screen != 0;

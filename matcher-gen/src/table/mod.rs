@@ -29,10 +29,11 @@ use dagsel_runtime::table::code::Reference;
 use dagsel_runtime::table::{MAGIC, Phase, USUAL_COST, VERSION};
 use serde::Serialize;
 
-use crate::rules::RuleSet;
+use crate::rules::{Rule, RuleSet};
 use bytes::Bytes;
 use conditions::Conditions;
 pub use disassemble::disassemble;
+use program::Sections;
 pub(crate) use recipe::first_access;
 
 /// Whether a table has the names and semantics that printers and the simulator need.
@@ -47,8 +48,10 @@ pub enum Details {
 pub fn encode(set: &RuleSet, details: Details) -> Result<Vec<u8>, Vec<Diagnostic>> {
     let description = &set.description;
     let (mut conditions, mut errors) = (Conditions::default(), Vec::new());
-    let programs =
-        Phase::ALL.map(|phase| program::compile(set, phase, &mut conditions, &mut errors));
+    let mut compile = |is_wanted: fn(&Rule) -> bool| {
+        Phase::ALL.map(|it| program::compile(set, (it, is_wanted), &mut conditions, &mut errors))
+    };
+    let (programs, unconditional) = (compile(|_| true), compile(legality::is_unconditional));
     if !errors.is_empty() {
         errors.dedup_by_key(|error| error.span());
         return Err(errors);
@@ -62,21 +65,18 @@ pub fn encode(set: &RuleSet, details: Details) -> Result<Vec<u8>, Vec<Diagnostic
     let names = (description.processors.iter()).fold(Bytes::default(), |names, processor| {
         names.section(processor.name.as_bytes())
     });
-    let optional = |section: Bytes| {
-        if details == Details::Keep {
-            section
-        } else {
-            Bytes::default()
-        }
+    let optional = move |section: Bytes| match details {
+        Details::Keep => section,
+        Details::Strip => Bytes::default(),
     };
-    let programs = programs.map(|it| [it.program, optional(it.sites)]);
     let has_constraints = description.has_constraints();
     let details = match has_constraints {
         true => describe(description),
         false => optional(describe(description)),
     };
     let (costs, defaults) = (costs(set, &mut conditions), defaults(description));
-    let file = |conditions: &Conditions, legality: Bytes| {
+    let file = |programs: [Sections; 3], conditions: &Conditions, legality: Bytes| {
+        let programs = programs.map(|it| [it.program, optional(it.sites)]);
         let rows = conditions.rows(description.processors.len());
         let sections = [&names, &rows, &defaults, &costs].into_iter();
         let sections = sections.chain(programs.as_flattened()).chain([&details]);
@@ -86,9 +86,10 @@ pub fn encode(set: &RuleSet, details: Details) -> Result<Vec<u8>, Vec<Diagnostic
         let checksum = crc32fast::hash(&body).to_le_bytes();
         [&MAGIC[..], &VERSION.to_le_bytes(), &checksum, &body].concat()
     };
-    // Legality is found by running the `Pat` rules.
-    let legality = legality::section(set, &file(&conditions, Bytes::default()), &mut conditions);
-    Ok(file(&conditions, legality))
+    // Legality is found by running rules.
+    let trial = file(unconditional, &conditions, Bytes::default());
+    let legality = legality::section(set, &trial, &mut conditions);
+    Ok(file(programs, &conditions, legality))
 }
 
 /// The description without its long lists, then each of those, and then the machine.

@@ -32,9 +32,10 @@ enum Entry {
     Declared(usize),
 }
 
+/// The section has all alternatives, and those of the phase's other rules that are wanted.
 pub fn compile<'a>(
     set: &'a RuleSet,
-    phase: Phase,
+    (phase, is_wanted): (Phase, impl Fn(&Rule) -> bool),
     conditions: &'a mut Conditions,
     errors: &mut Vec<Diagnostic>,
 ) -> Sections {
@@ -66,7 +67,7 @@ pub fn compile<'a>(
             .forms
             .push(Form::new(set, &alternatives, slots.unwrap_or(1)));
     }
-    for rule in ranked(set, kind) {
+    for rule in ranked(set, kind).into_iter().filter(|it| is_wanted(it)) {
         let root = rule.required_op(rule.left).unwrap_or_default();
         let entry = root
             .declared_index()
