@@ -43,7 +43,6 @@ multiclass LongShift<SDNode op, string suffix> {
   defm V_ # NAME # REV # suffix
       : Selects<vector # !if(!eq(op, shl), "{Renamed}", "") # "_e64", B64, [B32, V64], "{InLanes}", (step $b, $a)>;
 
-  // Any larger constant moves whole words, which the shared rules do.
   defvar is_short = (setult $n, 32);
   def : ScalarPat<(op i64:$x, imm:$n), (!cast<Instruction>(scalar) $x, (lo32 $n)), is_short>;
   def : PatIf<(op i64:$x, imm:$n), (!cast<Instruction>(vector) (lo32 $n), $x), is_short>;
@@ -54,6 +53,14 @@ multiclass LongShift<SDNode op, string suffix> {
 defm LSHL : LongShift<shl, "_B64">;
 defm LSHR : LongShift<srl, "_B64">;
 defm ASHR : LongShift<sra, "_I64">;
+
+// A larger constant leaves only one of the words.
+let Guard = (setuge $n, 32) in {
+  defvar rest = (wrapped (lo32 $n));
+  def : Expand<(shl i64:$x, imm:$n), (build_pair 0, (shl (lo32 $x), rest))>;
+  def : Expand<(srl i64:$x, imm:$n), (zext (srl (hi32 $x), rest))>;
+  def : Expand<(sra i64:$x, imm:$n), (build_pair (sra (hi32 $x), rest), (sign_mask (hi32 $x)))>;
+}
 
 //===- Products --------------------------------------------------------------------------------===//
 

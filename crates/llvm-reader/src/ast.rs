@@ -60,6 +60,7 @@ pub struct FunctionAttributes {
     pub denormals: [Option<DenormalMode>; 2],
     /// `"uniform-work-group-size"="false"`
     pub is_non_uniform: bool,
+    pub is_no_inline: bool,
     /// `+wavefrontsize32` or `+wavefrontsize64` among its `"target-features"`.
     pub wave_size: Option<u32>,
     /// `"nvvm.maxntid"` and its relatives.

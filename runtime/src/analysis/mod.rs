@@ -95,12 +95,13 @@ impl Analysis {
     /// divergent.
     fn is_uniform_in(&self, graph: &impl Source, node: NodeId) -> bool {
         self.uniform.borrow_mut().get(graph, node, |answers, node| {
-            let follows = graph.role(node) == Role::Follows;
-            let mut is_uniform = Some(follows);
-            for operand in graph.operands(node).filter(|_| follows) {
-                is_uniform = is_uniform.zip(answers.need(operand)).map(|(a, b)| a && b);
-            }
-            is_uniform.map(|it| it || graph.is_given_uniform(node))
+            let known = |it: NodeId| answers.list[it.index()];
+            let may_be = graph.role(node) == Role::Follows
+                && graph.operands(node).all(|it| known(it) != Some(false));
+            // One operand at a time, since the first that varies spares the others.
+            let mut operands = graph.operands(node).take_while(|_| may_be);
+            operands.try_for_each(|it| answers.need(it).map(drop))?;
+            Some(may_be || graph.is_given_uniform(node))
         })
     }
 }

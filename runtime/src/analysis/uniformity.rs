@@ -189,6 +189,7 @@ impl Loops {
 }
 
 /// The role of a generic operation whose operands are those of a node.
+#[inline]
 pub fn role_of_operation(op: Op) -> Role {
     match op {
         Op::PHI => Role::Phi,
@@ -201,6 +202,7 @@ pub fn role_of_operation(op: Op) -> Role {
     }
 }
 
+#[inline]
 pub(crate) fn role_of_node(graph: &impl Graph, id: NodeId, is_kernel: bool) -> Role {
     let is_uniform_register = || RegisterRead::from_payload(graph.payload(id)).is_uniform;
     match (graph.op(id), role_of_operation(graph.op(id))) {

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::needs::{KnownNeeds, result_class};
+use super::needs::{KnownNeeds, has, result_class};
 use super::routes::Routes;
 use crate::description::{ClassId, Description};
 use crate::facts::Fact;
@@ -39,7 +39,8 @@ pub(super) fn is_call(description: &Description, op: Op) -> bool {
 }
 
 /// Also lists the unsettled instructions. A settled one reads and writes only stable values, which
-/// are in the classes that it needs. If any is listed, so are the calls and the ends of blocks.
+/// are in the classes that it needs or fit on the bus. If any is listed, so are the calls and the
+/// ends of blocks, and whatever may overwrite a pinned value.
 pub(super) fn assign(
     routes: Routes,
     known: &mut KnownNeeds,
@@ -50,11 +51,16 @@ pub(super) fn assign(
     let has_uniform_bank = description.machine.banks.iter().any(|it| it.is_uniform);
     let mut values = alloc::vec![Value::default(); code.register_count()];
     let (mut unsettled, mut barriers) = (Vec::with_capacity(code.instructions().len()), Vec::new());
+    let (mut clobbering, mut may_have_pinned, mut has_phis) = (Vec::new(), false, false);
+    let bus = description.machine.bus(routes.processor);
+    let can_ride = |class: ClassId| {
+        bus.is_some_and(|it| description.is_on_bus(it, class)) && description[class].pinned().is_none()
+    };
     for (index, instruction) in code.instructions().iter().enumerate() {
         let (results, inputs) = code.results_and_inputs(instruction);
         let is_settled = if let Opcode::Target(id) = instruction.opcode
             && let needs = known.of(routes, id, instruction.overridden)
-            && needs.is_plain
+            && !needs.has_pinned
             && results.len() < 2
         {
             if let [Operand::Virtual(result)] = results {
@@ -62,11 +68,25 @@ pub(super) fn assign(
                 (value.class, value.is_stable) = (needs.result, true);
                 value.definition = index as u32;
             }
-            (needs.inputs.iter()).fold(true, |all, &(position, class)| {
-                let fits = |own| own == class || lies_within(description, own, class);
+            let mut riders = 0;
+            let all_fit = (needs.inputs.iter()).fold(true, |all, &(position, class)| {
+                let fits = |own| {
+                    own == class || {
+                        let rides = has(needs.reads_bus, position) && can_ride(own);
+                        riders += usize::from(rides);
+                        rides || description.is_within(own, class)
+                    }
+                };
                 all & (inputs.get(position)).is_none_or(|it| count_use(&mut values, it, fits))
-            })
+            });
+            let is_literal = |it: &&usize| inputs.get(**it) != Some(&Operand::Immediate(0));
+            let literals = || needs.literals.iter().filter(is_literal).count();
+            let is_settled = all_fit && (riders == 0 || riders + literals() <= needs.bus_room);
+            clobbering.extend((is_settled && needs.clobbers).then_some(index));
+            is_settled
         } else {
+            may_have_pinned |= matches!(instruction.opcode, Opcode::Target(_));
+            has_phis |= instruction.opcode == Opcode::Generic(Op::PHI);
             let is_uniform = || has_uniform_bank && is_uniform(graph, instruction.node);
             define(routes, code, index, &is_uniform, &mut values);
             let takes_any = results.is_empty() && matches!(instruction.opcode, Opcode::Generic(_));
@@ -83,7 +103,7 @@ pub(super) fn assign(
             barriers.push(index);
         }
     }
-    if has_uniform_bank {
+    if has_uniform_bank && has_phis {
         demote_phis(routes, code, &mut values);
     }
     // An unused condition may overwrite another.
@@ -96,18 +116,16 @@ pub(super) fn assign(
     unsettled.retain(|index| !is_settled_phi(code, &code.instructions()[*index], &values));
     if !unsettled.is_empty() {
         unsettled.append(&mut barriers);
+        unsettled.extend(clobbering.into_iter().filter(|_| may_have_pinned));
         unsettled.sort();
+        unsettled.dedup();
     }
     (values, unsettled)
 }
 
-fn lies_within(description: &Description, own: ClassId, class: ClassId) -> bool {
-    description[class].pinned().is_none() && description.is_within(own, class)
-}
-
 /// Also says whether the operand can stay as it is.
 #[inline]
-fn count_use(values: &mut [Value], operand: &Operand, fits: impl Fn(ClassId) -> bool) -> bool {
+fn count_use(values: &mut [Value], operand: &Operand, fits: impl FnOnce(ClassId) -> bool) -> bool {
     match operand {
         Operand::Virtual(register) if let Some(value) = values.get_mut(register.index()) => {
             value.uses += 1;

@@ -19,8 +19,12 @@ pub(super) struct Needs {
     pub literals: Vec<usize>,
     /// The class of the first result.
     pub result: Option<ClassId>,
-    /// Whether it writes no pinned register.
-    pub is_plain: bool,
+    /// How many literals and registers the bus can bring, besides those that have no other way.
+    pub bus_room: usize,
+    /// Whether the class of some operand is pinned.
+    pub has_pinned: bool,
+    /// Whether it writes a register that it does not name.
+    pub clobbers: bool,
 }
 
 /// The needs of the opcodes that were met so far. They belong to one processor.
@@ -44,26 +48,31 @@ impl Needs {
     fn new(routes: Routes, id: InstructionId, overridden: u64) -> Box<Needs> {
         let description = routes.description;
         let fields = || description.stored_inputs(id, overridden).enumerate();
-        let (mut reads_bus, mut literals) = (0, Vec::new());
+        let inputs = fields().filter_map(|(position, field)| match field.kind {
+            FieldKind::Register(it) | FieldKind::RegisterOrImmediate(it) => Some((position, it)),
+            _ => None,
+        });
+        let inputs = Vec::from_iter(inputs);
+        let (mut reads_bus, mut literals, mut bus_room) = (0, Vec::new(), 0);
         if let Some(bus) = description.machine.bus(routes.processor) {
             for (position, field) in fields().take(u64::BITS as usize) {
                 reads_bus |= u64::from(description.reads_bus(bus, field.kind)) << position;
                 literals.extend((bus.literal.as_ref() == Some(&field.name)).then_some(position));
             }
+            let fixed = inputs.iter().filter(|it| description.is_on_bus(bus, it.1));
+            bus_room = bus.width.saturating_sub(fixed.count());
         }
-        let inputs = fields().filter_map(|(position, field)| match field.kind {
-            FieldKind::Register(it) | FieldKind::RegisterOrImmediate(it) => Some((position, it)),
-            _ => None,
-        });
         let result = result_class(description, id, 0);
+        let mut classes = inputs.iter().map(|it| it.1).chain(result);
         Box::new(Needs {
+            has_pinned: classes.any(|it| description[it].pinned().is_some()),
+            clobbers: !description[id].constraints.defs.is_empty(),
             overridden,
-            inputs: inputs.collect(),
+            inputs,
             reads_bus,
             literals,
+            bus_room,
             result,
-            is_plain: description[id].constraints.defs.is_empty()
-                && result.is_none_or(|class| description[class].pinned().is_none()),
         })
     }
 }
@@ -77,4 +86,10 @@ pub(super) fn result_class(
         FieldKind::Register(class) => Some(class),
         _ => None,
     }
+}
+
+/// Whether a set of positions has this one.
+#[inline]
+pub(super) fn has(positions: u64, position: usize) -> bool {
+    positions.checked_shr(position as u32).unwrap_or(0) & 1 != 0
 }

@@ -143,6 +143,21 @@ impl Function {
         Arc::make_mut(&mut self.signature)
     }
 
+    /// A copy in which some nodes have another operation or payload, and the same operands. It costs
+    /// far less than building one, but may have equal nodes that are not shared.
+    #[doc(hidden)]
+    pub fn relabelled(&self, changes: impl IntoIterator<Item = (NodeId, NewNode)>) -> Function {
+        let mut copy = self.clone();
+        for (id, new) in changes {
+            let node = &mut copy.nodes[id.index()];
+            *node = Node {
+                uses: node.uses,
+                ..new.with_generic_effects().at(node.line, node.operands)
+            };
+        }
+        copy
+    }
+
     #[inline]
     pub fn node_count(&self) -> usize {
         self.nodes.len()

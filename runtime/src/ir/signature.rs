@@ -19,6 +19,8 @@ pub struct Signature {
     pub result_extension: Option<Extension>,
     /// Whether the last work-group in each dimension of a launch may be short.
     pub is_non_uniform: bool,
+    /// LLVM's `noinline`.
+    pub is_no_inline: bool,
     /// The size that its sub-groups must have, a power of two up to [`Signature::MAX_SIMD`].
     pub simd: Option<u32>,
     /// What its source promises or asks about each launch. A size has up to three dimensions.

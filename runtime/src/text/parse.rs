@@ -143,6 +143,7 @@ fn signature(tokens: &mut Tokens, kind: FunctionKind) -> Parsed<Signature> {
         result_extension,
         is_non_uniform,
         bounds,
+        is_no_inline: tokens.eat("noinline"),
         linkage: named(tokens, &Linkage::NAMED),
         name: name.name()?.into_owned(),
         kind,

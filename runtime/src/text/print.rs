@@ -61,6 +61,9 @@ pub fn print_function(function: &Function, module: &Module, declared: &[Operatio
         let values = joined(values.iter().map(u32::to_string), ", ");
         text += &format!(" {}({values})", bound.name());
     }
+    if signature.is_no_inline {
+        text += " noinline";
+    }
     text += &linkage(signature.linkage);
     text += " {\n";
     for slot in &function.slots {

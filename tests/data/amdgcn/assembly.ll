@@ -40,11 +40,11 @@ define amdgpu_kernel void @scalars(ptr addrspace(1) %out, ptr addrspace(1) %in) 
   %word = load i32, ptr addrspace(4) %constant
   %long = load i64, ptr addrspace(4) %constant
   %quad = load <4 x i32>, ptr addrspace(4) %constant
-  %a = call { i32, i64, <4 x i32> } asm "s_not_b32 $0, $3\0A\09s_not_b64 $1, $4", "=&s,=s,=s,s,s,2,~{scc}"(i32 %word, i64 %long, <4 x i32> %quad)
-  store { i32, i64, <4 x i32> } %a, ptr addrspace(1) %out
   %other.word = load i32, ptr addrspace(1) %in
   %other.long = load double, ptr addrspace(1) %in
   %other.quad = load <4 x float>, ptr addrspace(1) %in
+  %a = call { i32, i64, <4 x i32> } asm "s_not_b32 $0, $3\0A\09s_not_b64 $1, $4", "=&s,=s,=s,s,s,2,~{scc}"(i32 %word, i64 %long, <4 x i32> %quad)
+  store { i32, i64, <4 x i32> } %a, ptr addrspace(1) %out
   %b = call { i32, double, <4 x float> } asm "s_not_b32 $0, $3\0A\09s_not_b64 $1, $4", "=&r,=s,=s,s,s,2,~{scc}"(i32 %other.word, double %other.long, <4 x float> %other.quad)
   %next = getelementptr i32, ptr addrspace(1) %out, i32 16
   store { i32, double, <4 x float> } %b, ptr addrspace(1) %next

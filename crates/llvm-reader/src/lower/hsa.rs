@@ -88,14 +88,17 @@ impl Lowering<'_> {
             return Some(self.builder.load(ty, address, access));
         }
         let whole = Type::int(ty.size_in_bits()).filter(|it| it.width() <= 64)?;
-        let (mut at, mut value) = (offset, self.builder.constant(whole, 0));
+        let (mut at, mut value) = (offset, None);
         while at < end {
             let (size, field) = self.field(block, at).filter(|it| at + it.0 <= end)?;
             let field = self.resize(field, whole, Op::ZEXT);
-            let placed = self.apply_constant(Op::SHL, field, (8 * (at - offset)).into());
-            (at, value) = (at + size, self.apply(Op::OR, &[value, placed]));
+            value = Some(value.map_or(field, |lower| {
+                let placed = self.apply_constant(Op::SHL, field, (8 * (at - offset)).into());
+                self.apply(Op::OR, &[lower, placed])
+            }));
+            at += size;
         }
-        Some(self.reinterpret(value, ty))
+        Some(self.reinterpret(value?, ty))
     }
 
     /// The size and the value of the field at an offset.

@@ -172,6 +172,7 @@ impl<'a> Parser<'a> {
             (Kind::Word, "naked" | "prologue" | "denormal_fpenv") | (Kind::String, "interrupt") => {
                 attributes.fault = Some(self.unsupported_attribute());
             }
+            (Kind::Word, "noinline") => attributes.is_no_inline = true,
             (Kind::Word, "returns_twice" | "ssp" | "sspstrong" | "sspreq") => {
                 self.unit.frame_fault = Some(self.unsupported_attribute());
             }

@@ -47,23 +47,17 @@ pub fn run(
     old: &Function,
     settings: &Settings,
 ) -> Result<Option<Function>, Error> {
-    let is_bound = |node| operation(module, (old, node), settings).is_some();
-    if !old.nodes().any(is_bound) {
-        return Ok(None);
-    }
-    let new = Rebuild::new(old).try_map(|walk, node| {
-        let bound = callee(module, old, node).zip(operation(module, (old, node), settings));
-        let Some((name, (op, declared))) = bound else {
-            return Ok(None);
+    let (mut bound, mut traps) = (Vec::new(), Vec::new());
+    for node in old.nodes() {
+        let Some((op, declared)) = operation(module, (old, node), settings) else {
+            continue;
         };
+        let name = callee(module, old, node).unwrap_or_default();
         if declared.symbol.as_deref() != Some(name) {
-            let trap = NewNode::new(op, Type::VOID).effects(declared.effects);
-            walk.new.add(trap, &[]);
-            walk.skip_rest_of_block();
-            return Ok(Some(walk.new.node(Op::UNREACHABLE, Type::VOID, &[])));
+            traps.push((node, NewNode::new(op, Type::VOID).effects(declared.effects)));
+            continue;
         }
-        let operands = walk.operands(node);
-        let (wanted, given) = (declared.operand_count, operands.len());
+        let (wanted, given) = (declared.operand_count, old.operands(node).len());
         if wanted as usize != given {
             let message = format!(
                 "the call passes {given} operands, but this target's `@{name}` takes {wanted}"
@@ -71,9 +65,16 @@ pub fn run(
             return Err(Error::at(old, node, message));
         }
         let template = NewNode::new(op, old[node].ty).flags(old[node].flags);
-        Ok(Some(
-            walk.new.add(template.effects(declared.effects), &operands),
-        ))
-    });
-    new.map(Some)
+        bound.push((node, template.effects(declared.effects)));
+    }
+    let new = (!bound.is_empty()).then(|| old.relabelled(bound));
+    if traps.is_empty() {
+        return Ok(new);
+    }
+    Ok(Some(Rebuild::new(new.as_ref().unwrap_or(old)).map(|walk, node| {
+        let trap = traps[traps.binary_search_by_key(&node, |it| it.0).ok()?].1;
+        walk.new.add(trap, &[]);
+        walk.skip_rest_of_block();
+        Some(walk.new.node(Op::UNREACHABLE, Type::VOID, &[]))
+    })))
 }

@@ -8,7 +8,7 @@
 use std::mem;
 
 use dagsel_runtime::ir::{
-    BlockId, Builder, Function, GlobalKind, Linkage, Module, NodeId, Op, Signature, SymbolId, Type,
+    BlockId, Builder, Function, GlobalKind, Linkage, Module, Node, NodeId, Op, Signature, SymbolId, Type,
 };
 use rustc_hash::FxHashMap;
 
@@ -40,6 +40,16 @@ struct Callee<'a> {
     function: &'a Function,
     first_slot: Option<u64>,
     is_active: bool,
+    must_stay: bool,
+}
+
+/// Inline assembly may rely on being in a function of its own, to define a label or to have the
+/// registers that it clobbers restored.
+fn must_stay(module: &Module, function: &Function) -> bool {
+    let is_assembly = |it: &Node| {
+        it.op == Op::CALL && (module.prototype(SymbolId(it.payload as u32)).assembly).is_some()
+    };
+    function.signature.is_no_inline && function.node_list().iter().any(is_assembly)
 }
 
 pub fn run(
@@ -81,8 +91,10 @@ pub fn run(
         let refuse = |why: &str| Error::at(old, node, format!("cannot inline `@{name}`: {why}"));
         let prototype = module.prototype(SymbolId(old[node].payload as u32));
         let defined = callees.entry(name).or_insert_with(|| {
+            let function = module.function(name)?;
             Some(Callee {
-                function: module.function(name)?,
+                function,
+                must_stay: must_stay(module, function),
                 first_slot: None,
                 is_active: name == root.signature.name,
             })
@@ -105,6 +117,7 @@ pub fn run(
             Some(callee) if has_calls && callee.function.signature.linkage == Linkage::Weak => {
                 Err("it is weak")
             }
+            Some(callee) if has_calls && callee.must_stay => Err("it has inline assembly"),
             Some(callee) => Ok(callee),
         };
         let callee = match callee {
@@ -150,7 +163,8 @@ pub fn run(
 }
 
 /// For each function, whether nothing needs it once the others have had their calls inlined: it is
-/// internal, its address is not taken, and it lies on no path between cycles of calls.
+/// internal, its address is not taken, it need not stay, and it lies on no path between cycles of
+/// calls.
 pub fn only_inlined(module: &Module) -> Vec<bool> {
     let functions = &module.functions;
     let numbers = functions
@@ -193,7 +207,7 @@ pub fn only_inlined(module: &Module) -> Vec<bool> {
     }
     let is_internal = |it: &Function| it.signature.linkage == Linkage::Internal;
     (functions.iter().zip(is_free))
-        .map(|(it, is_free)| is_free && is_internal(it))
+        .map(|(it, is_free)| is_free && is_internal(it) && !must_stay(module, it))
         .collect()
 }
 

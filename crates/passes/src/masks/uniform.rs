@@ -81,19 +81,25 @@ pub fn in_uniform_banks(function: &Function, settings: &Settings) -> Vec<bool> {
     /// Each sweep crosses one more back edge. A value that is left over costs a copy, no more.
     const MOST_SWEEPS: usize = 8;
     let flow = Banked { function, settings };
-    let mut is_there = uniformity::analyse(&flow);
+    // In one block, a node varies only by its own role or that of an input.
+    let has_one_block = function.block_count() == 1;
+    let mut is_there = match has_one_block {
+        true => vec![true; function.node_count()],
+        false => uniformity::analyse(&flow),
+    };
     let is_logic = |node: NodeId| {
         let mut values = function.operands(node).iter().chain([&node]);
         values.all(|it| function[*it].ty == Type::I1)
     };
     for node in function.nodes() {
         is_there[node.index()] = is_there[node.index()]
+            && flow.inputs(node.index()).all(|it| is_there[it])
             && (matches!(
                 function[node].op,
                 Op::PHI | Op::ARG | Op::COPY_FROM_REG | Op::RESULT
             ) || settings.has_uniform_rule(function, node)
                 || is_logic(node))
-            && flow.inputs(node.index()).all(|it| is_there[it]);
+            && !(has_one_block && flow.role(node.index()) == Role::Varies);
     }
     let has_back_edge = || (function.blocks()).any(|it| function.successors(it).any(|to| to <= it));
     for _ in (0..MOST_SWEEPS).take_while(|_| has_back_edge()) {

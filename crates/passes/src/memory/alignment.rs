@@ -4,8 +4,6 @@
 
 use dagsel_runtime::ir::{Access, Function, Module, NodeId, Op, OpClass};
 
-use crate::rebuild::Rebuild;
-
 /// A value is `residue` modulo two to the power `bits`.
 #[derive(Clone, Copy, Default)]
 struct LowBits {
@@ -69,16 +67,10 @@ pub fn run(module: &Module, old: &Function) -> Option<Function> {
             ),
             _ => payload,
         };
-        (new != payload).then_some(new)
+        (new != payload).then(|| (node, old.template(node).payload(new)))
     };
-    old.nodes().find_map(raised)?;
-    Some(Rebuild::new(old).map(|walk, node| {
-        let (template, operands) = (
-            old.template(node).payload(raised(node)?),
-            walk.operands(node),
-        );
-        Some(walk.new.add(template, &operands))
-    }))
+    let changes = Vec::from_iter(old.nodes().filter_map(raised));
+    (!changes.is_empty()).then(|| old.relabelled(changes))
 }
 
 fn low_bits(module: &Module, function: &Function, id: NodeId, known: &[LowBits]) -> LowBits {

@@ -1,6 +1,7 @@
 //! Chooses the operands that an instruction reads over the operand bus, in place of a copy.
 
-use super::{Walk, has};
+use super::Walk;
+use crate::constrain::needs::has;
 use crate::description::InstructionId;
 use crate::graph::Graph;
 use crate::machine::Operand;

@@ -16,7 +16,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::classes::{Value, ends_block, is_call};
 use super::dead;
-use super::needs::KnownNeeds;
+use super::needs::{KnownNeeds, has};
 use super::routes::Routes;
 use crate::description::{ClassId, Description, InstructionId, Pass, RegisterId};
 use crate::graph::Graph;
@@ -421,9 +421,4 @@ impl<'a, G: Graph> Walk<'a, G> {
     fn pinned_register(&self, operand: Operand) -> Option<RegisterId> {
         self.description[self.class_of(operand)?].pinned()
     }
-}
-
-/// Whether a set of positions has this one.
-fn has(positions: u64, position: usize) -> bool {
-    positions.checked_shr(position as u32).unwrap_or(0) & 1 != 0
 }
