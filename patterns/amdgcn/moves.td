@@ -31,14 +31,17 @@ foreach registers = [MergedMask, SReg32, SReg64, VReg96, SReg128, VReg256] in
 
 class Move<RegisterClass from, RegisterClass to, string mir> : Gcn<(outs to:$d), (ins from:$a), mir, [(set $d, $a)]>;
 
-// A uniform value is the same in the first active lane as in any other.
-class FirstLanes<int count, string result = "{d}"> {
+// Lines that apply `opcode` to each word of `source`. `result` gets the class `whole`, and its words the class `word`.
+class WordByWord<int count, string result, string whole, string word, string opcode, string source, string rest> {
   defvar parts = !range(count);
-  defvar defined = result # ":sgpr_" # !mul(32, count);
-  string Text = !if(!eq(count, 1), defined # " = V_READFIRSTLANE_B32 {a}{InLanes}",
-      !interleave(!foreach(n, parts, result # "_" # n # ":sgpr_32 = V_READFIRSTLANE_B32 {a}.sub" # n # "{InLanes}{Then}"), "") #
-      defined # " = REG_SEQUENCE " # !interleave(!foreach(n, parts, result # "_" # n # ", %subreg.sub" # n), ", "));
+  string Text = !if(!eq(count, 1), result # ":" # word # " = " # opcode # " " # source # rest,
+      !interleave(!foreach(n, parts, result # "_" # n # ":" # word # " = " # opcode # " " # source # ".sub" # n # rest # "{Then}"), "") #
+      result # ":" # whole # " = REG_SEQUENCE " # !interleave(!foreach(n, parts, result # "_" # n # ", %subreg.sub" # n), ", "));
 }
+
+// A uniform value is the same in the first active lane as in any other.
+class FirstLanes<int count, string result = "{d}">
+    : WordByWord<count, result, "sgpr_" # !mul(32, count), "sgpr_32", "V_READFIRSTLANE_B32", "{a}", "{InLanes}">;
 
 foreach count = [1, 2, 4] in {
   defvar width = !mul(32, count);

@@ -94,10 +94,63 @@ fn the_body_of_an_opencl_kernel_is_only_inlined() {
 }
 
 #[test]
+fn inline_assembly() {
+    let source = r#"define i64 @f(i32 %a, i16 %b) {
+          %pair = call { i32, i64 } asm sideeffect "op $0, $1\0A\09op $2, $3, $5",
+                  "=&s,={v[4:5]},0,v,{m0},vi,~{vcc},~{memory}"(i32 7, i16 %b, i32 %a, i8 -1)
+          %long = extractvalue { i32, i64 } %pair, 1
+          ret i64 %long
+        }"#;
+    let mir = mir("gfx942", source);
+    assert_snapshot!(mir.split_once("body:").unwrap().1);
+}
+
+#[test]
+fn only_inline_assembly_keeps_a_noinline_function() {
+    let calls = |attribute: &str, body: &str| {
+        let source = format!(
+            "define internal void @f() {attribute} {{ {body} ret void }}
+             define amdgpu_kernel void @k() {{ call void @f() ret void }}"
+        );
+        let mir = mir("gfx1101", &source);
+        ["SI_CALL", "\nname: "].map(|it| mir.matches(it).count())
+    };
+    let assembly = r#"call void asm sideeffect "s_nop 0", ""()"#;
+    assert_eq!(calls("noinline", assembly), [1, 2]);
+    assert_eq!(calls("", assembly), [0, 1]);
+    assert_eq!(calls("noinline", ""), [0, 1]);
+}
+
+#[test]
+fn inline_assembly_that_is_refused() {
+    let refuse = |(cpu, call): (&str, &str)| {
+        let source = format!("{TRIPLE}define void @f(i32 %a) {{\n  call {call}\n  ret void\n}}\n");
+        let message = error(&format!("select - --cpu {cpu}"), &source);
+        format!("{call}\n  {}\n", message.lines().next().unwrap())
+    };
+    let calls = [
+        ("cypress", r#"void asm "", ""()"#),
+        ("gfx1101", r#"void asm "", "a"(i32 %a)"#),
+        ("gfx1101", r#"void asm "", "*m"(ptr elementtype(i32) null)"#),
+        ("gfx1101", r#"void asm "", "i"(i32 %a)"#),
+        ("gfx1101", r#"void asm "", "v"(i1 true)"#),
+        ("gfx1101", r#"void asm "", "{v1}"(i64 1)"#),
+        ("gfx1101", r#"void asm "", "{exec}"(i32 1)"#),
+        ("gfx1101", r#"void asm "", "~{v[7:0]}"()"#),
+        ("gfx1101", r#"void asm "", "~v"()"#),
+        ("gfx1101", r#"void asm "", "v,v"(i32 %a)"#),
+        ("gfx1101", r#"i32 asm "", "v,=v"(i32 %a)"#),
+        ("gfx1101", r#"i64 asm "", "=v,0"(i32 %a)"#),
+        ("gfx1101", r#"<8 x i32> asm "", "=s"()"#),
+        ("gfx1101", r#"void asm inteldialect "", ""()"#),
+    ];
+    assert_snapshot!(calls.map(refuse).concat());
+}
+
+#[test]
 fn what_is_refused() {
     let refuse = |source: &str| error("select - --cpu gfx1101", &format!("{TRIPLE}{source}\n"));
     let sources = [
-        "define void @f() { call void asm \"s_nop 0\", \"\"() ret void }",
         "define i32 @f(<8 x i32> %i) { %v = call i32 @llvm.amdgcn.image.getresinfo.1d(i32 1, i32 0, <8 x i32> %i) ret i32 %v }",
         "declare ptr addrspace(1) @__printf_alloc(i32)\ndefine void @f() { call ptr addrspace(1) @__printf_alloc(i32 4) ret void }",
         "define void @f(ptr %g) { call void %g() ret void }",

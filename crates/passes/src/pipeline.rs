@@ -295,7 +295,12 @@ pub fn lower(
         };
         work.replace(lowered);
     }
-    work.lower_types(abi.is_some() || !has_convention);
+    // A convention has cut all accesses but its own to the stack.
+    match abi.is_some() || !has_convention {
+        true => work.lower_types(true),
+        false if layout.calls.is_empty() && layout.incoming.is_none() => work.lower_widths(),
+        false => work.lower_types(false),
+    }
     work.tidy_blocks();
     layout.assembly = statements;
     Ok((work.function.into_owned(), layout))
@@ -395,6 +400,11 @@ impl<'a> Work<'a> {
         {
             self.replace(lower::run(&self.function, settings));
         }
+        self.lower_widths();
+    }
+
+    fn lower_widths(&mut self) {
+        let settings = self.settings;
         self.run(Pass::PromoteWidths, |it| it.has_odd_widths, promote::run);
         if !settings.is_legal(Type::I128) {
             self.run(Pass::PromoteWidths, |it| it.has_i128, wide::run);

@@ -39,6 +39,14 @@ fn a_pat_that_reads_facts_is_tried_on_each_node() {
 }
 
 #[test]
+fn a_pat_without_a_guard_selects_what_a_better_one_does_not() {
+    let pats = "def : Pat<(sub i32:$a, $b), (SUB $a, $b)>;
+        let Guard = (seteq (known_zeros $a), 0), AddedComplexity = 1 in def : Pat<(sub i32:$a, $b), (SUB $a, $b)>;";
+    let table = compile(&format!("{EXPANSION}{pats}"));
+    assert_eq!(differences_left(&table, "new", &mut Scratch::default()), 3);
+}
+
+#[test]
 fn one_scratch_serves_several_processors() {
     let pat = "let Requires = [Wide] in def : Pat<(sub i32:$a, $b), (SUB $a, $b)>;";
     let (table, scratch) = (

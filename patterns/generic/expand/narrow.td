@@ -39,6 +39,7 @@ foreach word = GenericWords in let IfLegal = [word.Type], IfIllegal = word.Absen
 
   def : Expand<(any   (narrow (trunc wide:$x))),    (results $x)>;
   def : Expand<(zeros (narrow (trunc:$t wide:$x))), (and $x, (value_mask $t))>;
+  def : ExpandIf<(zeros (narrow (trunc:$t wide:$x))), (results $x), (is_subset (maybe_ones $x), (value_mask $t))>;
   def : Expand<(signs (narrow (trunc:$t wide:$x))), (sra (shl $x, (spare_bits $t)), (spare_bits $t))>;
 
   //===- Between widths -----------------------------------------------------------------------===//

@@ -54,7 +54,8 @@ pub(super) fn assign(
     let (mut clobbering, mut may_have_pinned, mut has_phis) = (Vec::new(), false, false);
     let bus = description.machine.bus(routes.processor);
     let can_ride = |class: ClassId| {
-        bus.is_some_and(|it| description.is_on_bus(it, class)) && description[class].pinned().is_none()
+        bus.is_some_and(|it| description.is_on_bus(it, class))
+            && description[class].pinned().is_none()
     };
     for (index, instruction) in code.instructions().iter().enumerate() {
         let (results, inputs) = code.results_and_inputs(instruction);

@@ -7,13 +7,13 @@ define amdgpu_kernel void @vectors(ptr addrspace(1) %out, ptr addrspace(1) %in) 
   %to = getelementptr [8 x i32], ptr addrspace(1) %out, i32 %id
   %long = load i64, ptr addrspace(1) %from
   %word = trunc i64 %long to i32
-  %short = trunc i64 %long to i16
+  %halves = bitcast i32 %word to <2 x half>
   %pair = call { i32, i64 } asm "v_xor_b32 $0, $4, $2\0A\09v_lshlrev_b64 $1, 5, $3 ; \22$$\22", "=&v,=v,v,v,i"(i32 %word, i64 %long, i32 -7)
   %first = extractvalue { i32, i64 } %pair, 0
   %second = extractvalue { i32, i64 } %pair, 1
-  %both = call { i16, i32 } asm "v_not_b32 $0, $2\0A\09v_xor_b32 $1, $1, $3", "=&v,=v,v,v,1"(i16 %short, i32 %id, i32 %first)
-  %narrow = extractvalue { i16, i32 } %both, 0
-  %tied = extractvalue { i16, i32 } %both, 1
+  %both = call { <2 x half>, i32 } asm "v_not_b32 $0, $2\0A\09v_xor_b32 $1, $1, $3", "=&v,=v,v,v,1"(<2 x half> %halves, i32 %id, i32 %first)
+  %inverted = extractvalue { <2 x half>, i32 } %both, 0
+  %tied = extractvalue { <2 x half>, i32 } %both, 1
   %triple = call <3 x i32> asm sideeffect "global_load_dwordx3 $0, $1, off\0A\09s_waitcnt vmcnt(0)", "=&v,v,~{memory}"(ptr addrspace(1) %from)
   %all = load <8 x i32>, ptr addrspace(1) %from
   %quad = load <4 x float>, ptr addrspace(1) %from
@@ -24,13 +24,13 @@ define amdgpu_kernel void @vectors(ptr addrspace(1) %out, ptr addrspace(1) %in) 
   %a7 = extractelement <8 x i32> %a, i32 7
   %b3 = extractelement <4 x float> %b, i32 3
   %c2 = extractelement <3 x i32> %c, i32 2
-  %record.0 = insertvalue { i64, i32, i32, float, i32, i16 } poison, i64 %second, 0
-  %record.1 = insertvalue { i64, i32, i32, float, i32, i16 } %record.0, i32 %tied, 1
-  %record.2 = insertvalue { i64, i32, i32, float, i32, i16 } %record.1, i32 %a7, 2
-  %record.3 = insertvalue { i64, i32, i32, float, i32, i16 } %record.2, float %b3, 3
-  %record.4 = insertvalue { i64, i32, i32, float, i32, i16 } %record.3, i32 %c2, 4
-  %record.5 = insertvalue { i64, i32, i32, float, i32, i16 } %record.4, i16 %narrow, 5
-  store { i64, i32, i32, float, i32, i16 } %record.5, ptr addrspace(1) %to
+  %record.0 = insertvalue { i64, i32, i32, float, i32, <2 x half> } poison, i64 %second, 0
+  %record.1 = insertvalue { i64, i32, i32, float, i32, <2 x half> } %record.0, i32 %tied, 1
+  %record.2 = insertvalue { i64, i32, i32, float, i32, <2 x half> } %record.1, i32 %a7, 2
+  %record.3 = insertvalue { i64, i32, i32, float, i32, <2 x half> } %record.2, float %b3, 3
+  %record.4 = insertvalue { i64, i32, i32, float, i32, <2 x half> } %record.3, i32 %c2, 4
+  %record.5 = insertvalue { i64, i32, i32, float, i32, <2 x half> } %record.4, <2 x half> %inverted, 5
+  store { i64, i32, i32, float, i32, <2 x half> } %record.5, ptr addrspace(1) %to
   ret void
 }
 

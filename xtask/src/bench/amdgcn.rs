@@ -18,7 +18,7 @@ use crate::suite::Harness;
 const SPEED_CPU: &str = "gfx1101";
 
 /// llc takes seconds for one program under valgrind.
-const SPEED_ONE_IN: usize = 32;
+const SPEED_ONE_IN: usize = 16;
 
 type Measure = fn(&Code) -> u64;
 

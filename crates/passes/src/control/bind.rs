@@ -71,10 +71,12 @@ pub fn run(
     if traps.is_empty() {
         return Ok(new);
     }
-    Ok(Some(Rebuild::new(new.as_ref().unwrap_or(old)).map(|walk, node| {
-        let trap = traps[traps.binary_search_by_key(&node, |it| it.0).ok()?].1;
-        walk.new.add(trap, &[]);
-        walk.skip_rest_of_block();
-        Some(walk.new.node(Op::UNREACHABLE, Type::VOID, &[]))
-    })))
+    Ok(Some(Rebuild::new(new.as_ref().unwrap_or(old)).map(
+        |walk, node| {
+            let trap = traps[traps.binary_search_by_key(&node, |it| it.0).ok()?].1;
+            walk.new.add(trap, &[]);
+            walk.skip_rest_of_block();
+            Some(walk.new.node(Op::UNREACHABLE, Type::VOID, &[]))
+        },
+    )))
 }

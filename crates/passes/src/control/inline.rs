@@ -8,7 +8,8 @@
 use std::mem;
 
 use dagsel_runtime::ir::{
-    BlockId, Builder, Function, GlobalKind, Linkage, Module, Node, NodeId, Op, Signature, SymbolId, Type,
+    BlockId, Builder, Function, GlobalKind, Linkage, Module, Node, NodeId, Op, Signature, SymbolId,
+    Type,
 };
 use rustc_hash::FxHashMap;
 
