@@ -34,38 +34,24 @@ foreach name = ["exec", "exec_lo", "exec_hi"] in
 class HandOver<AsmInput input, RegisterClass registers, string mir> : Gcn<(outs), (ins i32imm:$n, registers:$a), mir, []> {
   let Pattern = [(input imm:$n, $a)];
 }
-class Fetch<AsmOutput output, RegisterClass registers, string mir = "{d:def} = COPY %asm{n}">
-    : Gcn<(outs registers:$d), (ins i32imm:$n), mir, [(set $d, (output $n))]>;
-
-class VectorsOf<int count> {
-  RegisterClass Registers = !cast<RegisterClass>("VReg" # !mul(32, count));
-  string Class = Registers.AsmName # !if(!eq(count, 1), "", "{Aligned}");
+class Fetch<AsmOutput output, RegisterClass registers> : Gcn<(outs registers:$d), (ins i32imm:$n), "{d:def} = COPY %asm{n}", []> {
+  let Pattern = [(set $d, (output imm:$n))];
 }
 
 foreach count = [1, 2, 3, 4, 8] in {
   defvar vectors = VectorsOf<count>;
   def ASM_IN_V # count  : HandOver<asm_vector_input, vectors.Registers, "%asm{n}:" # vectors.Class # " = COPY {a}">;
-  def ASM_OUT_V # count : Fetch<asm_vector_output, vectors.Registers> { let Pattern = [(set $d, (asm_vector_output imm:$n))]; }
+  def ASM_OUT_V # count : Fetch<asm_vector_output, vectors.Registers>;
 }
 
 foreach count = [1, 2, 4] in {
-  defvar vectors = VectorsOf<count>;
   defvar scalars = !cast<RegisterClass>("SReg" # !mul(32, count));
-  defvar word = !head(scalars.RegTypes);
-
   let AddedComplexity = PreferScalar in
     def ASM_IN_S # count : HandOver<asm_scalar_input, scalars, "%asm{n}:" # scalars.AsmName # " = COPY {a}">;
   def ASM_OUT_S # count : Fetch<asm_scalar_output, scalars>;
-  def : ScalarPat<(word (asm_scalar_output:$value imm:$n)), (!cast<Instruction>("ASM_OUT_S" # count) $n), (is_uniform $value)>;
 
   // The constraint promises that the value is the same in all lanes, even if it is in vector registers.
-  def ASM_IN_FIRST_LANE # count : HandOver<asm_scalar_input, vectors.Registers, FirstLanes<count, "%asm{n}">.Text>;
-
-  // In a divergent loop, each lane keeps the result of its own last iteration, as with `KEEP_WORD`.
-  defvar moves = WordByWord<count, "{d}", vectors.Class, "vgpr_32", "V_MOV_B32_e32", "%asm{n}", "{InLanes}{InLanes}">;
-  def ASM_OUT_KEPT # count : Fetch<asm_scalar_output, vectors.Registers, moves.Text> {
-    let Pattern = [(set $d, (asm_scalar_output imm:$n))];
-  }
+  def ASM_IN_FIRST_LANE # count : HandOver<asm_scalar_input, VectorsOf<count>.Registers, FirstLanes<count, "%asm{n}">.Text>;
 }
 
 def : Unsupported<"a scalar operand of inline assembly has 32, 64 or 128 bits"> {

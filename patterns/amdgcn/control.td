@@ -55,9 +55,16 @@ def : Pat<(brcond (leave_loop $a), bb:$exit, bb:$header), (seq (SI_LOOP $a, $hea
 // llc merges the lanes at a copy to `vreg_1` that is read after its loop. A phi looks through one copy,
 // so the result has a class of its own, from which every phi needs another.
 def KEEP_MASK : Move<Mask, KeptMask, "{d:def} = COPY {a}">;
+def : Pat<(keep_mask $a), (KEEP_MASK $a)>;
 
 // The second use of `$exec` keeps llc from reading the scalar register in place of this copy.
-def KEEP_WORD : Gcn<(outs VReg32:$d), (ins VSrc32:$a), "{d:def} = V_MOV_B32_e32 {a_value}{InLanes}{InLanes}", [(set $d, $a)]>;
+multiclass Keep<SDNode op, int count> {
+  defvar vectors = VectorsOf<count>;
+  defvar moves = WordByWord<count, "{d}", vectors.Class, "vgpr_32", "V_MOV_B32_e32", "{a}", "{InLanes}{InLanes}">;
+  def NAME : Move<vectors.Registers, vectors.Registers, moves.Text>;
+  def : Pat<(op $a), (!cast<Instruction>(NAME) $a)>;
+}
 
-def : Pat<(keep_mask $a), (KEEP_MASK $a)>;
-def : Pat<(keep_word $a), (KEEP_WORD $a)>;
+defm KEEP_WORD : Keep<keep_word, 1>;
+defm KEEP_LONG : Keep<keep_long, 2>;
+defm KEEP_QUAD : Keep<keep_quad, 4>;

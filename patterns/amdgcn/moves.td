@@ -31,6 +31,12 @@ foreach registers = [MergedMask, SReg32, SReg64, VReg96, SReg128, VReg256] in
 
 class Move<RegisterClass from, RegisterClass to, string mir> : Gcn<(outs to:$d), (ins from:$a), mir, [(set $d, $a)]>;
 
+// The class of so many vector registers, and its name in MIR.
+class VectorsOf<int count> {
+  RegisterClass Registers = !cast<RegisterClass>("VReg" # !mul(32, count));
+  string Class = Registers.AsmName # !if(!eq(count, 1), "", "{Aligned}");
+}
+
 // Lines that apply `opcode` to each word of `source`. `result` gets the class `whole`, and its words the class `word`.
 class WordByWord<int count, string result, string whole, string word, string opcode, string source, string rest> {
   defvar parts = !range(count);

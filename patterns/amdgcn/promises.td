@@ -19,7 +19,7 @@ foreach query = WorkItemQueries in
   def : Covers<terms = InEachDimension<query, i32>.Terms>;
 def : Covers<terms = [(is_local_address i64:$p), (is_private_address i64:$p), (i64 global_address:$g), (i32 frame_address:$s)]>;
 
-def : Covers<[enter_if, enter_else, enter_loop, reconverge, keep_mask, keep_word], [i1, i32]>;
+def : Covers<[enter_if, enter_else, enter_loop, reconverge, keep_mask, keep_word, keep_long, keep_quad], [i1, i32, i64, v4i32]>;
 def : Covers<[any_value], [Held]>;
 
 //===- Memory ----------------------------------------------------------------------------------===//

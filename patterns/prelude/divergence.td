@@ -36,6 +36,8 @@ def reconverge : MaskOp<[], [i1], (With<fence, [MemoryOrder<"monotonic">, Memory
 // A value that must outlast its loop in each lane, while other lanes go on and overwrite its register.
 def keep_mask : MaskOp<[i1], [i1], (i1 $x)>;
 def keep_word : MaskOp<[i32], [i32], (i32 $x)>;
+def keep_long : MaskOp<[i64], [i64], (i64 $x)>;
+def keep_quad : MaskOp<[v4i32], [v4i32], (v4i32 $x)>;
 
 // The input of a phi on an edge where its value is never used.
 def any_value : SDNode<"any_value", SDTypeProfile<1, 0, []>> { let Symbol = "dagsel.any_value"; }

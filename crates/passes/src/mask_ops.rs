@@ -1,7 +1,7 @@
 //! The operations of `prelude/divergence.td`.
 
 use dagsel_runtime::description::{ANY_VALUE_SYMBOL, Description};
-use dagsel_runtime::ir::Op;
+use dagsel_runtime::ir::{Op, Type};
 
 use crate::Error;
 
@@ -14,7 +14,9 @@ pub struct MaskOps {
     pub leave_loop: Op,
     pub reconverge: Op,
     pub keep_mask: Op,
-    pub keep_word: Op,
+    keep_word: Op,
+    keep_long: Op,
+    keep_quad: Op,
     pub any_value: Op,
 }
 
@@ -35,7 +37,19 @@ impl MaskOps {
             reconverge: find("dagsel.reconverge")?,
             keep_mask: find("dagsel.keep_mask")?,
             keep_word: find("dagsel.keep_word")?,
+            keep_long: find("dagsel.keep_long")?,
+            keep_quad: find("dagsel.keep_quad")?,
             any_value: find(ANY_VALUE_SYMBOL)?,
         })
+    }
+
+    /// The operation that keeps a value as large as `ty`, and the type that it takes.
+    pub fn keeping(self, ty: Type) -> Option<(Op, Type)> {
+        match ty.size_in_bits() {
+            32 => Some((self.keep_word, Type::I32)),
+            64 => Some((self.keep_long, Type::I64)),
+            128 => Some((self.keep_quad, Type::I32.with_lanes(4)?)),
+            _ => None,
+        }
     }
 }

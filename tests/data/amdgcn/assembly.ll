@@ -74,10 +74,14 @@ loop:
   %next = add i32 %round, 1
   %wide = zext i32 %next to i64
   %pair = call { i32, i64 } asm sideeffect "s_not_b32 $0, $2\0A\09s_not_b64 $1, $3", "=&s,=s,s,s,~{scc}"(i32 %next, i64 %wide)
+  %lanes = insertelement <4 x i32> zeroinitializer, i32 %next, i32 3
+  %quad = call <4 x i32> asm "", "=s,0"(<4 x i32> %lanes)
   %is_last = icmp eq i32 %round, %rounds
   br i1 %is_last, label %end, label %loop
 end:
-  %to = getelementptr [4 x i32], ptr addrspace(1) %out, i32 %id
+  %to = getelementptr [8 x i32], ptr addrspace(1) %out, i32 %id
   store { i32, i64 } %pair, ptr addrspace(1) %to
+  %rest = getelementptr i32, ptr addrspace(1) %to, i32 4
+  store <4 x i32> %quad, ptr addrspace(1) %rest
   ret void
 }

@@ -79,9 +79,11 @@ fn keep(
     let (old, value) = (walk.old[node], walk.value(node));
     match old.ty {
         Type::I1 => is_read_after.then(|| walk.new.add(pure(ops.keep_mask, old.ty), &[value])),
-        ty if ty.size_in_bits() == 32 && agrees(walk.old, node, settings) => {
-            let word = walk.new.reinterpret(value, Type::I32);
-            let kept = walk.new.add(pure(ops.keep_word, Type::I32), &[word]);
+        ty if let Some((op, carrier)) = ops.keeping(ty)
+            && agrees(walk.old, node, settings) =>
+        {
+            let bits = walk.new.reinterpret(value, carrier);
+            let kept = walk.new.add(pure(op, carrier), &[bits]);
             Some(walk.new.reinterpret(kept, ty))
         }
         // A tile after the loop must not fold its way back to a mask.
