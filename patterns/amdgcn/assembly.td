@@ -6,28 +6,30 @@ def asm_vector_output : AsmOutput;
 def asm_scalar_input  : AsmInput;
 def asm_scalar_output : AsmOutput;
 
-class VectorRegister<string letters, string name> : AsmRegister<letters, name, 32, asm_vector_input, asm_vector_output>;
-class ScalarRegister<string letters, string name = letters, int width = 32> : AsmRegister<letters, name, width, asm_scalar_input, asm_scalar_output>;
-
-def : AsmConstraint<"v", "vgpr", asm_vector_input, asm_vector_output>;
-def : VectorRegister<"v", "vgpr">;
-
-let Requires = [CDNA] in {
-  def : AsmConstraint<"a", "agpr", asm_vector_input, asm_vector_output>;
-  def : VectorRegister<"a", "agpr">;
-}
+class VectorRegisters<string letter, string name> : AsmRegister<letter, name, 32, 256, asm_vector_input, asm_vector_output>;
+class SpecialRegister<string name, int width> : AsmRegister<name, name, width, 0, asm_scalar_input, asm_scalar_output>;
 
 foreach letter = ["s", "r"] in
   def : AsmConstraint<letter, "sgpr", asm_scalar_input, asm_scalar_output>;
-def : ScalarRegister<"s", "sgpr">;
-def : ScalarRegister<"vcc", "vcc", 64>;
-foreach name = ["m0", "vcc_lo", "vcc_hi"] in
-  def : ScalarRegister<name>;
+def : AsmRegister<"s", "sgpr", 32, 106, asm_scalar_input, asm_scalar_output>;
 
+let Requires = [CDNA] in {
+  def : AsmConstraint<"a", "agpr", asm_vector_input, asm_vector_output>;
+  def : VectorRegisters<"a", "agpr">;
+}
+
+// This comes last, because an operand that offers `v` beside `s` may differ between lanes.
+def : AsmConstraint<"v", "vgpr", asm_vector_input, asm_vector_output>;
+def : VectorRegisters<"v", "vgpr">;
+
+def : SpecialRegister<"m0", 32>;
+foreach mask = ["vcc", "exec"] in {
+  def : SpecialRegister<mask, 64>;
+  foreach half = ["_lo", "_hi"] in
+    def : SpecialRegister<mask # half, 32>;
+}
 foreach name = ["scc", "cc"] in
   def : AsmClobber<name, "scc">;
-foreach name = ["exec", "exec_lo", "exec_hi"] in
-  def : AsmClobber<name, name>;
 
 //===- Into and out of the temporaries ---------------------------------------------------------===//
 

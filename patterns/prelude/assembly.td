@@ -16,6 +16,7 @@ def inline_asm : SDNode<"inline_asm", SDTypeProfile<0, 1, [SDTCisVT<0, i32>]>, [
 }
 
 // A letter that asks for any register of some kind. Templates call that kind `name`.
+// If an operand offers several letters, the one whose record comes last wins.
 class AsmConstraint<string letters, string name, AsmInput input, AsmOutput output> : MachineProperty {
   string Code = letters;
   string Name = name;
@@ -23,13 +24,15 @@ class AsmConstraint<string letters, string name, AsmInput input, AsmOutput outpu
   AsmOutput Output = output;
 }
 
-// Registers of `width` bits each, written as `{vcc}`, `{v7}` or `{v[4:7]}`; `letters` is the part before the numbers.
-class AsmRegister<string letters, string name, int width, AsmInput input, AsmOutput output>
+// `count` registers of `width` bits each, written as `{v7}` or `{v[4:7]}`, where `letters` is the part before the
+// numbers. With a `count` of 0, one register without a number, such as `{vcc}`.
+class AsmRegister<string letters, string name, int width, int count, AsmInput input, AsmOutput output>
     : AsmConstraint<letters, name, input, output> {
   int RegisterBits = width;
+  int RegisterCount = count;
 }
 
 // A register that a statement can only clobber.
-class AsmClobber<string letters, string name> : AsmRegister<letters, name, 0, ?, ?>;
+class AsmClobber<string letters, string name> : AsmRegister<letters, name, 0, 0, ?, ?>;
 
 #endif

@@ -93,6 +93,16 @@ fn the_body_of_an_opencl_kernel_is_only_inlined() {
     assert_eq!(mir("gfx942", source).matches("\nname: ").count(), 1);
 }
 
+/// HIP's virtual functions are there.
+#[test]
+fn a_callee_may_be_in_global_memory() {
+    let source = "define amdgpu_kernel void @k(ptr addrspace(1) %f) {
+          call addrspace(1) void %f()
+          ret void
+        }";
+    assert!(mir("gfx1101", source).contains("SI_CALL_ISEL"));
+}
+
 #[test]
 fn inline_assembly() {
     let source = r#"define i64 @f(i32 %a, i16 %b) {
@@ -118,7 +128,51 @@ fn only_inline_assembly_keeps_a_noinline_function() {
     let assembly = r#"call void asm sideeffect "s_nop 0", ""()"#;
     assert_eq!(calls("noinline", assembly), [1, 2]);
     assert_eq!(calls("", assembly), [0, 1]);
-    assert_eq!(calls("noinline", ""), [0, 1]);
+    assert_eq!(calls("noinline optnone", assembly), [0, 1]);
+    assert_eq!(calls("noinline", &assembly.replace("s_nop 0", "")), [0, 1]);
+}
+
+#[test]
+fn an_operand_that_may_be_a_vector_keeps_its_lanes() {
+    let reads_first_lane = |letters: &str| {
+        let source = format!(
+            r#"define void @f(i32 %a) {{ call void asm "", "{letters}"(i32 %a) ret void }}"#
+        );
+        mir("gfx1101", &source).contains("V_READFIRSTLANE")
+    };
+    assert_eq!(
+        ["sv", "vs", "s"].map(reads_first_lane),
+        [false, false, true]
+    );
+}
+
+/// Such a statement often waits for a load that the one before it has started.
+#[test]
+fn an_output_reaches_the_next_statement_untouched() {
+    let source = r#"define void @f(i32 %rounds) {
+          br label %loop
+        loop:
+          %round = phi i32 [ 0, %0 ], [ %next, %loop ]
+          %pair = call { half, i32 } asm sideeffect "", "=v,=s"()
+          %half = extractvalue { half, i32 } %pair, 0
+          %word = extractvalue { half, i32 } %pair, 1
+          call void asm sideeffect "", "v,s"(half %half, i32 %word)
+          %next = add i32 %round, 1
+          %is_last = icmp eq i32 %next, %rounds
+          br i1 %is_last, label %end, label %loop
+        end:
+          ret void
+        }"#;
+    let mir = mir("gfx942", source);
+    let between = mir
+        .split("INLINEASM")
+        .nth(1)
+        .unwrap()
+        .trim_end()
+        .lines()
+        .skip(1);
+    let others = between.filter(|it| !it.contains("= COPY ") && !it.contains("V_READFIRSTLANE"));
+    assert_eq!(others.count(), 0, "{mir}");
 }
 
 #[test]
@@ -135,7 +189,10 @@ fn inline_assembly_that_is_refused() {
         ("gfx1101", r#"void asm "", "i"(i32 %a)"#),
         ("gfx1101", r#"void asm "", "v"(i1 true)"#),
         ("gfx1101", r#"void asm "", "{v1}"(i64 1)"#),
-        ("gfx1101", r#"void asm "", "{exec}"(i32 1)"#),
+        ("gfx1101", r#"void asm "", "{scc}"(i32 1)"#),
+        ("gfx1101", r#"void asm "", "{vcc}"(i32 1)"#),
+        ("gfx1101", r#"void asm "", "~{s106}"()"#),
+        ("gfx1101", r#"void asm "", "~{v}"()"#),
         ("gfx1101", r#"void asm "", "~{v[7:0]}"()"#),
         ("gfx1101", r#"void asm "", "~v"()"#),
         ("gfx1101", r#"void asm "", "v,v"(i32 %a)"#),
@@ -151,6 +208,7 @@ fn inline_assembly_that_is_refused() {
 fn what_is_refused() {
     let refuse = |source: &str| error("select - --cpu gfx1101", &format!("{TRIPLE}{source}\n"));
     let sources = [
+        "module asm \".macro wait\"",
         "define i32 @f(<8 x i32> %i) { %v = call i32 @llvm.amdgcn.image.getresinfo.1d(i32 1, i32 0, <8 x i32> %i) ret i32 %v }",
         "declare ptr addrspace(1) @__printf_alloc(i32)\ndefine void @f() { call ptr addrspace(1) @__printf_alloc(i32 4) ret void }",
         "define void @f(ptr %g) { call void %g() ret void }",

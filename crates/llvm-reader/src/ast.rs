@@ -49,8 +49,8 @@ pub struct Unit<'a> {
     pub abi: Option<String>,
     /// Whether the module flag `amdhsa_code_object_version` is below 5.
     pub has_old_code_object: bool,
-    /// An attribute that asks something of frames, which no convention can give.
-    pub frame_fault: Option<Error>,
+    /// What the file asks of frames or of an assembler, which no target with calls can give.
+    pub linked_fault: Option<Error>,
 }
 
 /// The attributes of a function that change what it means.
@@ -61,6 +61,7 @@ pub struct FunctionAttributes {
     /// `"uniform-work-group-size"="false"`
     pub is_non_uniform: bool,
     pub is_no_inline: bool,
+    pub is_optnone: bool,
     /// `+wavefrontsize32` or `+wavefrontsize64` among its `"target-features"`.
     pub wave_size: Option<u32>,
     /// `"nvvm.maxntid"` and its relatives.
@@ -248,6 +249,8 @@ pub struct Prefix {
     pub result_extension: Option<Op>,
     /// The place of a calling convention other than C's, such as `fastcc`.
     pub other_convention: Option<Span>,
+    /// That of a call's callee.
+    pub address_space: u32,
 }
 
 #[derive(Debug)]

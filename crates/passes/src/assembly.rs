@@ -13,9 +13,6 @@ use crate::bits::Bits;
 use crate::rebuild::Rebuild;
 use crate::{Error, Settings};
 
-/// No processor has a longer run of registers.
-const MOST_REGISTERS: usize = 1024;
-
 /// Gives nothing if `old` has no inline assembly.
 pub fn run(
     module: &Module,
@@ -211,7 +208,7 @@ impl Lowering<'_> {
         let ((found, fixed), bits) = (self.constraint(code)?, self.carrier(ty)?.size_in_bits());
         let transfers = found.transfers.ok_or("can only be a clobber")?;
         if let (Some(each), Some(numbers)) = (found.register_bits, &fixed)
-            && numbers.len().max(1) as u32 != bits.div_ceil(each.max(1))
+            && numbers.len().max(1) as u64 * u64::from(each) != bits.into()
         {
             return Err(format!("names registers of another size than {ty}"));
         }
@@ -224,44 +221,36 @@ impl Lowering<'_> {
         Ok((registers, transfers))
     }
 
-    /// The record for the first letter that has one, or for fixed registers, with their numbers.
+    /// The record for some letters, or for fixed registers, with their numbers.
     fn constraint(&self, code: &str) -> Result<(&AsmConstraint, Option<Range<u32>>), String> {
-        let Settings {
-            description,
-            processor,
-            ..
-        } = self.settings;
-        let find = |code: &str, is_register: bool| {
-            description.machine.asm_constraints.iter().rfind(|it| {
-                it.processors.has(*processor)
-                    && it.code == code
-                    && it.register_bits.is_some() == is_register
-            })
-        };
-        let found = match code.strip_prefix('{').and_then(|it| it.strip_suffix('}')) {
-            Some(name) => (find(name, true).map(|it| (it, Some(0..0)))).or_else(|| {
-                let (name, numbers) = numbered(name)?;
-                Some((find(name, true)?, Some(numbers)))
-            }),
+        let register = code.strip_prefix('{').and_then(|it| it.strip_suffix('}'));
+        let fixed = |it: &AsmConstraint| match (register, it.register_bits) {
             // The operand of `*` is the address of the value.
-            None if code.starts_with('*') => None,
-            None => letters(code).find_map(|it| Some((find(it, false)?, None))),
+            (None, None) if !code.starts_with('*') => letters(code)
+                .any(|letter| letter == it.code)
+                .then_some(None),
+            (Some(name), Some(_)) => {
+                numbers(name.strip_prefix(&it.code)?, it.register_count).map(Some)
+            }
+            _ => None,
         };
-        found.ok_or_else(|| format!("is not supported on {}", self.cpu()))
+        let records = self.settings.description.machine.asm_constraints.iter();
+        (records.filter(|it| it.processors.has(self.settings.processor)))
+            .rev()
+            .find_map(|it| Some((it, fixed(it)?)))
+            .ok_or_else(|| format!("is not supported on {}", self.cpu()))
     }
 
     /// The type in which a value of type `ty` is handed over: an integer or a vector of words.
     fn carrier(&self, ty: Type) -> Result<Type, String> {
-        let words = ty.size_in_bits().div_ceil(u32::BITS);
-        let choices = [
-            (words == 2).then_some(Type::I64),
-            Type::I32.with_lanes(words),
-        ];
+        let bits = ty.size_in_bits().next_multiple_of(u32::BITS);
+        let integer = self.settings.integer_for(bits);
+        let words = Type::I32.with_lanes(bits / u32::BITS);
         // A condition may be a mask of lanes, and not a number.
         let is_bits = !ty.is_opaque() && ty.element() != Type::I1;
-        (choices.into_iter().flatten())
-            .find(|it| is_bits && self.settings.is_legal(*it))
-            .ok_or_else(|| format!("has a value of type {ty}, which is not supported"))
+        (integer.into_iter().chain(words))
+            .find(|it| is_bits && it.size_in_bits() >= bits && self.settings.is_legal(*it))
+            .ok_or_else(|| format!("has no registers for a value of type {ty}"))
     }
 
     fn new_temporary(&mut self) -> u32 {
@@ -287,19 +276,17 @@ fn letters(mut code: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Takes `v7` or `v[4:7]` apart.
-fn numbered(register: &str) -> Option<(&str, Range<u32>)> {
-    let (name, numbers) =
-        register.split_at(register.find(|c: char| c.is_ascii_digit() || c == '[')?);
-    let bracketed = numbers
-        .strip_prefix('[')
-        .and_then(|it| it.strip_suffix(']'));
-    let (first, last) = match bracketed {
+/// Reads the `7` of `v7` or the `[4:7]` of `v[4:7]`, where there are `count` such registers.
+fn numbers(text: &str, count: u32) -> Option<Range<u32>> {
+    if count == 0 {
+        return text.is_empty().then_some(0..0);
+    }
+    let (first, last) = match text.strip_prefix('[').and_then(|it| it.strip_suffix(']')) {
         Some(both) => both.split_once(':').unwrap_or((both, both)),
-        None => (numbers, numbers),
+        None => (text, text),
     };
-    let numbers = first.parse().ok()?..last.parse::<u32>().ok()?.checked_add(1)?;
-    ((1..=MOST_REGISTERS).contains(&numbers.len())).then_some((name, numbers))
+    let (first, last) = (first.parse().ok()?, last.parse().ok()?);
+    (first <= last && last < count).then(|| first..last + 1)
 }
 
 fn step(new: &mut Builder, op: Op, ty: Type, number: u32, value: Option<NodeId>) -> NodeId {
@@ -308,11 +295,17 @@ fn step(new: &mut Builder, op: Op, ty: Type, number: u32, value: Option<NodeId>)
     new.add(NewNode::new(op, ty).effects(Effects::Ordered), &operands)
 }
 
-/// The low bits of `value`, or all of them and then zeros.
+/// The low bits of `value`, or all of them and then more. As in LLVM, those are zeros, except that
+/// they are unspecified above a float.
 fn retype(new: &mut Builder, value: NodeId, ty: Type) -> NodeId {
-    if new.type_of(value) == ty {
-        return value;
+    match new.type_of(value) {
+        own if own == ty => value,
+        own if own.is_float() && !own.is_vector() && ty.is_scalar_int() => {
+            new.take_apart(value, ty)[0]
+        }
+        _ => {
+            let lanes = new.lanes(value);
+            new.slice(&lanes, 0, ty)
+        }
     }
-    let lanes = new.lanes(value);
-    new.slice(&lanes, 0, ty)
 }

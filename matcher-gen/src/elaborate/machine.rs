@@ -106,6 +106,7 @@ impl<'r> Context<'r> {
             code: record.text("Code")?.to_owned(),
             name: record.text("Name")?.to_owned(),
             register_bits: record.optional_number("RegisterBits")?,
+            register_count: record.optional_number("RegisterCount")?.unwrap_or(0),
             transfers,
         };
         self.set

@@ -17,6 +17,8 @@ pub struct AsmConstraint {
     pub name: String,
     /// The bits of one register. Absent for a letter.
     pub register_bits: Option<u32>,
+    /// How many numbered registers there are, or 0 for a single one without a number.
+    pub register_count: u32,
     /// The operations that hand over an input and fetch an output. Absent if it can only be
     /// clobbered.
     pub transfers: Option<[Op; 2]>,

@@ -19,7 +19,7 @@ pub struct Signature {
     pub result_extension: Option<Extension>,
     /// Whether the last work-group in each dimension of a launch may be short.
     pub is_non_uniform: bool,
-    /// LLVM's `noinline`.
+    /// Whether the source asks that its calls stay.
     pub is_no_inline: bool,
     /// The size that its sub-groups must have, a power of two up to [`Signature::MAX_SIMD`].
     pub simd: Option<u32>,

@@ -158,7 +158,8 @@ pub fn lower<'a>(
         result_extension: extension(source.prefix.result_extension, &results),
         results: results.into_iter().map(|(_, ty)| ty).collect(),
         is_non_uniform: attributes.is_non_uniform && context.has_short_groups,
-        is_no_inline: attributes.is_no_inline,
+        // At `-O0`, clang gives every function both.
+        is_no_inline: attributes.is_no_inline && !attributes.is_optnone,
         simd,
         bounds,
         line: source.line,
@@ -197,6 +198,7 @@ fn attributes(unit: &Unit, source: &ast::Function) -> Result<FunctionAttributes>
         all.denormals = [0, 1].map(|it| stated.denormals[it].or(all.denormals[it]));
         all.is_non_uniform |= stated.is_non_uniform;
         all.is_no_inline |= stated.is_no_inline;
+        all.is_optnone |= stated.is_optnone;
         all.wave_size = stated.wave_size.or(all.wave_size);
         all.bounds.extend(stated.bounds.clone());
     }

@@ -169,7 +169,7 @@ fn refuse_callers(
 impl<'a> Context<'a> {
     fn new(unit: &'a Unit, target: Target<'a>) -> Result<Context<'a>> {
         let options = target.options;
-        if let Some(fault) = unit.frame_fault.as_ref().filter(|_| options.is_linked) {
+        if let Some(fault) = unit.linked_fault.as_ref().filter(|_| options.is_linked) {
             return Err(fault.clone());
         }
         let triple = unit.triple.as_deref();

@@ -71,6 +71,10 @@ impl<'a> Parser<'a> {
         let mut prefix = Prefix::default();
         while let Some(token) = self.attribute() {
             let word = token.word();
+            if word == "addrspace" {
+                prefix.address_space = self.address_space()?;
+                continue;
+            }
             self.unit.implied_flavour =
                 self.unit.implied_flavour.or_else(|| Flavour::of_name(word));
             prefix.result_extension = prefix.result_extension.or(Extension::op_named(word));
@@ -173,8 +177,9 @@ impl<'a> Parser<'a> {
                 attributes.fault = Some(self.unsupported_attribute());
             }
             (Kind::Word, "noinline") => attributes.is_no_inline = true,
+            (Kind::Word, "optnone") => attributes.is_optnone = true,
             (Kind::Word, "returns_twice" | "ssp" | "sspstrong" | "sspreq") => {
-                self.unit.frame_fault = Some(self.unsupported_attribute());
+                self.unit.linked_fault = Some(self.unsupported_attribute());
             }
             _ => {}
         }

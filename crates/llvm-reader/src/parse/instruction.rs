@@ -355,7 +355,10 @@ impl<'a> Parser<'a> {
         match name.kind {
             Kind::Global => self.take(&name),
             _ if self.eat_word("asm") => assembly = Some(self.assembly()?),
-            _ => operands.push(self.operand(TypeId::POINTER)?),
+            _ => {
+                let pointer = self.unit.types.intern(Shape::Pointer(prefix.address_space));
+                operands.push(self.operand(pointer)?)
+            }
         }
         self.expect(b'(')?;
         let arguments = self.list(b')', |parser| {

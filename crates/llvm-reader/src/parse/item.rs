@@ -21,6 +21,12 @@ impl<'a> Parser<'a> {
             (Kind::Local, _) => self.type_definition(),
             (Kind::Global, _) => self.variable(),
             (Kind::Metadata, _) => self.metadata(),
+            (_, "module") => {
+                let message = "assembly outside functions is not supported";
+                self.unit.linked_fault = Some(error(message, self.span_of(&token)));
+                self.advance();
+                self.skip_line()
+            }
             (_, word) if self.at(b'^') || is_ignored(word) => {
                 self.advance();
                 self.skip_line()
@@ -247,9 +253,5 @@ impl<'a> Parser<'a> {
 
 /// Whether this word starts a line that says nothing about the code. `$name` is a comdat.
 fn is_ignored(word: &str) -> bool {
-    word.starts_with('$')
-        || matches!(
-            word,
-            "source_filename" | "module" | "uselistorder" | "uselistorder_bb"
-        )
+    word.starts_with('$') || matches!(word, "source_filename" | "uselistorder" | "uselistorder_bb")
 }

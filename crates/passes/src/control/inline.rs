@@ -48,7 +48,8 @@ struct Callee<'a> {
 /// registers that it clobbers restored.
 fn must_stay(module: &Module, function: &Function) -> bool {
     let is_assembly = |it: &Node| {
-        it.op == Op::CALL && (module.prototype(SymbolId(it.payload as u32)).assembly).is_some()
+        let assembly = || &module.prototype(SymbolId(it.payload as u32)).assembly;
+        it.op == Op::CALL && assembly().as_ref().is_some_and(|it| !it.text.is_empty())
     };
     function.signature.is_no_inline && function.node_list().iter().any(is_assembly)
 }

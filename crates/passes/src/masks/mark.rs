@@ -12,6 +12,11 @@ use crate::rebuild::{Rebuild, named_block};
 pub fn run(old: &Function, marks: &[Option<Mark>], ops: MaskOps, settings: &Settings) -> Function {
     let latches = innermost_latches(marks);
     let is_read_after_loop = read_after_loop(old, &latches);
+    // An effect within the loop, such as a store, passes its operands on to nothing.
+    let mut may_outlast = is_read_after_loop.clone();
+    for user in old.nodes().filter(|it| old[*it].ty != Type::VOID) {
+        (old.operands(user).iter()).for_each(|it| may_outlast[it.index()] = true);
+    }
     // For each block, the mask that it has narrowed or that its loop has saved.
     let mut masks = vec![NodeId(0); marks.len()];
     let mut walk = Rebuild::new(old);
@@ -20,6 +25,7 @@ pub fn run(old: &Function, marks: &[Option<Mark>], ops: MaskOps, settings: &Sett
         if old[node].op.class() != OpClass::Terminator {
             walk.copy(node);
             if latches[block.index()].is_some()
+                && may_outlast[node.index()]
                 && let Some(kept) = keep(
                     &mut walk,
                     node,
