@@ -146,6 +146,16 @@ fn an_operand_that_may_be_a_vector_keeps_its_lanes() {
     );
 }
 
+#[test]
+fn a_pointer_from_inline_assembly_may_lead_into_any_space() {
+    let source = r#"define amdgpu_kernel void @k() {
+          %p = call ptr asm "s_mov_b64 $0, src_shared_base", "=s"()
+          store i32 1, ptr %p
+          ret void
+        }"#;
+    assert!(mir("gfx1101", source).contains("FLAT_STORE_DWORD"));
+}
+
 /// Such a statement often waits for a load that the one before it has started.
 #[test]
 fn an_output_reaches_the_next_statement_untouched() {

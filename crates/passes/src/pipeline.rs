@@ -222,15 +222,6 @@ pub fn lower(
     if work.census().has(&[Op::CALL]) {
         work.replace(bind::run(module, &work.function, settings)?);
     }
-    let mut statements = Vec::new();
-    if work.census().has(&[Op::CALL]) {
-        work.replace(assembly::run(
-            module,
-            &work.function,
-            settings,
-            &mut statements,
-        )?);
-    }
     let is_non_uniform = function.signature.is_non_uniform;
     if !settings.has(Pass::ShortGroups)
         && (is_non_uniform || work.census().has(&[Op::ENQUEUED_LOCAL_SIZE]))
@@ -242,6 +233,12 @@ pub fn lower(
     }
     work.lower_control();
     work.lower_accesses(module);
+    // Up to here, inline assembly is a call, which may give a pointer into any space.
+    let mut statements = Vec::new();
+    if work.census().has(&[Op::CALL]) {
+        let lowered = assembly::run(module, &work.function, settings, &mut statements)?;
+        work.replace(lowered);
+    }
     let search = (machine
         .switches
         .iter()
