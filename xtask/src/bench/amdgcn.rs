@@ -18,7 +18,7 @@ use crate::suite::Harness;
 const SPEED_CPU: &str = "gfx1101";
 
 /// llc takes seconds for one program under valgrind.
-const SPEED_ONE_IN: usize = 16;
+const SPEED_ONE_IN: usize = 4;
 
 type Measure = fn(&Code) -> u64;
 
@@ -56,13 +56,7 @@ pub fn size(harness: &Harness) -> Result<()> {
 }
 
 pub fn speed(harness: &Harness) -> Result<()> {
-    let mut programs = Vec::from_iter(programs(harness)?.into_iter().step_by(SPEED_ONE_IN));
-    let sampled = programs.len();
-    programs.retain(|it| harness.dagsel.select(&it.ir.path, SPEED_CPU).run().is_ok());
-    println!(
-        "dagsel refuses {} of {sampled} programs",
-        sampled - programs.len()
-    );
+    let programs = Vec::from_iter(programs(harness)?.into_iter().step_by(SPEED_ONE_IN));
     let counts = parallel::map(&programs, |it| {
         let llc = amdgcn::compile(&it.ir.path, SPEED_CPU).arg("-stop-after=amdgpu-isel");
         let name = format!("llvm-cost/{SPEED_CPU}/{}.txt", it.program.name);
