@@ -20,12 +20,7 @@ pub fn run(
     settings: &Settings,
     statements: &mut Vec<AsmStatement>,
 ) -> Result<Option<Function>, Error> {
-    let statement = |node: NodeId| {
-        let prototype = (old[node].op == Op::CALL)
-            .then(|| module.prototype(SymbolId(old[node].payload as u32)))?;
-        Some((prototype, prototype.assembly.as_ref()?))
-    };
-    if old.nodes().all(|it| statement(it).is_none()) {
+    if old.nodes().all(|it| module.assembly(&old[it]).is_none()) {
         return Ok(None);
     }
     let mut lowering = Lowering {
@@ -40,11 +35,12 @@ pub fn run(
             Op::RESULT => (old.operands(node)[0], old[node].payload as usize),
             _ => (node, 0),
         };
-        let Some((prototype, assembly)) = statement(call) else {
+        let Some(assembly) = module.assembly(&old[call]) else {
             walk.copy(node);
             continue;
         };
         if call == node {
+            let prototype = module.prototype(SymbolId(old[node].payload as u32));
             let (types, inputs) = (result_types(prototype, old[node].ty), walk.operands(node));
             let values = lowering.statement(&mut walk.new, assembly, &types, &inputs);
             results.insert(node, values.map_err(|why| Error::at(old, node, why))?);

@@ -48,14 +48,15 @@ pub enum Details {
 pub fn encode(set: &RuleSet, details: Details) -> Result<Vec<u8>, Vec<Diagnostic>> {
     let description = &set.description;
     let (mut conditions, mut errors) = (Conditions::default(), Vec::new());
-    let mut compile = |is_wanted: fn(&Rule) -> bool| {
-        Phase::ALL.map(|it| program::compile(set, (it, is_wanted), &mut conditions, &mut errors))
+    let mut compile = |is_wanted: fn(&Rule) -> bool, errors: &mut Vec<Diagnostic>| {
+        Phase::ALL.map(|it| program::compile(set, (it, is_wanted), &mut conditions, errors))
     };
-    let (programs, unconditional) = (compile(|_| true), compile(legality::is_unconditional));
+    let programs = compile(|_| true, &mut errors);
     if !errors.is_empty() {
         errors.dedup_by_key(|error| error.span());
         return Err(errors);
     }
+    let unconditional = compile(legality::is_unconditional, &mut errors);
     let counts = [
         description.processors.len(),
         description.instructions.len(),

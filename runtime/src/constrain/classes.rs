@@ -53,10 +53,7 @@ pub(super) fn assign(
     let (mut unsettled, mut barriers) = (Vec::with_capacity(code.instructions().len()), Vec::new());
     let (mut clobbering, mut may_have_pinned, mut has_phis) = (Vec::new(), false, false);
     let bus = description.machine.bus(routes.processor);
-    let can_ride = |class: ClassId| {
-        bus.is_some_and(|it| description.is_on_bus(it, class))
-            && description[class].pinned().is_none()
-    };
+    let can_ride = |class| bus.is_some_and(|it| description.can_ride(it, class));
     for (index, instruction) in code.instructions().iter().enumerate() {
         let (results, inputs) = code.results_and_inputs(instruction);
         let is_settled = if let Opcode::Target(id) = instruction.opcode

@@ -208,6 +208,12 @@ impl Description {
         matches!(field, FieldKind::RegisterOrImmediate(it) if self[it].storage.bank == Some(bus.bank))
     }
 
+    /// Whether a value of `class` can be read over the bus where it is. A pinned one may be gone.
+    #[inline]
+    pub(crate) fn can_ride(&self, bus: &Bus, class: ClassId) -> bool {
+        self.is_on_bus(bus, class) && self[class].pinned().is_none()
+    }
+
     /// Whether every register of `class` is in `other`. Where the file does not say, a class is
     /// part of one in its bank that holds all its types and more.
     pub fn is_within(&self, class: ClassId, other: ClassId) -> bool {

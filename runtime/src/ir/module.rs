@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Function, Linkage, Op, Space, Type};
+use super::{Function, Linkage, Node, Op, Space, Type};
 
 crate::dense_id! {
     /// An index into [`Module::globals`].
@@ -41,6 +41,15 @@ impl Module {
     pub fn prototype(&self, symbol: SymbolId) -> &Prototype {
         static PLAIN: Prototype = Prototype::PLAIN;
         self.prototypes.get(symbol.index()).unwrap_or(&PLAIN)
+    }
+
+    /// The inline assembly that `node` runs, if it is such a call.
+    #[inline]
+    pub fn assembly(&self, node: &Node) -> Option<&Assembly> {
+        (node.op == Op::CALL).then_some(())?;
+        self.prototype(SymbolId(node.payload as u32))
+            .assembly
+            .as_ref()
     }
 
     pub fn add_symbol(&mut self, name: String, prototype: Prototype) -> SymbolId {

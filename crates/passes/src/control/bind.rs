@@ -1,7 +1,7 @@
 //! Turns each call to a symbol that the pattern file declares into the declared operation.
 
 use dagsel_runtime::description::{Operation, TRAP_SYMBOL};
-use dagsel_runtime::ir::{Effects, Function, Module, NewNode, NodeId, Op, SymbolId, Type};
+use dagsel_runtime::ir::{Effects, Function, Module, NewNode, NodeId, Op, Type};
 
 use crate::error::Error;
 use crate::rebuild::Rebuild;
@@ -37,9 +37,8 @@ fn never_returns(function: &Function, call: NodeId) -> bool {
 /// The name of the function that `node` calls, if it is a call and no inline assembly.
 #[inline]
 pub fn callee<'a>(module: &'a Module, function: &Function, node: NodeId) -> Option<&'a str> {
-    let symbol = SymbolId(function[node].payload as u32);
-    let is_call = function[node].op == Op::CALL && module.prototype(symbol).assembly.is_none();
-    is_call.then(|| module.symbols[symbol.index()].as_str())
+    let is_call = function[node].op == Op::CALL && module.assembly(&function[node]).is_none();
+    is_call.then(|| module.symbols[function[node].payload as usize].as_str())
 }
 
 pub fn run(

@@ -8,8 +8,7 @@
 use std::mem;
 
 use dagsel_runtime::ir::{
-    BlockId, Builder, Function, GlobalKind, Linkage, Module, Node, NodeId, Op, Signature, SymbolId,
-    Type,
+    BlockId, Builder, Function, GlobalKind, Linkage, Module, NodeId, Op, Signature, SymbolId, Type,
 };
 use rustc_hash::FxHashMap;
 
@@ -47,11 +46,8 @@ struct Callee<'a> {
 /// Inline assembly may rely on being in a function of its own, to define a label or to have the
 /// registers that it clobbers restored.
 fn must_stay(module: &Module, function: &Function) -> bool {
-    let is_assembly = |it: &Node| {
-        let assembly = || &module.prototype(SymbolId(it.payload as u32)).assembly;
-        it.op == Op::CALL && assembly().as_ref().is_some_and(|it| !it.text.is_empty())
-    };
-    function.signature.is_no_inline && function.node_list().iter().any(is_assembly)
+    let mut statements = (function.node_list().iter()).filter_map(|it| module.assembly(it));
+    function.signature.is_no_inline && statements.any(|it| !it.text.is_empty())
 }
 
 pub fn run(

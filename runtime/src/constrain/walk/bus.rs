@@ -36,9 +36,7 @@ impl<G: Graph> Walk<'_, G> {
         let mut boarded = 0;
         for (position, input) in inputs.iter().enumerate().filter(|it| has(reads_bus, it.0)) {
             let class = self.class_of(self.resolve(*input));
-            let can_ride =
-                |it| description.is_on_bus(bus, it) && description[it].pinned().is_none();
-            if !class.is_some_and(can_ride) {
+            if !class.is_some_and(|it| description.can_ride(bus, it)) {
                 continue;
             }
             if !riders.contains(input) && riders.len() < bus.width {
