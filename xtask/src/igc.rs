@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::failure::Kind;
 use crate::files::{make_empty, matching};
@@ -116,6 +116,19 @@ impl Platform {
         Ok(())
     }
 
+    /// The listing of each kernel of `visa`, whether or not it spills.
+    pub fn listings(self, visa: &str, options: &[String]) -> Result<Vec<String>> {
+        let folder = tempfile::tempdir()?;
+        fs::write(folder.path().join("code.visaasm"), visa)?;
+        let finalizer = self.finalizer(folder.path(), "code.visaasm").args(options);
+        let output = finalizer.output()?;
+        if !spills(&output) {
+            finalizer.check(&output)?;
+        }
+        let paths = matching(folder.path(), "*.asm")?;
+        Ok((paths.iter().map(fs::read_to_string)).collect::<Result<_, _>>()?)
+    }
+
     /// The command that compiles an OpenCL file with 64-bit addresses, and dumps each stage beside it.
     pub fn compiler(self, folder: &Path, file: &str, options: &[&str]) -> Tool {
         let options = [&["-cl-intel-greater-than-4GB-buffer-required"], options]
@@ -130,10 +143,47 @@ impl Platform {
     }
 }
 
+pub fn version() -> Result<String> {
+    (Tool::new("dpkg-query").args(["-W", "intel-opencl-icd", "libigc-tools"])).text()
+}
+
+/// The options of IGC's that only write files or give up early, and how many words each takes.
+const LEFT_OUT: [(&str, usize); 9] = [
+    ("-emitLocation", 1),
+    ("-forceAssignRhysicalReg", 2),
+    ("-shaderDumpFilter", 2),
+    ("-abortOnSpill", 2),
+    ("-abortonspill", 1),
+    ("-dumpcommonisa", 1),
+    ("-dumpvisa", 1),
+    ("-output", 1),
+    ("-binary", 1),
+];
+
+/// The options that a listing of IGC's was finalized with. With them, no kernel loads its payload.
+pub fn finalizer_options(listing: &str) -> Result<Vec<String>> {
+    let listed = (listing.lines()).find_map(|it| it.strip_prefix("//.full_options "));
+    let listed = listed.context("IGC's listing has no options")?;
+    let mut words = listed.trim().trim_matches('"').split_whitespace();
+    let mut options = vec!["-noLoadPayload".to_owned()];
+    while let Some(word) = words.next() {
+        match LEFT_OUT.iter().find(|it| it.0 == word) {
+            Some((_, length)) => words.by_ref().take(length - 1).for_each(drop),
+            None => options.push(word.into()),
+        }
+    }
+    Ok(options)
+}
+
+pub fn kernel_name(listing: &str) -> Result<String> {
+    let name = listing.lines().find_map(|it| it.strip_prefix("//.kernel "));
+    Ok(name.context("a listing names no kernel")?.trim().to_owned())
+}
+
 const SPILL_NOTICE: &str = "Spill memory used";
 
 /// Whether the finalizer lacks registers for a kernel. It finishes that too, but exits with 1.
-pub fn spills(output: &Output) -> bool {
+fn spills(output: &Output) -> bool {
     output.stderr.contains(SPILL_NOTICE)
 }
 

@@ -12,7 +12,7 @@ use crate::tool::Tool;
 /// The processors that piglit's programs are selected for: one VLIW5 and one VLIW4.
 pub const COMPUTE_CPUS: [&str; 2] = ["cypress", "cayman"];
 
-fn llc(input: &Path, cpu: &str) -> Tool {
+pub fn llc(input: &Path, cpu: &str) -> Tool {
     Tool::new(LLC)
         .args(["-mtriple=r600", &format!("-mcpu={cpu}"), "-o", "-"])
         .arg(input)

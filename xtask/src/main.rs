@@ -14,6 +14,7 @@ mod llc;
 mod operations;
 mod parallel;
 mod piglit;
+mod programs;
 mod pseudocode;
 mod ptx;
 mod sample;

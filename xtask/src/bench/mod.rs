@@ -8,6 +8,7 @@ mod compiler;
 mod cover;
 mod in_process;
 mod process;
+mod programs;
 mod ptx;
 mod scaling;
 mod size;
@@ -64,6 +65,11 @@ const SUITES: &[Suite<()>] = &[
         name: "amdgcn-speed",
         about: "instructions executed while selecting for RDNA, beside llc's",
         run: amdgcn::speed,
+    },
+    Suite {
+        name: "programs",
+        about: "size and spills of hashcat's and darktable's kernels, beside IGC's and llc's",
+        run: programs::run,
     },
     Suite {
         name: "cover",

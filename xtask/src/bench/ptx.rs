@@ -24,12 +24,7 @@ pub fn size(harness: &Harness) -> Result<()> {
         .corpus
         .compile(Flavour::Nvptx, |name| harness.wants(name))?;
     for cpu in SIZE_CPUS {
-        let bytes = |text| {
-            Ok(ptx::functions(&ptx::assemble(text, cpu)?)?
-                .iter()
-                .map(|it| it.1)
-                .sum())
-        };
+        let bytes = |text| ptx::assemble(text, cpu)?.bytes();
         let sizes = parallel::map(&programs, |compiled| {
             // ptxas refuses llc's calls of NVIDIA's library, which dagsel expands.
             let Ok(llvm @ 1..) =

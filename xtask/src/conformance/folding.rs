@@ -73,7 +73,7 @@ fn check(prober: &Prober, (id, name): (InstructionId, &str), cpu: &str) -> Resul
             .map(|(inputs, probe)| probe.on_constants(inputs)),
     );
     let cubin = tempfile::NamedTempFile::new()?;
-    std::fs::write(&cubin, ptx::assemble(module.into(), cpu)?)?;
+    std::fs::write(&cubin, ptx::assemble(module.into(), cpu)?.elf)?;
     let nvdisasm = setup::nvidia_tool("nvdisasm")?
         .args(["-c", "-hex"])
         .arg(cubin.path());

@@ -7,12 +7,12 @@ use anyhow::{Result, ensure};
 use dagsel_targets::Compiler;
 use fastrand::Rng;
 
-use super::{Check, Report, programs};
+use super::{Check, Report};
 use crate::corpus::Flavour;
 use crate::failure::attempt;
 use crate::ptx::probe::{self, Prober};
 use crate::suite::Harness;
-use crate::{parallel, ptx};
+use crate::{parallel, programs, ptx};
 
 /// A seed runs one in this many programs, each on one processor.
 const ONE_IN: u32 = 8;
@@ -55,7 +55,7 @@ fn check(harness: &Harness, name: &str, ir: &Path) -> Result<Vec<Check>> {
     let check = |cpu: &&str| {
         let select = harness.dagsel.emit(ir, cpu, "asm");
         let assembled = attempt(select.run().and_then(|text| {
-            let functions = ptx::functions(&ptx::assemble(text, cpu)?)?;
+            let functions = ptx::assemble(text, cpu)?.functions()?;
             select.require(functions.len() >= kernels, "a kernel is missing")
         }))?;
         Ok(Check {

@@ -95,11 +95,7 @@ impl Corpus {
     }
 
     fn ir(&self, flavour: Flavour, program: &Program) -> Result<Artifact> {
-        let library = match flavour {
-            Flavour::R600 => &self.r600_library,
-            Flavour::Nvptx => &self.nvptx_library,
-            Flavour::Amdgcn => &self.amdgcn_library,
-        };
+        let library = self.library(flavour);
         let clang = flavour.clang(library, &program.source, &program.build_options);
         let opt = Tool::new("opt-22")
             .args(["-S", "-passes=internalize,always-inline,globaldce"])
@@ -119,15 +115,26 @@ impl Corpus {
         })
     }
 
+    fn library(&self, flavour: Flavour) -> &Library {
+        match flavour {
+            Flavour::R600 => &self.r600_library,
+            Flavour::Nvptx => &self.nvptx_library,
+            Flavour::Amdgcn => &self.amdgcn_library,
+        }
+    }
+
     /// The IR of any OpenCL file, with all its kernels.
-    pub fn for_amdgcn(&self, name: &str, source: &Path, options: &[String]) -> Result<Artifact> {
-        let clang = Flavour::Amdgcn.clang(&self.amdgcn_library, source, options);
-        let inputs = (
-            clang.to_string(),
-            self.amdgcn_library.hash,
-            fs::read(source)?,
-        );
-        self.cached(&format!("amdgcn/{name}.ll"), inputs, || clang.run())
+    pub fn linked(
+        &self,
+        flavour: Flavour,
+        name: &str,
+        source: &Path,
+        options: &[String],
+    ) -> Result<Artifact> {
+        let library = self.library(flavour);
+        let clang = flavour.clang(library, source, options);
+        let inputs = (clang.to_string(), library.hash, fs::read(source)?);
+        self.cached(&format!("{flavour}/{name}.ll"), inputs, || clang.run())
     }
 
     /// A file of launches, for `dagsel run --batch`.
@@ -214,7 +221,7 @@ impl Corpus {
 }
 
 /// The first function that `ir` only declares, apart from intrinsics and those of NVIDIA's library.
-fn undefined_function(ir: &str) -> Option<&str> {
+pub fn undefined_function(ir: &str) -> Option<&str> {
     let declarations = ir.lines().filter(|line| line.starts_with("declare "));
     let mut names = declarations.filter_map(|line| line.split_once('@')?.1.split('(').next());
     names.find(|name| !name.starts_with("llvm.") && !name.starts_with("__nv_"))

@@ -22,30 +22,44 @@ pub const CPUS: [&str; 7] = [
     "sm_75", "sm_80", "sm_86", "sm_89", "sm_90", "sm_100", "sm_120",
 ];
 
-/// The ELF file that `ptxas` makes of a module.
-pub fn assemble(ptx: Vec<u8>, cpu: &str) -> Result<Vec<u8>> {
-    let folder = tempfile::tempdir()?;
-    let (source, cubin) = (folder.path().join("k.ptx"), folder.path().join("k.cubin"));
-    fs::write(&source, ptx)?;
-    let ptxas =
-        setup::nvidia_tool("ptxas")?.args([&format!("-arch={cpu}"), "k.ptx", "-o", "k.cubin"]);
-    ptxas
-        .in_folder(folder.path())
-        .time_limit(Duration::from_secs(900))
-        .run()?;
-    Ok(fs::read(cubin)?)
+/// What `ptxas` makes of a module.
+pub struct Cubin {
+    pub elf: Vec<u8>,
+    pub spills: bool,
 }
 
-/// The name and the bytes of each function of an ELF file.
-pub fn functions(cubin: &[u8]) -> Result<Vec<(String, u64)>> {
-    let file = object::File::parse(cubin)?;
-    let code = |it: object::Section| {
-        Some((
-            it.name().ok()?.strip_prefix(".text.")?.to_owned(),
-            it.size(),
-        ))
-    };
-    Ok(file.sections().filter_map(code).collect())
+pub fn assemble(ptx: Vec<u8>, cpu: &str) -> Result<Cubin> {
+    let folder = tempfile::tempdir()?;
+    fs::write(folder.path().join("k.ptx"), ptx)?;
+    let ptxas = setup::nvidia_tool("ptxas")?
+        .arg(format!("-arch={cpu}"))
+        .args(["--warn-on-spills", "k.ptx", "-o", "k.cubin"])
+        .in_folder(folder.path())
+        .time_limit(Duration::from_secs(900));
+    let output = ptxas.output()?;
+    ptxas.check(&output)?;
+    Ok(Cubin {
+        elf: fs::read(folder.path().join("k.cubin"))?,
+        spills: output.stderr.contains("spilled"),
+    })
+}
+
+impl Cubin {
+    /// The name and the bytes of each function.
+    pub fn functions(&self) -> Result<Vec<(String, u64)>> {
+        let file = object::File::parse(&*self.elf)?;
+        let code = |it: object::Section| {
+            Some((
+                it.name().ok()?.strip_prefix(".text.")?.to_owned(),
+                it.size(),
+            ))
+        };
+        Ok(file.sections().filter_map(code).collect())
+    }
+
+    pub fn bytes(&self) -> Result<u64> {
+        Ok(self.functions()?.iter().map(|it| it.1).sum())
+    }
 }
 
 /// llc's PTX for a program, with all calls inlined as dagsel inlines them.

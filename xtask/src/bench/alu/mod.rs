@@ -19,18 +19,6 @@ use crate::{parallel, workspace};
 
 const WORST_SHOWN: usize = 8;
 
-/// The options of IGC's that only write files or give up early, and how many words each takes.
-const LEFT_OUT: [(&str, usize); 8] = [
-    ("-emitLocation", 1),
-    ("-forceAssignRhysicalReg", 2),
-    ("-shaderDumpFilter", 2),
-    ("-abortOnSpill", 2),
-    ("-dumpcommonisa", 1),
-    ("-dumpvisa", 1),
-    ("-output", 1),
-    ("-binary", 1),
-];
-
 /// The ALU instructions of each kernel of a file.
 type Counts = BTreeMap<String, u64>;
 
@@ -57,8 +45,7 @@ pub fn run(harness: &Harness) -> Result<()> {
     ensure!(!sources.is_empty(), "the filter matches nothing");
     let texts = sources.iter().flat_map(|it| [&*it.text, &*it.baseline]);
     let texts = Vec::from_iter(BTreeSet::from_iter(texts));
-    let version = Tool::new("dpkg-query").args(["-W", "intel-opencl-icd", "libigc-tools"]);
-    let version = version.text()?;
+    let version = igc::version()?;
     let mut table = String::from("cpu\tsource\tkernel\tdagsel\tIGC\tdagsel net\tIGC net\n");
     for platform in Platform::ALL {
         let counts = parallel::map(&texts, |text| measure(harness, platform, text, &version))?;
@@ -174,12 +161,8 @@ fn measure(
     let ir = harness
         .corpus
         .cached(&format!("spir64/{name}.ll"), text, || clang.run())?;
-    make_empty(&folder)?;
-    fs::write(
-        folder.join("code.visaasm"),
-        harness.dagsel.visa(&ir.path, cpu).run()?,
-    )?;
-    let ours = finalize(platform, &folder, "code.visaasm", &theirs.options)?;
+    let visa = harness.dagsel.visa(&ir.path, cpu).text()?;
+    let ours = alu_counts(platform, &visa, &theirs.options)?;
     Ok([ours, theirs.counts])
 }
 
@@ -190,46 +173,16 @@ fn compile_with_igc(platform: Platform, folder: &Path, text: &str) -> Result<The
     platform.compiler(&dump, "source.cl", &[]).run()?;
     let listings = matching(&dump, "*.asm")?;
     let listing = fs::read_to_string(listings.first().context("IGC dumps no listing")?)?;
-    let options = listing
-        .lines()
-        .find_map(|it| it.strip_prefix("//.full_options "));
-    let options = finalizer_options(options.context("IGC's listing has no options")?);
+    let options = igc::finalizer_options(&listing)?;
     // A kernel that IGC compiles again is dumped again, later in the order of names.
     let mut counts = Counts::new();
     for path in matching(&dump, "*.visaasm")? {
-        let again = folder.join("again");
-        make_empty(&again)?;
-        fs::copy(path, again.join("code.visaasm"))?;
-        counts.extend(finalize(platform, &again, "code.visaasm", &options)?);
+        counts.extend(alu_counts(platform, &fs::read_to_string(path)?, &options)?);
     }
     Ok(Theirs { options, counts })
 }
 
-/// Both sides get these, and neither loads its payload.
-fn finalizer_options(listed: &str) -> Vec<String> {
-    let mut words = listed.trim().trim_matches('"').split_whitespace();
-    let mut options = vec!["-noLoadPayload".to_owned()];
-    while let Some(word) = words.next() {
-        match LEFT_OUT.iter().find(|it| it.0 == word) {
-            Some((_, length)) => words.by_ref().take(length - 1).for_each(drop),
-            None => options.push(word.into()),
-        }
-    }
-    options
-}
-
-fn finalize(platform: Platform, folder: &Path, file: &str, options: &[String]) -> Result<Counts> {
-    let finalizer = platform.finalizer(folder, file).args(options);
-    let output = finalizer.output()?;
-    // Both sides spill in a few kernels of long vectors, and the moves for that count.
-    if !igc::spills(&output) {
-        finalizer.check(&output)?;
-    }
-    let count = |path| {
-        let listing = fs::read_to_string(path)?;
-        let name = listing.lines().find_map(|it| it.strip_prefix("//.kernel "));
-        let name = name.context("a listing names no kernel")?;
-        Ok((name.trim().to_owned(), igc::alu_count(&listing)))
-    };
-    matching(folder, "*.asm")?.into_iter().map(count).collect()
+fn alu_counts(platform: Platform, visa: &str, options: &[String]) -> Result<Counts> {
+    let count = |it: &String| Ok((igc::kernel_name(it)?, igc::alu_count(it)));
+    platform.listings(visa, options)?.iter().map(count).collect()
 }

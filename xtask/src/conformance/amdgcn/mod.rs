@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use dagsel_targets::Compiler;
 
-use super::{Check, Report, programs};
+use super::{Check, Report};
 use crate::amdgcn::{self, CPUS, STRICT_START, USUAL_START};
 use crate::corpus::Flavour;
 use crate::dagsel::Covers;
@@ -17,7 +17,7 @@ use crate::failure::{Kind, attempt};
 use crate::files::write_whole;
 use crate::llc::Code;
 use crate::suite::Harness;
-use crate::{parallel, workspace};
+use crate::{parallel, programs, workspace};
 
 /// A seed runs one in this many programs, each on one processor.
 const ONE_IN: u32 = 8;
@@ -31,7 +31,7 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
     let mut hashcat = programs::hashcat()?;
     hashcat.retain(|it| is_wanted(&it.name));
     checks.extend(parallel::flat_map(&hashcat, |it| {
-        check(harness, &it.name, &it.amdgcn_ir(harness)?.path)
+        check(harness, &it.name, &it.linked(harness, Flavour::Amdgcn)?.path)
     })?);
 
     let cpus = harness.processors(&CPUS, "instructions").iter();

@@ -203,7 +203,7 @@ fn trials(harness: &Harness, subject: &Subject) -> Result<Vec<Trial>> {
     let trial = |(cpu, format, ir): (&str, &str, &PathBuf)| {
         let select = harness.dagsel.emit(ir, cpu, format);
         let finish = |text: Vec<u8>| match cpu {
-            _ if ptx::CPUS.contains(&cpu) => ptx::assemble(text, cpu),
+            _ if ptx::CPUS.contains(&cpu) => ptx::assemble(text, cpu).map(|it| it.elf),
             _ if amdgcn::CPUS.contains(&cpu) => {
                 amdgcn::finish(text, cpu, amdgcn::STRICT_START).run()
             }
