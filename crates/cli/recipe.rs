@@ -1,8 +1,8 @@
 //! The commands that make LLVM IR which dagsel can select. `docs/llvm-ir.md` explains them.
 
-const OPENCL: &str = "clang -x cl -O2 -target nvptx64--nvidiacl -Xclang -cl-ext=+all \
+const OPENCL: &str = "clang -x cl -O2 -target nvptx64--nvidiacl -Xclang -cl-ext=+all -mllvm -disable-vector-combine \
                       -Xclang -mlink-builtin-bitcode -Xclang libclc.bc -S -emit-llvm";
-const LIBRARY: &str = "llvm-extract --delete --rfunc='^_Z[0-9]+(get_|isinf|barrier|.*mem_fence|atomic_.*_explicit)' \
+const LIBRARY: &str = "llvm-extract --delete --rfunc='^_Z[0-9]+(get_|isinf|barrier|.*mem_fence|atomic_.*_explicit|native_|m(ad|ul)24|(clamp|f?min|f?max|sqrt|pow|sin|cos|(exp|log)(2|10)?)(Dv[0-9]+_)?f)' \
                        /usr/lib/clc/nvptx64--nvidiacl.bc -o libclc.bc";
 const OPENCL_32: &str = "-target r600-- -mcpu=cypress";
 

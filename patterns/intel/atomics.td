@@ -99,7 +99,7 @@ multiclass PredicatedAtomic<AtomicOp op> {
   defvar meaning = (select $p, (i32 (With<op.Op, [Global, Monotonic]> i32:$address, $a)), $old);
   defvar name = "atomic_" # op.Old # "_if";
 
-  def _op : IntelOp<name, [i32], [i1, i32, i32, i32], SDNPWrites> {
+  def _op : IntelOp<name, [i32], [i1, i32, i32, i32], SDNPWrites # [SDNPPerLane]> {
     let Operands = (ops $p, $address, $a, $old);
     let Semantics = meaning;
   }

@@ -14,8 +14,8 @@ class Jump<dag inputs, dag meaning, string format> : Instruction {
 
 defvar Conditionally = (ins Predicate:$p, brtarget:$target);
 
-// `ret` ends the whole thread, which is why `lock-step` gives each function a single exit.
-def RET : Jump<(ins), (ret), "ret (M1, 1)">;
+// In a kernel, `ret` ends the whole thread, which is why `lock-step` gives each function a single exit.
+def RET : Jump<(ins), (ret), "ret (M1, {returning})">;
 
 def : Pat<(ret),         (RET)>;
 def : Pat<(unreachable), (RET)>;

@@ -4,7 +4,7 @@
 // is an index into the sampler table. All lanes of a message use the same image and sampler.
 
 class ImageOp<string name, list<ValueType> outputs, list<ValueType> inputs, list<SDNodeProperty> properties = SDNPReads>
-    : IntelOp<"image_" # name, outputs, inputs, properties> {
+    : IntelOp<"image_" # name, outputs, inputs, properties # [SDNPPerLane]> {
   let Symbol = "dagsel.image." # name;
 }
 
@@ -44,7 +44,9 @@ defm image_channel_data_type : ImageFormat<"channel_data_type", 16, 0x10d0>;
 def image_sample_gradients : ImageOp<"sample_gradients", [v4i32], [i32, i32, f32, f32, f32, f32, f32, f32]>;
 
 // Searches for a macroblock. The operands after the image are the five payloads of `vme_ime`.
-def image_estimate_motion : ImageOp<"estimate_motion", [v4i32], [i32, v4i32, v4i32, i32, i32, i32]>;
+def image_estimate_motion : ImageOp<"estimate_motion", [v4i32], [i32, v4i32, v4i32, i32, i32, i32]> {
+  let Properties = SDNPReads;
+}
 
 // Extracts the index with a `mov` first, because the finalizer reads a whole dword for `movs`, whatever the type.
 class Choose<string variable, string handle> {

@@ -49,6 +49,7 @@ include "intel/double.td"
 include "intel/convert.td"
 
 include "intel/control.td"
+include "intel/calls.td"
 include "intel/subgroup.td"
 include "intel/payload.td"
 include "intel/vectors.td"

@@ -18,6 +18,9 @@ def : Binary<build_pair, i32, JOIN>;
 def : Pat<(i64 imm:$c), (JOIN (lo32 $c), (hi32 $c))>;
 def : Pat<(f64 imm:$c), (JOIN (lo32 (long_bits $c)), (hi32 (long_bits $c)))>;
 
+// Without 64-bit arithmetic, a value is computed as two dwords. A loop carries those, and joins nothing.
+def : HalvePhis { let Unless = [HasLong]; }
+
 //===- Sources --------------------------------------------------------------------------------===//
 
 // If `bits` is 32, the source is a dword that the hardware extends. An immediate is always such a dword.

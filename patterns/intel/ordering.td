@@ -49,7 +49,7 @@ let Requires = [HasTiles] in
                                 "lsc_fence.tgm.invalidate.gpu">>;
 
 // A barrier that fences local memory if bit 0 of the operand is set, and global memory if bit 1 is.
-def fenced_barrier : IntelOp<"fenced_barrier", [], [i32], [SDNPHasChain]> {
+def fenced_barrier : IntelOp<"fenced_barrier", [], [i32], [SDNPHasChain, SDNPPerLane]> {
   let Operands = (ops $spaces);
   let Semantics = (With<barrier, [FencedMemory<[]>]>);
 }

@@ -8,7 +8,7 @@ def timestamp  : ThreadOp<"timestamp", [i32]>;         // the low dword of the c
 def wait       : ThreadOp<"wait", []>;                 // waits for the threads that this one depends on
 
 // Raises the software exception.
-def trap : ThreadOp<"trap", []> { let Symbol = "llvm.trap"; }
+def trap : IntelOp<"trap", [], [], [SDNPHasChain, SDNPPerLane]> { let Symbol = "llvm.trap"; }
 
 def TRAP : Instruction {
   let Pattern = [(trap)];

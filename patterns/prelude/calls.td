@@ -63,7 +63,8 @@ class LaunchWords<SDNode op, int address> {
 class CallingConv<list<CCAction> arguments, list<CCAction> results = []> : MachineProperty {
   list<CCAction> Arguments = arguments;
   list<CCAction> Results = results;
-  // Any of "function", "kernel" and "shader".
+  // Any of "function", "kernel" and "shader". Or only "subroutine": a function that is compiled as a
+  // part of each one that calls it, and so needs no stack.
   list<string> For = ["function"];
   // For templates.
   string Name = "";

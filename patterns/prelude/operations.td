@@ -5,6 +5,7 @@
 class SDNodeProperty;
 def SDNPCommutative : SDNodeProperty; // the first two operands may be swapped
 def SDNPHasChain    : SDNodeProperty; // happens exactly once, in order
+def SDNPPerLane     : SDNodeProperty; // does the same for a work-item at any SIMD width
 def SDNPMayLoad     : SDNodeProperty; // with only this and a chain, it may be dropped if unused
 def SDNPMayStore    : SDNodeProperty;
 

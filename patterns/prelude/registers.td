@@ -30,6 +30,9 @@ class OperandBus<RegisterBank bank, list<RegisterBank> sources, int width> : Mac
   string Literal = ?;
 }
 
+// Makes `split-phis` carry an `i64` as two `i32`, though a register could hold it.
+class HalvePhis : MachineProperty;
+
 // One part of a tuple, counted from the lowest bits.
 class SubRegIndex<int index> {
   int Index = index;

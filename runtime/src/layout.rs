@@ -4,8 +4,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use crate::description::Description;
 use crate::id::RegisterId;
-use crate::ir::{GlobalId, Op, SlotId, Type};
+use crate::ir::{Function, GlobalId, Node, Op, SlotId, Type};
+use crate::machine::MachineFunction;
 
 /// The addresses that selected code relies on. The default fixes none: arguments arrive as `arg`
 /// values, and globals and stack slots lie wherever their operands say.
@@ -34,6 +36,29 @@ pub struct Layout {
     pub incoming: Option<SlotId>,
     pub calls: Vec<CallSite>,
     pub assembly: Vec<AsmStatement>,
+    /// The functions that this one reaches by calls, if they are compiled as parts of it. Each comes
+    /// after its callers. Their frames lie within [`Layout::frame`].
+    pub subroutines: Vec<Selection>,
+}
+
+impl Layout {
+    /// The call that a node starts, makes or ends.
+    #[doc(hidden)]
+    pub fn call_at(&self, description: &Description, node: &Node) -> Option<&CallSite> {
+        let site = self.calls.get((node.payload as usize).checked_sub(1)?)?;
+        let control = description.machine.control?;
+        let is_end = [control.callseq_start, control.callseq_end].contains(&node.op);
+        (control.is_call(node.op) || is_end).then_some(site)
+    }
+}
+
+/// A function after the passes and the rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Selection {
+    /// The graph that `code` was selected from.
+    pub function: Function,
+    pub code: MachineFunction,
+    pub layout: Layout,
 }
 
 /// How one call passes its values.

@@ -77,16 +77,21 @@ pub struct Selected<'a> {
 }
 
 impl<'a> Selected<'a> {
+    /// This function, and then its [subroutines](Layout::subroutines).
+    pub fn with_subroutines(self) -> impl Iterator<Item = Selected<'a>> + Clone {
+        let subroutines = self.layout.subroutines.iter().map(move |it| Selected {
+            function: &it.function,
+            code: &it.code,
+            layout: &it.layout,
+            ..self
+        });
+        [self].into_iter().chain(subroutines)
+    }
+
     /// The call that an instruction starts, makes or ends.
     pub fn call_site(&self, instruction: &MachineInstruction) -> Option<&'a CallSite> {
-        let control = self.description.machine.control?;
         let node = self.function.node_list().get(instruction.node.index())?;
-        let is_part = control.is_call(node.op)
-            || [control.callseq_start, control.callseq_end].contains(&node.op);
-        self.layout
-            .calls
-            .get((node.payload as usize).checked_sub(1)?)
-            .filter(|_| is_part)
+        self.layout.call_at(self.description, node)
     }
 
     /// Like [`Self::call_site`], for only the instruction that transfers control.

@@ -83,12 +83,18 @@ impl Program {
             options: &self.options(),
             has_double,
         };
-        (harness.corpus).by_recipe(&self.name, source, fs::read(&self.path)?)
+        (harness.corpus).by_recipe(&self.name, source, self.text()?)
     }
 
     /// Its IR with all of libclc, which llc needs.
-    pub fn linked(&self, harness: &Harness, flavour: Flavour) -> Result<Artifact> {
-        (harness.corpus).linked(flavour, &self.name, &self.path, &self.options())
+    pub fn linked(&self, harness: &Harness, flavour: Flavour, more: &[&str]) -> Result<Artifact> {
+        let mut options = self.options();
+        options.extend(more.iter().map(|it| it.to_string()));
+        (harness.corpus).linked(flavour, &self.name, &self.path, &options)
+    }
+
+    pub fn text(&self) -> Result<Vec<u8>> {
+        Ok(fs::read(&self.path)?)
     }
 
     /// A source for a compiler that has no `-include`.

@@ -61,6 +61,7 @@ pub struct FunctionAttributes {
     /// `"uniform-work-group-size"="false"`
     pub is_non_uniform: bool,
     pub is_no_inline: bool,
+    pub is_always_inline: bool,
     pub is_optnone: bool,
     /// `+wavefrontsize32` or `+wavefrontsize64` among its `"target-features"`.
     pub wave_size: Option<u32>,

@@ -36,11 +36,12 @@ mod memory;
 pub mod pipeline;
 mod rebuild;
 mod settings;
+mod subroutines;
 mod types;
 mod unsupported;
 
 #[doc(hidden)]
-pub use control::inline::only_inlined;
+pub use control::keep::only_inlined;
 #[doc(hidden)]
 pub use dagsel_runtime::description::Pass;
 pub use error::{Cause, Error};

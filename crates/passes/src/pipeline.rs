@@ -6,18 +6,20 @@ use std::cell::OnceCell;
 use dagsel_runtime::analysis::{Analysed, Analysis};
 use dagsel_runtime::ir::{Function, Module, Op, Space, Type, verify};
 use dagsel_runtime::layout::Layout;
+pub use dagsel_runtime::layout::Selection;
 use dagsel_runtime::machine::MachineFunction;
 use dagsel_runtime::select::{Scratch, Selector};
 
 use crate::census::Census;
+use crate::control::keep::Kept;
 use crate::control::{bind, flatten, inline, rejoin, search, selects, structure, switch};
 #[doc(hidden)]
 pub use crate::convention::entry_layout;
 use crate::mask_ops::MaskOps;
-use crate::memory::{alignment, atomics, bulk, constants, fences, generic, slots, split};
+use crate::memory::{alignment, atomics, bulk, constants, fences, forward, generic, slots, split};
 use crate::rebuild::{drop_needless_phis, has_needless_blocks, tidy};
 use crate::types::{arguments, halve, lower, phis, promote, results, wide};
-use crate::{Error, Pass, Settings, assembly, convention, groups, lanes, masks, unsupported};
+use crate::{Error, Pass, Settings, assembly, convention, groups, lanes, masks, subroutines, unsupported};
 
 /// A host's own calling convention, in place of the pattern file's: it lowers arguments, globals and frames. It is given values
 /// and accesses of any type, and may make more.
@@ -30,15 +32,6 @@ const SIMPLIFYING_ROUNDS: usize = 8;
 /// A rule may give a library call, whose arguments need rules again.
 const LIBRARY_ROUNDS: usize = 4;
 
-/// A function after the passes and the rules.
-#[derive(Clone, Debug)]
-pub struct Selection {
-    /// The graph that `code` was selected from.
-    pub function: Function,
-    pub code: MachineFunction,
-    pub layout: Layout,
-}
-
 /// Takes a function through the passes, rewriting and selection.
 #[inline(never)]
 pub fn run(
@@ -49,12 +42,55 @@ pub fn run(
     abi: Option<Abi>,
     scratch: &mut Scratch,
 ) -> Result<Selection, Error> {
-    let (description, processor) = (&settings.description, selector.processor());
-    if settings.processor != processor {
-        let settings = Settings::for_processor(description.clone(), processor)?;
+    if settings.processor != selector.processor() {
+        let settings = Settings::for_processor(settings.description.clone(), selector.processor())?;
         return run(module, input, selector, &settings, abi, scratch);
     }
-    let (function, mut layout) = lower(module, input, settings, abi)?;
+    let kept = kept_by(module, input, settings, abi);
+    let mut all = subroutines::select_all((input, &kept), settings, |function, taken| {
+        let unit = Unit {
+            module,
+            function,
+            kept: &kept,
+            taken,
+        };
+        select(unit, (selector, settings), abi, scratch)
+    })?;
+    lanes::after_selection(&mut all, selector, settings, scratch)?;
+    Ok(subroutines::join(all))
+}
+
+/// A function, and what it must know of the root that it is compiled for.
+#[derive(Clone, Copy)]
+struct Unit<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    kept: &'a Kept<'a>,
+    /// The bytes of the frame that its callers use, if it is a subroutine.
+    taken: u32,
+}
+
+/// A host's own convention knows nothing of subroutines.
+fn kept_by<'a>(
+    module: &'a Module,
+    root: &'a Function,
+    settings: &'a Settings,
+    abi: Option<Abi>,
+) -> Kept<'a> {
+    match abi.is_some() && settings.has_subroutines() {
+        true => Kept::default(),
+        false => Kept::by(module, root, settings),
+    }
+}
+
+fn select(
+    unit: Unit,
+    (selector, settings): (&Selector, &Settings),
+    abi: Option<Abi>,
+    scratch: &mut Scratch,
+) -> Result<Selection, Error> {
+    let (module, description, processor) = (unit.module, &settings.description, settings.processor);
+    let (function, mut layout) = lower_unit(unit, settings, abi)?;
     let mut function = legalize(
         module,
         function,
@@ -72,8 +108,8 @@ pub fn run(
         let code = selector.select_values(&graph, scratch).map_err(|failure| {
             let mut lines = Vec::from_iter(failure.nodes.iter().map(|it| function[*it].line));
             lines.sort_unstable();
-            let prepared = prepare(module, input, settings, abi).ok();
-            let explained = prepared.and_then(|it| unsupported::explain(&it, &lines, settings));
+            let prepared = lower_unit(unit, settings, abi).ok();
+            let explained = prepared.and_then(|it| unsupported::explain(&it.0, &lines, settings));
             let culprit = failure.culprit(&graph);
             explained.unwrap_or_else(|| {
                 Error::unselectable(module, &function, culprit, description, processor)
@@ -86,7 +122,6 @@ pub fn run(
         }
     };
     let code = code.map_err(|it| Error::at(&function, it.node, it.message))?;
-    let code = lanes::after_selection(&function, code, selector, settings, scratch)?;
     Ok(Selection {
         function,
         code,
@@ -214,11 +249,25 @@ pub fn lower(
     settings: &Settings,
     abi: Option<Abi>,
 ) -> Result<(Function, Layout), Error> {
-    let machine = &settings.description.machine;
+    let unit = Unit {
+        module,
+        function,
+        kept: &kept_by(module, function, settings, abi),
+        taken: 0,
+    };
+    lower_unit(unit, settings, abi)
+}
+
+fn lower_unit(
+    unit: Unit,
+    settings: &Settings,
+    abi: Option<Abi>,
+) -> Result<(Function, Layout), Error> {
+    let (module, function, machine) = (unit.module, unit.function, &settings.description.machine);
     let mut work = Work::new(Cow::Borrowed(function), settings);
-    if settings.has(Pass::Inline) && work.census().has(&[Op::CALL]) {
-        work.replace(inline::run(module, function, settings)?);
-    }
+    let has_inlined = settings.has(Pass::Inline)
+        && work.census().has(&[Op::CALL])
+        && work.replace(inline::run(module, (function, unit.kept), settings)?);
     if work.census().has(&[Op::CALL]) {
         work.replace(bind::run(module, &work.function, settings)?);
     }
@@ -232,6 +281,11 @@ pub fn lower(
         work.replace(alignment::run(module, &work.function));
     }
     work.lower_control();
+    // The front end has done this within each function.
+    if has_inlined && settings.has(Pass::Simplify) && work.census().has(&[Op::LOAD]) {
+        let has_generic = work.census().accesses(Space::GENERIC);
+        work.replace(forward::run(&work.function, has_generic));
+    }
     work.lower_accesses(module);
     // Up to here, inline assembly is a call, which may give a pointer into any space.
     let mut statements = Vec::new();
@@ -281,6 +335,7 @@ pub fn lower(
     }
     let mut layout = Layout::default();
     let has_convention = !machine.conventions.is_empty()
+        || !machine.subroutines.is_empty()
         || !machine.memories.is_empty()
         || !machine.samplers.is_empty();
     if abi.is_some() || has_convention {
@@ -288,7 +343,7 @@ pub fn lower(
         let lowered;
         (lowered, layout) = match abi {
             Some(abi) => (abi(module, &work.function)?, layout),
-            None => convention::run(module, &work.function, settings)?,
+            None => convention::run(module, (&work.function, unit.taken), settings)?,
         };
         work.replace(lowered);
     }

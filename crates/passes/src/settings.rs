@@ -170,6 +170,24 @@ impl Settings {
         convention?.stack.as_ref()
     }
 
+    /// The convention of a function that stays a call, if any can.
+    pub(crate) fn callee_convention(&self) -> Option<&CallingConv> {
+        let kind = match self.stack() {
+            Some(_) => FunctionKind::Plain,
+            None => FunctionKind::Subroutine,
+        };
+        self.description.machine.convention(self.processor, kind)
+    }
+
+    pub(crate) fn has_subroutines(&self) -> bool {
+        (self.callee_convention()).is_some_and(|it| it.stack.is_none())
+    }
+
+    /// Whether each kernel gives the variables of `space` constant addresses of its own.
+    pub(crate) fn places(&self, space: Space) -> bool {
+        self.memory(space).is_some_and(|it| it.size.is_some())
+    }
+
     /// Whether the processor launches kernels, and so has no operating system to report to.
     pub(crate) fn has_kernels(&self) -> bool {
         self.description.machine.has_kernels(self.processor)
@@ -181,6 +199,10 @@ impl Settings {
 
     pub(crate) fn is_legal(&self, ty: Type) -> bool {
         self.held.contains(&ty)
+    }
+
+    pub(crate) fn halves_phis(&self) -> bool {
+        (self.description.machine.halved_phis.iter()).any(|it| it.has(self.processor))
     }
 
     /// Whether the processor has arithmetic on the vector type `ty`.

@@ -139,17 +139,16 @@ impl<'t> Compiler<'t> {
             code,
             layout,
         } = pipeline::run(module, function, selector, settings, None, scratch)?;
-        verify_with(
-            (&self.description, &self.checklists),
-            self.selector.processor(),
-            &function,
-            &code,
-        )?;
-        Ok(Compiled {
+        let compiled = Compiled {
             function,
             code,
             layout,
-        })
+        };
+        for it in self.selected(&compiled).with_subroutines() {
+            let target = (&*self.description, &*self.checklists);
+            verify_with(target, it.processor, it.function, it.code)?;
+        }
+        Ok(compiled)
     }
 
     /// The view of a compiled function that the simulator takes.
@@ -171,9 +170,11 @@ impl<'t> Compiler<'t> {
         let only_launches = machine.has_kernels(processor) && !machine.has_calls(processor);
         let is_launched = |function: &Function| function.signature.kind != FunctionKind::Plain;
         let takes_all = !only_launches || !module.functions.iter().any(is_launched);
-        let is_inlined = match self.has_calls() && self.description.has_pass(Pass::Inline) {
-            true => dagsel_passes::only_inlined(module),
-            false => vec![!takes_all; module.functions.len()],
+        let is_inlined = match &self.settings {
+            Ok(settings) if self.has_calls() && settings.has(Pass::Inline) => {
+                dagsel_passes::only_inlined(module, settings)
+            }
+            _ => vec![!takes_all; module.functions.len()],
         };
         (module.functions.iter().zip(is_inlined))
             .map(move |(it, is_inlined)| !is_inlined || is_launched(it))

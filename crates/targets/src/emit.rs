@@ -87,13 +87,14 @@ impl Compiler<'_> {
         functions: &[Compiled],
     ) -> Result<String, Error> {
         let (syntax, printer) = self.syntax(name)?;
-        let mut selected = Vec::from_iter(functions.iter().map(|it| self.selected(it)));
+        let selected = Vec::from_iter(functions.iter().map(|it| self.selected(it)));
         if let Some((syntax, printer)) = syntax.zip(printer) {
             return printer.print(syntax, module, &selected);
         }
-        let without_phis = functions.iter().filter(|_| !print::is_ssa(name));
+        let mut selected = Vec::from_iter(selected.iter().flat_map(|it| it.with_subroutines()));
+        let without_phis = selected.iter().filter(|_| !print::is_ssa(name));
         let without_phis = Vec::from_iter(
-            without_phis.map(|it| leave_ssa(&self.description, &it.function, &it.code)),
+            without_phis.map(|it| leave_ssa(&self.description, it.function, it.code)),
         );
         for (selected, code) in selected.iter_mut().zip(&without_phis) {
             selected.code = code;
@@ -135,7 +136,8 @@ impl Compiler<'_> {
         if let Some(name) = format.syntax() {
             return self.emit_syntax(name, module, functions);
         }
-        let functions = &Vec::from_iter(functions.iter().map(|it| self.selected(it)));
+        let functions = functions.iter().map(|it| self.selected(it));
+        let functions = &Vec::from_iter(functions.flat_map(|it| it.with_subroutines()));
         let description = &self.description;
         let names = Names {
             description,

@@ -64,6 +64,9 @@ pub fn adopt_machine(old: &mut Description, shipped: &Description) {
 
     let mut machine = shipped.machine.clone();
     (machine.control, machine.movers, machine.library) = Default::default();
+    machine.subroutines.clear();
+    machine.halved_phis.clear();
+    machine.per_lane_operations.clear();
     machine.vector_operations.clear();
     machine.uniform_operations.clear();
     for memory in &mut machine.memories {

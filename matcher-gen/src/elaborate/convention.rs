@@ -20,9 +20,12 @@ const LAUNCH_WIDE: [Op; 5] = [
 impl<'r> Context<'r> {
     pub fn calling_convention(&mut self, record: Record<'r>) -> Fallible<()> {
         let kinds = record.list("For", Value::as_str)?;
-        if let Some(kind) = kinds.iter().find(|it| !CallingConv::KINDS.contains(it)) {
-            let message =
-                format!("`For` lists \"function\", \"kernel\" and \"shader\", not {kind:?}");
+        let is_for_subroutines = kinds == ["subroutine"];
+        let mut others = kinds.iter().filter(|it| !CallingConv::KINDS.contains(it));
+        if let Some(kind) = others.next().filter(|_| !is_for_subroutines) {
+            let message = format!(
+                "`For` lists \"function\", \"kernel\" and \"shader\", or else only \"subroutine\", not {kind:?}"
+            );
             return fail(record.place_of("For"), message);
         }
         let arguments = match record.records("Arguments")?[..] {
@@ -48,12 +51,22 @@ impl<'r> Context<'r> {
             (Arguments::ByRules(rules), None) if rules.iter().any(is_stack) => {
                 "`CCAssignToStack` needs a `StackPointer`"
             }
-            (Arguments::InParam { .. }, Some(_)) => "a call cannot pass its arguments in `Param`",
+            (_, Some(_)) if is_for_subroutines => "a subroutine has no `StackPointer`",
+            (Arguments::InParam { .. }, stack) if stack.is_some() || is_for_subroutines => {
+                "a call cannot pass its arguments in `Param`"
+            }
+            _ if is_for_subroutines && convention.results.is_empty() => {
+                "a convention for subroutines needs actions for results"
+            }
             (_, Some(_)) if convention.results.is_empty() => {
                 "a convention with a `StackPointer` needs actions for results"
             }
             _ => {
-                self.set.description.machine.conventions.push(convention);
+                let machine = &mut self.set.description.machine;
+                match is_for_subroutines {
+                    true => machine.subroutines.push(convention),
+                    false => machine.conventions.push(convention),
+                }
                 return Ok(());
             }
         };

@@ -25,6 +25,7 @@ impl<'r> Context<'r> {
                 "CallingConv" => self.calling_convention(record),
                 "LiteralSamplers" => self.literal_samplers(record),
                 "SwitchLowering" => self.switch_lowering(record),
+                "HalvePhis" => self.halve_phis(record),
                 "Syntax" => self.syntax(record),
                 "Spelling" => self.spelling(record),
                 _ => continue,
@@ -294,6 +295,12 @@ impl<'r> Context<'r> {
             return fail(record.span(), "`MinDensity` is from 1 to 100");
         }
         self.set.description.machine.switches.push(lowering);
+        Ok(())
+    }
+
+    fn halve_phis(&mut self, record: Record<'r>) -> Fallible<()> {
+        let processors = self.availability(record)?;
+        self.set.description.machine.halved_phis.push(processors);
         Ok(())
     }
 

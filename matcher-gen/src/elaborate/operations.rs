@@ -177,6 +177,8 @@ impl<'r> Context<'r> {
             }
             self.set.commutative.push(it.op);
         }
+        let machine = &mut self.set.description.machine;
+        (machine.per_lane_operations).extend(has("SDNPPerLane").then_some(it.op));
         let semantics = self.operation_semantics(record, it, operand_count)?;
         if semantics
             .as_ref()

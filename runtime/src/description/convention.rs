@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::availability::Availability;
 use super::semantics::Semantics;
 use crate::id::RegisterId;
-use crate::ir::{FunctionKind, Op, Type};
+use crate::ir::{Op, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CallingConv {
@@ -27,14 +27,6 @@ pub struct CallingConv {
 
 impl CallingConv {
     pub const KINDS: [&str; 3] = ["function", "kernel", "shader"];
-
-    pub fn is_for(&self, kind: FunctionKind) -> bool {
-        self.kinds[match kind {
-            FunctionKind::Plain => 0,
-            FunctionKind::Kernel => 1,
-            FunctionKind::Shader(_) => 2,
-        }]
-    }
 
     /// `exist` says whether the target has some registers.
     pub(super) fn is_valid(&self, exist: &dyn Fn(&[RegisterId]) -> bool) -> bool {

@@ -42,6 +42,15 @@ pub struct Machine {
     pub uniform_operations: Vec<NodeKind>,
     #[serde(deserialize_with = "added")]
     pub asm_constraints: Vec<AsmConstraint>,
+    /// The conventions that are `For` subroutines.
+    #[serde(deserialize_with = "added")]
+    pub subroutines: Vec<CallingConv>,
+    /// The declared operations with `SDNPPerLane`.
+    #[serde(deserialize_with = "added")]
+    pub per_lane_operations: Vec<Op>,
+    /// The processors of each `HalvePhis` record.
+    #[serde(deserialize_with = "added")]
+    pub halved_phis: Vec<Availability>,
 }
 
 /// An operation at some types, on some processors.
@@ -65,7 +74,14 @@ impl Machine {
     }
 
     pub fn convention(&self, processor: ProcessorId, kind: FunctionKind) -> Option<&CallingConv> {
-        (self.conventions.iter()).rfind(|it| it.is_for(kind) && it.processors.has(processor))
+        let is_here = |it: &&CallingConv| it.processors.has(processor);
+        let index = match kind {
+            FunctionKind::Plain => 0,
+            FunctionKind::Kernel => 1,
+            FunctionKind::Shader(_) => 2,
+            FunctionKind::Subroutine => return self.subroutines.iter().rfind(is_here),
+        };
+        (self.conventions.iter().filter(is_here)).rfind(|it| it.kinds[index])
     }
 
     /// Whether functions can call each other.

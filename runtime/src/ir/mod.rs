@@ -30,7 +30,7 @@ pub use module::{Assembly, Global, GlobalId, GlobalKind, Module, Prototype, Relo
 pub use op::{Op, OpClass};
 pub(crate) use operands::Operands;
 pub use signature::{
-    Extension, FunctionKind, LaunchBound, Linkage, Parameter, ParameterKind, Part, RegisterRead,
+    Extension, FunctionKind, Inlining, LaunchBound, Linkage, Parameter, ParameterKind, Part, RegisterRead,
     ShaderStage, Signature,
 };
 pub use types::Type;

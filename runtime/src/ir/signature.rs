@@ -19,8 +19,7 @@ pub struct Signature {
     pub result_extension: Option<Extension>,
     /// Whether the last work-group in each dimension of a launch may be short.
     pub is_non_uniform: bool,
-    /// Whether the source asks that its calls stay.
-    pub is_no_inline: bool,
+    pub inlining: Inlining,
     /// The size that its sub-groups must have, a power of two up to [`Signature::MAX_SIMD`].
     pub simd: Option<u32>,
     /// What its source promises or asks about each launch. A size has up to three dimensions.
@@ -83,6 +82,23 @@ impl LaunchBound {
     }
 }
 
+/// What the source asks for the calls of a function.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Inlining {
+    #[default]
+    ByCost,
+    Always,
+    Never,
+}
+
+impl Inlining {
+    /// Each request with its name in LLVM IR and in a `.dag` file.
+    pub const NAMED: [(Inlining, &str); 2] = [
+        (Inlining::Always, "alwaysinline"),
+        (Inlining::Never, "noinline"),
+    ];
+}
+
 /// How other modules see a definition.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Linkage {
@@ -115,6 +131,9 @@ pub enum FunctionKind {
     /// Launched over a grid of work-items.
     Kernel,
     Shader(ShaderStage),
+    /// A plain function that is compiled as a [part](crate::layout::Layout::subroutines) of one that
+    /// calls it. No input has this kind.
+    Subroutine,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

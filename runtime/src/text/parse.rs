@@ -10,7 +10,7 @@ use super::error::ParseError;
 use super::lexer::{FUNCTION_KINDS, Kind, Parsed, Token, Tokens, VERSION};
 use super::scope::Scope;
 use crate::description::Operation;
-use crate::ir::{
+use crate::ir::{Inlining, 
     Extension, FunctionKind, Global, GlobalId, GlobalKind, LaunchBound, Linkage, Module, Op,
     Parameter, ParameterKind, Part, Relocation, Signature, Type, VerifyError, verify_module,
 };
@@ -143,7 +143,7 @@ fn signature(tokens: &mut Tokens, kind: FunctionKind) -> Parsed<Signature> {
         result_extension,
         is_non_uniform,
         bounds,
-        is_no_inline: tokens.eat("noinline"),
+        inlining: named(tokens, &Inlining::NAMED),
         linkage: named(tokens, &Linkage::NAMED),
         name: name.name()?.into_owned(),
         kind,

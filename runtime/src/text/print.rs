@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 use super::lexer::{FUNCTION_KINDS, VERSION, is_word_character};
 use super::literal;
 use crate::description::Operation;
-use crate::ir::{
+use crate::ir::{Inlining, 
     Access, Consistency, Extension, Function, Global, GlobalKind, Linkage, Module, NodeId, Op,
     Parameter, ParameterKind, Part, Prototype, SymbolId, Type,
 };
@@ -61,8 +61,8 @@ pub fn print_function(function: &Function, module: &Module, declared: &[Operatio
         let values = joined(values.iter().map(u32::to_string), ", ");
         text += &format!(" {}({values})", bound.name());
     }
-    if signature.is_no_inline {
-        text += " noinline";
+    if let Some((_, name)) = Inlining::NAMED.iter().find(|it| it.0 == signature.inlining) {
+        text += &format!(" {name}");
     }
     text += &linkage(signature.linkage);
     text += " {\n";

@@ -8,9 +8,12 @@ use anyhow::Result;
 use super::{Artifact, Corpus};
 use crate::tool::Tool;
 
-/// The functions that libclc defines for NVIDIA's machines only. dagsel knows them itself.
-const MACHINE_FUNCTIONS: &str = "^_Z[0-9]+(get_|isinf|barrier|.*mem_fence|atomic_.*_explicit)";
+/// The functions that libclc defines for NVIDIA's machines only, or with more work than OpenCL asks
+/// for. dagsel knows them itself.
+const KNOWN_FUNCTIONS: &str = "^_Z[0-9]+(get_|isinf|barrier|.*mem_fence|atomic_.*_explicit|native_|m(ad|ul)24|(clamp|f?min|f?max|sqrt|pow|sin|cos|(exp|log)(2|10)?)(Dv[0-9]+_)?f)";
 const EXTENSIONS: &str = "-cl-ext=+all";
+/// That pass drops the `!fpmath` of a division.
+const KEEP_ACCURACY: &str = "-mllvm -disable-vector-combine";
 const WITHOUT_DOUBLE: &str = ",-cl_khr_fp64,-__opencl_c_fp64";
 
 /// An OpenCL file, and how to compile it.
@@ -27,7 +30,7 @@ impl Corpus {
         let extract = Tool::new("llvm-extract-22")
             .args([
                 "--delete",
-                &format!("--rfunc={MACHINE_FUNCTIONS}"),
+                &format!("--rfunc={KNOWN_FUNCTIONS}"),
                 "-o",
                 "-",
             ])
@@ -42,6 +45,7 @@ impl Corpus {
         let clang = Tool::new("clang-22")
             .args(["-x", "cl", "-O2", "-target", "nvptx64--nvidiacl"])
             .args(["-Xclang", &format!("{EXTENSIONS}{unwanted}")])
+            .args(KEEP_ACCURACY.split(' '))
             .args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"])
             .arg(&library.path)
             .args(source.options)
@@ -60,7 +64,7 @@ mod tests {
         let manual = include_str!("../../../docs/llvm-ir.md");
         assert!(manual.contains(&format!("{EXTENSIONS}{WITHOUT_DOUBLE}")));
         for text in [manual, include_str!("../../../crates/cli/recipe.rs")] {
-            assert!(text.contains(MACHINE_FUNCTIONS) && text.contains(EXTENSIONS));
+            assert!([KNOWN_FUNCTIONS, EXTENSIONS, KEEP_ACCURACY].iter().all(|it| text.contains(it)));
         }
     }
 }

@@ -142,14 +142,13 @@ pub fn lower<'a>(
     if bounds.contains_key(&LaunchBound::GroupSize) {
         bounds.remove(&LaunchBound::MaxGroupSize);
     }
-    // Clang exports a kernel's body as a function, in which the kernel's local variables have no address.
-    let is_twin = context.flavour == Flavour::Amd
-        && context.is_linked
-        && item.name.starts_with("__clang_ocl_kern_imp_");
+    // Clang exports a kernel's body as a function, and marks it `noinline` for some targets.
+    let is_twin = item.name.starts_with("__clang_ocl_kern_imp_");
     let signature = Signature {
         name: item.name.clone(),
         kind,
-        linkage: if is_twin {
+        // There, the kernel's local variables have no address.
+        linkage: if is_twin && context.flavour == Flavour::Amd && context.is_linked {
             ir::Linkage::Internal
         } else {
             item.linkage
@@ -158,8 +157,12 @@ pub fn lower<'a>(
         result_extension: extension(source.prefix.result_extension, &results),
         results: results.into_iter().map(|(_, ty)| ty).collect(),
         is_non_uniform: attributes.is_non_uniform && context.has_short_groups,
-        // At `-O0`, clang gives every function both.
-        is_no_inline: attributes.is_no_inline && !attributes.is_optnone,
+        inlining: match () {
+            () if is_twin || attributes.is_always_inline => ir::Inlining::Always,
+            // At `-O0`, clang gives every function both.
+            () if attributes.is_no_inline && !attributes.is_optnone => ir::Inlining::Never,
+            () => ir::Inlining::ByCost,
+        },
         simd,
         bounds,
         line: source.line,
@@ -198,6 +201,7 @@ fn attributes(unit: &Unit, source: &ast::Function) -> Result<FunctionAttributes>
         all.denormals = [0, 1].map(|it| stated.denormals[it].or(all.denormals[it]));
         all.is_non_uniform |= stated.is_non_uniform;
         all.is_no_inline |= stated.is_no_inline;
+        all.is_always_inline |= stated.is_always_inline;
         all.is_optnone |= stated.is_optnone;
         all.wave_size = stated.wave_size.or(all.wave_size);
         all.bounds.extend(stated.bounds.clone());

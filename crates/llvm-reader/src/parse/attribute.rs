@@ -177,6 +177,7 @@ impl<'a> Parser<'a> {
                 attributes.fault = Some(self.unsupported_attribute());
             }
             (Kind::Word, "noinline") => attributes.is_no_inline = true,
+            (Kind::Word, "alwaysinline") => attributes.is_always_inline = true,
             (Kind::Word, "optnone") => attributes.is_optnone = true,
             (Kind::Word, "returns_twice" | "ssp" | "sspstrong" | "sspreq") => {
                 self.unit.linked_fault = Some(self.unsupported_attribute());

@@ -1,5 +1,5 @@
-//! Replaces every call with the callee's body, except calls that are declared operations. On a
-//! target that has calls, those that cannot be inlined stay.
+//! Replaces each call with the callee's body, unless it is a declared operation or the callee is
+//! [kept](super::keep). On a target that has a stack, calls that cannot be inlined stay too.
 //!
 //! Callees are walked top-down on an explicit stack, so the time is linear in the size of the
 //! output. A caller has already copied its `byval` arguments, so those and `sret` are plain
@@ -8,11 +8,12 @@
 use std::mem;
 
 use dagsel_runtime::ir::{
-    BlockId, Builder, Function, GlobalKind, Linkage, Module, NodeId, Op, Signature, SymbolId, Type,
+    BlockId, Builder, Function, Linkage, Module, NodeId, Op, Signature, SymbolId, Type,
 };
 use rustc_hash::FxHashMap;
 
 use super::bind;
+use super::keep::Kept;
 use crate::bits::Values;
 use crate::error::Cause;
 use crate::rebuild::Rebuild;
@@ -40,27 +41,18 @@ struct Callee<'a> {
     function: &'a Function,
     first_slot: Option<u64>,
     is_active: bool,
-    must_stay: bool,
-}
-
-/// Inline assembly may rely on being in a function of its own, to define a label or to have the
-/// registers that it clobbers restored.
-fn must_stay(module: &Module, function: &Function) -> bool {
-    let mut statements = (function.node_list().iter()).filter_map(|it| module.assembly(it));
-    function.signature.is_no_inline && statements.any(|it| !it.text.is_empty())
 }
 
 pub fn run(
     module: &Module,
-    root: &Function,
+    (root, kept): (&Function, &Kept),
     settings: &Settings,
 ) -> Result<Option<Function>, Error> {
     let has_calls = settings.stack().is_some();
     let inlined_name = |function: &Function, node: NodeId| {
         let name = bind::callee(module, function, node)?;
-        bind::operation(module, (function, node), settings)
-            .is_none()
-            .then_some(name)
+        let is_operation = bind::operation(module, (function, node), settings).is_some();
+        (!is_operation && !kept.has(name)).then_some(name)
     };
     if root.nodes().all(|node| inlined_name(root, node).is_none()) {
         return Ok(None);
@@ -92,7 +84,6 @@ pub fn run(
             let function = module.function(name)?;
             Some(Callee {
                 function,
-                must_stay: must_stay(module, function),
                 first_slot: None,
                 is_active: name == root.signature.name,
             })
@@ -115,7 +106,6 @@ pub fn run(
             Some(callee) if has_calls && callee.function.signature.linkage == Linkage::Weak => {
                 Err("it is weak")
             }
-            Some(callee) if has_calls && callee.must_stay => Err("it has inline assembly"),
             Some(callee) => Ok(callee),
         };
         let callee = match callee {
@@ -158,55 +148,6 @@ pub fn run(
             returns: Vec::new(),
         });
     }
-}
-
-/// For each function, whether nothing needs it once the others have had their calls inlined: it is
-/// internal, its address is not taken, it need not stay, and it lies on no path between cycles of
-/// calls.
-pub fn only_inlined(module: &Module) -> Vec<bool> {
-    let functions = &module.functions;
-    let numbers = functions
-        .iter()
-        .map(|it| it.signature.name.as_str())
-        .zip(0..);
-    let numbers = FxHashMap::<_, usize>::from_iter(numbers);
-    let mut edges = Vec::new();
-    for (caller, function) in functions.iter().enumerate() {
-        let callees = function
-            .nodes()
-            .filter_map(|it| bind::callee(module, function, it));
-        edges.extend(callees.filter_map(|it| Some([caller, *numbers.get(it)?])));
-    }
-    let mut is_free = vec![false; functions.len()];
-    for (near, far) in [(0, 1), (1, 0)] {
-        let (mut degrees, mut others) =
-            (vec![0; functions.len()], vec![Vec::new(); functions.len()]);
-        for edge in &edges {
-            degrees[edge[near]] += 1;
-            others[edge[far]].push(edge[near]);
-        }
-        let mut ends = Vec::from_iter((0..functions.len()).filter(|it| degrees[*it] == 0));
-        while let Some(end) = ends.pop() {
-            is_free[end] = true;
-            for &other in &others[end] {
-                degrees[other] -= 1;
-                ends.extend((degrees[other] == 0).then_some(other));
-            }
-        }
-    }
-    for global in module
-        .globals
-        .iter()
-        .filter(|it| it.kind == GlobalKind::Function)
-    {
-        if let Some(&number) = numbers.get(global.name.as_str()) {
-            is_free[number] = false;
-        }
-    }
-    let is_internal = |it: &Function| it.signature.linkage == Linkage::Internal;
-    (functions.iter().zip(is_free))
-        .map(|(it, is_free)| is_free && is_internal(it) && !must_stay(module, it))
-        .collect()
 }
 
 impl<'a> Frame<'a> {

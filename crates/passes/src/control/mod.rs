@@ -3,6 +3,7 @@
 pub mod bind;
 pub mod flatten;
 pub mod inline;
+pub mod keep;
 pub mod loops;
 pub mod rejoin;
 pub mod search;

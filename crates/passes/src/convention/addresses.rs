@@ -30,7 +30,7 @@ impl<'a> Addresses<'a> {
 
     /// The window of a space whose objects have constant addresses.
     fn window(&self, space: Space) -> Option<&'a Window> {
-        self.settings.memory(space)?.size?;
+        self.settings.places(space).then_some(())?;
         self.windows.iter().find(|it| it.space == space)
     }
 

@@ -2,7 +2,7 @@
 
 use dagsel_runtime::description::{Arguments, CcRule, ControlOps, Stack};
 use dagsel_runtime::ir::{
-    Effects, Function, FunctionKind, Module, NewNode, NodeId, Op, OpClass, SymbolId, Type,
+    Effects, Function, Module, NewNode, NodeId, Op, OpClass, SymbolId, Type,
 };
 use dagsel_runtime::layout::CallSite;
 use rustc_hash::FxHashMap;
@@ -12,7 +12,7 @@ use super::transfer::{self, StackArea};
 use crate::bits::Bits;
 use crate::rebuild::Rebuild;
 use crate::settings::Settings;
-use crate::unsupported;
+use crate::{Pass, unsupported};
 
 /// Lowers the calls of one function.
 pub struct Calls<'a> {
@@ -20,7 +20,8 @@ pub struct Calls<'a> {
     settings: &'a Settings,
     arguments: &'a [CcRule],
     results: &'a [CcRule],
-    stack: &'a Stack,
+    /// Absent if the callees are subroutines.
+    stack: Option<&'a Stack>,
     ops: ControlOps,
     /// For each old call, the types of the later results that are used, after their numbers.
     later_results: FxHashMap<NodeId, Vec<(usize, Type)>>,
@@ -37,7 +38,7 @@ struct Call {
     results: Vec<Passed>,
 }
 
-fn passed(ty: Type, extension: Option<Op>) -> Passed {
+pub fn passed(ty: Type, extension: Option<Op>) -> Passed {
     Passed {
         ty,
         extension,
@@ -54,10 +55,8 @@ impl<'a> Calls<'a> {
     /// `None` if the processor has no calls.
     pub fn new(module: &'a Module, old: &Function, settings: &'a Settings) -> Option<Calls<'a>> {
         let machine = &settings.description.machine;
-        let convention = machine.convention(settings.processor, FunctionKind::Plain)?;
-        let (Arguments::ByRules(arguments), Some(stack)) =
-            (&convention.arguments, &convention.stack)
-        else {
+        let convention = settings.callee_convention()?;
+        let Arguments::ByRules(arguments) = &convention.arguments else {
             return None;
         };
         let mut later_results = FxHashMap::<_, Vec<_>>::default();
@@ -73,7 +72,7 @@ impl<'a> Calls<'a> {
             settings,
             arguments,
             results: &convention.results,
-            stack,
+            stack: convention.stack.as_ref(),
             ops: machine.control?,
             later_results,
             values: FxHashMap::default(),
@@ -90,6 +89,7 @@ impl<'a> Calls<'a> {
         let old = walk.old[node];
         let call = match old.op {
             Op::CALL => self.source_call(walk, node)?,
+            op if op != Op::RESULT && self.stack.is_none() => return Ok(false),
             op if op.class() == OpClass::Bulk => self.memory_call(walk, node),
             op if let Some(symbol) = self.settings.description.machine.library_symbol(op) => Call {
                 callee: Ok(symbol.to_owned()),
@@ -133,6 +133,9 @@ impl<'a> Calls<'a> {
             && self.module.function(name).is_none()
         {
             return Err(why);
+        }
+        if self.stack.is_none() && !self.settings.has(Pass::Inline) {
+            return Err("a call of a subroutine needs the pass `inline`".into());
         }
         if name.starts_with("llvm.") {
             return Err(format!(
@@ -235,7 +238,8 @@ impl<'a> Calls<'a> {
             assign(self.settings, self.results, call.results).map_err(|(index, why)| {
                 format!("cannot get result {} of the call: {why}", index + 1)
             })?;
-        arguments.stack_size = arguments.stack_size.next_multiple_of(self.stack.alignment);
+        let alignment = self.stack.map_or(1, |it| it.alignment);
+        arguments.stack_size = arguments.stack_size.next_multiple_of(alignment);
 
         let (new, site) = (&mut walk.new, sites.len() as u64 + 1);
         let step = |op| {
@@ -244,12 +248,12 @@ impl<'a> Calls<'a> {
                 .payload(site)
         };
         let pieces = transfer::pieces(new, &arguments, &values);
-        let size = new.constant(Type::I32, arguments.stack_size.into());
-        new.add(step(self.ops.callseq_start), &[size]);
-        let pointer = self.stack.pointer;
-        let stack = (arguments.stack_size > 0).then(|| StackArea {
+        let size = (self.stack).map(|_| new.constant(Type::I32, arguments.stack_size.into()));
+        size.map(|it| new.add(step(self.ops.callseq_start), &[it]));
+        let stack = self.stack.filter(|_| arguments.stack_size > 0);
+        let stack = stack.map(|&Stack { pointer, .. }| StackArea {
             address: transfer::read_register(new, self.settings.description[pointer].ty, pointer),
-            align: self.stack.alignment,
+            align: alignment,
             space: self.settings.stack_space(),
         });
         transfer::send(new, &arguments, &pieces, stack);
@@ -257,7 +261,7 @@ impl<'a> Calls<'a> {
             Ok(_) => new.add(step(self.ops.call_direct), &[]),
             Err(address) => new.add(step(self.ops.call_indirect), &[address]),
         };
-        new.add(step(self.ops.callseq_end), &[size]);
+        size.map(|it| new.add(step(self.ops.callseq_end), &[it]));
         let values = transfer::receive(new, &results, |_| true, |_| None, false);
         sites.push(CallSite {
             callee: call.callee.ok(),

@@ -14,14 +14,14 @@ use dagsel_runtime::description::{
     Arguments, CallingConv, FLAT_PARAM_SYMBOL, LiteralSamplers, SAMPLER_SYMBOL,
 };
 use dagsel_runtime::ir::{
-    Builder, Effects, Function, Module, NewNode, NodeId, Op, OpClass, ParameterKind, Part, Space,
+    Builder, Effects, Function, Module, NewNode, NodeId, Op, OpClass, ParameterKind, Part, Signature, Space,
     StackSlot, Type,
 };
 use dagsel_runtime::layout::{Layout, Passing};
 
 use self::addresses::Addresses;
 use self::assign::{Passed, assign};
-use self::calls::Calls;
+use self::calls::{Calls, passed};
 use self::placement::{Placement, load_param};
 use self::transfer::StackArea;
 use crate::error::Error;
@@ -29,9 +29,10 @@ use crate::rebuild::{Rebuild, any_node};
 use crate::settings::{Settings, WORD};
 use crate::types::lower::TypeLowering;
 
+/// The first `taken` bytes of the frame belong to the callers of a subroutine.
 pub fn run(
     module: &Module,
-    old: &Function,
+    (old, taken): (&Function, u32),
     settings: &Settings,
 ) -> Result<(Function, Layout), Error> {
     if let Some(wanted) = &module.abi
@@ -45,7 +46,7 @@ pub fn run(
         );
         return Err(Error::in_function(old, message));
     }
-    let lowered = lower(module, old, settings, 0)?;
+    let lowered = lower(module, old, settings, taken)?;
     let end = lowered.1.frame.size;
     let gap = match settings.memory(Space::PRIVATE) {
         Some(memory) if end > memory.spare_from => {
@@ -56,7 +57,7 @@ pub fn run(
     match gap {
         0 => Ok(lowered),
         // Other padding may keep the frame from fitting there.
-        _ => lower(module, old, settings, gap).or(Ok(lowered)),
+        _ => lower(module, old, settings, taken + gap).or(Ok(lowered)),
     }
 }
 
@@ -64,6 +65,25 @@ pub fn run(
 pub fn entry_layout(module: &Module, old: &Function, settings: &Settings) -> Result<Layout, Error> {
     let (lowering, _) = Lowering::new(module, old, settings)?;
     Ok(lowering.placement.layout)
+}
+
+/// Whether `convention` has a place for each argument and each result.
+pub fn can_pass(convention: &CallingConv, signature: &Signature, settings: &Settings) -> bool {
+    let Arguments::ByRules(rules) = &convention.arguments else {
+        return false;
+    };
+    assign(settings, rules, passed_arguments(signature)).is_ok()
+        && assign(settings, &convention.results, passed_results(signature)).is_ok()
+}
+
+fn passed_arguments(signature: &Signature) -> impl Iterator<Item = Passed> {
+    let extension = |index: usize| signature.parameters[index].extension.map(|it| it.op);
+    (signature.parts()).map(move |(index, part)| passed(part.ty, extension(index)))
+}
+
+fn passed_results(signature: &Signature) -> impl Iterator<Item = Passed> {
+    let extension = signature.result_extension.map(|it| it.op);
+    (signature.results.iter()).map(move |ty| passed(*ty, extension))
 }
 
 /// Lowers the library calls that rules have made, if there are any.
@@ -83,7 +103,8 @@ pub fn library_calls(
     let Some(first) = walk.live_nodes().find(|it| is_library(old[*it].op)) else {
         return Ok(None);
     };
-    let mut calls = Calls::new(module, old, settings).ok_or_else(|| {
+    let calls = Calls::new(module, old, settings).filter(|_| settings.stack().is_some());
+    let mut calls = calls.ok_or_else(|| {
         let name = settings.description.op_name(old[first].op);
         Error::at(
             old,
@@ -198,24 +219,14 @@ impl<'a> Lowering<'a> {
                 implicit_align,
             } => self.placement.place_parameters(launch, *implicit_align)?,
             Arguments::ByRules(rules) => {
-                let values = self.parts.iter().map(|(index, part)| Passed {
-                    ty: part.ty,
-                    extension: signature.parameters[*index].extension.map(|it| it.op),
-                    is_variadic: false,
-                });
-                let passing = assign(self.settings, rules, values);
+                let passing = assign(self.settings, rules, passed_arguments(signature));
                 let passing = passing
                     .map_err(|(part, why)| fault("receive argument", self.parts[part].0, why))?;
                 self.placement.layout.arguments = Some(passing);
             }
         }
         if !convention.results.is_empty() {
-            let values = signature.results.iter().map(|ty| Passed {
-                ty: *ty,
-                extension: signature.result_extension.map(|it| it.op),
-                is_variadic: false,
-            });
-            let passing = assign(self.settings, &convention.results, values);
+            let passing = assign(self.settings, &convention.results, passed_results(signature));
             self.placement.layout.results =
                 Some(passing.map_err(|(index, why)| fault("return result", index, why))?);
         }
@@ -375,11 +386,7 @@ impl<'a> Lowering<'a> {
             ));
         }
         // Each function lays out its own variables from address 0.
-        let is_placed = self
-            .settings
-            .memory(space)
-            .is_some_and(|it| it.size.is_some());
-        if is_placed && self.convention.is_some_and(|it| it.stack.is_some()) {
+        if self.settings.places(space) && self.convention.is_some_and(|it| it.stack.is_some()) {
             return Err(format!(
                 "`@{name}` is in the {space} space, which only a kernel and the functions inlined into it can name"
             ));

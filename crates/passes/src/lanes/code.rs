@@ -3,6 +3,7 @@
 use dagsel_runtime::constrain::Routes;
 use dagsel_runtime::description::{Description, ProcessorId};
 use dagsel_runtime::ir::{BlockId, Function, Op, Type};
+use dagsel_runtime::layout::Layout;
 use dagsel_runtime::machine::{
     Lanes, MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister,
 };
@@ -22,6 +23,7 @@ pub struct Code<'a> {
     pub processor: ProcessorId,
     /// The function that the code was selected from.
     pub function: &'a Function,
+    pub layout: &'a Layout,
     /// Holds the registers and the operands. Only `blocks` says which instructions run, and when.
     pub pool: MachineFunction,
     pub blocks: Vec<Vec<MachineInstruction>>,
@@ -31,7 +33,13 @@ pub struct Code<'a> {
     pub renamed: Vec<VirtualRegister>,
 }
 
-impl Code<'_> {
+impl<'a> Code<'a> {
+    /// The function that `instruction` calls directly.
+    pub fn callee(&self, instruction: &MachineInstruction) -> Option<&'a str> {
+        let site = self.layout.call_at(self.description, &self.function[instruction.node])?;
+        site.callee.as_deref().filter(|_| matches!(instruction.opcode, Opcode::Target(_)))
+    }
+
     /// Whether this is a subregister: an instruction of cost 0, whose result may alias its input.
     pub fn is_view(&self, instruction: &MachineInstruction) -> bool {
         matches!(instruction.opcode, Opcode::Target(id) if self.description[id].cost == 0)

@@ -1,6 +1,8 @@
-//! Reduces register pressure, by rescheduling and then by lowering the SIMD width.
-//!
-//! Code that fits is left as it is.
+//! Chooses the SIMD width from the register pressure, and reschedules code where that allows a
+//! greater one.
+
+use dagsel_runtime::ir::LaunchBound;
+use rustc_hash::FxHashMap;
 
 use super::code::Code;
 use super::pressure::Lives;
@@ -8,22 +10,41 @@ use super::schedule;
 use crate::Settings;
 use crate::settings::WORD;
 
-/// Reschedules `code`, which is in SSA form, if that is needed and helps. Returns the SIMD width to
-/// use: `usual`, or a narrower one of the processor's.
-pub fn run(code: &mut Code, usual: u32, settings: &Settings) -> u32 {
-    let widths = &code.description[code.processor].simd_widths;
+/// `codes` are a root and its subroutines, in SSA form and callers first. `usual` is the width that
+/// they keep if one of them requires it.
+pub fn run(codes: &mut [Code], usual: u32, settings: &Settings) -> u32 {
+    let (root, widths) = (&codes[0].function.signature, &settings.description[settings.processor].simd_widths);
     let room = (settings.register_limit as u64).saturating_mul((WORD * widths[0]).into());
-    let mut lives = Lives::new(code, &code.blocks);
-    let before = lives.peak(code, usual);
-    if before <= room {
-        return usual;
+    let is_pinned = codes.iter().any(|it| it.function.signature.simd.is_some());
+    // Lanes beyond the end of a work-group would idle.
+    let group = root.bounds.get(&LaunchBound::GroupSize);
+    let items = group.map(|it| it.iter().fold(1, |a: u32, b| a.saturating_mul(*b)));
+    let most = match root.is_kernel() {
+        true => items.unwrap_or(u32::MAX).max(usual),
+        false => usual,
+    };
+    let mut candidates = Vec::from_iter(widths.iter().copied().filter(|it| *it <= most));
+    if is_pinned {
+        candidates = vec![usual];
     }
-    let scheduled = schedule::blocks(code);
-    let scheduled_lives = Lives::new(code, &scheduled);
-    if scheduled_lives.peak(code, usual) < before {
-        (code.blocks, lives) = (scheduled, scheduled_lives);
+
+    // For each subroutine, the bytes that it needs at each candidate.
+    let (mut needs, mut peaks) = (FxHashMap::<&str, Vec<u64>>::default(), Vec::new());
+    for code in codes.iter_mut().rev() {
+        let peaks_of = |lives: &Lives| {
+            let peak = |(index, width): (usize, &u32)| lives.peak(*width, |it| needs.get(it).map_or(0, |it| it[index]));
+            Vec::from_iter(candidates.iter().enumerate().map(peak))
+        };
+        peaks = peaks_of(&Lives::new(code, &code.blocks));
+        if peaks.last() > Some(&room) {
+            let scheduled = schedule::blocks(code);
+            let lower = peaks_of(&Lives::new(code, &scheduled));
+            if lower.last() < peaks.last() {
+                (code.blocks, peaks) = (scheduled, lower);
+            }
+        }
+        needs.insert(&code.function.signature.name, peaks.clone());
     }
-    let fits = |width: &u32| *width <= usual && lives.peak(code, *width) <= room;
-    let widest = || widths.iter().copied().rfind(fits).unwrap_or(widths[0]);
-    code.function.signature.simd.unwrap_or_else(widest)
+    if std::env::var_os("DAGSEL_PEAKS").is_some() { eprintln!("PEAKS {} {:?}", codes[0].function.signature.name, peaks.iter().map(|it| it / 32).collect::<Vec<_>>()); }
+    candidates[peaks.iter().rposition(|it| *it <= room).unwrap_or(0)]
 }

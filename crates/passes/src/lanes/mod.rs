@@ -16,7 +16,8 @@ mod uniform;
 
 use dagsel_runtime::description::{Processor, ProcessorId};
 use dagsel_runtime::ir::{Effects, Function, Op, OpClass, Signature, verify};
-use dagsel_runtime::machine::{MachineFunction, VirtualRegister};
+use dagsel_runtime::layout::Selection;
+use dagsel_runtime::machine::VirtualRegister;
 use dagsel_runtime::select::{Scratch, Selector};
 
 use self::code::Code;
@@ -60,13 +61,16 @@ pub fn before_rules(
     Ok(function)
 }
 
-/// Whether `op` can observe the SIMD width. Any declared operation that is not pure might, since
-/// one that involves other lanes is never pure.
+/// Whether `op` can observe the SIMD width. One that involves other lanes is never pure.
 fn may_tell_width(op: Op, settings: &Settings) -> bool {
-    match op.declared_index() {
-        Some(index) => settings.description.operations[index].effects != Effects::Pure,
-        None => op.class() == OpClass::SubGroup || op == Op::LANE_ID || op == Op::SIMD_SIZE,
-    }
+    let Some(index) = op.declared_index() else {
+        return op.class() == OpClass::SubGroup || op == Op::LANE_ID || op == Op::SIMD_SIZE;
+    };
+    let machine = &settings.description.machine;
+    let is_call = machine.control.is_some_and(|it| it.call_direct == op);
+    settings.description.operations[index].effects != Effects::Pure
+        && !machine.per_lane_operations.contains(&op)
+        && !(is_call && settings.has_subroutines())
 }
 
 /// The width that the function requires, or else the processor's width nearest to the default.
@@ -88,37 +92,43 @@ fn width(function: &Function, processor: &Processor) -> Result<u32, Error> {
     }
 }
 
-/// Runs the passes on `code`, which was selected from `function` after [`before_rules`].
+/// Runs the passes on a root and its subroutines, which were selected after [`before_rules`].
 pub fn after_selection(
-    function: &Function,
-    code: MachineFunction,
+    all: &mut [Selection],
     selector: &Selector,
     settings: &Settings,
     scratch: &mut Scratch,
-) -> Result<MachineFunction, Error> {
+) -> Result<(), Error> {
     if !settings.has(Pass::LockStep) {
-        return Ok(code);
+        return Ok(());
     }
     let (description, processor) = (&*settings.description, selector.processor());
-    let mut width = width(function, &description[processor])?;
-    let mut code = Code {
+    let mut width = width(&all[0].function, &description[processor])?;
+    let pools = Vec::from_iter(all.iter_mut().map(|it| std::mem::take(&mut it.code)));
+    let codes = all.iter().zip(pools).map(|(selection, pool)| Code {
         description,
         processor,
-        function,
-        blocks: code.blocks().map(|it| code.block(it).to_vec()).collect(),
-        uniform: uniform::registers(description, function, &code),
-        renamed: Vec::from_iter((0..code.register_count()).map(VirtualRegister::new)),
-        pool: code,
-    };
+        function: &selection.function,
+        layout: &selection.layout,
+        blocks: pool.blocks().map(|it| pool.block(it).to_vec()).collect(),
+        uniform: uniform::registers(description, &selection.function, &pool),
+        renamed: Vec::from_iter((0..pool.register_count()).map(VirtualRegister::new)),
+        pool,
+    });
+    let (mut codes, mut finished) = (Vec::from_iter(codes), Vec::new());
     if settings.has(Pass::FitRegisters) {
-        width = fit::run(&mut code, width, settings);
+        width = fit::run(&mut codes, width, settings);
     }
-    if settings.has(Pass::RemovePhis) {
-        phis::run(&mut code)?;
+    for mut code in codes {
+        if settings.has(Pass::RemovePhis) {
+            phis::run(&mut code)?;
+        }
+        if settings.has(Pass::NumberBlocks) {
+            numbers::run(&mut code, selector, scratch)?;
+        }
+        code.drop_jumps_to_next_block();
+        finished.push(code.finish(width));
     }
-    if settings.has(Pass::NumberBlocks) {
-        numbers::run(&mut code, selector, scratch)?;
-    }
-    code.drop_jumps_to_next_block();
-    Ok(code.finish(width))
+    (all.iter_mut().zip(finished)).for_each(|(selection, code)| selection.code = code);
+    Ok(())
 }

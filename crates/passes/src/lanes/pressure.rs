@@ -15,18 +15,18 @@ type Span = (usize, usize);
 
 const NEVER: Span = (usize::MAX, 0);
 
-pub struct Lives {
-    /// For each register. The result of a subregister instruction is never live itself, and extends
-    /// the live range of its input.
-    spans: Vec<Span>,
-    /// The position after the last instruction.
-    end: usize,
+pub struct Lives<'a> {
+    /// For each position, the bytes that are live: those of uniform values, and those of each lane.
+    live: Vec<[u32; 2]>,
+    /// The position and the callee of each call of a subroutine.
+    calls: Vec<(usize, &'a str)>,
 }
 
-impl Lives {
+impl<'a> Lives<'a> {
     /// The live ranges if the instructions of `code` are scheduled as in `blocks`.
-    pub fn new(code: &Code, blocks: &[Vec<MachineInstruction>]) -> Lives {
+    pub fn new(code: &Code<'a>, blocks: &[Vec<MachineInstruction>]) -> Lives<'a> {
         let (pool, mut starts) = (&code.pool, vec![0]);
+        // The result of a subregister instruction is never live itself, and extends the life of its input.
         let mut owners = Vec::from_iter((0..pool.register_count()).map(VirtualRegister::new));
         for block in blocks {
             starts.push(starts[starts.len() - 1] + block.len());
@@ -47,7 +47,7 @@ impl Lives {
             }
         };
         // The loops around a block, from the outermost.
-        let mut loops: Vec<Span> = Vec::new();
+        let (mut loops, mut calls) = (Vec::<Span>::new(), Vec::new());
         for ((block, start), latch) in blocks.iter().zip(&starts).zip(latches(code.function)) {
             while loops.pop_if(|it| it.1 <= *start).is_some() {}
             loops.extend(latch.map(|latch| (*start, starts[latch + 1])));
@@ -61,28 +61,28 @@ impl Lives {
                     }
                 }
                 mention(operands, position, &loops);
+                calls.extend(code.callee(instruction).map(|it| (position, it)));
             }
         }
-        let end = starts[blocks.len()];
-        Lives { spans, end }
+        // For each position, what it adds to the one before.
+        let mut live = vec![[0u32; 2]; starts[blocks.len()] + 1];
+        for (register, span) in spans.iter().enumerate().filter(|it| *it.1 != NEVER) {
+            let ty = code.pool.register_type(VirtualRegister::new(register));
+            let kind = usize::from(!code.uniform[register] && ty != Type::I1);
+            let bytes = ty.size_in_bytes().max(WORD);
+            live[span.0][kind] = live[span.0][kind].wrapping_add(bytes);
+            live[span.1 + 1][kind] = live[span.1 + 1][kind].wrapping_sub(bytes);
+        }
+        for position in 1..live.len() {
+            live[position] = [0, 1].map(|it| live[position][it].wrapping_add(live[position - 1][it]));
+        }
+        Lives { live, calls }
     }
 
-    pub fn peak(&self, code: &Code, width: u32) -> u64 {
-        // For each position, the bytes that become live there, and those that die after it.
-        let mut changes = vec![(0, 0); self.end + 1];
-        for (register, span) in self.spans.iter().enumerate().filter(|it| *it.1 != NEVER) {
-            let ty = code.pool.register_type(VirtualRegister::new(register));
-            let has_one_value = code.uniform[register] || ty == Type::I1;
-            let lanes = if has_one_value { 1 } else { width };
-            let bytes = u64::from(ty.size_in_bytes().max(WORD) * lanes);
-            changes[span.0].0 += bytes;
-            changes[span.1].1 += bytes;
-        }
-        let (mut live, mut peak) = (0, 0);
-        for (born, dead) in changes {
-            peak = peak.max(live + born);
-            live = live + born - dead;
-        }
-        peak
+    /// `of_callee` gives the peak of a subroutine.
+    pub fn peak(&self, width: u32, of_callee: impl Fn(&str) -> u64) -> u64 {
+        let bytes = |[uniform, lane]: [u32; 2]| u64::from(uniform) + u64::from(lane) * u64::from(width);
+        let in_calls = (self.calls.iter()).map(|(at, callee)| bytes(self.live[*at]) + of_callee(callee));
+        self.live.iter().copied().map(bytes).chain(in_calls).max().unwrap_or(0)
     }
 }

@@ -6,6 +6,7 @@ pub mod bulk;
 pub mod constants;
 pub mod fences;
 mod fields;
+pub mod forward;
 pub mod generic;
 mod origins;
 mod realign;
@@ -54,4 +55,15 @@ fn base_and_offset(function: &Function, address: NodeId) -> (NodeId, u64) {
             .map_or((address, 0), |offset| (base, offset)),
         _ => (address, 0),
     }
+}
+
+/// The address and the type of a plain load or store of bits.
+fn plain_access(function: &Function, node: NodeId) -> Option<(NodeId, Type)> {
+    let (address, ty) = match (function[node].op, function.operands(node)) {
+        (Op::LOAD, &[address]) => (address, function[node].ty),
+        (Op::STORE, &[value, address]) => (address, function[value].ty),
+        _ => return None,
+    };
+    let is_bytes = ty.width().is_multiple_of(8) || !ty.is_vector();
+    (function[node].access().is_plain() && !ty.is_opaque() && is_bytes).then_some((address, ty))
 }

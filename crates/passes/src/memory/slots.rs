@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use dagsel_runtime::ir::{Effects, Function, NodeId, Op, Type};
 
+use super::plain_access;
 use super::ssa::{self, Variables};
 use crate::bits::{Bits, int};
 use crate::rebuild::tidy;
@@ -71,17 +72,6 @@ fn cells(cuts: &[Option<Cuts>]) -> Vec<(Position, Type)> {
         }
     }
     cells
-}
-
-/// The address and the type of a plain load or store of bits.
-fn plain_access(function: &Function, node: NodeId) -> Option<(NodeId, Type)> {
-    let (address, ty) = match (function[node].op, function.operands(node)) {
-        (Op::LOAD, &[address]) => (address, function[node].ty),
-        (Op::STORE, &[value, address]) => (address, function[value].ty),
-        _ => return None,
-    };
-    let is_bytes = ty.width().is_multiple_of(8) || !ty.is_vector();
-    (function[node].access().is_plain() && !ty.is_opaque() && is_bytes).then_some((address, ty))
 }
 
 /// The offsets at which a slot is cut, each with the widest lane that starts there, or void.

@@ -10,6 +10,9 @@ use crate::rebuild::Rebuild;
 
 pub fn run(old: &Function, settings: &Settings) -> Option<Function> {
     let part = |ty: Type| {
+        if ty == Type::I64 && settings.halves_phis() {
+            return Type::I32;
+        }
         if ty.is_vector() || ty.is_opaque() || settings.is_legal(ty) {
             return ty;
         }

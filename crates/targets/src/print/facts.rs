@@ -300,6 +300,7 @@ fn used_slots(Selected { function, code, .. }: &Selected) -> Vec<SlotId> {
 fn kind_name(kind: FunctionKind) -> &'static str {
     match kind {
         FunctionKind::Plain => "function",
+        FunctionKind::Subroutine => "subroutine",
         FunctionKind::Kernel => "kernel",
         FunctionKind::Shader(ShaderStage::Vertex) => "vertex",
         FunctionKind::Shader(ShaderStage::Geometry) => "geometry",

@@ -1,7 +1,8 @@
-//! The statements of a kernel, which are written and checked as they are made.
+//! The statements of a function, which are written and checked as they are made.
 
 use dagsel_runtime::ir::{BlockId, NodeId};
 use dagsel_runtime::machine::MachineFunction;
+use rustc_hash::FxHashMap;
 
 use super::check::{Checker, Fault, Hardware};
 use super::region::Region;
@@ -22,7 +23,9 @@ pub struct Move {
 }
 
 pub struct Body<'a> {
-    pub storage: Storage,
+    pub storage: &'a mut Storage,
+    /// The position of each subroutine in the layout of the kernel.
+    pub subroutines: &'a FxHashMap<&'a str, u32>,
     /// The node that the next statements are for.
     pub node: NodeId,
     checker: Checker<'a>,
@@ -34,9 +37,11 @@ pub struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(storage: Storage, hardware: Hardware<'a>, code: &MachineFunction) -> Self {
+    pub fn new(storage: &'a mut Storage, subroutines: &'a FxHashMap<&'a str, u32>, hardware: Hardware<'a>, code: &MachineFunction) -> Self {
+        storage.start_function(code);
         Body {
             storage,
+            subroutines,
             node: NodeId(0),
             checker: Checker::new(hardware, code),
             text: String::with_capacity(code.instructions().len() * BYTES_PER_INSTRUCTION / 2),
@@ -57,8 +62,8 @@ impl<'a> Body<'a> {
         }
         put!(&mut self.text, "    ");
         let start = self.text.len();
-        statement.write(&mut self.storage, &mut self.text);
-        (self.checker).check(self.node, &statement, &self.text[start..], &self.storage);
+        statement.write(self.storage, &mut self.text);
+        (self.checker).check(self.node, &statement, &self.text[start..], self.storage);
         put!(&mut self.text, "\n");
     }
 
@@ -104,14 +109,15 @@ impl<'a> Body<'a> {
         self.checker.verdict()
     }
 
-    pub fn write(&self, out: &mut String) {
-        let mut written = 0;
-        for (block, start) in (0u32..).zip(&self.starts) {
-            if self.is_target[block as usize] {
-                put!(out, &self.text[written..*start], "block", block, ":\n");
+    pub fn finish(self, out: &mut String) {
+        let (mut written, first) = (0, self.storage.earlier_blocks);
+        for (block, start) in self.starts.iter().enumerate() {
+            if self.is_target[block] {
+                put!(out, &self.text[written..*start], "block", first + block as u32, ":\n");
                 written = *start;
             }
         }
         put!(out, &self.text[written..]);
+        self.storage.earlier_blocks += self.starts.len() as u32;
     }
 }

@@ -17,6 +17,9 @@ use super::storage::{Kind, Origin, Place, Storage};
 pub fn place(operand: Operand, kernel: &Selected, storage: &mut Storage) -> Result<Place, String> {
     match operand {
         Operand::Virtual(register) => Ok(storage.register(kernel.code, register)),
+        Operand::Physical(id) if kernel.description[id].semantics.is_none() => {
+            Ok(storage.passed(id, &kernel.description[id]))
+        }
         Operand::Physical(register) => {
             let register = &kernel.description[register];
             payload::register(register, storage)
@@ -41,16 +44,20 @@ pub fn expand(
                 code.register_type(register),
                 Input::Parameter(number as u32),
             );
-            let storage = &mut body.storage;
+            let storage = &mut *body.storage;
             let given = storage.value(Origin::Input(input), input.name(), passed_type(ty), false);
             match ty {
                 Type::I1 => flag_from_dword(storage.register(code, register), given, body),
                 _ => storage.places[register.index()] = Some(given),
             }
         }
+        (Op::COPY, &[to, from]) => {
+            let [to, from] = [to, from].map(|it| place(it, kernel, body.storage));
+            body.copy_value(to?, from?);
+        }
         (Op::RET, results) => {
             for (number, result) in results.iter().enumerate() {
-                let value = place(*result, kernel, &mut body.storage)?;
+                let value = place(*result, kernel, body.storage)?;
                 let ty = match result {
                     Operand::Virtual(register) => code.register_type(*register),
                     _ => Type::I32,

@@ -26,6 +26,7 @@ use dagsel_passes::{Cause, Error};
 use dagsel_runtime::description::Syntax;
 use dagsel_runtime::ir::Module;
 use dagsel_runtime::machine::Opcode;
+use dagsel_runtime::text::write_name;
 
 use self::body::{BYTES_PER_INSTRUCTION, Body};
 use self::check::Hardware;
@@ -82,7 +83,7 @@ fn write_kernel(
         processor,
         function,
         code,
-        ..
+        layout,
     } = kernel;
     let hardware = Hardware {
         name: &description[processor].name,
@@ -102,13 +103,39 @@ fn write_kernel(
         .instructions()
         .iter()
         .any(|it| matches!(it.opcode, Opcode::Target(id) if formats.get(id).indexes_arguments));
-    let block = Input::Arguments(payload::argument_bytes(kernel.layout));
-    let storage = Storage::new(
-        shape,
-        code.register_count(),
-        indexes_arguments.then_some(block),
-    );
-    let (mut body, mut buffers) = (Body::new(storage, hardware, code), Buffers::default());
+    let block = Input::Arguments(payload::argument_bytes(layout));
+    let mut storage = Storage::new(shape, indexes_arguments.then_some(block));
+    let names = (layout.subroutines.iter()).map(|it| it.function.signature.name.as_str());
+    let (subroutines, mut text) = (names.zip(0..).collect(), String::new());
+    for (number, selected) in (0u32..).zip(kernel.with_subroutines()) {
+        let _ = match number.checked_sub(1) {
+            None => writeln!(text, ".function \"main\"\nmain:\n    {SET_FLOAT_MODE}"),
+            Some(number) => {
+                let name = write_name('@', &selected.function.signature.name);
+                writeln!(text, "\n.function \"subroutine{number}\" // {name}\nsubroutine{number}:")
+            }
+        };
+        let body = Body::new(&mut storage, &subroutines, hardware, selected.code);
+        write_function(&mut text, body, formats, selected)?;
+    }
+
+    let _ = writeln!(out, "\n.kernel {}", quoted(&function.signature.name));
+    storage.declare(out);
+    payload::declare(&storage, module, layout, out);
+    if let Some(path) = assembly_path {
+        let _ = writeln!(out, ".kernel_attr OutputAsmPath={}", quoted(&path));
+    }
+    out.push_str(&text);
+    Ok(())
+}
+
+fn write_function(
+    out: &mut String,
+    mut body: Body,
+    formats: &Formats,
+    selected: Selected,
+) -> Result<(), Error> {
+    let (Selected { function, code, .. }, mut buffers) = (selected, Buffers::default());
     for block in code.blocks() {
         body.start_block(block);
         for instruction in code.block(block) {
@@ -116,12 +143,12 @@ fn write_kernel(
             let expanded = match instruction.opcode {
                 Opcode::Target(id) => expand::expand(
                     formats.get(id),
-                    &kernel,
+                    &selected,
                     instruction,
                     &mut body,
                     &mut buffers,
                 ),
-                Opcode::Generic(op) => boundary::expand(op, &kernel, instruction, &mut body),
+                Opcode::Generic(op) => boundary::expand(op, &selected, instruction, &mut body),
             };
             expanded
                 .map_err(|fault| Error::at(function, body.node, fault).because(Cause::BadOutput))?;
@@ -134,15 +161,7 @@ fn write_kernel(
         }
         .because(Cause::BadOutput)
     })?;
-
-    let _ = writeln!(out, "\n.kernel {}", quoted(&function.signature.name));
-    body.storage.declare(out);
-    payload::declare(&body.storage, module, kernel.layout, out);
-    if let Some(path) = assembly_path {
-        let _ = writeln!(out, ".kernel_attr OutputAsmPath={}", quoted(&path));
-    }
-    let _ = writeln!(out, ".function \"main\"\nmain:\n    {SET_FLOAT_MODE}");
-    body.write(out);
+    body.finish(out);
     Ok(())
 }
 

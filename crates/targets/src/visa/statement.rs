@@ -64,6 +64,8 @@ pub enum Piece<'a> {
         is_written: bool,
     },
     Label(BlockId),
+    /// By its position in the layout of its kernel.
+    Subroutine(u32),
 }
 
 pub struct Statement<'a> {
@@ -143,7 +145,8 @@ impl<'a> Statement<'a> {
                 }
                 Piece::Payload { alias, .. } => storage.mention(alias, out),
                 Piece::Name { variable, .. } => put!(out, storage[variable].name.as_str()),
-                Piece::Label(block) => put!(out, "block", block.0),
+                Piece::Subroutine(number) => put!(out, "subroutine", number),
+                Piece::Label(block) => put!(out, "block", storage.earlier_blocks + block.0),
             }
         }
     }

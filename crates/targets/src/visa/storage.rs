@@ -2,6 +2,7 @@
 
 use std::ops::Index;
 
+use dagsel_runtime::description::{Register, RegisterId};
 use dagsel_runtime::ir::Type;
 use dagsel_runtime::machine::{MachineFunction, Operand, VirtualRegister};
 use rustc_hash::FxHashMap;
@@ -42,6 +43,8 @@ pub enum Origin {
     Input(Input),
     /// A result of a function that is no kernel.
     Output,
+    /// A register that carries a value into a subroutine, or out of one.
+    Passed(RegisterId),
 }
 
 /// Where a value is. A vector has runs of [`Shape::most_lanes`] lanes, one for each component in turn.
@@ -114,7 +117,11 @@ impl Place {
 pub struct Storage {
     pub shape: Shape,
     pub variables: Vec<Variable>,
+    /// For each register of the function that is being printed.
     pub places: Vec<Option<Place>>,
+    /// How many registers and blocks the kernel's earlier functions have, to keep names apart.
+    earlier_registers: u32,
+    pub earlier_blocks: u32,
     /// The input that has all arguments, unless each eight bytes are a variable that can die early.
     pub whole_arguments: Option<Input>,
     /// The variables that a kernel has one of.
@@ -130,14 +137,22 @@ impl Index<VariableId> for Storage {
 }
 
 impl Storage {
-    pub fn new(shape: Shape, registers: usize, whole_arguments: Option<Input>) -> Storage {
+    pub fn new(shape: Shape, whole_arguments: Option<Input>) -> Storage {
         Storage {
             shape,
-            variables: Vec::with_capacity(registers),
-            places: vec![None; registers],
+            variables: Vec::new(),
+            places: Vec::new(),
+            earlier_registers: 0,
+            earlier_blocks: 0,
             whole_arguments,
             shared: FxHashMap::default(),
         }
+    }
+
+    pub fn start_function(&mut self, code: &MachineFunction) {
+        self.earlier_registers += self.places.len() as u32;
+        self.places = vec![None; code.register_count()];
+        self.variables.reserve(code.register_count());
     }
 
     fn add(&mut self, kind: Kind, origin: Origin, name: String) -> VariableId {
@@ -178,6 +193,14 @@ impl Storage {
         Place::new(variable, input.size(), !input.is_per_lane())
     }
 
+    /// The variable of a register in the convention for subroutines.
+    pub fn passed(&mut self, id: RegisterId, register: &Register) -> Place {
+        let size = register.ty.size_in_bytes().max(4);
+        let bytes = size * self.shape.simd;
+        let variable = self.only(Kind::General { bytes }, Origin::Passed(id), || numbered("passed", id.0));
+        Place::new(variable, size, false)
+    }
+
     /// A new variable for a value of `ty`.
     pub fn value(&mut self, origin: Origin, name: String, ty: Type, is_uniform: bool) -> Place {
         let (shape, size) = (self.shape, (ty.width() / 8).max(4));
@@ -204,7 +227,7 @@ impl Storage {
 
     fn add_register(&mut self, code: &MachineFunction, register: VirtualRegister) -> Place {
         let ty = code.register_type(register);
-        let name = numbered(if ty == Type::I1 { "flag" } else { "reg" }, register.0);
+        let name = numbered(if ty == Type::I1 { "flag" } else { "reg" }, self.earlier_registers + register.0);
         let is_uniform = code.is_uniform(Operand::Virtual(register));
         let place = self.value(Origin::Register(register), name, ty, is_uniform);
         *self.places[register.index()].insert(place)

@@ -136,7 +136,7 @@ fn signature(random: &mut Rng, options: &Options, number: usize) -> Signature {
         linkage: Default::default(),
         simd: None,
         is_non_uniform: false,
-        is_no_inline: false,
+        inlining: Default::default(),
         bounds: Default::default(),
         result_extension: None,
         name: if is_kernel {

@@ -84,13 +84,14 @@ pub fn run_with_callees(
 }
 
 /// The functions of `module` that code with this layout may call. An indirect call may reach each
-/// one whose address is taken.
+/// one whose address is taken. Subroutines are left out, since the layout has them.
 pub fn callees<'m>(module: &'m Module, layout: &Layout) -> Vec<&'m Function> {
     let calls = layout.calls.iter().filter(|it| it.library.is_none());
     let is_indirect = calls.clone().any(|it| it.callee.is_none());
     let globals = module.globals.iter();
     let taken = globals.filter(|it| is_indirect && it.kind == GlobalKind::Function);
     let names = (calls.filter_map(|it| it.callee.as_ref())).chain(taken.map(|it| &it.name));
+    let names = names.filter(|_| layout.subroutines.is_empty());
     names.filter_map(|name| module.function(name)).collect()
 }
 

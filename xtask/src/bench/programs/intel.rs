@@ -28,7 +28,8 @@ struct ByIgc {
 pub fn measure(harness: &Harness, program: &Program, cpu: &str) -> Result<Vec<Row>> {
     let (platform, source) = (Platform::named(cpu), program.in_one_file());
     let ir = program.ir(harness, platform.has_double)?;
-    let (stem, inputs) = (format!("{cpu}/{}", program.name), (&ir, igc::version()?));
+    let stem = format!("{cpu}/{}", program.name);
+    let inputs = (&source, program.text()?, igc::version()?);
     let by_igc = remembered(harness, &format!("{stem}-igc"), inputs, || {
         compile(platform, &source, &program.folder)
     })?;

@@ -17,13 +17,15 @@ pub trait Target {
     const FLAVOUR: Flavour;
     /// What `dagsel select` emits.
     const FORMAT: &str;
+    /// For clang.
+    const OPTIONS: &[&str] = &[];
 
     fn by_llc(ir: &Path, cpu: &str) -> Result<Code>;
     fn finish(selected: Vec<u8>, cpu: &str) -> Result<Code>;
 }
 
 pub fn measure<T: Target>(harness: &Harness, program: &Program, cpu: &str) -> Result<Vec<Row>> {
-    let Ok(whole) = attempt(program.linked(harness, T::FLAVOUR))? else {
+    let Ok(whole) = attempt(program.linked(harness, T::FLAVOUR, T::OPTIONS))? else {
         return Ok(Vec::new());
     };
     let mut rows = Vec::new();
@@ -76,6 +78,11 @@ pub struct R600;
 impl Target for R600 {
     const FLAVOUR: Flavour = Flavour::R600;
     const FORMAT: &str = "mir";
+    /// llc cannot select a global atomic whose result is used, which most of hashcat's kernels have.
+    const OPTIONS: &[&str] = &[
+        "-Datomic_add(p,x)=((*(p)+=(x))-(x))",
+        "-Datomic_sub(p,x)=((*(p)-=(x))+(x))",
+    ];
 
     fn by_llc(ir: &Path, cpu: &str) -> Result<Code> {
         object(llc::llc(ir, cpu).arg("-filetype=obj"))

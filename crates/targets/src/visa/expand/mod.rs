@@ -2,7 +2,7 @@
 
 mod message;
 
-use dagsel_runtime::ir::Type;
+use dagsel_runtime::ir::{FunctionKind, Type};
 use dagsel_runtime::machine::{MachineInstruction, Operand, Selected};
 
 use super::body::{Body, Move};
@@ -96,7 +96,7 @@ impl<'f> Expander<'_, '_, 'f> {
         let size = self.kernel.code.register_type(result).size_in_bytes();
         let place = match (self.fields.operand(name)?, style) {
             (Operand::Immediate(address), _) => {
-                payload::argument(address as u32, size.max(4), &mut self.body.storage)
+                payload::argument(address as u32, size.max(4), self.body.storage)
             }
             (_, Style::Region(element, Selection::Part(part))) => {
                 self.part(name, *element, part)?
@@ -115,7 +115,7 @@ impl<'f> Expander<'_, '_, 'f> {
             && self.format.names_result_early
             && self.fields.0[1..].contains(&result)
         {
-            let (code, storage) = (self.kernel.code, &mut self.body.storage);
+            let (code, storage) = (self.kernel.code, &mut *self.body.storage);
             let (name, ty) = (storage.temporary_name(), code.register_type(register));
             let is_uniform = code.is_uniform(result);
             self.stand_in = Some(storage.value(Origin::Temporary, name, ty, is_uniform));
@@ -225,6 +225,15 @@ impl<'f> Expander<'_, '_, 'f> {
             }
             (_, Some(Operand::Block(block))) => Piece::Label(block),
             ("lanes", None) => Piece::Decimal(self.body.storage.shape.simd),
+            ("returning", None) => Piece::Decimal(match self.kernel.function.signature.kind {
+                FunctionKind::Subroutine => self.body.storage.shape.simd,
+                _ => 1,
+            }),
+            ("callee", None) => {
+                let site = self.kernel.layout.call_at(self.kernel.description, &self.kernel.function[self.body.node]);
+                let number = site.and_then(|it| self.body.subroutines.get(it.callee.as_deref()?));
+                Piece::Subroutine(*number.ok_or("`{callee}` needs a call of a subroutine")?)
+            }
             ("quads", None) => Piece::Decimal(self.body.storage.shape.simd / QUAD),
             ("frame", None) => return self.region(name, Element::UD, &Selection::Whole, exec),
             ("address", None) => {
@@ -346,7 +355,7 @@ impl<'f> Expander<'_, '_, 'f> {
         if let Some((_, variable)) = self.provided.iter().find(|it| it.0 == kind) {
             return *variable;
         }
-        let storage = &mut self.body.storage;
+        let storage = &mut *self.body.storage;
         // A message has a byte for the number of its surface and of its sampler, so there is no
         // room for a variable for each message.
         let variable = match kind {
@@ -376,7 +385,7 @@ impl<'f> Expander<'_, '_, 'f> {
             _ => boundary::place(
                 self.fields.operand(name)?,
                 self.kernel,
-                &mut self.body.storage,
+                self.body.storage,
             ),
         }
     }

@@ -4,7 +4,7 @@
 //! those of the results and the callee-saved ones, which a register allocator would preserve.
 
 use dagsel_runtime::description::RegisterId;
-use dagsel_runtime::ir::{Module, Op, Space, Type};
+use dagsel_runtime::ir::{FunctionKind, Module, Op, Space, Type};
 use dagsel_runtime::layout::CallSite;
 use dagsel_runtime::machine::Selected;
 use dagsel_runtime::term::Qualifiers;
@@ -38,9 +38,10 @@ impl<'a> Program<'a> {
         callees: &[Selected<'a>],
         memory: &mut Memory,
     ) -> Result<Program<'a>, String> {
+        let callees = (callees.iter().copied()).chain(entry.with_subroutines().skip(1));
         let entry = Routine::new(entry, 0, memory)?;
-        let callee = |(it, number): (&Selected<'a>, usize)| {
-            Routine::new(*it, number, memory).map(|new| (&*it.function.signature.name, new))
+        let callee = |(it, number): (Selected<'a>, usize)| {
+            Routine::new(it, number, memory).map(|new| (&*it.function.signature.name, new))
         };
         let registers = (0..)
             .map(RegisterId)
@@ -49,7 +50,6 @@ impl<'a> Program<'a> {
         Ok(Program {
             module,
             callees: callees
-                .iter()
                 .zip(1..)
                 .map(callee)
                 .collect::<Result<_, _>>()?,
@@ -94,7 +94,9 @@ impl<'a> Program<'a> {
         item: &mut WorkItem<'_>,
     ) -> Result<Option<Frame<'a>>, Fault> {
         let undefined = |reason: &str| Err(Fault::Undefined(reason.into()));
-        match (step, frame.outgoing.last().copied()) {
+        // A subroutine has no arguments on the stack, and so its call has no sequence.
+        let no_stack = frame.routine.stack().is_none().then_some((0, 0));
+        match (step, frame.outgoing.last().copied().or(no_stack)) {
             (CallStep::Start(size), _) => {
                 let address = reserve("the outgoing arguments", size, item)?;
                 frame.outgoing.push((address, size));
@@ -140,7 +142,8 @@ impl<'a> Program<'a> {
         if layout.arguments.is_none() {
             return unmodelled("takes its arguments from a launch, and not from a call");
         }
-        if !layout.frame.addresses.is_empty() || !layout.local.addresses.is_empty() {
+        let shares_frame = routine.function.signature.kind == FunctionKind::Subroutine;
+        if (!layout.frame.addresses.is_empty() && !shares_frame) || !layout.local.addresses.is_empty() {
             return unmodelled("has objects at constant addresses, which its caller may use too");
         }
         Ok(routine)
