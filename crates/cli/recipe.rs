@@ -1,6 +1,6 @@
 //! The commands that make LLVM IR which dagsel can select. `docs/llvm-ir.md` explains them.
 
-const OPENCL: &str = "clang -x cl -O2 -target nvptx64--nvidiacl -Xclang -cl-ext=+all -mllvm -disable-vector-combine \
+const OPENCL: &str = "clang -x cl -O2 -target nvptx64--nvidiacl -Xclang -cl-ext=+all -Xclang -default-function-attr -Xclang fpmath=2.5 \
                       -Xclang -mlink-builtin-bitcode -Xclang libclc.bc -S -emit-llvm";
 const LIBRARY: &str = "llvm-extract --delete --rfunc='^_Z[0-9]+(get_|isinf|barrier|.*mem_fence|atomic_.*_explicit|native_|m(ad|ul)24|(clamp|f?min|f?max|sqrt|pow|sin|cos|(exp|log)(2|10)?)(Dv[0-9]+_)?f)' \
                        /usr/lib/clc/nvptx64--nvidiacl.bc -o libclc.bc";

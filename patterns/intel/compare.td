@@ -83,8 +83,9 @@ def : OrderHalves<setuge, setugt, setuge>;
 
 //===- Flags ----------------------------------------------------------------------------------===//
 
+// Under the mask, the finalizer would take each flag through a general register.
 class FlagAlu<string head, list<DAGOperand> sources, dag meaning> : Alu<head, [""], Flags, sources, meaning> {
-  let Format = head # " {exec} {dst} {a}" # !if(!eq(!size(sources), 2), " {b}", "");
+  let Format = head # " {exec unmasked} {dst} {a}" # !if(!eq(!size(sources), 2), " {b}", "");
 }
 
 // Flag logic takes no immediate.

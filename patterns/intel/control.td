@@ -1,6 +1,7 @@
 // Control flow. The lanes of a thread share one instruction pointer, and an execution mask says which are active.
 
-def : Pass<"lock-step">;
+// One lane loads for all from a uniform address in global, local or constant memory.
+def : Pass<"lock-step", [0, 1, 4]>;
 // Allows 96 of the 128 registers. The finalizer needs the rest for payloads, its own expansions and alignment.
 def : Pass<"fit-registers", [96]>;
 def : Pass<"remove-phis">;

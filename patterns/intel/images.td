@@ -53,27 +53,39 @@ class Choose<string variable, string handle> {
   string Text = "mov {exec scalar} {tmp:ud} {" # handle # ":ub}; movs {exec scalar} {" # variable # "}(0) {tmp:ud}; ";
 }
 
-multiclass ImageMessage<ImageOp op, dag inputs, string format, bit samples = false> {
+// With `is_flat`, the message leaves out the coordinate `$r`, and its rule needs that to be zero.
+multiclass ImageMessage<ImageOp op, dag inputs, string format, bit samples = false, bit is_flat = false> {
   defvar handles = !if(samples, (ins PlainOrImm:$image, PlainOrImm:$state), (ins PlainOrImm:$image));
   defvar all = !con(handles, inputs);
-  defvar operands = !dag(op, ?, !foreach(n, !range(!size(all)), !getdagname(all, n)));
+  defvar names = !foreach(n, !range(!size(all)), !getdagname(all, n));
+  defvar kept = !filter(n, !range(!size(all)), !not(!and(is_flat, !eq(names[n], "r"))));
+  defvar zero = !if(samples, (op "0.0"), (op 0));
+  defvar operands = !foldl((op), names, so_far, name, !con(so_far, !if(!and(is_flat, !eq(name, "r")), zero, !dag(op, ?, [name]))));
   defvar has_result = op.TypeProfile.NumResults;
 
   def NAME : Instruction {
     let OutOperandList = !if(has_result, (outs Dwords4:$dst), (outs));
-    let InOperandList = all;
+    let InOperandList = !dag(ins, !foreach(n, kept, !getdagarg<DAGOperand>(all, n)), names[kept]);
     let Semantics = [!if(has_result, (set $dst, operands), operands)];
     let Format = Choose<"surface", "image">.Text # !if(samples, Choose<"sampler", "state">.Text, "") # format;
   }
-  def : PatIf<operands, !setdagop(operands, !cast<Instruction>(NAME)),
+  def : PatIf<operands, !dag(!cast<Instruction>(NAME), ?, names[kept]),
               !if(samples, (and (is_uniform $image), (is_uniform $state)), (is_uniform $image))>;
+}
+
+// A message, and a shorter one for images of up to two dimensions. The hardware takes a missing `r` for zero.
+multiclass Layered<ImageOp op, dag inputs, string format, string r, string no_r, bit samples = false> {
+  defm NAME : ImageMessage<op, inputs, !subst("<r>", r, format), samples>;
+  defm NAME # _2D : ImageMessage<op, inputs, !subst("<r>", no_r, format), samples, true>;
 }
 
 defvar LevelZero = "mov {exec wide} {tmp:ud} 0x0:ud; ";
 
+defvar Coordinates = (ins Dword:$u, Dword:$v, Dword:$r);
+
 multiclass Sample<string head, string level = ""> {
-  defm NAME : ImageMessage<image_filter, (ins Dword:$u, Dword:$v, Dword:$r),
-    head # ".RGBA {exec wide} 0x0:uw {sampler} {surface} {dst:raw ud} " # level # "{u:raw f} {v:raw f} {r:raw f}", true>;
+  defm NAME : Layered<image_filter, Coordinates,
+    head # ".RGBA {exec wide} 0x0:uw {sampler} {surface} {dst:raw ud} " # level # "{u:raw f} {v:raw f}<r>", " {r:raw f}", "", true>;
 }
 
 let Requires = [HasSampleLz] in
@@ -82,11 +94,11 @@ let Requires = [HasSampler], Unless = [HasSampleLz] in
   defm SAMPLE_L : Sample<LevelZero # "sample_l", "{tmp:raw f} ">;
 
 let Requires = [HasSampler, Gen9] in
-  defm SAMPLE_LOAD : ImageMessage<image_load, (ins Dword:$u, Dword:$v, Dword:$r),
-    "load_lz.RGBA {exec wide} 0x0:uw {surface} {dst:raw ud} {u:raw ud} {v:raw ud} {r:raw ud}">;
+  defm SAMPLE_LOAD : Layered<image_load, Coordinates,
+    "load_lz.RGBA {exec wide} 0x0:uw {surface} {dst:raw ud} {u:raw ud} {v:raw ud}<r>", " {r:raw ud}", "">;
 let Requires = [HasSampler], Unless = [Gen9] in
-  defm SAMPLE_LOAD_L : ImageMessage<image_load, (ins Dword:$u, Dword:$v, Dword:$r),
-    LevelZero # "load_3d.RGBA {exec wide} 0x0:uw {surface} {dst:raw ud} {u:raw ud} {tmp:raw ud} {v:raw ud} {r:raw ud}">;
+  defm SAMPLE_LOAD_L : Layered<image_load, Coordinates,
+    LevelZero # "load_3d.RGBA {exec wide} 0x0:uw {surface} {dst:raw ud} {u:raw ud} {tmp:raw ud} {v:raw ud}<r>", " {r:raw ud}", "">;
 
 let Requires = [HasSampler] in {
   defm SAMPLE_D : ImageMessage<image_sample_gradients,
@@ -97,8 +109,8 @@ let Requires = [HasSampler] in {
   defm RESINFO : ImageMessage<image_size, (ins),
     LevelZero # "resinfo.RGBA {exec wide} {surface} {tmp:raw ud} {dst:raw ud}">;
 
-  defm TYPED_WRITE : ImageMessage<image_write, (ins Dword:$u, Dword:$v, Dword:$r, Dwords4:$texel),
-    "scatter4_typed.RGBA {exec 8} {surface} {u:raw ud} {v:raw ud} {r:raw ud} %null.0 {texel:raw ud}">;
+  defm TYPED_WRITE : Layered<image_write, !con(Coordinates, (ins Dwords4:$texel)),
+    "scatter4_typed.RGBA {exec 8} {surface} {u:raw ud} {v:raw ud} <r> %null.0 {texel:raw ud}", "{r:raw ud}", "%null.0">;
 }
 
 let Requires = [HasVme] in

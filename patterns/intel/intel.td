@@ -13,6 +13,7 @@ def : Pass<"expand-bulk">;
 def : Pass<"dispatch-generic">;
 def : Pass<"insert-fences">;
 def : Pass<"expand-atomics">;
+def : Pass<"merge-loads">;
 def : Pass<"short-groups">;
 def : Pass<"split-arguments">;
 def : Pass<"split-results">;

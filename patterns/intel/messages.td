@@ -73,7 +73,7 @@ class Data<string name, list<ValueType> types, RegisterClass registers, string s
   Aligned Alignment = Aligned<align>;
   bit IsScattered = !eq(align, 1);
   bit HasQwords = !empty(surface);
-  string Exec = !if(!or(!eq(registers, Dword), !eq(registers, Qword)), " {exec} ", " {exec wide} ");
+  bit IsScalar = !or(!eq(registers, Dword), !eq(registers, Qword));
   string Element = !if(HasQwords, "uq", "ud");
 }
 
@@ -131,7 +131,7 @@ foreach data = [Byte, Word, OneDword, FourBytes, TwoDwords, FourDwords, OneQword
   let Unless = [HasLsc] in
     if !not(data.HasQwords) then
       foreach port = [LocalPort, PrivatePort, Port32, ConstantPort32] in {
-        defvar rest = data.Surface # !if(data.IsScattered, " {exec} ", " {exec wide} ")
+        defvar rest = data.Surface # !if(data.IsScattered, " {exec} ", " {exec from 8} ")
                     # port.Surface # " " # port.Offset # ":ud " # port.Base;
         defm HDC : Accesses<port, data, "gather" # rest # " {dst:raw ud}", "scatter" # rest # " {data:raw ud}">;
       }
@@ -139,7 +139,8 @@ foreach data = [Byte, Word, OneDword, FourBytes, TwoDwords, FourDwords, OneQword
   // On Gen8, a message with 64-bit addresses has eight lanes.
   foreach since = [Gen8, Gen9] in
     let Requires = [since] # needed, Unless = [!if(!eq(since, Gen8), Gen9, HasLsc)] in {
-      defvar rest = data.Svm # !if(!eq(since, Gen8), !subst("}", " 8}", data.Exec), data.Exec) # "{address:raw uq}";
+      defvar lanes = !if(!eq(since, Gen8), !if(data.IsScalar, " 8", " only 8"), !if(data.IsScalar, "", " from 8"));
+      defvar rest = data.Svm # " {exec" # lanes # "} {address:raw uq}";
       defvar type = !if(data.IsScattered, "ub", element);
       foreach port = [Port64, ConstantPort64] in
         defm !if(!eq(since, Gen8), "GEN8", "HDC") : Accesses<port, data, "svm_gather." # rest # " {dst:raw " # type # "}",
@@ -148,7 +149,7 @@ foreach data = [Byte, Word, OneDword, FourBytes, TwoDwords, FourDwords, OneQword
 
   let Requires = [HasLsc] # needed in
     foreach port = [LocalPort, PrivatePort, Port32, ConstantPort32, Port64, ConstantPort64] in {
-      defvar head = port.Unit # data.Exec;
+      defvar head = port.Unit # !if(data.IsScalar, " {exec} ", " {exec from 16} ");
       defvar address = LscAddress<port>.Text;
       defm LSC : Accesses<port, data, "lsc_load." # head # "{dst:whole " # element # "}:" # data.Lsc # " " # address,
                           "lsc_store." # head # address # " {data:whole " # element # "}:" # data.Lsc>;

@@ -16,6 +16,7 @@ def : Pass<"expand-bulk">;
 def : Pass<"infer-spaces">;
 def : Pass<"expand-atomics">;
 def : Pass<"split-results">;
+def : Pass<"merge-loads">;
 def : Pass<"scalarize">;
 def : Pass<"promote-widths">;
 def : Pass<"split-phis">;

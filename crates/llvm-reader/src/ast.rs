@@ -63,6 +63,8 @@ pub struct FunctionAttributes {
     pub is_no_inline: bool,
     pub is_always_inline: bool,
     pub is_optnone: bool,
+    /// `"fpmath"`: the accuracy of each operation on `float` that states none.
+    pub accuracy: Option<f64>,
     /// `+wavefrontsize32` or `+wavefrontsize64` among its `"target-features"`.
     pub wave_size: Option<u32>,
     /// `"nvvm.maxntid"` and its relatives.

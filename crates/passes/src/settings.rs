@@ -40,6 +40,8 @@ pub struct Settings {
     pub(crate) register_limit: usize,
     /// The spaces in which any word may be read that holds a byte of an object.
     pub(crate) realigned_spaces: Spaces,
+    /// The spaces in which a load from a uniform address is made once for all lanes.
+    pub(crate) uniform_spaces: Spaces,
     /// For each address space, the bytes of its widest access, if the pattern file says.
     widest_accesses: Vec<Option<u32>>,
     /// The spaces in which up to a word may lie at any address.
@@ -76,6 +78,7 @@ impl Settings {
             speculation_limit: 16,
             register_limit: 0,
             realigned_spaces: Spaces::NONE,
+            uniform_spaces: Spaces::NONE,
             widest_accesses: vec![None; Space::all().count()],
             unaligned_spaces: Spaces::NONE,
         };
@@ -134,6 +137,9 @@ impl Settings {
             (Pass::FitRegisters, PassArguments::Count(limit)) => self.register_limit = limit,
             (Pass::RealignLoads, PassArguments::Spaces(spaces)) => {
                 self.realigned_spaces = with(self.realigned_spaces, spaces)
+            }
+            (Pass::LockStep, PassArguments::Spaces(spaces)) => {
+                self.uniform_spaces = with(self.uniform_spaces, spaces)
             }
             (Pass::UnalignedWords, PassArguments::Spaces(spaces)) => {
                 self.unaligned_spaces = with(self.unaligned_spaces, spaces);

@@ -47,6 +47,7 @@ passes! {
     RemovePhis = "remove-phis",
     NumberBlocks = "number-blocks",
     MaskBranches = "mask-branches",
+    MergeLoads = "merge-loads",
 }
 
 /// A `Pass` record of the pattern file.
@@ -86,7 +87,7 @@ impl PassSetting {
                 [count @ (0..)] => return Ok((pass, PassArguments::Count(count as usize))),
                 _ => (None, "one count"),
             },
-            (Pass::RealignLoads | Pass::UnalignedWords, all) => {
+            (Pass::RealignLoads | Pass::UnalignedWords | Pass::LockStep, all) => {
                 let spaces: Option<_> = all.iter().map(space).collect();
                 (spaces.map(PassArguments::Spaces), "address spaces")
             }

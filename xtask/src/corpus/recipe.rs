@@ -12,8 +12,8 @@ use crate::tool::Tool;
 /// for. dagsel knows them itself.
 const KNOWN_FUNCTIONS: &str = "^_Z[0-9]+(get_|isinf|barrier|.*mem_fence|atomic_.*_explicit|native_|m(ad|ul)24|(clamp|f?min|f?max|sqrt|pow|sin|cos|(exp|log)(2|10)?)(Dv[0-9]+_)?f)";
 const EXTENSIONS: &str = "-cl-ext=+all";
-/// That pass drops the `!fpmath` of a division.
-const KEEP_ACCURACY: &str = "-mllvm -disable-vector-combine";
+/// Several of LLVM's passes drop the `!fpmath` of a division.
+const KEEP_ACCURACY: &str = "-Xclang -default-function-attr -Xclang fpmath=2.5";
 const WITHOUT_DOUBLE: &str = ",-cl_khr_fp64,-__opencl_c_fp64";
 
 /// An OpenCL file, and how to compile it.

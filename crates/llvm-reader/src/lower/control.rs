@@ -94,7 +94,7 @@ impl<'a> Lowering<'a> {
     fn instruction(&mut self, instruction: &Instruction) -> Result<()> {
         let accuracies = &self.context.unit.accuracies;
         let accuracy = instruction.fpmath.and_then(|node| accuracies.get(&node));
-        self.accuracy = accuracy.copied().unwrap_or(0.0);
+        self.accuracy = accuracy.copied();
         let parts = self.operation(&instruction.operation)?;
         if let Some(local) = instruction.result {
             self.define(local, instruction.operation.ty, parts);

@@ -95,7 +95,9 @@ pub struct Lowering<'a> {
     /// Whether the source block is the entry.
     pub is_in_entry: bool,
     /// The ulps that the current instruction's `!fpmath` allows.
-    pub accuracy: f64,
+    pub accuracy: Option<f64>,
+    /// That of an operation on `float` without one.
+    pub float_accuracy: Option<f64>,
     pub values: Vec<Option<(TypeId, Parts)>>,
     pub block_pointers: Vec<BlockPointer>,
 }
@@ -177,7 +179,8 @@ pub fn lower<'a>(
         spaces,
         denormals: Flushing::new(attributes.denormals),
         is_in_entry: true,
-        accuracy: 0.0,
+        accuracy: None,
+        float_accuracy: attributes.accuracy,
         values: vec![None; source.local_count],
         block_pointers: Vec::new(),
     };
@@ -203,6 +206,7 @@ fn attributes(unit: &Unit, source: &ast::Function) -> Result<FunctionAttributes>
         all.is_no_inline |= stated.is_no_inline;
         all.is_always_inline |= stated.is_always_inline;
         all.is_optnone |= stated.is_optnone;
+        all.accuracy = stated.accuracy.or(all.accuracy);
         all.wave_size = stated.wave_size.or(all.wave_size);
         all.bounds.extend(stated.bounds.clone());
     }

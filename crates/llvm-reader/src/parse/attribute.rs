@@ -199,6 +199,12 @@ impl<'a> Parser<'a> {
                 }
                 attributes.denormals[usize::from(key.text.ends_with("f32"))] = mode;
             }
+            "fpmath" => {
+                attributes.accuracy = value.text.parse().ok();
+                if attributes.accuracy.is_none() {
+                    attributes.fault = Some(error("this is no number of ulp", self.span_of(&value)));
+                }
+            }
             "target-features" => {
                 let mut features = value.text.split(',');
                 let size = features.find_map(|it| it.strip_prefix("+wavefrontsize"));

@@ -111,7 +111,7 @@ pub fn after_selection(
         function: &selection.function,
         layout: &selection.layout,
         blocks: pool.blocks().map(|it| pool.block(it).to_vec()).collect(),
-        uniform: uniform::registers(description, &selection.function, &pool),
+        uniform: uniform::registers(settings, &selection.function, &pool),
         renamed: Vec::from_iter((0..pool.register_count()).map(VirtualRegister::new)),
         pool,
     });

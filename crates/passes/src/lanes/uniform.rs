@@ -9,21 +9,23 @@ use std::ops::Range;
 
 use dagsel_runtime::analysis::uniformity::{self, Flow, Role, role_of_operation};
 use dagsel_runtime::description::{Description, InstructionId, Semantics};
-use dagsel_runtime::ir::{BlockId, Function, Op, OpClass, Space};
+use dagsel_runtime::ir::{BlockId, Function, Op, OpClass, Space, Spaces};
 use dagsel_runtime::machine::{self, MachineFunction, MachineInstruction, Opcode, Operand};
 use dagsel_runtime::term::TermKind;
 use rustc_hash::FxHashMap;
 
 use super::code;
+use crate::Settings;
 
 /// For each register of `code`, which is in SSA form, whether it is uniform.
 pub fn registers(
-    description: &Description,
+    settings: &Settings,
     function: &Function,
     code: &MachineFunction,
 ) -> Vec<bool> {
     let mut flow = Instructions {
-        description,
+        description: &settings.description,
+        uniform_spaces: settings.uniform_spaces,
         function,
         code,
         definitions: vec![0; code.register_count()],
@@ -40,8 +42,8 @@ pub fn registers(
         let mut varies = operands.iter().any(|it| flow.is_varying_leaf(*it));
         for register in machine::registers(code.results(instruction)) {
             flow.definitions[register.index()] = step;
-            // A vector is the payload of a message, which has room for every lane.
-            varies |= code.register_type(register).is_vector();
+            // Unless it is loaded, a vector is for a message, which has room for every lane.
+            varies |= role != Role::Agrees && code.register_type(register).is_vector();
         }
         (flow.steps).push((if varies { Role::Varies } else { role }, operands));
     }
@@ -51,6 +53,11 @@ pub fn registers(
 
 /// The role of an instruction, a register or a declared operation with these semantics.
 pub fn role_in(description: &Description, semantics: Option<&Semantics>) -> Role {
+    role_with_loads(description, semantics, Spaces::NONE)
+}
+
+/// A load from one of the `uniform` spaces gives all lanes the same value for the same address.
+fn role_with_loads(description: &Description, semantics: Option<&Semantics>, uniform: Spaces) -> Role {
     let Some(semantics) = semantics else {
         return Role::Varies;
     };
@@ -58,9 +65,12 @@ pub fn role_in(description: &Description, semantics: Option<&Semantics>) -> Role
     for (_, term) in semantics.terms.iter() {
         let own = match term.kind {
             TermKind::Operation(op, qualifiers) if op.accesses_memory() => {
-                match qualifiers.spaces.iter().eq([Space::PARAM]) {
-                    true => Role::Follows,
-                    false => Role::Varies,
+                let spaces = qualifiers.spaces;
+                let is_listed = spaces != Spaces::NONE && spaces.0 & !uniform.0 == 0;
+                match op.class() {
+                    _ if spaces.iter().eq([Space::PARAM]) => Role::Follows,
+                    OpClass::Load if is_listed => Role::Agrees,
+                    _ => Role::Varies,
                 }
             }
             TermKind::Operation(op, _) => match op.declared_index() {
@@ -84,6 +94,7 @@ pub fn role_in(description: &Description, semantics: Option<&Semantics>) -> Role
 
 struct Instructions<'a> {
     description: &'a Description,
+    uniform_spaces: Spaces,
     function: &'a Function,
     code: &'a MachineFunction,
     /// For each register, the instruction that defines it.
@@ -104,7 +115,8 @@ impl Instructions<'_> {
                 let mut defaults = self.description.fields(id).filter_map(|it| it.default);
                 let is_irregular = defaults.any(|it| !matches!(it, Operand::Immediate(_)))
                     || self.offered_input(id).is_some();
-                let role = role_in(self.description, self.description[id].semantics.as_ref());
+                let semantics = self.description[id].semantics.as_ref();
+                let role = role_with_loads(self.description, semantics, self.uniform_spaces);
                 (role, is_irregular.then_some(id))
             }
         }

@@ -8,6 +8,7 @@ pub mod fences;
 mod fields;
 pub mod forward;
 pub mod generic;
+pub mod merge;
 mod origins;
 mod realign;
 pub mod slots;

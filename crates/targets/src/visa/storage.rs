@@ -80,6 +80,7 @@ impl Place {
                 element.bytes(),
                 element.bytes(),
             ),
+            count if self.stride == 0 => (count, self.size, self.size),
             count => (count, shape.component(self.size), self.size),
         };
         (index < count).then(|| Place {
@@ -205,7 +206,7 @@ impl Storage {
     pub fn value(&mut self, origin: Origin, name: String, ty: Type, is_uniform: bool) -> Place {
         let (shape, size) = (self.shape, (ty.width() / 8).max(4));
         let bytes = match ty.lanes() {
-            1 if is_uniform => size,
+            count if is_uniform => count * size,
             1 => size * shape.simd,
             count => count * shape.simd / shape.most_lanes() * shape.component(size),
         };
@@ -214,7 +215,7 @@ impl Storage {
             _ => Kind::General { bytes },
         };
         Place {
-            interleaved: ty.lanes(),
+            interleaved: if is_uniform { 1 } else { ty.lanes() },
             components: ty.lanes(),
             ..Place::new(self.add(kind, origin, name), size, is_uniform)
         }

@@ -4,6 +4,7 @@
 //! A wider kernel has more instructions, so dagsel's size is taken at IGC's width. Whether it
 //! spills is taken at its own.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
@@ -38,15 +39,11 @@ pub fn measure(harness: &Harness, program: &Program, cpu: &str) -> Result<Vec<Ro
             code: peer,
             options,
         } = (by_igc.get(kernel)).with_context(|| format!("IGC has no code for `{kernel}`"))?;
-        let at = |width: Option<u32>| {
+        let at = |simd: Option<u32>| {
             let select = harness.dagsel.visa(&ir.path, cpu).args(["--function", kernel]);
-            let visa = select.args(width.map(|it| format!("--simd={it}"))).text()?;
-            let width = number_after(&visa, ".kernel_attr SimdSize=").context("no SIMD width")?;
-            let name = format!("{stem}/{kernel}-{width}");
-            remembered(harness, &name, (&visa, options), || {
-                let listings = platform.listings(&visa, options)?;
-                code(listings.first().context("no listing")?, width as u32)
-            })
+            let visa = select.args(simd.map(|it| format!("--simd={it}"))).text()?;
+            let name = format!("{stem}/{kernel}-{}", width(&visa)?);
+            remembered(harness, &name, (&visa, options), || finalize(platform, &visa, options))
         };
         let ours = at(None).and_then(|own| {
             let size = at(peer.width)?.size;
@@ -69,23 +66,30 @@ fn compile(platform: Platform, source: &str, includes: &Path) -> Result<BTreeMap
     let mut attempts = Vec::new();
     for path in matching(folder.path(), "*.asm")? {
         let visa = fs::read_to_string(path.with_extension("visaasm"))?;
-        let width = number_after(&visa, ".kernel_attr SimdSize=").context("no SIMD width")?;
-        attempts.push((width as u32, fs::read_to_string(path)?));
+        attempts.push((fs::read_to_string(path)?, width(&visa)?, visa));
     }
-    attempts.sort_by_key(|(width, listing)| (std::cmp::Reverse(spilled(listing)), *width));
-    let kept = |(width, listing): &(u32, String)| {
-        let (code, options) = (code(listing, *width)?, igc::finalizer_options(listing)?);
+    attempts.sort_by_key(|(listing, width, _)| (Reverse(spilled(listing)), *width));
+    let kept = |(listing, _, visa): &(String, u32, String)| {
+        let options = igc::finalizer_options(listing)?;
+        let code = finalize(platform, visa, &options)?;
         Ok((igc::kernel_name(listing)?, ByIgc { code, options }))
     };
     attempts.iter().map(kept).collect()
 }
 
-fn code(listing: &str, width: u32) -> Result<Code> {
+fn finalize(platform: Platform, visa: &str, options: &[String]) -> Result<Code> {
+    let listings = platform.listings(visa, options)?;
+    let listing = listings.first().context("the finalizer writes no listing")?;
     Ok(Code {
         size: number_after(listing, "//.instCount ").context("a listing has no count")?,
         spills: spilled(listing) > 0,
-        width: Some(width),
+        width: Some(width(visa)?),
     })
+}
+
+fn width(visa: &str) -> Result<u32> {
+    let width = number_after(visa, ".kernel_attr SimdSize=");
+    Ok(width.context("vISA has no SIMD width")? as u32)
 }
 
 fn spilled(listing: &str) -> u64 {

@@ -46,7 +46,8 @@ impl Expander<'_, '_, '_> {
         let variable = self.body.storage.temporary(Kind::General { bytes });
         // The finalizer would fold plain moves, and keep the padded vector for the value's life.
         let is_lasting = room > exec.count && place.components > 1;
-        let count = exec.count.min(shape.most_lanes());
+        let exec = if is_written && place.stride == 0 { Exec::SCALAR } else { exec };
+        let count = exec.count.min(shape.register / 2);
         let distance = if place.components > 1 { component } else { 4 };
         for (part, (element, own)) in (0..).zip(place.movable_parts(shape)) {
             for lane in (0..exec.count).step_by(count as usize) {
@@ -56,7 +57,7 @@ impl Expander<'_, '_, '_> {
                     variable,
                     element,
                     offset: part * distance + lane * place.size,
-                    stride: place.size,
+                    stride: if count == 1 { 0 } else { place.size },
                     sharing: 1,
                 };
                 let exec = Exec {

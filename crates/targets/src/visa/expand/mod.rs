@@ -128,12 +128,14 @@ impl<'f> Expander<'_, '_, 'f> {
         Ok(())
     }
 
+    fn has_uniform_result(&self) -> bool {
+        (self.result).is_some_and(|it| self.kernel.code.is_uniform(it))
+    }
+
     /// Repeats a group until it has covered its lanes.
     fn group(&mut self, group: &Group<'f>) -> Expanded<()> {
         let shape = self.body.storage.shape;
-        let is_uniform = self
-            .result
-            .is_some_and(|it| self.kernel.code.is_uniform(it));
+        let is_uniform = self.has_uniform_result();
         // A flag has a bit for each lane even if they are all the same.
         let is_flag = (self.format.declared.outputs.first()).is_some_and(|it| it.ty == Type::I1);
         let mut repeat =
@@ -145,7 +147,8 @@ impl<'f> Expander<'_, '_, 'f> {
                 let counts = (0..shape.simd.ilog2()).rev().map(|power| 1 << power);
                 return counts.map(Exec::unmasked).try_for_each(repeat);
             }
-            Width::Natural(most) => (most, !is_uniform),
+            Width::Message { least, .. } if is_uniform => return repeat(Exec::unmasked(least)),
+            Width::Natural(most) | Width::Message { most, .. } => (most, !is_uniform),
             Width::Wide(most) => (most, true),
             Width::Unmasked => (u32::MAX, false),
         };
@@ -158,7 +161,7 @@ impl<'f> Expander<'_, '_, 'f> {
 
     fn statement(&mut self, tokens: &[Token<'f>], exec: Exec) -> Expanded<()> {
         self.line.clear();
-        self.is_lengthened = self.is_short_vector_message(tokens);
+        self.is_lengthened = !self.has_uniform_result() && self.is_short_vector_message(tokens);
         for token in tokens {
             match token {
                 Token::Text(text) => self.line.push(Piece::Text(text)),
@@ -195,7 +198,8 @@ impl<'f> Expander<'_, '_, 'f> {
             Style::Payload { element, is_raw } => {
                 // A message for the whole thread takes the first run of lanes.
                 let first_run = Exec::masked(shape.most_lanes());
-                let exec = if exec.count == 1 { first_run } else { exec };
+                let is_whole = exec.count == 1 && !self.has_uniform_result();
+                let exec = if is_whole { first_run } else { exec };
                 let room = match is_raw {
                     true => exec.count,
                     false => self.room_for_cache(name, exec)?,
