@@ -31,6 +31,7 @@ def : Pass<"simplify", [4]>;
 def : Pass<"infer-spaces">;
 def : Pass<"expand-atomics">;
 def : Pass<"lower-switch">;
+def : Pass<"merge-loads">;
 def : Pass<"scalarize">;
 def : Pass<"split-accesses">;
 def : Pass<"promote-widths">;

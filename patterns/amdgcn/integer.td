@@ -71,9 +71,8 @@ defm I32_I24 : Product24<Of1<(sra (shl (i32 $x), 8), 8)>, Of1<(setugt (sign_bits
 multiclass Dot4<bit signed, string opcode, int mods> {
   defvar factor = Kind<i32, VReg32, VSrc32, mods # ", {@_value}">;
   defvar onto_c = (DotOnto<signed> $c, $a, $b);
-  defvar products = !foreach(n, !range(4), (ByteProduct<signed, n> $a, $b));
   defm NAME : Selects<opcode, B32, [factor, factor, Kind<i32, VReg32, VSrc32, Paired # ", {@_value}">], ", 0, 0, 0{InLanes}",
-                      onto_c, [onto_c, (add !foldl(!head(products), !tail(products), sum, it, (add sum, it)), $c)]>;
+                      onto_c, [onto_c, (add (DotAlone<signed> $a, $b), $c)]>;
 }
 
 defm V_DOT4_U32_U8 : Dot4<false, "V_DOT4_U32_U8", Paired>;

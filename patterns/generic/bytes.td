@@ -1,4 +1,4 @@
-// Fragments for instructions that work on the bytes of a word.
+// Fragments and combines for instructions that work on the bytes of a word.
 #ifndef GENERIC_BYTES_TD
 #define GENERIC_BYTES_TD
 
@@ -17,5 +17,21 @@ class ByteProduct<bit signed, int index, bit second_signed = signed>
 class DotOnto<bit signed, bit second_signed = signed>
     : PatFrag<(ops $a, $b, $c),
               !foldl((i32 $a), !range(4), sum, n, (add sum, (ByteProduct<signed, n, second_signed> $b, $c)))>;
+
+// The dot product alone.
+class DotAlone<bit signed, bit second_signed = signed>
+    : PatFrag<(ops $b, $c), !foldl((ByteProduct<signed, 0, second_signed> $b, $c), !range(1, 4), sum, n,
+                                   (add sum, (ByteProduct<signed, n, second_signed> $b, $c)))>;
+
+// Sorts the products of a sum by their bytes, so that a dot product in any order has one of those shapes.
+foreach signs = [[true, true], [true, false], [false, false]] in
+  foreach late = 1...3 in
+    foreach early = !range(late) in {
+      defvar first  = (ByteProduct<signs[0], early, signs[1]> $b, $c);
+      defvar second = (ByteProduct<signs[0], late, signs[1]> $b, $c);
+      def : Combine<(add (Sole<add> i32:$a, second), first), (add (add $a, first), second)> {
+        let MayTie = true;
+      }
+    }
 
 #endif

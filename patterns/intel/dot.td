@@ -1,19 +1,24 @@
 // Dot products of bytes.
 
-multiclass DotProduct<string type, bit signed> {
-  defvar products = !foreach(n, !range(4), (ByteProduct<signed, n> $b, $c));
-  defvar onto_a = (DotOnto<signed> $a, $b, $c);
+multiclass DotProduct<bit signed, bit second_signed = signed> {
+  defvar onto_a = (DotOnto<signed, second_signed> $a, $b, $c);
+  defvar alone = (DotAlone<signed, second_signed> $b, $c);
+  defvar sum = !if(signed, "d", "ud");
 
-  def NAME : Alu<"dp4a", [type], Dword, [Dword, Dword, Dword], onto_a> { let Requires = [HasDp4a]; }
+  def NAME : Alu<"dp4a", [sum], Dword, [Dword, Dword, Dword], onto_a> {
+    let Requires = [HasDp4a];
+    let Format = "dp4a {exec} {dst:" # sum # "} {a:" # sum # "} {b:" # sum # "} {c:" # !if(second_signed, "d", "ud") # "}";
+  }
   defvar instruction = !cast<Instruction>(NAME);
 
-  def : Pat<onto_a, (instruction $a, $b, $c)>;
-  def : Pat<(add !foldl(!head(products), !tail(products), sum, product, (add sum, product)), $a),
-            (instruction $a, $b, $c)>;
+  def : Pat<onto_a,          (instruction $a, $b, $c)>;
+  def : Pat<(add alone, $a), (instruction $a, $b, $c)>;
+  def : Pat<alone,           (instruction (MOV (i32 0)), $b, $c)>;
 }
 
-defm DP4A_D  : DotProduct<"d", true>;
-defm DP4A_UD : DotProduct<"ud", false>;
+defm DP4A_D    : DotProduct<true>;
+defm DP4A_UD   : DotProduct<false>;
+defm DP4A_D_UD : DotProduct<true, false>;
 
 //===- A row of a matrix product ---------------------------------------------------------------===//
 

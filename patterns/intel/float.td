@@ -78,10 +78,10 @@ def : Pat<(fadd f32:$a, (fneg (ffloor $a))), (FRC $a)>;
 
 class Relaxed<SDNode op> : With<op, [relaxed]>;
 
-// These are the error bounds that Intel documents for its ESIMD functions. `sqrt`, `rsqrt` and
-// `div` have OpenCL's tighter bounds, because Intel's compiler uses them for OpenCL's functions.
+// These are the error bounds that Intel documents for its ESIMD functions. `sqrt`, `rsqrt`, `exp`
+// and `div` have OpenCL's tighter bounds, because Intel's compiler uses them for OpenCL's functions.
 def hardware_sqrt : With<fsqrt, [Accuracy<"3.0">]>;
-def hardware_exp  : With<fexp2, [Accuracy<"4.0">]>;
+def hardware_exp  : With<fexp2, [Accuracy<"3.0">]>;
 def hardware_log  : With<flog2, [Accuracy<"8.0", absolute = "0x35000000">]>;
 class HardwareWave<SDNode op> : With<op, [Accuracy<"0.0", absolute = "0.0008", most = "102940.0">]>;
 
@@ -91,6 +91,7 @@ multiclass Approximation<string head, SDNode op, SDPatternOperator hardware> {
 
 defm SQRT : Approximation<"sqrt", fsqrt, hardware_sqrt>;
 defm EXP  : Approximation<"exp",  fexp2, hardware_exp>;
+defm : FloatPat<(fexp2 $a), (EXP $a)>;
 defm LOG  : Approximation<"log",  flog2, hardware_log>;
 defm SIN  : Approximation<"sin",  fsin,  HardwareWave<fsin>>;
 defm COS  : Approximation<"cos",  fcos,  HardwareWave<fcos>>;

@@ -54,7 +54,8 @@ class Choose<string variable, string handle> {
 }
 
 // With `is_flat`, the message leaves out the coordinate `$r`, and its rule needs that to be zero.
-multiclass ImageMessage<ImageOp op, dag inputs, string format, bit samples = false, bit is_flat = false> {
+// With `is_red`, it gives only the first component.
+multiclass ImageMessage<ImageOp op, dag inputs, string format, bit samples = false, bit is_flat = false, bit is_red = false> {
   defvar handles = !if(samples, (ins PlainOrImm:$image, PlainOrImm:$state), (ins PlainOrImm:$image));
   defvar all = !con(handles, inputs);
   defvar names = !foreach(n, !range(!size(all)), !getdagname(all, n));
@@ -62,21 +63,24 @@ multiclass ImageMessage<ImageOp op, dag inputs, string format, bit samples = fal
   defvar zero = !if(samples, (op "0.0"), (op 0));
   defvar operands = !foldl((op), names, so_far, name, !con(so_far, !if(!and(is_flat, !eq(name, "r")), zero, !dag(op, ?, [name]))));
   defvar has_result = op.TypeProfile.NumResults;
+  defvar result = !if(is_red, Dword, Dwords4);
 
   def NAME : Instruction {
-    let OutOperandList = !if(has_result, (outs Dwords4:$dst), (outs));
+    let OutOperandList = !if(has_result, (outs result:$dst), (outs));
     let InOperandList = !dag(ins, !foreach(n, kept, !getdagarg<DAGOperand>(all, n)), names[kept]);
-    let Semantics = [!if(has_result, (set $dst, operands), operands)];
+    let Semantics = [!if(has_result, (set $dst, !if(is_red, (extractelt operands, 0), operands)), operands)];
     let Format = Choose<"surface", "image">.Text # !if(samples, Choose<"sampler", "state">.Text, "") # format;
   }
-  def : PatIf<operands, !dag(!cast<Instruction>(NAME), ?, names[kept]),
+  def : PatIf<!if(is_red, (extractelt !setdagop(operands, Sole<op>), 0), operands), !dag(!cast<Instruction>(NAME), ?, names[kept]),
               !if(samples, (and (is_uniform $image), (is_uniform $state)), (is_uniform $image))>;
 }
 
-// A message, and a shorter one for images of up to two dimensions. The hardware takes a missing `r` for zero.
+// A message, and shorter ones for images of up to two dimensions. The hardware takes a missing `r` for zero.
 multiclass Layered<ImageOp op, dag inputs, string format, string r, string no_r, bit samples = false> {
   defm NAME : ImageMessage<op, inputs, !subst("<r>", r, format), samples>;
   defm NAME # _2D : ImageMessage<op, inputs, !subst("<r>", no_r, format), samples, true>;
+  if op.TypeProfile.NumResults then
+    defm NAME # _2D_R : ImageMessage<op, inputs, !subst(".RGBA", ".R", !subst("<r>", no_r, format)), samples, true, true>;
 }
 
 defvar LevelZero = "mov {exec wide} {tmp:ud} 0x0:ud; ";

@@ -67,12 +67,11 @@ foreach first = [S32, U32] in
   foreach second = [S32, U32] in {
     defvar name = "DP4A_" # !cast<string>(first) # "_" # !cast<string>(second);
     defvar onto_c = (DotOnto<!eq(first, S32), !eq(second, S32)> $c, $a, $b);
-    defvar products = !foreach(n, !range(4), (ByteProduct<!eq(first, S32), n, !eq(second, S32)> $a, $b));
     defvar op = Nvvm<"idp4a." # !substr(first.Suffix, 0, 1) # "." # !substr(second.Suffix, 0, 1),
                      [B32], [B32, B32, B32], onto_c>;
     // The factors commute, so one order of mixed signs is enough.
     defvar idioms = !if(!and(!eq(first, U32), !eq(second, S32)), []<dag>,
-                        [onto_c, (add !foldl(!head(products), !tail(products), sum, product, (add sum, product)), $c)]);
+                        [onto_c, (add (DotAlone<!eq(first, S32), !eq(second, S32)> $a, $b), $c)]);
     defm name : Selects<"dp4a." # first.Suffix # "." # second.Suffix, B32, [B32, B32, B32], onto_c,
                         [(op $a, $b, $c)] # idioms>;
   }

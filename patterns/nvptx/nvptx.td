@@ -26,6 +26,7 @@ def : Pass<"infer-spaces">;
 def : Pass<"leading-fences">;
 def : Pass<"expand-atomics">;
 def : Pass<"lower-switch">;
+def : Pass<"merge-loads">;
 def : Pass<"scalarize">;
 def : Pass<"split-accesses">;
 def : Pass<"promote-widths">;

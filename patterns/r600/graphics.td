@@ -14,13 +14,31 @@ def rat_store_typed     : External<"rat.store.typed", 0, [v4i32, v4i32, i32], SD
 
 def stream_number : ImmLeaf<i32, (setult $imm, 4)>;
 
+// An export takes each channel from its own lane, or else is told to write 0.0 (4) or 1.0 (5).
+def swizzled : PatFrag<(ops $vector, $lane, $choice),
+                       (select (seteq (i32 $choice), 4), "0.0", (select (seteq $choice, 5), "1.0", (f32 (extractelt $vector, $lane))))>;
+
+def IMPLICIT_DEF : Subregisters<"IMPLICIT_DEF", (outs R600_Reg32:$dst), (ins), "", (any_word)>;
+
+defvar Channels = ["x", "y", "z", "w"];
+
+// A constant channel needs no register, and so no `MOV`. The reader makes 0.0 of poison.
+class ExportConstants<Instruction export, list<int> choices> : Pat<
+    (store_swizzle !foldl((build_vector), !range(4), lanes, n,
+                          !con(lanes, !cond(!eq(choices[n], 4): (build_vector "0.0"), !eq(choices[n], 5): (build_vector "1.0"),
+                                            true: !dag(build_vector, ?, [Channels[n]])))), imm:$base, imm:$type),
+    (export !foldl((BUILD_XYZW), !range(4), lanes, n,
+                   !con(lanes, !if(!ge(choices[n], 4), (BUILD_XYZW (IMPLICIT_DEF)), !dag(BUILD_XYZW, ?, [Channels[n]])))),
+            $type, $base, choices[0], choices[1], choices[2], choices[3])>;
+
 // MIR holds the opcodes. Each stream has its own, and so has the last export of a type.
 multiclass Exports<Encoding encoding, int export_opcode, int stream_opcode> {
   let Requires = encoding.Requires, Unless = encoding.Unless in {
     def _ExportSwz : Instruction {
-      let InOperandList = (ins R600_Reg128:$value, i32imm:$type, i32imm:$base);
-      let Semantics = [(store_swizzle v4f32:$value, $base, $type)];
-      let Format = "{value}, {type}, {base}, 0, 1, 2, 3, {export " # export_opcode # "}, 0";
+      let InOperandList = (ins R600_Reg128:$value, i32imm:$type, i32imm:$base, i32imm:$x, i32imm:$y, i32imm:$z, i32imm:$w);
+      let Semantics = [(store_swizzle (build_vector (swizzled v4f32:$value, 0, $x), (swizzled $value, 1, $y),
+                                                    (swizzled $value, 2, $z), (swizzled $value, 3, $w)), $base, $type)];
+      let Format = "{value}, {type}, {base}, {x}, {y}, {z}, {w}, {export " # export_opcode # "}, 0";
     }
     def _ExportBuf : Instruction {
       let InOperandList = (ins R600_Reg128:$value, i32imm:$base, i32imm:$mask, i32imm:$opcode);
@@ -29,8 +47,11 @@ multiclass Exports<Encoding encoding, int export_opcode, int stream_opcode> {
     }
   }
 
-  def : Pat<(store_swizzle $value, imm:$base, imm:$type),
-            (!cast<Instruction>(NAME # "_ExportSwz") $value, $type, $base)>;
+  defvar export = !cast<Instruction>(NAME # "_ExportSwz");
+  def : Pat<(store_swizzle $value, imm:$base, imm:$type), (export $value, $type, $base, 0, 1, 2, 3)>;
+  foreach x = [0, 4] in foreach y = [1, 4] in foreach z = [2, 4] in foreach w = [3, 4, 5] in
+    if !ge(!or(x, y, z, w), 4) then
+      def : ExportConstants<export, [x, y, z, w]> { let MayTie = true; }
   def : Pat<(store_stream_output $value, imm:$base, stream_number:$stream, imm:$mask),
             (!cast<Instruction>(NAME # "_ExportBuf") $value, $base, $mask, (add $stream, stream_opcode))>;
 }

@@ -38,6 +38,8 @@ def : Expand<(setge  i1:$a, $b), (or (not $a), $b)>;
 
 // A select ignores poison in the arm that it does not pick, but `and` does not, so the arms are frozen.
 def : Expand<(select $c, i1:$a, $b), (or (and $c, (freeze $a)), (and (not $c), (freeze $b)))>;
+def : Expand<(select $c, (i1 1), $b), (or $c, (freeze $b))>;
+def : Expand<(select $c, i1:$a, 1),   (or (not $c), (freeze $a))> { let MayTie = true; }
 
 foreach word = GenericWords in let IfLegal = [word.Type], IfIllegal = word.Absent in {
   defvar wide = word.Type;

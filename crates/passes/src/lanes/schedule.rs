@@ -10,11 +10,11 @@
 
 use std::cmp::Reverse;
 
-use dagsel_runtime::ir::Effects;
+use dagsel_runtime::ir::{Effects, Op};
 use dagsel_runtime::machine::{MachineInstruction, Opcode, registers};
 use smallvec::SmallVec;
 
-use super::code::Code;
+use super::code::{Code, is};
 
 /// A node of the dependence graph: an instruction, by its position among those of all blocks.
 struct SchedulingUnit {
@@ -60,6 +60,10 @@ pub fn blocks(code: &Code) -> Vec<Vec<MachineInstruction>> {
             }
         }
     }
+    // A phi comes before the values that a loop gives it.
+    let phis = code.blocks.iter().flatten().filter(|it| is(it, Op::PHI));
+    let carried = phis.flat_map(|it| registers(code.pool.inputs(it)));
+    wanted.extend(carried.filter_map(|it| definitions[it.index()]));
     wanted.extend(0..units.len());
     let (given, order) = (code.blocks.concat(), place_depth_first(units, wanted));
     let mut scheduled = order.into_iter().map(|position| given[position]);

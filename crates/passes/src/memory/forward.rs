@@ -10,7 +10,7 @@ use dagsel_runtime::ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{base_and_offset, plain_access};
+use super::{base_and_offset, plain_access, signed};
 use crate::bits::Bits;
 use crate::rebuild::Rebuild;
 
@@ -98,11 +98,10 @@ pub fn run(old: &Function, has_generic: bool) -> Option<Function> {
                 continue;
             };
             let (base, offset) = base_and_offset(old, pointer);
-            let unused = 64 - old[pointer].ty.width().min(64);
             let address = Address {
                 space: if has_generic { Space::GENERIC } else { old[node].access().space },
                 base: base_of(old, base),
-                offset: (offset << unused) as i64 >> unused,
+                offset: signed(offset, old[pointer].ty),
                 slot: slots[base.index()],
             };
             let (value, is_stored) = match op {

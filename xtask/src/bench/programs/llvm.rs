@@ -78,8 +78,11 @@ pub struct R600;
 impl Target for R600 {
     const FLAVOUR: Flavour = Flavour::R600;
     const FORMAT: &str = "mir";
-    /// llc cannot select a global atomic whose result is used, which most of hashcat's kernels have.
     const OPTIONS: &[&str] = &[
+        // As in the manual's recipe. llc never divides or takes roots more exactly than this.
+        "-Xclang=-default-function-attr",
+        "-Xclang=fpmath=3",
+        // llc cannot select a global atomic whose result is used, which most of hashcat's kernels have.
         "-Datomic_add(p,x)=((*(p)+=(x))-(x))",
         "-Datomic_sub(p,x)=((*(p)-=(x))+(x))",
     ];
