@@ -36,10 +36,10 @@ defm SHF_R : Selects<"shf.r.wrap.b32", B32, [B32, B32, U32], (fshr $b, $a, $c)>;
 def : Pat<(rotl i32:$a, $n), (SHF_L $a, $a, $n)>;
 def : Pat<(rotr i32:$a, $n), (SHF_R $a, $a, $n)>;
 
-// A signed field of `$c` bits from bit `$b` on. Past the top of the word, its bits are the sign.
+// A signed field of `$c` bits from bit `$b` on. The manual also defines a field that passes the top of
+// the word, but the driver compiles some of those wrongly.
 def BFE_S32 : Ptx<(outs Words:$d), (ins Words:$a, i8imm:$b, i8imm:$c), "bfe.s32 {d}, {a}, {b:unsigned}, {c:unsigned};",
-                  [(set $d, (seq (sra i32:$a, (umin (zext $b), 31)):$field, (usubsat (i32 32), (zext $c)):$spare,
-                                 (select (seteq $spare, 32), 0, (sra (shl $field, $spare), $spare))))]>;
+                  [(set $d, (seq (sub (i32 32), (zext $c)):$spare, (sra (shl i32:$a, (sub $spare, (zext $b))), $spare)))]>;
 
 // A load that extends the sign ranks higher.
 let AddedComplexity = -2 in

@@ -103,7 +103,8 @@ impl Program {
         (files.map(|it| format!("#include \"{}\"\n", it.display()))).collect()
     }
 
-    fn options(&self) -> Vec<String> {
+    /// For clang.
+    pub fn options(&self) -> Vec<String> {
         let prefix = (self.prefix.iter()).map(|it| format!("-include{}", it.display()));
         (prefix.chain([format!("-I{}", self.folder.display())])).collect()
     }

@@ -208,7 +208,7 @@ pub struct Run {
 }
 
 impl Run {
-    fn new(harness: &Harness, program: &Program, file: &Path, cpu: &str) -> Result<Self> {
+    pub fn new(harness: &Harness, program: &Program, file: &Path, cpu: &str) -> Result<Self> {
         let batch = harness.corpus.cases(program)?;
         Self::of(harness.dagsel.run(file, cpu, &batch), program, &batch)
     }

@@ -6,6 +6,7 @@
 mod amdgcn;
 mod builtins;
 mod cases;
+mod digests;
 mod editor;
 mod emulator;
 mod exceptions;
@@ -105,6 +106,11 @@ const SUITES: &[Suite<Vec<Report>>] = &[
         name: "programs",
         about: "the kernels of darktable and hashcat become machine code for tgllp",
         run: programs::run,
+    },
+    Suite {
+        name: "digests",
+        about: "hashcat's MD5, SHA-256 and SHA-512 are right in the simulator, and under qemu",
+        run: digests::run,
     },
     Suite {
         name: "run",

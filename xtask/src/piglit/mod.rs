@@ -42,6 +42,16 @@ impl Program {
         }))
     }
 
+    /// A program of our own, which has only a name and the `[test]` sections of `config`.
+    pub fn with_cases(name: &str, config: &str) -> Result<Self> {
+        Ok(Self {
+            name: name.into(),
+            source: PathBuf::new(),
+            build_options: Vec::new(),
+            cases: config::parse(config)?.cases,
+        })
+    }
+
     /// The kernels that the cases launch, sorted, each once.
     pub fn kernels(&self) -> Vec<&str> {
         let mut kernels: Vec<_> = self.cases.iter().map(|c| c.kernel.as_str()).collect();

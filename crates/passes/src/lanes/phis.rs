@@ -132,7 +132,7 @@ impl Removal<'_, '_> {
             let is_read = variable == result && from >= block;
             let free_from = if is_read { life.last_use } else { (0, 0) };
             match input {
-                Operand::Virtual(it) if self.can_define(it, variable, from, free_from) => {
+                Operand::Virtual(it) if self.can_define(it, variable, (from, block), free_from) => {
                     self.code.renamed[it.index()] = variable;
                 }
                 _ => {
@@ -144,13 +144,13 @@ impl Removal<'_, '_> {
         Ok(())
     }
 
-    /// Whether the instruction that defines `input`, which comes from the block `from`, can write
+    /// Whether the instruction that defines `input`, which comes by the edge `from`-`to`, can write
     /// directly to `variable`. The previous value of `variable` is last read at `free_from`.
     fn can_define(
         &self,
         input: VirtualRegister,
         variable: VirtualRegister,
-        from: usize,
+        (from, to): (usize, usize),
         free_from: Position,
     ) -> bool {
         let code = &*self.code;
@@ -174,7 +174,8 @@ impl Removal<'_, '_> {
             && code.renamed[input.index()] == input
             && block == from
             && free_from <= life.definition
-            && life.last_use.0 == from
+            // After the loop, a lane's variable is what it last computed for the back edge.
+            && (life.last_use.0 == from || from >= to)
     }
 
     /// Copies each non-uniform `i1` that is live out of a loop. Otherwise the lanes that keep

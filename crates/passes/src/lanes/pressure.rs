@@ -57,8 +57,8 @@ impl<'a> Lives<'a> {
                     operands = pool.results(instruction);
                     for (input, from) in phi_edges(pool.inputs(instruction)) {
                         let end = starts[from + 1].saturating_sub(1);
-                        // On a back edge, the result takes the place of the input.
-                        mention(&[input, if end < position { operands[0] } else { input }], end, &[]);
+                        // A loop's variable is dead from its last use to its next definition.
+                        mention(&[input, if latch.is_none() { operands[0] } else { input }], end, &[]);
                     }
                 }
                 mention(operands, position, &loops);

@@ -12,7 +12,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use dagsel_example_cuda::Gpu;
 
-use super::Check;
+use super::{Check, digests};
 use super::cases::passing_unselected;
 use crate::corpus::Flavour;
 use crate::failure::{Kind, attempt};
@@ -95,7 +95,12 @@ fn write_jobs(harness: &Harness, folder: &Path) -> Result<()> {
     let kernels = ptx::kernels()?
         .into_iter()
         .map(|(name, ir)| (format!("kernels-{name}"), Job::Kernels { ir }));
-    let own = kernels.chain([("instructions".to_owned(), Job::Instructions)]);
+    let (ir, cases) = digests::for_gpu(harness)?;
+    let (ir, cases) = (fs::read_to_string(ir.path)?, cases.into_iter().enumerate().collect());
+    let own = kernels.chain([
+        ("digests".to_owned(), Job::Piglit { ir, cases }),
+        ("instructions".to_owned(), Job::Instructions),
+    ]);
     jobs.extend(own.filter(|(name, _)| harness.wants(name)));
     make_empty(folder)?;
     (jobs.iter()).try_for_each(|(name, job)| {

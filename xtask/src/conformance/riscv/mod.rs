@@ -1,7 +1,7 @@
 //! The `riscv` suite: qemu runs what `examples/riscv` selects, and LLVM's code is the reference.
 
 mod csmith;
-mod toolchain;
+pub mod toolchain;
 
 use std::path::{Path, PathBuf};
 
@@ -14,11 +14,7 @@ use crate::{parallel, workspace};
 use toolchain::{LEVELS, PROCESSORS, SOURCES, Toolchain};
 
 pub fn run(harness: &Harness) -> Result<Vec<Report>> {
-    // `gen` also runs the checks of `dagsel check`.
-    let table = workspace::scratch().join("riscv.bin");
-    std::fs::create_dir_all(workspace::scratch())?;
-    let generate = harness.dagsel.command("gen");
-    generate.args([workspace::RISCV, "-o"]).arg(&table).run()?;
+    let table = toolchain::table(harness)?;
     let toolchains = parallel::map(&Vec::from_iter(&PROCESSORS), |processor| {
         Toolchain::new(harness, processor, &table)
     })?;

@@ -19,6 +19,7 @@ pub const LEVELS: [&str; 3] = ["-O0", "-O1", "-O2"];
 /// qemu runs under this tool, so a failure of the program has its name.
 pub const LIMITER: &str = "prlimit";
 
+#[derive(Clone, Copy)]
 pub struct Processor {
     pub name: &'static str,
     bits: u32,
@@ -35,6 +36,15 @@ pub const PROCESSORS: [Processor; 4] = [
     Processor { name: "rv32imf_zbb", bits: 32, abi: "ilp32f", features: "+m,+f,+zbb", multilib: "rv32imf" },
     Processor { name: "rv64imafd", bits: 64, abi: "lp64d", features: "+m,+a,+f,+d", multilib: "rv64imafd" },
 ];
+
+/// The compiled patterns. `gen` also runs the checks of `dagsel check`.
+pub fn table(harness: &Harness) -> Result<PathBuf> {
+    let table = workspace::scratch().join("riscv.bin");
+    fs::create_dir_all(workspace::scratch())?;
+    let generate = harness.dagsel.command("gen");
+    generate.args([workspace::RISCV, "-o"]).arg(&table).run()?;
+    Ok(table)
+}
 
 pub struct Toolchain<'a> {
     harness: &'a Harness,
@@ -148,6 +158,6 @@ impl<'a> Toolchain<'a> {
     /// Fails unless the objects print `expected` and exit with 0.
     pub fn expect(&self, name: &str, objects: &[PathBuf], expected: &[u8]) -> Result<()> {
         let run = self.link(name, objects, 30)?;
-        run.require(run.run()? == expected, "the output differs from LLVM's")
+        run.require(run.run()? == expected, "the output is wrong")
     }
 }
