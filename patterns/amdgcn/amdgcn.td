@@ -31,11 +31,11 @@ def : Pass<"simplify", [4]>;
 def : Pass<"infer-spaces">;
 def : Pass<"expand-atomics">;
 def : Pass<"lower-switch">;
-def : Pass<"merge-loads">;
 def : Pass<"scalarize">;
 def : Pass<"split-accesses">;
 def : Pass<"promote-widths">;
 def : Pass<"split-phis">;
+def : Pass<"merge-loads", [0, 1, 2, 4, 5]>;
 def : Pass<"mask-branches">;
 
 #define GENERIC_F64

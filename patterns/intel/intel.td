@@ -13,13 +13,13 @@ def : Pass<"expand-bulk">;
 def : Pass<"dispatch-generic">;
 def : Pass<"insert-fences">;
 def : Pass<"expand-atomics">;
-def : Pass<"merge-loads">;
 def : Pass<"short-groups">;
 def : Pass<"split-arguments">;
 def : Pass<"split-results">;
 def : Pass<"scalarize">;
 def : Pass<"promote-widths">;
 def : Pass<"split-phis">;
+def : Pass<"merge-loads", [0, 1, 2, 4]>;
 def : Pass<"split-accesses">;
 
 #define GENERIC_F64

@@ -26,11 +26,11 @@ def : Pass<"infer-spaces">;
 def : Pass<"leading-fences">;
 def : Pass<"expand-atomics">;
 def : Pass<"lower-switch">;
-def : Pass<"merge-loads">;
 def : Pass<"scalarize">;
 def : Pass<"split-accesses">;
 def : Pass<"promote-widths">;
 def : Pass<"split-phis">;
+def : Pass<"merge-loads", [0, 1, 2, 4]>;
 
 #define GENERIC_F64
 #define GENERIC_ADDRESS64

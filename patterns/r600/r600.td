@@ -16,10 +16,10 @@ def : Pass<"expand-bulk">;
 def : Pass<"infer-spaces">;
 def : Pass<"expand-atomics">;
 def : Pass<"split-results">;
-def : Pass<"merge-loads">;
 def : Pass<"scalarize">;
 def : Pass<"promote-widths">;
 def : Pass<"split-phis">;
+def : Pass<"merge-loads", [0, 4]>;
 def : Pass<"split-accesses">;
 
 // The program's constants, the buffers of a launch and its arguments are three fetch buffers.

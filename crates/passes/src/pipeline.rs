@@ -16,10 +16,14 @@ use crate::control::{bind, flatten, inline, rejoin, search, selects, structure, 
 #[doc(hidden)]
 pub use crate::convention::entry_layout;
 use crate::mask_ops::MaskOps;
-use crate::memory::{alignment, atomics, bulk, constants, fences, forward, generic, merge, slots, split};
+use crate::memory::{
+    alignment, atomics, bulk, constants, fences, forward, generic, merge, slots, split,
+};
 use crate::rebuild::{drop_needless_phis, has_needless_blocks, tidy};
 use crate::types::{arguments, halve, lower, phis, promote, results, wide};
-use crate::{Error, Pass, Settings, assembly, convention, groups, lanes, masks, subroutines, unsupported};
+use crate::{
+    Error, Pass, Settings, assembly, convention, groups, lanes, masks, subroutines, unsupported,
+};
 
 /// A host's own calling convention, in place of the pattern file's: it lowers arguments, globals and frames. It is given values
 /// and accesses of any type, and may make more.
@@ -287,7 +291,6 @@ fn lower_unit(
         work.replace(forward::run(&work.function, has_generic));
     }
     work.lower_accesses(module);
-    work.run(Pass::MergeLoads, |it| it.has(&[Op::LOAD]), |old| merge::run(old, settings));
     // Up to here, inline assembly is a call, which may give a pointer into any space.
     let mut statements = Vec::new();
     if work.census().has(&[Op::CALL]) {
@@ -355,6 +358,11 @@ fn lower_unit(
         false => work.lower_types(false),
     }
     work.tidy_blocks();
+    work.run(
+        Pass::MergeLoads,
+        |it| it.has(&[Op::LOAD]),
+        |old| merge::run(old, settings),
+    );
     layout.assembly = statements;
     Ok((work.function.into_owned(), layout))
 }

@@ -40,6 +40,8 @@ pub struct Settings {
     pub(crate) register_limit: usize,
     /// The spaces in which any word may be read that holds a byte of an object.
     pub(crate) realigned_spaces: Spaces,
+    /// The spaces in which neighbouring loads become one.
+    pub(crate) merged_spaces: Spaces,
     /// The spaces in which a load from a uniform address is made once for all lanes.
     pub(crate) uniform_spaces: Spaces,
     /// For each address space, the bytes of its widest access, if the pattern file says.
@@ -78,6 +80,7 @@ impl Settings {
             speculation_limit: 16,
             register_limit: 0,
             realigned_spaces: Spaces::NONE,
+            merged_spaces: Spaces::NONE,
             uniform_spaces: Spaces::NONE,
             widest_accesses: vec![None; Space::all().count()],
             unaligned_spaces: Spaces::NONE,
@@ -137,6 +140,9 @@ impl Settings {
             (Pass::FitRegisters, PassArguments::Count(limit)) => self.register_limit = limit,
             (Pass::RealignLoads, PassArguments::Spaces(spaces)) => {
                 self.realigned_spaces = with(self.realigned_spaces, spaces)
+            }
+            (Pass::MergeLoads, PassArguments::Spaces(spaces)) => {
+                self.merged_spaces = with(self.merged_spaces, spaces)
             }
             (Pass::LockStep, PassArguments::Spaces(spaces)) => {
                 self.uniform_spaces = with(self.uniform_spaces, spaces)

@@ -76,6 +76,7 @@ let AddedComplexity = 2 in {
 def : Combine<(fshl i32:$x, 0, $n),      (shl $x, (wrapped $n))>;
 def : Combine<(fshr 0, i32:$y, $n),      (srl $y, (wrapped $n))>;
 def : Combine<(fshr i32:$x, 0, imm:$n),  (shl (shl $x, 1), (wrapped (not $n)))>;
+def : Combine<(fshr (sra i32:$x, 31), $x, $n), (sra $x, (wrapped $n))>;
 def : Combine<(fshr i32:$x, $x, $n),     (rotr $x, $n)>;
 
 foreach op = [or, xor, add] in

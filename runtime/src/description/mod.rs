@@ -135,7 +135,8 @@ impl Description {
                 .memories
                 .iter()
                 .all(|it| registers(&it.registers) && it.is_valid())
-            && (machine.conventions.iter().chain(&machine.subroutines)).all(|it| it.is_valid(&registers))
+            && (machine.conventions.iter().chain(&machine.subroutines))
+                .all(|it| it.is_valid(&registers))
             && machine.samplers.iter().all(|it| is_valid(&it.handle))
             && (machine.asm_constraints.iter())
                 .all(|it| it.transfers.into_iter().flatten().all(operation))

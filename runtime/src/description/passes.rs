@@ -87,7 +87,10 @@ impl PassSetting {
                 [count @ (0..)] => return Ok((pass, PassArguments::Count(count as usize))),
                 _ => (None, "one count"),
             },
-            (Pass::RealignLoads | Pass::UnalignedWords | Pass::LockStep, all) => {
+            (
+                Pass::RealignLoads | Pass::UnalignedWords | Pass::LockStep | Pass::MergeLoads,
+                all,
+            ) => {
                 let spaces: Option<_> = all.iter().map(space).collect();
                 (spaces.map(PassArguments::Spaces), "address spaces")
             }

@@ -30,8 +30,8 @@ pub use module::{Assembly, Global, GlobalId, GlobalKind, Module, Prototype, Relo
 pub use op::{Op, OpClass};
 pub(crate) use operands::Operands;
 pub use signature::{
-    Extension, FunctionKind, Inlining, LaunchBound, Linkage, Parameter, ParameterKind, Part, RegisterRead,
-    ShaderStage, Signature,
+    Extension, FunctionKind, Inlining, LaunchBound, Linkage, Parameter, ParameterKind, Part,
+    RegisterRead, ShaderStage, Signature,
 };
 pub use types::Type;
 pub(crate) use value_table::ValueTable;

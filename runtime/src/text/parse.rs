@@ -10,9 +10,9 @@ use super::error::ParseError;
 use super::lexer::{FUNCTION_KINDS, Kind, Parsed, Token, Tokens, VERSION};
 use super::scope::Scope;
 use crate::description::Operation;
-use crate::ir::{Inlining, 
-    Extension, FunctionKind, Global, GlobalId, GlobalKind, LaunchBound, Linkage, Module, Op,
-    Parameter, ParameterKind, Part, Relocation, Signature, Type, VerifyError, verify_module,
+use crate::ir::{
+    Extension, FunctionKind, Global, GlobalId, GlobalKind, Inlining, LaunchBound, Linkage, Module,
+    Op, Parameter, ParameterKind, Part, Relocation, Signature, Type, VerifyError, verify_module,
 };
 
 /// Reads and verifies a module. `declared` are the operations of a pattern file, if there is one.

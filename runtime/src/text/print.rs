@@ -10,9 +10,9 @@ use rustc_hash::FxBuildHasher;
 use super::lexer::{FUNCTION_KINDS, VERSION, is_word_character};
 use super::literal;
 use crate::description::Operation;
-use crate::ir::{Inlining, 
-    Access, Consistency, Extension, Function, Global, GlobalKind, Linkage, Module, NodeId, Op,
-    Parameter, ParameterKind, Part, Prototype, SymbolId, Type,
+use crate::ir::{
+    Access, Consistency, Extension, Function, Global, GlobalKind, Inlining, Linkage, Module,
+    NodeId, Op, Parameter, ParameterKind, Part, Prototype, SymbolId, Type,
 };
 
 /// A whole file. `declared` are the operations of a pattern file, if there is one.

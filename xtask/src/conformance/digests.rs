@@ -36,7 +36,10 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
             None => source.ir(harness, false)?,
         };
         let cpus = harness.processors(cpus, "digests").iter();
-        jobs.extend(cpus.filter(|it| harness.wants(it)).map(|it| (*it, ir.clone())));
+        jobs.extend(
+            cpus.filter(|it| harness.wants(it))
+                .map(|it| (*it, ir.clone())),
+        );
     }
     let mut all = parallel::flat_map(&jobs, |(cpu, ir)| {
         let run = Run::new(harness, &cases, &ir.path, cpu)?;
@@ -45,7 +48,9 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
 
     let (table, names) = (toolchain::table(harness)?, PROCESSORS.map(|it| it.name));
     let chosen = harness.processors(&names, "digests");
-    let processors = PROCESSORS.iter().filter(|it| chosen.contains(&it.name) && harness.wants(it.name));
+    let processors = PROCESSORS
+        .iter()
+        .filter(|it| chosen.contains(&it.name) && harness.wants(it.name));
     all.extend(parallel::map(&Vec::from_iter(processors), |processor| {
         let toolchain = Toolchain::new(harness, processor, &table)?;
         Ok(Check {
@@ -77,7 +82,9 @@ fn message(item: u32) -> Vec<u8> {
 fn expected(hash: &str) -> Result<Vec<u32>> {
     let mut words = Vec::new();
     for item in 0..ITEMS {
-        let line = Tool::new(format!("{hash}sum")).input(message(item)).text()?;
+        let line = Tool::new(format!("{hash}sum"))
+            .input(message(item))
+            .text()?;
         let digits = line.split(' ').next().unwrap_or_default();
         for start in (0..digits.len()).step_by(8) {
             words.push(u32::from_str_radix(&digits[start..start + 8], 16)?);
@@ -107,10 +114,20 @@ fn under_qemu(toolchain: &Toolchain, source: &Program) -> Result<()> {
     let items = format!("-DITEMS={ITEMS}");
     let main = toolchain.compile("digests-main", &Path::new(FOLDER).join("main.c"), &[&items])?;
     let objects = [("digests", ir), ("digests-main", main)];
-    let objects = objects.iter().map(|(name, ir)| toolchain.our_object(name, ir));
+    let objects = objects
+        .iter()
+        .map(|(name, ir)| toolchain.our_object(name, ir));
     let mut printed = String::new();
     for hash in HASHES {
-        printed.extend(expected(hash)?.iter().map(|it| format!("{hash} {it:016x}\n")));
+        printed.extend(
+            expected(hash)?
+                .iter()
+                .map(|it| format!("{hash} {it:016x}\n")),
+        );
     }
-    toolchain.expect("digests", &objects.collect::<Result<Vec<_>>>()?, printed.as_bytes())
+    toolchain.expect(
+        "digests",
+        &objects.collect::<Result<Vec<_>>>()?,
+        printed.as_bytes(),
+    )
 }

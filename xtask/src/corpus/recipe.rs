@@ -28,12 +28,7 @@ impl Corpus {
     /// The IR of `source`, which is kept under `name` until the command or `contents` change.
     pub fn by_recipe(&self, name: &str, source: Source, contents: impl Hash) -> Result<Artifact> {
         let extract = Tool::new("llvm-extract-22")
-            .args([
-                "--delete",
-                &format!("--rfunc={KNOWN_FUNCTIONS}"),
-                "-o",
-                "-",
-            ])
+            .args(["--delete", &format!("--rfunc={KNOWN_FUNCTIONS}"), "-o", "-"])
             .arg(&self.nvptx_library.path);
         let inputs = (extract.to_string(), self.nvptx_library.hash);
         let library = self.cached("libclc.bc", inputs, || extract.run())?;
@@ -64,7 +59,11 @@ mod tests {
         let manual = include_str!("../../../docs/llvm-ir.md");
         assert!(manual.contains(&format!("{EXTENSIONS}{WITHOUT_DOUBLE}")));
         for text in [manual, include_str!("../../../crates/cli/recipe.rs")] {
-            assert!([KNOWN_FUNCTIONS, EXTENSIONS, KEEP_ACCURACY].iter().all(|it| text.contains(it)));
+            assert!(
+                [KNOWN_FUNCTIONS, EXTENSIONS, KEEP_ACCURACY]
+                    .iter()
+                    .all(|it| text.contains(it))
+            );
         }
     }
 }

@@ -75,7 +75,8 @@ impl Lowering<'_> {
 
     /// A node with `flags`, and with `relaxed` where they or the metadata allow it.
     pub fn arithmetic(&mut self, op: Op, ty: Type, flags: Flags, operands: &[NodeId]) -> NodeId {
-        let accuracy = (self.accuracy).or(self.float_accuracy.filter(|_| ty.element() == Type::F32));
+        let accuracy =
+            (self.accuracy).or(self.float_accuracy.filter(|_| ty.element() == Type::F32));
         let is_relaxed = match op {
             Op::FDIV if accuracy >= Some(DIVISION_ULPS) => true,
             Op::FSQRT if accuracy >= Some(ROOT_ULPS) => true,

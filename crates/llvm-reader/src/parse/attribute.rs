@@ -202,7 +202,8 @@ impl<'a> Parser<'a> {
             "fpmath" => {
                 attributes.accuracy = value.text.parse().ok();
                 if attributes.accuracy.is_none() {
-                    attributes.fault = Some(error("this is no number of ulp", self.span_of(&value)));
+                    attributes.fault =
+                        Some(error("this is no number of ulp", self.span_of(&value)));
                 }
             }
             "target-features" => {

@@ -85,18 +85,21 @@ impl<'a> CallGraph<'a> {
                     summary.needs_kernel |= callee == SAMPLER_SYMBOL;
                     if bind::operation(module, (function, id), settings).is_none() {
                         let defined = self.definitions.entry(callee);
-                        (summary.callees).extend(*defined.or_insert_with(|| module.function(callee)));
+                        (summary.callees)
+                            .extend(*defined.or_insert_with(|| module.function(callee)));
                     }
                 }
                 Op::GLOBAL_ADDRESS => {
-                    summary.needs_kernel |= settings.places(module.globals[node.payload as usize].space)
+                    summary.needs_kernel |=
+                        settings.places(module.globals[node.payload as usize].space)
                 }
                 Op::IMPLICIT_ARGS => summary.needs_kernel |= has_subroutines,
                 // Testing an address changes what all pointers of the kernel look like.
                 op if has_subroutines && (op.tests_address() || op.accesses_memory()) => {
                     let spaces = [node.access(), Access::source_from_payload(node.payload)];
                     let spaces = spaces.map(|it| it.space);
-                    summary.needs_whole_kernel |= op.tests_address() || spaces.contains(&Space::GENERIC);
+                    summary.needs_whole_kernel |=
+                        op.tests_address() || spaces.contains(&Space::GENERIC);
                 }
                 _ => {}
             }
@@ -128,7 +131,8 @@ impl<'a> CallGraph<'a> {
     }
 
     fn can_be_called(&self, function: &Function) -> bool {
-        let passes = |it: &CallingConv| convention::can_pass(it, &function.signature, self.settings);
+        let passes =
+            |it: &CallingConv| convention::can_pass(it, &function.signature, self.settings);
         function.signature.kind == FunctionKind::Plain
             && self.settings.callee_convention().is_some_and(passes)
     }
@@ -169,7 +173,11 @@ impl<'a> CallGraph<'a> {
             };
             if name(function) == name(root) {
                 count = 1;
-            } else if stays && count > 0 && !bound.contains(name(function)) && self.can_be_called(function) {
+            } else if stays
+                && count > 0
+                && !bound.contains(name(function))
+                && self.can_be_called(function)
+            {
                 kept.functions.push(function);
                 kept.names.insert(name(function));
                 // Any other callee is a root of its own.

@@ -1,9 +1,7 @@
 //! Lowers calls, library calls and long copies of memory to call sequences.
 
 use dagsel_runtime::description::{Arguments, CcRule, ControlOps, Stack};
-use dagsel_runtime::ir::{
-    Effects, Function, Module, NewNode, NodeId, Op, OpClass, SymbolId, Type,
-};
+use dagsel_runtime::ir::{Effects, Function, Module, NewNode, NodeId, Op, OpClass, SymbolId, Type};
 use dagsel_runtime::layout::CallSite;
 use rustc_hash::FxHashMap;
 

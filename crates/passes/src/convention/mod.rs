@@ -14,8 +14,8 @@ use dagsel_runtime::description::{
     Arguments, CallingConv, FLAT_PARAM_SYMBOL, LiteralSamplers, SAMPLER_SYMBOL,
 };
 use dagsel_runtime::ir::{
-    Builder, Effects, Function, Module, NewNode, NodeId, Op, OpClass, ParameterKind, Part, Signature, Space,
-    StackSlot, Type,
+    Builder, Effects, Function, Module, NewNode, NodeId, Op, OpClass, ParameterKind, Part,
+    Signature, Space, StackSlot, Type,
 };
 use dagsel_runtime::layout::{Layout, Passing};
 
@@ -226,7 +226,11 @@ impl<'a> Lowering<'a> {
             }
         }
         if !convention.results.is_empty() {
-            let passing = assign(self.settings, &convention.results, passed_results(signature));
+            let passing = assign(
+                self.settings,
+                &convention.results,
+                passed_results(signature),
+            );
             self.placement.layout.results =
                 Some(passing.map_err(|(index, why)| fault("return result", index, why))?);
         }

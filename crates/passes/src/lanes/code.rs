@@ -36,8 +36,12 @@ pub struct Code<'a> {
 impl<'a> Code<'a> {
     /// The function that `instruction` calls directly.
     pub fn callee(&self, instruction: &MachineInstruction) -> Option<&'a str> {
-        let site = self.layout.call_at(self.description, &self.function[instruction.node])?;
-        site.callee.as_deref().filter(|_| matches!(instruction.opcode, Opcode::Target(_)))
+        let site = self
+            .layout
+            .call_at(self.description, &self.function[instruction.node])?;
+        site.callee
+            .as_deref()
+            .filter(|_| matches!(instruction.opcode, Opcode::Target(_)))
     }
 
     /// Whether this is a subregister: an instruction of cost 0, whose result may alias its input.

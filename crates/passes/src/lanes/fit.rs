@@ -13,7 +13,10 @@ use crate::settings::WORD;
 /// `codes` are a root and its subroutines, in SSA form and callers first. `usual` is the width that
 /// they keep if one of them requires it.
 pub fn run(codes: &mut [Code], usual: u32, settings: &Settings) -> u32 {
-    let (root, widths) = (&codes[0].function.signature, &settings.description[settings.processor].simd_widths);
+    let (root, widths) = (
+        &codes[0].function.signature,
+        &settings.description[settings.processor].simd_widths,
+    );
     let room = (settings.register_limit as u64).saturating_mul((WORD * widths[0]).into());
     let is_pinned = codes.iter().any(|it| it.function.signature.simd.is_some());
     // Lanes beyond the end of a work-group would idle.
@@ -32,7 +35,9 @@ pub fn run(codes: &mut [Code], usual: u32, settings: &Settings) -> u32 {
     let (mut needs, mut peaks) = (FxHashMap::<&str, Vec<u64>>::default(), Vec::new());
     for code in codes.iter_mut().rev() {
         let peaks_of = |lives: &Lives| {
-            let peak = |(index, width): (usize, &u32)| lives.peak(*width, |it| needs.get(it).map_or(0, |it| it[index]));
+            let peak = |(index, width): (usize, &u32)| {
+                lives.peak(*width, |it| needs.get(it).map_or(0, |it| it[index]))
+            };
             Vec::from_iter(candidates.iter().enumerate().map(peak))
         };
         peaks = peaks_of(&Lives::new(code, &code.blocks));
@@ -45,6 +50,5 @@ pub fn run(codes: &mut [Code], usual: u32, settings: &Settings) -> u32 {
         }
         needs.insert(&code.function.signature.name, peaks.clone());
     }
-    if std::env::var_os("DAGSEL_PEAKS").is_some() { eprintln!("PEAKS {} {:?}", codes[0].function.signature.name, peaks.iter().map(|it| it / 32).collect::<Vec<_>>()); }
     candidates[peaks.iter().rposition(|it| *it <= room).unwrap_or(0)]
 }

@@ -58,7 +58,11 @@ impl<'a> Lives<'a> {
                     for (input, from) in phi_edges(pool.inputs(instruction)) {
                         let end = starts[from + 1].saturating_sub(1);
                         // A loop's variable is dead from its last use to its next definition.
-                        mention(&[input, if latch.is_none() { operands[0] } else { input }], end, &[]);
+                        mention(
+                            &[input, if latch.is_none() { operands[0] } else { input }],
+                            end,
+                            &[],
+                        );
                     }
                 }
                 mention(operands, position, &loops);
@@ -75,15 +79,24 @@ impl<'a> Lives<'a> {
             live[span.1 + 1][kind] = live[span.1 + 1][kind].wrapping_sub(bytes);
         }
         for position in 1..live.len() {
-            live[position] = [0, 1].map(|it| live[position][it].wrapping_add(live[position - 1][it]));
+            live[position] =
+                [0, 1].map(|it| live[position][it].wrapping_add(live[position - 1][it]));
         }
         Lives { live, calls }
     }
 
     /// `of_callee` gives the peak of a subroutine.
     pub fn peak(&self, width: u32, of_callee: impl Fn(&str) -> u64) -> u64 {
-        let bytes = |[uniform, lane]: [u32; 2]| u64::from(uniform) + u64::from(lane) * u64::from(width);
-        let in_calls = (self.calls.iter()).map(|(at, callee)| bytes(self.live[*at]) + of_callee(callee));
-        self.live.iter().copied().map(bytes).chain(in_calls).max().unwrap_or(0)
+        let bytes =
+            |[uniform, lane]: [u32; 2]| u64::from(uniform) + u64::from(lane) * u64::from(width);
+        let in_calls =
+            (self.calls.iter()).map(|(at, callee)| bytes(self.live[*at]) + of_callee(callee));
+        self.live
+            .iter()
+            .copied()
+            .map(bytes)
+            .chain(in_calls)
+            .max()
+            .unwrap_or(0)
     }
 }

@@ -18,11 +18,7 @@ use super::code;
 use crate::Settings;
 
 /// For each register of `code`, which is in SSA form, whether it is uniform.
-pub fn registers(
-    settings: &Settings,
-    function: &Function,
-    code: &MachineFunction,
-) -> Vec<bool> {
+pub fn registers(settings: &Settings, function: &Function, code: &MachineFunction) -> Vec<bool> {
     let mut flow = Instructions {
         description: &settings.description,
         uniform_spaces: settings.uniform_spaces,
@@ -57,7 +53,11 @@ pub fn role_in(description: &Description, semantics: Option<&Semantics>) -> Role
 }
 
 /// A load from one of the `uniform` spaces gives all lanes the same value for the same address.
-fn role_with_loads(description: &Description, semantics: Option<&Semantics>, uniform: Spaces) -> Role {
+fn role_with_loads(
+    description: &Description,
+    semantics: Option<&Semantics>,
+    uniform: Spaces,
+) -> Role {
     let Some(semantics) = semantics else {
         return Role::Varies;
     };

@@ -88,7 +88,8 @@ pub fn run(old: &Function, has_generic: bool) -> Option<Function> {
         for node in old.block_nodes(block) {
             time += 1;
             let (op, effects) = (old[node].op, old[node].effects);
-            if effects != Effects::Ordered && (effects == Effects::Pure || uses[node.index()] == 0) {
+            if effects != Effects::Ordered && (effects == Effects::Pure || uses[node.index()] == 0)
+            {
                 continue;
             }
             let Some((pointer, ty)) = plain_access(old, node) else {
@@ -99,7 +100,11 @@ pub fn run(old: &Function, has_generic: bool) -> Option<Function> {
             };
             let (base, offset) = base_and_offset(old, pointer);
             let address = Address {
-                space: if has_generic { Space::GENERIC } else { old[node].access().space },
+                space: if has_generic {
+                    Space::GENERIC
+                } else {
+                    old[node].access().space
+                },
                 base: base_of(old, base),
                 offset: signed(offset, old[pointer].ty),
                 slot: slots[base.index()],
@@ -108,10 +113,13 @@ pub fn run(old: &Function, has_generic: bool) -> Option<Function> {
                 Op::STORE => (old.operands(node)[0], true),
                 _ => (node, false),
             };
-            let reaches = |it: &Known| time - it.time <= REACH && dominators.dominates(it.block, block);
+            let reaches =
+                |it: &Known| time - it.time <= REACH && dominators.dominates(it.block, block);
             if is_stored {
                 contents.write(address, time);
-            } else if let Some((known, start)) = contents.read(address, ty).filter(|it| reaches(&it.0)) {
+            } else if let Some((known, start)) =
+                contents.read(address, ty).filter(|it| reaches(&it.0))
+            {
                 found.insert(node, (known.value, start));
                 continue;
             }
@@ -168,7 +176,8 @@ fn slots(function: &Function) -> Vec<Option<SlotId>> {
             let followed = op.address_index().or((op == Op::ADD).then_some(0));
             let operands = function.operands(node).iter().enumerate();
             let others = operands.filter(|(index, _)| Some(*index) != followed);
-            (others.filter_map(|it| slots[it.1.index()])).for_each(|it| is_exposed[it.index()] = true);
+            (others.filter_map(|it| slots[it.1.index()]))
+                .for_each(|it| is_exposed[it.index()] = true);
         }
     }
     slots
@@ -194,13 +203,21 @@ impl Contents<'_> {
 
     /// The time of the last write through another base than this one.
     fn last_write(&self, target: Target, base: Base) -> usize {
-        let time = |it: &Writes| if it.base == base { it.last_other } else { it.last };
+        let time = |it: &Writes| {
+            if it.base == base {
+                it.last_other
+            } else {
+                it.last
+            }
+        };
         self.writes.get(&target).map_or(0, time)
     }
 
     /// The last entry of the address's base that starts before `end`.
     fn before(&self, Address { space, base, .. }: Address, end: i64) -> Option<(i64, Known)> {
-        let mut entries = self.known.range((space, base, i64::MIN)..(space, base, end));
+        let mut entries = self
+            .known
+            .range((space, base, i64::MIN)..(space, base, end));
         entries.next_back().map(|(key, known)| (key.2, *known))
     }
 
@@ -222,12 +239,18 @@ impl Contents<'_> {
             None => [Target::Any(address.space); 2],
         };
         let changed = targets.map(|it| self.last_write(it, address.base));
-        let (held, skipped) = (self.function[known.value].ty, address.offset.checked_sub(start)?);
+        let (held, skipped) = (
+            self.function[known.value].ty,
+            address.offset.checked_sub(start)?,
+        );
         // A load is poison if one of its bytes is, so only a stored value can be taken apart.
         let is_part = known.is_stored
             && [held, ty].iter().all(|it| it.width().is_multiple_of(8))
             && skipped <= self.size(&known) - i64::from(ty.size_in_bytes());
-        let is_current = changed.iter().chain([&self.forgotten]).all(|it| *it < known.time);
+        let is_current = changed
+            .iter()
+            .chain([&self.forgotten])
+            .all(|it| *it < known.time);
         (is_current && (is_part || (held, skipped) == (ty, 0))).then_some((known, skipped as u32))
     }
 }

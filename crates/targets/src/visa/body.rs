@@ -37,7 +37,12 @@ pub struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(storage: &'a mut Storage, subroutines: &'a FxHashMap<&'a str, u32>, hardware: Hardware<'a>, code: &MachineFunction) -> Self {
+    pub fn new(
+        storage: &'a mut Storage,
+        subroutines: &'a FxHashMap<&'a str, u32>,
+        hardware: Hardware<'a>,
+        code: &MachineFunction,
+    ) -> Self {
         storage.start_function(code);
         Body {
             storage,
@@ -113,7 +118,13 @@ impl<'a> Body<'a> {
         let (mut written, first) = (0, self.storage.earlier_blocks);
         for (block, start) in self.starts.iter().enumerate() {
             if self.is_target[block] {
-                put!(out, &self.text[written..*start], "block", first + block as u32, ":\n");
+                put!(
+                    out,
+                    &self.text[written..*start],
+                    "block",
+                    first + block as u32,
+                    ":\n"
+                );
                 written = *start;
             }
         }

@@ -19,7 +19,10 @@ pub enum Width {
     /// The same, even if the result is uniform.
     Wide(u32),
     /// Like `Natural`, but a uniform result takes `least` lanes, since the message has no fewer.
-    Message { least: u32, most: u32 },
+    Message {
+        least: u32,
+        most: u32,
+    },
     /// All, the waiting ones too.
     Unmasked,
     Scalar,
@@ -168,8 +171,14 @@ fn placeholder<'a>(placeholder: &Placeholder<'a>, scope: &Scope<'a>) -> Option<T
                 "wide" => Width::Wide(u32::MAX),
                 "wide 8" => Width::Wide(8),
                 "only 8" => Width::Message { least: 8, most: 8 },
-                "from 8" => Width::Message { least: 8, most: u32::MAX },
-                "from 16" => Width::Message { least: 16, most: u32::MAX },
+                "from 8" => Width::Message {
+                    least: 8,
+                    most: u32::MAX,
+                },
+                "from 16" => Width::Message {
+                    least: 16,
+                    most: u32::MAX,
+                },
                 "unmasked" => Width::Unmasked,
                 "scalar" => Width::Scalar,
                 "halves" => Width::Halves,

@@ -112,7 +112,10 @@ fn write_kernel(
             None => writeln!(text, ".function \"main\"\nmain:\n    {SET_FLOAT_MODE}"),
             Some(number) => {
                 let name = write_name('@', &selected.function.signature.name);
-                writeln!(text, "\n.function \"subroutine{number}\" // {name}\nsubroutine{number}:")
+                writeln!(
+                    text,
+                    "\n.function \"subroutine{number}\" // {name}\nsubroutine{number}:"
+                )
             }
         };
         let body = Body::new(&mut storage, &subroutines, hardware, selected.code);

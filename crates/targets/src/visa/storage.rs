@@ -198,7 +198,9 @@ impl Storage {
     pub fn passed(&mut self, id: RegisterId, register: &Register) -> Place {
         let size = register.ty.size_in_bytes().max(4);
         let bytes = size * self.shape.simd;
-        let variable = self.only(Kind::General { bytes }, Origin::Passed(id), || numbered("passed", id.0));
+        let variable = self.only(Kind::General { bytes }, Origin::Passed(id), || {
+            numbered("passed", id.0)
+        });
         Place::new(variable, size, false)
     }
 
@@ -228,7 +230,10 @@ impl Storage {
 
     fn add_register(&mut self, code: &MachineFunction, register: VirtualRegister) -> Place {
         let ty = code.register_type(register);
-        let name = numbered(if ty == Type::I1 { "flag" } else { "reg" }, self.earlier_registers + register.0);
+        let name = numbered(
+            if ty == Type::I1 { "flag" } else { "reg" },
+            self.earlier_registers + register.0,
+        );
         let is_uniform = code.is_uniform(Operand::Virtual(register));
         let place = self.value(Origin::Register(register), name, ty, is_uniform);
         *self.places[register.index()].insert(place)

@@ -184,5 +184,9 @@ fn compile_with_igc(platform: Platform, folder: &Path, text: &str) -> Result<The
 
 fn alu_counts(platform: Platform, visa: &str, options: &[String]) -> Result<Counts> {
     let count = |it: &String| Ok((igc::kernel_name(it)?, igc::alu_count(it)));
-    platform.listings(visa, options)?.iter().map(count).collect()
+    platform
+        .listings(visa, options)?
+        .iter()
+        .map(count)
+        .collect()
 }

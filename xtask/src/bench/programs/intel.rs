@@ -40,10 +40,15 @@ pub fn measure(harness: &Harness, program: &Program, cpu: &str) -> Result<Vec<Ro
             options,
         } = (by_igc.get(kernel)).with_context(|| format!("IGC has no code for `{kernel}`"))?;
         let at = |simd: Option<u32>| {
-            let select = harness.dagsel.visa(&ir.path, cpu).args(["--function", kernel]);
+            let select = harness
+                .dagsel
+                .visa(&ir.path, cpu)
+                .args(["--function", kernel]);
             let visa = select.args(simd.map(|it| format!("--simd={it}"))).text()?;
             let name = format!("{stem}/{kernel}-{}", width(&visa)?);
-            remembered(harness, &name, (&visa, options), || finalize(platform, &visa, options))
+            remembered(harness, &name, (&visa, options), || {
+                finalize(platform, &visa, options)
+            })
         };
         let ours = at(None).and_then(|own| {
             let size = at(peer.width)?.size;
@@ -79,7 +84,9 @@ fn compile(platform: Platform, source: &str, includes: &Path) -> Result<BTreeMap
 
 fn finalize(platform: Platform, visa: &str, options: &[String]) -> Result<Code> {
     let listings = platform.listings(visa, options)?;
-    let listing = listings.first().context("the finalizer writes no listing")?;
+    let listing = listings
+        .first()
+        .context("the finalizer writes no listing")?;
     Ok(Code {
         size: number_after(listing, "//.instCount ").context("a listing has no count")?,
         spills: spilled(listing) > 0,

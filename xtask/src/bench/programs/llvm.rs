@@ -43,7 +43,8 @@ pub fn measure<T: Target>(harness: &Harness, program: &Program, cpu: &str) -> Re
         });
         let Ok(peer) = attempt(peer)? else { continue };
         let selected = harness.dagsel.emit(&ir.path, cpu, T::FORMAT).run();
-        let ours = selected.and_then(|it| remembered(harness, &stem, &it, || T::finish(it.clone(), cpu)));
+        let ours =
+            selected.and_then(|it| remembered(harness, &stem, &it, || T::finish(it.clone(), cpu)));
         let ours = attempt(ours)?;
         rows.push(Row { name, ours, peer });
     }
@@ -54,7 +55,10 @@ pub fn measure<T: Target>(harness: &Harness, program: &Program, cpu: &str) -> Re
 fn alone(ir: &Path, kernel: &str) -> Tool {
     let body = format!("__clang_ocl_kern_imp_{kernel}");
     Tool::new("opt-22")
-        .args(["-S", "-passes=internalize,forceattrs,always-inline,globaldce"])
+        .args([
+            "-S",
+            "-passes=internalize,forceattrs,always-inline,globaldce",
+        ])
         .arg(format!("-internalize-public-api-list={kernel}"))
         .arg(format!("-force-remove-attribute={body}:noinline"))
         .arg(format!("-force-attribute={body}:alwaysinline"))
@@ -92,7 +96,11 @@ impl Target for R600 {
     }
 
     fn finish(selected: Vec<u8>, cpu: &str) -> Result<Code> {
-        object(llc::finish(Path::new("-"), cpu).arg("-x=mir").input(selected))
+        object(
+            llc::finish(Path::new("-"), cpu)
+                .arg("-x=mir")
+                .input(selected),
+        )
     }
 }
 

@@ -31,7 +31,11 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
     let mut hashcat = programs::hashcat()?;
     hashcat.retain(|it| is_wanted(&it.name));
     checks.extend(parallel::flat_map(&hashcat, |it| {
-        check(harness, &it.name, &it.linked(harness, Flavour::Amdgcn, &[])?.path)
+        check(
+            harness,
+            &it.name,
+            &it.linked(harness, Flavour::Amdgcn, &[])?.path,
+        )
     })?);
 
     let cpus = harness.processors(&CPUS, "instructions").iter();

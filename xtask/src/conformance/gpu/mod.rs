@@ -12,8 +12,8 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use dagsel_example_cuda::Gpu;
 
-use super::{Check, digests};
 use super::cases::passing_unselected;
+use super::{Check, digests};
 use crate::corpus::Flavour;
 use crate::failure::{Kind, attempt};
 use crate::files::{make_empty, matching, write_whole};
@@ -96,7 +96,10 @@ fn write_jobs(harness: &Harness, folder: &Path) -> Result<()> {
         .into_iter()
         .map(|(name, ir)| (format!("kernels-{name}"), Job::Kernels { ir }));
     let (ir, cases) = digests::for_gpu(harness)?;
-    let (ir, cases) = (fs::read_to_string(ir.path)?, cases.into_iter().enumerate().collect());
+    let (ir, cases) = (
+        fs::read_to_string(ir.path)?,
+        cases.into_iter().enumerate().collect(),
+    );
     let own = kernels.chain([
         ("digests".to_owned(), Job::Piglit { ir, cases }),
         ("instructions".to_owned(), Job::Instructions),

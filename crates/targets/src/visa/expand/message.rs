@@ -46,7 +46,11 @@ impl Expander<'_, '_, '_> {
         let variable = self.body.storage.temporary(Kind::General { bytes });
         // The finalizer would fold plain moves, and keep the padded vector for the value's life.
         let is_lasting = room > exec.count && place.components > 1;
-        let exec = if is_written && place.stride == 0 { Exec::SCALAR } else { exec };
+        let exec = if is_written && place.stride == 0 {
+            Exec::SCALAR
+        } else {
+            exec
+        };
         let count = exec.count.min(shape.register / 2);
         let distance = if place.components > 1 { component } else { 4 };
         for (part, (element, own)) in (0..).zip(place.movable_parts(shape)) {

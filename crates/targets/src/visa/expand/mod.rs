@@ -234,7 +234,10 @@ impl<'f> Expander<'_, '_, 'f> {
                 _ => 1,
             }),
             ("callee", None) => {
-                let site = self.kernel.layout.call_at(self.kernel.description, &self.kernel.function[self.body.node]);
+                let site = self.kernel.layout.call_at(
+                    self.kernel.description,
+                    &self.kernel.function[self.body.node],
+                );
                 let number = site.and_then(|it| self.body.subroutines.get(it.callee.as_deref()?));
                 Piece::Subroutine(*number.ok_or("`{callee}` needs a call of a subroutine")?)
             }
@@ -386,11 +389,7 @@ impl<'f> Expander<'_, '_, 'f> {
                 let bytes = 4 * self.body.storage.shape.simd;
                 Ok(Place::new(self.provided(Kind::General { bytes }), 4, false))
             }
-            _ => boundary::place(
-                self.fields.operand(name)?,
-                self.kernel,
-                self.body.storage,
-            ),
+            _ => boundary::place(self.fields.operand(name)?, self.kernel, self.body.storage),
         }
     }
 

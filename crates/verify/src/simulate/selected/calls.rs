@@ -49,10 +49,7 @@ impl<'a> Program<'a> {
         let live_ins = registers.filter(|(_, it)| it.is_live_in && it.semantics.is_some());
         Ok(Program {
             module,
-            callees: callees
-                .zip(1..)
-                .map(callee)
-                .collect::<Result<_, _>>()?,
+            callees: callees.zip(1..).map(callee).collect::<Result<_, _>>()?,
             live_ins: live_ins.map(|(id, _)| id).collect(),
             entry,
         })
@@ -143,7 +140,9 @@ impl<'a> Program<'a> {
             return unmodelled("takes its arguments from a launch, and not from a call");
         }
         let shares_frame = routine.function.signature.kind == FunctionKind::Subroutine;
-        if (!layout.frame.addresses.is_empty() && !shares_frame) || !layout.local.addresses.is_empty() {
+        if (!layout.frame.addresses.is_empty() && !shares_frame)
+            || !layout.local.addresses.is_empty()
+        {
             return unmodelled("has objects at constant addresses, which its caller may use too");
         }
         Ok(routine)
