@@ -55,17 +55,11 @@ impl<'a> Functions<'a> {
         if !errors.is_empty() {
             return Err(errors.into());
         }
-        let entry_points = compiler.entry_points(&module);
-        let wanted = (module.functions.iter().zip(entry_points).enumerate())
-            .filter(|(_, (it, is_entry))| {
-                if names.is_empty() {
-                    *is_entry
-                } else {
-                    is_named(&it.signature.name)
-                }
-            })
-            .map(|(index, _)| index)
-            .collect();
+        let is_wanted = match names.is_empty() {
+            true => compiler.entry_points(&module).collect(),
+            false => compiler.needed_for(&module, names),
+        };
+        let wanted = (0..is_wanted.len()).filter(|it| is_wanted[*it]).collect();
         Ok(Functions {
             module,
             wanted,

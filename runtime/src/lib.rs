@@ -35,6 +35,7 @@
 extern crate alloc;
 
 pub mod analysis;
+mod code;
 pub mod constrain;
 pub mod description;
 pub mod facts;
@@ -48,6 +49,7 @@ mod operand;
 pub mod rewrite;
 mod rewriting;
 pub mod select;
+mod selected;
 mod selector;
 pub mod table;
 pub mod template;

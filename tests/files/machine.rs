@@ -237,3 +237,21 @@ fn a_weak_callee_stays_weak() {
     let mir = with_calls(lines).result(SELECT_CALLS);
     assert!(mir.contains("declare extern_weak void @\"g\"()"), "{mir}");
 }
+
+#[test]
+fn a_convention_for_subroutines_has_registers_and_no_stack() {
+    let errors = [
+        r#"<[CCAssignToReg<[ARG0]>], [CCAssignToReg<[ARG0]>]> { let For = ["subroutine", "kernel"]; }"#,
+        r#"<[CCAssignToReg<[ARG0]>]> { let For = ["subroutine"]; }"#,
+        r#"<[CCAssignToParam], [CCAssignToReg<[ARG0]>]> { let For = ["subroutine"]; }"#,
+        r#"<[], [CCAssignToReg<[ARG0]>]> { let For = ["subroutine"]; let StackPointer = ARG1; }"#,
+    ]
+    .map(|convention| {
+        let folder = Folder::new();
+        let patterns = format!("include \"intel/intel.td\"\ndef : CallingConv{convention}");
+        folder.write("own.td", patterns);
+        let error = folder.error("gen own.td -o own.bin");
+        format!("{}\n", error.lines().next().unwrap())
+    });
+    insta::assert_snapshot!(errors.concat());
+}

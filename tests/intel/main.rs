@@ -1,6 +1,8 @@
 //! The shipped Intel target, on the functions of `tests/data/intel/`.
 
 mod behaviour;
+mod calls;
+mod dot;
 mod generations;
 mod lanes;
 mod registers;

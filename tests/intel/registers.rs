@@ -46,7 +46,7 @@ impl Kernel<'_> {
         text + &format!("store %hash{VALUES}, %own [global]\nret\n}}")
     }
 
-    /// Checks the hashes on each processor, and that all but `pvc` run at `width`.
+    /// Checks the hashes on each processor, and that it runs as near to `width` as it can.
     fn runs_at(self, width: u32) {
         let module = parse("k.dag", self.text());
         let kernel = &module.functions[0];
@@ -63,11 +63,9 @@ impl Kernel<'_> {
             let name = &compiler.processor().name;
             let compiled = compile(compiler, &module, kernel).unwrap();
             let lanes = compiler.selected(&compiled).code.lanes.as_ref().unwrap();
-            assert_eq!(
-                lanes.width,
-                if name == "pvc" { 16 } else { width },
-                "{name}"
-            );
+            let widths = &compiler.processor().simd_widths;
+            let nearest = widths.iter().min_by_key(|it| it.abs_diff(width));
+            assert_eq!(Some(&lanes.width), nearest, "{name}");
             let stored = qwords(&run(compiler, &module, kernel, &launch).unwrap());
             let hashes = stored.chunks(VALUES as usize / 2).map(|own| own[0] as i32);
             assert_eq!(Vec::from_iter(hashes), wanted, "{name}");
@@ -79,7 +77,7 @@ const OVERWRITE_THE_LAST: &str = "store %id, %place63 [global]";
 
 #[test]
 fn loads_move_to_their_users() {
-    Kernel::default().runs_at(16);
+    Kernel::default().runs_at(32);
 }
 
 #[test]
@@ -139,4 +137,39 @@ fn a_kernel_that_can_tell_its_width_keeps_it() {
         }
         .runs_at(16);
     }
+}
+
+fn width_on_tgllp(file: &str, source: &str) -> u32 {
+    let (module, compiler) = (parse(file, source.into()), &COMPILERS[5]);
+    let compiled = compile(compiler, &module, module.functions.last().unwrap()).unwrap();
+    compiled.code.lanes.unwrap().width
+}
+
+#[test]
+fn a_small_kernel_gets_32_lanes_if_it_can_fill_them() {
+    let width = |heading: &str, value: &str| {
+        let source =
+            format!("{heading} {{\n%id = local_id i32 0\n{value}\nstore %x, %id [global]\nret\n}}");
+        width_on_tgllp("k.dag", &source)
+    };
+    let plain = "%x = add i32 %id, 1";
+    let texel = "%t = image_load v4i32 1, %id, %id, 0\n%x = extractelt i32 %t, 1";
+    assert_eq!(width("kernel @k()", plain), 32);
+    assert_eq!(width("kernel @k()", texel), 32);
+    assert_eq!(width("kernel @k()", "%x = lane_id i32"), 16);
+    assert_eq!(width("kernel @k() group_size(16, 1, 1)", plain), 16);
+    assert_eq!(width("function @k()", plain), 16);
+}
+
+#[test]
+fn the_values_of_a_subroutine_count_at_its_call() {
+    let between = OVERWRITE_THE_LAST;
+    let callee = Kernel {
+        signature: "noinline",
+        between,
+        ..Kernel::default()
+    };
+    let callee = callee.text().replace("kernel @k", "function @f");
+    let caller = "kernel @k(%data: i32 pointer global) {\ncall @f %data\nret\n}";
+    assert_eq!(width_on_tgllp("k.dag", &format!("{callee}\n{caller}")), 8);
 }

@@ -116,23 +116,6 @@ fn inline_assembly() {
 }
 
 #[test]
-fn only_inline_assembly_keeps_a_noinline_function() {
-    let calls = |attribute: &str, body: &str| {
-        let source = format!(
-            "define internal void @f() {attribute} {{ {body} ret void }}
-             define amdgpu_kernel void @k() {{ call void @f() ret void }}"
-        );
-        let mir = mir("gfx1101", &source);
-        ["SI_CALL", "\nname: "].map(|it| mir.matches(it).count())
-    };
-    let assembly = r#"call void asm sideeffect "s_nop 0", ""()"#;
-    assert_eq!(calls("noinline", assembly), [1, 2]);
-    assert_eq!(calls("", assembly), [0, 1]);
-    assert_eq!(calls("noinline optnone", assembly), [0, 1]);
-    assert_eq!(calls("noinline", &assembly.replace("s_nop 0", "")), [0, 1]);
-}
-
-#[test]
 fn an_operand_that_may_be_a_vector_keeps_its_lanes() {
     let reads_first_lane = |letters: &str| {
         let source = format!(

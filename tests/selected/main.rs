@@ -6,6 +6,7 @@ mod calls;
 mod command;
 mod errors;
 mod in_place;
+mod inlining;
 mod ptx;
 mod random;
 

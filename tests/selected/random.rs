@@ -3,6 +3,7 @@
 
 use std::error::Error;
 use std::iter::zip;
+use std::slice;
 
 use dagsel_runtime::ir::{Op, OpClass, Space, Type};
 use dagsel_runtime::select::Scratch;
@@ -51,7 +52,15 @@ fn check_with_long_pointers(seeds: u64, options: &Options) {
 fn compare(case: &Case, compiler: &Compiler) -> Result<(), Box<dyn Error>> {
     let (module, description) = (&case.module, &compiler.description);
     let expected = simulate::run(module, case.kernel(), &case.launch)?;
-    let compiled = compiler.compile(module, case.kernel(), &mut Scratch::default())?;
+    let compile = |function| compiler.compile(module, function, &mut Scratch::default());
+    let compiled = compile(case.kernel())?;
+    let needed = compiler.needed_for(module, slice::from_ref(&case.kernel().signature.name));
+    let callees = zip(&module.functions, needed)
+        .filter(|(it, is_needed)| *is_needed && !it.signature.is_kernel());
+    let callees = callees
+        .map(|it| compile(it.0))
+        .collect::<Result<Vec<_>, _>>()?;
+    let callees = Vec::from_iter(callees.iter().map(|it| compiler.selected(it)));
     let mut stages = vec![("selected", compiled)];
     if description.target == "r600" {
         let mir = compiler.emit(Format::Mir, module, &[stages[0].1.clone()])?;
@@ -60,7 +69,7 @@ fn compare(case: &Case, compiler: &Compiler) -> Result<(), Box<dyn Error>> {
     }
     for (stage, compiled) in stages {
         let selected = compiler.selected(&compiled);
-        let actual = simulate::run_selected(module, selected, &case.launch)?;
+        let actual = simulate::run_with_callees(module, selected, &callees, &case.launch)?;
         if let Some((buffer, byte)) = first_difference(&expected, &actual) {
             return Err(format!("once {stage}, byte {byte} of buffer {buffer} differs").into());
         }

@@ -41,7 +41,7 @@ mod types;
 mod unsupported;
 
 #[doc(hidden)]
-pub use control::keep::only_inlined;
+pub use control::keep::{only_inlined, with_kept};
 #[doc(hidden)]
 pub use dagsel_runtime::description::Pass;
 pub use error::{Cause, Error};

@@ -170,14 +170,29 @@ impl<'t> Compiler<'t> {
         let only_launches = machine.has_kernels(processor) && !machine.has_calls(processor);
         let is_launched = |function: &Function| function.signature.kind != FunctionKind::Plain;
         let takes_all = !only_launches || !module.functions.iter().any(is_launched);
-        let is_inlined = match &self.settings {
-            Ok(settings) if self.has_calls() && settings.has(Pass::Inline) => {
-                dagsel_passes::only_inlined(module, settings)
-            }
-            _ => vec![!takes_all; module.functions.len()],
+        let is_inlined = match self.inlining_among_calls() {
+            Some(settings) => dagsel_passes::only_inlined(module, settings),
+            None => vec![!takes_all; module.functions.len()],
         };
         (module.functions.iter().zip(is_inlined))
             .map(move |(it, is_inlined)| !is_inlined || is_launched(it))
+    }
+
+    /// For each function of a module, whether it has one of these names or is a callee of such a
+    /// function that the pass `inline` [keeps](dagsel_passes::with_kept).
+    pub fn needed_for(&self, module: &Module, names: &[String]) -> Vec<bool> {
+        let is_named = |it: &Function| names.contains(&it.signature.name);
+        match self.inlining_among_calls() {
+            Some(settings) => {
+                let roots = module.functions.iter().filter(|it| is_named(it));
+                dagsel_passes::with_kept(module, roots.collect(), settings)
+            }
+            None => module.functions.iter().map(is_named).collect(),
+        }
+    }
+
+    fn inlining_among_calls(&self) -> Option<&Settings> {
+        (self.settings.as_ref().ok()).filter(|it| self.has_calls() && it.has(Pass::Inline))
     }
 
     /// The graph that the rules would be given.

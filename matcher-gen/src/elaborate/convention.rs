@@ -21,10 +21,9 @@ impl<'r> Context<'r> {
     pub fn calling_convention(&mut self, record: Record<'r>) -> Fallible<()> {
         let kinds = record.list("For", Value::as_str)?;
         let is_for_subroutines = kinds == ["subroutine"];
-        let mut others = kinds.iter().filter(|it| !CallingConv::KINDS.contains(it));
-        if let Some(kind) = others.next().filter(|_| !is_for_subroutines) {
+        if !is_for_subroutines && !kinds.iter().all(|it| CallingConv::KINDS.contains(it)) {
             let message = format!(
-                "`For` lists \"function\", \"kernel\" and \"shader\", or else only \"subroutine\", not {kind:?}"
+                "`For` lists \"function\", \"kernel\" and \"shader\", or else \"subroutine\" alone, not {kinds:?}"
             );
             return fail(record.place_of("For"), message);
         }

@@ -9,10 +9,6 @@ foreach pair = [[sdiv, udiv], [srem, urem]] in {
   }
 }
 
-// LLVM freezes a divisor that a remainder shares, which hides its known bits. Frozen poison could be zero.
-foreach op = [sdiv, udiv] in
-  def : Combine<(op i32:$x, (freeze $y)), (op $x, $y)> { let AddedComplexity = 2; }
-
 //===- Powers of two --------------------------------------------------------------------------===//
 
 // `$x`, plus `$y` - 1 if it is negative, so that a right shift by log2(`$y`) rounds toward zero.

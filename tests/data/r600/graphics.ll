@@ -9,6 +9,15 @@ define amdgpu_ps void @export(<4 x float> inreg %r) {
   ret void
 }
 
+; expect IMPLICIT_DEF: all
+; expect MOV: none
+define amdgpu_ps void @export_constants(<4 x float> inreg %a) {
+  %x = extractelement <4 x float> %a, i32 1
+  %r = insertelement <4 x float> <float poison, float poison, float 0.0, float 1.0>, float %x, i32 0
+  call void @llvm.r600.store.swizzle(<4 x float> %r, i32 0, i32 0)
+  ret void
+}
+
 ; expect R600_ExportBuf: r600 r700
 ; expect EG_ExportBuf: evergreen ni cayman
 define amdgpu_ps void @stream_0(<4 x float> inreg %a) {

@@ -48,4 +48,15 @@ define float @accuracy(float %x) {
   ret float %least
 }
 
+define float @accuracy_of_a_function(float %x, double %y) "fpmath"="2.5" {
+  %by_attribute = fdiv float %x, 3.0
+  %by_metadata = fdiv float %by_attribute, %x, !fpmath !1
+  %too_tight = call float @llvm.sqrt.f32(float %by_metadata)
+  %wide = fdiv double %y, 3.0
+  %narrow = fptrunc double %wide to float
+  %sum = fadd float %too_tight, %narrow
+  ret float %sum
+}
+
+!1 = !{float 1.000000e+00}
 !0 = !{float 2.500000e+00}

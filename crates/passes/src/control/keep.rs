@@ -196,6 +196,15 @@ impl<'a> CallGraph<'a> {
             false => kept,
         }
     }
+
+    fn with_kept(&mut self, mut pending: Vec<&'a Function>) -> FxHashSet<&'a str> {
+        let mut needed = FxHashSet::from_iter(pending.iter().map(|it| name(it)));
+        while let Some(root) = pending.pop() {
+            let kept = self.kept_by(root).functions.into_iter();
+            pending.extend(kept.filter(|it| needed.insert(name(it))));
+        }
+        needed
+    }
 }
 
 /// For each function, whether nothing needs it once the others have had their calls inlined.
@@ -212,15 +221,14 @@ pub fn only_inlined(module: &Module, settings: &Settings) -> Vec<bool> {
             || taken.contains(name(it))
     };
     let roots = functions.iter().zip(between_cycles(&graph)).filter(is_root);
-    let mut pending = Vec::from_iter(roots.map(|it| it.0));
-    let mut needed = FxHashSet::from_iter(pending.iter().map(|it| name(it)));
-    while let Some(root) = pending.pop() {
-        if !graph.summaries[name(root)].callees.is_empty() {
-            let kept = graph.kept_by(root).functions.into_iter();
-            pending.extend(kept.filter(|it| needed.insert(name(it))));
-        }
-    }
+    let needed = graph.with_kept(roots.map(|it| it.0).collect());
     (functions.iter().map(|it| !needed.contains(name(it)))).collect()
+}
+
+/// For each function, whether it is one of `roots` or stays a callee of one of them.
+pub fn with_kept(module: &Module, roots: Vec<&Function>, settings: &Settings) -> Vec<bool> {
+    let needed = CallGraph::new(module, settings).with_kept(roots);
+    (module.functions.iter().map(|it| needed.contains(name(it)))).collect()
 }
 
 /// For each function, whether it lies on a cycle of calls, or on a path from one to another.

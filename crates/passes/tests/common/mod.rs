@@ -15,6 +15,7 @@ pub fn target(passes: &[Pass]) -> Description {
                 .collect(),
             // The simulator lets only selected code read past the end of a buffer.
             Pass::RealignLoads => vec![Space::PARAM.code().into()],
+            Pass::MergeLoads => vec![Space::GLOBAL.code().into()],
             Pass::UnalignedWords => vec![Space::LOCAL.code().into()],
             _ => Vec::new(),
         },

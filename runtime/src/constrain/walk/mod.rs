@@ -20,7 +20,7 @@ use super::needs::{KnownNeeds, has};
 use super::routes::Routes;
 use crate::description::{ClassId, Description, InstructionId, Pass, RegisterId};
 use crate::graph::Graph;
-use crate::ir::{Effects, NodeId, Op, Type};
+use crate::ir::{Effects, NodeId, Op, OpClass, Type};
 use crate::machine::{
     MachineFunction, MachineInstruction, Opcode, Operand, VirtualRegister, phi_edges,
 };
@@ -51,7 +51,7 @@ struct Walk<'a, G> {
     /// The copies between banks that this block has made of a value, for each class.
     crossed: HashMap<(VirtualRegister, ClassId), Operand, FxBuildHasher>,
     live_ins: Vec<(RegisterId, VirtualRegister)>,
-    /// The copies into argument registers, which wait for their call or `ret`.
+    /// The copies into argument registers, which wait for their call or the end of their block.
     waiting: Vec<(MachineInstruction, Operand, Operand)>,
     /// Lists that serve again.
     spare: Vec<Operand>,
@@ -212,7 +212,8 @@ impl<'a, G: Graph> Walk<'a, G> {
         self.repeats_left = MOST_REPEATED;
         let op = self.graph.op(node);
         let is_call = is_call(self.description, op);
-        if is_call || op == Op::RET {
+        // In lock step, a return may have become a jump to the one exit.
+        if is_call || op.class() == OpClass::Terminator {
             for (copy, register, value) in take(&mut self.waiting) {
                 self.plain_copy(copy.node, register, value);
             }

@@ -12,7 +12,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Code, Row, kernels, remembered};
+use super::row::{Code, Row, kernels, remembered};
 use crate::failure::attempt;
 use crate::files::matching;
 use crate::igc::{self, Platform};

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Code, Row, kernels, remembered};
+use super::row::{Code, Row, kernels, remembered};
 use crate::corpus::{Flavour, undefined_function};
 use crate::failure::{LLC, attempt};
 use crate::programs::Program;

@@ -2,17 +2,14 @@
 
 mod intel;
 mod llvm;
+mod row;
 
 use std::fmt::Write;
-use std::fs;
-use std::hash::Hash;
 
 use anyhow::{Result, ensure};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
+use self::row::{Code, Row};
 use super::common::ratio;
-use crate::failure::Verdict;
 use crate::files::write_whole;
 use crate::programs::{self, Program};
 use crate::suite::Harness;
@@ -29,23 +26,6 @@ const TARGETS: [(&str, Measure); 4] = [
     ("gfx1101", llvm::measure::<llvm::Amdgcn>),
     ("sm_90", llvm::measure::<llvm::Nvptx>),
 ];
-
-/// The machine code of a kernel and of all that it calls.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct Code {
-    /// In instructions on Intel, and else in bytes.
-    size: u64,
-    spills: bool,
-    /// The SIMD width, where the compiler chooses one.
-    width: Option<u32>,
-}
-
-/// A kernel that the peer compiles.
-struct Row {
-    name: String,
-    ours: Verdict<Code>,
-    peer: Code,
-}
 
 pub fn run(harness: &Harness) -> Result<()> {
     let mut table = String::from("cpu\tkernel\tdagsel\tpeer\tspills\tspills\twidth\twidth\n");
@@ -118,23 +98,4 @@ fn report(title: &str, mut kernels: Vec<(String, [Code; 2])>) {
             println!("{share:>8.3} {ours:>8} {peer:>8}  {name}{note}");
         }
     }
-}
-
-/// What `make` gives, which is kept until `inputs` change. The outside tools take minutes.
-fn remembered<T: Serialize + DeserializeOwned>(
-    harness: &Harness,
-    name: &str,
-    inputs: impl Hash,
-    make: impl FnOnce() -> Result<T>,
-) -> Result<T> {
-    let json = || Ok(serde_json::to_vec(&make()?)?);
-    let file = (harness.corpus).cached(&format!("programs/{name}.json"), inputs, json)?;
-    Ok(serde_json::from_slice(&fs::read(file.path)?)?)
-}
-
-/// The names of the kernels in LLVM IR.
-fn kernels(ir: &str) -> impl Iterator<Item = &str> {
-    let headings = ir.lines().filter_map(|it| it.strip_prefix("define "));
-    let headings = headings.filter_map(|it| it.split_once('(')?.0.split_once(" @"));
-    headings.filter_map(|(before, name)| before.contains("_kernel ").then_some(name))
 }
