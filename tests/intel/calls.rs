@@ -73,3 +73,21 @@ fn recursion_is_refused_at_its_call() {
     let error = compile(&COMPILERS[5], &module, &module.functions[1]).unwrap_err();
     insta::assert_snapshot!(error, @"in `@f`, line 2: cannot inline `@f`: it is recursive");
 }
+
+#[test]
+fn a_function_that_reads_an_image_is_inlined() {
+    let source = "
+        function @texel(%image: i32, %u: i32) -> v4i32 noinline internal {
+          %t = image_load v4i32 %image, %u, %u, 0
+          ret %t
+        }
+        kernel @k(%out: i32 pointer global, %image: i32) {
+          %id = local_id i32 0
+          %t = call v4i32 @texel %image, %id
+          store %t, %out [global]
+          ret
+        }";
+    let module = parse("k.dag", source.into());
+    let compiled = compile(&COMPILERS[5], &module, &module.functions[1]).unwrap();
+    assert_eq!(compiled.layout.subroutines, []);
+}

@@ -79,11 +79,19 @@ impl<'a> CallGraph<'a> {
             needs_kernel: false,
             needs_whole_kernel: false,
         };
+        // No argument of a subroutine is uniform, and the rule for an image's operation needs that.
+        let may_need_uniform = |op: Op| {
+            let declared = (op.declared_index()).map(|it| &settings.description.operations[it]);
+            has_subroutines && declared.is_some_and(|it| it.operand_count > 0)
+        };
         for (id, node) in function.nodes().zip(function.node_list()) {
+            summary.needs_kernel |= may_need_uniform(node.op);
             match node.op {
                 Op::CALL if let Some(callee) = bind::callee(module, function, id) => {
                     summary.needs_kernel |= callee == SAMPLER_SYMBOL;
-                    if bind::operation(module, (function, id), settings).is_none() {
+                    if let Some((op, _)) = bind::operation(module, (function, id), settings) {
+                        summary.needs_kernel |= may_need_uniform(op);
+                    } else {
                         let defined = self.definitions.entry(callee);
                         (summary.callees)
                             .extend(*defined.or_insert_with(|| module.function(callee)));

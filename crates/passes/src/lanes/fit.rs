@@ -34,9 +34,12 @@ pub fn run(codes: &mut [Code], usual: u32, settings: &Settings) -> u32 {
     // For each subroutine, the bytes that it needs at each candidate.
     let (mut needs, mut peaks) = (FxHashMap::<&str, Vec<u64>>::default(), Vec::new());
     for code in codes.iter_mut().rev() {
+        // The finalizer does not always merge an argument's register with the copy of it.
+        let arguments = (code.layout.arguments.as_ref()).map_or(0, |it| it.registers().count());
         let peaks_of = |lives: &Lives| {
             let peak = |(index, width): (usize, &u32)| {
                 lives.peak(*width, |it| needs.get(it).map_or(0, |it| it[index]))
+                    + arguments as u64 * u64::from(WORD * width)
             };
             Vec::from_iter(candidates.iter().enumerate().map(peak))
         };

@@ -90,8 +90,9 @@ impl Expander<'_, '_, '_> {
         let (place, shape) = (self.place(name)?, self.body.storage.shape);
         let bytes = shape.register;
         let is_one_register = self.body.storage[place.variable].kind == Kind::General { bytes };
-        let needs_more =
-            self.is_lengthened || shape.has_short_messages && !(is_one_register && place.size == 4);
+        let needs_more = self.is_lengthened
+            || self.has_uniform_result()
+            || shape.has_short_messages && !(is_one_register && place.size == 4);
         Ok(if needs_more { CACHE_LANES } else { exec.count })
     }
 
