@@ -32,6 +32,20 @@ fn a_kernel_declares_its_variables_and_its_payload() {
     insta::assert_snapshot!(shipped("control.dag", "uniform_under_a_mask", "skl", 16));
 }
 
+/// The finalizer gives such a message the lengths of one with sixteen lanes.
+#[test]
+fn a_load_of_one_lane_has_room_for_sixteen() {
+    let text = shipped("memory.dag", "uniform_loads", "dg2", 16);
+    let loads = text.split("lsc_load.ugm (M1_NM, 1) ").skip(1);
+    let has_room = |load: &str| {
+        let (result, address) = (load.split(':').next(), load.split(['[', '+']).nth(1));
+        [(result, "ud"), (address, "uq")].map(|(name, ty)| {
+            text.contains(&format!("{} v_type=G type={ty} num_elts=16 ", name.unwrap()))
+        })
+    };
+    assert_eq!(Vec::from_iter(loads.map(has_room)), [[true; 2]; 2]);
+}
+
 #[test]
 fn statements_cover_all_lanes() {
     let mut out = String::new();
