@@ -40,7 +40,10 @@ fn a_load_of_one_lane_has_room_for_sixteen() {
     let has_room = |load: &str| {
         let (result, address) = (load.split(':').next(), load.split(['[', '+']).nth(1));
         [(result, "ud"), (address, "uq")].map(|(name, ty)| {
-            text.contains(&format!("{} v_type=G type={ty} num_elts=16 ", name.unwrap()))
+            text.contains(&format!(
+                "{} v_type=G type={ty} num_elts=16 ",
+                name.unwrap()
+            ))
         })
     };
     assert_eq!(Vec::from_iter(loads.map(has_room)), [[true; 2]; 2]);
