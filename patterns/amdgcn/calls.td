@@ -20,7 +20,7 @@ class Call<string callee, dag term>
     : Gcn<(outs), (ins SReg64:$a, SReg64:$dispatch, SReg64:$hidden, VReg32:$ids, SReg32:$x, SReg32:$y, SReg32:$z), "", [term]> {
   let MirFormat = "$sgpr4_sgpr5 = COPY {dispatch}{Then}$sgpr8_sgpr9 = COPY {hidden}{Then}$vgpr31 = COPY {ids}{Then}"
                   "{Architected?|$sgpr12 = COPY {x}{Then}$sgpr13 = COPY {y}{Then}$sgpr14 = COPY {z}{Then}}"
-                  "SI_CALL_ISEL {a}, " # callee # ", csr_amdgpu, implicit $sgpr4_sgpr5, implicit $sgpr8_sgpr9, implicit $vgpr31"
+                  "SI_CALL_ISEL {a}, " # callee # ", {Preserved}, implicit $sgpr4_sgpr5, implicit $sgpr8_sgpr9, implicit $vgpr31"
                   "{Architected?|, implicit $sgpr12, implicit $sgpr13, implicit $sgpr14}"
                   "{call*{arguments*, implicit ${register:lower}}{returns*, implicit-def ${register:lower}}}";
 }

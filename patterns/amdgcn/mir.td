@@ -130,6 +130,9 @@ class GcnSyntax : MirSyntax<"amdgcn-amd-amdhsa"> {
                       "    workItemIDX: {{} reg: '$vgpr0', mask: 1023 {}}\n    workItemIDY: {{} reg: '$vgpr0', mask: 1047552 {}}\n"
                       "    workItemIDZ: {{} reg: '$vgpr0', mask: 1072693248 {}}\n";
 
+  // What a call preserves. Without CDNA's accumulators in it, each caller would save them all.
+  string Preserved = "csr_amdgpu_gfx90ainsts";
+
   let Block = "  bb.{block_number}:\n    successors:{successors* %bb.{it}|,}\n{block_number?|    liveins: {LiveIns}\n}{lines}";
   string LiveIns = "{kind=kernel?$sgpr0_sgpr1, $sgpr2_sgpr3, $vgpr0{Architected?|, ${GroupX}, ${GroupY}, ${GroupZ}}|"
                    "$sgpr4_sgpr5, $sgpr8_sgpr9, $vgpr31{Architected?|, $sgpr12, $sgpr13, $sgpr14}{arguments*, ${register:lower}}}";
@@ -144,6 +147,7 @@ class RdnaSyntax<Feature feature> : GcnSyntax {
   let Aligned   = "";
   let Whole     = "_fake16";
   let Reordered = "ORE";
+  let Preserved = "csr_amdgpu";
 }
 
 // RDNA 3 ignores `s_trap` in a privileged wave, which then asks its queue to abort, and halts. llc has a

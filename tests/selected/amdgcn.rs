@@ -104,6 +104,13 @@ fn a_callee_may_be_in_global_memory() {
 }
 
 #[test]
+fn a_call_preserves_the_accumulators_of_cdna() {
+    let source = "declare void @g()\ndefine void @f() { call void @g() ret void }";
+    assert!(mir("gfx942", source).contains(" csr_amdgpu_gfx90ainsts, "));
+    assert!(mir("gfx1101", source).contains(" csr_amdgpu, "));
+}
+
+#[test]
 fn inline_assembly() {
     let source = r#"define i64 @f(i32 %a, i16 %b) {
           %pair = call { i32, i64 } asm sideeffect "op $0, $1\0A\09op $2, $3, $5",
