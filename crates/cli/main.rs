@@ -15,6 +15,7 @@ mod progress;
 mod recipe;
 mod rulebook;
 mod simd;
+mod solver;
 
 use std::process::ExitCode;
 

@@ -18,7 +18,7 @@ pub struct PatternFile {
     /// A TableGen file, or `-` for standard input
     pub file: PathBuf,
     #[command(flatten)]
-    search: Search,
+    pub search: Search,
 }
 
 #[derive(clap::Args)]

@@ -59,6 +59,14 @@ impl From<TableError> for Failure {
 }
 
 impl Tables {
+    /// Only this table, without its rules.
+    pub fn of(table: Vec<u8>) -> Tables {
+        Tables {
+            given: Some(table),
+            rulebook: OnceLock::new(),
+        }
+    }
+
     pub fn all(&self) -> Result<Vec<Table<'_>>> {
         Ok(match &self.given {
             None => shipped_tables().collect(),
@@ -81,6 +89,26 @@ impl Tables {
             .get_or_init(read)
             .as_ref()
             .map_err(Clone::clone)
+    }
+
+    /// A compiler for each named processor, or for all. The list is never empty.
+    pub fn compilers(&self, names: &[String]) -> Result<Vec<Compiler<'_>>> {
+        let mut names: Vec<_> = names.iter().map(String::as_str).collect();
+        let all = self.all()?;
+        if names.is_empty() {
+            names.extend(all.iter().flat_map(|table| table.processors()));
+        }
+        let compilers = names.into_iter().map(|name| self.compiler(name));
+        let compilers = compilers.collect::<Result<Vec<_>>>()?;
+        let first = compilers.first().ok_or("there is no processor")?;
+        if let Some(other) = compilers
+            .iter()
+            .find(|it| it.description.target != first.description.target)
+        {
+            let [first, other] = [first, other].map(|it| &it.processor().name);
+            return Err(format!("`{first}` and `{other}` are of different targets").into());
+        }
+        Ok(compilers)
     }
 
     pub fn compiler(&self, cpu: &str) -> Result<Compiler<'_>> {

@@ -20,16 +20,19 @@ class Plain<SDNode op>  : With<op, [Generic, not_atomic, maybe_volatile]>;
 // that is beyond their reach.
 def high_part : Of1<(sub $x, (low12 $x))>;
 
+class Holding<ValueType type, SDNode leaf> : Operand<type> { let Leaf = leaf; }
+class RegisterOrSlot<RegisterClass registers> : RegisterOrImmediate<registers> { let Leaf = frame_address; }
+
 foreach base = Bases in {
   defvar N = base.Bits;
   defvar XLen = base.Type;
 
   // A register or a stack slot, and an offset.
-  def Address#N : ComplexPattern<XLen, (outs RegisterOrImmediate<base.GPR>:$base, base.Imm:$offset),
-                                 (add XLen:$base, $offset)> {
+  def Address#N : ComplexPattern<XLen, (outs RegisterOrSlot<base.GPR>:$base, base.Imm:$offset),
+                                 (add XLen:$base, (low12 $offset))> {
     let Listing = (spell $offset, "(", $base, ")");
   }
-  def Symbol#N : ComplexPattern<XLen, (outs base.Imm:$name, base.Imm:$offset), (add $name, $offset)> {
+  def Symbol#N : ComplexPattern<XLen, (outs Holding<XLen, global_address>:$name, base.Imm:$offset), (add $name, $offset)> {
     let Listing = (spell $name, (spell_by (seteq $offset, 0), (spell "+", $offset)));
   }
   defvar Address = !cast<ComplexPattern>("Address" # N);
@@ -46,7 +49,8 @@ foreach base = Bases in {
     let MirFormat = "target-flags(riscv-hi) {symbol:mir}, target-flags(riscv-lo) {symbol:mir}";
     let Cost = 2;
   }
-  def SLOT#N : Computes<"ADDI", base.GPR, (ins base.Imm:$slot, base.Imm:$offset), (add $slot, $offset)>;
+  def SLOT#N : Computes<"ADDI", base.GPR, (ins Holding<XLen, frame_address>:$slot, base.Imm:$offset),
+                        (add $slot, (low12 $offset))>;
 
   let Requires = base.Requires, Unless = base.Unless in {
     def : Alternative<Address, (plus (XLen frame_address:$slot), simm12:$offset), (outs $slot, $offset)>;

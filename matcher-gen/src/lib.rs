@@ -41,7 +41,7 @@ pub mod table;
 
 pub use check::{Analysis, check};
 #[doc(hidden)]
-pub use check::{Examples, check_with};
+pub use check::{BrokenPromise, Examples, Fault, Subject, check_with};
 pub use dagsel_diagnostics as diagnostics;
 #[doc(hidden)]
 pub use dagsel_model::{notation, rules};

@@ -70,6 +70,8 @@ class RegisterClass<list<ValueType> types, list<Register> registers = []> : DAGO
 // A constant in the instruction, or the address of a global or a stack slot.
 class Operand<ValueType type> : DAGOperand {
   ValueType Type = type;
+  // What `dagsel derive` puts there: `imm`, `global_address` or `frame_address`.
+  field SDNode Leaf = imm;
 }
 def i1imm  : Operand<i1>;
 def i8imm  : Operand<i8>;
@@ -89,6 +91,8 @@ class OperandWithDefaultOps<ValueType type, dag default> : Operand<type> {
 // A register of the class or a constant, whichever the rule gives.
 class RegisterOrImmediate<RegisterClass registers> : DAGOperand {
   RegisterClass Registers = registers;
+  // As for an `Operand`.
+  field SDNode Leaf = imm;
 }
 
 // A branch target.

@@ -1,6 +1,7 @@
 //! `dagsel check`.
 
 use dagsel_diagnostics::{Diagnostic, Sources, Span};
+use dagsel_matcher_gen::BrokenPromise;
 use dagsel_matcher_gen::rules::RuleSet;
 
 use crate::output::{self, to_json};
@@ -30,7 +31,10 @@ enum Format {
 
 pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let (left_out, set, diagnostics) = match options.patterns.check(sources) {
-        Ok(it) => (it.accesses_left_out(), it.rules, it.diagnostics),
+        Ok(mut it) => {
+            point_to_derive(&mut it.diagnostics, &options.patterns);
+            (it.accesses_left_out(), it.rules, it.diagnostics)
+        }
         Err(Failure(errors)) => (Vec::new(), RuleSet::default(), errors),
     };
     if options.message_format == Format::Json {
@@ -56,6 +60,18 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
             set.promises.len(),
             exclusions(&left_out, sources),
         )),
+    }
+}
+
+/// The last broken promise gets the help, so that it is said once and near the end.
+fn point_to_derive(diagnostics: &mut [Diagnostic], patterns: &PatternFile) {
+    let is_promise =
+        |it: &&mut Diagnostic| it.labels().any(|label| label.1 == BrokenPromise::LABEL);
+    if let Some(last) = diagnostics.iter_mut().rfind(is_promise) {
+        let file = patterns.file.display();
+        *last = (last.clone()).help(format!(
+            "`dagsel derive {file}` looks for the missing rules"
+        ));
     }
 }
 

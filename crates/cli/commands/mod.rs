@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod coverage;
 mod cpus;
+mod derive;
 mod explain;
 mod generate;
 mod lsp;
@@ -47,6 +48,8 @@ pub enum Command {
     Check(check::Options),
     /// Prove that each rule of a pattern file keeps the meaning of what it matches
     Prove(prove::Options),
+    /// Print the rules that follow from the semantics of a pattern file's instructions
+    Derive(derive::Options),
     /// Make small mistakes in each rule, and show those that the prover does not refute
     Mutate(prove::mutate::Options),
     /// Print the records of a TableGen file, as `llvm-tblgen --dump-json` does
@@ -74,6 +77,7 @@ impl Command {
             Command::Run(options) => run::run(options, sources),
             Command::Check(options) => check::run(options, sources),
             Command::Prove(options) => prove::run(options, sources),
+            Command::Derive(options) => derive::run(options, sources),
             Command::Mutate(options) => prove::mutate::run(options, sources),
             Command::Records(file) => records::run(file, sources),
             Command::Prelude(options) => prelude::run(options),

@@ -11,6 +11,7 @@ use dagsel_runtime::ir::Op;
 use dagsel_runtime::term::TermKind;
 use rustc_hash::FxHashSet;
 
+use super::fault::Fault;
 use super::precedence::preempting_rules;
 use super::report::{Report, label_chain, label_rule, listed, processor_names};
 use super::rivals::{Inputs, Rivals};
@@ -61,7 +62,9 @@ pub fn check(matcher: &mut Matcher, report: &mut Report) -> FxHashSet<RuleId> {
         instances[rule.source.index()] += 1;
     }
     dead_rules.retain(|source, it| it.instances == instances[source.index()]);
-    for dead_rule in dead_rules.values() {
+    for (&rule, dead_rule) in &dead_rules {
+        let hidden_by = dead_rule.shadowing_rules.keys().copied().collect();
+        report.faults.push(Fault::Dead { rule, hidden_by });
         report.add(explain(dead_rule, report));
     }
     without_processor(report);

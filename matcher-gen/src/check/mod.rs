@@ -3,6 +3,7 @@
 mod covers;
 mod dead;
 mod examples;
+mod fault;
 mod loops;
 mod precedence;
 mod report;
@@ -21,6 +22,7 @@ use crate::rules::RuleSet;
 use crate::source::loader;
 use crate::table::{Details, encode};
 pub use examples::Examples;
+pub use fault::{BrokenPromise, Fault, Subject};
 use report::Report;
 use symbolic::{Entry, Matcher, Ranking};
 
@@ -37,6 +39,8 @@ pub struct Analysis {
     pub table: Vec<u8>,
     /// Errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
+    #[doc(hidden)]
+    pub faults: Vec<Fault>,
 }
 
 impl Analysis {
@@ -71,15 +75,17 @@ pub fn check_with(
         (errors, _) | (_, errors) if !errors.is_empty() => Err(errors),
         _ => encode(&rules, Details::Keep),
     };
-    let (table, diagnostics) = match table {
-        Err(errors) => (Vec::new(), errors),
+    let (table, diagnostics, faults) = match table {
+        Err(errors) => (Vec::new(), errors, Vec::new()),
         Ok(table) => {
             let mut report = Report::new(sources, &rules, &annotations);
             stacker::grow(limits::STACK_BYTES, || {
                 check_rules(&rules, &table, &mut report)
             });
             unused::check(&text.records, &text.names, &mut report);
-            (table, [rules.warnings.clone(), report.finish()].concat())
+            let faults = std::mem::take(&mut report.faults);
+            let diagnostics = [rules.warnings.clone(), report.finish()].concat();
+            (table, diagnostics, faults)
         }
     };
     Analysis {
@@ -89,6 +95,7 @@ pub fn check_with(
         annotations,
         table,
         diagnostics,
+        faults,
     }
 }
 

@@ -4,6 +4,7 @@ use dagsel_diagnostics::{Diagnostic, Sources, Span};
 use dagsel_runtime::description::{Description, ProcessorId};
 use rustc_hash::FxHashSet;
 
+use super::fault::Fault;
 use crate::BUILT_IN;
 use crate::elaborate::Annotations;
 use crate::rules::{Rule, RuleSet};
@@ -14,6 +15,7 @@ pub struct Report<'a> {
     /// For each file, whether it is of the prelude or of `generic/`.
     is_shared: Vec<bool>,
     findings: Vec<Diagnostic>,
+    pub faults: Vec<Fault>,
 }
 
 impl<'a> Report<'a> {
@@ -38,6 +40,7 @@ impl<'a> Report<'a> {
             annotations,
             is_shared: names().map(is_shared).collect(),
             findings: Vec::new(),
+            faults: Vec::new(),
         }
     }
 

@@ -6,6 +6,7 @@ use dagsel_runtime::description::{ProcessorId, RuleId};
 use dagsel_runtime::ir::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::fault::Fault;
 use super::precedence::preempting_rules;
 use super::report::{Report, label_rule, processor_names};
 use super::rivals::{Inputs, Rivals};
@@ -43,6 +44,9 @@ pub fn check(matcher: &mut Matcher, dead: &FxHashSet<RuleId>, report: &mut Repor
             if let Some((first, (tie, processors))) = tie {
                 reported.insert(loser.span);
                 let pair = [&entries[first], &entries[last]];
+                report
+                    .faults
+                    .push(Fault::Tie(pair.map(|it| it.rule.source)));
                 report.add(explain(pair, tie, &processors, report));
             }
         }

@@ -13,7 +13,7 @@ use dagsel_verify::explain::Explainer;
 
 use crate::filter::Filter;
 use crate::functions::Functions;
-use crate::processor::{TableOptions, Tables};
+use crate::processor::TableOptions;
 use crate::rulebook::Rulebook;
 use crate::{Result, input, misses, output};
 use column::Column;
@@ -63,7 +63,7 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
         clap::Error::raw(ErrorKind::MissingRequiredArgument, message).exit();
     }
     let tables = options.table.load(sources)?;
-    let compilers = compilers(&tables, &options.cpu)?;
+    let compilers = tables.compilers(&options.cpu)?;
     let book = tables.rulebook(&compilers[0])?;
     // A `Copy` has no left side to make an example from.
     let rules = (book.ids()).filter(|it| !options.examples || book.entry(*it).kind.is_some());
@@ -94,26 +94,6 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     };
     output::write(options.output.as_deref(), text)?;
     examples::check(book, &witnesses)
-}
-
-/// A compiler for each requested processor. The list is never empty.
-fn compilers<'t>(tables: &'t Tables, names: &[String]) -> Result<Vec<Compiler<'t>>> {
-    let mut names: Vec<_> = names.iter().map(String::as_str).collect();
-    let all = tables.all()?;
-    if names.is_empty() {
-        names.extend(all.iter().flat_map(|table| table.processors()));
-    }
-    let compilers = names.into_iter().map(|name| tables.compiler(name));
-    let compilers = compilers.collect::<Result<Vec<_>>>()?;
-    let first = compilers.first().ok_or("there is no processor")?;
-    if let Some(other) = compilers
-        .iter()
-        .find(|it| it.description.target != first.description.target)
-    {
-        let [first, other] = [first, other].map(|it| &it.processor().name);
-        return Err(format!("`{first}` and `{other}` are of different targets").into());
-    }
-    Ok(compilers)
 }
 
 /// Counts the rules that fire. A function that fails to compile for a processor gives a warning,

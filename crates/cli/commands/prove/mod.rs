@@ -3,9 +3,6 @@
 pub mod mutate;
 mod subject;
 
-use std::env;
-use std::path::PathBuf;
-
 use dagsel_diagnostics::{Diagnostic, Sources};
 use dagsel_verify::prove::{Prover, Report, Solver, Verdict};
 use serde_json::{Value, json};
@@ -13,6 +10,7 @@ use serde_json::{Value, json};
 use self::subject::{Subject, judge_each, subjects};
 use crate::filter::Filter;
 use crate::patterns::PatternFile;
+use crate::solver::SolverOptions;
 use crate::{Failure, Result, output};
 
 #[derive(clap::Args)]
@@ -22,52 +20,14 @@ pub struct Options {
     /// Print the counts and each verdict as JSON
     #[arg(long)]
     json: bool,
-    /// `z3`, `cvc5`, the path of either, or `none` to test only [default: those on PATH]
-    #[arg(long, value_name = "PROGRAM")]
-    solver: Option<PathBuf>,
     #[command(flatten)]
     filter: Filter,
-    /// Multiply the solver's limit for each question
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=400))]
-    effort: u32,
-    /// Keep the solver's answers here [default: `dagsel/proofs` in the user's cache folder]
-    #[arg(long, value_name = "DIR")]
-    cache: Option<PathBuf>,
-    /// Neither read nor write the cache
-    #[arg(long, conflicts_with = "cache")]
-    no_cache: bool,
-}
-
-impl Options {
-    fn solver(&self, sources: &Sources) -> Result<Option<Solver>> {
-        let solver = match &self.solver {
-            Some(program) if program == "none" => None,
-            Some(program) => Some(Solver::new(program)?),
-            None => Solver::find().or_else(|| {
-                let warning = "neither z3 nor cvc5 is on PATH, so rules are only tested";
-                output::report(&[Diagnostic::warning(warning)], sources);
-                None
-            }),
-        };
-        let cache = self
-            .cache
-            .clone()
-            .or_else(user_cache)
-            .filter(|_| !self.no_cache);
-        Ok(solver.map(|it| it.with_effort(self.effort).with_cache(cache)))
-    }
-}
-
-fn user_cache() -> Option<PathBuf> {
-    let named = env::var_os("XDG_CACHE_HOME")
-        .map(PathBuf::from)
-        .filter(|it| it.is_absolute());
-    let caches = named.or_else(|| Some(env::home_dir()?.join(".cache")))?;
-    Some(caches.join("dagsel").join("proofs"))
+    #[command(flatten)]
+    solver: SolverOptions,
 }
 
 pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
-    let solver = options.solver(sources)?;
+    let solver = options.solver.or_tests(sources)?;
     let set = options.patterns.rules(sources)?;
     let subjects = subjects(&set, &options.filter, sources)?;
     let prover = Prover {

@@ -72,7 +72,7 @@ impl Outcome {
 }
 
 pub fn run(Options { prove, sample }: Options, sources: &mut Sources) -> Result<()> {
-    let solver = prove.solver(sources)?;
+    let solver = prove.solver.or_tests(sources)?;
     let set = prove.patterns.rules(sources)?;
     let subjects = subjects(&set, &prove.filter, sources)?;
     let prover = Prover {

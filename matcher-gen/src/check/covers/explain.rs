@@ -5,7 +5,8 @@ use dagsel_runtime::description::ProcessorId;
 use dagsel_runtime::ir::{Op, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::gap::{Cause, Gap, Subject};
+use super::gap::{Cause, Gap};
+use crate::check::fault::{BrokenPromise, Fault, Subject};
 use crate::check::report::{Report, label_chain, listed, processor_names};
 use crate::rules::{Rule, RuleKind};
 
@@ -17,6 +18,13 @@ const MOST_PROMISES: usize = 6;
 pub fn by_cause(gaps: Vec<Gap>, report: &mut Report) {
     let (mut groups, mut positions) = (Vec::<Vec<Gap>>::new(), FxHashMap::default());
     for gap in gaps {
+        let (Cause::Node(culprit, _) | Cause::Endless(culprit)) = gap.cause;
+        report.faults.push(Fault::Gap(BrokenPromise {
+            processors: gap.processors.clone(),
+            promised: subject_of(gap.promise),
+            path: Vec::from_iter(gap.path.iter().map(|it| (it.source, subject_of(it)))),
+            culprit,
+        }));
         let position = *positions.entry(gap.cause).or_insert(groups.len());
         groups.resize_with(groups.len().max(position + 1), Vec::new);
         groups[position].push(gap);
@@ -39,7 +47,7 @@ fn explain(group: &[Gap], report: &Report) -> Diagnostic {
         failure(gap, &processors, report),
         name(subject, report)
     );
-    let error = Diagnostic::error(message).label(gap.promise.span, "promised here");
+    let error = Diagnostic::error(message).label(gap.promise.span, BrokenPromise::LABEL);
     let mut error = label_chain(
         error,
         "the promise",
@@ -105,11 +113,11 @@ fn failure(gap: &Gap, processors: &[ProcessorId], report: &Report) -> String {
     }
 }
 
-fn subject_of(promise: &Rule) -> Subject {
-    let root = &promise.terms[promise.left];
-    let first = root.operands.first().map(|&it| promise.terms[it].ty);
+fn subject_of(rule: &Rule) -> Subject {
+    let root = &rule.terms[rule.left];
+    let first = root.operands.first().map(|&it| rule.terms[it].ty);
     Subject::new(
-        promise.required_op(promise.left).unwrap_or_default(),
+        rule.required_op(rule.left).unwrap_or_default(),
         root.ty,
         first,
     )

@@ -1,12 +1,13 @@
 //! Finds why a promise is broken, from the condition under which it holds.
 
 use dagsel_runtime::description::ProcessorId;
-use dagsel_runtime::ir::{Op, OpClass, Type};
+use dagsel_runtime::ir::Op;
 use dagsel_runtime::term::TermKind;
 use rustc_hash::FxHashMap;
 
 use super::legalize::{Legalizer, distinct};
 use super::survey::Case;
+use crate::check::fault::Subject;
 use crate::check::symbolic::{Answer, Example, Graph, Id, Kind, Model, solve};
 use crate::rules::{Rule, RuleKind};
 
@@ -33,24 +34,7 @@ pub enum Cause {
     Endless(Subject),
 }
 
-/// The operation and the types that identify a node in a message.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Subject {
-    pub op: Op,
-    pub from: Option<Type>,
-    pub ty: Type,
-}
-
 impl Subject {
-    pub fn new(op: Op, ty: Type, first_operand: Option<Type>) -> Subject {
-        let (from, ty) = match (op.class(), ty) {
-            (OpClass::Compare, _) | (_, Type::VOID) => (None, first_operand.unwrap_or(Type::VOID)),
-            (OpClass::Convert | OpClass::Reshape, _) => (first_operand, ty),
-            _ => (None, ty),
-        };
-        Subject { op, from, ty }
-    }
-
     fn of_node(graph: &Graph, id: Id) -> Subject {
         let node = &graph[id];
         let first = node.operands.first().filter(|_| !node.is_constant());

@@ -27,27 +27,14 @@ pub fn check<'a>(
     report: &mut Report,
 ) {
     let set = report.set;
-    let plain_gaps = |matcher: &mut _| {
-        let cases = promises.iter().flat_map(|it| Case::of(set, it));
-        Vec::from_iter(cases.flat_map(|it| find_gaps(matcher, &it, None)))
-    };
+    let cases = promises.iter().flat_map(|it| Case::of(set, it));
+    let mut gaps = Vec::from_iter(cases.flat_map(|it| find_gaps(matcher, &it, None)));
     // A loop, or a gap on the plain path, would be reported again for each rule that leads there.
-    let mut gaps = Vec::new();
-    if !looping.is_empty() {
-        gaps = plain_gaps(matcher);
-    } else if !promises.is_empty() {
+    // Where the shared expansions go round in a cycle, those ways are also too many to follow.
+    if gaps.is_empty() && looping.is_empty() && !promises.is_empty() {
         let mut survey = Survey::new(matcher.ranking, promises);
         while let Some(case) = survey.pending.pop_front() {
-            let is_first = gaps.is_empty();
             gaps.extend(find_gaps(matcher, &case, Some(&mut survey)));
-            if is_first
-                && !gaps.is_empty()
-                && let plain = plain_gaps(matcher)
-                && !plain.is_empty()
-            {
-                gaps = plain;
-                break;
-            }
         }
     }
     gaps.retain(|gap| !gap.is_endless() || gap.path.iter().all(|it| !looping.contains(&it.source)));

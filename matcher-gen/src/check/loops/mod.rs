@@ -11,6 +11,7 @@ use dagsel_diagnostics::Diagnostic;
 use dagsel_runtime::description::RuleId;
 use rustc_hash::FxHashSet;
 
+use super::fault::Fault;
 use super::report::{Report, label_rule, listed, processor_names};
 use super::symbolic::{Entry, Matcher};
 use crate::limits;
@@ -52,6 +53,7 @@ pub fn check(matcher: &mut Matcher, table: &[u8], report: &mut Report) -> FxHash
                 && rules.iter().any(|it| it.kind == RuleKind::Expand);
             if !is_a_gap && !found.rules.iter().all(|it| reported.contains(it)) {
                 reported.extend(&found.rules);
+                report.faults.push(Fault::Loop(found.rules.clone()));
                 report.add(explain(&found, rules, report));
             }
         }
