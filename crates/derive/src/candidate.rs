@@ -23,6 +23,8 @@ pub struct Candidate {
     pub left: Tree,
     pub guards: Vec<Tree>,
     pub right: Tree,
+    /// Other right sides that passed the search's tests.
+    pub runners_up: Vec<Tree>,
     /// The inputs that it must win on, each with the cost that it should bring that input down to.
     pub examples: Vec<(Example, u32)>,
     pub added_complexity: i64,
@@ -46,6 +48,7 @@ impl Candidate {
             left,
             guards,
             right,
+            runners_up: Vec::new(),
             examples: Vec::new(),
             added_complexity: 0,
             evidence: Evidence::None,
@@ -78,8 +81,16 @@ impl Candidate {
         }
     }
 
-    /// The rule for its first example alone, unless it is that already.
-    pub fn narrowed(&self) -> Option<Candidate> {
+    /// What to try if it is not proved: the next right side, or the rule for its first example alone.
+    pub fn fallback(&self) -> Option<Candidate> {
+        if let [right, runners_up @ ..] = &self.runners_up[..] {
+            let (right, runners_up) = (right.clone(), runners_up.to_vec());
+            return Some(Candidate {
+                right,
+                runners_up,
+                ..self.clone()
+            });
+        }
         let mut constants = Values::default();
         for (pattern, node) in self
             .left

@@ -197,10 +197,7 @@ impl Loaders<'_> {
         if cost > 1 && (open.count() < self.samples.len() || !costs.any(|it| it == cost)) {
             return Vec::new();
         }
-        let effort = Effort {
-            cost,
-            trees: 1 << 16,
-        };
+        let effort = Effort::brief(cost);
         let rules = families(examples, |_| false)
             .into_iter()
             .flat_map(|it| it.rules(&|_| self.machine, effort));

@@ -2,11 +2,11 @@
 //! branches and other effects, vectors and approximations.
 
 use dagsel_matcher_gen::Records;
-use dagsel_matcher_gen::rules::{RuleKind, RuleSet};
+use dagsel_matcher_gen::rules::RuleKind;
 use dagsel_runtime::description::{Field, FieldKind, FormId, InstructionId, Semantics};
 use dagsel_runtime::ir::{Flags, Op, OpClass, Type};
 use dagsel_runtime::machine::Operand;
-use dagsel_runtime::term::{Qualifiers, TermKind};
+use dagsel_runtime::term::Qualifiers;
 
 use crate::candidate::Candidate;
 use crate::machine::{Machine, class_of, leaves, readers};
@@ -19,7 +19,6 @@ use crate::tree::{Head, MOST_VARIABLES, Tree, product};
 const MOST_FILLINGS: usize = 256;
 
 pub struct Restater<'a> {
-    pub set: &'a RuleSet,
     pub selection: &'a Selection<'a>,
     pub records: &'a Records,
     pub machines: &'a [Machine],
@@ -45,9 +44,9 @@ impl Restater<'_> {
     /// The alternatives of each form that has a register among its fields, and no alternative yet.
     pub fn alternatives(&self) -> Vec<Candidate> {
         let mut rules = Vec::new();
-        for id in (0..self.set.description.forms.len()).map(FormId::new) {
+        for id in (0..self.selection.set.description.forms.len()).map(FormId::new) {
             let kind = RuleKind::Alternative(id);
-            if self.is_matched(id) && self.set.rules.iter().all(|it| it.kind != kind) {
+            if self.is_matched(id) && self.selection.set.rules.iter().all(|it| it.kind != kind) {
                 for Filling {
                     left,
                     guards,
@@ -67,16 +66,15 @@ impl Restater<'_> {
 
     /// The rules of each instruction that no rule emits, and that is no operator of the search.
     pub fn instructions(&self) -> Vec<Candidate> {
-        let terms = self.set.provable().flatten().flat_map(|it| it.terms.iter());
-        let emitted = rustc_hash::FxHashSet::from_iter(terms.map(|it| it.1.kind));
+        let emitted = self.selection.emitted();
         let mut rules = Vec::new();
-        for id in (0..self.set.description.instructions.len()).map(InstructionId::new) {
-            let instruction = &self.set.description[id];
+        for id in (0..self.selection.set.description.instructions.len()).map(InstructionId::new) {
+            let instruction = &self.selection.set.description[id];
             let excuse = self
                 .records
                 .def(&instruction.name)
                 .and_then(|it| it.field("MayBeUnused")?.as_int());
-            if !emitted.contains(&TermKind::Instruction(id)) && excuse == Some(0) {
+            if !emitted.contains(&Head::Instruction(id)) && excuse == Some(0) {
                 let own = self.instruction(id).unwrap_or_default().into_iter();
                 rules.extend(own.map(|it| (&instruction.processors, it)));
             }
@@ -88,7 +86,7 @@ impl Restater<'_> {
     }
 
     fn instruction(&self, id: InstructionId) -> Option<Vec<Candidate>> {
-        let instruction = &self.set.description[id];
+        let instruction = &self.selection.set.description[id];
         let machine = &self.machines[instruction.processors.first()?.index()];
         let meaning = meaning_of(instruction.semantics.as_ref())?;
         if meaning.is_arithmetic() && machine.operator(Head::Instruction(id)).is_some() {
@@ -124,14 +122,14 @@ impl Restater<'_> {
 
     /// Whether rules pass a value to a form. They spell out the fields of one that holds a symbol.
     fn is_matched(&self, form: FormId) -> bool {
-        self.set.description[form]
+        self.selection.set.description[form]
             .outputs
             .iter()
             .any(|it| class_of(it).is_some())
     }
 
     fn form_fillings(&self, id: FormId) -> Vec<Filling> {
-        let form = &self.set.description[id];
+        let form = &self.selection.set.description[id];
         let leaves = leaves(self.records, &form.name, "Outputs");
         let meaning = meaning_of(form.semantics.as_ref());
         meaning.map_or(Vec::new(), |it| self.fillings(&it, &form.outputs, &leaves))
@@ -225,7 +223,7 @@ impl Restater<'_> {
     /// For an access that adds a part of a symbol to a register: the access at that symbol, with
     /// another instruction for the rest of it.
     fn with_split_symbol(&self, id: InstructionId, meaning: &Tree) -> Option<Filling> {
-        let description = &self.set.description;
+        let description = &self.selection.set.description;
         let inputs = &description[id].inputs;
         let access = meaning
             .nodes()
@@ -270,7 +268,7 @@ impl Restater<'_> {
 
     /// A `brcond` is a conditional branch and then a jump. The branch may also test an `i1`.
     fn with_jump(&self, id: InstructionId, left: &Tree, right: &Tree) -> Vec<(Tree, Tree)> {
-        let description = &self.set.description;
+        let description = &self.selection.set.description;
         let is_jump = |jump: &InstructionId| {
             let (jump, processors) = (&description[*jump], &description[id].processors);
             meaning_of(jump.semantics.as_ref()).is_some_and(|it| it.op() == Some(Op::BR))

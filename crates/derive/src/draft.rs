@@ -286,11 +286,10 @@ impl<'a> Draft<'a> {
                 rule.evidence = match verdict {
                     Verdict::ByDefinition | Verdict::Proved => Evidence::Proved,
                     Verdict::Tested if prover.solver.is_none() => Evidence::Tested,
-                    // The guard came from samples, so the rule may still hold for its own example.
                     _ => {
                         return Ok(Some((
                             n,
-                            rule.narrowed()
+                            rule.fallback()
                                 .map_or(Change::Drop, |it| Change::Replace(it.into())),
                         )));
                     }

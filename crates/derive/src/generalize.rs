@@ -21,6 +21,7 @@ const MOST_TERMS: usize = 6;
 /// How many right sides get a guard.
 const FINALISTS: usize = 6;
 const MOST_TESTS: usize = 3;
+const MOST_RUNNERS_UP: usize = 2;
 
 struct Sample {
     constants: Values,
@@ -50,7 +51,11 @@ pub fn generalize(
     );
     let matched = left.constants();
     if matched.is_empty() {
-        return plain;
+        let runners_up = Vec::from_iter(solutions.iter().skip(1).take(MOST_RUNNERS_UP).cloned());
+        return Candidate {
+            runners_up,
+            ..plain
+        };
     }
     let samples = samples_around(left, constants);
     let rights = solutions

@@ -86,11 +86,7 @@ pub fn derive(request: &Request) -> Outcome {
         machines: &machines,
         draft,
     };
-    let finished = match request.programs {
-        [] => (run.basics().and_then(|()| run.promises())).and_then(|()| run.improvements()),
-        _ => run.groups(),
-    };
-    let errors = match finished {
+    let errors = match run.all() {
         Ok(()) => errors_of(&run.draft.checked.diagnostics),
         Err(reason) => vec![Diagnostic::error(reason)],
     };

@@ -146,7 +146,10 @@ impl Machine {
         legal.sort_by_key(|it| (it.width(), it.is_float()));
 
         let ids = (0..description.instructions.len()).map(InstructionId::new);
-        let operators = Vec::from_iter(ids.filter_map(|id| operator(set, records, processor, id)));
+        let mut operators =
+            Vec::from_iter(ids.filter_map(|id| operator(set, records, processor, id)));
+        // Of two instructions that do the same, the search takes the first.
+        operators.sort_by_key(|it| it.inputs.iter().filter(|it| !it.is_default()).count());
         let constant = |id| {
             let register: &dagsel_runtime::description::Register = &description[id];
             let semantics = register.semantics.as_ref()?;
@@ -267,10 +270,6 @@ impl Operator {
             let fields = [&[0], &immediates[..]].concat();
             matches!(guard.evaluate(&fields), Some((1, _)))
         })
-    }
-
-    pub fn has_floats(&self) -> bool {
-        self.meaning.nodes().any(|it| it.ty.is_float())
     }
 }
 

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use crate::tree::{Head, Tree, Values, distinct, mask};
 
-const FLOATS: [f64; 14] = [
+const FLOATS: [f64; 15] = [
     2.5,
     -7.25,
     1.0,
@@ -17,6 +17,7 @@ const FLOATS: [f64; 14] = [
     0.1,
     1e3,
     3e9,
+    1.5e19,
     -1e19,
     1e-40,
     f64::INFINITY,
@@ -64,7 +65,7 @@ pub fn any(rng: &mut Rng, ty: Type) -> u64 {
     let bits = match rng.u32(..8) {
         0 if ty.is_float() => float_from_f64(ty, FLOATS[rng.usize(..FLOATS.len())]) as u64,
         1..6 if ty.is_float() => {
-            let scale = f64::from(rng.i32(-4..40)).exp2();
+            let scale = f64::from(rng.i32(-4..66)).exp2();
             float_from_f64(ty, f64::from(rng.i32(..)) / 2e9 * scale) as u64
         }
         0 => rng.i64(-2..3) as u64,

@@ -25,6 +25,24 @@ pub struct Effort {
     pub trees: usize,
 }
 
+impl Effort {
+    /// For one of many graphs that may have better code.
+    pub fn brief(cost: u32) -> Effort {
+        Effort {
+            cost,
+            trees: 1 << 22,
+        }
+    }
+
+    /// For an operation that a promise needs.
+    pub fn thorough(cost: u32) -> Effort {
+        Effort {
+            cost,
+            trees: 1 << 28,
+        }
+    }
+}
+
 /// A tree, with what its register holds on each test. An immediate has no types.
 struct Entry<'a> {
     tree: Tree,
@@ -111,6 +129,15 @@ pub fn solve(machine: &Machine, left: &Tree, constants: &Values, effort: Effort)
             break;
         }
     }
+    // Of equal trees, the best has the instruction that is meant for the operation.
+    best.sort_by_key(|right| {
+        let meaning = machine.operator(right.head).map_or(right, |it| &it.meaning);
+        let is_alike = |it: &Tree| it.op() == left.op() && it.ty == left.ty;
+        let registers = right
+            .nodes()
+            .filter(|it| matches!(it.head, Head::Register(_)));
+        (!meaning.nodes().any(is_alike), registers.count())
+    });
     best
 }
 
@@ -242,15 +269,15 @@ impl<'a> Search<'a> {
 
     /// Each way to make a tree of this cost from the cheaper ones.
     fn jobs(&self, cost: u32) -> Vec<Job<'a>> {
-        let has_floats = self.left.nodes().any(|it| it.ty.is_float());
+        let units = slow_units(self.left);
         let mut lists = FxHashMap::<(&[Type], usize), Vec<u32>>::default();
         let mut jobs = Vec::new();
         for operator in &self.machine.operators {
             let Some(spare) = cost.checked_sub(operator.cost) else {
                 continue;
             };
-            // An instruction that only moves a float also moves an integer.
-            if !has_floats && operator.has_floats() && self.variables != 0 {
+            // A constant may be loaded by an instruction that moves floats.
+            if slow_units(&operator.meaning) & !units != 0 && self.variables != 0 {
                 continue;
             }
             // An input has a level of entries, or else the immediates.
@@ -383,6 +410,20 @@ impl<'a> Search<'a> {
                 found.is_ok_and(|bits| (bits ^ expected) & specified == 0)
             })
     }
+}
+
+/// A bit each for floats, multiplication and division. Most files give every instruction one cost,
+/// so the search keeps these for left sides that have them.
+fn slow_units(tree: &Tree) -> u8 {
+    tree.nodes().fold(0, |units, it| {
+        units
+            | u8::from(it.ty.is_float())
+            | match it.op() {
+                Some(Op::MUL | Op::MULHS | Op::MULHU) => 0b010,
+                Some(Op::SDIV | Op::UDIV | Op::SREM | Op::UREM) => 0b110,
+                _ => 0,
+            }
+    })
 }
 
 /// Visits each way to take one item from every list. No list is empty.

@@ -10,6 +10,8 @@ use dagsel_runtime::machine::{MachineInstruction, Opcode};
 use dagsel_runtime::rewrite::Stages;
 use dagsel_runtime::select::{Scratch, Selector};
 use dagsel_runtime::table::Table;
+use dagsel_runtime::term::TermKind;
+use rustc_hash::FxHashSet;
 
 use crate::candidate::Example;
 use crate::machine::instruction_cost;
@@ -115,6 +117,16 @@ impl<'a> Selection<'a> {
             rule: rewrite.or(tile),
             is_rewritten: rewrite.is_some(),
         })
+    }
+
+    /// The instructions that some rule or copy emits.
+    pub fn emitted(&self) -> FxHashSet<Head> {
+        let terms = self.set.provable().flatten().flat_map(|it| it.terms.iter());
+        let instructions = terms.filter_map(|(_, term)| match term.kind {
+            TermKind::Instruction(id) => Some(Head::Instruction(id)),
+            _ => None,
+        });
+        instructions.collect()
     }
 
     pub fn cost(&self, processor: ProcessorId, instruction: &MachineInstruction) -> u32 {

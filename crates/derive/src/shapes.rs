@@ -52,11 +52,18 @@ pub fn operations(types: &[Type]) -> Vec<Tree> {
     graphs
 }
 
-/// An integer operation with each operand in turn as a constant.
+/// The shared rules turn all other work on `i1` into logic and extensions.
+pub fn is_usual(operation: &Tree) -> bool {
+    let ops = [Op::AND, Op::OR, Op::XOR, Op::ZEXT, Op::SEXT, Op::ANYEXT];
+    operation.operands.iter().any(|it| it.ty != Type::I1) || ops.map(Some).contains(&operation.op())
+}
+
+/// An integer operation with a constant wherever programs often have one.
 pub fn with_constants(graph: &Tree, fields: &[u32]) -> Vec<Tree> {
     let mut graphs = Vec::new();
-    let is_select = graph.op() == Some(Op::SELECT);
-    let first = usize::from(is_select || graph.op().is_some_and(Op::is_commutative));
+    let is_ordered =
+        |op: Op| op == Op::SUB || op.class() == OpClass::Compare && !op.is_commutative();
+    let first = usize::from(!graph.op().is_some_and(is_ordered));
     for operand in graph
         .operands
         .iter()
@@ -206,9 +213,6 @@ fn shortest_equivalents(meaning: &Tree) -> Vec<Tree> {
         &machine,
         meaning,
         &Values::default(),
-        Effort {
-            cost: cost.min(3),
-            trees: 1 << 22,
-        },
+        Effort::brief(cost.min(3)),
     )
 }

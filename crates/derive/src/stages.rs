@@ -1,9 +1,10 @@
 //! The stages of a run. Each proposes rules in rounds, so that a later round sees the costs that the
-//! earlier ones have reached.
+//! earlier ones have reached. An error means that the solver failed.
 
 use dagsel_matcher_gen::{Records, Subject};
 use dagsel_runtime::description::ProcessorId;
-use dagsel_runtime::ir::{Op, OpClass, Type};
+use dagsel_runtime::ir::{Op, OpClass};
+use dagsel_runtime::rewrite::Stages;
 use rayon::prelude::*;
 
 use crate::candidate::{Candidate, Example};
@@ -13,18 +14,14 @@ use crate::improve::{families, improve};
 use crate::machine::Machine;
 use crate::request::Request;
 use crate::search::Effort;
-use crate::shapes::subject_of;
 use crate::tree::{Tree, distinct};
 use crate::{constants, expansions, programs, shapes};
 
-/// The most trees of one cost for an improvement, and for an operation that a promise needs.
-const FEW_TREES: usize = 1 << 22;
-const MANY_TREES: usize = 1 << 28;
 /// How many shapes of groups are searched in all, and before each admission.
 const MOST_GROUPS: usize = 3000;
 const GROUPS_AT_ONCE: usize = 300;
-/// How many of a group's sets of constants are searched.
-const MOST_MEMBERS: usize = 4;
+/// How many of a shape's sets of constants are searched.
+const MOST_MEMBERS: usize = 3;
 
 pub struct Run<'a> {
     pub request: &'a Request<'a>,
@@ -33,7 +30,7 @@ pub struct Run<'a> {
     pub draft: Draft<'a>,
 }
 
-/// How to look for a rule that a promise needs.
+/// How to look for a rule that a promise needs. A search goes up to some cost.
 #[derive(Clone, Copy)]
 enum Remedy {
     Expand,
@@ -42,180 +39,153 @@ enum Remedy {
     SearchCulprit(u32),
 }
 
+const REMEDIES: [Remedy; 5] = [
+    Remedy::Expand,
+    Remedy::SearchPath(2),
+    Remedy::SearchCulprit(3),
+    Remedy::SearchCulprit(4),
+    Remedy::SearchPath(3),
+];
+
 impl Run<'_> {
-    /// Constants, operand forms, and the operations that are one instruction.
-    pub fn basics(&mut self) -> Result<(), String> {
-        let (set, records, machines) = (&self.draft.checked.rules, self.records, self.machines);
+    pub fn all(&mut self) -> Result<(), String> {
+        if !self.request.programs.is_empty() {
+            return self.groups();
+        }
+        self.basics()?;
+        self.promises()?;
+        for cost in [1, 2] {
+            self.immediates(cost)?;
+        }
+        for cost in [1, 2] {
+            self.compounds(cost)?;
+        }
+        self.sequences()
+    }
+
+    /// Constants, operand forms, effects, and the operations that are one instruction.
+    fn basics(&mut self) -> Result<(), String> {
+        let selection = &self.draft.selection();
         let restater = Restater {
-            set,
-            selection: &self.draft.selection(),
-            records,
-            machines,
+            selection,
+            records: self.records,
+            machines: self.machines,
         };
         let mut rules = [restater.alternatives(), restater.instructions()].concat();
-        rules.extend(self.on_each_processor("constants", |it| {
-            constants::rules(it, &self.draft.selection())
-        }));
+        rules.extend(self.on_each_processor("constants", |it| constants::rules(it, selection)));
         self.draft.admit(rules)?;
-        // The shared rules turn all arithmetic on `i1` into logic.
-        let is_usual = |it: &Tree| {
-            it.operands.iter().any(|it| it.ty != Type::I1)
-                || it.ty != Type::I1
-                || [Op::AND, Op::OR, Op::XOR].map(Some).contains(&it.op())
-        };
-        let examples = self.examples(|machine| {
-            shapes::operations(&machine.legal)
-                .into_iter()
-                .filter(is_usual)
-                .collect()
-        });
-        self.search(
-            "operations",
-            examples,
-            Effort {
-                cost: 1,
-                trees: FEW_TREES,
-            },
-        )?;
-        Ok(())
+        let rules = self.search("operations", self.operations(), Effort::brief(1));
+        self.draft.admit(rules).map(drop)
     }
 
     /// Tries ever dearer remedies, and starts again after each success.
-    pub fn promises(&mut self) -> Result<(), String> {
-        use Remedy::{Expand, SearchCulprit, SearchPath};
-        const REMEDIES: [Remedy; 5] = [
-            Expand,
-            SearchPath(2),
-            SearchCulprit(3),
-            SearchCulprit(4),
-            SearchPath(3),
-        ];
+    fn promises(&mut self) -> Result<(), String> {
         let mut next = 0;
-        while let Some(&remedy) = REMEDIES
-            .get(next)
-            .filter(|_| self.draft.broken_promises().next().is_some())
-        {
-            let mut examples = self.needed(matches!(remedy, SearchPath(_)));
-            let has_helped = match remedy {
-                Expand => self.expand(&examples)?,
-                SearchPath(cost) | SearchCulprit(cost) => {
-                    // An expansion into a wider comparison lets a branch fold it.
+        while next < REMEDIES.len() && self.draft.broken_promises().next().is_some() {
+            let mut examples = self.needed(matches!(REMEDIES[next], Remedy::SearchPath(_)));
+            let rules = match REMEDIES[next] {
+                Remedy::Expand => self.expansions(&examples),
+                Remedy::SearchPath(cost) | Remedy::SearchCulprit(cost) => {
+                    // It is better expanded into the wider comparison, which a branch can fold.
                     let all = examples.clone();
-                    examples.retain(|it| {
-                        cost > 2 || !all.iter().any(|other| is_wider_comparison(other, it))
-                    });
-                    self.search(
-                        "promises",
-                        examples,
-                        Effort {
-                            cost,
-                            trees: MANY_TREES,
-                        },
-                    )?
+                    let can_wait =
+                        |it: &Example| all.iter().any(|wide| is_wider_comparison(wide, it));
+                    examples.retain(|it| cost > 2 || !can_wait(it));
+                    self.search("promises", examples, Effort::thorough(cost))
                 }
             };
-            next = if has_helped { 0 } else { next + 1 };
+            next = if self.draft.admit(rules)? {
+                0
+            } else {
+                next + 1
+            };
         }
         Ok(())
     }
 
-    /// Immediates, instructions of several operations, and short sequences that beat an expansion.
-    pub fn improvements(&mut self) -> Result<(), String> {
-        for cost in [1, 2] {
-            let selection = self.draft.selection();
-            let is_one_tile = |machine: &Machine, it: &Tree| {
+    /// The operations that have a `Pat`, with a constant operand.
+    fn immediates(&mut self, cost: u32) -> Result<(), String> {
+        let selection = self.draft.selection();
+        let mut examples = self.examples(|machine| {
+            let mut graphs = shapes::operations(&machine.legal);
+            // An instruction may exist only with an immediate.
+            graphs.retain(|it| {
                 selection
                     .price(machine.processor, it, true)
-                    .map(|it| !it.is_rewritten)
-            };
-            let mut examples = self.examples(|machine| {
-                let mut graphs = shapes::operations(&machine.legal);
-                graphs.retain(|it| is_one_tile(machine, it) == Some(true) && it.operands.len() > 1);
-                graphs
-                    .iter()
-                    .flat_map(|it| shapes::with_constants(it, &machine.fields))
-                    .collect()
+                    .map_or(cost == 1, |it| !it.is_rewritten)
             });
+            let graphs = graphs
+                .iter()
+                .flat_map(|it| shapes::with_constants(it, &machine.fields));
+            graphs.collect()
+        });
+        examples.retain(|it| it.graph.operation_count() == 1);
+        let mut rules = self.search("immediates", examples, Effort::brief(cost));
+        // A trick for one of the samples says nothing about the numbers that programs have.
+        let is_common =
+            |it: &Tree| it.bits().is_none() || [0, 1, -1].map(|n| it.number(n)).contains(it);
+        rules.retain(|it| it.left.nodes().all(is_common));
+        self.draft.admit(rules).map(drop)
+    }
+
+    /// The instructions that do several operations.
+    fn compounds(&mut self, cost: u32) -> Result<(), String> {
+        let emitted = self.draft.selection().emitted();
+        let mut examples = self.examples(|machine| {
+            let graphs = machine.operators.par_iter().flat_map_iter(|operator| {
+                // Such semantics spell out the corner cases of an operation that has its rule.
+                let has_cases = operator.meaning.operation_count() > 2
+                    && operator
+                        .meaning
+                        .nodes()
+                        .any(|it| it.op() == Some(Op::SELECT));
+                match has_cases && emitted.contains(&operator.head) {
+                    true => Vec::new(),
+                    false => shapes::of_instruction(machine, operator),
+                }
+            });
+            graphs.collect()
+        });
+        examples.retain(|it| it.graph.operation_count() > 1);
+        let mut rules = self.search("instructions", examples, Effort::brief(cost));
+        // Only the loading of constants may come on top of the instruction.
+        let is_given = |it: &Tree| it.operands.is_empty() || it.variables() == it.constants();
+        rules.retain(|it| it.right.operands.iter().all(is_given));
+        self.draft.admit(rules).map(drop)
+    }
+
+    /// Two instructions, or a wider operation, in place of a dearer expansion.
+    fn sequences(&mut self) -> Result<(), String> {
+        let selectable = |run: &Self| {
+            let mut examples = run.operations();
+            examples.retain(|it| it.cost.is_some() && !is_comparison(it));
             examples
-                .retain(|it| it.graph.operation_count() == 1 && (it.cost.is_some() || cost == 1));
-            let mut compound = self.examples(|machine| {
-                machine
-                    .operators
-                    .par_iter()
-                    .flat_map_iter(|it| shapes::of_instruction(machine, it))
-                    .collect()
-            });
-            compound.retain(|it| it.graph.operation_count() > 1);
-            let effort = Effort {
-                cost,
-                trees: FEW_TREES,
-            };
-            let mut rules = self.candidates("immediates", examples, effort);
-            let mut compound = self.candidates("instructions", compound, effort);
-            // Only the loading of constants may come on top of the instruction.
-            compound.retain(|it| {
-                it.right.operands.iter().all(|it| {
-                    it.instructions().next().is_none() || it.variables() == it.constants()
-                })
-            });
-            rules.extend(compound);
-            self.draft.admit(rules)?;
-        }
-        let mut examples = self.examples(|machine| shapes::operations(&machine.legal));
-        examples.retain(|it| {
-            it.cost.is_some()
-                && it.graph.operation_count() == 1
-                && !is_comparison(it)
-                && it.graph.ty != Type::I1
-        });
-        self.search(
-            "sequences",
-            examples.clone(),
-            Effort {
-                cost: 2,
-                trees: FEW_TREES,
-            },
-        )?;
-        let selection = self.draft.selection();
-        let examples = examples
-            .iter()
-            .filter_map(|it| selection.example(it.processor, &it.graph));
-        let rules = examples.filter_map(|it| {
-            expansions::widened(&self.machines[it.processor.index()], &selection, &it)
-        });
-        self.draft.admit(rules.collect())?;
-        Ok(())
+        };
+        let rules = self.search("sequences", selectable(self), Effort::brief(2));
+        self.draft.admit(rules)?;
+        let (selection, machines) = (self.draft.selection(), self.machines);
+        let widened =
+            |it: Example| expansions::widened(&machines[it.processor.index()], &selection, &it);
+        let rules = selectable(self).into_iter().filter_map(widened).collect();
+        self.draft.admit(rules).map(drop)
     }
 
     /// Groups of instructions in the user's programs.
-    pub fn groups(&mut self) -> Result<(), String> {
-        let mut families = families(
-            programs::groups(
-                self.request.programs,
-                self.machines,
-                &self.draft.selection(),
-            ),
-            |_| false,
-        );
+    fn groups(&mut self) -> Result<(), String> {
+        let Request {
+            programs, observer, ..
+        } = *self.request;
+        let groups = programs::groups(programs, self.machines, &self.draft.selection());
+        let mut families = families(groups, |_| false);
         families.truncate(MOST_GROUPS);
         let batches = families.len().div_ceil(GROUPS_AT_ONCE);
-        for (number, batch) in families.chunks_mut(GROUPS_AT_ONCE).enumerate() {
+        for (number, batch) in (1..).zip(families.chunks_mut(GROUPS_AT_ONCE)) {
+            let selection = self.draft.selection();
             batch
                 .iter_mut()
-                .for_each(|it| it.update(MOST_MEMBERS, &self.draft.selection()));
-            self.request.observer.begin(
-                &format!("groups, part {} of {batches}", number + 1),
-                batch.len(),
-            );
-            let mut rules = improve(
-                self.machines,
-                batch,
-                Effort {
-                    cost: 3,
-                    trees: FEW_TREES,
-                },
-                self.request.observer,
-            );
+                .for_each(|it| it.update(MOST_MEMBERS, &selection));
+            observer.begin(&format!("groups, part {number} of {batches}"), batch.len());
+            let mut rules = improve(self.machines, batch, Effort::brief(2), observer);
             rules.iter_mut().for_each(|it| it.saving = Some(0));
             self.draft.admit(rules)?;
         }
@@ -227,16 +197,13 @@ impl Run<'_> {
         stage: &str,
         work: impl Fn(&Machine) -> Vec<T> + Sync,
     ) -> Vec<T> {
-        self.request.observer.begin(stage, self.machines.len());
-        let results = self
-            .machines
-            .par_iter()
-            .with_max_len(1)
-            .flat_map_iter(|machine| {
-                let results = work(machine);
-                self.request.observer.advance();
-                results
-            });
+        let (observer, machines) = (self.request.observer, self.machines.par_iter());
+        observer.begin(stage, self.machines.len());
+        let results = machines.with_max_len(1).flat_map_iter(|machine| {
+            let results = work(machine);
+            observer.advance();
+            results
+        });
         results.collect()
     }
 
@@ -244,61 +211,51 @@ impl Run<'_> {
     fn examples(&self, graphs: impl Fn(&Machine) -> Vec<Tree> + Sync) -> Vec<Example> {
         let selection = self.draft.selection();
         self.on_each_processor("selecting", |machine| {
-            let examples = distinct(graphs(machine))
-                .into_iter()
-                .filter_map(|it| selection.example(machine.processor, &it));
+            let graphs = distinct(graphs(machine)).into_iter();
+            let examples = graphs.filter_map(|it| selection.example(machine.processor, &it));
             examples.filter(|it| it.graph.op().is_some()).collect()
         })
     }
 
-    /// The operations that broken promises lack, at legal types.
+    fn operations(&self) -> Vec<Example> {
+        let mut examples = self.examples(|machine| shapes::operations(&machine.legal));
+        examples.retain(|it| it.graph.operation_count() == 1 && shapes::is_usual(&it.graph));
+        examples
+    }
+
+    /// The operations at legal types that broken promises lack, or also those on the way there.
     fn needed(&self, has_path: bool) -> Vec<Example> {
-        let mut wanted = Vec::<(ProcessorId, Subject)>::new();
+        let mut wanted = rustc_hash::FxHashSet::<(ProcessorId, Subject)>::default();
         for gap in self.draft.broken_promises() {
-            let path = gap
-                .path
-                .iter()
-                .map(|it| it.1)
-                .chain([gap.promised])
-                .filter(|_| has_path);
-            let subjects = Vec::from_iter(path.chain([gap.culprit]));
-            wanted.extend(
-                gap.processors
-                    .iter()
-                    .flat_map(|&processor| subjects.iter().map(move |it| (processor, *it))),
-            );
+            let path = gap.path.iter().map(|it| it.1).chain([gap.promised]);
+            for subject in path.filter(|_| has_path).chain([gap.culprit]) {
+                wanted.extend(gap.processors.iter().map(|it| (*it, subject)));
+            }
         }
         let selection = self.draft.selection();
         self.on_each_processor("selecting", |machine| {
             let processor = machine.processor;
-            let mut graphs = shapes::operations(&machine.legal);
-            graphs.retain(|it| {
-                wanted.contains(&(processor, subject_of(it)))
+            let is_needed = |it: &Tree| {
+                let is_canonical =
+                    || selection.rewritten(processor, it, Stages::Early).as_ref() == Some(it);
+                wanted.contains(&(processor, shapes::subject_of(it)))
                     && selection.price(processor, it, true).is_none()
-            });
-            // What a rule rewrites into one other operation needs a rule only for that.
-            let is_renamed = |it: &Tree| {
-                let rewritten =
-                    selection.rewritten(processor, it, dagsel_runtime::rewrite::Stages::All);
-                rewritten.is_some_and(|other| other != *it && other.operation_count() <= 1)
+                    && (!has_path || shapes::is_usual(it) && is_canonical())
             };
-            graphs.retain(|it| {
-                !has_path || !is_renamed(it) && (it.ty != Type::I1 || it.operands[0].ty != Type::I1)
-            });
-            graphs
+            let graphs = shapes::operations(&machine.legal)
                 .into_iter()
-                .map(|graph| Example {
-                    processor,
-                    graph,
-                    cost: None,
-                })
-                .collect()
+                .filter(is_needed);
+            Vec::from_iter(graphs.map(|graph| Example {
+                processor,
+                graph,
+                cost: None,
+            }))
         })
     }
 
-    fn expand(&mut self, examples: &[Example]) -> Result<bool, String> {
+    fn expansions(&self, examples: &[Example]) -> Vec<Candidate> {
         let selection = self.draft.selection();
-        let rules = self.on_each_processor("expansions", |machine| {
+        self.on_each_processor("expansions", |machine| {
             let (mut rules, mut open) = (Vec::new(), Vec::new());
             for example in examples
                 .iter()
@@ -313,46 +270,24 @@ impl Run<'_> {
                 rules.extend(expansions::shared(machine, &selection, &open));
             }
             rules
-        });
-        self.draft.admit(rules)
+        })
     }
 
-    fn candidates(
-        &self,
-        stage: &str,
-        mut examples: Vec<Example>,
-        effort: Effort,
-    ) -> Vec<Candidate> {
+    fn search(&self, stage: &str, mut examples: Vec<Example>, effort: Effort) -> Vec<Candidate> {
         examples.retain(|it| it.graph.is_arithmetic());
         // In a graph of several operations, these numbers come from the semantics.
-        let (compound, plain): (Vec<_>, Vec<_>) = examples
-            .into_iter()
-            .partition(|it| it.graph.operation_count() > 1);
         let is_structural = |it: &Tree| [1, -1, it.width() - 1].map(|n| it.number(n)).contains(it);
-        let families = Vec::from_iter(
-            families(plain, |_| false)
-                .into_iter()
-                .chain(families(compound, is_structural)),
-        );
+        let families = match examples.iter().any(|it| it.graph.operation_count() > 1) {
+            true => families(examples, is_structural),
+            false => families(examples, |_| false),
+        };
         self.request.observer.begin(stage, families.len());
         improve(self.machines, &families, effort, self.request.observer)
-    }
-
-    fn search(
-        &mut self,
-        stage: &str,
-        examples: Vec<Example>,
-        effort: Effort,
-    ) -> Result<bool, String> {
-        self.draft.admit(self.candidates(stage, examples, effort))
     }
 }
 
 fn is_comparison(example: &Example) -> bool {
-    example
-        .graph
-        .op()
-        .is_some_and(|it| it.class() == OpClass::Compare)
+    example.graph.op().map(Op::class) == Some(OpClass::Compare)
 }
 
 fn is_wider_comparison(wide: &Example, narrow: &Example) -> bool {

@@ -46,7 +46,10 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
         Ok(checks(cpu.to_string(), run.verdicts))
     })?;
 
-    let (table, names) = (toolchain::table(harness)?, PROCESSORS.map(|it| it.name));
+    let (table, names) = (
+        toolchain::table(harness, workspace::RISCV.as_ref())?,
+        PROCESSORS.map(|it| it.name),
+    );
     let chosen = harness.processors(&names, "digests");
     let processors = PROCESSORS
         .iter()

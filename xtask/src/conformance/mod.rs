@@ -6,6 +6,7 @@
 mod amdgcn;
 mod builtins;
 mod cases;
+mod derive;
 mod digests;
 mod editor;
 mod emulator;
@@ -126,6 +127,11 @@ const SUITES: &[Suite<Vec<Report>>] = &[
         name: "riscv",
         about: "qemu runs the RISC-V example's code for csmith's programs, and with clang's objects",
         run: riscv::run,
+    },
+    Suite {
+        name: "derive",
+        about: "with derived rules in place of their own, the toy and the RISC-V example do as well",
+        run: derive::run,
     },
     Suite {
         name: "stress",

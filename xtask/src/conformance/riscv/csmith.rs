@@ -21,21 +21,34 @@ const PROGRAMS: usize = 1000;
 const ONE_IN: u32 = 64;
 /// csmith's own limit on the functions of a program. The seeds go through each lower one too.
 const MOST_FUNCTIONS: usize = 10;
-const SIZE_LIMIT: f64 = 1.10;
+
+/// The code that sizes are compared with.
+#[derive(Clone, Copy)]
+pub struct Baseline<'a> {
+    /// The table that selects it. Without one, it is llc's.
+    pub table: Option<&'a Path>,
+    /// The highest ratio to it.
+    pub limit: f64,
+}
 
 /// One program on one processor.
 struct Trial {
     check: Check,
     /// The processor and the level of optimization.
     group: (&'static str, &'static str),
-    /// The bytes of our `.text`, and of LLVM's.
+    /// The bytes of our `.text`, and of the baseline's.
     sizes: [u64; 2],
 }
 
-pub fn run(harness: &Harness, toolchains: &[Toolchain]) -> Result<Report> {
+pub fn run(
+    harness: &Harness,
+    list: &str,
+    toolchains: &[Toolchain],
+    baseline: Baseline,
+) -> Result<Report> {
     let sample = harness.sample(ONE_IN);
     let seeds = Vec::from_iter((1..=SEEDS).filter(|it| sample.has(&name(*it))));
-    let mut programs = parallel::map(&seeds, |seed| trials(harness, toolchains, *seed))?;
+    let mut programs = parallel::map(&seeds, |seed| trials(harness, toolchains, baseline, *seed))?;
     programs.retain(|it| !it.is_empty());
     println!("{} of {} csmith programs end.", programs.len(), seeds.len());
     ensure!(
@@ -54,13 +67,17 @@ pub fn run(harness: &Harness, toolchains: &[Toolchain]) -> Result<Report> {
         *total = [total[0] + sizes[0], total[1] + sizes[1]];
         checks.push(check);
     }
-    for ((processor, level), [ours, llvms]) in totals {
-        let ratio = ours as f64 / llvms as f64;
-        println!("{processor:12} {level}  .text {ours:8} bytes, {ratio:.3} of llc's");
+    let (limit, peer) = (
+        baseline.limit,
+        baseline.table.map_or("llc's", |_| "the written rules'"),
+    );
+    for ((processor, level), [ours, theirs]) in totals {
+        let ratio = ours as f64 / theirs as f64;
+        println!("{processor:12} {level}  .text {ours:8} bytes, {ratio:.3} of {peer}");
         // A sample has too few programs of one level to tell.
         if sample.is_complete() {
-            let cause = format!("the code is over {SIZE_LIMIT} of llc's");
-            let verdict = match ratio <= SIZE_LIMIT {
+            let cause = format!("the code is over {limit} of {peer}");
+            let verdict = match ratio <= limit {
                 true => Ok(()),
                 false => Err(harness.dagsel.command("select").failure(Kind::Wrong, cause)),
             };
@@ -68,7 +85,7 @@ pub fn run(harness: &Harness, toolchains: &[Toolchain]) -> Result<Report> {
             checks.push(Check { name, verdict });
         }
     }
-    Ok(Report::new("riscv-csmith", checks).sampled(ONE_IN))
+    Ok(Report::new(format!("{list}-csmith"), checks).sampled(ONE_IN))
 }
 
 fn name(seed: usize) -> String {
@@ -77,7 +94,12 @@ fn name(seed: usize) -> String {
 
 /// Empty if LLVM's code does not end well on some processor. C leaves an endless loop undefined, so
 /// clang may make anything of it.
-fn trials(harness: &Harness, toolchains: &[Toolchain], seed: usize) -> Result<Vec<Trial>> {
+fn trials(
+    harness: &Harness,
+    toolchains: &[Toolchain],
+    baseline: Baseline,
+    seed: usize,
+) -> Result<Vec<Trial>> {
     let (name, level) = (&name(seed), LEVELS[seed % LEVELS.len()]);
     let source =
         harness
@@ -100,9 +122,13 @@ fn trials(harness: &Harness, toolchains: &[Toolchain], seed: usize) -> Result<Ve
             Err(failure) if failure.tool == LIMITER => return Ok(Vec::new()),
             expected => expected?,
         };
+        let theirs = match baseline.table {
+            Some(table) => text_size(&toolchain.object_by(table, name, &ir)?)?,
+            None => text_size(&llvms[0].path)?,
+        };
         let mut sizes = [0; 2];
         let verdict = attempt(toolchain.our_object(name, &ir).and_then(|ours| {
-            sizes = [text_size(&ours)?, text_size(&llvms[0].path)?];
+            sizes = [text_size(&ours)?, theirs];
             toolchain.expect(name, &[ours], &expected)
         }))?;
         let processor = toolchain.processor.name;

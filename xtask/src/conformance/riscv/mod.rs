@@ -11,10 +11,27 @@ use super::report::{Check, Report};
 use crate::failure::attempt;
 use crate::suite::Harness;
 use crate::{parallel, workspace};
+pub use csmith::Baseline;
 use toolchain::{LEVELS, PROCESSORS, SOURCES, Toolchain};
 
+/// What the code may have, as a ratio to llc's.
+const SIZE_LIMIT: f64 = 1.10;
+
 pub fn run(harness: &Harness) -> Result<Vec<Report>> {
-    let table = toolchain::table(harness)?;
+    let baseline = Baseline {
+        table: None,
+        limit: SIZE_LIMIT,
+    };
+    with_patterns(harness, "riscv", workspace::RISCV.as_ref(), baseline)
+}
+
+pub fn with_patterns(
+    harness: &Harness,
+    list: &str,
+    patterns: &Path,
+    baseline: Baseline,
+) -> Result<Vec<Report>> {
+    let table = toolchain::table(harness, patterns)?;
     let toolchains = parallel::map(&Vec::from_iter(&PROCESSORS), |processor| {
         Toolchain::new(harness, processor, &table)
     })?;
@@ -44,8 +61,8 @@ pub fn run(harness: &Harness) -> Result<Vec<Report>> {
         Ok(Check { name, verdict })
     })?;
     Ok(vec![
-        Report::new("riscv", checks),
-        csmith::run(harness, &toolchains)?,
+        Report::new(list, checks),
+        csmith::run(harness, list, &toolchains, baseline)?,
     ])
 }
 

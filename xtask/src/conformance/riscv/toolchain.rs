@@ -38,11 +38,11 @@ pub const PROCESSORS: [Processor; 4] = [
 ];
 
 /// The compiled patterns. `gen` also runs the checks of `dagsel check`.
-pub fn table(harness: &Harness) -> Result<PathBuf> {
-    let table = workspace::scratch().join("riscv.bin");
+pub fn table(harness: &Harness, patterns: &Path) -> Result<PathBuf> {
+    let table = workspace::scratch().join(workspace::stem(patterns) + ".bin");
     fs::create_dir_all(workspace::scratch())?;
     let generate = harness.dagsel.command("gen");
-    generate.args([workspace::RISCV, "-o"]).arg(&table).run()?;
+    generate.arg(patterns).arg("-o").arg(&table).run()?;
     Ok(table)
 }
 
@@ -125,11 +125,15 @@ impl<'a> Toolchain<'a> {
         (self.harness.corpus).cached(&self.file(name, "o"), (llc.to_string(), ir), || llc.run())
     }
 
-    /// The MIR and the object stay in the scratch folder.
     pub fn our_object(&self, name: &str, ir: &Artifact) -> Result<PathBuf> {
+        self.object_by(self.table, name, ir)
+    }
+
+    /// The MIR and the object stay in the scratch folder.
+    pub fn object_by(&self, table: &Path, name: &str, ir: &Artifact) -> Result<PathBuf> {
         let [mir, object] = ["mir", "o"].map(|it| workspace::scratch().join(self.file(name, it)));
         let select = self.harness.dagsel.select(&ir.path, self.processor.name);
-        write_whole(&mir, &select.arg("--patterns").arg(self.table).run()?)?;
+        write_whole(&mir, &select.arg("--patterns").arg(table).run()?)?;
         let finish = ["-start-after=finalize-isel", "-verify-machineinstrs"];
         write_whole(&object, &self.llc(&mir).args(finish).run()?)?;
         Ok(object)
