@@ -2,6 +2,7 @@
 
 mod build_systems;
 mod checks;
+mod derive;
 mod determinism;
 mod hiding;
 mod limits;

@@ -48,9 +48,6 @@ struct Reporter {
 
 impl Observer for Reporter {
     fn begin(&self, stage: &str, steps: usize) {
-        if std::env::var("DEBUG").is_ok() {
-            eprintln!("{:?} {stage} {steps}", self.bar.elapsed());
-        }
         self.bar.set_message(stage.to_owned());
         self.bar.set_length(steps as u64);
         self.bar.set_position(0);
@@ -184,11 +181,12 @@ fn read_programs(
             Ok(read) => programs.extend(read.into_iter().flatten()),
             Err(Failure(errors)) => {
                 let (name, processor) = (sources.name(file), &compiler.processor().name);
-                let warning = Diagnostic::warning(format!("{name} is left out for {processor}"));
-                let causes = errors.iter().take(1).map(Diagnostic::message);
-                reporter.bar.suspend(|| {
-                    output::report(&[causes.fold(warning, Diagnostic::note)], &sources)
-                });
+                let cause = errors.first().map_or("", Diagnostic::message);
+                let warning =
+                    Diagnostic::warning(format!("{name} is left out for {processor}: {cause}"));
+                reporter
+                    .bar
+                    .suspend(|| output::report(&[warning], &sources));
             }
         }
     }

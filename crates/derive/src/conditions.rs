@@ -4,21 +4,23 @@ use dagsel_matcher_gen::rules::RuleKind;
 use dagsel_runtime::description::Processor;
 
 use crate::candidate::Candidate;
-use crate::machine::{Machine, class_of};
+use crate::machine::Machine;
+use crate::operator::class_of;
 use crate::spelling::Vocabulary;
-use crate::tree::{Head, distinct};
+use crate::tree::{Head, Tree, distinct};
 
 /// `let Requires = [A], Unless = [B] in`, unless the rule's instructions say enough.
 pub fn spell(rule: &Candidate, machines: &[Machine], vocabulary: &Vocabulary) -> Option<String> {
     let description = vocabulary.description;
     let is_meant = |machine: &Machine| {
+        let is_legal =
+            |it: &Tree| it.ty.width() == 0 || description.is_legal_on(machine.processor, it.ty);
         let mut operands = rule
             .left
             .nodes()
             .filter(|it| it.variable().is_some())
             .chain([&rule.left]);
-        let is_held = operands
-            .all(|it| it.ty.width() == 0 || description.is_legal_on(machine.processor, it.ty));
+        let is_held = rule.kind == RuleKind::Expand || operands.all(is_legal);
         let mut registers = rule
             .right
             .nodes()

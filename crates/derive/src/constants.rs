@@ -7,9 +7,11 @@ use dagsel_matcher_gen::rules::RuleKind;
 use dagsel_runtime::ir::Op;
 
 use crate::candidate::{Candidate, Example};
+use crate::encoding::Constants;
 use crate::generalize::encodings;
 use crate::improve::families;
-use crate::machine::{Constants, Machine};
+use crate::machine::Machine;
+use crate::operator::Operator;
 use crate::samples::{self, Subset};
 use crate::search::Effort;
 use crate::selection::Selection;
@@ -18,7 +20,7 @@ use crate::tree::{MOST_NODES, MOST_VARIABLES, Tree, Values, distinct};
 const MOST_COST: u32 = 8;
 /// The highest cost of a loader that is only a part of others.
 const MOST_PART_COST: u32 = 3;
-/// A rule must be the cheapest for one in this many samples.
+/// A rule of several instructions must be the cheapest for one in this many samples.
 const RARITY: usize = 30;
 
 /// A rule for the constants of one type, in terms of variable 0.
@@ -59,7 +61,7 @@ pub fn rules(machine: &Machine, selection: &Selection) -> Vec<Candidate> {
         );
         let example = |values: &Values| {
             let (processor, graph) = (machine.processor, Tree::literal(values[0], ty));
-            let cost = selection.price(processor, &graph, false).map(|it| it.cost);
+            let cost = selection.price(processor, &graph, None).map(|it| it.cost);
             Example {
                 processor,
                 graph,
@@ -136,8 +138,9 @@ impl Loaders<'_> {
                     break;
                 };
                 let gain = gain(loader, &open);
-                let is_worthy =
-                    cost == 0 || gain == open.count() || gain * RARITY >= self.samples.len();
+                let is_worthy = cost <= u32::from(gain > 1)
+                    || gain == open.count()
+                    || gain * RARITY >= self.samples.len();
                 if gain == 0 || !is_worthy {
                     break;
                 }
@@ -298,7 +301,7 @@ impl Loaders<'_> {
             .operators
             .iter()
             .filter(|it| it.types.contains(&self.constant.ty));
-        let join = |operator: &crate::machine::Operator| {
+        let join = |operator: &Operator| {
             let mut parts = split.iter().enumerate();
             let operands = operator.inputs.iter().map(|input| match input.constants {
                 Constants::Default(bits) => Some(Tree::literal(bits, input.ty)),

@@ -4,12 +4,14 @@
 use dagsel_matcher_gen::Records;
 use dagsel_matcher_gen::rules::RuleKind;
 use dagsel_runtime::description::{Field, FieldKind, FormId, InstructionId, Semantics};
-use dagsel_runtime::ir::{Flags, Op, OpClass, Type};
+use dagsel_runtime::ir::{Consistency, Flags, Op, OpClass, Type};
 use dagsel_runtime::machine::Operand;
 use dagsel_runtime::term::Qualifiers;
 
 use crate::candidate::Candidate;
-use crate::machine::{Machine, class_of, leaves, readers};
+use crate::encoding::readers;
+use crate::machine::Machine;
+use crate::operator::{class_of, leaves};
 use crate::samples;
 use crate::selection::Selection;
 use crate::shapes::at_narrower_types;
@@ -381,7 +383,8 @@ fn at_each_width(machine: &Machine, access: &Tree) -> Vec<Tree> {
     machine.legal.iter().filter(fits).map(at).collect()
 }
 
-/// An instruction that is exactly one access may also be a volatile or an atomic one.
+/// An instruction that is exactly one access may also be a volatile one. A load or a store is
+/// taken to be atomic only if its semantics states an ordering.
 fn with_volatile(left: &Tree) -> Tree {
     let accesses = left
         .nodes()
@@ -392,6 +395,9 @@ fn with_volatile(left: &Tree) -> Tree {
                 op,
                 Qualifiers {
                     maybe_volatile: true,
+                    not_atomic: own.not_atomic
+                        || op.class() != OpClass::Atomic
+                            && own.consistency == Consistency::STRONGEST,
                     ..own
                 },
             );

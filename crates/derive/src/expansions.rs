@@ -60,6 +60,52 @@ pub fn widened(machine: &Machine, selection: &Selection, example: &Example) -> O
         .min_by_key(|it| it.examples[0].1)
 }
 
+/// Extends an illegal type by way of a legal one, where that improves on the shared rules.
+pub fn in_two_steps(machine: &Machine, selection: &Selection) -> Vec<Candidate> {
+    let words = Vec::from_iter(
+        machine
+            .legal
+            .iter()
+            .copied()
+            .filter(|it| it.is_int() && it.width() > 16),
+    );
+    let [word, wide, ..] = words[..] else {
+        return Vec::new();
+    };
+    let narrow = [Type::I8, Type::I16]
+        .into_iter()
+        .filter(|it| !machine.legal.contains(it));
+    let extensions = narrow.flat_map(|ty| [Op::SEXT, Op::ZEXT, Op::ANYEXT].map(|op| (ty, op)));
+    let rule = |(ty, op)| {
+        let sides = |operand: Tree| {
+            (
+                operand.convert(op, wide),
+                operand.convert(op, word).convert(op, wide),
+            )
+        };
+        // In a graph, a value of an illegal type is the `trunc` of a legal one.
+        let (graph, right) = sides(Tree::value(0, word).convert(Op::TRUNC, ty));
+        let processor = machine.processor;
+        let cost = Some(selection.price(processor, &graph, Some(Stages::Late))?.cost);
+        let rule = priced(
+            selection,
+            &Example {
+                processor,
+                graph,
+                cost,
+            },
+            right,
+        )?;
+        let (left, right) = sides(Tree::value(0, ty));
+        Some(Candidate {
+            left,
+            right,
+            ..rule
+        })
+    };
+    extensions.filter_map(rule).collect()
+}
+
 /// What the shared rules make of some examples on one processor, where all of that can be selected.
 pub fn shared(machine: &Machine, selection: &Selection, examples: &[Example]) -> Vec<Candidate> {
     let mut sources = Sources::default();
@@ -99,8 +145,11 @@ fn stand_in(machine: &Machine, selection: &Selection) -> String {
             .op()
             .filter(|it| it.class() != OpClass::Overflow)
             .and_then(Op::name);
-        if let Some(op) = op.filter(|_| selection.price(machine.processor, &graph, true).is_some())
-        {
+        if let Some(op) = op.filter(|_| {
+            selection
+                .price(machine.processor, &graph, Some(Stages::All))
+                .is_some()
+        }) {
             let operands = graph
                 .operands
                 .iter()
@@ -128,7 +177,7 @@ fn priced(selection: &Selection, example: &Example, right: Tree) -> Option<Candi
         let is_new = it.nodes().all(|it| is_generic(it) && *it != example.graph);
         Some(
             selection
-                .price(example.processor, is_new.then_some(it)?, true)?
+                .price(example.processor, is_new.then_some(it)?, Some(Stages::Late))?
                 .cost,
         )
     };

@@ -62,7 +62,7 @@ impl Family {
     pub fn update(&mut self, members: usize, selection: &Selection) {
         self.members.truncate(members);
         for (_, example) in &mut self.members {
-            let price = selection.price(example.processor, &example.graph, false);
+            let price = selection.price(example.processor, &example.graph, None);
             example.cost = example
                 .cost
                 .into_iter()

@@ -4,13 +4,15 @@
 //! examples from the instructions, and `programs` takes them from the user's code. `search` finds
 //! cheaper instructions for one, and `generalize` widens that to other constants. `constants`,
 //! `direct` and `expansions` propose the rules that are beyond the search. `draft` keeps a rule
-//! only if its text wins on its examples, is proved, and passes `check`.
+//! only if it passes `trials` and `check`: it must win on its examples, and be proved.
 
+mod appended;
 mod candidate;
 mod conditions;
 mod constants;
 mod direct;
 mod draft;
+mod encoding;
 mod expansions;
 mod fragments;
 mod generalize;
@@ -18,6 +20,7 @@ mod improve;
 mod listing;
 mod machine;
 mod observer;
+mod operator;
 mod programs;
 mod request;
 mod samples;
@@ -28,10 +31,12 @@ mod spelling;
 mod stages;
 mod terms;
 mod tree;
+mod trials;
 
 use dagsel_matcher_gen::diagnostics::{Diagnostic, Sources};
 use dagsel_runtime::description::ProcessorId;
 
+use crate::appended::Appended;
 use crate::draft::{Checked, Draft};
 use crate::fragments::Fragments;
 use crate::machine::Machine;
@@ -50,7 +55,9 @@ pub struct Outcome {
 }
 
 pub fn derive(request: &Request) -> Outcome {
-    let (mut sources, root) = request.with_appended("");
+    let Appended {
+        mut sources, root, ..
+    } = Appended::new(request, &[]);
     let analysis = dagsel_matcher_gen::check(&mut sources, root, request.options);
     let errors_of =
         |all: &[Diagnostic]| Vec::from_iter(all.iter().filter(|it| it.is_error()).cloned());

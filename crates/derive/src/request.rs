@@ -1,7 +1,6 @@
 //! What a run is given.
 
 use dagsel_matcher_gen::Options;
-use dagsel_matcher_gen::diagnostics::{FileId, Sources};
 use dagsel_prover::Solver;
 
 use crate::observer::Observer;
@@ -17,12 +16,4 @@ pub struct Request<'a> {
     /// If there are any, only rules for them are derived.
     pub programs: &'a [Program],
     pub observer: &'a dyn Observer,
-}
-
-impl Request<'_> {
-    pub(crate) fn with_appended(&self, rules: &str) -> (Sources, FileId) {
-        let mut sources = Sources::default();
-        let root = sources.add(self.name, [self.text, rules].concat());
-        (sources, root)
-    }
 }

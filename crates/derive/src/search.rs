@@ -6,7 +6,9 @@
 use dagsel_runtime::ir::{Op, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::machine::{Constants, Machine, Operator};
+use crate::encoding::Constants;
+use crate::machine::Machine;
+use crate::operator::Operator;
 use crate::tree::{Head, MOST_VARIABLES, Tree, Values, distinct, mask, product};
 use crate::{samples, terms};
 
@@ -30,7 +32,7 @@ impl Effort {
     pub fn brief(cost: u32) -> Effort {
         Effort {
             cost,
-            trees: 1 << 22,
+            trees: 1 << 20,
         }
     }
 

@@ -14,7 +14,7 @@ use dagsel_runtime::term::TermKind;
 use rustc_hash::FxHashSet;
 
 use crate::candidate::Example;
-use crate::machine::instruction_cost;
+use crate::operator::instruction_cost;
 use crate::tree::{Head, MOST_NODES, Tree};
 
 /// What a call of a library routine counts as.
@@ -73,7 +73,9 @@ impl<'a> Selection<'a> {
         let graph = self
             .rewritten(processor, graph, Stages::Early)
             .filter(Tree::is_arithmetic)?;
-        let cost = self.price(processor, &graph, true).map(|it| it.cost);
+        let cost = self
+            .price(processor, &graph, Some(Stages::All))
+            .map(|it| it.cost);
         Some(Example {
             processor,
             graph,
@@ -81,17 +83,23 @@ impl<'a> Selection<'a> {
         })
     }
 
-    /// `None` if the graph cannot be selected.
-    pub fn price(&self, processor: ProcessorId, graph: &Tree, rewrites: bool) -> Option<Price> {
+    /// The code for a graph after some stages of rewriting. `None` if it cannot be selected.
+    pub fn price(
+        &self,
+        processor: ProcessorId,
+        graph: &Tree,
+        stages: Option<Stages>,
+    ) -> Option<Price> {
         let (selector, scratch) = (self.selector(processor)?, &mut Scratch::default());
         let mut function = function_of(graph);
-        if rewrites {
-            function = selector.rewrite(&function, scratch).ok()?;
+        if let Some(stages) = stages {
+            function = selector.rewrite_in(stages, &function, scratch).ok()?;
         }
-        let rewrite = scratch
+        let at_root = scratch
             .rewrites()
-            .first()
-            .and_then(|it| selector.rule_of_rewrite(it));
+            .iter()
+            .find(|it| Some(it.op) == graph.op());
+        let rewrite = at_root.and_then(|it| selector.rule_of_rewrite(it));
         let library = &self.set.description.machine.library;
         let is_call = |id: NodeId| library.iter().any(|it| it.0 == function[id].op);
         let (mut cost, mut tile) = (CALL_COST, None);

@@ -4,7 +4,9 @@ use dagsel_matcher_gen::Subject;
 use dagsel_runtime::ir::{self, Op, OpClass, Type};
 use dagsel_runtime::term::Qualifiers;
 
-use crate::machine::{Constants, Input, Machine, Operator, readers};
+use crate::encoding::{Constants, readers};
+use crate::machine::Machine;
+use crate::operator::{Input, Operator};
 use crate::search::{Effort, solve};
 use crate::selection::function_of;
 use crate::tree::{Head, Tree, Values, distinct, mask, product};

@@ -111,8 +111,8 @@ impl Run<'_> {
             // An instruction may exist only with an immediate.
             graphs.retain(|it| {
                 selection
-                    .price(machine.processor, it, true)
-                    .map_or(cost == 1, |it| !it.is_rewritten)
+                    .price(machine.processor, it, Some(Stages::All))
+                    .map_or(cost == 1 && it.operands.len() == 2, |it| !it.is_rewritten)
             });
             let graphs = graphs
                 .iter()
@@ -166,7 +166,12 @@ impl Run<'_> {
         let (selection, machines) = (self.draft.selection(), self.machines);
         let widened =
             |it: Example| expansions::widened(&machines[it.processor.index()], &selection, &it);
-        let rules = selectable(self).into_iter().filter_map(widened).collect();
+        let mut rules = Vec::from_iter(selectable(self).into_iter().filter_map(widened));
+        rules.extend(
+            machines
+                .iter()
+                .flat_map(|it| expansions::in_two_steps(it, &selection)),
+        );
         self.draft.admit(rules).map(drop)
     }
 
@@ -239,7 +244,7 @@ impl Run<'_> {
                 let is_canonical =
                     || selection.rewritten(processor, it, Stages::Early).as_ref() == Some(it);
                 wanted.contains(&(processor, shapes::subject_of(it)))
-                    && selection.price(processor, it, true).is_none()
+                    && selection.price(processor, it, Some(Stages::All)).is_none()
                     && (!has_path || shapes::is_usual(it) && is_canonical())
             };
             let graphs = shapes::operations(&machine.legal)

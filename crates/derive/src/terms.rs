@@ -62,7 +62,11 @@ impl Tree {
     }
 
     pub fn fits_signed(&self, bits: u32) -> Tree {
-        self.binary(Op::SETEQ, &self.low_signed(bits))
+        self.by(Op::ADD, 1 << (bits - 1)).fits_unsigned(bits)
+    }
+
+    pub fn fits_unsigned(&self, bits: u32) -> Tree {
+        self.by(Op::SETULT, 1 << bits)
     }
 
     pub fn ends_in_zeros(&self, bits: u32) -> Tree {

@@ -201,17 +201,22 @@ impl Tree {
     }
 
     /// `None` is poison, or undefined behaviour. Bits of a variable beyond its type are ignored.
+    #[inline]
     pub fn evaluate(&self, values: &Values) -> Option<u64> {
         match self.head {
             Head::Literal(bits) => Some(bits),
             Head::Value(number) | Head::Leaf(_, number) => Some(values[number] & mask(self.ty)),
-            Head::Operation(op, Qualifiers { flags, .. }) => {
-                let operand = |n: usize| self.operands.get(n)?.evaluate(values).map(u128::from);
-                let from = self.operands.first()?.ty;
-                eval::short_circuiting(op, flags, self.ty, from, operand).map(|it| it as u64)
-            }
-            _ => None,
+            _ => self.compute(values),
         }
+    }
+
+    fn compute(&self, values: &Values) -> Option<u64> {
+        let Head::Operation(op, Qualifiers { flags, .. }) = self.head else {
+            return None;
+        };
+        let operand = |n: usize| self.operands.get(n)?.evaluate(values).map(u128::from);
+        let from = self.operands.first()?.ty;
+        eval::short_circuiting(op, flags, self.ty, from, operand).map(|it| it as u64)
     }
 
     pub fn holds(&self, values: &Values) -> bool {

@@ -1,0 +1,92 @@
+//! Which constants an instruction can encode.
+
+use dagsel_matcher_gen::rules::RuleSet;
+use dagsel_runtime::description::InstructionId;
+use dagsel_runtime::ir::Type;
+use dagsel_runtime::term::TermKind;
+
+use crate::samples;
+use crate::tree::{MOST_VARIABLES, Tree, distinct, mask};
+
+/// The constants that an input takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Constants {
+    None,
+    Any,
+    Signed(u32),
+    Unsigned(u32),
+    Default(u64),
+}
+
+impl Constants {
+    /// The field that `meaning` reads of the immediate `input`. An encoding has no room for the
+    /// bits above.
+    pub fn read_by(meaning: &Tree, input: &Tree) -> Constants {
+        let [reader] = &readers(meaning, input)[..] else {
+            return Constants::Any;
+        };
+        let read = |bits| reader.evaluate(&[bits; MOST_VARIABLES]);
+        let samples = samples::constants(input.ty);
+        let matters = |bit: &u32| samples.iter().any(|it| read(*it) != read(it ^ 1 << bit));
+        match (0..input.ty.width()).rfind(matters).map(|top| top + 1) {
+            Some(bits) if bits == input.ty.width() || input.ty.is_float() => Constants::Any,
+            Some(bits) if read((1 << bits) - 1) == Some(mask(reader.ty)) => Constants::Signed(bits),
+            Some(bits) => Constants::Unsigned(bits),
+            None => Constants::Any,
+        }
+    }
+
+    /// The field that holds all that the file's own rules put into an immediate. Many files say
+    /// only there what an instruction can encode.
+    pub fn written_by(set: &RuleSet, id: InstructionId, input: usize) -> Constants {
+        let ty = set.description[id].inputs[input].ty;
+        let (mut written, mut values) = (Vec::new(), Vec::new());
+        for rule in &set.rules {
+            let uses = rule
+                .terms
+                .iter()
+                .filter(|it| it.1.kind == TermKind::Instruction(id));
+            for operand in uses.map(|it| it.1.operands[input]) {
+                for sample in samples::constants(Type::I64) {
+                    let variable =
+                        |n: u32| Some(u128::from(sample) & rule.variables[n as usize].ty.mask());
+                    rule.terms.evaluate(variable, &mut values);
+                    let is_refused = rule.guards.iter().any(|it| values[it.index()] == Some(0));
+                    written.extend(values[operand.index()].filter(|_| !is_refused));
+                }
+            }
+        }
+        let fields =
+            (1..ty.width()).flat_map(|it| [Constants::Unsigned(it), Constants::Signed(it)]);
+        let mut fields = fields.filter(|_| !written.is_empty() && ty.is_int());
+        let field = fields.find(|field| written.iter().all(|it| field.has(*it as u64, ty)));
+        field.unwrap_or(Constants::Any)
+    }
+
+    pub fn has(self, bits: u64, ty: Type) -> bool {
+        match self {
+            Constants::None => false,
+            Constants::Any => true,
+            Constants::Signed(width) => matches!(ty.signed(bits.into()) >> (width - 1), -1 | 0),
+            Constants::Unsigned(width) => bits >> width == 0,
+            Constants::Default(default) => bits == default || ty == Type::I1,
+        }
+    }
+
+    /// The test that a term is such a constant, if it may not be.
+    pub fn test(self, term: &Tree) -> Option<Tree> {
+        match self {
+            Constants::Signed(bits) => Some(term.fits_signed(bits)),
+            Constants::Unsigned(bits) => Some(term.fits_unsigned(bits)),
+            _ => None,
+        }
+    }
+}
+
+/// The largest parts of `meaning` that depend on `input` alone.
+pub fn readers(meaning: &Tree, input: &Tree) -> Vec<Tree> {
+    match meaning.variables() {
+        only if only == [input.clone()] && meaning.is_arithmetic() => vec![meaning.clone()],
+        _ => distinct(meaning.operands.iter().flat_map(|it| readers(it, input))),
+    }
+}
