@@ -19,6 +19,9 @@ let AddedComplexity = 2 in
 def : PatIf<(or (Sole<and> i32:$b, imm:$mask), (Sole<and> $c, imm:$rest)), (V_BFI_B32 $mask, $b, $c), (seteq $rest, (not $mask))>;
 def : Pat<(and (Sole<xor> i32:$a, -1), $c), (V_BFI_B32 $a, 0, $c)>;
 
+// The majority of three bits is the third where the other two differ.
+def : Pat<(or (and (Sole<xor> i32:$a, $b), $c), (Sole<and> $a, $b)), (V_BFI_B32 (V_XOR_B32 $a, $b), $c, $a)>;
+
 //===- Shifts, whose amount comes first --------------------------------------------------------===//
 
 defm V_LSHLREV_B32 : VectorOp<[B32, B32], (shl i32:$b, (wrapped $a)), [(shl $b, (amount $a))]>;
@@ -30,6 +33,9 @@ let MayTie = true in {
   defm V_LSHL_OR_B32  : VectorOp<[B32, B32, B32], (or (shl i32:$a, (wrapped $b)), $c),  [(or (Sole<shl> i32:$a, $b), $c)]>;
   defm V_ADD_LSHL_U32 : VectorOp<[B32, B32, B32], (shl (add i32:$a, $b), (wrapped $c)), [(shl (Sole<add> i32:$a, $b), $c)]>;
 }
+
+// Nothing carries out of the top bit.
+def : Pat<(xor (Sole<shl> i32:$a, 31), $c), (V_LSHL_ADD_U32 $a, 31, $c)>;
 
 defm V_ALIGNBIT_B32 : Selects<"V_ALIGNBIT_B32{Whole?{Whole}|_opsel}_e64", B32, [M32, M32, M32], ", 0, 0{InLanes}",
                               (fshr $a, $b, $c)>;
@@ -43,6 +49,7 @@ defm V_BFE_I32 : VectorOp<[B32, B32, B32], (signed_field $a, (wrapped $b), (wrap
 def : PatIf<(and (Sole<srl> i32:$x, $n), imm:$mask), (V_BFE_U32 $x, $n, (ctpop $mask)), (is_low_mask $mask)>;
 def : PatIf<(sra (Sole<shl> i32:$x, imm:$above), imm:$spare), (V_BFE_I32 $x, (sub $spare, $above), (sub 32, $spare)),
             (and (setule $above, $spare), (setne $spare, 0))>;
+def : Pat<(ineg (Sole<and> i32:$x, 1)), (V_BFE_I32 $x, 0, 1)>;
 
 //===- Counting and reversing ------------------------------------------------------------------===//
 
@@ -55,6 +62,7 @@ let MayTie = true in
 def : Pat<(ctpop i32:$x), (V_BCNT_U32_B32 $x, 0)>;
 def : Pat<(ctlz i32:$x),  (V_MIN_U32 (V_FFBH_U32 $x), 32)>;
 def : Pat<(cttz i32:$x),  (V_MIN_U32 (V_FFBL_B32 $x), 32)>;
+def : Pat<(select (Sole<seteq> i32:$x, 0), -1, (Sole<ctlz_zero_undef> $x)), (V_FFBH_U32 $x)>;
 
 //===- Bytes -----------------------------------------------------------------------------------===//
 
@@ -76,6 +84,8 @@ class Permute<dag left, dag high, dag low, int selector> : Pat<left, (V_PERM_B32
 def : Permute<(bswap i32:$x),                  (i32 0), (i32 $x), 0x00010203>;
 def : Permute<(srl (Sole<bswap> i32:$x), 16),  (i32 0), (i32 $x), 0x0c0c0001>;
 def : Expand<(bswap i16:$x), (trunc (srl (bswap (any32 $x)), 16))> { let AddedComplexity = 1; }
+
+def : Pat<(mul (Sole<and> i32:$x, 0xff), 0x01010101), (V_PERM_B32 $x, $x, 0)>;
 
 // The low halves of two words, and their low bytes.
 def : Permute<(or (Sole<and> i32:$x, 0xffff), (Sole<shl> $y, 16)), (i32 $y), (i32 $x), 0x05040100>;

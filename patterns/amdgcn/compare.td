@@ -95,3 +95,7 @@ def OtherWord : TypeSet<!listremove(WordTypes, [f32])>;
 def : Pat<(select $c, OtherWord:$a, $b),   (V_CNDMASK_B32 $b, $a, $c)>;
 def : Pat<(select $c, f32:$a, $b),        (V_CNDMASK_F32 $b, $a, $c)>;
 def : ScalarPat<(select $c, Word:$a, $b), (S_CSELECT_B32 $a, $b, $c)>;
+
+// Two funnel shifts of one pair are one shift by the chosen amount.
+def : Pat<(select $c, (Sole<fshr> i32:$high, $low, imm:$m), (Sole<fshr> $high, $low, imm:$n)),
+          (V_ALIGNBIT_B32 $high, $low, (V_CNDMASK_B32 $n, $m, $c))>;

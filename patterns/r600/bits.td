@@ -39,7 +39,10 @@ foreach width = [(sub 32, $right), (MOV (sub 32, $right))] in
     let Guard = (and (setule $left, $right), (setult (sub $right, 1), 31));
   }
 
-def : Pat<(i1 (trunc i32:$x)), (BFE_INT_eg $x, 0, 1)>;
+// A signed field of one bit is true or false.
+def : Pat<(i1 (trunc i32:$x)),                      (BFE_INT_eg $x, 0, 1)>;
+def : Pat<(ineg (Sole<and> i32:$x, 1)),             (BFE_INT_eg $x, 0, 1)>;
+def : Pat<(setne (Sole<and> i32:$x, imm:$bit), 0),  (BFE_INT_eg $x, (cttz $bit), 1)> { let Guard = (is_pow2 $bit); }
 
 // At a width of 32 these two masks are poison.
 def ones : PatFrags<(ops $width), [(add (shl 1, $width), -1), (not (shl -1, $width))]>;
@@ -72,6 +75,7 @@ def : Pat<(and Bits:$x, (sole_not $mask)), (BFI_INT_eg $mask, 0, $x)>;
 
 // The majority of three bits is the second where the other two differ.
 def : Pat<(or (and i32:$a, $c), (and $b, (or $a, $c))), (BFI_INT_eg (XOR_INT $a, $c), $b, $c)>;
+def : Pat<(or (Sole<and> (Sole<xor> i32:$a, $c), $b), (Sole<and> $a, $c)), (BFI_INT_eg (XOR_INT $a, $c), $b, $a)>;
 
 def : Pat<(fcopysign f32:$magnitude, $sign), (BFI_INT_eg 0x7fffffff, $magnitude, $sign)>;
 

@@ -23,6 +23,11 @@ defm : Binary<setge,  i32, [SETGE_INT]>;
 defm : Binary<setugt, i32, [SETGT_UINT]>;
 defm : Binary<setuge, i32, [SETGE_UINT]>;
 
+def : Pat<(setne (Sole<srl> i32:$x, imm:$n), 0), (SETGT_UINT $x, (ones_below $n))>;
+
+// True is -1, so an implication is an order.
+def : Pat<(or (sole_not i1:$a), $b), (SETGE_INT $a, $b)> { let AddedComplexity = 2; }
+
 defm : Binary<setoeq, f32, [SETE_DX10]>;
 defm : Binary<setune, f32, [SETNE_DX10]>;
 defm : Binary<setogt, f32, [SETGT_DX10]>;
@@ -49,6 +54,11 @@ def CNDGT_INT : IntOp3<(select (setgt $a, 0), $b, $c)>;
 def CNDGE_INT : IntOp3<(select (setge $a, 0), $b, $c)>;
 
 def : Pat<(select i1:$c, R600_Reg32:$t, $f), (CNDE_INT $c, $f, $t)>;
+
+// A move that compares with zero also does the logic on the result.
+def : Pat<(and (Sole<seteq> i32:$x, 0), $b), (CNDE_INT $x, $b, 0)>   { let AddedComplexity = 2; }
+def : Pat<(or (Sole<setgt> 0, i32:$x), $b),  (CNDGE_INT $x, $b, -1)> { let AddedComplexity = 1; }
+def : Pat<(or (Sole<setne> i32:$x, 0), $b),  (CNDE_INT $x, $b, -1)>;
 
 // `if_true` and `if_false` list the conditions on `$x` under which the instruction gives each source.
 multiclass Choose<Instruction instruction, list<dag> if_true, list<dag> if_false> {

@@ -66,6 +66,8 @@ defm mul_u24 : Multiply24<"u24", u24, fits_u24, mulhu, MUL_UINT24_eg, MULADD_UIN
                       [MULHI_UINT24_eg, MULHI_UINT_cm24]>;
 defm mul_i24 : Multiply24<"i24", s24, fits_s24, mulhs, MUL_INT24_cm, MULADD_INT24_cm, [MULHI_INT_cm24]>;
 
+def : Pat<(mul (Sole<and> i32:$a, 0xffffff), (Sole<and> $b, 0xffffff)), (MUL_UINT24_eg $a, $b)>;
+
 // A shift is a product too, and one by 8 or more drops the upper bits anyway.
 defvar Shifted      = (Sole<shl> i32:$x, imm:$amount);
 defvar IsProduct24  = (and (setult $amount, 24), (or (setuge $amount, 8), (fits_u24 $x)));
