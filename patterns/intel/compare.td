@@ -102,10 +102,6 @@ def SETP : FlagAlu<"setp", [i1imm], (i1 $a)> {
 }
 def : Pat<(i1 imm:$c), (SETP $c)>;
 
-// One test of a combined value is shorter than two tests and the logic on their flags.
-def : Pat<(or (Sole<seteq> i32:$x, 0), (Sole<setugt> i32:$y, imm:$c)), (CMP_GE_UD (CMP_GT_UD_MASK $y, $c), $x)>;
-def : Pat<(and (Sole<seteq> i32:$x, imm:$c), (Sole<seteq> i32:$y, 0)), (OR_EQ $y, (XOR $x, $c))>;
-
 //===- Selects --------------------------------------------------------------------------------===//
 
 multiclass Choice<ValueType value, string type, RegisterClass result, list<DAGOperand> sources> {
@@ -124,9 +120,6 @@ let Requires = [HasLongLogic] in
   defm SEL_Q : Choice<i64, "q", Qword, [Long, LongOrImm]>;
 let Requires = [HasDouble] in
   defm SEL_DF : Choice<f64, "df", Qword, [Double, Double]>;
-
-// A predicated addition needs no `sel`.
-def : Pat<(select $p, (Sole<add> i32:$a, imm:$b), $old), (ADD_IF $a, $b, $p, $old)>;
 
 // The shared rules turn some selects of constants into these extensions.
 def : Pat<(sext32 i1:$p), (SEL $p, (MOV (i32 -1)), (i32 0))>;

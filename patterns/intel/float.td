@@ -23,7 +23,6 @@ defm ADD_F : Tested<fadd, "add", f32, "f", [Real, RealOrImm], FloatTests>;
 defm MUL_F : Tested<fmul, "mul", f32, "f", [Real, RealOrImm], FloatTests>;
 defm ADD_F : Update<fadd, "add", f32, "f", [Real, RealOrImm], (f32 "-0.0")>;
 
-def : Pat<(select $p, (Sole<fadd> f32:$a, imm:$b), $old), (ADD_F_IF $a, $b, $p, $old)>;
 let Unproved = FloatsBeyondSolvers in
   def : Pat<(With<fadd, [nsz]> f32:$a, (Sole<select> $p, $b, "0.0")), (ADD_F_IF $a, $b, $p, $a)>;
 

@@ -25,7 +25,11 @@ fn the_toy_gets_its_rules_back() {
         findings.lines().all(|it| it.contains("is never used")),
         "{findings}"
     );
-    assert_eq!(folder.result("derive toy.td --solver none"), "");
+    let again = folder.transcript(&["derive toy.td --solver none"]);
+    assert!(
+        again.ends_with("none\n! warning: there is no rule to add\n(exit 0)\n\n"),
+        "{again}"
+    );
 }
 
 #[test]

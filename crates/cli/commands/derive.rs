@@ -1,6 +1,6 @@
 //! `dagsel derive`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,8 @@ use dagsel_derive::{Observer, Outcome, Program, Request};
 use dagsel_diagnostics::{Diagnostic, Sources};
 use dagsel_matcher_gen::table::{Details, encode};
 use dagsel_passes::pipeline;
-use dagsel_runtime::ir::Function;
+use dagsel_runtime::ir::{Function, Module};
+use dagsel_runtime::select::Scratch;
 use dagsel_targets::Compiler;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -19,6 +20,7 @@ use crate::solver::SolverOptions;
 use crate::{Failure, Result, input, output};
 
 #[derive(clap::Args)]
+#[command(override_usage = "dagsel derive <FILE> [OPTIONS]")]
 pub struct Options {
     #[command(flatten)]
     patterns: PatternFile,
@@ -112,6 +114,9 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
         break vec![Diagnostic::error(format!("{cause}, so there may be more rules")).help(help)];
     };
     bar.finish_and_clear();
+    if rules.is_empty() && errors.is_empty() {
+        output::report(&[Diagnostic::warning("there is no rule to add")], sources);
+    }
     output::print(rules)?;
     if errors.is_empty() {
         Ok(())
@@ -147,48 +152,56 @@ fn derive(options: &Options, reporter: &Reporter, sources: &mut Sources) -> Resu
     }))
 }
 
-/// The functions of a file on each processor. One that does not compile gives a warning.
-fn read_programs(
-    path: &std::path::Path,
-    compilers: &[Compiler],
-    reporter: &Reporter,
-) -> Result<Vec<Program>> {
+/// The functions of a file on each processor. Those that do not compile give a warning.
+fn read_programs(path: &Path, compilers: &[Compiler], reporter: &Reporter) -> Result<Vec<Program>> {
     let (mut sources, mut programs) = (Sources::default(), Vec::new());
     let file = input::read_text(path, &mut sources)?;
     for compiler in compilers {
         let read = Functions::read(file, &sources, compiler, &[]).and_then(|input| {
-            input.each(|function, scratch| {
-                let compiled = compiler.compile(&input.module, function, scratch)?;
-                let subroutines = compiled.layout.subroutines.iter().map(|it| &it.function);
-                let settings = compiler.settings()?;
-                let program = |function: &Function| {
-                    let facts = pipeline::facts_for_selection(function, settings);
-                    Program {
-                        processor: compiler.selector.processor(),
-                        is_uniform: function
-                            .nodes()
-                            .map(|it| facts.is_uniform(function, it))
-                            .collect(),
-                        function: function.clone(),
-                    }
-                };
-                Ok(Vec::from_iter(
-                    subroutines.chain([&compiled.function]).map(program),
-                ))
-            })
+            input.each(|function, scratch| Ok(compile(compiler, &input.module, function, scratch)))
         });
-        match read {
-            Ok(read) => programs.extend(read.into_iter().flatten()),
-            Err(Failure(errors)) => {
-                let (name, processor) = (sources.name(file), &compiler.processor().name);
-                let cause = errors.first().map_or("", Diagnostic::message);
-                let warning =
-                    Diagnostic::warning(format!("{name} is left out for {processor}: {cause}"));
-                reporter
-                    .bar
-                    .suspend(|| output::report(&[warning], &sources));
-            }
+        let outcomes = read.unwrap_or_else(|Failure(errors)| {
+            Vec::from_iter(errors.iter().map(|it| Err(it.message().to_owned())))
+        });
+        if let Some(cause) = outcomes.iter().find_map(|it| it.as_ref().err()) {
+            let (name, processor) = (sources.name(file), &compiler.processor().name);
+            let warning = Diagnostic::warning(format!(
+                "code of {name} is left out for {processor}: {cause}"
+            ));
+            reporter
+                .bar
+                .suspend(|| output::report(&[warning], &sources));
         }
+        programs.extend(outcomes.into_iter().flatten().flatten());
     }
     Ok(programs)
+}
+
+/// A function and its subroutines, as selection gets them.
+fn compile(
+    compiler: &Compiler,
+    module: &Module,
+    function: &Function,
+    scratch: &mut Scratch,
+) -> Result<Vec<Program>, String> {
+    let compiled = compiler
+        .compile(module, function, scratch)
+        .map_err(|it| it.message)?;
+    let settings = compiler.settings().map_err(|it| it.message)?;
+    let program = |function: &Function| {
+        let facts = pipeline::facts_for_selection(function, settings);
+        Program {
+            processor: compiler.selector.processor(),
+            is_uniform: function
+                .nodes()
+                .map(|it| facts.is_uniform(function, it))
+                .collect(),
+            function: function.clone(),
+        }
+    };
+    let subroutines = compiled.layout.subroutines.iter().map(|it| &it.function);
+    Ok(subroutines
+        .chain([&compiled.function])
+        .map(program)
+        .collect())
 }

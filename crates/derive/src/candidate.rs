@@ -101,7 +101,8 @@ impl Candidate {
                 constants[number] = bits;
             }
         }
-        let is_general = self.left.op().is_some() && !self.left.constants().is_empty();
+        // Only a program's constants deserve a rule of their own.
+        let is_general = self.saving.is_some() && !self.left.constants().is_empty();
         is_general.then(|| self.instantiate(&constants))
     }
 }

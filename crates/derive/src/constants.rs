@@ -13,9 +13,9 @@ use crate::improve::families;
 use crate::machine::Machine;
 use crate::operator::Operator;
 use crate::samples::{self, Subset};
-use crate::search::Effort;
+use crate::search::{Effort, POSITIONS};
 use crate::selection::Selection;
-use crate::tree::{MOST_NODES, MOST_VARIABLES, Tree, Values, distinct};
+use crate::tree::{MOST_NODES, MOST_VARIABLES, Tree, Values, distinct, product};
 
 const MOST_COST: u32 = 8;
 /// The highest cost of a loader that is only a part of others.
@@ -238,6 +238,17 @@ impl Loaders<'_> {
                 [c.low_signed(bits), c.low_unsigned(bits)]
                     .map(|low| [c.binary(Op::SUB, &low), low]),
             );
+            // An instruction may put a field above the bits that are loaded.
+            let above = c.by(Op::SRL, bits.into());
+            let widths = self
+                .machine
+                .fields
+                .iter()
+                .filter(|it| bits + **it < c.ty.width() && bits % **it == 0);
+            let parts = [above.clone()]
+                .into_iter()
+                .chain(widths.map(|it| above.low_unsigned(*it)));
+            pairs.extend(parts.map(|part| [c.low_unsigned(bits), part]));
             for [rest, part] in pairs {
                 let narrower = legal.clone().filter(|it| it.width() < c.ty.width());
                 let rests = [rest.clone()]
@@ -259,9 +270,15 @@ impl Loaders<'_> {
             .iter()
             .map(|it| it.width())
             .filter(|it| (8..c.ty.width()).contains(it));
-        let tests = narrower
-            .filter(|_| c.ty.is_int())
-            .flat_map(|it| [c.fits_signed(it), c.ends_in_zeros(it)]);
+        let tests = narrower.flat_map(|it| [c.fits_signed(it), c.ends_in_zeros(it)]);
+        let fields = self
+            .machine
+            .fields
+            .iter()
+            .filter(|it| **it < c.ty.width() && **it % 16 == 0);
+        let tests = tests
+            .chain(fields.rev().map(|it| c.fits_unsigned(*it)))
+            .filter(|_| c.ty.is_int());
         let conditions = Vec::from_iter([None].into_iter().chain(tests.map(Some)));
         let mut steps = Vec::new();
         for split in self.splits() {
@@ -303,23 +320,39 @@ impl Loaders<'_> {
             .filter(|it| it.types.contains(&self.constant.ty));
         let join = |operator: &Operator| {
             let mut parts = split.iter().enumerate();
-            let operands = operator.inputs.iter().map(|input| match input.constants {
-                Constants::Default(bits) => Some(Tree::literal(bits, input.ty)),
-                _ => match parts.next()? {
-                    (n, part) if n < registers => input
-                        .types
-                        .contains(&part.ty)
-                        .then(|| Tree::value(n + 1, part.ty)),
-                    (_, part) => Some(part.conversions(input.ty).first()?.clone().folded()),
-                },
+            let operands = operator.inputs.iter().map(|input| {
+                let literals =
+                    |all: &[u64]| Vec::from_iter(all.iter().map(|it| Tree::literal(*it, input.ty)));
+                if let Constants::Default(bits) = input.constants {
+                    return literals(&[bits]);
+                }
+                match parts.next() {
+                    Some((n, part)) if n < registers => Vec::from_iter(
+                        input
+                            .types
+                            .contains(&part.ty)
+                            .then(|| Tree::value(n + 1, part.ty)),
+                    ),
+                    Some((_, part)) => Vec::from_iter(
+                        part.conversions(input.ty)
+                            .first()
+                            .map(|it| it.clone().folded()),
+                    ),
+                    None if input.types.is_empty() && operator.inputs.len() == split.len() + 1 => {
+                        literals(&POSITIONS)
+                    }
+                    None => Vec::new(),
+                }
             });
-            let operands = operands.collect::<Option<_>>()?;
-            parts
-                .next()
-                .is_none()
-                .then(|| Tree::new(operator.head, operator.meaning.ty, operands))
+            let mut choices = product(&Vec::from_iter(operands));
+            choices.retain(|_| parts.len() == 0);
+            Vec::from_iter(
+                choices
+                    .into_iter()
+                    .map(|it| Tree::new(operator.head, operator.meaning.ty, it)),
+            )
         };
-        let mut joins = Vec::from_iter(operators.filter_map(join));
+        let mut joins = Vec::from_iter(operators.flat_map(join));
         joins.sort_by_key(|it| self.machine.cost(it));
         joins
     }
@@ -349,14 +382,17 @@ impl Loaders<'_> {
             {
                 let total = so_far + loader.cost;
                 if total == cost || total < cost && !is_last {
-                    let own = loader.guards.iter().map(|it| it.substitute(at));
+                    let own = loader
+                        .guards
+                        .iter()
+                        .map(|it| it.substitute(at).simplified());
                     let own = own.filter(|it| !self.samples.iter().all(|values| it.holds(values)));
                     // Of two loaders, each must take whatever it gets.
                     let guards = distinct(guards.iter().cloned().chain(own));
                     if step.parts.len() == 1 || guards.iter().all(|it| self.is_certain(it)) {
                         longer.push((
                             guards,
-                            right.replace(&register, &loader.right.substitute(at)),
+                            right.replace(&register, &loader.right.substitute(at).simplified()),
                             total,
                         ));
                     }

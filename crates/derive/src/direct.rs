@@ -37,7 +37,7 @@ struct Filling {
 fn meaning_of(semantics: Option<&Semantics>) -> Option<Tree> {
     let semantics = semantics?;
     match [&semantics.effects[..], &semantics.results].concat()[..] {
-        [root] => Tree::of_term(semantics, root),
+        [root] => Tree::of_term(&semantics.terms, root),
         _ => None,
     }
 }
@@ -91,6 +91,11 @@ impl Restater<'_> {
         let instruction = &self.selection.set.description[id];
         let machine = &self.machines[instruction.processors.first()?.index()];
         let meaning = meaning_of(instruction.semantics.as_ref())?;
+        if let ([input], Head::Value(_)) = (&instruction.inputs[..], meaning.head)
+            && let FieldKind::Form(form) = input.kind
+        {
+            return Some(self.moves(id, form));
+        }
         if meaning.is_arithmetic() && machine.operator(Head::Instruction(id)).is_some() {
             return None;
         }
@@ -120,6 +125,22 @@ impl Restater<'_> {
             }
         }
         Some(rules)
+    }
+
+    /// An instruction that moves the value of a form computes whatever the form can fold.
+    fn moves(&self, id: InstructionId, form: FormId) -> Vec<Candidate> {
+        let mut fillings = self.form_fillings(form);
+        fillings.retain(|it| it.left.op().is_some());
+        let rule = |Filling {
+                        left,
+                        guards,
+                        operands,
+                    }| {
+            let operand = Tree::new(Head::Form(form), left.ty, operands);
+            let right = Tree::new(Head::Instruction(id), left.ty, vec![operand]);
+            Candidate::new(RuleKind::Pat, left, guards, right)
+        };
+        fillings.into_iter().map(rule).collect()
     }
 
     /// Whether rules pass a value to a form. They spell out the fields of one that holds a symbol.

@@ -2,7 +2,7 @@
 
 use dagsel_matcher_gen::rules::RuleSet;
 use dagsel_runtime::description::InstructionId;
-use dagsel_runtime::ir::Type;
+use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::term::TermKind;
 
 use crate::samples;
@@ -36,33 +36,6 @@ impl Constants {
         }
     }
 
-    /// The field that holds all that the file's own rules put into an immediate. Many files say
-    /// only there what an instruction can encode.
-    pub fn written_by(set: &RuleSet, id: InstructionId, input: usize) -> Constants {
-        let ty = set.description[id].inputs[input].ty;
-        let (mut written, mut values) = (Vec::new(), Vec::new());
-        for rule in &set.rules {
-            let uses = rule
-                .terms
-                .iter()
-                .filter(|it| it.1.kind == TermKind::Instruction(id));
-            for operand in uses.map(|it| it.1.operands[input]) {
-                for sample in samples::constants(Type::I64) {
-                    let variable =
-                        |n: u32| Some(u128::from(sample) & rule.variables[n as usize].ty.mask());
-                    rule.terms.evaluate(variable, &mut values);
-                    let is_refused = rule.guards.iter().any(|it| values[it.index()] == Some(0));
-                    written.extend(values[operand.index()].filter(|_| !is_refused));
-                }
-            }
-        }
-        let fields =
-            (1..ty.width()).flat_map(|it| [Constants::Unsigned(it), Constants::Signed(it)]);
-        let mut fields = fields.filter(|_| !written.is_empty() && ty.is_int());
-        let field = fields.find(|field| written.iter().all(|it| field.has(*it as u64, ty)));
-        field.unwrap_or(Constants::Any)
-    }
-
     pub fn has(self, bits: u64, ty: Type) -> bool {
         match self {
             Constants::None => false,
@@ -81,6 +54,46 @@ impl Constants {
             _ => None,
         }
     }
+}
+
+/// The test that a constant is one that the file's own rules put into an immediate, unless they
+/// put any there or there are none. Many files say only in their rules what an instruction can
+/// encode. The constant is `input`.
+pub fn written_by(set: &RuleSet, id: InstructionId, input: &Tree) -> Option<Tree> {
+    let mut tests = Vec::new();
+    for rule in &set.rules {
+        let uses = rule
+            .terms
+            .iter()
+            .filter(|it| it.1.kind == TermKind::Instruction(id));
+        for (_, instruction) in uses {
+            let tree = |term| Tree::of_term(&rule.terms, term);
+            let operand = tree(instruction.operands[input.variable()?]);
+            let guards = |operand: &Tree| {
+                let guards = rule
+                    .guards
+                    .iter()
+                    .map(|it| tree(*it).filter(|it| it.variables() == [operand.clone()]));
+                let guards = guards
+                    .map(|it| Some(it?.replace(operand, input)))
+                    .collect::<Option<Vec<_>>>()?;
+                Some(guards.into_iter().reduce(|a, b| a.binary(Op::AND, &b)))
+            };
+            tests.push(match operand {
+                Some(literal) if literal.bits().is_some() => input.binary(Op::SETEQ, &literal),
+                Some(matched)
+                    if matched.variable().is_some()
+                        && let Some(guard) = guards(&matched) =>
+                {
+                    guard?
+                }
+                _ => Tree::literal(0, Type::I1),
+            });
+        }
+    }
+    distinct(tests)
+        .into_iter()
+        .reduce(|a, b| a.binary(Op::OR, &b).simplified())
 }
 
 /// The largest parts of `meaning` that depend on `input` alone.

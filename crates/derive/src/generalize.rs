@@ -8,10 +8,11 @@ use dagsel_runtime::ir::Op;
 
 use crate::candidate::Candidate;
 use crate::machine::{Machine, NoResult};
+use crate::operator::Input;
 use crate::samples::{self, Subset};
 use crate::search::specified_bits;
 use crate::terms;
-use crate::tree::{Head, Tree, Values, distinct, mask, product};
+use crate::tree::{Tree, Values, distinct, mask, product};
 
 /// The inputs that judge a rule on one sample of its constants.
 const TESTS: usize = 16;
@@ -20,7 +21,7 @@ const MIXED_SAMPLES: usize = 600;
 const MOST_TERMS: usize = 6;
 /// How many right sides get a guard.
 const FINALISTS: usize = 6;
-const MOST_TESTS: usize = 3;
+const MOST_TESTS: usize = 4;
 const MOST_RUNNERS_UP: usize = 2;
 
 struct Sample {
@@ -199,20 +200,32 @@ fn judge(machine: &Machine, left: &Tree, right: Tree, samples: &[Sample]) -> Out
     }
 }
 
-/// The tests that each immediate of a right side fits its field.
+/// The tests that the immediates of a right side can be encoded.
 pub fn encodings(machine: &Machine, right: &Tree) -> Vec<Tree> {
-    let instructions = right
+    let mut tests = Vec::new();
+    for (node, operator) in right
         .nodes()
-        .filter(|it| matches!(it.head, Head::Instruction(_)));
-    let operands = instructions.flat_map(|node| {
-        let inputs = machine
-            .operator(node.head)
-            .into_iter()
-            .flat_map(|it| &it.inputs);
-        inputs.zip(&node.operands)
-    });
-    let computed = operands.filter(|it| it.1.is_constant() && it.1.bits().is_none());
-    distinct(computed.filter_map(|(input, term)| input.constants.test(term)))
+        .filter_map(|it| Some((it, machine.operator(it.head)?)))
+    {
+        let immediate = |(input, it): (&Input, &Tree)| match it.is_constant() {
+            true => it.clone(),
+            false => Tree::literal(0, input.ty),
+        };
+        let immediates = Vec::from_iter(operator.inputs.iter().zip(&node.operands).map(immediate));
+        let fields = operator.inputs.iter().zip(&immediates);
+        tests.extend(fields.filter_map(|(input, term)| input.constants.test(term)));
+        let guards = operator.guards.iter().flat_map(conjuncts);
+        tests.extend(guards.map(|it| it.substitute(&immediates).simplified()));
+    }
+    tests.retain(|it| !it.variables().is_empty());
+    distinct(tests)
+}
+
+fn conjuncts(test: &Tree) -> Vec<&Tree> {
+    match test.op() {
+        Some(Op::AND) => test.operands.iter().flat_map(conjuncts).collect(),
+        _ => vec![test],
+    }
 }
 
 /// The best guard of some `tests`, and a measure of how many good samples it keeps.

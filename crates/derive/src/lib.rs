@@ -33,7 +33,7 @@ mod terms;
 mod tree;
 mod trials;
 
-use dagsel_matcher_gen::diagnostics::{Diagnostic, Sources};
+use dagsel_matcher_gen::diagnostics::{Diagnostic, Sources, Span};
 use dagsel_runtime::description::ProcessorId;
 
 use crate::appended::Appended;
@@ -94,7 +94,20 @@ pub fn derive(request: &Request) -> Outcome {
         draft,
     };
     let errors = match run.all() {
-        Ok(()) => errors_of(&run.draft.checked.diagnostics),
+        Ok(()) => {
+            let errors = errors_of(&run.draft.checked.diagnostics).into_iter();
+            let is_derived =
+                |span: Span| span.file == root && span.range().start >= request.text.len();
+            let note = format!(
+                "the lines after {} are the derived rules",
+                request.text.lines().count()
+            );
+            let explain = |it: Diagnostic| {
+                let cites_rules = it.labels().any(|label| is_derived(label.0));
+                if cites_rules { it.note(&note) } else { it }
+            };
+            errors.map(explain).collect()
+        }
         Err(reason) => vec![Diagnostic::error(reason)],
     };
     Outcome {

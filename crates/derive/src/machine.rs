@@ -1,5 +1,7 @@
 //! One processor as the search sees it: its arithmetic instructions, and what its registers hold.
 
+use std::collections::BTreeSet;
+
 use dagsel_matcher_gen::Records;
 use dagsel_matcher_gen::rules::RuleSet;
 use dagsel_runtime::description::{InstructionId, ProcessorId, Register, RegisterId};
@@ -17,7 +19,7 @@ pub struct Machine {
     pub registers: Vec<(Tree, u64)>,
     /// The scalar types that a register holds, the narrowest first.
     pub legal: Vec<Type>,
-    /// The bit positions at which its immediates and its types split a number.
+    /// The bit positions at which its immediates and its types split a number, from the lowest.
     pub fields: Vec<u32>,
     /// The types of each register class.
     pub classes: Vec<Vec<Type>>,
@@ -27,7 +29,7 @@ pub struct Machine {
 /// Why a right side gives no value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum NoResult {
-    /// The matcher would not apply the rule.
+    /// A constant term is poison, so the matcher would not apply the rule.
     Declined,
     /// An immediate does not fit, or an instruction gives poison.
     Wrong,
@@ -49,7 +51,7 @@ impl Machine {
         let constant = |id| {
             let register: &Register = &description[id];
             let semantics = register.semantics.as_ref()?;
-            let bits = Tree::of_term(semantics, *semantics.results.first()?)?.bits()?;
+            let bits = Tree::of_term(&semantics.terms, *semantics.results.first()?)?.bits()?;
             let is_here = (classes.clone()).any(|it| description.is_member(id, it.0));
             is_here.then(|| (Tree::new(Head::Register(id), register.ty, Vec::new()), bits))
         };
@@ -58,6 +60,7 @@ impl Machine {
 
         let inputs = operators.iter().flat_map(|it| &it.inputs);
         let fields = inputs.flat_map(|it| match it.constants {
+            Constants::Unsigned(16) => vec![16, 32, 48],
             Constants::Signed(bits @ 8..32) | Constants::Unsigned(bits @ 8..32) => {
                 vec![bits, 32 - bits]
             }
@@ -66,7 +69,9 @@ impl Machine {
         let widths = legal.iter().map(|it| it.width()).filter(|it| *it >= 8);
         Machine {
             processor,
-            fields: distinct(fields.chain(widths)),
+            fields: BTreeSet::from_iter(fields.chain(widths))
+                .into_iter()
+                .collect(),
             registers: registers.collect(),
             operators,
             legal,
@@ -95,7 +100,7 @@ impl Machine {
         distinct(right.nodes()).into_iter().map(cost).sum()
     }
 
-    /// Whether the matcher can compute the immediates of a right side, and their guards hold.
+    /// Whether the matcher can compute the immediates of a right side.
     pub fn encodes(&self, right: &Tree, constants: &Values) -> bool {
         self.run(right, right.ty, constants) != Err(NoResult::Declined)
     }
@@ -144,7 +149,7 @@ impl Machine {
                     .ok_or(NoResult::Wrong)?;
                 }
                 if !operator.encodes(&immediates) {
-                    return Err(NoResult::Declined);
+                    return Err(NoResult::Wrong);
                 }
                 operator.meaning.evaluate(&inputs)
             }

@@ -3,12 +3,12 @@
 use dagsel_matcher_gen::Records;
 use dagsel_matcher_gen::rules::{RuleKind, RuleSet};
 use dagsel_runtime::description::{
-    ClassId, Description, Field, FieldKind, InstructionId, ProcessorId, Semantics,
+    ClassId, Description, Field, FieldKind, InstructionId, ProcessorId,
 };
 use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::machine::Operand;
 
-use crate::encoding::Constants;
+use crate::encoding::{Constants, written_by};
 use crate::tree::{Head, MOST_VARIABLES, Tree, Values, is_word};
 
 /// An instruction with one result and no effect.
@@ -20,8 +20,8 @@ pub struct Operator {
     pub meaning: Tree,
     /// The types that a rule may use its result at.
     pub types: Vec<Type>,
-    /// The instruction's guard, unless that reads the fields of a form.
-    pub guard: Option<Semantics>,
+    /// What its immediates must meet, in terms of the same variables.
+    pub guards: Vec<Tree>,
 }
 
 pub struct Input {
@@ -42,12 +42,9 @@ impl Input {
 }
 
 impl Operator {
-    /// Whether the guard accepts these inputs, in which a register is 0.
+    /// Whether the guards accept these inputs, in which a register is 0.
     pub fn encodes(&self, immediates: &Values) -> bool {
-        self.guard.as_ref().is_none_or(|guard| {
-            let fields = [&[0], &immediates[..]].concat();
-            matches!(guard.evaluate(&fields), Some((1, _)))
-        })
+        self.guards.iter().all(|it| it.holds(immediates))
     }
 }
 
@@ -75,7 +72,7 @@ pub fn operator(
     ) else {
         return None;
     };
-    let meaning = Tree::of_term(semantics, *result)?.inlined(description);
+    let meaning = Tree::of_term(&semantics.terms, *result)?.inlined(description);
     let is_usable = instruction.processors.contains(&processor)
         && !records.def(&instruction.name)?.is_anonymous()
         && instruction.inputs.len() <= MOST_VARIABLES
@@ -92,12 +89,7 @@ pub fn operator(
             (Some(_), _) if meaning.variables().contains(&variable) => return None,
             (Some(_), _) => (Vec::new(), Constants::Default(0)),
             (_, FieldKind::Immediate) if is_number => {
-                match Constants::read_by(&meaning, &variable) {
-                    Constants::Any if instruction.guard.is_none() => {
-                        (Vec::new(), Constants::written_by(set, id, n))
-                    }
-                    field => (Vec::new(), field),
-                }
+                (Vec::new(), Constants::read_by(&meaning, &variable))
             }
             (_, FieldKind::RegisterOrImmediate(_)) if is_number => {
                 (types_of(description, field)?, Constants::Any)
@@ -128,18 +120,42 @@ pub fn operator(
             constants,
         })
     };
+    let inputs: Vec<_> = instruction
+        .inputs
+        .iter()
+        .enumerate()
+        .map(input)
+        .collect::<Option<_>>()?;
+    let variables = Vec::from_iter(
+        inputs
+            .iter()
+            .enumerate()
+            .map(|(n, it)| Tree::value(n, it.ty)),
+    );
     let has_forms = (instruction.inputs.iter()).any(|it| matches!(it.kind, FieldKind::Form(_)));
+    let guards = match &instruction.guard {
+        // It reads the fields that the matcher finds, so only the matcher can judge it.
+        Some(_) if has_forms => Vec::new(),
+        // The output is the first field.
+        Some(guard) => vec![
+            Tree::of_term(&guard.terms, *guard.results.first()?)?.substitute(&Vec::from_iter(
+                variables.first().into_iter().chain(&variables).cloned(),
+            )),
+        ],
+        None => {
+            let is_open =
+                |n: &usize| inputs[*n].types.is_empty() && inputs[*n].constants == Constants::Any;
+            let open = (0..inputs.len()).filter(is_open);
+            open.filter_map(|n| written_by(set, id, &variables[n]))
+                .collect()
+        }
+    };
     Some(Operator {
         head: Head::Instruction(id),
         cost: instruction_cost(set, processor, id).max(1),
-        inputs: instruction
-            .inputs
-            .iter()
-            .enumerate()
-            .map(input)
-            .collect::<Option<_>>()?,
+        inputs,
         types: types_of(description, output)?,
-        guard: instruction.guard.clone().filter(|_| !has_forms),
+        guards,
         meaning,
     })
 }

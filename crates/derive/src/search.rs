@@ -17,6 +17,8 @@ const TESTS: usize = 24;
 /// The inputs that a solution must pass.
 const CONFIRMATIONS: usize = 256;
 const MOST_SOLUTIONS: usize = 8;
+/// The ways in which an instruction that loads a constant may say where its immediate goes.
+pub const POSITIONS: [u64; 6] = [1, 2, 3, 16, 32, 48];
 
 /// How far a search goes.
 #[derive(Clone, Copy)]
@@ -114,11 +116,15 @@ pub fn solve(machine: &Machine, left: &Tree, constants: &Values, effort: Effort)
                 .nodes()
                 .map(|it| u64::from(it.ty.width()))
                 .filter(|it| *it > 1);
-            let widths = widths.flat_map(|it| [it, it - 1]).filter(|_| is_computing);
+            let widths = distinct(widths)
+                .into_iter()
+                .flat_map(|it| [it, it - 1])
+                .filter(|_| is_computing);
             let plain = [0, 1, u64::MAX].into_iter().chain(widths);
+            let plain = plain.chain(POSITIONS.into_iter().filter(|_| left.size == 1));
             search.add_immediates(
                 ty,
-                values.chain(plain.take(if ty.is_float() { 1 } else { 8 })),
+                values.chain(plain.take(if ty.is_float() { 1 } else { usize::MAX })),
             );
         }
         let cost = best.first().and_then(|it| machine.cost(it));
@@ -296,7 +302,7 @@ impl<'a> Search<'a> {
                     .filter(|it| !it.0.is_default());
                 let is_constant = given.clone().all(|it| it.1.is_none());
                 if choice.iter().flatten().sum::<usize>() != spare as usize
-                    || is_constant && given.count() > 1
+                    || is_constant && given.count() > if self.variables == 0 { 2 } else { 1 }
                 {
                     continue;
                 }

@@ -66,6 +66,10 @@ pub fn with_constants(graph: &Tree, fields: &[u32]) -> Vec<Tree> {
     let is_ordered =
         |op: Op| op == Op::SUB || op.class() == OpClass::Compare && !op.is_commutative();
     let first = usize::from(!graph.op().is_some_and(is_ordered));
+    // The shared combines know what these are for 0, 1 and -1.
+    if matches!(graph.op(), Some(Op::MULHS | Op::MULHU)) {
+        return graphs;
+    }
     for operand in graph
         .operands
         .iter()
@@ -204,7 +208,7 @@ fn shortest_equivalents(meaning: &Tree) -> Vec<Tree> {
             inputs: vec![input(Constants::None), input(Constants::Any)],
             meaning: Tree::value(0, ty).binary(op, &Tree::value(1, ty)),
             types: vec![ty],
-            guard: None,
+            guards: Vec::new(),
         }
     };
     let machine = Machine {

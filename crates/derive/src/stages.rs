@@ -54,6 +54,7 @@ impl Run<'_> {
         }
         self.basics()?;
         self.promises()?;
+        self.missing()?;
         for cost in [1, 2] {
             self.immediates(cost)?;
         }
@@ -103,11 +104,20 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// The operations that two instructions can do, though no promise needs them.
+    fn missing(&mut self) -> Result<(), String> {
+        let mut examples = self.operations();
+        examples.retain(|it| it.cost.is_none());
+        let rules = self.search("operations", examples, Effort::brief(2));
+        self.draft.admit(rules).map(drop)
+    }
+
     /// The operations that have a `Pat`, with a constant operand.
     fn immediates(&mut self, cost: u32) -> Result<(), String> {
         let selection = self.draft.selection();
         let mut examples = self.examples(|machine| {
             let mut graphs = shapes::operations(&machine.legal);
+            graphs.retain(shapes::is_usual);
             // An instruction may exist only with an immediate.
             graphs.retain(|it| {
                 selection
@@ -120,11 +130,7 @@ impl Run<'_> {
             graphs.collect()
         });
         examples.retain(|it| it.graph.operation_count() == 1);
-        let mut rules = self.search("immediates", examples, Effort::brief(cost));
-        // A trick for one of the samples says nothing about the numbers that programs have.
-        let is_common =
-            |it: &Tree| it.bits().is_none() || [0, 1, -1].map(|n| it.number(n)).contains(it);
-        rules.retain(|it| it.left.nodes().all(is_common));
+        let rules = self.search("immediates", examples, Effort::brief(cost));
         self.draft.admit(rules).map(drop)
     }
 
@@ -287,7 +293,24 @@ impl Run<'_> {
             false => families(examples, |_| false),
         };
         self.request.observer.begin(stage, families.len());
-        improve(self.machines, &families, effort, self.request.observer)
+        let mut rules = improve(self.machines, &families, effort, self.request.observer);
+        rules.retain(|it| !self.has_sample(it));
+        rules
+    }
+
+    /// Whether a rule is a trick for one of the test constants, which programs seldom have.
+    fn has_sample(&self, rule: &Candidate) -> bool {
+        let operator = self
+            .machines
+            .iter()
+            .find_map(|it| it.operator(rule.right.head));
+        let is_meant = |it: &Tree| {
+            [0, 1, -1].map(|n| it.number(n)).contains(it)
+                || operator.is_some_and(|own| own.meaning.nodes().any(|node| node == it))
+        };
+        rule.left
+            .nodes()
+            .any(|it| it.bits().is_some() && !is_meant(it))
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use dagsel_runtime::description::{Description, FormId, InstructionId, RegisterId, Semantics};
+use dagsel_runtime::description::{Description, FormId, InstructionId, RegisterId};
 use dagsel_runtime::eval;
 use dagsel_runtime::ir::{Op, Type};
-use dagsel_runtime::term::{Qualifiers, TermId, TermKind};
+use dagsel_runtime::term::{Qualifiers, TermId, TermKind, Terms};
 
 /// The most variables of a rule, and the most inputs of an instruction.
 pub const MOST_VARIABLES: usize = 8;
@@ -88,10 +88,10 @@ impl Tree {
         Tree::new(Head::Operation(op, Qualifiers::default()), ty, operands)
     }
 
-    /// The term `root` of some semantics, unless it is too large or has no counterpart here.
-    pub fn of_term(semantics: &Semantics, root: TermId) -> Option<Tree> {
+    /// The term `root`, unless it is too large or has no counterpart here.
+    pub fn of_term(terms: &Terms, root: TermId) -> Option<Tree> {
         let mut trees: Vec<Option<Tree>> = Vec::new();
-        for (_, term) in semantics.terms.iter() {
+        for (_, term) in terms.iter() {
             let operands = term.operands.iter().map(|it| trees[it.index()].clone());
             let head = match term.kind {
                 TermKind::Variable(number) => Some(Head::Value(number as usize)),
@@ -111,7 +111,7 @@ impl Tree {
         self.rebuild(&mut |tree| {
             let declared = &description.operations[tree.op()?.declared_index()?];
             let semantics = declared.semantics.as_ref()?;
-            let body = Tree::of_term(semantics, *semantics.results.first()?)?;
+            let body = Tree::of_term(&semantics.terms, *semantics.results.first()?)?;
             let body = body.inlined(description).substitute(&tree.operands);
             (body.size <= MOST_NODES).then_some(body)
         })
@@ -290,7 +290,7 @@ impl Tree {
         })
     }
 
-    /// Drops the operations that a zero operand makes needless.
+    /// Drops the operations that a zero operand makes needless, and joins masks.
     pub fn simplified(&self) -> Tree {
         self.rebuild(&mut |it| match (it.op()?, &it.operands[..]) {
             (Op::ADD | Op::OR | Op::XOR, [zero, other]) if zero.bits() == Some(0) => {
@@ -298,6 +298,13 @@ impl Tree {
             }
             (Op::ADD | Op::SUB | Op::OR | Op::XOR | Op::SHL | Op::SRL | Op::SRA, [other, zero]) => {
                 (zero.bits() == Some(0)).then(|| other.clone())
+            }
+            (Op::AND, [inner, mask])
+                if inner.op() == Some(Op::AND)
+                    && inner.operands[1].bits().and(mask.bits()).is_some() =>
+            {
+                let both = it.with_operands(vec![inner.operands[1].clone(), mask.clone()]);
+                Some(it.with_operands(vec![inner.operands[0].clone(), both.folded()]))
             }
             (Op::AND | Op::MUL, both) => both.iter().find(|it| it.bits() == Some(0)).cloned(),
             _ => None,

@@ -22,6 +22,8 @@ pub const RUST_BYTES: usize = 4_096;
 pub const EXPANSION_DEPTH: usize = 256;
 /// How many rewrites one node may lead to before a check calls them endless.
 pub const REWRITES: usize = 10_000;
+/// How many rules the check of one promise follows on a guess about the shapes of operands.
+pub const GUESSES: usize = 1_000;
 /// How many steps the search for loops takes from one rule, at least and at most, and from all.
 pub const LOOP_STEPS: [usize; 3] = [30, 300, 10_000];
 

@@ -10,7 +10,7 @@ use dagsel_runtime::ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{base_and_offset, plain_access, signed};
+use super::{base_and_offset, plain_access};
 use crate::bits::Bits;
 use crate::rebuild::Rebuild;
 
@@ -106,7 +106,7 @@ pub fn run(old: &Function, has_generic: bool) -> Option<Function> {
                     old[node].access().space
                 },
                 base: base_of(old, base),
-                offset: signed(offset, old[pointer].ty),
+                offset: old[pointer].ty.signed(offset.into()) as i64,
                 slot: slots[base.index()],
             };
             let (value, is_stored) = match op {

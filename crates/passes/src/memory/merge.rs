@@ -6,7 +6,7 @@ use dagsel_runtime::ir::{Effects, Flags, Function, NodeId, Op, Space, Type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Place, plain_access, signed};
+use super::{Place, plain_access};
 use crate::Settings;
 use crate::bits::Bits;
 use crate::rebuild::Rebuild;
@@ -131,7 +131,7 @@ impl Load {
         };
         load.add(function, (address, Op::ADD, 1), MOST_STEPS);
         load.terms.sort_unstable();
-        load.offset = signed(load.offset as u64, function[address].ty);
+        load.offset = function[address].ty.signed(load.offset as u128) as i64;
         load
     }
 
@@ -147,7 +147,7 @@ impl Load {
         let constant = |id: NodeId| {
             let bits = function.constant(id)?;
             Some(if extension == Op::SEXT {
-                signed(bits, node.ty) as u64
+                node.ty.signed(bits.into()) as u64
             } else {
                 bits
             })

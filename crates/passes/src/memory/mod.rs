@@ -68,9 +68,3 @@ fn plain_access(function: &Function, node: NodeId) -> Option<(NodeId, Type)> {
     let is_bytes = ty.width().is_multiple_of(8) || !ty.is_vector();
     (function[node].access().is_plain() && !ty.is_opaque() && is_bytes).then_some((address, ty))
 }
-
-/// The offset that a constant of type `ty` stands for.
-fn signed(bits: u64, ty: Type) -> i64 {
-    let unused = 64 - ty.width().min(64);
-    (bits << unused) as i64 >> unused
-}

@@ -217,6 +217,11 @@ impl<'a> Legalizer<'_, 'a> {
         if self.guessing.contains(&(entry.rule, stage)) {
             return Id::TRUE;
         }
+        // Guesses nest, so where many rules are harmful there is no end to their combinations.
+        self.guessed_rules += 1;
+        if self.has_guessed_too_much() {
+            return self.stop_guessing(id);
+        }
         self.guessing.push((entry.rule, stage));
         let mut holds = Id::TRUE;
         for guess in guesses {

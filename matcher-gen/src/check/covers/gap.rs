@@ -105,7 +105,9 @@ impl<'a> Gap<'a> {
                 .iter()
                 .any(|it| matches!(it.1.kind, TermKind::Fact(_)))
         };
-        let is_doubtful = is_endless || !path.is_empty() && partial.iter().any(reads_facts);
+        let is_doubtful = is_endless
+            || legalizer.has_guessed_too_much()
+            || !path.is_empty() && partial.iter().any(reads_facts);
         let is_shown = is_confirmed && detours.is_empty() && !is_doubtful;
         let lead = match is_confirmed {
             true if is_shown => "it fails on",

@@ -73,6 +73,9 @@ pub struct Legalizer<'m, 'a> {
     pub safeties: FxHashMap<RuleAtStage, Safety>,
     /// The rules that are being followed on a guess.
     pub guessing: Vec<RuleAtStage>,
+    /// How many have been.
+    pub guessed_rules: usize,
+    first_without_rule: Option<Id>,
     /// The harmless rules that may apply, each with a node.
     pub reached: Vec<(&'a Entry<'a>, Stage, Id)>,
     /// Each detour, by the condition under which its result can be selected.
@@ -106,6 +109,8 @@ impl<'m, 'a> Legalizer<'m, 'a> {
             given: FxHashSet::default(),
             safeties: FxHashMap::default(),
             guessing: Vec::new(),
+            guessed_rules: 0,
+            first_without_rule: None,
             reached: Vec::new(),
             detours_taken: FxHashMap::default(),
             constants: FxHashMap::default(),
@@ -260,6 +265,19 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         let folds = self.folds(id);
         self.is_gone_if(outcome.values[0], folds);
         outcome
+    }
+
+    pub fn has_guessed_too_much(&self) -> bool {
+        self.guessed_rules > limits::GUESSES
+    }
+
+    /// Stops following guesses at a node. The likely cause is a node without a rule, which has made
+    /// the rules that lead to it harmful.
+    pub(super) fn stop_guessing(&mut self, id: Id) -> Id {
+        match self.first_without_rule {
+            Some(culprit) => self.blame(culprit),
+            None => self.give_up(id).holds,
+        }
     }
 
     fn give_up(&mut self, id: Id) -> Outcome {
@@ -445,7 +463,11 @@ impl<'m, 'a> Legalizer<'m, 'a> {
             _ if pats.last().is_some_and(|it| it.condition() == Id::TRUE) => Id::TRUE,
             None | Some(Op::BB) => Id::TRUE,
             Some(op) if is_structural(op) => self.select_all(&node.operands),
-            Some(_) => self.blame(id),
+            Some(_) => {
+                let has_no_rule = pats.is_empty() && !is_wrapper(self.matcher, id);
+                self.first_without_rule = self.first_without_rule.or(has_no_rule.then_some(id));
+                self.blame(id)
+            }
         };
         for pat in pats.iter().rev() {
             let all = self.select_registers(pat);
