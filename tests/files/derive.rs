@@ -40,6 +40,30 @@ fn constants_accesses_and_branches_get_rules_and_a_promise_remains() {
 }
 
 #[test]
+fn immediates_stay_within_what_the_file_shows() {
+    let folder = Folder::new();
+    let machine = "
+        def MOVW  : Inst<(ins i32imm:$k), (and $k, 0xffff)>;
+        def MOVT  : Inst<(ins GPR:$a, i32imm:$k), (or (and $a, 0xffff), (shl $k, 16))>;
+        def ADDW  : Inst<(ins GPR:$a, i32imm:$k), (add $a, $k)>;
+        def XORB  : Inst<(ins GPR:$a, i32imm:$k), (xor $a, $k)> { let Guard = (setult $k, 256); }
+        def words : ImmLeaf<i32, (seteq (and $imm, -1021), 0)>;
+        def : Pat<(add i32:$a, words:$k), (ADDW $a, $k)>;";
+    let head = BARE.split("def low16").next().unwrap();
+    folder.write("fields.td", [head, machine].concat());
+    insta::assert_snapshot!(folder.result("derive fields.td --solver none"));
+}
+
+#[test]
+fn check_ends_on_a_target_that_is_half_written() {
+    let folder = Folder::new();
+    folder.write("half.td", include_str!("data/incomplete.td"));
+    let error = folder.error("check half.td");
+    assert!(error.contains("may fail to select `select`"), "{error}");
+    assert!(error.contains("`dagsel derive half.td`"), "{error}");
+}
+
+#[test]
 fn the_rules_do_not_depend_on_the_threads() {
     let folder = Folder::new();
     folder.write("toy.td", toy_without_rules());

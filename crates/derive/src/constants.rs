@@ -91,7 +91,7 @@ pub fn rules(machine: &Machine, selection: &Selection) -> Vec<Candidate> {
                 pair[0].cost == pair[1].cost && pair[0].loads.and(&pair[1].loads).count() > 0
             };
             let (later, last) = (&chosen[position..], chosen.len() - 1);
-            rule.added_complexity = later.windows(2).filter(|it| is_tie(&it)).count() as i64;
+            rule.added_complexity = later.windows(2).filter(is_tie).count() as i64;
             rule.added_complexity += i64::from(loader.guards.is_empty() && position < last);
             for (n, example) in examples.iter().enumerate() {
                 if open.has(n)

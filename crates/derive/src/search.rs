@@ -211,7 +211,10 @@ impl<'a> Search<'a> {
             let Some(bits) = bits else { return };
             *value = bits;
         }
-        if self.seen.insert((types, tree.ty, values)) {
+        // A tree such as `x & 0` is no way to load a constant.
+        let is_roundabout =
+            variables != 0 && tree.size > 1 && values.iter().all(|it| *it == values[0]);
+        if !is_roundabout && self.seen.insert((types, tree.ty, values)) {
             let id = self.entries.len() as u32;
             let noise = |test| u64::from(id) << 40 | (test as u64) << 20 | u64::from(id);
             let images =
