@@ -63,6 +63,19 @@ fn check_ends_on_a_target_that_is_half_written() {
     assert!(error.contains("`dagsel derive half.td`"), "{error}");
 }
 
+/// The search offers such rules, since one register holds both types.
+#[test]
+fn the_prover_tells_the_two_floats_of_16_bits_apart() {
+    let folder = Folder::new();
+    let rule = "def : Combine<(f32 (fpextend (bf16 (bitconvert (i16 (bitconvert f16:$x)))))), (fpextend $x)>;";
+    folder.write(
+        "mixed.td",
+        [TOY, "def bf16 : ValueType<\"bf16\">;\n", rule].concat(),
+    );
+    let report = folder.transcript(&["prove mixed.td --solver none --filter mixed.td:68"]);
+    assert!(report.contains("0 unmodelled, 1 refuted"), "{report}");
+}
+
 #[test]
 fn the_rules_do_not_depend_on_the_threads() {
     let folder = Folder::new();

@@ -31,7 +31,7 @@ impl Formula {
         let inner = |op| self.operands_of(op, a).map(|[inner]| inner);
         match op {
             Op::BITCONVERT | Op::TRUNC | Op::ZEXT | Op::SEXT if ty == self.ty(a) => Some(a),
-            Op::BITCONVERT => inner(Op::BITCONVERT),
+            Op::BITCONVERT => inner(Op::BITCONVERT).filter(|&it| self.ty(it) == ty),
             Op::FNEG => inner(Op::FNEG),
             Op::TRUNC => (inner(Op::ZEXT).or(inner(Op::SEXT))).filter(|&it| self.ty(it) == ty),
             _ => None,
