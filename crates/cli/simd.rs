@@ -10,7 +10,7 @@ use crate::{Result, input};
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct SimdOption {
-    /// The lanes of a thread, which are a sub-group [default: the size that a kernel requires, or 16]
+    /// The lanes of a thread, which are a sub-group [default: the size that a kernel requires, or dagsel's choice]
     #[arg(long, value_name = "N", value_parser = PossibleValuesParser::new(["8", "16", "32", "64"]).try_map(|it| it.parse::<u32>()))]
     simd: Option<u32>,
 }

@@ -134,7 +134,9 @@ impl Diagnostic {
         let group = Group::with_title(level.primary_title(&self.message))
             .elements(excerpts.iter().flat_map(|it| self.show(it, sources)))
             .elements(footers);
-        Renderer::plain().render(&[group])
+        // The snippet of a window has no path, and the renderer still starts a line for one.
+        let text = Renderer::plain().render(&[group]);
+        Vec::from_iter(text.lines().filter(|it| it.trim() != ":::")).join("\n")
     }
 
     fn excerpts(&self, sources: &Sources) -> Vec<Excerpt> {
