@@ -1,8 +1,8 @@
 //! `dagsel check`.
 
 use dagsel_diagnostics::{Diagnostic, Sources, Span};
-use dagsel_matcher_gen::BrokenPromise;
 use dagsel_matcher_gen::rules::RuleSet;
+use dagsel_matcher_gen::{Analysis, Fault};
 
 use crate::output::{self, to_json};
 use crate::patterns::PatternFile;
@@ -32,7 +32,7 @@ enum Format {
 pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
     let (left_out, set, diagnostics) = match options.patterns.check(sources) {
         Ok(mut it) => {
-            point_to_derive(&mut it.diagnostics, &options.patterns);
+            point_to_derive(&mut it, &options.patterns);
             (it.accesses_left_out(), it.rules, it.diagnostics)
         }
         Err(Failure(errors)) => (Vec::new(), RuleSet::default(), errors),
@@ -64,10 +64,12 @@ pub fn run(options: Options, sources: &mut Sources) -> Result<()> {
 }
 
 /// The last broken promise gets the help, so that it is said once and near the end.
-fn point_to_derive(diagnostics: &mut [Diagnostic], patterns: &PatternFile) {
-    let is_promise =
-        |it: &&mut Diagnostic| it.labels().any(|label| label.1 == BrokenPromise::LABEL);
-    if let Some(last) = diagnostics.iter_mut().rfind(is_promise) {
+fn point_to_derive(analysis: &mut Analysis, patterns: &PatternFile) {
+    let is_promise = |error: &&mut Diagnostic| {
+        let is_here = |it: &Fault| matches!(it, Fault::Gap(gap) if error.span() == Some(gap.span));
+        error.is_error() && analysis.faults.iter().any(is_here)
+    };
+    if let Some(last) = analysis.diagnostics.iter_mut().rfind(is_promise) {
         let file = patterns.file.display();
         *last = (last.clone()).help(format!(
             "`dagsel derive {file}` looks for the missing rules"

@@ -1,5 +1,6 @@
 //! The findings of the checks as data, for a tool that mends them.
 
+use dagsel_diagnostics::Span;
 use dagsel_runtime::description::{ProcessorId, RuleId};
 use dagsel_runtime::ir::{Op, OpClass, Type};
 
@@ -17,16 +18,13 @@ pub enum Fault {
 
 #[derive(Clone)]
 pub struct BrokenPromise {
+    /// The `Covers` record, where its error points.
+    pub span: Span,
     pub processors: Vec<ProcessorId>,
     pub promised: Subject,
     /// The rules that lead from the promise to the culprit, each with the node that it matches.
     pub path: Vec<(RuleId, Subject)>,
     pub culprit: Subject,
-}
-
-impl BrokenPromise {
-    /// What its error says at the promise.
-    pub const LABEL: &str = "promised here";
 }
 
 /// The operation and the types that identify a node in a message.

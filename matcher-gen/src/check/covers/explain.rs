@@ -20,6 +20,7 @@ pub fn by_cause(gaps: Vec<Gap>, report: &mut Report) {
     for gap in gaps {
         let (Cause::Node(culprit, _) | Cause::Endless(culprit)) = gap.cause;
         report.faults.push(Fault::Gap(BrokenPromise {
+            span: gap.promise.span,
             processors: gap.processors.clone(),
             promised: subject_of(gap.promise),
             path: Vec::from_iter(gap.path.iter().map(|it| (it.source, subject_of(it)))),
@@ -47,7 +48,7 @@ fn explain(group: &[Gap], report: &Report) -> Diagnostic {
         failure(gap, &processors, report),
         name(subject, report)
     );
-    let error = Diagnostic::error(message).label(gap.promise.span, BrokenPromise::LABEL);
+    let error = Diagnostic::error(message).label(gap.promise.span, "promised here");
     let mut error = label_chain(
         error,
         "the promise",
