@@ -3,13 +3,14 @@
 use dagsel_matcher_gen::rules::RuleKind;
 use dagsel_runtime::description::ProcessorId;
 
+use crate::lists::OrderedMap;
 use crate::tree::{Tree, Values};
 
 /// How many examples a rule keeps for each processor.
 const MOST_EXAMPLES: usize = 4;
 
 /// A graph with literals for constants, on one processor.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Example {
     pub processor: ProcessorId,
     pub graph: Tree,
@@ -109,7 +110,7 @@ impl Candidate {
 
 /// Makes one candidate of those that differ only in their examples.
 pub fn merge(candidates: impl IntoIterator<Item = Candidate>) -> Vec<Candidate> {
-    let (mut merged, mut positions) = (Vec::<Candidate>::new(), rustc_hash::FxHashMap::default());
+    let mut merged = OrderedMap::<_, Candidate>::default();
     for it in candidates {
         let key = (
             it.kind,
@@ -117,10 +118,10 @@ pub fn merge(candidates: impl IntoIterator<Item = Candidate>) -> Vec<Candidate> 
             it.guards.clone(),
             it.right.clone(),
         );
-        match *positions.entry(key).or_insert(merged.len()) {
-            position if position == merged.len() => merged.push(it),
-            position => merged[position].examples.extend(it.examples),
+        match merged.get_mut(&key) {
+            Some(first) => first.examples.extend(it.examples),
+            None => _ = merged.insert(key, it),
         }
     }
-    merged
+    merged.into_values().collect()
 }

@@ -4,10 +4,11 @@ use dagsel_matcher_gen::rules::RuleKind;
 use dagsel_runtime::description::Processor;
 
 use crate::candidate::Candidate;
+use crate::lists::distinct;
 use crate::machine::Machine;
 use crate::operator::class_of;
 use crate::spelling::Vocabulary;
-use crate::tree::{Head, Tree, distinct};
+use crate::tree::{Head, Tree};
 
 /// `let Requires = [A], Unless = [B] in`, unless the rule's instructions say enough.
 pub fn spell(rule: &Candidate, machines: &[Machine], vocabulary: &Vocabulary) -> Option<String> {

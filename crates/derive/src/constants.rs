@@ -10,12 +10,13 @@ use crate::candidate::{Candidate, Example};
 use crate::encoding::Constants;
 use crate::generalize::encodings;
 use crate::improve::families;
+use crate::lists::{distinct, product};
 use crate::machine::Machine;
 use crate::operator::Operator;
 use crate::samples::{self, Subset};
 use crate::search::{Effort, POSITIONS};
 use crate::selection::Selection;
-use crate::tree::{MOST_NODES, MOST_VARIABLES, Tree, Values, distinct, product};
+use crate::tree::{MOST_NODES, MOST_VARIABLES, Tree, Values};
 
 const MOST_COST: u32 = 8;
 /// The highest cost of a loader that is only a part of others.
@@ -361,6 +362,7 @@ impl Loaders<'_> {
     fn apply(&self, step: &Step, cost: u32, known: &[Loader]) -> Vec<Loader> {
         let mut guards = encodings(self.machine, &step.right);
         guards.extend(step.condition.clone());
+        guards.retain(|it| !self.is_certain(it));
         let mut partial = vec![(
             guards,
             step.right.clone(),
@@ -386,10 +388,10 @@ impl Loaders<'_> {
                         .guards
                         .iter()
                         .map(|it| it.substitute(at).simplified());
-                    let own = own.filter(|it| !self.samples.iter().all(|values| it.holds(values)));
+                    let own = own.filter(|it| !self.is_certain(it));
                     // Of two loaders, each must take whatever it gets.
                     let guards = distinct(guards.iter().cloned().chain(own));
-                    if step.parts.len() == 1 || guards.iter().all(|it| self.is_certain(it)) {
+                    if step.parts.len() == 1 || guards.is_empty() {
                         longer.push((
                             guards,
                             right.replace(&register, &loader.right.substitute(at).simplified()),
@@ -403,10 +405,7 @@ impl Loaders<'_> {
         let small = partial
             .into_iter()
             .filter(|it| it.1.size <= MOST_NODES && it.0.iter().all(|it| it.size <= MOST_NODES));
-        let loader = |(mut guards, right, _): (Vec<Tree>, _, _)| {
-            guards.retain(|it| !self.is_certain(it));
-            self.loader(self.constant.clone(), guards, right)
-        };
+        let loader = |(guards, right, _)| self.loader(self.constant.clone(), guards, right);
         small.filter_map(loader).collect()
     }
 

@@ -10,12 +10,13 @@ use dagsel_runtime::term::Qualifiers;
 
 use crate::candidate::Candidate;
 use crate::encoding::readers;
+use crate::lists::product;
 use crate::machine::Machine;
 use crate::operator::{class_of, leaves};
 use crate::samples;
 use crate::selection::Selection;
 use crate::shapes::at_narrower_types;
-use crate::tree::{Head, MOST_VARIABLES, Tree, product};
+use crate::tree::{Head, MOST_VARIABLES, Tree};
 
 /// An instruction with more ways to fill its operands gets no rule.
 const MOST_FILLINGS: usize = 256;

@@ -5,8 +5,9 @@ use dagsel_runtime::description::InstructionId;
 use dagsel_runtime::ir::{Op, Type};
 use dagsel_runtime::term::TermKind;
 
+use crate::lists::distinct;
 use crate::samples;
-use crate::tree::{MOST_VARIABLES, Tree, distinct, mask};
+use crate::tree::{MOST_VARIABLES, Tree, mask};
 
 /// The constants that an input takes.
 #[derive(Clone, Copy, PartialEq, Eq)]

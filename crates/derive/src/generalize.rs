@@ -7,12 +7,13 @@ use dagsel_matcher_gen::rules::RuleKind;
 use dagsel_runtime::ir::Op;
 
 use crate::candidate::Candidate;
+use crate::lists::{distinct, product};
 use crate::machine::{Machine, NoResult};
 use crate::operator::Input;
 use crate::samples::{self, Subset};
 use crate::search::specified_bits;
 use crate::terms;
-use crate::tree::{Tree, Values, distinct, mask, product};
+use crate::tree::{Tree, Values, mask};
 
 /// The inputs that judge a rule on one sample of its constants.
 const TESTS: usize = 16;

@@ -2,10 +2,10 @@
 
 use dagsel_runtime::description::ProcessorId;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use crate::candidate::{Candidate, Example};
 use crate::generalize::generalize;
+use crate::lists::OrderedMap;
 use crate::machine::Machine;
 use crate::observer::Observer;
 use crate::search::{Effort, solve};
@@ -24,22 +24,17 @@ pub fn families(
     examples: impl IntoIterator<Item = Example>,
     kept: fn(&Tree) -> bool,
 ) -> Vec<Family> {
-    let (mut families, mut positions) = (Vec::new(), FxHashMap::default());
+    let mut families = OrderedMap::<_, Vec<_>>::default();
     for example in examples {
         let Some((shape, constants)) = example.graph.commuted().abstracted(kept) else {
             continue;
         };
         let graph = shape.instantiate(&constants);
-        let position = *positions.entry(shape.clone()).or_insert_with(|| {
-            let members = Vec::new();
-            families.push(Family { shape, members });
-            families.len() - 1
-        });
-        families[position]
-            .members
-            .push((constants, Example { graph, ..example }));
+        let members = families.entry(shape).or_default();
+        members.push((constants, Example { graph, ..example }));
     }
-    families
+    let family = |(shape, members)| Family { shape, members };
+    families.into_iter().map(family).collect()
 }
 
 /// Searches on all cores. `machines` has every processor, in order.

@@ -18,6 +18,7 @@ mod fragments;
 mod generalize;
 mod improve;
 mod listing;
+mod lists;
 mod machine;
 mod observer;
 mod operator;
@@ -80,7 +81,7 @@ pub fn derive(request: &Request) -> Outcome {
     let (checked, records) = Checked::of(analysis, sources);
     let processors = (0..set.description.processors.len()).map(ProcessorId::new);
     let machines = Vec::from_iter(processors.map(|it| Machine::new(&set, &records, it)));
-    let types = tree::distinct(machines.iter().flat_map(|it| it.legal.iter().copied()));
+    let types = lists::distinct(machines.iter().flat_map(|it| it.legal.iter().copied()));
     let vocabulary = Vocabulary {
         description: &set.description,
         records: &records,

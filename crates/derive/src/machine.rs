@@ -8,8 +8,9 @@ use dagsel_runtime::description::{InstructionId, ProcessorId, Register, Register
 use dagsel_runtime::ir::Type;
 
 use crate::encoding::Constants;
+use crate::lists::distinct;
 use crate::operator::{Operator, operator};
-use crate::tree::{Head, Tree, Values, distinct, is_word, mask};
+use crate::tree::{Head, Tree, Values, is_word, mask};
 
 #[derive(Default)]
 pub struct Machine {

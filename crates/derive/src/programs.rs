@@ -1,18 +1,19 @@
 //! The user's programs: what their code costs, and the groups of instructions in it.
 
 use dagsel_runtime::analysis::{Analysed, Analysis};
-use dagsel_runtime::description::ProcessorId;
+use dagsel_runtime::description::{ProcessorId, RuleId};
 use dagsel_runtime::ir::{Function, NodeId, Op};
 use dagsel_runtime::machine::{MachineFunction, Opcode};
 use dagsel_runtime::select::Scratch;
 use dagsel_runtime::term::Qualifiers;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use crate::candidate::Example;
+use crate::lists::{OrderedMap, product};
 use crate::machine::Machine;
 use crate::selection::Selection;
-use crate::tree::{Head, Tree, is_word, product};
+use crate::tree::{Head, Tree, is_word};
 
 const MOST_OPERATIONS: usize = 5;
 const MOST_VALUES: usize = 3;
@@ -40,9 +41,15 @@ impl Program {
     }
 }
 
-/// The cost of all code. `None` if some cannot be selected.
-pub fn total_cost(programs: &[Program], selection: &Selection) -> Option<u64> {
-    let costs = programs
+/// What a table makes of a program.
+pub struct Code {
+    pub cost: u64,
+    pub rules: FxHashSet<RuleId>,
+}
+
+/// The code of each program. `None` if one cannot be selected.
+pub fn select_all(programs: &[&Program], selection: &Selection) -> Option<Vec<Code>> {
+    let all = programs
         .par_iter()
         .map_init(Scratch::default, |scratch, program| {
             let code = program.select(selection, scratch)?;
@@ -50,9 +57,13 @@ pub fn total_cost(programs: &[Program], selection: &Selection) -> Option<u64> {
                 .instructions()
                 .iter()
                 .map(|it| selection.cost(program.processor, it));
-            Some(costs.map(u64::from).sum::<u64>())
+            let selector = selection.selector(program.processor)?;
+            Some(Code {
+                cost: costs.map(u64::from).sum(),
+                rules: selector.tiles(scratch).map(|it| it.1).collect(),
+            })
         });
-    costs.sum()
+    all.collect()
 }
 
 /// The graphs that take several instructions, those that weigh most in the programs first.
@@ -62,24 +73,23 @@ pub fn groups(programs: &[Program], machines: &[Machine], selection: &Selection)
         .map_init(Scratch::default, |scratch, program| {
             let code = program.select(selection, scratch);
             let machine = &machines[program.processor.index()];
-            code.map_or(Vec::new(), |code| {
+            code.map_or(Counts::default(), |code| {
                 Tiling::new(program, &code, machine, selection, scratch).groups()
             })
         });
-    let (mut groups, mut positions) = (Vec::<(Example, u64)>::new(), FxHashMap::default());
+    let mut groups = Counts::default();
     for (example, count) in found.collect::<Vec<_>>().into_iter().flatten() {
-        let key = (example.processor, example.graph.clone(), example.cost);
-        match *positions.entry(key).or_insert(groups.len()) {
-            position if position == groups.len() => groups.push((example, count)),
-            position => groups[position].1 += count,
-        }
+        *groups.entry(example).or_default() += count;
     }
     // A small group is the likeliest to have a rule, and makes the larger ones around it needless.
-    groups.sort_by_key(|(example, count)| {
+    groups.sort_by_key(|example, count| {
         std::cmp::Reverse((count << 16) >> example.graph.operation_count())
     });
-    groups.into_iter().map(|it| it.0).collect()
+    groups.into_keys().collect()
 }
+
+/// How often each group occurs.
+type Counts = OrderedMap<Example, u64>;
 
 /// How the nodes of a function were selected.
 struct Tiling<'a> {
@@ -119,9 +129,8 @@ impl<'a> Tiling<'a> {
         }
     }
 
-    /// Each group, and how often it occurs.
-    fn groups(&self) -> Vec<(Example, u64)> {
-        let (mut groups, mut positions) = (Vec::<(Example, u64)>::new(), FxHashMap::default());
+    fn groups(&self) -> Counts {
+        let mut groups = Counts::default();
         for root in self
             .program
             .function
@@ -140,22 +149,12 @@ impl<'a> Tiling<'a> {
                 {
                     continue;
                 }
-                let graph = shape.instantiate(&constants);
-                let position = *positions
-                    .entry((graph.clone(), cost))
-                    .or_insert(groups.len());
-                if position == groups.len() {
-                    let processor = self.program.processor;
-                    groups.push((
-                        Example {
-                            processor,
-                            graph,
-                            cost: Some(cost),
-                        },
-                        0,
-                    ));
-                }
-                groups[position].1 += 1;
+                let example = Example {
+                    processor: self.program.processor,
+                    graph: shape.instantiate(&constants),
+                    cost: Some(cost),
+                };
+                *groups.entry(example).or_default() += 1;
             }
         }
         groups

@@ -4,7 +4,8 @@ use dagsel_runtime::eval::float_from_f64;
 use dagsel_runtime::ir::Type;
 use fastrand::Rng;
 
-use crate::tree::{Head, Tree, Values, distinct, mask};
+use crate::lists::distinct;
+use crate::tree::{Head, Tree, Values, mask};
 
 const FLOATS: [f64; 15] = [
     2.5,

@@ -7,9 +7,10 @@ use dagsel_runtime::ir::{Op, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::encoding::Constants;
+use crate::lists::{distinct, product};
 use crate::machine::Machine;
 use crate::operator::Operator;
-use crate::tree::{Head, MOST_VARIABLES, Tree, Values, distinct, mask, product};
+use crate::tree::{Head, MOST_VARIABLES, Tree, Values, mask};
 use crate::{samples, terms};
 
 /// The inputs that index a tree.

@@ -5,11 +5,12 @@ use dagsel_runtime::ir::{self, Op, OpClass, Type};
 use dagsel_runtime::term::Qualifiers;
 
 use crate::encoding::{Constants, readers};
+use crate::lists::{distinct, product};
 use crate::machine::Machine;
 use crate::operator::{Input, Operator};
 use crate::search::{Effort, solve};
 use crate::selection::function_of;
-use crate::tree::{Head, Tree, Values, distinct, mask, product};
+use crate::tree::{Head, Tree, Values, mask};
 
 /// A graph with more operations is too rare to have a rule.
 const MOST_OPERATIONS: usize = 8;

@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 
 use crate::candidate::Candidate;
 use crate::fragments::Fragments;
-use crate::tree::{Head, Tree, distinct};
+use crate::lists::distinct;
+use crate::tree::{Head, Tree};
 
 /// A term that is written twice gets a name if it has more nodes than this.
 const MOST_REPEATED: u32 = 4;

@@ -11,10 +11,11 @@ use crate::candidate::{Candidate, Example};
 use crate::direct::Restater;
 use crate::draft::Draft;
 use crate::improve::{families, improve};
+use crate::lists::distinct;
 use crate::machine::Machine;
 use crate::request::Request;
 use crate::search::Effort;
-use crate::tree::{Tree, distinct};
+use crate::tree::Tree;
 use crate::{constants, expansions, programs, shapes};
 
 /// How many shapes of groups are searched in all, and before each admission.

@@ -2,7 +2,8 @@
 
 use dagsel_runtime::ir::{Op, OpClass, Type};
 
-use crate::tree::{Tree, distinct};
+use crate::lists::distinct;
+use crate::tree::Tree;
 
 impl Tree {
     pub fn unary(&self, op: Op) -> Tree {

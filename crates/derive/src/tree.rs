@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use dagsel_runtime::description::{Description, FormId, InstructionId, RegisterId};
 use dagsel_runtime::eval;
-use dagsel_runtime::ir::{Op, Type};
+use dagsel_runtime::ir::{Flags, Op, Type};
 use dagsel_runtime::term::{Qualifiers, TermId, TermKind, Terms};
+
+use crate::lists::distinct;
 
 /// The most variables of a rule, and the most inputs of an instruction.
 pub const MOST_VARIABLES: usize = 8;
@@ -197,7 +199,8 @@ impl Tree {
     }
 
     fn is_approximate(&self) -> bool {
-        matches!(self.head, Head::Operation(_, it) if it.flags.names().any(|it| it == "afn" || it == "relaxed"))
+        let inexact = Flags::AFN | Flags::RELAXED;
+        matches!(self.head, Head::Operation(_, it) if it.flags & inexact != Flags::NONE)
     }
 
     /// `None` is poison, or undefined behaviour. Bits of a variable beyond its type are ignored.
@@ -323,21 +326,4 @@ impl Tree {
             _ => self,
         }
     }
-}
-
-/// The items without repetitions, in their order.
-pub fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut seen = rustc_hash::FxHashSet::default();
-    let items = items.into_iter();
-    items.filter(|it| seen.insert(it.clone())).collect()
-}
-
-/// Each way to take one item from every list.
-pub fn product<T: Clone>(lists: &[Vec<T>]) -> Vec<Vec<T>> {
-    lists.iter().fold(vec![Vec::new()], |prefixes, list| {
-        let longer = prefixes.iter().flat_map(|prefix| {
-            (list.iter()).map(move |it| [&prefix[..], std::slice::from_ref(it)].concat())
-        });
-        longer.collect()
-    })
 }

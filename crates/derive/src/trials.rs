@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::appended::Appended;
 use crate::candidate::{Candidate, Evidence};
 use crate::listing::Entry;
-use crate::programs::total_cost;
+use crate::programs::{Code, Program, select_all};
 use crate::request::Request;
 use crate::selection::Selection;
 
@@ -100,42 +100,63 @@ fn prove(
         .collect())
 }
 
-/// Selects the programs without each rule that came from them, and drops it if they lose nothing.
+/// Selects the programs without each rule that came from them, the newest first, and drops it if
+/// they lose nothing. A saving depends on the other rules, so every trial measures all again.
 fn measure(
     request: &Request,
     selection: &Selection,
     instances: &[Vec<Rule>],
     entries: &mut [Entry],
 ) -> Changes {
-    let (programs, observer) = (request.programs, request.observer);
-    let open = entries
-        .iter_mut()
-        .enumerate()
-        .rev()
-        .filter(|it| it.1.rule.saving == Some(0));
-    let (open, mut changes) = (Vec::from_iter(open), Vec::new());
-    if open.is_empty() {
+    let (programs, mut changes) = (Vec::from_iter(request.programs), Vec::new());
+    if programs.is_empty() {
         return changes;
     }
-    observer.begin("measuring", open.len());
-    let (mut set, mut total) = (selection.set.clone(), total_cost(programs, selection));
-    for (n, entry) in open {
-        let mut without = set.clone();
-        without
-            .rules
-            .retain(|it| it.source != instances[n][0].source);
-        let table = encode(&without, Details::Keep).ok();
-        let cost = table.and_then(|table| total_cost(programs, &Selection::new(&without, &table)));
-        match cost.zip(total) {
-            Some((without, with)) if without > with => entry.rule.saving = Some(without - with),
-            _ => {
-                (set, total) = (without, cost);
-                changes.push((n, Change::Drop));
-            }
+    request.observer.begin("measuring", entries.len());
+    let Some(mut codes) = select_all(&programs, selection) else {
+        return drop_new(entries);
+    };
+    // The programs are rewritten already, and a table of fewer rules is quicker to make.
+    let mut set = selection.set.clone();
+    set.rules
+        .retain(|it| ![RuleKind::Combine, RuleKind::Expand].contains(&it.kind));
+    for (n, entry) in entries.iter_mut().enumerate().rev() {
+        if !entry.is_new && !changes.is_empty() {
+            break;
         }
-        observer.advance();
+        request.observer.advance();
+        let source = instances[n][0].source;
+        let (users, with): (Vec<_>, Vec<_>) = (programs.iter().copied().zip(&mut codes))
+            .filter(|it| it.1.rules.contains(&source))
+            .unzip();
+        let mut others = set.clone();
+        others.rules.retain(|it| it.source != source);
+        let Some(without) = select_with(&others, &users) else {
+            return drop_new(entries);
+        };
+        let saving = (without.iter().map(|it| it.cost).sum::<u64>())
+            .saturating_sub(with.iter().map(|it| it.cost).sum());
+        entry.rule.saving = Some(saving);
+        if saving == 0 {
+            set = others;
+            with.into_iter().zip(without).for_each(|it| *it.0 = it.1);
+            changes.push((n, Change::Drop));
+        }
     }
     changes
+}
+
+fn select_with(set: &RuleSet, programs: &[&Program]) -> Option<Vec<Code>> {
+    if programs.is_empty() {
+        return Some(Vec::new());
+    }
+    let table = encode(set, Details::Keep).ok()?;
+    select_all(programs, &Selection::new(set, &table))
+}
+
+fn drop_new(entries: &[Entry]) -> Changes {
+    let new = (0..entries.len()).filter(|it| entries[*it].is_new);
+    new.map(|it| (it, Change::Drop)).collect()
 }
 
 /// Drops the rules that some errors point into, or else all new ones.
@@ -143,11 +164,11 @@ fn drop_blamed(appended: &Appended, errors: &[Diagnostic], entries: &[Entry]) ->
     let spans = errors
         .iter()
         .flat_map(|it| it.labels().map(|label| label.0));
-    let mut blamed = Vec::from_iter(spans.filter_map(|it| appended.entry_at(it)));
-    if blamed.is_empty() {
-        blamed.extend((0..entries.len()).filter(|it| entries[*it].is_new));
+    let blamed = spans.filter_map(|it| Some((appended.entry_at(it)?, Change::Drop)));
+    match Changes::from_iter(blamed) {
+        blamed if blamed.is_empty() => drop_new(entries),
+        blamed => blamed,
     }
-    blamed.into_iter().map(|it| (it, Change::Drop)).collect()
 }
 
 /// Raises a rule above one that takes its example and gives dearer code. Drops a new rule that
