@@ -16,6 +16,7 @@ use super::survey::{Stage, Survey};
 use super::wrapper::is_wrapper;
 use crate::check::precedence::{applies_late, firings};
 use crate::check::symbolic::{Entry, Guess, Id, Instance, Kind, Matcher, deeper, is_never};
+use crate::limits;
 use crate::rules::RuleKind;
 
 impl<'a> Legalizer<'_, 'a> {
@@ -246,6 +247,19 @@ impl<'a> Legalizer<'_, 'a> {
         }
         self.guessing.pop();
         holds
+    }
+
+    pub fn has_guessed_too_much(&self) -> bool {
+        self.guessed_rules > limits::GUESSES
+    }
+
+    /// Stops following guesses at a node. The likely cause is a node without a rule, which has made
+    /// the rules that lead to it harmful.
+    fn stop_guessing(&mut self, id: Id) -> Id {
+        match self.first_without_rule {
+            Some(culprit) => self.blame(culprit),
+            None => self.give_up(id).holds,
+        }
     }
 
     fn detour(&mut self, entry: &'a Entry<'a>, node: Id, input: Id, stage: Stage) -> Id {

@@ -1,18 +1,16 @@
-//! Symbolically expands and selects a graph as the compiler does, for all values of its symbols at
-//! once.
+//! Symbolically expands a graph as the compiler does, for all values of its symbols at once.
 //!
 //! Where the symbols decide between rules, each choice is followed to its end, and the node's users
 //! get an unknown value. So the work grows with the sum of the choices, not with their product.
 
 use dagsel_runtime::description::Description;
 use dagsel_runtime::ir::{Effects, Op, Type};
-use dagsel_runtime::select::is_structural;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::survey::{RuleAtStage, Stage, Survey};
 use super::wrapper::{is_wrapper, wrapper};
-use crate::check::symbolic::{Entry, Id, Kind, Match, Matcher, Node, Traits, deeper, is_never};
+use crate::check::symbolic::{Entry, Id, Kind, Match, Matcher, Traits, deeper, is_never};
 use crate::limits;
 use crate::rules::{Rule, RuleKind};
 
@@ -41,7 +39,7 @@ pub struct Outcome {
     pub values: SmallVec<[Id; 2]>,
     /// The condition that everything can be selected, apart from what the users of the values must
     /// fold.
-    holds: Id,
+    pub holds: Id,
 }
 
 /// A rule that has applied to a node made by the rule at index `outer`.
@@ -75,7 +73,7 @@ pub struct Legalizer<'m, 'a> {
     pub guessing: Vec<RuleAtStage>,
     /// How many have been.
     pub guessed_rules: usize,
-    first_without_rule: Option<Id>,
+    pub first_without_rule: Option<Id>,
     /// The harmless rules that may apply, each with a node.
     pub reached: Vec<(&'a Entry<'a>, Stage, Id)>,
     /// Each detour, by the condition under which its result can be selected.
@@ -177,7 +175,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
             })
     }
 
-    fn blame(&mut self, node: Id) -> Id {
+    pub(super) fn blame(&mut self, node: Id) -> Id {
         self.matcher.graph.push(Kind::Blame, Type::I1, &[node])
     }
 
@@ -267,20 +265,7 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         outcome
     }
 
-    pub fn has_guessed_too_much(&self) -> bool {
-        self.guessed_rules > limits::GUESSES
-    }
-
-    /// Stops following guesses at a node. The likely cause is a node without a rule, which has made
-    /// the rules that lead to it harmful.
-    pub(super) fn stop_guessing(&mut self, id: Id) -> Id {
-        match self.first_without_rule {
-            Some(culprit) => self.blame(culprit),
-            None => self.give_up(id).holds,
-        }
-    }
-
-    fn give_up(&mut self, id: Id) -> Outcome {
+    pub(super) fn give_up(&mut self, id: Id) -> Outcome {
         self.endless.insert(id);
         let holds = self.blame(id);
         let values = smallvec![self.unknown(self.matcher.graph[id].ty)];
@@ -411,92 +396,6 @@ impl<'m, 'a> Legalizer<'m, 'a> {
         }
         (self.step, self.depth) = (outer, self.depth - 1);
         Outcome { values, holds }
-    }
-
-    pub(super) fn completes(&mut self, outcome: &Outcome) -> Id {
-        outcome.values.iter().fold(outcome.holds, |all, &value| {
-            let is_settled = self.settles(value);
-            self.and(all, is_settled)
-        })
-    }
-
-    /// The condition that a value is in a register, or wraps values that are.
-    pub(super) fn settles(&mut self, id: Id) -> Id {
-        match &self.matcher.graph[id] {
-            node if node.is_constant() && wrapper(self.matcher, node.ty).is_some() => {
-                // Its users make constants of other types from it.
-                match self.has_constants(node.ty) {
-                    true => Id::TRUE,
-                    false => self.blame(id),
-                }
-            }
-            node if is_wrapper(self.matcher, id) => {
-                self.completes(&Outcome::from(SmallVec::from_slice(&node.operands)))
-            }
-            _ => self.select(id),
-        }
-    }
-
-    /// A node that is replaced needs no rule. Its replacement is checked where it is made.
-    fn select(&mut self, id: Id) -> Id {
-        let is_selected = self.select_as_it_is(id);
-        match self.matcher.gone.get(&id) {
-            Some(&is_gone) => self.matcher.graph.select(is_gone, Id::TRUE, is_selected),
-            None => is_selected,
-        }
-    }
-
-    /// The condition that some `Pat` matches a node, and that the operands of the winning one can
-    /// be selected.
-    fn select_as_it_is(&mut self, id: Id) -> Id {
-        if let Some(&known) = self.selections.get(&id) {
-            return known;
-        }
-        let node: Node = self.matcher.graph[id].clone();
-        // Whichever `Pat` wins, it needs only parts of the operands.
-        if self.matcher.always_has_pat(id) && self.select_all(&node.operands) == Id::TRUE {
-            self.selections.insert(id, Id::TRUE);
-            return Id::TRUE;
-        }
-        let pats = self.matcher.best(RuleKind::Pat, id);
-        let mut holds = match node.op() {
-            _ if pats.last().is_some_and(|it| it.condition() == Id::TRUE) => Id::TRUE,
-            None | Some(Op::BB) => Id::TRUE,
-            Some(op) if is_structural(op) => self.select_all(&node.operands),
-            Some(_) => {
-                let has_no_rule = pats.is_empty() && !is_wrapper(self.matcher, id);
-                self.first_without_rule = self.first_without_rule.or(has_no_rule.then_some(id));
-                self.blame(id)
-            }
-        };
-        for pat in pats.iter().rev() {
-            let all = self.select_registers(pat);
-            holds = self.matcher.graph.select(pat.condition(), all, holds);
-        }
-        self.selections.insert(id, holds);
-        holds
-    }
-
-    pub(super) fn select_registers(&mut self, pat: &Match) -> Id {
-        let mut all = Id::TRUE;
-        for ways in &pat.encodings {
-            // If the rule matches, one of its encodings applies.
-            let mut any = None;
-            for way in ways.iter().rev() {
-                let here = self.select_all(&way.registers);
-                let graph = &mut self.matcher.graph;
-                any = Some(graph.select(way.condition, here, any.unwrap_or(here)));
-            }
-            all = self.and(all, any.unwrap_or(Id::TRUE));
-        }
-        all
-    }
-
-    pub(super) fn select_all(&mut self, nodes: &[Id]) -> Id {
-        nodes.iter().fold(Id::TRUE, |all, &node| {
-            let is_selected = deeper(|| self.select(node));
-            self.and(all, is_selected)
-        })
     }
 }
 

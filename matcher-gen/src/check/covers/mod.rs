@@ -6,6 +6,7 @@ mod exclusions;
 mod explain;
 mod gap;
 mod legalize;
+mod select;
 mod survey;
 mod wrapper;
 
